@@ -1,0 +1,155 @@
+package shape
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/geometry"
+)
+
+// Compound is several shapes that move as one. Make one with [NewCompound].
+type Compound geometry.Compound[Shape]
+
+// Part is a shape, and its place in the axes of a compound.
+type Part struct {
+	Shape Shape
+	Pose  geom.Pose
+}
+
+// NewCompound returns the shape made of parts, of which there must be at least one.
+// A part that is a compound is replaced by its own parts, and rotations are normalised.
+func NewCompound(parts ...Part) (*Compound, error) {
+	flat, err := flatten(parts)
+	if err != nil {
+		return nil, fmt.Errorf("shape.NewCompound: %w", err)
+	}
+	solids := make([]geometry.Mass, len(flat))
+	reach := 0.0
+	for i := range flat {
+		p := &flat[i]
+		var partReach float64
+		p.Lo, p.Hi, partReach = placed(p.Shape, p.Pose)
+		reach = max(reach, partReach)
+		m := MassOf(p.Shape)
+		solids[i] = geometry.Mass{Volume: m.Volume, Centre: p.Pose.Apply(m.Centre), Inertia: m.Inertia.Rotated(p.Pose.Rotation)}
+	}
+	return (*Compound)(geometry.NewCompound(flat, geometry.Combine(solids), reach)), nil
+}
+
+func flatten(parts []Part) ([]geometry.Part[Shape], error) {
+	if len(parts) == 0 {
+		return nil, errors.New("there are no parts; a compound needs at least one")
+	}
+	flat := make([]geometry.Part[Shape], 0, len(parts))
+	for i, p := range parts {
+		if err := Validate(p.Shape); err != nil {
+			return nil, fmt.Errorf("part %d: %w", i, err)
+		}
+		pose, err := checkedPose(p.Pose)
+		if err != nil {
+			return nil, fmt.Errorf("part %d: %w", i, err)
+		}
+		nested, ok := p.Shape.(*Compound)
+		if !ok {
+			flat = append(flat, geometry.Part[Shape]{Shape: byValue(p.Shape), Pose: pose})
+			continue
+		}
+		for inner := range nested.Parts() {
+			innerPose, err := checkedPose(pose.Mul(inner.Pose))
+			if err != nil {
+				return nil, fmt.Errorf("a part of part %d: %w", i, err)
+			}
+			flat = append(flat, geometry.Part[Shape]{Shape: inner.Shape, Pose: innerPose})
+		}
+	}
+	if len(flat) > geometry.MaxItems {
+		return nil, fmt.Errorf("there are %d parts; split them into compounds of at most %d", len(flat), geometry.MaxItems)
+	}
+	return flat, nil
+}
+
+// checkedPose returns p with a unit rotation.
+func checkedPose(p geom.Pose) (geom.Pose, error) {
+	if err := geometry.CheckPoint(p.Position); err != nil {
+		return p, fmt.Errorf("Pose.Position %w", err)
+	}
+	q := p.Rotation
+	size := max(math.Abs(q.X), math.Abs(q.Y), math.Abs(q.Z), math.Abs(q.W))
+	if math.IsNaN(size) || math.IsInf(size, 0) {
+		return p, fmt.Errorf("Pose.Rotation is (%g, %g, %g, %g); it must be finite", q.X, q.Y, q.Z, q.W)
+	}
+	if size > 2 || size > 0 && size < 0.25 { // keeps the squares in range
+		q = geom.Quat{X: q.X / size, Y: q.Y / size, Z: q.Z / size, W: q.W / size}
+	}
+	p.Rotation = q.Unit()
+	return p, nil
+}
+
+// byValue copies a simple solid out from behind a pointer, through which it could still be changed.
+func byValue(s Shape) Shape {
+	switch s := s.(type) {
+	case *Sphere:
+		return *s
+	case *Box:
+		return *s
+	case *Capsule:
+		return *s
+	case *Cylinder:
+		return *s
+	}
+	return s
+}
+
+// placed returns the bounds of s at pose, and the radius of a ball about the origin that holds it there.
+func placed(s Shape, pose geom.Pose) (lo, hi geom.Vec3, reach float64) {
+	axes, centre := pose.Rotation.Mat3(), pose.Position
+	var half geom.Vec3
+	switch s := s.(type) {
+	case Sphere:
+		_, half = s.Bounds()
+		reach = centre.Len() + s.Radius
+	case Capsule:
+		tip := axes.Y.Scale(s.HalfHeight)
+		half = tip.Abs().Add(geom.Vec3{X: s.Radius, Y: s.Radius, Z: s.Radius})
+		reach = max(centre.Add(tip).Len(), centre.Sub(tip).Len()) + s.Radius
+	case Cylinder:
+		sq := axes.X.Mul(axes.X).Add(axes.Z.Mul(axes.Z))
+		rim := geom.Vec3{X: math.Sqrt(sq.X), Y: math.Sqrt(sq.Y), Z: math.Sqrt(sq.Z)}
+		half = axes.Y.Abs().Scale(s.HalfHeight).AddScaled(rim, s.Radius)
+		reach = geom.Vec3{X: centre.Reject(axes.Y).Len() + s.Radius, Y: math.Abs(centre.Dot(axes.Y)) + s.HalfHeight}.Len()
+	case *Hull:
+		lo = pose.Apply(s.data().Vertices()[0])
+		hi = lo
+		for _, v := range s.data().Vertices() {
+			v = pose.Apply(v)
+			lo, hi, reach = lo.Min(v), hi.Max(v), max(reach, v.Len())
+		}
+		return lo, hi, reach
+	default:
+		lo, hi = s.Bounds()
+		own := hi.Sub(lo).Scale(0.5)
+		centre = pose.Apply(lo.Add(own))
+		half = geom.Mat3{X: axes.X.Abs(), Y: axes.Y.Abs(), Z: axes.Z.Abs()}.Apply(own)
+		reach = pose.Rotation.Unrotate(centre).Abs().Add(own).Len()
+	}
+	return centre.Sub(half), centre.Add(half), reach
+}
+
+func (c *Compound) data() *geometry.Compound[Shape] { return (*geometry.Compound[Shape])(c) }
+
+// Bounds implements [Shape].
+func (c *Compound) Bounds() (lo, hi geom.Vec3) { return c.data().Bounds() }
+
+// Parts yields the parts in the order given. None is a compound, and simple solids come by value.
+func (c *Compound) Parts() iter.Seq[Part] {
+	return func(yield func(Part) bool) {
+		for _, p := range c.data().Parts() {
+			if !yield(Part{p.Shape, p.Pose}) {
+				return
+			}
+		}
+	}
+}

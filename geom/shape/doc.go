@@ -1,0 +1,12 @@
+// Package shape has the shapes that colliders take.
+//
+// Lengths are metres, in the shape's own axes. A shape is immutable and can be shared by any number
+// of colliders, worlds and goroutines. Constructors copy what they are given.
+//
+//   - Simple solids, written as literals: [Sphere], [Box], [Capsule], [Cylinder].
+//   - Any convex solid: [NewHull].
+//   - A concave solid, or a shape away from its origin: [NewCompound].
+//   - Levels and terrain: [NewMesh], [ReadOBJ], [NewHeightField].
+//   - Checking a literal before use: [Validate].
+//   - Volume, centre of mass and inertia: [MassOf].
+package shape

@@ -1,0 +1,46 @@
+package geometry
+
+import "github.com/fulcrum/fulcrum/geom"
+
+// Compound is several shapes of type S that move as one.
+type Compound[S any] struct {
+	extent extent
+	parts  []Part[S]
+	tree   Tree
+	mass   Mass
+}
+
+// Part is one shape of a compound. It is never a compound itself, and a sphere, box, capsule
+// or cylinder is held by value.
+type Part[S any] struct {
+	Shape  S
+	Pose   geom.Pose // in the compound's axes, with a unit rotation
+	Lo, Hi geom.Vec3 // its bounds in the compound's axes
+}
+
+// NewCompound takes over parts, of which there is at least one. They lie within reach of the origin.
+func NewCompound[S any](parts []Part[S], mass Mass, reach float64) *Compound[S] {
+	c := &Compound[S]{extent: extent{parts[0].Lo, parts[0].Hi, reach}, parts: parts, mass: mass}
+	items := make([]int32, len(parts))
+	for i, p := range parts {
+		items[i] = int32(i)
+		c.extent.lo, c.extent.hi = c.extent.lo.Min(p.Lo), c.extent.hi.Max(p.Hi)
+	}
+	c.tree = newTree(items, c.extent.lo, c.extent.hi, 1, func(i int32) (lo, hi geom.Vec3) { return parts[i].Lo, parts[i].Hi })
+	return c
+}
+
+// Parts returns the parts in the order given: none only for the zero Compound.
+func (c *Compound[S]) Parts() []Part[S] { return c.parts }
+
+// Tree returns the hierarchy whose items are indices into [Compound.Parts].
+func (c *Compound[S]) Tree() *Tree { return &c.tree }
+
+// Bounds returns the corners of a box along the axes that holds every part.
+func (c *Compound[S]) Bounds() (lo, hi geom.Vec3) { return c.extent.lo, c.extent.hi }
+
+// Reach returns the radius of a ball about the origin that holds every part.
+func (c *Compound[S]) Reach() float64 { return c.extent.reach }
+
+// Mass returns the volume, centroid and inertia of the parts together.
+func (c *Compound[S]) Mass() Mass { return c.mass }

@@ -1,0 +1,80 @@
+package geometry
+
+import "github.com/fulcrum/fulcrum/geom"
+
+// Hull is a convex polyhedron with volume.
+type Hull struct {
+	extent      extent
+	vertices    []geom.Vec3
+	faces       []Face
+	edges       []Edge
+	edgesAt     [][]int32
+	mass        Mass
+	innerRadius float64
+}
+
+// Face is a convex polygon of a hull. Points x of the hull have Normal·x ≤ Offset.
+type Face struct {
+	Normal geom.Vec3 // unit, outward
+	Offset float64
+	Loop   []int32 // vertices, counter-clockwise as seen from outside
+}
+
+// Edge is where two faces of a hull meet. The loop of Faces[0] runs from Vertices[0] to Vertices[1]
+// and that of Faces[1] the other way, so the cross product of their normals points along the edge.
+type Edge struct{ Vertices, Faces [2]int32 }
+
+// Vertices returns the corners: none only for the zero Hull.
+func (h *Hull) Vertices() []geom.Vec3 { return h.vertices }
+
+// Faces returns the faces. No two lie in one plane.
+func (h *Hull) Faces() []Face { return h.faces }
+
+// Edges returns each edge once.
+func (h *Hull) Edges() []Edge { return h.edges }
+
+// EdgesAt returns the edges that meet at vertex v.
+func (h *Hull) EdgesAt(v int32) []int32 { return h.edgesAt[v] }
+
+// Centroid returns the centre of the volume.
+func (h *Hull) Centroid() geom.Vec3 { return h.mass.Centre }
+
+// InnerRadius returns the radius of the largest ball about the centroid that fits inside.
+func (h *Hull) InnerRadius() float64 { return h.innerRadius }
+
+// Reach returns the distance from the origin to the farthest vertex.
+func (h *Hull) Reach() float64 { return h.extent.reach }
+
+// Bounds returns the corners of the smallest box along the axes that holds the hull.
+func (h *Hull) Bounds() (lo, hi geom.Vec3) { return h.extent.lo, h.extent.hi }
+
+// Mass returns the volume, centroid and inertia.
+func (h *Hull) Mass() Mass { return h.mass }
+
+// climbAbove is the number of vertices above which walking the edges beats trying them all.
+const climbAbove = 48
+
+// Support returns a vertex that is farthest along direction.
+func (h *Hull) Support(direction geom.Vec3) int32 {
+	best, most := int32(0), h.vertices[0].Dot(direction)
+	if len(h.vertices) <= climbAbove {
+		for v, p := range h.vertices {
+			if d := p.Dot(direction); d > most {
+				best, most = int32(v), d
+			}
+		}
+		return best
+	}
+	// On a convex solid the only summit is the top.
+	for from := int32(-1); from != best; {
+		from = best
+		for _, e := range h.edgesAt[from] {
+			ends := h.edges[e].Vertices
+			v := ends[0] + ends[1] - from
+			if d := h.vertices[v].Dot(direction); d > most {
+				best, most = v, d
+			}
+		}
+	}
+	return best
+}
