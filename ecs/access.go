@@ -1,0 +1,181 @@
+package ecs
+
+import "unsafe"
+
+// Get returns e's T to read or write, or nil if e is dead or has none. It stamps the row as written.
+// The pointer is valid until the next change of structure.
+func Get[T any](h Host, e Entity) *T {
+	s := h.store()
+	if k := known[T](s); k != nil {
+		return Accessor[T]{s, k}.Get(e)
+	}
+	return nil
+}
+
+// Peek returns a copy of e's T and whether it has one. It stamps nothing.
+func Peek[T any](h Host, e Entity) (value T, ok bool) {
+	s := h.store()
+	if k := known[T](s); k != nil {
+		if p := (Accessor[T]{s, k}).Peek(e); p != nil {
+			return *p, true
+		}
+	}
+	return value, false
+}
+
+// Has reports whether e is alive and has a T.
+func Has[T any](h Host, e Entity) bool {
+	s := h.store()
+	k := known[T](s)
+	return k != nil && Accessor[T]{s, k}.Has(e)
+}
+
+// Set gives e a T, or replaces the one it has. It does nothing if e is dead, and panics if T is a pointer or
+// an interface. Replacing is immediate even inside a loop, where it also cancels an earlier [Remove] that is waiting.
+func Set[T any](h Host, e Entity, value T) { Access[T](h).Set(e, value) }
+
+// Remove takes away e's T. It does nothing if e is dead or has none.
+// A T that another of e's components brings (see [Brings]) is reset to its default instead.
+func Remove[T any](h Host, e Entity) { Access[T](h).Remove(e) }
+
+// An Accessor reaches one component type without looking the type up each time. It is valid for the life of
+// its store, and cheap to copy. The zero Accessor is not usable.
+type Accessor[T any] struct {
+	store *Store
+	kind  *kind
+}
+
+// Access returns the accessor of T. It panics if T is a pointer or an interface.
+func Access[T any](h Host) Accessor[T] {
+	s := h.store()
+	k := known[T](s)
+	if k == nil || k.pointers { // only then is there anything to do or check
+		k = componentFor[T](s)
+	}
+	return Accessor[T]{s, k}
+}
+
+// find returns the column and row of e's value of kind k. The column is nil if there is none.
+func (s *Store) find(e Entity, k *kind) (*column, int) {
+	if records := s.directory.records; uint(e.index) < uint(len(records)) {
+		if r := &records[e.index]; r.generation == e.generation && uint(r.table) < uint(len(k.columns)) {
+			return k.columns[r.table], int(r.row)
+		}
+	}
+	return nil, 0
+}
+
+// Get is like the function [Get].
+func (a Accessor[T]) Get(e Entity) *T {
+	return func() *T { // inlinable in this form: see query
+		c, row := a.store.find(e, a.kind)
+		if c == nil {
+			return nil
+		}
+		if a.kind.tracked != 0 {
+			c.stampChunk(row >> chunkShift)
+		}
+		return (*T)(unsafe.Add(c.data, uintptr(row)*unsafe.Sizeof(*new(T))))
+	}()
+}
+
+// Peek is like [Accessor.Get] but stamps nothing, so no [Tracker] learns of a write through the pointer.
+func (a Accessor[T]) Peek(e Entity) *T {
+	return func() *T { // inlinable in this form: see query
+		c, row := a.store.find(e, a.kind)
+		if c == nil {
+			return nil
+		}
+		return (*T)(unsafe.Add(c.data, uintptr(row)*unsafe.Sizeof(*new(T))))
+	}()
+}
+
+// Has is like the function [Has].
+func (a Accessor[T]) Has(e Entity) bool {
+	c, _ := a.store.find(e, a.kind)
+	return c != nil
+}
+
+// Set is like the function [Set].
+func (a Accessor[T]) Set(e Entity, value T) {
+	s, k := a.store, a.kind
+	if p := a.Get(e); p != nil {
+		if k.relation != nil {
+			s.forbidInParallel("Set of a relation", "write its target through a pointer, or do it after the loop")
+		}
+		*p = value
+		if k.stage.removing {
+			s.overrule(e, k)
+		}
+		if k.relation != nil {
+			s.submit(command{op: opRehome, entity: e})
+		}
+		return
+	}
+	if !s.Alive(e) {
+		return
+	}
+	s.forbidInParallel("Set of a component that the entity lacks", afterTheLoop)
+	if s.depth == 0 {
+		from, row := s.locate(e)
+		if c := s.complete(s.toggle(from.archetype, k)); len(c.archetype.relations) == 0 {
+			to := s.untargetedTable(c.archetype)
+			row = s.moveRow(from, row, to)
+			*(*T)(k.columns[to.id].at(row)) = value
+			s.finishArrival(to, row, c, from.archetype)
+			return
+		}
+	}
+	staged := s.waiting.stage(k)
+	*(*T)(staged.column.at(staged.row)) = value
+	end := len(s.waiting.cells)
+	s.submit(command{op: opSet, entity: e, lo: end - 1, hi: end})
+}
+
+// finishArrival fills in the defaults of a row whose other values typed code has written straight into the
+// table, and calls the observers.
+func (s *Store) finishArrival(t *Table, row int, c *completion, from *archetype) {
+	t.fill(row, 1, c.defaults)
+	if s.addObservers > 0 {
+		s.lock()
+		t.notifyAdded(row, from)
+		s.unlock()
+	}
+}
+
+// Remove is like the function [Remove].
+func (a Accessor[T]) Remove(e Entity) { a.store.requestRemove(e, a.kind) }
+
+func (s *Store) requestRemove(e Entity, k *kind) {
+	s.forbidInParallel("Remove", afterTheLoop)
+	switch {
+	case !s.Alive(e):
+	case s.depth > 0:
+		s.waiting.list(k)
+		k.stage.removing = true
+		s.waiting.push(command{op: opRemove, entity: e, kind: k})
+	default:
+		s.lock()
+		s.remove(e, k)
+		s.unlock()
+	}
+}
+
+// Column returns t's column of T, in the order of [Table.Entities], and stamps all of it. It is nil if t has none.
+func (a Accessor[T]) Column(t *Table) []T {
+	if c := a.kind.column(t.id); c != nil && t.Len() > 0 {
+		c.stampAll(a.kind.tracked)
+	}
+	return a.PeekColumn(t)
+}
+
+// PeekColumn is like [Accessor.Column] but stamps nothing.
+func (a Accessor[T]) PeekColumn(t *Table) []T {
+	if c := a.kind.column(t.id); c != nil {
+		return unsafe.Slice((*T)(c.data), len(t.entities))
+	}
+	return nil
+}
+
+// Target is like [TargetOf].
+func (a Accessor[T]) Target(t *Table) Entity { return t.target(a.kind) }

@@ -1,0 +1,167 @@
+package ecs
+
+import (
+	"math"
+	"reflect"
+	"slices"
+	"sort"
+)
+
+// channel holds the events of one type. They are numbered in the order of delivery, and a reader is a number.
+type channel[T any] struct {
+	store   *Store
+	events  []T
+	first   uint64 // the number of events[0]
+	readers []*Reader[T]
+
+	held     []timed[T] // by step, then in the order of emission
+	released int        // how many of held have been delivered
+}
+
+type timed[T any] struct {
+	step  uint64
+	event T
+}
+
+// releaser is a channel of any type.
+type releaser interface {
+	// release delivers the events held for steps up to this one, and returns the next step that has any.
+	release(step uint64) (due uint64)
+}
+
+// knownChannel returns the channel of T, or nil if there is none yet. It only reads.
+func knownChannel[T any](s *Store) *channel[T] {
+	if k := known[T](s); k != nil && k.channel != nil {
+		return k.channel.(*channel[T])
+	}
+	return nil
+}
+
+func channelFor[T any](s *Store) *channel[T] {
+	c := knownChannel[T](s)
+	if c == nil {
+		s.forbidInParallel("making a Sender", "make it before the loop")
+		c = &channel[T]{store: s}
+		s.kindOf(reflect.TypeFor[T]()).channel = c
+		s.channels = append(s.channels, c)
+	}
+	return c
+}
+
+const emitAfterTheLoop = "note what happened in a component or a slice, and emit after the loop"
+
+// Emit sends an event to every open [Reader] of T. With none, nothing is stored.
+func Emit[T any](h Host, event T) {
+	s := h.store()
+	s.forbidInParallel("Emit", emitAfterTheLoop)
+	if c := knownChannel[T](s); c != nil {
+		c.deliver(event)
+	}
+}
+
+// EmitAt holds an event back, and emits it when that substep begins: at once if it already has.
+// Held events are emitted in the order of their substeps, and within one in the order of the calls.
+func EmitAt[T any](h Host, step uint64, event T) {
+	s := h.store()
+	s.forbidInParallel("EmitAt", emitAfterTheLoop)
+	c := channelFor[T](s)
+	if step < s.begun {
+		c.deliver(event)
+		return
+	}
+	waiting := c.held[c.released:]
+	at := sort.Search(len(waiting), func(i int) bool { return waiting[i].step > step })
+	c.held = slices.Insert(c.held, c.released+at, timed[T]{step, event})
+	s.due = min(s.due, step)
+}
+
+// BeginSubstep emits the events that [EmitAt] holds for this substep or an earlier one. The scheduler calls it.
+func (s *Store) BeginSubstep(step uint64) {
+	s.forbidInParallel("BeginSubstep", "call it between hooks")
+	s.begun = step + 1
+	if step < s.due {
+		return
+	}
+	s.due = math.MaxUint64
+	for _, c := range s.channels {
+		s.due = min(s.due, c.release(step))
+	}
+}
+
+// Listened reports whether T has an open [Reader], and so whether an event is worth working out.
+func Listened[T any](h Host) bool {
+	c := knownChannel[T](h.store())
+	return c != nil && len(c.readers) > 0
+}
+
+// Unread calls f on each event of type T that some reader has yet to read, held ones included, so that it can
+// be amended in place. f must not emit or read a T.
+func Unread[T any](h Host, f func(*T)) {
+	s := h.store()
+	s.forbidInParallel("Unread", "call it after the loop")
+	c := knownChannel[T](s)
+	if c == nil {
+		return
+	}
+	for i := c.passed(); i < len(c.events); i++ {
+		f(&c.events[i])
+	}
+	for i := c.released; i < len(c.held); i++ {
+		f(&c.held[i].event)
+	}
+}
+
+// A Sender emits events of one type without looking the type up each time. It is valid for the life of its
+// store, and cheap to copy. The zero Sender is not usable.
+type Sender[T any] struct{ channel *channel[T] }
+
+// NewSender returns the sender of T.
+func NewSender[T any](h Host) Sender[T] { return Sender[T]{channelFor[T](h.store())} }
+
+// Emit is like the function [Emit].
+func (s Sender[T]) Emit(event T) {
+	s.channel.store.forbidInParallel("Emit", emitAfterTheLoop)
+	s.channel.deliver(event)
+}
+
+// Listened is like the function [Listened].
+func (s Sender[T]) Listened() bool { return len(s.channel.readers) > 0 }
+
+func (c *channel[T]) deliver(event T) {
+	if len(c.readers) > 0 {
+		c.events = append(c.events, event)
+	}
+}
+
+func (c *channel[T]) release(step uint64) uint64 {
+	for ; c.released < len(c.held) && c.held[c.released].step <= step; c.released++ {
+		c.deliver(c.held[c.released].event)
+	}
+	if 2*c.released >= len(c.held) {
+		c.held, c.released = slices.Delete(c.held, 0, c.released), 0
+	}
+	if len(c.held) == 0 {
+		return math.MaxUint64
+	}
+	return c.held[c.released].step
+}
+
+// end returns the number that the next event will have.
+func (c *channel[T]) end() uint64 { return c.first + uint64(len(c.events)) }
+
+// passed returns how many of the stored events every reader has read.
+func (c *channel[T]) passed() int {
+	slowest := c.end()
+	for _, r := range c.readers {
+		slowest = min(slowest, r.next)
+	}
+	return int(slowest - c.first)
+}
+
+// reclaim drops the events that everyone has read, once they are half of all: each is then moved once on average.
+func (c *channel[T]) reclaim() {
+	if n := c.passed(); 2*n >= len(c.events) {
+		c.events = slices.Delete(c.events, 0, n)
+		c.first += uint64(n)
+	}
+}

@@ -1,0 +1,159 @@
+package ecs
+
+import (
+	"fmt"
+	"reflect"
+)
+
+const afterTheLoop = "note the entity in a component or a slice, and do it after the loop"
+
+// Spawn creates an entity with copies of the given components, and whatever they bring.
+// It panics if one is nil or a pointer, or two are of the same type. A spawner ([NewSpawner2]) is quicker.
+func (s *Store) Spawn(components ...any) Entity {
+	s.forbidInParallel("Spawn", afterTheLoop)
+	c := s.spawnCommand(components)
+	c.entity = s.directory.reserve()
+	s.submit(c)
+	return c.entity
+}
+
+// SpawnBatch creates n entities, each with copies of the given components. Values are copied as by
+// assignment, so a map or slice in one is shared. It panics as [Store.Spawn] does, and if n is negative.
+func (s *Store) SpawnBatch(n int, components ...any) []Entity {
+	s.forbidInParallel("SpawnBatch", afterTheLoop)
+	if n < 0 {
+		panic(fmt.Sprintf("ecs: SpawnBatch of %d entities; pass a count of 0 or more", n))
+	}
+	if n == 0 {
+		s.archetypeOfValues(components) // panics on a bad one
+		return nil
+	}
+	c := s.spawnCommand(components)
+	entities := make([]Entity, n)
+	for i := range entities {
+		entities[i] = s.directory.reserve()
+	}
+	if s.depth > 0 {
+		for _, c.entity = range entities {
+			s.waiting.push(c)
+		}
+		return entities
+	}
+	s.lock()
+	s.place(entities, c.archetype, s.waiting.cells[c.lo:c.hi])
+	s.unlock()
+	return entities
+}
+
+// Despawn destroys e and its components. It does nothing if e is dead.
+func (s *Store) Despawn(e Entity) {
+	s.forbidInParallel("Despawn", afterTheLoop)
+	switch {
+	case !s.Alive(e):
+	case s.depth > 0:
+		s.waiting.push(command{op: opDespawn, entity: e})
+	default:
+		s.lock()
+		s.despawn(e)
+		s.unlock()
+	}
+}
+
+func (s *Store) archetypeOfValues(components []any) *archetype {
+	a := s.empty
+	for _, value := range components {
+		a = s.extend(a, s.component(reflect.TypeOf(value)))
+	}
+	return a
+}
+
+// spawnCommand checks the components, and only then stages them.
+func (s *Store) spawnCommand(components []any) command {
+	c := command{op: opSpawn, archetype: s.archetypeOfValues(components), lo: len(s.waiting.cells)}
+	for _, value := range components {
+		staged := s.waiting.stage(s.kindOf(reflect.TypeOf(value)))
+		staged.column.values.Index(staged.row).Set(reflect.ValueOf(value))
+	}
+	c.hi = len(s.waiting.cells)
+	return c
+}
+
+// The functions below change the structure at once. They run with the store locked but no loop under way,
+// so what an observer asks for waits until they have finished, and rows stay put while it is being called.
+
+// place gives reserved entities their rows. a is the archetype of the given values.
+func (s *Store) place(entities []Entity, a *archetype, given []cell) {
+	c := s.complete(a)
+	t, orphan := s.destination(c, given, nil, 0)
+	first := s.addRows(t, entities)
+	t.fill(first, len(entities), given)
+	t.fill(first, len(entities), c.defaults)
+	if orphan {
+		for _, e := range entities {
+			s.waiting.push(command{op: opRehome, entity: e})
+		}
+	}
+	for i := range entities {
+		t.notifyAdded(first+i, s.empty)
+	}
+}
+
+// reshape moves e to where it belongs with the kinds of a, the given values and whatever they bring.
+func (s *Store) reshape(e Entity, a *archetype, given []cell) {
+	from, row := s.locate(e)
+	c := s.complete(a)
+	to, orphan := s.destination(c, given, from, row)
+	if to != from {
+		row = s.moveRow(from, row, to)
+	}
+	to.fill(row, 1, given)
+	to.fill(row, 1, c.defaults)
+	if orphan {
+		s.waiting.push(command{op: opRehome, entity: e})
+	}
+	if len(given)+len(c.defaults) > 0 {
+		to.notifyAdded(row, from.archetype)
+	}
+}
+
+// set gives e the one value in given, whether or not it has one of that kind.
+func (s *Store) set(e Entity, given []cell) {
+	t, row := s.locate(e)
+	a, k := t.archetype, given[0].column.kind
+	if c := k.column(t.id); c != nil {
+		c.stamp(row)
+	} else {
+		a = s.toggle(a, k)
+	}
+	s.reshape(e, a, given)
+}
+
+func (s *Store) remove(e Entity, k *kind) {
+	t, row := s.locate(e)
+	c := k.column(t.id)
+	if c == nil {
+		return
+	}
+	rest := s.toggle(t.archetype, k)
+	if s.complete(rest).archetype.has(k) { // brought straight back, so this is a reset
+		c.stamp(row)
+	} else if len(k.onRemove) > 0 {
+		notify(k.onRemove, e, c, row)
+	}
+	s.reshape(e, rest, nil)
+}
+
+func (s *Store) despawn(e Entity) {
+	t, row := s.locate(e)
+	for i := range t.columns {
+		if c := &t.columns[i]; len(c.kind.onRemove) > 0 {
+			notify(c.kind.onRemove, e, c, row)
+		}
+	}
+	s.dropRow(t, row)
+	sources := s.directory.records[e.index].sources
+	s.directory.release(e)
+	if sources != 0 {
+		s.evictSources(sources)
+	}
+}
