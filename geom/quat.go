@@ -35,12 +35,13 @@ func FromRotationVector(v Vec3) Quat {
 func Between(from, to Vec3) Quat {
 	from, to = from.Unit(), to.Unit()
 	half := from.Add(to)
-	if from != (Vec3{}) && half.LenSq() < 1e-20 {
+	v := from.Cross(half)
+	if v.LenSq() < 1e-30 && from.Dot(to) < 0 {
 		axis, _ := from.Basis()
 		return Quat{axis.X, axis.Y, axis.Z, 0}
 	}
-	v := from.Cross(half)
-	return Quat{v.X, v.Y, v.Z, from.Dot(half)}.Unit()
+	// |half|²/2 is 1 + cos θ, and keeps its digits when the two are nearly opposite.
+	return Quat{v.X, v.Y, v.Z, float64(0.5 * half.LenSq())}.Unit()
 }
 
 // orIdentity spells out the zero Quat.
