@@ -1,0 +1,17 @@
+package space
+
+import "github.com/fulcrum/fulcrum/geom"
+
+// State is a motion in the absolute, inertial axes.
+type State struct {
+	Position               Coord
+	Velocity, Acceleration geom.Vec3
+	Rotation               geom.Quat // takes the mover's own axes into the absolute ones
+	Spin, SpinRate         geom.Vec3 // rad/s and rad/s², in the absolute axes
+}
+
+// Path is a motion known in closed form. Games can write their own; the engine
+// never changes one. At must be a pure function of the time in seconds, and
+// safe to call from several goroutines. Its rates must be the true derivatives,
+// since they decide the forces that bodies in a bubble on the path feel.
+type Path interface{ At(time float64) State }
