@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"fmt"
 	"iter"
 
 	"github.com/fulcrum/fulcrum/geom"
@@ -9,6 +10,19 @@ import (
 
 // Hull is a convex solid with flat faces. Make one with [NewHull].
 type Hull geometry.Hull
+
+// NewHull returns the smallest convex solid that holds points, in the points' own axes.
+//
+// Repeated and inner points do no harm. Faces that are flat to within a few millionths of the hull's
+// length are merged, and a point that stands out by no more than that may be left out. It is an error
+// if a point is not finite, or if all lie in one plane.
+func NewHull(points []geom.Vec3) (*Hull, error) {
+	h, err := geometry.NewHull(points)
+	if err != nil {
+		return nil, fmt.Errorf("shape.NewHull: %w", err)
+	}
+	return (*Hull)(h), nil
+}
 
 func (h *Hull) data() *geometry.Hull { return (*geometry.Hull)(h) }
 

@@ -10,4 +10,5 @@
 //   - Shapes placed together: [Compound].
 //   - Finding triangles or parts by box, ray or distance: [Tree].
 //   - Volume and inertia: [Mass].
+//   - Cutting a polygon into triangles: [Triangulator].
 package geometry

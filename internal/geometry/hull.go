@@ -27,7 +27,7 @@ type Edge struct{ Vertices, Faces [2]int32 }
 // Vertices returns the corners: none only for the zero Hull.
 func (h *Hull) Vertices() []geom.Vec3 { return h.vertices }
 
-// Faces returns the faces. No two lie in one plane.
+// Faces returns the faces. Their corners are within a few millionths of the hull's length of their planes.
 func (h *Hull) Faces() []Face { return h.faces }
 
 // Edges returns each edge once.
