@@ -1,0 +1,18 @@
+// Package components holds the plain data that physics works on. The components
+// are the state: every hook reads current values, and what it writes takes
+// effect in the next substep.
+//
+// Units are SI and radians, in the axes of the entity's bubble. A component that
+// is absent means the default; one that is present is read literally, unless a
+// field says what its zero means.
+//
+//   - Move something: [Body], [Position], [Velocity], [Force], [Target].
+//   - Make it solid: [Collider], [Material], [Layers]; hear of it: [Contact].
+//   - Tune how it moves: [Density], [CenterOfMass], [Inertia], [Damping], [Locks].
+//   - Pull and brake it: [Spring], [SpringLink], [Friction], [FrictionForce].
+//   - Join two bodies: [Joint].
+//   - Shoot: [Emitter], [Projectile], [Impact].
+//   - Tip a plank: [Seesaw].
+//   - Go far and fast: [Bubble], [Rebased].
+//   - Find what has been set aside for bad data: [Fault].
+package components

@@ -1,0 +1,78 @@
+package components
+
+import (
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+)
+
+// Joint, on an entity of its own, pins two points together: a ball joint. With a
+// [Hinge], [Slider], [Weld], [Distance] or [Rope] beside it, it is that joint
+// instead. A zero B is the ground, and AnchorB then a point in the bubble.
+//
+// Angles count from how the bodies are turned when physics first sees the joint.
+// A joint's travel is that of A relative to B, so a positive [Motor] on a hinge to
+// the ground turns the body the positive way about the axis.
+type Joint struct {
+	A, B             ecs.Entity
+	AnchorA, AnchorB geom.Vec3 // in each body's own axes
+	BreakForce       float64   // 0: never
+	Force            float64   // read-only: newtons carried in the last substep
+	BreakTorque      float64   // 0: never
+	Torque           float64   // read-only: newton-metres carried in the last substep
+	Travel           float64   // read-only: a hinge's angle, a slider's offset or the anchors' distance
+	Collide          bool      // A and B collide with each other
+}
+
+// Hinge leaves a joint free to turn about Axis, which is in A's own axes.
+type Hinge struct{ Axis geom.Vec3 }
+
+// Slider leaves a joint free to move along Axis, which is in A's own axes.
+type Slider struct{ Axis geom.Vec3 }
+
+// Weld leaves a joint no freedom.
+type Weld struct{}
+
+// Distance keeps a joint's anchors between Min and Max metres apart. With the
+// two equal it is a rod.
+type Distance struct{ Min, Max float64 }
+
+// Rope keeps a joint's anchors at most Length metres apart.
+type Rope struct{ Length float64 }
+
+// Limit bounds the travel of a hinge or a slider.
+type Limit struct{ Min, Max float64 }
+
+// Motor drives the travel of a hinge, slider, distance or rope joint at Speed,
+// with at most MaxForce newtons, or newton-metres. It takes the place of [JointFriction].
+type Motor struct{ Speed, MaxForce float64 }
+
+// JointSpring pulls the travel of a hinge, slider, distance or rope joint toward
+// Rest. It is stable at any stiffness.
+type JointSpring struct{ Stiffness, Damping, Rest float64 }
+
+// JointFriction resists a joint's free motion with up to that many newtons, or newton-metres.
+type JointFriction float64
+
+// Cone limits a ball joint. Axis, in A's own axes, may lean by up to Swing from
+// where it began, and A may turn about it from MinTwist to MaxTwist. A Swing of π
+// or more, or two twists of zero, is no limit.
+type Cone struct {
+	Axis                      geom.Vec3
+	Swing, MinTwist, MaxTwist float64
+}
+
+// Drive is the spring and motor of a ball joint. It takes the place of [JointFriction].
+type Drive struct {
+	Rotation           geom.Quat // where to turn A from how it began, in its own axes then
+	Spin               geom.Vec3 // what Damping pulls the relative spin toward, in the same axes
+	Stiffness, Damping float64   // N·m/rad and N·m·s/rad
+	MaxTorque          float64   // about each axis; 0: no limit
+}
+
+// JointBroken is the event of a joint passing its BreakForce or BreakTorque.
+// The joint's entity has been despawned.
+type JointBroken struct {
+	Joint, A, B   ecs.Entity
+	Force, Torque float64
+	Time          float64
+}

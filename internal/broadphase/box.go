@@ -1,0 +1,121 @@
+package broadphase
+
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/geom"
+)
+
+// Box is aligned with the axes.
+type Box struct{ Lo, Hi geom.Vec3 }
+
+// nothing overlaps no box, and leaves any that it is joined to unchanged.
+func nothing() Box {
+	const far = math.MaxFloat64
+	return Box{geom.Vec3{X: far, Y: far, Z: far}, geom.Vec3{X: -far, Y: -far, Z: -far}}
+}
+
+// Overlaps reports whether the boxes share a point.
+func (b *Box) Overlaps(c *Box) bool {
+	return b.Lo.X <= c.Hi.X && c.Lo.X <= b.Hi.X && b.Lo.Z <= c.Hi.Z && c.Lo.Z <= b.Hi.Z && b.Lo.Y <= c.Hi.Y && c.Lo.Y <= b.Hi.Y
+}
+
+// Holds reports whether p is in the box.
+func (b *Box) Holds(p geom.Vec3) bool {
+	return b.Lo.X <= p.X && p.X <= b.Hi.X && b.Lo.Y <= p.Y && p.Y <= b.Hi.Y && b.Lo.Z <= p.Z && p.Z <= b.Hi.Z
+}
+
+// Moved returns the box displaced by d.
+func (b Box) Moved(d geom.Vec3) Box { return Box{b.Lo.Add(d), b.Hi.Add(d)} }
+
+// Padded returns the box grown by r on every side.
+func (b Box) Padded(r float64) Box {
+	d := geom.Vec3{X: r, Y: r, Z: r}
+	return Box{b.Lo.Sub(d), b.Hi.Add(d)}
+}
+
+// Swept returns the bounds of all that the box passes through as it is displaced by d.
+func (b Box) Swept(d geom.Vec3) Box {
+	moved := b.Moved(d)
+	b.Join(&moved)
+	return b
+}
+
+// Join grows the box to hold c.
+func (b *Box) Join(c *Box) {
+	lower(&b.Lo, c.Lo)
+	raise(&b.Hi, c.Hi)
+}
+
+// lower and raise avoid min and max, whose care over NaN and −0 is slow.
+
+func lower(v *geom.Vec3, to geom.Vec3) {
+	if to.X < v.X {
+		v.X = to.X
+	}
+	if to.Y < v.Y {
+		v.Y = to.Y
+	}
+	if to.Z < v.Z {
+		v.Z = to.Z
+	}
+}
+
+func raise(v *geom.Vec3, to geom.Vec3) {
+	if to.X > v.X {
+		v.X = to.X
+	}
+	if to.Y > v.Y {
+		v.Y = to.Y
+	}
+	if to.Z > v.Z {
+		v.Z = to.Z
+	}
+}
+
+// A Cast is a box moving along a line.
+type Cast struct {
+	// Limit is the fraction of the line that is still of interest. A visitor lowers it as it finds hits.
+	Limit float64
+
+	from    Box
+	inverse geom.Vec3
+}
+
+// NewCast returns the cast of from along delta.
+func NewCast(from Box, delta geom.Vec3) Cast {
+	inverse := func(x float64) float64 {
+		if math.Abs(x) < 1e-150 {
+			return 1e150 // finite, so that a start on a face gives no NaN
+		}
+		return 1 / x
+	}
+	return Cast{Limit: 1, from: from, inverse: geom.Vec3{X: inverse(delta.X), Y: inverse(delta.Y), Z: inverse(delta.Z)}}
+}
+
+// Moved returns the cast displaced by d.
+func (c Cast) Moved(d geom.Vec3) Cast {
+	c.from = c.from.Moved(d)
+	return c
+}
+
+// Meets reports whether the cast reaches b before its limit.
+func (c *Cast) Meets(b *Box) bool {
+	enter, leave := 0.0, c.Limit
+	slab := func(lo, hi, inverse float64) {
+		lo, hi = lo*inverse, hi*inverse
+		if inverse < 0 {
+			lo, hi = hi, lo
+		}
+		if lo > enter {
+			enter = lo
+		}
+		if hi < leave {
+			leave = hi
+		}
+	}
+	slab(b.Lo.X-c.from.Hi.X, b.Hi.X-c.from.Lo.X, c.inverse.X)
+	slab(b.Lo.Y-c.from.Hi.Y, b.Hi.Y-c.from.Lo.Y, c.inverse.Y)
+	slab(b.Lo.Z-c.from.Hi.Z, b.Hi.Z-c.from.Lo.Z, c.inverse.Z)
+	return enter <= leave
+}

@@ -1,0 +1,177 @@
+// Package broadphase finds which of many boxes a box or a moving box meets.
+package broadphase
+
+import "github.com/fulcrum/fulcrum/geom"
+
+// A Set holds a box for each of some small whole numbers, its items.
+//
+// It is a few trees of falling size, each built in bulk. New items form a tree
+// of their own, and trees of like size merge (the logarithmic method of Bentley
+// and Saxe, 1980), so adding one box to a million costs little. Moving a box
+// refits its tree, which is rebuilt once it has had many such moves.
+//
+// The zero Set is empty. Searches see changes only after [Set.Commit], and any
+// number of them may run at once.
+type Set struct {
+	trees   []tree // those past len keep their memory for reuse
+	pending []leaf
+	places  []place
+	keys    []key
+	count   int
+}
+
+// place finds an item: tree is 0 if it is absent, waiting if it is pending, and otherwise counts from 1.
+type place struct{ tree, index int32 }
+
+const waiting = -1
+
+// Len returns the number of items.
+func (s *Set) Len() int { return s.count }
+
+// Has reports whether item is in the set.
+func (s *Set) Has(item int32) bool { return int(item) < len(s.places) && s.places[item].tree != 0 }
+
+// Put adds an item, or moves its box.
+func (s *Set) Put(item int32, box Box) {
+	for int(item) >= len(s.places) {
+		s.places = append(s.places, place{})
+	}
+	switch p := s.places[item]; p.tree {
+	case 0:
+		s.places[item] = place{waiting, int32(len(s.pending))}
+		s.pending = append(s.pending, leaf{box, item})
+		s.count++
+	case waiting:
+		s.pending[p.index].box = box
+	default:
+		s.trees[p.tree-1].set(p.index, box)
+	}
+}
+
+// Remove takes an item out, if it is in.
+func (s *Set) Remove(item int32) {
+	if !s.Has(item) {
+		return
+	}
+	if p := s.places[item]; p.tree == waiting {
+		last := s.pending[len(s.pending)-1]
+		s.pending[p.index], s.places[last.item] = last, p
+		s.pending = s.pending[:len(s.pending)-1]
+	} else {
+		t := &s.trees[p.tree-1]
+		t.set(p.index, nothing())
+		t.nodes[p.index].item = gone
+		t.live--
+	}
+	s.places[item] = place{}
+	s.count--
+}
+
+// Clear empties the set.
+func (s *Set) Clear() {
+	for len(s.trees) > 0 {
+		s.dissolveLast()
+	}
+	for _, l := range s.pending {
+		s.places[l.item] = place{}
+	}
+	s.pending, s.count = s.pending[:0], 0
+}
+
+// Commit brings the trees up to date.
+func (s *Set) Commit() {
+	for i := range s.trees {
+		// Refitting loosens a tree. After two moves a leaf, a new one pays for itself.
+		if t := &s.trees[i]; t.wear > 2*t.live || 4*t.live < len(t.nodes) {
+			for len(s.trees) > i {
+				s.dissolveLast()
+			}
+			break
+		}
+	}
+	if len(s.pending) == 0 {
+		return
+	}
+	for len(s.trees) > 0 && s.trees[len(s.trees)-1].live <= 3*len(s.pending) {
+		s.dissolveLast()
+	}
+	s.keys = s.keys[:0]
+	for i := range s.pending {
+		c := s.pending[i].box.Lo.Add(s.pending[i].box.Hi)
+		s.keys = append(s.keys, key{[3]float64{c.X, c.Y, c.Z}, int32(i)})
+	}
+	if len(s.trees) < cap(s.trees) {
+		s.trees = s.trees[:len(s.trees)+1]
+	} else {
+		s.trees = append(s.trees, tree{})
+	}
+	t := &s.trees[len(s.trees)-1]
+	t.build(s.pending, s.keys)
+	for i := range t.nodes {
+		if item := t.nodes[i].item; item >= 0 {
+			s.places[item] = place{int32(len(s.trees)), int32(i)}
+		}
+	}
+	s.pending = s.pending[:0]
+}
+
+func (s *Set) dissolveLast() {
+	for _, n := range s.trees[len(s.trees)-1].nodes {
+		if n.item >= 0 {
+			s.pending = append(s.pending, leaf{n.box, n.item})
+		}
+	}
+	s.trees = s.trees[:len(s.trees)-1]
+}
+
+// Overlapping appends the items whose boxes overlap box.
+func (s *Set) Overlapping(found []int32, box *Box) []int32 {
+	for t := range s.trees {
+		nodes := s.trees[t].nodes
+		for at := 0; at < len(nodes); {
+			n := &nodes[at]
+			if !n.box.Overlaps(box) {
+				at = int(n.skip)
+				continue
+			}
+			if at++; n.item >= 0 {
+				found = append(found, n.item)
+			}
+		}
+	}
+	return found
+}
+
+// Along visits the items whose boxes the cast meets. visit returns the cast's new limit.
+func (s *Set) Along(c Cast, visit func(item int32) float64) {
+	for t := range s.trees {
+		nodes := s.trees[t].nodes
+		for at := 0; at < len(nodes); {
+			n := &nodes[at]
+			if n.box.Lo.X > n.box.Hi.X || !c.Meets(&n.box) {
+				at = int(n.skip)
+				continue
+			}
+			if at++; n.item >= 0 {
+				c.Limit = visit(n.item)
+			}
+		}
+	}
+}
+
+// Near visits the items whose boxes are within a distance of p. visit returns the new distance.
+func (s *Set) Near(p geom.Vec3, within float64, visit func(item int32) float64) {
+	for t := range s.trees {
+		nodes := s.trees[t].nodes
+		for at := 0; at < len(nodes); {
+			n := &nodes[at]
+			if n.box.Lo.X > n.box.Hi.X || p.Max(n.box.Lo).Min(n.box.Hi).Sub(p).Len() > within {
+				at = int(n.skip)
+				continue
+			}
+			if at++; n.item >= 0 {
+				within = visit(n.item)
+			}
+		}
+	}
+}

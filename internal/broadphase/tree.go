@@ -1,0 +1,113 @@
+package broadphase
+
+import (
+	"slices"
+
+	"github.com/fulcrum/fulcrum/geom"
+)
+
+// node is a box of the tree. Nodes are in depth-first order, so a search needs
+// no stack: it goes on to the next node if the box is met, and to skip if not.
+type node struct {
+	box    Box
+	skip   int32
+	parent int32
+	item   int32 // inner for a node with children, gone for a leaf that was removed
+}
+
+const (
+	inner = -1
+	gone  = -2
+)
+
+// tree is built once, over a fixed number of leaves.
+type tree struct {
+	nodes []node
+	live  int
+	wear  int // leaves moved or removed since it was built
+}
+
+type leaf struct {
+	box  Box
+	item int32
+}
+
+// key is what building sorts: twice a leaf's centre.
+type key struct {
+	at   [3]float64
+	leaf int32
+}
+
+// balancedBelow is the depth past which lopsided splits give way to medians, to bound the work.
+const balancedBelow = 48
+
+func (t *tree) build(leaves []leaf, keys []key) {
+	t.nodes = slices.Grow(t.nodes[:0], 2*len(leaves)-1)
+	t.live, t.wear = len(leaves), 0
+	t.split(leaves, keys, -1, 0)
+}
+
+// split appends the subtree over keys, dividing them at the middle of their longest side.
+func (t *tree) split(leaves []leaf, keys []key, parent int32, depth int) {
+	at := int32(len(t.nodes))
+	if len(keys) == 1 {
+		l := &leaves[keys[0].leaf]
+		t.nodes = append(t.nodes, node{box: l.box, skip: at + 1, parent: parent, item: l.item})
+		return
+	}
+	half := len(keys) / 2
+	if len(keys) > 2 && depth < balancedBelow {
+		if n := partition(keys); n > 0 && n < len(keys) {
+			half = n
+		}
+	}
+	t.nodes = append(t.nodes, node{parent: parent, item: inner})
+	t.split(leaves, keys[:half], at, depth+1)
+	t.split(leaves, keys[half:], at, depth+1)
+	t.nodes[at].skip = int32(len(t.nodes))
+	t.fit(at)
+}
+
+func partition(keys []key) int {
+	bounds := nothing()
+	for i := range keys {
+		p := geom.Vec3{X: keys[i].at[0], Y: keys[i].at[1], Z: keys[i].at[2]}
+		lower(&bounds.Lo, p)
+		raise(&bounds.Hi, p)
+	}
+	size, sum := bounds.Hi.Sub(bounds.Lo), bounds.Hi.Add(bounds.Lo)
+	axis, middle := 0, sum.X
+	if size.Y > size.X && size.Y >= size.Z {
+		axis, middle = 1, sum.Y
+	} else if size.Z > size.X {
+		axis, middle = 2, sum.Z
+	}
+	middle /= 2
+	n := 0
+	for i := range keys {
+		k := keys[i]
+		keys[i], keys[n] = keys[n], k
+		if k.at[axis] < middle {
+			n++
+		}
+	}
+	return n
+}
+
+// fit sets an inner node's box from its children's, and reports whether that changed it.
+func (t *tree) fit(at int32) bool {
+	left := &t.nodes[at+1]
+	box := left.box
+	box.Join(&t.nodes[left.skip].box)
+	changed := box != t.nodes[at].box
+	t.nodes[at].box = box
+	return changed
+}
+
+func (t *tree) set(at int32, box Box) {
+	t.nodes[at].box = box
+	t.wear++
+	for at = t.nodes[at].parent; at >= 0 && t.fit(at); {
+		at = t.nodes[at].parent
+	}
+}

@@ -1,0 +1,43 @@
+package kernels
+
+import "unsafe"
+
+type batchKernel func(batches *float32, lanes int, bodies *float32, params *float32)
+
+type backend struct {
+	name  string
+	batch *[Kinds][stages]batchKernel
+}
+
+var plain = backend{name: "go", batch: &batchGo}
+
+// Name tells which kernels are in use: "avx2" or "go".
+func Name() string { return fastest().name }
+
+// The plain Go is written in terms of the following. The first two treat NaN
+// and the sign of zero as the vector instructions do, unlike min and max.
+
+func lesser[F float32 | float64](a, b F) F {
+	if a < b {
+		return a
+	}
+	return b
+}
+
+func greater[F float32 | float64](a, b F) F {
+	if a > b {
+		return a
+	}
+	return b
+}
+
+func choose[F float32 | float64](condition bool, yes, no F) F {
+	if condition {
+		return yes
+	}
+	return no
+}
+
+func bodyAt(bodies, offset *float32) *[16]float32 {
+	return (*[16]float32)(unsafe.Add(unsafe.Pointer(bodies), *(*uint32)(unsafe.Pointer(offset))))
+}

@@ -1,0 +1,28 @@
+//go:build !purego
+
+package kernels
+
+import "golang.org/x/sys/cpu"
+
+func fastest() *backend {
+	if cpu.X86.HasAVX2 {
+		return &avx2
+	}
+	return &plain
+}
+
+var avx2 = backend{name: "avx2", batch: &batchAVX2}
+
+// vectorMotion steps as many rows as fill whole vectors, and returns how many that was.
+func vectorMotion(terms bool, table *byte, rows int, params *float64) int {
+	rows &^= 3
+	switch {
+	case rows == 0 || !cpu.X86.HasAVX2:
+		return 0
+	case terms:
+		moveAVX2(table, rows, params)
+	default:
+		driftAVX2(table, rows, params)
+	}
+	return rows
+}

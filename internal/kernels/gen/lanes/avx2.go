@@ -1,0 +1,160 @@
+package lanes
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/mmcloughlin/avo/attr"
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// An Assembler writes kernels to avo's global context.
+type Assembler struct {
+	constants map[uint64]operand.Mem
+}
+
+// constant returns 32 bytes of read-only data that repeat bits.
+func (a *Assembler) constant(bits uint64) operand.Mem {
+	if a.constants == nil {
+		a.constants = map[uint64]operand.Mem{}
+	}
+	if _, ok := a.constants[bits]; !ok {
+		a.constants[bits] = build.GLOBL(fmt.Sprintf("constant%016x", bits), attr.RODATA|attr.NOPTR)
+		for i := range 4 {
+			build.DATA(8*i, operand.U64(bits))
+		}
+	}
+	return a.constants[bits]
+}
+
+// Write emits the kernel as a function named after it, with the suffix AVX2.
+// It takes what the plain Go takes, but rounds lanes up to a whole batch, and
+// wants a multiple of four rows. Neither may be zero.
+func (a *Assembler) Write(k *Kernel) {
+	l := lowering{Assembler: a, kernel: k, done: map[*node]*instruction{}, shared: map[string]*instruction{}}
+	if k.columnar {
+		build.TEXT(k.name+"AVX2", 0, "func(table *byte, rows int, params *float64)")
+	} else {
+		build.TEXT(k.name+"AVX2", 0, "func(batches *float32, lanes int, bodies *float32, params *float32)")
+	}
+	build.Pragma("noescape")
+	l.params = build.Load(build.Param("params"), build.GP64())
+	var count reg.Register
+	var advance func()
+	if k.columnar {
+		count, advance = l.openColumns()
+	} else {
+		count, advance = l.openBatches()
+	}
+	build.Label("loop")
+	for _, n := range k.program() {
+		l.lower(n)
+	}
+	assemble(l.line)
+	advance()
+	build.TESTQ(count, count)
+	build.JG(operand.LabelRef("loop"))
+	build.VZEROUPPER()
+	build.RET()
+}
+
+// lowering turns a kernel's operations into instructions.
+type lowering struct {
+	*Assembler
+	kernel *Kernel
+	line   []*instruction
+	done   map[*node]*instruction
+	shared map[string]*instruction // the inner steps of transposes
+
+	params, batch, bodies, sink reg.Register
+	columns                     []reg.Register
+	pending                     *instruction // the previous number of the column being stored
+}
+
+func (l *lowering) add(in *instruction) *instruction {
+	l.line = append(l.line, in)
+	return in
+}
+
+// binary adds an instruction of the form "op second, first, result".
+func (l *lowering) binary(op func(...operand.Op), first, second *instruction) *instruction {
+	return l.add(&instruction{args: []*instruction{first, second}, memoryArg: 1,
+		emit: func(result reg.VecPhysical, args []operand.Op) { op(args[1], args[0], result) }})
+}
+
+// pick returns the form of an instruction for the kernel's numbers.
+func pick[T any](l *lowering, single, double T) T {
+	if l.kernel.columnar {
+		return double
+	}
+	return single
+}
+
+
+func withImmediate(op func(...operand.Op), immediate uint8) func(...operand.Op) {
+	return func(o ...operand.Op) { op(append([]operand.Op{operand.U8(immediate)}, o...)...) }
+}
+
+func (l *lowering) lower(n *node) *instruction {
+	if l.done[n] == nil {
+		var args []*instruction
+		for _, arg := range n.args {
+			if arg != nil {
+				args = append(args, l.lower(arg))
+			}
+		}
+		l.done[n] = l.instruction(n, args)
+	}
+	return l.done[n]
+}
+
+func (l *lowering) instruction(n *node, args []*instruction) *instruction {
+	switch n.op {
+	case opConst:
+		single := uint64(math.Float32bits(float32(n.number)))
+		return &instruction{home: new(l.constant(pick(l, single<<32|single, math.Float64bits(n.number))))}
+	case opParam:
+		broadcast := pick(l, build.VBROADCASTSS, build.VBROADCASTSD)
+		return &instruction{
+			home:      &operand.Mem{Base: l.params, Disp: n.offset * pick(l, 4, 8)},
+			broadcast: func(from operand.Mem, to reg.VecPhysical) { broadcast(from, to) },
+		}
+	case opField:
+		return &instruction{home: new(l.field(n.offset))}
+	case opStore:
+		return l.add(&instruction{args: args, memoryArg: -1, effect: true,
+			emit: func(_ reg.VecPhysical, args []operand.Op) { build.VMOVUPS(args[0], l.field(n.offset)) }})
+	case opGather:
+		return l.gather(n.place, n.offset)
+	case opScatter:
+		return l.scatter(n.place, n.offset, args)
+	case opColumn:
+		return l.readColumn(n.place, n.offset)
+	case opStoreColumn:
+		return l.writeColumn(n.place, n.offset, args[0])
+	case opSqrt:
+		return l.add(&instruction{args: args, emit: func(result reg.VecPhysical, args []operand.Op) {
+			pick(l, build.VSQRTPS, build.VSQRTPD)(args[0], result)
+		}})
+	case opSelect:
+		return l.add(&instruction{args: args, memoryArg: 1, emit: func(result reg.VecPhysical, args []operand.Op) {
+			pick(l, build.VBLENDVPS, build.VBLENDVPD)(args[0], args[1], args[2], result)
+		}})
+	}
+	const lessThan = 1
+	in := l.binary(map[opcode]func(...operand.Op){
+		opAdd:  pick(l, build.VADDPS, build.VADDPD),
+		opSub:  pick(l, build.VSUBPS, build.VSUBPD),
+		opMul:  pick(l, build.VMULPS, build.VMULPD),
+		opDiv:  pick(l, build.VDIVPS, build.VDIVPD),
+		opMin:  pick(l, build.VMINPS, build.VMINPD),
+		opMax:  pick(l, build.VMAXPS, build.VMAXPD),
+		opLess: withImmediate(pick(l, build.VCMPPS, build.VCMPPD), lessThan),
+		opAnd:  build.VANDPS,
+		opOr:   build.VORPS,
+	}[n.op], args[0], args[1])
+	in.commutes = n.op == opAdd || n.op == opMul
+	return in
+}

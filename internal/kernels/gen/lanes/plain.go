@@ -1,0 +1,132 @@
+package lanes
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+)
+
+// WriteGo writes the kernel as a plain Go function named after it, with the suffix Go.
+func (k *Kernel) WriteGo(out io.Writer) {
+	w := goWriter{out: out, names: map[*node]string{}, float: "float32"}
+	if k.columnar {
+		w.float = "float64"
+		w.printf("func %sGo(table *byte, rows int, params *float64) {", k.name)
+		w.printf("columns := (*[%d]column)(unsafe.Pointer(table))", len(k.widths))
+	} else {
+		w.printf("func %sGo(batches *float32, lanes int, bodies *float32, params *float32) {", k.name)
+	}
+	program := k.program()
+	params := 0
+	for _, n := range program {
+		for _, arg := range n.args {
+			if arg != nil && arg.op == opParam {
+				params = max(params, arg.offset+1)
+			}
+		}
+	}
+	if params > 0 {
+		w.printf("p := (*[%d]%s)(unsafe.Pointer(params))", params, w.float)
+	}
+	if k.columnar {
+		w.widths = k.widths
+		w.printf("for i := range uintptr(rows) {")
+	} else {
+		w.printf("for i := range lanes {")
+		w.printf("b, l := (*[%d][8]float32)(unsafe.Add(unsafe.Pointer(batches), i>>3*%d)), i&7", k.widths[0], 32*k.widths[0])
+	}
+	w.declared = map[string]bool{}
+	for _, n := range program {
+		w.operation(n)
+	}
+	w.printf("}\n}\n")
+}
+
+type goWriter struct {
+	out      io.Writer
+	float    string
+	widths   []int
+	names    map[*node]string
+	declared map[string]bool
+}
+
+func (w *goWriter) printf(format string, args ...any) { fmt.Fprintf(w.out, format+"\n", args...) }
+
+// once declares a variable unless that has been done.
+func (w *goWriter) once(name, format string, args ...any) string {
+	if !w.declared[name] {
+		w.declared[name] = true
+		w.printf("%s := %s", name, fmt.Sprintf(format, args...))
+	}
+	return name
+}
+
+func (w *goWriter) define(n *node, format string, args ...any) {
+	w.names[n] = w.once("v"+strconv.Itoa(len(w.names)), format, args...)
+}
+
+func (w *goWriter) column(i int) string {
+	return w.once("c"+strconv.Itoa(i), "(*[%d]float64)(unsafe.Add(columns[%d].base, i*columns[%[2]d].stride))", w.widths[i], i)
+}
+
+func (w *goWriter) body(name string, vector int) string {
+	return w.once(name+strconv.Itoa(vector), "bodyAt(bodies, &b[%d][l])", vector)
+}
+
+// operand returns an expression for n, reading it first if it is a leaf.
+func (w *goWriter) operand(n *node) string {
+	switch n.op {
+	case opConst:
+		return fmt.Sprintf("%s(%v)", w.float, n.number)
+	case opParam:
+		return fmt.Sprintf("p[%d]", n.offset)
+	case opField:
+		return fmt.Sprintf("b[%d][l]", n.offset)
+	case opColumn:
+		if w.names[n] == "" {
+			w.define(n, "%s[%d]", w.column(n.place), n.offset)
+		}
+	}
+	return w.names[n]
+}
+
+func (w *goWriter) operation(n *node) {
+	var args []any
+	for _, arg := range n.args {
+		if arg != nil {
+			args = append(args, w.operand(arg))
+		}
+	}
+	switch n.op {
+	case opGather:
+		w.define(n, "%s[%d]", w.body("read", n.place), n.offset)
+	case opScatter:
+		to := w.body("write", 2+n.place)
+		w.printf("if &%s[0] != bodies {", to)
+		w.printf("%s[%d], %[1]s[%[3]d], %[1]s[%[4]d] = %s, %s, %s\n}", append([]any{to, n.offset, n.offset + 1, n.offset + 2}, args...)...)
+	case opStore:
+		w.printf("b[%d][l] = %s", n.offset, args[0])
+	case opStoreColumn:
+		w.printf("%s[%d] = %s", w.column(n.place), n.offset, args[0])
+	default:
+		w.define(n, strings.ReplaceAll(expressions[n.op], "F", w.float), args...)
+	}
+}
+
+// expressions spells each operation in Go, with F for the number type. The
+// conversions forbid fusing; a quotient needs one because the compiler turns
+// division by a power of two into a product.
+var expressions = map[opcode]string{
+	opAdd:    "%s + %s",
+	opSub:    "%s - %s",
+	opMul:    "F(%s * %s)",
+	opDiv:    "F(%s / %s)",
+	opSqrt:   "F(math.Sqrt(float64(%s)))",
+	opMin:    "lesser(%s, %s)",
+	opMax:    "greater(%s, %s)",
+	opLess:   "%s < %s",
+	opAnd:    "%s && %s",
+	opOr:     "%s || %s",
+	opSelect: "choose(%s, %s, %s)",
+}

@@ -1,0 +1,125 @@
+package main
+
+import (
+	"github.com/fulcrum/fulcrum/internal/kernels/gen/lanes"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+)
+
+// particle is a point mass taking one substep. The step has the form
+//
+//	v₁ = v₀ + h·a,   x₁ = x₀ + h·(lag·v₀ + (1 − lag)·v₁)
+//
+// and each particle takes the one of three rules that suits what acts on it:
+//
+//   - Midpoint (lag ½, spring read half way). It is exact for gravity and keeps
+//     a spring's energy.
+//   - Symplectic Euler (lag 0, spring read at the start), if a hook gave a Force.
+//     That may depend on position, and under the midpoint rule it would pump energy.
+//   - Implicit Euler (lag 0, spring read at the end), if the spring is too stiff
+//     for the substep to follow. It settles at the true sag at any stiffness.
+type particle struct {
+	layout.Particle[value]
+	step layout.Substep[value]
+
+	zero, half, one value
+	perMass         value // h/m
+	before, after   vec   // velocities over the ground
+	lag             value
+	// axis and give describe the spring's hold: along axis (everywhere, if that
+	// is zero) an impulse has only give times its usual effect.
+	axis vec
+	give value
+}
+
+// motionKernel returns the step of a bare point mass, or with terms, of one
+// that may have a Spring, a Friction and a FrictionForce.
+func motionKernel(name string, terms bool) *lanes.Kernel {
+	p := &particle{}
+	k := lanes.NewColumnKernel(name, &p.step, &p.Particle)
+	p.zero, p.half, p.one = k.Const(0), k.Const(0.5), k.Const(1)
+	h := p.step.Dt
+
+	p.perMass = h.Div(p.Body.Mass.Positive().Select(p.Body.Mass, p.one))
+	pushed := dot(p.Force, p.Force).Add(p.step.Pushed).Positive()
+	p.lag = pushed.Select(p.zero, p.half)
+	kick := add(scale(p.step.Gravity, p.GravityScale.Mul(h)), scale(p.Force, p.perMass))
+
+	start, end := p.Velocity, add(p.Velocity, kick)
+	if terms {
+		p.before = sub(start, p.step.Ground)
+		p.after = add(p.before, kick)
+		p.spring(pushed)
+		p.friction()
+		p.cappedForce()
+		end = add(p.after, p.step.Ground)
+	}
+	p.Trail.From = p.Position
+	p.Position = add(p.Position, scale(add(end, scale(sub(start, end), p.lag)), h))
+	p.Trail.To = p.Position
+	p.Velocity = end
+	return k
+}
+
+// spring solves for the force at the point where the rule reads it. The force
+// moves that point along its own line, so the solution is exact even with a rest length.
+func (p *particle) spring(pushed lanes.Mask) {
+	s, h := p.Spring, p.step.Dt
+	stiffness, damping := s.Stiffness.Mul(p.perMass).Mul(h), s.Damping.Mul(p.perMass) // (ωh)² and 2ζωh
+	// Beyond ωh = 2, or 2ζωh = 2, the midpoint rule rings from step to step;
+	// symplectic Euler is already far out at ωh = 1.
+	stiff := pushed.Select(p.one, h.Const(4)).Less(stiffness).Or(h.Const(2).Less(damping))
+	p.lag = stiff.Select(p.zero, p.lag)
+	ahead := stiff.Select(p.one, p.lag) // how far into the step the spring is read
+
+	mean := add(p.after, scale(sub(p.before, p.after), p.lag))
+	stretch := add(sub(p.Position, s.Anchor), scale(mean, ahead.Mul(h)))
+	slack := s.RestLength.Positive()
+	p.axis = scale(stretch, slack.Select(inverse(dot(stretch, stretch).Sqrt()), p.zero))
+	stretch = sub(stretch, scale(p.axis, s.RestLength))
+	// With no rest length there is no line to damp along, so all motion is damped.
+	damped := choose(slack, scale(p.axis, dot(p.axis, mean)), mean)
+
+	p.give = p.one.Div(p.one.Add(stiffness.Mul(ahead).Add(damping).Mul(p.one.Sub(p.lag))))
+	force := add(scale(stretch, s.Stiffness), scale(damped, s.Damping))
+	p.after = sub(p.after, scale(force, p.perMass.Mul(p.give)))
+}
+
+// answer returns the change of velocity that a newton along v makes in this
+// substep, given the square of v's length.
+func (p *particle) answer(v vec, square value) value {
+	along := dot(v, p.axis)
+	share := p.Spring.RestLength.Positive().Select(along.Mul(along).Mul(inverse(square)), p.one)
+	return p.perMass.Mul(p.one.Sub(share.Mul(p.one.Sub(p.give))))
+}
+
+// friction scales the velocity down, and so can never reverse it. Viscous decay
+// uses 1/(1 + z + z²/2) for exp(−z), which is of second order and stays
+// positive; the form for quadratic drag is exact. Both give the true terminal speed.
+func (p *particle) friction() {
+	f := p.Friction
+	answer := p.answer(p.after, dot(p.after, p.after))
+	viscous := f.Viscous.Mul(answer)
+	kept := p.one.Div(p.one.Add(viscous.Mul(p.half)))
+	v := sub(p.after, scale(p.before, p.one.Sub(kept)))
+	speed, dry := dot(v, v).Sqrt(), f.Dry.Mul(answer)
+	drag := viscous.Add(f.Quadratic.Mul(answer).Mul(dot(p.before, p.before).Sqrt()))
+
+	// One quotient serves both outcomes: the share of v that is left, or of the
+	// substep that passes before the particle stops.
+	stops := speed.Less(dry)
+	share := stops.Select(speed, speed.Sub(dry)).Div(stops.Select(dry, speed.Mul(kept.Add(drag))).Max(p.one.Const(tiny)))
+	p.after = scale(v, stops.Select(p.zero, share))
+	p.lag = p.lag.Mul(stops.Select(share, p.one))
+}
+
+// cappedForce applies as much of FrictionForce as opposes the motion along its own line.
+func (p *particle) cappedForce() {
+	f := p.FrictionForce
+	square := dot(f, f)
+	stopping := dot(p.after, f).Neg().Div(square.Max(p.one.Const(tiny))).Max(p.zero)
+	// Falling short by a few roundings keeps the sign of what is left.
+	p.after = add(p.after, scale(f, stopping.Mul(p.one.Const(1-0x1p-48)).Min(p.perMass)))
+}
+
+// tiny keeps a quotient of zeros at zero.
+const tiny = 1e-300

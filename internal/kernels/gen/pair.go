@@ -1,0 +1,76 @@
+package main
+
+import (
+	"github.com/fulcrum/fulcrum/internal/kernels/gen/lanes"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+)
+
+// stage is one of the three sweeps of a soft step (Catto, "Solver2D", 2024;
+// Macklin and others, "Small Steps in Physics Simulation", 2019).
+type stage string
+
+const (
+	warm  stage = "Warm"  // apply the impulses of the last pass again
+	solve stage = "Solve" // correct velocities, and positions softly; then the bodies move
+	relax stage = "Relax" // take back the speed that correcting positions added
+)
+
+// Offsets of the twists in layout.Body.
+const (
+	velocityAt = 0
+	movedAt    = 8
+)
+
+type twist struct{ linear, angular vec }
+
+// pair is the two bodies of a constraint while a kernel works on them.
+type pair struct {
+	layout.Pair[value]
+	pass   layout.Pass[value]
+	kernel *lanes.Kernel
+	a, b   twist
+}
+
+func (p *pair) open(name string, parts ...any) {
+	p.kernel = lanes.NewBatchKernel(name, &p.pass, append([]any{&p.Pair}, parts...)...)
+}
+
+func (p *pair) gather(at int) (a, b twist) {
+	read := func(end lanes.End, at int) (v vec) {
+		v.X, v.Y, v.Z = p.kernel.Gather(end, at)
+		return v
+	}
+	return twist{read(lanes.A, at), read(lanes.A, at+4)}, twist{read(lanes.B, at), read(lanes.B, at+4)}
+}
+
+// sweep runs rule between reading the bodies' velocities and writing them back.
+func (p *pair) sweep(rule func()) *lanes.Kernel {
+	p.a, p.b = p.gather(velocityAt)
+	rule()
+	write := func(end lanes.End, at int, v vec) { p.kernel.Scatter(end, at, v.X, v.Y, v.Z) }
+	write(lanes.A, velocityAt, p.a.linear)
+	write(lanes.A, velocityAt+4, p.a.angular)
+	write(lanes.B, velocityAt, p.b.linear)
+	write(lanes.B, velocityAt+4, p.b.angular)
+	return p.kernel
+}
+
+// active holds in the lanes that take part in this iteration.
+func (p *pair) active() lanes.Mask { return p.pass.Iteration.Less(p.Iterations) }
+
+// push gives B a linear impulse and A its opposite.
+func (p *pair) push(impulse vec) {
+	p.a.linear = sub(p.a.linear, mul(p.A.Linear, impulse))
+	p.b.linear = add(p.b.linear, mul(p.B.Linear, impulse))
+}
+
+// turn gives B the angular impulse onB, and A the opposite of onA.
+func (p *pair) turn(onA, onB vec) {
+	p.a.angular = sub(p.a.angular, apply(p.A.Angular, onA))
+	p.b.angular = add(p.b.angular, apply(p.B.Angular, onB))
+}
+
+// along returns the relative motion of two bodies along a row.
+func along(a, b twist, linear, angularA, angularB vec) value {
+	return dot(linear, sub(b.linear, a.linear)).Add(dot(angularB, b.angular).Sub(dot(angularA, a.angular)))
+}

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"github.com/fulcrum/fulcrum/internal/kernels/gen/lanes"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+)
+
+type (
+	value = lanes.Value
+	vec   = layout.Vec[value]
+)
+
+func add(a, b vec) vec { return vec{X: a.X.Add(b.X), Y: a.Y.Add(b.Y), Z: a.Z.Add(b.Z)} }
+func sub(a, b vec) vec { return vec{X: a.X.Sub(b.X), Y: a.Y.Sub(b.Y), Z: a.Z.Sub(b.Z)} }
+func mul(a, b vec) vec { return vec{X: a.X.Mul(b.X), Y: a.Y.Mul(b.Y), Z: a.Z.Mul(b.Z)} }
+
+func scale(a vec, k value) vec { return mul(a, vec{X: k, Y: k, Z: k}) }
+func dot(a, b vec) value       { return a.X.Mul(b.X).Add(a.Y.Mul(b.Y)).Add(a.Z.Mul(b.Z)) }
+
+func cross(a, b vec) vec {
+	return vec{
+		X: a.Y.Mul(b.Z).Sub(a.Z.Mul(b.Y)),
+		Y: a.Z.Mul(b.X).Sub(a.X.Mul(b.Z)),
+		Z: a.X.Mul(b.Y).Sub(a.Y.Mul(b.X)),
+	}
+}
+
+// reject returns a without its part along the unit vector n.
+func reject(a, n vec) vec { return sub(a, scale(n, dot(a, n))) }
+
+func apply(m layout.Sym[value], a vec) vec {
+	return vec{
+		X: dot(vec{X: m.XX, Y: m.XY, Z: m.XZ}, a),
+		Y: dot(vec{X: m.XY, Y: m.YY, Z: m.YZ}, a),
+		Z: dot(vec{X: m.XZ, Y: m.YZ, Z: m.ZZ}, a),
+	}
+}
+
+func choose(m lanes.Mask, yes, no vec) vec {
+	return vec{X: m.Select(yes.X, no.X), Y: m.Select(yes.Y, no.Y), Z: m.Select(yes.Z, no.Z)}
+}
+
+// inverse returns 1/a where a is positive, and zero elsewhere.
+func inverse(a value) value { return a.Positive().Select(a.Const(1).Div(a), a.Const(0)) }
+
+// shrink returns the factor, at most 1, that brings a's length down to limit.
+func shrink(a vec, limit value) value {
+	length := dot(a, a).Sqrt()
+	return limit.Less(length).Select(limit.Div(length), limit.Const(1))
+}

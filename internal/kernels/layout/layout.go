@@ -1,0 +1,56 @@
+// Package layout declares the data that the kernels work on.
+//
+// Each type is generic in its number F and is used twice. The generator fills
+// it with symbolic values and reads and assigns its fields as ordinary Go; the
+// engine fills it with real lanes. One declaration therefore fixes the offsets
+// for the assembly, the plain Go and the code that feeds them.
+package layout
+
+// Width is the number of constraints in a batch: the float32 lanes of AVX2.
+const Width = 8
+
+// Vec is a vector.
+type Vec[F any] struct{ X, Y, Z F }
+
+// Sym is a symmetric 3×3 matrix.
+type Sym[F any] struct{ XX, XY, XZ, YY, YZ, ZZ F }
+
+// Twist is a linear and an angular motion, each padded to sixteen bytes.
+type Twist struct{ Linear, Angular [4]float32 }
+
+// Body is what the constraints see of a body. It fills one cache line.
+type Body struct {
+	// Velocity is measured from a velocity common to the body's group, so
+	// that float32 is enough however fast the group goes.
+	Velocity Twist
+	// Moved is how far the centre of mass went, and the body turned, in this pass.
+	Moved Twist
+}
+
+// Ends begins every batch. It holds byte offsets into the array of [Body].
+// A write offset of zero means that the constraint cannot move that body,
+// which many lanes may then share.
+type Ends struct{ ReadA, ReadB, WriteA, WriteB [Width]uint32 }
+
+// Mass is how a body answers an impulse, in the bubble's axes.
+type Mass[F any] struct {
+	Linear  Vec[F] // inverse mass along each axis
+	Angular Sym[F] // inverse inertia
+}
+
+// Pair follows [Ends] in every batch.
+type Pair[F any] struct {
+	A, B Mass[F]
+	// Iterations is how many sweeps of a stage the lane takes part in. It is
+	// zero in an empty lane.
+	Iterations F
+}
+
+// Pass holds what is common to all lanes in one sweep.
+type Pass[F any] struct {
+	H, InvH   F // the length of the pass and its inverse
+	WarmScale F // H over the previous pass's
+	Iteration F // counted from zero
+	Damping   F // twice the damping ratio of contacts
+	MaxPush   F // the greatest speed at which overlap is undone
+}

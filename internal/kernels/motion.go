@@ -1,0 +1,81 @@
+package kernels
+
+import (
+	"unsafe"
+
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+)
+
+// Trail is where an entity was at the start and at the end of the last substep.
+type Trail struct{ From, To geom.Vec3 }
+
+// Particles is a run of point masses, as columns of equal length.
+type Particles struct {
+	Position []components.Position
+	Velocity []components.Velocity
+	Body     []components.Body
+	Trail    []Trail
+
+	// Any of these may be nil.
+	Force         []components.Force
+	GravityScale  []components.GravityScale
+	FrictionForce []components.FrictionForce
+	Spring        []components.Spring
+	Friction      []components.Friction
+}
+
+// Substep is what all the particles of a call share.
+type Substep = layout.Substep[float64]
+
+// column is read by the kernels. A stride of zero repeats the first rows.
+type column struct {
+	base   unsafe.Pointer
+	stride uintptr
+}
+
+// Four rows of the widest column, for those that are absent. Nothing writes them.
+var (
+	zeros [4 * 6]float64
+	ones  = [4]float64{1, 1, 1, 1}
+)
+
+func columnOf[T any](rows []T, n int, absent *float64) column {
+	if rows == nil {
+		return column{base: unsafe.Pointer(absent)}
+	}
+	_ = rows[n-1]
+	return column{unsafe.Pointer(&rows[0]), unsafe.Sizeof(rows[0])}
+}
+
+// Move takes the particles through one substep, writing Position, Velocity and Trail.
+func Move(p *Particles, step *Substep) { move(p, step, true) }
+
+func move(p *Particles, step *Substep, vectors bool) {
+	n, zero := len(p.Position), &zeros[0]
+	if n == 0 {
+		return
+	}
+	columns := [...]column{ // in the order of layout.Particle
+		columnOf(p.Position, n, nil), columnOf(p.Velocity[:n], n, nil), columnOf(p.Force, n, zero),
+		columnOf(p.Body[:n], n, nil), columnOf(p.GravityScale, n, &ones[0]), columnOf(p.Trail[:n], n, nil),
+		columnOf(p.FrictionForce, n, zero), columnOf(p.Spring, n, zero), columnOf(p.Friction, n, zero),
+	}
+	table := (*byte)(unsafe.Pointer(&columns))
+	terms := p.FrictionForce != nil || p.Spring != nil || p.Friction != nil
+	if vectors {
+		done := vectorMotion(terms, table, n, &step.Dt)
+		if n -= done; n == 0 {
+			return
+		}
+		for i := range columns {
+			columns[i].base = unsafe.Add(columns[i].base, uintptr(done)*columns[i].stride)
+		}
+	}
+	if terms {
+		moveGo(table, n, &step.Dt)
+	} else {
+		driftGo(table, n, &step.Dt)
+	}
+}
