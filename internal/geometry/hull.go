@@ -1,6 +1,10 @@
 package geometry
 
-import "github.com/fulcrum/fulcrum/geom"
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/geom"
+)
 
 // Hull is a convex polyhedron with volume.
 type Hull struct {
@@ -9,6 +13,8 @@ type Hull struct {
 	faces       []Face
 	edges       []Edge
 	edgesAt     [][]int32
+	adjacent    [][]int32 // by vertex, along edges and across faces; only if there are enough to climb
+	extremes    [6]int32  // the farthest vertices along the axes
 	mass        Mass
 	innerRadius float64
 }
@@ -56,8 +62,8 @@ const climbAbove = 48
 
 // Support returns a vertex that is farthest along direction.
 func (h *Hull) Support(direction geom.Vec3) int32 {
-	best, most := int32(0), h.vertices[0].Dot(direction)
-	if len(h.vertices) <= climbAbove {
+	best, most := int32(0), math.Inf(-1)
+	if h.adjacent == nil {
 		for v, p := range h.vertices {
 			if d := p.Dot(direction); d > most {
 				best, most = int32(v), d
@@ -65,16 +71,17 @@ func (h *Hull) Support(direction geom.Vec3) int32 {
 		}
 		return best
 	}
-	// On a convex solid the only summit is the top.
-	for from := int32(-1); from != best; {
-		from = best
-		for _, e := range h.edgesAt[from] {
-			ends := h.edges[e].Vertices
-			v := ends[0] + ends[1] - from
+	// On a convex solid the only summit is the top. The climb follows the exact hull's triangles,
+	// since going only round the slightly bent faces can end on a false one.
+	for candidates := h.extremes[:]; ; candidates = h.adjacent[best] {
+		before := most
+		for _, v := range candidates {
 			if d := h.vertices[v].Dot(direction); d > most {
 				best, most = v, d
 			}
 		}
+		if most == before {
+			return best
+		}
 	}
-	return best
 }

@@ -54,14 +54,18 @@ func NewHull(points []geom.Vec3) (*Hull, error) {
 	patches, patchOf := solid.patches(tolerance, newConvexOutline(solid))
 
 	h := &Hull{}
-	h.addEdges(points, solid, patchOf)
+	number := h.addEdges(points, solid, patchOf)
 	h.addFaces(patches)
+	if len(h.vertices) > climbAbove {
+		h.prepareClimb(solid, number)
+	}
 	h.measure()
 	return h, nil
 }
 
 // addEdges keeps the edges of solid that part two patches, and their vertices.
-func (h *Hull) addEdges(points []geom.Vec3, solid *polytope, patchOf []int32) {
+// It returns the vertex number of each point that is kept.
+func (h *Hull) addEdges(points []geom.Vec3, solid *polytope, patchOf []int32) []int32 {
 	edgesAt := make([][]int32, len(points))
 	for i, f := range solid.facets {
 		for k, next := range f.across {
@@ -84,6 +88,20 @@ func (h *Hull) addEdges(points []geom.Vec3, solid *polytope, patchOf []int32) {
 	}
 	for i, e := range h.edges {
 		h.edges[i].Vertices = [2]int32{number[e.Vertices[0]], number[e.Vertices[1]]}
+	}
+	return number
+}
+
+// prepareClimb records what [Hull.Support] needs to walk over the hull.
+func (h *Hull) prepareClimb(solid *polytope, number []int32) {
+	for i, axis := range [...]geom.Vec3{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}, {Z: 1}, {Z: -1}} {
+		h.extremes[i] = h.Support(axis)
+	}
+	h.adjacent = make([][]int32, len(h.vertices))
+	for _, f := range solid.facets {
+		for k, v := range f.corners {
+			h.adjacent[number[v]] = append(h.adjacent[number[v]], number[f.corners[(k+1)%3]])
+		}
 	}
 }
 
