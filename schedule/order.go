@@ -1,0 +1,116 @@
+package schedule
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// node is a system in the graph of Before and After.
+type node struct {
+	*member
+	earlier []*node // all that must run before it
+	pushy   []*node // those of them that said so themselves, with Before
+	rank    int     // the place that it aims for
+	placed  bool
+}
+
+// sort brings ordered up to date.
+//
+// It is a stable topological sort in which the system that states a constraint
+// is the one that moves. With After it waits its turn, and with Before it jumps
+// the queue. Holding back the other system instead would let a game's Before
+// reorder the engine's own stages.
+func (r *roster) sort() {
+	if !r.unsorted {
+		return
+	}
+	r.unsorted = false
+	nodes, err := r.graph()
+	if err == nil {
+		r.ordered, err = order(nodes)
+	}
+	if r.disorder = err; err != nil {
+		r.ordered = slices.Clone(r.members)
+	}
+}
+
+func (r *roster) graph() ([]*node, error) {
+	nodes := make([]*node, len(r.members))
+	for i, m := range r.members {
+		nodes[i] = &node{member: m, rank: i}
+	}
+	for _, n := range nodes {
+		for i, name := range slices.Concat(n.Before, n.After) {
+			switch at := r.find(name); {
+			case at < 0 && r.removed[name]:
+			case at < 0:
+				return nil, fmt.Errorf("fulcrum: system %q is ordered against %q, but there is no such system; the systems are %q",
+					n.Name, name, names(r.members))
+			case i < len(n.Before):
+				nodes[at].earlier = append(nodes[at].earlier, n)
+				nodes[at].pushy = append(nodes[at].pushy, n)
+			default:
+				n.earlier = append(n.earlier, nodes[at])
+			}
+		}
+	}
+	return nodes, nil
+}
+
+// order places, each time, the best-ranked system that waits for no other.
+func order(nodes []*node) ([]*member, error) {
+	for _, n := range nodes {
+		for _, p := range n.pushy {
+			p.promote(n.rank)
+		}
+	}
+	ordered := make([]*member, len(nodes))
+	for i := range ordered {
+		var next *node
+		for _, n := range nodes {
+			if !n.placed && (next == nil || n.rank < next.rank) && firstUnplaced(n.earlier) == nil {
+				next = n
+			}
+		}
+		if next == nil {
+			return nil, cycleError(nodes)
+		}
+		next.placed, ordered[i] = true, next.member
+	}
+	return ordered, nil
+}
+
+// promote moves n up to the given rank, with all that it waits for.
+func (n *node) promote(rank int) {
+	if rank < n.rank {
+		n.rank = rank
+		for _, e := range n.earlier {
+			e.promote(rank)
+		}
+	}
+}
+
+func firstUnplaced(nodes []*node) *node {
+	for _, n := range nodes {
+		if !n.placed {
+			return n
+		}
+	}
+	return nil
+}
+
+// cycleError finds a cycle among the unplaced systems. Each waits for another,
+// so a walk from any of them comes back on itself.
+func cycleError(nodes []*node) error {
+	var walk []string
+	for n := firstUnplaced(nodes); ; n = firstUnplaced(n.earlier) {
+		name := strconv.Quote(n.Name)
+		if start := slices.Index(walk, name); start >= 0 {
+			return fmt.Errorf("fulcrum: systems are ordered in a cycle, %s after %s; drop one of those Before or After",
+				strings.Join(walk[start:], " after "), name)
+		}
+		walk = append(walk, name)
+	}
+}

@@ -1,0 +1,150 @@
+package schedule
+
+import (
+	"fmt"
+	"slices"
+)
+
+// member is a system that has been added.
+type member struct {
+	System
+	disabled bool
+	costs    [phases]cost
+}
+
+type hook struct {
+	run   func(*Tick)
+	owner *member
+}
+
+// roster holds the systems. A frame reads only hooks, and only refresh writes
+// it, so a hook can change the rest at any time.
+type roster struct {
+	members []*member       // in the order of adding
+	removed map[string]bool // names that Before and After may still mention
+
+	ordered  []*member
+	disorder error // why ordered is only the order of adding
+	unsorted bool  // ordered is out of date
+
+	hooks [phases][]hook
+	stale bool // hooks is out of date
+}
+
+// Add adds systems. It panics, and adds none, if a name is empty or taken.
+//
+// Add, Remove, Replace and SetEnabled may be called from a hook. They take effect
+// when the next substep or the next frame begins, whichever comes first.
+func (s *Scheduler) Add(systems ...System) {
+	r := &s.roster
+	for i, system := range systems {
+		if system.Name == "" {
+			panic("fulcrum: a system has no Name; give it one, for ordering and for errors")
+		}
+		twin := func(other System) bool { return other.Name == system.Name }
+		if r.find(system.Name) >= 0 || slices.ContainsFunc(systems[:i], twin) {
+			panic(fmt.Sprintf("fulcrum: there is already a system %q; choose another name, or call Replace", system.Name))
+		}
+	}
+	for _, system := range systems {
+		r.members = append(r.members, newMember(system))
+	}
+	r.unsorted, r.stale = true, true
+}
+
+// Remove removes the named system, and reports whether there was one. Other
+// systems' Before and After may go on naming it.
+func (s *Scheduler) Remove(name string) bool {
+	r := &s.roster
+	i := r.find(name)
+	if i < 0 {
+		return false
+	}
+	if r.removed == nil {
+		r.removed = map[string]bool{}
+	}
+	r.removed[name] = true
+	r.members = slices.Delete(r.members, i, i+1)
+	r.unsorted, r.stale = true, true
+	return true
+}
+
+// Replace puts system in the place of the one with its name, and reports
+// whether there was one. It stays enabled or disabled, and if it has neither
+// Before nor After it inherits both.
+func (s *Scheduler) Replace(system System) bool {
+	r := &s.roster
+	i := r.find(system.Name)
+	if i < 0 {
+		return false
+	}
+	old := r.members[i]
+	if system.Before == nil && system.After == nil {
+		system.Before, system.After = old.Before, old.After
+	}
+	r.members[i] = newMember(system)
+	r.members[i].disabled = old.disabled
+	r.unsorted, r.stale = true, true
+	return true
+}
+
+// SetEnabled switches the named system on or off. One that is off costs
+// nothing, and keeps its place in the order.
+func (s *Scheduler) SetEnabled(name string, enabled bool) error {
+	r := &s.roster
+	i := r.find(name)
+	if i < 0 {
+		return fmt.Errorf("fulcrum: there is no system %q; the systems are %q", name, s.Systems())
+	}
+	if m := r.members[i]; m.disabled == enabled {
+		m.disabled, r.stale = !enabled, true
+	}
+	return nil
+}
+
+// Systems returns the names of the systems, enabled or not, in the order that
+// they run; or in the order of adding, while they cannot be ordered.
+func (s *Scheduler) Systems() []string {
+	s.roster.sort()
+	return names(s.roster.ordered)
+}
+
+func newMember(system System) *member {
+	system.Before, system.After = slices.Clone(system.Before), slices.Clone(system.After)
+	return &member{System: system}
+}
+
+func names(members []*member) []string {
+	list := make([]string, len(members))
+	for i, m := range members {
+		list[i] = m.Name
+	}
+	return list
+}
+
+func (r *roster) find(name string) int {
+	return slices.IndexFunc(r.members, func(m *member) bool { return m.Name == name })
+}
+
+// refresh brings hooks up to date. If the systems cannot be ordered it leaves them as they were.
+func (r *roster) refresh() error {
+	if !r.stale {
+		return nil
+	}
+	if r.sort(); r.disorder != nil {
+		return r.disorder
+	}
+	for phase := range r.hooks {
+		clear(r.hooks[phase])
+		r.hooks[phase] = r.hooks[phase][:0]
+	}
+	for _, m := range r.ordered {
+		for phase, run := range m.hooks() {
+			if run != nil && !m.disabled {
+				r.hooks[phase] = append(r.hooks[phase], hook{run, m})
+			}
+		}
+	}
+	r.stale = false
+	return nil
+}

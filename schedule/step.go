@@ -1,0 +1,197 @@
+package schedule
+
+import (
+	"fmt"
+	"time"
+)
+
+// Step runs one frame, given the seconds since the last. Step(0) does nothing.
+//
+// If hooks called [Tick.Fail], the frame is run in full and the error holds an
+// [EntityError] for each. Any other error means that nothing ran or changed: a
+// negative, infinite or NaN time, a bad clock, systems that cannot be ordered,
+// or a call from inside a hook or a query's loop.
+//
+// If a hook panics, Step panics with a [PanicError]. The rest of that frame is
+// lost, and the next can go ahead.
+func (s *Scheduler) Step(elapsed float64) error { return s.step(elapsed, 0) }
+
+// step is Step for a frame from which cut seconds have been dropped already.
+func (s *Scheduler) step(elapsed, cut float64) error {
+	scaled := float64(elapsed * s.rate())
+	if err := setting("the elapsed time", elapsed, elapsed >= 0 && finite(scaled), "a finite number of seconds, zero or more"); err != nil {
+		return err
+	}
+	clock, err := s.prepare("Step")
+	if err != nil || elapsed == 0 {
+		return err
+	}
+	carry := s.timeline.Carry
+	if scaled == 0 {
+		return s.frame(Plan{Carry: carry}, 0)
+	}
+	plan, err := checkedPlan(s.clock, scaled, carry)
+	if err != nil {
+		return err
+	}
+	if plan.Dropped != 0 {
+		// This is scaled − Dropped, which after a long stall would have no digits left.
+		scaled = max(plan.covered()+(plan.Carry-carry), 0)
+	}
+	plan.Dropped += float64(cut * s.rate())
+	s.timeline.Interpolated = clock.interpolated
+	return s.frame(plan, scaled)
+}
+
+// Advance runs one frame of exactly that many substeps, and none for 0. It needs
+// a [Fixed] or [Locked] clock, ignores the pause and the time scale, and leaves
+// the remainder as it was. Errors and panics are as for [Scheduler.Step].
+func (s *Scheduler) Advance(substeps int) error {
+	if err := setting("the number of substeps", float64(substeps), substeps >= 0, "zero or more"); err != nil {
+		return err
+	}
+	clock, err := s.prepare("Advance")
+	switch {
+	case err != nil:
+		return err
+	case clock.dt == 0:
+		return fmt.Errorf("fulcrum: Advance needs a Fixed or Locked clock, not %T; call Step, or change the clock", s.clock)
+	case substeps == 0:
+		return nil
+	}
+	plan := Plan{Count: substeps, Dt: clock.dt, Carry: s.timeline.Carry}
+	s.timeline.Interpolated = false
+	return s.frame(plan, plan.covered())
+}
+
+// prepare checks that a frame can begin.
+func (s *Scheduler) prepare(method string) (traits, error) {
+	switch {
+	case s.running:
+		return traits{}, fmt.Errorf("fulcrum: %s inside a hook; call it between frames", method)
+	case s.store.Iterating():
+		return traits{}, fmt.Errorf("fulcrum: %s inside a query's loop or an observer; "+
+			"call it after the loop, or call Settle if a panic cut the loop short", method)
+	}
+	if err := s.roster.refresh(); err != nil {
+		return traits{}, err
+	}
+	return inspect(s.clock)
+}
+
+// frame carries out a plan.
+func (s *Scheduler) frame(plan Plan, frameDt float64) error {
+	t := s.timeline
+	t.beginFrame(plan, frameDt)
+	s.stats.record(plan)
+	s.running = true
+	finished := false
+	defer func() {
+		if finished {
+			s.leaveFrame()
+		} else {
+			s.abandonFrame(recover())
+		}
+	}()
+
+	s.store.Settle()
+	s.notify(func(o *Observer) func(*Tick) { return o.BeginFrame })
+	s.runPhase(PrePhysics)
+	s.notify(func(o *Observer) func(*Tick) { return o.BeforeSubsteps })
+	s.runSubsteps(plan.Count)
+	t.Index, t.Phase = plan.Count, PostPhysics
+	s.notify(func(o *Observer) func(*Tick) { return o.AfterSubsteps })
+	s.runPhase(PostPhysics)
+	s.notify(func(o *Observer) func(*Tick) { return o.EndFrame })
+
+	finished = true
+	return s.failures.take()
+}
+
+func (s *Scheduler) runSubsteps(count int) {
+	var began time.Time
+	if s.paced {
+		began = time.Now()
+	}
+	t := s.timeline
+	for i := range count {
+		// A change of systems that waited for the frame's end would make the result
+		// depend on the frame rate. One that cannot be ordered fails the next Step.
+		_ = s.roster.refresh()
+		t.Index = i
+		s.store.BeginSubstep(t.Step)
+		s.runPhase(Substep)
+		s.runPhase(Physics)
+		t.finishSubstep()
+		s.runPhase(PostSubstep)
+	}
+	if s.paced && count > 0 {
+		s.substepCost = time.Since(began) / time.Duration(count)
+	}
+}
+
+func (s *Scheduler) runPhase(phase Phase) {
+	s.timeline.Phase = phase
+	for _, h := range s.roster.hooks[phase] {
+		name := h.owner.Name
+		if s.trace != nil {
+			s.traceHook(name)
+		}
+		watch := s.startWatch()
+		h.run(s.enter(name))
+		s.store.Settle()
+		s.system = ""
+		s.stopWatch(watch, &h.owner.costs[phase])
+
+		for i := range s.observers {
+			if after := s.observers[i].AfterHook; after != nil {
+				watch := s.startWatch()
+				after(s.enter(""), name, phase)
+				s.stopWatch(watch, &s.hostCosts[phase])
+			}
+		}
+	}
+}
+
+// notify calls one field of every observer.
+func (s *Scheduler) notify(field func(*Observer) func(*Tick)) {
+	for i := range s.observers {
+		if f := field(&s.observers[i]); f != nil {
+			watch := s.startWatch()
+			f(s.enter(""))
+			s.store.Settle()
+			s.stopWatch(watch, &s.hostCosts[s.timeline.Phase])
+		}
+	}
+}
+
+// enter fills in the tick for one call. It does so every time, so that a hook
+// that writes to its tick misleads no other.
+func (s *Scheduler) enter(system string) *Tick {
+	s.system = system
+	s.calls++
+	t, tick := s.timeline, &s.tick
+	tick.Store, tick.scheduler = s.store, s
+	tick.Dt, tick.Time = t.Dt, t.Time
+	tick.Frame, tick.Step, tick.Index, tick.Count = t.Frame, t.Step, t.Index, t.Count
+	if t.Phase == PrePhysics || t.Phase == PostPhysics {
+		tick.Dt = t.FrameDt
+	}
+	return tick
+}
+
+func (s *Scheduler) leaveFrame() {
+	s.timeline.Frame++
+	s.frames++
+	s.running, s.timeline.Running, s.system = false, false, ""
+}
+
+// abandonFrame tidies up after a panic, or after runtime.Goexit if value is nil.
+func (s *Scheduler) abandonFrame(value any) {
+	failure := &PanicError{System: s.system, Phase: s.timeline.Phase, Step: s.timeline.Step, Value: value}
+	s.leaveFrame()
+	s.store.Settle()
+	if value != nil {
+		panic(failure)
+	}
+}
