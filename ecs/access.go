@@ -1,6 +1,9 @@
 package ecs
 
-import "unsafe"
+import (
+	"sync/atomic"
+	"unsafe"
+)
 
 // Get returns e's T to read or write, or nil if e is dead or has none. It stamps the row as written.
 // The pointer is valid until the next change of structure.
@@ -72,7 +75,7 @@ func (a Accessor[T]) Get(e Entity) *T {
 		if c == nil {
 			return nil
 		}
-		if a.kind.tracked != 0 {
+		if trackers := a.kind.tracked; trackers != 0 && atomic.LoadUint64(&c.stamps.chunks[row>>chunkShift]) != trackers {
 			c.stampChunk(row >> chunkShift)
 		}
 		return (*T)(unsafe.Add(c.data, uintptr(row)*unsafe.Sizeof(*new(T))))
@@ -81,13 +84,11 @@ func (a Accessor[T]) Get(e Entity) *T {
 
 // Peek is like [Accessor.Get] but stamps nothing, so no [Tracker] learns of a write through the pointer.
 func (a Accessor[T]) Peek(e Entity) *T {
-	return func() *T { // inlinable in this form: see query
-		c, row := a.store.find(e, a.kind)
-		if c == nil {
-			return nil
-		}
-		return (*T)(unsafe.Add(c.data, uintptr(row)*unsafe.Sizeof(*new(T))))
-	}()
+	c, row := a.store.find(e, a.kind)
+	if c == nil {
+		return nil
+	}
+	return (*T)(unsafe.Add(c.data, uintptr(row)*unsafe.Sizeof(*new(T))))
 }
 
 // Has is like the function [Has].
@@ -135,12 +136,16 @@ func (a Accessor[T]) Set(e Entity, value T) {
 // finishArrival fills in the defaults of a row whose other values typed code has written straight into the
 // table, and calls the observers.
 func (s *Store) finishArrival(t *Table, row int, c *completion, from *archetype) {
-	t.fill(row, 1, c.defaults)
-	if s.addObservers > 0 {
-		s.lock()
-		t.notifyAdded(row, from)
-		s.unlock()
+	if len(c.defaults)+s.addObservers > 0 {
+		s.completeArrival(t, row, c, from)
 	}
+}
+
+func (s *Store) completeArrival(t *Table, row int, c *completion, from *archetype) {
+	t.fill(row, 1, c.defaults)
+	s.lock()
+	t.notifyAdded(row, from)
+	s.unlock()
 }
 
 // Remove is like the function [Remove].

@@ -1,6 +1,7 @@
 package ecs_test
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/fulcrum/fulcrum/ecs"
@@ -43,9 +44,7 @@ func BenchmarkIterate(b *testing.B) {
 	s := ecs.NewStore()
 	s.SpawnBatch(crowd, position{}, velocity{1, 2, 3})
 	q := ecs.NewQuery2[position, velocity](s)
-	var table ecs.Table2[position, velocity]
-	for table = range q.Tables() {
-	}
+	table := slices.Collect(q.Tables())[0]
 	run := func(name string, f func()) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

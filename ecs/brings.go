@@ -32,7 +32,7 @@ func PairBrings[A, B any](h Host, defaults ...any) {
 		c := new(column)
 		c.init(s.kindOf(reflect.TypeOf(value)))
 		c.resize(0, 1)
-		c.values.Index(0).Set(reflect.ValueOf(value))
+		cell{column: c}.assign(value)
 		r.defaults = append(r.defaults, cell{column: c})
 	}
 	s.rules = append(s.rules, r)

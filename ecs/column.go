@@ -24,6 +24,17 @@ type cell struct {
 	row    int
 }
 
+// assign stores a value of the column's type.
+func (c cell) assign(value any) {
+	if c.column.pointers {
+		c.column.values.Index(c.row).Set(reflect.ValueOf(value))
+		return
+	}
+	// The second word of an interface that holds a pointer-free value is the value's address.
+	from := (*[2]unsafe.Pointer)(unsafe.Pointer(&value))[1]
+	copy(c.column.bytes(c.row, 1), unsafe.Slice((*byte)(from), c.column.size))
+}
+
 func (c *column) init(k *kind) { c.kind, c.size, c.pointers = k, k.typ.Size(), k.pointers }
 
 // resize gives c room for capacity rows and keeps the first used.

@@ -158,7 +158,7 @@ func TestChangesInsideNestedQueriesAgreeWithPlainMaps(t *testing.T) {
 			t: t, rng: seeded(seed), store: s, query: ecs.NewQuery2[health, boxed](s, ecs.Optional[boxed]()),
 			visible: world{}, final: world{}, ever: []ecs.Entity{{}},
 		}
-		for range 300 {
+		for range 600 {
 			m.act()
 		}
 		runtime.GC()

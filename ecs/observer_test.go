@@ -71,8 +71,9 @@ func TestACancelledObserverIsNeverCalledAgain(t *testing.T) {
 	second = ecs.OnAdd(s, func(ecs.Entity, *health) { calls = append(calls, "second") })
 	ecs.OnAdd(s, func(ecs.Entity, *health) { calls = append(calls, "third") })
 	spawner := ecs.NewSpawner1[health](s)
+	ecs.OnRemove(s, func(ecs.Entity, *health) { calls = append(calls, "removed") })()
 	spawner.Spawn(0)
-	spawner.Spawn(0)
+	s.Despawn(spawner.Spawn(0))
 	require.Equal(t, []string{"first", "third", "third"}, calls)
 }
 

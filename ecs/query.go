@@ -7,8 +7,8 @@ import (
 
 // query is the part of Query1 to Query8 that does not depend on their types.
 //
-// The generated Each is written for the inliner. A function whose body is one closure, called at once and
-// free of defer, is inlined whatever the closure holds; the closure then is too, being called only once, and so
+// The generated Each is written for the inliner. A function whose body is one large closure, called at once and
+// free of defer, costs no more than a call and is inlined. The closure then is too, being called only once, and so
 // is the caller's callback, provided that it is called from one place. That leaves a plain loop. To keep to
 // one call, an absent optional column is a nil pointer that advances by zero bytes.
 type query struct {

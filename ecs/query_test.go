@@ -39,18 +39,19 @@ func TestAnAbsentOptionalIsNilInEveryKindOfLoop(t *testing.T) {
 	s.SpawnBatch(10, health(1), velocity{})
 	q := ecs.NewQuery3[position, health, frozen](s, ecs.Optional[position](), ecs.Optional[frozen](), ecs.Without[velocity]())
 	right := 0
+	agree := func(a, b, c bool) bool { return a == b && b == c }
 	table := func(t ecs.Table3[position, health, frozen]) {
-		if absent := t.B[0] == 0; absent == (t.A == nil) && absent == (t.C == nil) {
+		if agree(t.B[0] == 0, t.A == nil, t.C == nil) {
 			right += len(t.Entities)
 		}
 	}
 	q.Each(func(_ ecs.Entity, p *position, h *health, f *frozen) { // a literal, so that it is inlined
-		if (*h == 0) == (p == nil) && (*h == 0) == (f == nil) {
+		if agree(*h == 0, p == nil, f == nil) {
 			right++
 		}
 	})
 	q.Parallel(func(_ ecs.Entity, p *position, h *health, f *frozen) {
-		if (*h == 0) == (p == nil) && (*h == 0) == (f == nil) {
+		if agree(*h == 0, p == nil, f == nil) {
 			right++
 		}
 	})

@@ -34,6 +34,18 @@ func TestADeadTargetIsCleanedUpAtOnce(t *testing.T) {
 	require.Zero(t, s.Len())
 }
 
+func TestARelationMayBeDeclaredAfterItsSpawnerAndTwice(t *testing.T) {
+	s := ecs.NewStore()
+	spawner := ecs.NewSpawner1[childOf](s)
+	ecs.Relate[childOf](s, ecs.DespawnSource)
+	parent := s.Spawn()
+	spawner.Spawn(childOf{parent})
+	ecs.Relate[childOf](s, ecs.DespawnSource)
+	requirePanic(t, "another Cleanup", func() { ecs.Relate[childOf](s, ecs.RemoveRelation) })
+	s.Despawn(parent)
+	require.Zero(t, s.Len())
+}
+
 func TestABroughtRelationOutlivesItsTarget(t *testing.T) {
 	s := related()
 	leader := s.Spawn()

@@ -11,10 +11,9 @@ const afterTheLoop = "note the entity in a component or a slice, and do it after
 // It panics if one is nil or a pointer, or two are of the same type. A spawner ([NewSpawner2]) is quicker.
 func (s *Store) Spawn(components ...any) Entity {
 	s.forbidInParallel("Spawn", afterTheLoop)
-	c := s.spawnCommand(components)
-	c.entity = s.directory.reserve()
-	s.submit(c)
-	return c.entity
+	var e [1]Entity
+	s.spawn(e[:], components)
+	return e[0]
 }
 
 // SpawnBatch creates n entities, each with copies of the given components. Values are copied as by
@@ -28,21 +27,29 @@ func (s *Store) SpawnBatch(n int, components ...any) []Entity {
 		s.archetypeOfValues(components) // panics on a bad one
 		return nil
 	}
-	c := s.spawnCommand(components)
 	entities := make([]Entity, n)
+	s.spawn(entities, components)
+	return entities
+}
+
+// spawn fills a slice with new entities. It checks all the components before it changes anything.
+func (s *Store) spawn(entities []Entity, components []any) {
+	a, lo := s.archetypeOfValues(components), len(s.waiting.cells)
+	for _, value := range components {
+		s.waiting.stage(s.kindOf(reflect.TypeOf(value))).assign(value)
+	}
 	for i := range entities {
 		entities[i] = s.directory.reserve()
 	}
 	if s.depth > 0 {
-		for _, c.entity = range entities {
-			s.waiting.push(c)
+		for _, e := range entities {
+			s.waiting.push(command{op: opSpawn, entity: e, archetype: a, lo: lo, hi: len(s.waiting.cells)})
 		}
-		return entities
+		return
 	}
 	s.lock()
-	s.place(entities, c.archetype, s.waiting.cells[c.lo:c.hi])
+	s.place(entities, a, s.waiting.cells[lo:])
 	s.unlock()
-	return entities
 }
 
 // Despawn destroys e and its components. It does nothing if e is dead.
@@ -65,17 +72,6 @@ func (s *Store) archetypeOfValues(components []any) *archetype {
 		a = s.extend(a, s.component(reflect.TypeOf(value)))
 	}
 	return a
-}
-
-// spawnCommand checks the components, and only then stages them.
-func (s *Store) spawnCommand(components []any) command {
-	c := command{op: opSpawn, archetype: s.archetypeOfValues(components), lo: len(s.waiting.cells)}
-	for _, value := range components {
-		staged := s.waiting.stage(s.kindOf(reflect.TypeOf(value)))
-		staged.column.values.Index(staged.row).Set(reflect.ValueOf(value))
-	}
-	c.hi = len(s.waiting.cells)
-	return c
 }
 
 // The functions below change the structure at once. They run with the store locked but no loop under way,
@@ -139,6 +135,10 @@ func (s *Store) remove(e Entity, k *kind) {
 		c.stamp(row)
 	} else if len(k.onRemove) > 0 {
 		notify(k.onRemove, e, c, row)
+	}
+	if len(rest.relations) == 0 && s.complete(rest).archetype == rest {
+		s.moveRow(t, row, s.untargetedTable(rest)) // all that reshape would do
+		return
 	}
 	s.reshape(e, rest, nil)
 }
