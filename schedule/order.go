@@ -27,27 +27,32 @@ func (r *roster) sort() {
 		return
 	}
 	r.unsorted = false
-	nodes, err := r.graph()
-	if err == nil {
-		r.ordered, err = order(nodes)
+	// Ghosts keep the others in place, but must never be the cause of an error.
+	if r.ordered, r.disorder = r.order(r.members); r.disorder != nil {
+		r.ordered, r.disorder = r.order(living(r.members))
 	}
-	if r.disorder = err; err != nil {
-		r.ordered = slices.Clone(r.members)
+	if r.disorder != nil {
+		r.ordered = r.members
 	}
+	r.ordered = living(r.ordered)
 }
 
-func (r *roster) graph() ([]*node, error) {
-	nodes := make([]*node, len(r.members))
-	for i, m := range r.members {
+func living(members []*member) []*member {
+	return slices.DeleteFunc(slices.Clone(members), func(m *member) bool { return m.ghost })
+}
+
+func (r *roster) graph(members []*member) ([]*node, error) {
+	nodes, list := make([]*node, len(members)), names(members)
+	for i, m := range members {
 		nodes[i] = &node{member: m, rank: i}
 	}
 	for _, n := range nodes {
 		for i, name := range slices.Concat(n.Before, n.After) {
-			switch at := r.find(name); {
+			switch at := slices.Index(list, name); {
 			case at < 0 && r.removed[name]:
 			case at < 0:
 				return nil, fmt.Errorf("fulcrum: system %q is ordered against %q, but there is no such system; the systems are %q",
-					n.Name, name, names(r.members))
+					n.Name, name, list)
 			case i < len(n.Before):
 				nodes[at].earlier = append(nodes[at].earlier, n)
 				nodes[at].pushy = append(nodes[at].pushy, n)
@@ -60,7 +65,11 @@ func (r *roster) graph() ([]*node, error) {
 }
 
 // order places, each time, the best-ranked system that waits for no other.
-func order(nodes []*node) ([]*member, error) {
+func (r *roster) order(members []*member) ([]*member, error) {
+	nodes, err := r.graph(members)
+	if err != nil {
+		return nil, err
+	}
 	for _, n := range nodes {
 		for _, p := range n.pushy {
 			p.promote(n.rank)

@@ -9,6 +9,7 @@ import (
 type member struct {
 	System
 	disabled bool
+	ghost    bool // removed, but kept as a landmark for the systems that name it
 	costs    [phases]cost
 }
 
@@ -47,13 +48,14 @@ func (s *Scheduler) Add(systems ...System) {
 		}
 	}
 	for _, system := range systems {
+		r.members = slices.DeleteFunc(r.members, func(ghost *member) bool { return ghost.Name == system.Name })
 		r.members = append(r.members, newMember(system))
 	}
 	r.unsorted, r.stale = true, true
 }
 
 // Remove removes the named system, and reports whether there was one. Other
-// systems' Before and After may go on naming it.
+// systems' Before and After may go on naming it, and they keep their places.
 func (s *Scheduler) Remove(name string) bool {
 	r := &s.roster
 	i := r.find(name)
@@ -64,7 +66,12 @@ func (s *Scheduler) Remove(name string) bool {
 		r.removed = map[string]bool{}
 	}
 	r.removed[name] = true
-	r.members = slices.Delete(r.members, i, i+1)
+	if slices.ContainsFunc(r.members, func(m *member) bool { return slices.Contains(m.Before, name) || slices.Contains(m.After, name) }) {
+		old := r.members[i]
+		r.members[i] = &member{System: System{Name: name, Before: old.Before, After: old.After}, ghost: true}
+	} else {
+		r.members = slices.Delete(r.members, i, i+1)
+	}
 	r.unsorted, r.stale = true, true
 	return true
 }
@@ -123,7 +130,7 @@ func names(members []*member) []string {
 }
 
 func (r *roster) find(name string) int {
-	return slices.IndexFunc(r.members, func(m *member) bool { return m.Name == name })
+	return slices.IndexFunc(r.members, func(m *member) bool { return m.Name == name && !m.ghost })
 }
 
 // refresh brings hooks up to date. If the systems cannot be ordered it leaves them as they were.
