@@ -29,7 +29,7 @@ func (w word) is(letter byte) bool { return len(w.text) == 1 && w.text[0]|0x20 =
 func (w word) isKeyword() bool {
 	for i, c := range w.text {
 		letter, digit := c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_', c >= '0' && c <= '9'
-		if !letter && (!digit || i < 2) {
+		if !letter && (!digit || i == 0 || i == 1 && (w.text[0]|0x20 == 'v' || w.text[0]|0x20 == 'f')) {
 			return false
 		}
 	}
@@ -123,8 +123,7 @@ func (s *statementReader) next() bool {
 	s.words = s.words[:0]
 	for s.lines.Scan() {
 		s.line++
-		line, _, _ := bytes.Cut(s.lines.Bytes(), []byte{'#'})
-		line, continued := bytes.CutSuffix(bytes.TrimRightFunc(line, isBlank), []byte{'\\'})
+		line, continued := bytes.CutSuffix(bytes.TrimRightFunc(uncommented(s.lines.Bytes()), isBlank), []byte{'\\'})
 		if continued {
 			line = bytes.Clone(line) // the scanner is about to reuse its buffer
 		}
@@ -139,6 +138,16 @@ func (s *statementReader) next() bool {
 		}
 	}
 	return len(s.words) > 0
+}
+
+// uncommented returns line up to its comment. Microsoft's C library writes NaN and infinity
+// as 1.#QNAN and 1.#INF, which must not pass for the number 1 and a comment.
+func uncommented(line []byte) []byte {
+	code, comment, _ := bytes.Cut(line, []byte{'#'})
+	if bytes.HasSuffix(code, []byte("1.")) && len(comment) > 0 && bytes.IndexByte([]byte("IQS"), comment[0]) >= 0 {
+		return line
+	}
+	return code
 }
 
 // isGeometry reports whether words are a vertex or a face, and at least so many.

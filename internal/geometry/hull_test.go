@@ -107,7 +107,7 @@ func soundHull(t *testing.T, points []geom.Vec3) *Hull {
 	return h
 }
 
-const cloudSeeds = 12
+const cloudSeeds = 24
 
 func TestHullsOfSeededCloudsAreSound(t *testing.T) {
 	kinds := []struct {

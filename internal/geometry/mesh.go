@@ -115,13 +115,8 @@ func (m *Mesh) Raycast(origin, direction geom.Vec3, limit float64) (s float64, t
 	// After Woop, Benthin and Wald (2013): shear space so that the ray runs along an axis. A vertex
 	// lands on the same spot for all its triangles, and rounding never flips the sign of a 2D cross product.
 	o, d := [3]float64{origin.X, origin.Y, origin.Z}, [3]float64{direction.X, direction.Y, direction.Z}
-	x, y, z := 1, 2, 0
-	if math.Abs(d[1]) > math.Abs(d[z]) {
-		x, y, z = 2, 0, 1
-	}
-	if math.Abs(d[2]) > math.Abs(d[z]) {
-		x, y, z = 0, 1, 2
-	}
+	z := int(max(ordered(math.Abs(d[0]))&^3, ordered(math.Abs(d[1]))&^3|1, ordered(math.Abs(d[2]))&^3|2) & 3) // the longest axis
+	x, y := [3]int{1, 2, 0}[z], [3]int{2, 0, 1}[z]
 	ox, oy, oz, shearX, shearY := o[x], o[y], o[z], d[x]/d[z], d[y]/d[z]
 
 	triangle = -1

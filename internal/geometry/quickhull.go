@@ -67,7 +67,7 @@ func quickhull(points []geom.Vec3, among []int32) *polytope {
 	p.assign(among, 0)
 
 	startingAt := make([]int32, len(points))
-	for f := 0; f < len(p.facets); f++ {
+	for f := 0; f < len(p.facets); f++ { //nolint:intrange // expand adds facets as the loop runs
 		if len(p.facets[f].outside) > 0 {
 			p.expand(int32(f), startingAt)
 		}

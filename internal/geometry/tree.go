@@ -17,7 +17,7 @@ type Tree struct {
 
 // node holds the bounds of its children, rounded outwards. A missing child's are inside out.
 type node struct {
-	bounds [2][3][4]float32 // low and high; axis; child
+	bounds [3][2][4]float32 // axis; low and high; child
 	child  [4]link
 }
 
@@ -44,25 +44,17 @@ func (t *Tree) leaf(l link) []int32 {
 	return t.items[first : first+^l&(maxLeaf-1)+1]
 }
 
-// pending is a subtree yet to be visited, and how near it comes.
-type pending struct {
-	distance float64
-	link     link
-}
-
-// pushSorted puts p on the stack, keeping stack[base:top+1] ordered with the nearest on top.
-func pushSorted(stack *[stackSize]pending, base, top int, p pending) {
-	for ; top > base && stack[top-1].distance < p.distance; top-- {
-		stack[top] = stack[top-1]
-	}
-	stack[top] = p
-}
-
 // slack bounds the rounding error of a traversal whose coordinates are no larger than those of v.
 func (t *Tree) slack(v geom.Vec3) float64 { return float64(0x1p-48 * (t.scale + largest(v))) }
 
 // largest returns the largest magnitude among v's coordinates.
-func largest(v geom.Vec3) float64 { return max(math.Abs(v.X), math.Abs(v.Y), math.Abs(v.Z)) }
+func largest(v geom.Vec3) float64 {
+	return math.Float64frombits(uint64(max(ordered(math.Abs(v.X)), ordered(math.Abs(v.Y)), ordered(math.Abs(v.Z)))))
+}
+
+// ordered returns an integer that sorts as x does if x is positive, and is negative if x is.
+// The minimum of integers takes one instruction and no branch; that of floats has NaN to mind.
+func ordered(x float64) int64 { return int64(math.Float64bits(x)) }
 
 // Overlap appends to found the items whose bounds may touch the box from lo to hi.
 func (t *Tree) Overlap(lo, hi geom.Vec3, found []int32) []int32 {
@@ -74,9 +66,9 @@ func (t *Tree) Overlap(lo, hi geom.Vec3, found []int32) []int32 {
 	for top := 1; top > 0; {
 		top--
 		n := &t.nodes[stack[top]]
-		l, h := &n.bounds[0], &n.bounds[1]
+		x, y, z := &n.bounds[0], &n.bounds[1], &n.bounds[2]
 		for i := range 4 {
-			if l[0][i] <= hiX && h[0][i] >= loX && l[2][i] <= hiZ && h[2][i] >= loZ && l[1][i] <= hiY && h[1][i] >= loY {
+			if x[0][i] <= hiX && x[1][i] >= loX && z[0][i] <= hiZ && z[1][i] >= loZ && y[0][i] <= hiY && y[1][i] >= loY {
 				if c := n.child[i]; c < 0 {
 					found = append(found, t.leaf(c)...)
 				} else if c > 0 {
@@ -87,111 +79,4 @@ func (t *Tree) Overlap(lo, hi geom.Vec3, found []int32) []int32 {
 		}
 	}
 	return found
-}
-
-// Cast sweeps a box of half-extents half (zero for a ray) along origin + s·direction for s from 0
-// to limit, and offers visit each item that it may meet, nearer leaves first. visit is given the
-// limit so far and returns the new one: the same, a smaller one after a hit, or a negative one to stop.
-// The direction may have any length, even none.
-func (t *Tree) Cast(origin, direction, half geom.Vec3, limit float64, visit func(item int32, limit float64) float64) {
-	slack := t.slack(origin.Abs().Add(half))
-	origin = origin.Sub(t.centre)
-	x := newSlab(origin.X, direction.X, half.X+slack)
-	y := newSlab(origin.Y, direction.Y, half.Y+slack)
-	z := newSlab(origin.Z, direction.Z, half.Z+slack)
-
-	var stack [stackSize]pending
-	for top := 1; top > 0; {
-		top--
-		next := stack[top]
-		if next.distance > limit {
-			continue
-		}
-		if next.link < 0 {
-			for _, item := range t.leaf(next.link) {
-				if limit = visit(item, limit); limit < 0 {
-					return
-				}
-			}
-			continue
-		}
-		n, base := &t.nodes[next.link], top
-		nearX, farX := &n.bounds[x.side&1][0], &n.bounds[^x.side&1][0]
-		nearY, farY := &n.bounds[y.side&1][1], &n.bounds[^y.side&1][1]
-		nearZ, farZ := &n.bounds[z.side&1][2], &n.bounds[^z.side&1][2]
-		for i := range 4 {
-			enter := max(0, x.enter(nearX[i]), y.enter(nearY[i]), z.enter(nearZ[i]))
-			leave := min(ordered(math.Abs(limit)), x.leave(farX[i]), y.leave(farY[i]), z.leave(farZ[i]))
-			if enter <= leave && n.child[i] != 0 {
-				pushSorted(&stack, base, top, pending{math.Float64frombits(uint64(enter)), n.child[i]})
-				top++
-			}
-		}
-	}
-}
-
-// slab finds when a swept box crosses planes that lie square to one axis.
-type slab struct {
-	front, back float64 // where the box's leading and trailing faces start
-	inverse     float64 // of the direction
-	side        uint    // of a node's bounds that is met first
-}
-
-func newSlab(origin, direction, half float64) slab {
-	switch {
-	case math.Abs(direction) < 1e-200:
-		return slab{origin + half, origin - half, 1e200, 0} // finite, since 0·∞ is NaN
-	case direction < 0:
-		return slab{origin - half, origin + half, 1 / direction, 1}
-	}
-	return slab{origin + half, origin - half, 1 / direction, 0}
-}
-
-func (s slab) enter(plane float32) int64 { return ordered((float64(plane) - s.front) * s.inverse) }
-func (s slab) leave(plane float32) int64 { return ordered((float64(plane) - s.back) * s.inverse) }
-
-// ordered returns an integer that sorts as x does if x is positive, and is negative if x is.
-// The minimum of integers takes one instruction and no branch; that of floats has NaN to mind.
-func ordered(x float64) int64 { return int64(math.Float64bits(x)) }
-
-// Nearest offers visit each item that may lie within limit of point, nearer leaves first.
-// visit returns the new limit, as in [Tree.Cast]. Limits are distances, not their squares.
-func (t *Tree) Nearest(point geom.Vec3, limit float64, visit func(item int32, limit float64) float64) {
-	slack := t.slack(point)
-	point = point.Sub(t.centre)
-
-	var stack [stackSize]pending
-	for top := 1; top > 0 && limit >= 0; {
-		top--
-		next, reachSq := stack[top], (limit+slack)*(limit+slack)
-		if next.distance > reachSq {
-			continue
-		}
-		if next.link < 0 {
-			for _, item := range t.leaf(next.link) {
-				if limit = visit(item, limit); limit < 0 {
-					return
-				}
-			}
-			continue
-		}
-		n, base := &t.nodes[next.link], top
-		lo, hi := &n.bounds[0], &n.bounds[1]
-		for i := range 4 {
-			gap := geom.Vec3{
-				X: outside(point.X, lo[0][i], hi[0][i]),
-				Y: outside(point.Y, lo[1][i], hi[1][i]),
-				Z: outside(point.Z, lo[2][i], hi[2][i]),
-			}
-			if sq := gap.LenSq(); sq <= reachSq && n.child[i] != 0 {
-				pushSorted(&stack, base, top, pending{sq, n.child[i]})
-				top++
-			}
-		}
-	}
-}
-
-// outside returns how far x is from the interval [lo, hi].
-func outside(x float64, lo, hi float32) float64 {
-	return math.Float64frombits(uint64(max(0, ordered(float64(lo)-x), ordered(x-float64(hi)))))
 }

@@ -129,7 +129,7 @@ func (b *treeBuilder) addNode(all group, depth int) link {
 			}
 		}
 		for axis := range 3 {
-			n.bounds[0][axis][i], n.bounds[1][axis][i] = fromKey(bounds.lo[axis]), fromKey(bounds.hi[axis])
+			n.bounds[axis][0][i], n.bounds[axis][1][i] = fromKey(bounds.lo[axis]), fromKey(bounds.hi[axis])
 		}
 	}
 	b.nodes[index] = n
