@@ -68,20 +68,30 @@ func clampCell(cell int64) int64 { return min(max(cell, -edge), edge) }
 // move is Add along one axis. The whole cells come out of each term before the
 // terms meet, so that a large one cannot round away a small one.
 func move(cell int64, offset, metres float64) (int64, float64) {
-	cell, offset = carry(cell, offset)
-	cell, metres = carry(cell, metres)
-	return carry(cell, offset+metres)
+	if !inRange(cell) || !inCell(offset) {
+		cell, offset = carry(cell, offset)
+	}
+	if !inCell(metres) {
+		cell, metres = carry(cell, metres)
+	}
+	if offset += metres; !inRange(cell) || !inCell(offset) {
+		cell, offset = carry(cell, offset)
+	}
+	return cell, offset + 0 // the sum turns −0 into 0
 }
+
+// inCell is also true of NaN, which has no cells to give up.
+func inCell(offset float64) bool { return !(offset < -CellSize/2 || offset >= CellSize/2) }
 
 // carry moves the whole cells in offset over to cell.
 func carry(cell int64, offset float64) (int64, float64) {
-	if inRange(cell) && !(offset < -CellSize/2 || offset >= CellSize/2) {
-		return cell, offset + 0 // the sum turns −0 into 0
-	}
-	if inRange(cell) {
+	if inRange(cell) && !inCell(offset) {
 		whole := math.RoundToEven(offset / CellSize)
 		offset -= float64(whole * CellSize)
-		cell += int64(min(max(whole, -2*edge), 2*edge))
+		if math.Abs(whole) > 2*edge {
+			whole = math.Copysign(2*edge, whole)
+		}
+		cell += int64(whole)
 		if offset == CellSize/2 {
 			cell, offset = cell+1, -offset
 		}

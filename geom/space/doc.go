@@ -7,4 +7,13 @@
 //   - A place: [Coord], from [At]. The way from one to another: [Coord.Sub].
 //   - A motion at one instant: [State]. At every instant: [Path].
 //   - Rest, constant velocity or constant acceleration: [Drift].
+//   - Free fall about a star, planet or moon: [Orbit], from a state or from [Elements].
+//   - A point that turns with a planet: [Surface]. With a wheel that speeds up: [SpinUp].
+//   - Round and round, or to and fro: [Circle], [Oscillation].
+//   - Checking a path before use: [Validate].
+//
+// Paths nest. One with a centre adds its own motion to the centre's position,
+// velocity and acceleration, and ignores the centre's rotation. The sum is taken
+// in a Coord, so a moon moves the same about its planet wherever that planet is.
+// A nil centre is at rest at the absolute origin. No At method allocates.
 package space

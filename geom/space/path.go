@@ -15,3 +15,26 @@ type State struct {
 // safe to call from several goroutines. Its rates must be the true derivatives,
 // since they decide the forces that bodies in a bubble on the path feel.
 type Path interface{ At(time float64) State }
+
+// Valid reports whether the position is valid and all the rest finite.
+func (s State) Valid() bool {
+	return s.Position.Valid() && s.Velocity.IsFinite() && s.Acceleration.IsFinite() &&
+		finiteQuat(s.Rotation) && s.Spin.IsFinite() && s.SpinRate.IsFinite()
+}
+
+// motion is a movement relative to a centre.
+type motion struct{ position, velocity, acceleration geom.Vec3 }
+
+// about returns the state of something that moves by m about a centre, and keeps the absolute axes.
+func (m motion) about(center Path, time float64) State {
+	var c State
+	if center != nil {
+		c = center.At(time)
+	}
+	return State{
+		Position:     c.Position.Add(m.position),
+		Velocity:     c.Velocity.Add(m.velocity),
+		Acceleration: c.Acceleration.Add(m.acceleration),
+		Rotation:     geom.Quat{W: 1},
+	}
+}

@@ -1,6 +1,8 @@
 package space
 
 import (
+	"math"
+
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/internal/exact"
 )
@@ -29,6 +31,48 @@ func (a wide) mul(b wide) wide {
 }
 
 func (a wide) scale(k float64) wide { return a.mul(wide{hi: k}) }
+
+func (a wide) sub(b wide) wide { return a.add(wide{-b.hi, -b.lo}) }
+
+// div and sqrt each correct the float64 answer by what it leaves over.
+func (a wide) div(b wide) wide {
+	q := a.hi / b.hi
+	return sum(q, a.sub(b.scale(q)).hi/b.hi)
+}
+
+func (a wide) sqrt() wide {
+	root := math.Sqrt(a.hi)
+	if root == 0 {
+		return wide{}
+	}
+	return sum(root, a.sub(square(root)).hi/(root+root))
+}
+
+func square(x float64) wide {
+	hi, lo := exact.Product(x, x)
+	return wide{hi, lo}
+}
+
+func lenSq(v geom.Vec3) wide { return square(v.X).add(square(v.Y)).add(square(v.Z)) }
+
+// fullTurn returns 2π.
+func fullTurn() wide {
+	const hi = 0x1.921fb54442d18p2
+	return wide{hi, 2*math.Pi - hi}
+}
+
+// wrap returns a less the nearest whole number of periods. So the millionth
+// revolution is as exact as the first.
+func (a wide) wrap(period wide) float64 {
+	if math.Abs(a.hi+a.hi) <= period.hi {
+		return a.hi
+	}
+	rest := a.sub(period.scale(math.RoundToEven(a.hi / period.hi))).hi
+	if math.Abs(rest) > period.hi { // there are more periods than a float64 can count
+		return math.Remainder(rest, period.hi)
+	}
+	return rest
+}
 
 // travel returns rate·t + ½·acceleration·t².
 func travel(rate, acceleration float64, t wide) wide {
