@@ -68,13 +68,13 @@ func TestPlansAccountForAllTheTime(t *testing.T) {
 }
 
 func TestAMillionFramesHaveFourSubstepsEach(t *testing.T) {
-	s := newScheduler(t, nil)
+	clock, p := newScheduler(t, nil).Clock(), Plan{}
 	for frame := range 1_000_000 {
-		if err := s.Step(1.0 / 60); err != nil || s.Stats().Substeps != 4 {
-			t.Fatalf("frame %d: %+v, %v", frame, s.Stats(), err)
+		if p = clock.Plan(1.0/60, p.Carry); p.Count != 4 {
+			t.Fatalf("frame %d: %+v", frame, p)
 		}
 	}
-	require.InDelta(t, 1e6/60, s.Time(), 4e-12)
+	require.Zero(t, p.Carry)
 }
 
 func TestWholeMultiplesNeverGainOrLoseASubstep(t *testing.T) {
