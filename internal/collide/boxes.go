@@ -1,0 +1,72 @@
+package collide
+
+import "math"
+
+// boxes deals with two boxes that are apart or that meet face on, by the fifteen axes that can
+// separate them. It reports false if the general routine must decide.
+func (s *Scratch) boxes(a, b *piece, now *instant, within float64) bool {
+	g := &s.stage
+	reach := s.margin + g.travel
+	// b's centre and axes in a's axes.
+	c, x, y, z := a.local(b.pos), unapply(&a.axes, b.axes.X), unapply(&a.axes, b.axes.Y), unapply(&a.axes, b.axes.Z)
+	absX, absY, absZ := x.Abs(), y.Abs(), z.Abs()
+	extent := absX.Scale(b.half.X).AddScaled(absY, b.half.Y).AddScaled(absZ, b.half.Z).Add(a.half)
+	gaps := c.Abs().Sub(extent)
+	if apart := gaps.Max(vec{}).Len(); apart > reach {
+		s.note(apart)
+		return true
+	}
+	ledges := 0
+	for _, gap := range [3]float64{gaps.X, gaps.Y, gaps.Z} {
+		if gap >= -s.slop {
+			ledges++
+		}
+	}
+	normal, gap := nearestBoxFace(c, extent)
+	switch {
+	case ledges > 1 && g.travel <= s.margin && gap <= s.slop:
+		s.note(0) // corner to corner, as in skim
+		return true
+	case ledges > 1:
+		return false
+	case ledges == 1:
+		return gap <= within && s.boxPatch(a, b, apply(&a.axes, normal), gap, now)
+	}
+
+	// With no ledge the boxes overlap deeply, or b's face or an edge is what touches.
+	fromB := vec{X: c.Dot(x), Y: c.Dot(y), Z: c.Dot(z)}
+	face, faceGap := nearestBoxFace(fromB, vec{X: absX.Dot(a.half), Y: absY.Dot(a.half), Z: absZ.Dot(a.half)}.Add(b.half))
+	if faceGap > gap+s.flush {
+		normal, gap = x.Scale(face.X).AddScaled(y, face.Y).AddScaled(z, face.Z), faceGap
+	}
+	bar := gap + s.flush // a face is steadier, so an edge has to beat it
+	for _, edge := range [3]vec{x, y, z} {
+		for _, axis := range [3]vec{{Y: -edge.Z, Z: edge.Y}, {X: edge.Z, Z: -edge.X}, {X: -edge.Y, Y: edge.X}} {
+			sq, along := axis.LenSq(), axis.Dot(c)
+			if sq < skewSinSq {
+				continue
+			}
+			ofB := vec{X: axis.Dot(x), Y: axis.Dot(y), Z: axis.Dot(z)}.Abs().Dot(b.half)
+			length := math.Sqrt(sq)
+			if apart := math.Abs(along) - axis.Abs().Dot(a.half) - ofB; apart > bar*length {
+				normal, gap = axis.Scale(math.Copysign(1/length, along)), apart/length
+				bar = gap
+			}
+		}
+	}
+	if gap > reach {
+		s.note(gap)
+		return true
+	}
+	return gap <= within && s.boxPatch(a, b, apply(&a.axes, normal), gap, now)
+}
+
+// boxPatch emits the patch along normal, if it holds the points that are gap apart.
+func (s *Scratch) boxPatch(a, b *piece, normal vec, gap float64, now *instant) bool {
+	s.patch.along(a, b, normal, s.reachAt(0), s.flush)
+	if s.patch.deepest > gap+s.flush {
+		return false
+	}
+	s.emitPatch(now)
+	return true
+}

@@ -1,0 +1,205 @@
+package collide
+
+import "github.com/fulcrum/fulcrum/geom"
+
+// Approach is how two shapes are about to move, and how closely to look. Lengths are metres.
+type Approach struct {
+	// Shift is how far B's origin is expected to move, less A's, in the coming solver pass.
+	Shift geom.Vec3
+	// TurnA and TurnB are the rotation vectors of that pass, about each origin.
+	TurnA, TurnB geom.Vec3
+
+	// Margin is how far the shapes may move before their manifolds are found again. Slop is the
+	// overlap that does not matter, and the highest step that is slid over. Horizon is the farthest
+	// that is looked. 0 < Slop ≤ Margin ≤ Horizon.
+	Margin, Slop, Horizon float64
+
+	// FixedA and FixedB may say that a shape is scenery. Where an edge meets an edge, either shape
+	// could be the floor that the other slides over: it is the fixed one, or else the larger.
+	FixedA, FixedB bool
+}
+
+// Point is a place where two shapes touch or may come to.
+type Point struct {
+	OnA, OnB geom.Vec3 // from each shape's own origin, in world axes
+	Gap      float64   // along the normal; negative is overlap
+}
+
+// Manifold is up to four points that share a normal, the deepest first.
+type Manifold struct {
+	Normal geom.Vec3 // unit, from A to B
+	Count  int
+	Points [4]Point
+}
+
+// Scratch is the work space of one goroutine. The zero Scratch is ready, and once it has grown to
+// suit the shapes nothing is allocated.
+type Scratch struct {
+	single [1]Manifold // the result of the direct routines for balls
+
+	margin, slop, flush float64
+	clear               float64
+	stage               stage
+
+	manifolds, unmerged []Manifold
+	points              []Point
+	ledges              []ledge
+	found               []int32 // a stack of lists of parts and triangles
+	patch               patch
+	polytope            polytope
+	surface             surface
+	probe, other        corners // the triangles that a query is looking at
+}
+
+// Contacts returns the constraints that keep a and b apart in the coming pass, deepest first, in a
+// slice that is valid until the next call. Each point stands for
+//
+//	Gap + Normal·(displacement of OnB − displacement of OnA) ≥ 0.
+//
+// Pieces that are slow or already touch give the points that are near now. Fast ones are swept. A
+// miss gives nothing; a hit gives the points of that moment, with gaps that bind just then.
+// Two surfaces never have manifolds.
+//
+// clearance, from 0 to Horizon, is a lower bound on the distance of all that the manifolds do not guard.
+func (s *Scratch) Contacts(a, b *Placed, m *Approach) (manifolds []Manifold, clearance float64) {
+	switch ka, kb := a.Solid.kind, b.Solid.kind; {
+	case ka == ball && kb == ball:
+		return s.balls(a, b, m)
+	case ka == box && kb == ball:
+		if count, clearance, ok := s.boxBall(a, b, m.TurnA, m); ok {
+			return s.single[:count], clearance
+		}
+	case ka == ball && kb == box:
+		if count, clearance, ok := s.boxBall(b, a, m.TurnB, m); ok {
+			only, p := &s.single[0], &s.single[0].Points[0]
+			only.Normal, p.OnA, p.OnB = only.Normal.Neg(), p.OnB, p.OnA
+			return s.single[:count], clearance
+		}
+	case a.Solid.surface && b.Solid.surface:
+		return nil, m.Horizon
+	}
+	return s.general(a, b, m)
+}
+
+// member is a shape, or a part of one, on one side of a call to Contacts.
+type member struct {
+	solid    *Solid
+	offset   vec // from its body's origin, in world axes
+	rotation geom.Quat
+	turn     vec
+	fixed    bool
+	isB      bool
+}
+
+func (s *Scratch) general(a, b *Placed, m *Approach) ([]Manifold, float64) {
+	s.margin, s.slop, s.flush, s.clear = m.Margin, m.Slop, float64(flushSlop*m.Slop), m.Horizon
+	s.manifolds = s.manifolds[:0]
+	s.pair(
+		&member{solid: a.Solid, rotation: a.Pose.Rotation, turn: m.TurnA, fixed: m.FixedA},
+		&member{solid: b.Solid, rotation: b.Pose.Rotation, turn: m.TurnB, fixed: m.FixedB, isB: true},
+		a.Pose.Position.Sub(b.Pose.Position), m.Shift)
+	if len(s.manifolds) > 1 {
+		if a.Solid.kind == compound || b.Solid.kind == compound {
+			s.merge()
+		}
+		s.rank()
+	}
+	return s.manifolds, s.clear
+}
+
+// note records that something that no manifold guards is gap away.
+func (s *Scratch) note(gap float64) {
+	if gap < s.clear {
+		s.clear = max(gap, 0)
+	}
+}
+
+// pair finds the manifolds of two members. a's body has its origin at pivot, and b's moves by shift.
+func (s *Scratch) pair(a, b *member, pivot, shift vec) {
+	if b.isFloorTo(a) {
+		a, b, pivot, shift = b, a, pivot.Neg(), shift.Neg()
+	}
+	if a.solid.kind == compound {
+		s.parts(a, b, pivot, shift)
+		return
+	}
+	g := &s.stage
+	g.pivot, g.shift, g.turnA, g.turnB, g.swapped, g.turned = pivot, shift, a.turn, b.turn, a.isB, false
+	var floor, mover piece
+	if a.solid.kind != mesh {
+		floor.set(a.solid, pivot.Add(a.offset), a.rotation)
+		mover.set(b.solid, b.offset, b.rotation)
+		s.convex(&floor, &mover)
+		return
+	}
+	origin, offset, rotation := pivot.Add(a.offset), b.offset, b.rotation
+	if q := a.rotation; q.X != 0 || q.Y != 0 || q.Z != 0 {
+		// Working in the mesh's axes saves turning every triangle.
+		axes := q.Mat3()
+		g.turned, g.axes = true, q
+		g.pivot, g.shift, g.turnA, g.turnB = unapply(&axes, pivot), unapply(&axes, shift), unapply(&axes, a.turn), unapply(&axes, b.turn)
+		origin, offset, rotation = unapply(&axes, origin), unapply(&axes, offset), q.Inverse().Mul(rotation)
+	}
+	mover.set(b.solid, offset, rotation)
+	s.mesh(a.solid.mesh(), origin, &mover)
+}
+
+// isFloorTo reports whether m, and not other, should be the floor: the one that is taken apart
+// first, and whose faces give the normals.
+func (m *member) isFloorTo(other *member) bool {
+	mine, theirs := m.solid.kind, other.solid.kind
+	switch {
+	case min(mine, theirs) < cylinder || max(mine, theirs) > hull:
+		if mine != theirs {
+			return mine > theirs
+		}
+	case m.fixed != other.fixed:
+		return m.fixed
+	case (mine == cylinder) != (theirs == cylinder):
+		return mine > theirs
+	}
+	return m.solid.outer > other.solid.outer
+}
+
+// parts pairs b with each part of the compound a that it can reach.
+func (s *Scratch) parts(a, b *member, pivot, shift vec) {
+	whole := a.solid.compound()
+	lever := b.offset.Len()
+	if b.solid.kind != ball {
+		lever += b.solid.outer
+	}
+	distance := shift.Len()
+	swing := float64(min(b.turn.Len(), 2) * lever)
+	swing += float64(min(a.turn.Len(), 2) * min(a.offset.Len()+a.solid.outer, b.offset.Sub(pivot).Len()+b.solid.outer+distance+swing))
+	pad := splat(s.look(b.solid.outer, distance, swing))
+
+	lo, hi := b.solid.Bounds(a.rotation.Inverse().Mul(b.rotation))
+	from := a.rotation.Unrotate(b.offset.Sub(pivot).Sub(a.offset))
+	to := from.Add(a.rotation.Unrotate(shift))
+	start := len(s.found)
+	s.found = whole.Tree().Overlap(lo.Add(from.Min(to)).Sub(pad), hi.Add(from.Max(to)).Add(pad), s.found)
+	var solid Solid
+	part := member{solid: &solid, turn: a.turn, fixed: a.fixed, isB: a.isB}
+	for i, end := start, len(s.found); i < end; i++ {
+		p := &whole.Parts()[s.found[i]]
+		solid = solidOf(p.Shape)
+		part.offset, part.rotation = a.offset.Add(a.rotation.Rotate(p.Pose.Position)), a.rotation.Mul(p.Pose.Rotation)
+		s.pair(&part, b, pivot, shift)
+	}
+	s.found = s.found[:start]
+}
+
+// look returns how far round the path of a mover of the given size to gather pieces, and notes that
+// the rest may be that near. Looking farther than it must go is worth the cost only if the caller
+// can then skip a pass.
+func (s *Scratch) look(size, shift, swing float64) float64 {
+	need := s.margin + swing
+	if shift+swing <= s.margin {
+		need += shift
+	}
+	if far := min(s.clear, s.margin+float64(2*size)); far > s.margin+shift+swing {
+		need = far
+	}
+	s.note(need)
+	return need
+}

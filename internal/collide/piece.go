@@ -1,0 +1,216 @@
+package collide
+
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/geometry"
+)
+
+// piece is a convex solid or a triangle, in working coordinates.
+// It is a core with a skin: a ball's core is a point and a capsule's a segment; the rest have no skin.
+type piece struct {
+	kind kind
+	skin float64
+	size float64 // the radius about pos that holds it
+	pos  vec
+	half vec
+	axes geom.Mat3 // not set for a ball or a triangle
+	hull *geometry.Hull
+	tri  *corners
+}
+
+// corners is a triangle, counter-clockwise about its unit normal.
+type corners struct {
+	v      [3]vec
+	normal vec
+}
+
+// set makes p the convex solid s at a pose.
+func (p *piece) set(s *Solid, pos vec, rotation geom.Quat) {
+	p.kind, p.skin, p.size, p.pos, p.half = s.kind, 0, s.outer, pos, s.half
+	switch s.kind {
+	case ball:
+		p.skin = s.outer
+		return
+	case capsule:
+		p.skin = s.half.X
+	case hull:
+		p.hull = s.hull()
+	}
+	p.axes = rotation.Mat3()
+}
+
+// setTriangle makes p the triangle t, which it goes on pointing to.
+func (p *piece) setTriangle(t *corners) {
+	p.kind, p.skin, p.pos, p.tri = triangle, 0, t.v[0], t
+	p.size = math.Sqrt(max(t.v[1].Sub(t.v[0]).LenSq(), t.v[2].Sub(t.v[0]).LenSq()))
+}
+
+func (p *piece) local(point vec) vec { return unapply(&p.axes, point.Sub(p.pos)) }
+func (p *piece) place(local vec) vec { return p.pos.Add(apply(&p.axes, local)) }
+
+// centre returns a point well inside a solid piece.
+func (p *piece) centre() vec {
+	if p.kind == hull {
+		return p.place(p.hull.Centroid())
+	}
+	return p.pos
+}
+
+// ends returns the two ends of the axis of a capsule or a cylinder.
+func (p *piece) ends() (from, to vec) {
+	tip := p.axes.Y.Scale(p.half.Y)
+	return p.pos.Sub(tip), p.pos.Add(tip)
+}
+
+// support returns a point of p's core that is farthest along d.
+func (p *piece) support(d vec) vec {
+	switch p.kind {
+	case ball:
+		return p.pos
+	case capsule:
+		return p.pos.AddScaled(p.axes.Y, math.Copysign(p.half.Y, p.axes.Y.Dot(d)))
+	case cylinder:
+		d = unapply(&p.axes, d)
+		rim := vec{Y: math.Copysign(p.half.Y, d.Y)}
+		if sq := float64(d.X*d.X) + float64(d.Z*d.Z); sq > 1e-280 {
+			k := p.half.X / math.Sqrt(sq)
+			rim.X, rim.Z = float64(d.X*k), float64(d.Z*k)
+		}
+		return p.place(rim)
+	case box:
+		return p.pos.
+			AddScaled(p.axes.X, math.Copysign(p.half.X, p.axes.X.Dot(d))).
+			AddScaled(p.axes.Y, math.Copysign(p.half.Y, p.axes.Y.Dot(d))).
+			AddScaled(p.axes.Z, math.Copysign(p.half.Z, p.axes.Z.Dot(d)))
+	case hull:
+		return p.place(p.hull.Vertices()[p.hull.Support(unapply(&p.axes, d))])
+	}
+	return p.tri.v[farthest(p.tri.v[:], d)]
+}
+
+// lowest returns a point of p's surface that is farthest against the unit vector up.
+func (p *piece) lowest(up vec) vec { return p.support(up.Neg()).AddScaled(up, -p.skin) }
+
+// farthest returns the index of the point that is farthest along d.
+func farthest(points []vec, d vec) int {
+	best, most := 0, points[0].Dot(d)
+	for i := 1; i < len(points); i++ {
+		if along := points[i].Dot(d); along > most {
+			best, most = i, along
+		}
+	}
+	return best
+}
+
+// bounds returns the smallest box along the working axes that holds a solid piece.
+func (p *piece) bounds() (lo, hi vec) {
+	var half vec
+	switch p.kind {
+	case ball:
+		half = splat(p.skin)
+	case capsule:
+		half = splat(p.skin).AddScaled(p.axes.Y.Abs(), p.half.Y)
+	case cylinder:
+		sq := p.axes.X.Mul(p.axes.X).Add(p.axes.Z.Mul(p.axes.Z))
+		rim := vec{X: math.Sqrt(sq.X), Y: math.Sqrt(sq.Y), Z: math.Sqrt(sq.Z)}
+		half = rim.Scale(p.half.X).AddScaled(p.axes.Y.Abs(), p.half.Y)
+	case box:
+		half = span(&p.axes, p.half)
+	default:
+		x, y, z := vec{X: 1}, vec{Y: 1}, vec{Z: 1}
+		return vec{X: p.lowest(x).X, Y: p.lowest(y).Y, Z: p.lowest(z).Z},
+			vec{X: p.support(x).X, Y: p.support(y).Y, Z: p.support(z).Z}
+	}
+	return p.pos.Sub(half), p.pos.Add(half)
+}
+
+// cropped returns the part of the box p that can matter to the much smaller piece near.
+// A search among corners thousands of kilometres away would lose the digits of the answer.
+func (p *piece) cropped(near *piece) piece {
+	centre := p.local(near.pos)
+	beyond := centre.Abs().Sub(p.half)
+	distance := beyond.Max(vec{}).Len() - min(max(beyond.X, beyond.Y, beyond.Z), 0)
+	window := splat(distance + float64(4*near.size))
+	lo, hi := centre.Sub(window).Max(p.half.Neg()), centre.Add(window).Min(p.half)
+	part := *p
+	part.half = hi.Sub(lo).Scale(0.5)
+	part.pos, part.size = near.pos.Add(apply(&p.axes, lo.Sub(centre).Add(part.half))), part.half.Len()
+	return part
+}
+
+// face turns t's normal towards point, and returns the point's height above it.
+func (t *corners) face(point vec) float64 {
+	height := point.Sub(t.v[0]).Dot(t.normal)
+	if height < 0 {
+		t.v[1], t.v[2], t.normal = t.v[2], t.v[1], t.normal.Neg()
+		return -height
+	}
+	return height
+}
+
+// edge returns the ends of edge k.
+func (t *corners) edge(k int) (from, to vec) {
+	if k == 2 {
+		return t.v[2], t.v[0]
+	}
+	return t.v[k], t.v[k+1]
+}
+
+// covers reports whether point lies over t, or no more than crack outside it.
+func (t *corners) covers(point vec, crack float64) bool {
+	for k := range 3 {
+		from, to := t.edge(k)
+		along := to.Sub(from)
+		if inside := along.Cross(point.Sub(from)).Dot(t.normal); inside < 0 {
+			area := t.v[1].Sub(t.v[0]).Cross(t.v[2].Sub(t.v[0])).Dot(t.normal)
+			if -inside > crackShare*area || -inside > crack*along.Len() {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// nearest returns the point of t that is nearest to point, and whether point lies over t.
+func (t *corners) nearest(point vec) (on vec, over bool) {
+	least := math.Inf(1)
+	over = true
+	for k := range 3 {
+		from, to := t.edge(k)
+		if to.Sub(from).Cross(point.Sub(from)).Dot(t.normal) < 0 {
+			q := nearestOnSegment(from, to, point)
+			if sq := point.Sub(q).LenSq(); sq < least {
+				on, least, over = q, sq, false
+			}
+		}
+	}
+	if over {
+		on = point.AddScaled(t.normal, -point.Sub(t.v[0]).Dot(t.normal))
+	}
+	return on, over
+}
+
+func nearestOnSegment(from, to, point vec) vec {
+	along := to.Sub(from)
+	reach, sq := point.Sub(from).Dot(along), along.LenSq()
+	switch {
+	case reach <= 0:
+		return from
+	case reach >= sq:
+		return to
+	}
+	return from.AddScaled(along, reach/sq)
+}
+
+// nearestOnSegments returns the nearest points of the segments p0 p1 and q0 q1.
+func nearestOnSegments(p0, p1, q0, q1 vec) (p, q vec) {
+	u, v := p1.Sub(p0), q1.Sub(q0)
+	s := 0.5
+	if across := u.Cross(v); across.LenSq() > 1e-26*u.LenSq()*v.LenSq() {
+		s = clamp(q0.Sub(p0).Cross(v).Dot(across)/across.LenSq(), 0, 1)
+	}
+	q = nearestOnSegment(q0, q1, p0.AddScaled(u, s))
+	return nearestOnSegment(p0, p1, q), q
+}

@@ -1,0 +1,228 @@
+package collide
+
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/geom"
+)
+
+// Sweep returns where mover, moved by delta without turning, first meets target. A part or a
+// triangle that it touches or overlaps at the start counts, at Fraction 0, only if delta leads deeper
+// into it. A point is cast as a ray. A surface cannot be swept, and hits nothing.
+func (s *Scratch) Sweep(mover, target *Placed, delta geom.Vec3) (Hit, bool) {
+	if mover.Solid.kind == ball && mover.Solid.outer == 0 {
+		return s.Raycast(target, mover.Pose.Position, delta)
+	}
+	if mover.Solid.surface || delta == (vec{}) {
+		return Hit{}, false
+	}
+	return s.sweep(mover.Solid, mover.Pose, target.Solid, target.Pose, delta, 1)
+}
+
+// sweep is Sweep as far as limit. The poses, delta and the hit are in the same coordinates.
+func (s *Scratch) sweep(mover *Solid, from geom.Pose, target *Solid, at geom.Pose, delta vec, limit float64) (first Hit, ok bool) {
+	from, delta = at.Relative(from), at.Rotation.Unrotate(delta)
+	keep := func(hit Hit, found bool) float64 {
+		if found && (!ok || hit.Fraction < limit) {
+			first, ok, limit = hit, true, hit.Fraction
+		}
+		return limit
+	}
+	var a, b piece
+	var part Solid
+	switch {
+	case mover.kind == compound:
+		for _, p := range mover.compound().Parts() {
+			part = solidOf(p.Shape)
+			keep(s.sweep(&part, from.Mul(p.Pose), target, geom.Pose{}, delta, limit))
+		}
+	case target.kind == compound:
+		centre, half := mover.boxAt(from)
+		parts := target.compound().Parts()
+		target.compound().Tree().Cast(centre, delta, half, limit, func(i int32, limit float64) float64 {
+			part = solidOf(parts[i].Shape)
+			return keep(s.sweep(mover, from, &part, parts[i].Pose, delta, limit))
+		})
+	case target.kind == mesh:
+		centre, half := mover.boxAt(from)
+		b.set(mover, vec{}, from.Rotation)
+		target.mesh().Tree().Cast(centre, delta, half, limit, func(i int32, limit float64) float64 {
+			s.load(&a, target, i, from.Position)
+			hit, found := s.cast(&a, &b, delta, limit)
+			hit.Point = hit.Point.Add(from.Position)
+			return keep(hit, found)
+		})
+	default:
+		a.set(target, from.Position.Neg(), geom.Quat{W: 1})
+		b.set(mover, vec{}, from.Rotation)
+		first, ok = s.cast(&a, &b, delta, limit)
+		first.Point = first.Point.Add(from.Position)
+	}
+	if !ok {
+		return Hit{}, false
+	}
+	return Hit{first.Fraction, at.Apply(first.Point), at.Rotation.Rotate(first.Normal)}, true
+}
+
+// boxAt returns a box that holds s at a pose, and all that would count as touching it.
+func (s *Solid) boxAt(pose geom.Pose) (centre, half vec) {
+	lo, hi := s.Bounds(pose.Rotation)
+	half = hi.Sub(lo).Scale(0.5)
+	return pose.Position.Add(lo.Add(half)), half.Add(splat(float64(castTouch * s.outer)))
+}
+
+// load makes a triangle i of a mesh, counted from origin.
+func (s *Scratch) load(a *piece, m *Solid, i int32, origin vec) {
+	v := m.mesh().Points(i)
+	s.probe = corners{[3]vec{v[0].Sub(origin), v[1].Sub(origin), v[2].Sub(origin)}, m.mesh().Normal(i)}
+	a.setTriangle(&s.probe)
+}
+
+// cast moves b along delta until it meets a. The gap is a convex function of the fraction, so
+// Newton's method closes in from before the hit and never passes it.
+func (s *Scratch) cast(a, b *piece, delta vec, limit float64) (Hit, bool) {
+	length := delta.Len()
+	near := float64(castTouch*min(a.size, b.size)) + float64(rounding*(a.size+length))
+	still := float64(exactness * length)
+	if a.kind == triangle {
+		a.tri.face(b.centre())
+		gap := b.lowest(a.tri.normal).Sub(a.pos).Dot(a.tri.normal)
+		if rate := -delta.Dot(a.tri.normal); gap >= -near && (rate <= still || gap > float64(limit*rate)+near) {
+			return Hit{}, false
+		}
+	}
+	moved, t := *b, 0.0
+	for step := 0; ; step++ {
+		moved.pos = b.pos.AddScaled(delta, t)
+		found := s.separate(a, &moved, float64((limit-t)*length)+near)
+		rate := -delta.Dot(found.normal)
+		if !(rate > still) {
+			return Hit{}, false
+		}
+		if found.gap > near && step < maxAdvances {
+			if t += (found.gap - float64(near/2)) / rate; !(t <= limit) {
+				return Hit{}, false
+			}
+			continue
+		}
+		// Sliding along a face, or onto one that is level with the mover's underside, is no hit.
+		s.findLedges(a, &moved, found.onB, float64(2*near))
+		for _, l := range s.ledges {
+			if -delta.Dot(l.normal) <= still {
+				return Hit{}, false
+			}
+		}
+		if t > 0 {
+			t = min(t+max(found.gap, 0)/rate, limit)
+		}
+		return Hit{t, found.onA, found.normal}, true
+	}
+}
+
+// Overlap reports whether a and b have a point in common. A mesh is only its triangles, and has no inside.
+func (s *Scratch) Overlap(a, b *Placed) bool {
+	return s.overlap(a.Solid, b.Solid, a.Pose.Relative(b.Pose))
+}
+
+// overlap is Overlap with b at a pose in a's axes.
+func (s *Scratch) overlap(a, b *Solid, pose geom.Pose) bool {
+	if a.kind < b.kind {
+		a, b, pose = b, a, pose.Relative(geom.Pose{})
+	}
+	var p, q piece
+	if a.kind < mesh {
+		p.set(a, pose.Position.Neg(), geom.Quat{W: 1})
+		q.set(b, vec{}, pose.Rotation)
+		return s.separate(&p, &q, 0).gap <= 0
+	}
+	centre, half := b.boxAt(pose)
+	var solid Solid
+	start, hit := len(s.found), false
+	if a.kind == compound {
+		s.found = a.compound().Tree().Overlap(centre.Sub(half), centre.Add(half), s.found)
+	} else {
+		s.found = a.mesh().Overlap(centre.Sub(half), centre.Add(half), s.found)
+	}
+	if b.kind < mesh {
+		q.set(b, vec{}, pose.Rotation)
+	}
+	for i, end := start, len(s.found); i < end && !hit; i++ {
+		switch item := s.found[i]; {
+		case a.kind == compound:
+			part := &a.compound().Parts()[item]
+			solid = solidOf(part.Shape)
+			hit = s.overlap(&solid, b, part.Pose.Relative(pose))
+		case b.kind == mesh:
+			hit = s.crosses(a.mesh().Points(item), b, pose)
+		default:
+			s.load(&p, a, item, pose.Position)
+			hit = s.separate(&p, &q, 0).gap <= 0
+		}
+	}
+	s.found = s.found[:start]
+	return hit
+}
+
+// crosses reports whether a triangle touches a mesh at a pose.
+func (s *Scratch) crosses(v [3]vec, m *Solid, pose geom.Pose) (hit bool) {
+	v = [3]vec{pose.Local(v[0]), pose.Local(v[1]), pose.Local(v[2])}
+	u, w := v[1].Sub(v[0]), v[2].Sub(v[0])
+	s.other = corners{[3]vec{{}, u, w}, u.Cross(w).Unit()}
+	var a, b piece
+	b.setTriangle(&s.other)
+	start := len(s.found)
+	s.found = m.mesh().Overlap(lower(lower(v[0], v[1]), v[2]), upper(upper(v[0], v[1]), v[2]), s.found)
+	for i := start; i < len(s.found) && !hit; i++ {
+		s.load(&a, m, s.found[i], v[0])
+		hit = s.separate(&a, &b, 0).gap <= 0
+	}
+	s.found = s.found[:start]
+	return hit
+}
+
+// Closest returns the point of target that is nearest to point, if it is no farther than within,
+// which may be +Inf. Inside a convex solid that is the point itself.
+func (s *Scratch) Closest(target *Placed, point geom.Vec3, within float64) (geom.Vec3, bool) {
+	way, ok := s.wayTo(target.Solid, target.Pose, point, within)
+	if !ok {
+		return vec{}, false
+	}
+	return point.Add(way), true
+}
+
+// wayTo returns the shortest way from point to a solid at a pose.
+func (s *Scratch) wayTo(target *Solid, pose geom.Pose, point vec, within float64) (way vec, ok bool) {
+	point = pose.Local(point)
+	keep := func(to vec, limit float64) float64 {
+		if distance := to.Len(); distance <= limit {
+			way, ok = to, true
+			return distance
+		}
+		return limit
+	}
+	var a, b piece
+	var part Solid
+	switch target.kind {
+	case compound:
+		parts := target.compound().Parts()
+		target.compound().Tree().Nearest(point, within, func(i int32, limit float64) float64 {
+			part = solidOf(parts[i].Shape)
+			if to, found := s.wayTo(&part, parts[i].Pose, point, limit); found {
+				return keep(to, limit)
+			}
+			return limit
+		})
+	case mesh:
+		target.mesh().Tree().Nearest(point, within, func(i int32, limit float64) float64 {
+			s.load(&a, target, i, point)
+			on, _ := a.tri.nearest(vec{})
+			return keep(on, limit)
+		})
+	default:
+		a.set(target, point.Neg(), geom.Quat{W: 1})
+		if found := s.separate(&a, &b, math.Inf(1)); found.gap <= within {
+			way, ok = found.normal.Scale(-max(found.gap, 0)), within >= 0
+		}
+	}
+	return pose.Rotation.Rotate(way), ok
+}

@@ -1,0 +1,194 @@
+package collide
+
+import "math"
+
+// separation is the signed distance between two pieces. If they overlap, moving b by −gap along
+// normal is the shortest way to part them.
+type separation struct {
+	normal   vec // unit, from a to b
+	gap      float64
+	onA, onB vec
+}
+
+func (p separation) flipped() separation { return separation{p.normal.Neg(), p.gap, p.onB, p.onA} }
+
+// skinned turns the separation of two cores into that of the pieces.
+func (p separation) skinned(a, b float64) separation {
+	return separation{p.normal, p.gap - a - b, p.onA.AddScaled(p.normal, a), p.onB.AddScaled(p.normal, -b)}
+}
+
+// between returns the separation of two points, along fallback if they are within tiny of each other.
+func between(a, b, fallback vec, tiny float64) separation {
+	d := b.Sub(a)
+	length := d.Len()
+	if length <= tiny {
+		return separation{fallback, 0, a, b}
+	}
+	return separation{d.Scale(1 / length), length, a, b}
+}
+
+// above returns the separation of a point that is gap above a face.
+func above(point, normal vec, gap float64) separation {
+	return separation{normal, gap, point.AddScaled(normal, -gap), point}
+}
+
+// separate returns the separation of a and b. A gap above limit may be only a lower bound along
+// its normal, with no meaning in its points.
+func (s *Scratch) separate(a, b *piece, limit float64) separation {
+	if a.kind < b.kind {
+		return s.separate(b, a, limit).flipped()
+	}
+	if b.kind == ball && a.kind != hull {
+		return a.toPoint(b.pos).skinned(a.skin, b.skin)
+	}
+	var found separation
+	ok := false
+	switch a.kind {
+	case capsule, cylinder:
+		found, ok = rods(a, b)
+	case box:
+		found, ok = overBoxFace(a, b, limit)
+	case triangle:
+		if b.kind == capsule {
+			found, ok = triangleCapsule(a, b)
+		}
+	}
+	if ok {
+		return found
+	}
+	limit += a.skin + b.skin
+	switch {
+	case a.kind == box && a.size > cropAbove*b.size:
+		part := a.cropped(b)
+		found = s.search(&part, b, limit)
+	case b.kind == box && b.size > cropAbove*a.size:
+		part := b.cropped(a)
+		found = s.search(a, &part, limit)
+	default:
+		found = s.search(a, b, limit)
+	}
+	return found.skinned(a.skin, b.skin)
+}
+
+// toPoint returns the separation of p's core from a point. p is not a hull.
+func (p *piece) toPoint(point vec) separation {
+	tiny := float64(rounding * p.size)
+	switch p.kind {
+	case ball:
+		return between(p.pos, point, vec{Y: 1}, 0)
+	case capsule:
+		along := clamp(point.Sub(p.pos).Dot(p.axes.Y), -p.half.Y, p.half.Y)
+		return between(p.pos.AddScaled(p.axes.Y, along), point, p.axes.X, exactness*p.size)
+	case cylinder:
+		c := p.local(point)
+		out, radius := vec{X: 1}, vec{X: c.X, Z: c.Z}.Len()
+		if radius > tiny {
+			out = vec{X: c.X / radius, Z: c.Z / radius}
+		}
+		up := vec{Y: math.Copysign(1, c.Y)}
+		side, top := radius-p.half.X, math.Abs(c.Y)-p.half.Y
+		switch {
+		case side > 0 && top > 0:
+			d := out.Scale(side).AddScaled(up, top)
+			return above(point, apply(&p.axes, d.Unit()), d.Len())
+		case side > top:
+			return above(point, apply(&p.axes, out), side)
+		}
+		return above(point, apply(&p.axes, up), top)
+	case box:
+		c := p.local(point)
+		d := c.Sub(vec{X: clamp(c.X, -p.half.X, p.half.X), Y: clamp(c.Y, -p.half.Y, p.half.Y), Z: clamp(c.Z, -p.half.Z, p.half.Z)})
+		if length := d.Len(); length > 0 {
+			return above(point, apply(&p.axes, vec{X: d.X / length, Y: d.Y / length, Z: d.Z / length}), length)
+		}
+		normal, gap := nearestBoxFace(c, p.half)
+		return above(point, apply(&p.axes, normal), gap)
+	}
+	on, over := p.tri.nearest(point)
+	if !over {
+		return between(on, point, p.tri.normal, tiny)
+	}
+	height := point.Sub(p.tri.v[0]).Dot(p.tri.normal)
+	if height < 0 {
+		return separation{p.tri.normal.Neg(), -height, on, point}
+	}
+	return separation{p.tri.normal, height, on, point}
+}
+
+// nearestBoxFace returns the face of a box that the local point c is highest above, and that height.
+func nearestBoxFace(c, half vec) (normal vec, height float64) {
+	beyond := c.Abs().Sub(half)
+	switch {
+	case beyond.Y >= beyond.X && beyond.Y >= beyond.Z:
+		return vec{Y: math.Copysign(1, c.Y)}, beyond.Y
+	case beyond.X >= beyond.Z:
+		return vec{X: math.Copysign(1, c.X)}, beyond.X
+	}
+	return vec{Z: math.Copysign(1, c.Z)}, beyond.Z
+}
+
+// overBoxFace tries the face of the box a that b's centre is highest above. That face's gap is a
+// lower bound on the separation, and the separation of b's lowest point from the box is an upper
+// one. So if that point is nearest to the same face, the two meet.
+func overBoxFace(a, b *piece, limit float64) (separation, bool) {
+	face, _ := nearestBoxFace(a.local(b.pos), a.half)
+	normal := apply(&a.axes, face)
+	low := b.lowest(normal)
+	c := a.local(low)
+	gap := c.Dot(face) - a.half.Dot(face.Abs())
+	sides := c.Abs().Sub(a.half).Mul(splat(1).Sub(face.Abs())).Sub(face.Abs().Scale(math.MaxFloat32))
+	depth := min(gap, 0)
+	inside := sides.X <= depth && sides.Y <= depth && sides.Z <= depth && c.Dot(face) >= 0
+	return above(low, normal, gap), inside || gap > limit
+}
+
+// rods separates two capsules, or a cylinder and a capsule or cylinder that meet side to side.
+func rods(a, b *piece) (separation, bool) {
+	a0, a1 := a.ends()
+	b0, b1 := b.ends()
+	p, q := nearestOnSegments(a0, a1, b0, b1)
+	across := a.axes.Y.Cross(b.axes.Y)
+	if across.LenSq() < exactness*exactness {
+		across = a.axes.X
+	}
+	found := between(p, q, across.Unit(), precision(a, b)).skinned(a.half.X, b.half.X)
+	return found, a.meetsSideOn(p, found) && b.meetsSideOn(q, found)
+}
+
+// meetsSideOn reports whether p is no different from a capsule for a separation that starts at the
+// point on of its axis: the normal is square to the axis, and no cap is a shorter way out.
+func (p *piece) meetsSideOn(on vec, found separation) bool {
+	if p.kind == capsule {
+		return true
+	}
+	toCap := p.half.Y - math.Abs(on.Sub(p.pos).Dot(p.axes.Y))
+	return math.Abs(found.normal.Dot(p.axes.Y)) <= exactness && toCap >= -found.gap
+}
+
+// triangleCapsule separates a triangle from a capsule whose axis does not touch it.
+func triangleCapsule(a, b *piece) (separation, bool) {
+	t := a.tri
+	from, to := b.ends()
+	low, high := from.Sub(t.v[0]).Dot(t.normal), to.Sub(t.v[0]).Dot(t.normal)
+	if math.Abs(low) > math.Abs(high) {
+		from, to, low, high = to, from, high, low
+	}
+	best := a.toPoint(from)
+	if (low < 0) != (high < 0) {
+		if t.covers(from.Lerp(to, low/(low-high)), 0) {
+			return best, false
+		}
+	} else if best.gap == math.Abs(low) {
+		return best.skinned(0, b.skin), best.gap > precision(a, b)
+	}
+	if other := a.toPoint(to); other.gap < best.gap {
+		best = other
+	}
+	for k := range 3 {
+		e0, e1 := t.edge(k)
+		if p, q := nearestOnSegments(e0, e1, from, to); q.Sub(p).LenSq() < best.gap*best.gap {
+			best = between(p, q, t.normal, 0)
+		}
+	}
+	return best.skinned(0, b.skin), best.gap > precision(a, b)
+}

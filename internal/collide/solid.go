@@ -1,0 +1,174 @@
+package collide
+
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/geom/shape"
+	"github.com/fulcrum/fulcrum/internal/geometry"
+)
+
+// kind is a type of shape. Convex ones come first, the rounder before the flatter.
+type kind uint8
+
+const (
+	ball kind = iota
+	capsule
+	cylinder
+	box
+	hull
+	triangle // only ever a piece of a mesh
+	mesh
+	compound
+)
+
+// Solid is a shape made ready for collision. It can be copied and compared. The zero Solid is a point.
+type Solid struct {
+	kind         kind
+	surface      bool
+	inner, outer float64
+	half         vec         // of a box; for a round solid its radius, the half length of its axis, and its radius
+	data         shape.Shape // *shape.Hull, *shape.Mesh or *shape.Compound
+}
+
+// Placed is a solid at a pose, whose rotation is of unit length.
+type Placed struct {
+	Solid *Solid
+	Pose  geom.Pose
+}
+
+// Core is a ball that lies inside a convex part of a solid, in the solid's own axes.
+type Core struct {
+	Centre geom.Vec3
+	Radius float64
+}
+
+// Prepare returns s made ready, or the error of [shape.Validate].
+// A pointer to a simple solid is copied from, so later changes to it are not seen.
+func Prepare(s shape.Shape) (Solid, error) {
+	if err := shape.Validate(s); err != nil {
+		return Solid{}, err
+	}
+	return solidOf(s), nil
+}
+
+// Ball returns a sphere. One of radius 0 is a point.
+func Ball(radius float64) Solid {
+	return Solid{kind: ball, inner: radius, outer: radius, half: vec{X: radius, Z: radius}}
+}
+
+// solidOf prepares a valid shape.
+func solidOf(s shape.Shape) Solid {
+	switch s := s.(type) {
+	case shape.Sphere:
+		return Ball(s.Radius)
+	case shape.Box:
+		return boxOf(s)
+	case shape.Capsule:
+		return capsuleOf(s)
+	case shape.Cylinder:
+		return cylinderOf(s)
+	case *shape.Sphere:
+		return Ball(s.Radius)
+	case *shape.Box:
+		return boxOf(*s)
+	case *shape.Capsule:
+		return capsuleOf(*s)
+	case *shape.Cylinder:
+		return cylinderOf(*s)
+	case *shape.Hull:
+		h := (*geometry.Hull)(s)
+		return Solid{kind: hull, inner: h.InnerRadius(), outer: h.Reach(), data: s}
+	case *shape.Mesh:
+		return Solid{kind: mesh, surface: true, outer: (*geometry.Mesh)(s).Reach(), data: s}
+	case *shape.HeightField:
+		return solidOf((*shape.Mesh)(s))
+	case *shape.Compound:
+		whole := Solid{kind: compound, inner: math.Inf(1), data: s}
+		whole.outer = whole.compound().Reach()
+		for _, p := range whole.compound().Parts() {
+			part := solidOf(p.Shape)
+			whole.inner, whole.surface = min(whole.inner, part.inner), whole.surface || part.surface
+		}
+		return whole
+	}
+	panic("collide: shape.Validate passed a shape that solidOf does not know; add a case for it")
+}
+
+func boxOf(s shape.Box) Solid {
+	return Solid{kind: box, inner: min(s.Half.X, s.Half.Y, s.Half.Z), outer: s.Half.Len(), half: s.Half}
+}
+
+func capsuleOf(s shape.Capsule) Solid {
+	if s.HalfHeight < geometry.MinSize {
+		return Ball(s.Radius)
+	}
+	half := vec{X: s.Radius, Y: s.HalfHeight, Z: s.Radius}
+	return Solid{kind: capsule, inner: s.Radius, outer: s.Radius + s.HalfHeight, half: half}
+}
+
+func cylinderOf(s shape.Cylinder) Solid {
+	half, rim := vec{X: s.Radius, Y: s.HalfHeight, Z: s.Radius}, vec{X: s.Radius, Y: s.HalfHeight}
+	return Solid{kind: cylinder, inner: min(s.Radius, s.HalfHeight), outer: rim.Len(), half: half}
+}
+
+func (s *Solid) hull() *geometry.Hull { return (*geometry.Hull)(s.data.(*shape.Hull)) }
+func (s *Solid) mesh() *geometry.Mesh { return (*geometry.Mesh)(s.data.(*shape.Mesh)) }
+func (s *Solid) compound() *geometry.Compound[shape.Shape] {
+	return (*geometry.Compound[shape.Shape])(s.data.(*shape.Compound))
+}
+
+// Inner returns the radius of the ball that fits inside s: for a hull the one about its centroid,
+// for a compound the least over its parts, and for a mesh or a height field 0.
+func (s *Solid) Inner() float64 { return s.inner }
+
+// Outer returns the distance from the origin of s to its farthest point.
+func (s *Solid) Outer() float64 { return s.outer }
+
+// IsBall reports whether s is a sphere or a point, so that its rotation does not matter.
+func (s *Solid) IsBall() bool { return s.kind == ball }
+
+// IsSurface reports whether s is a mesh, a height field or a compound that holds one.
+func (s *Solid) IsSurface() bool { return s.surface }
+
+// Cores appends one inscribed ball for each convex part of s to dst.
+func (s *Solid) Cores(dst []Core) []Core {
+	switch s.kind {
+	case mesh:
+		return dst
+	case hull:
+		return append(dst, Core{s.hull().Centroid(), s.inner})
+	case compound:
+		var part Solid
+		for _, p := range s.compound().Parts() {
+			if part = solidOf(p.Shape); part.kind != mesh {
+				dst = part.Cores(dst)
+				core := &dst[len(dst)-1]
+				core.Centre = p.Pose.Apply(core.Centre)
+			}
+		}
+		return dst
+	}
+	return append(dst, Core{Radius: s.inner})
+}
+
+// Bounds returns the corners of a box along the world's axes that holds s, about its origin.
+// It is the smallest such box for a convex solid.
+func (s *Solid) Bounds(rotation geom.Quat) (lo, hi geom.Vec3) {
+	switch s.kind {
+	case ball:
+		hi = vec{X: s.outer, Y: s.outer, Z: s.outer}
+		return hi.Neg(), hi
+	case mesh, compound:
+		lo, hi = s.data.Bounds()
+		half := hi.Sub(lo).Scale(0.5)
+		axes := rotation.Mat3()
+		centre := apply(&axes, lo.Add(half))
+		half = span(&axes, half)
+		limit := vec{X: s.outer, Y: s.outer, Z: s.outer}
+		return centre.Sub(half).Max(limit.Neg()), centre.Add(half).Min(limit)
+	}
+	var p piece
+	p.set(s, vec{}, rotation)
+	return p.bounds()
+}

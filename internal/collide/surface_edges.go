@@ -1,0 +1,96 @@
+package collide
+
+import "github.com/fulcrum/fulcrum/internal/geometry"
+
+// admitEdge admits a facet that b does not stand squarely on, unless the contact is a ghost.
+func (s *Scratch) admitEdge(facet int32, b *piece, now *instant, reach float64) {
+	w := &s.surface
+	f := &w.facets[facet]
+	var a piece
+	a.setTriangle(&f.corners)
+	found := f.found
+	switch facing := found.normal.Dot(f.normal); {
+	case facing >= agreeCos && b.kind != ball:
+		found.normal = f.normal
+	case facing <= -agreeCos && found.gap < 0:
+		// The short way out is through the triangle, but a mover keeps to the side its centre is on.
+		if s.patch.along(&a, b, f.normal, reach, s.flush); len(s.patch.spots) > 0 {
+			s.admit(facet, b, f.v[0], now)
+			return
+		}
+	}
+	if w.shadow(&found, 0, s.flush) >= 0 {
+		s.admitShadowed(facet, &a, b, now, reach)
+		return
+	}
+	if found.normal != f.normal && s.atBorder(f) {
+		// The floor may go on in another body.
+		if s.findLedges(&a, b, b.centre(), s.slop); len(s.ledges) > 0 {
+			s.skim(&a, b, &found, now, reach)
+			s.admit(facet, b, found.onA, now)
+			return
+		}
+	}
+	s.patch.around(&a, b, &found, reach, s.flush)
+	s.admit(facet, b, found.onA, now)
+}
+
+// shadow returns a plane, from first on, that has another normal than found and that its point of
+// the mesh does not rise above; or −1.
+func (w *surface) shadow(found *separation, first int, flush float64) int {
+	for i := first; i < len(w.planes); i++ {
+		p := &w.planes[i]
+		if found.onA.Dot(p.normal) <= p.level+flush && found.normal.Dot(p.normal) < agreeCos {
+			return i
+		}
+	}
+	return -1
+}
+
+// admitShadowed deals with a contact that the mover may have only because it has sunk into a plane,
+// such as with the foot of a ramp. It looks again with the mover lifted out.
+func (s *Scratch) admitShadowed(facet int32, a, b *piece, now *instant, reach float64) {
+	w := &s.surface
+	f := &w.facets[facet]
+	lifted := *b
+	for range settleRounds {
+		for i := range w.planes {
+			p := &w.planes[i]
+			if short := p.level + float64(liftSlop*s.slop) - lifted.lowest(p.normal).Dot(p.normal); short > 0 && f.found.onA.Dot(p.normal) <= p.level+s.flush {
+				lifted.pos = lifted.pos.AddScaled(p.normal, short)
+			}
+		}
+	}
+	lift := lifted.pos.Sub(b.pos)
+	found := s.separate(a, &lifted, reach+lift.Len())
+	if found.gap <= 0 || found.gap <= reach && w.shadow(&found, 0, s.flush) < 0 {
+		s.patch.around(a, &lifted, &found, reach, s.flush)
+		for i := range s.patch.spots {
+			at := &s.patch.spots[i]
+			at.onA, at.gap = at.onA.Sub(lift.Reject(found.normal)), at.gap-lift.Dot(found.normal)
+		}
+		s.admit(facet, b, found.onA, now)
+		return
+	}
+	// It is no obstacle, but the mover may yet rest on it.
+	if i := w.shadow(&f.found, 0, s.flush); i >= 0 && b.kind != ball {
+		s.patch.along(a, b, w.planes[i].normal, reach, s.flush)
+		if s.patch.deepest >= -lift.Len() {
+			s.join(i, now)
+		}
+	}
+}
+
+// atBorder reports whether f touches with an edge at which the mesh ends.
+func (s *Scratch) atBorder(f *facet) bool {
+	w := &s.surface
+	for k := range 3 {
+		if w.mesh.Neighbour(f.index, geometry.Front, k) < 0 {
+			v, on := w.mesh.Points(f.index), f.found.onA.Sub(w.origin)
+			if nearestOnSegment(v[k], v[(k+1)%3], on).Sub(on).LenSq() <= s.slop*s.slop {
+				return true
+			}
+		}
+	}
+	return false
+}

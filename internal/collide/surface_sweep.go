@@ -1,0 +1,110 @@
+package collide
+
+import "math"
+
+// sweepMesh admits what a fast mover hits. Each hit turns its path aside, as the solver will, and
+// the new path is swept too: a ball that glances off the floor must not go through the wall.
+// Any other mover may only be set spinning by a hit, so its first path is followed to the end as well.
+func (s *Scratch) sweepMesh(b *piece, pad float64) {
+	g, w := &s.stage, &s.surface
+	p, settled := path{shift: g.shift}, 0
+	settle := func() {
+		p, settled = s.settle(b), len(w.planes)
+		s.gather(b, p, max(pad-p.lift.Len()-s.slop, float64(pad/2)))
+	}
+	if len(w.planes) > 0 && (b.kind == ball || s.settle(b).shift.Sub(g.shift).Len() <= s.margin) {
+		settle()
+	}
+	var moved piece
+	for range maxSweeps {
+		facet, t, found := s.firstHit(b, p, settled)
+		if facet < 0 {
+			if settled == len(w.planes) {
+				return
+			}
+			settle()
+			continue
+		}
+		now := g.move(&moved, b, p, t)
+		s.admitNear(&moved, &now, s.slop)
+		if f := &w.facets[facet]; !f.held {
+			s.admitHit(facet, &moved, &found, &now)
+		}
+		if b.kind == ball {
+			settle()
+		}
+	}
+}
+
+// admitHit admits a hit that would be left out of a slow pass. A fast one gives no second look.
+func (s *Scratch) admitHit(facet int32, b *piece, found *separation, now *instant) {
+	f := &s.surface.facets[facet]
+	var a piece
+	a.setTriangle(&f.corners)
+	f.face(b.centre())
+	low := b.lowest(f.normal)
+	if gap := low.Sub(f.v[0]).Dot(f.normal); gap >= -s.margin {
+		*found = above(low, f.normal, max(gap, found.gap))
+	}
+	s.patch.around(&a, b, found, s.reachAt(now.t)+max(found.gap, 0), s.flush)
+	s.admit(facet, b, found.onA, now)
+}
+
+// settle returns the path that the planes leave to the mover, lifted just clear of them.
+func (s *Scratch) settle(b *piece) path {
+	g, clearance := &s.stage, float64(liftSlop*s.slop)
+	drift := g.turnA.Cross(b.pos.Sub(g.pivot)) // of the mesh, where the mover is
+	start, end := vec{}, g.shift
+	for range settleRounds {
+		moved := false
+		for i := range s.surface.planes {
+			p := &s.surface.planes[i]
+			gap := p.gap
+			if math.IsInf(gap, 1) {
+				continue
+			}
+			if short := clearance - gap - start.Dot(p.out); short > s.flush {
+				start, moved = start.AddScaled(p.out, short), true
+			}
+			if short := clearance - gap - end.Sub(drift).Dot(p.out); short > s.flush {
+				end, moved = end.AddScaled(p.out, short), true
+			}
+		}
+		if !moved {
+			break
+		}
+	}
+	return path{start, end.Sub(start)}
+}
+
+// firstHit returns the first facet that b hits on a path that minds the planes before settled, or −1.
+// Where the path has gone through one of the other planes, it hits nothing.
+func (s *Scratch) firstHit(b *piece, p path, settled int) (facet int32, when float64, first separation) {
+	g, w := &s.stage, &s.surface
+	facet, when = -1, 1
+	start := instant{path: p}
+	tips := g.swingA+g.swingB > s.margin
+	centre := b.centre().Add(p.lift)
+	var a piece
+facets:
+	for i := range w.facets {
+		f := &w.facets[i]
+		if f.held {
+			continue
+		}
+		f.face(centre)
+		if gap := b.lowest(f.normal).Add(p.lift).Sub(f.v[0]).Dot(f.normal); gap > 0 && gap > when*g.closing(&start, f.normal) && g.swingA == 0 {
+			continue
+		}
+		for j := range w.planes {
+			if (b.kind == ball || !tips) && w.planes[j].hides(&f.corners, s.flush) {
+				continue facets
+			}
+		}
+		a.setTriangle(&f.corners)
+		if t, found, hit := s.advance(&a, b, p, when); hit && (t < when || facet < 0) && w.shadow(&found, settled, s.flush) < 0 {
+			facet, when, first = int32(i), t, found
+		}
+	}
+	return facet, when, first
+}

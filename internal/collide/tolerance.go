@@ -1,0 +1,83 @@
+package collide
+
+// Lengths, as fractions of the size of the smaller of two pieces.
+const (
+	// exactness is where iteration stops. On a curved surface a normal is good to its square root.
+	exactness = 1e-9
+
+	// castTouch is how near a swept shape must come to touch. It is well above exactness, so that
+	// the pieces are still apart there and the direction between them is plain.
+	castTouch = 1e-7
+
+	// rounding, a fraction of the larger piece instead, is what a few operations on its corners lose.
+	rounding = 0x1p-49
+
+	// cropAbove is the ratio of sizes above which only the near part of a box is searched.
+	cropAbove = 16
+)
+
+// Lengths, as fractions of Approach.Slop.
+const (
+	// flushSlop is the step below which two surfaces are one. It is above what float32 does to the
+	// vertices of a level, and far below what can be seen.
+	flushSlop = 1.0 / 20
+
+	// crackSlop is the width of a crack between unwelded triangles that is taken to be closed.
+	crackSlop = 1.0 / 100
+
+	// liftSlop is how far above a plane a mover is held to see what else it would touch.
+	// It is several times flushSlop, so that it clears whatever is flush with the plane.
+	liftSlop = 1.0 / 4
+
+	// sagSlop is how far a point may lie below the plane of a manifold's points and be guarded by them.
+	sagSlop = 1.0 / 4
+
+	// A sweep has hit once it is within hitSlop. One that turns closes in slowly on a near miss,
+	// so after patientSteps it settles for lateHitSlop.
+	hitSlop     = 1.0 / 32
+	lateHitSlop = 1.0 / 2
+)
+
+// Angles.
+const (
+	// agreeCos is for normals that can share a manifold: 0.26°, which misplaces a point by 0.5% of its slide.
+	agreeCos = 1 - 1e-5
+
+	// parallelSinSq is for two lines that touch along their length and not at a point: 6°.
+	parallelSinSq = 0.01
+
+	// skewSinSq is for edges whose cross product has digits enough to serve as an axis.
+	skewSinSq = 1e-8
+
+	// edgeOnCos is for a face too steep to measure gaps against: 75°. Its nearest edge is used instead.
+	edgeOnCos = 0.25
+
+	// cornerCos is for two faces that are a floor and a wall, not two facets of one curve: 60°.
+	cornerCos = 0.5
+
+	// uprightSin is the tilt below which a cylinder stands on its cap and does not roll on its rim: 6°.
+	uprightSin = 0.1
+
+	// crackShare, of a triangle's height, limits crackSlop so that a needle's tip does not grow long.
+	crackShare = 1e-4
+)
+
+// Counts. Those of iterations are reached only by curved or degenerate pairs, and make a hang impossible.
+const (
+	maxManifolds = 8 // a mover wedged more ways than this is held by the deepest
+	maxGJKSteps  = 64
+	maxEPASteps  = 64
+	maxAdvances  = 128
+	patientSteps = 12
+	maxSweeps    = 6 // through a mesh in one pass: a corner takes three planes, and a look after each
+	settleRounds = 4 // of projection onto the planes in turn
+)
+
+// precision returns the distance below which a and b cannot be told from touching.
+func precision(a, b *piece) float64 {
+	small, large := a.size, b.size
+	if small > large {
+		small, large = large, small
+	}
+	return float64(exactness*small) + float64(rounding*large)
+}
