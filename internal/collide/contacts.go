@@ -25,7 +25,7 @@ type Point struct {
 	Gap      float64   // along the normal; negative is overlap
 }
 
-// Manifold is up to four points that share a normal, the deepest first.
+// Manifold is up to four points that share a normal, the deepest, or the first to bind, first.
 type Manifold struct {
 	Normal geom.Vec3 // unit, from A to B
 	Count  int
@@ -38,6 +38,7 @@ type Scratch struct {
 	single [1]Manifold // the result of the direct routines for balls
 
 	margin, slop, flush float64
+	shift, turnA, turnB vec // in the axes and order of the manifolds
 	clear               float64
 	stage               stage
 
@@ -71,8 +72,7 @@ func (s *Scratch) Contacts(a, b *Placed, m *Approach) (manifolds []Manifold, cle
 		}
 	case ka == ball && kb == box:
 		if count, clearance, ok := s.boxBall(b, a, m.TurnB, m); ok {
-			only, p := &s.single[0], &s.single[0].Points[0]
-			only.Normal, p.OnA, p.OnB = only.Normal.Neg(), p.OnB, p.OnA
+			s.single[0].flip()
 			return s.single[:count], clearance
 		}
 	case a.Solid.surface && b.Solid.surface:
@@ -88,23 +88,42 @@ type member struct {
 	rotation geom.Quat
 	turn     vec
 	fixed    bool
-	isB      bool
+	isB      bool // it is part of what general took as the mover
 }
 
 func (s *Scratch) general(a, b *Placed, m *Approach) ([]Manifold, float64) {
 	s.margin, s.slop, s.flush, s.clear = m.Margin, m.Slop, float64(flushSlop*m.Slop), m.Horizon
 	s.manifolds = s.manifolds[:0]
-	s.pair(
-		&member{solid: a.Solid, rotation: a.Pose.Rotation, turn: m.TurnA, fixed: m.FixedA},
-		&member{solid: b.Solid, rotation: b.Pose.Rotation, turn: m.TurnB, fixed: m.FixedB, isB: true},
-		a.Pose.Position.Sub(b.Pose.Position), m.Shift)
+	floor := &member{solid: a.Solid, rotation: a.Pose.Rotation, turn: m.TurnA, fixed: m.FixedA}
+	mover := &member{solid: b.Solid, rotation: b.Pose.Rotation, turn: m.TurnB, fixed: m.FixedB}
+	pivot, shift := a.Pose.Position.Sub(b.Pose.Position), m.Shift
+	swap := mover.isFloorTo(floor)
+	if swap {
+		floor, mover, pivot, shift = mover, floor, pivot.Neg(), shift.Neg()
+	}
+	mover.isB, s.shift, s.turnA, s.turnB = true, shift, floor.turn, mover.turn
+	s.pair(floor, mover, pivot, shift)
 	if len(s.manifolds) > 1 {
 		if a.Solid.kind == compound || b.Solid.kind == compound {
 			s.merge()
 		}
 		s.rank()
 	}
+	if swap {
+		for i := range s.manifolds {
+			s.manifolds[i].flip()
+		}
+	}
 	return s.manifolds, s.clear
+}
+
+// flip exchanges A and B.
+func (m *Manifold) flip() {
+	m.Normal = m.Normal.Neg()
+	for i := range m.Points[:m.Count] {
+		p := &m.Points[i]
+		p.OnA, p.OnB = p.OnB, p.OnA
+	}
 }
 
 // note records that something that no manifold guards is gap away.

@@ -42,7 +42,7 @@ func (s *Scratch) reachAt(t float64) float64 { return s.margin + float64((1-t)*s
 
 // touch emits the manifold of a separation.
 func (s *Scratch) touch(a, b *piece, found *separation, now *instant, reach float64) {
-	if s.findLedges(a, b, found.onB, s.slop); len(s.ledges) > 0 {
+	if s.findLedges(a, b, found.onB, now.shift.Scale(now.t), s.slop); len(s.ledges) > 0 {
 		s.skim(a, b, found, now, reach)
 	} else {
 		s.patch.around(a, b, found, reach, s.flush)

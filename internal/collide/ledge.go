@@ -12,17 +12,26 @@ type ledge struct {
 	gap    float64
 }
 
-// findLedges sets s.ledges to the ledges of a. onB is any point of b, best one near a.
-func (s *Scratch) findLedges(a, b *piece, onB vec, slop float64) {
+// findLedges sets s.ledges to the ledges of a. onB is any point of b, best one near a. A mover that
+// has come by the way moved is judged as it set out, if it has sunk by no more than Margin since:
+// the tile that it comes from will prevent that.
+func (s *Scratch) findLedges(a, b *piece, onB, moved vec, slop float64) {
 	s.ledges = s.ledges[:0]
+	deepest := func(normal vec) float64 {
+		if sunk := -moved.Dot(normal); sunk > 0 && sunk <= s.margin {
+			return -slop - sunk
+		}
+		return -slop
+	}
 	try := func(normal vec, offset float64) {
-		if gap := b.lowest(normal).Sub(a.pos).Dot(normal) - offset; gap >= -slop {
+		if gap := b.lowest(normal).Sub(a.pos).Dot(normal) - offset; gap >= deepest(normal) {
 			s.ledges = append(s.ledges, ledge{normal, gap})
 		}
 	}
 	pair := func(axis vec, half float64) {
-		if along := onB.Sub(a.pos).Dot(axis); math.Abs(along)-half >= -slop {
-			try(axis.Scale(math.Copysign(1, along)), half)
+		along := onB.Sub(a.pos).Dot(axis)
+		if normal := axis.Scale(math.Copysign(1, along)); math.Abs(along)-half >= deepest(normal) {
+			try(normal, half)
 		}
 	}
 	switch a.kind {
@@ -33,9 +42,9 @@ func (s *Scratch) findLedges(a, b *piece, onB vec, slop float64) {
 	case cylinder:
 		pair(a.axes.Y, a.half.Y)
 	case hull:
-		local, faces := a.local(onB), a.hull.Faces()
+		local, faces, least := a.local(onB), a.hull.Faces(), -slop-min(moved.Len(), s.margin)
 		for i := range faces {
-			if f := &faces[i]; f.Normal.Dot(local)-f.Offset >= -slop {
+			if f := &faces[i]; f.Normal.Dot(local)-f.Offset >= least {
 				try(apply(&a.axes, f.Normal), f.Offset)
 			}
 		}
@@ -71,9 +80,10 @@ func (s *Scratch) skim(a, b *piece, found *separation, now *instant, reach float
 		gap := max(found.gap, found.gap/cos)
 		if cos >= edgeOnCos && p.deepest > gap+s.flush {
 			p.add(b.rolled(found, top.normal).AddScaled(top.normal, -gap), gap)
+			return
 		}
 	}
-	if len(p.spots) == 0 {
+	if p.deepest > max(found.gap, 0)+s.slop {
 		s.catch(b, found, now, reach)
 	}
 }
@@ -89,7 +99,9 @@ func (s *Scratch) catch(b *piece, found *separation, now *instant, reach float64
 		}
 	}
 	if max(end, found.gap+rest.Dot(found.normal)) < -s.slop-s.margin {
-		s.patch.reset(best.normal, reach)
+		if best.normal != s.patch.normal {
+			s.patch.reset(best.normal, reach)
+		}
 		s.patch.add(b.rolled(found, best.normal).AddScaled(best.normal, -best.gap), best.gap)
 	}
 }

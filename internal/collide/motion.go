@@ -18,7 +18,7 @@ type stage struct {
 	leverA, leverB float64
 
 	travel  float64   // the shift and both swings
-	swapped bool      // the floor is the caller's B
+	swapped bool      // the floor is part of what is B in the manifolds
 	turned  bool      // the working axes are not the world's
 	axes    geom.Quat // from the working axes to the world's, if turned
 }
@@ -174,7 +174,7 @@ func (s *Scratch) collect(now *instant) (normal vec, least float64) {
 	return normal, least
 }
 
-// outward takes a normal from working axes to the caller's axes and order.
+// outward takes a normal from working axes to the axes and order of the manifolds.
 func (g *stage) outward(normal vec) vec {
 	if g.turned {
 		normal = g.axes.Rotate(normal)

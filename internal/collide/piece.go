@@ -10,14 +10,15 @@ import (
 // piece is a convex solid or a triangle, in working coordinates.
 // It is a core with a skin: a ball's core is a point and a capsule's a segment; the rest have no skin.
 type piece struct {
-	kind kind
-	skin float64
-	size float64 // the radius about pos that holds it
-	pos  vec
-	half vec
-	axes geom.Mat3 // not set for a ball or a triangle
-	hull *geometry.Hull
-	tri  *corners
+	kind  kind
+	skin  float64
+	size  float64 // the radius about pos that holds it
+	inner float64 // the radius about its centre that it holds
+	pos   vec
+	half  vec
+	axes  geom.Mat3 // not set for a ball or a triangle
+	hull  *geometry.Hull
+	tri   *corners
 }
 
 // corners is a triangle, counter-clockwise about its unit normal.
@@ -28,7 +29,7 @@ type corners struct {
 
 // set makes p the convex solid s at a pose.
 func (p *piece) set(s *Solid, pos vec, rotation geom.Quat) {
-	p.kind, p.skin, p.size, p.pos, p.half = s.kind, 0, s.outer, pos, s.half
+	p.kind, p.skin, p.size, p.inner, p.pos, p.half = s.kind, 0, s.outer, s.inner, pos, s.half
 	switch s.kind {
 	case ball:
 		p.skin = s.outer

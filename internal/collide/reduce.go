@@ -16,6 +16,48 @@ func (s *Scratch) emit(normal vec, points []Point) {
 		m.Count, m.Points[0] = 1, points[0]
 		return
 	}
+	// Where the shapes turn, points close at different rates. They are compared as they will be when the first binds.
+	t := s.firstBinding(normal, points)
+	s.wind(normal, points, t)
+	s.choose(m, points)
+	s.wind(normal, m.Points[:m.Count], -t)
+}
+
+// closed returns how much of p's gap the pass will close.
+func (s *Scratch) closed(normal vec, p *Point) float64 {
+	return -normal.Dot(s.shift.Add(s.turnB.Cross(p.OnB)).Sub(s.turnA.Cross(p.OnA)))
+}
+
+// firstBinding returns when the first of points binds, or 0 if that makes no difference to their order.
+func (s *Scratch) firstBinding(normal vec, points []Point) float64 {
+	if s.turnA == (vec{}) && s.turnB == (vec{}) {
+		return 0
+	}
+	first := 1.0
+	for i := range points {
+		p := &points[i]
+		if p.Gap <= s.margin {
+			return 0
+		}
+		if rate := s.closed(normal, p); p.Gap < first*rate {
+			first = p.Gap / rate
+		}
+	}
+	return first
+}
+
+// wind moves the gaps of points on by the share t of the pass.
+func (s *Scratch) wind(normal vec, points []Point, t float64) {
+	if t == 0 {
+		return
+	}
+	for i := range points {
+		points[i].Gap -= float64(t * s.closed(normal, &points[i]))
+	}
+}
+
+// choose fills m with the points that best stand for them all.
+func (s *Scratch) choose(m *Manifold, points []Point) {
 	m.spread(points, s.flush)
 	if m.Count == len(points) {
 		return
@@ -27,7 +69,7 @@ func (s *Scratch) emit(normal vec, points []Point) {
 	case sagging > touching:
 		s.note(sagging)
 	case slices.ContainsFunc(m.Points[:m.Count], func(p Point) bool { return p.Gap > touching }):
-		*m = Manifold{Normal: normal}
+		*m = Manifold{Normal: m.Normal}
 		m.spread(slices.DeleteFunc(points, func(p Point) bool { return p.Gap > touching }), s.flush)
 		s.note(touching)
 	}
@@ -44,7 +86,7 @@ func (m *Manifold) spread(points []Point, flush float64) {
 		}
 	}
 	n := m.Normal
-	bearing := vec{X: 0.83, Y: 0.47, Z: 0.29}.Reject(n) // along no edge or diagonal of a box that is square to the axes
+	bearing := askew().Reject(n)
 	first, most := deepest, points[deepest].OnB.Dot(bearing)+flush
 	for i := range points {
 		if along := points[i].OnB.Dot(bearing); along > most && points[i].Gap <= points[deepest].Gap+flush {
@@ -63,9 +105,9 @@ func (m *Manifold) spread(points []Point, flush float64) {
 
 	// Heights are measured from the line a b, times its length.
 	left, thin := n.Cross(b.Sub(a)), float64(flush*math.Sqrt(lengthSq))
-	third, height := highest(points, a, left)
-	fourth, depth := highest(points, a, left.Neg())
-	if depth > height {
+	third, height := highest(points, a, left, n)
+	fourth, depth := highest(points, a, left.Neg(), n)
+	if depth > (1+tieBreak)*height {
 		third, fourth, height, depth, n = fourth, third, depth, height, n.Neg()
 	}
 	if height <= thin {
@@ -78,7 +120,7 @@ func (m *Manifold) spread(points []Point, flush float64) {
 	c := points[third].OnB
 	if len(points) > 4 || depth <= thin {
 		for _, edge := range [2][2]vec{{b, c}, {c, a}} {
-			if i, beyond := highest(points, edge[0], edge[1].Sub(edge[0]).Cross(n)); beyond > depth {
+			if i, beyond := highest(points, edge[0], edge[1].Sub(edge[0]).Cross(n), n); beyond > (1+tieBreak)*depth {
 				fourth, depth = i, beyond
 			}
 		}
@@ -88,29 +130,37 @@ func (m *Manifold) spread(points []Point, flush float64) {
 	}
 }
 
+// askew returns a direction along no edge or diagonal of a box that is square to the axes.
+func askew() vec { return vec{X: 0.83, Y: 0.47, Z: 0.29} }
+
 func (m *Manifold) add(p *Point) {
 	m.Points[m.Count] = *p
 	m.Count++
 }
 
 // remotest returns the point that is farthest from origin as seen along n, and the square of the distance.
-func remotest(points []Point, origin, n vec) (best int, most float64) {
+func remotest(points []Point, origin, n vec) (best int, distanceSq float64) {
+	skew, most := askew().Cross(n), 0.0
 	for i := range points {
-		if sq := points[i].OnB.Sub(origin).Reject(n).LenSq(); sq > most {
-			best, most = i, sq
+		arm := points[i].OnB.Sub(origin).Reject(n)
+		sq, aside := arm.LenSq(), arm.Dot(skew)
+		if score := sq + float64(tieBreak*aside*aside); score > most {
+			best, most, distanceSq = i, score, sq
 		}
 	}
-	return best, most
+	return best, distanceSq
 }
 
 // highest returns the point that is farthest from origin along d, and how far that is times d's length.
-func highest(points []Point, origin, d vec) (best int, most float64) {
+func highest(points []Point, origin, d, n vec) (best int, height float64) {
+	skewed, most := d.AddScaled(n.Cross(d), tieBreak), math.Inf(-1)
 	for i := range points {
-		if along := points[i].OnB.Sub(origin).Dot(d); along > most {
-			best, most = i, along
+		arm := points[i].OnB.Sub(origin)
+		if along, score := arm.Dot(d), arm.Dot(skewed); score > most && along > 0 {
+			best, most, height = i, score, along
 		}
 	}
-	return best, most
+	return best, height
 }
 
 // sagging returns the least gap among the points that lie more than sag below the plane through
@@ -156,22 +206,30 @@ func (s *Scratch) merge() {
 	}
 }
 
-// rank puts the deepest manifolds first, and keeps no more than maxManifolds.
+// rank puts the deepest manifolds first, and keeps the maxManifolds that will bind soonest.
 func (s *Scratch) rank() {
-	all := s.manifolds
-	for i := range min(len(all)-1, maxManifolds+1) {
+	if len(s.manifolds) > maxManifolds {
+		when := func(m *Manifold) float64 { return m.Points[0].Gap / (s.margin + max(-m.Normal.Dot(s.shift), 0)) }
+		bringForward(s.manifolds, maxManifolds, when)
+		for i := maxManifolds; i < len(s.manifolds); i++ {
+			s.note(s.manifolds[i].Points[0].Gap - s.flush)
+		}
+		s.manifolds = s.manifolds[:maxManifolds]
+	}
+	bringForward(s.manifolds, len(s.manifolds)-1, func(m *Manifold) float64 { return m.Points[0].Gap })
+}
+
+// bringForward puts the count manifolds with the least keys first, in order.
+func bringForward(all []Manifold, count int, key func(*Manifold) float64) {
+	for i := range count {
 		best := i
 		for j := i + 1; j < len(all); j++ {
-			if all[j].Points[0].Gap < all[best].Points[0].Gap {
+			if key(&all[j]) < key(&all[best]) {
 				best = j
 			}
 		}
 		if best != i {
 			all[i], all[best] = all[best], all[i]
 		}
-	}
-	if len(all) > maxManifolds {
-		s.note(all[maxManifolds].Points[0].Gap - s.flush)
-		s.manifolds = all[:maxManifolds]
 	}
 }

@@ -29,6 +29,7 @@ type surface struct {
 type facet struct {
 	corners
 	found separation // at the last look; the gap may be only a lower bound
+	over  float64    // the gap from its plane, at the last look
 	index int32
 	held  bool // a manifold guards it
 }
@@ -39,6 +40,7 @@ type plane struct {
 	level  float64
 	out    vec     // the normal for the solver, which differs if the mesh has turned by the time of a hit
 	gap    float64 // the least of its points, as the solver sees it; +Inf while it has none
+	push   float64 // how far settle has moved the end of the path along out
 	facet  int32   // that it began with
 }
 
@@ -114,6 +116,11 @@ func (s *Scratch) gather(b *piece, p path, pad float64) {
 func (s *Scratch) admitNear(b *piece, now *instant, within float64) {
 	w := &s.surface
 	centre, reach := b.centre(), s.reachAt(now.t)
+	// A path that has been followed on past a hit goes through things, which are not for this moment.
+	beyond := math.Inf(-1)
+	if now.t > 0 {
+		beyond = -s.slop
+	}
 	var a piece
 
 	// First come faces that the mover stands squarely on. They need no search, and cannot be ghosts.
@@ -125,13 +132,14 @@ func (s *Scratch) admitNear(b *piece, now *instant, within float64) {
 		}
 		height := f.face(centre)
 		low := b.lowest(f.normal)
-		f.found = above(low, f.normal, low.Sub(f.v[0]).Dot(f.normal))
-		if f.found.gap <= within && s.standsOn(f, b, centre, height) {
+		f.over = low.Sub(f.v[0]).Dot(f.normal)
+		f.found = above(low, f.normal, f.over)
+		if f.found.gap <= within && f.found.gap >= beyond && s.standsOn(f, b, centre, height) {
 			w.enqueue(i, f.found.gap)
 		}
 	}
 	for _, q := range w.queue {
-		if f := &w.facets[q.facet]; !s.absorb(f, b, now, reach) {
+		if f := &w.facets[q.facet]; !s.absorb(f, b, now, reach) && (b.kind == ball || !s.underLedge(f)) {
 			a.setTriangle(&f.corners)
 			if s.patch.along(&a, b, f.normal, reach, s.flush); len(s.patch.spots) == 0 {
 				s.patch.add(f.found.onA, f.found.gap)
@@ -153,14 +161,11 @@ func (s *Scratch) admitNear(b *piece, now *instant, within float64) {
 		} else if f.found.gap = max(f.found.gap, a.toPoint(b.pos).gap-b.size); f.found.gap <= within {
 			f.found = s.separate(&a, b, max(within, s.clear))
 		}
-		if f.found.gap <= within {
-			rank := f.found.gap
-			if s.atBorder(f) {
-				rank -= s.flush // ahead of a triangle that only has a corner there
-			}
-			w.enqueue(i, rank)
+		if f.found.gap <= within && f.found.gap >= beyond {
+			w.enqueue(i, f.found.gap)
 		}
 	}
+	s.breakTies()
 	for _, q := range w.queue {
 		if !s.absorb(&w.facets[q.facet], b, now, reach) {
 			s.admitEdge(q.facet, b, now, reach)
@@ -187,7 +192,14 @@ func (w *surface) enqueue(facet int, rank float64) {
 // standsOn reports whether b, whose centre is height above f and whose lowest point is in f.found,
 // meets the face of f, and with more than a sliver of itself.
 func (s *Scratch) standsOn(f *facet, b *piece, centre vec, height float64) bool {
-	foot, gap := f.found.onB, f.found.gap
+	foot, gap := f.found.onB, f.over
+	if b.kind != ball {
+		// When a whole face is lowest, every triangle of the floor must pick the same corner of it.
+		corner := b.support(askew().Scale(tieBreak).Sub(f.normal)).AddScaled(f.normal, -b.skin)
+		if corner.Sub(foot).Dot(f.normal) <= s.flush {
+			foot = corner
+		}
+	}
 	if gap < 0 {
 		foot = centre.Lerp(foot, height/(height-gap)) // where it goes through the plane
 	}
@@ -200,11 +212,25 @@ func (s *Scratch) standsOn(f *facet, b *piece, centre vec, height float64) bool 
 	for k := range 3 {
 		from, to := f.edge(k)
 		outward := to.Sub(from).Cross(f.normal).Unit()
-		if from.Sub(b.lowest(outward)).Dot(outward) <= max(s.slop, -gap) {
+		if from.Sub(b.lowest(outward)).Dot(outward) <= max(s.slop, min(-gap, float64(b.inner/4))) {
 			return false
 		}
 	}
 	return true
+}
+
+// underLedge reports whether f is a wall that ends below the plane of a facet that the mover is
+// above, as the inner walls of a floor made of blocks do.
+func (s *Scratch) underLedge(f *facet) bool {
+	w := &s.surface
+	for i := range w.facets {
+		if top := &w.facets[i]; top.over >= -s.slop && top.normal.Dot(f.normal) < cornerCos {
+			if p := (plane{normal: top.normal, level: top.v[0].Dot(top.normal)}); p.hides(&f.corners, s.flush) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // absorb reports whether an admitted plane guards f, and widens that plane's manifold over it.
@@ -261,7 +287,7 @@ func (s *Scratch) admit(facet int32, b *piece, onA vec, now *instant) {
 			return
 		}
 	}
-	w.planes = append(w.planes, plane{normal, onA.Dot(normal), now.unturn(normal), math.Inf(1), facet})
+	w.planes = append(w.planes, plane{normal: normal, level: onA.Dot(normal), out: now.unturn(normal), gap: math.Inf(1), facet: facet})
 	s.join(len(w.planes)-1, now)
 }
 

@@ -2,6 +2,28 @@ package collide
 
 import "github.com/fulcrum/fulcrum/internal/geometry"
 
+// breakTies orders the queued facets that are as near to within flush: faces before edges, and the
+// border of the mesh before a triangle that only has a corner there.
+func (s *Scratch) breakTies() {
+	w := &s.surface
+	queue := w.queue
+	if len(queue) < 2 {
+		return
+	}
+	w.queue = queue[:0]
+	tied := queue[0].rank + float64(2*s.flush)
+	for _, q := range queue {
+		switch f := &w.facets[q.facet]; {
+		case q.rank > tied:
+		case f.found.normal.Dot(f.normal) >= agreeCos && !s.underLedge(f):
+			q.rank -= float64(2 * s.flush)
+		case s.atBorder(f):
+			q.rank -= s.flush
+		}
+		w.enqueue(int(q.facet), q.rank)
+	}
+}
+
 // admitEdge admits a facet that b does not stand squarely on, unless the contact is a ghost.
 func (s *Scratch) admitEdge(facet int32, b *piece, now *instant, reach float64) {
 	w := &s.surface
@@ -20,12 +42,14 @@ func (s *Scratch) admitEdge(facet int32, b *piece, now *instant, reach float64) 
 		}
 	}
 	if w.shadow(&found, 0, s.flush) >= 0 {
-		s.admitShadowed(facet, &a, b, now, reach)
+		if now.t == 0 { // else the next sweep looks, from a lifted path
+			s.admitShadowed(facet, &a, b, now, reach)
+		}
 		return
 	}
 	if found.normal != f.normal && s.atBorder(f) {
 		// The floor may go on in another body.
-		if s.findLedges(&a, b, b.centre(), s.slop); len(s.ledges) > 0 {
+		if s.findLedges(&a, b, b.centre(), now.shift.Scale(now.t), s.slop); len(s.ledges) > 0 {
 			s.skim(&a, b, &found, now, reach)
 			s.admit(facet, b, found.onA, now)
 			return
@@ -53,7 +77,7 @@ func (s *Scratch) admitShadowed(facet int32, a, b *piece, now *instant, reach fl
 	w := &s.surface
 	f := &w.facets[facet]
 	lifted := *b
-	for range settleRounds {
+	for range liftRounds {
 		for i := range w.planes {
 			p := &w.planes[i]
 			if short := p.level + float64(liftSlop*s.slop) - lifted.lowest(p.normal).Dot(p.normal); short > 0 && f.found.onA.Dot(p.normal) <= p.level+s.flush {

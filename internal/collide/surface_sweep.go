@@ -55,7 +55,7 @@ func (s *Scratch) settle(b *piece) path {
 	g, clearance := &s.stage, float64(liftSlop*s.slop)
 	drift := g.turnA.Cross(b.pos.Sub(g.pivot)) // of the mesh, where the mover is
 	start, end := vec{}, g.shift
-	for range settleRounds {
+	for round := range settleRounds {
 		moved := false
 		for i := range s.surface.planes {
 			p := &s.surface.planes[i]
@@ -66,8 +66,12 @@ func (s *Scratch) settle(b *piece) path {
 			if short := clearance - gap - start.Dot(p.out); short > s.flush {
 				start, moved = start.AddScaled(p.out, short), true
 			}
-			if short := clearance - gap - end.Sub(drift).Dot(p.out); short > s.flush {
-				end, moved = end.AddScaled(p.out, short), true
+			// A push is taken back if others come to do its work, which leads to the least change, as in the solver.
+			if round == 0 {
+				p.push = 0
+			}
+			if more := max(clearance-gap-end.Sub(drift).Dot(p.out), -p.push); math.Abs(more) > s.flush {
+				end, p.push, moved = end.AddScaled(p.out, more), p.push+more, true
 			}
 		}
 		if !moved {

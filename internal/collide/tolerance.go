@@ -58,6 +58,10 @@ const (
 	// uprightSin is the tilt below which a cylinder stands on its cap and does not roll on its rim: 6°.
 	uprightSin = 0.1
 
+	// tieBreak skews the choice among a manifold's points, so that those of a symmetrical patch do not
+	// tie and leave it to rounding. It gives up no more than this share of the patch's width.
+	tieBreak = 0.01
+
 	// crackShare, of a triangle's height, limits crackSlop so that a needle's tip does not grow long.
 	crackShare = 1e-4
 )
@@ -69,8 +73,9 @@ const (
 	maxEPASteps  = 64
 	maxAdvances  = 128
 	patientSteps = 12
-	maxSweeps    = 6 // through a mesh in one pass: a corner takes three planes, and a look after each
-	settleRounds = 4 // of projection onto the planes in turn
+	maxSweeps    = 6  // through a mesh in one pass: a corner takes three planes, and a look after each
+	liftRounds   = 3  // of lifting a mover out of each plane in turn
+	settleRounds = 32 // of projection onto the planes in turn
 )
 
 // precision returns the distance below which a and b cannot be told from touching.
