@@ -21,3 +21,13 @@ type Rebased struct {
 	Shift, Boost geom.Vec3 // subtracted from every position and velocity in it
 	Time         float64
 }
+
+// In says which bubble an entity is in. Give it at Spawn, and change it with
+// physics.Transfer. Absent, the entity is in the world's root bubble.
+type In struct{ Bubble ecs.Entity }
+
+// Attractor is a point mass whose gravity acts in every bubble.
+type Attractor struct {
+	GM   float64    // m³/s²
+	Path space.Path // nil: at rest at the absolute origin
+}

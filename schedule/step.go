@@ -121,7 +121,9 @@ func (s *Scheduler) runSubsteps(count int) {
 		t.Index = i
 		s.store.BeginSubstep(t.Step)
 		s.runPhase(Substep)
+		s.notify(func(o *Observer) func(*Tick) { return o.BeforePhysics })
 		s.runPhase(Physics)
+		s.notify(func(o *Observer) func(*Tick) { return o.AfterPhysics })
 		t.finishSubstep()
 		s.runPhase(PostSubstep)
 	}

@@ -71,6 +71,9 @@ type Observer struct {
 	// BeforeSubsteps follows the last PrePhysics hook, and AfterSubsteps precedes the
 	// first PostPhysics hook, even if there is no substep. EndFrame follows the last.
 	BeforeSubsteps, AfterSubsteps, EndFrame func(*Tick)
+
+	// BeforePhysics and AfterPhysics enclose the Physics hooks of each substep.
+	BeforePhysics, AfterPhysics func(*Tick)
 }
 
 // Observe adds an observer, to be called after those added earlier. It panics inside a frame.

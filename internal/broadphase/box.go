@@ -93,12 +93,6 @@ func NewCast(from Box, delta geom.Vec3) Cast {
 	return Cast{Limit: 1, from: from, inverse: geom.Vec3{X: inverse(delta.X), Y: inverse(delta.Y), Z: inverse(delta.Z)}}
 }
 
-// Moved returns the cast displaced by d.
-func (c Cast) Moved(d geom.Vec3) Cast {
-	c.from = c.from.Moved(d)
-	return c
-}
-
 // Meets reports whether the cast reaches b before its limit.
 func (c *Cast) Meets(b *Box) bool {
 	enter, leave := 0.0, c.Limit

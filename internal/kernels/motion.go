@@ -79,3 +79,22 @@ func move(p *Particles, step *Substep, vectors bool) {
 		driftGo(table, n, &step.Dt)
 	}
 }
+
+// Vec converts a vector for a [Substep].
+func Vec(v geom.Vec3) layout.Vec[float64] { return layout.Vec[float64](v) }
+
+// Rows returns the particles from lo up to hi.
+func (p *Particles) Rows(lo, hi int) Particles {
+	return Particles{
+		Position: p.Position[lo:hi], Velocity: p.Velocity[lo:hi], Body: p.Body[lo:hi], Trail: p.Trail[lo:hi],
+		Force: rows(p.Force, lo, hi), GravityScale: rows(p.GravityScale, lo, hi), FrictionForce: rows(p.FrictionForce, lo, hi),
+		Spring: rows(p.Spring, lo, hi), Friction: rows(p.Friction, lo, hi),
+	}
+}
+
+func rows[T any](column []T, lo, hi int) []T {
+	if column == nil {
+		return nil
+	}
+	return column[lo:hi]
+}

@@ -273,3 +273,10 @@ func (g *Graph) Batches(kind kernels.Kind, visit func(batch kernels.Batch, ids [
 		}
 	}
 }
+
+// Bodies returns the bodies of the constraint in a lane.
+func Bodies(batch kernels.Batch, lane int) (a, b int32) {
+	const size = uint32(unsafe.Sizeof(layout.Body{}))
+	head := batch.Head()
+	return int32(head.ReadA[lane] / size), int32(head.ReadB[lane] / size)
+}

@@ -1,0 +1,249 @@
+package dynamics
+
+import (
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/geom/shape"
+	"github.com/fulcrum/fulcrum/internal/broadphase"
+	"github.com/fulcrum/fulcrum/internal/collide"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+)
+
+// Kind is what moves a body.
+type Kind uint8
+
+// The kinds of body.
+const (
+	Static    Kind = iota // the ground
+	Kinematic             // its own velocity
+	Pivoted               // the rule of a seesaw
+	Dynamic               // forces and constraints
+)
+
+// Traits are what the components say of every body.
+type Traits struct {
+	Kind                      Kind
+	Sensor, Screened, NoSleep bool
+	Layers                    components.Layers
+	Shape                     shape.Shape // nil: it touches nothing
+	Mass, GravityScale        float64     // Mass 0: from Density
+	Material                  components.Material
+}
+
+// Extras are what few bodies have. The zero Extras is the default.
+type Extras struct {
+	Density              float64
+	Centre, Inertia      geom.Vec3
+	HasCentre, HasSpring bool
+	Capped               bool // it has a FrictionForce
+	Locks                components.Locks
+	Damping              components.Damping
+	Surface              geom.Vec3
+	Spring               components.Spring
+	Friction             components.Friction
+}
+
+// Body is a collider, a body that is joined to another, or both.
+// The fields that a pass reads come first.
+type Body struct {
+	Pose           geom.Pose // of the shape's origin
+	Velocity, Spin geom.Vec3
+	turned         float64   // radians turned in all, an odometer
+	Arm            geom.Vec3 // from the origin to the centre of mass
+
+	// The fall of each pass adds spread to the velocity. A body that no constraint
+	// touches then moves by h·(Velocity − lag), which is exact.
+	spread, lag geom.Vec3
+	reaction    geom.Vec3 // velocity given by constraints in the last substep
+
+	awakeAt                        int32 // index in Scene.awake plus one; 0: not there
+	extra, pivot                   int32
+	Asleep                         bool
+	isBound, outran, searching     bool
+	isRound, isIsotropic, isPushed bool
+	bounced, jumped                bool
+
+	room      broadphase.Box // where the origin may go, in the drifting frame, and keep its box
+	turnLimit float64        // and how far it may turn
+
+	previous geom.Pose // when the last substep began
+	// Force, Torque and Capped act for the coming substep.
+	Force, Torque, Capped geom.Vec3
+
+	Traits
+	InvMass              float64
+	answer               layout.Mass[float32] // to an impulse, in the bubble's axes
+	inner, outer, margin float64
+	rest                 rest
+	// detour is the part of this pass's move that the final velocity does not
+	// account for, because the body bounced or was stopped short.
+	detour twist
+
+	Entity              ecs.Entity
+	Solid               collide.Solid
+	box                 broadphase.Box // in the frame of its set
+	centre              geom.Vec3      // of mass, in its own axes
+	inertia, invInertia geom.Mat3      // in its own axes
+}
+
+// Centre returns the centre of mass.
+func (b *Body) Centre() geom.Vec3 { return b.Pose.Position.Add(b.Arm) }
+
+// Placed returns the body's shape where it is.
+func (b *Body) Placed() collide.Placed { return collide.Placed{Solid: &b.Solid, Pose: b.Pose} }
+
+// VelocityAt returns the velocity of the point that is offset from the body's origin.
+func (b *Body) VelocityAt(offset geom.Vec3) geom.Vec3 {
+	return b.Velocity.Add(b.Spin.Cross(offset.Sub(b.Arm)))
+}
+
+// KeepsToGround reports whether the body is static or asleep.
+func (b *Body) KeepsToGround() bool { return b.awakeAt == 0 }
+
+// Meets reports whether two sets of layers let each other collide.
+func Meets(a, b components.Layers) bool { return a.Mask&b.Member != 0 && b.Mask&a.Member != 0 }
+
+// Extras returns the rare traits of a body.
+func (s *Scene) Extras(slot Slot) Extras {
+	if i := s.Bodies[slot].extra; i != 0 {
+		return s.extras.All[i]
+	}
+	return Extras{}
+}
+
+// Add returns the slot of a new static body that has no shape.
+func (s *Scene) Add(e ecs.Entity, pose geom.Pose) Slot {
+	if len(s.vacant) == 0 {
+		s.vacant = append(s.vacant, Slot(len(s.Bodies)))
+		s.Bodies, s.entry, s.islands = append(s.Bodies, Body{}), append(s.entry, layout.Twist{}), append(s.islands, island{})
+		s.graph.Grow(len(s.Bodies))
+	}
+	slot := s.vacant[len(s.vacant)-1]
+	s.vacant = s.vacant[:len(s.vacant)-1]
+	pose.Rotation = pose.Rotation.Unit()
+	s.Bodies[slot] = Body{Entity: e, Pose: pose, previous: pose, Velocity: s.ground.velocity, margin: largestMargin}
+	return slot
+}
+
+// Remove takes a body away, ending its contacts and waking what it held up.
+// Its joints go too, and are listed in Orphans.
+func (s *Scene) Remove(slot Slot) {
+	for j := range s.jointsOf.at(slot) {
+		s.Orphans = append(s.Orphans, s.Joints.All[j].Entity)
+		s.RemoveJoint(j)
+	}
+	s.Configure(slot, &Traits{}, &Extras{}, collide.Solid{})
+	s.Bodies[slot] = Body{}
+	s.vacant = append(s.vacant, slot)
+}
+
+// Configure sets what a body is. solid is its shape made ready.
+func (s *Scene) Configure(slot Slot, t *Traits, x *Extras, solid collide.Solid) {
+	b := &s.Bodies[slot]
+	s.disturb(slot)
+	changedKind := t.Kind != b.Kind
+	for p := range s.pairsOf.at(slot) {
+		if changedKind || t.Sensor != b.Sensor {
+			s.dropContacts(p)
+		}
+	}
+	if b.Screened {
+		s.screened--
+	}
+	if t.Screened {
+		s.screened++
+	}
+	b.Traits, b.Solid = *t, solid
+	s.setExtras(b, x)
+	b.measure(x)
+	if changedKind {
+		s.changeKind(slot)
+	}
+	for p := range s.pairsOf.at(slot) {
+		if pair := &s.pairs.All[p]; !s.mayPair(pair.a, pair.b) || pair.sensor != (s.Bodies[pair.a].Sensor || s.Bodies[pair.b].Sensor) {
+			s.removePair(p)
+		} else {
+			s.listPair(p)
+		}
+	}
+	s.regroupDue = s.regroupDue || b.isBound
+	s.renewBox(slot)
+}
+
+func (s *Scene) setExtras(b *Body, x *Extras) {
+	if b.extra != 0 {
+		s.extras.remove(b.extra)
+		b.extra = 0
+	}
+	if *x != (Extras{}) {
+		b.extra = s.extras.add(*x)
+	}
+}
+
+func (s *Scene) changeKind(slot Slot) {
+	b := &s.Bodies[slot]
+	s.statics.Remove(slot)
+	s.movers.Remove(slot)
+	s.setAwake(slot, b.Kind != Static)
+	b.previous = b.Pose
+	b.spread, b.lag, b.reaction = geom.Vec3{}, geom.Vec3{}, geom.Vec3{}
+	b.Force, b.Torque, b.Capped = geom.Vec3{}, geom.Vec3{}, geom.Vec3{}
+	if b.Kind == Static {
+		b.Velocity, b.Spin = s.ground.velocity, geom.Vec3{}
+	}
+	if b.pivot != 0 {
+		s.Pivots.remove(b.pivot)
+		b.pivot = 0
+	}
+	for j := range s.jointsOf.at(slot) {
+		s.relane(j)
+	}
+}
+
+// setAwake enters a body in the list of those that are stepped, or takes it out.
+func (s *Scene) setAwake(slot Slot, awake bool) {
+	switch b := &s.Bodies[slot]; {
+	case awake && b.awakeAt == 0:
+		s.awake = append(s.awake, slot)
+		b.awakeAt = int32(len(s.awake))
+	case !awake && b.awakeAt != 0:
+		last := s.awake[len(s.awake)-1]
+		s.awake[b.awakeAt-1], s.Bodies[last].awakeAt = last, b.awakeAt
+		s.awake, b.awakeAt = s.awake[:len(s.awake)-1], 0
+		s.regroupDue = s.regroupDue || b.isBound
+		b.isBound = false
+	}
+}
+
+// Place teleports a body.
+func (s *Scene) Place(slot Slot, pose geom.Pose) {
+	b := &s.Bodies[slot]
+	s.disturb(slot)
+	pose.Rotation = pose.Rotation.Unit()
+	b.Pose, b.previous, b.jumped = pose, pose, true
+	b.orient(s.locks(b))
+	s.renewBox(slot)
+}
+
+// disturb wakes a body and its neighbours, and has all that is known of them found out again.
+func (s *Scene) disturb(slot Slot) {
+	s.Wake(slot)
+	for p, other := range s.pairsOf.at(slot) {
+		pair := &s.pairs.All[p]
+		pair.budget, pair.anchored = due, false
+		if !pair.sensor || s.Bodies[slot].Kind == Static {
+			s.Wake(other)
+		}
+	}
+	for j, other := range s.jointsOf.at(slot) {
+		s.Joints.All[j].stale, s.staleJoints = true, true
+		s.Wake(other)
+	}
+}
+
+// SetMotion sets the velocity and spin of a kinematic or dynamic body.
+func (s *Scene) SetMotion(slot Slot, velocity, spin geom.Vec3) {
+	s.Wake(slot)
+	s.Bodies[slot].Velocity, s.Bodies[slot].Spin = velocity, spin
+}

@@ -1,0 +1,188 @@
+package dynamics
+
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/broadphase"
+)
+
+// keepBoxAhead gives a body a new box if it is expected to leave its own in this pass.
+func (s *Stepper) keepBoxAhead(b *Body) {
+	if b.Shape == nil {
+		return
+	}
+	next := b.Pose.Position.Sub(s.drift.origin).AddScaled(b.Velocity.Sub(s.drift.velocity), s.h)
+	if !b.room.Holds(next) || !b.isRound && b.turned+float64(b.Spin.Len()*s.h) > b.turnLimit {
+		s.fitBox(b, max(lookAhead, s.h))
+	}
+}
+
+// keepBox gives a body a new box if it has left its own.
+func (s *Stepper) keepBox(b *Body) {
+	if b.Shape != nil && (!b.room.Holds(b.Pose.Position.Sub(s.drift.origin)) || b.turned > b.turnLimit) {
+		s.fitBox(b, lookAhead)
+	}
+}
+
+// fitBox works out the box of an awake body: all that it may cover from the start
+// of the substep, for the sake of projectiles, until ahead seconds from now.
+func (s *Scene) fitBox(b *Body, ahead float64) {
+	here := b.Pose.Position.Sub(s.drift.origin)
+	travel := b.Velocity.Sub(s.drift.velocity).Scale(ahead)
+	if b.isWild() {
+		travel = geom.Vec3{} // it is about to be tamed
+	}
+	slack := min(largestSlack, float64(slackShare*b.outer))
+	b.room = broadphase.Box{Lo: here, Hi: here}.Swept(travel).Padded(slack)
+
+	var extent broadphase.Box
+	b.turnLimit = math.Inf(1)
+	if swing := float64(b.Spin.Len()*ahead*b.outer) + float64(0.5*slack); b.isRound || !(swing < b.outer*0.5) {
+		extent = extent.Padded(b.outer + float64(2*b.Arm.Len()))
+	} else {
+		extent.Lo, extent.Hi = b.Solid.Bounds(b.Pose.Rotation)
+		extent, b.turnLimit = extent.Padded(swing), b.turned+swing/b.outer
+	}
+	if b.box = b.room; s.stepping {
+		was := b.previous.Position.Sub(s.drift.previous)
+		b.box.Join(&broadphase.Box{Lo: was, Hi: was})
+	}
+	b.box, b.outran = broadphase.Box{Lo: b.box.Lo.Add(extent.Lo), Hi: b.box.Hi.Add(extent.Hi)}.Padded(b.margin), true
+}
+
+// putBox enters the box that fitBox has made.
+func (s *Scene) putBox(slot Slot) {
+	s.Bodies[slot].outran = false
+	s.movers.Put(slot, s.Bodies[slot].box)
+	s.queueSearch(slot)
+}
+
+func (s *Scene) queueSearch(slot Slot) {
+	if b := &s.Bodies[slot]; !b.searching {
+		b.searching, s.search = true, append(s.search, slot)
+	}
+}
+
+// renewBox gives a static or awake body a box for its present shape and pose.
+func (s *Scene) renewBox(slot Slot) {
+	switch b := &s.Bodies[slot]; {
+	case b.Shape == nil:
+		s.statics.Remove(slot)
+		s.movers.Remove(slot)
+	case b.Kind == Static:
+		b.box = s.groundBox(b)
+		s.statics.Remove(slot) // a teleport would stretch its tree
+		s.statics.Put(slot, b.box)
+		s.queueSearch(slot)
+	default:
+		s.fitBox(b, lookAhead)
+		s.putBox(slot)
+	}
+}
+
+// groundBox returns the box of a body that keeps to the ground.
+func (s *Scene) groundBox(b *Body) (box broadphase.Box) {
+	box.Lo, box.Hi = b.Solid.Bounds(b.Pose.Rotation)
+	return box.Moved(b.Pose.Position.Sub(s.ground.origin)).Padded(b.margin)
+}
+
+// overGround returns all the ground that a box of the drifting frame passes over before the frame is next steered.
+func (s *Stepper) overGround(box broadphase.Box) broadphase.Box {
+	box = box.Moved(s.drift.origin.Sub(s.ground.origin))
+	if s.drift.velocity == s.ground.velocity {
+		return box
+	}
+	return box.Swept(s.drift.velocity.Sub(s.ground.velocity).Scale(s.horizon()))
+}
+
+// horizon is the longest that it can be until the drifting frame is next steered.
+func (s *Stepper) horizon() float64 { return epoch + s.dt }
+
+// steerDrift makes the drifting frame follow the awake bodies if they mostly move
+// together, and otherwise stand on the ground.
+func (s *Stepper) steerDrift() {
+	const samples = 64
+	stride := len(s.awake)/samples + 1
+	var sum geom.Vec3
+	var n, fromGround, fromMean float64
+	for i := 0; i < len(s.awake); i += stride {
+		sum, n = sum.Add(s.Bodies[s.awake[i]].Velocity), n+1
+	}
+	mean := sum.Scale(1 / max(n, 1))
+	for i := 0; i < len(s.awake); i += stride {
+		v := s.Bodies[s.awake[i]].Velocity
+		fromGround, fromMean = fromGround+v.Sub(s.ground.velocity).Len(), fromMean+v.Sub(mean).Len()
+	}
+	// Below a walking pace the boxes' slack serves as well.
+	const walking = 2
+	s.drift.velocity = s.ground.velocity
+	if fromGround > float64(4*fromMean)+float64(walking*n) {
+		s.drift.velocity, s.overrun = mean, true
+	}
+	if s.drift.origin.Len() > farOrigin || s.ground.origin.Len() > farOrigin {
+		s.recentre()
+	}
+}
+
+// recentre brings the frames' origins back to the bubble's.
+func (s *Scene) recentre() {
+	s.ground.origin, s.ground.previous = geom.Vec3{}, s.ground.previous.Sub(s.ground.origin)
+	s.drift.origin, s.drift.previous = geom.Vec3{}, s.drift.previous.Sub(s.drift.origin)
+	for _, set := range [...]*broadphase.Set{&s.statics, &s.sleepers, &s.movers} {
+		set.Clear()
+	}
+	for i := range s.Bodies {
+		switch b, slot := &s.Bodies[i], Slot(i); {
+		case b.Shape == nil:
+		case b.Kind == Static:
+			b.box = s.groundBox(b)
+			s.statics.Put(slot, b.box)
+		case b.Asleep:
+			b.box = s.groundBox(b)
+			s.sleepers.Put(slot, b.box)
+		default:
+			s.fitBox(b, lookAhead)
+			s.putBox(slot)
+		}
+	}
+}
+
+// Commit brings the trees up to date, after which any number of goroutines may search them.
+func (s *Scene) Commit() {
+	s.statics.Commit()
+	s.sleepers.Commit()
+	s.movers.Commit()
+}
+
+// Overlapping appends the bodies that may overlap a box.
+func (s *Scene) Overlapping(found []Slot, box broadphase.Box) []Slot {
+	onGround, drifting := box.Moved(s.ground.origin.Neg()), box.Moved(s.drift.origin.Neg())
+	return s.movers.Overlapping(s.sleepers.Overlapping(s.statics.Overlapping(found, &onGround), &onGround), &drifting)
+}
+
+// Along visits the bodies that a box may meet on its way by delta. It goes that way
+// between two fractions of the last substep, while the bodies went theirs; from 1
+// to 1 is now, in an instant. visit returns the fraction of the way still of interest.
+func (s *Scene) Along(box broadphase.Box, delta geom.Vec3, from, to float64, visit func(Slot) float64) {
+	limit := 1.0
+	search := func(set *broadphase.Set, f *frame) {
+		if set.Len() == 0 {
+			return
+		}
+		moved := f.origin.Sub(f.previous)
+		cast := broadphase.NewCast(box.Moved(f.origin.AddScaled(moved, from-1).Neg()), delta.AddScaled(moved, from-to))
+		cast.Limit = limit
+		limit = set.Along(cast, visit)
+	}
+	search(&s.statics, &s.ground)
+	search(&s.sleepers, &s.ground)
+	search(&s.movers, &s.drift)
+}
+
+// Near visits the bodies that may be within a distance of p. visit returns the distance still of interest.
+func (s *Scene) Near(p geom.Vec3, within float64, visit func(Slot) float64) {
+	within = s.statics.Near(p.Sub(s.ground.origin), within, visit)
+	within = s.sleepers.Near(p.Sub(s.ground.origin), within, visit)
+	s.movers.Near(p.Sub(s.drift.origin), within, visit)
+}

@@ -1,0 +1,224 @@
+package dynamics
+
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/collide"
+	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/solver"
+)
+
+// contact is what a manifold has besides its lane.
+type contact struct {
+	pair        int32     // or, in the entry of a joint's lane, the joint
+	next        solver.ID // of the same pair
+	effort      uint8
+	hasAnchors  bool
+	restitution float32
+	// The friction anchors: a point of each body, in its own axes from its centre
+	// of mass, and B's less A's when they were chosen, plus the slip there was then.
+	anchorA, anchorB, apart geom.Vec3
+}
+
+// absent is the gap of a point that a manifold does not have.
+const absent = 1e20
+
+func (s *Scene) contactKind(p *pair) kernels.Kind {
+	switch a, b := &s.Bodies[p.a], &s.Bodies[p.b]; {
+	case a.Material.Rolling > 0 || b.Material.Rolling > 0:
+		return kernels.Rolling
+	case a.Solid.IsBall() || b.Solid.IsBall():
+		return kernels.Point
+	}
+	return kernels.Patch
+}
+
+func (s *Scene) setRestitution(id solver.ID, restitution float64) {
+	c := &s.contacts[id]
+	if c.restitution > 0 {
+		s.bouncy--
+	}
+	if c.restitution = float32(restitution); c.restitution > 0 {
+		s.bouncy++
+	}
+}
+
+func (s *Scene) removeContact(id solver.ID) {
+	s.setTouching(id, false)
+	s.setRestitution(id, 0)
+	s.removeLane(id)
+}
+
+// dropContacts takes a pair out of the solver.
+func (s *Scene) dropContacts(p int32) {
+	pair := &s.pairs.All[p]
+	for id := pair.first; id != 0; id = s.contacts[id].next {
+		s.removeContact(id)
+	}
+	pair.first, pair.budget = 0, due
+}
+
+// contactFrequency is the stiffness of a contact. That of a seesaw's is zero, because solvePivots owns it.
+func (s *Stepper) contactFrequency(id solver.ID) float32 {
+	c := &s.contacts[id]
+	if p := &s.pairs.All[c.pair]; s.Bodies[p.a].Kind == Pivoted || s.Bodies[p.b].Kind == Pivoted {
+		return 0
+	}
+	return float32(frequency(efforts[c.effort].contactHertz, s.h))
+}
+
+// writeContact fills a lane from a manifold, keeping the impulses that it has.
+func (s *Stepper) writeContact(id solver.ID, p *pair, m *collide.Manifold) {
+	a, b := &s.Bodies[p.a], &s.Bodies[p.b]
+	batch, lane := s.graph.Lane(id)
+	lane &= layout.Width - 1
+	kind, head, c := s.graph.Kind(id), batch.Head(), batch.Contact()
+	putMass(&head.A, lane, &a.answer)
+	putMass(&head.B, lane, &b.answer)
+
+	tolerance := slop(min(a.margin, b.margin))
+	s.touches[id].release = float32(tolerance)
+	armA, armB := middle(m, tolerance)
+	armA, armB = armA.Sub(a.Arm), armB.Sub(b.Arm)
+	if kind != kernels.Point {
+		s.keepAnchors(id, p, batch, lane, armA, armB)
+	} else if !p.anchored {
+		put(&c.Slip, lane, geom.Vec3{})
+	}
+	s.writePoints(batch.Points(kind), lane, p, m, armA)
+
+	put(&c.Normal, lane, m.Normal)
+	put(&c.ArmA, lane, armA)
+	put(&c.ArmB, lane, armB)
+	put(&c.Slip, lane, get(&c.Slip, lane).Reject(m.Normal))
+	put(&c.Grip, lane, get(&c.Grip, lane).Reject(m.Normal))
+	put(&c.Surface, lane, s.surface(b).Sub(s.surface(a)))
+	c.Frequency[lane] = s.contactFrequency(id)
+	c.Friction[lane] = float32(math.Sqrt(a.Material.Friction * b.Material.Friction))
+	c.SlideMass[lane] = float32(1 / (a.slideAnswer(armA, m.Normal) + b.slideAnswer(armB, m.Normal)))
+	if kind == kernels.Rolling {
+		writeRolling(batch.Rolling(), lane, a, b, armA, armB)
+	}
+}
+
+// middle returns where friction acts: the mean of the points that are about as deep as the deepest.
+func middle(m *collide.Manifold, tolerance float64) (onA, onB geom.Vec3) {
+	if m.Count == 1 {
+		return m.Points[0].OnA, m.Points[0].OnB
+	}
+	deepest, total := m.Points[0].Gap, 0.0
+	for _, p := range m.Points[1:m.Count] {
+		deepest = min(deepest, p.Gap)
+	}
+	for _, p := range m.Points[:m.Count] {
+		// The weight fades from 1 at the slop to 0 at twice that, so the middle never jumps.
+		weight := min(max(2-(p.Gap-deepest)/tolerance, 0), 1)
+		onA, onB, total = onA.AddScaled(p.OnA, weight), onB.AddScaled(p.OnB, weight), total+weight
+	}
+	return onA.Scale(1 / total), onB.Scale(1 / total)
+}
+
+// writePoints replaces a lane's points. Each old impulse goes to the nearest new point, so the load is kept.
+func (s *Scene) writePoints(points []layout.Point[kernels.Lanes], lane int, p *pair, m *collide.Manifold, middleA geom.Vec3) {
+	a, b := &s.Bodies[p.a], &s.Bodies[p.b]
+	count := min(m.Count, len(points))
+	var leverA, leverB [4]geom.Vec3
+	var impulses [4]float32
+	for i, point := range m.Points[:count] {
+		leverA[i], leverB[i] = point.OnA.Sub(a.Arm).Cross(m.Normal), point.OnB.Sub(b.Arm).Cross(m.Normal)
+	}
+	for i := range points {
+		if old := &points[i]; old.Impulse[lane] > 0 {
+			nearest, least := 0, math.Inf(1)
+			for j := 0; j < count && count > 1; j++ {
+				if d := get(&old.LeverA, lane).Sub(leverA[j]).LenSq() + get(&old.LeverB, lane).Sub(leverB[j]).LenSq(); d < least {
+					nearest, least = j, d
+				}
+			}
+			impulses[nearest] += old.Impulse[lane]
+		}
+	}
+	for i := range points {
+		point := &points[i]
+		put(&point.LeverA, lane, leverA[i])
+		put(&point.LeverB, lane, leverB[i])
+		point.Impulse[lane], point.Gap[lane], point.Reach[lane] = impulses[i], absent, 0
+		if i < count {
+			point.Gap[lane] = float32(m.Points[i].Gap)
+		}
+		if i < count && count > 1 {
+			point.Reach[lane] = float32(m.Points[i].OnA.Sub(a.Arm).Sub(middleA).Reject(m.Normal).Len())
+		}
+	}
+}
+
+// keepAnchors corrects a lane's slip, and picks new anchors at the given arms.
+//
+// The solver tracks slip along straight lines, so it cannot see that a crate which
+// matches a turntable's velocity still leaves on the tangent. The anchors can.
+func (s *Stepper) keepAnchors(id solver.ID, p *pair, batch kernels.Batch, lane int, armA, armB geom.Vec3) {
+	// Anchors mean nothing on a body that rolls. This is the relative spin, in rad/s, that counts as rolling.
+	const rolling = 0.25
+	a, b, c, lanes := &s.Bodies[p.a], &s.Bodies[p.b], &s.contacts[id], batch.Contact()
+	slip, centres := get(&lanes.Slip, lane), b.Pose.Position.Sub(a.Pose.Position).Add(b.Arm).Sub(a.Arm)
+	if !p.anchored {
+		slip, batch.Patch().Slip[lane] = geom.Vec3{}, 0
+	} else if c.hasAnchors {
+		exact := centres.Add(b.Pose.Rotation.Rotate(c.anchorB)).Sub(a.Pose.Rotation.Rotate(c.anchorA)).Sub(c.apart)
+		// A larger difference is sliding, which friction has rightly forgotten.
+		if limit := 0.25 * float64(s.touches[id].release); exact.Sub(slip).Reject(get(&lanes.Normal, lane)).LenSq() < limit*limit {
+			slip = exact
+		}
+	}
+	put(&lanes.Slip, lane, slip)
+	c.hasAnchors = b.Spin.Sub(a.Spin).LenSq() < rolling*rolling && a.Spin.Add(b.Spin).LenSq() > 0.01*rolling*rolling &&
+		s.surface(a) == s.surface(b)
+	if c.hasAnchors {
+		c.anchorA, c.anchorB = a.Pose.Rotation.Unrotate(armA), b.Pose.Rotation.Unrotate(armB)
+		c.apart = centres.Add(armB).Sub(armA).Sub(slip)
+	}
+}
+
+// surface returns the velocity of a conveyor's surface.
+func (s *Scene) surface(b *Body) geom.Vec3 {
+	if b.extra == 0 {
+		return geom.Vec3{}
+	}
+	return b.Pose.Rotation.Rotate(s.extras.All[b.extra].Surface)
+}
+
+// slideAnswer returns the most speed that a unit impulse across the normal, at the end of an arm, gives that point.
+func (b *Body) slideAnswer(arm, normal geom.Vec3) float64 {
+	if b.Kind != Dynamic {
+		return 0
+	}
+	if b.isIsotropic {
+		return b.InvMass + float64(b.invInertia.X.X*arm.LenSq())
+	}
+	u, v := normal.Basis()
+	u, v = arm.Cross(u), arm.Cross(v)
+	turnU := applySym(&b.answer.Angular, u)
+	uu, uv, vv := turnU.Dot(u), turnU.Dot(v), applySym(&b.answer.Angular, v).Dot(v)
+	half := float64((uu - vv) * 0.5)
+	return b.InvMass + float64((uu+vv)*0.5) + math.Sqrt(float64(half*half)+float64(uv*uv))
+}
+
+// writeRolling sets the resistance so that the lesser body is held back by the material's share of its load.
+func writeRolling(r *layout.Rolling[kernels.Lanes], lane int, a, b *Body, armA, armB geom.Vec3) {
+	radius, answer := math.Inf(1), 0.0
+	for i, body := range [...]*Body{a, b} {
+		if body.Kind == Dynamic {
+			radius = min(radius, [...]geom.Vec3{armA, armB}[i].Len())
+			// The greatest sum of a row bounds the greatest eigenvalue.
+			m := &body.answer.Angular
+			xy, xz, yz := math.Abs(float64(m.XY)), math.Abs(float64(m.XZ)), math.Abs(float64(m.YZ))
+			answer += max(float64(m.XX)+xy+xz, float64(m.YY)+xy+yz, float64(m.ZZ)+xz+yz)
+		}
+	}
+	r.Arm[lane], r.Mass[lane] = float32(max(a.Material.Rolling, b.Material.Rolling)*radius), 0
+	if answer > 0 {
+		r.Mass[lane] = float32(1 / answer)
+	}
+}

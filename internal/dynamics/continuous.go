@@ -1,0 +1,111 @@
+package dynamics
+
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/broadphase"
+	"github.com/fulcrum/fulcrum/internal/collide"
+)
+
+// The narrow phase sweeps every body along the path that it is expected to take.
+// A bounce or a hard knock sends it along another, where nothing has been looked
+// for. Such a body's core is swept along its real path, and the body is stopped
+// short where that meets something. It keeps its velocity for the next pass, which
+// finds the contact.
+
+// stopShort gives a detour to each body that would otherwise pass into something unseen.
+func (s *Stepper) stopShort() {
+	s.stops = s.stops[:0]
+	for _, slot := range s.bound {
+		b := &s.Bodies[slot]
+		if b.Kind != Dynamic || b.Shape == nil || b.Sensor {
+			continue
+		}
+		motion, limit := widen(&s.graph.Bodies[slot].Velocity), surpriseShare*b.inner/s.h
+		surprise := motion.linear.Sub(widen(&s.entry[slot]).linear).LenSq()
+		if b.bounced {
+			surprise = max(surprise, motion.linear.LenSq())
+		}
+		if !b.isRound {
+			surprise += float64(motion.angular.LenSq() * b.outer * b.outer)
+		}
+		if surprise > limit*limit && surprise < Fastest*Fastest {
+			s.Commit()
+			if stop, ok := s.sweepCores(slot); ok {
+				s.stops = append(s.stops, stop)
+			}
+		}
+	}
+	for _, stop := range s.stops {
+		b := &s.Bodies[stop.slot]
+		b.detour, b.bounced = b.detour.addScaled(stop.lost, -1), true
+	}
+}
+
+// stop is the part of a body's move that it must not make.
+type stop struct {
+	slot Slot
+	lost twist
+}
+
+// course returns the move that a body is about to make.
+func (s *Stepper) course(slot Slot) twist {
+	b := &s.Bodies[slot]
+	motion := twist{b.Velocity, b.Spin}
+	if b.isBound && b.Kind == Dynamic {
+		motion = motion.addScaled(widen(&s.graph.Bodies[slot].Velocity), 1).addScaled(widen(&s.entry[slot]), -1)
+	}
+	return b.detour.addScaled(motion, s.h)
+}
+
+func (s *Stepper) sweepCores(slot Slot) (stop, bool) {
+	b, w, move := &s.Bodies[slot], &s.scratch[0], s.course(slot)
+	reach := broadphase.Box{Lo: b.Centre(), Hi: b.Centre()}.Padded(b.outer + b.Arm.Len())
+	onGround := reach.Moved(s.ground.origin.Neg()).Swept(move.linear.AddScaled(s.ground.velocity, -s.h))
+	drifting := reach.Moved(s.drift.origin.Neg()).Swept(move.linear.AddScaled(s.drift.velocity, -s.h))
+	w.found = s.movers.Overlapping(s.sleepers.Overlapping(s.statics.Overlapping(w.found[:0], &onGround), &onGround), &drifting)
+	s.cores = b.Solid.Cores(s.cores[:0])
+
+	first, result := 1.0, stop{slot: slot}
+	for _, o := range w.found {
+		other := &s.Bodies[o]
+		if o == slot || other.Sensor || !s.mayPair(slot, o) || s.options.Veto != nil && (b.Screened || other.Screened) {
+			continue
+		}
+		theirs := s.course(o)
+		relative := twist{move.linear.Sub(theirs.at(b.Centre().Sub(other.Centre()).Unit().Scale(min(other.outer, b.Centre().Sub(other.Centre()).Len())))), move.angular}
+		if other.isRound {
+			relative.linear = move.linear.Sub(theirs.linear)
+		}
+		for _, core := range s.cores {
+			if fraction := sweepCore(w, b, other, core, relative); fraction < first {
+				first, result.lost = fraction, twist{}.addScaled(relative, 1-fraction)
+			}
+		}
+	}
+	if b.isRound {
+		result.lost.angular = geom.Vec3{}
+	}
+	return result, first < 1
+}
+
+// sweepCore returns the fraction of a body's move at which one of its cores meets another body.
+func sweepCore(w *scratch, b, other *Body, core collide.Core, move twist) float64 {
+	// A chord of this many radians strays from its arc by 3% of the arm.
+	const chord, mostChords = 0.5, 32
+	ball, target := collide.Ball(coreShare*core.Radius), other.Placed()
+	arm, chords := b.Pose.Rotation.Rotate(core.Centre).Sub(b.Arm), 1.0
+	if arm != (geom.Vec3{}) {
+		chords = min(max(math.Ceil(move.angular.Len()/chord), 1), mostChords)
+	}
+	from := collide.Placed{Solid: &ball, Pose: geom.Pose{Position: b.Centre().Add(arm), Rotation: geom.Quat{W: 1}}}
+	for i := 1.0; i <= chords; i++ {
+		to := b.Centre().AddScaled(move.linear, i/chords).Add(geom.FromRotationVector(move.angular.Scale(i / chords)).Rotate(arm))
+		if hit, ok := w.collide.Sweep(&from, &target, to.Sub(from.Pose.Position)); ok {
+			return (i - 1 + hit.Fraction) / chords
+		}
+		from.Pose.Position = to
+	}
+	return 1
+}

@@ -1,0 +1,135 @@
+package dynamics
+
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/solver"
+)
+
+// island is a body's entry in a union-find over the awake bodies that constraints
+// link. Only root means anything in the entry of a body that is not a root.
+type island struct {
+	root     Slot // the lowest slot
+	grounded bool // a constraint ties it to a static
+	held     bool // or to anything that is not dynamic
+	restless bool
+	effort   uint8
+	// The least and the greatest inverse mass.
+	heaviest, lightest float64
+	// velocity is what the solver measures from: the ground's, or else the root's.
+	velocity geom.Vec3
+}
+
+func (s *Scene) find(slot Slot) Slot {
+	for s.islands[slot].root != slot {
+		up := s.islands[s.islands[slot].root].root
+		s.islands[slot].root, slot = up, up
+	}
+	return slot
+}
+
+// regroup finds the islands again if constraints have come or gone, and gives each its velocity.
+func (s *Stepper) regroup() {
+	if s.regroupDue {
+		s.regroupDue = false
+		s.link()
+		s.weigh()
+		s.assignEfforts()
+	}
+	for _, root := range s.roots {
+		is := &s.islands[root]
+		if is.velocity = s.Bodies[root].Velocity; is.grounded {
+			is.velocity = s.ground.velocity
+		}
+	}
+}
+
+// eachConstraint visits the constraints that are being solved.
+func (s *Scene) eachConstraint(visit func(id solver.ID, kind kernels.Kind, a, b Slot)) {
+	for kind := range kernels.Kinds {
+		s.graph.Batches(kind, func(batch kernels.Batch, ids []solver.ID) {
+			for lane, id := range ids {
+				a, b := solver.Bodies(batch, lane)
+				visit(id, kind, a, b)
+			}
+		})
+	}
+}
+
+func (s *Scene) link() {
+	for _, slot := range s.awake {
+		s.islands[slot].root = unbound
+	}
+	enter := func(slot Slot) Slot {
+		if s.islands[slot].root == unbound {
+			s.islands[slot] = island{root: slot, heaviest: math.Inf(1)}
+		}
+		return s.find(slot)
+	}
+	s.liveJoints = s.liveJoints[:0]
+	s.eachConstraint(func(id solver.ID, kind kernels.Kind, a, b Slot) {
+		if kind.IsJoint() {
+			s.liveJoints = append(s.liveJoints, s.contacts[id].pair)
+		}
+		if a == Ground || b == Ground {
+			s.islands[enter(max(a, b))].grounded = true
+			return
+		}
+		if a, b = enter(a), enter(b); a != b {
+			low, high := &s.islands[min(a, b)], &s.islands[max(a, b)]
+			high.root, low.grounded = low.root, low.grounded || high.grounded
+		}
+	})
+}
+
+// unbound is the root of a body that has no constraint.
+const unbound = -1
+
+func (s *Scene) weigh() {
+	s.bound, s.roots = s.bound[:0], s.roots[:0]
+	for _, slot := range s.awake {
+		b := &s.Bodies[slot]
+		if b.isBound = s.islands[slot].root != unbound; !b.isBound {
+			continue
+		}
+		root := s.find(slot)
+		s.islands[slot].root, s.bound = root, append(s.bound, slot)
+		if root == slot {
+			s.roots = append(s.roots, slot)
+		}
+		is := &s.islands[root]
+		if is.held = is.held || is.grounded || b.Kind != Dynamic; b.Kind == Dynamic {
+			is.heaviest, is.lightest = min(is.heaviest, b.InvMass), max(is.lightest, b.InvMass)
+		}
+	}
+}
+
+// assignEfforts gives each constraint the iterations and the stiffness of its island.
+func (s *Stepper) assignEfforts() {
+	easy := s.graph.Iterations() <= efforts[0].iterations
+	for _, root := range s.roots {
+		is := &s.islands[root]
+		is.effort = effortFor(is.lightest / is.heaviest)
+		easy = easy && is.effort == 0
+	}
+	if easy {
+		return
+	}
+	s.eachConstraint(func(id solver.ID, kind kernels.Kind, a, b Slot) {
+		c, effort := &s.contacts[id], s.islands[s.islands[max(a, b)].root].effort
+		if c.effort == effort {
+			return
+		}
+		c.effort = effort
+		s.graph.SetIterations(id, efforts[effort].iterations)
+		if kind.IsJoint() {
+			s.staleJoints = true
+			s.Joints.All[c.pair].stale = true
+		} else {
+			batch, lane := s.graph.Lane(id)
+			batch.Contact().Frequency[lane] = s.contactFrequency(id)
+		}
+	})
+}

@@ -1,0 +1,210 @@
+package dynamics
+
+import (
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/solver"
+)
+
+// JointType is the freedom that a joint leaves.
+type JointType uint8
+
+// The types of joint.
+const (
+	BallJoint JointType = iota
+	HingeJoint
+	SliderJoint
+	WeldJoint
+	DistanceJoint
+	LinkJoint // a SpringLink
+)
+
+// JointSpec is what the components say of a joint.
+type JointSpec struct {
+	Type                     JointType
+	Collide                  bool
+	Limited, Driven, HasCone bool
+	A, B                     Slot
+	AnchorA, AnchorB         geom.Vec3
+	BreakForce, BreakTorque  float64
+	Axis                     geom.Vec3        // of unit length
+	Min, Max, Swing          float64          // of the travel; for a cone, of the twist
+	Motor                    components.Motor // friction is a motor with no speed
+	Spring                   components.JointSpring
+	Drive                    components.Drive
+	Rest                     geom.Quat // A's rotation in B's axes when the joint was made
+}
+
+// A Joint holds A to B. In its lane the two are swapped, so that rows measure A's motion.
+type Joint struct {
+	id    solver.ID // 0 if it cannot act
+	stale bool      // its lane must be filled again before it is solved
+	JointSpec
+	Force, Torque, Travel float64
+	Entity                ecs.Entity
+}
+
+func (j *JointSpec) kind() kernels.Kind {
+	switch {
+	case j.Type == DistanceJoint || j.Type == LinkJoint:
+		return kernels.Tether
+	case j.Type != BallJoint:
+		return kernels.Axle
+	case j.HasCone || j.Driven || j.Motor.MaxForce > 0:
+		return kernels.Ball
+	}
+	return kernels.Pin
+}
+
+// AddJoint returns the index of a new joint, which has travelled so far already.
+func (s *Scene) AddJoint(e ecs.Entity, spec *JointSpec, travel float64) int32 {
+	i := s.Joints.add(Joint{Entity: e, JointSpec: *spec, Travel: travel})
+	s.jointsOf.add(i, spec.A, spec.B)
+	s.relane(i)
+	s.reconsider(spec.A, spec.B)
+	return i
+}
+
+// SetJoint changes a joint, but not its bodies.
+func (s *Scene) SetJoint(i int32, spec *JointSpec) {
+	j := &s.Joints.All[i]
+	sameRows, sameCollide := j.Type == spec.Type && j.kind() == spec.kind(), j.Collide == spec.Collide
+	j.JointSpec, j.stale, s.staleJoints = *spec, true, true
+	s.Wake(j.A)
+	s.Wake(j.B)
+	if !sameRows {
+		s.relane(i)
+	}
+	if !sameCollide {
+		s.reconsider(j.A, j.B)
+	}
+}
+
+// RemoveJoint takes a joint away.
+func (s *Scene) RemoveJoint(i int32) {
+	j := s.Joints.All[i]
+	s.Wake(j.A)
+	s.Wake(j.B)
+	if j.id != 0 {
+		s.removeLane(j.id)
+	}
+	s.jointsOf.remove(i)
+	s.Joints.remove(i)
+	s.reconsider(j.A, j.B)
+	for _, slot := range [...]Slot{j.A, j.B} {
+		s.Bodies[slot].orient(s.locks(&s.Bodies[slot])) // the tension is gone
+	}
+}
+
+// reconsider ends the pair of two bodies if a joint now keeps them from colliding, and otherwise has it looked for.
+func (s *Scene) reconsider(a, b Slot) {
+	if s.mayPair(a, b) {
+		s.queueSearch(a)
+		s.queueSearch(b)
+		return
+	}
+	a, b = s.pairsOf.fewerFirst(a, b)
+	for p, other := range s.pairsOf.at(a) {
+		if other == b {
+			s.removePair(p)
+		}
+	}
+}
+
+// relane gives a joint a fresh lane, if either of its bodies can be moved.
+func (s *Scene) relane(i int32) {
+	j := &s.Joints.All[i]
+	s.Wake(j.A)
+	s.Wake(j.B)
+	if j.id != 0 {
+		s.removeLane(j.id)
+	}
+	j.id, j.stale, s.staleJoints, j.Force, j.Torque = 0, true, true, 0, 0
+	if s.Bodies[j.A].Kind == Dynamic || s.Bodies[j.B].Kind == Dynamic {
+		j.id = s.addLane(j.kind(), j.B, j.A)
+		s.contacts[j.id].pair = i
+	}
+}
+
+// eachJoint runs a job over the joints that are being solved, which s.liveJoints lists.
+func (s *Stepper) eachJoint(j job) []output {
+	return s.each(len(s.liveJoints), pairGrain, j)
+}
+
+// prepareJoints fills the lanes of all the joints, or only of the stale ones, from the bodies' present poses.
+func (s *Stepper) prepareJoints(all bool, pass layout.Pass[float32]) {
+	if len(s.liveJoints) == 0 || !all && !s.staleJoints {
+		return
+	}
+	s.staleJoints, s.fillAll = false, all
+	s.eachJoint(func(s *Stepper, _ *scratch, _ *output, lo, hi int) {
+		for _, i := range s.liveJoints[lo:hi] {
+			if j := &s.Joints.All[i]; j.stale || s.fillAll {
+				j.stale = false
+				s.fillJoint(j)
+			}
+		}
+	})
+	s.sweeper.Sweep(&s.graph, kernels.Factor, pass)
+}
+
+// readJoints reads what each joint has carried in this pass, and breaks those that could not.
+func (s *Stepper) readJoints() {
+	outputs := s.eachJoint(func(s *Stepper, _ *scratch, out *output, lo, hi int) {
+		for _, i := range s.liveJoints[lo:hi] {
+			j := &s.Joints.All[i]
+			s.readJoint(j)
+			if j.BreakForce > 0 && j.Force > j.BreakForce || j.BreakTorque > 0 && j.Torque > j.BreakTorque {
+				out.items = append(out.items, i)
+			}
+		}
+	})
+	for t := range outputs {
+		for _, i := range outputs[t].items {
+			j := &s.Joints.All[i]
+			s.Broken = append(s.Broken, components.JointBroken{
+				Joint: j.Entity, A: s.Bodies[j.A].Entity, B: s.Bodies[j.B].Entity, Force: j.Force, Torque: j.Torque, Time: s.Time + s.h,
+			})
+			s.RemoveJoint(i)
+		}
+	}
+}
+
+func (s *Stepper) readJoint(j *Joint) {
+	batch, lane := s.graph.Lane(j.id)
+	rows, _ := batch.Rows(s.graph.Kind(j.id))
+	var force, torque geom.Vec3
+	for i := range rows {
+		if impulse := float64(rows[i].Impulse[lane]); impulse == 0 {
+			continue
+		} else if linear := get(&rows[i].Linear, lane); linear != (geom.Vec3{}) {
+			force = force.AddScaled(linear, impulse)
+		} else {
+			torque = torque.AddScaled(get(&rows[i].AngularB, lane), impulse)
+		}
+	}
+	j.Force, j.Torque = force.Len()/s.h, torque.Len()/s.h
+}
+
+// tension returns the least moment of inertia with which a body's joints are stable.
+//
+// A link under tension T, on an arm r, is pulled straight with a stiffness of T·r.
+// Nothing in a velocity solver sees that stiffness, so it is stepped explicitly, and
+// a light link under a heavy load shakes itself apart. Such a link is given the
+// inertia that it lacks (Andrews, Teichmann and Kry, "Geometric Stiffness for
+// Real-time Constrained Multibody Dynamics", 2017).
+func (s *Stepper) tension(slot Slot) float64 {
+	stiffness := 0.0
+	for i := range s.jointsOf.at(slot) {
+		j := &s.Joints.All[i]
+		anchor := j.AnchorA
+		if j.B == slot {
+			anchor = j.AnchorB
+		}
+		stiffness += float64(j.Force * anchor.Sub(s.Bodies[slot].centre).Len())
+	}
+	return float64(tensionMargin * stiffness * s.h * s.h)
+}

@@ -1,0 +1,193 @@
+package dynamics
+
+import (
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/solver"
+)
+
+// pair is two bodies whose boxes overlap.
+type pair struct {
+	a, b Slot // a sensor comes first, and otherwise the lower slot
+
+	// How the two stood when they were last looked at, and how far they may move
+	// from that before they are looked at again.
+	offset           geom.Vec3
+	turnedA, turnedB float64
+	leverA, leverB   float32 // how far a radian of each one's turning moves the surfaces that face
+	budget           float64
+
+	first     solver.ID // of its contacts
+	listedAt  int32     // index in Scene.active plus one; 0: not there
+	touches   int16     // contacts that are touching
+	sensor    bool
+	announced bool // a begin event has been sent, and no end
+	unsettled bool
+	vetoed    bool
+	anchored  bool // the contacts' friction anchors are still good
+}
+
+// due is a budget that is always spent.
+const due = -1
+
+// mayPair reports whether two bodies can touch, or one sense the other.
+func (s *Scene) mayPair(x, y Slot) bool {
+	a, b := &s.Bodies[x], &s.Bodies[y]
+	switch {
+	case a.Shape == nil || b.Shape == nil || !Meets(a.Layers, b.Layers) || a.Sensor && b.Sensor:
+		return false
+	case a.Sensor || b.Sensor:
+		if a.Kind == Static && b.Kind == Static {
+			return false
+		}
+	case a.Kind != Dynamic && b.Kind != Dynamic:
+		return false
+	}
+	x, y = s.jointsOf.fewerFirst(x, y)
+	for j, other := range s.jointsOf.at(x) {
+		if other == y && !s.Joints.All[j].Collide {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *Scene) arePaired(x, y Slot) bool {
+	x, y = s.pairsOf.fewerFirst(x, y)
+	for _, other := range s.pairsOf.at(x) {
+		if other == y {
+			return true
+		}
+	}
+	return false
+}
+
+// findPairs searches the trees around each body that has a new box.
+func (s *Stepper) findPairs() {
+	if s.overrun && s.statics.Len()+s.sleepers.Len() > 0 {
+		s.searchGround()
+	}
+	s.overrun = false
+	if len(s.search) == 0 {
+		return
+	}
+	s.Commit()
+	awake := len(s.awake)
+	outputs := s.each(len(s.search), searchGrain, (*Stepper).searchSome)
+	for _, slot := range s.search {
+		s.Bodies[slot].searching = false
+	}
+	s.search = s.search[:0]
+	s.adopt(outputs)
+	s.catchUp(awake)
+}
+
+// searchGround looks for the statics and sleepers that the drifting frame is about to carry its bodies over.
+func (s *Stepper) searchGround() {
+	s.Commit()
+	s.adopt(s.each(len(s.awake), bodyGrain, func(s *Stepper, w *scratch, out *output, lo, hi int) {
+		for _, slot := range s.awake[lo:hi] {
+			if b := &s.Bodies[slot]; b.Shape != nil && !b.searching {
+				onGround := s.overGround(b.box)
+				s.sift(slot, s.sleepers.Overlapping(s.statics.Overlapping(w.found[:0], &onGround), &onGround), w, out)
+			}
+		}
+	}))
+}
+
+func (s *Stepper) searchSome(w *scratch, out *output, lo, hi int) {
+	for _, slot := range s.search[lo:hi] {
+		switch b := &s.Bodies[slot]; {
+		case b.Shape == nil || b.Asleep:
+		case b.Kind == Static:
+			ahead := s.ground.velocity.Sub(s.drift.velocity).Scale(s.horizon())
+			drifting := b.box.Moved(s.ground.origin.Sub(s.drift.origin)).Swept(ahead)
+			s.sift(slot, s.sleepers.Overlapping(s.movers.Overlapping(w.found[:0], &drifting), &b.box), w, out)
+		default:
+			onGround := s.overGround(b.box)
+			found := s.movers.Overlapping(w.found[:0], &b.box)
+			s.sift(slot, s.sleepers.Overlapping(s.statics.Overlapping(found, &onGround), &onGround), w, out)
+		}
+	}
+}
+
+// sift leaves in out, two slots at a time, the pairs of a body with those found that are new.
+func (s *Stepper) sift(slot Slot, found []Slot, w *scratch, out *output) {
+	w.found = found
+	for _, other := range found {
+		// Two awake bodies that both search find each other twice.
+		twice := other < slot && s.Bodies[slot].searching && s.Bodies[other].searching && s.Bodies[other].awakeAt != 0 && s.Bodies[slot].awakeAt != 0
+		if other != slot && !twice && !s.arePaired(slot, other) && s.mayPair(slot, other) {
+			out.items = append(out.items, slot, other)
+		}
+	}
+}
+
+// adopt makes the pairs that searches have found.
+func (s *Stepper) adopt(outputs []output) {
+	for i := range outputs {
+		for items := outputs[i].items; len(items) > 0; items = items[2:] {
+			if a, b := items[0], items[1]; !s.arePaired(a, b) {
+				s.addPair(a, b)
+			}
+		}
+	}
+}
+
+func (s *Scene) addPair(a, b Slot) {
+	if s.Bodies[b].Sensor || b < a && !s.Bodies[a].Sensor {
+		a, b = b, a
+	}
+	p := s.pairs.add(pair{a: a, b: b, budget: due, sensor: s.Bodies[a].Sensor})
+	s.pairsOf.add(p, a, b)
+	if s.Bodies[a].KeepsToGround() && s.Bodies[b].KeepsToGround() {
+		// A static has appeared beside a sleeper.
+		s.Wake(a)
+		s.Wake(b)
+	}
+	s.listPair(p)
+}
+
+// listPair keeps a pair in the active lists for just as long as one of its bodies is awake.
+func (s *Scene) listPair(p int32) {
+	pair := &s.pairs.All[p]
+	s.setListed(p, !s.Bodies[pair.a].KeepsToGround() || !s.Bodies[pair.b].KeepsToGround())
+}
+
+func (s *Scene) setListed(p int32, listed bool) {
+	pair, list := &s.pairs.All[p], &s.active[0]
+	if pair.sensor {
+		list = &s.active[1]
+	}
+	switch {
+	case listed && pair.listedAt == 0:
+		*list = append(*list, p)
+		pair.listedAt = int32(len(*list))
+	case !listed && pair.listedAt != 0:
+		last := (*list)[len(*list)-1]
+		(*list)[pair.listedAt-1], s.pairs.All[last].listedAt = last, pair.listedAt
+		*list, pair.listedAt = (*list)[:len(*list)-1], 0
+	}
+}
+
+// removePair ends a pair, and its contact if it has one.
+func (s *Scene) removePair(p int32) {
+	s.dropContacts(p)
+	if s.pairs.All[p].announced {
+		s.announceEnd(p, s.Time)
+	}
+	s.setListed(p, false)
+	s.pairsOf.remove(p)
+	s.pairs.remove(p)
+}
+
+// areApart reports whether a pair's boxes have ceased to overlap.
+func (s *Stepper) areApart(a, b *Body) bool {
+	if a.KeepsToGround() {
+		a, b = b, a
+	}
+	if b.KeepsToGround() {
+		onGround := s.overGround(a.box)
+		return !onGround.Overlaps(&b.box)
+	}
+	return !a.box.Overlaps(&b.box)
+}

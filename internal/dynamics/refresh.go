@@ -1,0 +1,197 @@
+package dynamics
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/collide"
+	"github.com/fulcrum/fulcrum/internal/solver"
+)
+
+// change is a pair whose manifolds no longer fit the lanes that it has.
+type change struct {
+	a, b      Slot
+	pair      int32
+	lo, hi    int32 // its manifolds, in those of its task
+	manifolds []collide.Manifold
+}
+
+// refreshPairs looks again at each pair that has spent its budget.
+func (s *Stepper) refreshPairs() {
+	outputs := s.each(len(s.active[0]), pairGrain, (*Stepper).refreshSome)
+	s.changes = s.changes[:0]
+	for i := range outputs {
+		out := &outputs[i]
+		for _, c := range out.changes {
+			c.manifolds = out.manifolds[c.lo:c.hi]
+			s.changes = append(s.changes, c)
+		}
+		for _, p := range out.items {
+			s.removePair(p)
+		}
+	}
+	// Colours depend on the order of these. Sorted, an island's do not depend on what else is in the scene.
+	slices.SortFunc(s.changes, func(x, y change) int { return cmp.Compare(int64(x.a)<<32|int64(x.b), int64(y.a)<<32|int64(y.b)) })
+	awake := len(s.awake)
+	for i := range s.changes {
+		s.restructure(s.changes[i].pair, s.changes[i].manifolds)
+	}
+	s.catchUp(awake)
+}
+
+func (s *Stepper) refreshSome(w *scratch, out *output, lo, hi int) {
+	for _, p := range s.active[0][lo:hi] {
+		pair := &s.pairs.All[p]
+		a, b := &s.Bodies[pair.a], &s.Bodies[pair.b]
+		if !s.isDue(pair, a, b) {
+			continue
+		}
+		if pair.first == 0 && !pair.unsettled && s.areApart(a, b) {
+			out.items = append(out.items, p)
+			continue
+		}
+		if manifolds := s.look(w, pair, a, b); !s.rewrite(p, manifolds) {
+			from := int32(len(out.manifolds))
+			out.manifolds = append(out.manifolds, manifolds...)
+			out.changes = append(out.changes, change{a: pair.a, b: pair.b, pair: p, lo: from, hi: int32(len(out.manifolds))})
+		}
+	}
+}
+
+// isDue reports whether a pair will have spent its budget by the end of this pass.
+func (s *Stepper) isDue(p *pair, a, b *Body) bool {
+	left := p.budget
+	if p.leverA+p.leverB > 0 {
+		turnA, turnB := a.turned-p.turnedA+float64(a.Spin.Len()*s.h), b.turned-p.turnedB+float64(b.Spin.Len()*s.h)
+		if p.first != 0 && (p.leverA > 0 && turnA > staleTurn || p.leverB > 0 && turnB > staleTurn) {
+			return true
+		}
+		left -= float64(turnA*float64(p.leverA)) + float64(turnB*float64(p.leverB))
+	}
+	moved := b.Pose.Position.Sub(a.Pose.Position).Sub(p.offset)
+	return left <= 0 || max(moved.LenSq(), moved.AddScaled(b.Velocity.Sub(a.Velocity), s.h).LenSq()) > left*left
+}
+
+// look runs the narrow phase on a pair, and gives it a new budget.
+func (s *Stepper) look(w *scratch, p *pair, a, b *Body) []collide.Manifold {
+	margin := min(a.margin, b.margin)
+	approach := collide.Approach{
+		Shift:  b.VelocityAt(geom.Vec3{}).Sub(a.VelocityAt(geom.Vec3{})).Scale(s.h),
+		TurnA:  a.Spin.Scale(s.h),
+		TurnB:  b.Spin.Scale(s.h),
+		Margin: margin,
+		Slop:   slop(margin),
+	}
+	approach.Horizon = float64(4 * (margin + approach.Shift.Len()))
+	placedA, placedB := a.Placed(), b.Placed()
+	manifolds, clear := w.collide.Contacts(&placedA, &placedB, &approach)
+
+	p.offset, p.turnedA, p.turnedB = b.Pose.Position.Sub(a.Pose.Position), a.turned, b.turned
+	p.leverA, p.leverB = a.lever(b, p.offset), b.lever(a, p.offset)
+	p.budget = clear - margin
+	if len(manifolds) > 0 {
+		p.budget = min(margin, clear+approach.Slop)
+	}
+	return manifolds
+}
+
+// lever returns how far a radian of a body's turning can move the part of its surface that is near another.
+func (b *Body) lever(other *Body, offset geom.Vec3) float32 {
+	if b.isRound || b.Kind == Static {
+		return 0
+	}
+	return float32(min(b.outer, offset.Len()+other.outer) + b.Arm.Len())
+}
+
+// mostManifolds bounds the contacts of one pair; the narrow phase gives fewer.
+const mostManifolds = 16
+
+// match pairs each manifold with the contact whose normal is nearest to its own,
+// or with 0. It returns whether that uses every manifold and every contact.
+func (s *Scene) match(p *pair, manifolds []collide.Manifold, matched *[mostManifolds]solver.ID) bool {
+	// Normals further apart than this, about 25°, are of different surfaces.
+	const alike = 0.9
+	kind, found, contacts := s.contactKind(p), 0, 0
+	for id := p.first; id != 0; id = s.contacts[id].next {
+		contacts++
+		batch, lane := s.graph.Lane(id)
+		normal, best, bestDot := get(&batch.Contact().Normal, lane), -1, alike
+		for i := range manifolds {
+			if dot := manifolds[i].Normal.Dot(normal); dot > bestDot && matched[i] == 0 {
+				best, bestDot = i, dot
+			}
+		}
+		if best >= 0 && s.graph.Kind(id) == kind {
+			matched[best] = id
+			found++
+		}
+	}
+	return found == contacts && found == len(manifolds)
+}
+
+// rewrite puts new manifolds into a pair's lanes, if it has just the right ones.
+func (s *Stepper) rewrite(p int32, manifolds []collide.Manifold) bool {
+	pair := &s.pairs.All[p]
+	if pair.first == 0 {
+		pair.vetoed = pair.vetoed && len(manifolds) > 0
+		return len(manifolds) == 0
+	}
+	var matched [mostManifolds]solver.ID
+	if !pair.anchored || !s.match(pair, manifolds, &matched) {
+		return false
+	}
+	for i := range manifolds {
+		s.writeContact(matched[i], pair, &manifolds[i])
+	}
+	return true
+}
+
+// restructure gives a pair a lane for each manifold.
+func (s *Stepper) restructure(p int32, manifolds []collide.Manifold) {
+	pair := &s.pairs.All[p]
+	if pair.first == 0 && s.isVetoed(pair, manifolds) {
+		return
+	}
+	if len(manifolds) > 0 {
+		s.wakeIsland(pair.a)
+		s.wakeIsland(pair.b)
+	}
+	var matched [mostManifolds]solver.ID
+	s.match(pair, manifolds, &matched)
+	for id := pair.first; id != 0; id = s.contacts[id].next {
+		if !slices.Contains(matched[:len(manifolds)], id) {
+			s.removeContact(id)
+		}
+	}
+	pair.first = 0
+	for i := len(manifolds) - 1; i >= 0; i-- {
+		id := matched[i]
+		if id == 0 {
+			id = s.addLane(s.contactKind(pair), pair.a, pair.b)
+		}
+		s.contacts[id].pair, s.contacts[id].next, pair.first = p, pair.first, id
+		s.setRestitution(id, max(s.Bodies[pair.a].Material.Restitution, s.Bodies[pair.b].Material.Restitution))
+		s.writeContact(id, pair, &manifolds[i])
+	}
+	pair.anchored = true
+}
+
+// isVetoed asks the game about a contact that is about to be made. A veto holds
+// for as long as the two overlap, so that a body half way through a one-way
+// platform is not thrown out of it.
+func (s *Stepper) isVetoed(p *pair, manifolds []collide.Manifold) bool {
+	a, b := &s.Bodies[p.a], &s.Bodies[p.b]
+	if s.options.Veto == nil || !a.Screened && !b.Screened {
+		return false
+	}
+	m := &manifolds[0]
+	deepest := slices.MinFunc(m.Points[:m.Count], func(x, y collide.Point) int { return cmp.Compare(x.Gap, y.Gap) })
+	if !p.vetoed || deepest.Gap > 0 {
+		p.vetoed = s.options.Veto(Candidate{a.Entity, b.Entity, a.Pose.Position.Add(deepest.OnA), m.Normal, deepest.Gap})
+	}
+	if p.vetoed {
+		p.budget = due
+	}
+	return p.vetoed
+}

@@ -1,0 +1,142 @@
+package dynamics
+
+import "github.com/fulcrum/fulcrum/geom"
+
+// rest measures how long a body has stayed within a small distance of one pose.
+// Unlike a test of speed, that is not fooled by jitter, nor by a slow drift.
+type rest struct {
+	strayed twist
+	time    float64
+}
+
+func (r *rest) note(b *Body, moved twist, h float64) {
+	r.strayed, r.time = r.strayed.addScaled(moved, 1), r.time+h
+	limit := restSlops * slop(b.margin)
+	if b.isPushed || r.strayed.linear.LenSq()+float64(r.strayed.angular.LenSq()*max(b.outer*b.outer, 4*limit)) > limit*limit {
+		*r = rest{}
+	}
+}
+
+// mayRest reports whether a body is content to sleep. One that nothing holds must be quite still.
+func (s *Scene) mayRest(b *Body, held bool) bool {
+	switch {
+	case b.NoSleep || b.Kind == Pivoted:
+		return false
+	case b.Kind == Kinematic:
+		return !s.isMoving(b)
+	}
+	return b.rest.time >= restTime && (held || !s.isMoving(b))
+}
+
+// doze puts to sleep each island whose bodies are all at rest.
+func (s *Stepper) doze() {
+	if !s.options.Sleep {
+		return
+	}
+	s.regroup()
+	for _, root := range s.roots {
+		s.islands[root].restless = false
+	}
+	for _, slot := range s.bound {
+		is := &s.islands[s.islands[slot].root]
+		is.restless = is.restless || !s.mayRest(&s.Bodies[slot], is.held)
+	}
+	from := len(s.Dozed)
+	for _, slot := range s.awake {
+		b := &s.Bodies[slot]
+		if b.Kind == Dynamic && (b.isBound && !s.islands[s.islands[slot].root].restless || !b.isBound && s.mayRest(b, false)) {
+			s.Dozed = append(s.Dozed, slot)
+		}
+	}
+	for _, slot := range s.Dozed[from:] {
+		s.sleep(slot)
+	}
+}
+
+func (s *Scene) sleep(slot Slot) {
+	b := &s.Bodies[slot]
+	s.setAwake(slot, false)
+	b.Asleep = true
+	b.Velocity, b.Spin, b.spread, b.lag = s.ground.velocity, geom.Vec3{}, geom.Vec3{}, geom.Vec3{}
+	if b.Shape != nil {
+		b.box = s.groundBox(b)
+		s.movers.Remove(slot)
+		s.sleepers.Put(slot, b.box)
+	}
+	for p := range s.pairsOf.at(slot) {
+		s.listPair(p)
+		for id := s.pairs.All[p].first; id != 0; id = s.contacts[id].next {
+			s.graph.Park(id)
+		}
+	}
+	for j := range s.jointsOf.at(slot) {
+		if id := s.Joints.All[j].id; id != 0 {
+			s.graph.Park(id)
+		}
+	}
+}
+
+// Wake wakes a body and all that it is linked to, and has it stay awake for a while.
+func (s *Scene) Wake(slot Slot) {
+	s.Bodies[slot].rest = rest{}
+	s.wakeIsland(slot)
+}
+
+// WakeAll wakes every body.
+func (s *Scene) WakeAll() {
+	for slot := range s.Bodies {
+		s.Wake(Slot(slot))
+	}
+}
+
+// wakeIsland wakes a body, if it is asleep, and every sleeper that constraints link it to.
+func (s *Scene) wakeIsland(slot Slot) {
+	next := len(s.awake)
+	for s.rouse(slot); next < len(s.awake); next++ {
+		slot = s.awake[next]
+		for p, other := range s.pairsOf.at(slot) {
+			s.listPair(p)
+			for id := s.pairs.All[p].first; id != 0; id = s.contacts[id].next {
+				s.graph.Resume(id)
+				s.rouse(other)
+			}
+		}
+		for j, other := range s.jointsOf.at(slot) {
+			if joint := &s.Joints.All[j]; joint.id != 0 {
+				s.graph.Resume(joint.id)
+				joint.stale, s.staleJoints = true, true
+				s.rouse(other)
+			}
+		}
+	}
+}
+
+func (s *Scene) rouse(slot Slot) {
+	b := &s.Bodies[slot]
+	if !b.Asleep {
+		return
+	}
+	b.Asleep, b.previous, b.rest, s.regroupDue = false, s.Before(b), rest{}, true
+	s.setAwake(slot, true)
+	s.Dozed = append(s.Dozed, slot)
+	if b.Shape != nil {
+		s.sleepers.Remove(slot)
+		s.fitBox(b, lookAhead)
+		s.putBox(slot)
+	}
+}
+
+// wakeRiders wakes whatever rests on, or is joined to, a kinematic body that is moving.
+func (s *Scene) wakeRiders(slot Slot) {
+	if !s.isMoving(&s.Bodies[slot]) {
+		return
+	}
+	for p, other := range s.pairsOf.at(slot) {
+		if s.pairs.All[p].first != 0 {
+			s.wakeIsland(other)
+		}
+	}
+	for _, other := range s.jointsOf.at(slot) {
+		s.wakeIsland(other)
+	}
+}

@@ -1,0 +1,175 @@
+package dynamics
+
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/collide"
+	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/solver"
+	"github.com/fulcrum/fulcrum/internal/workers"
+)
+
+// Options say what takes part in a substep.
+type Options struct {
+	Springs, Friction, Seesaws bool // whether those systems ran
+	Sleep                      bool
+	Events                     bool // whether anyone listens for contacts
+	// Veto, if set, is asked about each new contact of a screened body.
+	Veto func(Candidate) bool
+}
+
+// A Candidate is a contact that is about to be made.
+type Candidate struct {
+	A, B          ecs.Entity
+	Point, Normal geom.Vec3
+	Gap           float64
+}
+
+// A Stepper advances scenes, one at a time. It holds only scratch space.
+type Stepper struct {
+	*Scene
+	options  Options
+	dt, h    float64 // of the substep and of one pass
+	passes   int
+	passDone int // how many passes of the substep are over
+
+	pool    *workers.Pool
+	sweeper *solver.Sweeper
+	scratch []scratch // by worker
+	outputs []output  // by task
+	job     job
+	run     func(worker, task int)
+	count   int
+	grain   int
+
+	changes []change
+	stops   []stop
+	fillAll bool
+	bounces []solver.ID
+	rows    []pivotRow
+	cores   []collide.Core
+}
+
+// scratch belongs to one worker. The padding keeps workers off each other's cache lines.
+type scratch struct {
+	collide collide.Scratch
+	found   []Slot
+	_       [64]byte
+}
+
+// output is what one task leaves for the serial code that follows. Tasks are
+// cut the same way whatever the number of workers, so its order is always the same.
+type output struct {
+	items     []int32
+	wild      []Slot
+	changes   []change
+	manifolds []collide.Manifold
+	_         [64]byte
+}
+
+// job does items lo to hi of a parallel loop.
+type job func(s *Stepper, w *scratch, out *output, lo, hi int)
+
+// NewStepper returns a stepper that spreads large scenes over a pool.
+func NewStepper(pool *workers.Pool) *Stepper {
+	s := &Stepper{pool: pool, sweeper: solver.NewSweeper(pool), scratch: make([]scratch, pool.Size())}
+	s.run = s.runTask
+	return s
+}
+
+func (s *Stepper) runTask(worker, task int) {
+	out := &s.outputs[task]
+	out.items, out.wild, out.changes, out.manifolds = out.items[:0], out.wild[:0], out.changes[:0], out.manifolds[:0]
+	s.job(s, &s.scratch[worker], out, task*s.grain, min((task+1)*s.grain, s.count))
+}
+
+// each runs a job over count items, grain at a time, and returns the tasks' outputs.
+func (s *Stepper) each(count, grain int, j job) []output {
+	tasks := (count + grain - 1) / grain
+	for len(s.outputs) < tasks {
+		s.outputs = append(s.outputs, output{})
+	}
+	s.job, s.count, s.grain = j, count, grain
+	if tasks == 1 {
+		s.runTask(0, 0)
+	} else if tasks > 1 {
+		s.pool.Run(tasks, s.run)
+	}
+	return s.outputs[:tasks]
+}
+
+// How many items make a task of a few microseconds.
+const (
+	bodyGrain   = 256
+	pairGrain   = 128
+	searchGrain = 32
+)
+
+// Step advances a scene by one substep, which begins at scene.Time.
+func (s *Stepper) Step(scene *Scene, dt float64, options Options) {
+	s.Scene, s.options, s.dt = scene, options, dt
+	s.passes = int(min(max(math.Ceil(dt/longestPass-1e-6), 1), mostPasses))
+	s.h = dt / float64(s.passes)
+	s.ground.previous, s.drift.previous = s.ground.origin, s.drift.origin
+	s.followBases()
+	s.stepping = true
+	for s.passDone = range s.passes {
+		s.pass()
+	}
+	s.groundShift = s.ground.velocity.Scale(dt)
+	s.moveAnchors(s.groundShift)
+	if s.sinceEpoch += dt; s.sinceEpoch >= epoch*(1-1e-6) {
+		s.sinceEpoch = 0
+		s.doze()
+		s.steerDrift()
+	}
+	s.stepping = false
+	s.Commit()
+}
+
+// pass is one soft step: find what touches, solve, move, relax.
+func (s *Stepper) pass() {
+	s.swingPivots()
+	s.accelerate()
+	s.findPairs()
+	s.refreshPairs()
+	s.bounce()
+	s.regroup()
+
+	iterations := s.graph.Iterations()
+	pass := layout.Pass[float32]{
+		H: float32(s.h), InvH: float32(1 / s.h), Damping: 2 * contactDamping, MaxPush: mostPush,
+		WarmScale: float32(min(s.h/s.lastPass, mostWarmScale)),
+	}
+	if iterations > 0 {
+		s.each(len(s.bound), 4*bodyGrain, (*Stepper).load)
+		s.prepareJoints(s.h != s.lastPass || s.options.Springs != s.hadSprings, pass)
+		s.sweeper.Sweep(&s.graph, kernels.Warm, pass)
+		s.solve(kernels.Solve, iterations, pass)
+		s.stopShort()
+	}
+	s.move()
+	if iterations > 0 {
+		s.prepareJoints(true, pass)
+		s.solve(kernels.Relax, iterations, pass)
+		s.each(len(s.bound), 4*bodyGrain, (*Stepper).store)
+		s.readJoints()
+		s.scanTouches()
+	}
+	s.announce()
+	s.sense()
+	s.Time += s.h
+	s.lastPass, s.hadSprings = s.h, s.options.Springs
+}
+
+func (s *Stepper) solve(stage kernels.Stage, iterations int, pass layout.Pass[float32]) {
+	for i := range iterations {
+		pass.Iteration = float32(i)
+		s.solvePivots(stage, i, false)
+		s.sweeper.Sweep(&s.graph, stage, pass)
+		s.solvePivots(stage, i, true)
+	}
+}

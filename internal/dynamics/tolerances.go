@@ -1,0 +1,113 @@
+package dynamics
+
+import "math"
+
+// Time.
+const (
+	// longestPass is the longest step that the solver takes. A longer substep is cut into passes.
+	longestPass = 1.0 / 240
+	// mostPasses bounds the work of one substep. Past ten seconds the passes grow instead.
+	mostPasses = 2400
+	// epoch is how often the slow decisions are made: what sleeps, and how the boxes drift.
+	epoch = 1.0 / 60
+	// lookAhead is how much of a body's future its box covers. Longer finds more
+	// idle pairs; shorter searches the trees more often.
+	lookAhead = 2 * epoch
+	// mostWarmScale bounds how far last pass's impulses are scaled up for a longer
+	// pass. They may hold an impact, which does not grow with time.
+	mostWarmScale = 8
+)
+
+// Lengths follow a body's size, so that a marble is treated like a crate, up to
+// the size at which an error would be plain to see.
+const (
+	// marginShare of the inner radius is how near a contact is made, and how far
+	// a pair moves before it is looked at again. A plane stands in for a ball over
+	// that distance to about a thousandth of its radius.
+	marginShare, largestMargin = 0.05, 0.02
+	// slopShare of the margin is the overlap that counts as merely touching.
+	slopShare, largestSlop = 0.4, 0.002
+	// slackShare of the outer radius is how far a body at rest may stray before it needs a new box.
+	slackShare, largestSlack = 0.15, 0.1
+	// surpriseShare of the inner radius is how far the solver may turn a body from
+	// its expected path before that path is swept again.
+	surpriseShare = 0.25
+	// coreShare of the inner radius is the ball that is swept then. Resting contacts do not reach it.
+	coreShare = 0.5
+	// staleTurn is the turn, in radians, after which a contact's arms are taken
+	// again. Old arms give a turntable's surface the wrong direction.
+	staleTurn = 0.004
+	// farOrigin is how far a tree's origin may be left behind before its boxes lose digits.
+	farOrigin = 1e9
+)
+
+// Softness.
+const (
+	contactDamping = 5.0 // ratio
+	jointDamping   = 4.0
+	// mostPush is the speed, in m/s, at which overlapping bodies ease apart.
+	mostPush = 3.0
+	// tensionMargin is how many times the explicit limit of stability a jointed body's inertia is kept from.
+	tensionMargin = 2.0
+	// pivotSweeps is how often the contacts of a seesaw are solved in one stage.
+	pivotSweeps = 4
+)
+
+// Bounces.
+const (
+	// slowestBounce is the closing speed, in m/s, below which a contact only stops.
+	// Without it a ball would bounce for ever, ever more often.
+	slowestBounce = 0.1
+	// bounceRounds bounds how far a bounce is passed along a row of bodies in one pass.
+	bounceRounds = 16
+	// bounceSweeps bounds the iterations that share an impact among the points of a face.
+	bounceSweeps = 200
+)
+
+// Sleep.
+const (
+	// restTime is how long an island must stay put before it sleeps.
+	restTime = 0.5
+	// restSlops is how many slops a body may wander and still be staying put.
+	restSlops = 2
+)
+
+// effort is how hard the solver works on an island.
+type effort struct {
+	iterations               int
+	contactHertz, jointHertz float64
+}
+
+// efforts grow with the ratio of the heaviest mass in an island to the lightest.
+// A soft constraint yields in proportion to its load over the lighter mass, so a
+// large ratio needs more stiffness, and that is stable only with more iterations.
+var efforts = [...]effort{
+	{1, 50, 60},
+	{2, 65, 90},
+	{4, 80, 150},
+	{8, 100, 200},
+}
+
+// effortFor returns the index in efforts for a ratio of masses.
+func effortFor(ratio float64) uint8 {
+	switch {
+	case ratio < 8:
+		return 0
+	case ratio < 40:
+		return 1
+	case ratio < 300:
+		return 2
+	}
+	return 3
+}
+
+// frequency returns a stiffness in rad/s, eased if the passes have had to grow.
+func frequency(hertz, h float64) float64 { return float64(2 * math.Pi * hertz * min(1, longestPass/h)) }
+
+// softness returns the rate at which a soft constraint closes its error, in 1/s,
+// and the share of a rigid impulse that it keeps (Catto, "Soft Constraints", 2011).
+func softness(omega, damping, h float64) (rate, firm float64) {
+	sum := float64(2*damping) + float64(h*omega)
+	stiffness := float64(h * omega * sum)
+	return omega / sum, stiffness / (1 + stiffness)
+}

@@ -1,0 +1,178 @@
+package dynamics
+
+import (
+	"iter"
+
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/solver"
+)
+
+// touch is whether a contact's surfaces meet. They do from when it bears a load
+// or has no gap, until it bears none and the gap is more than release.
+type touch struct {
+	release float32
+	on      bool
+}
+
+func (s *Scene) setTouching(id solver.ID, on bool) {
+	if s.touches[id].on == on {
+		return
+	}
+	s.touches[id].on = on
+	p := s.contacts[id].pair
+	if on {
+		s.pairs.All[p].touches++
+	} else {
+		s.pairs.All[p].touches--
+	}
+	s.unsettle(p)
+}
+
+// unsettle has a pair's events decided at the end of the pass.
+func (s *Scene) unsettle(p int32) {
+	if pair := &s.pairs.All[p]; !pair.unsettled {
+		pair.unsettled, s.unsettled = true, append(s.unsettled, p)
+	}
+}
+
+// scanTouches finds the contacts that have begun or ceased to touch in this pass.
+func (s *Stepper) scanTouches() {
+	for kind := kernels.Point; kind < kernels.Kinds; kind++ {
+		s.graph.Batches(kind, func(batch kernels.Batch, ids []solver.ID) {
+			points := batch.Points(kind)
+			for lane, id := range ids {
+				t, limit := s.touches[id], float32(0)
+				if t.on {
+					limit = t.release
+				}
+				on := false
+				for i := range points {
+					if on = points[i].Impulse[lane] > 0 || points[i].Gap[lane] <= limit; on {
+						break
+					}
+				}
+				if on != t.on {
+					s.setTouching(id, on)
+				}
+			}
+		})
+	}
+}
+
+// announce sends the events of the pairs that have begun or ceased to touch.
+func (s *Stepper) announce() {
+	for _, p := range s.unsettled {
+		pair := &s.pairs.All[p]
+		if !pair.unsettled {
+			continue
+		}
+		pair.unsettled = false
+		switch {
+		case pair.touches > 0 && !pair.announced:
+			if pair.announced = true; s.options.Events {
+				s.Events = append(s.Events, s.beginning(pair))
+			}
+		case pair.touches == 0 && pair.announced:
+			s.announceEnd(p, s.Time+s.h)
+		}
+	}
+	s.unsettled = s.unsettled[:0]
+}
+
+func (s *Scene) event(p *pair, began bool, time float64) components.Contact {
+	return components.Contact{Began: began, A: s.Bodies[p.a].Entity, B: s.Bodies[p.b].Entity, Bubble: s.Bubble, Time: time, Sensor: p.sensor}
+}
+
+// announceEnd sends a pair's end event, at the place where it last touched.
+func (s *Scene) announceEnd(p int32, time float64) {
+	pair := &s.pairs.All[p]
+	pair.announced = false
+	e := s.event(pair, false, time)
+	a, b := &s.Bodies[pair.a], &s.Bodies[pair.b]
+	if pair.first != 0 {
+		t := s.touchOf(pair.first)
+		e.Point, e.Normal = t.Point, t.Normal
+	} else {
+		// The contact is gone, so the best that can be said is the side of the lesser body that faces the other.
+		e.Normal = b.Pose.Position.Sub(a.Pose.Position).Unit()
+		if e.Point = a.Pose.Position.AddScaled(e.Normal, a.inner); b.outer < a.outer {
+			e.Point = b.Pose.Position.AddScaled(e.Normal, -b.inner)
+		}
+	}
+	s.Events = append(s.Events, e)
+}
+
+// beginning works out when, within the pass just ended, a pair first touched, and how hard.
+func (s *Stepper) beginning(p *pair) components.Contact {
+	e := s.event(p, true, s.Time+s.h)
+	endA, endB := s.end(p.a).Body, s.end(p.b).Body
+	first := true
+	for id := p.first; id != 0; id = s.contacts[id].next {
+		if !s.touches[id].on {
+			continue
+		}
+		t := s.touchOf(id)
+		e.Impulse += float64(t.Force * s.h)
+		batch, lane := s.graph.Lane(id)
+		points := batch.Points(s.graph.Kind(id))
+		for i := range points {
+			r := rowOf(t.Normal, &points[i], lane)
+			closing := -r.along(widen(&s.entry[endA]), widen(&s.entry[endB]))
+			gap := float64(points[i].Gap[lane]) - r.along(widen(&s.graph.Bodies[endA].Moved), widen(&s.graph.Bodies[endB].Moved))
+			after, speed := s.impact(p, t.Normal, gap, closing)
+			if points[i].Gap[lane] < absent/2 && (first || s.Time+after < e.Time) {
+				e.Time, e.Speed, e.Point, e.Normal, first = s.Time+after, max(speed, 0), t.Point, t.Normal, false
+			}
+		}
+	}
+	return e
+}
+
+// A Touch is one manifold of a body that is touching another.
+type Touch struct {
+	Other         Slot
+	Point, Normal geom.Vec3 // Normal points toward Other
+	Gap           float64
+	Force         float64   // along the normal, in the last pass
+	Friction      geom.Vec3 // on Other
+}
+
+// touchOf describes a contact as its first body sees it.
+func (s *Scene) touchOf(id solver.ID) Touch {
+	p := &s.pairs.All[s.contacts[id].pair]
+	batch, lane := s.graph.Lane(id)
+	c := batch.Contact()
+	t := Touch{Other: p.b, Normal: get(&c.Normal, lane).Unit(), Gap: absent}
+	// The arm of the lesser body goes stale more slowly.
+	if a, b := &s.Bodies[p.a], &s.Bodies[p.b]; a.outer < b.outer {
+		t.Point = a.Centre().Add(get(&c.ArmA, lane))
+	} else {
+		t.Point = b.Centre().Add(get(&c.ArmB, lane))
+	}
+	points := batch.Points(s.graph.Kind(id))
+	for i := range points {
+		t.Gap, t.Force = min(t.Gap, float64(points[i].Gap[lane])), t.Force+float64(points[i].Impulse[lane])/s.lastPass
+	}
+	t.Friction = get(&c.Grip, lane).Scale(1 / s.lastPass)
+	return t
+}
+
+// Touches yields the manifolds in which a body touches others.
+func (s *Scene) Touches(slot Slot) iter.Seq[Touch] {
+	return func(yield func(Touch) bool) {
+		for p := range s.pairsOf.at(slot) {
+			pair := &s.pairs.All[p]
+			for id := pair.first; id != 0; id = s.contacts[id].next {
+				t := s.touchOf(id)
+				if pair.b == slot {
+					t.Other, t.Normal, t.Friction = pair.a, t.Normal.Neg(), t.Friction.Neg()
+				}
+				if s.touches[id].on && !yield(t) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,151 @@
+package engine
+
+import (
+	"reflect"
+
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/schedule"
+)
+
+// audit checks what each hook has written, straight after the hook, so that an
+// error can name the system. An entity with bad data gets a Fault, which moves it
+// to a table that no stage of physics visits.
+type audit struct {
+	auditors   []auditor
+	version    uint64
+	faulted    *ecs.Selection
+	found      []finding
+	complaints []error // about calls that could not return one
+	problem    problem // here so that it stays off the heap
+}
+
+// auditor checks one type of component.
+type auditor struct {
+	tracker *ecs.Tracker
+	rows    func(t *ecs.Table, lo, hi int)
+	entity  func(ecs.Entity) // leaves its verdict in audit.problem
+}
+
+type finding struct {
+	entity  ecs.Entity
+	problem problem
+}
+
+// auditEach has rule applied to every T that is written.
+func auditEach[T any](e *Engine, rule func(*problem, *T)) {
+	auditWith(e, rule, func([]T) bool { return false })
+}
+
+// auditVectors is auditEach for a vector. These are written by the million, so they are first checked in bulk.
+func auditVectors[T ~struct{ X, Y, Z float64 }](e *Engine) {
+	auditWith(e, func(p *problem, v *T) { p.vector("", geom.Vec3(*v)) }, func(rows []T) bool {
+		var sum geom.Vec3
+		for i := range rows {
+			sum = sum.Add(geom.Vec3(rows[i]).Abs())
+		}
+		return isModest(sum)
+	})
+}
+
+func auditWith[T any](e *Engine, rule func(*problem, *T), allWell func([]T) bool) {
+	a, column, name := &e.audit, ecs.Access[T](e.Store), reflect.TypeFor[T]().Name()
+	a.auditors = append(a.auditors, auditor{
+		tracker: ecs.Track[T](e.Store, ecs.Without[components.Fault]()),
+		rows: func(t *ecs.Table, lo, hi int) {
+			rows := column.PeekColumn(t)[lo:hi]
+			if allWell(rows) {
+				return
+			}
+			a.problem = problem{component: name}
+			for i := range rows {
+				if rule(&a.problem, &rows[i]); a.problem.found() {
+					a.found, a.problem = append(a.found, finding{t.Entities()[lo+i], a.problem}), problem{component: name}
+				}
+			}
+		},
+		entity: func(entity ecs.Entity) {
+			if value := column.Peek(entity); value != nil {
+				a.problem.component = name
+				rule(&a.problem, value)
+			}
+		},
+	})
+}
+
+// check sets aside each entity that has been given bad data since the last check.
+func (e *Engine) check(t *schedule.Tick, system string) {
+	a := &e.audit
+	for _, err := range a.complaints {
+		t.Fail(ecs.Entity{}, &schedule.EntityError{System: system, Phase: e.Timeline.Phase, Step: t.Step, Err: err, Advice: "the call was ignored"})
+	}
+	if a.complaints = nil; a.version == e.Store.Version() {
+		return
+	}
+	for i := range a.auditors {
+		if auditor := &a.auditors[i]; auditor.tracker.Pending() {
+			auditor.tracker.Drain(auditor.rows)
+		}
+	}
+	a.version = e.Store.Version()
+	e.setAside(t, system)
+}
+
+// setAside reports the findings and marks their entities.
+func (e *Engine) setAside(t *schedule.Tick, system string) {
+	for _, f := range e.audit.found {
+		if e.Fault.Has(f.entity) {
+			continue
+		}
+		err := f.problem.error()
+		e.Fault.Set(f.entity, components.Fault{Reason: err.Error()})
+		t.Fail(f.entity, &schedule.EntityError{
+			Entity: f.entity, System: system, Phase: e.Timeline.Phase, Step: t.Step, Err: err,
+			Advice: "the entity is frozen until it is set again",
+		})
+	}
+	clear(e.audit.found)
+	e.audit.found = e.audit.found[:0]
+}
+
+// blame notes a problem that lies between an entity's components, or between entities. It reports whether there is one.
+func (e *Engine) blame(entity ecs.Entity, p problem) bool {
+	if p.found() {
+		e.audit.found = append(e.audit.found, finding{entity, p})
+	}
+	return p.found()
+}
+
+// isSound reports whether nothing at all is wrong with an entity.
+func (e *Engine) isSound(entity ecs.Entity) bool {
+	a := &e.audit
+	a.problem = problem{}
+	for i := range a.auditors {
+		if a.auditors[i].entity(entity); a.problem.found() {
+			return false
+		}
+	}
+	traits, _ := e.Describe(entity)
+	body, seesaw, joint, place := e.bodyProblem(entity, &traits), e.seesawProblem(entity), e.jointProblem(entity), e.placeProblem(entity)
+	return !body.found() && !seesaw.found() && !joint.found() && !place.found()
+}
+
+// readmit takes the Fault off each entity that has been mended.
+func (e *Engine) readmit() {
+	if e.audit.faulted == nil {
+		e.audit.faulted = ecs.Select(e.Store, ecs.With[components.Fault]())
+	}
+	mended := e.sync.entities[:0]
+	for _, t := range e.audit.faulted.Tables() {
+		for _, entity := range t.Entities() {
+			if e.isSound(entity) {
+				mended = append(mended, entity)
+			}
+		}
+	}
+	for _, entity := range mended {
+		e.Fault.Remove(entity)
+	}
+	e.sync.entities = mended
+}

@@ -1,0 +1,59 @@
+package engine
+
+import (
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/dynamics"
+)
+
+// A Course is how an entity moved through the last substep.
+type Course struct {
+	From, To       geom.Pose
+	Velocity, Spin geom.Vec3 // at the end
+	Centre         geom.Vec3 // of mass, in its own axes
+}
+
+// CourseOf returns an entity's course. One that has been spawned or teleported since has only stood where it is.
+func (e *Engine) CourseOf(entity ecs.Entity) Course {
+	pose, scene := e.PoseOf(entity), e.BubbleOf(entity).Scene
+	c := Course{From: pose, To: pose, Velocity: scene.GroundVelocity()}
+	velocity := e.Velocity.Peek(entity)
+	if velocity != nil {
+		c.Velocity = velocity.Vec()
+	}
+	proxy := e.Proxy.Peek(entity)
+	if b := e.BodyOf(entity, proxy); b != nil {
+		rotation := or(e.Rotation.Peek(entity), components.Rotation(b.Pose.Rotation)).Quat()
+		if e.Bubbles[proxy.Bubble].Scene == scene && isAt(b, pose.Position, rotation) {
+			c.From, c.To = scene.Before(b), b.Pose
+		}
+		if c.Spin, c.Centre = b.Spin, b.Pose.Rotation.Unrotate(b.Arm); b.Kind == dynamics.Pivoted || b.Kind == dynamics.Static {
+			c.Velocity = b.Velocity
+		}
+		return c
+	}
+	switch trail := e.Trail.Peek(entity); {
+	case e.Fault.Has(entity):
+	case trail != nil && trail.To == pose.Position:
+		c.From.Position = trail.From
+	case trail == nil && velocity == nil:
+		c.From.Position = pose.Position.Sub(scene.GroundShift())
+	}
+	return c
+}
+
+// Before returns the pose, and the velocity of the centre of mass, some time
+// before the end of a substep of length dt. It is exact for a steady acceleration and spin.
+func (c *Course) Before(time, dt float64) (pose geom.Pose, velocity geom.Vec3) {
+	from, to := c.From.Rotation.Rotate(c.Centre), c.To.Rotation.Rotate(c.Centre)
+	var bend geom.Vec3
+	if c.From != c.To {
+		bend = c.From.Position.Sub(c.To.Position).Add(from).Sub(to).AddScaled(c.Velocity, dt).Scale(1 / (dt * dt))
+	} else {
+		time = 0
+	}
+	pose.Rotation = geom.FromRotationVector(c.Spin.Scale(-time)).Mul(c.To.Rotation)
+	pose.Position = c.To.Position.Add(to.Sub(pose.Rotation.Rotate(c.Centre)).AddScaled(c.Velocity.AddScaled(bend, -time), -time))
+	return pose, c.Velocity.AddScaled(bend, -2*time)
+}

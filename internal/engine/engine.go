@@ -1,0 +1,153 @@
+// Package engine keeps the rigid-body scenes in step with the components.
+//
+// The components are the state that a game sees. The engine learns of writes
+// from the store's stamps, checks them (audit.go), and carries those that changed
+// anything into the scenes just before physics runs (sync.go). What physics does
+// goes back into the components without a stamp (writeback.go).
+//
+// Package physics is its public face, and the built-in systems drive it.
+package engine
+
+import (
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/workers"
+	"github.com/fulcrum/fulcrum/schedule"
+)
+
+// Air is what drag acts in.
+type Air struct {
+	Density, SpeedOfSound float64
+	Wind                  geom.Vec3
+}
+
+// State is the resource that holds all of the engine's state that is not a component.
+type State struct {
+	Gravity geom.Vec3
+	Air     Air
+	NoSleep bool
+
+	Bubbles []Bubble // the root first; one whose Scene is nil is vacant
+
+	forces, torques, capped ledgerState
+	gone                    []Proxy      // bodies whose entities have been despawned
+	cut                     []cut        // and likewise joints
+	waiting                 []ecs.Entity // joints that have no bodies to hold yet
+}
+
+// Stage is a part of physics that a system switches on, a substep at a time.
+type Stage uint8
+
+// The stages.
+const (
+	Springs Stage = 1 << iota
+	Friction
+	Seesaws
+	bodies
+)
+
+// Engine is the resource that holds everything else: queries, callbacks and scratch space.
+type Engine struct {
+	*State
+	Store    *ecs.Store
+	Timeline *schedule.Timeline
+	Pool     *workers.Pool
+	Columns
+
+	// Veto is the game's say on the contacts of screened colliders.
+	Veto func(dynamics.Candidate) bool
+	// Seams are called just before a frame's substeps and just after them, whatever
+	// the order of the systems. They tell what a frame wrote from what a substep did.
+	Seams []func(*schedule.Tick)
+	// Stepped are called as soon as the rigid bodies have moved.
+	Stepped []func()
+
+	stages                 Stage // those switched on in this substep
+	audit                  audit
+	sync                   syncer
+	forces                 forces
+	stepping               stepping
+	overlay                overlay
+	placed, sprung, linked *ecs.Selection
+	shifters               []func(*Bubble, components.Rebased)
+	rebased                ecs.Sender[components.Rebased]
+}
+
+// Install puts an engine into a store, and returns the observer through which the scheduler drives it.
+func Install(store *ecs.Store, pool *workers.Pool, state State) schedule.Observer {
+	declare(store)
+	e := ecs.SetResource(store, Engine{
+		State: ecs.SetResource(store, state), Store: store, Timeline: ecs.Resource[schedule.Timeline](store),
+		Pool: pool, Columns: columns(store), rebased: ecs.NewSender[components.Rebased](store),
+	})
+	e.initAudit()
+	e.initSync()
+	e.initForces()
+	e.initStepping()
+	e.initOverlay()
+	e.initBubbles()
+	e.initRebase()
+
+	return schedule.Observer{
+		BeginFrame: func(t *schedule.Tick) { e.afterWrites(t, "") },
+		AfterHook:  func(t *schedule.Tick, system string, _ schedule.Phase) { e.afterWrites(t, system) },
+		BeforeSubsteps: func(t *schedule.Tick) {
+			e.forces.beginSubsteps()
+			e.seam(t)
+		},
+		BeforePhysics: func(t *schedule.Tick) {
+			e.stages = 0
+			e.forces.release()
+			e.Sync(t)
+			e.updateFields(t)
+		},
+		AfterPhysics: func(*schedule.Tick) { e.dropUnusedForces() },
+		AfterSubsteps: func(t *schedule.Tick) {
+			e.forces.endSubsteps()
+			e.seam(t)
+		},
+		EndFrame: func(*schedule.Tick) { pool.Rest() },
+	}
+}
+
+// Of returns the engine of a world.
+func Of(h ecs.Host) *Engine {
+	e := ecs.Resource[Engine](h)
+	if e == nil {
+		panic("fulcrum: this store has no physics; make it with world.New")
+	}
+	return e
+}
+
+// afterWrites runs whenever a game may have written components, once its pointers have expired.
+func (e *Engine) afterWrites(t *schedule.Tick, system string) {
+	e.check(t, system)
+	e.settleOverlay()
+}
+
+func (e *Engine) seam(t *schedule.Tick) {
+	for _, f := range e.Seams {
+		f(t)
+	}
+}
+
+// Enabled reports whether a stage has been switched on in this substep.
+func (e *Engine) Enabled(s Stage) bool { return e.stages&s != 0 }
+
+// Switch returns a system that switches a stage on in each substep.
+func (e *Engine) Switch(name string, s Stage) schedule.System {
+	return schedule.System{Name: name, Physics: func(*schedule.Tick) { e.stages |= s }}
+}
+
+// Spread runs tasks on the workers if they add up to enough to be worth it, and otherwise on the caller.
+func (e *Engine) Spread(tasks int, enough bool, run func(worker, task int)) {
+	if enough {
+		e.Pool.Run(tasks, run)
+		return
+	}
+	for task := range tasks {
+		run(0, task)
+	}
+}

@@ -1,0 +1,169 @@
+package engine
+
+import (
+	"sync"
+
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/broadphase"
+	"github.com/fulcrum/fulcrum/internal/collide"
+)
+
+// overlay lets queries see colliders that have been spawned, moved or changed
+// since the scenes were last brought into step. Taking those writes into the scenes
+// early would make the simulation depend on who had asked what, so they are kept
+// here instead, where they hide the scenes' own copies.
+type overlay struct {
+	entries []Target
+	byIndex []int32 // by entity, its entry plus one
+	boxes   broadphase.Set
+
+	// A pointer that a hook took before a query can still be written after it. So
+	// the rows that were stamped last are looked at again by every query, and all
+	// that a hook stamped are looked at again once it has ended.
+	eager, settled *changes
+	version        uint64
+	open           []ecs.Entity
+	used           bool // there has been a query in this hook
+
+	scratch Scratch
+	spare   sync.Pool // of *Scratch, for parallel loops
+}
+
+// openRows is how many of the rows stamped last each query looks at again.
+const openRows = 16
+
+// A Target is a collider as queries see it.
+type Target struct {
+	Entity, Bubble ecs.Entity
+	Solid          collide.Solid
+	Pose           geom.Pose
+	Layers         components.Layers
+	Sensor         bool
+	present        bool
+}
+
+// Scratch is the working memory of one query.
+type Scratch struct {
+	Collide collide.Scratch
+	found   []int32
+	held    collide.Solid
+	busy    bool
+}
+
+func (e *Engine) initOverlay() {
+	o := &e.overlay
+	o.eager, o.settled = newChanges(e.Store, ecs.With[Proxy]()), newChanges(e.Store, ecs.With[Proxy]())
+	for _, c := range [...]*changes{o.eager, o.settled} {
+		watch(c, e.Proxy)
+		watch(c, e.Position)
+		watch(c, e.Rotation)
+		watch(c, e.Collider)
+		watch(c, e.Layers)
+	}
+	o.spare.New = func() any { return new(Scratch) }
+	e.Store.BeforeParallel(e.refreshOverlay)
+}
+
+func (o *overlay) clear() {
+	for i := range o.entries {
+		o.byIndex[o.entries[i].Entity.Index()] = 0
+	}
+	clear(o.entries)
+	o.entries, o.open = o.entries[:0], o.open[:0]
+	o.boxes.Clear()
+}
+
+// entry returns the place in entries of an entity, or of the one that had its index before; −1 if none.
+func (o *overlay) entry(entity ecs.Entity) int32 {
+	if i := int(entity.Index()); i < len(o.byIndex) {
+		return o.byIndex[i] - 1
+	}
+	return -1
+}
+
+// refreshOverlay makes the overlay current. Inside a parallel loop it is so already.
+func (e *Engine) refreshOverlay() {
+	o := &e.overlay
+	if e.Store.InParallel() {
+		return
+	}
+	o.used = true
+	for _, entity := range o.open {
+		e.overlayOne(entity)
+	}
+	if o.version != e.Store.Version() {
+		spans := o.eager.take()
+		o.version = e.Store.Version()
+		e.overlayRows(spans)
+		if n := len(spans); n > 0 && spans[n-1].hi-spans[n-1].lo <= openRows {
+			o.open = append(o.open[:0], spans[n-1].table.Entities()[spans[n-1].lo:spans[n-1].hi]...)
+		}
+	}
+	o.boxes.Commit()
+}
+
+func (e *Engine) settleOverlay() {
+	if o := &e.overlay; o.used {
+		e.overlayRows(o.settled.take())
+		o.used, o.open = false, o.open[:0]
+	}
+}
+
+func (e *Engine) overlayRows(spans []span) {
+	for _, rows := range spans {
+		for _, entity := range rows.table.Entities()[rows.lo:rows.hi] {
+			if o := &e.overlay; e.overlayOne(entity) && len(o.open) < openRows {
+				o.open = append(o.open, entity)
+			}
+		}
+	}
+}
+
+// overlayOne enters an entity if its components differ from what queries would otherwise see, and reports whether they do.
+func (e *Engine) overlayOne(entity ecs.Entity) bool {
+	o, proxy := &e.overlay, e.Proxy.Peek(entity)
+	if proxy == nil {
+		return false
+	}
+	collider := or(e.Collider.Peek(entity), components.Collider{})
+	if e.Fault.Has(entity) {
+		collider = components.Collider{}
+	}
+	now := Target{Entity: entity, Bubble: e.Home(entity), Layers: e.LayersOf(entity), Sensor: collider.Sensor}
+	position, rotation := e.Position.Peek(entity).Vec(), or(e.Rotation.Peek(entity), components.Rotation{}).Quat()
+	at := o.entry(entity)
+	if b := e.BodyOf(entity, proxy); at < 0 && (b == nil && collider.Shape == nil || b != nil && b.Shape == collider.Shape &&
+		b.Sensor == now.Sensor && b.Layers == now.Layers && e.Bubbles[proxy.Bubble].Entity == now.Bubble && isAt(b, position, rotation)) {
+		return false
+	}
+
+	var bad problem
+	bad.vector("", position)
+	if bad.rotation("", rotation); collider.Shape != nil && !bad.found() {
+		solid, err := collide.Prepare(collider.Shape)
+		now.Solid, now.Pose, now.present = solid, geom.Pose{Position: position, Rotation: rotation.Unit()}, err == nil
+	}
+	if at >= 0 && o.entries[at] == now {
+		return false
+	}
+	if at < 0 {
+		for int(entity.Index()) >= len(o.byIndex) {
+			o.byIndex = append(o.byIndex, 0)
+		}
+		at, o.entries = int32(len(o.entries)), append(o.entries, Target{})
+		o.byIndex[entity.Index()] = at + 1
+	}
+	if o.entries[at] = now; now.present {
+		var box broadphase.Box
+		box.Lo, box.Hi = now.Solid.Bounds(now.Pose.Rotation)
+		o.boxes.Put(at, box.Moved(position).Padded(boxPadding))
+	} else {
+		o.boxes.Remove(at)
+	}
+	return true
+}
+
+// boxPadding keeps rounding in the test of a box from losing a hit on the shape within it.
+const boxPadding = 1e-3

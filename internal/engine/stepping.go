@@ -1,0 +1,133 @@
+package engine
+
+import (
+	"errors"
+
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/workers"
+	"github.com/fulcrum/fulcrum/schedule"
+)
+
+// stepping holds what StepBodies needs.
+type stepping struct {
+	wide   *dynamics.Stepper   // spreads one scene over the workers
+	narrow []*dynamics.Stepper // by worker, for scenes that are stepped side by side
+	small  []*dynamics.Scene
+	run    func(worker, task int)
+
+	dt      float64
+	options dynamics.Options
+
+	attractors *ecs.Selection
+	sources    []source
+	contacts   ecs.Sender[components.Contact]
+	broken     ecs.Sender[components.JointBroken]
+	writer     writer
+}
+
+const (
+	// largeScene is the number of awake bodies from which a scene is worth several workers.
+	largeScene = 512
+	// scenesATask makes a task of small scenes worth handing to a worker.
+	scenesATask = 8
+)
+
+func (e *Engine) initStepping() {
+	s := &e.stepping
+	s.wide, s.narrow = dynamics.NewStepper(e.Pool), make([]*dynamics.Stepper, e.Pool.Size())
+	s.run = func(worker, task int) {
+		if s.narrow[worker] == nil {
+			s.narrow[worker] = dynamics.NewStepper(workers.New(1))
+		}
+		for _, scene := range s.small[task*scenesATask : min((task+1)*scenesATask, len(s.small))] {
+			s.narrow[worker].Step(scene, s.dt, s.options)
+		}
+	}
+	s.contacts, s.broken = ecs.NewSender[components.Contact](e.Store), ecs.NewSender[components.JointBroken](e.Store)
+	e.initWriter()
+}
+
+// StepBodies takes the rigid bodies of every bubble through the substep, and
+// carries the ground along if it is moving.
+func (e *Engine) StepBodies(t *schedule.Tick) {
+	e.Sync(t)
+	e.stages |= bodies
+	s := &e.stepping
+	s.dt, s.small = t.Dt, s.small[:0]
+	s.options = dynamics.Options{
+		Springs: e.Enabled(Springs), Friction: e.Enabled(Friction), Seesaws: e.Enabled(Seesaws),
+		Sleep: !e.State.NoSleep, Events: s.contacts.Listened(), Veto: e.Veto,
+	}
+	for i := range e.Bubbles {
+		switch scene := e.Bubbles[i].Scene; {
+		case scene == nil:
+		case scene.Awake() >= largeScene || scene.HasScreened(): // the veto runs on the caller's goroutine
+			s.wide.Step(scene, s.dt, s.options)
+		default:
+			s.small = append(s.small, scene)
+		}
+	}
+	e.Pool.Run((len(s.small)+scenesATask-1)/scenesATask, s.run)
+
+	for i := range e.Bubbles {
+		if scene := e.Bubbles[i].Scene; scene != nil {
+			e.calm(t, scene)
+			e.markWoken(scene)
+		}
+	}
+	e.writeBack()
+	for i := range e.Bubbles {
+		if b := &e.Bubbles[i]; b.Scene != nil {
+			e.carryGround(b)
+			e.markAsleep(b.Scene)
+			e.flushEvents(b.Scene)
+		}
+	}
+	for _, f := range e.Stepped {
+		f()
+	}
+}
+
+var errWild = errors.New("Velocity or Spin has passed 1e9") //nolint:staticcheck // it begins with a component's name
+
+func (e *Engine) calm(t *schedule.Tick, scene *dynamics.Scene) {
+	for _, slot := range scene.Wild {
+		scene.Calm(slot)
+		entity := scene.Bodies[slot].Entity
+		t.Fail(entity, &schedule.EntityError{
+			Entity: entity, Phase: schedule.Physics, Step: t.Step, Err: errWild,
+			Advice: "the body has been stopped; look for a huge force or an unstable hook",
+		})
+	}
+	scene.Wild = scene.Wild[:0]
+}
+
+func (e *Engine) markWoken(scene *dynamics.Scene) {
+	for _, slot := range scene.Dozed {
+		if b := &scene.Bodies[slot]; !b.Asleep {
+			e.Asleep.Remove(b.Entity)
+		}
+	}
+}
+
+func (e *Engine) markAsleep(scene *dynamics.Scene) {
+	for _, slot := range scene.Dozed {
+		if b := &scene.Bodies[slot]; b.Asleep {
+			e.Asleep.Set(b.Entity, components.Asleep{})
+		}
+	}
+	scene.Dozed = scene.Dozed[:0]
+}
+
+func (e *Engine) flushEvents(scene *dynamics.Scene) {
+	for _, event := range scene.Events {
+		e.stepping.contacts.Emit(event)
+	}
+	for _, event := range scene.Broken {
+		e.Store.Despawn(event.Joint)
+		e.stepping.broken.Emit(event)
+	}
+	scene.Events, scene.Broken = scene.Events[:0], scene.Broken[:0]
+}

@@ -1,0 +1,281 @@
+package engine
+
+import (
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/geom/shape"
+	"github.com/fulcrum/fulcrum/internal/collide"
+	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/schedule"
+)
+
+// syncer holds what Sync needs to find the game's writes.
+type syncer struct {
+	version                        uint64
+	particles                      *changes
+	traits, poses, motions, joints *changes
+	places, bubbles                *changes
+	seesaws                        *ecs.Selection
+	entities, links                []ecs.Entity
+}
+
+func (e *Engine) initSync() {
+	s, proxied := &e.sync, ecs.With[Proxy]()
+	s.particles = newChanges(e.Store, ecs.Without[Proxy]())
+	watch(s.particles, e.Body)
+	s.places = newChanges(e.Store, ecs.Without[components.Fault]())
+	watch(s.places, e.In)
+
+	// A change of structure stamps every column, so Proxy stands for the marks that hold no data.
+	s.traits = newChanges(e.Store, proxied)
+	watch(s.traits, e.Proxy)
+	watch(s.traits, e.Body)
+	watch(s.traits, e.Collider)
+	watch(s.traits, e.Material)
+	watch(s.traits, e.Layers)
+	watch(s.traits, e.Surface)
+	watch(s.traits, e.GravityScale)
+	watch(s.traits, e.Density)
+	watch(s.traits, e.CenterOfMass)
+	watch(s.traits, e.Inertia)
+	watch(s.traits, e.Damping)
+	watch(s.traits, e.Locks)
+	watch(s.traits, e.Spring)
+	watch(s.traits, e.Friction)
+
+	sound := []ecs.Filter{proxied, ecs.Without[components.Fault](), ecs.Without[components.Seesaw]()}
+	s.poses, s.motions = newChanges(e.Store, sound...), newChanges(e.Store, sound...)
+	watch(s.poses, e.Position)
+	watch(s.poses, e.Rotation)
+	watch(s.motions, e.Velocity)
+	watch(s.motions, e.Spin)
+	s.seesaws = ecs.Select(e.Store, ecs.With[components.Seesaw](), ecs.Without[components.Fault]())
+	e.watchJoints()
+
+	ecs.OnRemove(e.Store, func(entity ecs.Entity, p *Proxy) {
+		if e.BodyOf(entity, p) != nil {
+			e.gone = append(e.gone, *p)
+		}
+	})
+}
+
+// Sync carries the game's writes into the scenes. It runs only in the Physics
+// phase, so what it does cannot depend on where the frames fall.
+func (e *Engine) Sync(t *schedule.Tick) {
+	s := &e.sync
+	if s.version == e.Store.Version() {
+		return
+	}
+	e.readmit()
+	e.removeGone()
+	e.syncBubbles()
+	for _, entity := range s.places.entities(s.entities[:0]) {
+		e.blame(entity, e.placeProblem(entity))
+	}
+	e.setAside(t, "")
+	s.links = s.joints.entities(s.links[:0])
+	e.promote()
+
+	// An entity that is set aside changes tables, and so comes round again to have its body removed.
+	for again := true; again; {
+		for _, rows := range s.traits.take() {
+			for _, entity := range rows.table.Entities()[rows.lo:rows.hi] {
+				e.syncTraits(entity)
+			}
+		}
+		e.syncPoses()
+		e.syncMotions()
+		e.syncSeesaws()
+		again = len(e.audit.found) > 0
+		e.setAside(t, "")
+	}
+	e.syncJoints()
+	e.setAside(t, "")
+	e.forces.gather()
+	e.retireBubbles()
+
+	for i := range e.Bubbles {
+		if scene := e.Bubbles[i].Scene; scene != nil {
+			scene.Commit()
+		}
+	}
+	e.overlay.clear()
+	s.version = e.Store.Version()
+}
+
+// BodyOf returns the body that a proxy finds, or nil if it finds none or another entity's.
+func (e *Engine) BodyOf(entity ecs.Entity, p *Proxy) *dynamics.Body {
+	if p == nil || p.Slot == 0 || int(p.Bubble) >= len(e.Bubbles) {
+		return nil
+	}
+	scene := e.Bubbles[p.Bubble].Scene
+	if scene == nil || int(p.Slot) >= len(scene.Bodies) || scene.Bodies[p.Slot].Entity != entity {
+		return nil
+	}
+	return &scene.Bodies[p.Slot]
+}
+
+func (e *Engine) removeGone() {
+	for _, l := range e.cut {
+		if scene := e.Bubbles[l.bubble].Scene; scene != nil && scene.Joints.All[l.index].Entity == l.entity {
+			scene.RemoveJoint(l.index)
+		}
+	}
+	for _, p := range e.gone {
+		if scene := e.Bubbles[p.Bubble].Scene; scene != nil {
+			scene.Remove(p.Slot)
+		}
+	}
+	e.cut, e.gone = e.cut[:0], e.gone[:0]
+}
+
+// promote gives a proxy to each particle that has become kinematic, and to whatever a joint has taken hold of.
+func (e *Engine) promote() {
+	s := &e.sync
+	s.entities = s.entities[:0]
+	for _, rows := range s.particles.take() {
+		for i, body := range e.Body.PeekColumn(rows.table)[rows.lo:rows.hi] {
+			if body.Kinematic {
+				s.entities = append(s.entities, rows.table.Entities()[rows.lo+i])
+			}
+		}
+	}
+	for _, link := range s.links {
+		a, b := e.ends(link)
+		s.entities = append(s.entities, a, b)
+	}
+	for _, entity := range s.entities {
+		if !e.Proxy.Has(entity) {
+			e.Proxy.Set(entity, Proxy{})
+		}
+	}
+}
+
+// bodyProblem finds what is wrong between the components of one body.
+func (e *Engine) bodyProblem(entity ecs.Entity, t *dynamics.Traits) problem {
+	p := problem{component: "Projectile"}
+	if p.say(e.Projectile.Has(entity) && e.Proxy.Has(entity), "", "cannot also collide, turn or be joined; use a Body for that"); p.found() {
+		return p
+	}
+	p.component = "Collider"
+	if t.Kind == dynamics.Dynamic && t.Shape != nil {
+		solid, _ := collide.Prepare(t.Shape)
+		p.say(solid.IsSurface() || shape.MassOf(t.Shape).Volume == 0, "Shape",
+			"is a mesh or a height field, which has no inside; make the body kinematic, or give it a hull or a compound")
+	}
+	return p
+}
+
+// syncTraits makes, changes or removes an entity's body.
+func (e *Engine) syncTraits(entity ecs.Entity) {
+	proxy, bubble := e.Proxy.Peek(entity), e.BubbleOf(entity)
+	body := e.BodyOf(entity, proxy)
+	if aside := e.Fault.Has(entity); aside || body != nil && proxy.Bubble != bubble.index {
+		if body != nil {
+			e.Bubbles[proxy.Bubble].Scene.Remove(proxy.Slot)
+		}
+		if *proxy, body = (Proxy{}), nil; aside {
+			return
+		}
+	}
+	scene := bubble.Scene
+	traits, extras := e.Describe(entity)
+	changed := body == nil || body.Traits != traits || scene.Extras(proxy.Slot) != extras
+	if (changed || e.Projectile.Has(entity)) && e.blame(entity, e.bodyProblem(entity, &traits)) {
+		return
+	}
+	if body == nil {
+		*proxy = Proxy{bubble.index, scene.Add(entity, e.PoseOf(entity))}
+		body = &scene.Bodies[proxy.Slot]
+	}
+	if changed {
+		var solid collide.Solid
+		if traits.Shape != nil {
+			solid, _ = collide.Prepare(traits.Shape)
+		}
+		if v := e.Velocity.Peek(entity); v != nil && traits.Kind != dynamics.Static {
+			body.Velocity, body.Spin = v.Vec(), or(e.Spin.Peek(entity), components.Spin{}).Vec()
+		}
+		scene.Configure(proxy.Slot, &traits, &extras, solid)
+	}
+	switch marked := e.Asleep.Has(entity); {
+	case body.Asleep && !marked:
+		scene.Wake(proxy.Slot)
+	case marked && !body.Asleep:
+		scene.Dozed = append(scene.Dozed, proxy.Slot)
+	}
+}
+
+// isAt reports whether components hold a body's pose. The body's rotation is theirs, scaled to unit length.
+func isAt(b *dynamics.Body, position geom.Vec3, rotation geom.Quat) bool {
+	return position == b.Pose.Position && (rotation == b.Pose.Rotation || rotation.Unit() == b.Pose.Rotation)
+}
+
+func (e *Engine) syncPoses() {
+	for _, rows := range e.sync.poses.take() {
+		t := rows.table
+		scene, proxies, positions, rotations := e.BubbleOfTable(t).Scene, e.Proxy.PeekColumn(t), e.Position.PeekColumn(t), e.Rotation.PeekColumn(t)
+		for i := rows.lo; i < rows.hi; i++ {
+			slot := proxies[i].Slot
+			pose := geom.Pose{Position: positions[i].Vec(), Rotation: scene.Bodies[slot].Pose.Rotation}
+			if rotations != nil {
+				pose.Rotation = rotations[i].Quat()
+			}
+			if slot != 0 && !isAt(&scene.Bodies[slot], pose.Position, pose.Rotation) {
+				scene.Place(slot, pose)
+			}
+		}
+	}
+}
+
+func (e *Engine) syncMotions() {
+	for _, rows := range e.sync.motions.take() {
+		t := rows.table
+		scene, proxies, velocities, spins := e.BubbleOfTable(t).Scene, e.Proxy.PeekColumn(t), e.Velocity.PeekColumn(t), e.Spin.PeekColumn(t)
+		for i := rows.lo; i < rows.hi && velocities != nil; i++ {
+			b := &scene.Bodies[proxies[i].Slot]
+			velocity, spin := velocities[i].Vec(), geom.Vec3{}
+			if spins != nil {
+				spin = spins[i].Vec()
+			}
+			if b.Kind != dynamics.Static && (velocity != b.Velocity || spin != b.Spin) {
+				scene.SetMotion(proxies[i].Slot, velocity, spin)
+			}
+		}
+	}
+}
+
+func (e *Engine) seesawProblem(entity ecs.Entity) problem {
+	p := problem{component: "Seesaw"}
+	if s := e.Seesaw.Peek(entity); s != nil && !s.Base.IsZero() {
+		p.say(!e.Store.Alive(s.Base), "Base", "is dead")
+		p.say(!or(e.Body.Peek(s.Base), components.Body{}).Kinematic || e.Seesaw.Has(s.Base), "Base", "is not a kinematic body")
+		p.say(e.BubbleOf(s.Base) != e.BubbleOf(entity), "Base", "is in another bubble")
+		p.say(e.Fault.Has(s.Base), "Base", "has been set aside")
+	}
+	return p
+}
+
+func (e *Engine) syncSeesaws() {
+	for _, t := range e.sync.seesaws.Tables() {
+		for i, entity := range t.Entities() {
+			seesaw, proxy := e.Seesaw.PeekColumn(t)[i], e.Proxy.PeekColumn(t)[i]
+			base := or(e.Proxy.Peek(seesaw.Base), Proxy{}).Slot
+			if proxy.Slot == 0 || e.blame(entity, e.seesawProblem(entity)) {
+				continue
+			}
+			scene := e.Bubbles[proxy.Bubble].Scene
+			b, pivot := &scene.Bodies[proxy.Slot], scene.Pivot(proxy.Slot)
+			position, rotation := e.Position.PeekColumn(t)[i].Vec(), e.Rotation.PeekColumn(t)[i].Quat()
+			placed, turned := !isAt(b, position, rotation), !isAt(b, b.Pose.Position, rotation)
+			if placed {
+				scene.Place(proxy.Slot, geom.Pose{Position: position, Rotation: rotation})
+			}
+			if placed || pivot == nil || pivot.Seesaw != seesaw || pivot.Base != base {
+				scene.SetPivot(proxy.Slot, base, seesaw, turned)
+				e.writePivot(scene, scene.Pivot(proxy.Slot))
+			}
+		}
+	}
+}

@@ -1,0 +1,112 @@
+package engine
+
+import (
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/dynamics"
+)
+
+// writer copies the scenes' results into the components. It stamps nothing, since the scenes know them already.
+type writer struct {
+	moving, joints  *ecs.Selection
+	tasks           []span
+	rows, bodyTasks int
+	run             func(worker, task int)
+}
+
+// rowsATask makes a task of copying worth handing to a worker.
+const rowsATask = 1024
+
+func (e *Engine) initWriter() {
+	w := &e.stepping.writer
+	w.moving = ecs.Select(e.Store, ecs.With[Proxy](), ecs.With[components.Body](), ecs.Without[components.Asleep](), ecs.Without[components.Fault]())
+	w.joints = ecs.Select(e.Store, ecs.With[components.Joint](), ecs.Without[components.Fault]())
+	w.run = func(_, task int) {
+		if rows := w.tasks[task]; task < w.bodyTasks {
+			e.writeBodies(rows)
+		} else {
+			e.writeJoints(rows)
+		}
+	}
+}
+
+func (w *writer) cut(tables *ecs.Selection) {
+	for _, t := range tables.Tables() {
+		for lo := 0; lo < t.Len(); lo += rowsATask {
+			w.tasks = append(w.tasks, span{t, lo, min(lo+rowsATask, t.Len())})
+		}
+		w.rows += t.Len()
+	}
+}
+
+func (e *Engine) writeBack() {
+	w := &e.stepping.writer
+	w.tasks, w.rows = w.tasks[:0], 0
+	w.cut(w.moving)
+	w.bodyTasks = len(w.tasks)
+	w.cut(w.joints)
+	e.Spread(len(w.tasks), w.rows > rowsATask, w.run)
+	for i := range e.Bubbles {
+		for scene, p := e.Bubbles[i].Scene, 1; scene != nil && p < len(scene.Pivots.All); p++ {
+			e.writePivot(scene, &scene.Pivots.All[p])
+		}
+	}
+}
+
+func (e *Engine) writeBodies(rows span) {
+	t := rows.table
+	all, proxies := e.BubbleOfTable(t).Scene.Bodies, e.Proxy.PeekColumn(t)
+	positions, rotations, velocities, spins := e.Position.PeekColumn(t), e.Rotation.PeekColumn(t), e.Velocity.PeekColumn(t), e.Spin.PeekColumn(t)
+	for i := rows.lo; i < rows.hi; i++ {
+		b := &all[proxies[i].Slot]
+		positions[i], velocities[i] = components.Position(b.Pose.Position), components.Velocity(b.Velocity)
+		if spins != nil {
+			rotations[i], spins[i] = components.Rotation(b.Pose.Rotation), components.Spin(b.Spin)
+		}
+	}
+}
+
+func (e *Engine) writeJoints(rows span) {
+	joints, links := e.Joint.PeekColumn(rows.table), e.Link.PeekColumn(rows.table)
+	for i := rows.lo; i < rows.hi; i++ {
+		if to, l := &joints[i], &links[i]; l.Index != 0 {
+			j := &e.Bubbles[l.Bubble].Scene.Joints.All[l.Index]
+			if j.Entity == rows.table.Entities()[i] {
+				to.Force, to.Torque, to.Travel = j.Force, j.Torque, j.Travel
+			}
+		}
+	}
+}
+
+func (e *Engine) writePivot(scene *dynamics.Scene, p *dynamics.Pivot) {
+	if p.Slot == dynamics.Ground {
+		return
+	}
+	b := &scene.Bodies[p.Slot]
+	*e.Position.Peek(b.Entity), *e.Rotation.Peek(b.Entity) = components.Position(b.Pose.Position), components.Rotation(b.Pose.Rotation)
+	*e.Seesaw.Peek(b.Entity) = p.Seesaw
+}
+
+// carryGround moves all that keeps to a bubble's ground by as much as that has moved.
+func (e *Engine) carryGround(b *Bubble) {
+	by := b.Scene.GroundShift()
+	if by == (geom.Vec3{}) {
+		return
+	}
+	for _, t := range e.placed.Tables() {
+		if t.Len() == 0 || e.BubbleOfTable(t) != b {
+			continue
+		}
+		first, positions := t.Entities()[0], e.Position.PeekColumn(t)
+		switch {
+		case e.Proxy.Has(first) && !e.Fault.Has(first):
+			for i, p := range e.Proxy.PeekColumn(t) {
+				positions[i] = components.Position(b.Scene.Bodies[p.Slot].Pose.Position)
+			}
+		case e.Fault.Has(first) || !e.Velocity.Has(first):
+			shiftAll(positions, by)
+		}
+	}
+	e.moveAnchors(b, by)
+}

@@ -1,0 +1,107 @@
+package physics
+
+import (
+	"iter"
+
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/engine"
+)
+
+// Mass is how a body's mass is spread, in its own axes.
+type Mass struct {
+	Mass    float64 // kg
+	Center  geom.Vec3
+	Inertia geom.Mat3 // about Center, in kg·m²; zero for a point mass
+}
+
+// MassOf returns the mass that an entity's components give it, or false if it is not a dynamic body.
+func MassOf(h ecs.Host, e ecs.Entity) (m Mass, ok bool) {
+	traits, extras := engine.Of(h).Describe(e)
+	if ok = traits.Kind == dynamics.Dynamic; ok {
+		m.Mass, m.Center, m.Inertia = dynamics.MassOf(&traits, &extras)
+	}
+	return m, ok
+}
+
+// VelocityAt returns the velocity of the point of an entity that is now at the
+// given place. A static collider has that of the ground, and a conveyor's surface is left out.
+func VelocityAt(h ecs.Host, e ecs.Entity, point geom.Vec3) geom.Vec3 {
+	eng := engine.Of(h)
+	course := eng.CourseOf(e)
+	if spin := eng.Spin.Peek(e); spin != nil && eng.Body.Has(e) {
+		course.Spin = spin.Vec()
+	}
+	mass, _ := MassOf(h, e)
+	return course.Velocity.Add(course.Spin.Cross(point.Sub(course.To.Apply(mass.Center))))
+}
+
+// AddForceAt adds to a dynamic body's Force, and to its Torque what the force
+// gives by acting at point. It does nothing to any other entity.
+func AddForceAt(h ecs.Host, e ecs.Entity, newtons, point geom.Vec3) {
+	mass, ok := MassOf(h, e)
+	if !ok {
+		return
+	}
+	eng := engine.Of(h)
+	eng.Force.Get(e).Add(newtons)
+	if torque := eng.Torque.Get(e); torque != nil {
+		torque.Add(point.Sub(eng.PoseOf(e).Apply(mass.Center)).Cross(newtons))
+	}
+}
+
+// AddImpulseAt changes a dynamic body's Velocity and Spin, or a seesaw's Speed,
+// at once, by an impulse in N·s at point. It does nothing to any other entity.
+func AddImpulseAt(h ecs.Host, e ecs.Entity, impulse, point geom.Vec3) {
+	engine.Of(h).Strike(e, impulse, point)
+}
+
+// Touch is one patch in which a collider touches another.
+type Touch struct {
+	Other         ecs.Entity
+	Point, Normal geom.Vec3 // Normal points toward Other
+	Gap           float64   // metres; negative in overlap
+	Force         float64   // newtons along the normal
+	Friction      geom.Vec3 // newtons, on Other
+}
+
+// Touches yields what an entity's collider was touching at the end of the last
+// substep, asleep or not. Sensors are left out.
+func Touches(h ecs.Host, e ecs.Entity) iter.Seq[Touch] {
+	return func(yield func(Touch) bool) {
+		eng := engine.Of(h)
+		proxy := eng.Proxy.Peek(e)
+		if eng.BodyOf(e, proxy) == nil {
+			return
+		}
+		scene := eng.Bubbles[proxy.Bubble].Scene
+		for t := range scene.Touches(proxy.Slot) {
+			other := scene.Bodies[t.Other].Entity
+			if eng.Store.Alive(other) && !yield(Touch{other, t.Point, t.Normal, t.Gap, t.Force, t.Friction}) {
+				return
+			}
+		}
+	}
+}
+
+// Candidate is a contact that is about to be made.
+type Candidate struct {
+	A, B          ecs.Entity
+	Point, Normal geom.Vec3 // Normal points from A to B
+	Gap           float64   // metres; negative in overlap
+}
+
+// SetVeto has veto asked about each new contact of a collider that is marked
+// components.Screened. If it returns true, the two pass through each other for as
+// long as they overlap. Nil takes the veto away.
+//
+// It is called in the Physics phase, on the goroutine that called Step and in a
+// fixed order. It may read components, which hold the state at the start of the
+// substep. It must not write them, change the structure or run a query of this package.
+func SetVeto(h ecs.Host, veto func(Candidate) bool) {
+	eng := engine.Of(h)
+	if eng.Veto = nil; veto != nil {
+		eng.Veto = func(c dynamics.Candidate) bool { return veto(Candidate(c)) }
+	}
+}

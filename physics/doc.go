@@ -1,0 +1,16 @@
+// Package physics is what a system, built in or a game's own, can ask of the engine.
+//
+// Each function takes an ecs.Host: the world, or a hook's tick. Positions and
+// directions are in the axes of the bubble concerned.
+//
+//   - Find colliders: [Raycast], [ShapeCast], [Overlaps], [Closest], narrowed by a [Filter].
+//   - Draw an entity between substeps: [Pose].
+//   - Push a body off centre: [AddForceAt], [AddImpulseAt]. Weigh it: [MassOf].
+//   - See what it touches: [Touches]. Refuse a contact: [SetVeto].
+//   - Change the surroundings: [SetGravity], [SetAir].
+//   - Leave local coordinates: [Root], [Absolute].
+//
+// Queries work in any hook, between frames and inside parallel loops. They see a
+// collider that was just spawned or moved, and never change later results. Inside
+// a query's loop, writes made by that same loop may not be seen until it ends.
+package physics

@@ -1,0 +1,22 @@
+package physics
+
+import (
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/schedule"
+)
+
+// Pose returns where to draw an entity. Under the Fixed clock that is between its
+// last two substeps, so that it moves evenly whatever the frame rate. An entity that
+// was just spawned or teleported is drawn where it is, and so is any entity while
+// the substeps are running. A dead entity has the zero pose.
+func Pose(h ecs.Host, e ecs.Entity) geom.Pose {
+	eng := engine.Of(h)
+	course, t := eng.CourseOf(e), eng.Timeline
+	lag := t.Lag()
+	if lag == 0 || course.From == course.To || t.Running && t.Phase != schedule.PrePhysics && t.Phase != schedule.PostPhysics {
+		return course.To
+	}
+	return course.To.Lerp(course.From, lag/t.Dt)
+}

@@ -1,0 +1,48 @@
+package physics
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/engine"
+)
+
+// Air is what the drag models of projectiles act in. With Density and
+// SpeedOfSound both zero it is that of the standard atmosphere at sea level; for
+// a vacuum, give only a SpeedOfSound.
+type Air struct {
+	Density, SpeedOfSound float64   // kg/m³ and m/s
+	Wind                  geom.Vec3 // over the ground
+}
+
+// SetAir changes the air, or returns an error and changes nothing.
+func SetAir(h ecs.Host, air Air) error {
+	const seaLevelDensity, seaLevelSound = 1.225, 340.294
+	switch {
+	case !(air.Density >= 0) || math.IsInf(air.Density, 0):
+		return fmt.Errorf("fulcrum: Air.Density is %v but must be finite and not negative", air.Density)
+	case !(air.SpeedOfSound >= 0) || math.IsInf(air.SpeedOfSound, 0):
+		return fmt.Errorf("fulcrum: Air.SpeedOfSound is %v but must be finite and not negative", air.SpeedOfSound)
+	case !air.Wind.IsFinite():
+		return fmt.Errorf("fulcrum: Air.Wind is %v but must be finite", air.Wind)
+	case air.Density == 0 && air.SpeedOfSound == 0:
+		air.Density = seaLevelDensity
+	}
+	if air.SpeedOfSound == 0 {
+		air.SpeedOfSound = seaLevelSound
+	}
+	engine.Of(h).Air = engine.Air(air)
+	return nil
+}
+
+// AirOf returns the air, with its defaults filled in.
+func AirOf(h ecs.Host) Air { return Air(engine.Of(h).Air) }
+
+// SetGravity changes the uniform gravity, in m/s² and the absolute axes, and wakes
+// every body. If g is not finite, gravity stays as it is and the next Step returns an error.
+func SetGravity(h ecs.Host, g geom.Vec3) { engine.Of(h).SetGravity(g) }
+
+// Gravity returns the uniform gravity.
+func Gravity(h ecs.Host) geom.Vec3 { return engine.Of(h).Gravity }

@@ -1,0 +1,19 @@
+// Package friction is the system behind components.Friction and components.FrictionForce.
+//
+// Friction is capped: it can stop a body, never reverse it. The cap has to hold
+// for the sum of all that acts, so the integrator applies friction last, to the
+// velocity that the rest have left. This system hands the terms over, so switching
+// it off takes that friction away. Friction between colliders is not affected.
+package friction
+
+import (
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/schedule"
+)
+
+// Name is the name of the system.
+const Name = "friction"
+
+// System returns the system. Every world has it, ahead of those that move bodies.
+func System(h ecs.Host) schedule.System { return engine.Of(h).Switch(Name, engine.Friction) }

@@ -1,0 +1,87 @@
+package motion
+
+import (
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/kernels"
+)
+
+// particles steps the point masses. The rule is in the generator of package kernels.
+type particles struct {
+	engine *engine.Engine
+	tables *ecs.Selection
+	dt     float64
+	tasks  []task
+	run    func(worker, task int)
+}
+
+type task struct {
+	kernels.Particles
+	scene *dynamics.Scene
+}
+
+// rowsATask is some microseconds of work, and leaves the forces in the cache for clearing.
+const rowsATask = 2048
+
+func newParticles(e *engine.Engine) *particles {
+	p := &particles{engine: e, tables: ecs.Select(e.Store, engine.ParticleFilters()...)}
+	p.run = func(_, i int) { p.move(&p.tasks[i]) }
+	return p
+}
+
+func (p *particles) step(dt float64) {
+	e, rows := p.engine, 0
+	p.dt, p.tasks = dt, p.tasks[:0]
+	for _, t := range p.tables.Tables() {
+		if t.Len() == 0 {
+			continue
+		}
+		all := kernels.Particles{
+			Position: e.Position.PeekColumn(t), Velocity: e.Velocity.PeekColumn(t), Body: e.Body.PeekColumn(t),
+			Trail: e.Trail.PeekColumn(t), GravityScale: e.GravityScale.PeekColumn(t),
+		}
+		if all.Force, all.FrictionForce = e.TakeForces(t); e.Enabled(engine.Friction) {
+			all.Friction = e.Friction.PeekColumn(t)
+		} else {
+			clear(all.FrictionForce)
+		}
+		if e.Enabled(engine.Springs) {
+			all.Spring = e.Spring.PeekColumn(t)
+		}
+		for lo := 0; lo < t.Len(); lo += rowsATask {
+			p.tasks = append(p.tasks, task{all.Rows(lo, min(lo+rowsATask, t.Len())), e.BubbleOfTable(t).Scene})
+		}
+		rows += t.Len()
+	}
+	e.Spread(len(p.tasks), rows > rowsATask, p.run)
+}
+
+func (p *particles) move(t *task) {
+	f := &t.scene.Field
+	step := kernels.Substep{Dt: p.dt, Gravity: kernels.Vec(f.Uniform(1)), Ground: kernels.Vec(t.scene.GroundVelocity())}
+	if f.IsUniform() && (t.GravityScale == nil || f.Uniform(1) == f.Gravity) {
+		kernels.Move(&t.Particles, &step)
+	} else {
+		p.moveEach(t, step)
+	}
+	clear(t.Force)
+	clear(t.FrictionForce)
+}
+
+// moveEach serves bubbles in which no two particles fall alike. Each takes its own fall as its gravity.
+func (p *particles) moveEach(t *task, step kernels.Substep) {
+	for i := range t.Position {
+		one, scale := t.Rows(i, i+1), 1.0
+		if one.GravityScale != nil {
+			scale, one.GravityScale = float64(one.GravityScale[0]), nil
+		}
+		gain, lag := t.scene.Field.Fall(t.Position[i].Vec(), t.Velocity[i].Vec(), scale, p.dt)
+		step.Gravity = kernels.Vec(gain.Scale(1 / p.dt))
+		kernels.Move(&one, &step)
+		// The kernel has allowed for the lag of a steady fall; turning axes add to it.
+		t.Trail[i].To = t.Trail[i].To.AddScaled(lag.AddScaled(gain, -0.5), -p.dt)
+		t.Position[i] = components.Position(t.Trail[i].To)
+	}
+}
