@@ -190,7 +190,9 @@ func (s *Scratch) parts(a, b *member, pivot, shift vec) {
 	distance := shift.Len()
 	swing := float64(min(b.turn.Len(), 2) * lever)
 	swing += float64(min(a.turn.Len(), 2) * min(a.offset.Len()+a.solid.outer, b.offset.Sub(pivot).Len()+b.solid.outer+distance+swing))
-	pad := splat(s.look(b.solid.outer, distance, swing))
+	_, far := s.look(b.solid.outer, distance, swing)
+	s.note(far)
+	pad := splat(far)
 
 	lo, hi := b.solid.Bounds(a.rotation.Inverse().Mul(b.rotation))
 	from := a.rotation.Unrotate(b.offset.Sub(pivot).Sub(a.offset))
@@ -208,17 +210,15 @@ func (s *Scratch) parts(a, b *member, pivot, shift vec) {
 	s.found = s.found[:start]
 }
 
-// look returns how far round the path of a mover of the given size to gather pieces, and notes that
-// the rest may be that near. Looking farther than it must go is worth the cost only if the caller
-// can then skip a pass.
-func (s *Scratch) look(size, shift, swing float64) float64 {
-	need := s.margin + swing
+// look returns how far round the path of a mover of the given size pieces need to be gathered, and
+// how far it is worth looking for the sake of clearance: no farther, unless the caller can then skip a pass.
+func (s *Scratch) look(size, shift, swing float64) (need, far float64) {
+	need = s.margin + swing
 	if shift+swing <= s.margin {
 		need += shift
 	}
-	if far := min(s.clear, s.margin+float64(2*size)); far > s.margin+shift+swing {
-		need = far
+	if far = min(s.clear, s.margin+float64(2*size)); far > s.margin+shift+swing {
+		return need, far
 	}
-	s.note(need)
-	return need
+	return need, need
 }

@@ -8,7 +8,7 @@
 // distance and its direction (separation.go, with gjk.go and epa.go for pairs that have no direct
 // routine). A separation grows into a patch of points (feature.go, patch.go), which is cut down to a
 // manifold (reduce.go). Fast pieces are first moved to where they meet (motion.go). Seams are dealt
-// with in ledge.go between separate shapes, and in surface.go within a mesh.
+// with in ledge.go between separate shapes, and in surface.go and its siblings within a mesh.
 //
 // Inside the package a is the floor and b the mover, normals point from a to b, and coordinates
 // count from the mover's origin, so that nothing depends on the distance from the world's.

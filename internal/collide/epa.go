@@ -84,12 +84,12 @@ func (x *simplex) inflate(a, b *piece, tiny float64) (flat vec, ok bool) {
 func (p *polytope) addFace(i, j, k uint8) {
 	a := p.vertices[i].w
 	normal := p.vertices[j].w.Sub(a).Cross(p.vertices[k].w.Sub(a))
-	f := polytopeFace{normal: vec{Y: 1}, distance: math.Inf(1), v: [3]uint8{i, j, k}}
+	f := extend(&p.faces)
+	f.normal, f.distance, f.v[0], f.v[1], f.v[2] = vec{Y: 1}, math.Inf(1), i, j, k
 	if length := normal.Len(); length > 0 {
 		f.normal = normal.Scale(1 / length)
 		f.distance = f.normal.Dot(a)
 	}
-	p.faces = append(p.faces, f)
 }
 
 func (p *polytope) nearestFace() polytopeFace {

@@ -169,7 +169,8 @@ func (s *Scratch) collect(now *instant) (normal vec, least float64) {
 		if g.swapped {
 			onA, onB = onB, onA
 		}
-		s.points = append(s.points, Point{onA, onB, gap})
+		point := extend(&s.points)
+		point.OnA, point.OnB, point.Gap = onA, onB, gap
 	}
 	return normal, least
 }

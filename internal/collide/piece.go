@@ -21,12 +21,6 @@ type piece struct {
 	tri   *corners
 }
 
-// corners is a triangle, counter-clockwise about its unit normal.
-type corners struct {
-	v      [3]vec
-	normal vec
-}
-
 // set makes p the convex solid s at a pose.
 func (p *piece) set(s *Solid, pos vec, rotation geom.Quat) {
 	p.kind, p.skin, p.size, p.inner, p.pos, p.half = s.kind, 0, s.outer, s.inner, pos, s.half
@@ -39,7 +33,8 @@ func (p *piece) set(s *Solid, pos vec, rotation geom.Quat) {
 	case hull:
 		p.hull = s.hull()
 	}
-	p.axes = rotation.Mat3()
+	axes := rotation.Mat3()
+	p.axes.X, p.axes.Y, p.axes.Z = axes.X, axes.Y, axes.Z // see extend for why not all at once
 }
 
 // setTriangle makes p the triangle t, which it goes on pointing to.
@@ -139,79 +134,4 @@ func (p *piece) cropped(near *piece) piece {
 	part.half = hi.Sub(lo).Scale(0.5)
 	part.pos, part.size = near.pos.Add(apply(&p.axes, lo.Sub(centre).Add(part.half))), part.half.Len()
 	return part
-}
-
-// face turns t's normal towards point, and returns the point's height above it.
-func (t *corners) face(point vec) float64 {
-	height := point.Sub(t.v[0]).Dot(t.normal)
-	if height < 0 {
-		t.v[1], t.v[2], t.normal = t.v[2], t.v[1], t.normal.Neg()
-		return -height
-	}
-	return height
-}
-
-// edge returns the ends of edge k.
-func (t *corners) edge(k int) (from, to vec) {
-	if k == 2 {
-		return t.v[2], t.v[0]
-	}
-	return t.v[k], t.v[k+1]
-}
-
-// covers reports whether point lies over t, or no more than crack outside it.
-func (t *corners) covers(point vec, crack float64) bool {
-	for k := range 3 {
-		from, to := t.edge(k)
-		along := to.Sub(from)
-		if inside := along.Cross(point.Sub(from)).Dot(t.normal); inside < 0 {
-			area := t.v[1].Sub(t.v[0]).Cross(t.v[2].Sub(t.v[0])).Dot(t.normal)
-			if -inside > crackShare*area || -inside > crack*along.Len() {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// nearest returns the point of t that is nearest to point, and whether point lies over t.
-func (t *corners) nearest(point vec) (on vec, over bool) {
-	least := math.Inf(1)
-	over = true
-	for k := range 3 {
-		from, to := t.edge(k)
-		if to.Sub(from).Cross(point.Sub(from)).Dot(t.normal) < 0 {
-			q := nearestOnSegment(from, to, point)
-			if sq := point.Sub(q).LenSq(); sq < least {
-				on, least, over = q, sq, false
-			}
-		}
-	}
-	if over {
-		on = point.AddScaled(t.normal, -point.Sub(t.v[0]).Dot(t.normal))
-	}
-	return on, over
-}
-
-func nearestOnSegment(from, to, point vec) vec {
-	along := to.Sub(from)
-	reach, sq := point.Sub(from).Dot(along), along.LenSq()
-	switch {
-	case reach <= 0:
-		return from
-	case reach >= sq:
-		return to
-	}
-	return from.AddScaled(along, reach/sq)
-}
-
-// nearestOnSegments returns the nearest points of the segments p0 p1 and q0 q1.
-func nearestOnSegments(p0, p1, q0, q1 vec) (p, q vec) {
-	u, v := p1.Sub(p0), q1.Sub(q0)
-	s := 0.5
-	if across := u.Cross(v); across.LenSq() > 1e-26*u.LenSq()*v.LenSq() {
-		s = clamp(q0.Sub(p0).Cross(v).Dot(across)/across.LenSq(), 0, 1)
-	}
-	q = nearestOnSegment(q0, q1, p0.AddScaled(u, s))
-	return nearestOnSegment(p0, p1, q), q
 }

@@ -84,14 +84,21 @@ func (s *Scratch) cast(a, b *piece, delta vec, limit float64) (Hit, bool) {
 	length := delta.Len()
 	near := float64(castTouch*min(a.size, b.size)) + float64(rounding*(a.size+length))
 	still := float64(exactness * length)
+	moved, t := *b, 0.0
 	if a.kind == triangle {
 		a.tri.face(b.centre())
 		gap := b.lowest(a.tri.normal).Sub(a.pos).Dot(a.tri.normal)
-		if rate := -delta.Dot(a.tri.normal); gap >= -near && (rate <= still || gap > float64(limit*rate)+near) {
+		rate := -delta.Dot(a.tri.normal)
+		if gap >= -near && (rate <= still || gap > float64(limit*rate)+near) {
+			return Hit{}, false
+		}
+		if gap > near {
+			t = min((gap-float64(near/2))/rate, limit) // nothing is met before the plane is
+		}
+		if a.tri.passedBy(b.pos.AddScaled(delta, t), b.pos.AddScaled(delta, limit), b.size+near) {
 			return Hit{}, false
 		}
 	}
-	moved, t := *b, 0.0
 	for step := 0; ; step++ {
 		moved.pos = b.pos.AddScaled(delta, t)
 		found := s.separate(a, &moved, float64((limit-t)*length)+near)

@@ -10,10 +10,11 @@ func (s *Scratch) emit(normal vec, points []Point) {
 	if len(points) == 0 {
 		return
 	}
-	s.manifolds = append(s.manifolds, Manifold{Normal: normal})
-	m := &s.manifolds[len(s.manifolds)-1]
+	m := extend(&s.manifolds)
+	*m = Manifold{}
+	m.Normal = normal
 	if len(points) == 1 {
-		m.Count, m.Points[0] = 1, points[0]
+		m.add(&points[0])
 		return
 	}
 	// Where the shapes turn, points close at different rates. They are compared as they will be when the first binds.
@@ -134,7 +135,8 @@ func (m *Manifold) spread(points []Point, flush float64) {
 func askew() vec { return vec{X: 0.83, Y: 0.47, Z: 0.29} }
 
 func (m *Manifold) add(p *Point) {
-	m.Points[m.Count] = *p
+	q := &m.Points[m.Count]
+	q.OnA, q.OnB, q.Gap = p.OnA, p.OnB, p.Gap
 	m.Count++
 }
 

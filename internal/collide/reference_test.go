@@ -112,7 +112,7 @@ func (d dice) bestGap(a, b *lump, hint vec) float64 {
 	}
 	facesA, edgesA := a.axes()
 	facesB, edgesB := b.axes()
-	axes := append(facesA, facesB...)
+	axes := slices.Concat(facesA, facesB)
 	for _, u := range edgesA {
 		for _, v := range edgesB {
 			axes = append(axes, u.Cross(v))

@@ -28,7 +28,7 @@ type surface struct {
 // facet is a triangle near the mover.
 type facet struct {
 	corners
-	found separation // at the last look; the gap may be only a lower bound
+	found separation // at the last look; unless it was queued, only the gap is set, to a lower bound
 	over  float64    // the gap from its plane, at the last look
 	index int32
 	held  bool // a manifold guards it
@@ -54,24 +54,31 @@ type queued struct {
 func (s *Scratch) mesh(m *geometry.Mesh, origin vec, b *piece) {
 	g, w := &s.stage, &s.surface
 	g.measure(nil, b)
-	swing := g.swingA + g.swingB
-	pad := s.look(b.size, g.travel-swing, min(g.swingB, float64(2*g.leverB))+min(g.swingA, float64(2*g.leverA)))
+	swing := min(g.swingB, float64(2*g.leverB)) + min(g.swingA, float64(2*g.leverA))
+	need, far := s.look(b.size, g.travel-g.swingA-g.swingB, swing)
 	w.mesh, w.origin, w.facets, w.planes = m, origin, w.facets[:0], w.planes[:0]
 	w.lo, w.hi = splat(math.Inf(1)), splat(math.Inf(-1))
 	now := instant{path: path{shift: g.shift}}
-	if s.gather(b, now.path, pad); len(w.facets) == 0 {
-		return
-	}
-	s.points, w.owners = s.points[:0], w.owners[:0]
-	s.admitNear(b, &now, s.within())
-	for i := range w.facets {
-		if f := &w.facets[i]; !f.held {
-			s.note(f.found.gap)
+	clearance := s.clear
+	if s.gather(b, now.path, need); len(w.facets) > 0 {
+		s.points, w.owners = s.points[:0], w.owners[:0]
+		s.admitNear(b, &now, s.within())
+		for i := range w.facets {
+			if f := &w.facets[i]; !f.held {
+				s.note(f.found.gap)
+			}
+		}
+		if g.travel > s.margin {
+			s.sweepMesh(b, need)
 		}
 	}
-	if g.travel > s.margin {
-		s.sweepMesh(b, pad)
+	if len(w.planes) == 0 && far > need {
+		s.clear = min(clearance, far)
+		s.gather(b, now.path, far)
+		s.noteFacets(b)
+		return
 	}
+	s.note(need)
 	for i := range w.planes {
 		points := s.points
 		if len(w.planes) > 1 {
@@ -101,81 +108,34 @@ func (s *Scratch) gather(b *piece, p path, pad float64) {
 	start := len(s.found)
 	s.found = w.mesh.Overlap(w.lo, w.hi, s.found)
 	for _, i := range s.found[start:] {
-		v := w.mesh.Points(i)
-		if again && boxesTouch(lower(lower(v[0], v[1]), v[2]), upper(upper(v[0], v[1]), v[2]), oldLo, oldHi) {
+		c := w.mesh.Corners(i)
+		v0, v1, v2 := w.mesh.Vertex(c[0]), w.mesh.Vertex(c[1]), w.mesh.Vertex(c[2])
+		if again && boxesTouch(lower(lower(v0, v1), v2), upper(upper(v0, v1), v2), oldLo, oldHi) {
 			continue
 		}
-		w.facets = append(w.facets, facet{index: i})
-		f := &w.facets[len(w.facets)-1]
-		f.v[0], f.v[1], f.v[2], f.normal = v[0].Add(w.origin), v[1].Add(w.origin), v[2].Add(w.origin), w.mesh.Normal(i)
+		f := extend(&w.facets)
+		f.v[0], f.v[1], f.v[2], f.normal = v0.Add(w.origin), v1.Add(w.origin), v2.Add(w.origin), w.mesh.Normal(i)
+		f.index, f.held, f.over = i, false, math.Inf(-1)
 	}
 	s.found = s.found[:start]
 }
 
-// admitNear admits the facets that are within the given gap of b.
-func (s *Scratch) admitNear(b *piece, now *instant, within float64) {
-	w := &s.surface
-	centre, reach := b.centre(), s.reachAt(now.t)
-	// A path that has been followed on past a hit goes through things, which are not for this moment.
-	beyond := math.Inf(-1)
-	if now.t > 0 {
-		beyond = -s.slop
-	}
+// noteFacets notes how near the facets are to a mover that touches none.
+func (s *Scratch) noteFacets(b *piece) {
+	centre := b.centre()
 	var a piece
-
-	// First come faces that the mover stands squarely on. They need no search, and cannot be ghosts.
-	w.queue = w.queue[:0]
-	for i := range w.facets {
-		f := &w.facets[i]
-		if f.held {
+	for i := range s.surface.facets {
+		f := &s.surface.facets[i]
+		f.face(centre)
+		if b.lowest(f.normal).Sub(f.v[0]).Dot(f.normal) >= s.clear {
 			continue
 		}
-		height := f.face(centre)
-		low := b.lowest(f.normal)
-		f.over = low.Sub(f.v[0]).Dot(f.normal)
-		f.found = above(low, f.normal, f.over)
-		if f.found.gap <= within && f.found.gap >= beyond && s.standsOn(f, b, centre, height) {
-			w.enqueue(i, f.found.gap)
-		}
-	}
-	for _, q := range w.queue {
-		if f := &w.facets[q.facet]; !s.absorb(f, b, now, reach) && (b.kind == ball || !s.underLedge(f)) {
+		on, _ := f.nearest(b.pos)
+		if gap := b.pos.Sub(on).Len() - b.size; b.kind == ball {
+			s.note(gap)
+		} else if gap < s.clear {
 			a.setTriangle(&f.corners)
-			if s.patch.along(&a, b, f.normal, reach, s.flush); len(s.patch.spots) == 0 {
-				s.patch.add(f.found.onA, f.found.gap)
-			}
-			s.admit(q.facet, b, f.found.onA, now)
-		}
-	}
-
-	// Then edges and vertices, the nearest first.
-	w.queue = w.queue[:0]
-	for i := range w.facets {
-		f := &w.facets[i]
-		if f.held || s.absorb(f, b, now, reach) || f.found.gap > max(within, s.clear) {
-			continue
-		}
-		a.setTriangle(&f.corners)
-		if b.kind == ball {
-			f.found = a.toPoint(b.pos).skinned(0, b.skin)
-		} else if f.found.gap = max(f.found.gap, a.toPoint(b.pos).gap-b.size); f.found.gap <= within {
-			f.found = s.separate(&a, b, max(within, s.clear))
-		}
-		if f.found.gap <= within && f.found.gap >= beyond {
-			w.enqueue(i, f.found.gap)
-		}
-	}
-	s.breakTies()
-	for _, q := range w.queue {
-		if !s.absorb(&w.facets[q.facet], b, now, reach) {
-			s.admitEdge(q.facet, b, now, reach)
-		}
-	}
-	if len(w.queue) > 0 {
-		for i := range w.facets {
-			if f := &w.facets[i]; !f.held {
-				s.absorb(f, b, now, reach)
-			}
+			s.note(s.separate(&a, b, s.clear).gap)
 		}
 	}
 }
@@ -187,75 +147,6 @@ func (w *surface) enqueue(facet int, rank float64) {
 		w.queue[at] = w.queue[at-1]
 	}
 	w.queue[at] = queued{rank, int32(facet)}
-}
-
-// standsOn reports whether b, whose centre is height above f and whose lowest point is in f.found,
-// meets the face of f, and with more than a sliver of itself.
-func (s *Scratch) standsOn(f *facet, b *piece, centre vec, height float64) bool {
-	foot, gap := f.found.onB, f.over
-	if b.kind != ball {
-		// When a whole face is lowest, every triangle of the floor must pick the same corner of it.
-		corner := b.support(askew().Scale(tieBreak).Sub(f.normal)).AddScaled(f.normal, -b.skin)
-		if corner.Sub(foot).Dot(f.normal) <= s.flush {
-			foot = corner
-		}
-	}
-	if gap < 0 {
-		foot = centre.Lerp(foot, height/(height-gap)) // where it goes through the plane
-	}
-	if !f.covers(foot, float64(crackSlop*s.slop)) {
-		return false
-	}
-	if b.kind == ball || f.covers(centre, 0) {
-		return true
-	}
-	for k := range 3 {
-		from, to := f.edge(k)
-		outward := to.Sub(from).Cross(f.normal).Unit()
-		if from.Sub(b.lowest(outward)).Dot(outward) <= max(s.slop, min(-gap, float64(b.inner/4))) {
-			return false
-		}
-	}
-	return true
-}
-
-// underLedge reports whether f is a wall that ends below the plane of a facet that the mover is
-// above, as the inner walls of a floor made of blocks do.
-func (s *Scratch) underLedge(f *facet) bool {
-	w := &s.surface
-	for i := range w.facets {
-		if top := &w.facets[i]; top.over >= -s.slop && top.normal.Dot(f.normal) < cornerCos {
-			if p := (plane{normal: top.normal, level: top.v[0].Dot(top.normal)}); p.hides(&f.corners, s.flush) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// absorb reports whether an admitted plane guards f, and widens that plane's manifold over it.
-// One point guards a ball from all that is behind its plane. Other movers can tip, so they are
-// guarded only from triangles that continue the one that they touch.
-func (s *Scratch) absorb(f *facet, b *piece, now *instant, reach float64) bool {
-	w := &s.surface
-	for i := range w.planes {
-		p := &w.planes[i]
-		if !p.hides(&f.corners, s.flush) {
-			continue
-		}
-		if b.kind != ball {
-			if !w.facets[p.facet].continuedBy(&f.corners, s.flush) {
-				continue
-			}
-			var a piece
-			a.setTriangle(&f.corners)
-			s.patch.along(&a, b, p.normal, reach, s.flush)
-			s.join(i, now)
-		}
-		f.held = true
-		return true
-	}
-	return false
 }
 
 // hides reports whether no part of t rises more than flush above p.
@@ -287,7 +178,8 @@ func (s *Scratch) admit(facet int32, b *piece, onA vec, now *instant) {
 			return
 		}
 	}
-	w.planes = append(w.planes, plane{normal: normal, level: onA.Dot(normal), out: now.unturn(normal), gap: math.Inf(1), facet: facet})
+	p := extend(&w.planes)
+	p.normal, p.level, p.out, p.gap, p.facet = normal, onA.Dot(normal), now.unturn(normal), math.Inf(1), facet
 	s.join(len(w.planes)-1, now)
 }
 
@@ -300,4 +192,14 @@ func (s *Scratch) join(plane int, now *instant) {
 	for len(w.owners) < len(s.points) {
 		w.owners = append(w.owners, int32(plane))
 	}
+}
+
+// hiding returns a plane that f does not rise above, or −1.
+func (w *surface) hiding(f *facet, flush float64) int {
+	for i := range w.planes {
+		if w.planes[i].hides(&f.corners, flush) {
+			return i
+		}
+	}
+	return -1
 }

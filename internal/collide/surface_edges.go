@@ -96,12 +96,8 @@ func (s *Scratch) admitShadowed(facet int32, a, b *piece, now *instant, reach fl
 		s.admit(facet, b, found.onA, now)
 		return
 	}
-	// It is no obstacle, but the mover may yet rest on it.
-	if i := w.shadow(&f.found, 0, s.flush); i >= 0 && b.kind != ball {
-		s.patch.along(a, b, w.planes[i].normal, reach, s.flush)
-		if s.patch.deepest >= -lift.Len() {
-			s.join(i, now)
-		}
+	if plane := w.shadow(&f.found, 0, s.flush); plane >= 0 {
+		s.restOn(plane, a, b, now, reach)
 	}
 }
 

@@ -10,7 +10,7 @@ func (s *Scratch) sweepMesh(b *piece, pad float64) {
 	p, settled := path{shift: g.shift}, 0
 	settle := func() {
 		p, settled = s.settle(b), len(w.planes)
-		s.gather(b, p, max(pad-p.lift.Len()-s.slop, float64(pad/2)))
+		s.gather(b, p, pad-float64(s.margin/2)) // a little less, so that most paths need no new search
 	}
 	if len(w.planes) > 0 && (b.kind == ball || s.settle(b).shift.Sub(g.shift).Len() <= s.margin) {
 		settle()
@@ -85,12 +85,14 @@ func (s *Scratch) settle(b *piece) path {
 // Where the path has gone through one of the other planes, it hits nothing.
 func (s *Scratch) firstHit(b *piece, p path, settled int) (facet int32, when float64, first separation) {
 	g, w := &s.stage, &s.surface
+	if b.kind == ball && g.swingA+g.swingB == 0 {
+		return s.ballHit(b, p)
+	}
 	facet, when = -1, 1
 	start := instant{path: p}
-	tips := g.swingA+g.swingB > s.margin
+	tips := b.kind != ball && g.swingA+g.swingB > s.margin
 	centre := b.centre().Add(p.lift)
 	var a piece
-facets:
 	for i := range w.facets {
 		f := &w.facets[i]
 		if f.held {
@@ -100,10 +102,11 @@ facets:
 		if gap := b.lowest(f.normal).Add(p.lift).Sub(f.v[0]).Dot(f.normal); gap > 0 && gap > when*g.closing(&start, f.normal) && g.swingA == 0 {
 			continue
 		}
-		for j := range w.planes {
-			if (b.kind == ball || !tips) && w.planes[j].hides(&f.corners, s.flush) {
-				continue facets
-			}
+		if !tips && w.hiding(f, s.flush) >= 0 {
+			continue
+		}
+		if from := b.pos.Add(p.lift); g.swingA == 0 && f.passedBy(from, from.AddScaled(p.shift, when), b.size+g.swingB+s.slop) {
+			continue
 		}
 		a.setTriangle(&f.corners)
 		if t, found, hit := s.advance(&a, b, p, when); hit && (t < when || facet < 0) && w.shadow(&found, settled, s.flush) < 0 {

@@ -1,6 +1,10 @@
 package collide
 
-import "github.com/fulcrum/fulcrum/geom"
+import (
+	"slices"
+
+	"github.com/fulcrum/fulcrum/geom"
+)
 
 type vec = geom.Vec3
 
@@ -13,6 +17,17 @@ func unapply(m *geom.Mat3, v vec) vec { return vec{X: m.X.Dot(v), Y: m.Y.Dot(v),
 // span returns the half-extents of a box of the given half-extents once it is turned to axes.
 func span(axes *geom.Mat3, half vec) vec {
 	return axes.X.Abs().Scale(half.X).AddScaled(axes.Y.Abs(), half.Y).AddScaled(axes.Z.Abs(), half.Z)
+}
+
+// extend lengthens list by one element, which holds whatever was there, and returns it to be filled in.
+// A large struct that is built first and then appended is read back wider than it was written,
+// which stalls the processor for longer than most of these routines take.
+func extend[T any](list *[]T) *T {
+	if len(*list) == cap(*list) {
+		*list = slices.Grow(*list, 1)
+	}
+	*list = (*list)[:len(*list)+1]
+	return &(*list)[len(*list)-1]
 }
 
 func splat(x float64) vec { return vec{X: x, Y: x, Z: x} }

@@ -1,0 +1,101 @@
+package collide
+
+// admitBall is admitNear for a ball, which one point guards from all that is behind its plane.
+func (s *Scratch) admitBall(b *piece, now *instant, beyond, within, reach float64) {
+	w, centre, radius := &s.surface, b.pos, b.skin
+	w.queue = w.queue[:0]
+	for i := range w.facets {
+		f := &w.facets[i]
+		if f.held {
+			continue
+		}
+		f.over = f.face(centre) - radius
+		if f.found.gap = f.over; f.over > within {
+			continue
+		}
+		if f.held = w.hiding(f, s.flush) >= 0; f.held {
+			continue
+		}
+		on, over := f.nearest(centre)
+		normal, gap := f.normal, f.over
+		if !over {
+			way := centre.Sub(on)
+			distance := way.Len()
+			if gap = distance - radius; distance > s.flush {
+				normal = way.Scale(1 / distance)
+			}
+		}
+		if f.found.gap = gap; gap <= within && gap >= beyond {
+			f.found.normal, f.found.onA, f.found.onB = normal, on, centre.AddScaled(normal, -radius)
+			if over {
+				gap -= s.flush // a face comes before an edge that is as near
+			}
+			w.enqueue(i, gap)
+		}
+	}
+	if len(w.queue) == 0 {
+		return
+	}
+	s.breakTies()
+	for _, q := range w.queue {
+		f := &w.facets[q.facet]
+		switch {
+		case w.hiding(f, s.flush) >= 0:
+		case f.found.normal == f.normal:
+			s.patch.reset(f.normal, reach)
+			s.patch.add(f.found.onA, f.found.gap)
+			s.admit(q.facet, b, f.found.onA, now)
+		case w.shadow(&f.found, 0, s.flush) < 0:
+			s.admitEdge(q.facet, b, now, reach)
+		}
+	}
+	for i := range w.facets {
+		if f := &w.facets[i]; !f.held {
+			f.held = w.hiding(f, s.flush) >= 0
+		}
+	}
+}
+
+// ballHit is firstHit for a ball, when no turn moves either it or the mesh.
+func (s *Scratch) ballHit(b *piece, p path) (facet int32, when float64, first separation) {
+	w, radius := &s.surface, b.skin
+	facet, when = -1, 1
+	start := b.pos.Add(p.lift)
+
+	// No triangle is met before its plane is. So once a face is hit, few edges are left to try.
+	w.queue = w.queue[:0]
+	for i := range w.facets {
+		f := &w.facets[i]
+		if f.held {
+			continue
+		}
+		gap := f.face(start) - radius
+		rate, t := -p.shift.Dot(f.normal), 0.0
+		if gap > 0 {
+			if gap > when*rate {
+				continue
+			}
+			t = gap / rate
+		}
+		if w.hiding(f, s.flush) >= 0 {
+			continue
+		}
+		if centre := start.AddScaled(p.shift, t); rate > 0 && f.covers(centre, 0) {
+			facet, when, first = int32(i), t, above(centre.AddScaled(f.normal, -radius), f.normal, min(gap, 0))
+		} else {
+			w.queue = append(w.queue, queued{t, int32(i)})
+		}
+	}
+	var a piece
+	for _, q := range w.queue {
+		f := &w.facets[q.facet]
+		if q.rank >= when || f.passedBy(start.AddScaled(p.shift, q.rank), start.AddScaled(p.shift, when), radius) {
+			continue
+		}
+		a.setTriangle(&f.corners)
+		if t, found, hit := s.advance(&a, b, p, when); hit && t < when {
+			facet, when, first = q.facet, t, found
+		}
+	}
+	return facet, when, first
+}

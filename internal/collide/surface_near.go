@@ -1,0 +1,158 @@
+package collide
+
+import "math"
+
+// admitNear admits the facets that are within the given gap of b.
+func (s *Scratch) admitNear(b *piece, now *instant, within float64) {
+	// A path that has been followed on past a hit goes through things, which are not for this moment.
+	beyond := math.Inf(-1)
+	if now.t > 0 {
+		beyond = -s.slop
+	}
+	reach := s.reachAt(now.t)
+	if b.kind == ball {
+		s.admitBall(b, now, beyond, within, reach)
+		return
+	}
+	s.admitFaces(b, now, beyond, within, reach)
+	s.queueEdges(b, now, beyond, within, reach)
+	w := &s.surface
+	if len(w.queue) == 0 {
+		return
+	}
+	s.breakTies()
+	for _, q := range w.queue {
+		if !s.absorb(&w.facets[q.facet], b, now, reach) {
+			s.admitEdge(q.facet, b, now, reach)
+		}
+	}
+	for i := range w.facets {
+		if f := &w.facets[i]; !f.held {
+			s.absorb(f, b, now, reach)
+		}
+	}
+}
+
+// admitFaces admits the faces that b stands squarely on. They need no search, and cannot be ghosts.
+func (s *Scratch) admitFaces(b *piece, now *instant, beyond, within, reach float64) {
+	w, centre := &s.surface, b.centre()
+	w.queue = w.queue[:0]
+	for i := range w.facets {
+		f := &w.facets[i]
+		if f.held {
+			continue
+		}
+		height := f.face(centre)
+		f.found.onB = b.lowest(f.normal)
+		f.over = f.found.onB.Sub(f.v[0]).Dot(f.normal)
+		if f.found.gap = f.over; f.over <= within && f.over >= beyond && s.standsOn(f, b, centre, height) {
+			w.enqueue(i, f.over)
+		}
+	}
+	var a piece
+	for _, q := range w.queue {
+		if f := &w.facets[q.facet]; !s.absorb(f, b, now, reach) && !s.underLedge(f) {
+			foot := f.found.onB.AddScaled(f.normal, -f.over)
+			a.setTriangle(&f.corners)
+			if s.patch.along(&a, b, f.normal, reach, s.flush); len(s.patch.spots) == 0 {
+				s.patch.add(foot, f.over)
+			}
+			s.admit(q.facet, b, foot, now)
+		}
+	}
+}
+
+// queueEdges queues the other facets that are near, the nearest first.
+func (s *Scratch) queueEdges(b *piece, now *instant, beyond, within, reach float64) {
+	w := &s.surface
+	w.queue = w.queue[:0]
+	var a piece
+	for i := range w.facets {
+		f := &w.facets[i]
+		if f.held || s.absorb(f, b, now, reach) || f.over > within {
+			continue
+		}
+		on, _ := f.nearest(b.pos)
+		if f.found.gap = max(f.over, b.pos.Sub(on).Len()-b.size); f.found.gap > within {
+			continue
+		}
+		a.setTriangle(&f.corners)
+		if plane := w.hiding(f, s.flush); plane >= 0 {
+			if now.t == 0 {
+				s.restOn(plane, &a, b, now, reach)
+			}
+			continue
+		}
+		if f.found = s.separate(&a, b, max(within, s.margin)); f.found.gap <= within && f.found.gap >= beyond {
+			w.enqueue(i, f.found.gap)
+		}
+	}
+}
+
+// restOn widens a plane's manifold over a triangle that is no obstacle, but that b may come to rest on.
+func (s *Scratch) restOn(plane int, a, b *piece, now *instant, reach float64) {
+	p := &s.surface.planes[plane]
+	s.patch.along(a, b, p.normal, reach, s.flush)
+	if s.patch.deepest >= min(p.gap, 0)-s.slop { // else it has measured to a part that is over b
+		s.join(plane, now)
+	}
+}
+
+// standsOn reports whether b, whose centre is height above f and whose lowest point is f.found.onB,
+// meets the face of f, and with more than a sliver of itself.
+func (s *Scratch) standsOn(f *facet, b *piece, centre vec, height float64) bool {
+	foot, gap := f.found.onB, f.over
+	// When a whole face is lowest, every triangle of the floor must pick the same corner of it.
+	corner := b.support(askew().Scale(tieBreak).Sub(f.normal)).AddScaled(f.normal, -b.skin)
+	if corner.Sub(foot).Dot(f.normal) <= s.flush {
+		foot = corner
+	}
+	if gap < 0 {
+		foot = centre.Lerp(foot, height/(height-gap)) // where it goes through the plane
+	}
+	if !f.covers(foot, float64(crackSlop*s.slop)) {
+		return false
+	}
+	if f.covers(centre, 0) {
+		return true
+	}
+	for k := range 3 {
+		from, to := f.edge(k)
+		outward := to.Sub(from).Cross(f.normal).Unit()
+		if from.Sub(b.lowest(outward)).Dot(outward) <= max(s.slop, min(-gap, float64(b.inner/4))) {
+			return false
+		}
+	}
+	return true
+}
+
+// underLedge reports whether f is a wall that ends below the plane of a facet that the mover is
+// above, as the inner walls of a floor made of blocks do.
+func (s *Scratch) underLedge(f *facet) bool {
+	w := &s.surface
+	for i := range w.facets {
+		if top := &w.facets[i]; top.over >= -s.slop && top.normal.Dot(f.normal) < cornerCos {
+			if p := (plane{normal: top.normal, level: top.v[0].Dot(top.normal)}); p.hides(&f.corners, s.flush) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// absorb reports whether f continues the triangle of an admitted plane, and if so widens that
+// plane's manifold over it. What is merely behind a plane is not guarded, as b can tip.
+func (s *Scratch) absorb(f *facet, b *piece, now *instant, reach float64) bool {
+	w := &s.surface
+	for i := range w.planes {
+		if p := &w.planes[i]; p.hides(&f.corners, s.flush) && w.facets[p.facet].continuedBy(&f.corners, s.flush) {
+			var a piece
+			a.setTriangle(&f.corners)
+			s.patch.along(&a, b, p.normal, reach, s.flush)
+			s.join(i, now)
+			f.held = true
+			return true
+		}
+	}
+	return false
+}
