@@ -1,0 +1,18 @@
+package scenes
+
+// All returns every scene, in the order of the gallery.
+func All() []Scene {
+	return []Scene{
+		springScene(),
+	}
+}
+
+// Find returns the scene of that name.
+func Find(name string) (Scene, bool) {
+	for _, s := range All() {
+		if s.Name == name {
+			return s, true
+		}
+	}
+	return Scene{}, false
+}
