@@ -40,6 +40,11 @@ type Asleep struct{}
 // NoSleep keeps a body awake, along with whatever it touches.
 type NoSleep struct{}
 
+// Upheld marks a body that a hook's forces hold up, as springs do a car. Forces
+// wake it but do not keep it awake: it sleeps once it stays put. The hook should
+// leave it alone while it is [Asleep].
+type Upheld struct{}
+
 // Fault marks an entity that has been set aside for bad data. Physics neither
 // moves nor touches it, and takes the mark off once the data is mended.
 type Fault struct{ Reason string }

@@ -25,6 +25,7 @@ const (
 type Traits struct {
 	Kind                      Kind
 	Sensor, Screened, NoSleep bool
+	Upheld                    bool
 	Layers                    components.Layers
 	Shape                     shape.Shape // nil: it touches nothing
 	Mass, GravityScale        float64     // Mass 0: from Density

@@ -12,7 +12,7 @@ type rest struct {
 func (r *rest) note(b *Body, moved twist, h float64) {
 	r.strayed, r.time = r.strayed.addScaled(moved, 1), r.time+h
 	limit := restSlops * slop(b.margin)
-	if b.isPushed || r.strayed.linear.LenSq()+float64(r.strayed.angular.LenSq()*max(b.outer*b.outer, 4*limit)) > limit*limit {
+	if b.isPushed && !b.Upheld || r.strayed.linear.LenSq()+float64(r.strayed.angular.LenSq()*max(b.outer*b.outer, 4*limit)) > limit*limit {
 		*r = rest{}
 	}
 }
@@ -25,7 +25,7 @@ func (s *Scene) mayRest(b *Body, held bool) bool {
 	case b.Kind == Kinematic:
 		return !s.isMoving(b)
 	}
-	return b.rest.time >= restTime && (held || !s.isMoving(b))
+	return b.rest.time >= restTime && (held || b.Upheld || !s.isMoving(b))
 }
 
 // doze puts to sleep each island whose bodies are all at rest.
@@ -80,6 +80,13 @@ func (s *Scene) sleep(slot Slot) {
 func (s *Scene) Wake(slot Slot) {
 	s.Bodies[slot].rest = rest{}
 	s.wakeIsland(slot)
+}
+
+// WakeToForce is Wake for a body that has been given a force. One that is upheld goes on counting its rest.
+func (s *Scene) WakeToForce(slot Slot) {
+	if b := &s.Bodies[slot]; b.Asleep || !b.Upheld {
+		s.Wake(slot)
+	}
 }
 
 // WakeAll wakes every body.

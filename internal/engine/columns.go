@@ -46,6 +46,7 @@ type Columns struct {
 	Locks         ecs.Accessor[components.Locks]
 	Asleep        ecs.Accessor[components.Asleep]
 	NoSleep       ecs.Accessor[components.NoSleep]
+	Upheld        ecs.Accessor[components.Upheld]
 	Fault         ecs.Accessor[components.Fault]
 	Collider      ecs.Accessor[components.Collider]
 	Material      ecs.Accessor[components.Material]
@@ -97,6 +98,7 @@ func columns(h ecs.Host) (c Columns) {
 	access(h, &c.Locks)
 	access(h, &c.Asleep)
 	access(h, &c.NoSleep)
+	access(h, &c.Upheld)
 	access(h, &c.Fault)
 	access(h, &c.Collider)
 	access(h, &c.Material)
@@ -194,7 +196,7 @@ func (c *Columns) Describe(e ecs.Entity) (t dynamics.Traits, x dynamics.Extras) 
 		t.Kind = dynamics.Kinematic
 	default:
 		t.Kind, t.Mass, t.NoSleep = dynamics.Dynamic, body.Mass, c.NoSleep.Has(e)
-		t.GravityScale = float64(or(c.GravityScale.Peek(e), 1))
+		t.GravityScale, t.Upheld = float64(or(c.GravityScale.Peek(e), 1)), c.Upheld.Has(e)
 		x.Density, x.Inertia = float64(or(c.Density.Peek(e), 0)), geom.Vec3(or(c.Inertia.Peek(e), components.Inertia{}))
 		x.Centre, x.HasCentre = geom.Vec3(or(c.CenterOfMass.Peek(e), components.CenterOfMass{})), c.CenterOfMass.Has(e)
 		x.Spring, x.HasSpring = or(c.Spring.Peek(e), components.Spring{}), c.Spring.Has(e)

@@ -174,7 +174,7 @@ func (l *ledger[T]) gather(movesParticles bool) {
 			}
 			sum := l.onBody(&scene.Bodies[proxies[i].Slot])
 			if *sum = sum.Add(v); sum != &scene.Bodies[proxies[i].Slot].Capped {
-				scene.Wake(proxies[i].Slot)
+				scene.WakeToForce(proxies[i].Slot)
 			} else if scene.Bodies[proxies[i].Slot].Asleep {
 				*sum = geom.Vec3{} // friction has nothing to stop
 			}
