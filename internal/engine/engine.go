@@ -73,6 +73,7 @@ type Engine struct {
 	placed, sprung, linked *ecs.Selection
 	shifters               []func(*Bubble, components.Rebased)
 	rebased                ecs.Sender[components.Rebased]
+	converters             []func(*components.Transferred)
 }
 
 // Install puts an engine into a store, and returns the observer through which the scheduler drives it.

@@ -1,0 +1,33 @@
+package physics
+
+import (
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/internal/engine"
+)
+
+// OnRebase registers a component that holds positions or velocities. On each
+// rebase, shift is called with the T of every entity in that bubble, and should
+// subtract Shift from the positions and Boost from the velocities. It must touch
+// nothing else, and what it does is not stamped as a write. Call OnRebase once for
+// each type, when the world is set up, and [OnTransfer] with it. It panics if shift is nil.
+func OnRebase[T any](h ecs.Host, shift func(*T, components.Rebased)) {
+	if shift == nil {
+		panic("fulcrum: OnRebase was given nil; pass the function that shifts the component")
+	}
+	engine.ShiftColumn(engine.Of(h), func(rows []T, r components.Rebased) {
+		for i := range rows {
+			shift(&rows[i], r)
+		}
+	})
+}
+
+// OnTransfer is [OnRebase] for a change of bubble, in which the axes may turn as
+// well. convert is called with the T of each entity that moves, and should pass
+// its fields through the methods of components.Transferred.
+func OnTransfer[T any](h ecs.Host, convert func(*T, components.Transferred)) {
+	if convert == nil {
+		panic("fulcrum: OnTransfer was given nil; pass the function that converts the component")
+	}
+	engine.Convert(engine.Of(h), convert)
+}
