@@ -4,6 +4,21 @@ package scenes
 func All() []Scene {
 	return []Scene{
 		springScene(),
+		frictionScene(),
+		bulletsScene(),
+		seesawScene(),
+		hockeyScene(),
+		marblesScene(),
+		swarmScene(),
+		pyramidsScene(),
+		netScene(),
+		chainScene(),
+		dominoesScene(),
+		conveyorScene(),
+		pileScene(),
+		flightScene(),
+		cityScene(),
+		barrageScene(),
 	}
 }
 
