@@ -45,7 +45,7 @@ type Contact struct {
 	Point, Normal  geom.Vec3 // in the axes of Bubble; Normal points from A to B
 	Speed, Impulse float64   // of closing, in m/s, and along Normal in the first substep, in N·s
 	Time           float64   // simulated seconds
-	Sensor         bool      // A is a sensor
+	Sensor         bool      // A is a sensor. Otherwise, if only one of the two is dynamic, it is B
 }
 
 // Other returns the entity of the contact that is not e, or false if e is neither.

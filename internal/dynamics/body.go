@@ -71,6 +71,7 @@ type Body struct {
 	previous geom.Pose // when the last substep began
 	// Force, Torque and Capped act for the coming substep.
 	Force, Torque, Capped geom.Vec3
+	late                  geom.Vec3 // velocity to be gained after the substep's last move; see applyTerms
 
 	Traits
 	InvMass              float64

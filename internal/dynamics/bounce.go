@@ -87,13 +87,14 @@ func (s *Stepper) rebound(id solver.ID) bool {
 
 	// The gaps are along each body's present course, traced back to the start of the pass.
 	var gaps, closings [4]float64
-	when, speed := math.Inf(1), 0.0
+	when, speed, left := math.Inf(1), 0.0, 0.0
 	for i := range points {
 		r := rowOf(normal, &points[i], lane)
 		gaps[i], closings[i] = float64(points[i].Gap[lane])+r.along(a.detour, b.detour), -r.along(motionA, motionB)
-		if closings[i] > slowestBounce && gaps[i] < closings[i]*s.h {
+		// The solver knows nothing of detours, and whatever it would stop must bounce first.
+		if closings[i] > slowestBounce && min(gaps[i], float64(points[i].Gap[lane])) < closings[i]*s.h*(1+laneRounding) {
 			if after, v := s.impact(p, normal, gaps[i], closings[i]); after < when && v > slowestBounce {
-				when, speed = after, v
+				when, speed, left = after, v, gaps[i]-float64(closings[i]*after)
 			}
 		}
 	}
@@ -105,7 +106,7 @@ func (s *Stepper) rebound(id solver.ID) bool {
 	early := float64(2 * (1 - when/s.h))
 	c.motion = [2]twist{{a.Velocity.AddScaled(a.lag, -early), a.Spin}, {b.Velocity.AddScaled(b.lag, -early), b.Spin}}
 	for i := range points {
-		if gaps[i]-float64(closings[i]*when) < 0.1*float64(s.touches[id].release) {
+		if gaps[i]-float64(closings[i]*when) < max(left, 0)+float64(0.1*float64(s.touches[id].release)) {
 			r := rowOf(normal, &points[i], lane)
 			c.rows[c.count], c.answers[c.count] = r, row{s.struck(a, r.a, -1), s.struck(b, r.b, 1)}
 			c.count++
@@ -116,12 +117,9 @@ func (s *Stepper) rebound(id solver.ID) bool {
 		return false
 	}
 
-	if !p.announced && s.options.Events {
-		e, lesser, arm := s.event(p, true, s.Time+when), a, &lanes.ArmA
-		if b.outer < a.outer {
-			lesser, arm = b, &lanes.ArmB
-		}
-		e.Point = lesser.Centre().AddScaled(lesser.Velocity, when).Add(lesser.detour.linear).Add(get(arm, lane))
+	if s.notePlace(p, id); !p.announced && s.options.Events {
+		e, lesser := s.event(p, true, s.Time+when), s.lesser(p)
+		e.Point = lesser.Centre().AddScaled(lesser.Velocity, when).Add(lesser.detour.linear).Add(widen(&p.parting).linear)
 		e.Normal, e.Speed, e.Impulse = normal, speed, impulse
 		s.Events = append(s.Events, e)
 	}

@@ -17,6 +17,7 @@ type contact struct {
 	effort      uint8
 	hasAnchors  bool
 	restitution float32
+	lastPass    float64 // the length of the pass that its impulses are from, while it is parked
 	// The friction anchors: a point of each body, in its own axes from its centre
 	// of mass, and B's less A's when they were chosen, plus the slip there was then.
 	anchorA, anchorB, apart geom.Vec3

@@ -11,20 +11,23 @@ import (
 // island is a body's entry in a union-find over the awake bodies that constraints
 // link. Only root means anything in the entry of a body that is not a root.
 type island struct {
-	root     Slot // the lowest slot
-	grounded bool // a constraint ties it to a static
-	held     bool // or to anything that is not dynamic
-	restless bool
-	effort   uint8
+	root                  Slot // the lowest slot
+	grounded              bool // a constraint ties it to a static
+	restless, held, still bool // worked out by doze
+	effort                uint8
+	bodies, constraints   int32
 	// The least and the greatest inverse mass.
 	heaviest, lightest float64
 	// velocity is what the solver measures from: the ground's, or else the root's.
 	velocity geom.Vec3
 }
 
+// islandOf returns the island of a bound body.
+func (s *Scene) islandOf(slot Slot) *island { return &s.islands[s.islands[slot].root] }
+
 func (s *Scene) find(slot Slot) Slot {
 	for s.islands[slot].root != slot {
-		up := s.islands[s.islands[slot].root].root
+		up := s.islandOf(slot).root
 		s.islands[slot].root, slot = up, up
 	}
 	return slot
@@ -74,13 +77,16 @@ func (s *Scene) link() {
 			s.liveJoints = append(s.liveJoints, s.contacts[id].pair)
 		}
 		if a == Ground || b == Ground {
-			s.islands[enter(max(a, b))].grounded = true
+			is := &s.islands[enter(max(a, b))]
+			is.grounded, is.constraints = true, is.constraints+1
 			return
 		}
-		if a, b = enter(a), enter(b); a != b {
-			low, high := &s.islands[min(a, b)], &s.islands[max(a, b)]
-			high.root, low.grounded = low.root, low.grounded || high.grounded
+		a, b = enter(a), enter(b)
+		low, high := &s.islands[min(a, b)], &s.islands[max(a, b)]
+		if a != b {
+			high.root, low.grounded, low.constraints = low.root, low.grounded || high.grounded, low.constraints+high.constraints
 		}
+		low.constraints++
 	})
 }
 
@@ -100,8 +106,8 @@ func (s *Scene) weigh() {
 			s.roots = append(s.roots, slot)
 		}
 		is := &s.islands[root]
-		if is.held = is.held || is.grounded || b.Kind != Dynamic; b.Kind == Dynamic {
-			is.heaviest, is.lightest = min(is.heaviest, b.InvMass), max(is.lightest, b.InvMass)
+		if b.Kind == Dynamic {
+			is.heaviest, is.lightest, is.bodies = min(is.heaviest, b.InvMass), max(is.lightest, b.InvMass), is.bodies+1
 		}
 	}
 }
@@ -111,14 +117,14 @@ func (s *Stepper) assignEfforts() {
 	easy := s.graph.Iterations() <= efforts[0].iterations
 	for _, root := range s.roots {
 		is := &s.islands[root]
-		is.effort = effortFor(is.lightest / is.heaviest)
+		is.effort = effortFor(is)
 		easy = easy && is.effort == 0
 	}
 	if easy {
 		return
 	}
 	s.eachConstraint(func(id solver.ID, kind kernels.Kind, a, b Slot) {
-		c, effort := &s.contacts[id], s.islands[s.islands[max(a, b)].root].effort
+		c, effort := &s.contacts[id], s.islandOf(max(a, b)).effort
 		if c.effort == effort {
 			return
 		}

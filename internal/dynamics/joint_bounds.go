@@ -66,7 +66,10 @@ func (r *rig) spring(i int, direction row, stiffness, damping, stretch, wanted, 
 	answer := r.rider.answerTo(direction.b).dot(direction.b) + r.base.answerTo(direction.a).dot(direction.a)
 	ahead := 1e-6 // any less and the row would have infinite give
 	if z := float64(stiffness * r.h * r.h * answer * r.crowd); z > 1 {
-		ahead = max(ahead, 1-1/z)
+		if ahead = max(ahead, 1-1/z); r.crowd > 1 {
+			// Springs in a row that each closed their whole error in a pass would overshoot.
+			ahead /= r.rate * r.h
+		}
 	}
 	resistance := damping + float64(ahead*r.h*stiffness)
 	b := bound{low: math.Inf(-1), high: math.Inf(1), firm: 1}

@@ -31,7 +31,8 @@ func (s *Stepper) fillJoint(j *Joint) {
 	batch, lane := s.graph.Lane(j.id)
 	r := rig{joint: j, rider: &s.Bodies[j.A], base: &s.Bodies[j.B], lane: lane & (layout.Width - 1), h: s.h}
 	r.rows, r.bounds = batch.Rows(s.graph.Kind(j.id))
-	r.rate, r.firm = softness(frequency(efforts[s.contacts[j.id].effort].jointHertz, s.h), jointDamping, s.h)
+	effort := &efforts[s.contacts[j.id].effort]
+	r.rate, r.firm = softness(frequency(effort.jointHertz, s.h), effort.jointDamping, s.h)
 	putMass(&batch.Head().A, lane, &r.base.answer)
 	putMass(&batch.Head().B, lane, &r.rider.answer)
 	batch.Joint().Firm[lane] = float32(r.firm)
@@ -193,13 +194,15 @@ func (r *rig) socket() {
 	turn := began.Inverse().Mul(r.rider.Pose.Rotation)
 	var off geom.Vec3
 	if j.Driven {
-		off = turn.Mul(j.Drive.Rotation.Inverse()).RotationVector()
+		off = began.Rotate(turn.Mul(j.Drive.Rotation.Inverse()).RotationVector())
 	}
-	for i, axis := range &axes {
+	// Along the rider's own axes the three rows hardly disturb each other.
+	own := r.rider.Pose.Rotation.Mat3()
+	for i, axis := range [...]geom.Vec3{own.X, own.Y, own.Z} {
 		if d := &j.Drive; j.Driven {
-			r.spring(i, about(began.Rotate(axis)), d.Stiffness, d.Damping, off.Dot(axis), d.Spin.Dot(axis), d.MaxTorque)
+			r.spring(i, about(axis), d.Stiffness, d.Damping, off.Dot(axis), began.Rotate(d.Spin).Dot(axis), d.MaxTorque)
 		} else {
-			r.motor(i, about(began.Rotate(axis)), 0, j.Motor.MaxForce)
+			r.motor(i, about(axis), 0, j.Motor.MaxForce)
 		}
 	}
 	from, to := began.Rotate(j.Axis), r.rider.Pose.Rotation.Rotate(j.Axis)

@@ -20,7 +20,7 @@ func (s *Stepper) load(_ *scratch, _ *output, lo, hi int) {
 
 func (s *Scene) relative(slot Slot) twist {
 	b := &s.Bodies[slot]
-	return twist{b.Velocity.Sub(s.islands[s.islands[slot].root].velocity), b.Spin}
+	return twist{b.Velocity.Sub(s.islandOf(slot).velocity), b.Spin}
 }
 
 // collect adds what the solver has done to a body's motion, and reports whether it did anything.
@@ -73,6 +73,9 @@ func (s *Stepper) moveSome(_ *scratch, out *output, lo, hi int) {
 		if b.bounced {
 			moved, b.detour, b.bounced = moved.addScaled(b.detour, 1), twist{}, false
 		}
+		if b.extra != 0 && s.passDone == s.passes-1 {
+			b.Velocity, b.late = b.Velocity.Add(b.late), geom.Vec3{}
+		}
 		b.Pose.Position = b.Pose.Position.Add(moved.linear)
 		if moved.angular != (geom.Vec3{}) || s.Field.Turning {
 			s.turn(slot, moved.angular)
@@ -107,7 +110,7 @@ func (s *Scene) Calm(slot Slot) {
 func (s *Scene) tame(slot Slot) {
 	b := &s.Bodies[slot]
 	b.Velocity, b.Spin, b.reaction = s.ground.velocity, geom.Vec3{}, geom.Vec3{}
-	b.spread, b.lag, b.detour = geom.Vec3{}, geom.Vec3{}, twist{}
+	b.spread, b.lag, b.late, b.detour = geom.Vec3{}, geom.Vec3{}, geom.Vec3{}, twist{}
 	s.graph.Bodies[slot].Velocity, s.graph.Bodies[slot].Moved = twist{}.narrow(), twist{}.narrow()
 }
 
@@ -117,7 +120,7 @@ func (s *Stepper) noteMove(slot Slot, moved twist) {
 	if b.isBound {
 		record := &s.graph.Bodies[slot]
 		record.Velocity = s.relative(slot).narrow()
-		record.Moved = twist{moved.linear.AddScaled(s.islands[s.islands[slot].root].velocity, -s.h), moved.angular}.narrow()
+		record.Moved = twist{moved.linear.AddScaled(s.islandOf(slot).velocity, -s.h), moved.angular}.narrow()
 	}
 	if s.options.Sleep {
 		b.rest.note(b, twist{moved.linear.AddScaled(s.ground.velocity, -s.h), moved.angular}, s.h)

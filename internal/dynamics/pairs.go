@@ -2,12 +2,13 @@ package dynamics
 
 import (
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/solver"
 )
 
 // pair is two bodies whose boxes overlap.
 type pair struct {
-	a, b Slot // a sensor comes first, and otherwise the lower slot
+	a, b Slot // a sensor comes first, then the lower kind, then the lower slot
 
 	// How the two stood when they were last looked at, and how far they may move
 	// from that before they are looked at again.
@@ -15,6 +16,8 @@ type pair struct {
 	turnedA, turnedB float64
 	leverA, leverB   float32 // how far a radian of each one's turning moves the surfaces that face
 	budget           float64
+
+	parting layout.Twist // the arm of the lesser body, and the normal, where they last touched
 
 	first     solver.ID // of its contacts
 	listedAt  int32     // index in Scene.active plus one; 0: not there
@@ -134,7 +137,7 @@ func (s *Stepper) adopt(outputs []output) {
 }
 
 func (s *Scene) addPair(a, b Slot) {
-	if s.Bodies[b].Sensor || b < a && !s.Bodies[a].Sensor {
+	if x, y := &s.Bodies[a], &s.Bodies[b]; y.Sensor || !x.Sensor && (y.Kind < x.Kind || y.Kind == x.Kind && b < a) {
 		a, b = b, a
 	}
 	p := s.pairs.add(pair{a: a, b: b, budget: due, sensor: s.Bodies[a].Sensor})

@@ -80,6 +80,8 @@ func (s *Stepper) look(w *scratch, p *pair, a, b *Body) []collide.Manifold {
 		Shift:  b.VelocityAt(geom.Vec3{}).Sub(a.VelocityAt(geom.Vec3{})).Scale(s.h),
 		TurnA:  a.Spin.Scale(s.h),
 		TurnB:  b.Spin.Scale(s.h),
+		FixedA: a.Kind != Dynamic,
+		FixedB: b.Kind != Dynamic,
 		Margin: margin,
 		Slop:   slop(margin),
 	}
@@ -89,8 +91,7 @@ func (s *Stepper) look(w *scratch, p *pair, a, b *Body) []collide.Manifold {
 
 	p.offset, p.turnedA, p.turnedB = b.Pose.Position.Sub(a.Pose.Position), a.turned, b.turned
 	p.leverA, p.leverB = a.lever(b, p.offset), b.lever(a, p.offset)
-	p.budget = clear - margin
-	if len(manifolds) > 0 {
+	if p.budget = clear - margin; len(manifolds) > 0 || p.budget < 0 {
 		p.budget = min(margin, clear+approach.Slop)
 	}
 	return manifolds

@@ -18,10 +18,10 @@ func (s *Stepper) sense() {
 			case what == parted:
 				s.removePair(p)
 			case s.pairs.All[p].announced:
-				s.announceEnd(p, s.Time+s.h)
+				s.announceExit(p)
 			default:
 				if s.announceEntry(p); what == passed {
-					s.announceEnd(p, s.Time+s.h)
+					s.announceExit(p)
 				}
 			}
 		}
@@ -68,13 +68,18 @@ func (s *Stepper) entering(w *scratch, p *pair) (fraction float64, point, normal
 
 func (s *Stepper) announceEntry(p int32) {
 	pair := &s.pairs.All[p]
-	if pair.announced = true; !s.options.Events {
-		return
-	}
-	fraction, point, normal := s.entering(&s.scratch[0], pair)
-	e := s.event(pair, true, s.Time+float64(fraction*s.h))
 	a, b := &s.Bodies[pair.a], &s.Bodies[pair.b]
+	fraction, point, normal := s.entering(&s.scratch[0], pair)
+	pair.announced = true
+	e := s.event(pair, true, s.Time+float64(fraction*s.h))
 	e.Point, e.Normal = point, normal
 	e.Speed = max(0, a.VelocityAt(point.Sub(a.Pose.Position)).Sub(b.VelocityAt(point.Sub(b.Pose.Position))).Dot(normal))
 	s.Events = append(s.Events, e)
+}
+
+// announceExit reports an end at the middle of the lesser body, along the way that the second is leaving.
+func (s *Stepper) announceExit(p int32) {
+	pair := &s.pairs.All[p]
+	pair.parting = twist{angular: s.Bodies[pair.b].Velocity.Sub(s.Bodies[pair.a].Velocity).Unit()}.narrow()
+	s.announceEnd(p, s.Time+s.h)
 }

@@ -17,34 +17,57 @@ func (r *rest) note(b *Body, moved twist, h float64) {
 	}
 }
 
-// mayRest reports whether a body is content to sleep. One that nothing holds must be quite still.
-func (s *Scene) mayRest(b *Body, held bool) bool {
-	switch {
-	case b.NoSleep || b.Kind == Pivoted:
-		return false
-	case b.Kind == Kinematic:
+// isQuiet reports whether a body has no objection to sleep.
+func (s *Scene) isQuiet(b *Body) bool {
+	if b.Kind == Kinematic {
 		return !s.isMoving(b)
 	}
-	return b.rest.time >= restTime && (held || b.Upheld || !s.isMoving(b))
+	return b.Kind == Dynamic && !b.NoSleep && b.rest.time >= restTime
 }
 
-// doze puts to sleep each island whose bodies are all at rest.
+// holds reports whether a body touches or is joined to anything, and whether to anything that is not dynamic.
+func (s *Scene) holds(slot Slot) (some, firm bool) {
+	for p, other := range s.pairsOf.at(slot) {
+		if s.pairs.All[p].touches > 0 {
+			some, firm = true, firm || s.Bodies[other].Kind != Dynamic
+		}
+	}
+	for _, other := range s.jointsOf.at(slot) {
+		some, firm = true, firm || s.Bodies[other].Kind != Dynamic
+	}
+	return some, firm
+}
+
+// doze puts to sleep each island whose bodies are all at rest. Slow motion counts
+// as rest only in a body that something holds; a drifting one would go on for ever.
 func (s *Stepper) doze() {
 	if !s.options.Sleep {
 		return
 	}
 	s.regroup()
 	for _, root := range s.roots {
-		s.islands[root].restless = false
+		is := &s.islands[root]
+		is.restless, is.held, is.still = false, false, true
 	}
 	for _, slot := range s.bound {
-		is := &s.islands[s.islands[slot].root]
-		is.restless = is.restless || !s.mayRest(&s.Bodies[slot], is.held)
+		is := s.islandOf(slot)
+		is.restless = is.restless || !s.isQuiet(&s.Bodies[slot])
+	}
+	for _, slot := range s.bound {
+		if is, b := s.islandOf(slot), &s.Bodies[slot]; !is.restless && b.Kind == Dynamic {
+			touches, firm := s.holds(slot)
+			is.restless, is.held, is.still = !touches && s.isMoving(b), is.held || firm, is.still && !s.isMoving(b)
+		}
 	}
 	from := len(s.Dozed)
 	for _, slot := range s.awake {
 		b := &s.Bodies[slot]
-		if b.Kind == Dynamic && (b.isBound && !s.islands[s.islands[slot].root].restless || !b.isBound && s.mayRest(b, false)) {
+		tired := !b.isBound && s.isQuiet(b) && !s.isMoving(b)
+		if b.isBound {
+			is := s.islandOf(slot)
+			tired = !is.restless && (is.held || is.still)
+		}
+		if tired && b.Kind == Dynamic {
 			s.Dozed = append(s.Dozed, slot)
 		}
 	}
@@ -67,6 +90,7 @@ func (s *Scene) sleep(slot Slot) {
 		s.listPair(p)
 		for id := s.pairs.All[p].first; id != 0; id = s.contacts[id].next {
 			s.graph.Park(id)
+			s.contacts[id].lastPass = s.lastPass
 		}
 	}
 	for j := range s.jointsOf.at(slot) {

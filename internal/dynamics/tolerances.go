@@ -1,7 +1,5 @@
 package dynamics
 
-import "math"
-
 // Time.
 const (
 	// longestPass is the longest step that the solver takes. A longer substep is cut into passes.
@@ -44,7 +42,6 @@ const (
 // Softness.
 const (
 	contactDamping = 5.0 // ratio
-	jointDamping   = 4.0
 	// mostPush is the speed, in m/s, at which overlapping bodies ease apart.
 	mostPush = 3.0
 	// tensionMargin is how many times the explicit limit of stability a jointed body's inertia is kept from.
@@ -58,6 +55,8 @@ const (
 	// slowestBounce is the closing speed, in m/s, below which a contact only stops.
 	// Without it a ball would bounce for ever, ever more often.
 	slowestBounce = 0.1
+	// laneRounding is well above the relative error of the solver's float32.
+	laneRounding = 1e-4
 	// bounceRounds bounds how far a bounce is passed along a row of bodies in one pass.
 	bounceRounds = 16
 	// bounceSweeps bounds the iterations that share an impact among the points of a face.
@@ -71,43 +70,3 @@ const (
 	// restSlops is how many slops a body may wander and still be staying put.
 	restSlops = 2
 )
-
-// effort is how hard the solver works on an island.
-type effort struct {
-	iterations               int
-	contactHertz, jointHertz float64
-}
-
-// efforts grow with the ratio of the heaviest mass in an island to the lightest.
-// A soft constraint yields in proportion to its load over the lighter mass, so a
-// large ratio needs more stiffness, and that is stable only with more iterations.
-var efforts = [...]effort{
-	{1, 50, 60},
-	{2, 65, 90},
-	{4, 80, 150},
-	{8, 100, 200},
-}
-
-// effortFor returns the index in efforts for a ratio of masses.
-func effortFor(ratio float64) uint8 {
-	switch {
-	case ratio < 8:
-		return 0
-	case ratio < 40:
-		return 1
-	case ratio < 300:
-		return 2
-	}
-	return 3
-}
-
-// frequency returns a stiffness in rad/s, eased if the passes have had to grow.
-func frequency(hertz, h float64) float64 { return float64(2 * math.Pi * hertz * min(1, longestPass/h)) }
-
-// softness returns the rate at which a soft constraint closes its error, in 1/s,
-// and the share of a rigid impulse that it keeps (Catto, "Soft Constraints", 2011).
-func softness(omega, damping, h float64) (rate, firm float64) {
-	sum := float64(2*damping) + float64(h*omega)
-	stiffness := float64(h * omega * sum)
-	return omega / sum, stiffness / (1 + stiffness)
-}

@@ -26,6 +26,7 @@ func (s *Scene) setTouching(id solver.ID, on bool) {
 		s.pairs.All[p].touches++
 	} else {
 		s.pairs.All[p].touches--
+		s.notePlace(&s.pairs.All[p], id)
 	}
 	s.unsettle(p)
 }
@@ -81,6 +82,30 @@ func (s *Stepper) announce() {
 	s.unsettled = s.unsettled[:0]
 }
 
+// lesser returns the smaller body of a pair. Points are placed from it, since its arm goes stale more slowly.
+func (s *Scene) lesser(p *pair) *Body {
+	if a := &s.Bodies[p.a]; a.outer < s.Bodies[p.b].outer {
+		return a
+	}
+	return &s.Bodies[p.b]
+}
+
+// place returns a contact's arm from the lesser body, and its normal.
+func (s *Scene) place(p *pair, id solver.ID) (arm, normal geom.Vec3) {
+	batch, lane := s.graph.Lane(id)
+	c := batch.Contact()
+	if s.lesser(p) == &s.Bodies[p.a] {
+		return get(&c.ArmA, lane), get(&c.Normal, lane).Unit()
+	}
+	return get(&c.ArmB, lane), get(&c.Normal, lane).Unit()
+}
+
+// notePlace keeps where a contact is, for the pair's end event.
+func (s *Scene) notePlace(p *pair, id solver.ID) {
+	arm, normal := s.place(p, id)
+	p.parting = twist{arm, normal}.narrow()
+}
+
 func (s *Scene) event(p *pair, began bool, time float64) components.Contact {
 	return components.Contact{Began: began, A: s.Bodies[p.a].Entity, B: s.Bodies[p.b].Entity, Bubble: s.Bubble, Time: time, Sensor: p.sensor}
 }
@@ -90,17 +115,8 @@ func (s *Scene) announceEnd(p int32, time float64) {
 	pair := &s.pairs.All[p]
 	pair.announced = false
 	e := s.event(pair, false, time)
-	a, b := &s.Bodies[pair.a], &s.Bodies[pair.b]
-	if pair.first != 0 {
-		t := s.touchOf(pair.first)
-		e.Point, e.Normal = t.Point, t.Normal
-	} else {
-		// The contact is gone, so the best that can be said is the side of the lesser body that faces the other.
-		e.Normal = b.Pose.Position.Sub(a.Pose.Position).Unit()
-		if e.Point = a.Pose.Position.AddScaled(e.Normal, a.inner); b.outer < a.outer {
-			e.Point = b.Pose.Position.AddScaled(e.Normal, -b.inner)
-		}
-	}
+	parting := widen(&pair.parting)
+	e.Point, e.Normal = s.lesser(pair).Centre().Add(parting.linear), parting.angular.Unit()
 	s.Events = append(s.Events, e)
 }
 
@@ -143,19 +159,16 @@ type Touch struct {
 func (s *Scene) touchOf(id solver.ID) Touch {
 	p := &s.pairs.All[s.contacts[id].pair]
 	batch, lane := s.graph.Lane(id)
-	c := batch.Contact()
-	t := Touch{Other: p.b, Normal: get(&c.Normal, lane).Unit(), Gap: absent}
-	// The arm of the lesser body goes stale more slowly.
-	if a, b := &s.Bodies[p.a], &s.Bodies[p.b]; a.outer < b.outer {
-		t.Point = a.Centre().Add(get(&c.ArmA, lane))
-	} else {
-		t.Point = b.Centre().Add(get(&c.ArmB, lane))
+	arm, normal := s.place(p, id)
+	t, h := Touch{Other: p.b, Point: s.lesser(p).Centre().Add(arm), Normal: normal, Gap: absent}, s.lastPass
+	if s.Bodies[p.b].Asleep || s.Bodies[p.a].Asleep {
+		h = s.contacts[id].lastPass
 	}
 	points := batch.Points(s.graph.Kind(id))
 	for i := range points {
-		t.Gap, t.Force = min(t.Gap, float64(points[i].Gap[lane])), t.Force+float64(points[i].Impulse[lane])/s.lastPass
+		t.Gap, t.Force = min(t.Gap, float64(points[i].Gap[lane])), t.Force+float64(points[i].Impulse[lane])/h
 	}
-	t.Friction = get(&c.Grip, lane).Scale(1 / s.lastPass)
+	t.Friction = get(&batch.Contact().Grip, lane).Scale(1 / h)
 	return t
 }
 

@@ -102,30 +102,79 @@ func (m *manifold) load() value {
 	return sum
 }
 
-// separate stops each point from closing by more than its gap.
+// faceSweeps is how often the points of one manifold are iterated among themselves.
+// One sweep leaves the first point with too much of the load, and that tips a tower.
+const faceSweeps = 3
+
+// unhindered is a speed that no body reaches.
+const unhindered = 1e10
+
+// separate stops each point from closing by more than its gap. The points are
+// iterated on their own small matrix, and the bodies take the result at once.
 func (m *manifold) separate(s stage) {
-	zero, one := m.kernel.Const(0), m.kernel.Const(1)
-	active := m.active().And(m.Frequency.Positive())
-	answerA, answerB := mul(m.A.Linear, m.Normal), mul(m.B.Linear, m.Normal)
-	linear := dot(add(answerA, answerB), m.Normal)
-	for i := range m.points {
-		p := &m.points[i]
-		turnA, turnB := apply(m.A.Angular, p.LeverA), apply(m.B.Angular, p.LeverB)
-		mass := inverse(linear.Add(dot(turnA, p.LeverA)).Add(dot(turnB, p.LeverB)))
-		bias := p.Gap.Max(zero).Mul(m.pass.InvH)
+	zero, one, n := m.kernel.Const(0), m.kernel.Const(1), len(m.points)
+	linear := dot(mul(add(m.A.Linear, m.B.Linear), m.Normal), m.Normal)
+	turnA, turnB := make([]vec, n), make([]vec, n)
+	matrix := make([][4]value, n)
+	// The impulse that a point wants is alone − Σ share·(the change in each other's).
+	alone, share := make([]value, n), make([][4]value, n)
+	for i, p := range m.points {
+		turnA[i], turnB[i] = apply(m.A.Angular, p.LeverA), apply(m.B.Angular, p.LeverB)
+		for j, q := range m.points[:i+1] {
+			matrix[i][j] = linear.Add(dot(turnA[i], q.LeverA)).Add(dot(turnB[i], q.LeverB))
+			matrix[j][i] = matrix[i][j]
+		}
+	}
+	for i, p := range m.points {
+		mass, bias := inverse(matrix[i][i]), p.Gap.Max(zero).Mul(m.pass.InvH)
 		if s == solve {
 			bias = bias.Add(p.Gap.Min(zero).Mul(m.rate).Max(m.pass.MaxPush.Neg()))
 		}
-		impulse := p.Impulse.Sub(mass.Mul(along(m.a, m.b, m.Normal, p.LeverA, p.LeverB).Add(bias)))
-		if s == solve {
-			impulse = impulse.Mul(p.Gap.Positive().Select(one, m.firm))
+		if s == relax {
+			// A point that has not arrived is left to the next pass, which may want to bounce it.
+			bias = p.Gap.Positive().Select(p.Impulse.Positive().Select(bias, zero.Const(unhindered)), bias)
 		}
-		impulse = active.Select(impulse.Max(zero), p.Impulse)
-		change := impulse.Sub(p.Impulse)
-		p.Impulse = impulse
-		m.a = twist{sub(m.a.linear, scale(answerA, change)), sub(m.a.angular, scale(turnA, change))}
-		m.b = twist{add(m.b.linear, scale(answerB, change)), add(m.b.angular, scale(turnB, change))}
+		alone[i] = p.Impulse.Sub(mass.Mul(along(m.a, m.b, m.Normal, p.LeverA, p.LeverB).Add(bias)))
+		if s == solve {
+			firm := p.Gap.Positive().Select(one, m.firm)
+			alone[i], mass = alone[i].Mul(firm), mass.Mul(firm)
+		}
+		for j := range n {
+			share[i][j] = mass.Mul(matrix[i][j])
+		}
 	}
+
+	impulses, changes := make([]value, n), make([]value, n)
+	for sweep := range faceSweeps {
+		for i, p := range m.points {
+			wanted := alone[i]
+			for step := 1; step < n; step++ { // the newest change comes last, so the others need not wait for it
+				if j := (i + step) % n; sweep > 0 || j < i {
+					wanted = wanted.Sub(share[i][j].Mul(changes[j]))
+				}
+			}
+			impulses[i] = wanted.Max(zero)
+			changes[i] = impulses[i].Sub(p.Impulse)
+		}
+	}
+
+	active := m.active().And(m.Frequency.Positive())
+	for i := range m.points {
+		p := &m.points[i]
+		impulse := active.Select(impulses[i], p.Impulse)
+		changes[i], p.Impulse = impulse.Sub(p.Impulse), impulse
+	}
+	total, onA, onB := changes[0], scale(m.points[0].LeverA, changes[0]), scale(m.points[0].LeverB, changes[0])
+	if n == 1 {
+		m.a.angular, m.b.angular = sub(m.a.angular, scale(turnA[0], total)), add(m.b.angular, scale(turnB[0], total))
+	} else {
+		for i := 1; i < n; i++ {
+			p := m.points[i]
+			total, onA, onB = total.Add(changes[i]), add(onA, scale(p.LeverA, changes[i])), add(onB, scale(p.LeverB, changes[i]))
+		}
+		m.turn(onA, onB)
+	}
+	m.push(scale(m.Normal, total))
 }
 
 // slide applies Coulomb friction. One mass serves every direction, so that a

@@ -87,22 +87,40 @@ func jointKernel(name string, s stage, locked, bounded int) *lanes.Kernel {
 
 // solve updates the impulses and returns their changes.
 func (j *joint) solve(s stage) []value {
-	zero := j.kernel.Const(0)
-	errors := make([]value, len(j.rows))
-	for r, row := range j.rows {
-		e := along(j.a, j.b, row.Linear, row.AngularA, row.AngularB)
+	zero, one := j.kernel.Const(0), j.kernel.Const(1)
+	errors, changes := make([]value, len(j.rows)), make([]value, len(j.rows))
+	eliminate := func(r int) {
+		row := j.rows[r]
+		errors[r] = along(j.a, j.b, row.Linear, row.AngularA, row.AngularB)
 		if s == solve {
-			e = e.Add(row.Bias)
+			errors[r] = errors[r].Add(row.Bias)
 		} else if r >= j.locked {
-			e = e.Add(j.bounds[r-j.locked].RestBias)
+			errors[r] = errors[r].Add(j.bounds[r-j.locked].RestBias)
 		}
 		for c := range min(r, j.locked) {
-			e = e.Sub(j.at(r, c).Mul(errors[c]))
+			errors[r] = errors[r].Sub(j.at(r, c).Mul(errors[c]))
 		}
-		errors[r] = e
+	}
+	for r := range j.locked {
+		eliminate(r)
+	}
+	for r := range j.locked {
+		changes[r] = errors[r].Mul(*j.at(r, r)).Neg()
+		if s == solve {
+			// Softness gives up a share of the impulse, less the part that only answers the
+			// bounded rows. Otherwise a limit would lean on a pin that then gave way.
+			load := j.rows[r].Impulse
+			for below := r + 1; below < len(j.rows); below++ {
+				load = load.Add(j.at(below, r).Mul(j.rows[below].Impulse))
+			}
+			changes[r] = changes[r].Mul(j.Firm).Sub(load.Mul(one.Sub(j.Firm)))
+			errors[r] = changes[r].Mul(inverse(*j.at(r, r))).Neg()
+		}
+	}
+	for r := j.locked; r < len(j.rows); r++ {
+		eliminate(r)
 	}
 
-	changes := make([]value, len(j.rows))
 	for i, bound := range j.bounds {
 		r := j.locked + i
 		row, e := &j.rows[r], errors[r]
@@ -121,16 +139,12 @@ func (j *joint) solve(s stage) []value {
 	}
 
 	for r := j.locked - 1; r >= 0; r-- {
-		changes[r] = errors[r].Mul(*j.at(r, r)).Neg()
 		for below := r + 1; below < len(j.rows); below++ {
 			changes[r] = changes[r].Sub(j.at(below, r).Mul(changes[below]))
 		}
 	}
 	for r := range j.locked {
 		row := &j.rows[r]
-		if s == solve {
-			changes[r] = row.Impulse.Add(changes[r]).Mul(j.Firm).Sub(row.Impulse)
-		}
 		changes[r] = j.active().Select(changes[r], zero)
 		row.Impulse = row.Impulse.Add(changes[r])
 	}

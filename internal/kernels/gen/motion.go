@@ -61,23 +61,36 @@ func motionKernel(name string, terms bool) *lanes.Kernel {
 }
 
 // spring solves for the force at the point where the rule reads it. The force
-// moves that point along its own line, so the solution is exact even with a rest length.
+// moves that point along its own line, so even a rest length needs no iteration.
 func (p *particle) spring(pushed lanes.Mask) {
 	s, h := p.Spring, p.step.Dt
 	stiffness, damping := s.Stiffness.Mul(p.perMass).Mul(h), s.Damping.Mul(p.perMass) // (ωh)² and 2ζωh
 	// Beyond ωh = 2, or 2ζωh = 2, the midpoint rule rings from step to step;
 	// symplectic Euler is already far out at ωh = 1.
 	stiff := pushed.Select(p.one, h.Const(4)).Less(stiffness).Or(h.Const(2).Less(damping))
+	// A rest length needs the spring's line to be followed too: ωh times the
+	// travel must stay under half the distance to the anchor.
+	slack, reach := s.RestLength.Positive(), sub(p.Position, s.Anchor)
+	travel := dot(p.before, p.before).Mul(h.Mul(h).Mul(h.Const(4)))
+	stiff = stiff.Or(slack.And(dot(reach, reach).Less(stiffness.Mul(travel))))
 	p.lag = stiff.Select(p.zero, p.lag)
 	ahead := stiff.Select(p.one, p.lag) // how far into the step the spring is read
 
 	mean := add(p.after, scale(sub(p.before, p.after), p.lag))
-	stretch := add(sub(p.Position, s.Anchor), scale(mean, ahead.Mul(h)))
-	slack := s.RestLength.Positive()
-	p.axis = scale(stretch, slack.Select(inverse(dot(stretch, stretch).Sqrt()), p.zero))
-	stretch = sub(stretch, scale(p.axis, s.RestLength))
+	stretch := add(reach, scale(mean, ahead.Mul(h)))
+	perLength := slack.Select(inverse(dot(stretch, stretch).Sqrt()), p.zero)
+	p.axis = scale(stretch, perLength)
+	along := dot(p.axis, mean)
+
+	// The middle of a chord is nearer the anchor than its ends, by a factor of
+	// 1/√(1 + x). Shortening the rest length to match keeps the energy of a swing.
+	// The series saves a root.
+	share := p.lag.Mul(h).Mul(perLength)
+	x := dot(mean, mean).Sub(along.Mul(along)).Mul(share.Mul(share)).Min(p.half)
+	chord := p.one.Sub(x.Mul(p.half.Sub(x.Mul(h.Const(0.375)))))
+	stretch = sub(stretch, scale(p.axis, s.RestLength.Mul(chord)))
 	// With no rest length there is no line to damp along, so all motion is damped.
-	damped := choose(slack, scale(p.axis, dot(p.axis, mean)), mean)
+	damped := choose(slack, scale(p.axis, along), mean)
 
 	p.give = p.one.Div(p.one.Add(stiffness.Mul(ahead).Add(damping).Mul(p.one.Sub(p.lag))))
 	force := add(scale(stretch, s.Stiffness), scale(damped, s.Damping))

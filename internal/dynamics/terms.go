@@ -1,0 +1,96 @@
+package dynamics
+
+import (
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/kernels"
+)
+
+// terms are the spring and the friction of one body, as columns for the kernel of point masses.
+type terms struct {
+	spring   [1]components.Spring // its anchor counts from the centre of mass
+	friction [1]components.Friction
+	capped   [1]components.FrictionForce
+}
+
+// applyTerms begins the substep of a body by the rule of point masses, given its
+// fall. It reports false, and does nothing, if the body has no spring and no friction.
+func (s *Stepper) applyTerms(slot Slot, x *Extras, gain, lag geom.Vec3) bool {
+	var t terms
+	b := &s.Bodies[slot]
+	if s.options.Springs {
+		t.spring[0] = x.Spring
+	}
+	if s.options.Friction {
+		t.friction[0], t.capped[0] = x.Friction, components.FrictionForce(b.Capped)
+	}
+	if t.friction[0].Viscous += x.Damping.Linear / b.InvMass; t == (terms{}) {
+		return false
+	}
+	t.spring[0].Anchor = t.spring[0].Anchor.Sub(b.Pose.Position).Sub(b.Arm)
+
+	support := s.support(slot, &t, gain)
+	step := kernels.Substep{Dt: s.dt, Gravity: kernels.Vec(gain.Add(support).Scale(1 / s.dt)), Ground: kernels.Vec(s.ground.velocity)}
+	if support == (geom.Vec3{}) {
+		end, late := t.move(b, &step)
+		b.Velocity, b.spread, b.lag = end, geom.Vec3{}, late.Add(lag.AddScaled(gain, -0.5))
+		return true
+	}
+
+	// The solver must see the velocity that the body moves with, so the midpoint rule
+	// becomes half a kick now and half after the move. The second half of friction's
+	// could turn back a body that a wall has stopped in between, so that comes at once.
+	if t.friction[0] != (components.Friction{}) || t.capped[0] != (components.FrictionForce{}) {
+		step.Pushed = 1
+	}
+	end, late := t.move(b, &step)
+	if step.Pushed != 0 {
+		late = geom.Vec3{}
+	}
+	// The weight that a spring bears comes with the spring, or the body would hop.
+	borne := gain
+	if sq := gain.LenSq(); sq > 0 && t.spring[0].Stiffness > 0 {
+		borne = gain.Scale(min(max(-support.Dot(gain)/sq, 0), 1))
+	}
+	b.Velocity, b.late = end.Sub(support.Add(borne)).Sub(late), late
+	b.spread, b.lag = borne.Scale(1/float64(s.passes)), geom.Vec3{}
+	return true
+}
+
+// move returns a body's velocity at the end of the substep, and how much less its mean velocity is.
+func (t *terms) move(b *Body, step *kernels.Substep) (end, lag geom.Vec3) {
+	var position [1]components.Position
+	var trail [1]kernels.Trail
+	velocity := [1]components.Velocity{components.Velocity(b.Velocity)}
+	kernels.Move(&kernels.Particles{
+		Position: position[:], Velocity: velocity[:], Trail: trail[:],
+		Body: []components.Body{{Mass: 1 / b.InvMass}}, Force: []components.Force{components.Force(b.Force)},
+		Spring: t.spring[:], Friction: t.friction[:], FrictionForce: t.capped[:],
+	}, step)
+	end = velocity[0].Vec()
+	return end, end.AddScaled(position[0].Vec(), -1/step.Dt)
+}
+
+// support foresees the velocity that constraints will give a body in this substep,
+// since friction must see only the motion that is left once the floor has pushed back.
+// Last substep's reaction stands in for this one's, less any impact in it.
+func (s *Stepper) support(slot Slot, t *terms, fall geom.Vec3) (support geom.Vec3) {
+	b, spring := &s.Bodies[slot], &t.spring[0]
+	push := b.Force.Scale(b.InvMass * s.dt)
+	stretch := spring.Anchor.AddScaled(spring.Anchor.Unit(), -spring.RestLength)
+	pull := stretch.Scale(min(spring.Stiffness*b.InvMass*s.dt, 1/s.dt))
+	if size := b.reaction.Len(); size > 0 {
+		support = b.reaction.Scale(min(1, (fall.Len()+push.Len()+pull.Len())/size))
+	}
+	if t.friction[0].Dry == 0 {
+		return support
+	}
+	// Dry friction that once took a share of the weight would keep it, and have that
+	// much less to hold with. So whatever still presses on a surface is left to the surface.
+	for touch := range s.Touches(slot) {
+		if pressing := fall.Add(push).Add(pull).Add(support).Dot(touch.Normal); pressing > 0 && s.Bodies[touch.Other].Kind != Dynamic {
+			support = support.AddScaled(touch.Normal, -pressing)
+		}
+	}
+	return support
+}
