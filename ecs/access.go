@@ -78,6 +78,9 @@ func (a Accessor[T]) Get(e Entity) *T {
 		if trackers := a.kind.tracked; trackers != 0 && atomic.LoadUint64(&c.stamps.chunks[row>>chunkShift]) != trackers {
 			c.stampChunk(row >> chunkShift)
 		}
+		if l := a.kind.lent; l != nil && !a.store.parallel {
+			l.note(e)
+		}
 		return (*T)(unsafe.Add(c.data, uintptr(row)*unsafe.Sizeof(*new(T))))
 	}()
 }

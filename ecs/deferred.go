@@ -157,6 +157,9 @@ func (s *Store) Settle() {
 		s.restampEverything()
 		s.applyBacklog()
 	}
+	for _, l := range s.lent {
+		l.count = 0
+	}
 	for _, k := range s.relations {
 		for k.relation.writes.Pending() {
 			s.rehomeWritten(k)

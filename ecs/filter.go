@@ -19,6 +19,7 @@ const (
 	testRelated
 	testOptional
 	testReads
+	testCostly
 )
 
 // With keeps only the entities that have a T.
@@ -40,3 +41,7 @@ func Optional[T any]() Filter { return Filter{test: testOptional, typ: reflect.T
 // Reads promises that a query does not write its T, which is then handed out without being stamped.
 // A query panics if T is not one of its types.
 func Reads[T any]() Filter { return Filter{test: testReads, typ: reflect.TypeFor[T]()} }
+
+// Costly says that a query's parallel loops take a microsecond or so for each entity, as they do if they cast
+// rays. They are then spread over the workers from 128 entities up.
+func Costly() Filter { return Filter{test: testCostly} }

@@ -24,6 +24,7 @@ type kind struct {
 	relation        *relation
 	onAdd, onRemove []*observer
 	stage           stage
+	lent            *lent // nil until someone asks
 
 	resource    unsafe.Pointer // nil while there is none
 	resourceBox unsafe.Pointer // where it lives whenever there is one

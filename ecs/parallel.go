@@ -47,6 +47,8 @@ type job struct {
 	ends  []int // task i is spans[ends[i]:ends[i+1]]
 	visit func(span)
 	task  func(worker, task int)
+
+	costly bool // see Costly
 }
 
 // cut divides the tables into tasks of about size rows: large ones are split, at whole chunks, and small ones joined.
@@ -86,7 +88,11 @@ func (q *query) runParallel() {
 	s, j := q.store, &q.job
 	tables := q.begin()
 	s.parallel = true
-	if count := q.Count(); count < minParallelRows || s.runner == nil || s.runner.Size() < 2 {
+	least, leastATask := minParallelRows, minTaskRows
+	if j.costly {
+		least, leastATask = 2*chunkRows, chunkRows
+	}
+	if count := q.Count(); count < least || s.runner == nil || s.runner.Size() < 2 {
 		for i, t := range tables {
 			if t.Len() > 0 {
 				j.visit(span{i, 0, t.Len()})
@@ -96,7 +102,7 @@ func (q *query) runParallel() {
 		if j.task == nil {
 			j.task = j.run
 		}
-		j.cut(tables, max(minTaskRows, count/(tasksPerWorker*s.runner.Size())))
+		j.cut(tables, max(leastATask, count/(tasksPerWorker*s.runner.Size())))
 		s.runner.Run(len(j.ends)-1, j.task)
 	}
 	s.parallel = false

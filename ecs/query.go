@@ -22,6 +22,7 @@ func (q *query) init(s *Store, filters []Filter, types ...reflect.Type) {
 		q.terms = append(q.terms, term{kind: s.component(t)})
 	}
 	for _, f := range filters {
+		q.job.costly = q.job.costly || f.test == testCostly
 		if f.test != testOptional && f.test != testReads {
 			continue
 		}

@@ -54,7 +54,7 @@ func (sel *Selection) reset(s *Store, filters []Filter) {
 			}
 			sel.with = append(sel.with, k)
 			sel.related = append(sel.related, aimed{k, f.target})
-		case testNothing, testOptional, testReads:
+		case testNothing, testOptional, testReads, testCostly:
 		}
 	}
 }

@@ -22,6 +22,7 @@ type Store struct {
 	addObservers int // of all kinds together
 
 	relations   []*kind
+	lent        []*lent
 	sources     [][]*Table // for each target, the tables that point at it; place 0 is never used
 	freeSources []uint32
 	aim         []Entity // scratch: the targets of the table being looked for

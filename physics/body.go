@@ -25,18 +25,6 @@ func MassOf(h ecs.Host, e ecs.Entity) (m Mass, ok bool) {
 	return m, ok
 }
 
-// VelocityAt returns the velocity of the point of an entity that is now at the
-// given place. A static collider has that of the ground, and a conveyor's surface is left out.
-func VelocityAt(h ecs.Host, e ecs.Entity, point geom.Vec3) geom.Vec3 {
-	eng := engine.Of(h)
-	course := eng.CourseOf(e)
-	if spin := eng.Spin.Peek(e); spin != nil && eng.Body.Has(e) {
-		course.Spin = spin.Vec()
-	}
-	mass, _ := MassOf(h, e)
-	return course.Velocity.Add(course.Spin.Cross(point.Sub(course.To.Apply(mass.Center))))
-}
-
 // AddForceAt adds to a dynamic body's Force, and to its Torque what the force
 // gives by acting at point. It does nothing to any other entity.
 func AddForceAt(h ecs.Host, e ecs.Entity, newtons, point geom.Vec3) {

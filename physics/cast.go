@@ -14,6 +14,7 @@ import (
 // Filter narrows a query. The zero Filter takes every collider that is not a sensor.
 type Filter struct {
 	Mask    uint32     // only members of these layers; 0: all
+	Member  uint32     // only colliders whose own mask holds one of these layers; 0: all
 	Ignore  ecs.Entity // usually the one that asks
 	Sensors bool       // take sensors too
 	// Accept, if set, has the last word. It may be asked about colliders that are
@@ -23,8 +24,20 @@ type Filter struct {
 
 func (f *Filter) takes(c *engine.Found) bool {
 	return c.Entity != f.Ignore && (f.Sensors || !c.Sensor) && (f.Mask == 0 || f.Mask&c.Layers.Member != 0) &&
-		(f.Accept == nil || f.Accept(c.Entity))
+		(f.Member == 0 || f.Member&c.Layers.Mask != 0) && (f.Accept == nil || f.Accept(c.Entity))
 }
+
+// FilterFor returns the filter that takes what an entity's Layers let it collide with, and not the entity itself.
+func FilterFor(h ecs.Host, e ecs.Entity) Filter {
+	layers := engine.Of(h).LayersOf(e)
+	f := Filter{Mask: layers.Mask, Member: layers.Member, Ignore: e}
+	if f.Mask == 0 || f.Member == 0 {
+		f.Accept = func(ecs.Entity) bool { return false }
+	}
+	return f
+}
+
+func isFinite(q geom.Quat) bool { return geom.Vec3{X: q.X + q.W, Y: q.Y, Z: q.Z}.IsFinite() }
 
 // Ray is a line from Origin, Length metres along Direction, which need not be of unit length.
 type Ray struct {
@@ -101,7 +114,7 @@ func Raycast(h ecs.Host, r Ray) (Hit, bool) {
 // It panics if the shape is not valid, or is a mesh or a height field.
 func ShapeCast(h ecs.Host, s shape.Shape, rotation geom.Quat, r Ray) (Hit, bool) {
 	length, delta, ok := r.span()
-	if !ok {
+	if !ok || !isFinite(rotation) {
 		return Hit{}, false
 	}
 	search, first := engine.Of(h).Search(r.Bubble), nothingYet()

@@ -5,12 +5,16 @@
 //
 //   - Find colliders: [Raycast], [ShapeCast], [Overlaps], [Closest], narrowed by a [Filter].
 //   - Draw an entity between substeps: [Pose].
-//   - Push a body off centre: [AddForceAt], [AddImpulseAt]. Weigh it: [MassOf].
+//   - Push a body off centre: [AddForceAt], [AddImpulseAt]. Weigh it: [MassOf], [Mobility].
+//   - See where it is going: [MotionOf], [VelocityAt]. Move something of your own as it would fall: [Fall].
+//   - Try impulses on a copy of it: [ResponseOf].
 //   - See what it touches: [Touches]. Refuse a contact: [SetVeto].
 //   - Change the surroundings: [SetGravity], [SetAir].
 //   - Leave local coordinates: [Root], [Absolute].
 //
 // Queries work in any hook, between frames and inside parallel loops. They see a
 // collider that was just spawned or moved, and never change later results. Inside
-// a query's loop, writes made by that same loop may not be seen until it ends.
+// a query's loop, writes made by that same loop may not be seen until it ends. A write
+// through a pointer that is older than an earlier query is seen at once if that pointer
+// is among the last 16 taken of its type, and otherwise when the hook ends.
 package physics

@@ -1,14 +1,11 @@
 package physics
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/shape"
-	"github.com/fulcrum/fulcrum/internal/collide"
 	"github.com/fulcrum/fulcrum/internal/engine"
 )
 
@@ -25,27 +22,27 @@ type Region struct {
 //
 // Distance is the gap between the collider and the shape itself. In overlap it is
 // negative, and moving the shape that far along Normal frees it. A mesh or a compound
-// gives a hit for each direction from which it presses, such as a floor and a wall.
+// gives a hit for each direction from which it presses, such as a floor and a wall, the
+// nearest first. Each hit stands for a plane, and a shape that moves by less than Margin
+// and stays in front of them all touches nothing.
 //
 // It panics if the shape is not valid, or is a mesh or a height field.
 func Overlaps(h ecs.Host, r Region, hits []Hit) []Hit {
-	if !r.Pose.Position.IsFinite() || !(r.Margin >= 0) {
+	if !r.Pose.Position.IsFinite() || !isFinite(r.Pose.Rotation) || !(r.Margin >= 0) {
 		return hits
 	}
 	search := engine.Of(h).Search(r.Bubble)
 	defer search.Close()
 	probe, box := search.Hold("Overlaps", r.Shape, r.Pose)
-	// The least margin lets shapes that just touch be found.
-	approach := collide.Approach{Margin: r.Margin + 1e-9}
-	search.Within(box.Padded(r.Margin), func(c engine.Found) {
+	margin := min(r.Margin, longestRay) + 1e-9 // so that shapes that just touch are found
+	search.Within(box.Padded(margin), func(c engine.Found) {
 		if !r.Filter.takes(&c) {
 			return
 		}
-		manifolds, _ := search.Collide.Contacts(&c.Placed, &probe, &approach)
-		for i := range manifolds {
-			m := &manifolds[i]
-			deepest := slices.MinFunc(m.Points[:m.Count], func(a, b collide.Point) int { return cmp.Compare(a.Gap, b.Gap) })
-			hits = append(hits, Hit{c.Entity, c.Pose.Position.Add(deepest.OnA), m.Normal, deepest.Gap})
+		search.Gaps = search.Collide.Gaps(search.Gaps[:0], &c.Placed, &probe, margin)
+		for i := range search.Gaps {
+			gap := &search.Gaps[i]
+			hits = append(hits, Hit{c.Entity, gap.Point, gap.Normal, gap.Distance})
 		}
 	})
 	return hits

@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"sync"
-
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
@@ -20,19 +18,53 @@ type overlay struct {
 	boxes   broadphase.Set
 
 	// A pointer that a hook took before a query can still be written after it. So
-	// the rows that were stamped last are looked at again by every query, and all
+	// those that were handed out last are looked at again by every query, and all
 	// that a hook stamped are looked at again once it has ended.
 	eager, settled *changes
 	version        uint64
-	open           []ecs.Entity
+	positions      loans[components.Position]
+	rotations      loans[components.Rotation]
+	colliders      loans[components.Collider]
+	layers         loans[components.Layers]
 	used           bool // there has been a query in this hook
 
-	scratch Scratch
-	spare   sync.Pool // of *Scratch, for parallel loops
+	scratch   Scratch
+	searching bool // scratch is in use
+	spares    spares
 }
 
-// openRows is how many of the rows stamped last each query looks at again.
-const openRows = 16
+// loans is what the pointers of one type that were handed out last held at the last query.
+type loans[T comparable] []loan[T]
+
+type loan[T comparable] struct {
+	entity ecs.Entity
+	value  T
+}
+
+// review enters those that have been written since.
+func (l *loans[T]) review(e *Engine, column ecs.Accessor[T]) {
+	for i, entity := range column.Lent() {
+		if i == len(*l) {
+			*l = append(*l, loan[T]{})
+		}
+		if value, seen := column.Peek(entity), &(*l)[i]; value != nil && (seen.entity != entity || seen.value != *value) {
+			*seen = loan[T]{entity, *value}
+			e.overlayOne(entity)
+		}
+	}
+}
+
+func (e *Engine) reviewLoans() {
+	o := &e.overlay
+	o.positions.review(e, e.Position)
+	o.rotations.review(e, e.Rotation)
+	o.colliders.review(e, e.Collider)
+	o.layers.review(e, e.Layers)
+}
+
+func (o *overlay) forgetLoans() {
+	o.positions, o.rotations, o.colliders, o.layers = o.positions[:0], o.rotations[:0], o.colliders[:0], o.layers[:0]
+}
 
 // A Target is a collider as queries see it.
 type Target struct {
@@ -42,14 +74,6 @@ type Target struct {
 	Layers         components.Layers
 	Sensor         bool
 	present        bool
-}
-
-// Scratch is the working memory of one query.
-type Scratch struct {
-	Collide collide.Scratch
-	found   []int32
-	held    collide.Solid
-	busy    bool
 }
 
 func (e *Engine) initOverlay() {
@@ -62,7 +86,7 @@ func (e *Engine) initOverlay() {
 		watch(c, e.Collider)
 		watch(c, e.Layers)
 	}
-	o.spare.New = func() any { return new(Scratch) }
+	e.reviewLoans() // starts the record
 	e.Store.BeforeParallel(e.refreshOverlay)
 }
 
@@ -71,7 +95,8 @@ func (o *overlay) clear() {
 		o.byIndex[o.entries[i].Entity.Index()] = 0
 	}
 	clear(o.entries)
-	o.entries, o.open = o.entries[:0], o.open[:0]
+	o.entries = o.entries[:0]
+	o.forgetLoans()
 	o.boxes.Clear()
 }
 
@@ -90,42 +115,36 @@ func (e *Engine) refreshOverlay() {
 		return
 	}
 	o.used = true
-	for _, entity := range o.open {
-		e.overlayOne(entity)
-	}
 	if o.version != e.Store.Version() {
 		spans := o.eager.take()
 		o.version = e.Store.Version()
 		e.overlayRows(spans)
-		if n := len(spans); n > 0 && spans[n-1].hi-spans[n-1].lo <= openRows {
-			o.open = append(o.open[:0], spans[n-1].table.Entities()[spans[n-1].lo:spans[n-1].hi]...)
-		}
 	}
+	e.reviewLoans()
 	o.boxes.Commit()
 }
 
 func (e *Engine) settleOverlay() {
 	if o := &e.overlay; o.used {
 		e.overlayRows(o.settled.take())
-		o.used, o.open = false, o.open[:0]
+		o.used = false
+		o.forgetLoans()
 	}
 }
 
 func (e *Engine) overlayRows(spans []span) {
 	for _, rows := range spans {
 		for _, entity := range rows.table.Entities()[rows.lo:rows.hi] {
-			if o := &e.overlay; e.overlayOne(entity) && len(o.open) < openRows {
-				o.open = append(o.open, entity)
-			}
+			e.overlayOne(entity)
 		}
 	}
 }
 
-// overlayOne enters an entity if its components differ from what queries would otherwise see, and reports whether they do.
-func (e *Engine) overlayOne(entity ecs.Entity) bool {
+// overlayOne enters an entity if its components differ from what queries would otherwise see.
+func (e *Engine) overlayOne(entity ecs.Entity) {
 	o, proxy := &e.overlay, e.Proxy.Peek(entity)
 	if proxy == nil {
-		return false
+		return
 	}
 	collider := or(e.Collider.Peek(entity), components.Collider{})
 	if e.Fault.Has(entity) {
@@ -134,9 +153,14 @@ func (e *Engine) overlayOne(entity ecs.Entity) bool {
 	now := Target{Entity: entity, Bubble: e.Home(entity), Layers: e.LayersOf(entity), Sensor: collider.Sensor}
 	position, rotation := e.Position.Peek(entity).Vec(), or(e.Rotation.Peek(entity), components.Rotation{}).Quat()
 	at := o.entry(entity)
-	if b := e.BodyOf(entity, proxy); at < 0 && (b == nil && collider.Shape == nil || b != nil && b.Shape == collider.Shape &&
-		b.Sensor == now.Sensor && b.Layers == now.Layers && e.Bubbles[proxy.Bubble].Entity == now.Bubble && isAt(b, position, rotation)) {
-		return false
+	if b := e.BodyOf(entity, proxy); b == nil && collider.Shape == nil || b != nil && b.Shape == collider.Shape &&
+		b.Sensor == now.Sensor && b.Layers == now.Layers && e.Bubbles[proxy.Bubble].Entity == now.Bubble && isAt(b, position, rotation) {
+		// One that has been put back must rank as if nobody had seen it go.
+		if at >= 0 {
+			o.byIndex[entity.Index()] = 0
+			o.boxes.Remove(at)
+		}
+		return
 	}
 
 	var bad problem
@@ -146,7 +170,7 @@ func (e *Engine) overlayOne(entity ecs.Entity) bool {
 		now.Solid, now.Pose, now.present = solid, geom.Pose{Position: position, Rotation: rotation.Unit()}, err == nil
 	}
 	if at >= 0 && o.entries[at] == now {
-		return false
+		return
 	}
 	if at < 0 {
 		for int(entity.Index()) >= len(o.byIndex) {
@@ -162,7 +186,6 @@ func (e *Engine) overlayOne(entity ecs.Entity) bool {
 	} else {
 		o.boxes.Remove(at)
 	}
-	return true
 }
 
 // boxPadding keeps rounding in the test of a box from losing a hit on the shape within it.

@@ -40,17 +40,20 @@ func (e *Engine) Search(bubble ecs.Entity) Search {
 	if b := e.Find(bubble); b != nil {
 		s.bubble, s.scene = b.Entity, b.Scene
 	}
-	if s.pooled = e.Store.InParallel() || s.busy; s.pooled {
-		s.Scratch = e.overlay.spare.Get().(*Scratch)
+	if s.pooled = e.Store.InParallel() || e.overlay.searching; s.pooled {
+		s.Scratch = e.overlay.spares.take()
+	} else {
+		e.overlay.searching = true
 	}
-	s.busy = true
 	return s
 }
 
 // Close ends the search.
 func (s *Search) Close() {
-	if s.busy = false; s.pooled {
-		s.engine.overlay.spare.Put(s.Scratch)
+	if s.pooled {
+		s.engine.overlay.spares.give(s.Scratch)
+	} else {
+		s.engine.overlay.searching = false
 	}
 }
 
