@@ -27,6 +27,7 @@ func (s *Scene) isQuiet(b *Body) bool {
 
 // holds reports whether a body touches or is joined to anything, and whether to anything that is not dynamic.
 func (s *Scene) holds(slot Slot) (some, firm bool) {
+	some, firm = s.Bodies[slot].Upheld, s.Bodies[slot].Upheld
 	for p, other := range s.pairsOf.at(slot) {
 		if s.pairs.All[p].touches > 0 {
 			some, firm = true, firm || s.Bodies[other].Kind != Dynamic
@@ -62,7 +63,7 @@ func (s *Stepper) doze() {
 	from := len(s.Dozed)
 	for _, slot := range s.awake {
 		b := &s.Bodies[slot]
-		tired := !b.isBound && s.isQuiet(b) && !s.isMoving(b)
+		tired := !b.isBound && s.isQuiet(b) && (b.Upheld || !s.isMoving(b))
 		if b.isBound {
 			is := s.islandOf(slot)
 			tired = !is.restless && (is.held || is.still)
