@@ -1,0 +1,92 @@
+package vehicle
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/fulcrum/fulcrum/geom/shape"
+)
+
+var errNoWheels = errors.New("Vehicle.Wheels is empty; give it at least one wheel")
+
+// Validate returns an error that names the first field at fault, or nil.
+func (v *Vehicle) Validate() error {
+	if err := v.validateOwn(); err != nil {
+		return err
+	}
+	for i := range v.Wheels {
+		if err := v.Wheels[i].validate(i); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// rule is what a number must be.
+type rule uint8
+
+const (
+	finite rule = iota
+	notNegative
+	positive
+)
+
+type field struct {
+	name  string
+	value float64
+	rule  rule
+}
+
+// largest keeps every product of the fields finite.
+const largest = 1e15
+
+func (f field) isSound() bool {
+	return math.Abs(f.value) <= largest && (f.rule == finite || f.value > 0 || f.value == 0 && f.rule == notNegative)
+}
+
+func (f field) error(owner string) error {
+	must := [...]string{"finite", "finite and not negative", "finite and positive"}[f.rule]
+	return fmt.Errorf("%s.%s is %v but must be %s", owner, f.name, f.value, must)
+}
+
+// validateOwn checks all but the wheels themselves.
+func (v *Vehicle) validateOwn() error {
+	if len(v.Wheels) == 0 {
+		return errNoWheels
+	}
+	for _, f := range [...]field{
+		{"Throttle", v.Throttle, finite}, {"Steer", v.Steer, finite}, {"Brake", v.Brake, finite}, {"Handbrake", v.Handbrake, finite},
+		{"TopSpeed", v.TopSpeed, notNegative}, {"SteerRate", v.SteerRate, notNegative},
+	} {
+		if !f.isSound() {
+			return f.error("Vehicle")
+		}
+	}
+	return nil
+}
+
+func (w *Wheel) validate(index int) error {
+	name := func() string { return fmt.Sprintf("Vehicle.Wheels[%d]", index) }
+	for _, f := range [...]field{
+		{"Mount.X", w.Mount.X, finite}, {"Mount.Y", w.Mount.Y, finite}, {"Mount.Z", w.Mount.Z, finite},
+		{"Radius", w.Radius, positive}, {"Inertia", w.Inertia, notNegative},
+		{"Travel", w.Travel, notNegative}, {"Stiffness", w.Stiffness, notNegative}, {"Damping", w.Damping, notNegative},
+		{"Steering", w.Steering, finite}, {"Drive", w.Drive, finite}, {"Brake", w.Brake, notNegative}, {"Handbrake", w.Handbrake, notNegative},
+		{"Friction", w.Friction, notNegative}, {"Grip", w.Grip, notNegative}, {"Rolling", w.Rolling, notNegative},
+	} {
+		if !f.isSound() {
+			return f.error(name())
+		}
+	}
+	switch w.Tyre.(type) {
+	case nil:
+	case *shape.Mesh, *shape.HeightField:
+		return fmt.Errorf("%s.Tyre is a mesh or a height field; use a cylinder, a sphere or a hull", name())
+	default:
+		if err := shape.Validate(w.Tyre); err != nil {
+			return fmt.Errorf("%s.Tyre: %w", name(), err)
+		}
+	}
+	return nil
+}
