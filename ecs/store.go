@@ -2,6 +2,7 @@ package ecs
 
 import (
 	"math"
+	"reflect"
 	"sync"
 	"sync/atomic"
 )
@@ -83,6 +84,18 @@ func (s *Store) Components(e Entity) []any {
 		values[i] = t.columns[i].values.Index(row).Interface()
 	}
 	return values
+}
+
+// SetComponent is [Set] for a value whose type is known only at run time, as those of
+// [Store.Components] are. Inside a loop it always waits. It panics if the value is nil or a pointer.
+func (s *Store) SetComponent(e Entity, value any) {
+	s.forbidInParallel("SetComponent", afterTheLoop)
+	k := s.component(reflect.TypeOf(value))
+	if s.Alive(e) {
+		s.waiting.stage(k).assign(value)
+		end := len(s.waiting.cells)
+		s.submit(command{op: opSet, entity: e, lo: end - 1, hi: end})
+	}
 }
 
 // Version changes with every change of structure, and whenever a [Tracker] may have become pending.

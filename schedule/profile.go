@@ -63,6 +63,9 @@ func (s *Scheduler) SetProfiling(on bool) {
 	s.profiling = on
 }
 
+// Profiling reports whether the hooks are being timed.
+func (s *Scheduler) Profiling() bool { return s.profiling }
+
 // Profile returns a Timing for every hook that has been timed, in the order that they run.
 func (s *Scheduler) Profile() []Timing {
 	s.roster.sort()

@@ -15,7 +15,7 @@ func (w *World) Step(elapsed float64) error {
 	if w.closed {
 		return errClosed
 	}
-	return w.scheduler.Step(elapsed)
+	return w.ended(w.scheduler.Step(elapsed))
 }
 
 // Advance runs one frame of exactly that many substeps. It needs a Fixed or Locked clock.
@@ -23,7 +23,7 @@ func (w *World) Advance(substeps int) error {
 	if w.closed {
 		return errClosed
 	}
-	return w.scheduler.Advance(substeps)
+	return w.ended(w.scheduler.Advance(substeps))
 }
 
 // Run steps the world in real time until ctx is done or a frame fails; see [schedule.Scheduler.Run].
@@ -31,7 +31,7 @@ func (w *World) Run(ctx context.Context, pacing schedule.Pacing) error {
 	if w.closed {
 		return errClosed
 	}
-	return w.scheduler.Run(ctx, pacing)
+	return w.scheduler.Run(ctx, w.heard(pacing))
 }
 
 // Time returns the simulated seconds so far.
@@ -60,6 +60,9 @@ func (w *World) Stats() schedule.Stats { return w.scheduler.Stats() }
 
 // SetProfiling starts or stops timing every hook.
 func (w *World) SetProfiling(on bool) { w.scheduler.SetProfiling(on) }
+
+// Profiling reports whether hooks are being timed.
+func (w *World) Profiling() bool { return w.scheduler.Profiling() }
 
 // Profile returns the time taken by each system and phase; see [schedule.Scheduler.Profile].
 func (w *World) Profile() []schedule.Timing { return w.scheduler.Profile() }

@@ -6,7 +6,7 @@
 //   - Extend it: [World.Add]; [World.SetEnabled], [World.Replace], [World.Remove].
 //   - Run it: [World.Step] each frame, [World.Advance] on a server, or [World.Run].
 //   - Slow it down: [World.SetPaused], [World.SetTimeScale], [World.SetClock].
-//   - Watch it: [World.Stats], [World.Profile], [World.SetTrace].
+//   - Watch it: [World.OnFrame], [World.Stats], [World.Profile], [World.SetTrace].
 package world
 
 import (
@@ -47,6 +47,9 @@ type World struct {
 	scheduler *schedule.Scheduler
 	pool      *workers.Pool
 	closed    bool
+
+	listeners []*func(error) // replaced, never edited, so that one can cancel while they are called
+	telling   bool           // they are being called
 }
 
 // New returns a world that holds only its root bubble, with the built-in systems

@@ -5,6 +5,9 @@ import "github.com/fulcrum/fulcrum/geom"
 // GroundShift returns how far the ground moved in the last substep.
 func (s *Scene) GroundShift() geom.Vec3 { return s.groundShift }
 
+// GroundOrigin returns where the point of the ground that began at the origin is now.
+func (s *Scene) GroundOrigin() geom.Vec3 { return s.ground.origin }
+
 // Before returns the pose that a body had when the last substep began.
 func (s *Scene) Before(b *Body) geom.Pose {
 	if b.KeepsToGround() {
