@@ -1,0 +1,69 @@
+// Demo runs the scenes of the gallery without a window.
+//
+//	demo list
+//	demo run marbles --count 5000 --stage level.obj
+//	demo compare spring
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+
+	"github.com/alecthomas/kong"
+)
+
+type cli struct {
+	List    listCommand    `cmd:"" default:"1" help:"List the scenes."`
+	Run     runCommand     `cmd:"" help:"Run a scene, and print its outcome and the time per frame."`
+	Compare compareCommand `cmd:"" help:"Tabulate a scene's outcome at 15, 30, 60 and 144 fps, beside the naive per-frame way."`
+}
+
+// console is what a command is given to work with.
+type console struct {
+	ctx            context.Context // done on Ctrl-C
+	stdout, stderr io.Writer
+}
+
+// The exit statuses.
+const (
+	exitFailed      = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+func main() { os.Exit(run(os.Args[1:], os.Stdout, os.Stderr)) }
+
+// run runs a command line, and returns its exit status.
+func run(args []string, stdout, stderr io.Writer) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C does not wait for the frame to end
+	return console{ctx, stdout, stderr}.run(args)
+}
+
+func (c console) run(args []string) int {
+	helped := false
+	parser := kong.Must(&cli{}, kong.Name("demo"), kong.Description("Runs Fulcrum's scenes."),
+		kong.Writers(c.stdout, c.stderr), kong.Exit(func(int) { helped = true }), kong.WithHyphenPrefixedParameters(true))
+	command, err := parser.Parse(args)
+	if helped {
+		return 0
+	}
+	if err != nil {
+		fmt.Fprintf(c.stderr, "demo: %v\nRun \"demo --help\" for usage.\n", err)
+		return exitUsage
+	}
+	switch err := command.Run(c); {
+	case errors.Is(err, context.Canceled):
+		fmt.Fprintln(c.stderr, "demo: interrupted")
+		return exitInterrupted
+	case err != nil:
+		fmt.Fprintln(c.stderr, "demo:", err)
+		return exitFailed
+	}
+	return 0
+}
