@@ -13,9 +13,14 @@ import (
 // the substeps are running. A dead entity has the zero pose.
 func Pose(h ecs.Host, e ecs.Entity) geom.Pose {
 	eng := engine.Of(h)
-	course, t := eng.CourseOf(e), eng.Timeline
+	course, t := eng.CourseOf(e), *eng.Timeline
+	if t.Running && t.Phase == schedule.PrePhysics {
+		t.Carry = t.CarryIn // nothing has moved yet in this frame
+	} else if t.Running && t.Phase != schedule.PostPhysics {
+		return course.To
+	}
 	lag := t.Lag()
-	if lag == 0 || course.From == course.To || t.Running && t.Phase != schedule.PrePhysics && t.Phase != schedule.PostPhysics {
+	if lag == 0 || course.From == course.To {
 		return course.To
 	}
 	return course.To.Lerp(course.From, lag/t.Dt)

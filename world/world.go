@@ -6,6 +6,8 @@
 //   - Extend it: [World.Add]; [World.SetEnabled], [World.Replace], [World.Remove].
 //   - Run it: [World.Step] each frame, [World.Advance] on a server, or [World.Run].
 //   - Slow it down: [World.SetPaused], [World.SetTimeScale], [World.SetClock].
+//   - Rewind it: [World.Snapshot], [World.Restore]. Compare it: [World.Hash], [Diff].
+//   - Keep it: [World.Save], [World.SaveFile], [World.Load], [World.LoadUntrusted].
 //   - Watch it: [World.OnFrame], [World.Stats], [World.Profile], [World.SetTrace].
 package world
 
@@ -36,6 +38,7 @@ type Config struct {
 	Air     physics.Air    // zero: still air at sea level; only drag models feel it
 	Workers int            // 0: GOMAXPROCS. Results do not depend on it
 	NoSleep bool           // bodies at rest go on being simulated
+	Seed    uint64         // of the world's source of random numbers; see [ecs.Store.Random]
 }
 
 // mostWorkers is far above any real machine's threads.
@@ -47,6 +50,7 @@ type World struct {
 	scheduler *schedule.Scheduler
 	pool      *workers.Pool
 	closed    bool
+	keeping   keeping
 
 	listeners []*func(error) // replaced, never edited, so that one can cancel while they are called
 	telling   bool           // they are being called
@@ -58,8 +62,8 @@ func New(cfg Config) (*World, error) {
 	if cfg.Workers < 0 || cfg.Workers > mostWorkers {
 		return nil, fmt.Errorf("fulcrum: Config.Workers is %d but must be from 1 to %d, or 0 for one a processor", cfg.Workers, mostWorkers)
 	}
-	if !cfg.Gravity.IsFinite() {
-		return nil, fmt.Errorf("fulcrum: Config.Gravity is %v but must be finite", cfg.Gravity)
+	if !(cfg.Gravity.Len() <= engine.Hugest) {
+		return nil, fmt.Errorf("fulcrum: Config.Gravity is %v but must be finite, and at most %v", cfg.Gravity, engine.Hugest)
 	}
 	w := &World{Store: ecs.NewStore(), pool: workers.New(cfg.Workers)}
 	var err error
@@ -68,6 +72,8 @@ func New(cfg Config) (*World, error) {
 	}
 	w.UseRunner(w.pool)
 	w.scheduler.Observe(engine.Install(w.Store, w.pool, engine.State{Gravity: cfg.Gravity, NoSleep: cfg.NoSleep}))
+	w.initKeeping()
+	w.Random().State = cfg.Seed
 	if err := physics.SetAir(w, cfg.Air); err != nil {
 		return nil, err
 	}

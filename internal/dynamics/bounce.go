@@ -152,7 +152,9 @@ func (s *Stepper) deflect(b *Body, change twist, when float64) {
 	case Pivoted:
 		p := &s.Pivots.All[b.pivot]
 		p.free += change.angular.Dot(p.axis)
+		b.detour, b.bounced = b.detour.addScaled(change, -when), true // first, since the limits allow for it
 		s.setPivotSpeed(p, p.free)
+		return
 	default:
 		return
 	}

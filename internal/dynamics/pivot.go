@@ -29,27 +29,32 @@ func (s *Scene) Pivot(slot Slot) *Pivot {
 	return nil
 }
 
-// SetPivot makes a body of kind [Pivoted] a seesaw, or changes it. The body's pose
-// is taken as the neutral one if it is new or if turned is set; otherwise only its position is.
-func (s *Scene) SetPivot(slot, base Slot, seesaw components.Seesaw, turned bool) {
+// SetPivot makes a body of kind [Pivoted] a seesaw, or changes it. The body's position is taken as
+// the neutral one if it has been moved, its rotation if it has been turned, and both if it is new.
+func (s *Scene) SetPivot(slot, base Slot, seesaw components.Seesaw, moved, turned bool) {
 	b := &s.Bodies[slot]
-	neutral := b.Pose
 	if b.pivot == 0 {
-		b.pivot = s.Pivots.add(Pivot{})
-	} else if !turned {
-		neutral.Rotation = b.Pose.Rotation.Mul(geom.AxisAngle(s.Pivot(slot).Axis, -s.Pivot(slot).Angle))
+		b.pivot, moved, turned = s.Pivots.add(Pivot{}), true, true
 	}
 	p := s.Pivot(slot)
-	if p.Slot != slot || p.Base != base || turned || s.pivotPose(p).Position != b.Pose.Position {
-		p.neutral = s.Bodies[base].Pose.Relative(neutral)
+	remounted := p.Base != base
+	here := b.Pose
+	if !turned {
+		here.Rotation = here.Rotation.Mul(geom.AxisAngle(p.Axis, -p.Angle))
 	}
+	here = s.Bodies[base].Pose.Relative(here)
+	if moved || remounted {
+		p.neutral.Position = here.Position
+	}
+	if turned || remounted {
+		p.neutral.Rotation = here.Rotation
+	}
+	tilted := seesaw.Angle != p.Angle || seesaw.Axis != p.Axis
 	p.Seesaw, p.Slot, p.Base = seesaw, slot, base
-	if low, high := p.limits(); p.Angle < low || p.Angle > high {
-		p.Angle = min(max(p.Angle, low), high)
-	}
-	if pose := s.pivotPose(p); pose != b.Pose {
-		s.Place(slot, pose)
-		b.Pose = pose
+	low, high := p.limits()
+	p.Angle = min(max(p.Angle, low), high)
+	if moved || turned || tilted || p.Angle != seesaw.Angle {
+		s.Place(slot, s.pivotPose(p))
 	}
 }
 
@@ -110,8 +115,9 @@ func (s *Stepper) swingPivots() {
 // setPivotSpeed sets a seesaw's speed to as much of the given one as will not take it past a limit in one pass.
 func (s *Stepper) setPivotSpeed(p *Pivot, speed float64) {
 	low, high := p.limits()
-	p.Speed = min(max(speed, (low-p.Angle)/s.h), (high-p.Angle)/s.h)
 	b, base := &s.Bodies[p.Slot], &s.Bodies[p.Base]
+	from := p.Angle + b.detour.angular.Dot(p.axis)
+	p.Speed = min(max(speed, (low-from)/s.h), (high-from)/s.h)
 	b.Velocity, b.Spin = base.VelocityAt(b.Pose.Position.Sub(base.Pose.Position)), base.Spin.AddScaled(p.axis, p.Speed)
 }
 

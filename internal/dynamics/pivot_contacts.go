@@ -73,6 +73,8 @@ func (s *Stepper) gatherRows(p *Pivot, stage kernels.Stage) (shared bool) {
 				} else if gap < 0 {
 					bias = 0
 				}
+				// A plank that has bounced may reach a limit in the same pass, with the body still behind it.
+				bias += r.along(s.Bodies[p.Slot].detour, s.Bodies[other].detour) / s.h
 				push := s.Bodies[other].answerTo(r.b)
 				if k := push.dot(r.b); k > 0 {
 					s.rows = append(s.rows, pivotRow{

@@ -17,6 +17,7 @@ type audit struct {
 	version    uint64
 	faulted    *ecs.Selection
 	found      []finding
+	mended     []ecs.Entity
 	complaints []error // about calls that could not return one
 	problem    problem // here so that it stays off the heap
 }
@@ -94,19 +95,22 @@ func (e *Engine) check(t *schedule.Tick, system string) {
 
 // setAside reports the findings and marks their entities.
 func (e *Engine) setAside(t *schedule.Tick, system string) {
-	for _, f := range e.audit.found {
-		if e.Fault.Has(f.entity) {
-			continue
+	for i := range e.audit.found {
+		if f := &e.audit.found[i]; !e.Fault.Has(f.entity) {
+			e.condemn(t, system, f)
 		}
-		err := f.problem.error()
-		e.Fault.Set(f.entity, components.Fault{Reason: err.Error()})
-		t.Fail(f.entity, &schedule.EntityError{
-			Entity: f.entity, System: system, Phase: e.Timeline.Phase, Step: t.Step, Err: err,
-			Advice: "the entity is frozen until it is set again",
-		})
 	}
 	clear(e.audit.found)
 	e.audit.found = e.audit.found[:0]
+}
+
+func (e *Engine) condemn(t *schedule.Tick, system string, f *finding) {
+	err := f.problem.error()
+	e.Fault.Set(f.entity, components.Fault{Reason: err.Error()})
+	t.Fail(f.entity, &schedule.EntityError{
+		Entity: f.entity, System: system, Phase: e.Timeline.Phase, Step: t.Step, Err: err,
+		Advice: "the entity is frozen until it is set again",
+	})
 }
 
 // blame notes a problem that lies between an entity's components, or between entities. It reports whether there is one.
@@ -117,35 +121,41 @@ func (e *Engine) blame(entity ecs.Entity, p problem) bool {
 	return p.found()
 }
 
-// isSound reports whether nothing at all is wrong with an entity.
-func (e *Engine) isSound(entity ecs.Entity) bool {
+// examine returns the first thing that is wrong with an entity.
+func (e *Engine) examine(entity ecs.Entity) problem {
 	a := &e.audit
 	a.problem = problem{}
 	for i := range a.auditors {
 		if a.auditors[i].entity(entity); a.problem.found() {
-			return false
+			return a.problem
 		}
 	}
 	traits, _ := e.Describe(entity)
-	body, seesaw, joint, place := e.bodyProblem(entity, &traits), e.seesawProblem(entity), e.jointProblem(entity), e.placeProblem(entity)
-	return !body.found() && !seesaw.found() && !joint.found() && !place.found()
+	for _, p := range [...]problem{e.placeProblem(entity), e.bodyProblem(entity, &traits), e.seesawProblem(entity), e.jointProblem(entity)} {
+		if p.found() {
+			return p
+		}
+	}
+	return problem{}
 }
 
-// readmit takes the Fault off each entity that has been mended.
-func (e *Engine) readmit() {
-	if e.audit.faulted == nil {
-		e.audit.faulted = ecs.Select(e.Store, ecs.With[components.Fault]())
-	}
-	mended := e.sync.entities[:0]
-	for _, t := range e.audit.faulted.Tables() {
-		for _, entity := range t.Entities() {
-			if e.isSound(entity) {
-				mended = append(mended, entity)
+// readmit takes the Fault off each entity that has been mended, and reports one in
+// which something else has come to light. No tracker follows these entities' writes,
+// so it looks at all of them in every substep.
+func (e *Engine) readmit(t *schedule.Tick) {
+	a := &e.audit
+	a.mended = a.mended[:0]
+	for _, table := range a.faulted.Tables() {
+		for i, entity := range table.Entities() {
+			switch f := (finding{entity, e.examine(entity)}); {
+			case !f.problem.found():
+				a.mended = append(a.mended, entity)
+			case !f.problem.isNamedBy(e.Fault.PeekColumn(table)[i].Reason):
+				e.condemn(t, "", &f)
 			}
 		}
 	}
-	for _, entity := range mended {
+	for _, entity := range a.mended {
 		e.Fault.Remove(entity)
 	}
-	e.sync.entities = mended
 }

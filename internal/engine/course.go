@@ -23,6 +23,11 @@ func (e *Engine) CourseOf(entity ecs.Entity) Course {
 		c.Velocity = velocity.Vec()
 	}
 	proxy := e.Proxy.Peek(entity)
+	if trail := e.Trail.Peek(entity); proxy != nil && trail != nil && trail.To == pose.Position && trail.From != trail.To {
+		// It has come from another bubble, or off the rails, and no scene knows of that yet.
+		spin := or(e.Spin.Peek(entity), components.Spin{}).Vec()
+		c.From = geom.Pose{Position: trail.From, Rotation: geom.FromRotationVector(spin.Scale(-e.Timeline.Dt)).Mul(pose.Rotation)}
+	}
 	if b := e.BodyOf(entity, proxy); b != nil {
 		rotation := or(e.Rotation.Peek(entity), components.Rotation(b.Pose.Rotation)).Quat()
 		if e.Bubbles[proxy.Bubble].Scene == scene && isAt(b, pose.Position, rotation) {
@@ -43,17 +48,19 @@ func (e *Engine) CourseOf(entity ecs.Entity) Course {
 	return c
 }
 
-// Before returns the pose, and the velocity of the centre of mass, some time
-// before the end of a substep of length dt. It is exact for a steady acceleration and spin.
-func (c *Course) Before(time, dt float64) (pose geom.Pose, velocity geom.Vec3) {
-	from, to := c.From.Rotation.Rotate(c.Centre), c.To.Rotation.Rotate(c.Centre)
-	var bend geom.Vec3
-	if c.From != c.To {
-		bend = c.From.Position.Sub(c.To.Position).Add(from).Sub(to).AddScaled(c.Velocity, dt).Scale(1 / (dt * dt))
-	} else {
-		time = 0
+// Before returns the pose, the velocity of the centre of mass and the spin, some time before the
+// end of a substep of length dt. It is exact for steady accelerations along and about fixed axes.
+func (c *Course) Before(time, dt float64) (pose geom.Pose, velocity, spin geom.Vec3) {
+	if c.From == c.To {
+		return c.To, c.Velocity, c.Spin
 	}
-	pose.Rotation = geom.FromRotationVector(c.Spin.Scale(-time)).Mul(c.To.Rotation)
+	// Each bend is half the acceleration that joins the two ends.
+	from, to := c.From.Rotation.Rotate(c.Centre), c.To.Rotation.Rotate(c.Centre)
+	bend := c.From.Position.Sub(c.To.Position).Add(from).Sub(to).AddScaled(c.Velocity, dt).Scale(1 / (dt * dt))
+	unwound := geom.FromRotationVector(c.Spin.Scale(-dt)).Mul(c.To.Rotation)
+	twist := c.From.Rotation.Mul(unwound.Inverse()).RotationVector().Scale(1 / (dt * dt))
+
+	pose.Rotation = geom.FromRotationVector(twist.Scale(time * time)).Mul(geom.FromRotationVector(c.Spin.Scale(-time))).Mul(c.To.Rotation)
 	pose.Position = c.To.Position.Add(to.Sub(pose.Rotation.Rotate(c.Centre)).AddScaled(c.Velocity.AddScaled(bend, -time), -time))
-	return pose, c.Velocity.AddScaled(bend, -2*time)
+	return pose, c.Velocity.AddScaled(bend, -2*time), c.Spin.AddScaled(twist, -2*time)
 }

@@ -29,12 +29,12 @@ type State struct {
 	Air     Air
 	NoSleep bool
 
-	Bubbles []Bubble // the root first; one whose Scene is nil is vacant
+	Bubbles []Bubble `state:"owned"` // the root first; one whose Scene is nil is vacant
 
-	forces, torques, capped ledgerState
-	gone                    []Proxy      // bodies whose entities have been despawned
-	cut                     []cut        // and likewise joints
-	waiting                 []ecs.Entity // joints that have no bodies to hold yet
+	forces, torques, capped ledgerState  `state:"owned,unhashed"`
+	gone                    []Proxy      `state:"owned"` // bodies whose entities have been despawned
+	cut                     []cut        `state:"owned"` // and likewise joints
+	waiting                 []ecs.Entity `state:"owned"` // joints that have no bodies to hold yet
 }
 
 // Stage is a part of physics that a system switches on, a substep at a time.
@@ -45,16 +45,22 @@ const (
 	Springs Stage = 1 << iota
 	Friction
 	Seesaws
+	Particles
+	Shots
 	bodies
+	arrived // the components stand at the end of the substep
 )
 
 // Engine is the resource that holds everything else: queries, callbacks and scratch space.
 type Engine struct {
+	_ struct{} `state:"scratch"`
+
 	*State
 	Store    *ecs.Store
 	Timeline *schedule.Timeline
 	Pool     *workers.Pool
 	Columns
+	far
 
 	// Veto is the game's say on the contacts of screened colliders.
 	Veto func(dynamics.Candidate) bool
@@ -71,9 +77,9 @@ type Engine struct {
 	stepping               stepping
 	overlay                overlay
 	placed, sprung, linked *ecs.Selection
-	shifters               []func(*Bubble, components.Rebased)
-	rebased                ecs.Sender[components.Rebased]
-	converters             []func(*components.Transferred)
+	particles, shots       *ecs.Selection
+	rebasing               rebasing
+	transfers              transfers
 }
 
 // Install puts an engine into a store, and returns the observer through which the scheduler drives it.
@@ -81,8 +87,10 @@ func Install(store *ecs.Store, pool *workers.Pool, state State) schedule.Observe
 	declare(store)
 	e := ecs.SetResource(store, Engine{
 		State: ecs.SetResource(store, state), Store: store, Timeline: ecs.Resource[schedule.Timeline](store),
-		Pool: pool, Columns: columns(store), rebased: ecs.NewSender[components.Rebased](store),
+		Pool: pool, Columns: columns(store),
 	})
+	e.particles, e.shots = ecs.Select(store, ParticleFilters()...), ecs.Select(store, ecs.With[components.Projectile]())
+	e.initCatalogue()
 	e.initAudit()
 	e.initSync()
 	e.initForces()
@@ -100,11 +108,12 @@ func Install(store *ecs.Store, pool *workers.Pool, state State) schedule.Observe
 		},
 		BeforePhysics: func(t *schedule.Tick) {
 			e.stages = 0
+			e.readmit(t)
 			e.forces.release()
 			e.Sync(t)
 			e.updateFields(t)
 		},
-		AfterPhysics: func(*schedule.Tick) { e.dropUnusedForces() },
+		AfterPhysics: func(*schedule.Tick) { e.sitOut() },
 		AfterSubsteps: func(t *schedule.Tick) {
 			e.forces.endSubsteps()
 			e.seam(t)
@@ -137,9 +146,39 @@ func (e *Engine) seam(t *schedule.Tick) {
 // Enabled reports whether a stage has been switched on in this substep.
 func (e *Engine) Enabled(s Stage) bool { return e.stages&s != 0 }
 
+// Enable switches a stage on for this substep.
+func (e *Engine) Enable(s Stage) { e.stages |= s }
+
 // Switch returns a system that switches a stage on in each substep.
 func (e *Engine) Switch(name string, s Stage) schedule.System {
-	return schedule.System{Name: name, Physics: func(*schedule.Tick) { e.stages |= s }}
+	return schedule.System{Name: name, Physics: func(*schedule.Tick) { e.Enable(s) }}
+}
+
+// sitOut ends the substep for whatever a system that is switched off has left
+// standing, so that its forces do not pile up and it is not drawn moving.
+func (e *Engine) sitOut() {
+	e.forces.force.drop()
+	e.forces.capped.drop()
+	if !e.Enabled(Particles) {
+		e.endTrails(e.particles)
+	}
+	if !e.Enabled(Shots) {
+		e.endTrails(e.shots)
+	}
+	for i := 0; i < len(e.Bubbles) && !e.Enabled(bodies); i++ {
+		if scene := e.Bubbles[i].Scene; scene != nil {
+			scene.SitOut()
+		}
+	}
+}
+
+func (e *Engine) endTrails(tables *ecs.Selection) {
+	for _, t := range tables.Tables() {
+		trails := e.Trail.PeekColumn(t)
+		for i := range trails {
+			trails[i].From = trails[i].To
+		}
+	}
 }
 
 // Spread runs tasks on the workers if they add up to enough to be worth it, and otherwise on the caller.

@@ -106,15 +106,11 @@ func (l *ledger[T]) beginSubsteps() {
 	}
 }
 
-// release posts the frame's forces for this substep. The first substep of a frame
-// begins with the time that earlier frames left over, and gets their impulse for it.
+// release posts the frame's forces for the share of this substep that lies in the
+// frame. The rest is time that earlier frames left over, and comes with their impulse.
 func (l *ledger[T]) release() {
 	t := l.engine.Timeline
-	if t.Index > 0 {
-		l.post(l.frame, 1)
-		return
-	}
-	l.post(l.frame, max(0, 1-t.CarryIn/t.Dt))
+	l.post(l.frame, min(max(float64(t.Index+1)-t.CarryIn/t.Dt, 0), 1))
 	l.post(l.owed, 1/t.Dt)
 	l.owed = l.owed[:0]
 }
@@ -122,11 +118,7 @@ func (l *ledger[T]) release() {
 func (l *ledger[T]) endSubsteps() {
 	t := l.engine.Timeline
 	l.next = l.collect(l.next)
-	if t.Count > 0 {
-		l.owe(t.Carry)
-	} else {
-		l.owe(t.FrameDt)
-	}
+	l.owe(min(t.Carry, t.FrameDt))
 	l.frame = l.frame[:0]
 }
 
@@ -209,16 +201,5 @@ func (l *ledger[T]) take(t *ecs.Table) []T {
 func (l *ledger[T]) drop() {
 	for t := range l.loaded {
 		clear(l.take(t))
-	}
-}
-
-// dropUnusedForces keeps forces from piling up while the system that would apply them is switched off.
-func (e *Engine) dropUnusedForces() {
-	e.forces.force.drop()
-	e.forces.capped.drop()
-	for i := 0; i < len(e.Bubbles) && !e.Enabled(bodies); i++ {
-		if scene := e.Bubbles[i].Scene; scene != nil {
-			scene.DropForces()
-		}
 	}
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/fulcrum/fulcrum/geom"
 )
@@ -14,6 +15,9 @@ const (
 	// largest bounds any other quantity, and smallest one that is divided by. The solver's float32 must hold their products.
 	largest, smallest = 1e24, 1e-15
 )
+
+// Hugest is the bound on a vector, for those that are not components.
+const Hugest = hugest
 
 // A problem is the first thing found wrong with a component. The zero problem is
 // none. It is not yet put into words, since an entity that has been set aside is
@@ -44,6 +48,12 @@ func (p *problem) error() error {
 		return fmt.Errorf("%s is %v", name, p.value)
 	}
 	return fmt.Errorf("%s is %v but must be %s", name, p.value, p.want)
+}
+
+// isNamedBy reports whether the words of an error begin with this problem's component and field.
+func (p *problem) isNamedBy(reason string) bool {
+	rest, ok := strings.CutPrefix(reason, p.component)
+	return ok && strings.HasPrefix(strings.TrimPrefix(rest, "."), p.field)
 }
 
 // The methods below each test a field, and keep the first failure.

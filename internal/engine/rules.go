@@ -2,6 +2,7 @@ package engine
 
 import (
 	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/shape"
 	"github.com/fulcrum/fulcrum/geom/space"
@@ -9,6 +10,7 @@ import (
 
 // initAudit states what each component may hold.
 func (e *Engine) initAudit() {
+	e.audit.faulted = ecs.Select(e.Store, ecs.With[components.Fault]())
 	e.auditMotion()
 	e.auditBodies()
 	e.auditJoints()

@@ -17,6 +17,7 @@ type syncer struct {
 	traits, poses, motions, joints *changes
 	places, bubbles                *changes
 	seesaws                        *ecs.Selection
+	tilts                          ecs.Accessor[tilt]
 	entities, links                []ecs.Entity
 }
 
@@ -50,7 +51,7 @@ func (e *Engine) initSync() {
 	watch(s.poses, e.Rotation)
 	watch(s.motions, e.Velocity)
 	watch(s.motions, e.Spin)
-	s.seesaws = ecs.Select(e.Store, ecs.With[components.Seesaw](), ecs.Without[components.Fault]())
+	e.watchSeesaws()
 	e.watchJoints()
 
 	ecs.OnRemove(e.Store, func(entity ecs.Entity, p *Proxy) {
@@ -67,7 +68,8 @@ func (e *Engine) Sync(t *schedule.Tick) {
 	if s.version == e.Store.Version() {
 		return
 	}
-	e.readmit()
+	e.Stow()
+	e.unswing()
 	e.removeGone()
 	e.syncBubbles()
 	for _, entity := range s.places.entities(s.entities[:0]) {
@@ -173,6 +175,7 @@ func (e *Engine) syncTraits(entity ecs.Entity) {
 	body := e.BodyOf(entity, proxy)
 	if aside := e.Fault.Has(entity); aside || body != nil && proxy.Bubble != bubble.index {
 		if body != nil {
+			e.keepTilt(entity, proxy)
 			e.Bubbles[proxy.Bubble].Scene.Remove(proxy.Slot)
 		}
 		if *proxy, body = (Proxy{}), nil; aside {
@@ -241,40 +244,6 @@ func (e *Engine) syncMotions() {
 			}
 			if b.Kind != dynamics.Static && (velocity != b.Velocity || spin != b.Spin) {
 				scene.SetMotion(proxies[i].Slot, velocity, spin)
-			}
-		}
-	}
-}
-
-func (e *Engine) seesawProblem(entity ecs.Entity) problem {
-	p := problem{component: "Seesaw"}
-	if s := e.Seesaw.Peek(entity); s != nil && !s.Base.IsZero() {
-		p.say(!e.Store.Alive(s.Base), "Base", "is dead")
-		p.say(!or(e.Body.Peek(s.Base), components.Body{}).Kinematic || e.Seesaw.Has(s.Base), "Base", "is not a kinematic body")
-		p.say(e.BubbleOf(s.Base) != e.BubbleOf(entity), "Base", "is in another bubble")
-		p.say(e.Fault.Has(s.Base), "Base", "has been set aside")
-	}
-	return p
-}
-
-func (e *Engine) syncSeesaws() {
-	for _, t := range e.sync.seesaws.Tables() {
-		for i, entity := range t.Entities() {
-			seesaw, proxy := e.Seesaw.PeekColumn(t)[i], e.Proxy.PeekColumn(t)[i]
-			base := or(e.Proxy.Peek(seesaw.Base), Proxy{}).Slot
-			if proxy.Slot == 0 || e.blame(entity, e.seesawProblem(entity)) {
-				continue
-			}
-			scene := e.Bubbles[proxy.Bubble].Scene
-			b, pivot := &scene.Bodies[proxy.Slot], scene.Pivot(proxy.Slot)
-			position, rotation := e.Position.PeekColumn(t)[i].Vec(), e.Rotation.PeekColumn(t)[i].Quat()
-			placed, turned := !isAt(b, position, rotation), !isAt(b, b.Pose.Position, rotation)
-			if placed {
-				scene.Place(proxy.Slot, geom.Pose{Position: position, Rotation: rotation})
-			}
-			if placed || pivot == nil || pivot.Seesaw != seesaw || pivot.Base != base {
-				scene.SetPivot(proxy.Slot, base, seesaw, turned)
-				e.writePivot(scene, scene.Pivot(proxy.Slot))
 			}
 		}
 	}

@@ -17,6 +17,7 @@ func System(h ecs.Host) schedule.System {
 	particles, targets := newParticles(e), newTargets(e)
 	return schedule.System{Name: Name, Physics: func(t *schedule.Tick) {
 		e.Sync(t)
+		e.Enable(engine.Particles)
 		particles.step(t.Dt)
 		targets.steer(t)
 	}}

@@ -10,24 +10,30 @@ import (
 
 // leg is the stretch between two targets that a kinematic body is on.
 type leg struct {
+	_ struct{} `state:"unhashed"` // it depends on where the frames fell
+
 	From, To      geom.Pose
 	Start, Arrive float64           // simulated times; Arrive is 0 for the end of the next substep
 	Seen          components.Target // what Target held when it was last looked at
 	At            geom.Pose         // where physics left the body
 	Known, Moving bool
-	Driven        bool // the body's velocity was set here, and is to be taken back
+	// Driven is set while the body has the Velocity and Spin that were given to it here.
+	Driven         bool
+	Velocity, Spin geom.Vec3
 }
 
 // targets turns each Target into the velocity that gets there on time.
 type targets struct {
 	engine *engine.Engine
 	query  *ecs.Query3[components.Body, components.Target, leg]
+	loose  *ecs.Query1[leg] // of bodies whose Target has been removed
 }
 
 func newTargets(e *engine.Engine) *targets {
 	ecs.PairBrings[components.Body, components.Target](e.Store, leg{})
 	s := &targets{engine: e, query: ecs.NewQuery3[components.Body, components.Target, leg](e.Store,
 		ecs.Reads[components.Body](), ecs.Reads[components.Target](), ecs.Without[components.Fault]())}
+	s.loose = ecs.NewQuery1[leg](e.Store, ecs.Without[components.Target]())
 	e.Seams = append(e.Seams, s.seam)
 	e.Stepped = append(e.Stepped, s.follow)
 	engine.ShiftColumn(e, func(rows []components.Target, r components.Rebased) {
@@ -40,8 +46,23 @@ func newTargets(e *engine.Engine) *targets {
 			l := &rows[i]
 			l.From.Position = l.From.Position.Sub(r.Shift).AddScaled(r.Boost, r.Time-l.Start)
 			l.To.Position = l.To.Position.Sub(r.Shift).AddScaled(r.Boost, r.Time-l.Arrive)
+			l.Velocity = l.Velocity.Sub(r.Boost)
 			l.Seen.Position, l.At.Position = l.Seen.Position.Sub(r.Shift), l.At.Position.Sub(r.Shift)
 		}
+	})
+	engine.Convert(e, func(target *components.Target, t components.Transferred) {
+		*target = components.Target(t.Origin.Mul(geom.Pose(*target)))
+	})
+	engine.Convert(e, func(l *leg, t components.Transferred) {
+		// A point that stands still in the old bubble moves through the new one.
+		then := func(p geom.Pose, wait float64) geom.Pose {
+			return geom.Pose{
+				Position: t.Point(p.Position).AddScaled(t.Velocity(p.Position, geom.Vec3{}), wait),
+				Rotation: geom.FromRotationVector(t.OriginSpin.Scale(wait)).Mul(t.Rotation(p.Rotation)).Unit(),
+			}
+		}
+		l.From, l.To = then(l.From, l.Start-t.Time), then(l.To, max(l.Arrive-t.Time, e.Timeline.Dt))
+		l.Seen, l.At = components.Target(t.Origin.Mul(geom.Pose(l.Seen))), geom.Pose{Position: t.Point(l.At.Position), Rotation: t.Rotation(l.At.Rotation).Unit()}
 	})
 	return s
 }
@@ -58,6 +79,9 @@ func (s *targets) each(visit func(ecs.Entity, *components.Target, *leg)) {
 // seam takes up the targets written for this frame or, once its substeps are over, for the next substep.
 func (s *targets) seam(t *schedule.Tick) {
 	line := s.engine.Timeline
+	if line.FrameDt == 0 {
+		return // a target written during a pause waits for a frame that has time to get there
+	}
 	start, arrive := t.Time+line.CarryIn, t.Time+line.CarryIn+line.FrameDt
 	if line.Phase == schedule.PostPhysics {
 		start, arrive = t.Time, 0
@@ -87,26 +111,42 @@ func (l *leg) notice(pose geom.Pose, target *components.Target, start, arrive fl
 
 // steer gives each body the velocity and spin that take it to its place at the end of this substep.
 func (s *targets) steer(t *schedule.Tick) {
+	s.loose.Each(func(e ecs.Entity, l *leg) {
+		s.halt(e, l)
+		ecs.Remove[leg](t, e)
+	})
 	s.each(func(e ecs.Entity, target *components.Target, l *leg) {
 		pose := s.engine.PoseOf(e)
-		l.notice(pose, target, t.Time, 0)
-		velocity, spin := s.engine.BubbleOf(e).Scene.GroundVelocity(), geom.Vec3{}
-		if !l.Moving && !l.Driven {
+		if l.notice(pose, target, t.Time, 0); !l.Moving {
+			s.halt(e, l)
 			return
 		}
-		if l.Driven = l.Moving; l.Moving {
-			next := l.To
-			// An arrival within rounding of the substep's end is at its end.
-			if end := t.Time + t.Dt; l.Arrive > end+float64(1e-9*t.Dt) {
-				next = l.From.Lerp(l.To, max(0, (end-l.Start)/(l.Arrive-l.Start)))
-			} else {
-				l.Moving = false
-			}
-			velocity = next.Position.Sub(pose.Position).Scale(1 / t.Dt)
-			spin = next.Rotation.Mul(pose.Rotation.Inverse()).RotationVector().Scale(1 / t.Dt)
+		next := l.To
+		// An arrival within rounding of the substep's end is at its end.
+		if end := t.Time + t.Dt; l.Arrive > end+float64(1e-9*t.Dt) {
+			next = l.From.Lerp(l.To, max(0, (end-l.Start)/(l.Arrive-l.Start)))
+		} else if l.Moving = false; l.Arrive != 0 {
+			// Having arrived, it keeps to the ground, which may be moving.
+			next.Position = next.Position.AddScaled(s.engine.BubbleOf(e).Scene.GroundVelocity(), end-l.Arrive)
 		}
-		*s.engine.Velocity.Get(e), *s.engine.Spin.Get(e) = components.Velocity(velocity), components.Spin(spin)
+		l.Driven, l.Velocity = true, next.Position.Sub(pose.Position).Scale(1/t.Dt)
+		l.Spin = next.Rotation.Mul(pose.Rotation.Inverse()).RotationVector().Scale(1 / t.Dt)
+		*s.engine.Velocity.Get(e), *s.engine.Spin.Get(e) = components.Velocity(l.Velocity), components.Spin(l.Spin)
 	})
+}
+
+// halt takes back the motion that steer gave, but not one that the game has written since.
+func (s *targets) halt(e ecs.Entity, l *leg) {
+	if !l.Driven {
+		return
+	}
+	l.Driven = false
+	if v := s.engine.Velocity.Get(e); v != nil && v.Vec() == l.Velocity {
+		*v = components.Velocity(s.engine.BubbleOf(e).Scene.GroundVelocity())
+	}
+	if spin := s.engine.Spin.Get(e); spin != nil && spin.Vec() == l.Spin {
+		*spin = components.Spin{}
+	}
 }
 
 // follow notes where physics has left each body. An idle Target goes along, so that writing any other pose counts.

@@ -33,7 +33,10 @@ func resample(points []point) (c curve) {
 
 // at returns the drag coefficient. Past the table's end it stays level.
 func (c *curve) at(mach float64) float64 {
-	x := float64(min(mach, topMach) * perMach)
+	if !(mach < topMach) {
+		mach = topMach
+	}
+	x := float64(mach * perMach)
 	i := int(x)
 	return c[i] + float64((c[i+1]-c[i])*(x-float64(i)))
 }

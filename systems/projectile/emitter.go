@@ -8,10 +8,19 @@ import (
 	"github.com/fulcrum/fulcrum/schedule"
 )
 
-// trigger is an emitter's state.
+// trigger is an emitter's state. It counts from the last shot, so that a new Interval holds at once.
 type trigger struct {
-	Wait   float64 // until it may fire again, from the start of the next substep
-	Tapped bool    // it was ready and firing in a frame that had no substep
+	Since  float64 // seconds from the last shot to the start of the next substep
+	Fired  bool    // there has been a shot
+	Tapped bool    `state:"unhashed"` // it was ready and firing in a frame that had no substep
+}
+
+// wait returns the time from the start of the next substep until a shot may leave.
+func (t *trigger) wait(interval float64) float64 {
+	if !t.Fired {
+		return 0
+	}
+	return max(interval-t.Since, 0)
 }
 
 type emitters struct {
@@ -39,7 +48,7 @@ func EmitterSystem(h ecs.Host) schedule.System {
 func (s *emitters) latch(t *schedule.Tick) {
 	if line := s.engine.Timeline; t.Count == 0 && line.FrameDt > 0 && line.Phase == schedule.PrePhysics {
 		s.query.Each(func(_ ecs.Entity, m *components.Emitter, state *trigger) {
-			state.Tapped = state.Tapped || m.Firing && state.Wait == 0
+			state.Tapped = state.Tapped || m.Firing && state.wait(m.Interval) == 0
 		})
 	}
 }
@@ -48,22 +57,41 @@ func (s *emitters) step(t *schedule.Tick) {
 	// A shot that is due within rounding of the substep's end belongs to the next.
 	end := float64(t.Dt * (1 - 1e-9))
 	s.query.Each(func(e ecs.Entity, m *components.Emitter, state *trigger) {
-		for ; (m.Firing || state.Tapped) && state.Wait < end; state.Wait += m.Interval {
-			s.fire(e, m, max(state.Wait, 0), t.Dt)
-			state.Tapped = false
+		for m.Firing || state.Tapped {
+			delay := state.wait(m.Interval)
+			if delay >= end {
+				break
+			}
+			s.fire(e, m, delay, t.Dt)
+			*state = trigger{Since: -delay, Fired: true}
 		}
-		if state.Wait -= t.Dt; !m.Firing {
-			state.Wait = max(state.Wait, 0)
-		}
+		state.Since += t.Dt
 	})
 }
 
 // fire spawns a shot as it leaves the muzzle, delay seconds into the substep.
 func (s *emitters) fire(e ecs.Entity, m *components.Emitter, delay, dt float64) {
 	course := s.engine.CourseOf(e)
-	pose, velocity := course.Before(dt-delay, dt)
-	velocity = velocity.Add(course.Spin.Cross(pose.Rotation.Rotate(m.Muzzle.Sub(course.Centre))))
+	pose, velocity, spin := course.Before(dt-delay, dt)
+	if s.engine.Projectile.Has(e) {
+		pose, velocity = s.ahead(e, delay, dt)
+	}
+	velocity = velocity.Add(spin.Cross(pose.Rotation.Rotate(m.Muzzle.Sub(course.Centre))))
 	s.spawn(e, m.Shot, pose.Apply(m.Muzzle), velocity.Add(pose.Rotation.Rotate(m.Launch)), delay)
+}
+
+// ahead returns how an emitter that is itself a projectile, and so has yet to fly, will be after a delay. Drag is left out.
+func (s *emitters) ahead(e ecs.Entity, delay, dt float64) (geom.Pose, geom.Vec3) {
+	pose, velocity, scale := s.engine.PoseOf(e), s.engine.Velocity.Peek(e).Vec(), 1.0
+	if delay == 0 {
+		return pose, velocity
+	}
+	if own := s.engine.GravityScale.Peek(e); own != nil {
+		scale = float64(*own)
+	}
+	gain, lag := s.engine.BubbleOf(e).Scene.Field.FallFor(pose.Position, velocity, scale, delay, dt)
+	pose.Position = pose.Position.AddScaled(velocity.Add(gain).Sub(lag), delay)
+	return pose, velocity.Add(gain)
 }
 
 func (s *emitters) spawn(e ecs.Entity, shot components.Projectile, at, velocity geom.Vec3, delay float64) {

@@ -36,6 +36,7 @@ type hit struct {
 	body          *dynamics.Body
 	slot          dynamics.Slot
 	fraction      float64
+	approach      float64 // the hop along the normal, as the body sees it
 	point, normal geom.Vec3
 	local         geom.Vec3 // the point, in the body's own axes
 }
@@ -56,10 +57,10 @@ func (f *flight) flyUntil(until float64) (hit, bool) {
 		}
 		delta := end.Sub(lag).Scale(h)
 		if first := f.sweep(delta, h); first.body != nil {
-			// The speed changes along the hop, so the share of its time is not quite that of its length.
+			// The true path bows away from the hop's chord, so it meets the surface a little sooner or later.
 			share := first.fraction
-			if sq := delta.LenSq(); sq > 0 {
-				share = min(max(share+float64(share*(1-share)*h*lag.Dot(delta))/sq, 0), 1)
+			if first.approach < 0 {
+				share = min(max(share+float64(share*(1-share)*h*lag.Dot(first.normal))/first.approach, 0), 1)
 			}
 			f.position, f.velocity, f.now = f.position.AddScaled(delta, first.fraction), f.velocity.Lerp(end, share), f.now+float64(share*h)
 			return first, true
@@ -87,10 +88,11 @@ func (f *flight) sweep(delta geom.Vec3, h float64) hit {
 		}
 		shot := collide.Placed{Solid: &ball, Pose: geom.Pose{Position: start.Local(f.position), Rotation: geom.Quat{W: 1}}}
 		target := collide.Placed{Solid: &b.Solid, Pose: geom.Pose{Rotation: geom.Quat{W: 1}}}
-		met, ok := f.scratch.Sweep(&shot, &target, finish.Local(f.position.Add(delta)).Sub(shot.Pose.Position))
+		hop := finish.Local(f.position.Add(delta)).Sub(shot.Pose.Position)
+		met, ok := f.scratch.Sweep(&shot, &target, hop)
 		if ok && (first.body == nil || met.Fraction < first.fraction || met.Fraction == first.fraction && slot < first.slot) {
 			then := start.Lerp(finish, met.Fraction)
-			first = hit{b, slot, met.Fraction, then.Apply(met.Point), then.Rotation.Rotate(met.Normal), met.Point}
+			first = hit{b, slot, met.Fraction, hop.Dot(met.Normal), then.Apply(met.Point), then.Rotation.Rotate(met.Normal), met.Point}
 		}
 		return first.fraction
 	})

@@ -72,6 +72,7 @@ func System(h ecs.Host) schedule.System {
 }
 
 func (s *system) step(t *schedule.Tick) {
+	s.engine.Enable(engine.Shots)
 	s.time, s.dt, s.tasks, s.ends = t.Time, t.Dt, s.tasks[:0], s.ends[:0]
 	rows := 0
 	for _, table := range s.tables.Tables() {

@@ -78,8 +78,11 @@ func (p *particle) spring(pushed lanes.Mask) {
 
 	mean := add(p.after, scale(sub(p.before, p.after), p.lag))
 	stretch := add(reach, scale(mean, ahead.Mul(h)))
-	perLength := slack.Select(inverse(dot(stretch, stretch).Sqrt()), p.zero)
-	p.axis = scale(stretch, perLength)
+	// A point beyond the anchor would be flung out on the far side, so it keeps the old line.
+	beyond := dot(stretch, reach).Less(dot(reach, reach).Mul(h.Const(tiny)))
+	line := choose(beyond, reach, stretch)
+	perLength := slack.Select(inverse(dot(line, line).Sqrt()), p.zero)
+	p.axis = scale(line, perLength)
 	along := dot(p.axis, mean)
 
 	// The middle of a chord is nearer the anchor than its ends, by a factor of
