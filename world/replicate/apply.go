@@ -1,0 +1,76 @@
+package replicate
+
+import (
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/physics"
+	"github.com/fulcrum/fulcrum/world"
+)
+
+// mirror is the world that states were last applied to.
+type mirror struct {
+	world  *world.World
+	tables *ecs.Selection
+}
+
+// Apply corrects a client's own world, whose Time must count as the server's does.
+// Each entity with the [ID] of a body that has news is put where that body has coasted
+// to by the world's time, in whichever bubble it is. A sleeper that is already there,
+// to the precision of the format, is left asleep. Spawning and despawning are the game's.
+//
+// Call it between frames. It returns the number of entities that it wrote.
+func (r *Receiver) Apply(w *world.World) (written int) {
+	if r.mirror.world != w {
+		r.mirror = mirror{w, replicated(w)}
+	}
+	origin := r.format.Origin.At(w.Time())
+	for _, t := range r.mirror.tables.Tables() {
+		if t.Len() == 0 {
+			continue
+		}
+		inward := change(origin, physics.Absolute(w, bubbleOf(w, t)))
+		for i, id := range ecs.Access[ID](w).PeekColumn(t) {
+			at, found := r.find(id)
+			if !found || r.tracks[at].applied {
+				continue
+			}
+			r.tracks[at].applied = true
+			e, newest := t.Entities()[i], &r.tracks[at].states[0]
+			mass, _ := physics.MassOf(w, e)
+			b := newest.after(w.Time()-newest.time, mass.Center)
+			if b = b.through(&inward, b.Pose.Apply(mass.Center)); !r.sleepsAt(w, e, b) {
+				overwrite(w, e, components.Position(b.Pose.Position))
+				overwrite(w, e, components.Rotation(b.Pose.Rotation))
+				overwrite(w, e, components.Velocity(b.Velocity))
+				overwrite(w, e, components.Spin(b.Spin))
+				written++
+			}
+		}
+	}
+	return written
+}
+
+func (r *Receiver) sleepsAt(w *world.World, e ecs.Entity, b Body) bool {
+	if !ecs.Has[components.Asleep](w, e) {
+		return false
+	}
+	position, _ := ecs.Peek[components.Position](w, e)
+	rotation, _ := ecs.Peek[components.Rotation](w, e)
+	motion := physics.MotionOf(w, e)
+	for i, gap := range [vectors]float64{
+		b.Pose.Position.Sub(position.Vec()).Len(), b.Pose.Rotation.Mul(rotation.Quat().Inverse()).RotationVector().Len(),
+		b.Velocity.Sub(motion.Velocity).Len(), b.Spin.Sub(motion.Spin).Len(),
+	} {
+		if gap > r.codec.grid[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// overwrite sets a component if the entity has it.
+func overwrite[T any](w *world.World, e ecs.Entity, value T) {
+	if p := ecs.Get[T](w, e); p != nil {
+		*p = value
+	}
+}

@@ -1,0 +1,12 @@
+// Package replicate sends the bodies of a bubble from a server to its clients, as
+// small packets that may be lost, repeated or reordered. Transport is the game's.
+//
+// States are quantised relative to a path that every machine works out from the
+// time, so no origin is ever negotiated, and each machine may rebase as it likes.
+//
+//   - Agree on the path and the precision: [Format].
+//   - Choose what is sent, and name it: [ID].
+//   - On the server: [NewSender], [Sender.Packets].
+//   - On a client: [NewReceiver], [Receiver.Receive].
+//   - Draw the bodies: [Receiver.Bodies], [Receiver.Body]. Correct a world of your own: [Receiver.Apply].
+package replicate

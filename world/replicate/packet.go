@@ -1,0 +1,114 @@
+package replicate
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"math"
+)
+
+// The layout of a packet is set out in docs/networking.md.
+const (
+	version      = 1
+	headBytes    = 1 + 8 // the version and the time
+	checkBytes   = 4
+	maxCountBits = 31 // no packet has room for 65,535 bodies
+)
+
+// packet is all the bodies whose IDs are from first to last. So it also tells which have gone.
+type packet struct {
+	time        float64
+	first, last ID
+	bodies      []quantised
+}
+
+// codec reads and writes the packets of one grid.
+type codec struct {
+	grid
+	seed uint32 // of the checksum, so that a packet of another grid fails it
+}
+
+func newCodec(g grid) codec {
+	var spacings []byte
+	for _, spacing := range g {
+		spacings = binary.LittleEndian.AppendUint64(spacings, math.Float64bits(spacing))
+	}
+	return codec{g, crc32.ChecksumIEEE(spacings)}
+}
+
+// fill returns the packet that begins at an ID, and has as many of the bodies as fit. One always does.
+func fill(time float64, first ID, bodies []quantised, maxBytes int) packet {
+	room := 8*(maxBytes-headBytes-checkBytes) - naturalSize(uint64(first)) - maxCountBits - 1
+	next := first
+	for i := range bodies {
+		b := &bodies[i]
+		room -= naturalSize(uint64(b.id - next))
+		for _, v := range b.vectors {
+			room -= vectorSize(v)
+		}
+		if room < 0 {
+			return packet{time, first, next - 1, bodies[:i]}
+		}
+		next = b.id + 1
+	}
+	return packet{time, first, math.MaxUint32, bodies}
+}
+
+// encode appends p to out. Its last ID must be the highest there is, or that of its last body.
+func (c *codec) encode(out []byte, p *packet) []byte {
+	start := len(out)
+	w := bitWriter{bytes: binary.LittleEndian.AppendUint64(append(out, version), math.Float64bits(p.time))}
+	w.natural(uint64(p.first))
+	w.natural(uint64(len(p.bodies)))
+	w.write((uint64(p.last)+1)>>32, 1)
+	next := p.first
+	for i := range p.bodies {
+		b := &p.bodies[i]
+		w.natural(uint64(b.id - next))
+		for _, v := range b.vectors {
+			w.vector(v)
+		}
+		next = b.id + 1
+	}
+	w.pad()
+	return binary.LittleEndian.AppendUint32(w.bytes, crc32.Update(c.seed, crc32.IEEETable, w.bytes[start:]))
+}
+
+var (
+	errChecksum  = errors.New("fulcrum: a replication packet fails its checksum: it is damaged, or the sender's Format has another precision")
+	errMalformed = errors.New("fulcrum: a replication packet is malformed; pass each one whole, as Sender.Packets made it")
+)
+
+// decode reads in into p, whose room it reuses.
+func (c *codec) decode(in []byte, p *packet) error {
+	end := len(in) - checkBytes
+	switch {
+	case end <= headBytes:
+		return errMalformed
+	case in[0] != version:
+		return fmt.Errorf("fulcrum: a replication packet is of version %d, and this build reads %d; run one release on every machine", in[0], version)
+	case crc32.Update(c.seed, crc32.IEEETable, in[:end]) != binary.LittleEndian.Uint32(in[end:]):
+		return errChecksum
+	}
+	p.time, p.bodies = math.Float64frombits(binary.LittleEndian.Uint64(in[1:])), p.bodies[:0]
+	r := bitReader{bytes: in[headBytes:end]}
+	first, count, final := r.natural(), r.natural(), r.read(1) == 1
+	next := first
+	for ; count > 0 && !r.failed; count-- {
+		next += r.natural()
+		b := quantised{id: ID(next)}
+		for i := range b.vectors {
+			b.vectors[i] = r.vector()
+		}
+		p.bodies = append(p.bodies, b)
+		next++
+	}
+	if p.first, p.last = ID(first), ID(next-1); final {
+		p.last = math.MaxUint32
+	}
+	if !r.finished() || first >= 1<<32 || next > 1<<32 || !final && next == first || !(math.Abs(p.time) <= math.MaxFloat64) {
+		return errMalformed
+	}
+	return nil
+}
