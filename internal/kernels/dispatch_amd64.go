@@ -14,15 +14,19 @@ func fastest() *backend {
 var avx2 = backend{name: "avx2", batch: &batchAVX2}
 
 // vectorMotion steps as many rows as fill whole vectors, and returns how many that was.
-func vectorMotion(terms bool, table *byte, rows int, params *float64) int {
+func vectorMotion(kernel motionKernel, table *byte, rows int, params *float64) int {
 	rows &^= 3
 	switch {
 	case rows == 0 || !cpu.X86.HasAVX2:
 		return 0
-	case terms:
-		moveAVX2(table, rows, params)
-	default:
+	case kernel == drift:
 		driftAVX2(table, rows, params)
+	case kernel == swing:
+		swingAVX2(table, rows, params)
+	case kernel == pushedSwing:
+		pushedSwingAVX2(table, rows, params)
+	default:
+		moveAVX2(table, rows, params)
 	}
 	return rows
 }

@@ -4,4 +4,4 @@ package kernels
 
 func fastest() *backend { return &plain }
 
-func vectorMotion(bool, *byte, int, *float64) int { return 0 }
+func vectorMotion(motionKernel, *byte, int, *float64) int { return 0 }

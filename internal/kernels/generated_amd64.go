@@ -8,6 +8,12 @@ package kernels
 func driftAVX2(table *byte, rows int, params *float64)
 
 //go:noescape
+func swingAVX2(table *byte, rows int, params *float64)
+
+//go:noescape
+func pushedSwingAVX2(table *byte, rows int, params *float64)
+
+//go:noescape
 func moveAVX2(table *byte, rows int, params *float64)
 
 //go:noescape

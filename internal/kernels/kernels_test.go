@@ -92,7 +92,13 @@ func TestAssemblyAndPlainGoMoveToTheSameBits(t *testing.T) {
 				p.Spring = randomColumn[components.Spring](r, n, false)
 			}
 			if seed&4 != 0 {
-				p.Friction, p.FrictionForce = randomColumn[components.Friction](r, n, false), randomColumn[components.FrictionForce](r, n, true)
+				p.Friction = randomColumn[components.Friction](r, n, false)
+			}
+			if seed&8 != 0 {
+				p.FrictionForce = randomColumn[components.FrictionForce](r, n, true)
+			}
+			for i := 0; i < len(p.Spring) && seed&16 != 0; i++ {
+				p.Spring[i].RestLength = 0
 			}
 			return p
 		}
@@ -103,6 +109,14 @@ func TestAssemblyAndPlainGoMoveToTheSameBits(t *testing.T) {
 		require.Equal(t, bits(slow.Velocity), bits(fast.Velocity))
 		require.Equal(t, bits(slow.Position), bits(fast.Position))
 		require.Equal(t, bits(slow.Trail), bits(fast.Trail))
+
+		// A term that is zero changes nothing, whichever kernel that calls for.
+		if full := particles(); full.Spring != nil && full.FrictionForce == nil {
+			full.FrictionForce = make([]components.FrictionForce, len(full.Spring))
+			Move(&full, &step)
+			require.Equal(t, bits(fast.Velocity), bits(full.Velocity))
+			require.Equal(t, bits(fast.Position), bits(full.Position))
+		}
 	}
 }
 

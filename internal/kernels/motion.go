@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"math"
 	"unsafe"
 
 	"github.com/fulcrum/fulcrum/components"
@@ -63,9 +64,14 @@ func move(p *Particles, step *Substep, vectors bool) {
 		columnOf(p.FrictionForce, n, zero), columnOf(p.Spring, n, zero), columnOf(p.Friction, n, zero),
 	}
 	table := (*byte)(unsafe.Pointer(&columns))
-	terms := p.FrictionForce != nil || p.Spring != nil || p.Friction != nil
+	kernel := p.kernel()
+	// Adding zero turns −0 into 0, the one thing that the kernels would treat differently.
+	shared := *step
+	for _, v := range [...]*layout.Vec[float64]{&shared.Gravity, &shared.Ground} {
+		v.X, v.Y, v.Z = v.X+0, v.Y+0, v.Z+0
+	}
 	if vectors {
-		done := vectorMotion(terms, table, n, &step.Dt)
+		done := vectorMotion(kernel, table, n, &shared.Dt)
 		if n -= done; n == 0 {
 			return
 		}
@@ -73,11 +79,44 @@ func move(p *Particles, step *Substep, vectors bool) {
 			columns[i].base = unsafe.Add(columns[i].base, uintptr(done)*columns[i].stride)
 		}
 	}
-	if terms {
-		moveGo(table, n, &step.Dt)
-	} else {
-		driftGo(table, n, &step.Dt)
+	switch kernel {
+	case drift:
+		driftGo(table, n, &shared.Dt)
+	case swing:
+		swingGo(table, n, &shared.Dt)
+	case pushedSwing:
+		pushedSwingGo(table, n, &shared.Dt)
+	default:
+		moveGo(table, n, &shared.Dt)
 	}
+}
+
+// motionKernel names the kernels, from the one that allows for the fewest terms.
+// They are called by name, since through a table their arguments would escape.
+type motionKernel uint8
+
+const (
+	drift motionKernel = iota
+	swing
+	pushedSwing
+	everything
+)
+
+// kernel returns the quickest kernel that allows for all that acts on the particles.
+func (p *Particles) kernel() motionKernel {
+	var lengths uint64
+	for i := range p.Spring {
+		lengths |= math.Float64bits(p.Spring[i].RestLength)
+	}
+	switch {
+	case lengths != 0 || p.FrictionForce != nil:
+		return everything
+	case p.Spring == nil && p.Friction == nil:
+		return drift
+	case p.Force == nil && p.GravityScale == nil:
+		return swing
+	}
+	return pushedSwing
 }
 
 // Vec converts a vector for a [Substep].

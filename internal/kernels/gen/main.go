@@ -63,7 +63,10 @@ func table(suffix string) string {
 }
 
 func main() {
-	all := []*lanes.Kernel{motionKernel("drift", false), motionKernel("move", true)}
+	all := []*lanes.Kernel{
+		motionKernel("drift", terms{pushed: true}), motionKernel("swing", terms{sprung: true}),
+		motionKernel("pushedSwing", terms{pushed: true, sprung: true}), motionKernel("move", terms{true, true, true}),
+	}
 	for _, k := range kinds {
 		all = append(all, k.kernels()...)
 	}

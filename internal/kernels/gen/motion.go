@@ -20,6 +20,7 @@ import (
 type particle struct {
 	layout.Particle[value]
 	step layout.Substep[value]
+	terms
 
 	zero, half, one value
 	perMass         value // h/m
@@ -31,26 +32,38 @@ type particle struct {
 	give value
 }
 
-// motionKernel returns the step of a bare point mass, or with terms, of one
-// that may have a Spring, a Friction and a FrictionForce.
-func motionKernel(name string, terms bool) *lanes.Kernel {
-	p := &particle{}
+// terms is what a kernel allows for. One that leaves a term out is quicker, and
+// gives the same bits as one that finds it zero.
+type terms struct {
+	pushed bool // Force and GravityScale
+	sprung bool // Friction, and a Spring with no rest length
+	all    bool // a rest length and FrictionForce too
+}
+
+// motionKernel returns the step of a point mass.
+func motionKernel(name string, t terms) *lanes.Kernel {
+	p := &particle{terms: t}
 	k := lanes.NewColumnKernel(name, &p.step, &p.Particle)
 	p.zero, p.half, p.one = k.Const(0), k.Const(0.5), k.Const(1)
 	h := p.step.Dt
 
 	p.perMass = h.Div(p.Body.Mass.Positive().Select(p.Body.Mass, p.one))
-	pushed := dot(p.Force, p.Force).Add(p.step.Pushed).Positive()
+	pushed, kick := p.step.Pushed.Positive(), scale(p.step.Gravity, h)
+	if t.pushed {
+		pushed = dot(p.Force, p.Force).Add(p.step.Pushed).Positive()
+		kick = add(scale(p.step.Gravity, p.GravityScale.Mul(h)), scale(p.Force, p.perMass))
+	}
 	p.lag = pushed.Select(p.zero, p.half)
-	kick := add(scale(p.step.Gravity, p.GravityScale.Mul(h)), scale(p.Force, p.perMass))
 
 	start, end := p.Velocity, add(p.Velocity, kick)
-	if terms {
+	if t.sprung {
 		p.before = sub(start, p.step.Ground)
 		p.after = add(p.before, kick)
 		p.spring(pushed)
 		p.friction()
-		p.cappedForce()
+		if t.all {
+			p.cappedForce()
+		}
 		end = add(p.after, p.step.Ground)
 	}
 	p.Trail.From = p.Position
@@ -68,16 +81,30 @@ func (p *particle) spring(pushed lanes.Mask) {
 	// Beyond ωh = 2, or 2ζωh = 2, the midpoint rule rings from step to step;
 	// symplectic Euler is already far out at ωh = 1.
 	stiff := pushed.Select(p.one, h.Const(4)).Less(stiffness).Or(h.Const(2).Less(damping))
-	// A rest length needs the spring's line to be followed too: ωh times the
-	// travel must stay under half the distance to the anchor.
-	slack, reach := s.RestLength.Positive(), sub(p.Position, s.Anchor)
-	travel := dot(p.before, p.before).Mul(h.Mul(h).Mul(h.Const(4)))
-	stiff = stiff.Or(slack.And(dot(reach, reach).Less(stiffness.Mul(travel))))
+	reach := sub(p.Position, s.Anchor)
+	if p.all {
+		// A rest length needs the spring's line to be followed too: ωh times the
+		// travel must stay under half the distance to the anchor.
+		travel := dot(p.before, p.before).Mul(h.Mul(h).Mul(h.Const(4)))
+		stiff = stiff.Or(s.RestLength.Positive().And(dot(reach, reach).Less(stiffness.Mul(travel))))
+	}
 	p.lag = stiff.Select(p.zero, p.lag)
 	ahead := stiff.Select(p.one, p.lag) // how far into the step the spring is read
 
 	mean := add(p.after, scale(sub(p.before, p.after), p.lag))
 	stretch := add(reach, scale(mean, ahead.Mul(h)))
+	damped := mean // with no rest length there is no line to damp along
+	if p.all {
+		stretch, damped = p.alongLine(reach, stretch, mean)
+	}
+	p.give = p.one.Div(p.one.Add(stiffness.Mul(ahead).Add(damping).Mul(p.one.Sub(p.lag))))
+	force := add(scale(stretch, s.Stiffness), scale(damped, s.Damping))
+	p.after = sub(p.after, scale(force, p.perMass.Mul(p.give)))
+}
+
+// alongLine finds the axis of a spring that has a rest length, and returns its stretch and the motion that it damps.
+func (p *particle) alongLine(reach, stretch, mean vec) (beyondRest, damped vec) {
+	s, h, slack := p.Spring, p.step.Dt, p.Spring.RestLength.Positive()
 	// A point beyond the anchor would be flung out on the far side, so it keeps the old line.
 	beyond := dot(stretch, reach).Less(dot(reach, reach).Mul(h.Const(tiny)))
 	line := choose(beyond, reach, stretch)
@@ -91,21 +118,18 @@ func (p *particle) spring(pushed lanes.Mask) {
 	share := p.lag.Mul(h).Mul(perLength)
 	x := dot(mean, mean).Sub(along.Mul(along)).Mul(share.Mul(share)).Min(p.half)
 	chord := p.one.Sub(x.Mul(p.half.Sub(x.Mul(h.Const(0.375)))))
-	stretch = sub(stretch, scale(p.axis, s.RestLength.Mul(chord)))
-	// With no rest length there is no line to damp along, so all motion is damped.
-	damped := choose(slack, scale(p.axis, along), mean)
-
-	p.give = p.one.Div(p.one.Add(stiffness.Mul(ahead).Add(damping).Mul(p.one.Sub(p.lag))))
-	force := add(scale(stretch, s.Stiffness), scale(damped, s.Damping))
-	p.after = sub(p.after, scale(force, p.perMass.Mul(p.give)))
+	return sub(stretch, scale(p.axis, s.RestLength.Mul(chord))), choose(slack, scale(p.axis, along), mean)
 }
 
 // answer returns the change of velocity that a newton along v makes in this
 // substep, given the square of v's length.
 func (p *particle) answer(v vec, square value) value {
+	if !p.all {
+		return p.perMass.Mul(p.give)
+	}
 	along := dot(v, p.axis)
-	share := p.Spring.RestLength.Positive().Select(along.Mul(along).Mul(inverse(square)), p.one)
-	return p.perMass.Mul(p.one.Sub(share.Mul(p.one.Sub(p.give))))
+	share := along.Mul(along).Mul(inverse(square))
+	return p.perMass.Mul(p.Spring.RestLength.Positive().Select(p.one.Sub(share.Mul(p.one.Sub(p.give))), p.give))
 }
 
 // friction scales the velocity down, and so can never reverse it. Viscous decay

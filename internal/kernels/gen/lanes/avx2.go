@@ -92,7 +92,6 @@ func pick[T any](l *lowering, single, double T) T {
 	return single
 }
 
-
 func withImmediate(op func(...operand.Op), immediate uint8) func(...operand.Op) {
 	return func(o ...operand.Op) { op(append([]operand.Op{operand.U8(immediate)}, o...)...) }
 }
