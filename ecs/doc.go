@@ -14,7 +14,9 @@
 //	react to arrivals, departures  OnAdd, OnRemove, Brings, PairBrings
 //	find what was written          Track, Store.Version
 //	work on whole tables           Select, Accessor.Column, Accessor.PeekColumn
-//	host a store                   Store.Settle, Store.BeginSubstep, Store.UseRunner
+//	draw random numbers            Store.Random
+//	name a type in saved files     Register
+//	host a store                   Store.Settle, Store.AfterLoops, Store.BeginSubstep, Store.UseRunner
 //
 // # Changes of structure
 //

@@ -16,6 +16,7 @@ type channel[T any] struct {
 
 	held     []timed[T] // by step, then in the order of emission
 	released int        // how many of held have been delivered
+	flat     []T        // scratch: the events of held, for an image
 }
 
 type timed[T any] struct {
@@ -27,6 +28,7 @@ type timed[T any] struct {
 type releaser interface {
 	// release delivers the events held for steps up to this one, and returns the next step that has any.
 	release(step uint64) (due uint64)
+	imaged
 }
 
 // knownChannel returns the channel of T, or nil if there is none yet. It only reads.
@@ -102,6 +104,11 @@ func Unread[T any](h Host, f func(*T)) {
 	c := knownChannel[T](s)
 	if c == nil {
 		return
+	}
+	for _, r := range c.readers {
+		for i := r.keptRead; i < len(r.kept); i++ {
+			f(&r.kept[i])
+		}
 	}
 	for i := c.passed(); i < len(c.events); i++ {
 		f(&c.events[i])

@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/fulcrum/fulcrum/internal/state"
 )
 
 // kind is all that a store knows about one Go type, as a component, a resource and an event.
@@ -29,6 +31,9 @@ type kind struct {
 	resource    unsafe.Pointer // nil while there is none
 	resourceBox unsafe.Pointer // where it lives whenever there is one
 	channel     releaser       // a *channel of this type
+
+	plan        *state.Plan // nil until a snapshot needs it
+	openChannel func()      // of a registered type, whose events may arrive in a save
 }
 
 // column returns the column of k in the table with that id, or nil.

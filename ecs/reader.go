@@ -15,6 +15,9 @@ type Reader[T any] struct {
 	name    string
 	watcher bool
 	closed  bool
+
+	kept     []T // what a watcher had yet to read when the store was restored
+	keptRead int
 }
 
 // NewReader returns a reader for game logic: its place in the events is part of the world's state, under that
@@ -47,7 +50,7 @@ func (r *Reader[T]) read(yield func(T) bool) {
 	c := r.channel
 	c.store.forbidInParallel("Read", "read the events before the loop")
 	end := c.end()
-	if r.next == end {
+	if !r.readKept(yield) || r.next == end {
 		return
 	}
 	for r.next < end && !r.closed {

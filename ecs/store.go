@@ -40,6 +40,8 @@ type Store struct {
 	parallel       bool
 	mu             sync.Mutex // guards the little that a parallel loop's callbacks change lazily
 
+	keeper keeper
+
 	channels []releaser
 	begun    uint64 // substeps below this have begun
 	due      uint64 // the earliest substep for which an event is held
@@ -64,6 +66,7 @@ func NewStore() *Store {
 	}
 	s.kinds.rehash(64)
 	s.empty = s.archetypeOf(nil)
+	s.initKeeper()
 	return s
 }
 

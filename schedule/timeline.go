@@ -5,22 +5,23 @@ package schedule
 // it. Everything that describes a frame is set before that frame's PrePhysics.
 type Timeline struct {
 	Time float64 // simulated seconds; moves on between Physics and PostSubstep, as does Step
-	Dt   float64 // of the current or last substep
+	Dt   float64 `state:"unhashed"` // of the current or last substep
 
 	// Of the current or last frame: the remainder that it leaves, the one that it
 	// began with, and its time. CarryIn + FrameDt = Count·Dt + Carry.
-	Carry, CarryIn, FrameDt float64
+	Carry, CarryIn, FrameDt float64 `state:"unhashed"`
 
-	Frame, Step  uint64 // frames and substeps finished so far
-	Index, Count int    // as in [Tick]
-	Phase        Phase  // the current or last one
-	Running      bool   // inside Step or Advance
-	Interpolated bool   // the last frame that moved time was a Step on a Fixed clock
+	Frame        uint64 `state:"unhashed"` // frames finished so far
+	Step         uint64 // and substeps
+	Index, Count int    `state:"unhashed"` // as in [Tick]
+	Phase        Phase  `state:"unhashed"` // the current or last one
+	Running      bool   `state:"unhashed"` // inside Step or Advance
+	Interpolated bool   `state:"unhashed"` // the last frame that moved time was a Step on a Fixed clock
 
 	// The Time and Step at which Dt last changed. Time is counted from them by one
 	// product, so it neither drifts nor depends on where the frames fell.
-	BaseTime float64
-	BaseStep uint64
+	BaseTime float64 `state:"unhashed"`
+	BaseStep uint64  `state:"unhashed"`
 }
 
 // Lag returns how many seconds behind Time a drawn pose lies. Under [Fixed] the

@@ -84,7 +84,11 @@ func checkedPose(p geom.Pose) (geom.Pose, error) {
 	if size > 2 || size > 0 && size < 0.25 { // keeps the squares in range
 		q = geom.Quat{X: q.X / size, Y: q.Y / size, Z: q.Z / size, W: q.W / size}
 	}
-	p.Rotation = q.Unit()
+	// Normalising twice may move the last bit, and a compound built from another's parts must equal it.
+	if sq := float64(q.X*q.X) + float64(q.Y*q.Y) + float64(q.Z*q.Z) + float64(q.W*q.W); math.Abs(sq-1) > 0x1p-49 {
+		q = q.Unit()
+	}
+	p.Rotation = q
 	return p, nil
 }
 

@@ -1,24 +1,24 @@
 package engine
 
 import (
-	"slices"
-
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/geom/shape"
 	"github.com/fulcrum/fulcrum/geom/space"
 	"github.com/fulcrum/fulcrum/internal/dynamics"
 )
 
 // Bubble is the engine's side of a Bubble component.
 type Bubble struct {
-	Entity ecs.Entity
-	Scene  *dynamics.Scene
-	Path   space.Path // the last valid one
-	index  int32
-	shaken bool // its sleepers are to wake
-	// restingUnder is the fall, and restingSpin the spin, that the sleepers came to rest with.
-	restingUnder, restingSpin geom.Vec3
+	Entity   ecs.Entity
+	Scene    *dynamics.Scene `state:"inner"`
+	Path     space.Path      // the last valid one
+	Dominant ecs.Entity      // the attractor whose sphere of influence it is in, while there are several
+	index    int32
+	shaken   bool // its sleepers are to wake
+	// The sleepers came to rest with the spin restingSpin, and the weight restingUnder at the ground's point restingAt.
+	restingAt, restingUnder, restingSpin geom.Vec3
 }
 
 // home is the component that finds a bubble's place in State.Bubbles.
@@ -27,17 +27,39 @@ type home struct{ index int32 }
 func (e *Engine) initBubbles() {
 	root := e.Store.Spawn(components.Bubble{})
 	e.Bubbles = []Bubble{{Entity: root, Scene: dynamics.NewScene(root)}}
-	e.sync.bubbles = newChanges(e.Store, ecs.Without[components.Fault]())
+	e.sync.bubbles = newChanges(e.Store)
 	watch(e.sync.bubbles, e.Bubble)
 	e.stepping.attractors = ecs.Select(e.Store, ecs.With[components.Attractor](), ecs.Without[components.Fault]())
+	ecs.OnRemove(e.Store, e.burst)
+	e.initFar()
+	e.initTransfers()
+	e.auditSpace()
+}
 
-	// The world cannot be without its root, and a game that despawns everything does not mean to lose its place.
-	ecs.OnRemove(e.Store, func(entity ecs.Entity, b *components.Bubble) {
-		if root := &e.Bubbles[0]; entity == root.Entity {
-			root.Entity = e.Store.Spawn(*b)
-			root.Scene.Bubble = root.Entity
+// burst hands what is in a bubble that is going over to the root.
+func (e *Engine) burst(bubble ecs.Entity, b *components.Bubble) {
+	root := e.Root()
+	var members []ecs.Entity
+	for _, t := range ecs.Select(e.Store, ecs.Related[components.In](bubble)).Tables() {
+		for _, entity := range t.Entities() {
+			if e.ChunkCopy.Has(entity) {
+				e.Store.Despawn(entity)
+			} else {
+				members = append(members, entity)
+			}
 		}
-	})
+	}
+	if bubble != root.Entity {
+		e.Move(members, bubble, root.Entity)
+		return
+	}
+	// The world cannot be without its root, and a game that despawns everything does not mean to lose its place.
+	root.Path = e.PathOf(bubble)
+	root.Entity = e.Store.Spawn(*b)
+	root.Scene.Bubble = root.Entity
+	for _, entity := range members {
+		e.In.Remove(entity)
+	}
 }
 
 // Root returns the root bubble.
@@ -47,7 +69,7 @@ func (e *Engine) Root() *Bubble { return &e.Bubbles[0] }
 // A bubble that has just been spawned is not found until the next substep.
 // The pointer is valid until then too.
 func (e *Engine) Find(bubble ecs.Entity) *Bubble {
-	if bubble.IsZero() {
+	if bubble.IsZero() || bubble == e.Root().Entity {
 		return e.Root()
 	}
 	if h := e.home.Peek(bubble); h != nil && int(h.index) < len(e.Bubbles) && e.Bubbles[h.index].Entity == bubble {
@@ -55,6 +77,9 @@ func (e *Engine) Find(bubble ecs.Entity) *Bubble {
 	}
 	return nil
 }
+
+// Index returns the bubble's place in State.Bubbles.
+func (b *Bubble) Index() int { return int(b.index) }
 
 // Home returns the entity of the bubble that an entity is in.
 func (e *Engine) Home(entity ecs.Entity) ecs.Entity {
@@ -77,42 +102,80 @@ func (e *Engine) findOrRoot(bubble ecs.Entity) *Bubble {
 	return e.Root()
 }
 
+// FocusOf returns a bubble's focus, if it has one that is in it and fit to be followed.
+func (e *Engine) FocusOf(bubble ecs.Entity) (ecs.Entity, bool) {
+	b := e.Bubble.Peek(bubble)
+	if b == nil || !e.Position.Has(b.Focus) || e.Fault.Has(b.Focus) || e.Rails.Has(b.Focus) || e.Home(b.Focus) != bubble {
+		return ecs.Entity{}, false
+	}
+	return b.Focus, true
+}
+
+const offCourse = "gives a state that is NaN, infinite or past space.Range"
+
+// auditSpace states what the components of large worlds may hold.
+func (e *Engine) auditSpace() {
+	course := func(p *problem, path space.Path) {
+		if space.Validate(path) == nil {
+			p.say(!StateAt(path, e.Now()).Valid(), "Path", offCourse)
+		}
+	}
+	auditEach(e, func(p *problem, b *components.Bubble) {
+		course(p, b.Path)
+		if p.nonNegative("Reach", b.Reach); b.Auto {
+			p.positive("Reach", b.Reach)
+		}
+	})
+	auditEach(e, func(p *problem, a *components.Attractor) {
+		course(p, a.Path)
+		p.nonNegative("Influence", a.Influence)
+		p.nonNegative("Radius", a.Radius)
+		p.nonNegative("Ceiling", a.Ceiling)
+	})
+	auditEach(e, func(p *problem, r *components.Rails) { p.wrap("Path", space.Validate(r.Path)) })
+	auditEach(e, func(p *problem, c *components.Chunk) {
+		p.wrap("Shape", shape.Validate(c.Shape))
+		p.say(!c.Position.Valid(), "Position", "is NaN or past space.Range")
+		p.rotation("Rotation", c.Rotation)
+		p.say(!c.Planet.IsZero() && !e.Attractor.Has(c.Planet), "Planet", "is not an Attractor")
+	})
+}
+
 func (e *Engine) placeProblem(entity ecs.Entity) problem {
+	if p := e.railsProblem(entity); p.found() {
+		return p
+	}
 	p := problem{component: "In"}
 	p.say(!e.Bubble.Has(e.Home(entity)), "Bubble", "is not a bubble")
 	return p
 }
 
-// syncBubbles gives each new bubble a scene, and takes up the paths of all that were written.
+// syncBubbles gives each new bubble a scene, and takes up the paths of all that were
+// written. One that has been set aside has a scene too, or its bodies would meet the root's.
 func (e *Engine) syncBubbles() {
+	vacant := 0
 	for _, entity := range e.sync.bubbles.entities(e.sync.entities[:0]) {
 		b := e.Find(entity)
 		if b == nil {
-			at := slices.IndexFunc(e.Bubbles, func(b Bubble) bool { return b.Scene == nil })
-			if at < 0 {
-				at, e.Bubbles = len(e.Bubbles), append(e.Bubbles, Bubble{})
+			for vacant < len(e.Bubbles) && e.Bubbles[vacant].Scene != nil {
+				vacant++
 			}
-			b, *e.home.Peek(entity) = &e.Bubbles[at], home{int32(at)}
-			*b = Bubble{Entity: entity, Scene: dynamics.NewScene(entity), index: int32(at)}
+			if vacant == len(e.Bubbles) {
+				e.Bubbles = append(e.Bubbles, Bubble{})
+			}
+			b, *e.home.Peek(entity) = &e.Bubbles[vacant], home{int32(vacant)}
+			*b = Bubble{Entity: entity, Scene: dynamics.NewScene(entity), index: int32(vacant)}
 		}
-		b.Path = e.Bubble.Peek(entity).Path
+		b.Path = e.PathOf(entity)
 	}
 }
 
-// retireBubbles frees the scenes of despawned bubbles, which their bodies have left by now.
+// retireBubbles frees the scenes of the bubbles that have gone, which their bodies have left by now.
 func (e *Engine) retireBubbles() {
 	for i := range e.Bubbles[1:] {
-		if b := &e.Bubbles[i+1]; b.Scene != nil && !e.Store.Alive(b.Entity) {
+		if b := &e.Bubbles[i+1]; b.Scene != nil && !e.Bubble.Has(b.Entity) {
 			e.flushEvents(b.Scene)
 			*b = Bubble{}
 		}
 	}
-}
-
-// StateAt returns the motion of a path's origin. No path is at rest at the absolute origin.
-func StateAt(path space.Path, time float64) space.State {
-	if path == nil {
-		return space.State{Rotation: geom.Quat{W: 1}}
-	}
-	return path.At(time)
 }

@@ -22,6 +22,7 @@ func (e *Engine) watchJoints() {
 	watch(c, e.Motor)
 	watch(c, e.JointSpring)
 	watch(c, e.JointFriction)
+	watch(c, e.JointRest)
 	watch(c, e.Cone)
 	watch(c, e.Drive)
 	e.sync.joints = c
@@ -73,6 +74,7 @@ func (e *Engine) jointProblem(entity ecs.Entity) problem {
 	p.say(a.IsZero(), "A", "is nobody; only B may be zero, for the ground")
 	p.say(!e.Store.Alive(a), "A", "is a dead entity; despawn the joint along with its body")
 	p.say(!b.IsZero() && !e.Store.Alive(b), "B", "is a dead entity; despawn the joint along with its body")
+	p.say(e.Rails.Has(a) || e.Rails.Has(b), "", "holds an entity that is on rails")
 	p.say(a == b, "B", "is the same entity as A")
 	p.say(!b.IsZero() && e.BubbleOf(a) != e.BubbleOf(b), "B", "is not in A's bubble")
 
@@ -133,13 +135,15 @@ func (e *Engine) describeJoint(entity ecs.Entity) (s dynamics.JointSpec) {
 
 // syncJoints takes up the joints that were written, and those that have lost a body or are waiting for one.
 func (e *Engine) syncJoints() {
-	links := append(e.sync.links, e.waiting...)
+	// The written ones come last, so that a stamp which changed nothing cannot alter the order.
+	links := append(e.sync.entities[:0], e.waiting...)
 	e.waiting = e.waiting[:0]
 	for i := range e.Bubbles {
 		if scene := e.Bubbles[i].Scene; scene != nil {
 			links, scene.Orphans = append(links, scene.Orphans...), scene.Orphans[:0]
 		}
 	}
+	links = append(links, e.sync.links...)
 	for _, entity := range links {
 		if l := e.Link.Peek(entity); l != nil {
 			l.Waiting = false
@@ -150,7 +154,7 @@ func (e *Engine) syncJoints() {
 			e.syncJoint(entity, l)
 		}
 	}
-	e.sync.links = links
+	e.sync.entities = links
 }
 
 func (e *Engine) syncJoint(entity ecs.Entity, l *Link) {
@@ -180,6 +184,9 @@ func (e *Engine) syncJoint(entity ecs.Entity, l *Link) {
 		if j := e.Joint.Peek(entity); j != nil {
 			j.Travel = 0
 		}
+	}
+	if rest := e.JointRest.Peek(entity); rest != nil {
+		l.Rest = geom.Quat(*rest).Unit()
 	}
 	switch spec.Rest = l.Rest; {
 	case joint == nil:

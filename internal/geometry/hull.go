@@ -17,6 +17,7 @@ type Hull struct {
 	extremes    [6]int32  // the farthest vertices along the axes
 	mass        Mass
 	innerRadius float64
+	source      []geom.Vec3
 }
 
 // Face is a convex polygon of a hull. Points x of the hull have Normal·x ≤ Offset.
@@ -32,6 +33,9 @@ type Edge struct{ Vertices, Faces [2]int32 }
 
 // Vertices returns the corners: none only for the zero Hull.
 func (h *Hull) Vertices() []geom.Vec3 { return h.vertices }
+
+// Source returns the points that it was built from, from which it can be built again to the bit.
+func (h *Hull) Source() []geom.Vec3 { return h.source }
 
 // Faces returns the faces. Their corners are within a few millionths of the hull's length of their planes.
 func (h *Hull) Faces() []Face { return h.faces }

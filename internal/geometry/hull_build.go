@@ -53,7 +53,7 @@ func NewHull(points []geom.Vec3) (*Hull, error) {
 	solid := quickhull(snapped, quickhull(snapped, all).trueCorners(tolerance))
 	patches, patchOf := solid.patches(tolerance, newConvexOutline(solid))
 
-	h := &Hull{}
+	h := &Hull{source: append([]geom.Vec3(nil), points...)}
 	number := h.addEdges(points, solid, patchOf)
 	h.addFaces(patches)
 	if len(h.vertices) > climbAbove {

@@ -82,7 +82,7 @@ func (s Scene) Build(o Options) (*Instance, error) {
 	}
 	o.Count = cmp.Or(o.Count, s.Count)
 	cfg := s.Config
-	cfg.Workers = o.Workers
+	cfg.Workers, cfg.Seed = o.Workers, o.Seed
 	if o.Clock != nil {
 		cfg.Clock = o.Clock
 	}

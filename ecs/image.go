@@ -1,0 +1,218 @@
+package ecs
+
+import (
+	"math"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/fulcrum/fulcrum/internal/state"
+)
+
+// Register gives a game's component, resource, event or Path type its name in saved files, so that the Go
+// type can be renamed or moved. A type that is held in an interface needs one too. Names that begin
+// with "fulcrum." are the engine's. It panics if the name is empty or another type's, or T has another.
+func Register[T any](h Host, name string) {
+	s := h.store()
+	s.forbidInParallel("Register", "register it before the loop")
+	s.keeper.catalogue.Name(reflect.TypeFor[T](), name)
+	s.kindOf(reflect.TypeFor[T]()).openChannel = func() { channelFor[T](s) }
+}
+
+// keeper is the store as snapshots, hashes and saves see it. They find it through the catalogue.
+type keeper struct {
+	*Store
+	catalogue *state.Catalogue
+	sorted    []*kind // in canonical order
+}
+
+func (s *Store) initKeeper() {
+	s.keeper = keeper{Store: s, catalogue: SetResource(s, state.Catalogue{Store: &s.keeper, HandlesFrom: reflect.TypeFor[Store]().PkgPath()})}
+	Register[Random](s, "fulcrum.Random")
+	SetResource(s, Random{})
+}
+
+func (s *keeper) plan(k *kind) *state.Plan {
+	if k.plan == nil {
+		k.plan = s.catalogue.Plan(k.typ)
+	}
+	return k.plan
+}
+
+func (s *keeper) sortedKinds() []*kind {
+	if len(s.sorted) != len(s.kinds.all) {
+		s.sorted = append(s.sorted[:0], s.kinds.all...)
+		slices.SortFunc(s.sorted, compareKinds)
+	}
+	return s.sorted
+}
+
+// Types implements [state.Store].
+func (s *keeper) Types() (types []reflect.Type) {
+	for _, k := range s.sortedKinds() {
+		types = append(types, k.typ)
+	}
+	return types
+}
+
+// View implements [state.Store].
+func (s *keeper) View(im *state.Image) {
+	s.forbidInParallel("Hash", "take it after the loop")
+	im.Reset()
+	d := &s.directory
+	im.Births, im.Spawned, im.Begun = append(im.Births, d.births...), d.spawned, s.begun
+	for i := range d.records {
+		im.Generations = append(im.Generations, d.records[i].generation)
+	}
+	for index := d.free; index != 0; index = d.records[index].row {
+		im.Free = append(im.Free, index)
+	}
+	for _, a := range s.inhabited {
+		for _, t := range a.sortedTables() {
+			if t.Len() > 0 {
+				s.viewTable(im, t)
+			}
+		}
+	}
+	for _, k := range s.sortedKinds() {
+		if k.resource != nil && !s.plan(k).IsScratch() {
+			im.Resources = append(im.Resources, state.List{Plan: k.plan, Data: k.resource, Len: 1})
+		}
+		if k.channel != nil && !s.plan(k).IsScratch() {
+			k.channel.view(im, k.plan)
+		}
+	}
+}
+
+func (s *keeper) viewTable(im *state.Image, t *Table) {
+	rows, columns := len(im.Entities), len(im.Columns)
+	im.Entities = append(im.Entities, unsafe.Slice((*state.Entity)(unsafe.Pointer(&t.entities[0])), t.Len())...)
+	for i := range t.columns {
+		c := &t.columns[i]
+		target := t.target(c.kind)
+		im.Columns = append(im.Columns, state.Column{
+			List:   state.List{Plan: s.plan(c.kind), Data: c.data, Len: t.Len()},
+			Target: state.Entity{Index: target.index, Generation: target.generation},
+		})
+	}
+	im.Tables = append(im.Tables, state.Table{
+		Entities: state.Span{Lo: rows, Hi: len(im.Entities)}, Columns: state.Span{Lo: columns, Hi: len(im.Columns)},
+	})
+}
+
+// Restore implements [state.Store].
+func (s *keeper) Restore(im *state.Image, c *state.Copier) {
+	defer c.Forget()
+	s.emptyTables()
+	s.restoreDirectory(im)
+	for _, l := range im.Resources {
+		k := s.kindOf(l.Plan.Type)
+		if k.resourceBox == nil {
+			k.resourceBox = reflect.New(k.typ).UnsafePointer()
+		}
+		c.Pair(l.Plan, k.resourceBox, l.Data)
+	}
+	for _, t := range im.Tables {
+		s.restoreTable(state.Of(im.Entities, t.Entities), state.Of(im.Columns, t.Columns), c)
+	}
+	s.restoreResources(im, c)
+	s.restoreChannels(im, c)
+	for _, l := range s.lent {
+		l.count = 0
+	}
+	s.restructures++
+}
+
+// emptyTables leaves no rows and no targets. Tables are retired last first, so that
+// an image like the store finds each of its own again, with the room that it needs.
+func (s *keeper) emptyTables() {
+	for _, a := range s.inhabited {
+		for i := len(a.sortedTables()) - 1; i >= 0; i-- {
+			t := a.tables[i]
+			for j := range t.columns {
+				if c := &t.columns[j]; c.pointers {
+					c.vacate(0, t.Len())
+				}
+			}
+			if t.entities = t.entities[:0]; t != a.untargeted {
+				s.retireTable(t)
+			}
+		}
+	}
+	s.freeSources = s.freeSources[:0]
+	for list := len(s.sources) - 1; list > 0; list-- {
+		s.sources[list], s.freeSources = s.sources[list][:0], append(s.freeSources, uint32(list))
+	}
+}
+
+// restoreDirectory leaves every entity vacant until it gets its row.
+func (s *keeper) restoreDirectory(im *state.Image) {
+	d := &s.directory
+	d.records, d.births = d.records[:0], append(d.births[:0], im.Births...)
+	for _, generation := range im.Generations {
+		d.records = append(d.records, record{generation: generation, table: vacant})
+	}
+	d.free, d.spawned, d.living = 0, im.Spawned, len(im.Entities)
+	for _, index := range slices.Backward(im.Free) {
+		d.records[index].row, d.free = d.free, index
+	}
+}
+
+// restoreTable also gives the entities whatever rules bring that were declared since the image was made.
+func (s *keeper) restoreTable(entities []state.Entity, columns []state.Column, copier *state.Copier) {
+	a := s.empty
+	for _, c := range columns {
+		a = s.toggle(a, s.kindOf(c.Plan.Type))
+	}
+	whole := s.complete(a)
+	s.aim = s.aim[:0]
+	for _, k := range whole.archetype.relations {
+		var target state.Entity
+		if i := slices.IndexFunc(columns, func(c state.Column) bool { return c.Plan.Type == k.typ }); i >= 0 {
+			target = columns[i].Target
+		}
+		s.aim = append(s.aim, Entity{target.Index, target.Generation})
+	}
+	t := s.targetedTable(whole.archetype, s.aim)
+	first := s.addRows(t, unsafe.Slice((*Entity)(unsafe.Pointer(&entities[0])), len(entities)))
+	for _, c := range columns {
+		copier.List(s.kindOf(c.Plan.Type).columns[t.id].at(first), c.List)
+	}
+	t.fill(first, len(entities), whole.defaults)
+}
+
+func (s *keeper) restoreResources(im *state.Image, c *state.Copier) {
+	for _, k := range s.kinds.all {
+		if k.resource != nil && !s.plan(k).IsScratch() && !slices.ContainsFunc(im.Resources, func(l state.List) bool { return l.Plan == k.plan }) {
+			reflect.NewAt(k.typ, k.resource).Elem().SetZero()
+			k.resource = nil
+		}
+	}
+	for _, l := range im.Resources {
+		k := s.kindOf(l.Plan.Type)
+		k.resource = k.resourceBox
+		c.Value(l.Plan, k.resource, l.Data)
+	}
+}
+
+func (s *keeper) restoreChannels(im *state.Image, c *state.Copier) {
+	for _, saved := range im.Channels {
+		if k := s.kindOf(saved.Unread.Plan.Type); k.channel == nil && k.openChannel != nil {
+			k.openChannel()
+		}
+	}
+	s.begun, s.due = im.Begun, math.MaxUint64
+	for _, k := range s.kinds.all {
+		if k.channel == nil {
+			continue
+		}
+		if !s.plan(k).IsScratch() {
+			var saved state.Channel
+			if i := slices.IndexFunc(im.Channels, func(c state.Channel) bool { return c.Unread.Plan == k.plan }); i >= 0 {
+				saved = im.Channels[i]
+			}
+			k.channel.restore(im, saved, c)
+		}
+		s.due = min(s.due, k.channel.nextDue())
+	}
+}

@@ -1,0 +1,129 @@
+package state
+
+import (
+	"fmt"
+	"reflect"
+	"sync"
+	"unsafe"
+)
+
+// A Catalogue holds the names and the plans of one store's types. The store keeps it as a resource.
+// Rules must be given before the first plan is asked for.
+type Catalogue struct {
+	_ struct{} `state:"scratch"`
+
+	// Store is the store that it belongs to.
+	Store Store
+	// HandlesFrom is a package whose types that hold pointers are all handles; see [Handle].
+	HandlesFrom string
+	// Revision goes into the fingerprint of every inner field. It stands for what the types do not show.
+	Revision uint64
+
+	names map[reflect.Type]string
+	types map[string]reflect.Type
+	rules map[reflect.Type]rule
+
+	mu       sync.Mutex // images may be compared while the store is in use on another goroutine
+	plans    map[reflect.Type]*Plan
+	unlinked []*Plan
+}
+
+type rule struct {
+	immutable, handle bool
+	form              *form
+	digest            func(*Hasher, unsafe.Pointer)
+}
+
+// form is how a pointer to an immutable value is hashed and saved: as what it can be built from.
+type form struct {
+	typ   reflect.Type
+	of    func(value unsafe.Pointer) unsafe.Pointer
+	build func(form unsafe.Pointer) (unsafe.Pointer, error)
+}
+
+// Plan returns the plan of a type. It panics if a field has a tag that means nothing.
+func (c *Catalogue) Plan(t reflect.Type) *Plan {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.plans == nil {
+		c.plans = map[reflect.Type]*Plan{}
+	}
+	p := c.compile(t)
+	for n := len(c.unlinked); n > 0; n = len(c.unlinked) {
+		last := c.unlinked[n-1]
+		c.link(last)
+		c.unlinked = append(c.unlinked[:n-1], c.unlinked[n:]...)
+	}
+	return p
+}
+
+// Name gives a type its name in saved files. That serves for pointers to it too.
+// It panics if the name is empty or taken, or the type has another.
+func (c *Catalogue) Name(t reflect.Type, name string) {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	switch had, owner := c.names[t], c.types[name]; {
+	case name == "":
+		panic(fmt.Sprintf("ecs: %v is registered with an empty name; give it one, such as \"game.Health\"", t))
+	case t.Kind() == reflect.Interface:
+		panic(fmt.Sprintf("ecs: %v is an interface; register the types that implement it", t))
+	case had != "" && had != name:
+		panic(fmt.Sprintf("ecs: %v is already registered as %q; a type has one name", t, had))
+	case owner != nil && owner != t:
+		panic(fmt.Sprintf("ecs: the name %q already belongs to %v; choose another for %v", name, owner, t))
+	}
+	if c.names == nil {
+		c.names, c.types = map[reflect.Type]string{}, map[string]reflect.Type{}
+	}
+	c.names[t], c.types[name] = name, t
+}
+
+// NameOf returns the name of a type in saved files, or "" if it has none.
+func (c *Catalogue) NameOf(t reflect.Type) string { return c.names[t] }
+
+func (c *Catalogue) rule(t reflect.Type, r rule) {
+	if c.rules == nil {
+		c.rules = map[reflect.Type]rule{}
+	}
+	c.rules[t] = r
+}
+
+// Immutable declares that the values in an interface never change, so that copies share them.
+func Immutable[T any](c *Catalogue) { c.rule(reflect.TypeFor[T](), rule{immutable: true}) }
+
+// Handle declares that a T only leads to something else, and is to be treated as if tagged shared.
+func Handle[T any](c *Catalogue) { c.rule(reflect.TypeFor[T](), rule{handle: true}) }
+
+// HashWith has digest hash every T, in place of its fields.
+func HashWith[T any](c *Catalogue, digest func(*Hasher, *T)) {
+	c.rule(reflect.TypeFor[T](), rule{digest: func(h *Hasher, at unsafe.Pointer) { digest(h, (*T)(at)) }})
+}
+
+// Form declares that a T behind a pointer never changes, and is hashed and saved as the F that it is built from.
+func Form[T, F any](c *Catalogue, of func(*T) F, build func(F) (*T, error)) {
+	c.rule(reflect.TypeFor[*T](), rule{immutable: true, form: &form{
+		typ: reflect.TypeFor[F](),
+		of: func(value unsafe.Pointer) unsafe.Pointer {
+			f := of((*T)(value))
+			return unsafe.Pointer(&f)
+		},
+		build: func(f unsafe.Pointer) (unsafe.Pointer, error) {
+			value, err := build(*(*F)(f))
+			return unsafe.Pointer(value), err
+		},
+	}})
+}
+
+// isHandle reports whether t is, or points to, a query or the like, or points to something that is no part of the state.
+func (c *Catalogue) isHandle(t reflect.Type) bool {
+	if t.Kind() == reflect.Pointer {
+		if t = t.Elem(); !typeTags(t).saved() {
+			return true
+		}
+		if !holdsPointers(t) {
+			return false
+		}
+	}
+	return c.HandlesFrom != "" && t.PkgPath() == c.HandlesFrom
+}

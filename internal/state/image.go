@@ -1,0 +1,165 @@
+package state
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"unsafe"
+)
+
+// Store is what package ecs offers this one.
+type Store interface {
+	// View makes im describe the store. Its lists are the store's own memory, and good until that changes.
+	View(im *Image)
+	// Restore makes the store hold a copy of an image of it. It stamps every row and calls no observer.
+	Restore(im *Image, c *Copier)
+	// Types returns every type that the store has met.
+	Types() []reflect.Type
+}
+
+// Entity has the layout of an ecs.Entity.
+type Entity struct{ Index, Generation uint32 }
+
+// Bits is like that of an ecs.Entity.
+func (e Entity) Bits() uint64 { return uint64(e.Generation)<<32 | uint64(e.Index) }
+
+func (e Entity) String() string { return fmt.Sprintf("%dv%d", e.Index, e.Generation) }
+
+// A List is an array of values of one type.
+type List struct {
+	Plan *Plan
+	Data unsafe.Pointer
+	Len  int
+}
+
+func (l List) at(i int) unsafe.Pointer { return l.Plan.index(l.Data, i) }
+
+// An Image is the state of a store, free of all that depends on the order in which the store
+// met its types or made its tables. Everything in it is in the store's canonical order.
+type Image struct {
+	Generations []uint32 // by index
+	Births      []uint64 // by index
+	Free        []uint32 // the indices that will be handed out, the next first
+	Spawned     uint64
+	Begun       uint64 // substeps
+
+	Entities  []Entity // those of each table in turn
+	Tables    []Table  // none is empty
+	Columns   []Column // those of each table in turn
+	Resources []List   // of one value each
+	Channels  []Channel
+	Readers   []Reader // those of each channel in turn
+	Steps     []uint64 // for which the held events of each channel in turn are due
+
+	pools []List // by plan: the memory of an image that is a copy
+}
+
+// Span is a range of one of an image's slices.
+type Span struct{ Lo, Hi int }
+
+// Of returns the elements in a span.
+func Of[T any](all []T, s Span) []T { return all[s.Lo:s.Hi] }
+
+// A Table is the entities that have the same components and the same relation targets.
+type Table struct{ Entities, Columns Span }
+
+// A Column is one component of a table's entities.
+type Column struct {
+	List
+	Target Entity // if it is a relation
+}
+
+// A Channel is the events of one type that are held back or that a named reader has yet to read. It has some.
+type Channel struct {
+	Unread, Held   List
+	Readers, Steps Span
+}
+
+// A Reader has yet to read the last so many of its channel's events, and at least one.
+type Reader struct {
+	Name   string
+	Behind int
+}
+
+// Reset empties an image, and keeps its memory.
+func (im *Image) Reset() {
+	*im = Image{
+		Generations: im.Generations[:0], Births: im.Births[:0], Free: im.Free[:0], Entities: im.Entities[:0],
+		Tables: im.Tables[:0], Columns: im.Columns[:0], Resources: im.Resources[:0],
+		Channels: im.Channels[:0], Readers: im.Readers[:0], Steps: im.Steps[:0], pools: im.pools,
+	}
+}
+
+// Resource returns an image's resource of type T, or nil.
+func Resource[T any](im *Image) *T {
+	if i := slices.IndexFunc(im.Resources, func(l List) bool { return l.Plan.Type == reflect.TypeFor[T]() }); i >= 0 {
+		return (*T)(im.Resources[i].Data)
+	}
+	return nil
+}
+
+// eachList visits the lists that are not resources.
+func (im *Image) eachList(visit func(*List)) {
+	for i := range im.Columns {
+		visit(&im.Columns[i].List)
+	}
+	for i := range im.Channels {
+		visit(&im.Channels[i].Unread)
+		visit(&im.Channels[i].Held)
+	}
+}
+
+// Capture makes im a copy of the store. All the values of a type go into one array,
+// so that the memory fits again however the entities have moved between tables.
+func (c *Copier) Capture(im *Image) {
+	defer c.Forget()
+	c.Catalogue.Store.View(im)
+	c.reserve(im)
+	take := func(l List) unsafe.Pointer {
+		c.needs[l.Plan.id] -= l.Len
+		return im.pools[l.Plan.id].at(c.needs[l.Plan.id])
+	}
+	// Each resource has the first place in its array, so that it finds the memory that it owned last time.
+	for _, l := range im.Resources {
+		c.Pair(l.Plan, im.pools[l.Plan.id].Data, l.Data)
+	}
+	im.eachList(func(l *List) {
+		if l.Len > 0 {
+			to := take(*l)
+			c.List(to, *l)
+			l.Data = to
+		}
+	})
+	for i, l := range im.Resources {
+		im.Resources[i].Data = take(l)
+		c.Value(l.Plan, im.Resources[i].Data, l.Data)
+	}
+}
+
+// reserve counts the values of each type, and makes room for them.
+func (c *Copier) reserve(im *Image) {
+	clear(c.needs)
+	count := func(l *List) {
+		id := l.Plan.id
+		for len(c.needs) <= id {
+			c.needs = append(c.needs, 0)
+		}
+		for len(im.pools) <= id {
+			im.pools = append(im.pools, List{})
+		}
+		if c.needs[id] += l.Len; im.pools[id].Plan != l.Plan {
+			im.pools[id] = List{Plan: l.Plan}
+		}
+	}
+	im.eachList(count)
+	for i := range im.Resources {
+		count(&im.Resources[i])
+	}
+	for id, n := range c.needs {
+		if n > 0 && n > im.pools[id].Len {
+			pool := &im.pools[id]
+			pool.Len = roomFor(n, pool.Len)
+			pool.Data = pool.Plan.make(pool.Len)
+		}
+	}
+}
