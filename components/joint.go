@@ -9,7 +9,8 @@ import (
 // [Hinge], [Slider], [Weld], [Distance] or [Rope] beside it, it is that joint
 // instead. A zero B is the ground, and AnchorB then a point in the bubble.
 //
-// Angles count from how the bodies are turned when physics first sees the joint.
+// Angles count from how the bodies are turned when physics first sees the joint,
+// or from its [JointRest].
 // A joint's travel is that of A relative to B, so a positive [Motor] on a hinge to
 // the ground turns the body the positive way about the axis.
 type Joint struct {
@@ -22,6 +23,10 @@ type Joint struct {
 	Travel           float64   // read-only: a hinge's angle, a slider's offset or the anchors' distance
 	Collide          bool      // A and B collide with each other
 }
+
+// JointRest is the rotation of A, in B's axes, from which a joint's angles count. With it, the
+// bodies need not be at rest when they are joined. For a joint to the ground it is in the bubble's axes.
+type JointRest geom.Quat
 
 // Hinge leaves a joint free to turn about Axis, which is in A's own axes.
 type Hinge struct{ Axis geom.Vec3 }

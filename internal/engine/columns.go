@@ -68,6 +68,7 @@ type Columns struct {
 	Motor         ecs.Accessor[components.Motor]
 	JointSpring   ecs.Accessor[components.JointSpring]
 	JointFriction ecs.Accessor[components.JointFriction]
+	JointRest     ecs.Accessor[components.JointRest]
 	Cone          ecs.Accessor[components.Cone]
 	Drive         ecs.Accessor[components.Drive]
 	Bubble        ecs.Accessor[components.Bubble]
@@ -120,6 +121,7 @@ func columns(h ecs.Host) (c Columns) {
 	access(h, &c.Motor)
 	access(h, &c.JointSpring)
 	access(h, &c.JointFriction)
+	access(h, &c.JointRest)
 	access(h, &c.Cone)
 	access(h, &c.Drive)
 	access(h, &c.Bubble)

@@ -116,6 +116,7 @@ func (e *Engine) auditJoints() {
 		p.spring(s.Stiffness, s.Damping)
 		p.finite("Rest", s.Rest)
 	})
+	auditEach(e, func(p *problem, r *components.JointRest) { p.rotation("", geom.Quat(*r)) })
 	auditEach(e, func(p *problem, c *components.Cone) {
 		p.direction("Axis", c.Axis)
 		p.need(c.Swing >= 0, "Swing", c.Swing, "0 or more")
