@@ -74,6 +74,10 @@ func (r *rig) spring(i int, direction row, stiffness, damping, stretch, wanted, 
 	resistance := damping + float64(ahead*r.h*stiffness)
 	b := bound{low: math.Inf(-1), high: math.Inf(1), firm: 1}
 	b.bias, b.give = (float64(stiffness*stretch)-float64(damping*wanted))/resistance, 1/(r.h*resistance)
+	if ahead > 1 {
+		// Such a row relaxes as a joint does, but about the impulse that it has, which keeps its sag.
+		b.relaxes, b.restBias = true, -float64(b.give*float64(r.rows[len(r.rows)-len(r.bounds)+i].Impulse[r.lane]))-wanted
+	}
 	if force != unlimited {
 		b.low, b.high = -force*r.h, force*r.h
 	}

@@ -70,6 +70,10 @@ func (s *Stepper) kick(slot Slot) {
 	share, supported := 1/float64(s.passes), b.reaction != (geom.Vec3{})
 	b.spread, b.lag = gain.Scale(share), lag.AddScaled(gain, float64(0.5*share)-0.5)
 	if b.isPushed = b.Force != (geom.Vec3{}) || b.Torque != (geom.Vec3{}); b.isPushed || b.extra != 0 {
+		if s.lastDt > 0 {
+			b.reaction = b.reaction.Scale(s.dt / s.lastDt) // it stands in for this substep's
+		}
+		start := b.Velocity
 		push, acts := b.Force.Scale(b.InvMass*s.dt), b.Force != (geom.Vec3{})
 		b.Spin = b.Spin.AddScaled(applySym(&b.answer.Angular, b.Torque), s.dt)
 		if b.extra != 0 {
@@ -84,6 +88,9 @@ func (s *Stepper) kick(slot Slot) {
 			b.Velocity, b.lag = b.Velocity.Add(push), geom.Vec3{}
 		default:
 			b.Velocity, b.spread, b.lag = b.Velocity.Add(push).Add(gain), geom.Vec3{}, lag.AddScaled(gain, -0.5)
+		}
+		if supported && s.passes > 1 {
+			s.leanIfHeld(b, start)
 		}
 		s.lock(b)
 		b.Force, b.Torque, b.Capped = geom.Vec3{}, geom.Vec3{}, geom.Vec3{}

@@ -66,6 +66,7 @@ type Scene struct {
 	regroupDue, staleJoints bool
 
 	sinceEpoch, lastPass float64
+	lastDt               float64
 	groundShift          geom.Vec3
 	hadSprings, stepping bool
 

@@ -119,7 +119,7 @@ func (s *Stepper) Step(scene *Scene, dt float64, options Options) {
 	for s.passDone = range s.passes {
 		s.pass()
 	}
-	s.groundShift = s.ground.velocity.Scale(dt)
+	s.groundShift, s.lastDt = s.ground.velocity.Scale(dt), dt
 	s.moveAnchors(s.groundShift)
 	if s.sinceEpoch += dt; s.sinceEpoch >= epoch*(1-1e-6) {
 		s.sinceEpoch = 0

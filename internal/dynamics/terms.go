@@ -94,3 +94,15 @@ func (s *Stepper) support(slot Slot, t *terms, fall geom.Vec3) (support geom.Vec
 	}
 	return support
 }
+
+// leanIfHeld spreads a body's kick over the passes if its constraints have been holding it
+// still against that kick. All at once it would overcome the static friction of one pass,
+// and the body would creep. A body that does not move has no spring to pump.
+func (s *Stepper) leanIfHeld(b *Body, start geom.Vec3) {
+	const still = 0.01 // of the kick
+	kick := b.Velocity.Add(b.late).Sub(start)
+	left := kick.AddScaled(b.spread, float64(s.passes)).Add(b.reaction)
+	if left.LenSq()+start.Sub(s.ground.velocity).LenSq() < still*still*kick.LenSq() {
+		b.Velocity, b.late, b.spread = start, geom.Vec3{}, b.spread.AddScaled(kick, 1/float64(s.passes))
+	}
+}

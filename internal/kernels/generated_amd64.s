@@ -340,10 +340,10 @@ loop:
 	VADDPD       Y10, Y7, Y7
 	VADDPD       Y11, Y4, Y4
 	VADDPD       Y8, Y1, Y1
-	VMULPD       128(SP), Y0, Y0
-	VMULPD       Y0, Y7, Y7
-	VMULPD       Y0, Y4, Y4
-	VMULPD       Y0, Y1, Y1
+	VMULPD       128(SP), Y0, Y8
+	VMULPD       Y8, Y7, Y7
+	VMULPD       Y8, Y4, Y4
+	VMULPD       Y8, Y1, Y1
 	VSUBPD       Y7, Y5, Y5
 	VSUBPD       Y4, Y6, Y4
 	VSUBPD       Y1, Y2, Y1
@@ -352,57 +352,63 @@ loop:
 	VMOVUPS      24(R13), X6
 	VINSERTF128  $0x01, 72(R13), Y6, Y6
 	VUNPCKHPD    Y6, Y2, Y7
-	VMULPD       Y0, Y7, Y7
-	VMULPD       constant3fe0000000000000<>+0(SB), Y7, Y8
-	VADDPD       Y8, Y3, Y8
-	VDIVPD       Y8, Y3, Y8
-	VSUBPD       Y8, Y3, Y10
-	VMULPD       Y10, Y14, Y11
-	VMULPD       416(SP), Y10, Y12
-	VMULPD       288(SP), Y10, Y10
-	VSUBPD       Y11, Y5, Y5
-	VSUBPD       Y12, Y4, Y4
-	VSUBPD       Y10, Y1, Y1
-	VMULPD       Y5, Y5, Y10
-	VMULPD       Y4, Y4, Y11
-	VADDPD       Y11, Y10, Y10
-	VMULPD       Y1, Y1, Y11
-	VADDPD       Y11, Y10, Y10
-	VSQRTPD      Y10, Y10
+	VMULPD       Y8, Y7, Y7
+	VMULPD       constant3fe0000000000000<>+0(SB), Y7, Y10
+	VADDPD       Y10, Y3, Y10
+	VDIVPD       Y10, Y3, Y10
+	VSUBPD       Y10, Y3, Y10
+	VMULPD       Y0, Y10, Y0
+	VMULPD       Y0, Y14, Y10
+	VMULPD       416(SP), Y0, Y11
+	VMULPD       288(SP), Y0, Y12
+	VSUBPD       Y10, Y5, Y5
+	VSUBPD       Y11, Y4, Y4
+	VSUBPD       Y12, Y1, Y1
+	VSUBPD       Y0, Y3, Y0
+	VMULPD       Y5, Y5, Y3
+	VMULPD       Y4, Y4, Y10
+	VADDPD       Y10, Y3, Y3
+	VMULPD       Y1, Y1, Y10
+	VADDPD       Y10, Y3, Y3
+	VSQRTPD      Y3, Y3
 	VUNPCKLPD    Y6, Y2, Y2
-	VMULPD       Y0, Y2, Y2
+	VMULPD       Y8, Y2, Y2
 	VMOVUPS      8(R13), X6
 	VINSERTF128  $0x01, 56(R13), Y6, Y6
-	VMOVUPS      32(R13), X11
-	VINSERTF128  $0x01, 80(R13), Y11, Y11
-	VUNPCKHPD    Y11, Y6, Y6
-	VMULPD       Y0, Y6, Y0
-	VMULPD       Y14, Y14, Y6
-	VMOVUPS      416(SP), Y11
-	VMULPD       Y11, Y11, Y11
-	VADDPD       Y11, Y6, Y6
-	VMOVUPS      288(SP), Y11
-	VMULPD       Y11, Y11, Y11
-	VADDPD       Y11, Y6, Y6
-	VSQRTPD      Y6, Y6
-	VMULPD       Y6, Y0, Y0
-	VADDPD       Y0, Y7, Y0
-	VCMPPD       $0x01, Y2, Y10, Y6
-	VSUBPD       Y2, Y10, Y7
-	VBLENDVPD    Y6, Y10, Y7, Y7
-	VADDPD       Y0, Y8, Y0
-	VMULPD       Y0, Y10, Y0
-	VBLENDVPD    Y6, Y2, Y0, Y0
+	VMOVUPS      32(R13), X10
+	VINSERTF128  $0x01, 80(R13), Y10, Y10
+	VUNPCKHPD    Y10, Y6, Y6
+	VMULPD       Y8, Y6, Y6
+	VMULPD       Y14, Y14, Y8
+	VMOVUPS      416(SP), Y10
+	VMULPD       Y10, Y10, Y10
+	VADDPD       Y10, Y8, Y8
+	VMOVUPS      288(SP), Y10
+	VMULPD       Y10, Y10, Y10
+	VADDPD       Y10, Y8, Y8
+	VSQRTPD      Y8, Y8
+	VMULPD       Y8, Y6, Y6
+	VADDPD       Y6, Y7, Y6
+	VCMPPD       $0x01, Y2, Y3, Y7
+	VSUBPD       Y2, Y3, Y8
+	VBLENDVPD    Y7, Y3, Y8, Y8
+	VADDPD       Y6, Y0, Y0
+	VMULPD       Y0, Y3, Y0
+	VBLENDVPD    Y7, Y2, Y0, Y0
 	VMAXPD       constant01a56e1fc2f8f359<>+0(SB), Y0, Y0
-	VDIVPD       Y0, Y7, Y0
-	VBLENDVPD    Y6, constant0000000000000000<>+0(SB), Y0, Y2
-	VMULPD       Y2, Y5, Y5
+	VDIVPD       Y0, Y8, Y0
+	VBLENDVPD    Y7, constant0000000000000000<>+0(SB), Y0, Y2
+	VMULPD       Y2, Y5, Y3
 	VMULPD       Y2, Y4, Y4
 	VMULPD       Y2, Y1, Y1
-	VBLENDVPD    Y6, Y0, Y3, Y0
-	VMULPD       Y0, Y9, Y0
+	VMOVUPS      constant3ff8000000000000<>+0(SB), Y2
+	VCMPPD       $0x01, Y6, Y2, Y2
+	VMULPD       Y0, Y9, Y5
+	VMINPD       Y0, Y9, Y0
+	VBLENDVPD    Y2, Y0, Y9, Y0
+	VBLENDVPD    Y7, Y5, Y0, Y0
 	VBROADCASTSD 32(AX), Y2
-	VADDPD       Y2, Y5, Y2
+	VADDPD       Y2, Y3, Y2
 	VBROADCASTSD 40(AX), Y3
 	VADDPD       Y3, Y4, Y3
 	VBROADCASTSD 48(AX), Y4
@@ -512,6 +518,12 @@ DATA constant01a56e1fc2f8f359<>+8(SB)/8, $0x01a56e1fc2f8f359
 DATA constant01a56e1fc2f8f359<>+16(SB)/8, $0x01a56e1fc2f8f359
 DATA constant01a56e1fc2f8f359<>+24(SB)/8, $0x01a56e1fc2f8f359
 GLOBL constant01a56e1fc2f8f359<>(SB), RODATA|NOPTR, $32
+
+DATA constant3ff8000000000000<>+0(SB)/8, $0x3ff8000000000000
+DATA constant3ff8000000000000<>+8(SB)/8, $0x3ff8000000000000
+DATA constant3ff8000000000000<>+16(SB)/8, $0x3ff8000000000000
+DATA constant3ff8000000000000<>+24(SB)/8, $0x3ff8000000000000
+GLOBL constant3ff8000000000000<>(SB), RODATA|NOPTR, $32
 
 // func pushedSwingAVX2(table *byte, rows int, params *float64)
 // Requires: AVX
@@ -687,10 +699,10 @@ loop:
 	VADDPD       Y10, Y7, Y7
 	VADDPD       Y11, Y5, Y5
 	VADDPD       Y8, Y1, Y1
-	VMULPD       128(SP), Y0, Y0
-	VMULPD       Y0, Y7, Y7
-	VMULPD       Y0, Y5, Y5
-	VMULPD       Y0, Y1, Y1
+	VMULPD       128(SP), Y0, Y8
+	VMULPD       Y8, Y7, Y7
+	VMULPD       Y8, Y5, Y5
+	VMULPD       Y8, Y1, Y1
 	VSUBPD       Y7, Y6, Y6
 	VSUBPD       Y5, Y4, Y4
 	VSUBPD       Y1, Y2, Y1
@@ -699,57 +711,63 @@ loop:
 	VMOVUPS      24(R13), X5
 	VINSERTF128  $0x01, 72(R13), Y5, Y5
 	VUNPCKHPD    Y5, Y2, Y7
-	VMULPD       Y0, Y7, Y7
-	VMULPD       constant3fe0000000000000<>+0(SB), Y7, Y8
-	VADDPD       Y8, Y3, Y8
-	VDIVPD       Y8, Y3, Y8
-	VSUBPD       Y8, Y3, Y10
-	VMULPD       Y10, Y14, Y11
-	VMULPD       416(SP), Y10, Y12
-	VMULPD       288(SP), Y10, Y10
-	VSUBPD       Y11, Y6, Y6
-	VSUBPD       Y12, Y4, Y4
-	VSUBPD       Y10, Y1, Y1
-	VMULPD       Y6, Y6, Y10
-	VMULPD       Y4, Y4, Y11
-	VADDPD       Y11, Y10, Y10
-	VMULPD       Y1, Y1, Y11
-	VADDPD       Y11, Y10, Y10
-	VSQRTPD      Y10, Y10
+	VMULPD       Y8, Y7, Y7
+	VMULPD       constant3fe0000000000000<>+0(SB), Y7, Y10
+	VADDPD       Y10, Y3, Y10
+	VDIVPD       Y10, Y3, Y10
+	VSUBPD       Y10, Y3, Y10
+	VMULPD       Y0, Y10, Y0
+	VMULPD       Y0, Y14, Y10
+	VMULPD       416(SP), Y0, Y11
+	VMULPD       288(SP), Y0, Y12
+	VSUBPD       Y10, Y6, Y6
+	VSUBPD       Y11, Y4, Y4
+	VSUBPD       Y12, Y1, Y1
+	VSUBPD       Y0, Y3, Y0
+	VMULPD       Y6, Y6, Y3
+	VMULPD       Y4, Y4, Y10
+	VADDPD       Y10, Y3, Y3
+	VMULPD       Y1, Y1, Y10
+	VADDPD       Y10, Y3, Y3
+	VSQRTPD      Y3, Y3
 	VUNPCKLPD    Y5, Y2, Y2
-	VMULPD       Y0, Y2, Y2
+	VMULPD       Y8, Y2, Y2
 	VMOVUPS      8(R13), X5
 	VINSERTF128  $0x01, 56(R13), Y5, Y5
-	VMOVUPS      32(R13), X11
-	VINSERTF128  $0x01, 80(R13), Y11, Y11
-	VUNPCKHPD    Y11, Y5, Y5
-	VMULPD       Y0, Y5, Y0
-	VMULPD       Y14, Y14, Y5
-	VMOVUPS      416(SP), Y11
-	VMULPD       Y11, Y11, Y11
-	VADDPD       Y11, Y5, Y5
-	VMOVUPS      288(SP), Y11
-	VMULPD       Y11, Y11, Y11
-	VADDPD       Y11, Y5, Y5
-	VSQRTPD      Y5, Y5
-	VMULPD       Y5, Y0, Y0
-	VADDPD       Y0, Y7, Y0
-	VCMPPD       $0x01, Y2, Y10, Y5
-	VSUBPD       Y2, Y10, Y7
-	VBLENDVPD    Y5, Y10, Y7, Y7
-	VADDPD       Y0, Y8, Y0
-	VMULPD       Y0, Y10, Y0
-	VBLENDVPD    Y5, Y2, Y0, Y0
+	VMOVUPS      32(R13), X10
+	VINSERTF128  $0x01, 80(R13), Y10, Y10
+	VUNPCKHPD    Y10, Y5, Y5
+	VMULPD       Y8, Y5, Y5
+	VMULPD       Y14, Y14, Y8
+	VMOVUPS      416(SP), Y10
+	VMULPD       Y10, Y10, Y10
+	VADDPD       Y10, Y8, Y8
+	VMOVUPS      288(SP), Y10
+	VMULPD       Y10, Y10, Y10
+	VADDPD       Y10, Y8, Y8
+	VSQRTPD      Y8, Y8
+	VMULPD       Y8, Y5, Y5
+	VADDPD       Y5, Y7, Y5
+	VCMPPD       $0x01, Y2, Y3, Y7
+	VSUBPD       Y2, Y3, Y8
+	VBLENDVPD    Y7, Y3, Y8, Y8
+	VADDPD       Y5, Y0, Y0
+	VMULPD       Y0, Y3, Y0
+	VBLENDVPD    Y7, Y2, Y0, Y0
 	VMAXPD       constant01a56e1fc2f8f359<>+0(SB), Y0, Y0
-	VDIVPD       Y0, Y7, Y0
-	VBLENDVPD    Y5, constant0000000000000000<>+0(SB), Y0, Y2
-	VMULPD       Y2, Y6, Y6
+	VDIVPD       Y0, Y8, Y0
+	VBLENDVPD    Y7, constant0000000000000000<>+0(SB), Y0, Y2
+	VMULPD       Y2, Y6, Y3
 	VMULPD       Y2, Y4, Y4
 	VMULPD       Y2, Y1, Y1
-	VBLENDVPD    Y5, Y0, Y3, Y0
-	VMULPD       Y0, Y9, Y0
+	VMOVUPS      constant3ff8000000000000<>+0(SB), Y2
+	VCMPPD       $0x01, Y5, Y2, Y2
+	VMULPD       Y0, Y9, Y5
+	VMINPD       Y0, Y9, Y0
+	VBLENDVPD    Y2, Y0, Y9, Y0
+	VBLENDVPD    Y7, Y5, Y0, Y0
 	VBROADCASTSD 32(AX), Y2
-	VADDPD       Y2, Y6, Y2
+	VADDPD       Y2, Y3, Y2
 	VBROADCASTSD 40(AX), Y3
 	VADDPD       Y3, Y4, Y3
 	VBROADCASTSD 48(AX), Y4
@@ -1145,13 +1163,15 @@ loop:
 	VMULPD       constant3fe0000000000000<>+0(SB), Y7, Y8
 	VADDPD       Y8, Y13, Y8
 	VDIVPD       Y8, Y13, Y8
-	VSUBPD       Y8, Y13, Y9
-	VMULPD       512(SP), Y9, Y10
-	VMULPD       480(SP), Y9, Y11
-	VMULPD       544(SP), Y9, Y9
-	VSUBPD       Y10, Y2, Y2
-	VSUBPD       Y11, Y0, Y0
-	VSUBPD       Y9, Y1, Y1
+	VSUBPD       Y8, Y13, Y8
+	VMULPD       Y10, Y8, Y8
+	VMULPD       512(SP), Y8, Y9
+	VMULPD       480(SP), Y8, Y10
+	VMULPD       544(SP), Y8, Y11
+	VSUBPD       Y9, Y2, Y2
+	VSUBPD       Y10, Y0, Y0
+	VSUBPD       Y11, Y1, Y1
+	VSUBPD       Y8, Y13, Y8
 	VMULPD       Y2, Y2, Y9
 	VMULPD       Y0, Y0, Y10
 	VADDPD       Y10, Y9, Y9
@@ -1172,17 +1192,21 @@ loop:
 	VCMPPD       $0x01, Y4, Y9, Y6
 	VSUBPD       Y4, Y9, Y7
 	VBLENDVPD    Y6, Y9, Y7, Y7
-	VADDPD       Y3, Y8, Y3
-	VMULPD       Y3, Y9, Y3
-	VBLENDVPD    Y6, Y4, Y3, Y3
-	VMAXPD       constant01a56e1fc2f8f359<>+0(SB), Y3, Y3
-	VDIVPD       Y3, Y7, Y3
-	VBLENDVPD    Y6, Y5, Y3, Y4
-	VMULPD       Y4, Y2, Y2
-	VMULPD       Y4, Y0, Y0
-	VMULPD       Y4, Y1, Y1
-	VBLENDVPD    Y6, Y3, Y13, Y3
-	VMULPD       Y3, Y12, Y3
+	VADDPD       Y3, Y8, Y8
+	VMULPD       Y8, Y9, Y8
+	VBLENDVPD    Y6, Y4, Y8, Y4
+	VMAXPD       constant01a56e1fc2f8f359<>+0(SB), Y4, Y4
+	VDIVPD       Y4, Y7, Y4
+	VBLENDVPD    Y6, Y5, Y4, Y7
+	VMULPD       Y7, Y2, Y2
+	VMULPD       Y7, Y0, Y0
+	VMULPD       Y7, Y1, Y1
+	VMOVUPS      constant3ff8000000000000<>+0(SB), Y7
+	VCMPPD       $0x01, Y3, Y7, Y3
+	VMULPD       Y4, Y12, Y7
+	VMINPD       Y4, Y12, Y4
+	VBLENDVPD    Y3, Y4, Y12, Y3
+	VBLENDVPD    Y6, Y7, Y3, Y3
 	VMOVUPS      (R11), X4
 	VINSERTF128  $0x01, 48(R11), Y4, Y4
 	VMOVUPS      24(R11), X6

@@ -84,7 +84,7 @@ func (f *flight) sweep(delta geom.Vec3, h float64) hit {
 		}
 		start, finish := b.Pose, b.Pose
 		if before := f.scene.Before(b); before != b.Pose {
-			start, finish = before.Lerp(b.Pose, from), before.Lerp(b.Pose, to)
+			start, finish = f.during(b, before, from), f.during(b, before, to)
 		}
 		shot := collide.Placed{Solid: &ball, Pose: geom.Pose{Position: start.Local(f.position), Rotation: geom.Quat{W: 1}}}
 		target := collide.Placed{Solid: &b.Solid, Pose: geom.Pose{Rotation: geom.Quat{W: 1}}}
@@ -97,4 +97,15 @@ func (f *flight) sweep(delta geom.Vec3, h float64) hit {
 		return first.fraction
 	})
 	return first
+}
+
+// during returns a body's pose at a share of the substep.
+func (f *flight) during(b *dynamics.Body, before geom.Pose, share float64) geom.Pose {
+	pose := before.Lerp(b.Pose, share)
+	// From half a turn on, the short way between the two ends is the wrong one.
+	const longTurn = 2
+	if turn := b.Spin.Scale(f.dt); turn.LenSq() > longTurn*longTurn {
+		pose.Rotation = geom.FromRotationVector(turn.Scale(share - 1)).Mul(b.Pose.Rotation)
+	}
+	return pose
 }

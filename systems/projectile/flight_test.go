@@ -217,3 +217,41 @@ func TestImpactsComeInOrderOfTimeWithAnyNumberOfWorkers(t *testing.T) {
 	}
 	assert.Equal(t, hits, run(3))
 }
+
+func TestShotMeetsATurningBladeWhereItThenIs(t *testing.T) {
+	sim.EachClock(t, func(t *testing.T, clock schedule.Clock, rate sim.Rate) {
+		for _, spin := range []float64{5, 50} {
+			w := sim.New(t, world.Config{Clock: clock})
+			const arrival = 0.137
+			level := components.Rotation(geom.AxisAngle(geom.Vec3{Z: 1}, -spin*arrival))
+			w.Spawn(components.Body{Kinematic: true}, sim.Box(2, 0.05, 0.001), level, components.Spin{Z: spin}, sim.At(0, 0, 0.001))
+			for _, at := range []geom.Vec3{{X: 1.9}, {X: 1.9, Y: 0.1}, {X: 1.9, Y: -0.1}} {
+				w.Spawn(components.Projectile{}, sim.At(at.X, at.Y, -1000*arrival), components.Velocity{Z: 1000})
+			}
+			hits := impacts(t, w, rate, 0.3)
+			require.Len(t, hits, 1, "at %v rad/s", spin)
+			assert.InDelta(t, 0, hits[0].Point.Sub(geom.Vec3{X: 1.9}).Len(), 0.01)
+		}
+	})
+}
+
+func TestShotIgnoresTheWayThatATargetWasTeleported(t *testing.T) {
+	for _, kind := range [][]any{nil, {components.Body{}}, {components.Body{Kinematic: true}}} {
+		w := sim.New(t, world.Config{})
+		e := w.Spawn(append(kind, sim.Ball(1), sim.At(0, 5, 0))...)
+		w.Spawn(components.Projectile{Radius: 0.1})
+		sim.Hook(w, schedule.Substep, func(t *schedule.Tick) { ecs.Get[components.Position](t, e).Y *= -1 })
+		assert.Empty(t, impacts(t, w, sim.Steady(60), 0.1))
+	}
+}
+
+func TestShotFromASurfaceHitsItOnlyIfAimedIntoIt(t *testing.T) {
+	w := sim.New(t, world.Config{})
+	w.Spawn(sim.Box(1, 1, 1))
+	w.Spawn(components.Projectile{Radius: 0.1}, sim.At(1.05, 0, 0), components.Velocity{X: 100})
+	inward := w.Spawn(components.Projectile{Radius: 0.1}, sim.At(1.05, 0, 0), components.Velocity{X: -100})
+	hits := impacts(t, w, sim.Steady(60), 0.1)
+	require.Len(t, hits, 1)
+	assert.Equal(t, inward, hits[0].Projectile)
+	assert.Zero(t, hits[0].Time)
+}

@@ -200,3 +200,25 @@ func TestFastBallNeverSinksIntoAPlankThatRunsIntoItsLimit(t *testing.T) {
 		}
 	}
 }
+
+func TestDroppedBallStaysOutOfThePlankUnderAnyClock(t *testing.T) {
+	sim.EachClock(t, func(t *testing.T, clock schedule.Clock, rate sim.Rate) {
+		for _, s := range []float64{0.01, 1, 1000} {
+			for _, e := range []float64{0, 0.7} {
+				w := sim.New(t, world.Config{Clock: clock, Gravity: geom.Vec3{Y: -sim.G}})
+				seesaw := w.Spawn(sim.Box(2, 0.05, 0.5), components.Seesaw{Axis: axis, Sensitivity: s, Spring: 50, Friction: 1, Min: -0.3, Max: 0.3})
+				ball := w.Spawn(components.Body{Mass: 1}, sim.Ball(0.1), components.Material{Friction: 0.6, Restitution: e}, sim.At(0.5, 1.15, 0))
+				depth := 0.0
+				sim.EachSubstep(w, func(*schedule.Tick) {
+					if at := pose(w, seesaw).Local(sim.Position(w, ball)); math.Abs(at.X) < 2 {
+						depth = max(depth, 0.15-at.Y)
+					}
+					st := state(w, seesaw)
+					require.Less(t, sim.G*sim.Position(w, ball).Y+0.5*(sim.Velocity(w, ball).LenSq()+(st.Speed*st.Speed+50*st.Angle*st.Angle)/s), sim.G*1.151)
+				})
+				rate.RunUntil(t, w, 1.5)
+				assert.Less(t, depth, 0.005, "s = %v, e = %v", s, e)
+			}
+		}
+	})
+}

@@ -139,8 +139,9 @@ func (p *particle) friction() {
 	f := p.Friction
 	answer := p.answer(p.after, dot(p.after, p.after))
 	viscous := f.Viscous.Mul(answer)
-	kept := p.one.Div(p.one.Add(viscous.Mul(p.half)))
-	v := sub(p.after, scale(p.before, p.one.Sub(kept)))
+	// Only as much of the old velocity can be lost as a stiff spring has left.
+	lost := p.one.Sub(p.one.Div(p.one.Add(viscous.Mul(p.half)))).Mul(p.give)
+	v, kept := sub(p.after, scale(p.before, lost)), p.one.Sub(lost)
 	speed, dry := dot(v, v).Sqrt(), f.Dry.Mul(answer)
 	drag := viscous.Add(f.Quadratic.Mul(answer).Mul(dot(p.before, p.before).Sqrt()))
 
@@ -149,7 +150,9 @@ func (p *particle) friction() {
 	stops := speed.Less(dry)
 	share := stops.Select(speed, speed.Sub(dry)).Div(stops.Select(dry, speed.Mul(kept.Add(drag))).Max(p.one.Const(tiny)))
 	p.after = scale(v, stops.Select(p.zero, share))
-	p.lag = p.lag.Mul(stops.Select(share, p.one))
+	// Strong drag, too, leaves the old velocity only that share of the substep.
+	sudden := p.one.Const(1.5).Less(drag)
+	p.lag = stops.Select(p.lag.Mul(share), sudden.Select(p.lag.Min(share), p.lag))
 }
 
 // cappedForce applies as much of FrictionForce as opposes the motion along its own line.
