@@ -13,6 +13,7 @@
 //   - Join two bodies: [Joint].
 //   - Shoot: [Emitter], [Projectile], [Impact].
 //   - Tip a plank: [Seesaw].
-//   - Go far and fast: [Bubble], [Rebased].
+//   - Go far and fast: [Bubble], [In], [Rebased], [Transferred], [Regrouped].
+//   - Build planets: [Attractor], [Chunk]; fill their skies: [Rails], [Coasts].
 //   - Find what has been set aside for bad data: [Fault].
 package components

@@ -26,6 +26,8 @@ type backlog struct {
 	next     int // the first that has not been started
 	cells    []cell
 	kinds    []*kind // those whose stage is in use
+
+	calls []func() // see AfterLoops
 }
 
 // stage is one kind's part of the backlog.
@@ -143,6 +145,19 @@ func (s *Store) applyBacklog() {
 	}
 	s.waiting.reset()
 	s.depth = 0
+	for b := &s.waiting; len(b.calls) > 0; {
+		call := b.calls[0]
+		b.calls = append(b.calls[:0], b.calls[1:]...)
+		call()
+	}
+}
+
+// AfterLoops calls f once the outermost loop or observer has ended and its changes of structure
+// have been applied; at once, if there is none. It panics inside a parallel loop.
+func (s *Store) AfterLoops(f func()) {
+	s.forbidInParallel("AfterLoops", afterTheLoop)
+	s.waiting.calls = append(s.waiting.calls, f)
+	s.submit(command{}) // it names nobody, and only sees to it that the backlog is applied
 }
 
 // Iterating reports whether a loop or an observer is under way, so that changes of structure wait.

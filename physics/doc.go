@@ -10,7 +10,10 @@
 //   - Try impulses on a copy of it: [ResponseOf].
 //   - See what it touches: [Touches]. Refuse a contact: [SetVeto].
 //   - Change the surroundings: [SetGravity], [SetAir].
-//   - Leave local coordinates: [Root], [Absolute].
+//   - Leave local coordinates: [Root], [BubbleOf], [Absolute]. Change bubbles: [Transfer].
+//   - Find which way is down: [GravityAt], [ApparentGravityAt], [Dominant].
+//   - Draw from a camera in any bubble: [Matrix], [AppendMatrices], [Seen].
+//   - Have your own components follow the origin: [OnRebase], [OnTransfer].
 //
 // Queries work in any hook, between frames and inside parallel loops. They see a
 // collider that was just spawned or moved, and never change later results. Inside

@@ -22,10 +22,13 @@ import (
 	"github.com/fulcrum/fulcrum/internal/workers"
 	"github.com/fulcrum/fulcrum/physics"
 	"github.com/fulcrum/fulcrum/schedule"
+	"github.com/fulcrum/fulcrum/systems/chunks"
 	"github.com/fulcrum/fulcrum/systems/friction"
 	"github.com/fulcrum/fulcrum/systems/motion"
 	"github.com/fulcrum/fulcrum/systems/projectile"
+	"github.com/fulcrum/fulcrum/systems/rails"
 	"github.com/fulcrum/fulcrum/systems/rebase"
+	"github.com/fulcrum/fulcrum/systems/regroup"
 	"github.com/fulcrum/fulcrum/systems/rigid"
 	"github.com/fulcrum/fulcrum/systems/seesaw"
 	"github.com/fulcrum/fulcrum/systems/spring"
@@ -57,7 +60,8 @@ type World struct {
 }
 
 // New returns a world that holds only its root bubble, with the built-in systems
-// in this order: spring, friction, seesaw, motion, rigid, emitter, projectile, rebase.
+// in this order: chunks, spring, friction, seesaw, motion, rigid, emitter, projectile,
+// rebase, regroup, rails.
 func New(cfg Config) (*World, error) {
 	if cfg.Workers < 0 || cfg.Workers > mostWorkers {
 		return nil, fmt.Errorf("fulcrum: Config.Workers is %d but must be from 1 to %d, or 0 for one a processor", cfg.Workers, mostWorkers)
@@ -78,8 +82,8 @@ func New(cfg Config) (*World, error) {
 		return nil, err
 	}
 	w.Add(
-		spring.System(w), friction.System(w), seesaw.System(w), motion.System(w), rigid.System(w),
-		projectile.EmitterSystem(w), projectile.System(w), rebase.System(w),
+		chunks.System(w), spring.System(w), friction.System(w), seesaw.System(w), motion.System(w), rigid.System(w),
+		projectile.EmitterSystem(w), projectile.System(w), rebase.System(w), regroup.System(w), rails.System(w),
 	)
 	return w, nil
 }

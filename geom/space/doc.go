@@ -10,6 +10,7 @@
 //   - Free fall about a star, planet or moon: [Orbit], from a state or from [Elements].
 //   - A point that turns with a planet: [Surface]. With a wheel that speeds up: [SpinUp].
 //   - Round and round, or to and fro: [Circle], [Oscillation].
+//   - A point in another path's own axes: [Offset]. Into and out of such axes: [State.Local], [State.Carry].
 //   - Checking a path before use: [Validate].
 //
 // Paths nest. One with a centre adds its own motion to the centre's position,

@@ -40,7 +40,7 @@ func check(p Path) (center Path, err error) {
 	}
 	// The types are listed because a game's path that embeds one has its check method too.
 	switch p := p.(type) {
-	case Drift, Orbit, Surface, Circle, SpinUp, Oscillation, *Drift, *Orbit, *Surface, *Circle, *SpinUp, *Oscillation:
+	case Drift, Orbit, Surface, Circle, SpinUp, Oscillation, Offset, *Drift, *Orbit, *Surface, *Circle, *SpinUp, *Oscillation, *Offset:
 		return p.(interface{ check() (Path, error) }).check()
 	case interface{ Validate() error }:
 		return nil, p.Validate()
@@ -83,6 +83,11 @@ func (p Oscillation) check() (Path, error) {
 	return p.Center, first(
 		reach("Oscillation.Amplitude", p.Amplitude), positive("Oscillation.Period", p.Period),
 		number("Oscillation.Phase", p.Phase), number("Oscillation.Epoch", p.Epoch))
+}
+
+func (p Offset) check() (Path, error) {
+	_, err := p.Motion.check()
+	return p.Base, first(err, rotation("Offset.Rotation", p.Rotation))
 }
 
 func first(errs ...error) error {

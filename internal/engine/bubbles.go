@@ -19,6 +19,8 @@ type Bubble struct {
 	shaken   bool // its sleepers are to wake
 	// The sleepers came to rest with the spin restingSpin, and the weight restingUnder at the ground's point restingAt.
 	restingAt, restingUnder, restingSpin geom.Vec3
+
+	outline outline `state:"unhashed"`
 }
 
 // home is the component that finds a bubble's place in State.Bubbles.

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 
+	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/space"
 	"github.com/fulcrum/fulcrum/internal/field"
@@ -18,8 +19,12 @@ type source struct {
 // sourcesAt appends the attractors as they are at a time.
 func (e *Engine) sourcesAt(to []source, time float64) []source {
 	for _, t := range e.stepping.attractors.Tables() {
-		for _, a := range e.Attractor.PeekColumn(t) {
-			to = append(to, source{a.GM, StateAt(a.Path, time).Position})
+		for i, a := range e.Attractor.PeekColumn(t) {
+			if s := StateAt(a.Path, time); s.Valid() {
+				to = append(to, source{a.GM, s.Position})
+			} else {
+				e.blame(t.Entities()[i], problem{component: "Attractor", field: "Path", text: offCourse})
+			}
 		}
 	}
 	return to
@@ -30,12 +35,19 @@ func (e *Engine) updateFields(t *schedule.Tick) {
 	middle := t.Time + float64(0.5*t.Dt)
 	e.stepping.sources = e.sourcesAt(e.stepping.sources[:0], middle)
 	for i := range e.Bubbles {
-		if b := &e.Bubbles[i]; b.Scene != nil {
-			e.fillField(&b.Scene.Field, StateAt(b.Path, middle), e.stepping.sources, t.Dt)
-			b.Scene.Time = t.Time
-			b.wakeIfTilted()
+		b := &e.Bubbles[i]
+		if b.Scene == nil {
+			continue
 		}
+		if origin := StateAt(b.Path, middle); b.Path == nil || origin.Valid() {
+			e.fillField(&b.Scene.Field, origin, e.stepping.sources, t.Dt)
+		} else { // its bodies go on in the last good field
+			e.blame(b.Entity, problem{component: "Bubble", field: "Path", text: offCourse})
+		}
+		b.Scene.Time = t.Time
+		b.wakeIfTilted(t.Dt)
 	}
+	e.setAside(t, "")
 }
 
 // fillField describes a substep of length dt, in the middle of which a bubble's origin has the given state.
@@ -57,16 +69,48 @@ func (e *Engine) fillField(f *field.Field, origin space.State, sources []source,
 }
 
 // wakeIfTilted wakes a bubble's sleepers once its fall or its spin has changed enough to matter to them.
-func (b *Bubble) wakeIfTilted() {
+// The fall is taken at a point of the ground, so that a rebase changes nothing.
+func (b *Bubble) wakeIfTilted(dt float64) {
 	const share, least = 0.01, 1e-6
 	f := &b.Scene.Field
 	differs := func(was, now geom.Vec3) bool {
 		return now.Sub(was).LenSq() > float64(share*share*was.LenSq())+least*least
 	}
-	if fall := f.Uniform(1); b.shaken || differs(b.restingUnder, fall) || differs(b.restingSpin, f.Spin) {
-		b.restingUnder, b.restingSpin, b.shaken = fall, f.Spin, false
+	fall := func() geom.Vec3 {
+		if f.IsUniform() {
+			return f.Uniform(1)
+		}
+		gain, _ := f.Fall(b.restingAt, b.Scene.GroundVelocity(), 1, dt)
+		return gain.Scale(1 / dt)
+	}
+	if b.shaken || differs(b.restingUnder, fall()) || differs(b.restingSpin, f.Spin) {
+		b.restingAt = geom.Vec3{}
+		b.restingUnder, b.restingSpin, b.shaken = fall(), f.Spin, false
 		b.Scene.WakeAll()
 	}
+}
+
+// GravityAt returns the true gravity at a point of a bubble, and what is left of it once
+// the acceleration of the ground there is taken away. Both are in the bubble's axes.
+func (e *Engine) GravityAt(bubble ecs.Entity, point geom.Vec3) (actual, apparent geom.Vec3) {
+	time := e.Now()
+	origin := e.OriginAt(bubble, time)
+	axes := origin.Rotation
+	arm, atOrigin := axes.Rotate(point), e.Gravity
+	var tide, ground geom.Vec3
+	for _, t := range e.stepping.attractors.Tables() {
+		for _, a := range e.Attractor.PeekColumn(t) {
+			if s := StateAt(a.Path, time); a.GM > 0 && s.Valid() {
+				well := field.Well{GM: a.GM, Centre: s.Position.Sub(origin.Position)}
+				atOrigin, tide = atOrigin.Add(well.Pull(geom.Vec3{})), tide.Add(well.Tide(arm))
+			}
+		}
+	}
+	if b := e.Find(bubble); b != nil {
+		ground = axes.Rotate(b.Scene.GroundVelocity())
+	}
+	turning := origin.Spin.Cross(origin.Spin.Cross(arm).AddScaled(ground, 2)).Add(origin.SpinRate.Cross(arm))
+	return axes.Unrotate(atOrigin.Add(tide)), axes.Unrotate(atOrigin.Sub(origin.Acceleration).Add(tide).Sub(turning))
 }
 
 // SetGravity changes the uniform gravity, and has everything wake in the next substep.

@@ -147,7 +147,7 @@ func (e *Engine) overlayOne(entity ecs.Entity) {
 		return
 	}
 	collider := or(e.Collider.Peek(entity), components.Collider{})
-	if e.Fault.Has(entity) {
+	if e.Fault.Has(entity) || e.Rails.Has(entity) {
 		collider = components.Collider{}
 	}
 	now := Target{Entity: entity, Bubble: e.Home(entity), Layers: e.LayersOf(entity), Sensor: collider.Sensor}

@@ -80,11 +80,11 @@ func (e *Engine) StepBodies(t *schedule.Tick) {
 	e.writeBack()
 	for i := range e.Bubbles {
 		if b := &e.Bubbles[i]; b.Scene != nil {
-			e.carryGround(b)
 			e.markAsleep(b.Scene)
 			e.flushEvents(b.Scene)
 		}
 	}
+	e.carryGround()
 	for _, f := range e.Stepped {
 		f()
 	}

@@ -1,16 +1,246 @@
 package engine
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/geom/space"
 )
+
+// transfers holds what changes of bubble need.
+type transfers struct {
+	converters []func(*components.Transferred)
+	sent       ecs.Sender[components.Transferred]
+	ties       ties
+	moving     marks
+
+	orders []order // those that wait for a loop to end
+	obey   func()
+}
+
+type order struct{ entity, bubble ecs.Entity }
+
+func (e *Engine) initTransfers() {
+	e.transfers.sent, e.transfers.obey = ecs.NewSender[components.Transferred](e.Store), e.obeyOrders
+	Convert(e, func(s *components.Spring, t components.Transferred) { s.Anchor = t.Point(s.Anchor) })
+	convertVector[components.Force](e)
+	convertVector[components.Torque](e)
+	convertVector[components.FrictionForce](e)
+}
 
 // Convert has convert called with the T of each entity that changes bubbles.
 func Convert[T any](e *Engine, convert func(*T, components.Transferred)) {
 	column := ecs.Access[T](e.Store)
-	e.converters = append(e.converters, func(t *components.Transferred) {
+	e.transfers.converters = append(e.transfers.converters, func(t *components.Transferred) {
 		if value := column.Get(t.Entity); value != nil {
 			convert(value, *t)
 		}
 	})
+}
+
+func convertVector[T ~struct{ X, Y, Z float64 }](e *Engine) {
+	Convert(e, func(v *T, t components.Transferred) { *v = T(t.Vector(geom.Vec3(*v))) })
+}
+
+// Transfer moves an entity, and all that is jointed to it, into a bubble. Inside a
+// loop it waits, for the rows could not change tables along with their coordinates.
+func (e *Engine) Transfer(entity, bubble ecs.Entity) error {
+	if e.Store.InParallel() {
+		return errors.New("fulcrum: Transfer inside a parallel loop; note the entity in a component, and transfer it after the loop")
+	}
+	// What was spawned inside the loop has no components to check yet.
+	unborn := e.Store.Iterating() && e.Store.Alive(bubble) && !e.Bubble.Has(bubble) && len(e.Store.Components(bubble)) == 0
+	err := e.checkTraveller(entity)
+	if err == nil && !unborn {
+		err = e.checkDestination(bubble)
+	}
+	if err != nil {
+		return fmt.Errorf("fulcrum: %w", err)
+	}
+	s := &e.transfers
+	if s.orders = append(s.orders, order{entity, bubble}); len(s.orders) == 1 {
+		e.Store.AfterLoops(s.obey)
+	}
+	return nil
+}
+
+func (e *Engine) checkTraveller(entity ecs.Entity) error {
+	why := ""
+	switch {
+	case !e.Store.Alive(entity):
+		why = "is dead"
+	case e.Bubble.Has(entity):
+		why = "is a bubble; write its Path to move it"
+	case e.Rails.Has(entity):
+		why = "is on rails; remove its Rails and step first"
+	case e.Chunk.Has(entity) || e.ChunkCopy.Has(entity):
+		why = "is scenery, which the world places in each bubble itself"
+	default:
+		return nil
+	}
+	return fmt.Errorf("entity %v cannot be transferred: it %s", entity, why)
+}
+
+func (e *Engine) checkDestination(bubble ecs.Entity) error {
+	if bubble.IsZero() || bubble == e.Root().Entity {
+		return nil
+	}
+	b := e.Bubble.Peek(bubble)
+	if b == nil {
+		return fmt.Errorf("nothing can be transferred to entity %v: it is dead or has no Bubble; the zero entity is the root", bubble)
+	}
+	if err := space.Validate(b.Path); err != nil {
+		return fmt.Errorf("nothing can be transferred to bubble %v until its Path is mended (%w)", bubble, err)
+	}
+	if !e.Origin(bubble).Valid() {
+		return fmt.Errorf("nothing can be transferred to bubble %v: its Path %s", bubble, offCourse)
+	}
+	return nil
+}
+
+func (e *Engine) obeyOrders() {
+	s := &e.transfers
+	defer func() { s.orders = s.orders[:0] }()
+	for i := 0; i < len(s.orders); i++ { //nolint:intrange // observers may add orders
+		entity, to := s.orders[i].entity, s.orders[i].bubble
+		if to.IsZero() {
+			to = e.Root().Entity
+		}
+		if !e.Store.Alive(entity) {
+			continue
+		}
+		if err := errors.Join(e.checkTraveller(entity), e.checkDestination(to)); err != nil {
+			e.audit.complaints = append(e.audit.complaints, err)
+		} else if from := e.Home(entity); from != to {
+			e.Move(e.jointedTo(entity), from, to)
+		}
+	}
+}
+
+// passage returns the change of axes between two bubbles at a time.
+func (e *Engine) passage(from, to ecs.Entity, time float64) components.Transferred {
+	seen := e.OriginAt(to, time).Local(e.OriginAt(from, time))
+	return components.Transferred{
+		From: from, To: to, Origin: PoseIn(seen), OriginVelocity: seen.Velocity, OriginSpin: seen.Spin, Time: time,
+	}
+}
+
+// Move takes entities of one bubble into another, keeping their absolute state.
+// Any joint must have both its ends among them, or neither.
+func (e *Engine) Move(entities []ecs.Entity, from, to ecs.Entity) {
+	s, time := &e.transfers, e.Now()
+	now, before := e.passage(from, to, time), e.passage(from, to, time-e.Timeline.Dt)
+	s.moving.reset()
+	for _, entity := range entities {
+		s.moving.set(entity, 0)
+		now.Entity = entity
+		e.convertMotion(&now, &before)
+		for _, convert := range s.converters {
+			convert(&now)
+		}
+		s.sent.Emit(now)
+	}
+	for _, l := range [...]*ledgerState{&e.State.forces, &e.torques, &e.capped} {
+		for _, list := range [...][]held{l.frame, l.owed, l.next} {
+			for i := range list {
+				if _, moves := s.moving.get(list[i].entity); moves {
+					list[i].value = now.Vector(list[i].value)
+				}
+			}
+		}
+	}
+	joints := e.convertJoints(&now)
+
+	// Observers of these changes find every coordinate converted already.
+	for _, entity := range entities {
+		e.Asleep.Remove(entity)
+		if e.Emits(entity) && !e.Rotation.Has(entity) {
+			e.Rotation.Set(entity, components.Rotation(now.Origin.Rotation)) // or its aim would turn with the axes
+		}
+		e.SetHome(entity, to)
+	}
+	for _, joint := range joints {
+		e.SetHome(joint, to)
+	}
+}
+
+// SetHome says which bubble an entity is in, and converts nothing.
+func (e *Engine) SetHome(entity, bubble ecs.Entity) {
+	if bubble == e.Root().Entity {
+		e.In.Remove(entity)
+	} else {
+		e.In.Set(entity, components.In{Bubble: bubble})
+	}
+}
+
+func (e *Engine) convertMotion(now, before *components.Transferred) {
+	entity := now.Entity
+	if !e.Position.Has(entity) {
+		return
+	}
+	pose, from := e.PoseOf(entity), e.CourseOf(entity).From.Position
+	to := now.Point(pose.Position)
+	if v := e.Velocity.Get(entity); v != nil {
+		*v = components.Velocity(now.Velocity(pose.Apply(e.CentreOf(entity)), v.Vec()))
+	}
+	if w := e.Spin.Get(entity); w != nil {
+		*w = components.Spin(now.Spin(w.Vec()))
+	}
+	if r := e.Rotation.Get(entity); r != nil {
+		*r = components.Rotation(now.Rotation(pose.Rotation))
+	}
+	if trail := e.Trail.Peek(entity); trail != nil {
+		*trail = Trail{From: before.Point(from), To: to}
+	}
+	*e.Position.Get(entity) = components.Position(to)
+}
+
+// convertJoints takes along the ground's end of each joint whose body is moving.
+// It returns the moving joints that have an In of their own.
+func (e *Engine) convertJoints(t *components.Transferred) (housed []ecs.Entity) {
+	for tie := range e.Ties {
+		if _, moves := e.transfers.moving.get(tie.A); !moves {
+			continue
+		}
+		if e.In.Has(tie.Joint) {
+			housed = append(housed, tie.Joint)
+		}
+		if tie.anchor == nil {
+			continue
+		}
+		*tie.anchor = t.Point(*tie.anchor)
+		if link := e.Link.Get(tie.Joint); link.Rest != (geom.Quat{}) {
+			link.Rest = t.Rotation(link.Rest)
+		}
+	}
+	return housed
+}
+
+// Members appends the entities of a bubble, but for its copies of chunks.
+func (e *Engine) Members(to []ecs.Entity, bubble ecs.Entity) []ecs.Entity {
+	tables := e.placed
+	if bubble != e.Root().Entity {
+		tables = ecs.Select(e.Store, ecs.Related[components.In](bubble))
+	}
+	for _, t := range tables.Tables() {
+		if t.Len() > 0 && e.Home(t.Entities()[0]) == bubble && !e.ChunkCopy.Has(t.Entities()[0]) {
+			to = append(to, t.Entities()...)
+		}
+	}
+	return to
+}
+
+// unswing turns each seesaw that has changed bubbles back to neutral, which is how its new scene expects to find it.
+func (e *Engine) unswing() {
+	for _, t := range e.sync.seesaws.Tables() {
+		for i, entity := range t.Entities() {
+			if p := &e.Proxy.PeekColumn(t)[i]; e.BodyOf(entity, p) != nil && e.Bubbles[p.Bubble].Entity != e.Home(entity) {
+				s, r := &e.Seesaw.PeekColumn(t)[i], e.Rotation.Get(entity)
+				*r = components.Rotation(r.Quat().Mul(geom.AxisAngle(s.Axis, -s.Angle)))
+			}
+		}
+	}
 }

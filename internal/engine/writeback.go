@@ -3,7 +3,6 @@ package engine
 import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
-	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/dynamics"
 )
 
@@ -86,27 +85,4 @@ func (e *Engine) writePivot(scene *dynamics.Scene, p *dynamics.Pivot) {
 	b := &scene.Bodies[p.Slot]
 	*e.Position.Peek(b.Entity), *e.Rotation.Peek(b.Entity) = components.Position(b.Pose.Position), components.Rotation(b.Pose.Rotation)
 	*e.Seesaw.Peek(b.Entity) = p.Seesaw
-}
-
-// carryGround moves all that keeps to a bubble's ground by as much as that has moved.
-func (e *Engine) carryGround(b *Bubble) {
-	by := b.Scene.GroundShift()
-	if by == (geom.Vec3{}) {
-		return
-	}
-	for _, t := range e.placed.Tables() {
-		if t.Len() == 0 || e.BubbleOfTable(t) != b {
-			continue
-		}
-		first, positions := t.Entities()[0], e.Position.PeekColumn(t)
-		switch {
-		case e.Proxy.Has(first) && !e.Fault.Has(first):
-			for i, p := range e.Proxy.PeekColumn(t) {
-				positions[i] = components.Position(b.Scene.Bodies[p.Slot].Pose.Position)
-			}
-		case e.Fault.Has(first) || !e.Velocity.Has(first):
-			shiftAll(positions, by)
-		}
-	}
-	e.moveAnchors(b, by)
 }

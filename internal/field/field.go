@@ -38,7 +38,7 @@ func (f *Field) Uniform(scale float64) geom.Vec3 { return f.Gravity.Scale(scale)
 func (f *Field) At(x geom.Vec3, scale float64) geom.Vec3 {
 	a := f.Uniform(scale)
 	for _, w := range f.Wells {
-		a = a.AddScaled(w.tide(x), scale)
+		a = a.AddScaled(w.Tide(x), scale)
 	}
 	return a
 }
@@ -52,10 +52,10 @@ func (w Well) Pull(x geom.Vec3) geom.Vec3 {
 	return geom.Vec3{}
 }
 
-// tide returns Pull(x) − Pull(0). Subtracting the two would cancel most of their
+// Tide returns Pull(x) − Pull(0). Subtracting the two would cancel most of their
 // digits, so this is Battin's form of Encke's equation, in which the small
 // quantity (1+q)^(3/2) − 1 is had without a subtraction.
-func (w Well) tide(x geom.Vec3) geom.Vec3 {
+func (w Well) Tide(x geom.Vec3) geom.Vec3 {
 	origin, body := w.Centre.LenSq(), x.Sub(w.Centre).LenSq()
 	if x.LenSq() >= float64(0.25*origin) {
 		return w.Pull(x).Sub(w.Pull(geom.Vec3{}))

@@ -30,6 +30,7 @@ type targets struct {
 }
 
 func newTargets(e *engine.Engine) *targets {
+	ecs.Register[leg](e.Store, "fulcrum.Leg")
 	ecs.PairBrings[components.Body, components.Target](e.Store, leg{})
 	s := &targets{engine: e, query: ecs.NewQuery3[components.Body, components.Target, leg](e.Store,
 		ecs.Reads[components.Body](), ecs.Reads[components.Target](), ecs.Without[components.Fault]())}

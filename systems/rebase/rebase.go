@@ -1,8 +1,10 @@
 // Package rebase is the system that keeps a bubble's origin near its focus, so
-// that positions and velocities stay small however far and fast it goes.
+// that positions and velocities stay small however far and fast it goes. It also
+// follows each bubble from one sphere of influence into the next.
 package rebase
 
 import (
+	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/space"
@@ -13,36 +15,110 @@ import (
 // Name is the name of the system.
 const Name = "rebase"
 
+type system struct {
+	engine  *engine.Engine
+	changes ecs.Sender[components.InfluenceChanged]
+	sky     engine.Sky
+	due     []rebase
+}
+
+// rebase is the move of a bubble's origin onto a new path.
+type rebase struct {
+	bubble       ecs.Entity
+	path         space.Path
+	shift, boost geom.Vec3
+}
+
 // System returns the system. Every world has it, after all that moves things.
 func System(h ecs.Host) schedule.System {
-	e := engine.Of(h)
-	return schedule.System{Name: Name, Physics: func(t *schedule.Tick) {
-		for i := 0; i < len(e.Bubbles); i++ { //nolint:intrange // Sync may add bubbles
-			if shift, boost := excess(e, &e.Bubbles[i]); shift != (geom.Vec3{}) || boost != (geom.Vec3{}) {
-				e.Sync(t)
-				e.Rebase(&e.Bubbles[i], moved(e.Bubbles[i].Path, shift, boost, t.Time+t.Dt), shift, boost)
-			}
+	s := &system{engine: engine.Of(h), changes: ecs.NewSender[components.InfluenceChanged](h)}
+	return schedule.System{Name: Name, Physics: s.step}
+}
+
+func (s *system) step(t *schedule.Tick) {
+	e := s.engine
+	time := e.Arrive()
+	s.sky, s.due = e.SkyAt(s.sky, time), s.due[:0]
+	for i := range e.Bubbles {
+		if b := &e.Bubbles[i]; b.Scene != nil && e.Bubble.Has(b.Entity) && !e.Fault.Has(b.Entity) {
+			s.consider(b, s.crosses(b, time), time)
 		}
-	}}
+	}
+	if len(s.due) == 0 {
+		return
+	}
+	e.Sync(t)
+	for _, r := range s.due {
+		e.Rebase(e.Find(r.bubble), r.path, r.shift, r.boost)
+	}
+	e.FinishRebases()
 }
 
-// excess returns the focus's position if it is too far out, and its velocity if it is too fast.
-func excess(e *engine.Engine, b *engine.Bubble) (shift, boost geom.Vec3) {
+// crosses brings a bubble's dominant attractor up to date, and reports whether that has changed.
+func (s *system) crosses(b *engine.Bubble, time float64) bool {
+	before := b.Dominant
+	switch len(s.sky) {
+	case 0:
+		b.Dominant = ecs.Entity{}
+	case 1:
+		b.Dominant = s.sky[0].Entity
+	default:
+		b.Dominant = s.sky.Dominant(s.engine.OriginAt(b.Entity, time).Position, before).Entity
+	}
+	if before == b.Dominant || before.IsZero() || b.Dominant.IsZero() {
+		return false
+	}
+	s.changes.Emit(components.InfluenceChanged{Entity: b.Entity, From: before, To: b.Dominant, Time: time})
+	return true
+}
+
+// consider notes a rebase if the focus is too far out or too fast, or if its orbit is now about something else.
+func (s *system) consider(b *engine.Bubble, crossed bool, time float64) {
+	e := s.engine
 	limits := e.Bubble.Peek(b.Entity)
-	if limits == nil || limits.Focus.IsZero() || e.Fault.Has(b.Entity) || e.Fault.Has(limits.Focus) || e.BubbleOf(limits.Focus) != b {
-		return shift, boost
+	if limits.MaxDistance == 0 && limits.MaxSpeed == 0 {
+		return
 	}
-	if p := e.Position.Peek(limits.Focus); p != nil && limits.MaxDistance > 0 && p.Vec().Len() > limits.MaxDistance {
-		shift = p.Vec()
+	focus, ok := e.FocusOf(b.Entity)
+	if !ok {
+		return
 	}
-	if v := e.Velocity.Peek(limits.Focus); v != nil && limits.MaxSpeed > 0 && v.Vec().Len() > limits.MaxSpeed {
-		boost = v.Vec()
+	r := rebase{bubble: b.Entity}
+	position, velocity := e.Position.Peek(focus).Vec(), b.Scene.GroundVelocity()
+	if v := e.Velocity.Peek(focus); v != nil {
+		velocity = v.Vec()
 	}
-	return shift, boost
+	if limits.MaxDistance > 0 && position.Len() > limits.MaxDistance {
+		r.shift = position
+	}
+	if limits.MaxSpeed > 0 && velocity.Len() > limits.MaxSpeed {
+		r.boost = velocity
+	}
+	exceeds := r.shift != (geom.Vec3{}) || r.boost != (geom.Vec3{})
+	if !exceeds && !crossed {
+		return
+	}
+	if orbit, ok := engine.As[space.Orbit](limits.Path); ok && s.reorbit(&r, orbit, b.Dominant, focus, time) {
+		s.due = append(s.due, r)
+	} else if exceeds {
+		r.path = engine.Moved(limits.Path, r.shift, r.boost, time)
+		s.due = append(s.due, r)
+	}
 }
 
-// moved returns the path of an origin that, at the given time, is shift from the old one and faster by boost.
-func moved(path space.Path, shift, boost geom.Vec3, time float64) space.Path {
-	now := engine.StateAt(path, time)
-	return space.Drift{Position: now.Position.Add(shift), Velocity: now.Velocity.Add(boost), Acceleration: now.Acceleration, Epoch: time}
+// reorbit makes r a move onto the focus's own orbit, and reports whether it has one.
+func (s *system) reorbit(r *rebase, old space.Orbit, dominant, focus ecs.Entity, time float64) bool {
+	about := engine.CentreOfOrbit(old, time)
+	for _, planet := range s.sky {
+		if planet.Entity == dominant {
+			about = planet
+		}
+	}
+	orbit, ok := about.Orbit(s.engine.AbsoluteCentre(focus))
+	if ok {
+		// The orbit has rounded the focus's place, by a millimetre at Pluto. The shift is to where it really starts.
+		from, to := old.At(time), orbit.At(time)
+		r.path, r.shift, r.boost = orbit, to.Position.Sub(from.Position), to.Velocity.Sub(from.Velocity)
+	}
+	return ok
 }

@@ -1,0 +1,217 @@
+// Package rails is the system behind components.Rails and components.Coasts. It
+// brings an entity to life when a bubble comes near, puts it back on rails when
+// none is, and patches its orbit at the edge of a sphere of influence.
+//
+// An entity on rails is looked at only when it could have arrived somewhere that
+// matters, so those that are far away cost nothing.
+package rails
+
+import (
+	"math"
+	"reflect"
+
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom/space"
+	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/lookout"
+	"github.com/fulcrum/fulcrum/schedule"
+)
+
+// Name is the name of the system.
+const Name = "rails"
+
+const (
+	// Substeps longer than warp are a time warp, in which everything is soon due.
+	// They look at no more than warpLooks entities from each queue.
+	warp, warpLooks = 1.0, 64
+	// leaving is the multiple of a bubble's Reach beyond which a body goes on rails.
+	leaving = 1.5
+)
+
+// timetable is the resource that holds when each entity is next looked at.
+type timetable struct {
+	Queues           [classes]lookout.Queue // by class of speed
+	Bubbles, Planets []lookout.Post         // as they were at Time
+	Time             float64
+	Tickets          uint64 // how many have been given out
+}
+
+type system struct {
+	*timetable
+	engine                              *engine.Engine
+	bubbles, railed, derailed, coasting *ecs.Selection
+	written                             *ecs.Tracker
+	coasts                              ecs.Accessor[components.Coasts]
+	events                              ecs.Sender[components.Railed]
+	crossings                           ecs.Sender[components.InfluenceChanged]
+
+	sky      engine.Sky
+	posts    []lookout.Post
+	due      []lookout.Entry
+	entities []ecs.Entity
+	tied     map[ecs.Entity]bool
+}
+
+// System returns the system. Every world has it, last of all.
+func System(h ecs.Host) schedule.System {
+	ecs.Register[timetable](h, "fulcrum.rails.Timetable")
+	sound, stowed := ecs.Without[components.Fault](), ecs.With[engine.Stowed]()
+	s := &system{
+		timetable: ecs.SetResource(h, timetable{}), engine: engine.Of(h),
+		bubbles:  ecs.Select(h, ecs.With[components.Bubble](), sound),
+		railed:   ecs.Select(h, stowed),
+		derailed: ecs.Select(h, stowed, sound, ecs.Without[components.Rails]()),
+		coasting: ecs.Select(h, ecs.With[components.Coasts](), ecs.With[components.Body](), sound, ecs.Without[components.Rails](),
+			ecs.Without[components.Spring](), ecs.Without[components.Emitter](), ecs.Without[components.Projectile](), ecs.Without[components.Seesaw]()),
+		written: ecs.Track[components.Rails](h, stowed, sound), coasts: ecs.Access[components.Coasts](h),
+		events: ecs.NewSender[components.Railed](h), crossings: ecs.NewSender[components.InfluenceChanged](h),
+		tied: map[ecs.Entity]bool{},
+	}
+	return schedule.System{Name: Name, Physics: s.step}
+}
+
+func (s *system) step(t *schedule.Tick) {
+	time, live := s.engine.Arrive(), s.railed.Count()
+	for i := range s.Queues {
+		s.Queues[i].Prune(live, s.isStale)
+	}
+	if live == 0 && s.coasting.Count() == 0 {
+		return
+	}
+	s.advance(time)
+	s.coast()
+	s.derail()
+	s.written.Drain(s.enrol)
+
+	most := math.MaxInt
+	if t.Dt > warp {
+		most = warpLooks
+	}
+	s.due = s.due[:0]
+	for i := range s.Queues {
+		s.due = s.Queues[i].Take(s.due, most)
+	}
+	for _, entry := range s.due {
+		if !s.isStale(entry) {
+			s.look(t, entry)
+		}
+	}
+}
+
+// advance moves the odometers on by as much as anything in each queue can have closed with a bubble or a planet.
+func (s *system) advance(time float64) {
+	s.posts = lookout.Posts(s.posts[:0], s.engine, s.bubbles, time)
+	travel := lookout.Travel(s.Bubbles, s.posts)
+	s.Bubbles = append(s.Bubbles[:0], s.posts...)
+
+	s.sky, s.posts = s.engine.SkyAt(s.sky, time), s.posts[:0]
+	for i := 1; i < len(s.sky); i++ { // the heaviest has no edge
+		s.posts = append(s.posts, lookout.Post{Entity: s.sky[i].Entity, Place: s.sky[i].State.Position, Reach: s.sky[i].Influence})
+	}
+	if travel = max(travel, lookout.Travel(s.Planets, s.posts)); len(s.posts) != len(s.Planets) {
+		travel = lookout.Everywhere
+	}
+	s.Planets = append(s.Planets[:0], s.posts...)
+
+	for class := range s.Queues {
+		if q := &s.Queues[class]; len(q.Heap) > 0 {
+			q.Advance(travel + float64(topSpeedOf(class)*(time-s.Time)))
+		}
+	}
+	s.Time = time
+}
+
+// enrol makes due at once those of some rows whose path is new.
+func (s *system) enrol(t *ecs.Table, lo, hi int) {
+	rails, stowed := s.engine.Rails.PeekColumn(t), s.engine.Stowed.PeekColumn(t)
+	for i := lo; i < hi; i++ {
+		// A stamp that changed nothing must not count, and a game's path need not be comparable.
+		if stowed[i].Ticket == 0 || !reflect.DeepEqual(stowed[i].Path, rails[i].Path) {
+			s.Tickets++
+			stowed[i].Path, stowed[i].Ticket = rails[i].Path, s.Tickets
+			s.Queues[0].Add(t.Entities()[i], s.Tickets, 0)
+		}
+	}
+}
+
+func (s *system) isStale(entry lookout.Entry) bool {
+	stowed := s.engine.Stowed.Peek(entry.Entity)
+	return stowed == nil || stowed.Ticket != entry.Ticket
+}
+
+// look brings an entity to life if a bubble is near, and otherwise works out when to look again.
+func (s *system) look(t *schedule.Tick, entry lookout.Entry) {
+	e := s.engine
+	stowed := e.Stowed.Peek(entry.Entity)
+	if e.Fault.Has(entry.Entity) {
+		stowed.Ticket = 0
+		return
+	}
+	state := engine.StateAt(stowed.Path, s.Time)
+	if !state.Valid() {
+		t.Fail(entry.Entity, errOffCourse)
+		return
+	}
+	slack := s.patch(entry.Entity, stowed, state)
+	if stowed.HasBody {
+		bubble, gap := s.nearest(state.Position, 1)
+		if gap < 0 {
+			s.revive(entry.Entity, bubble)
+			return
+		}
+		slack = min(slack, gap)
+	}
+	speed, lasts := topSpeed(stowed.Path, s.Time)
+	class := classOf(speed)
+	if !math.IsInf(lasts, 1) {
+		class = max(class, 1)
+		slack = min(slack, float64(topSpeedOf(class)*lasts))
+	}
+	s.Queues[class].Add(entry.Entity, entry.Ticket, slack)
+}
+
+// nearest returns the bubble that a place is least outside, and by how much, taking each to be a multiple of its Reach wide.
+func (s *system) nearest(at space.Coord, reaches float64) (bubble ecs.Entity, gap float64) {
+	gap = math.Inf(1)
+	for _, post := range s.Bubbles {
+		if d := at.Sub(post.Place).Len() - float64(reaches*post.Reach); d < gap {
+			bubble, gap = post.Entity, d
+		}
+	}
+	return bubble, gap
+}
+
+// patch puts an entity that orbits an attractor on a new orbit if another now dominates
+// it. It returns the distance to the nearest edge of a sphere of influence.
+func (s *system) patch(entity ecs.Entity, stowed *engine.Stowed, state space.State) float64 {
+	slack := math.Inf(1)
+	orbit, ok := engine.As[space.Orbit](stowed.Path)
+	if !ok || len(s.sky) < 2 || s.engine.Attractor.Has(entity) {
+		return slack
+	}
+	var about *engine.Planet
+	centre := engine.StateAt(orbit.Center, s.Time).Position
+	for i := range s.sky {
+		if p := &s.sky[i]; p.GM == orbit.GM && p.State.Position.Sub(centre).LenSq() < 1 {
+			about = p
+		}
+	}
+	if about == nil {
+		return slack
+	}
+	if next := s.sky.Dominant(state.Position, about.Entity); next != about {
+		if orbit, ok = next.Orbit(state); ok {
+			s.crossings.Emit(components.InfluenceChanged{Entity: entity, From: about.Entity, To: next.Entity, Time: s.Time})
+			about, stowed.Path = next, orbit
+			s.engine.Rails.Peek(entity).Path = stowed.Path
+		}
+	}
+	for _, p := range s.Planets {
+		if p.Entity == about.Entity {
+			p.Reach = float64(p.Reach * engine.Overstay)
+		}
+		slack = min(slack, math.Abs(state.Position.Sub(p.Place).Len()-p.Reach))
+	}
+	return slack
+}
