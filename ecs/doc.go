@@ -15,6 +15,7 @@
 //	find what was written          Track, Store.Version
 //	work on whole tables           Select, Accessor.Column, Accessor.PeekColumn
 //	draw random numbers            Store.Random
+//	roll back                      Store.Bookmark, Store.Resimulate
 //	name a type in saved files     Register
 //	host a store                   Store.Settle, Store.AfterLoops, Store.BeginSubstep, Store.UseRunner
 //

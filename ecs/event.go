@@ -17,6 +17,8 @@ type channel[T any] struct {
 	held     []timed[T] // by step, then in the order of emission
 	released int        // how many of held have been delivered
 	flat     []T        // scratch: the events of held, for an image
+
+	echoes echoes[T]
 }
 
 type timed[T any] struct {
@@ -29,6 +31,7 @@ type releaser interface {
 	// release delivers the events held for steps up to this one, and returns the next step that has any.
 	release(step uint64) (due uint64)
 	imaged
+	rehearser
 }
 
 // knownChannel returns the channel of T, or nil if there is none yet. It only reads.
@@ -106,9 +109,13 @@ func Unread[T any](h Host, f func(*T)) {
 		return
 	}
 	for _, r := range c.readers {
-		for i := r.keptRead; i < len(r.kept); i++ {
+		// In a re-simulation these are of the present, which it has yet to reach.
+		for i := r.keptRead; i < len(r.kept) && !s.resimulation.running; i++ {
 			f(&r.kept[i])
 		}
+	}
+	for i := range c.echoes.again {
+		f(&c.echoes.again[i])
 	}
 	for i := c.passed(); i < len(c.events); i++ {
 		f(&c.events[i])
@@ -137,6 +144,9 @@ func (s Sender[T]) Listened() bool { return len(s.channel.readers) > 0 }
 func (c *channel[T]) deliver(event T) {
 	if len(c.readers) > 0 {
 		c.events = append(c.events, event)
+		if r := &c.store.resimulation; r.memory > 0 || r.running {
+			c.screen()
+		}
 	}
 }
 

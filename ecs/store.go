@@ -45,6 +45,8 @@ type Store struct {
 	channels []releaser
 	begun    uint64 // substeps below this have begun
 	due      uint64 // the earliest substep for which an event is held
+
+	resimulation resimulation
 }
 
 // Host is a *Store or anything that embeds one, such as a world or a hook's tick.

@@ -174,7 +174,7 @@ func (s *Scheduler) enter(system string) *Tick {
 	s.calls++
 	t, tick := s.timeline, &s.tick
 	tick.Store, tick.scheduler = s.store, s
-	tick.Dt, tick.Time = t.Dt, t.Time
+	tick.Dt, tick.Time, tick.Resimulating = t.Dt, t.Time, s.store.InResimulation()
 	tick.Frame, tick.Step, tick.Index, tick.Count = t.Frame, t.Step, t.Index, t.Count
 	if t.Phase == PrePhysics || t.Phase == PostPhysics {
 		tick.Dt = t.FrameDt

@@ -56,6 +56,10 @@ type Tick struct {
 	Frame, Step  uint64  // frames and substeps finished so far
 	Index, Count int     // this substep's place in its frame; Index is 0 in PrePhysics and Count in PostPhysics
 
+	// Resimulating says that a rollback is running this frame again. Do the same to the
+	// world as ever, and leave out what reaches beyond it: sound, particles, messages.
+	Resimulating bool
+
 	scheduler *Scheduler
 }
 
