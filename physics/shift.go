@@ -31,3 +31,12 @@ func OnTransfer[T any](h ecs.Host, convert func(*T, components.Transferred)) {
 	}
 	engine.Convert(engine.Of(h), convert)
 }
+
+// OnRebaseEvent is [OnRebase] for the events of type T that a reader has yet to read.
+// bubble tells which bubble an event's places are in. It panics if either function is nil.
+func OnRebaseEvent[T any](h ecs.Host, bubble func(*T) ecs.Entity, shift func(*T, components.Rebased)) {
+	if bubble == nil || shift == nil {
+		panic("fulcrum: OnRebaseEvent was given nil; pass the functions that place and shift the event")
+	}
+	engine.ShiftEvents(engine.Of(h), bubble, shift)
+}
