@@ -45,48 +45,66 @@ type Extras struct {
 	Friction             components.Friction
 }
 
-// Body is a collider, a body that is joined to another, or both.
-// The fields that a pass reads come first.
+// Body is a collider, a body that is joined to another, or both. The four cache
+// lines that every pass reads come first, and then what a contact needs.
 type Body struct {
 	Pose           geom.Pose // of the shape's origin
 	Velocity, Spin geom.Vec3
-	turned         float64   // radians turned in all, an odometer
-	Arm            geom.Vec3 // from the origin to the centre of mass
+	turned         float64 // radians turned in all, an odometer
+	root           Slot    // of its island, if it is bound
+	moods
+
+	previous  geom.Pose      // when the last substep began
+	turnLimit float64        // how far it may turn and keep its box
+	room      broadphase.Box // and where its origin may go, in the drifting frame
+	reach     float32        // the most that a radian of turning moves its origin and its surface
+	surprise  float32        // the change of course in a pass that calls for a sweep
+	awakeAt   int32          // index in Scene.awake plus one; 0: not there
+	extra     int32
+
+	Arm    geom.Vec3 // from the origin to the centre of mass
+	margin float64
+	answer layout.Mass[float32] // to an impulse, in the bubble's axes
+	pivot  int32
+	Traits
+	InvMass, inner, outer float64
+	Solid                 collide.Solid
+	box                   broadphase.Box // in the frame of its set
+	invInertia, inertia   geom.Mat3      // in its own axes
+	centre                geom.Vec3      // of mass, in its own axes
+	lopsided              float64        // 1, unless it is given moments of inertia that no real body has
+	Entity                ecs.Entity
+	Asleep, searching     bool
+	isIsotropic, jumped   bool
+	rest                  rest
 
 	// The fall of each pass adds spread to the velocity. A body that no constraint
-	// touches then moves by h·(Velocity − lag), which is exact.
+	// touches then moves by h·(Velocity − lag), which is exact. A plain body has the scene's instead.
 	spread, lag geom.Vec3
-	reaction    geom.Vec3 // velocity given by constraints in the last substep
-
-	awakeAt                        int32 // index in Scene.awake plus one; 0: not there
-	extra, pivot                   int32
-	Asleep                         bool
-	isBound, outran, searching     bool
-	isRound, isIsotropic, isPushed bool
-	bounced, jumped                bool
-
-	room      broadphase.Box // where the origin may go, in the drifting frame, and keep its box
-	turnLimit float64        // and how far it may turn
-
-	previous geom.Pose // when the last substep began
+	reaction    geom.Vec3 // velocity given by constraints in the last substep; kept only if it is not plain
 	// Force, Torque and Capped act for the coming substep.
 	Force, Torque, Capped geom.Vec3
 	late                  geom.Vec3 // velocity to be gained after the substep's last move; see applyTerms
-
-	Traits
-	InvMass              float64
-	answer               layout.Mass[float32] // to an impulse, in the bubble's axes
-	inner, outer, margin float64
-	rest                 rest
 	// detour is the part of this pass's move that the final velocity does not
 	// account for, because the body bounced or was stopped short.
 	detour twist
+}
 
-	Entity              ecs.Entity
-	Solid               collide.Solid
-	box                 broadphase.Box // in the frame of its set
-	centre              geom.Vec3      // of mass, in its own axes
-	inertia, invInertia geom.Mat3      // in its own axes
+// moods let a pass deal with most bodies without reading the rest of them.
+type moods struct {
+	isDynamic bool
+	isRound   bool // turning it changes nothing that a contact sees
+	isSimple  bool // dynamic, with no extras and ordinary gravity
+	isEven    bool // simple, and its mass is spread like a ball's about its origin
+	isBound   bool // it has constraints
+	isJointed bool
+
+	nudged    bool // it may have been given a force
+	plain     bool // in this substep it only falls, as every plain body does
+	supported bool // a constraint has acted on it since its last kick
+	tense     bool // its joints may need it to have more inertia
+	bounced   bool // it has a detour
+	outran    bool // it has a box that its tree has not
 }
 
 // Centre returns the centre of mass.
@@ -119,12 +137,14 @@ func (s *Scene) Add(e ecs.Entity, pose geom.Pose) Slot {
 	if len(s.vacant) == 0 {
 		s.vacant = append(s.vacant, Slot(len(s.Bodies)))
 		s.Bodies, s.entry, s.islands = append(s.Bodies, Body{}), append(s.entry, layout.Twist{}), append(s.islands, island{})
+		s.travel = append(s.travel, travel{})
 		s.graph.Grow(len(s.Bodies))
 	}
 	slot := s.vacant[len(s.vacant)-1]
 	s.vacant = s.vacant[:len(s.vacant)-1]
 	pose.Rotation = pose.Rotation.Unit()
 	s.Bodies[slot] = Body{Entity: e, Pose: pose, previous: pose, Velocity: s.ground.velocity, margin: largestMargin}
+	s.travel[slot] = travel{}
 	return slot
 }
 
@@ -188,7 +208,7 @@ func (s *Scene) changeKind(slot Slot) {
 	s.statics.Remove(slot)
 	s.movers.Remove(slot)
 	s.setAwake(slot, b.Kind != Static)
-	b.previous = b.Pose
+	b.previous, b.plain, b.supported = b.Pose, false, false
 	b.spread, b.lag, b.reaction = geom.Vec3{}, geom.Vec3{}, geom.Vec3{}
 	b.Force, b.Torque, b.Capped = geom.Vec3{}, geom.Vec3{}, geom.Vec3{}
 	if b.Kind == Static {
@@ -233,7 +253,8 @@ func (s *Scene) disturb(slot Slot) {
 	s.Wake(slot)
 	for p, other := range s.pairsOf.at(slot) {
 		pair := &s.pairs.All[p]
-		pair.budget, pair.anchored = due, false
+		pair.anchored = false
+		s.makeDue(pair)
 		if !pair.sensor || s.Bodies[slot].Kind == Static {
 			s.Wake(other)
 		}

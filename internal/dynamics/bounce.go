@@ -29,7 +29,7 @@ func (r *row) along(a, b twist) float64 {
 // impact returns how long into the pass a gap closes, and at what speed, given
 // the speed at which it would be closing at the end of the pass.
 func (s *Stepper) impact(p *pair, normal geom.Vec3, gap, closing float64) (after, speed float64) {
-	gained := float64(2 * s.Bodies[p.a].lag.Sub(s.Bodies[p.b].lag).Dot(normal))
+	gained := float64(2 * s.lagOf(&s.Bodies[p.a]).Sub(s.lagOf(&s.Bodies[p.b])).Dot(normal))
 	start := closing - gained
 	speed = math.Sqrt(max(0, float64(start*start)+float64(2*gained*max(gap, 0))/s.h))
 	if gap <= 0 {
@@ -104,7 +104,7 @@ func (s *Stepper) rebound(id solver.ID) bool {
 
 	c := collision{bodies: [2]*Body{a, b}}
 	early := float64(2 * (1 - when/s.h))
-	c.motion = [2]twist{{a.Velocity.AddScaled(a.lag, -early), a.Spin}, {b.Velocity.AddScaled(b.lag, -early), b.Spin}}
+	c.motion = [2]twist{{a.Velocity.AddScaled(s.lagOf(a), -early), a.Spin}, {b.Velocity.AddScaled(s.lagOf(b), -early), b.Spin}}
 	for i := range points {
 		if gaps[i]-float64(closings[i]*when) < max(left, 0)+float64(0.1*float64(s.touches[id].release)) {
 			r := rowOf(normal, &points[i], lane)
@@ -123,7 +123,8 @@ func (s *Stepper) rebound(id solver.ID) bool {
 		e.Normal, e.Speed, e.Impulse = normal, speed, impulse
 		s.Events = append(s.Events, e)
 	}
-	p.announced, p.budget = true, due
+	p.announced = true
+	s.makeDue(p)
 	s.unsettle(s.contacts[id].pair)
 	for i, body := range c.bodies {
 		s.deflect(body, c.change[i], when)

@@ -7,20 +7,9 @@ import (
 	"github.com/fulcrum/fulcrum/internal/broadphase"
 )
 
-// keepBoxAhead gives a body a new box if it is expected to leave its own in this pass.
-func (s *Stepper) keepBoxAhead(b *Body) {
-	if b.Shape == nil {
-		return
-	}
-	next := b.Pose.Position.Sub(s.drift.origin).AddScaled(b.Velocity.Sub(s.drift.velocity), s.h)
-	if !b.room.Holds(next) || !b.isRound && b.turned+float64(b.Spin.Len()*s.h) > b.turnLimit {
-		s.fitBox(b, max(lookAhead, s.h))
-	}
-}
-
 // keepBox gives a body a new box if it has left its own.
 func (s *Stepper) keepBox(b *Body) {
-	if b.Shape != nil && (!b.room.Holds(b.Pose.Position.Sub(s.drift.origin)) || b.turned > b.turnLimit) {
+	if !b.room.Holds(b.Pose.Position.Sub(s.drift.origin)) || b.turned > b.turnLimit {
 		s.fitBox(b, lookAhead)
 	}
 }
@@ -28,6 +17,10 @@ func (s *Stepper) keepBox(b *Body) {
 // fitBox works out the box of an awake body: all that it may cover from the start
 // of the substep, for the sake of projectiles, until ahead seconds from now.
 func (s *Scene) fitBox(b *Body, ahead float64) {
+	if b.Shape == nil {
+		b.room, b.turnLimit = broadphase.Box{}.Padded(math.MaxFloat64), math.Inf(1)
+		return
+	}
 	here := b.Pose.Position.Sub(s.drift.origin)
 	travel := b.Velocity.Sub(s.drift.velocity).Scale(ahead)
 	if b.isWild() {
@@ -38,7 +31,7 @@ func (s *Scene) fitBox(b *Body, ahead float64) {
 
 	var extent broadphase.Box
 	b.turnLimit = math.Inf(1)
-	if swing := float64(b.Spin.Len()*ahead*b.outer) + float64(0.5*slack); b.isRound || !(swing < b.outer*0.5) {
+	if swing := float64(size(b.Spin)*ahead*b.outer) + float64(0.5*slack); b.isRound || !(swing < b.outer*0.5) {
 		extent = extent.Padded(b.outer + float64(2*b.Arm.Len()))
 	} else {
 		extent.Lo, extent.Hi = b.Solid.Bounds(b.Pose.Rotation)
@@ -129,6 +122,9 @@ func (s *Stepper) steerDrift() {
 func (s *Scene) recentre() {
 	s.ground.origin, s.ground.previous = geom.Vec3{}, s.ground.previous.Sub(s.ground.origin)
 	s.drift.origin, s.drift.previous = geom.Vec3{}, s.drift.previous.Sub(s.drift.origin)
+	for i := range s.Joints.All {
+		s.Joints.All[i].stale, s.staleJoints = true, true
+	}
 	for _, set := range [...]*broadphase.Set{&s.statics, &s.sleepers, &s.movers} {
 		set.Clear()
 	}

@@ -58,7 +58,8 @@ func (s *Scene) dropContacts(p int32) {
 	for id := pair.first; id != 0; id = s.contacts[id].next {
 		s.removeContact(id)
 	}
-	pair.first, pair.budget = 0, due
+	pair.first = 0
+	s.makeDue(pair)
 }
 
 // contactFrequency is the stiffness of a contact. That of a seesaw's is zero, because solvePivots owns it.
@@ -80,7 +81,9 @@ func (s *Stepper) writeContact(id solver.ID, p *pair, m *collide.Manifold) {
 	putMass(&head.B, lane, &b.answer)
 
 	tolerance := slop(min(a.margin, b.margin))
-	s.touches[id].release = float32(tolerance)
+	if s.touches[id].release = float32(tolerance); s.touches[id].on {
+		c.Release[lane] = float32(tolerance)
+	}
 	armA, armB := middle(m, tolerance)
 	armA, armB = armA.Sub(a.Arm), armB.Sub(b.Arm)
 	if kind != kernels.Point {

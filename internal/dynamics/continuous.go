@@ -17,20 +17,9 @@ import (
 // stopShort gives a detour to each body that would otherwise pass into something unseen.
 func (s *Stepper) stopShort() {
 	s.stops = s.stops[:0]
-	for _, slot := range s.bound {
-		b := &s.Bodies[slot]
-		if b.Kind != Dynamic || b.Shape == nil || b.Sensor {
-			continue
-		}
-		motion, limit := widen(&s.graph.Bodies[slot].Velocity), surpriseShare*b.inner/s.h
-		surprise := motion.linear.Sub(widen(&s.entry[slot]).linear).LenSq()
-		if b.bounced {
-			surprise = max(surprise, motion.linear.LenSq())
-		}
-		if !b.isRound {
-			surprise += float64(motion.angular.LenSq() * b.outer * b.outer)
-		}
-		if surprise > limit*limit && surprise < Fastest*Fastest {
+	outputs := s.each(len(s.bound), 4*bodyGrain, (*Stepper).findSurprised)
+	for i := range outputs {
+		for _, slot := range outputs[i].items {
 			s.Commit()
 			if stop, ok := s.sweepCores(slot); ok {
 				s.stops = append(s.stops, stop)
@@ -40,6 +29,21 @@ func (s *Stepper) stopShort() {
 	for _, stop := range s.stops {
 		b := &s.Bodies[stop.slot]
 		b.detour, b.bounced = b.detour.addScaled(stop.lost, -1), true
+	}
+}
+
+func (s *Stepper) findSurprised(_ *scratch, out *output, lo, hi int) {
+	var still [4]float32
+	for _, slot := range s.bound[lo:hi] {
+		b, now, expected := &s.Bodies[slot], &s.graph.Bodies[slot].Velocity, &s.entry[slot].Linear
+		surprise := gained(&now.Linear, expected).LenSq()
+		if b.bounced {
+			surprise = max(surprise, gained(&now.Linear, &still).LenSq())
+		}
+		surprise += gained(&now.Angular, &still).Scale(float64(b.reach)).LenSq()
+		if limit := float64(b.surprise); surprise*s.h*s.h > limit*limit && surprise < Fastest*Fastest {
+			out.items = append(out.items, slot)
+		}
 	}
 }
 

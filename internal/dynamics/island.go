@@ -71,8 +71,11 @@ func (s *Scene) link() {
 		}
 		return s.find(slot)
 	}
-	s.liveJoints = s.liveJoints[:0]
+	s.liveJoints, s.livePins = s.liveJoints[:0], 0
 	s.eachConstraint(func(id solver.ID, kind kernels.Kind, a, b Slot) {
+		if kind == kernels.Pin {
+			s.livePins++
+		}
 		if kind.IsJoint() {
 			s.liveJoints = append(s.liveJoints, s.contacts[id].pair)
 		}
@@ -101,12 +104,12 @@ func (s *Scene) weigh() {
 			continue
 		}
 		root := s.find(slot)
-		s.islands[slot].root, s.bound = root, append(s.bound, slot)
+		s.islands[slot].root, b.root, s.bound = root, root, append(s.bound, slot)
 		if root == slot {
 			s.roots = append(s.roots, slot)
 		}
 		is := &s.islands[root]
-		if b.Kind == Dynamic {
+		if b.isDynamic {
 			is.heaviest, is.lightest, is.bodies = min(is.heaviest, b.InvMass), max(is.lightest, b.InvMass), is.bodies+1
 		}
 	}

@@ -1,6 +1,8 @@
 package dynamics
 
 import (
+	"math"
+
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
@@ -40,11 +42,15 @@ type JointSpec struct {
 
 // A Joint holds A to B. In its lane the two are swapped, so that rows measure A's motion.
 type Joint struct {
-	id    solver.ID // 0 if it cannot act
-	stale bool      // its lane must be filled again before it is solved
-	JointSpec
+	id                    solver.ID // 0 if it cannot act
+	stale                 bool      // its lane must be filled again before it is solved
+	isPin                 bool
 	Force, Torque, Travel float64
 	Entity                ecs.Entity
+	// taut is the force from which it may need more inertia of a body, and notable
+	// the lesser of that and the force that breaks it.
+	taut, notable float64
+	JointSpec
 }
 
 func (j *JointSpec) kind() kernels.Kind {
@@ -63,6 +69,7 @@ func (j *JointSpec) kind() kernels.Kind {
 func (s *Scene) AddJoint(e ecs.Entity, spec *JointSpec, travel float64) int32 {
 	i := s.Joints.add(Joint{Entity: e, JointSpec: *spec, Travel: travel})
 	s.jointsOf.add(i, spec.A, spec.B)
+	s.Bodies[spec.A].isJointed, s.Bodies[spec.B].isJointed = true, true
 	s.relane(i)
 	s.reconsider(spec.A, spec.B)
 	return i
@@ -95,7 +102,9 @@ func (s *Scene) RemoveJoint(i int32) {
 	s.Joints.remove(i)
 	s.reconsider(j.A, j.B)
 	for _, slot := range [...]Slot{j.A, j.B} {
-		s.Bodies[slot].orient(s.locks(&s.Bodies[slot])) // the tension is gone
+		b := &s.Bodies[slot]
+		b.isJointed = s.jointsOf.degree(slot) > 0
+		b.orient(s.locks(b)) // the tension is gone
 	}
 }
 
@@ -122,30 +131,59 @@ func (s *Scene) relane(i int32) {
 	if j.id != 0 {
 		s.removeLane(j.id)
 	}
-	j.id, j.stale, s.staleJoints, j.Force, j.Torque = 0, true, true, 0, 0
+	j.id, j.stale, s.staleJoints, j.Force, j.Torque, j.isPin = 0, true, true, 0, 0, j.kind() == kernels.Pin
 	if s.Bodies[j.A].Kind == Dynamic || s.Bodies[j.B].Kind == Dynamic {
 		j.id = s.addLane(j.kind(), j.B, j.A)
 		s.contacts[j.id].pair = i
 	}
 }
 
-// eachJoint runs a job over the joints that are being solved, which s.liveJoints lists.
-func (s *Stepper) eachJoint(j job) []output {
-	return s.each(len(s.liveJoints), pairGrain, j)
-}
-
-// prepareJoints fills the lanes of all the joints, or only of the stale ones, from the bodies' present poses.
+// prepareJoints fills the lanes of the joints that have been changed, or of all if so told, before the solver.
 func (s *Stepper) prepareJoints(all bool, pass layout.Pass[float32]) {
 	if len(s.liveJoints) == 0 || !all && !s.staleJoints {
 		return
 	}
-	s.staleJoints, s.fillAll = false, all
-	s.eachJoint(func(s *Stepper, _ *scratch, _ *output, lo, hi int) {
-		for _, i := range s.liveJoints[lo:hi] {
-			if j := &s.Joints.All[i]; j.stale || s.fillAll {
-				j.stale = false
-				s.fillJoint(j)
-			}
+	s.staleJoints = false
+	for _, i := range s.liveJoints {
+		if j := &s.Joints.All[i]; j.stale || all {
+			j.stale = false
+			s.setUpJoint(j)
+		}
+	}
+	s.sweeper.Sweep(&s.graph, kernels.Factor, pass)
+}
+
+// setUpJoint works out what stays the same from pass to pass, and fills the joint's lane.
+func (s *Stepper) setUpJoint(j *Joint) {
+	j.taut = math.Inf(1)
+	for i, slot := range [...]Slot{j.A, j.B} {
+		b := &s.Bodies[slot]
+		if b.isDynamic && b.invInertia.X.X > 0 {
+			arm := [...]geom.Vec3{j.AnchorA, j.AnchorB}[i].Sub(b.centre).Len()
+			j.taut = min(j.taut, b.leastMoment()/(tensionMargin*s.h*s.h*arm*float64(s.jointsOf.degree(slot))))
+		}
+		if b.Kind != Static {
+			s.writeFrame(slot)
+		}
+	}
+	if j.notable = j.taut; j.BreakForce > 0 {
+		j.notable = min(j.taut, j.BreakForce)
+	}
+	if j.isPin {
+		s.fillPin(j)
+	} else {
+		s.fillJoint(j)
+	}
+}
+
+// followJoints brings the lanes up to date with the move just made. Pins do that for themselves.
+func (s *Stepper) followJoints(pass layout.Pass[float32]) {
+	if len(s.liveJoints) == 0 {
+		return
+	}
+	s.each(len(s.liveJoints)-s.livePins, jointGrain, func(s *Stepper, _ *scratch, _ *output, lo, hi int) {
+		for _, i := range s.liveJoints[s.livePins:][lo:hi] {
+			s.fillJoint(&s.Joints.All[i])
 		}
 	})
 	s.sweeper.Sweep(&s.graph, kernels.Factor, pass)
@@ -153,11 +191,11 @@ func (s *Stepper) prepareJoints(all bool, pass layout.Pass[float32]) {
 
 // readJoints reads what each joint has carried in this pass, and breaks those that could not.
 func (s *Stepper) readJoints() {
-	outputs := s.eachJoint(func(s *Stepper, _ *scratch, out *output, lo, hi int) {
+	outputs := s.each(len(s.liveJoints), 4*jointGrain, func(s *Stepper, _ *scratch, out *output, lo, hi int) {
 		for _, i := range s.liveJoints[lo:hi] {
 			j := &s.Joints.All[i]
 			s.readJoint(j)
-			if j.BreakForce > 0 && j.Force > j.BreakForce || j.BreakTorque > 0 && j.Torque > j.BreakTorque {
+			if j.Force > j.notable || j.Torque > 0 && j.BreakTorque > 0 && j.Torque > j.BreakTorque {
 				out.items = append(out.items, i)
 			}
 		}
@@ -165,6 +203,12 @@ func (s *Stepper) readJoints() {
 	for t := range outputs {
 		for _, i := range outputs[t].items {
 			j := &s.Joints.All[i]
+			if j.Force > j.taut {
+				s.Bodies[j.A].tense, s.Bodies[j.B].tense = s.Bodies[j.A].isDynamic, s.Bodies[j.B].isDynamic
+			}
+			if (j.BreakForce == 0 || j.Force <= j.BreakForce) && (j.BreakTorque == 0 || j.Torque <= j.BreakTorque) {
+				continue
+			}
 			s.Broken = append(s.Broken, components.JointBroken{
 				Joint: j.Entity, A: s.Bodies[j.A].Entity, B: s.Bodies[j.B].Entity, Force: j.Force, Torque: j.Torque, Time: s.Time + s.h,
 			})
@@ -175,6 +219,10 @@ func (s *Stepper) readJoints() {
 
 func (s *Stepper) readJoint(j *Joint) {
 	batch, lane := s.graph.Lane(j.id)
+	if j.isPin {
+		j.Force = get(&batch.Pin().Impulse, lane).Len() / s.h
+		return
+	}
 	rows, _ := batch.Rows(s.graph.Kind(j.id))
 	var force, torque geom.Vec3
 	for i := range rows {

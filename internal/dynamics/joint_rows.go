@@ -27,12 +27,35 @@ type rig struct {
 
 var axes = [3]geom.Vec3{{X: 1}, {Y: 1}, {Z: 1}}
 
+func (s *Stepper) jointSoftness(j *Joint) (rate, firm float64) {
+	effort := &efforts[s.contacts[j.id].effort]
+	return softness(frequency(effort.jointHertz, s.h), effort.jointDamping, s.h)
+}
+
+// fillPin gives a plain ball joint its anchors. A static end has the ground's frame, so its anchor is its whole place.
+func (s *Stepper) fillPin(j *Joint) {
+	batch, lane := s.graph.Lane(j.id)
+	pin, fixed := batch.Pin(), geom.Vec3{}
+	anchor := func(b *Body, local geom.Vec3, sign float64) geom.Vec3 {
+		if b.Kind != Static {
+			return local.Sub(b.centre)
+		}
+		high, low := split(b.Pose.Apply(local).Sub(s.ground.origin))
+		fixed = high.Scale(sign)
+		return low
+	}
+	put(&pin.AnchorA, lane, anchor(&s.Bodies[j.B], j.AnchorB, -1))
+	put(&pin.AnchorB, lane, anchor(&s.Bodies[j.A], j.AnchorA, 1))
+	put(&pin.Fixed, lane, fixed)
+	rate, firm := s.jointSoftness(j)
+	pin.Rate[lane], pin.Firm[lane] = float32(rate), float32(firm)
+}
+
 func (s *Stepper) fillJoint(j *Joint) {
 	batch, lane := s.graph.Lane(j.id)
 	r := rig{joint: j, rider: &s.Bodies[j.A], base: &s.Bodies[j.B], lane: lane & (layout.Width - 1), h: s.h}
 	r.rows, r.bounds = batch.Rows(s.graph.Kind(j.id))
-	effort := &efforts[s.contacts[j.id].effort]
-	r.rate, r.firm = softness(frequency(effort.jointHertz, s.h), effort.jointDamping, s.h)
+	r.rate, r.firm = s.jointSoftness(j)
 	putMass(&batch.Head().A, lane, &r.base.answer)
 	putMass(&batch.Head().B, lane, &r.rider.answer)
 	batch.Joint().Firm[lane] = float32(r.firm)
@@ -51,9 +74,8 @@ func (s *Stepper) fillJoint(j *Joint) {
 
 	switch j.Type {
 	case BallJoint:
-		if r.pin(); len(r.bounds) > 0 {
-			r.socket()
-		}
+		r.pin()
+		r.socket()
 	case HingeJoint:
 		r.pin()
 		r.hinge()

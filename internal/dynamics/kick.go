@@ -1,6 +1,8 @@
 package dynamics
 
 import (
+	"math"
+
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/geom"
 )
@@ -25,28 +27,61 @@ func (s *Stepper) accelerate() {
 }
 
 func (s *Stepper) accelerateSome(_ *scratch, out *output, lo, hi int) {
+	uniform, first := s.Field.IsUniform(), s.passDone == 0
 	for _, slot := range s.awake[lo:hi] {
 		b := &s.Bodies[slot]
-		if s.passDone == 0 {
+		if first && uniform && b.isSimple && !b.nudged {
+			b.previous, b.plain, b.supported = b.Pose, true, false
+		} else if first {
 			s.kick(slot)
 		}
-		b.Velocity = b.Velocity.Add(b.spread)
-		if b.isWild() {
+		if !s.fall(slot, b) {
 			s.tame(slot)
 			out.wild = append(out.wild, slot)
 		}
-		if s.keepBoxAhead(b); b.outran || b.Kind != Dynamic && s.isMoving(b) {
+		next := b.Pose.Position.Sub(s.drift.origin).AddScaled(b.Velocity.Sub(s.drift.velocity), s.h)
+		if !b.room.Holds(next) || b.turned+float64(size(b.Spin)*s.h) > b.turnLimit {
+			s.fitBox(b, max(lookAhead, s.h))
+		}
+		if b.outran || !b.isDynamic && s.isMoving(b) {
 			out.items = append(out.items, slot)
 		}
 	}
 }
 
+// size bounds a vector's length from above, without a root.
+func size(v geom.Vec3) float64 { return math.Abs(v.X) + math.Abs(v.Y) + math.Abs(v.Z) }
+
+// fall gives a body this pass's share of gravity. It reports false if the body's motion has blown up.
+func (s *Stepper) fall(slot Slot, b *Body) bool {
+	spread := &s.spread
+	if !b.plain {
+		spread = &b.spread
+	}
+	b.Velocity = b.Velocity.Add(*spread)
+	speed, spin, t := size(b.Velocity.Sub(s.ground.velocity)), size(b.Spin), &s.travel[slot]
+	t.ahead = t.done + float64((speed+float64(spin*float64(b.reach)))*s.h)
+	return speed+spin < Fastest
+}
+
+// share cuts a substep's fall into passes, and returns the spread and the lag of each.
+func (s *Stepper) share(gain, lag geom.Vec3) (geom.Vec3, geom.Vec3) {
+	share := 1 / float64(s.passes)
+	return gain.Scale(share), lag.AddScaled(gain, float64(0.5*share)-0.5)
+}
+
+func (s *Stepper) lagOf(b *Body) geom.Vec3 {
+	if b.plain {
+		return s.lag
+	}
+	return b.lag
+}
+
 // catchUp accelerates the bodies, from an index of the awake list on, that woke during this pass.
 func (s *Stepper) catchUp(from int) {
 	for _, slot := range s.awake[from:] {
-		b := &s.Bodies[slot]
 		s.kick(slot)
-		b.Velocity = b.Velocity.Add(b.spread)
+		s.fall(slot, &s.Bodies[slot])
 	}
 }
 
@@ -62,14 +97,18 @@ func (s *Scene) isMoving(b *Body) bool {
 // get both together, or it would creep.
 func (s *Stepper) kick(slot Slot) {
 	b := &s.Bodies[slot]
-	b.previous, b.jumped = b.Pose, false
+	supported := b.supported
+	b.previous, b.jumped, b.nudged, b.plain, b.supported = b.Pose, false, false, false, false
 	if b.Kind != Dynamic {
 		return
 	}
 	gain, lag := s.Field.Fall(b.Centre(), b.Velocity, b.GravityScale, s.dt)
-	share, supported := 1/float64(s.passes), b.reaction != (geom.Vec3{})
-	b.spread, b.lag = gain.Scale(share), lag.AddScaled(gain, float64(0.5*share)-0.5)
-	if b.isPushed = b.Force != (geom.Vec3{}) || b.Torque != (geom.Vec3{}); b.isPushed || b.extra != 0 {
+	b.spread, b.lag = s.share(gain, lag)
+	pushed := b.Force != (geom.Vec3{}) || b.Torque != (geom.Vec3{})
+	if pushed && !b.Upheld {
+		b.rest.time = 0
+	}
+	if pushed || b.extra != 0 {
 		if s.lastDt > 0 {
 			b.reaction = b.reaction.Scale(s.dt / s.lastDt) // it stands in for this substep's
 		}

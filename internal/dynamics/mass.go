@@ -1,10 +1,11 @@
 package dynamics
 
 import (
+	"math"
+
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/shape"
-	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
 
 // defaultDensity is that of water.
@@ -62,6 +63,19 @@ func (b *Body) measure(x *Extras) {
 	b.isRound = b.Shape != nil && b.Solid.IsBall() && b.centre == (geom.Vec3{})
 	i := b.inertia.X.X
 	b.isIsotropic = b.inertia == geom.Diagonal(geom.Vec3{X: i, Y: i, Z: i})
+	b.lopsided = 1
+	if m := x.Inertia; m != (geom.Vec3{}) {
+		b.lopsided = max(1, math.Abs(m.Y-m.Z)/m.X, math.Abs(m.Z-m.X)/m.Y, math.Abs(m.X-m.Y)/m.Z)
+	}
+	b.isDynamic = b.Kind == Dynamic
+	b.isSimple = b.isDynamic && b.extra == 0 && b.GravityScale == 1
+	b.isEven = b.isSimple && b.isIsotropic && b.centre == (geom.Vec3{})
+	if b.reach = float32(1.001 * (b.outer + float64(2*b.centre.Len()))); b.isRound {
+		b.reach = 0
+	}
+	if b.surprise = float32(surpriseShare * b.inner); !b.isDynamic || b.Shape == nil || b.Sensor {
+		b.surprise = math.MaxFloat32
+	}
 	b.orient(x.Locks)
 }
 
@@ -96,25 +110,42 @@ func (b *Body) orientUnder(locks components.Locks, least float64) {
 	if b.centre != (geom.Vec3{}) {
 		b.Arm = b.Pose.Rotation.Rotate(b.centre)
 	}
-	inverse, inertia := b.invInertia, b.inertia
-	if lack := least - min(inertia.X.X, inertia.Y.Y, inertia.Z.Z); lack > 0 && inverse.X.X > 0 {
-		inertia = inertia.Add(geom.Diagonal(geom.Vec3{X: lack, Y: lack, Z: lack}))
-		inverse, _ = inertia.Inverse()
+	inverse, inertia := &b.invInertia, &b.inertia
+	var heavier, eased geom.Mat3
+	if lack := least - b.leastMoment(); lack > 0 && inverse.X.X > 0 {
+		heavier = inertia.Add(geom.Diagonal(geom.Vec3{X: lack, Y: lack, Z: lack}))
+		eased, _ = heavier.Inverse()
+		inverse, inertia = &eased, &heavier
 	}
+	x, y, z := geom.Vec3{X: 1}, geom.Vec3{Y: 1}, geom.Vec3{Z: 1} // the bubble's axes, as inverse has them
 	switch {
 	case locks.Angular != (components.Axes{}) && inverse.X.X > 0:
-		inverse = lockedInverse(inertia.Rotated(b.Pose.Rotation), free(locks.Angular))
+		eased = lockedInverse(inertia.Rotated(b.Pose.Rotation), free(locks.Angular))
+		inverse = &eased
 	case !b.isIsotropic:
-		inverse = inverse.Rotated(b.Pose.Rotation)
+		x, y, z = ownAxes(b.Pose.Rotation.Inverse())
 	}
-	linear := free(locks.Linear).Scale(b.InvMass)
-	b.answer = layout.Mass[float32]{
-		Linear: layout.Vec[float32]{X: float32(linear.X), Y: float32(linear.Y), Z: float32(linear.Z)},
-		Angular: layout.Sym[float32]{
-			XX: float32(inverse.X.X), XY: float32(inverse.Y.X), XZ: float32(inverse.Z.X),
-			YY: float32(inverse.Y.Y), YZ: float32(inverse.Z.Y), ZZ: float32(inverse.Z.Z),
-		},
-	}
+	ix, iy, iz := apply(inverse, x), apply(inverse, y), apply(inverse, z)
+	linear, l, a := free(locks.Linear).Scale(b.InvMass), &b.answer.Linear, &b.answer.Angular
+	l.X, l.Y, l.Z = float32(linear.X), float32(linear.Y), float32(linear.Z)
+	a.XX, a.XY, a.XZ = float32(ix.Dot(x)), float32(ix.Dot(y)), float32(ix.Dot(z))
+	a.YY, a.YZ, a.ZZ = float32(iy.Dot(y)), float32(iy.Dot(z)), float32(iz.Dot(z))
+}
+
+func (b *Body) leastMoment() float64 { return min(b.inertia.X.X, b.inertia.Y.Y, b.inertia.Z.Z) }
+
+// apply and ownAxes are Mat3.Apply and Quat.Mat3 without copying a matrix, which Go does through memory.
+
+func apply(m *geom.Mat3, v geom.Vec3) geom.Vec3 {
+	return geom.Vec3{X: m.X.Dot(v), Y: m.Y.Dot(v), Z: m.Z.Dot(v)} // an inertia tensor is symmetric
+}
+
+func ownAxes(q geom.Quat) (x, y, z geom.Vec3) {
+	x2, y2, z2 := q.X+q.X, q.Y+q.Y, q.Z+q.Z
+	xx, yy, zz := float64(q.X*x2), float64(q.Y*y2), float64(q.Z*z2)
+	xy, xz, yz := float64(q.X*y2), float64(q.X*z2), float64(q.Y*z2)
+	wx, wy, wz := float64(q.W*x2), float64(q.W*y2), float64(q.W*z2)
+	return geom.Vec3{X: 1 - (yy + zz), Y: xy + wz, Z: xz - wy}, geom.Vec3{X: xy - wz, Y: 1 - (xx + zz), Z: yz + wx}, geom.Vec3{X: xz + wy, Y: yz - wx, Z: 1 - (xx + yy)}
 }
 
 // lockedInverse inverts the part of an inertia tensor that lies on the free axes.

@@ -29,8 +29,26 @@ type pair struct {
 	anchored  bool // the contacts' friction anchors are still good
 }
 
+// travel is how far any point of a body has gone over the ground, at most: so far, and by the end of this pass.
+type travel struct{ done, ahead float64 }
+
+// watch is an active pair. It cannot be due before its bodies' travels add up to
+// until, which spares most pairs, in most passes, from having their bodies read.
+type watch struct {
+	pair  int32
+	a, b  Slot
+	until float64
+}
+
 // due is a budget that is always spent.
 const due = -1
+
+// makeDue has a pair looked at in the next pass.
+func (s *Scene) makeDue(p *pair) {
+	if p.budget = due; p.listedAt != 0 && !p.sensor {
+		s.active[0][p.listedAt-1].until = due
+	}
+}
 
 // mayPair reports whether two bodies can touch, or one sense the other.
 func (s *Scene) mayPair(x, y Slot) bool {
@@ -163,11 +181,11 @@ func (s *Scene) setListed(p int32, listed bool) {
 	}
 	switch {
 	case listed && pair.listedAt == 0:
-		*list = append(*list, p)
+		*list = append(*list, watch{p, pair.a, pair.b, due})
 		pair.listedAt = int32(len(*list))
 	case !listed && pair.listedAt != 0:
 		last := (*list)[len(*list)-1]
-		(*list)[pair.listedAt-1], s.pairs.All[last].listedAt = last, pair.listedAt
+		(*list)[pair.listedAt-1], s.pairs.All[last.pair].listedAt = last, pair.listedAt
 		*list, pair.listedAt = (*list)[:len(*list)-1], 0
 	}
 }

@@ -150,7 +150,7 @@ func (s *Stepper) turnPivots() {
 		if p.isStopped(p.Speed) {
 			s.setPivotSpeed(p, 0)
 		}
-		s.noteMove(p.Slot, moved)
+		s.noteMove(p.Slot, b, moved.linear, moved.angular)
 		if s.keepBox(b); b.outran {
 			s.putBox(p.Slot)
 		}

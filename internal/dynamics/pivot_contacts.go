@@ -120,7 +120,7 @@ func (s *Stepper) balance(p *Pivot) bool {
 		}
 	}
 	s.setPivotSpeed(p, speed)
-	s.graph.Bodies[p.Slot].Velocity = s.relative(p.Slot).narrow()
+	s.hand(&s.graph.Bodies[p.Slot].Velocity, &s.Bodies[p.Slot])
 
 	loaded := false
 	for i := range s.rows {

@@ -2,6 +2,7 @@ package dynamics
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/fulcrum/fulcrum/geom"
@@ -41,10 +42,16 @@ func (s *Stepper) refreshPairs() {
 }
 
 func (s *Stepper) refreshSome(w *scratch, out *output, lo, hi int) {
-	for _, p := range s.active[0][lo:hi] {
-		pair := &s.pairs.All[p]
-		a, b := &s.Bodies[pair.a], &s.Bodies[pair.b]
-		if !s.isDue(pair, a, b) {
+	for i := lo; i < hi; i++ {
+		watch := &s.active[0][i]
+		ta, tb := &s.travel[watch.a], &s.travel[watch.b]
+		if ta.ahead+tb.ahead < watch.until {
+			continue
+		}
+		p := watch.pair
+		pair, a, b := &s.pairs.All[p], &s.Bodies[watch.a], &s.Bodies[watch.b]
+		if left, ok := s.leeway(pair, a, b); ok {
+			watch.until = ta.done + tb.done + left
 			continue
 		}
 		if pair.first == 0 && !pair.unsettled && s.areApart(a, b) {
@@ -55,22 +62,40 @@ func (s *Stepper) refreshSome(w *scratch, out *output, lo, hi int) {
 			from := int32(len(out.manifolds))
 			out.manifolds = append(out.manifolds, manifolds...)
 			out.changes = append(out.changes, change{a: pair.a, b: pair.b, pair: p, lo: from, hi: int32(len(out.manifolds))})
+			watch.until = due
+		} else if watch.until = due; pair.leverA+pair.leverB == 0 {
+			watch.until = ta.done + tb.done + pair.budget
 		}
 	}
 }
 
-// isDue reports whether a pair will have spent its budget by the end of this pass.
-func (s *Stepper) isDue(p *pair, a, b *Body) bool {
-	left := p.budget
-	if p.leverA+p.leverB > 0 {
-		turnA, turnB := a.turned-p.turnedA+float64(a.Spin.Len()*s.h), b.turned-p.turnedB+float64(b.Spin.Len()*s.h)
-		if p.first != 0 && (p.leverA > 0 && turnA > staleTurn || p.leverB > 0 && turnB > staleTurn) {
-			return true
+// leeway returns how much more a pair's bodies may travel before it is due, or
+// false if it will have spent its budget by the end of this pass.
+func (s *Stepper) leeway(p *pair, a, b *Body) (float64, bool) {
+	left, leftAfter, untilStale := p.budget, p.budget, math.Inf(1)
+	spend := func(b *Body, turnedThen float64, lever float32) {
+		if lever == 0 {
+			return
 		}
-		left -= float64(turnA*float64(p.leverA)) + float64(turnB*float64(p.leverB))
+		turn, coming := b.turned-turnedThen, float64(size(b.Spin)*s.h)
+		left, leftAfter = left-float64(turn*float64(lever)), leftAfter-float64((turn+coming)*float64(lever))
+		if p.first != 0 && turn+coming > staleTurn {
+			leftAfter = due
+		} else if p.first != 0 {
+			untilStale = min(untilStale, (staleTurn-turn)*float64(b.reach))
+		}
 	}
+	spend(a, p.turnedA, p.leverA)
+	spend(b, p.turnedB, p.leverB)
 	moved := b.Pose.Position.Sub(a.Pose.Position).Sub(p.offset)
-	return left <= 0 || max(moved.LenSq(), moved.AddScaled(b.Velocity.Sub(a.Velocity), s.h).LenSq()) > left*left
+	now, limit := moved.LenSq(), leftAfter*leftAfter
+	if leftAfter <= 0 || now > limit || moved.AddScaled(b.Velocity.Sub(a.Velocity), s.h).LenSq() > limit {
+		return 0, false
+	}
+	if left -= math.Sqrt(now); left < untilStale {
+		return left, true
+	}
+	return untilStale, true
 }
 
 // look runs the narrow phase on a pair, and gives it a new budget.
@@ -192,7 +217,7 @@ func (s *Stepper) isVetoed(p *pair, manifolds []collide.Manifold) bool {
 		p.vetoed = s.options.Veto(Candidate{a.Entity, b.Entity, a.Pose.Position.Add(deepest.OnA), m.Normal, deepest.Gap})
 	}
 	if p.vetoed {
-		p.budget = due
+		s.makeDue(p)
 	}
 	return p.vetoed
 }

@@ -50,7 +50,8 @@ type Scene struct {
 	overrun                   bool // the drifting frame is passing over new ground
 
 	pairs                   pool[pair]
-	active                  [2][]int32 // solid and sensor pairs with an awake body
+	active                  [2][]watch // solid and sensor pairs with an awake body
+	travel                  []travel   // by slot
 	pairsOf                 adjacency
 	jointsOf                adjacency
 	graph                   solver.Graph
@@ -61,6 +62,7 @@ type Scene struct {
 	bound                   []Slot         // the awake bodies that have constraints
 	islands                 []island       // by slot
 	roots                   []Slot
+	livePins                int     // how many of them, from the first, are pins
 	liveJoints              []int32 // the joints that are being solved
 	unsettled               []int32 // pairs that may have begun or ceased to touch
 	regroupDue, staleJoints bool

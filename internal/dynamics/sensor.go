@@ -29,7 +29,8 @@ func (s *Stepper) sense() {
 }
 
 func (s *Stepper) senseSome(w *scratch, out *output, lo, hi int) {
-	for _, p := range s.active[1][lo:hi] {
+	for _, watched := range s.active[1][lo:hi] {
+		p := watched.pair
 		pair := &s.pairs.All[p]
 		a, b := &s.Bodies[pair.a], &s.Bodies[pair.b]
 		placedA, placedB := a.Placed(), b.Placed()

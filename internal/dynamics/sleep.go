@@ -1,19 +1,29 @@
 package dynamics
 
-import "github.com/fulcrum/fulcrum/geom"
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/geom"
+)
 
 // rest measures how long a body has stayed within a small distance of one pose.
 // Unlike a test of speed, that is not fooled by jitter, nor by a slow drift.
 type rest struct {
-	strayed twist
-	time    float64
+	pose geom.Pose // in the ground's frame
+	time float64   // since it was there; 0: it is to be taken afresh
 }
 
-func (r *rest) note(b *Body, moved twist, h float64) {
-	r.strayed, r.time = r.strayed.addScaled(moved, 1), r.time+h
-	limit := restSlops * slop(b.margin)
-	if b.isPushed && !b.Upheld || r.strayed.linear.LenSq()+float64(r.strayed.angular.LenSq()*max(b.outer*b.outer, 4*limit)) > limit*limit {
-		*r = rest{}
+// noteRest adds to the time that a body has stayed put, or starts that again.
+func (s *Stepper) noteRest(b *Body, elapsed float64) {
+	r, limit := &b.rest, restSlops*slop(b.margin)
+	here, turn := b.Pose.Position.Sub(s.ground.origin), b.Pose.Rotation.Mul(r.pose.Rotation.Inverse())
+	turned := geom.Vec3{X: turn.X, Y: turn.Y, Z: turn.Z}.Scale(2)
+	strayed := here.Sub(r.pose.Position).LenSq() + float64(turned.LenSq()*max(b.outer*b.outer, 4*limit))
+	// A body that turns right round between two looks would seem still.
+	if r.time == 0 || strayed > limit*limit || size(b.Spin)*elapsed > 1 {
+		r.pose, r.time = geom.Pose{Position: here, Rotation: b.Pose.Rotation}, math.SmallestNonzeroFloat64
+	} else {
+		r.time += elapsed
 	}
 }
 
@@ -22,7 +32,7 @@ func (s *Scene) isQuiet(b *Body) bool {
 	if b.Kind == Kinematic {
 		return !s.isMoving(b)
 	}
-	return b.Kind == Dynamic && !b.NoSleep && b.rest.time >= restTime
+	return b.Kind == Dynamic && !b.NoSleep && b.rest.time >= restTime*(1-1e-6)
 }
 
 // holds reports whether a body touches or is joined to anything, and whether to anything that is not dynamic.
@@ -45,6 +55,11 @@ func (s *Stepper) doze() {
 	if !s.options.Sleep {
 		return
 	}
+	s.each(len(s.awake), bodyGrain, func(s *Stepper, _ *scratch, _ *output, lo, hi int) {
+		for _, slot := range s.awake[lo:hi] {
+			s.noteRest(&s.Bodies[slot], s.sinceEpoch)
+		}
+	})
 	s.regroup()
 	for _, root := range s.roots {
 		is := &s.islands[root]
@@ -80,7 +95,7 @@ func (s *Stepper) doze() {
 func (s *Scene) sleep(slot Slot) {
 	b := &s.Bodies[slot]
 	s.setAwake(slot, false)
-	b.Asleep = true
+	b.Asleep, b.plain = true, false
 	b.Velocity, b.Spin, b.spread, b.lag = s.ground.velocity, geom.Vec3{}, geom.Vec3{}, geom.Vec3{}
 	if b.Shape != nil {
 		b.box = s.groundBox(b)
@@ -103,13 +118,14 @@ func (s *Scene) sleep(slot Slot) {
 
 // Wake wakes a body and all that it is linked to, and has it stay awake for a while.
 func (s *Scene) Wake(slot Slot) {
-	s.Bodies[slot].rest = rest{}
+	s.Bodies[slot].rest.time = 0
 	s.wakeIsland(slot)
 }
 
 // WakeToForce is Wake for a body that has been given a force. One that is upheld goes on counting its rest.
 func (s *Scene) WakeToForce(slot Slot) {
-	if b := &s.Bodies[slot]; b.Asleep || !b.Upheld {
+	b := &s.Bodies[slot]
+	if b.nudged = true; b.Asleep || !b.Upheld {
 		s.Wake(slot)
 	}
 }

@@ -31,10 +31,11 @@ type Candidate struct {
 // A Stepper advances scenes, one at a time. It holds only scratch space.
 type Stepper struct {
 	*Scene
-	options  Options
-	dt, h    float64 // of the substep and of one pass
-	passes   int
-	passDone int // how many passes of the substep are over
+	options     Options
+	dt, h       float64 // of the substep and of one pass
+	passes      int
+	spread, lag geom.Vec3 // of a plain body
+	passDone    int       // how many passes of the substep are over
 
 	pool    *workers.Pool
 	sweeper *solver.Sweeper
@@ -47,7 +48,6 @@ type Stepper struct {
 
 	changes []change
 	stops   []stop
-	fillAll bool
 	bounces []solver.ID
 	rows    []pivotRow
 	cores   []collide.Core
@@ -104,7 +104,8 @@ func (s *Stepper) each(count, grain int, j job) []output {
 // How many items make a task of a few microseconds.
 const (
 	bodyGrain   = 256
-	pairGrain   = 128
+	pairGrain   = 512
+	jointGrain  = 128
 	searchGrain = 32
 )
 
@@ -114,6 +115,7 @@ func (s *Stepper) Step(scene *Scene, dt float64, options Options) {
 	s.passes = int(min(max(math.Ceil(dt/longestPass-1e-6), 1), mostPasses))
 	s.h = dt / float64(s.passes)
 	s.ground.previous, s.drift.previous = s.ground.origin, s.drift.origin
+	s.spread, s.lag = s.share(s.Field.Fall(geom.Vec3{}, geom.Vec3{}, 1, dt))
 	s.followBases()
 	s.stepping = true
 	for s.passDone = range s.passes {
@@ -122,8 +124,8 @@ func (s *Stepper) Step(scene *Scene, dt float64, options Options) {
 	s.groundShift, s.lastDt = s.ground.velocity.Scale(dt), dt
 	s.moveAnchors(s.groundShift)
 	if s.sinceEpoch += dt; s.sinceEpoch >= epoch*(1-1e-6) {
-		s.sinceEpoch = 0
 		s.doze()
+		s.sinceEpoch = 0
 		s.steerDrift()
 	}
 	s.stepping = false
@@ -153,7 +155,7 @@ func (s *Stepper) pass() {
 	}
 	s.move()
 	if iterations > 0 {
-		s.prepareJoints(true, pass)
+		s.followJoints(pass)
 		s.solve(kernels.Relax, iterations, pass)
 		s.each(len(s.bound), 4*bodyGrain, (*Stepper).store)
 		s.readJoints()

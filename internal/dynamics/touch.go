@@ -22,7 +22,9 @@ func (s *Scene) setTouching(id solver.ID, on bool) {
 	}
 	s.touches[id].on = on
 	p := s.contacts[id].pair
-	if on {
+	batch, lane := s.graph.Lane(id)
+	if batch.Contact().Release[lane] = 0; on {
+		batch.Contact().Release[lane] = s.touches[id].release
 		s.pairs.All[p].touches++
 	} else {
 		s.pairs.All[p].touches--
@@ -42,20 +44,10 @@ func (s *Scene) unsettle(p int32) {
 func (s *Stepper) scanTouches() {
 	for kind := kernels.Point; kind < kernels.Kinds; kind++ {
 		s.graph.Batches(kind, func(batch kernels.Batch, ids []solver.ID) {
-			points := batch.Points(kind)
+			changed := &batch.Contact().Changed
 			for lane, id := range ids {
-				t, limit := s.touches[id], float32(0)
-				if t.on {
-					limit = t.release
-				}
-				on := false
-				for i := range points {
-					if on = points[i].Impulse[lane] > 0 || points[i].Gap[lane] <= limit; on {
-						break
-					}
-				}
-				if on != t.on {
-					s.setTouching(id, on)
+				if changed[lane] != 0 {
+					s.setTouching(id, !s.touches[id].on)
 				}
 			}
 		})

@@ -41,3 +41,7 @@ func choose[F float32 | float64](condition bool, yes, no F) F {
 func bodyAt(bodies, offset *float32) *[16]float32 {
 	return (*[16]float32)(unsafe.Add(unsafe.Pointer(bodies), *(*uint32)(unsafe.Pointer(offset))))
 }
+
+func frameAt(frames, offset *float32) *[32]float32 {
+	return (*[32]float32)(unsafe.Add(unsafe.Pointer(frames), 2*uintptr(*(*uint32)(unsafe.Pointer(offset)))))
+}

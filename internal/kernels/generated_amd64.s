@@ -1449,616 +1449,102 @@ loop:
 	VUNPCKHPS    Y8, Y5, Y5
 	VUNPCKHPS    Y13, Y11, Y8
 	VSHUFPS      $0x44, Y8, Y5, Y5
-	VMOVUPS      1088(CX), Y8
+	VMOVUPS      928(CX), Y8
 	VBROADCASTSS 8(AX), Y11
 	VMULPS       Y11, Y8, Y8
-	VMOVUPS      Y8, 1088(CX)
-	VMULPS       1440(CX), Y11, Y13
-	VMOVUPS      Y13, 1440(CX)
-	VMULPS       1792(CX), Y11, Y11
-	VMOVUPS      Y11, 1792(CX)
-	VMULPS       768(CX), Y8, Y14
+	VMOVUPS      Y8, 928(CX)
+	VMULPS       960(CX), Y11, Y13
+	VMOVUPS      Y13, 960(CX)
+	VMULPS       992(CX), Y11, Y11
+	VMOVUPS      Y11, 992(CX)
+	VMULPS       128(CX), Y8, Y14
 	VMOVUPS      Y5, 64(SP)
-	VMULPS       800(CX), Y8, Y5
+	VMULPS       160(CX), Y13, Y5
 	VMOVUPS      Y10, 96(SP)
-	VMULPS       832(CX), Y8, Y10
-	VMOVUPS      Y15, 128(SP)
-	VMULPS       1120(CX), Y13, Y15
-	VMOVUPS      Y1, 160(SP)
-	VMULPS       1152(CX), Y13, Y1
-	VMOVUPS      Y4, 192(SP)
-	VMULPS       1184(CX), Y13, Y4
-	VADDPS       Y15, Y14, Y14
-	VADDPS       Y1, Y5, Y1
-	VADDPS       Y4, Y10, Y4
-	VMULPS       1472(CX), Y11, Y5
-	VMULPS       1504(CX), Y11, Y10
-	VMULPS       1536(CX), Y11, Y15
-	VADDPS       Y5, Y14, Y5
-	VADDPS       Y10, Y1, Y1
-	VADDPS       Y15, Y4, Y4
-	VMULPS       128(CX), Y5, Y10
-	VMULPS       160(CX), Y1, Y14
-	VMULPS       192(CX), Y4, Y15
-	VSUBPS       Y10, Y6, Y6
-	VSUBPS       Y14, Y2, Y2
-	VSUBPS       Y15, Y0, Y0
-	VMULPS       416(CX), Y5, Y5
-	VMULPS       448(CX), Y1, Y1
-	VMULPS       480(CX), Y4, Y4
+	VMULPS       192(CX), Y11, Y10
+	VSUBPS       Y14, Y6, Y6
+	VSUBPS       Y5, Y2, Y2
+	VSUBPS       Y10, Y0, Y0
+	VMULPS       416(CX), Y8, Y5
+	VMULPS       448(CX), Y13, Y10
+	VMULPS       480(CX), Y11, Y14
 	VADDPS       Y5, Y12, Y5
-	VADDPS       Y1, Y7, Y1
-	VADDPS       Y4, Y3, Y3
-	VMULPS       864(CX), Y8, Y4
-	VMULPS       896(CX), Y8, Y7
-	VMULPS       928(CX), Y8, Y10
-	VMULPS       1216(CX), Y13, Y12
-	VMULPS       1248(CX), Y13, Y14
-	VMULPS       1280(CX), Y13, Y15
-	VADDPS       Y12, Y4, Y4
-	VADDPS       Y14, Y7, Y7
-	VADDPS       Y15, Y10, Y10
-	VMULPS       1568(CX), Y11, Y12
-	VMULPS       1600(CX), Y11, Y14
-	VMULPS       1632(CX), Y11, Y15
-	VADDPS       Y12, Y4, Y4
-	VADDPS       Y14, Y7, Y7
-	VADDPS       Y15, Y10, Y10
-	VMULPS       960(CX), Y8, Y12
-	VMULPS       992(CX), Y8, Y14
-	VMULPS       1024(CX), Y8, Y8
-	VMULPS       1312(CX), Y13, Y15
-	VMOVUPS      Y3, 224(SP)
-	VMULPS       1344(CX), Y13, Y3
-	VMULPS       1376(CX), Y13, Y13
-	VADDPS       Y15, Y12, Y12
-	VADDPS       Y3, Y14, Y3
-	VADDPS       Y13, Y8, Y8
-	VMULPS       1664(CX), Y11, Y13
-	VMULPS       1696(CX), Y11, Y14
-	VMULPS       1728(CX), Y11, Y11
-	VADDPS       Y13, Y12, Y12
-	VADDPS       Y14, Y3, Y3
-	VADDPS       Y11, Y8, Y8
-	VMULPS       224(CX), Y4, Y11
-	VMOVUPS      256(CX), Y13
-	VMULPS       Y13, Y7, Y14
-	VADDPS       Y14, Y11, Y11
-	VMOVUPS      288(CX), Y14
-	VMULPS       Y14, Y10, Y15
-	VADDPS       Y15, Y11, Y11
-	VMULPS       Y4, Y13, Y13
-	VMULPS       320(CX), Y7, Y15
-	VADDPS       Y15, Y13, Y13
-	VMOVUPS      352(CX), Y15
-	VMOVUPS      Y1, 256(SP)
-	VMULPS       Y15, Y10, Y1
-	VADDPS       Y1, Y13, Y1
-	VMULPS       Y4, Y14, Y4
-	VMULPS       Y7, Y15, Y7
-	VADDPS       Y7, Y4, Y4
-	VMULPS       384(CX), Y10, Y7
-	VADDPS       Y7, Y4, Y4
-	VSUBPS       Y11, Y9, Y7
-	VMOVUPS      192(SP), Y9
-	VSUBPS       Y1, Y9, Y1
-	VMOVUPS      160(SP), Y9
-	VSUBPS       Y4, Y9, Y4
-	VMULPS       512(CX), Y12, Y9
-	VMOVUPS      544(CX), Y10
-	VMULPS       Y10, Y3, Y11
-	VADDPS       Y11, Y9, Y9
-	VMOVUPS      576(CX), Y11
-	VMULPS       Y11, Y8, Y13
-	VADDPS       Y13, Y9, Y9
-	VMULPS       Y12, Y10, Y10
-	VMULPS       608(CX), Y3, Y13
-	VADDPS       Y13, Y10, Y10
-	VMOVUPS      640(CX), Y13
-	VMULPS       Y13, Y8, Y14
-	VADDPS       Y14, Y10, Y10
-	VMULPS       Y12, Y11, Y11
-	VMULPS       Y3, Y13, Y3
-	VADDPS       Y3, Y11, Y3
-	VMULPS       672(CX), Y8, Y8
-	VADDPS       Y8, Y3, Y3
-	VADDPS       128(SP), Y9, Y8
-	VADDPS       96(SP), Y10, Y9
-	VADDPS       64(SP), Y3, Y3
-	VUNPCKLPS    Y2, Y6, Y10
-	VUNPCKLPS    Y0, Y0, Y11
-	VSHUFPS      $0x44, Y11, Y10, Y12
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X12, (DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y12, (DX)(DI*1)
-	VSHUFPS      $0xee, Y11, Y10, Y10
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X10, (DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y10, (DX)(DI*1)
-	VUNPCKHPS    Y2, Y6, Y2
-	VUNPCKHPS    Y0, Y0, Y0
-	VSHUFPS      $0x44, Y0, Y2, Y6
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
-	VSHUFPS      $0xee, Y0, Y2, Y0
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, (DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, (DX)(DI*1)
-	VUNPCKLPS    Y1, Y7, Y0
-	VUNPCKLPS    Y4, Y4, Y2
-	VSHUFPS      $0x44, Y2, Y0, Y6
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, 16(DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, 16(DX)(DI*1)
-	VSHUFPS      $0xee, Y2, Y0, Y0
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
-	VUNPCKHPS    Y1, Y7, Y0
-	VUNPCKHPS    Y4, Y4, Y1
-	VSHUFPS      $0x44, Y1, Y0, Y2
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
-	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
-	VMOVUPS      256(SP), Y0
-	VUNPCKLPS    Y0, Y5, Y1
-	VMOVUPS      224(SP), Y2
-	VUNPCKLPS    Y2, Y2, Y4
-	VSHUFPS      $0x44, Y4, Y1, Y6
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
-	VSHUFPS      $0xee, Y4, Y1, Y1
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, (DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, (DX)(DI*1)
-	VUNPCKHPS    Y0, Y5, Y0
-	VUNPCKHPS    Y2, Y2, Y1
-	VSHUFPS      $0x44, Y1, Y0, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, (DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, (DX)(DI*1)
-	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, (DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, (DX)(DI*1)
-	VUNPCKLPS    Y9, Y8, Y0
-	VUNPCKLPS    Y3, Y3, Y1
-	VSHUFPS      $0x44, Y1, Y0, Y2
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
-	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
-	VUNPCKHPS    Y9, Y8, Y0
-	VUNPCKHPS    Y3, Y3, Y1
-	VSHUFPS      $0x44, Y1, Y0, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
-	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
-	ADDQ         $0x000007e0, CX
-	SUBQ         $0x08, BX
-	TESTQ        BX, BX
-	JG           loop
-	VZEROUPPER
-	RET
-
-// func pinSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX, CMOV
-TEXT ·pinSolveAVX2(SB), $288-32
-	MOVQ params+24(FP), AX
-	MOVQ batches+0(FP), CX
-	MOVQ bodies+16(FP), DX
-	MOVQ lanes+8(FP), BX
-	LEAQ (SP), SI
-	SUBQ DX, SI
-
-loop:
-	MOVL         (CX), DI
-	VMOVUPS      (DX)(DI*1), X0
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y0, Y0
-	MOVL         4(CX), DI
-	VMOVUPS      (DX)(DI*1), X1
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y1, Y1
-	VUNPCKLPS    Y1, Y0, Y2
-	MOVL         8(CX), DI
-	VMOVUPS      (DX)(DI*1), X3
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         12(CX), DI
-	VMOVUPS      (DX)(DI*1), X4
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y4, Y4
-	VUNPCKLPS    Y4, Y3, Y5
-	VSHUFPS      $0x44, Y5, Y2, Y6
-	VSHUFPS      $0xee, Y5, Y2, Y2
-	VUNPCKHPS    Y1, Y0, Y0
-	VUNPCKHPS    Y4, Y3, Y1
-	VSHUFPS      $0x44, Y1, Y0, Y0
-	MOVL         (CX), DI
-	VMOVUPS      16(DX)(DI*1), X1
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y1, Y1
-	MOVL         4(CX), DI
-	VMOVUPS      16(DX)(DI*1), X3
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y3, Y3
-	VUNPCKLPS    Y3, Y1, Y4
-	MOVL         8(CX), DI
-	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         12(CX), DI
-	VMOVUPS      16(DX)(DI*1), X7
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y7, Y7
-	VUNPCKLPS    Y7, Y5, Y8
-	VSHUFPS      $0x44, Y8, Y4, Y9
-	VSHUFPS      $0xee, Y8, Y4, Y4
-	VUNPCKHPS    Y3, Y1, Y1
-	VUNPCKHPS    Y7, Y5, Y3
-	VSHUFPS      $0x44, Y3, Y1, Y1
-	MOVL         32(CX), DI
-	VMOVUPS      (DX)(DI*1), X3
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         36(CX), DI
-	VMOVUPS      (DX)(DI*1), X5
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y5, Y5
-	VUNPCKLPS    Y5, Y3, Y7
-	MOVL         40(CX), DI
-	VMOVUPS      (DX)(DI*1), X8
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
-	MOVL         44(CX), DI
-	VMOVUPS      (DX)(DI*1), X10
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y10, Y10
-	VUNPCKLPS    Y10, Y8, Y11
-	VSHUFPS      $0x44, Y11, Y7, Y12
-	VSHUFPS      $0xee, Y11, Y7, Y7
-	VUNPCKHPS    Y5, Y3, Y3
-	VUNPCKHPS    Y10, Y8, Y5
-	VSHUFPS      $0x44, Y5, Y3, Y3
-	MOVL         32(CX), DI
-	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         36(CX), DI
-	VMOVUPS      16(DX)(DI*1), X8
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
-	VUNPCKLPS    Y8, Y5, Y10
-	MOVL         40(CX), DI
-	VMOVUPS      16(DX)(DI*1), X11
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y11, Y11
-	MOVL         44(CX), DI
-	VMOVUPS      16(DX)(DI*1), X13
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y13, Y13
-	VUNPCKLPS    Y13, Y11, Y14
-	VSHUFPS      $0x44, Y14, Y10, Y15
-	VSHUFPS      $0xee, Y14, Y10, Y10
-	VUNPCKHPS    Y8, Y5, Y5
-	VUNPCKHPS    Y13, Y11, Y8
-	VSHUFPS      $0x44, Y8, Y5, Y5
-	VSUBPS       Y6, Y12, Y8
-	VSUBPS       Y2, Y7, Y11
-	VSUBPS       Y0, Y3, Y13
-	VMULPS       768(CX), Y8, Y14
-	VMOVUPS      Y3, 64(SP)
-	VMULPS       800(CX), Y11, Y3
-	VADDPS       Y3, Y14, Y3
-	VMULPS       832(CX), Y13, Y14
-	VADDPS       Y14, Y3, Y3
-	VMULPS       960(CX), Y15, Y14
-	VMOVUPS      Y7, 96(SP)
-	VMULPS       992(CX), Y10, Y7
-	VADDPS       Y7, Y14, Y7
-	VMULPS       1024(CX), Y5, Y14
-	VADDPS       Y14, Y7, Y7
-	VMULPS       864(CX), Y9, Y14
-	VMOVUPS      Y12, 128(SP)
-	VMULPS       896(CX), Y4, Y12
-	VADDPS       Y12, Y14, Y12
-	VMULPS       928(CX), Y1, Y14
-	VADDPS       Y14, Y12, Y12
-	VSUBPS       Y12, Y7, Y7
-	VADDPS       Y7, Y3, Y3
-	VADDPS       1056(CX), Y3, Y3
-	VMULPS       1120(CX), Y8, Y7
-	VMULPS       1152(CX), Y11, Y12
-	VADDPS       Y12, Y7, Y7
-	VMULPS       1184(CX), Y13, Y12
-	VADDPS       Y12, Y7, Y7
-	VMULPS       1312(CX), Y15, Y12
-	VMULPS       1344(CX), Y10, Y14
-	VADDPS       Y14, Y12, Y12
-	VMULPS       1376(CX), Y5, Y14
-	VADDPS       Y14, Y12, Y12
-	VMULPS       1216(CX), Y9, Y14
-	VMOVUPS      Y0, 160(SP)
-	VMULPS       1248(CX), Y4, Y0
-	VADDPS       Y0, Y14, Y0
-	VMULPS       1280(CX), Y1, Y14
-	VADDPS       Y14, Y0, Y0
-	VSUBPS       Y0, Y12, Y0
-	VADDPS       Y0, Y7, Y0
-	VADDPS       1408(CX), Y0, Y0
-	VMULPS       1856(CX), Y3, Y7
-	VSUBPS       Y7, Y0, Y0
-	VMULPS       1472(CX), Y8, Y7
-	VMULPS       1504(CX), Y11, Y8
-	VADDPS       Y8, Y7, Y7
-	VMULPS       1536(CX), Y13, Y8
-	VADDPS       Y8, Y7, Y7
-	VMULPS       1664(CX), Y15, Y8
-	VMULPS       1696(CX), Y10, Y11
-	VADDPS       Y11, Y8, Y8
-	VMULPS       1728(CX), Y5, Y11
-	VADDPS       Y11, Y8, Y8
-	VMULPS       1568(CX), Y9, Y11
-	VMULPS       1600(CX), Y4, Y12
-	VADDPS       Y12, Y11, Y11
-	VMULPS       1632(CX), Y1, Y12
-	VADDPS       Y12, Y11, Y11
-	VSUBPS       Y11, Y8, Y8
-	VADDPS       Y8, Y7, Y7
-	VADDPS       1760(CX), Y7, Y7
-	VMOVUPS      1920(CX), Y8
-	VMULPS       Y8, Y3, Y11
-	VSUBPS       Y11, Y7, Y7
-	VMULPS       1952(CX), Y0, Y11
-	VSUBPS       Y11, Y7, Y7
-	VMULPS       1824(CX), Y3, Y3
-	VMOVUPS      constant0000000000000000<>+0(SB), Y11
-	VSUBPS       Y3, Y11, Y3
-	VMOVUPS      1856(CX), Y12
-	VMULPS       1440(CX), Y12, Y13
-	VADDPS       1088(CX), Y13, Y13
-	VMOVUPS      1792(CX), Y14
-	VMOVUPS      Y5, 192(SP)
-	VMULPS       Y14, Y8, Y5
-	VADDPS       Y5, Y13, Y5
-	VMOVUPS      736(CX), Y13
-	VMULPS       Y13, Y3, Y3
-	VMOVUPS      Y10, 224(SP)
-	VMOVUPS      constant3f8000003f800000<>+0(SB), Y10
-	VSUBPS       Y13, Y10, Y10
-	VMULPS       Y10, Y5, Y5
-	VSUBPS       Y5, Y3, Y3
-	VMULPS       1888(CX), Y0, Y0
-	VSUBPS       Y0, Y11, Y0
-	VMOVUPS      1952(CX), Y5
-	VMOVUPS      Y15, 256(SP)
-	VMULPS       Y5, Y14, Y15
-	VADDPS       1440(CX), Y15, Y15
-	VMULPS       Y13, Y0, Y0
-	VMULPS       Y10, Y15, Y15
-	VSUBPS       Y15, Y0, Y0
-	VMULPS       1984(CX), Y7, Y7
-	VSUBPS       Y7, Y11, Y7
-	VMULPS       Y13, Y7, Y7
-	VMULPS       Y10, Y14, Y10
-	VSUBPS       Y10, Y7, Y7
-	VMULPS       Y7, Y5, Y5
-	VSUBPS       Y5, Y0, Y0
-	VMULPS       Y0, Y12, Y5
-	VSUBPS       Y5, Y3, Y3
-	VMULPS       Y7, Y8, Y5
-	VSUBPS       Y5, Y3, Y3
-	VBROADCASTSS 12(AX), Y5
-	VCMPPS       $0x01, 704(CX), Y5, Y5
-	VBLENDVPS    Y5, Y3, Y11, Y3
-	VADDPS       1088(CX), Y3, Y8
-	VMOVUPS      Y8, 1088(CX)
-	VBLENDVPS    Y5, Y0, Y11, Y0
-	VADDPS       1440(CX), Y0, Y8
-	VMOVUPS      Y8, 1440(CX)
-	VBLENDVPS    Y5, Y7, Y11, Y5
-	VADDPS       Y5, Y14, Y7
-	VMOVUPS      Y7, 1792(CX)
-	VMULPS       768(CX), Y3, Y7
-	VMULPS       800(CX), Y3, Y8
-	VMULPS       832(CX), Y3, Y10
-	VMULPS       1120(CX), Y0, Y11
-	VMULPS       1152(CX), Y0, Y12
-	VMULPS       1184(CX), Y0, Y13
-	VADDPS       Y11, Y7, Y7
-	VADDPS       Y12, Y8, Y8
-	VADDPS       Y13, Y10, Y10
-	VMULPS       1472(CX), Y5, Y11
-	VMULPS       1504(CX), Y5, Y12
-	VMULPS       1536(CX), Y5, Y13
-	VADDPS       Y11, Y7, Y7
-	VADDPS       Y12, Y8, Y8
-	VADDPS       Y13, Y10, Y10
-	VMULPS       128(CX), Y7, Y11
-	VMULPS       160(CX), Y8, Y12
-	VMULPS       192(CX), Y10, Y13
-	VSUBPS       Y11, Y6, Y6
-	VSUBPS       Y12, Y2, Y2
-	VMOVUPS      160(SP), Y11
-	VSUBPS       Y13, Y11, Y11
-	VMULPS       416(CX), Y7, Y7
-	VMULPS       448(CX), Y8, Y8
-	VMULPS       480(CX), Y10, Y10
-	VADDPS       128(SP), Y7, Y7
-	VADDPS       96(SP), Y8, Y8
-	VADDPS       64(SP), Y10, Y10
-	VMULPS       864(CX), Y3, Y12
-	VMULPS       896(CX), Y3, Y13
-	VMULPS       928(CX), Y3, Y14
-	VMULPS       1216(CX), Y0, Y15
-	VMOVUPS      Y10, 160(SP)
-	VMULPS       1248(CX), Y0, Y10
-	VMOVUPS      Y7, 128(SP)
-	VMULPS       1280(CX), Y0, Y7
-	VADDPS       Y15, Y12, Y12
-	VADDPS       Y10, Y13, Y10
-	VADDPS       Y7, Y14, Y7
-	VMULPS       1568(CX), Y5, Y13
-	VMULPS       1600(CX), Y5, Y14
-	VMULPS       1632(CX), Y5, Y15
-	VADDPS       Y13, Y12, Y12
-	VADDPS       Y14, Y10, Y10
-	VADDPS       Y15, Y7, Y7
-	VMULPS       960(CX), Y3, Y13
-	VMULPS       992(CX), Y3, Y14
-	VMULPS       1024(CX), Y3, Y3
-	VMULPS       1312(CX), Y0, Y15
-	VMOVUPS      Y8, 96(SP)
-	VMULPS       1344(CX), Y0, Y8
-	VMULPS       1376(CX), Y0, Y0
-	VADDPS       Y15, Y13, Y13
-	VADDPS       Y8, Y14, Y8
-	VADDPS       Y0, Y3, Y0
-	VMULPS       1664(CX), Y5, Y3
-	VMULPS       1696(CX), Y5, Y14
-	VMULPS       1728(CX), Y5, Y5
-	VADDPS       Y3, Y13, Y3
-	VADDPS       Y14, Y8, Y8
-	VADDPS       Y5, Y0, Y0
-	VMULPS       224(CX), Y12, Y5
-	VMOVUPS      256(CX), Y13
-	VMULPS       Y13, Y10, Y14
-	VADDPS       Y14, Y5, Y5
-	VMOVUPS      288(CX), Y14
-	VMULPS       Y14, Y7, Y15
-	VADDPS       Y15, Y5, Y5
-	VMULPS       Y12, Y13, Y13
-	VMULPS       320(CX), Y10, Y15
-	VADDPS       Y15, Y13, Y13
-	VMOVUPS      352(CX), Y15
-	VMOVUPS      Y11, 64(SP)
-	VMULPS       Y15, Y7, Y11
-	VADDPS       Y11, Y13, Y11
-	VMULPS       Y12, Y14, Y12
-	VMULPS       Y10, Y15, Y10
-	VADDPS       Y10, Y12, Y10
-	VMULPS       384(CX), Y7, Y7
-	VADDPS       Y7, Y10, Y7
-	VSUBPS       Y5, Y9, Y5
-	VSUBPS       Y11, Y4, Y4
-	VSUBPS       Y7, Y1, Y1
-	VMULPS       512(CX), Y3, Y7
-	VMOVUPS      544(CX), Y9
-	VMULPS       Y9, Y8, Y10
 	VADDPS       Y10, Y7, Y7
-	VMOVUPS      576(CX), Y10
-	VMULPS       Y10, Y0, Y11
-	VADDPS       Y11, Y7, Y7
-	VMULPS       Y3, Y9, Y9
-	VMULPS       608(CX), Y8, Y11
-	VADDPS       Y11, Y9, Y9
-	VMOVUPS      640(CX), Y11
-	VMULPS       Y11, Y0, Y12
-	VADDPS       Y12, Y9, Y9
-	VMULPS       Y3, Y10, Y3
-	VMULPS       Y8, Y11, Y8
-	VADDPS       Y8, Y3, Y3
-	VMULPS       672(CX), Y0, Y0
-	VADDPS       Y0, Y3, Y0
-	VADDPS       256(SP), Y7, Y3
-	VADDPS       224(SP), Y9, Y7
-	VADDPS       192(SP), Y0, Y0
-	VUNPCKLPS    Y2, Y6, Y8
-	VMOVUPS      64(SP), Y9
+	VADDPS       Y14, Y3, Y3
+	VMOVUPS      768(CX), Y10
+	VMULPS       Y10, Y11, Y12
+	VMOVUPS      800(CX), Y14
+	VMOVUPS      Y3, 128(SP)
+	VMULPS       Y14, Y13, Y3
+	VSUBPS       Y3, Y12, Y3
+	VMULPS       Y8, Y14, Y12
+	VMOVUPS      736(CX), Y14
+	VMOVUPS      Y5, 160(SP)
+	VMULPS       Y14, Y11, Y5
+	VSUBPS       Y5, Y12, Y5
+	VMULPS       Y13, Y14, Y12
+	VMULPS       Y8, Y10, Y10
+	VSUBPS       Y10, Y12, Y10
+	VMOVUPS      864(CX), Y12
+	VMULPS       Y12, Y11, Y14
+	VMOVUPS      Y7, 192(SP)
+	VMOVUPS      896(CX), Y7
+	VMOVUPS      Y0, 224(SP)
+	VMULPS       Y7, Y13, Y0
+	VSUBPS       Y0, Y14, Y0
+	VMULPS       Y8, Y7, Y7
+	VMOVUPS      832(CX), Y14
+	VMULPS       Y14, Y11, Y11
+	VSUBPS       Y11, Y7, Y7
+	VMULPS       Y13, Y14, Y11
+	VMULPS       Y8, Y12, Y8
+	VSUBPS       Y8, Y11, Y8
+	VMULPS       224(CX), Y3, Y11
+	VMOVUPS      256(CX), Y12
+	VMULPS       Y12, Y5, Y13
+	VADDPS       Y13, Y11, Y11
+	VMOVUPS      288(CX), Y13
+	VMULPS       Y13, Y10, Y14
+	VADDPS       Y14, Y11, Y11
+	VMULPS       Y3, Y12, Y12
+	VMULPS       320(CX), Y5, Y14
+	VADDPS       Y14, Y12, Y12
+	VMOVUPS      352(CX), Y14
+	VMOVUPS      Y2, 256(SP)
+	VMULPS       Y14, Y10, Y2
+	VADDPS       Y2, Y12, Y2
+	VMULPS       Y3, Y13, Y3
+	VMULPS       Y5, Y14, Y5
+	VADDPS       Y5, Y3, Y3
+	VMULPS       384(CX), Y10, Y5
+	VADDPS       Y5, Y3, Y3
+	VSUBPS       Y11, Y9, Y5
+	VSUBPS       Y2, Y4, Y2
+	VSUBPS       Y3, Y1, Y1
+	VMULPS       512(CX), Y0, Y3
+	VMOVUPS      544(CX), Y4
+	VMULPS       Y4, Y7, Y9
+	VADDPS       Y9, Y3, Y3
+	VMOVUPS      576(CX), Y9
+	VMULPS       Y9, Y8, Y10
+	VADDPS       Y10, Y3, Y3
+	VMULPS       Y0, Y4, Y4
+	VMULPS       608(CX), Y7, Y10
+	VADDPS       Y10, Y4, Y4
+	VMOVUPS      640(CX), Y10
+	VMULPS       Y10, Y8, Y11
+	VADDPS       Y11, Y4, Y4
+	VMULPS       Y0, Y9, Y0
+	VMULPS       Y7, Y10, Y7
+	VADDPS       Y7, Y0, Y0
+	VMULPS       672(CX), Y8, Y7
+	VADDPS       Y7, Y0, Y0
+	VADDPS       Y3, Y15, Y3
+	VADDPS       96(SP), Y4, Y4
+	VADDPS       64(SP), Y0, Y0
+	VMOVUPS      256(SP), Y7
+	VUNPCKLPS    Y7, Y6, Y8
+	VMOVUPS      224(SP), Y9
 	VUNPCKLPS    Y9, Y9, Y10
 	VSHUFPS      $0x44, Y10, Y8, Y11
 	MOVL         64(CX), DI
@@ -2078,9 +1564,9 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
-	VUNPCKHPS    Y2, Y6, Y2
-	VUNPCKHPS    Y9, Y9, Y6
-	VSHUFPS      $0x44, Y6, Y2, Y8
+	VUNPCKHPS    Y7, Y6, Y6
+	VUNPCKHPS    Y9, Y9, Y7
+	VSHUFPS      $0x44, Y7, Y6, Y8
 	MOVL         72(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
@@ -2089,18 +1575,18 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
-	VSHUFPS      $0xee, Y6, Y2, Y2
+	VSHUFPS      $0xee, Y7, Y6, Y6
 	MOVL         76(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
-	VMOVUPS      X2, (DX)(DI*1)
+	VMOVUPS      X6, (DX)(DI*1)
 	MOVL         92(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, (DX)(DI*1)
-	VUNPCKLPS    Y4, Y5, Y2
-	VUNPCKLPS    Y1, Y1, Y6
-	VSHUFPS      $0x44, Y6, Y2, Y8
+	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	VUNPCKLPS    Y2, Y5, Y6
+	VUNPCKLPS    Y1, Y1, Y7
+	VSHUFPS      $0x44, Y7, Y6, Y8
 	MOVL         64(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
@@ -2109,26 +1595,26 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VEXTRACTF128 $0x01, Y8, 16(DX)(DI*1)
-	VSHUFPS      $0xee, Y6, Y2, Y2
+	VSHUFPS      $0xee, Y7, Y6, Y6
 	MOVL         68(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
+	VMOVUPS      X6, 16(DX)(DI*1)
 	MOVL         84(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
-	VUNPCKHPS    Y4, Y5, Y2
+	VEXTRACTF128 $0x01, Y6, 16(DX)(DI*1)
+	VUNPCKHPS    Y2, Y5, Y2
 	VUNPCKHPS    Y1, Y1, Y1
-	VSHUFPS      $0x44, Y1, Y2, Y4
+	VSHUFPS      $0x44, Y1, Y2, Y5
 	MOVL         72(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
-	VMOVUPS      X4, 16(DX)(DI*1)
+	VMOVUPS      X5, 16(DX)(DI*1)
 	MOVL         88(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y5, 16(DX)(DI*1)
 	VSHUFPS      $0xee, Y1, Y2, Y1
 	MOVL         76(CX), DI
 	TESTQ        DI, DI
@@ -2138,488 +1624,10 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VEXTRACTF128 $0x01, Y1, 16(DX)(DI*1)
-	VMOVUPS      128(SP), Y1
-	VMOVUPS      96(SP), Y2
-	VUNPCKLPS    Y2, Y1, Y4
-	VMOVUPS      160(SP), Y5
-	VUNPCKLPS    Y5, Y5, Y6
-	VSHUFPS      $0x44, Y6, Y4, Y8
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
-	VSHUFPS      $0xee, Y6, Y4, Y4
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X4, (DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, (DX)(DI*1)
-	VUNPCKHPS    Y2, Y1, Y1
-	VUNPCKHPS    Y5, Y5, Y2
-	VSHUFPS      $0x44, Y2, Y1, Y4
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X4, (DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, (DX)(DI*1)
-	VSHUFPS      $0xee, Y2, Y1, Y1
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, (DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, (DX)(DI*1)
-	VUNPCKLPS    Y7, Y3, Y1
-	VUNPCKLPS    Y0, Y0, Y2
-	VSHUFPS      $0x44, Y2, Y1, Y4
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X4, 16(DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, 16(DX)(DI*1)
-	VSHUFPS      $0xee, Y2, Y1, Y1
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, 16(DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, 16(DX)(DI*1)
-	VUNPCKHPS    Y7, Y3, Y1
-	VUNPCKHPS    Y0, Y0, Y0
-	VSHUFPS      $0x44, Y0, Y1, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
-	VSHUFPS      $0xee, Y0, Y1, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
-	ADDQ         $0x000007e0, CX
-	SUBQ         $0x08, BX
-	TESTQ        BX, BX
-	JG           loop
-	VZEROUPPER
-	RET
-
-DATA constant3f8000003f800000<>+0(SB)/8, $0x3f8000003f800000
-DATA constant3f8000003f800000<>+8(SB)/8, $0x3f8000003f800000
-DATA constant3f8000003f800000<>+16(SB)/8, $0x3f8000003f800000
-DATA constant3f8000003f800000<>+24(SB)/8, $0x3f8000003f800000
-GLOBL constant3f8000003f800000<>(SB), RODATA|NOPTR, $32
-
-// func pinRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX, CMOV
-TEXT ·pinRelaxAVX2(SB), $288-32
-	MOVQ params+24(FP), AX
-	MOVQ batches+0(FP), CX
-	MOVQ bodies+16(FP), DX
-	MOVQ lanes+8(FP), BX
-	LEAQ (SP), SI
-	SUBQ DX, SI
-
-loop:
-	MOVL         (CX), DI
-	VMOVUPS      (DX)(DI*1), X0
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y0, Y0
-	MOVL         4(CX), DI
-	VMOVUPS      (DX)(DI*1), X1
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y1, Y1
-	VUNPCKLPS    Y1, Y0, Y2
-	MOVL         8(CX), DI
-	VMOVUPS      (DX)(DI*1), X3
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         12(CX), DI
-	VMOVUPS      (DX)(DI*1), X4
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y4, Y4
-	VUNPCKLPS    Y4, Y3, Y5
-	VSHUFPS      $0x44, Y5, Y2, Y6
-	VSHUFPS      $0xee, Y5, Y2, Y2
-	VUNPCKHPS    Y1, Y0, Y0
-	VUNPCKHPS    Y4, Y3, Y1
-	VSHUFPS      $0x44, Y1, Y0, Y0
-	MOVL         (CX), DI
-	VMOVUPS      16(DX)(DI*1), X1
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y1, Y1
-	MOVL         4(CX), DI
-	VMOVUPS      16(DX)(DI*1), X3
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y3, Y3
-	VUNPCKLPS    Y3, Y1, Y4
-	MOVL         8(CX), DI
-	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         12(CX), DI
-	VMOVUPS      16(DX)(DI*1), X7
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y7, Y7
-	VUNPCKLPS    Y7, Y5, Y8
-	VSHUFPS      $0x44, Y8, Y4, Y9
-	VSHUFPS      $0xee, Y8, Y4, Y4
-	VUNPCKHPS    Y3, Y1, Y1
-	VUNPCKHPS    Y7, Y5, Y3
-	VSHUFPS      $0x44, Y3, Y1, Y1
-	MOVL         32(CX), DI
-	VMOVUPS      (DX)(DI*1), X3
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         36(CX), DI
-	VMOVUPS      (DX)(DI*1), X5
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y5, Y5
-	VUNPCKLPS    Y5, Y3, Y7
-	MOVL         40(CX), DI
-	VMOVUPS      (DX)(DI*1), X8
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
-	MOVL         44(CX), DI
-	VMOVUPS      (DX)(DI*1), X10
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y10, Y10
-	VUNPCKLPS    Y10, Y8, Y11
-	VSHUFPS      $0x44, Y11, Y7, Y12
-	VSHUFPS      $0xee, Y11, Y7, Y7
-	VUNPCKHPS    Y5, Y3, Y3
-	VUNPCKHPS    Y10, Y8, Y5
-	VSHUFPS      $0x44, Y5, Y3, Y3
-	MOVL         32(CX), DI
-	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         36(CX), DI
-	VMOVUPS      16(DX)(DI*1), X8
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
-	VUNPCKLPS    Y8, Y5, Y10
-	MOVL         40(CX), DI
-	VMOVUPS      16(DX)(DI*1), X11
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y11, Y11
-	MOVL         44(CX), DI
-	VMOVUPS      16(DX)(DI*1), X13
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y13, Y13
-	VUNPCKLPS    Y13, Y11, Y14
-	VSHUFPS      $0x44, Y14, Y10, Y15
-	VSHUFPS      $0xee, Y14, Y10, Y10
-	VUNPCKHPS    Y8, Y5, Y5
-	VUNPCKHPS    Y13, Y11, Y8
-	VSHUFPS      $0x44, Y8, Y5, Y5
-	VSUBPS       Y6, Y12, Y8
-	VSUBPS       Y2, Y7, Y11
-	VSUBPS       Y0, Y3, Y13
-	VMULPS       768(CX), Y8, Y14
-	VMOVUPS      Y3, 64(SP)
-	VMULPS       800(CX), Y11, Y3
-	VADDPS       Y3, Y14, Y3
-	VMULPS       832(CX), Y13, Y14
-	VADDPS       Y14, Y3, Y3
-	VMULPS       960(CX), Y15, Y14
-	VMOVUPS      Y7, 96(SP)
-	VMULPS       992(CX), Y10, Y7
-	VADDPS       Y7, Y14, Y7
-	VMULPS       1024(CX), Y5, Y14
-	VADDPS       Y14, Y7, Y7
-	VMULPS       864(CX), Y9, Y14
-	VMOVUPS      Y12, 128(SP)
-	VMULPS       896(CX), Y4, Y12
-	VADDPS       Y12, Y14, Y12
-	VMULPS       928(CX), Y1, Y14
-	VADDPS       Y14, Y12, Y12
-	VSUBPS       Y12, Y7, Y7
-	VADDPS       Y7, Y3, Y3
-	VMULPS       1120(CX), Y8, Y7
-	VMULPS       1152(CX), Y11, Y12
-	VADDPS       Y12, Y7, Y7
-	VMULPS       1184(CX), Y13, Y12
-	VADDPS       Y12, Y7, Y7
-	VMULPS       1312(CX), Y15, Y12
-	VMULPS       1344(CX), Y10, Y14
-	VADDPS       Y14, Y12, Y12
-	VMULPS       1376(CX), Y5, Y14
-	VADDPS       Y14, Y12, Y12
-	VMULPS       1216(CX), Y9, Y14
-	VMOVUPS      Y0, 160(SP)
-	VMULPS       1248(CX), Y4, Y0
-	VADDPS       Y0, Y14, Y0
-	VMULPS       1280(CX), Y1, Y14
-	VADDPS       Y14, Y0, Y0
-	VSUBPS       Y0, Y12, Y0
-	VADDPS       Y0, Y7, Y0
-	VMULPS       1856(CX), Y3, Y7
-	VSUBPS       Y7, Y0, Y0
-	VMULPS       1472(CX), Y8, Y7
-	VMULPS       1504(CX), Y11, Y8
-	VADDPS       Y8, Y7, Y7
-	VMULPS       1536(CX), Y13, Y8
-	VADDPS       Y8, Y7, Y7
-	VMULPS       1664(CX), Y15, Y8
-	VMULPS       1696(CX), Y10, Y11
-	VADDPS       Y11, Y8, Y8
-	VMULPS       1728(CX), Y5, Y11
-	VADDPS       Y11, Y8, Y8
-	VMULPS       1568(CX), Y9, Y11
-	VMULPS       1600(CX), Y4, Y12
-	VADDPS       Y12, Y11, Y11
-	VMULPS       1632(CX), Y1, Y12
-	VADDPS       Y12, Y11, Y11
-	VSUBPS       Y11, Y8, Y8
-	VADDPS       Y8, Y7, Y7
-	VMULPS       1920(CX), Y3, Y8
-	VSUBPS       Y8, Y7, Y7
-	VMOVUPS      1952(CX), Y8
-	VMULPS       Y8, Y0, Y11
-	VSUBPS       Y11, Y7, Y7
-	VMULPS       1824(CX), Y3, Y3
-	VMOVUPS      constant0000000000000000<>+0(SB), Y11
-	VSUBPS       Y3, Y11, Y3
-	VMULPS       1888(CX), Y0, Y0
-	VSUBPS       Y0, Y11, Y0
-	VMULPS       1984(CX), Y7, Y7
-	VSUBPS       Y7, Y11, Y7
-	VMULPS       Y7, Y8, Y8
-	VSUBPS       Y8, Y0, Y0
-	VMULPS       1856(CX), Y0, Y8
-	VSUBPS       Y8, Y3, Y3
-	VMULPS       1920(CX), Y7, Y8
-	VSUBPS       Y8, Y3, Y3
-	VBROADCASTSS 12(AX), Y8
-	VCMPPS       $0x01, 704(CX), Y8, Y8
-	VBLENDVPS    Y8, Y3, Y11, Y3
-	VADDPS       1088(CX), Y3, Y12
-	VMOVUPS      Y12, 1088(CX)
-	VBLENDVPS    Y8, Y0, Y11, Y0
-	VADDPS       1440(CX), Y0, Y12
-	VMOVUPS      Y12, 1440(CX)
-	VBLENDVPS    Y8, Y7, Y11, Y7
-	VADDPS       1792(CX), Y7, Y8
-	VMOVUPS      Y8, 1792(CX)
-	VMULPS       768(CX), Y3, Y8
-	VMULPS       800(CX), Y3, Y11
-	VMULPS       832(CX), Y3, Y12
-	VMULPS       1120(CX), Y0, Y13
-	VMULPS       1152(CX), Y0, Y14
-	VMOVUPS      Y5, 192(SP)
-	VMULPS       1184(CX), Y0, Y5
-	VADDPS       Y13, Y8, Y8
-	VADDPS       Y14, Y11, Y11
-	VADDPS       Y5, Y12, Y5
-	VMULPS       1472(CX), Y7, Y12
-	VMULPS       1504(CX), Y7, Y13
-	VMULPS       1536(CX), Y7, Y14
-	VADDPS       Y12, Y8, Y8
-	VADDPS       Y13, Y11, Y11
-	VADDPS       Y14, Y5, Y5
-	VMULPS       128(CX), Y8, Y12
-	VMULPS       160(CX), Y11, Y13
-	VMULPS       192(CX), Y5, Y14
-	VSUBPS       Y12, Y6, Y6
-	VSUBPS       Y13, Y2, Y2
-	VMOVUPS      160(SP), Y12
-	VSUBPS       Y14, Y12, Y12
-	VMULPS       416(CX), Y8, Y8
-	VMULPS       448(CX), Y11, Y11
-	VMULPS       480(CX), Y5, Y5
-	VADDPS       128(SP), Y8, Y8
-	VADDPS       96(SP), Y11, Y11
-	VADDPS       64(SP), Y5, Y5
-	VMULPS       864(CX), Y3, Y13
-	VMULPS       896(CX), Y3, Y14
-	VMOVUPS      Y5, 160(SP)
-	VMULPS       928(CX), Y3, Y5
-	VMOVUPS      Y8, 128(SP)
-	VMULPS       1216(CX), Y0, Y8
-	VMOVUPS      Y11, 96(SP)
-	VMULPS       1248(CX), Y0, Y11
-	VMOVUPS      Y12, 64(SP)
-	VMULPS       1280(CX), Y0, Y12
-	VADDPS       Y8, Y13, Y8
-	VADDPS       Y11, Y14, Y11
-	VADDPS       Y12, Y5, Y5
-	VMULPS       1568(CX), Y7, Y12
-	VMULPS       1600(CX), Y7, Y13
-	VMULPS       1632(CX), Y7, Y14
-	VADDPS       Y12, Y8, Y8
-	VADDPS       Y13, Y11, Y11
-	VADDPS       Y14, Y5, Y5
-	VMULPS       960(CX), Y3, Y12
-	VMULPS       992(CX), Y3, Y13
-	VMULPS       1024(CX), Y3, Y3
-	VMULPS       1312(CX), Y0, Y14
-	VMOVUPS      Y2, 224(SP)
-	VMULPS       1344(CX), Y0, Y2
-	VMULPS       1376(CX), Y0, Y0
-	VADDPS       Y14, Y12, Y12
-	VADDPS       Y2, Y13, Y2
-	VADDPS       Y0, Y3, Y0
-	VMULPS       1664(CX), Y7, Y3
-	VMULPS       1696(CX), Y7, Y13
-	VMULPS       1728(CX), Y7, Y7
-	VADDPS       Y3, Y12, Y3
-	VADDPS       Y13, Y2, Y2
-	VADDPS       Y7, Y0, Y0
-	VMULPS       224(CX), Y8, Y7
-	VMOVUPS      256(CX), Y12
-	VMULPS       Y12, Y11, Y13
-	VADDPS       Y13, Y7, Y7
-	VMOVUPS      288(CX), Y13
-	VMULPS       Y13, Y5, Y14
-	VADDPS       Y14, Y7, Y7
-	VMULPS       Y8, Y12, Y12
-	VMULPS       320(CX), Y11, Y14
-	VADDPS       Y14, Y12, Y12
-	VMOVUPS      352(CX), Y14
-	VMOVUPS      Y6, 256(SP)
-	VMULPS       Y14, Y5, Y6
-	VADDPS       Y6, Y12, Y6
-	VMULPS       Y8, Y13, Y8
-	VMULPS       Y11, Y14, Y11
-	VADDPS       Y11, Y8, Y8
-	VMULPS       384(CX), Y5, Y5
-	VADDPS       Y5, Y8, Y5
-	VSUBPS       Y7, Y9, Y7
-	VSUBPS       Y6, Y4, Y4
-	VSUBPS       Y5, Y1, Y1
-	VMULPS       512(CX), Y3, Y5
-	VMOVUPS      544(CX), Y6
-	VMULPS       Y6, Y2, Y8
-	VADDPS       Y8, Y5, Y5
-	VMOVUPS      576(CX), Y8
-	VMULPS       Y8, Y0, Y9
-	VADDPS       Y9, Y5, Y5
-	VMULPS       Y3, Y6, Y6
-	VMULPS       608(CX), Y2, Y9
-	VADDPS       Y9, Y6, Y6
-	VMOVUPS      640(CX), Y9
-	VMULPS       Y9, Y0, Y11
-	VADDPS       Y11, Y6, Y6
-	VMULPS       Y3, Y8, Y3
-	VMULPS       Y2, Y9, Y2
-	VADDPS       Y2, Y3, Y2
-	VMULPS       672(CX), Y0, Y0
-	VADDPS       Y0, Y2, Y0
-	VADDPS       Y5, Y15, Y2
-	VADDPS       Y6, Y10, Y3
-	VADDPS       192(SP), Y0, Y0
-	VMOVUPS      256(SP), Y5
-	VMOVUPS      224(SP), Y6
-	VUNPCKLPS    Y6, Y5, Y8
-	VMOVUPS      64(SP), Y9
-	VUNPCKLPS    Y9, Y9, Y10
-	VSHUFPS      $0x44, Y10, Y8, Y11
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X11, (DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y11, (DX)(DI*1)
-	VSHUFPS      $0xee, Y10, Y8, Y8
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
-	VUNPCKHPS    Y6, Y5, Y5
-	VUNPCKHPS    Y9, Y9, Y6
-	VSHUFPS      $0x44, Y6, Y5, Y8
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
-	VSHUFPS      $0xee, Y6, Y5, Y5
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, (DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, (DX)(DI*1)
-	VUNPCKLPS    Y4, Y7, Y5
-	VUNPCKLPS    Y1, Y1, Y6
-	VSHUFPS      $0x44, Y6, Y5, Y8
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X8, 16(DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, 16(DX)(DI*1)
-	VSHUFPS      $0xee, Y6, Y5, Y5
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, 16(DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, 16(DX)(DI*1)
-	VUNPCKHPS    Y4, Y7, Y4
-	VUNPCKHPS    Y1, Y1, Y1
-	VSHUFPS      $0x44, Y1, Y4, Y5
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, 16(DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, 16(DX)(DI*1)
-	VSHUFPS      $0xee, Y1, Y4, Y1
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, 16(DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, 16(DX)(DI*1)
-	VMOVUPS      128(SP), Y1
-	VMOVUPS      96(SP), Y4
-	VUNPCKLPS    Y4, Y1, Y5
-	VMOVUPS      160(SP), Y6
+	VMOVUPS      160(SP), Y1
+	VMOVUPS      192(SP), Y2
+	VUNPCKLPS    Y2, Y1, Y5
+	VMOVUPS      128(SP), Y6
 	VUNPCKLPS    Y6, Y6, Y7
 	VSHUFPS      $0x44, Y7, Y5, Y8
 	MOVL         96(CX), DI
@@ -2639,9 +1647,9 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VEXTRACTF128 $0x01, Y5, (DX)(DI*1)
-	VUNPCKHPS    Y4, Y1, Y1
-	VUNPCKHPS    Y6, Y6, Y4
-	VSHUFPS      $0x44, Y4, Y1, Y5
+	VUNPCKHPS    Y2, Y1, Y1
+	VUNPCKHPS    Y6, Y6, Y2
+	VSHUFPS      $0x44, Y2, Y1, Y5
 	MOVL         104(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
@@ -2650,7 +1658,7 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VEXTRACTF128 $0x01, Y5, (DX)(DI*1)
-	VSHUFPS      $0xee, Y4, Y1, Y1
+	VSHUFPS      $0xee, Y2, Y1, Y1
 	MOVL         108(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
@@ -2659,9 +1667,9 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VEXTRACTF128 $0x01, Y1, (DX)(DI*1)
-	VUNPCKLPS    Y3, Y2, Y1
-	VUNPCKLPS    Y0, Y0, Y4
-	VSHUFPS      $0x44, Y4, Y1, Y5
+	VUNPCKLPS    Y4, Y3, Y1
+	VUNPCKLPS    Y0, Y0, Y2
+	VSHUFPS      $0x44, Y2, Y1, Y5
 	MOVL         96(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
@@ -2670,7 +1678,7 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VEXTRACTF128 $0x01, Y5, 16(DX)(DI*1)
-	VSHUFPS      $0xee, Y4, Y1, Y1
+	VSHUFPS      $0xee, Y2, Y1, Y1
 	MOVL         100(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
@@ -2679,7 +1687,7 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VEXTRACTF128 $0x01, Y1, 16(DX)(DI*1)
-	VUNPCKHPS    Y3, Y2, Y1
+	VUNPCKHPS    Y4, Y3, Y1
 	VUNPCKHPS    Y0, Y0, Y0
 	VSHUFPS      $0x44, Y0, Y1, Y2
 	MOVL         104(CX), DI
@@ -2699,7 +1707,872 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
-	ADDQ         $0x000007e0, CX
+	ADDQ         $0x00000680, CX
+	SUBQ         $0x08, BX
+	TESTQ        BX, BX
+	JG           loop
+	VZEROUPPER
+	RET
+
+// func pinSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+// Requires: AVX, CMOV
+TEXT ·pinSolveAVX2(SB), $352-32
+	MOVQ params+24(FP), AX
+	MOVQ batches+0(FP), CX
+	MOVQ bodies+16(FP), DX
+	MOVQ lanes+8(FP), BX
+	LEAQ (SP), SI
+	SUBQ DX, SI
+
+loop:
+	MOVL         (CX), DI
+	VMOVUPS      (DX)(DI*1), X0
+	MOVL         16(CX), DI
+	VINSERTF128  $0x01, (DX)(DI*1), Y0, Y0
+	MOVL         4(CX), DI
+	VMOVUPS      (DX)(DI*1), X1
+	MOVL         20(CX), DI
+	VINSERTF128  $0x01, (DX)(DI*1), Y1, Y1
+	VUNPCKLPS    Y1, Y0, Y2
+	MOVL         8(CX), DI
+	VMOVUPS      (DX)(DI*1), X3
+	MOVL         24(CX), DI
+	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
+	MOVL         12(CX), DI
+	VMOVUPS      (DX)(DI*1), X4
+	MOVL         28(CX), DI
+	VINSERTF128  $0x01, (DX)(DI*1), Y4, Y4
+	VUNPCKLPS    Y4, Y3, Y5
+	VSHUFPS      $0x44, Y5, Y2, Y6
+	VSHUFPS      $0xee, Y5, Y2, Y2
+	VUNPCKHPS    Y1, Y0, Y0
+	VUNPCKHPS    Y4, Y3, Y1
+	VSHUFPS      $0x44, Y1, Y0, Y0
+	MOVL         (CX), DI
+	VMOVUPS      16(DX)(DI*1), X1
+	MOVL         16(CX), DI
+	VINSERTF128  $0x01, 16(DX)(DI*1), Y1, Y1
+	MOVL         4(CX), DI
+	VMOVUPS      16(DX)(DI*1), X3
+	MOVL         20(CX), DI
+	VINSERTF128  $0x01, 16(DX)(DI*1), Y3, Y3
+	VUNPCKLPS    Y3, Y1, Y4
+	MOVL         8(CX), DI
+	VMOVUPS      16(DX)(DI*1), X5
+	MOVL         24(CX), DI
+	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
+	MOVL         12(CX), DI
+	VMOVUPS      16(DX)(DI*1), X7
+	MOVL         28(CX), DI
+	VINSERTF128  $0x01, 16(DX)(DI*1), Y7, Y7
+	VUNPCKLPS    Y7, Y5, Y8
+	VSHUFPS      $0x44, Y8, Y4, Y9
+	VSHUFPS      $0xee, Y8, Y4, Y4
+	VUNPCKHPS    Y3, Y1, Y1
+	VUNPCKHPS    Y7, Y5, Y3
+	VSHUFPS      $0x44, Y3, Y1, Y1
+	MOVL         32(CX), DI
+	VMOVUPS      (DX)(DI*1), X3
+	MOVL         48(CX), DI
+	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
+	MOVL         36(CX), DI
+	VMOVUPS      (DX)(DI*1), X5
+	MOVL         52(CX), DI
+	VINSERTF128  $0x01, (DX)(DI*1), Y5, Y5
+	VUNPCKLPS    Y5, Y3, Y7
+	MOVL         40(CX), DI
+	VMOVUPS      (DX)(DI*1), X8
+	MOVL         56(CX), DI
+	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
+	MOVL         44(CX), DI
+	VMOVUPS      (DX)(DI*1), X10
+	MOVL         60(CX), DI
+	VINSERTF128  $0x01, (DX)(DI*1), Y10, Y10
+	VUNPCKLPS    Y10, Y8, Y11
+	VSHUFPS      $0x44, Y11, Y7, Y12
+	VSHUFPS      $0xee, Y11, Y7, Y7
+	VUNPCKHPS    Y5, Y3, Y3
+	VUNPCKHPS    Y10, Y8, Y5
+	VSHUFPS      $0x44, Y5, Y3, Y3
+	MOVL         32(CX), DI
+	VMOVUPS      16(DX)(DI*1), X5
+	MOVL         48(CX), DI
+	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
+	MOVL         36(CX), DI
+	VMOVUPS      16(DX)(DI*1), X8
+	MOVL         52(CX), DI
+	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
+	VUNPCKLPS    Y8, Y5, Y10
+	MOVL         40(CX), DI
+	VMOVUPS      16(DX)(DI*1), X11
+	MOVL         56(CX), DI
+	VINSERTF128  $0x01, 16(DX)(DI*1), Y11, Y11
+	MOVL         44(CX), DI
+	VMOVUPS      16(DX)(DI*1), X13
+	MOVL         60(CX), DI
+	VINSERTF128  $0x01, 16(DX)(DI*1), Y13, Y13
+	VUNPCKLPS    Y13, Y11, Y14
+	VSHUFPS      $0x44, Y14, Y10, Y15
+	VSHUFPS      $0xee, Y14, Y10, Y10
+	VUNPCKHPS    Y8, Y5, Y5
+	VUNPCKHPS    Y13, Y11, Y8
+	VSHUFPS      $0x44, Y8, Y5, Y5
+	VBROADCASTSS 12(AX), Y8
+	VCMPPS       $0x01, 704(CX), Y8, Y8
+	VSUBPS       Y6, Y12, Y11
+	VSUBPS       Y2, Y7, Y13
+	VSUBPS       Y0, Y3, Y14
+	VMOVUPS      Y3, 64(SP)
+	VMOVUPS      896(CX), Y3
+	VMOVUPS      Y7, 96(SP)
+	VMULPS       Y3, Y10, Y7
+	VMOVUPS      Y12, 128(SP)
+	VMOVUPS      864(CX), Y12
+	VMOVUPS      Y0, 160(SP)
+	VMULPS       Y12, Y5, Y0
+	VSUBPS       Y0, Y7, Y0
+	VMOVUPS      832(CX), Y7
+	VMOVUPS      Y5, 192(SP)
+	VMULPS       Y7, Y5, Y5
+	VMULPS       Y3, Y15, Y3
+	VSUBPS       Y3, Y5, Y3
+	VMULPS       Y12, Y15, Y5
+	VMOVUPS      Y10, 224(SP)
+	VMULPS       Y7, Y10, Y10
+	VSUBPS       Y10, Y5, Y5
+	VMOVUPS      800(CX), Y10
+	VMOVUPS      Y15, 256(SP)
+	VMULPS       Y10, Y4, Y15
+	VMOVUPS      768(CX), Y7
+	VMULPS       Y7, Y1, Y12
+	VSUBPS       Y12, Y15, Y12
+	VMOVUPS      736(CX), Y15
+	VMOVUPS      Y1, 288(SP)
+	VMULPS       Y15, Y1, Y1
+	VMULPS       Y10, Y9, Y10
+	VSUBPS       Y10, Y1, Y1
+	VMULPS       Y7, Y9, Y10
+	VMOVUPS      Y4, 320(SP)
+	VMULPS       Y15, Y4, Y4
+	VSUBPS       Y4, Y10, Y4
+	VSUBPS       Y12, Y0, Y0
+	VSUBPS       Y1, Y3, Y1
+	VSUBPS       Y4, Y5, Y3
+	VADDPS       Y0, Y11, Y0
+	VADDPS       Y1, Y13, Y1
+	VADDPS       Y3, Y14, Y3
+	VADDPS       1216(CX), Y0, Y0
+	VADDPS       1248(CX), Y1, Y1
+	VADDPS       1280(CX), Y3, Y3
+	VMULPS       1056(CX), Y0, Y4
+	VSUBPS       Y4, Y1, Y1
+	VMOVUPS      1088(CX), Y4
+	VMULPS       Y4, Y0, Y5
+	VSUBPS       Y5, Y3, Y3
+	VMOVUPS      1152(CX), Y5
+	VMULPS       Y5, Y1, Y10
+	VSUBPS       Y10, Y3, Y3
+	VMULPS       1184(CX), Y3, Y3
+	VMULPS       1120(CX), Y1, Y1
+	VMULPS       Y3, Y5, Y5
+	VSUBPS       Y5, Y1, Y1
+	VMULPS       1024(CX), Y0, Y0
+	VMULPS       Y3, Y4, Y4
+	VSUBPS       Y4, Y0, Y0
+	VMULPS       1056(CX), Y1, Y4
+	VSUBPS       Y4, Y0, Y0
+	VMOVUPS      928(CX), Y4
+	VSUBPS       Y0, Y4, Y0
+	VMOVUPS      960(CX), Y5
+	VSUBPS       Y1, Y5, Y1
+	VMOVUPS      992(CX), Y10
+	VSUBPS       Y3, Y10, Y3
+	VMOVUPS      1312(CX), Y11
+	VMULPS       Y11, Y0, Y0
+	VMULPS       Y11, Y1, Y1
+	VMULPS       Y11, Y3, Y3
+	VBLENDVPS    Y8, Y0, Y4, Y0
+	VBLENDVPS    Y8, Y1, Y5, Y1
+	VBLENDVPS    Y8, Y3, Y10, Y3
+	VSUBPS       Y4, Y0, Y4
+	VMOVUPS      Y0, 928(CX)
+	VSUBPS       Y5, Y1, Y0
+	VMOVUPS      Y1, 960(CX)
+	VSUBPS       Y10, Y3, Y1
+	VMOVUPS      Y3, 992(CX)
+	VMULPS       128(CX), Y4, Y3
+	VMULPS       160(CX), Y0, Y5
+	VMULPS       192(CX), Y1, Y8
+	VSUBPS       Y3, Y6, Y3
+	VSUBPS       Y5, Y2, Y2
+	VMOVUPS      160(SP), Y5
+	VSUBPS       Y8, Y5, Y5
+	VMULPS       416(CX), Y4, Y6
+	VMULPS       448(CX), Y0, Y8
+	VMULPS       480(CX), Y1, Y10
+	VADDPS       128(SP), Y6, Y6
+	VADDPS       96(SP), Y8, Y8
+	VADDPS       64(SP), Y10, Y10
+	VMULPS       Y1, Y7, Y11
+	VMOVUPS      800(CX), Y12
+	VMULPS       Y12, Y0, Y13
+	VSUBPS       Y13, Y11, Y11
+	VMULPS       Y4, Y12, Y12
+	VMULPS       Y1, Y15, Y13
+	VSUBPS       Y13, Y12, Y12
+	VMULPS       Y0, Y15, Y13
+	VMULPS       Y4, Y7, Y7
+	VSUBPS       Y7, Y13, Y7
+	VMOVUPS      864(CX), Y13
+	VMULPS       Y13, Y1, Y14
+	VMOVUPS      896(CX), Y15
+	VMOVUPS      Y10, 160(SP)
+	VMULPS       Y15, Y0, Y10
+	VSUBPS       Y10, Y14, Y10
+	VMULPS       Y4, Y15, Y14
+	VMOVUPS      832(CX), Y15
+	VMULPS       Y15, Y1, Y1
+	VSUBPS       Y1, Y14, Y1
+	VMULPS       Y0, Y15, Y0
+	VMULPS       Y4, Y13, Y4
+	VSUBPS       Y4, Y0, Y0
+	VMULPS       224(CX), Y11, Y4
+	VMOVUPS      256(CX), Y13
+	VMULPS       Y13, Y12, Y14
+	VADDPS       Y14, Y4, Y4
+	VMOVUPS      288(CX), Y14
+	VMULPS       Y14, Y7, Y15
+	VADDPS       Y15, Y4, Y4
+	VMULPS       Y11, Y13, Y13
+	VMULPS       320(CX), Y12, Y15
+	VADDPS       Y15, Y13, Y13
+	VMOVUPS      352(CX), Y15
+	VMOVUPS      Y6, 128(SP)
+	VMULPS       Y15, Y7, Y6
+	VADDPS       Y6, Y13, Y6
+	VMULPS       Y11, Y14, Y11
+	VMULPS       Y12, Y15, Y12
+	VADDPS       Y12, Y11, Y11
+	VMULPS       384(CX), Y7, Y7
+	VADDPS       Y7, Y11, Y7
+	VSUBPS       Y4, Y9, Y4
+	VMOVUPS      320(SP), Y9
+	VSUBPS       Y6, Y9, Y6
+	VMOVUPS      288(SP), Y9
+	VSUBPS       Y7, Y9, Y7
+	VMULPS       512(CX), Y10, Y9
+	VMOVUPS      544(CX), Y11
+	VMULPS       Y11, Y1, Y12
+	VADDPS       Y12, Y9, Y9
+	VMOVUPS      576(CX), Y12
+	VMULPS       Y12, Y0, Y13
+	VADDPS       Y13, Y9, Y9
+	VMULPS       Y10, Y11, Y11
+	VMULPS       608(CX), Y1, Y13
+	VADDPS       Y13, Y11, Y11
+	VMOVUPS      640(CX), Y13
+	VMULPS       Y13, Y0, Y14
+	VADDPS       Y14, Y11, Y11
+	VMULPS       Y10, Y12, Y10
+	VMULPS       Y1, Y13, Y1
+	VADDPS       Y1, Y10, Y1
+	VMULPS       672(CX), Y0, Y0
+	VADDPS       Y0, Y1, Y0
+	VADDPS       256(SP), Y9, Y1
+	VADDPS       224(SP), Y11, Y9
+	VADDPS       192(SP), Y0, Y0
+	VUNPCKLPS    Y2, Y3, Y10
+	VUNPCKLPS    Y5, Y5, Y11
+	VSHUFPS      $0x44, Y11, Y10, Y12
+	MOVL         64(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X12, (DX)(DI*1)
+	MOVL         80(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y12, (DX)(DI*1)
+	VSHUFPS      $0xee, Y11, Y10, Y10
+	MOVL         68(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X10, (DX)(DI*1)
+	MOVL         84(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y10, (DX)(DI*1)
+	VUNPCKHPS    Y2, Y3, Y2
+	VUNPCKHPS    Y5, Y5, Y3
+	VSHUFPS      $0x44, Y3, Y2, Y5
+	MOVL         72(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X5, (DX)(DI*1)
+	MOVL         88(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y5, (DX)(DI*1)
+	VSHUFPS      $0xee, Y3, Y2, Y2
+	MOVL         76(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X2, (DX)(DI*1)
+	MOVL         92(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y2, (DX)(DI*1)
+	VUNPCKLPS    Y6, Y4, Y2
+	VUNPCKLPS    Y7, Y7, Y3
+	VSHUFPS      $0x44, Y3, Y2, Y5
+	MOVL         64(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X5, 16(DX)(DI*1)
+	MOVL         80(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y5, 16(DX)(DI*1)
+	VSHUFPS      $0xee, Y3, Y2, Y2
+	MOVL         68(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X2, 16(DX)(DI*1)
+	MOVL         84(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VUNPCKHPS    Y6, Y4, Y2
+	VUNPCKHPS    Y7, Y7, Y3
+	VSHUFPS      $0x44, Y3, Y2, Y4
+	MOVL         72(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X4, 16(DX)(DI*1)
+	MOVL         88(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y4, 16(DX)(DI*1)
+	VSHUFPS      $0xee, Y3, Y2, Y2
+	MOVL         76(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X2, 16(DX)(DI*1)
+	MOVL         92(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      128(SP), Y2
+	VUNPCKLPS    Y8, Y2, Y3
+	VMOVUPS      160(SP), Y4
+	VUNPCKLPS    Y4, Y4, Y5
+	VSHUFPS      $0x44, Y5, Y3, Y6
+	MOVL         96(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X6, (DX)(DI*1)
+	MOVL         112(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	VSHUFPS      $0xee, Y5, Y3, Y3
+	MOVL         100(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X3, (DX)(DI*1)
+	MOVL         116(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y3, (DX)(DI*1)
+	VUNPCKHPS    Y8, Y2, Y2
+	VUNPCKHPS    Y4, Y4, Y3
+	VSHUFPS      $0x44, Y3, Y2, Y4
+	MOVL         104(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X4, (DX)(DI*1)
+	MOVL         120(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y4, (DX)(DI*1)
+	VSHUFPS      $0xee, Y3, Y2, Y2
+	MOVL         108(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X2, (DX)(DI*1)
+	MOVL         124(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y2, (DX)(DI*1)
+	VUNPCKLPS    Y9, Y1, Y2
+	VUNPCKLPS    Y0, Y0, Y3
+	VSHUFPS      $0x44, Y3, Y2, Y4
+	MOVL         96(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X4, 16(DX)(DI*1)
+	MOVL         112(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y4, 16(DX)(DI*1)
+	VSHUFPS      $0xee, Y3, Y2, Y2
+	MOVL         100(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X2, 16(DX)(DI*1)
+	MOVL         116(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VUNPCKHPS    Y9, Y1, Y1
+	VUNPCKHPS    Y0, Y0, Y0
+	VSHUFPS      $0x44, Y0, Y1, Y2
+	MOVL         104(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X2, 16(DX)(DI*1)
+	MOVL         120(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VSHUFPS      $0xee, Y0, Y1, Y0
+	MOVL         108(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X0, 16(DX)(DI*1)
+	MOVL         124(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	ADDQ         $0x00000680, CX
+	SUBQ         $0x08, BX
+	TESTQ        BX, BX
+	JG           loop
+	VZEROUPPER
+	RET
+
+// func pinRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+// Requires: AVX, CMOV
+TEXT ·pinRelaxAVX2(SB), $352-32
+	MOVQ params+24(FP), AX
+	MOVQ batches+0(FP), CX
+	MOVQ bodies+16(FP), DX
+	MOVQ lanes+8(FP), BX
+	LEAQ (SP), SI
+	SUBQ DX, SI
+
+loop:
+	MOVL         (CX), DI
+	VMOVUPS      (DX)(DI*1), X0
+	MOVL         16(CX), DI
+	VINSERTF128  $0x01, (DX)(DI*1), Y0, Y0
+	MOVL         4(CX), DI
+	VMOVUPS      (DX)(DI*1), X1
+	MOVL         20(CX), DI
+	VINSERTF128  $0x01, (DX)(DI*1), Y1, Y1
+	VUNPCKLPS    Y1, Y0, Y2
+	MOVL         8(CX), DI
+	VMOVUPS      (DX)(DI*1), X3
+	MOVL         24(CX), DI
+	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
+	MOVL         12(CX), DI
+	VMOVUPS      (DX)(DI*1), X4
+	MOVL         28(CX), DI
+	VINSERTF128  $0x01, (DX)(DI*1), Y4, Y4
+	VUNPCKLPS    Y4, Y3, Y5
+	VSHUFPS      $0x44, Y5, Y2, Y6
+	VSHUFPS      $0xee, Y5, Y2, Y2
+	VUNPCKHPS    Y1, Y0, Y0
+	VUNPCKHPS    Y4, Y3, Y1
+	VSHUFPS      $0x44, Y1, Y0, Y0
+	MOVL         (CX), DI
+	VMOVUPS      16(DX)(DI*1), X1
+	MOVL         16(CX), DI
+	VINSERTF128  $0x01, 16(DX)(DI*1), Y1, Y1
+	MOVL         4(CX), DI
+	VMOVUPS      16(DX)(DI*1), X3
+	MOVL         20(CX), DI
+	VINSERTF128  $0x01, 16(DX)(DI*1), Y3, Y3
+	VUNPCKLPS    Y3, Y1, Y4
+	MOVL         8(CX), DI
+	VMOVUPS      16(DX)(DI*1), X5
+	MOVL         24(CX), DI
+	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
+	MOVL         12(CX), DI
+	VMOVUPS      16(DX)(DI*1), X7
+	MOVL         28(CX), DI
+	VINSERTF128  $0x01, 16(DX)(DI*1), Y7, Y7
+	VUNPCKLPS    Y7, Y5, Y8
+	VSHUFPS      $0x44, Y8, Y4, Y9
+	VSHUFPS      $0xee, Y8, Y4, Y4
+	VUNPCKHPS    Y3, Y1, Y1
+	VUNPCKHPS    Y7, Y5, Y3
+	VSHUFPS      $0x44, Y3, Y1, Y1
+	MOVL         32(CX), DI
+	VMOVUPS      (DX)(DI*1), X3
+	MOVL         48(CX), DI
+	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
+	MOVL         36(CX), DI
+	VMOVUPS      (DX)(DI*1), X5
+	MOVL         52(CX), DI
+	VINSERTF128  $0x01, (DX)(DI*1), Y5, Y5
+	VUNPCKLPS    Y5, Y3, Y7
+	MOVL         40(CX), DI
+	VMOVUPS      (DX)(DI*1), X8
+	MOVL         56(CX), DI
+	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
+	MOVL         44(CX), DI
+	VMOVUPS      (DX)(DI*1), X10
+	MOVL         60(CX), DI
+	VINSERTF128  $0x01, (DX)(DI*1), Y10, Y10
+	VUNPCKLPS    Y10, Y8, Y11
+	VSHUFPS      $0x44, Y11, Y7, Y12
+	VSHUFPS      $0xee, Y11, Y7, Y7
+	VUNPCKHPS    Y5, Y3, Y3
+	VUNPCKHPS    Y10, Y8, Y5
+	VSHUFPS      $0x44, Y5, Y3, Y3
+	MOVL         32(CX), DI
+	VMOVUPS      16(DX)(DI*1), X5
+	MOVL         48(CX), DI
+	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
+	MOVL         36(CX), DI
+	VMOVUPS      16(DX)(DI*1), X8
+	MOVL         52(CX), DI
+	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
+	VUNPCKLPS    Y8, Y5, Y10
+	MOVL         40(CX), DI
+	VMOVUPS      16(DX)(DI*1), X11
+	MOVL         56(CX), DI
+	VINSERTF128  $0x01, 16(DX)(DI*1), Y11, Y11
+	MOVL         44(CX), DI
+	VMOVUPS      16(DX)(DI*1), X13
+	MOVL         60(CX), DI
+	VINSERTF128  $0x01, 16(DX)(DI*1), Y13, Y13
+	VUNPCKLPS    Y13, Y11, Y14
+	VSHUFPS      $0x44, Y14, Y10, Y15
+	VSHUFPS      $0xee, Y14, Y10, Y10
+	VUNPCKHPS    Y8, Y5, Y5
+	VUNPCKHPS    Y13, Y11, Y8
+	VSHUFPS      $0x44, Y8, Y5, Y5
+	VBROADCASTSS 12(AX), Y8
+	VCMPPS       $0x01, 704(CX), Y8, Y8
+	VSUBPS       Y6, Y12, Y11
+	VSUBPS       Y2, Y7, Y13
+	VSUBPS       Y0, Y3, Y14
+	VMOVUPS      Y3, 64(SP)
+	VMOVUPS      896(CX), Y3
+	VMOVUPS      Y7, 96(SP)
+	VMULPS       Y3, Y10, Y7
+	VMOVUPS      Y12, 128(SP)
+	VMOVUPS      864(CX), Y12
+	VMOVUPS      Y0, 160(SP)
+	VMULPS       Y12, Y5, Y0
+	VSUBPS       Y0, Y7, Y0
+	VMOVUPS      832(CX), Y7
+	VMOVUPS      Y5, 192(SP)
+	VMULPS       Y7, Y5, Y5
+	VMULPS       Y3, Y15, Y3
+	VSUBPS       Y3, Y5, Y3
+	VMULPS       Y12, Y15, Y5
+	VMOVUPS      Y10, 224(SP)
+	VMULPS       Y7, Y10, Y10
+	VSUBPS       Y10, Y5, Y5
+	VMOVUPS      800(CX), Y10
+	VMOVUPS      Y15, 256(SP)
+	VMULPS       Y10, Y4, Y15
+	VMOVUPS      768(CX), Y7
+	VMULPS       Y7, Y1, Y12
+	VSUBPS       Y12, Y15, Y12
+	VMOVUPS      736(CX), Y15
+	VMOVUPS      Y1, 288(SP)
+	VMULPS       Y15, Y1, Y1
+	VMULPS       Y10, Y9, Y10
+	VSUBPS       Y10, Y1, Y1
+	VMULPS       Y7, Y9, Y10
+	VMOVUPS      Y4, 320(SP)
+	VMULPS       Y15, Y4, Y4
+	VSUBPS       Y4, Y10, Y4
+	VSUBPS       Y12, Y0, Y0
+	VSUBPS       Y1, Y3, Y1
+	VSUBPS       Y4, Y5, Y3
+	VADDPS       Y0, Y11, Y0
+	VADDPS       Y1, Y13, Y1
+	VADDPS       Y3, Y14, Y3
+	VMULPS       1056(CX), Y0, Y4
+	VSUBPS       Y4, Y1, Y1
+	VMOVUPS      1088(CX), Y4
+	VMULPS       Y4, Y0, Y5
+	VSUBPS       Y5, Y3, Y3
+	VMOVUPS      1152(CX), Y5
+	VMULPS       Y5, Y1, Y10
+	VSUBPS       Y10, Y3, Y3
+	VMULPS       1184(CX), Y3, Y3
+	VMULPS       1120(CX), Y1, Y1
+	VMULPS       Y3, Y5, Y5
+	VSUBPS       Y5, Y1, Y1
+	VMULPS       1024(CX), Y0, Y0
+	VMULPS       Y3, Y4, Y4
+	VSUBPS       Y4, Y0, Y0
+	VMULPS       1056(CX), Y1, Y4
+	VSUBPS       Y4, Y0, Y0
+	VMOVUPS      928(CX), Y4
+	VSUBPS       Y0, Y4, Y0
+	VMOVUPS      960(CX), Y5
+	VSUBPS       Y1, Y5, Y1
+	VMOVUPS      992(CX), Y10
+	VSUBPS       Y3, Y10, Y3
+	VBLENDVPS    Y8, Y0, Y4, Y0
+	VBLENDVPS    Y8, Y1, Y5, Y1
+	VBLENDVPS    Y8, Y3, Y10, Y3
+	VSUBPS       Y4, Y0, Y4
+	VMOVUPS      Y0, 928(CX)
+	VSUBPS       Y5, Y1, Y0
+	VMOVUPS      Y1, 960(CX)
+	VSUBPS       Y10, Y3, Y1
+	VMOVUPS      Y3, 992(CX)
+	VMULPS       128(CX), Y4, Y3
+	VMULPS       160(CX), Y0, Y5
+	VMULPS       192(CX), Y1, Y8
+	VSUBPS       Y3, Y6, Y3
+	VSUBPS       Y5, Y2, Y2
+	VMOVUPS      160(SP), Y5
+	VSUBPS       Y8, Y5, Y5
+	VMULPS       416(CX), Y4, Y6
+	VMULPS       448(CX), Y0, Y8
+	VMULPS       480(CX), Y1, Y10
+	VADDPS       128(SP), Y6, Y6
+	VADDPS       96(SP), Y8, Y8
+	VADDPS       64(SP), Y10, Y10
+	VMULPS       Y1, Y7, Y11
+	VMOVUPS      800(CX), Y12
+	VMULPS       Y12, Y0, Y13
+	VSUBPS       Y13, Y11, Y11
+	VMULPS       Y4, Y12, Y12
+	VMULPS       Y1, Y15, Y13
+	VSUBPS       Y13, Y12, Y12
+	VMULPS       Y0, Y15, Y13
+	VMULPS       Y4, Y7, Y7
+	VSUBPS       Y7, Y13, Y7
+	VMOVUPS      864(CX), Y13
+	VMULPS       Y13, Y1, Y14
+	VMOVUPS      896(CX), Y15
+	VMOVUPS      Y10, 160(SP)
+	VMULPS       Y15, Y0, Y10
+	VSUBPS       Y10, Y14, Y10
+	VMULPS       Y4, Y15, Y14
+	VMOVUPS      832(CX), Y15
+	VMULPS       Y15, Y1, Y1
+	VSUBPS       Y1, Y14, Y1
+	VMULPS       Y0, Y15, Y0
+	VMULPS       Y4, Y13, Y4
+	VSUBPS       Y4, Y0, Y0
+	VMULPS       224(CX), Y11, Y4
+	VMOVUPS      256(CX), Y13
+	VMULPS       Y13, Y12, Y14
+	VADDPS       Y14, Y4, Y4
+	VMOVUPS      288(CX), Y14
+	VMULPS       Y14, Y7, Y15
+	VADDPS       Y15, Y4, Y4
+	VMULPS       Y11, Y13, Y13
+	VMULPS       320(CX), Y12, Y15
+	VADDPS       Y15, Y13, Y13
+	VMOVUPS      352(CX), Y15
+	VMOVUPS      Y6, 128(SP)
+	VMULPS       Y15, Y7, Y6
+	VADDPS       Y6, Y13, Y6
+	VMULPS       Y11, Y14, Y11
+	VMULPS       Y12, Y15, Y12
+	VADDPS       Y12, Y11, Y11
+	VMULPS       384(CX), Y7, Y7
+	VADDPS       Y7, Y11, Y7
+	VSUBPS       Y4, Y9, Y4
+	VMOVUPS      320(SP), Y9
+	VSUBPS       Y6, Y9, Y6
+	VMOVUPS      288(SP), Y9
+	VSUBPS       Y7, Y9, Y7
+	VMULPS       512(CX), Y10, Y9
+	VMOVUPS      544(CX), Y11
+	VMULPS       Y11, Y1, Y12
+	VADDPS       Y12, Y9, Y9
+	VMOVUPS      576(CX), Y12
+	VMULPS       Y12, Y0, Y13
+	VADDPS       Y13, Y9, Y9
+	VMULPS       Y10, Y11, Y11
+	VMULPS       608(CX), Y1, Y13
+	VADDPS       Y13, Y11, Y11
+	VMOVUPS      640(CX), Y13
+	VMULPS       Y13, Y0, Y14
+	VADDPS       Y14, Y11, Y11
+	VMULPS       Y10, Y12, Y10
+	VMULPS       Y1, Y13, Y1
+	VADDPS       Y1, Y10, Y1
+	VMULPS       672(CX), Y0, Y0
+	VADDPS       Y0, Y1, Y0
+	VADDPS       256(SP), Y9, Y1
+	VADDPS       224(SP), Y11, Y9
+	VADDPS       192(SP), Y0, Y0
+	VUNPCKLPS    Y2, Y3, Y10
+	VUNPCKLPS    Y5, Y5, Y11
+	VSHUFPS      $0x44, Y11, Y10, Y12
+	MOVL         64(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X12, (DX)(DI*1)
+	MOVL         80(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y12, (DX)(DI*1)
+	VSHUFPS      $0xee, Y11, Y10, Y10
+	MOVL         68(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X10, (DX)(DI*1)
+	MOVL         84(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y10, (DX)(DI*1)
+	VUNPCKHPS    Y2, Y3, Y2
+	VUNPCKHPS    Y5, Y5, Y3
+	VSHUFPS      $0x44, Y3, Y2, Y5
+	MOVL         72(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X5, (DX)(DI*1)
+	MOVL         88(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y5, (DX)(DI*1)
+	VSHUFPS      $0xee, Y3, Y2, Y2
+	MOVL         76(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X2, (DX)(DI*1)
+	MOVL         92(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y2, (DX)(DI*1)
+	VUNPCKLPS    Y6, Y4, Y2
+	VUNPCKLPS    Y7, Y7, Y3
+	VSHUFPS      $0x44, Y3, Y2, Y5
+	MOVL         64(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X5, 16(DX)(DI*1)
+	MOVL         80(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y5, 16(DX)(DI*1)
+	VSHUFPS      $0xee, Y3, Y2, Y2
+	MOVL         68(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X2, 16(DX)(DI*1)
+	MOVL         84(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VUNPCKHPS    Y6, Y4, Y2
+	VUNPCKHPS    Y7, Y7, Y3
+	VSHUFPS      $0x44, Y3, Y2, Y4
+	MOVL         72(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X4, 16(DX)(DI*1)
+	MOVL         88(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y4, 16(DX)(DI*1)
+	VSHUFPS      $0xee, Y3, Y2, Y2
+	MOVL         76(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X2, 16(DX)(DI*1)
+	MOVL         92(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      128(SP), Y2
+	VUNPCKLPS    Y8, Y2, Y3
+	VMOVUPS      160(SP), Y4
+	VUNPCKLPS    Y4, Y4, Y5
+	VSHUFPS      $0x44, Y5, Y3, Y6
+	MOVL         96(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X6, (DX)(DI*1)
+	MOVL         112(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	VSHUFPS      $0xee, Y5, Y3, Y3
+	MOVL         100(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X3, (DX)(DI*1)
+	MOVL         116(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y3, (DX)(DI*1)
+	VUNPCKHPS    Y8, Y2, Y2
+	VUNPCKHPS    Y4, Y4, Y3
+	VSHUFPS      $0x44, Y3, Y2, Y4
+	MOVL         104(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X4, (DX)(DI*1)
+	MOVL         120(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y4, (DX)(DI*1)
+	VSHUFPS      $0xee, Y3, Y2, Y2
+	MOVL         108(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X2, (DX)(DI*1)
+	MOVL         124(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y2, (DX)(DI*1)
+	VUNPCKLPS    Y9, Y1, Y2
+	VUNPCKLPS    Y0, Y0, Y3
+	VSHUFPS      $0x44, Y3, Y2, Y4
+	MOVL         96(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X4, 16(DX)(DI*1)
+	MOVL         112(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y4, 16(DX)(DI*1)
+	VSHUFPS      $0xee, Y3, Y2, Y2
+	MOVL         100(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X2, 16(DX)(DI*1)
+	MOVL         116(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VUNPCKHPS    Y9, Y1, Y1
+	VUNPCKHPS    Y0, Y0, Y0
+	VSHUFPS      $0x44, Y0, Y1, Y2
+	MOVL         104(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X2, 16(DX)(DI*1)
+	MOVL         120(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VSHUFPS      $0xee, Y0, Y1, Y0
+	MOVL         108(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VMOVUPS      X0, 16(DX)(DI*1)
+	MOVL         124(CX), DI
+	TESTQ        DI, DI
+	CMOVQEQ      SI, DI
+	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	ADDQ         $0x00000680, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
 	JG           loop
@@ -2708,326 +2581,721 @@ loop:
 
 // func pinFactorAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 // Requires: AVX
-TEXT ·pinFactorAVX2(SB), $224-32
+TEXT ·pinFactorAVX2(SB), $1056-32
 	MOVQ params+24(FP), AX
-	MOVQ batches+0(FP), AX
-	MOVQ bodies+16(FP), CX
-	MOVQ lanes+8(FP), DX
-	LEAQ (SP), BX
-	SUBQ CX, BX
+	MOVQ batches+0(FP), CX
+	MOVQ bodies+16(FP), DX
+	MOVQ lanes+8(FP), BX
+	LEAQ (SP), SI
+	SUBQ DX, SI
 
 loop:
-	VMOVUPS   128(AX), Y0
-	VADDPS    416(AX), Y0, Y0
-	VMOVUPS   160(AX), Y1
-	VADDPS    448(AX), Y1, Y1
-	VMOVUPS   192(AX), Y2
-	VADDPS    480(AX), Y2, Y2
-	VMULPS    768(AX), Y0, Y3
-	VMULPS    800(AX), Y1, Y4
-	VMULPS    832(AX), Y2, Y5
-	VMOVUPS   224(AX), Y6
-	VMOVUPS   864(AX), Y7
-	VMULPS    Y7, Y6, Y8
-	VMOVUPS   256(AX), Y9
-	VMOVUPS   896(AX), Y10
-	VMULPS    Y10, Y9, Y11
-	VADDPS    Y11, Y8, Y8
-	VMOVUPS   288(AX), Y11
-	VMOVUPS   928(AX), Y12
-	VMULPS    Y12, Y11, Y13
-	VADDPS    Y13, Y8, Y8
-	VMULPS    Y7, Y9, Y13
-	VMULPS    320(AX), Y10, Y14
-	VADDPS    Y14, Y13, Y13
-	VMOVUPS   352(AX), Y14
-	VMULPS    Y14, Y12, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    Y7, Y11, Y15
-	VMULPS    Y10, Y14, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    384(AX), Y12, Y15
-	VADDPS    Y15, Y14, Y14
-	VMOVUPS   512(AX), Y15
-	VMOVUPS   960(AX), Y11
-	VMULPS    Y11, Y15, Y15
-	VMOVUPS   544(AX), Y9
-	VMOVUPS   992(AX), Y6
-	VMOVUPS   Y2, 64(SP)
-	VMULPS    Y6, Y9, Y2
-	VADDPS    Y2, Y15, Y2
-	VMOVUPS   576(AX), Y15
-	VMOVUPS   Y1, 96(SP)
-	VMOVUPS   1024(AX), Y1
-	VMOVUPS   Y0, 128(SP)
-	VMULPS    Y1, Y15, Y0
-	VADDPS    Y0, Y2, Y0
-	VMULPS    Y11, Y9, Y2
-	VMULPS    608(AX), Y6, Y9
-	VADDPS    Y9, Y2, Y2
-	VMOVUPS   640(AX), Y9
-	VMOVUPS   Y0, 160(SP)
-	VMULPS    Y9, Y1, Y0
-	VADDPS    Y0, Y2, Y0
-	VMULPS    Y11, Y15, Y2
-	VMULPS    Y6, Y9, Y9
-	VADDPS    Y9, Y2, Y2
-	VMULPS    672(AX), Y1, Y9
-	VADDPS    Y9, Y2, Y2
-	VMULPS    768(AX), Y3, Y3
-	VMULPS    800(AX), Y4, Y4
-	VADDPS    Y4, Y3, Y3
-	VMULPS    832(AX), Y5, Y4
-	VADDPS    Y4, Y3, Y3
-	VMULPS    Y7, Y8, Y4
-	VMULPS    Y10, Y13, Y5
-	VADDPS    Y5, Y4, Y4
-	VMULPS    Y12, Y14, Y5
-	VADDPS    Y5, Y4, Y4
-	VADDPS    Y4, Y3, Y3
-	VMULPS    160(SP), Y11, Y4
-	VMULPS    Y6, Y0, Y0
-	VADDPS    Y0, Y4, Y0
-	VMULPS    Y1, Y2, Y2
-	VADDPS    Y2, Y0, Y0
-	VADDPS    Y0, Y3, Y0
-	VMULPS    constant358637bd358637bd<>+0(SB), Y0, Y2
-	VCMPPS    $0x01, Y0, Y2, Y2
-	VMOVUPS   constant0000000000000000<>+0(SB), Y3
-	VBLENDVPS Y2, Y0, Y3, Y0
-	VCMPPS    $0x01, Y0, Y3, Y2
-	VMOVUPS   constant3f8000003f800000<>+0(SB), Y4
-	VDIVPS    Y0, Y4, Y0
-	VBLENDVPS Y2, Y0, Y3, Y0
-	VMOVUPS   Y0, 1824(AX)
-	VMOVUPS   128(SP), Y2
-	VMULPS    1120(AX), Y2, Y5
-	VMOVUPS   96(SP), Y8
-	VMULPS    1152(AX), Y8, Y9
-	VMOVUPS   64(SP), Y13
-	VMULPS    1184(AX), Y13, Y14
-	VMOVUPS   224(AX), Y13
-	VMOVUPS   1216(AX), Y8
-	VMULPS    Y8, Y13, Y13
-	VMOVUPS   256(AX), Y2
-	VMOVUPS   1248(AX), Y4
-	VMULPS    Y4, Y2, Y3
-	VADDPS    Y3, Y13, Y3
-	VMOVUPS   288(AX), Y13
-	VMOVUPS   Y0, 160(SP)
-	VMOVUPS   1280(AX), Y0
-	VMULPS    Y0, Y13, Y1
-	VADDPS    Y1, Y3, Y1
-	VMULPS    Y8, Y2, Y3
-	VMULPS    320(AX), Y4, Y2
-	VADDPS    Y2, Y3, Y2
-	VMOVUPS   352(AX), Y3
-	VMULPS    Y3, Y0, Y6
-	VADDPS    Y6, Y2, Y2
-	VMULPS    Y8, Y13, Y6
-	VMULPS    Y4, Y3, Y3
-	VADDPS    Y3, Y6, Y3
-	VMULPS    384(AX), Y0, Y6
-	VADDPS    Y6, Y3, Y3
-	VMOVUPS   512(AX), Y6
-	VMOVUPS   1312(AX), Y13
-	VMULPS    Y13, Y6, Y6
-	VMOVUPS   544(AX), Y0
-	VMOVUPS   1344(AX), Y4
-	VMULPS    Y4, Y0, Y8
-	VADDPS    Y8, Y6, Y6
-	VMOVUPS   1376(AX), Y8
-	VMULPS    Y8, Y15, Y11
-	VADDPS    Y11, Y6, Y6
-	VMULPS    Y13, Y0, Y11
-	VMULPS    608(AX), Y4, Y0
-	VADDPS    Y0, Y11, Y0
-	VMOVUPS   640(AX), Y11
-	VMOVUPS   Y6, 192(SP)
-	VMULPS    Y11, Y8, Y6
-	VADDPS    Y6, Y0, Y0
-	VMULPS    Y13, Y15, Y6
-	VMULPS    Y4, Y11, Y11
-	VADDPS    Y11, Y6, Y6
-	VMULPS    672(AX), Y8, Y11
-	VADDPS    Y11, Y6, Y6
-	VMULPS    768(AX), Y5, Y11
-	VMULPS    800(AX), Y9, Y15
-	VADDPS    Y15, Y11, Y11
-	VMULPS    832(AX), Y14, Y15
-	VADDPS    Y15, Y11, Y11
-	VMULPS    Y7, Y1, Y15
-	VMULPS    Y10, Y2, Y10
-	VADDPS    Y10, Y15, Y10
-	VMULPS    Y12, Y3, Y15
-	VADDPS    Y15, Y10, Y10
-	VADDPS    Y10, Y11, Y10
-	VMOVUPS   192(SP), Y11
-	VMULPS    960(AX), Y11, Y15
-	VMULPS    992(AX), Y0, Y12
-	VADDPS    Y12, Y15, Y12
-	VMULPS    1024(AX), Y6, Y15
-	VADDPS    Y15, Y12, Y12
-	VADDPS    Y12, Y10, Y10
-	VMULPS    160(SP), Y10, Y12
-	VMOVUPS   Y12, 1856(AX)
-	VMULPS    1120(AX), Y5, Y5
-	VMULPS    1152(AX), Y9, Y9
-	VADDPS    Y9, Y5, Y5
-	VMULPS    1184(AX), Y14, Y9
-	VADDPS    Y9, Y5, Y5
-	VMULPS    1216(AX), Y1, Y1
-	VMULPS    1248(AX), Y2, Y2
-	VADDPS    Y2, Y1, Y1
-	VMULPS    1280(AX), Y3, Y2
-	VADDPS    Y2, Y1, Y1
-	VADDPS    Y1, Y5, Y1
-	VMULPS    Y13, Y11, Y2
-	VMULPS    Y4, Y0, Y0
-	VADDPS    Y0, Y2, Y0
-	VMULPS    Y8, Y6, Y2
-	VADDPS    Y2, Y0, Y0
-	VADDPS    Y0, Y1, Y0
-	VMULPS    Y12, Y10, Y1
-	VSUBPS    Y1, Y0, Y1
-	VMULPS    constant358637bd358637bd<>+0(SB), Y0, Y0
-	VCMPPS    $0x01, Y1, Y0, Y0
-	VMOVUPS   constant0000000000000000<>+0(SB), Y2
-	VBLENDVPS Y0, Y1, Y2, Y0
-	VCMPPS    $0x01, Y0, Y2, Y1
-	VMOVUPS   constant3f8000003f800000<>+0(SB), Y3
-	VDIVPS    Y0, Y3, Y0
-	VBLENDVPS Y1, Y0, Y2, Y0
-	VMOVUPS   Y0, 1888(AX)
-	VMOVUPS   128(SP), Y1
-	VMULPS    1472(AX), Y1, Y1
-	VMOVUPS   96(SP), Y5
-	VMULPS    1504(AX), Y5, Y5
-	VMOVUPS   64(SP), Y6
-	VMULPS    1536(AX), Y6, Y6
-	VMOVUPS   224(AX), Y9
-	VMOVUPS   1568(AX), Y10
-	VMULPS    Y10, Y9, Y9
-	VMOVUPS   256(AX), Y11
-	VMOVUPS   1600(AX), Y14
-	VMULPS    Y14, Y11, Y15
-	VADDPS    Y15, Y9, Y9
-	VMOVUPS   288(AX), Y15
-	VMOVUPS   1632(AX), Y3
-	VMULPS    Y3, Y15, Y2
-	VADDPS    Y2, Y9, Y2
-	VMULPS    Y10, Y11, Y9
-	VMULPS    320(AX), Y14, Y11
-	VADDPS    Y11, Y9, Y9
-	VMOVUPS   352(AX), Y11
-	VMOVUPS   Y0, 192(SP)
-	VMULPS    Y11, Y3, Y0
-	VADDPS    Y0, Y9, Y0
-	VMULPS    Y10, Y15, Y9
-	VMULPS    Y14, Y11, Y11
-	VADDPS    Y11, Y9, Y9
-	VMULPS    384(AX), Y3, Y11
-	VADDPS    Y11, Y9, Y9
-	VMOVUPS   512(AX), Y11
-	VMOVUPS   1664(AX), Y15
-	VMULPS    Y15, Y11, Y11
-	VMOVUPS   544(AX), Y3
-	VMOVUPS   1696(AX), Y14
-	VMULPS    Y14, Y3, Y10
-	VADDPS    Y10, Y11, Y10
-	VMOVUPS   576(AX), Y11
-	VMOVUPS   Y12, 128(SP)
-	VMOVUPS   1728(AX), Y12
-	VMULPS    Y12, Y11, Y8
-	VADDPS    Y8, Y10, Y8
-	VMULPS    Y15, Y3, Y3
-	VMULPS    608(AX), Y14, Y10
-	VADDPS    Y10, Y3, Y3
-	VMOVUPS   640(AX), Y10
-	VMULPS    Y10, Y12, Y4
-	VADDPS    Y4, Y3, Y3
-	VMULPS    Y15, Y11, Y4
-	VMULPS    Y14, Y10, Y10
-	VADDPS    Y10, Y4, Y4
-	VMULPS    672(AX), Y12, Y10
-	VADDPS    Y10, Y4, Y4
-	VMULPS    768(AX), Y1, Y10
-	VMULPS    800(AX), Y5, Y11
-	VADDPS    Y11, Y10, Y10
-	VMULPS    832(AX), Y6, Y11
-	VADDPS    Y11, Y10, Y10
-	VMULPS    Y7, Y2, Y7
-	VMULPS    896(AX), Y0, Y11
-	VADDPS    Y11, Y7, Y7
-	VMULPS    928(AX), Y9, Y11
-	VADDPS    Y11, Y7, Y7
-	VADDPS    Y7, Y10, Y7
-	VMULPS    960(AX), Y8, Y10
-	VMULPS    992(AX), Y3, Y11
-	VADDPS    Y11, Y10, Y10
-	VMULPS    1024(AX), Y4, Y11
-	VADDPS    Y11, Y10, Y10
-	VADDPS    Y10, Y7, Y7
-	VMULPS    160(SP), Y7, Y10
-	VMOVUPS   Y10, 1920(AX)
-	VMULPS    1120(AX), Y1, Y11
-	VMOVUPS   Y10, 96(SP)
-	VMULPS    1152(AX), Y5, Y10
-	VADDPS    Y10, Y11, Y10
-	VMULPS    1184(AX), Y6, Y11
-	VADDPS    Y11, Y10, Y10
-	VMULPS    1216(AX), Y2, Y11
-	VMULPS    1248(AX), Y0, Y12
-	VADDPS    Y12, Y11, Y11
-	VMULPS    1280(AX), Y9, Y12
-	VADDPS    Y12, Y11, Y11
-	VADDPS    Y11, Y10, Y10
-	VMULPS    Y13, Y8, Y11
-	VMULPS    1344(AX), Y3, Y12
-	VADDPS    Y12, Y11, Y11
-	VMULPS    1376(AX), Y4, Y12
-	VADDPS    Y12, Y11, Y11
-	VADDPS    Y11, Y10, Y10
-	VMULPS    128(SP), Y7, Y11
-	VSUBPS    Y11, Y10, Y10
-	VMULPS    192(SP), Y10, Y11
-	VMOVUPS   Y11, 1952(AX)
-	VMULPS    1472(AX), Y1, Y1
-	VMULPS    1504(AX), Y5, Y5
-	VADDPS    Y5, Y1, Y1
-	VMULPS    1536(AX), Y6, Y5
-	VADDPS    Y5, Y1, Y1
-	VMULPS    1568(AX), Y2, Y2
-	VMULPS    1600(AX), Y0, Y0
-	VADDPS    Y0, Y2, Y0
-	VMULPS    1632(AX), Y9, Y2
-	VADDPS    Y2, Y0, Y0
-	VADDPS    Y0, Y1, Y0
-	VMULPS    Y15, Y8, Y1
-	VMULPS    Y14, Y3, Y2
-	VADDPS    Y2, Y1, Y1
-	VMULPS    1728(AX), Y4, Y2
-	VADDPS    Y2, Y1, Y1
-	VADDPS    Y1, Y0, Y0
-	VMULPS    96(SP), Y7, Y1
-	VSUBPS    Y1, Y0, Y1
-	VMULPS    Y11, Y10, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    constant358637bd358637bd<>+0(SB), Y0, Y0
-	VCMPPS    $0x01, Y1, Y0, Y0
-	VMOVUPS   constant0000000000000000<>+0(SB), Y2
-	VBLENDVPS Y0, Y1, Y2, Y0
-	VCMPPS    $0x01, Y0, Y2, Y1
-	VMOVUPS   constant3f8000003f800000<>+0(SB), Y3
-	VDIVPS    Y0, Y3, Y0
-	VBLENDVPS Y1, Y0, Y2, Y0
-	VMOVUPS   Y0, 1984(AX)
-	ADDQ      $0x000007e0, AX
-	SUBQ      $0x08, DX
-	TESTQ     DX, DX
-	JG        loop
+	MOVL         (CX), SI
+	VMOVUPS      (DX)(SI*2), X0
+	MOVL         16(CX), SI
+	VINSERTF128  $0x01, (DX)(SI*2), Y0, Y0
+	MOVL         4(CX), SI
+	VMOVUPS      (DX)(SI*2), X1
+	MOVL         20(CX), SI
+	VINSERTF128  $0x01, (DX)(SI*2), Y1, Y1
+	VUNPCKLPS    Y1, Y0, Y2
+	MOVL         8(CX), SI
+	VMOVUPS      (DX)(SI*2), X3
+	MOVL         24(CX), SI
+	VINSERTF128  $0x01, (DX)(SI*2), Y3, Y3
+	MOVL         12(CX), SI
+	VMOVUPS      (DX)(SI*2), X4
+	MOVL         28(CX), SI
+	VINSERTF128  $0x01, (DX)(SI*2), Y4, Y4
+	VUNPCKLPS    Y4, Y3, Y5
+	VSHUFPS      $0x44, Y5, Y2, Y6
+	VSHUFPS      $0xee, Y5, Y2, Y2
+	VUNPCKHPS    Y1, Y0, Y0
+	VUNPCKHPS    Y4, Y3, Y1
+	VSHUFPS      $0x44, Y1, Y0, Y0
+	MOVL         (CX), SI
+	VMOVUPS      16(DX)(SI*2), X1
+	MOVL         16(CX), SI
+	VINSERTF128  $0x01, 16(DX)(SI*2), Y1, Y1
+	MOVL         4(CX), SI
+	VMOVUPS      16(DX)(SI*2), X3
+	MOVL         20(CX), SI
+	VINSERTF128  $0x01, 16(DX)(SI*2), Y3, Y3
+	VUNPCKLPS    Y3, Y1, Y1
+	MOVL         8(CX), SI
+	VMOVUPS      16(DX)(SI*2), X3
+	MOVL         24(CX), SI
+	VINSERTF128  $0x01, 16(DX)(SI*2), Y3, Y3
+	MOVL         12(CX), SI
+	VMOVUPS      16(DX)(SI*2), X4
+	MOVL         28(CX), SI
+	VINSERTF128  $0x01, 16(DX)(SI*2), Y4, Y4
+	VUNPCKLPS    Y4, Y3, Y3
+	VSHUFPS      $0x44, Y3, Y1, Y1
+	VMOVUPS      1376(CX), Y3
+	VADDPS       Y3, Y3, Y4
+	VMOVUPS      1408(CX), Y5
+	VADDPS       Y5, Y5, Y7
+	VMOVUPS      1440(CX), Y8
+	VADDPS       Y8, Y8, Y9
+	VMULPS       Y9, Y2, Y10
+	VMULPS       Y7, Y0, Y11
+	VSUBPS       Y11, Y10, Y10
+	VMULPS       Y4, Y0, Y11
+	VMULPS       Y9, Y6, Y9
+	VSUBPS       Y9, Y11, Y9
+	VMULPS       Y7, Y6, Y7
+	VMULPS       Y4, Y2, Y4
+	VSUBPS       Y4, Y7, Y4
+	VMULPS       Y1, Y10, Y7
+	VMULPS       Y1, Y9, Y11
+	VMULPS       Y1, Y4, Y1
+	VADDPS       Y7, Y3, Y3
+	VADDPS       Y11, Y5, Y5
+	VADDPS       Y1, Y8, Y1
+	VMULPS       Y4, Y2, Y7
+	VMULPS       Y9, Y0, Y8
+	VSUBPS       Y8, Y7, Y7
+	VMULPS       Y10, Y0, Y0
+	VMULPS       Y4, Y6, Y4
+	VSUBPS       Y4, Y0, Y0
+	VMULPS       Y9, Y6, Y4
+	VMULPS       Y10, Y2, Y2
+	VSUBPS       Y2, Y4, Y2
+	VADDPS       Y7, Y3, Y3
+	VMOVUPS      Y3, 736(CX)
+	VADDPS       Y0, Y5, Y0
+	VMOVUPS      Y0, 768(CX)
+	VADDPS       Y2, Y1, Y1
+	VMOVUPS      Y1, 800(CX)
+	MOVL         (CX), SI
+	VMOVUPS      64(DX)(SI*2), X2
+	MOVL         16(CX), SI
+	VINSERTF128  $0x01, 64(DX)(SI*2), Y2, Y2
+	MOVL         4(CX), SI
+	VMOVUPS      64(DX)(SI*2), X4
+	MOVL         20(CX), SI
+	VINSERTF128  $0x01, 64(DX)(SI*2), Y4, Y4
+	VUNPCKLPS    Y4, Y2, Y5
+	MOVL         8(CX), SI
+	VMOVUPS      64(DX)(SI*2), X6
+	MOVL         24(CX), SI
+	VINSERTF128  $0x01, 64(DX)(SI*2), Y6, Y6
+	MOVL         12(CX), SI
+	VMOVUPS      64(DX)(SI*2), X7
+	MOVL         28(CX), SI
+	VINSERTF128  $0x01, 64(DX)(SI*2), Y7, Y7
+	VUNPCKLPS    Y7, Y6, Y8
+	VSHUFPS      $0x44, Y8, Y5, Y9
+	VSHUFPS      $0xee, Y8, Y5, Y5
+	VUNPCKHPS    Y4, Y2, Y2
+	VUNPCKHPS    Y7, Y6, Y4
+	VSHUFPS      $0x44, Y4, Y2, Y2
+	VMULPS       Y1, Y5, Y4
+	VMULPS       Y0, Y2, Y6
+	VSUBPS       Y6, Y4, Y4
+	VMULPS       Y3, Y2, Y6
+	VMULPS       Y1, Y9, Y7
+	VSUBPS       Y7, Y6, Y6
+	VMULPS       Y0, Y9, Y7
+	VMULPS       Y3, Y5, Y8
+	VSUBPS       Y8, Y7, Y7
+	VMULPS       Y7, Y5, Y8
+	VMULPS       Y6, Y2, Y10
+	VSUBPS       Y10, Y8, Y8
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y7, Y9, Y7
+	VSUBPS       Y7, Y2, Y2
+	VMULPS       Y6, Y9, Y6
+	VMULPS       Y4, Y5, Y4
+	VSUBPS       Y4, Y6, Y4
+	MOVL         (CX), SI
+	VMOVUPS      32(DX)(SI*2), X5
+	MOVL         16(CX), SI
+	VINSERTF128  $0x01, 32(DX)(SI*2), Y5, Y5
+	MOVL         4(CX), SI
+	VMOVUPS      32(DX)(SI*2), X6
+	MOVL         20(CX), SI
+	VINSERTF128  $0x01, 32(DX)(SI*2), Y6, Y6
+	VUNPCKLPS    Y6, Y5, Y7
+	MOVL         8(CX), SI
+	VMOVUPS      32(DX)(SI*2), X9
+	MOVL         24(CX), SI
+	VINSERTF128  $0x01, 32(DX)(SI*2), Y9, Y9
+	MOVL         12(CX), SI
+	VMOVUPS      32(DX)(SI*2), X10
+	MOVL         28(CX), SI
+	VINSERTF128  $0x01, 32(DX)(SI*2), Y10, Y10
+	VUNPCKLPS    Y10, Y9, Y11
+	VSHUFPS      $0x44, Y11, Y7, Y12
+	VSHUFPS      $0xee, Y11, Y7, Y7
+	VUNPCKHPS    Y6, Y5, Y5
+	VUNPCKHPS    Y10, Y9, Y6
+	VSHUFPS      $0x44, Y6, Y5, Y5
+	MOVL         (CX), SI
+	VMOVUPS      48(DX)(SI*2), X6
+	MOVL         16(CX), SI
+	VINSERTF128  $0x01, 48(DX)(SI*2), Y6, Y6
+	MOVL         4(CX), SI
+	VMOVUPS      48(DX)(SI*2), X9
+	MOVL         20(CX), SI
+	VINSERTF128  $0x01, 48(DX)(SI*2), Y9, Y9
+	VUNPCKLPS    Y9, Y6, Y10
+	MOVL         8(CX), SI
+	VMOVUPS      48(DX)(SI*2), X11
+	MOVL         24(CX), SI
+	VINSERTF128  $0x01, 48(DX)(SI*2), Y11, Y11
+	MOVL         12(CX), SI
+	VMOVUPS      48(DX)(SI*2), X13
+	MOVL         28(CX), SI
+	VINSERTF128  $0x01, 48(DX)(SI*2), Y13, Y13
+	VUNPCKLPS    Y13, Y11, Y14
+	VSHUFPS      $0x44, Y14, Y10, Y15
+	VSHUFPS      $0xee, Y14, Y10, Y10
+	VUNPCKHPS    Y9, Y6, Y6
+	VUNPCKHPS    Y13, Y11, Y9
+	VSHUFPS      $0x44, Y9, Y6, Y6
+	MOVL         (CX), SI
+	VMOVUPS      80(DX)(SI*2), X9
+	MOVL         16(CX), SI
+	VINSERTF128  $0x01, 80(DX)(SI*2), Y9, Y9
+	MOVL         4(CX), SI
+	VMOVUPS      80(DX)(SI*2), X11
+	MOVL         20(CX), SI
+	VINSERTF128  $0x01, 80(DX)(SI*2), Y11, Y11
+	VUNPCKLPS    Y11, Y9, Y13
+	MOVL         8(CX), SI
+	VMOVUPS      80(DX)(SI*2), X14
+	MOVL         24(CX), SI
+	VINSERTF128  $0x01, 80(DX)(SI*2), Y14, Y14
+	VMOVUPS      Y4, 64(SP)
+	MOVL         12(CX), SI
+	VMOVUPS      80(DX)(SI*2), X4
+	MOVL         28(CX), SI
+	VINSERTF128  $0x01, 80(DX)(SI*2), Y4, Y4
+	VMOVUPS      Y2, 96(SP)
+	VUNPCKLPS    Y4, Y14, Y2
+	VMOVUPS      Y8, 128(SP)
+	VSHUFPS      $0x44, Y2, Y13, Y8
+	VMOVUPS      Y8, 128(CX)
+	VSHUFPS      $0xee, Y2, Y13, Y2
+	VMOVUPS      Y2, 160(CX)
+	VUNPCKHPS    Y11, Y9, Y9
+	VUNPCKHPS    Y4, Y14, Y4
+	VSHUFPS      $0x44, Y4, Y9, Y4
+	VMOVUPS      Y4, 192(CX)
+	MOVL         (CX), SI
+	VMOVUPS      96(DX)(SI*2), X9
+	MOVL         16(CX), SI
+	VINSERTF128  $0x01, 96(DX)(SI*2), Y9, Y9
+	MOVL         4(CX), SI
+	VMOVUPS      96(DX)(SI*2), X11
+	MOVL         20(CX), SI
+	VINSERTF128  $0x01, 96(DX)(SI*2), Y11, Y11
+	VUNPCKLPS    Y11, Y9, Y13
+	MOVL         8(CX), SI
+	VMOVUPS      96(DX)(SI*2), X14
+	MOVL         24(CX), SI
+	VINSERTF128  $0x01, 96(DX)(SI*2), Y14, Y14
+	VMOVUPS      Y4, 160(SP)
+	MOVL         12(CX), SI
+	VMOVUPS      96(DX)(SI*2), X4
+	MOVL         28(CX), SI
+	VINSERTF128  $0x01, 96(DX)(SI*2), Y4, Y4
+	VMOVUPS      Y2, 192(SP)
+	VUNPCKLPS    Y4, Y14, Y2
+	VMOVUPS      Y8, 224(SP)
+	VSHUFPS      $0x44, Y2, Y13, Y8
+	VMOVUPS      Y8, 224(CX)
+	VSHUFPS      $0xee, Y2, Y13, Y2
+	VMOVUPS      Y2, 256(CX)
+	VUNPCKHPS    Y11, Y9, Y9
+	VUNPCKHPS    Y4, Y14, Y4
+	VSHUFPS      $0x44, Y4, Y9, Y4
+	VMOVUPS      Y4, 288(CX)
+	MOVL         (CX), SI
+	VMOVUPS      112(DX)(SI*2), X9
+	MOVL         16(CX), SI
+	VINSERTF128  $0x01, 112(DX)(SI*2), Y9, Y9
+	MOVL         4(CX), SI
+	VMOVUPS      112(DX)(SI*2), X11
+	MOVL         20(CX), SI
+	VINSERTF128  $0x01, 112(DX)(SI*2), Y11, Y11
+	VUNPCKLPS    Y11, Y9, Y13
+	MOVL         8(CX), SI
+	VMOVUPS      112(DX)(SI*2), X14
+	MOVL         24(CX), SI
+	VINSERTF128  $0x01, 112(DX)(SI*2), Y14, Y14
+	VMOVUPS      Y6, 256(SP)
+	MOVL         12(CX), SI
+	VMOVUPS      112(DX)(SI*2), X6
+	MOVL         28(CX), SI
+	VINSERTF128  $0x01, 112(DX)(SI*2), Y6, Y6
+	VMOVUPS      Y10, 288(SP)
+	VUNPCKLPS    Y6, Y14, Y10
+	VMOVUPS      Y15, 320(SP)
+	VSHUFPS      $0x44, Y10, Y13, Y15
+	VMOVUPS      Y15, 320(CX)
+	VSHUFPS      $0xee, Y10, Y13, Y10
+	VMOVUPS      Y10, 352(CX)
+	VUNPCKHPS    Y11, Y9, Y9
+	VUNPCKHPS    Y6, Y14, Y6
+	VSHUFPS      $0x44, Y6, Y9, Y6
+	VMOVUPS      Y6, 384(CX)
+	VMULPS       Y4, Y0, Y9
+	VMULPS       Y2, Y1, Y11
+	VSUBPS       Y11, Y9, Y9
+	VMULPS       Y8, Y1, Y13
+	VMULPS       Y4, Y3, Y14
+	VSUBPS       Y14, Y13, Y13
+	VMULPS       Y2, Y3, Y14
+	VMULPS       Y8, Y0, Y8
+	VSUBPS       Y8, Y14, Y8
+	VMULPS       Y10, Y0, Y14
+	VMOVUPS      Y5, 352(SP)
+	VMULPS       Y15, Y1, Y5
+	VSUBPS       Y5, Y14, Y5
+	VMULPS       Y10, Y3, Y14
+	VSUBPS       Y14, Y11, Y11
+	VMULPS       Y15, Y3, Y14
+	VMULPS       Y2, Y0, Y2
+	VSUBPS       Y2, Y14, Y2
+	VMULPS       Y6, Y0, Y14
+	VMULPS       Y10, Y1, Y10
+	VSUBPS       Y10, Y14, Y10
+	VMULPS       Y4, Y1, Y4
+	VMULPS       Y6, Y3, Y6
+	VSUBPS       Y6, Y4, Y4
+	VMULPS       Y10, Y0, Y6
+	VMULPS       Y5, Y1, Y14
+	VSUBPS       Y14, Y6, Y6
+	VMULPS       Y9, Y1, Y14
+	VMULPS       Y10, Y3, Y10
+	VSUBPS       Y10, Y14, Y10
+	VMULPS       Y5, Y3, Y5
+	VMULPS       Y9, Y0, Y9
+	VSUBPS       Y9, Y5, Y5
+	VMULPS       Y13, Y1, Y9
+	VMULPS       Y4, Y3, Y4
+	VSUBPS       Y4, Y9, Y4
+	VMULPS       Y11, Y3, Y9
+	VMULPS       Y13, Y0, Y11
+	VSUBPS       Y11, Y9, Y9
+	VMULPS       Y2, Y3, Y2
+	VMULPS       Y8, Y0, Y8
+	VSUBPS       Y8, Y2, Y2
+	MOVL         32(CX), SI
+	VMOVUPS      (DX)(SI*2), X8
+	MOVL         48(CX), SI
+	VINSERTF128  $0x01, (DX)(SI*2), Y8, Y8
+	MOVL         36(CX), SI
+	VMOVUPS      (DX)(SI*2), X11
+	MOVL         52(CX), SI
+	VINSERTF128  $0x01, (DX)(SI*2), Y11, Y11
+	VUNPCKLPS    Y11, Y8, Y13
+	MOVL         40(CX), SI
+	VMOVUPS      (DX)(SI*2), X14
+	MOVL         56(CX), SI
+	VINSERTF128  $0x01, (DX)(SI*2), Y14, Y14
+	MOVL         44(CX), SI
+	VMOVUPS      (DX)(SI*2), X15
+	MOVL         60(CX), SI
+	VINSERTF128  $0x01, (DX)(SI*2), Y15, Y15
+	VMOVUPS      Y9, 384(SP)
+	VUNPCKLPS    Y15, Y14, Y9
+	VMOVUPS      Y5, 416(SP)
+	VSHUFPS      $0x44, Y9, Y13, Y5
+	VSHUFPS      $0xee, Y9, Y13, Y9
+	VUNPCKHPS    Y11, Y8, Y8
+	VUNPCKHPS    Y15, Y14, Y11
+	VSHUFPS      $0x44, Y11, Y8, Y8
+	MOVL         32(CX), SI
+	VMOVUPS      16(DX)(SI*2), X11
+	MOVL         48(CX), SI
+	VINSERTF128  $0x01, 16(DX)(SI*2), Y11, Y11
+	MOVL         36(CX), SI
+	VMOVUPS      16(DX)(SI*2), X13
+	MOVL         52(CX), SI
+	VINSERTF128  $0x01, 16(DX)(SI*2), Y13, Y13
+	VUNPCKLPS    Y13, Y11, Y11
+	MOVL         40(CX), SI
+	VMOVUPS      16(DX)(SI*2), X13
+	MOVL         56(CX), SI
+	VINSERTF128  $0x01, 16(DX)(SI*2), Y13, Y13
+	MOVL         44(CX), SI
+	VMOVUPS      16(DX)(SI*2), X14
+	MOVL         60(CX), SI
+	VINSERTF128  $0x01, 16(DX)(SI*2), Y14, Y14
+	VUNPCKLPS    Y14, Y13, Y13
+	VSHUFPS      $0x44, Y13, Y11, Y11
+	VMOVUPS      1472(CX), Y13
+	VADDPS       Y13, Y13, Y14
+	VMOVUPS      1504(CX), Y15
+	VMOVUPS      Y10, 448(SP)
+	VADDPS       Y15, Y15, Y10
+	VMOVUPS      Y2, 480(SP)
+	VMOVUPS      1536(CX), Y2
+	VMOVUPS      Y4, 512(SP)
+	VADDPS       Y2, Y2, Y4
+	VMOVUPS      Y6, 544(SP)
+	VMULPS       Y4, Y9, Y6
+	VMOVUPS      Y1, 576(SP)
+	VMULPS       Y10, Y8, Y1
+	VSUBPS       Y1, Y6, Y1
+	VMULPS       Y14, Y8, Y6
+	VMULPS       Y4, Y5, Y4
+	VSUBPS       Y4, Y6, Y4
+	VMULPS       Y10, Y5, Y6
+	VMULPS       Y14, Y9, Y10
+	VSUBPS       Y10, Y6, Y6
+	VMULPS       Y11, Y1, Y10
+	VMULPS       Y11, Y4, Y14
+	VMULPS       Y11, Y6, Y11
+	VADDPS       Y10, Y13, Y10
+	VADDPS       Y14, Y15, Y13
+	VADDPS       Y11, Y2, Y2
+	VMULPS       Y6, Y9, Y11
+	VMULPS       Y4, Y8, Y14
+	VSUBPS       Y14, Y11, Y11
+	VMULPS       Y1, Y8, Y8
+	VMULPS       Y6, Y5, Y6
+	VSUBPS       Y6, Y8, Y6
+	VMULPS       Y4, Y5, Y4
+	VMULPS       Y1, Y9, Y1
+	VSUBPS       Y1, Y4, Y1
+	VADDPS       Y11, Y10, Y4
+	VMOVUPS      Y4, 832(CX)
+	VADDPS       Y6, Y13, Y5
+	VMOVUPS      Y5, 864(CX)
+	VADDPS       Y1, Y2, Y1
+	VMOVUPS      Y1, 896(CX)
+	MOVL         32(CX), SI
+	VMOVUPS      64(DX)(SI*2), X2
+	MOVL         48(CX), SI
+	VINSERTF128  $0x01, 64(DX)(SI*2), Y2, Y2
+	MOVL         36(CX), SI
+	VMOVUPS      64(DX)(SI*2), X6
+	MOVL         52(CX), SI
+	VINSERTF128  $0x01, 64(DX)(SI*2), Y6, Y6
+	VUNPCKLPS    Y6, Y2, Y8
+	MOVL         40(CX), SI
+	VMOVUPS      64(DX)(SI*2), X9
+	MOVL         56(CX), SI
+	VINSERTF128  $0x01, 64(DX)(SI*2), Y9, Y9
+	MOVL         44(CX), SI
+	VMOVUPS      64(DX)(SI*2), X10
+	MOVL         60(CX), SI
+	VINSERTF128  $0x01, 64(DX)(SI*2), Y10, Y10
+	VUNPCKLPS    Y10, Y9, Y11
+	VSHUFPS      $0x44, Y11, Y8, Y13
+	VSHUFPS      $0xee, Y11, Y8, Y8
+	VUNPCKHPS    Y6, Y2, Y2
+	VUNPCKHPS    Y10, Y9, Y6
+	VSHUFPS      $0x44, Y6, Y2, Y2
+	VMULPS       Y1, Y8, Y6
+	VMULPS       Y5, Y2, Y9
+	VSUBPS       Y9, Y6, Y6
+	VMULPS       Y4, Y2, Y9
+	VMULPS       Y1, Y13, Y10
+	VSUBPS       Y10, Y9, Y9
+	VMULPS       Y5, Y13, Y10
+	VMULPS       Y4, Y8, Y11
+	VSUBPS       Y11, Y10, Y10
+	VMULPS       Y10, Y8, Y11
+	VMULPS       Y9, Y2, Y14
+	VSUBPS       Y14, Y11, Y11
+	VMULPS       Y6, Y2, Y2
+	VMULPS       Y10, Y13, Y10
+	VSUBPS       Y10, Y2, Y2
+	VMULPS       Y9, Y13, Y9
+	VMULPS       Y6, Y8, Y6
+	VSUBPS       Y6, Y9, Y6
+	MOVL         32(CX), SI
+	VMOVUPS      32(DX)(SI*2), X8
+	MOVL         48(CX), SI
+	VINSERTF128  $0x01, 32(DX)(SI*2), Y8, Y8
+	MOVL         36(CX), SI
+	VMOVUPS      32(DX)(SI*2), X9
+	MOVL         52(CX), SI
+	VINSERTF128  $0x01, 32(DX)(SI*2), Y9, Y9
+	VUNPCKLPS    Y9, Y8, Y10
+	MOVL         40(CX), SI
+	VMOVUPS      32(DX)(SI*2), X13
+	MOVL         56(CX), SI
+	VINSERTF128  $0x01, 32(DX)(SI*2), Y13, Y13
+	MOVL         44(CX), SI
+	VMOVUPS      32(DX)(SI*2), X14
+	MOVL         60(CX), SI
+	VINSERTF128  $0x01, 32(DX)(SI*2), Y14, Y14
+	VUNPCKLPS    Y14, Y13, Y15
+	VMOVUPS      Y6, 608(SP)
+	VSHUFPS      $0x44, Y15, Y10, Y6
+	VSHUFPS      $0xee, Y15, Y10, Y10
+	VUNPCKHPS    Y9, Y8, Y8
+	VUNPCKHPS    Y14, Y13, Y9
+	VSHUFPS      $0x44, Y9, Y8, Y8
+	MOVL         32(CX), SI
+	VMOVUPS      48(DX)(SI*2), X9
+	MOVL         48(CX), SI
+	VINSERTF128  $0x01, 48(DX)(SI*2), Y9, Y9
+	MOVL         36(CX), SI
+	VMOVUPS      48(DX)(SI*2), X13
+	MOVL         52(CX), SI
+	VINSERTF128  $0x01, 48(DX)(SI*2), Y13, Y13
+	VUNPCKLPS    Y13, Y9, Y14
+	MOVL         40(CX), SI
+	VMOVUPS      48(DX)(SI*2), X15
+	MOVL         56(CX), SI
+	VINSERTF128  $0x01, 48(DX)(SI*2), Y15, Y15
+	VMOVUPS      Y2, 640(SP)
+	MOVL         44(CX), SI
+	VMOVUPS      48(DX)(SI*2), X2
+	MOVL         60(CX), SI
+	VINSERTF128  $0x01, 48(DX)(SI*2), Y2, Y2
+	VMOVUPS      Y11, 672(SP)
+	VUNPCKLPS    Y2, Y15, Y11
+	VMOVUPS      Y0, 704(SP)
+	VSHUFPS      $0x44, Y11, Y14, Y0
+	VSHUFPS      $0xee, Y11, Y14, Y11
+	VUNPCKHPS    Y13, Y9, Y9
+	VUNPCKHPS    Y2, Y15, Y2
+	VSHUFPS      $0x44, Y2, Y9, Y2
+	MOVL         32(CX), SI
+	VMOVUPS      80(DX)(SI*2), X9
+	MOVL         48(CX), SI
+	VINSERTF128  $0x01, 80(DX)(SI*2), Y9, Y9
+	MOVL         36(CX), SI
+	VMOVUPS      80(DX)(SI*2), X13
+	MOVL         52(CX), SI
+	VINSERTF128  $0x01, 80(DX)(SI*2), Y13, Y13
+	VUNPCKLPS    Y13, Y9, Y14
+	MOVL         40(CX), SI
+	VMOVUPS      80(DX)(SI*2), X15
+	MOVL         56(CX), SI
+	VINSERTF128  $0x01, 80(DX)(SI*2), Y15, Y15
+	VMOVUPS      Y3, 736(SP)
+	MOVL         44(CX), SI
+	VMOVUPS      80(DX)(SI*2), X3
+	MOVL         60(CX), SI
+	VINSERTF128  $0x01, 80(DX)(SI*2), Y3, Y3
+	VMOVUPS      Y2, 768(SP)
+	VUNPCKLPS    Y3, Y15, Y2
+	VMOVUPS      Y11, 800(SP)
+	VSHUFPS      $0x44, Y2, Y14, Y11
+	VMOVUPS      Y11, 416(CX)
+	VSHUFPS      $0xee, Y2, Y14, Y2
+	VMOVUPS      Y2, 448(CX)
+	VUNPCKHPS    Y13, Y9, Y9
+	VUNPCKHPS    Y3, Y15, Y3
+	VSHUFPS      $0x44, Y3, Y9, Y3
+	VMOVUPS      Y3, 480(CX)
+	MOVL         32(CX), SI
+	VMOVUPS      96(DX)(SI*2), X9
+	MOVL         48(CX), SI
+	VINSERTF128  $0x01, 96(DX)(SI*2), Y9, Y9
+	MOVL         36(CX), SI
+	VMOVUPS      96(DX)(SI*2), X13
+	MOVL         52(CX), SI
+	VINSERTF128  $0x01, 96(DX)(SI*2), Y13, Y13
+	VUNPCKLPS    Y13, Y9, Y14
+	MOVL         40(CX), SI
+	VMOVUPS      96(DX)(SI*2), X15
+	MOVL         56(CX), SI
+	VINSERTF128  $0x01, 96(DX)(SI*2), Y15, Y15
+	VMOVUPS      Y3, 832(SP)
+	MOVL         44(CX), SI
+	VMOVUPS      96(DX)(SI*2), X3
+	MOVL         60(CX), SI
+	VINSERTF128  $0x01, 96(DX)(SI*2), Y3, Y3
+	VMOVUPS      Y2, 864(SP)
+	VUNPCKLPS    Y3, Y15, Y2
+	VMOVUPS      Y11, 896(SP)
+	VSHUFPS      $0x44, Y2, Y14, Y11
+	VMOVUPS      Y11, 512(CX)
+	VSHUFPS      $0xee, Y2, Y14, Y2
+	VMOVUPS      Y2, 544(CX)
+	VUNPCKHPS    Y13, Y9, Y9
+	VUNPCKHPS    Y3, Y15, Y3
+	VSHUFPS      $0x44, Y3, Y9, Y3
+	VMOVUPS      Y3, 576(CX)
+	MOVL         32(CX), SI
+	VMOVUPS      112(DX)(SI*2), X9
+	MOVL         48(CX), SI
+	VINSERTF128  $0x01, 112(DX)(SI*2), Y9, Y9
+	MOVL         36(CX), SI
+	VMOVUPS      112(DX)(SI*2), X13
+	MOVL         52(CX), SI
+	VINSERTF128  $0x01, 112(DX)(SI*2), Y13, Y13
+	VUNPCKLPS    Y13, Y9, Y14
+	MOVL         40(CX), SI
+	VMOVUPS      112(DX)(SI*2), X15
+	MOVL         56(CX), SI
+	VINSERTF128  $0x01, 112(DX)(SI*2), Y15, Y15
+	VMOVUPS      Y0, 928(SP)
+	MOVL         44(CX), SI
+	VMOVUPS      112(DX)(SI*2), X0
+	MOVL         60(CX), SI
+	VINSERTF128  $0x01, 112(DX)(SI*2), Y0, Y0
+	VMOVUPS      Y8, 960(SP)
+	VUNPCKLPS    Y0, Y15, Y8
+	VMOVUPS      Y7, 992(SP)
+	VSHUFPS      $0x44, Y8, Y14, Y7
+	VMOVUPS      Y7, 608(CX)
+	VSHUFPS      $0xee, Y8, Y14, Y8
+	VMOVUPS      Y8, 640(CX)
+	VUNPCKHPS    Y13, Y9, Y9
+	VUNPCKHPS    Y0, Y15, Y0
+	VSHUFPS      $0x44, Y0, Y9, Y0
+	VMOVUPS      Y0, 672(CX)
+	VMULPS       Y3, Y5, Y9
+	VMULPS       Y2, Y1, Y13
+	VSUBPS       Y13, Y9, Y9
+	VMULPS       Y11, Y1, Y14
+	VMULPS       Y3, Y4, Y15
+	VSUBPS       Y15, Y14, Y14
+	VMULPS       Y2, Y4, Y15
+	VMULPS       Y11, Y5, Y11
+	VSUBPS       Y11, Y15, Y11
+	VMULPS       Y8, Y5, Y15
+	VMOVUPS      Y10, 1024(SP)
+	VMULPS       Y7, Y1, Y10
+	VSUBPS       Y10, Y15, Y10
+	VMULPS       Y8, Y4, Y15
+	VSUBPS       Y15, Y13, Y13
+	VMULPS       Y7, Y4, Y7
+	VMULPS       Y2, Y5, Y2
+	VSUBPS       Y2, Y7, Y2
+	VMULPS       Y0, Y5, Y7
+	VMULPS       Y8, Y1, Y8
+	VSUBPS       Y8, Y7, Y7
+	VMULPS       Y3, Y1, Y3
+	VMULPS       Y0, Y4, Y0
+	VSUBPS       Y0, Y3, Y0
+	VMULPS       Y7, Y5, Y3
+	VMULPS       Y10, Y1, Y8
+	VSUBPS       Y8, Y3, Y3
+	VMULPS       Y9, Y1, Y8
+	VMULPS       Y7, Y4, Y7
+	VSUBPS       Y7, Y8, Y7
+	VMULPS       Y10, Y4, Y8
+	VMULPS       Y9, Y5, Y9
+	VSUBPS       Y9, Y8, Y8
+	VMULPS       Y14, Y1, Y9
+	VMULPS       Y0, Y4, Y0
+	VSUBPS       Y0, Y9, Y0
+	VMULPS       Y13, Y4, Y9
+	VMULPS       Y14, Y5, Y10
+	VSUBPS       Y10, Y9, Y9
+	VMULPS       Y2, Y4, Y2
+	VMULPS       Y11, Y5, Y10
+	VSUBPS       Y10, Y2, Y2
+	VSUBPS       Y12, Y6, Y6
+	VMOVUPS      1024(SP), Y10
+	VSUBPS       992(SP), Y10, Y10
+	VMOVUPS      960(SP), Y11
+	VSUBPS       352(SP), Y11, Y11
+	VADDPS       1568(CX), Y6, Y6
+	VADDPS       1600(CX), Y10, Y10
+	VADDPS       1632(CX), Y11, Y11
+	VMOVUPS      928(SP), Y12
+	VSUBPS       320(SP), Y12, Y12
+	VMOVUPS      800(SP), Y13
+	VSUBPS       288(SP), Y13, Y13
+	VMOVUPS      768(SP), Y14
+	VSUBPS       256(SP), Y14, Y14
+	VSUBPS       736(SP), Y4, Y4
+	VSUBPS       704(SP), Y5, Y5
+	VSUBPS       576(SP), Y1, Y1
+	VADDPS       Y4, Y12, Y4
+	VADDPS       Y5, Y13, Y5
+	VADDPS       Y1, Y14, Y1
+	VADDPS       Y4, Y6, Y4
+	VADDPS       Y5, Y10, Y5
+	VADDPS       Y1, Y11, Y1
+	VMOVUPS      1344(CX), Y6
+	VMULPS       Y6, Y4, Y4
+	VMULPS       Y6, Y5, Y5
+	VMULPS       Y6, Y1, Y1
+	VMOVUPS      672(SP), Y6
+	VSUBPS       128(SP), Y6, Y6
+	VMOVUPS      640(SP), Y10
+	VSUBPS       96(SP), Y10, Y10
+	VMOVUPS      608(SP), Y11
+	VSUBPS       64(SP), Y11, Y11
+	VBROADCASTSS (AX), Y12
+	VMULPS       constant3f0000003f000000<>+0(SB), Y12, Y12
+	VMULPS       Y12, Y6, Y6
+	VMULPS       Y12, Y10, Y10
+	VMULPS       Y12, Y11, Y11
+	VADDPS       Y6, Y4, Y4
+	VMOVUPS      Y4, 1216(CX)
+	VADDPS       Y10, Y5, Y4
+	VMOVUPS      Y4, 1248(CX)
+	VADDPS       Y11, Y1, Y1
+	VMOVUPS      Y1, 1280(CX)
+	VMOVUPS      224(SP), Y1
+	VADDPS       896(SP), Y1, Y1
+	VMOVUPS      192(SP), Y4
+	VADDPS       864(SP), Y4, Y4
+	VMOVUPS      160(SP), Y5
+	VADDPS       832(SP), Y5, Y5
+	VADDPS       544(SP), Y3, Y3
+	VADDPS       Y1, Y3, Y1
+	VADDPS       512(SP), Y0, Y0
+	VADDPS       Y4, Y0, Y0
+	VADDPS       480(SP), Y2, Y2
+	VADDPS       Y5, Y2, Y2
+	VADDPS       448(SP), Y7, Y3
+	VADDPS       416(SP), Y8, Y4
+	VADDPS       384(SP), Y9, Y5
+	VMOVUPS      constant0000000000000000<>+0(SB), Y6
+	VCMPPS       $0x01, Y1, Y6, Y7
+	VMOVUPS      constant3f8000003f800000<>+0(SB), Y8
+	VDIVPS       Y1, Y8, Y1
+	VBLENDVPS    Y7, Y1, Y6, Y1
+	VMOVUPS      Y1, 1024(CX)
+	VMULPS       Y1, Y3, Y7
+	VMOVUPS      Y7, 1056(CX)
+	VMULPS       Y1, Y4, Y1
+	VMOVUPS      Y1, 1088(CX)
+	VMULPS       Y7, Y3, Y3
+	VSUBPS       Y3, Y0, Y3
+	VMULPS       constant358637bd358637bd<>+0(SB), Y0, Y0
+	VCMPPS       $0x01, Y3, Y0, Y0
+	VDIVPS       Y3, Y8, Y3
+	VBLENDVPS    Y0, Y3, Y6, Y0
+	VMOVUPS      Y0, 1120(CX)
+	VMULPS       Y7, Y4, Y3
+	VSUBPS       Y3, Y5, Y3
+	VMULPS       Y0, Y3, Y0
+	VMOVUPS      Y0, 1152(CX)
+	VMULPS       Y1, Y4, Y1
+	VSUBPS       Y1, Y2, Y1
+	VMULPS       Y0, Y3, Y0
+	VSUBPS       Y0, Y1, Y0
+	VMULPS       constant358637bd358637bd<>+0(SB), Y2, Y1
+	VCMPPS       $0x01, Y0, Y1, Y1
+	VDIVPS       Y0, Y8, Y0
+	VBLENDVPS    Y1, Y0, Y6, Y0
+	VMOVUPS      Y0, 1184(CX)
+	ADDQ         $0x00000680, CX
+	SUBQ         $0x08, BX
+	TESTQ        BX, BX
+	JG           loop
 	VZEROUPPER
 	RET
+
+DATA constant3f0000003f000000<>+0(SB)/8, $0x3f0000003f000000
+DATA constant3f0000003f000000<>+8(SB)/8, $0x3f0000003f000000
+DATA constant3f0000003f000000<>+16(SB)/8, $0x3f0000003f000000
+DATA constant3f0000003f000000<>+24(SB)/8, $0x3f0000003f000000
+GLOBL constant3f0000003f000000<>(SB), RODATA|NOPTR, $32
+
+DATA constant3f8000003f800000<>+0(SB)/8, $0x3f8000003f800000
+DATA constant3f8000003f800000<>+8(SB)/8, $0x3f8000003f800000
+DATA constant3f8000003f800000<>+16(SB)/8, $0x3f8000003f800000
+DATA constant3f8000003f800000<>+24(SB)/8, $0x3f8000003f800000
+GLOBL constant3f8000003f800000<>(SB), RODATA|NOPTR, $32
 
 DATA constant358637bd358637bd<>+0(SB)/8, $0x358637bd358637bd
 DATA constant358637bd358637bd<>+8(SB)/8, $0x358637bd358637bd
@@ -12543,58 +12811,58 @@ loop:
 	VUNPCKHPS    Y8, Y5, Y5
 	VUNPCKHPS    Y13, Y11, Y8
 	VSHUFPS      $0x44, Y8, Y5, Y5
-	VMOVUPS      1312(CX), Y8
+	VMOVUPS      1376(CX), Y8
 	VBROADCASTSS 8(AX), Y11
 	VMULPS       Y11, Y8, Y8
-	VMOVUPS      Y8, 1312(CX)
-	VMULPS       1344(CX), Y11, Y13
-	VMOVUPS      Y13, 1344(CX)
-	VMULPS       1376(CX), Y11, Y14
-	VMOVUPS      Y14, 1376(CX)
+	VMOVUPS      Y8, 1376(CX)
+	VMULPS       1408(CX), Y11, Y13
+	VMOVUPS      Y13, 1408(CX)
+	VMULPS       1440(CX), Y11, Y14
+	VMOVUPS      Y14, 1440(CX)
 	VMOVUPS      Y5, 64(SP)
-	VMOVUPS      928(CX), Y5
+	VMOVUPS      992(CX), Y5
 	VMOVUPS      Y10, 96(SP)
 	VMULPS       Y5, Y14, Y10
 	VMOVUPS      Y15, 128(SP)
-	VMOVUPS      960(CX), Y15
+	VMOVUPS      1024(CX), Y15
 	VMOVUPS      Y1, 160(SP)
 	VMULPS       Y15, Y13, Y1
 	VSUBPS       Y1, Y10, Y1
 	VMULPS       Y8, Y15, Y10
-	VMOVUPS      896(CX), Y15
+	VMOVUPS      960(CX), Y15
 	VMOVUPS      Y4, 192(SP)
 	VMULPS       Y15, Y14, Y4
 	VSUBPS       Y4, Y10, Y4
 	VMULPS       Y13, Y15, Y10
 	VMULPS       Y8, Y5, Y5
 	VSUBPS       Y5, Y10, Y5
-	VMOVUPS      1024(CX), Y10
+	VMOVUPS      1088(CX), Y10
 	VMULPS       Y10, Y14, Y15
 	VMOVUPS      Y9, 224(SP)
-	VMOVUPS      1056(CX), Y9
+	VMOVUPS      1120(CX), Y9
 	VMOVUPS      Y3, 256(SP)
 	VMULPS       Y9, Y13, Y3
 	VSUBPS       Y3, Y15, Y3
 	VMULPS       Y8, Y9, Y9
-	VMOVUPS      992(CX), Y15
+	VMOVUPS      1056(CX), Y15
 	VMOVUPS      Y7, 288(SP)
 	VMULPS       Y15, Y14, Y7
 	VSUBPS       Y7, Y9, Y7
 	VMULPS       Y13, Y15, Y9
 	VMULPS       Y8, Y10, Y10
 	VSUBPS       Y10, Y9, Y9
-	VMULPS       1664(CX), Y11, Y10
-	VMOVUPS      Y10, 1664(CX)
-	VMULPS       1408(CX), Y10, Y11
-	VMULPS       1440(CX), Y10, Y15
+	VMULPS       1728(CX), Y11, Y10
+	VMOVUPS      Y10, 1728(CX)
+	VMULPS       1472(CX), Y10, Y11
+	VMULPS       1504(CX), Y10, Y15
 	VMOVUPS      Y12, 320(SP)
-	VMULPS       1472(CX), Y10, Y12
+	VMULPS       1536(CX), Y10, Y12
 	VADDPS       Y11, Y1, Y1
 	VADDPS       Y15, Y4, Y4
 	VADDPS       Y12, Y5, Y5
-	VMULPS       1504(CX), Y10, Y11
-	VMULPS       1536(CX), Y10, Y12
-	VMULPS       1568(CX), Y10, Y15
+	VMULPS       1568(CX), Y10, Y11
+	VMULPS       1600(CX), Y10, Y12
+	VMULPS       1632(CX), Y10, Y15
 	VADDPS       Y11, Y3, Y3
 	VADDPS       Y12, Y7, Y7
 	VADDPS       Y15, Y9, Y9
@@ -12823,7 +13091,7 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
-	ADDQ         $0x000006a0, CX
+	ADDQ         $0x000006e0, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
 	JG           loop
@@ -12971,15 +13239,15 @@ loop:
 	VMULPS       Y9, Y13, Y13
 	VADDPS       Y13, Y12, Y12
 	VMOVUPS      224(CX), Y13
-	VMOVUPS      1408(CX), Y15
+	VMOVUPS      1472(CX), Y15
 	VMULPS       Y15, Y13, Y13
 	VMOVUPS      Y14, 288(SP)
 	VMOVUPS      256(CX), Y14
-	VMOVUPS      1440(CX), Y9
+	VMOVUPS      1504(CX), Y9
 	VMULPS       Y9, Y14, Y6
 	VADDPS       Y6, Y13, Y6
 	VMOVUPS      288(CX), Y13
-	VMOVUPS      1472(CX), Y10
+	VMOVUPS      1536(CX), Y10
 	VMOVUPS      Y5, 320(SP)
 	VMULPS       Y10, Y13, Y5
 	VADDPS       Y5, Y6, Y5
@@ -12996,18 +13264,18 @@ loop:
 	VMULPS       384(CX), Y10, Y14
 	VADDPS       Y14, Y8, Y8
 	VMOVUPS      512(CX), Y14
-	VMOVUPS      1504(CX), Y13
+	VMOVUPS      1568(CX), Y13
 	VMULPS       Y13, Y14, Y14
 	VMOVUPS      Y1, 384(SP)
 	VMOVUPS      544(CX), Y1
 	VMOVUPS      Y7, 416(SP)
-	VMOVUPS      1536(CX), Y7
+	VMOVUPS      1600(CX), Y7
 	VMOVUPS      Y0, 448(SP)
 	VMULPS       Y7, Y1, Y0
 	VADDPS       Y0, Y14, Y0
 	VMOVUPS      576(CX), Y14
 	VMOVUPS      Y11, 480(SP)
-	VMOVUPS      1568(CX), Y11
+	VMOVUPS      1632(CX), Y11
 	VMOVUPS      Y3, 512(SP)
 	VMULPS       Y11, Y14, Y3
 	VADDPS       Y3, Y0, Y0
@@ -13038,7 +13306,7 @@ loop:
 	VMOVUPS      constant3f8000003f800000<>+0(SB), Y14
 	VDIVPS       Y4, Y14, Y4
 	VBLENDVPS    Y12, Y4, Y2, Y4
-	VMOVUPS      1600(CX), Y12
+	VMOVUPS      1664(CX), Y12
 	VMOVUPS      Y3, 544(SP)
 	VMAXPS       Y2, Y12, Y3
 	VMOVUPS      Y1, 576(SP)
@@ -13077,7 +13345,7 @@ loop:
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y0, Y1, Y0
 	VMULPS       Y0, Y4, Y0
-	VMOVUPS      1664(CX), Y1
+	VMOVUPS      1728(CX), Y1
 	VSUBPS       Y0, Y1, Y0
 	VCMPPS       $0x01, Y12, Y2, Y3
 	VMOVUPS      96(SP), Y4
@@ -13089,7 +13357,7 @@ loop:
 	VANDPS       64(SP), Y2, Y3
 	VBLENDVPS    Y3, Y0, Y1, Y0
 	VSUBPS       Y1, Y0, Y1
-	VMOVUPS      Y0, 1664(CX)
+	VMOVUPS      Y0, 1728(CX)
 	VMULPS       Y1, Y5, Y3
 	VMULPS       Y1, Y6, Y5
 	VMULPS       640(SP), Y1, Y6
@@ -13124,13 +13392,13 @@ loop:
 	VADDPS       448(SP), Y10, Y10
 	VADDPS       384(SP), Y11, Y11
 	VADDPS       352(SP), Y1, Y1
-	VMOVUPS      1056(CX), Y15
+	VMOVUPS      1120(CX), Y15
 	VMULPS       Y15, Y8, Y14
 	VMOVUPS      Y0, 640(SP)
-	VMOVUPS      1024(CX), Y0
+	VMOVUPS      1088(CX), Y0
 	VMULPS       Y0, Y9, Y4
 	VSUBPS       Y4, Y14, Y4
-	VMOVUPS      992(CX), Y14
+	VMOVUPS      1056(CX), Y14
 	VMOVUPS      Y9, 192(SP)
 	VMULPS       Y14, Y9, Y9
 	VMULPS       Y15, Y7, Y15
@@ -13139,13 +13407,13 @@ loop:
 	VMOVUPS      Y8, 160(SP)
 	VMULPS       Y14, Y8, Y8
 	VSUBPS       Y8, Y15, Y8
-	VMOVUPS      960(CX), Y15
+	VMOVUPS      1024(CX), Y15
 	VMOVUPS      Y7, 128(SP)
 	VMULPS       Y15, Y5, Y7
-	VMOVUPS      928(CX), Y14
+	VMOVUPS      992(CX), Y14
 	VMULPS       Y14, Y6, Y0
 	VSUBPS       Y0, Y7, Y0
-	VMOVUPS      896(CX), Y7
+	VMOVUPS      960(CX), Y7
 	VMOVUPS      Y6, 608(SP)
 	VMULPS       Y7, Y6, Y6
 	VMULPS       Y15, Y3, Y15
@@ -13160,9 +13428,9 @@ loop:
 	VSUBPS       Y2, Y10, Y6
 	VSUBPS       Y12, Y11, Y8
 	VSUBPS       Y13, Y1, Y9
-	VADDPS       1120(CX), Y6, Y6
-	VADDPS       1152(CX), Y8, Y8
-	VADDPS       1184(CX), Y9, Y9
+	VADDPS       1184(CX), Y6, Y6
+	VADDPS       1216(CX), Y8, Y8
+	VADDPS       1248(CX), Y9, Y9
 	VADDPS       Y0, Y6, Y0
 	VADDPS       Y4, Y8, Y4
 	VADDPS       Y5, Y9, Y5
@@ -13181,29 +13449,29 @@ loop:
 	VSUBPS       Y6, Y0, Y0
 	VSUBPS       Y8, Y4, Y4
 	VSUBPS       Y3, Y5, Y3
-	VMOVUPS      1216(CX), Y5
+	VMOVUPS      1280(CX), Y5
 	VMOVUPS      512(SP), Y6
 	VMULPS       Y6, Y5, Y5
-	VMULPS       1248(CX), Y6, Y8
-	VMULPS       1280(CX), Y6, Y6
+	VMULPS       1312(CX), Y6, Y8
+	VMULPS       1344(CX), Y6, Y6
 	VADDPS       Y5, Y0, Y0
 	VADDPS       Y8, Y4, Y4
 	VADDPS       Y6, Y3, Y3
-	VMOVUPS      1088(CX), Y5
+	VMOVUPS      1152(CX), Y5
 	VMULPS       Y5, Y0, Y0
 	VMULPS       Y5, Y4, Y4
 	VMULPS       Y5, Y3, Y3
-	VMOVUPS      1312(CX), Y5
+	VMOVUPS      1376(CX), Y5
 	VSUBPS       Y0, Y5, Y0
-	VMOVUPS      1344(CX), Y6
+	VMOVUPS      1408(CX), Y6
 	VSUBPS       Y4, Y6, Y4
-	VMOVUPS      1376(CX), Y8
+	VMOVUPS      1440(CX), Y8
 	VSUBPS       Y3, Y8, Y3
 	VMOVUPS      96(SP), Y9
 	VMULPS       Y9, Y0, Y0
 	VMULPS       Y9, Y4, Y4
 	VMULPS       Y9, Y3, Y3
-	VMOVUPS      864(CX), Y9
+	VMOVUPS      928(CX), Y9
 	VMULPS       640(SP), Y9, Y9
 	VMULPS       Y0, Y0, Y15
 	VMULPS       Y4, Y4, Y7
@@ -13223,11 +13491,11 @@ loop:
 	VBLENDVPS    Y7, Y4, Y6, Y4
 	VBLENDVPS    Y7, Y3, Y8, Y3
 	VSUBPS       Y5, Y0, Y5
-	VMOVUPS      Y0, 1312(CX)
+	VMOVUPS      Y0, 1376(CX)
 	VSUBPS       Y6, Y4, Y0
-	VMOVUPS      Y4, 1344(CX)
+	VMOVUPS      Y4, 1408(CX)
 	VSUBPS       Y8, Y3, Y4
-	VMOVUPS      Y3, 1376(CX)
+	VMOVUPS      Y3, 1440(CX)
 	VMULPS       128(CX), Y5, Y3
 	VMULPS       160(CX), Y0, Y6
 	VMULPS       192(CX), Y4, Y7
@@ -13241,23 +13509,23 @@ loop:
 	VADDPS       Y8, Y11, Y8
 	VADDPS       Y9, Y1, Y1
 	VMULPS       Y4, Y14, Y9
-	VMOVUPS      960(CX), Y10
+	VMOVUPS      1024(CX), Y10
 	VMULPS       Y10, Y0, Y11
 	VSUBPS       Y11, Y9, Y9
 	VMULPS       Y5, Y10, Y10
-	VMOVUPS      896(CX), Y11
+	VMOVUPS      960(CX), Y11
 	VMULPS       Y11, Y4, Y12
 	VSUBPS       Y12, Y10, Y10
 	VMULPS       Y0, Y11, Y11
 	VMULPS       Y5, Y14, Y12
 	VSUBPS       Y12, Y11, Y11
-	VMOVUPS      1024(CX), Y12
+	VMOVUPS      1088(CX), Y12
 	VMULPS       Y12, Y4, Y13
-	VMOVUPS      1056(CX), Y14
+	VMOVUPS      1120(CX), Y14
 	VMULPS       Y14, Y0, Y15
 	VSUBPS       Y15, Y13, Y13
 	VMULPS       Y5, Y14, Y14
-	VMOVUPS      992(CX), Y15
+	VMOVUPS      1056(CX), Y15
 	VMULPS       Y15, Y4, Y4
 	VSUBPS       Y4, Y14, Y4
 	VMULPS       Y0, Y15, Y0
@@ -13470,7 +13738,7 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
-	ADDQ         $0x000006a0, CX
+	ADDQ         $0x000006e0, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
 	JG           loop
@@ -13479,7 +13747,7 @@ loop:
 
 // func pointRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 // Requires: AVX, CMOV
-TEXT ·pointRelaxAVX2(SB), $608-32
+TEXT ·pointRelaxAVX2(SB), $640-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
 	MOVQ bodies+16(FP), DX
@@ -13591,47 +13859,47 @@ loop:
 	VADDPS       Y7, Y3, Y3
 	VMULPS       800(CX), Y0, Y7
 	VADDPS       Y7, Y3, Y3
-	VMULPS       1504(CX), Y15, Y7
-	VMULPS       1536(CX), Y10, Y12
+	VMULPS       1568(CX), Y15, Y7
+	VMULPS       1600(CX), Y10, Y12
 	VADDPS       Y12, Y7, Y7
-	VMULPS       1568(CX), Y5, Y12
+	VMULPS       1632(CX), Y5, Y12
 	VADDPS       Y12, Y7, Y7
-	VMULPS       1408(CX), Y9, Y12
-	VMULPS       1440(CX), Y4, Y14
+	VMULPS       1472(CX), Y9, Y12
+	VMULPS       1504(CX), Y4, Y14
 	VADDPS       Y14, Y12, Y12
-	VMULPS       1472(CX), Y1, Y14
+	VMULPS       1536(CX), Y1, Y14
 	VADDPS       Y14, Y12, Y12
 	VSUBPS       Y12, Y7, Y7
 	VADDPS       Y7, Y3, Y3
-	VMOVUPS      1600(CX), Y7
+	VMOVUPS      1664(CX), Y7
 	VADDPS       Y7, Y3, Y3
 	VBLENDVPS    Y13, Y7, Y3, Y3
-	VMOVUPS      Y3, 1600(CX)
-	VMOVUPS      1120(CX), Y7
+	VMOVUPS      Y3, 1664(CX)
+	VMOVUPS      1184(CX), Y7
 	VBROADCASTSS (AX), Y12
 	VMULPS       Y12, Y7, Y14
-	VMULPS       1152(CX), Y12, Y7
-	VMULPS       1184(CX), Y12, Y12
-	VMOVUPS      1056(CX), Y11
+	VMULPS       1216(CX), Y12, Y7
+	VMULPS       1248(CX), Y12, Y12
+	VMOVUPS      1120(CX), Y11
 	VMOVUPS      Y3, 64(SP)
 	VMULPS       Y11, Y10, Y3
-	VMOVUPS      1024(CX), Y8
+	VMOVUPS      1088(CX), Y8
 	VMOVUPS      Y13, 96(SP)
 	VMULPS       Y8, Y5, Y13
 	VSUBPS       Y13, Y3, Y3
-	VMOVUPS      992(CX), Y13
+	VMOVUPS      1056(CX), Y13
 	VMULPS       Y13, Y5, Y5
 	VMULPS       Y11, Y15, Y11
 	VSUBPS       Y11, Y5, Y5
 	VMULPS       Y8, Y15, Y11
 	VMULPS       Y13, Y10, Y10
 	VSUBPS       Y10, Y11, Y10
-	VMOVUPS      960(CX), Y11
+	VMOVUPS      1024(CX), Y11
 	VMULPS       Y11, Y4, Y15
-	VMOVUPS      928(CX), Y13
+	VMOVUPS      992(CX), Y13
 	VMULPS       Y13, Y1, Y8
 	VSUBPS       Y8, Y15, Y8
-	VMOVUPS      896(CX), Y15
+	VMOVUPS      960(CX), Y15
 	VMULPS       Y15, Y1, Y1
 	VMULPS       Y11, Y9, Y11
 	VSUBPS       Y11, Y1, Y1
@@ -13661,11 +13929,11 @@ loop:
 	VSUBPS       Y7, Y3, Y3
 	VSUBPS       Y8, Y1, Y1
 	VSUBPS       Y4, Y0, Y0
-	VMOVUPS      1216(CX), Y4
+	VMOVUPS      1280(CX), Y4
 	VADDPS       Y4, Y3, Y3
-	VMOVUPS      1248(CX), Y7
+	VMOVUPS      1312(CX), Y7
 	VADDPS       Y7, Y1, Y1
-	VMOVUPS      1280(CX), Y8
+	VMOVUPS      1344(CX), Y8
 	VADDPS       Y8, Y0, Y0
 	VMOVUPS      96(SP), Y9
 	VBLENDVPS    Y9, Y4, Y3, Y3
@@ -13784,17 +14052,17 @@ loop:
 	VMULPS       Y6, Y14, Y14
 	VADDPS       Y14, Y10, Y10
 	VMOVUPS      224(CX), Y14
-	VMOVUPS      1408(CX), Y15
+	VMOVUPS      1472(CX), Y15
 	VMULPS       Y15, Y14, Y14
 	VMOVUPS      256(CX), Y9
 	VMOVUPS      Y7, 288(SP)
-	VMOVUPS      1440(CX), Y7
+	VMOVUPS      1504(CX), Y7
 	VMOVUPS      Y0, 320(SP)
 	VMULPS       Y7, Y9, Y0
 	VADDPS       Y0, Y14, Y0
 	VMOVUPS      288(CX), Y14
 	VMOVUPS      Y1, 352(SP)
-	VMOVUPS      1472(CX), Y1
+	VMOVUPS      1536(CX), Y1
 	VMULPS       Y1, Y14, Y6
 	VADDPS       Y6, Y0, Y0
 	VMULPS       Y15, Y9, Y6
@@ -13809,17 +14077,17 @@ loop:
 	VMULPS       384(CX), Y1, Y9
 	VADDPS       Y9, Y6, Y6
 	VMOVUPS      512(CX), Y9
-	VMOVUPS      1504(CX), Y14
+	VMOVUPS      1568(CX), Y14
 	VMULPS       Y14, Y9, Y9
 	VMOVUPS      544(CX), Y2
 	VMOVUPS      Y3, 384(SP)
-	VMOVUPS      1536(CX), Y3
+	VMOVUPS      1600(CX), Y3
 	VMOVUPS      Y4, 416(SP)
 	VMULPS       Y3, Y2, Y4
 	VADDPS       Y4, Y9, Y4
 	VMOVUPS      576(CX), Y9
 	VMOVUPS      Y8, 448(SP)
-	VMOVUPS      1568(CX), Y8
+	VMOVUPS      1632(CX), Y8
 	VMOVUPS      Y11, 480(SP)
 	VMULPS       Y8, Y9, Y11
 	VADDPS       Y11, Y4, Y4
@@ -13859,8 +14127,8 @@ loop:
 	VBROADCASTSS 4(AX), Y2
 	VMULPS       Y2, Y11, Y2
 	VCMPPS       $0x01, Y12, Y10, Y11
-	VCMPPS       $0x01, 1664(CX), Y10, Y12
-	VMOVUPS      Y4, 64(SP)
+	VCMPPS       $0x01, 1728(CX), Y10, Y12
+	VMOVUPS      Y4, 608(SP)
 	VMOVUPS      constant501502f9501502f9<>+0(SB), Y4
 	VBLENDVPS    Y12, Y2, Y4, Y4
 	VBLENDVPS    Y11, Y4, Y2, Y2
@@ -13888,7 +14156,7 @@ loop:
 	VADDPS       Y1, Y4, Y1
 	VADDPS       Y2, Y1, Y1
 	VMULPS       Y1, Y9, Y1
-	VMOVUPS      1664(CX), Y2
+	VMOVUPS      1728(CX), Y2
 	VSUBPS       Y1, Y2, Y1
 	VMAXPS       Y10, Y1, Y1
 	VBROADCASTSS 12(AX), Y3
@@ -13897,7 +14165,7 @@ loop:
 	VANDPS       Y4, Y3, Y4
 	VBLENDVPS    Y4, Y1, Y2, Y1
 	VSUBPS       Y2, Y1, Y2
-	VMOVUPS      Y1, 1664(CX)
+	VMOVUPS      Y1, 1728(CX)
 	VMULPS       Y2, Y0, Y0
 	VMULPS       Y2, Y5, Y4
 	VMULPS       Y2, Y6, Y5
@@ -13907,53 +14175,53 @@ loop:
 	VSUBPS       Y4, Y6, Y4
 	VMOVUPS      192(SP), Y6
 	VSUBPS       Y5, Y6, Y5
-	VMULPS       64(SP), Y2, Y6
+	VMULPS       608(SP), Y2, Y6
 	VMULPS       576(SP), Y2, Y7
 	VMULPS       544(SP), Y2, Y8
 	VADDPS       352(SP), Y6, Y6
 	VADDPS       320(SP), Y7, Y7
 	VADDPS       288(SP), Y8, Y8
 	VMULPS       736(CX), Y2, Y9
-	VMULPS       768(CX), Y2, Y10
+	VMULPS       768(CX), Y2, Y11
 	VMULPS       800(CX), Y2, Y2
-	VMULPS       128(CX), Y9, Y11
-	VMULPS       160(CX), Y10, Y12
-	VMULPS       192(CX), Y2, Y14
-	VMOVUPS      512(SP), Y15
-	VSUBPS       Y11, Y15, Y11
-	VMOVUPS      448(SP), Y15
-	VSUBPS       Y12, Y15, Y12
-	VMOVUPS      416(SP), Y15
-	VSUBPS       Y14, Y15, Y14
+	VMULPS       128(CX), Y9, Y12
+	VMULPS       160(CX), Y11, Y14
+	VMULPS       192(CX), Y2, Y15
+	VMOVUPS      512(SP), Y10
+	VSUBPS       Y12, Y10, Y10
+	VMOVUPS      448(SP), Y12
+	VSUBPS       Y14, Y12, Y12
+	VMOVUPS      416(SP), Y14
+	VSUBPS       Y15, Y14, Y14
 	VMULPS       416(CX), Y9, Y9
-	VMULPS       448(CX), Y10, Y10
+	VMULPS       448(CX), Y11, Y11
 	VMULPS       480(CX), Y2, Y2
 	VADDPS       Y9, Y13, Y9
-	VADDPS       480(SP), Y10, Y10
+	VADDPS       480(SP), Y11, Y11
 	VADDPS       384(SP), Y2, Y2
-	VMOVUPS      1056(CX), Y13
+	VMOVUPS      1120(CX), Y13
 	VMULPS       Y13, Y7, Y15
 	VMOVUPS      Y3, 256(SP)
-	VMOVUPS      1024(CX), Y3
+	VMOVUPS      1088(CX), Y3
 	VMOVUPS      Y1, 224(SP)
 	VMULPS       Y3, Y8, Y1
 	VSUBPS       Y1, Y15, Y1
-	VMOVUPS      992(CX), Y15
+	VMOVUPS      1056(CX), Y15
 	VMOVUPS      Y8, 192(SP)
 	VMULPS       Y15, Y8, Y8
 	VMULPS       Y13, Y6, Y13
 	VSUBPS       Y13, Y8, Y8
 	VMULPS       Y3, Y6, Y13
-	VMOVUPS      Y7, 64(SP)
+	VMOVUPS      Y7, 608(SP)
 	VMULPS       Y15, Y7, Y7
 	VSUBPS       Y7, Y13, Y7
-	VMOVUPS      960(CX), Y13
+	VMOVUPS      1024(CX), Y13
 	VMOVUPS      Y6, 576(SP)
 	VMULPS       Y13, Y4, Y6
-	VMOVUPS      928(CX), Y15
+	VMOVUPS      992(CX), Y15
 	VMULPS       Y15, Y5, Y3
 	VSUBPS       Y3, Y6, Y3
-	VMOVUPS      896(CX), Y6
+	VMOVUPS      960(CX), Y6
 	VMOVUPS      Y5, 544(SP)
 	VMULPS       Y6, Y5, Y5
 	VMULPS       Y13, Y0, Y13
@@ -13965,12 +14233,12 @@ loop:
 	VSUBPS       Y3, Y1, Y1
 	VSUBPS       Y5, Y8, Y3
 	VSUBPS       Y4, Y7, Y4
-	VSUBPS       Y11, Y9, Y5
-	VSUBPS       Y12, Y10, Y7
+	VSUBPS       Y10, Y9, Y5
+	VSUBPS       Y12, Y11, Y7
 	VSUBPS       Y14, Y2, Y8
-	VADDPS       1120(CX), Y5, Y5
-	VADDPS       1152(CX), Y7, Y7
-	VADDPS       1184(CX), Y8, Y8
+	VADDPS       1184(CX), Y5, Y5
+	VADDPS       1216(CX), Y7, Y7
+	VADDPS       1248(CX), Y8, Y8
 	VADDPS       Y1, Y5, Y1
 	VADDPS       Y3, Y7, Y3
 	VADDPS       Y4, Y8, Y4
@@ -13989,17 +14257,17 @@ loop:
 	VSUBPS       Y5, Y1, Y1
 	VSUBPS       Y7, Y3, Y3
 	VSUBPS       Y0, Y4, Y0
-	VMOVUPS      1088(CX), Y4
+	VMOVUPS      1152(CX), Y4
 	VMULPS       Y4, Y1, Y1
 	VMULPS       Y4, Y3, Y3
 	VMULPS       Y4, Y0, Y0
-	VMOVUPS      1312(CX), Y4
+	VMOVUPS      1376(CX), Y4
 	VSUBPS       Y1, Y4, Y1
-	VMOVUPS      1344(CX), Y5
+	VMOVUPS      1408(CX), Y5
 	VSUBPS       Y3, Y5, Y3
-	VMOVUPS      1376(CX), Y7
+	VMOVUPS      1440(CX), Y7
 	VSUBPS       Y0, Y7, Y0
-	VMOVUPS      864(CX), Y8
+	VMOVUPS      928(CX), Y8
 	VMULPS       224(SP), Y8, Y8
 	VMULPS       Y1, Y1, Y13
 	VMULPS       Y3, Y3, Y6
@@ -14014,35 +14282,35 @@ loop:
 	VMULPS       Y6, Y1, Y1
 	VMULPS       Y6, Y3, Y3
 	VMULPS       Y6, Y0, Y0
-	VMOVUPS      256(SP), Y8
-	VBLENDVPS    Y8, Y1, Y4, Y1
-	VBLENDVPS    Y8, Y3, Y5, Y3
-	VBLENDVPS    Y8, Y0, Y7, Y0
-	VMOVUPS      160(SP), Y13
-	VMULPS       Y13, Y6, Y15
+	VMOVUPS      256(SP), Y13
+	VBLENDVPS    Y13, Y1, Y4, Y1
+	VBLENDVPS    Y13, Y3, Y5, Y3
+	VBLENDVPS    Y13, Y0, Y7, Y0
+	VMOVUPS      160(SP), Y8
+	VMULPS       Y8, Y6, Y15
 	VMOVUPS      Y2, 288(SP)
 	VMOVUPS      128(SP), Y2
-	VMOVUPS      Y10, 512(SP)
-	VMULPS       Y2, Y6, Y10
+	VMOVUPS      Y11, 512(SP)
+	VMULPS       Y2, Y6, Y11
 	VMOVUPS      Y9, 448(SP)
 	VMOVUPS      96(SP), Y9
 	VMULPS       Y9, Y6, Y6
-	VBLENDVPS    Y8, Y15, Y13, Y13
-	VMOVUPS      Y13, 1216(CX)
-	VBLENDVPS    Y8, Y10, Y2, Y2
-	VMOVUPS      Y2, 1248(CX)
-	VBLENDVPS    Y8, Y6, Y9, Y2
-	VMOVUPS      Y2, 1280(CX)
+	VBLENDVPS    Y13, Y15, Y8, Y8
+	VMOVUPS      Y8, 1280(CX)
+	VBLENDVPS    Y13, Y11, Y2, Y2
+	VMOVUPS      Y2, 1312(CX)
+	VBLENDVPS    Y13, Y6, Y9, Y2
+	VMOVUPS      Y2, 1344(CX)
 	VSUBPS       Y4, Y1, Y2
-	VMOVUPS      Y1, 1312(CX)
+	VMOVUPS      Y1, 1376(CX)
 	VSUBPS       Y5, Y3, Y1
-	VMOVUPS      Y3, 1344(CX)
+	VMOVUPS      Y3, 1408(CX)
 	VSUBPS       Y7, Y0, Y3
-	VMOVUPS      Y0, 1376(CX)
+	VMOVUPS      Y0, 1440(CX)
 	VMULPS       128(CX), Y2, Y0
 	VMULPS       160(CX), Y1, Y4
 	VMULPS       192(CX), Y3, Y5
-	VSUBPS       Y0, Y11, Y0
+	VSUBPS       Y0, Y10, Y0
 	VSUBPS       Y4, Y12, Y4
 	VSUBPS       Y5, Y14, Y5
 	VMULPS       416(CX), Y2, Y6
@@ -14051,25 +14319,25 @@ loop:
 	VADDPS       448(SP), Y6, Y6
 	VADDPS       512(SP), Y7, Y7
 	VADDPS       288(SP), Y8, Y8
-	VMOVUPS      928(CX), Y9
+	VMOVUPS      992(CX), Y9
 	VMULPS       Y9, Y3, Y10
-	VMOVUPS      960(CX), Y11
+	VMOVUPS      1024(CX), Y11
 	VMULPS       Y11, Y1, Y12
 	VSUBPS       Y12, Y10, Y10
 	VMULPS       Y2, Y11, Y11
-	VMOVUPS      896(CX), Y12
+	VMOVUPS      960(CX), Y12
 	VMULPS       Y12, Y3, Y13
 	VSUBPS       Y13, Y11, Y11
 	VMULPS       Y1, Y12, Y12
 	VMULPS       Y2, Y9, Y9
 	VSUBPS       Y9, Y12, Y9
-	VMOVUPS      1024(CX), Y12
+	VMOVUPS      1088(CX), Y12
 	VMULPS       Y12, Y3, Y13
-	VMOVUPS      1056(CX), Y14
+	VMOVUPS      1120(CX), Y14
 	VMULPS       Y14, Y1, Y15
 	VSUBPS       Y15, Y13, Y13
 	VMULPS       Y2, Y14, Y14
-	VMOVUPS      992(CX), Y15
+	VMOVUPS      1056(CX), Y15
 	VMULPS       Y15, Y3, Y3
 	VSUBPS       Y3, Y14, Y3
 	VMULPS       Y1, Y15, Y1
@@ -14119,8 +14387,21 @@ loop:
 	VMULPS       672(CX), Y1, Y1
 	VADDPS       Y1, Y3, Y1
 	VADDPS       576(SP), Y10, Y3
-	VADDPS       64(SP), Y11, Y10
+	VADDPS       608(SP), Y11, Y10
 	VADDPS       192(SP), Y1, Y1
+	VMOVUPS      constant0000000000000000<>+0(SB), Y11
+	VCMPPS       $0x01, 224(SP), Y11, Y12
+	VMOVUPS      864(CX), Y13
+	VADDPS       constant0da242600da24260<>+0(SB), Y13, Y14
+	VMOVUPS      64(SP), Y15
+	VCMPPS       $0x01, Y14, Y15, Y14
+	VORPS        Y14, Y12, Y12
+	VCMPPS       $0x01, Y13, Y11, Y13
+	VMOVUPS      constant3f8000003f800000<>+0(SB), Y14
+	VBLENDVPS    Y13, Y11, Y14, Y15
+	VBLENDVPS    Y13, Y14, Y11, Y11
+	VBLENDVPS    Y12, Y15, Y11, Y11
+	VMOVUPS      Y11, 896(CX)
 	VUNPCKLPS    Y4, Y0, Y11
 	VUNPCKLPS    Y5, Y5, Y12
 	VSHUFPS      $0x44, Y12, Y11, Y13
@@ -14282,7 +14563,7 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
-	ADDQ         $0x000006a0, CX
+	ADDQ         $0x000006e0, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
 	JG           loop
@@ -14294,6 +14575,12 @@ DATA constant501502f9501502f9<>+8(SB)/8, $0x501502f9501502f9
 DATA constant501502f9501502f9<>+16(SB)/8, $0x501502f9501502f9
 DATA constant501502f9501502f9<>+24(SB)/8, $0x501502f9501502f9
 GLOBL constant501502f9501502f9<>(SB), RODATA|NOPTR, $32
+
+DATA constant0da242600da24260<>+0(SB)/8, $0x0da242600da24260
+DATA constant0da242600da24260<>+8(SB)/8, $0x0da242600da24260
+DATA constant0da242600da24260<>+16(SB)/8, $0x0da242600da24260
+DATA constant0da242600da24260<>+24(SB)/8, $0x0da242600da24260
+GLOBL constant0da242600da24260<>(SB), RODATA|NOPTR, $32
 
 // func patchWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 // Requires: AVX, CMOV
@@ -14398,103 +14685,103 @@ loop:
 	VUNPCKHPS    Y8, Y5, Y5
 	VUNPCKHPS    Y13, Y11, Y8
 	VSHUFPS      $0x44, Y8, Y5, Y5
-	VMOVUPS      1312(CX), Y8
+	VMOVUPS      1376(CX), Y8
 	VBROADCASTSS 8(AX), Y11
 	VMULPS       Y11, Y8, Y8
-	VMOVUPS      Y8, 1312(CX)
-	VMULPS       1344(CX), Y11, Y13
-	VMOVUPS      Y13, 1344(CX)
-	VMULPS       1376(CX), Y11, Y14
-	VMOVUPS      Y14, 1376(CX)
+	VMOVUPS      Y8, 1376(CX)
+	VMULPS       1408(CX), Y11, Y13
+	VMOVUPS      Y13, 1408(CX)
+	VMULPS       1440(CX), Y11, Y14
+	VMOVUPS      Y14, 1440(CX)
 	VMOVUPS      Y5, 64(SP)
-	VMOVUPS      928(CX), Y5
+	VMOVUPS      992(CX), Y5
 	VMOVUPS      Y10, 96(SP)
 	VMULPS       Y5, Y14, Y10
 	VMOVUPS      Y15, 128(SP)
-	VMOVUPS      960(CX), Y15
+	VMOVUPS      1024(CX), Y15
 	VMOVUPS      Y1, 160(SP)
 	VMULPS       Y15, Y13, Y1
 	VSUBPS       Y1, Y10, Y1
 	VMULPS       Y8, Y15, Y10
-	VMOVUPS      896(CX), Y15
+	VMOVUPS      960(CX), Y15
 	VMOVUPS      Y4, 192(SP)
 	VMULPS       Y15, Y14, Y4
 	VSUBPS       Y4, Y10, Y4
 	VMULPS       Y13, Y15, Y10
 	VMULPS       Y8, Y5, Y5
 	VSUBPS       Y5, Y10, Y5
-	VMOVUPS      1024(CX), Y10
+	VMOVUPS      1088(CX), Y10
 	VMULPS       Y10, Y14, Y15
 	VMOVUPS      Y9, 224(SP)
-	VMOVUPS      1056(CX), Y9
+	VMOVUPS      1120(CX), Y9
 	VMOVUPS      Y3, 256(SP)
 	VMULPS       Y9, Y13, Y3
 	VSUBPS       Y3, Y15, Y3
 	VMULPS       Y8, Y9, Y9
-	VMOVUPS      992(CX), Y15
+	VMOVUPS      1056(CX), Y15
 	VMOVUPS      Y7, 288(SP)
 	VMULPS       Y15, Y14, Y7
 	VSUBPS       Y7, Y9, Y7
 	VMULPS       Y13, Y15, Y9
 	VMULPS       Y8, Y10, Y10
 	VSUBPS       Y10, Y9, Y9
-	VMULPS       1664(CX), Y11, Y10
-	VMOVUPS      Y10, 1664(CX)
-	VMULPS       1408(CX), Y10, Y15
+	VMULPS       1728(CX), Y11, Y10
+	VMOVUPS      Y10, 1728(CX)
+	VMULPS       1472(CX), Y10, Y15
 	VMOVUPS      Y12, 320(SP)
-	VMULPS       1440(CX), Y10, Y12
+	VMULPS       1504(CX), Y10, Y12
 	VMOVUPS      Y0, 352(SP)
-	VMULPS       1472(CX), Y10, Y0
+	VMULPS       1536(CX), Y10, Y0
 	VADDPS       Y15, Y1, Y1
 	VADDPS       Y12, Y4, Y4
 	VADDPS       Y0, Y5, Y0
-	VMULPS       1504(CX), Y10, Y5
-	VMULPS       1536(CX), Y10, Y12
-	VMULPS       1568(CX), Y10, Y15
+	VMULPS       1568(CX), Y10, Y5
+	VMULPS       1600(CX), Y10, Y12
+	VMULPS       1632(CX), Y10, Y15
 	VADDPS       Y5, Y3, Y3
 	VADDPS       Y12, Y7, Y5
 	VADDPS       Y15, Y9, Y7
-	VMULPS       1952(CX), Y11, Y9
-	VMOVUPS      Y9, 1952(CX)
-	VMULPS       1696(CX), Y9, Y12
-	VMULPS       1728(CX), Y9, Y15
+	VMULPS       2016(CX), Y11, Y9
+	VMOVUPS      Y9, 2016(CX)
+	VMULPS       1760(CX), Y9, Y12
+	VMULPS       1792(CX), Y9, Y15
 	VMOVUPS      Y2, 384(SP)
-	VMULPS       1760(CX), Y9, Y2
+	VMULPS       1824(CX), Y9, Y2
 	VADDPS       Y12, Y1, Y1
 	VADDPS       Y15, Y4, Y4
 	VADDPS       Y2, Y0, Y0
-	VMULPS       1792(CX), Y9, Y2
-	VMULPS       1824(CX), Y9, Y12
-	VMULPS       1856(CX), Y9, Y15
+	VMULPS       1856(CX), Y9, Y2
+	VMULPS       1888(CX), Y9, Y12
+	VMULPS       1920(CX), Y9, Y15
 	VADDPS       Y2, Y3, Y2
 	VADDPS       Y12, Y5, Y3
 	VADDPS       Y15, Y7, Y5
-	VMULPS       2240(CX), Y11, Y7
-	VMOVUPS      Y7, 2240(CX)
-	VMULPS       1984(CX), Y7, Y12
-	VMULPS       2016(CX), Y7, Y15
+	VMULPS       2304(CX), Y11, Y7
+	VMOVUPS      Y7, 2304(CX)
+	VMULPS       2048(CX), Y7, Y12
+	VMULPS       2080(CX), Y7, Y15
 	VMOVUPS      Y6, 416(SP)
-	VMULPS       2048(CX), Y7, Y6
+	VMULPS       2112(CX), Y7, Y6
 	VADDPS       Y12, Y1, Y1
 	VADDPS       Y15, Y4, Y4
 	VADDPS       Y6, Y0, Y0
-	VMULPS       2080(CX), Y7, Y6
-	VMULPS       2112(CX), Y7, Y12
-	VMULPS       2144(CX), Y7, Y15
+	VMULPS       2144(CX), Y7, Y6
+	VMULPS       2176(CX), Y7, Y12
+	VMULPS       2208(CX), Y7, Y15
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y12, Y3, Y3
 	VADDPS       Y15, Y5, Y5
-	VMULPS       2528(CX), Y11, Y6
-	VMOVUPS      Y6, 2528(CX)
-	VMULPS       2272(CX), Y6, Y12
-	VMULPS       2304(CX), Y6, Y15
-	VMULPS       2336(CX), Y6, Y11
+	VMULPS       2592(CX), Y11, Y6
+	VMOVUPS      Y6, 2592(CX)
+	VMULPS       2336(CX), Y6, Y12
+	VMULPS       2368(CX), Y6, Y15
+	VMULPS       2400(CX), Y6, Y11
 	VADDPS       Y12, Y1, Y1
 	VADDPS       Y15, Y4, Y4
 	VADDPS       Y11, Y0, Y0
-	VMULPS       2368(CX), Y6, Y11
-	VMULPS       2400(CX), Y6, Y12
-	VMULPS       2432(CX), Y6, Y15
+	VMULPS       2432(CX), Y6, Y11
+	VMULPS       2464(CX), Y6, Y12
+	VMULPS       2496(CX), Y6, Y15
 	VADDPS       Y11, Y2, Y2
 	VADDPS       Y12, Y3, Y3
 	VADDPS       Y15, Y5, Y5
@@ -14522,10 +14809,10 @@ loop:
 	VADDPS       320(SP), Y7, Y7
 	VADDPS       288(SP), Y8, Y8
 	VADDPS       256(SP), Y6, Y6
-	VMOVUPS      2592(CX), Y12
+	VMOVUPS      2656(CX), Y12
 	VBROADCASTSS 8(AX), Y13
 	VMULPS       Y13, Y12, Y12
-	VMOVUPS      Y12, 2592(CX)
+	VMOVUPS      Y12, 2656(CX)
 	VMULPS       736(CX), Y12, Y13
 	VMULPS       768(CX), Y12, Y14
 	VMULPS       800(CX), Y12, Y12
@@ -14742,7 +15029,7 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
-	ADDQ         $0x00000a40, CX
+	ADDQ         $0x00000a80, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
 	JG           loop
@@ -14890,16 +15177,16 @@ loop:
 	VMULPS       Y9, Y13, Y13
 	VADDPS       Y13, Y12, Y12
 	VMOVUPS      224(CX), Y13
-	VMOVUPS      1408(CX), Y15
+	VMOVUPS      1472(CX), Y15
 	VMOVUPS      Y14, 288(SP)
 	VMULPS       Y15, Y13, Y14
 	VMOVUPS      256(CX), Y9
-	VMOVUPS      1440(CX), Y6
+	VMOVUPS      1504(CX), Y6
 	VMULPS       Y6, Y9, Y10
 	VADDPS       Y10, Y14, Y10
 	VMOVUPS      288(CX), Y14
 	VMOVUPS      Y5, 320(SP)
-	VMOVUPS      1472(CX), Y5
+	VMOVUPS      1536(CX), Y5
 	VMOVUPS      Y8, 352(SP)
 	VMULPS       Y5, Y14, Y8
 	VADDPS       Y8, Y10, Y8
@@ -14919,15 +15206,15 @@ loop:
 	VADDPS       Y7, Y0, Y0
 	VMOVUPS      512(CX), Y7
 	VMOVUPS      Y11, 480(SP)
-	VMOVUPS      1504(CX), Y11
+	VMOVUPS      1568(CX), Y11
 	VMOVUPS      Y3, 512(SP)
 	VMULPS       Y11, Y7, Y3
 	VMOVUPS      544(CX), Y4
-	VMOVUPS      1536(CX), Y2
+	VMOVUPS      1600(CX), Y2
 	VMULPS       Y2, Y4, Y7
 	VADDPS       Y7, Y3, Y3
 	VMOVUPS      576(CX), Y7
-	VMOVUPS      1568(CX), Y10
+	VMOVUPS      1632(CX), Y10
 	VMULPS       Y10, Y7, Y14
 	VADDPS       Y14, Y3, Y3
 	VMULPS       Y11, Y4, Y14
@@ -14953,14 +15240,14 @@ loop:
 	VMULPS       Y10, Y9, Y3
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      1696(CX), Y1
+	VMOVUPS      1760(CX), Y1
 	VMULPS       Y1, Y13, Y3
 	VMOVUPS      256(CX), Y4
-	VMOVUPS      1728(CX), Y8
+	VMOVUPS      1792(CX), Y8
 	VMULPS       Y8, Y4, Y9
 	VADDPS       Y9, Y3, Y3
 	VMOVUPS      288(CX), Y9
-	VMOVUPS      1760(CX), Y14
+	VMOVUPS      1824(CX), Y14
 	VMOVUPS      Y0, 544(SP)
 	VMULPS       Y14, Y9, Y0
 	VADDPS       Y0, Y3, Y0
@@ -14976,13 +15263,13 @@ loop:
 	VMULPS       384(CX), Y14, Y13
 	VADDPS       Y13, Y4, Y4
 	VMOVUPS      512(CX), Y13
-	VMOVUPS      1792(CX), Y9
+	VMOVUPS      1856(CX), Y9
 	VMULPS       Y9, Y13, Y13
 	VMOVUPS      544(CX), Y14
-	VMOVUPS      1824(CX), Y8
+	VMOVUPS      1888(CX), Y8
 	VMULPS       Y8, Y14, Y1
 	VADDPS       Y1, Y13, Y1
-	VMOVUPS      1856(CX), Y13
+	VMOVUPS      1920(CX), Y13
 	VMULPS       Y13, Y7, Y10
 	VADDPS       Y10, Y1, Y1
 	VMULPS       Y9, Y14, Y10
@@ -15003,15 +15290,15 @@ loop:
 	VADDPS       Y14, Y6, Y6
 	VADDPS       Y6, Y12, Y6
 	VMULPS       Y11, Y1, Y14
-	VMULPS       1536(CX), Y2, Y11
+	VMULPS       1600(CX), Y2, Y11
 	VADDPS       Y11, Y14, Y11
-	VMULPS       1568(CX), Y10, Y14
+	VMULPS       1632(CX), Y10, Y14
 	VADDPS       Y14, Y11, Y11
 	VADDPS       Y11, Y6, Y6
-	VMULPS       1696(CX), Y0, Y0
-	VMULPS       1728(CX), Y3, Y3
+	VMULPS       1760(CX), Y0, Y0
+	VMULPS       1792(CX), Y3, Y3
 	VADDPS       Y3, Y0, Y0
-	VMULPS       1760(CX), Y4, Y3
+	VMULPS       1824(CX), Y4, Y3
 	VADDPS       Y3, Y0, Y0
 	VADDPS       Y0, Y12, Y0
 	VMULPS       Y9, Y1, Y1
@@ -15021,14 +15308,14 @@ loop:
 	VADDPS       Y2, Y1, Y1
 	VADDPS       Y1, Y0, Y0
 	VMOVUPS      224(CX), Y1
-	VMOVUPS      1984(CX), Y2
+	VMOVUPS      2048(CX), Y2
 	VMULPS       Y2, Y1, Y3
 	VMOVUPS      256(CX), Y4
-	VMOVUPS      2016(CX), Y10
+	VMOVUPS      2080(CX), Y10
 	VMULPS       Y10, Y4, Y11
 	VADDPS       Y11, Y3, Y3
 	VMOVUPS      288(CX), Y11
-	VMOVUPS      2048(CX), Y14
+	VMOVUPS      2112(CX), Y14
 	VMOVUPS      Y0, 576(SP)
 	VMULPS       Y14, Y11, Y0
 	VADDPS       Y0, Y3, Y0
@@ -15045,13 +15332,13 @@ loop:
 	VMULPS       384(CX), Y14, Y6
 	VADDPS       Y6, Y4, Y4
 	VMOVUPS      512(CX), Y6
-	VMOVUPS      2080(CX), Y11
+	VMOVUPS      2144(CX), Y11
 	VMULPS       Y11, Y6, Y6
 	VMOVUPS      544(CX), Y1
-	VMOVUPS      2112(CX), Y14
+	VMOVUPS      2176(CX), Y14
 	VMULPS       Y14, Y1, Y10
 	VADDPS       Y10, Y6, Y6
-	VMOVUPS      2144(CX), Y10
+	VMOVUPS      2208(CX), Y10
 	VMULPS       Y10, Y7, Y2
 	VADDPS       Y2, Y6, Y2
 	VMULPS       Y11, Y1, Y6
@@ -15066,34 +15353,34 @@ loop:
 	VMULPS       672(CX), Y10, Y13
 	VADDPS       Y13, Y6, Y6
 	VMULPS       Y15, Y0, Y13
-	VMULPS       1440(CX), Y3, Y15
+	VMULPS       1504(CX), Y3, Y15
 	VADDPS       Y15, Y13, Y13
 	VMULPS       Y5, Y4, Y15
 	VADDPS       Y15, Y13, Y13
 	VADDPS       Y13, Y12, Y13
-	VMULPS       1504(CX), Y2, Y15
-	VMULPS       1536(CX), Y1, Y5
+	VMULPS       1568(CX), Y2, Y15
+	VMULPS       1600(CX), Y1, Y5
 	VADDPS       Y5, Y15, Y5
-	VMULPS       1568(CX), Y6, Y15
+	VMULPS       1632(CX), Y6, Y15
 	VADDPS       Y15, Y5, Y5
 	VADDPS       Y5, Y13, Y5
-	VMULPS       1696(CX), Y0, Y13
-	VMULPS       1728(CX), Y3, Y15
+	VMULPS       1760(CX), Y0, Y13
+	VMULPS       1792(CX), Y3, Y15
 	VADDPS       Y15, Y13, Y13
-	VMULPS       1760(CX), Y4, Y15
+	VMULPS       1824(CX), Y4, Y15
 	VADDPS       Y15, Y13, Y13
 	VADDPS       Y13, Y12, Y13
 	VMULPS       Y9, Y2, Y15
 	VMOVUPS      Y5, 640(SP)
 	VMULPS       Y8, Y1, Y5
 	VADDPS       Y5, Y15, Y5
-	VMULPS       1856(CX), Y6, Y15
+	VMULPS       1920(CX), Y6, Y15
 	VADDPS       Y15, Y5, Y5
 	VADDPS       Y5, Y13, Y5
-	VMULPS       1984(CX), Y0, Y0
-	VMULPS       2016(CX), Y3, Y3
+	VMULPS       2048(CX), Y0, Y0
+	VMULPS       2080(CX), Y3, Y3
 	VADDPS       Y3, Y0, Y0
-	VMULPS       2048(CX), Y4, Y3
+	VMULPS       2112(CX), Y4, Y3
 	VADDPS       Y3, Y0, Y0
 	VADDPS       Y0, Y12, Y0
 	VMULPS       Y11, Y2, Y2
@@ -15103,14 +15390,14 @@ loop:
 	VADDPS       Y2, Y1, Y1
 	VADDPS       Y1, Y0, Y0
 	VMOVUPS      224(CX), Y1
-	VMOVUPS      2272(CX), Y2
+	VMOVUPS      2336(CX), Y2
 	VMULPS       Y2, Y1, Y3
 	VMOVUPS      256(CX), Y4
-	VMOVUPS      2304(CX), Y6
+	VMOVUPS      2368(CX), Y6
 	VMULPS       Y6, Y4, Y13
 	VADDPS       Y13, Y3, Y3
 	VMOVUPS      288(CX), Y13
-	VMOVUPS      2336(CX), Y15
+	VMOVUPS      2400(CX), Y15
 	VMULPS       Y15, Y13, Y1
 	VADDPS       Y1, Y3, Y1
 	VMULPS       Y2, Y4, Y3
@@ -15126,14 +15413,14 @@ loop:
 	VMULPS       384(CX), Y15, Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      512(CX), Y4
-	VMOVUPS      2368(CX), Y13
+	VMOVUPS      2432(CX), Y13
 	VMULPS       Y13, Y4, Y4
 	VMOVUPS      Y5, 704(SP)
 	VMOVUPS      544(CX), Y5
-	VMOVUPS      2400(CX), Y15
+	VMOVUPS      2464(CX), Y15
 	VMULPS       Y15, Y5, Y6
 	VADDPS       Y6, Y4, Y4
-	VMOVUPS      2432(CX), Y6
+	VMOVUPS      2496(CX), Y6
 	VMULPS       Y6, Y7, Y2
 	VADDPS       Y2, Y4, Y2
 	VMULPS       Y13, Y5, Y4
@@ -15147,52 +15434,52 @@ loop:
 	VADDPS       Y5, Y10, Y5
 	VMULPS       672(CX), Y6, Y10
 	VADDPS       Y10, Y5, Y5
-	VMULPS       1408(CX), Y1, Y10
-	VMULPS       1440(CX), Y0, Y7
+	VMULPS       1472(CX), Y1, Y10
+	VMULPS       1504(CX), Y0, Y7
 	VADDPS       Y7, Y10, Y7
-	VMULPS       1472(CX), Y3, Y10
+	VMULPS       1536(CX), Y3, Y10
 	VADDPS       Y10, Y7, Y7
 	VADDPS       Y7, Y12, Y7
-	VMULPS       1504(CX), Y2, Y10
-	VMULPS       1536(CX), Y4, Y6
+	VMULPS       1568(CX), Y2, Y10
+	VMULPS       1600(CX), Y4, Y6
 	VADDPS       Y6, Y10, Y6
-	VMULPS       1568(CX), Y5, Y10
+	VMULPS       1632(CX), Y5, Y10
 	VADDPS       Y10, Y6, Y6
 	VADDPS       Y6, Y7, Y6
-	VMULPS       1696(CX), Y1, Y7
-	VMULPS       1728(CX), Y0, Y10
+	VMULPS       1760(CX), Y1, Y7
+	VMULPS       1792(CX), Y0, Y10
 	VADDPS       Y10, Y7, Y7
-	VMULPS       1760(CX), Y3, Y10
+	VMULPS       1824(CX), Y3, Y10
 	VADDPS       Y10, Y7, Y7
 	VADDPS       Y7, Y12, Y7
 	VMULPS       Y9, Y2, Y10
 	VMULPS       Y8, Y4, Y8
 	VADDPS       Y8, Y10, Y8
-	VMULPS       1856(CX), Y5, Y10
+	VMULPS       1920(CX), Y5, Y10
 	VADDPS       Y10, Y8, Y8
 	VADDPS       Y8, Y7, Y7
-	VMULPS       1984(CX), Y1, Y8
-	VMULPS       2016(CX), Y0, Y10
+	VMULPS       2048(CX), Y1, Y8
+	VMULPS       2080(CX), Y0, Y10
 	VADDPS       Y10, Y8, Y8
-	VMULPS       2048(CX), Y3, Y10
+	VMULPS       2112(CX), Y3, Y10
 	VADDPS       Y10, Y8, Y8
 	VADDPS       Y8, Y12, Y8
 	VMULPS       Y11, Y2, Y10
 	VMULPS       Y14, Y4, Y14
 	VADDPS       Y14, Y10, Y10
-	VMULPS       2144(CX), Y5, Y14
+	VMULPS       2208(CX), Y5, Y14
 	VADDPS       Y14, Y10, Y10
 	VADDPS       Y10, Y8, Y8
-	VMULPS       2272(CX), Y1, Y1
-	VMULPS       2304(CX), Y0, Y0
+	VMULPS       2336(CX), Y1, Y1
+	VMULPS       2368(CX), Y0, Y0
 	VADDPS       Y0, Y1, Y0
-	VMULPS       2336(CX), Y3, Y1
+	VMULPS       2400(CX), Y3, Y1
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y0, Y12, Y0
 	VMULPS       Y13, Y2, Y1
 	VMULPS       Y15, Y4, Y2
 	VADDPS       Y2, Y1, Y1
-	VMULPS       2432(CX), Y5, Y2
+	VMULPS       2496(CX), Y5, Y2
 	VADDPS       Y2, Y1, Y1
 	VADDPS       Y1, Y0, Y0
 	VMOVUPS      constant0000000000000000<>+0(SB), Y1
@@ -15201,7 +15488,7 @@ loop:
 	VMOVUPS      constant3f8000003f800000<>+0(SB), Y4
 	VDIVPS       Y2, Y4, Y2
 	VBLENDVPS    Y3, Y2, Y1, Y2
-	VMOVUPS      1600(CX), Y3
+	VMOVUPS      1664(CX), Y3
 	VMAXPS       Y1, Y3, Y5
 	VBROADCASTSS 4(AX), Y10
 	VMULPS       Y10, Y5, Y5
@@ -15222,28 +15509,28 @@ loop:
 	VADDPS       Y15, Y12, Y12
 	VMULPS       800(CX), Y13, Y13
 	VADDPS       Y13, Y12, Y12
-	VMOVUPS      1504(CX), Y13
+	VMOVUPS      1568(CX), Y13
 	VMULPS       288(SP), Y13, Y15
-	VMOVUPS      1536(CX), Y13
+	VMOVUPS      1600(CX), Y13
 	VMULPS       256(SP), Y13, Y13
 	VADDPS       Y13, Y15, Y13
-	VMOVUPS      1568(CX), Y15
+	VMOVUPS      1632(CX), Y15
 	VMULPS       224(SP), Y15, Y15
 	VADDPS       Y15, Y13, Y13
-	VMOVUPS      1408(CX), Y15
+	VMOVUPS      1472(CX), Y15
 	VMULPS       192(SP), Y15, Y15
 	VMOVUPS      Y0, 544(SP)
-	VMOVUPS      1440(CX), Y0
+	VMOVUPS      1504(CX), Y0
 	VMULPS       160(SP), Y0, Y0
 	VADDPS       Y0, Y15, Y0
-	VMOVUPS      1472(CX), Y15
+	VMOVUPS      1536(CX), Y15
 	VMULPS       128(SP), Y15, Y15
 	VADDPS       Y15, Y0, Y0
 	VSUBPS       Y0, Y13, Y0
 	VADDPS       Y0, Y12, Y0
 	VADDPS       Y5, Y0, Y0
 	VMULPS       Y0, Y2, Y0
-	VMOVUPS      1664(CX), Y5
+	VMOVUPS      1728(CX), Y5
 	VSUBPS       Y0, Y5, Y0
 	VCMPPS       $0x01, Y3, Y1, Y3
 	VMOVUPS      96(SP), Y13
@@ -15259,7 +15546,7 @@ loop:
 	VCMPPS       $0x01, Y2, Y1, Y15
 	VDIVPS       Y2, Y4, Y2
 	VBLENDVPS    Y15, Y2, Y1, Y2
-	VMOVUPS      1888(CX), Y15
+	VMOVUPS      1952(CX), Y15
 	VMOVUPS      Y3, 576(SP)
 	VMAXPS       Y1, Y15, Y3
 	VMULPS       Y10, Y3, Y3
@@ -15268,26 +15555,26 @@ loop:
 	VMAXPS       Y14, Y5, Y5
 	VADDPS       Y5, Y3, Y3
 	VMULPS       288(SP), Y9, Y5
-	VMOVUPS      1824(CX), Y9
+	VMOVUPS      1888(CX), Y9
 	VMULPS       256(SP), Y9, Y9
 	VADDPS       Y9, Y5, Y5
-	VMOVUPS      1856(CX), Y9
+	VMOVUPS      1920(CX), Y9
 	VMULPS       224(SP), Y9, Y9
 	VADDPS       Y9, Y5, Y5
-	VMOVUPS      1696(CX), Y9
+	VMOVUPS      1760(CX), Y9
 	VMULPS       192(SP), Y9, Y9
 	VMOVUPS      Y0, 800(SP)
-	VMOVUPS      1728(CX), Y0
+	VMOVUPS      1792(CX), Y0
 	VMULPS       160(SP), Y0, Y0
 	VADDPS       Y0, Y9, Y0
-	VMOVUPS      1760(CX), Y9
+	VMOVUPS      1824(CX), Y9
 	VMULPS       128(SP), Y9, Y9
 	VADDPS       Y9, Y0, Y0
 	VSUBPS       Y0, Y5, Y0
 	VADDPS       Y0, Y12, Y0
 	VADDPS       Y3, Y0, Y0
 	VMULPS       Y0, Y2, Y0
-	VMOVUPS      1952(CX), Y3
+	VMOVUPS      2016(CX), Y3
 	VSUBPS       Y0, Y3, Y0
 	VCMPPS       $0x01, Y15, Y1, Y5
 	VBLENDVPS    Y5, Y4, Y13, Y5
@@ -15301,7 +15588,7 @@ loop:
 	VCMPPS       $0x01, Y15, Y1, Y2
 	VDIVPS       Y15, Y4, Y15
 	VBLENDVPS    Y2, Y15, Y1, Y2
-	VMOVUPS      2176(CX), Y15
+	VMOVUPS      2240(CX), Y15
 	VMOVUPS      Y9, 672(SP)
 	VMAXPS       Y1, Y15, Y9
 	VMULPS       Y10, Y9, Y9
@@ -15310,26 +15597,26 @@ loop:
 	VMAXPS       Y14, Y3, Y3
 	VADDPS       Y3, Y9, Y3
 	VMULPS       288(SP), Y11, Y9
-	VMOVUPS      2112(CX), Y11
+	VMOVUPS      2176(CX), Y11
 	VMULPS       256(SP), Y11, Y11
 	VADDPS       Y11, Y9, Y9
-	VMOVUPS      2144(CX), Y11
+	VMOVUPS      2208(CX), Y11
 	VMULPS       224(SP), Y11, Y11
 	VADDPS       Y11, Y9, Y9
-	VMOVUPS      1984(CX), Y11
+	VMOVUPS      2048(CX), Y11
 	VMULPS       192(SP), Y11, Y11
 	VMOVUPS      Y0, 832(SP)
-	VMOVUPS      2016(CX), Y0
+	VMOVUPS      2080(CX), Y0
 	VMULPS       160(SP), Y0, Y0
 	VADDPS       Y0, Y11, Y0
-	VMOVUPS      2048(CX), Y11
+	VMOVUPS      2112(CX), Y11
 	VMULPS       128(SP), Y11, Y11
 	VADDPS       Y11, Y0, Y0
 	VSUBPS       Y0, Y9, Y0
 	VADDPS       Y0, Y12, Y0
 	VADDPS       Y3, Y0, Y0
 	VMULPS       Y0, Y2, Y0
-	VMOVUPS      2240(CX), Y3
+	VMOVUPS      2304(CX), Y3
 	VSUBPS       Y0, Y3, Y0
 	VCMPPS       $0x01, Y15, Y1, Y9
 	VBLENDVPS    Y9, Y4, Y13, Y9
@@ -15343,35 +15630,35 @@ loop:
 	VCMPPS       $0x01, Y15, Y1, Y2
 	VDIVPS       Y15, Y4, Y15
 	VBLENDVPS    Y2, Y15, Y1, Y2
-	VMOVUPS      2464(CX), Y15
+	VMOVUPS      2528(CX), Y15
 	VMAXPS       Y1, Y15, Y3
 	VMULPS       Y10, Y3, Y3
 	VMINPS       Y1, Y15, Y10
 	VMULPS       512(SP), Y10, Y10
 	VMAXPS       Y14, Y10, Y10
 	VADDPS       Y10, Y3, Y3
-	VMOVUPS      2368(CX), Y10
+	VMOVUPS      2432(CX), Y10
 	VMULPS       288(SP), Y10, Y14
-	VMOVUPS      2400(CX), Y10
+	VMOVUPS      2464(CX), Y10
 	VMULPS       256(SP), Y10, Y10
 	VADDPS       Y10, Y14, Y10
-	VMOVUPS      2432(CX), Y14
+	VMOVUPS      2496(CX), Y14
 	VMULPS       224(SP), Y14, Y14
 	VADDPS       Y14, Y10, Y10
-	VMOVUPS      2272(CX), Y14
+	VMOVUPS      2336(CX), Y14
 	VMULPS       192(SP), Y14, Y14
 	VMOVUPS      Y11, 704(SP)
-	VMOVUPS      2304(CX), Y11
+	VMOVUPS      2368(CX), Y11
 	VMULPS       160(SP), Y11, Y11
 	VADDPS       Y11, Y14, Y11
-	VMOVUPS      2336(CX), Y14
+	VMOVUPS      2400(CX), Y14
 	VMULPS       128(SP), Y14, Y14
 	VADDPS       Y14, Y11, Y11
 	VSUBPS       Y11, Y10, Y10
 	VADDPS       Y10, Y12, Y10
 	VADDPS       Y3, Y10, Y3
 	VMULPS       Y3, Y2, Y3
-	VMOVUPS      2528(CX), Y10
+	VMOVUPS      2592(CX), Y10
 	VSUBPS       Y3, Y10, Y3
 	VCMPPS       $0x01, Y15, Y1, Y11
 	VBLENDVPS    Y11, Y4, Y13, Y11
@@ -15382,18 +15669,18 @@ loop:
 	VMULPS       Y8, Y2, Y2
 	VMOVUPS      800(SP), Y8
 	VMAXPS       Y1, Y8, Y11
-	VSUBPS       1664(CX), Y11, Y11
+	VSUBPS       1728(CX), Y11, Y11
 	VMULPS       Y11, Y5, Y12
 	VMOVUPS      832(SP), Y14
 	VSUBPS       Y12, Y14, Y12
 	VMAXPS       Y1, Y12, Y12
-	VSUBPS       1952(CX), Y12, Y12
+	VSUBPS       2016(CX), Y12, Y12
 	VMULPS       Y11, Y9, Y15
 	VSUBPS       Y15, Y0, Y15
 	VMULPS       704(SP), Y12, Y13
 	VSUBPS       Y13, Y15, Y13
 	VMAXPS       Y1, Y13, Y13
-	VSUBPS       2240(CX), Y13, Y13
+	VSUBPS       2304(CX), Y13, Y13
 	VMULPS       Y11, Y6, Y11
 	VSUBPS       Y11, Y3, Y11
 	VMULPS       Y12, Y7, Y15
@@ -15409,7 +15696,7 @@ loop:
 	VMULPS       736(SP), Y11, Y15
 	VSUBPS       Y15, Y12, Y12
 	VMAXPS       Y1, Y12, Y12
-	VSUBPS       1664(CX), Y12, Y12
+	VSUBPS       1728(CX), Y12, Y12
 	VMULPS       672(SP), Y13, Y13
 	VSUBPS       Y13, Y14, Y13
 	VMULPS       608(SP), Y11, Y15
@@ -15417,7 +15704,7 @@ loop:
 	VMULPS       Y12, Y5, Y15
 	VSUBPS       Y15, Y13, Y13
 	VMAXPS       Y1, Y13, Y13
-	VSUBPS       1952(CX), Y13, Y13
+	VSUBPS       2016(CX), Y13, Y13
 	VMULPS       640(SP), Y11, Y11
 	VSUBPS       Y11, Y0, Y11
 	VMULPS       Y12, Y9, Y15
@@ -15425,7 +15712,7 @@ loop:
 	VMULPS       704(SP), Y13, Y15
 	VSUBPS       Y15, Y11, Y11
 	VMAXPS       Y1, Y11, Y11
-	VSUBPS       2240(CX), Y11, Y11
+	VSUBPS       2304(CX), Y11, Y11
 	VMULPS       Y12, Y6, Y12
 	VSUBPS       Y12, Y3, Y12
 	VMULPS       Y13, Y7, Y15
@@ -15441,7 +15728,7 @@ loop:
 	VMULPS       736(SP), Y12, Y13
 	VSUBPS       Y13, Y8, Y8
 	VMAXPS       Y1, Y8, Y8
-	VSUBPS       1664(CX), Y8, Y13
+	VSUBPS       1728(CX), Y8, Y13
 	VMULPS       672(SP), Y11, Y11
 	VSUBPS       Y11, Y14, Y11
 	VMULPS       608(SP), Y12, Y14
@@ -15449,7 +15736,7 @@ loop:
 	VMULPS       Y13, Y5, Y5
 	VSUBPS       Y5, Y11, Y5
 	VMAXPS       Y1, Y5, Y5
-	VSUBPS       1952(CX), Y5, Y11
+	VSUBPS       2016(CX), Y5, Y11
 	VMULPS       640(SP), Y12, Y12
 	VSUBPS       Y12, Y0, Y0
 	VMULPS       Y13, Y9, Y9
@@ -15457,7 +15744,7 @@ loop:
 	VMULPS       704(SP), Y11, Y9
 	VSUBPS       Y9, Y0, Y0
 	VMAXPS       Y1, Y0, Y0
-	VSUBPS       2240(CX), Y0, Y9
+	VSUBPS       2304(CX), Y0, Y9
 	VMULPS       Y13, Y6, Y6
 	VSUBPS       Y6, Y3, Y3
 	VMULPS       Y11, Y7, Y6
@@ -15468,65 +15755,65 @@ loop:
 	VBROADCASTSS 12(AX), Y3
 	VCMPPS       $0x01, 704(CX), Y3, Y3
 	VANDPS       64(SP), Y3, Y6
-	VMOVUPS      1664(CX), Y7
+	VMOVUPS      1728(CX), Y7
 	VBLENDVPS    Y6, Y8, Y7, Y8
 	VSUBPS       Y7, Y8, Y7
-	VMOVUPS      Y8, 1664(CX)
-	VMOVUPS      1952(CX), Y9
+	VMOVUPS      Y8, 1728(CX)
+	VMOVUPS      2016(CX), Y9
 	VBLENDVPS    Y6, Y5, Y9, Y5
 	VSUBPS       Y9, Y5, Y9
-	VMOVUPS      Y5, 1952(CX)
-	VMOVUPS      2240(CX), Y11
+	VMOVUPS      Y5, 2016(CX)
+	VMOVUPS      2304(CX), Y11
 	VBLENDVPS    Y6, Y0, Y11, Y0
 	VSUBPS       Y11, Y0, Y11
-	VMOVUPS      Y0, 2240(CX)
+	VMOVUPS      Y0, 2304(CX)
 	VBLENDVPS    Y6, Y2, Y10, Y2
 	VSUBPS       Y10, Y2, Y6
-	VMOVUPS      Y2, 2528(CX)
-	VMULPS       1408(CX), Y7, Y10
-	VMULPS       1440(CX), Y7, Y12
-	VMULPS       1472(CX), Y7, Y13
-	VMULPS       1504(CX), Y7, Y14
-	VMULPS       1536(CX), Y7, Y15
+	VMOVUPS      Y2, 2592(CX)
+	VMULPS       1472(CX), Y7, Y10
+	VMULPS       1504(CX), Y7, Y12
+	VMULPS       1536(CX), Y7, Y13
+	VMULPS       1568(CX), Y7, Y14
+	VMULPS       1600(CX), Y7, Y15
 	VMOVUPS      Y3, 544(SP)
-	VMULPS       1568(CX), Y7, Y3
+	VMULPS       1632(CX), Y7, Y3
 	VADDPS       Y9, Y7, Y7
-	VMULPS       1696(CX), Y9, Y4
-	VMULPS       1728(CX), Y9, Y1
+	VMULPS       1760(CX), Y9, Y4
+	VMULPS       1792(CX), Y9, Y1
 	VMOVUPS      Y2, 576(SP)
-	VMULPS       1760(CX), Y9, Y2
+	VMULPS       1824(CX), Y9, Y2
 	VADDPS       Y4, Y10, Y4
 	VADDPS       Y1, Y12, Y1
 	VADDPS       Y2, Y13, Y2
-	VMULPS       1792(CX), Y9, Y10
-	VMULPS       1824(CX), Y9, Y12
-	VMULPS       1856(CX), Y9, Y9
+	VMULPS       1856(CX), Y9, Y10
+	VMULPS       1888(CX), Y9, Y12
+	VMULPS       1920(CX), Y9, Y9
 	VADDPS       Y10, Y14, Y10
 	VADDPS       Y12, Y15, Y12
 	VADDPS       Y9, Y3, Y3
 	VADDPS       Y11, Y7, Y7
-	VMULPS       1984(CX), Y11, Y9
-	VMULPS       2016(CX), Y11, Y13
-	VMULPS       2048(CX), Y11, Y14
+	VMULPS       2048(CX), Y11, Y9
+	VMULPS       2080(CX), Y11, Y13
+	VMULPS       2112(CX), Y11, Y14
 	VADDPS       Y9, Y4, Y4
 	VADDPS       Y13, Y1, Y1
 	VADDPS       Y14, Y2, Y2
-	VMULPS       2080(CX), Y11, Y9
-	VMULPS       2112(CX), Y11, Y13
-	VMULPS       2144(CX), Y11, Y11
+	VMULPS       2144(CX), Y11, Y9
+	VMULPS       2176(CX), Y11, Y13
+	VMULPS       2208(CX), Y11, Y11
 	VADDPS       Y9, Y10, Y9
 	VADDPS       Y13, Y12, Y10
 	VADDPS       Y11, Y3, Y3
 	VADDPS       Y6, Y7, Y7
-	VMULPS       2272(CX), Y6, Y11
-	VMULPS       2304(CX), Y6, Y12
-	VMULPS       2336(CX), Y6, Y13
+	VMULPS       2336(CX), Y6, Y11
+	VMULPS       2368(CX), Y6, Y12
+	VMULPS       2400(CX), Y6, Y13
 	VADDPS       Y11, Y4, Y4
 	VADDPS       Y12, Y1, Y1
 	VADDPS       Y13, Y2, Y2
-	VMULPS       2368(CX), Y6, Y11
-	VMULPS       2400(CX), Y6, Y12
-	VMULPS       2432(CX), Y6, Y6
+	VMULPS       2432(CX), Y6, Y11
+	VMULPS       2464(CX), Y6, Y12
+	VMULPS       2496(CX), Y6, Y6
 	VADDPS       Y11, Y9, Y9
 	VADDPS       Y12, Y10, Y10
 	VADDPS       Y6, Y3, Y3
@@ -15599,16 +15886,16 @@ loop:
 	VADDPS       448(SP), Y4, Y4
 	VADDPS       384(SP), Y9, Y9
 	VADDPS       352(SP), Y7, Y7
-	VMULPS       1632(CX), Y8, Y10
+	VMULPS       1696(CX), Y8, Y10
 	VMOVUPS      Y5, 640(SP)
-	VMULPS       1920(CX), Y5, Y5
+	VMULPS       1984(CX), Y5, Y5
 	VADDPS       Y5, Y10, Y5
-	VMULPS       2208(CX), Y0, Y10
+	VMULPS       2272(CX), Y0, Y10
 	VADDPS       Y10, Y5, Y5
 	VMOVUPS      576(SP), Y10
-	VMULPS       2496(CX), Y10, Y10
+	VMULPS       2560(CX), Y10, Y10
 	VADDPS       Y10, Y5, Y5
-	VMULPS       864(CX), Y5, Y5
+	VMULPS       928(CX), Y5, Y5
 	VMOVUPS      224(CX), Y10
 	VMOVUPS      Y0, 704(SP)
 	VMOVUPS      736(CX), Y0
@@ -15662,7 +15949,7 @@ loop:
 	VADDPS       Y9, Y15, Y9
 	VMULPS       Y4, Y10, Y4
 	VADDPS       Y4, Y9, Y4
-	VMOVUPS      2560(CX), Y9
+	VMOVUPS      2624(CX), Y9
 	VMULPS       512(SP), Y9, Y9
 	VADDPS       Y9, Y4, Y4
 	VADDPS       Y12, Y2, Y9
@@ -15679,7 +15966,7 @@ loop:
 	VDIVPS       Y1, Y10, Y1
 	VBLENDVPS    Y15, Y1, Y9, Y1
 	VMULPS       Y1, Y4, Y1
-	VMOVUPS      2592(CX), Y4
+	VMOVUPS      2656(CX), Y4
 	VSUBPS       Y1, Y4, Y1
 	VMULPS       96(SP), Y1, Y1
 	VMINPS       Y5, Y1, Y1
@@ -15688,7 +15975,7 @@ loop:
 	VMOVUPS      544(SP), Y5
 	VBLENDVPS    Y5, Y1, Y4, Y1
 	VSUBPS       Y4, Y1, Y4
-	VMOVUPS      Y1, 2592(CX)
+	VMOVUPS      Y1, 2656(CX)
 	VMULPS       Y4, Y2, Y1
 	VMULPS       Y4, Y7, Y2
 	VMULPS       Y4, Y11, Y7
@@ -15704,12 +15991,12 @@ loop:
 	VADDPS       Y9, Y14, Y6
 	VADDPS       Y11, Y3, Y3
 	VADDPS       672(SP), Y4, Y4
-	VMOVUPS      1056(CX), Y9
+	VMOVUPS      1120(CX), Y9
 	VMULPS       Y9, Y3, Y11
-	VMOVUPS      1024(CX), Y12
+	VMOVUPS      1088(CX), Y12
 	VMULPS       Y12, Y4, Y13
 	VSUBPS       Y13, Y11, Y11
-	VMOVUPS      992(CX), Y13
+	VMOVUPS      1056(CX), Y13
 	VMULPS       Y13, Y4, Y14
 	VMULPS       Y9, Y6, Y15
 	VSUBPS       Y15, Y14, Y14
@@ -15717,14 +16004,14 @@ loop:
 	VMOVUPS      Y4, 480(SP)
 	VMULPS       Y13, Y3, Y4
 	VSUBPS       Y4, Y15, Y4
-	VMOVUPS      960(CX), Y15
+	VMOVUPS      1024(CX), Y15
 	VMOVUPS      Y3, 416(SP)
 	VMULPS       Y15, Y2, Y3
 	VMOVUPS      Y6, 320(SP)
-	VMOVUPS      928(CX), Y6
+	VMOVUPS      992(CX), Y6
 	VMULPS       Y6, Y7, Y13
 	VSUBPS       Y13, Y3, Y3
-	VMOVUPS      896(CX), Y13
+	VMOVUPS      960(CX), Y13
 	VMOVUPS      Y7, 448(SP)
 	VMULPS       Y13, Y7, Y7
 	VMULPS       Y15, Y1, Y9
@@ -15743,9 +16030,9 @@ loop:
 	VMOVUPS      Y1, 352(SP)
 	VMOVUPS      160(SP), Y1
 	VSUBPS       192(SP), Y1, Y12
-	VADDPS       1120(CX), Y9, Y9
-	VADDPS       1152(CX), Y14, Y14
-	VADDPS       1184(CX), Y12, Y12
+	VADDPS       1184(CX), Y9, Y9
+	VADDPS       1216(CX), Y14, Y14
+	VADDPS       1248(CX), Y12, Y12
 	VADDPS       Y3, Y9, Y3
 	VADDPS       Y7, Y14, Y7
 	VADDPS       Y2, Y12, Y2
@@ -15761,23 +16048,23 @@ loop:
 	VSUBPS       Y0, Y3, Y0
 	VSUBPS       Y8, Y7, Y3
 	VSUBPS       Y9, Y2, Y2
-	VMOVUPS      1216(CX), Y7
+	VMOVUPS      1280(CX), Y7
 	VMOVUPS      512(SP), Y8
 	VMULPS       Y8, Y7, Y7
-	VMULPS       1248(CX), Y8, Y9
-	VMULPS       1280(CX), Y8, Y8
+	VMULPS       1312(CX), Y8, Y9
+	VMULPS       1344(CX), Y8, Y8
 	VADDPS       Y7, Y0, Y0
 	VADDPS       Y9, Y3, Y3
 	VADDPS       Y8, Y2, Y2
-	VMOVUPS      1088(CX), Y7
+	VMOVUPS      1152(CX), Y7
 	VMULPS       Y7, Y0, Y0
 	VMULPS       Y7, Y3, Y3
 	VMULPS       Y7, Y2, Y2
-	VMOVUPS      1312(CX), Y7
+	VMOVUPS      1376(CX), Y7
 	VSUBPS       Y0, Y7, Y0
-	VMOVUPS      1344(CX), Y8
+	VMOVUPS      1408(CX), Y8
 	VSUBPS       Y3, Y8, Y3
-	VMOVUPS      1376(CX), Y9
+	VMOVUPS      1440(CX), Y9
 	VSUBPS       Y2, Y9, Y2
 	VMOVUPS      96(SP), Y12
 	VMULPS       Y12, Y0, Y0
@@ -15787,7 +16074,7 @@ loop:
 	VADDPS       640(SP), Y12, Y12
 	VADDPS       704(SP), Y12, Y12
 	VADDPS       576(SP), Y12, Y12
-	VMULPS       864(CX), Y12, Y12
+	VMULPS       928(CX), Y12, Y12
 	VMULPS       Y0, Y0, Y14
 	VMULPS       Y3, Y3, Y13
 	VADDPS       Y13, Y14, Y13
@@ -15804,11 +16091,11 @@ loop:
 	VBLENDVPS    Y5, Y3, Y8, Y3
 	VBLENDVPS    Y5, Y2, Y9, Y2
 	VSUBPS       Y7, Y0, Y5
-	VMOVUPS      Y0, 1312(CX)
+	VMOVUPS      Y0, 1376(CX)
 	VSUBPS       Y8, Y3, Y0
-	VMOVUPS      Y3, 1344(CX)
+	VMOVUPS      Y3, 1408(CX)
 	VSUBPS       Y9, Y2, Y3
-	VMOVUPS      Y2, 1376(CX)
+	VMOVUPS      Y2, 1440(CX)
 	VMULPS       128(CX), Y5, Y2
 	VMULPS       160(CX), Y0, Y7
 	VMULPS       192(CX), Y3, Y8
@@ -15828,19 +16115,19 @@ loop:
 	VMULPS       Y0, Y15, Y11
 	VSUBPS       Y11, Y10, Y10
 	VMULPS       Y5, Y15, Y11
-	VMOVUPS      896(CX), Y12
+	VMOVUPS      960(CX), Y12
 	VMULPS       Y12, Y3, Y13
 	VSUBPS       Y13, Y11, Y11
 	VMULPS       Y0, Y12, Y12
 	VMULPS       Y5, Y6, Y6
 	VSUBPS       Y6, Y12, Y6
-	VMOVUPS      1024(CX), Y12
+	VMOVUPS      1088(CX), Y12
 	VMULPS       Y12, Y3, Y13
-	VMOVUPS      1056(CX), Y14
+	VMOVUPS      1120(CX), Y14
 	VMULPS       Y14, Y0, Y15
 	VSUBPS       Y15, Y13, Y13
 	VMULPS       Y5, Y14, Y14
-	VMOVUPS      992(CX), Y15
+	VMOVUPS      1056(CX), Y15
 	VMULPS       Y15, Y3, Y3
 	VSUBPS       Y3, Y14, Y3
 	VMULPS       Y0, Y15, Y0
@@ -16053,7 +16340,7 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
-	ADDQ         $0x00000a40, CX
+	ADDQ         $0x00000a80, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
 	JG           loop
@@ -16062,7 +16349,7 @@ loop:
 
 // func patchRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 // Requires: AVX, CMOV
-TEXT ·patchRelaxAVX2(SB), $896-32
+TEXT ·patchRelaxAVX2(SB), $960-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
 	MOVQ bodies+16(FP), DX
@@ -16174,86 +16461,86 @@ loop:
 	VADDPS       Y7, Y3, Y3
 	VMULPS       800(CX), Y0, Y7
 	VADDPS       Y7, Y3, Y3
-	VMULPS       1504(CX), Y15, Y7
-	VMULPS       1536(CX), Y10, Y12
+	VMULPS       1568(CX), Y15, Y7
+	VMULPS       1600(CX), Y10, Y12
 	VADDPS       Y12, Y7, Y7
-	VMULPS       1568(CX), Y5, Y12
+	VMULPS       1632(CX), Y5, Y12
 	VADDPS       Y12, Y7, Y7
-	VMULPS       1408(CX), Y9, Y12
-	VMULPS       1440(CX), Y4, Y14
+	VMULPS       1472(CX), Y9, Y12
+	VMULPS       1504(CX), Y4, Y14
 	VADDPS       Y14, Y12, Y12
-	VMULPS       1472(CX), Y1, Y14
+	VMULPS       1536(CX), Y1, Y14
 	VADDPS       Y14, Y12, Y12
 	VSUBPS       Y12, Y7, Y7
 	VADDPS       Y7, Y3, Y7
-	VMOVUPS      1600(CX), Y12
+	VMOVUPS      1664(CX), Y12
 	VADDPS       Y12, Y7, Y7
 	VBLENDVPS    Y13, Y12, Y7, Y7
-	VMOVUPS      Y7, 1600(CX)
-	VMULPS       1792(CX), Y15, Y12
-	VMULPS       1824(CX), Y10, Y14
+	VMOVUPS      Y7, 1664(CX)
+	VMULPS       1856(CX), Y15, Y12
+	VMULPS       1888(CX), Y10, Y14
 	VADDPS       Y14, Y12, Y12
-	VMULPS       1856(CX), Y5, Y14
+	VMULPS       1920(CX), Y5, Y14
 	VADDPS       Y14, Y12, Y12
-	VMULPS       1696(CX), Y9, Y14
-	VMULPS       1728(CX), Y4, Y11
+	VMULPS       1760(CX), Y9, Y14
+	VMULPS       1792(CX), Y4, Y11
 	VADDPS       Y11, Y14, Y11
-	VMULPS       1760(CX), Y1, Y14
+	VMULPS       1824(CX), Y1, Y14
 	VADDPS       Y14, Y11, Y11
 	VSUBPS       Y11, Y12, Y11
 	VADDPS       Y11, Y3, Y11
-	VMOVUPS      1888(CX), Y12
+	VMOVUPS      1952(CX), Y12
 	VADDPS       Y12, Y11, Y11
 	VBLENDVPS    Y13, Y12, Y11, Y11
-	VMOVUPS      Y11, 1888(CX)
-	VMULPS       2080(CX), Y15, Y12
-	VMULPS       2112(CX), Y10, Y14
+	VMOVUPS      Y11, 1952(CX)
+	VMULPS       2144(CX), Y15, Y12
+	VMULPS       2176(CX), Y10, Y14
 	VADDPS       Y14, Y12, Y12
-	VMULPS       2144(CX), Y5, Y14
+	VMULPS       2208(CX), Y5, Y14
 	VADDPS       Y14, Y12, Y12
-	VMULPS       1984(CX), Y9, Y14
+	VMULPS       2048(CX), Y9, Y14
 	VMOVUPS      Y11, 64(SP)
-	VMULPS       2016(CX), Y4, Y11
+	VMULPS       2080(CX), Y4, Y11
 	VADDPS       Y11, Y14, Y11
-	VMULPS       2048(CX), Y1, Y14
+	VMULPS       2112(CX), Y1, Y14
 	VADDPS       Y14, Y11, Y11
 	VSUBPS       Y11, Y12, Y11
 	VADDPS       Y11, Y3, Y11
-	VMOVUPS      2176(CX), Y12
+	VMOVUPS      2240(CX), Y12
 	VADDPS       Y12, Y11, Y11
 	VBLENDVPS    Y13, Y12, Y11, Y11
-	VMOVUPS      Y11, 2176(CX)
-	VMULPS       2368(CX), Y15, Y12
-	VMULPS       2400(CX), Y10, Y14
+	VMOVUPS      Y11, 2240(CX)
+	VMULPS       2432(CX), Y15, Y12
+	VMULPS       2464(CX), Y10, Y14
 	VADDPS       Y14, Y12, Y12
-	VMULPS       2432(CX), Y5, Y14
+	VMULPS       2496(CX), Y5, Y14
 	VADDPS       Y14, Y12, Y12
-	VMULPS       2272(CX), Y9, Y14
+	VMULPS       2336(CX), Y9, Y14
 	VMOVUPS      Y11, 96(SP)
-	VMULPS       2304(CX), Y4, Y11
+	VMULPS       2368(CX), Y4, Y11
 	VADDPS       Y11, Y14, Y11
-	VMULPS       2336(CX), Y1, Y14
+	VMULPS       2400(CX), Y1, Y14
 	VADDPS       Y14, Y11, Y11
 	VSUBPS       Y11, Y12, Y11
 	VADDPS       Y11, Y3, Y3
-	VMOVUPS      2464(CX), Y11
+	VMOVUPS      2528(CX), Y11
 	VADDPS       Y11, Y3, Y3
 	VBLENDVPS    Y13, Y11, Y3, Y3
-	VMOVUPS      Y3, 2464(CX)
-	VMOVUPS      1120(CX), Y11
+	VMOVUPS      Y3, 2528(CX)
+	VMOVUPS      1184(CX), Y11
 	VBROADCASTSS (AX), Y12
 	VMULPS       Y12, Y11, Y14
-	VMULPS       1152(CX), Y12, Y11
-	VMULPS       1184(CX), Y12, Y12
+	VMULPS       1216(CX), Y12, Y11
+	VMULPS       1248(CX), Y12, Y12
 	VMOVUPS      Y3, 128(SP)
-	VMOVUPS      1056(CX), Y3
+	VMOVUPS      1120(CX), Y3
 	VMOVUPS      Y7, 160(SP)
 	VMULPS       Y3, Y10, Y7
-	VMOVUPS      1024(CX), Y8
+	VMOVUPS      1088(CX), Y8
 	VMOVUPS      Y13, 192(SP)
 	VMULPS       Y8, Y5, Y13
 	VSUBPS       Y13, Y7, Y7
-	VMOVUPS      992(CX), Y13
+	VMOVUPS      1056(CX), Y13
 	VMOVUPS      Y5, 224(SP)
 	VMULPS       Y13, Y5, Y5
 	VMULPS       Y3, Y15, Y3
@@ -16261,14 +16548,14 @@ loop:
 	VMULPS       Y8, Y15, Y5
 	VMULPS       Y13, Y10, Y13
 	VSUBPS       Y13, Y5, Y5
-	VMOVUPS      960(CX), Y13
+	VMOVUPS      1024(CX), Y13
 	VMULPS       Y13, Y4, Y8
 	VMOVUPS      Y10, 256(SP)
-	VMOVUPS      928(CX), Y10
+	VMOVUPS      992(CX), Y10
 	VMOVUPS      Y15, 288(SP)
 	VMULPS       Y10, Y1, Y15
 	VSUBPS       Y15, Y8, Y8
-	VMOVUPS      896(CX), Y15
+	VMOVUPS      960(CX), Y15
 	VMOVUPS      Y1, 320(SP)
 	VMULPS       Y15, Y1, Y1
 	VMULPS       Y13, Y9, Y13
@@ -16299,11 +16586,11 @@ loop:
 	VSUBPS       Y8, Y5, Y5
 	VSUBPS       Y11, Y1, Y1
 	VSUBPS       Y3, Y0, Y0
-	VMOVUPS      1216(CX), Y3
+	VMOVUPS      1280(CX), Y3
 	VADDPS       Y3, Y5, Y5
-	VMOVUPS      1248(CX), Y8
+	VMOVUPS      1312(CX), Y8
 	VADDPS       Y8, Y1, Y1
-	VMOVUPS      1280(CX), Y11
+	VMOVUPS      1344(CX), Y11
 	VADDPS       Y11, Y0, Y0
 	VMOVUPS      192(SP), Y12
 	VBLENDVPS    Y12, Y3, Y5, Y3
@@ -16320,7 +16607,7 @@ loop:
 	VADDPS       Y4, Y5, Y4
 	VMULPS       Y8, Y7, Y5
 	VADDPS       Y5, Y4, Y4
-	VMOVUPS      2560(CX), Y5
+	VMOVUPS      2624(CX), Y5
 	VADDPS       Y5, Y4, Y4
 	VBLENDVPS    Y12, Y5, Y4, Y4
 	MOVL         (CX), DI
@@ -16437,17 +16724,17 @@ loop:
 	VMULPS       Y7, Y13, Y13
 	VADDPS       Y13, Y12, Y12
 	VMOVUPS      224(CX), Y13
-	VMOVUPS      1408(CX), Y15
+	VMOVUPS      1472(CX), Y15
 	VMULPS       Y15, Y13, Y11
 	VMOVUPS      Y8, 416(SP)
 	VMOVUPS      256(CX), Y8
 	VMOVUPS      Y0, 448(SP)
-	VMOVUPS      1440(CX), Y0
+	VMOVUPS      1504(CX), Y0
 	VMOVUPS      Y1, 480(SP)
 	VMULPS       Y0, Y8, Y1
 	VADDPS       Y1, Y11, Y1
 	VMOVUPS      288(CX), Y11
-	VMOVUPS      1472(CX), Y7
+	VMOVUPS      1536(CX), Y7
 	VMULPS       Y7, Y11, Y6
 	VADDPS       Y6, Y1, Y1
 	VMULPS       Y15, Y8, Y6
@@ -16465,17 +16752,17 @@ loop:
 	VADDPS       Y5, Y3, Y3
 	VMOVUPS      512(CX), Y5
 	VMOVUPS      Y9, 576(SP)
-	VMOVUPS      1504(CX), Y9
+	VMOVUPS      1568(CX), Y9
 	VMOVUPS      Y10, 608(SP)
 	VMULPS       Y9, Y5, Y10
 	VMOVUPS      Y4, 640(SP)
 	VMOVUPS      544(CX), Y4
 	VMOVUPS      Y14, 672(SP)
-	VMOVUPS      1536(CX), Y14
+	VMOVUPS      1600(CX), Y14
 	VMULPS       Y14, Y4, Y5
 	VADDPS       Y5, Y10, Y5
 	VMOVUPS      576(CX), Y10
-	VMOVUPS      1568(CX), Y6
+	VMOVUPS      1632(CX), Y6
 	VMULPS       Y6, Y10, Y11
 	VADDPS       Y11, Y5, Y5
 	VMULPS       Y9, Y4, Y11
@@ -16501,14 +16788,14 @@ loop:
 	VMULPS       Y6, Y8, Y3
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VMOVUPS      1696(CX), Y2
+	VMOVUPS      1760(CX), Y2
 	VMULPS       Y2, Y13, Y3
 	VMOVUPS      256(CX), Y4
-	VMOVUPS      1728(CX), Y5
+	VMOVUPS      1792(CX), Y5
 	VMULPS       Y5, Y4, Y8
 	VADDPS       Y8, Y3, Y3
 	VMOVUPS      288(CX), Y8
-	VMOVUPS      1760(CX), Y11
+	VMOVUPS      1824(CX), Y11
 	VMOVUPS      Y1, 704(SP)
 	VMULPS       Y11, Y8, Y1
 	VADDPS       Y1, Y3, Y1
@@ -16524,13 +16811,13 @@ loop:
 	VMULPS       384(CX), Y11, Y13
 	VADDPS       Y13, Y4, Y4
 	VMOVUPS      512(CX), Y13
-	VMOVUPS      1792(CX), Y8
+	VMOVUPS      1856(CX), Y8
 	VMULPS       Y8, Y13, Y13
 	VMOVUPS      544(CX), Y11
-	VMOVUPS      1824(CX), Y5
+	VMOVUPS      1888(CX), Y5
 	VMULPS       Y5, Y11, Y2
 	VADDPS       Y2, Y13, Y2
-	VMOVUPS      1856(CX), Y13
+	VMOVUPS      1920(CX), Y13
 	VMULPS       Y13, Y10, Y6
 	VADDPS       Y6, Y2, Y2
 	VMULPS       Y8, Y11, Y6
@@ -16551,15 +16838,15 @@ loop:
 	VADDPS       Y14, Y0, Y0
 	VADDPS       Y0, Y12, Y0
 	VMULPS       Y9, Y2, Y14
-	VMULPS       1536(CX), Y6, Y9
+	VMULPS       1600(CX), Y6, Y9
 	VADDPS       Y9, Y14, Y9
-	VMULPS       1568(CX), Y11, Y14
+	VMULPS       1632(CX), Y11, Y14
 	VADDPS       Y14, Y9, Y9
 	VADDPS       Y9, Y0, Y0
-	VMULPS       1696(CX), Y1, Y1
-	VMULPS       1728(CX), Y3, Y3
+	VMULPS       1760(CX), Y1, Y1
+	VMULPS       1792(CX), Y3, Y3
 	VADDPS       Y3, Y1, Y1
-	VMULPS       1760(CX), Y4, Y3
+	VMULPS       1824(CX), Y4, Y3
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y1, Y12, Y1
 	VMULPS       Y8, Y2, Y2
@@ -16569,14 +16856,14 @@ loop:
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y1, Y1
 	VMOVUPS      224(CX), Y2
-	VMOVUPS      1984(CX), Y3
+	VMOVUPS      2048(CX), Y3
 	VMULPS       Y3, Y2, Y4
 	VMOVUPS      256(CX), Y6
-	VMOVUPS      2016(CX), Y9
+	VMOVUPS      2080(CX), Y9
 	VMULPS       Y9, Y6, Y11
 	VADDPS       Y11, Y4, Y4
 	VMOVUPS      288(CX), Y11
-	VMOVUPS      2048(CX), Y14
+	VMOVUPS      2112(CX), Y14
 	VMOVUPS      Y1, 736(SP)
 	VMULPS       Y14, Y11, Y1
 	VADDPS       Y1, Y4, Y1
@@ -16593,13 +16880,13 @@ loop:
 	VMULPS       384(CX), Y14, Y6
 	VADDPS       Y6, Y4, Y4
 	VMOVUPS      512(CX), Y6
-	VMOVUPS      2080(CX), Y11
+	VMOVUPS      2144(CX), Y11
 	VMULPS       Y11, Y6, Y6
 	VMOVUPS      544(CX), Y2
-	VMOVUPS      2112(CX), Y14
+	VMOVUPS      2176(CX), Y14
 	VMULPS       Y14, Y2, Y9
 	VADDPS       Y9, Y6, Y6
-	VMOVUPS      2144(CX), Y9
+	VMOVUPS      2208(CX), Y9
 	VMULPS       Y9, Y10, Y3
 	VADDPS       Y3, Y6, Y3
 	VMULPS       Y11, Y2, Y6
@@ -16614,34 +16901,34 @@ loop:
 	VMULPS       672(CX), Y9, Y13
 	VADDPS       Y13, Y6, Y6
 	VMULPS       Y15, Y1, Y13
-	VMULPS       1440(CX), Y0, Y15
+	VMULPS       1504(CX), Y0, Y15
 	VADDPS       Y15, Y13, Y13
 	VMULPS       Y7, Y4, Y15
 	VADDPS       Y15, Y13, Y13
 	VADDPS       Y13, Y12, Y13
-	VMULPS       1504(CX), Y3, Y15
-	VMULPS       1536(CX), Y2, Y7
+	VMULPS       1568(CX), Y3, Y15
+	VMULPS       1600(CX), Y2, Y7
 	VADDPS       Y7, Y15, Y7
-	VMULPS       1568(CX), Y6, Y15
+	VMULPS       1632(CX), Y6, Y15
 	VADDPS       Y15, Y7, Y7
 	VADDPS       Y7, Y13, Y7
-	VMULPS       1696(CX), Y1, Y13
-	VMULPS       1728(CX), Y0, Y15
+	VMULPS       1760(CX), Y1, Y13
+	VMULPS       1792(CX), Y0, Y15
 	VADDPS       Y15, Y13, Y13
-	VMULPS       1760(CX), Y4, Y15
+	VMULPS       1824(CX), Y4, Y15
 	VADDPS       Y15, Y13, Y13
 	VADDPS       Y13, Y12, Y13
 	VMULPS       Y8, Y3, Y15
 	VMOVUPS      Y7, 800(SP)
 	VMULPS       Y5, Y2, Y7
 	VADDPS       Y7, Y15, Y7
-	VMULPS       1856(CX), Y6, Y15
+	VMULPS       1920(CX), Y6, Y15
 	VADDPS       Y15, Y7, Y7
 	VADDPS       Y7, Y13, Y7
-	VMULPS       1984(CX), Y1, Y1
-	VMULPS       2016(CX), Y0, Y0
+	VMULPS       2048(CX), Y1, Y1
+	VMULPS       2080(CX), Y0, Y0
 	VADDPS       Y0, Y1, Y0
-	VMULPS       2048(CX), Y4, Y1
+	VMULPS       2112(CX), Y4, Y1
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y0, Y12, Y0
 	VMULPS       Y11, Y3, Y1
@@ -16651,14 +16938,14 @@ loop:
 	VADDPS       Y2, Y1, Y1
 	VADDPS       Y1, Y0, Y0
 	VMOVUPS      224(CX), Y1
-	VMOVUPS      2272(CX), Y2
+	VMOVUPS      2336(CX), Y2
 	VMULPS       Y2, Y1, Y3
 	VMOVUPS      256(CX), Y4
-	VMOVUPS      2304(CX), Y6
+	VMOVUPS      2368(CX), Y6
 	VMULPS       Y6, Y4, Y13
 	VADDPS       Y13, Y3, Y3
 	VMOVUPS      288(CX), Y13
-	VMOVUPS      2336(CX), Y15
+	VMOVUPS      2400(CX), Y15
 	VMULPS       Y15, Y13, Y1
 	VADDPS       Y1, Y3, Y1
 	VMULPS       Y2, Y4, Y3
@@ -16674,14 +16961,14 @@ loop:
 	VMULPS       384(CX), Y15, Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      512(CX), Y4
-	VMOVUPS      2368(CX), Y13
+	VMOVUPS      2432(CX), Y13
 	VMULPS       Y13, Y4, Y4
 	VMOVUPS      Y7, 864(SP)
 	VMOVUPS      544(CX), Y7
-	VMOVUPS      2400(CX), Y15
+	VMOVUPS      2464(CX), Y15
 	VMULPS       Y15, Y7, Y6
 	VADDPS       Y6, Y4, Y4
-	VMOVUPS      2432(CX), Y6
+	VMOVUPS      2496(CX), Y6
 	VMULPS       Y6, Y10, Y2
 	VADDPS       Y2, Y4, Y2
 	VMULPS       Y13, Y7, Y4
@@ -16695,52 +16982,52 @@ loop:
 	VADDPS       Y7, Y9, Y7
 	VMULPS       672(CX), Y6, Y9
 	VADDPS       Y9, Y7, Y7
-	VMULPS       1408(CX), Y1, Y9
-	VMULPS       1440(CX), Y0, Y10
+	VMULPS       1472(CX), Y1, Y9
+	VMULPS       1504(CX), Y0, Y10
 	VADDPS       Y10, Y9, Y9
-	VMULPS       1472(CX), Y3, Y10
+	VMULPS       1536(CX), Y3, Y10
 	VADDPS       Y10, Y9, Y9
 	VADDPS       Y9, Y12, Y9
-	VMULPS       1504(CX), Y2, Y10
-	VMULPS       1536(CX), Y4, Y6
+	VMULPS       1568(CX), Y2, Y10
+	VMULPS       1600(CX), Y4, Y6
 	VADDPS       Y6, Y10, Y6
-	VMULPS       1568(CX), Y7, Y10
+	VMULPS       1632(CX), Y7, Y10
 	VADDPS       Y10, Y6, Y6
 	VADDPS       Y6, Y9, Y6
-	VMULPS       1696(CX), Y1, Y9
-	VMULPS       1728(CX), Y0, Y10
+	VMULPS       1760(CX), Y1, Y9
+	VMULPS       1792(CX), Y0, Y10
 	VADDPS       Y10, Y9, Y9
-	VMULPS       1760(CX), Y3, Y10
+	VMULPS       1824(CX), Y3, Y10
 	VADDPS       Y10, Y9, Y9
 	VADDPS       Y9, Y12, Y9
 	VMULPS       Y8, Y2, Y10
 	VMULPS       Y5, Y4, Y5
 	VADDPS       Y5, Y10, Y5
-	VMULPS       1856(CX), Y7, Y10
+	VMULPS       1920(CX), Y7, Y10
 	VADDPS       Y10, Y5, Y5
 	VADDPS       Y5, Y9, Y5
-	VMULPS       1984(CX), Y1, Y9
-	VMULPS       2016(CX), Y0, Y10
+	VMULPS       2048(CX), Y1, Y9
+	VMULPS       2080(CX), Y0, Y10
 	VADDPS       Y10, Y9, Y9
-	VMULPS       2048(CX), Y3, Y10
+	VMULPS       2112(CX), Y3, Y10
 	VADDPS       Y10, Y9, Y9
 	VADDPS       Y9, Y12, Y9
 	VMULPS       Y11, Y2, Y10
 	VMULPS       Y14, Y4, Y14
 	VADDPS       Y14, Y10, Y10
-	VMULPS       2144(CX), Y7, Y14
+	VMULPS       2208(CX), Y7, Y14
 	VADDPS       Y14, Y10, Y10
 	VADDPS       Y10, Y9, Y9
-	VMULPS       2272(CX), Y1, Y1
-	VMULPS       2304(CX), Y0, Y0
+	VMULPS       2336(CX), Y1, Y1
+	VMULPS       2368(CX), Y0, Y0
 	VADDPS       Y0, Y1, Y0
-	VMULPS       2336(CX), Y3, Y1
+	VMULPS       2400(CX), Y3, Y1
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y0, Y12, Y0
 	VMULPS       Y13, Y2, Y1
 	VMULPS       Y15, Y4, Y2
 	VADDPS       Y2, Y1, Y1
-	VMULPS       2432(CX), Y7, Y2
+	VMULPS       2496(CX), Y7, Y2
 	VADDPS       Y2, Y1, Y1
 	VADDPS       Y1, Y0, Y0
 	VMOVUPS      constant0000000000000000<>+0(SB), Y1
@@ -16753,309 +17040,309 @@ loop:
 	VMAXPS       Y1, Y3, Y7
 	VBROADCASTSS 4(AX), Y10
 	VMULPS       Y10, Y7, Y7
-	VCMPPS       $0x01, Y3, Y1, Y3
-	VCMPPS       $0x01, 1664(CX), Y1, Y12
-	VMOVUPS      constant501502f9501502f9<>+0(SB), Y14
-	VBLENDVPS    Y12, Y7, Y14, Y12
-	VBLENDVPS    Y3, Y12, Y7, Y3
-	VMOVUPS      640(SP), Y7
-	VSUBPS       672(SP), Y7, Y12
-	VMOVUPS      608(SP), Y7
-	VSUBPS       576(SP), Y7, Y7
+	VCMPPS       $0x01, Y3, Y1, Y12
+	VCMPPS       $0x01, 1728(CX), Y1, Y14
+	VMOVUPS      constant501502f9501502f9<>+0(SB), Y3
+	VBLENDVPS    Y14, Y7, Y3, Y14
+	VBLENDVPS    Y12, Y14, Y7, Y7
+	VMOVUPS      640(SP), Y12
+	VSUBPS       672(SP), Y12, Y14
+	VMOVUPS      608(SP), Y12
+	VSUBPS       576(SP), Y12, Y12
 	VMOVUPS      512(SP), Y15
 	VSUBPS       544(SP), Y15, Y15
-	VMULPS       736(CX), Y12, Y12
-	VMULPS       768(CX), Y7, Y7
-	VADDPS       Y7, Y12, Y7
-	VMULPS       800(CX), Y15, Y12
-	VADDPS       Y12, Y7, Y7
-	VMOVUPS      1504(CX), Y12
-	VMULPS       480(SP), Y12, Y15
-	VMOVUPS      1536(CX), Y12
-	VMULPS       448(SP), Y12, Y12
-	VADDPS       Y12, Y15, Y12
-	VMOVUPS      1568(CX), Y15
+	VMULPS       736(CX), Y14, Y14
+	VMULPS       768(CX), Y12, Y12
+	VADDPS       Y12, Y14, Y12
+	VMULPS       800(CX), Y15, Y14
+	VADDPS       Y14, Y12, Y12
+	VMOVUPS      1568(CX), Y14
+	VMULPS       480(SP), Y14, Y15
+	VMOVUPS      1600(CX), Y14
+	VMULPS       448(SP), Y14, Y14
+	VADDPS       Y14, Y15, Y14
+	VMOVUPS      1632(CX), Y15
 	VMULPS       416(SP), Y15, Y15
-	VADDPS       Y15, Y12, Y12
-	VMOVUPS      1408(CX), Y15
+	VADDPS       Y15, Y14, Y14
+	VMOVUPS      1472(CX), Y15
 	VMULPS       384(SP), Y15, Y15
-	VMOVUPS      1440(CX), Y13
+	VMOVUPS      1504(CX), Y13
 	VMULPS       352(SP), Y13, Y13
 	VADDPS       Y13, Y15, Y13
-	VMOVUPS      1472(CX), Y15
+	VMOVUPS      1536(CX), Y15
 	VMULPS       192(SP), Y15, Y15
 	VADDPS       Y15, Y13, Y13
-	VSUBPS       Y13, Y12, Y12
-	VADDPS       Y12, Y7, Y12
-	VADDPS       Y3, Y12, Y3
-	VMULPS       Y3, Y2, Y3
-	VMOVUPS      1664(CX), Y12
-	VSUBPS       Y3, Y12, Y3
-	VMULPS       768(SP), Y2, Y13
+	VSUBPS       Y13, Y14, Y13
+	VADDPS       Y13, Y12, Y13
+	VADDPS       Y7, Y13, Y7
+	VMULPS       Y7, Y2, Y7
+	VMOVUPS      1728(CX), Y13
+	VSUBPS       Y7, Y13, Y7
+	VMULPS       768(SP), Y2, Y14
 	VMULPS       800(SP), Y2, Y15
 	VMULPS       Y6, Y2, Y2
 	VMOVUPS      Y2, 704(SP)
 	VMOVUPS      736(SP), Y2
-	VMOVUPS      Y15, 160(SP)
+	VMOVUPS      Y15, 896(SP)
 	VCMPPS       $0x01, Y2, Y1, Y15
 	VDIVPS       Y2, Y4, Y2
 	VBLENDVPS    Y15, Y2, Y1, Y2
 	VMOVUPS      64(SP), Y15
-	VMOVUPS      Y13, 736(SP)
-	VMAXPS       Y1, Y15, Y13
-	VMULPS       Y10, Y13, Y13
+	VMOVUPS      Y14, 736(SP)
+	VMAXPS       Y1, Y15, Y14
+	VMULPS       Y10, Y14, Y14
 	VCMPPS       $0x01, Y15, Y1, Y15
-	VCMPPS       $0x01, 1952(CX), Y1, Y12
-	VBLENDVPS    Y12, Y13, Y14, Y12
-	VBLENDVPS    Y15, Y12, Y13, Y12
-	VMULPS       480(SP), Y8, Y13
-	VMOVUPS      1824(CX), Y15
+	VCMPPS       $0x01, 2016(CX), Y1, Y13
+	VBLENDVPS    Y13, Y14, Y3, Y13
+	VBLENDVPS    Y15, Y13, Y14, Y13
+	VMULPS       480(SP), Y8, Y14
+	VMOVUPS      1888(CX), Y15
 	VMULPS       448(SP), Y15, Y15
-	VADDPS       Y15, Y13, Y13
-	VMOVUPS      1856(CX), Y15
+	VADDPS       Y15, Y14, Y14
+	VMOVUPS      1920(CX), Y15
 	VMULPS       416(SP), Y15, Y15
-	VADDPS       Y15, Y13, Y13
-	VMOVUPS      1696(CX), Y15
+	VADDPS       Y15, Y14, Y14
+	VMOVUPS      1760(CX), Y15
 	VMULPS       384(SP), Y15, Y8
-	VMOVUPS      1728(CX), Y15
+	VMOVUPS      1792(CX), Y15
 	VMULPS       352(SP), Y15, Y15
 	VADDPS       Y15, Y8, Y8
-	VMOVUPS      1760(CX), Y15
+	VMOVUPS      1824(CX), Y15
 	VMULPS       192(SP), Y15, Y15
 	VADDPS       Y15, Y8, Y8
-	VSUBPS       Y8, Y13, Y8
-	VADDPS       Y8, Y7, Y8
-	VADDPS       Y12, Y8, Y8
+	VSUBPS       Y8, Y14, Y8
+	VADDPS       Y8, Y12, Y8
+	VADDPS       Y13, Y8, Y8
 	VMULPS       Y8, Y2, Y8
-	VMOVUPS      1952(CX), Y12
-	VSUBPS       Y8, Y12, Y8
-	VMULPS       768(SP), Y2, Y13
+	VMOVUPS      2016(CX), Y13
+	VSUBPS       Y8, Y13, Y8
+	VMULPS       768(SP), Y2, Y14
 	VMULPS       864(SP), Y2, Y15
 	VMULPS       Y5, Y2, Y2
-	VMOVUPS      Y2, 64(SP)
+	VMOVUPS      Y2, 768(SP)
 	VMOVUPS      832(SP), Y2
-	VMOVUPS      Y15, 768(SP)
+	VMOVUPS      Y15, 928(SP)
 	VCMPPS       $0x01, Y2, Y1, Y15
 	VDIVPS       Y2, Y4, Y2
 	VBLENDVPS    Y15, Y2, Y1, Y2
 	VMOVUPS      96(SP), Y15
-	VMAXPS       Y1, Y15, Y12
-	VMULPS       Y10, Y12, Y12
+	VMAXPS       Y1, Y15, Y13
+	VMULPS       Y10, Y13, Y13
 	VCMPPS       $0x01, Y15, Y1, Y15
 	VMOVUPS      Y8, 832(SP)
-	VCMPPS       $0x01, 2240(CX), Y1, Y8
-	VBLENDVPS    Y8, Y12, Y14, Y8
-	VBLENDVPS    Y15, Y8, Y12, Y8
-	VMULPS       480(SP), Y11, Y12
-	VMOVUPS      2112(CX), Y15
+	VCMPPS       $0x01, 2304(CX), Y1, Y8
+	VBLENDVPS    Y8, Y13, Y3, Y8
+	VBLENDVPS    Y15, Y8, Y13, Y8
+	VMULPS       480(SP), Y11, Y13
+	VMOVUPS      2176(CX), Y15
 	VMULPS       448(SP), Y15, Y15
-	VADDPS       Y15, Y12, Y12
-	VMOVUPS      2144(CX), Y15
+	VADDPS       Y15, Y13, Y13
+	VMOVUPS      2208(CX), Y15
 	VMULPS       416(SP), Y15, Y15
-	VADDPS       Y15, Y12, Y12
-	VMOVUPS      1984(CX), Y15
+	VADDPS       Y15, Y13, Y13
+	VMOVUPS      2048(CX), Y15
 	VMULPS       384(SP), Y15, Y11
-	VMOVUPS      2016(CX), Y15
+	VMOVUPS      2080(CX), Y15
 	VMULPS       352(SP), Y15, Y15
 	VADDPS       Y15, Y11, Y11
-	VMOVUPS      2048(CX), Y15
+	VMOVUPS      2112(CX), Y15
 	VMULPS       192(SP), Y15, Y15
 	VADDPS       Y15, Y11, Y11
-	VSUBPS       Y11, Y12, Y11
-	VADDPS       Y11, Y7, Y11
+	VSUBPS       Y11, Y13, Y11
+	VADDPS       Y11, Y12, Y11
 	VADDPS       Y8, Y11, Y8
 	VMULPS       Y8, Y2, Y8
-	VMOVUPS      2240(CX), Y11
+	VMOVUPS      2304(CX), Y11
 	VSUBPS       Y8, Y11, Y8
-	VMULPS       800(SP), Y2, Y12
+	VMULPS       800(SP), Y2, Y13
 	VMULPS       864(SP), Y2, Y15
 	VMULPS       Y9, Y2, Y2
-	VMOVUPS      Y2, 96(SP)
+	VMOVUPS      Y2, 800(SP)
 	VCMPPS       $0x01, Y0, Y1, Y2
 	VDIVPS       Y0, Y4, Y0
 	VBLENDVPS    Y2, Y0, Y1, Y0
 	VMOVUPS      128(SP), Y2
 	VMAXPS       Y1, Y2, Y4
 	VMULPS       Y10, Y4, Y4
-	VCMPPS       $0x01, Y2, Y1, Y2
-	VCMPPS       $0x01, 2528(CX), Y1, Y10
-	VBLENDVPS    Y10, Y4, Y14, Y10
-	VBLENDVPS    Y2, Y10, Y4, Y2
-	VMOVUPS      2368(CX), Y4
-	VMULPS       480(SP), Y4, Y10
-	VMOVUPS      2400(CX), Y14
-	VMULPS       448(SP), Y14, Y14
-	VADDPS       Y14, Y10, Y10
-	VMOVUPS      2432(CX), Y14
-	VMULPS       416(SP), Y14, Y14
-	VADDPS       Y14, Y10, Y10
-	VMOVUPS      2272(CX), Y14
-	VMULPS       384(SP), Y14, Y4
-	VMOVUPS      2304(CX), Y14
-	VMULPS       352(SP), Y14, Y14
-	VADDPS       Y14, Y4, Y4
-	VMOVUPS      2336(CX), Y14
-	VMULPS       192(SP), Y14, Y14
-	VADDPS       Y14, Y4, Y4
-	VSUBPS       Y4, Y10, Y4
-	VADDPS       Y4, Y7, Y4
-	VADDPS       Y2, Y4, Y2
+	VCMPPS       $0x01, Y2, Y1, Y10
+	VCMPPS       $0x01, 2592(CX), Y1, Y2
+	VBLENDVPS    Y2, Y4, Y3, Y2
+	VBLENDVPS    Y10, Y2, Y4, Y2
+	VMOVUPS      2432(CX), Y3
+	VMULPS       480(SP), Y3, Y4
+	VMOVUPS      2464(CX), Y10
+	VMULPS       448(SP), Y10, Y10
+	VADDPS       Y10, Y4, Y4
+	VMOVUPS      2496(CX), Y10
+	VMULPS       416(SP), Y10, Y10
+	VADDPS       Y10, Y4, Y4
+	VMOVUPS      2336(CX), Y10
+	VMULPS       384(SP), Y10, Y3
+	VMOVUPS      2368(CX), Y10
+	VMULPS       352(SP), Y10, Y10
+	VADDPS       Y10, Y3, Y3
+	VMOVUPS      2400(CX), Y10
+	VMULPS       192(SP), Y10, Y10
+	VADDPS       Y10, Y3, Y3
+	VSUBPS       Y3, Y4, Y3
+	VADDPS       Y3, Y12, Y3
+	VADDPS       Y2, Y3, Y2
 	VMULPS       Y2, Y0, Y2
-	VMOVUPS      2528(CX), Y4
-	VSUBPS       Y2, Y4, Y2
-	VMULPS       Y6, Y0, Y6
+	VMOVUPS      2592(CX), Y3
+	VSUBPS       Y2, Y3, Y2
+	VMULPS       Y6, Y0, Y4
 	VMULPS       Y5, Y0, Y5
 	VMULPS       Y9, Y0, Y0
-	VMAXPS       Y1, Y3, Y7
-	VSUBPS       1664(CX), Y7, Y7
-	VMULPS       Y7, Y13, Y9
+	VMAXPS       Y1, Y7, Y6
+	VSUBPS       1728(CX), Y6, Y6
+	VMULPS       Y6, Y14, Y9
 	VMOVUPS      832(SP), Y10
 	VSUBPS       Y9, Y10, Y9
 	VMAXPS       Y1, Y9, Y9
-	VSUBPS       1952(CX), Y9, Y9
-	VMULPS       Y7, Y12, Y14
-	VSUBPS       Y14, Y8, Y14
-	VMOVUPS      Y15, 800(SP)
+	VSUBPS       2016(CX), Y9, Y9
+	VMULPS       Y6, Y13, Y12
+	VSUBPS       Y12, Y8, Y12
+	VMOVUPS      Y15, 864(SP)
 	VMULPS       Y9, Y15, Y15
-	VSUBPS       Y15, Y14, Y14
-	VMAXPS       Y1, Y14, Y14
-	VSUBPS       Y11, Y14, Y14
-	VMULPS       Y7, Y6, Y7
-	VSUBPS       Y7, Y2, Y7
+	VSUBPS       Y15, Y12, Y12
+	VMAXPS       Y1, Y12, Y12
+	VSUBPS       Y11, Y12, Y12
+	VMULPS       Y6, Y4, Y6
+	VSUBPS       Y6, Y2, Y6
 	VMULPS       Y9, Y5, Y15
-	VSUBPS       Y15, Y7, Y7
-	VMULPS       Y14, Y0, Y15
-	VSUBPS       Y15, Y7, Y7
-	VMAXPS       Y1, Y7, Y7
-	VSUBPS       Y4, Y7, Y7
+	VSUBPS       Y15, Y6, Y6
+	VMULPS       Y12, Y0, Y15
+	VSUBPS       Y15, Y6, Y6
+	VMAXPS       Y1, Y6, Y6
+	VSUBPS       Y3, Y6, Y6
 	VMULPS       736(SP), Y9, Y9
-	VSUBPS       Y9, Y3, Y9
-	VMULPS       160(SP), Y14, Y15
+	VSUBPS       Y9, Y7, Y9
+	VMULPS       896(SP), Y12, Y15
 	VSUBPS       Y15, Y9, Y9
-	VMULPS       704(SP), Y7, Y15
+	VMULPS       704(SP), Y6, Y15
 	VSUBPS       Y15, Y9, Y9
 	VMAXPS       Y1, Y9, Y9
-	VSUBPS       1664(CX), Y9, Y9
-	VMULPS       768(SP), Y14, Y14
-	VSUBPS       Y14, Y10, Y14
-	VMULPS       64(SP), Y7, Y15
-	VSUBPS       Y15, Y14, Y14
+	VSUBPS       1728(CX), Y9, Y9
+	VMULPS       928(SP), Y12, Y12
+	VSUBPS       Y12, Y10, Y12
+	VMULPS       768(SP), Y6, Y15
+	VSUBPS       Y15, Y12, Y12
+	VMULPS       Y9, Y14, Y15
+	VSUBPS       Y15, Y12, Y12
+	VMAXPS       Y1, Y12, Y12
+	VSUBPS       2016(CX), Y12, Y12
+	VMULPS       800(SP), Y6, Y6
+	VSUBPS       Y6, Y8, Y6
 	VMULPS       Y9, Y13, Y15
-	VSUBPS       Y15, Y14, Y14
-	VMAXPS       Y1, Y14, Y14
-	VSUBPS       1952(CX), Y14, Y14
-	VMULPS       96(SP), Y7, Y7
-	VSUBPS       Y7, Y8, Y7
-	VMULPS       Y9, Y12, Y15
-	VSUBPS       Y15, Y7, Y7
-	VMULPS       800(SP), Y14, Y15
-	VSUBPS       Y15, Y7, Y7
-	VMAXPS       Y1, Y7, Y7
-	VSUBPS       Y11, Y7, Y7
-	VMULPS       Y9, Y6, Y9
+	VSUBPS       Y15, Y6, Y6
+	VMULPS       864(SP), Y12, Y15
+	VSUBPS       Y15, Y6, Y6
+	VMAXPS       Y1, Y6, Y6
+	VSUBPS       Y11, Y6, Y6
+	VMULPS       Y9, Y4, Y9
 	VSUBPS       Y9, Y2, Y9
-	VMULPS       Y14, Y5, Y15
+	VMULPS       Y12, Y5, Y15
 	VSUBPS       Y15, Y9, Y9
-	VMULPS       Y7, Y0, Y15
+	VMULPS       Y6, Y0, Y15
 	VSUBPS       Y15, Y9, Y9
 	VMAXPS       Y1, Y9, Y9
-	VSUBPS       Y4, Y9, Y9
-	VMULPS       736(SP), Y14, Y14
-	VSUBPS       Y14, Y3, Y3
-	VMULPS       160(SP), Y7, Y14
-	VSUBPS       Y14, Y3, Y3
-	VMULPS       704(SP), Y9, Y14
-	VSUBPS       Y14, Y3, Y3
-	VMAXPS       Y1, Y3, Y3
-	VSUBPS       1664(CX), Y3, Y14
-	VMULPS       768(SP), Y7, Y7
-	VSUBPS       Y7, Y10, Y7
-	VMULPS       64(SP), Y9, Y10
-	VSUBPS       Y10, Y7, Y7
-	VMULPS       Y14, Y13, Y10
-	VSUBPS       Y10, Y7, Y7
+	VSUBPS       Y3, Y9, Y9
+	VMULPS       736(SP), Y12, Y12
+	VSUBPS       Y12, Y7, Y7
+	VMULPS       896(SP), Y6, Y12
+	VSUBPS       Y12, Y7, Y7
+	VMULPS       704(SP), Y9, Y12
+	VSUBPS       Y12, Y7, Y7
 	VMAXPS       Y1, Y7, Y7
-	VSUBPS       1952(CX), Y7, Y10
-	VMULPS       96(SP), Y9, Y9
+	VSUBPS       1728(CX), Y7, Y12
+	VMULPS       928(SP), Y6, Y6
+	VSUBPS       Y6, Y10, Y6
+	VMULPS       768(SP), Y9, Y10
+	VSUBPS       Y10, Y6, Y6
+	VMULPS       Y12, Y14, Y10
+	VSUBPS       Y10, Y6, Y6
+	VMAXPS       Y1, Y6, Y6
+	VSUBPS       2016(CX), Y6, Y10
+	VMULPS       800(SP), Y9, Y9
 	VSUBPS       Y9, Y8, Y8
-	VMULPS       Y14, Y12, Y9
+	VMULPS       Y12, Y13, Y9
 	VSUBPS       Y9, Y8, Y8
-	VMULPS       800(SP), Y10, Y9
+	VMULPS       864(SP), Y10, Y9
 	VSUBPS       Y9, Y8, Y8
 	VMAXPS       Y1, Y8, Y8
 	VSUBPS       Y11, Y8, Y9
-	VMULPS       Y14, Y6, Y6
-	VSUBPS       Y6, Y2, Y2
-	VMULPS       Y10, Y5, Y5
-	VSUBPS       Y5, Y2, Y2
+	VMULPS       Y12, Y4, Y4
+	VSUBPS       Y4, Y2, Y2
+	VMULPS       Y10, Y5, Y4
+	VSUBPS       Y4, Y2, Y2
 	VMULPS       Y9, Y0, Y0
 	VSUBPS       Y0, Y2, Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS 12(AX), Y2
 	VCMPPS       $0x01, 704(CX), Y2, Y2
-	VCMPPS       $0x01, 832(CX), Y1, Y5
-	VANDPS       Y5, Y2, Y5
-	VMOVUPS      1664(CX), Y6
-	VBLENDVPS    Y5, Y3, Y6, Y3
-	VSUBPS       Y6, Y3, Y6
-	VMOVUPS      Y3, 1664(CX)
-	VMOVUPS      1952(CX), Y9
-	VBLENDVPS    Y5, Y7, Y9, Y7
-	VSUBPS       Y9, Y7, Y9
-	VMOVUPS      Y7, 1952(CX)
-	VBLENDVPS    Y5, Y8, Y11, Y8
+	VCMPPS       $0x01, 832(CX), Y1, Y4
+	VANDPS       Y4, Y2, Y4
+	VMOVUPS      1728(CX), Y5
+	VBLENDVPS    Y4, Y7, Y5, Y7
+	VSUBPS       Y5, Y7, Y5
+	VMOVUPS      Y7, 1728(CX)
+	VMOVUPS      2016(CX), Y9
+	VBLENDVPS    Y4, Y6, Y9, Y6
+	VSUBPS       Y9, Y6, Y9
+	VMOVUPS      Y6, 2016(CX)
+	VBLENDVPS    Y4, Y8, Y11, Y8
 	VSUBPS       Y11, Y8, Y10
-	VMOVUPS      Y8, 2240(CX)
-	VBLENDVPS    Y5, Y0, Y4, Y0
-	VSUBPS       Y4, Y0, Y4
-	VMOVUPS      Y0, 2528(CX)
-	VMULPS       1408(CX), Y6, Y5
-	VMULPS       1440(CX), Y6, Y11
-	VMULPS       1472(CX), Y6, Y12
-	VMULPS       1504(CX), Y6, Y13
-	VMULPS       1536(CX), Y6, Y14
-	VMULPS       1568(CX), Y6, Y15
-	VADDPS       Y9, Y6, Y6
-	VMOVUPS      Y2, 864(SP)
-	VMULPS       1696(CX), Y9, Y2
-	VMULPS       1728(CX), Y9, Y1
-	VMOVUPS      Y0, 128(SP)
-	VMULPS       1760(CX), Y9, Y0
-	VADDPS       Y2, Y5, Y2
+	VMOVUPS      Y8, 2304(CX)
+	VBLENDVPS    Y4, Y0, Y3, Y0
+	VSUBPS       Y3, Y0, Y3
+	VMOVUPS      Y0, 2592(CX)
+	VMULPS       1472(CX), Y5, Y4
+	VMULPS       1504(CX), Y5, Y11
+	VMULPS       1536(CX), Y5, Y12
+	VMULPS       1568(CX), Y5, Y13
+	VMULPS       1600(CX), Y5, Y14
+	VMULPS       1632(CX), Y5, Y15
+	VADDPS       Y9, Y5, Y5
+	VMOVUPS      Y2, 736(SP)
+	VMULPS       1760(CX), Y9, Y2
+	VMULPS       1792(CX), Y9, Y1
+	VMOVUPS      Y0, 896(SP)
+	VMULPS       1824(CX), Y9, Y0
+	VADDPS       Y2, Y4, Y2
 	VADDPS       Y1, Y11, Y1
 	VADDPS       Y0, Y12, Y0
-	VMULPS       1792(CX), Y9, Y5
-	VMULPS       1824(CX), Y9, Y11
-	VMULPS       1856(CX), Y9, Y9
-	VADDPS       Y5, Y13, Y5
+	VMULPS       1856(CX), Y9, Y4
+	VMULPS       1888(CX), Y9, Y11
+	VMULPS       1920(CX), Y9, Y9
+	VADDPS       Y4, Y13, Y4
 	VADDPS       Y11, Y14, Y11
 	VADDPS       Y9, Y15, Y9
-	VADDPS       Y10, Y6, Y6
-	VMULPS       1984(CX), Y10, Y12
-	VMULPS       2016(CX), Y10, Y13
-	VMULPS       2048(CX), Y10, Y14
+	VADDPS       Y10, Y5, Y5
+	VMULPS       2048(CX), Y10, Y12
+	VMULPS       2080(CX), Y10, Y13
+	VMULPS       2112(CX), Y10, Y14
 	VADDPS       Y12, Y2, Y2
 	VADDPS       Y13, Y1, Y1
 	VADDPS       Y14, Y0, Y0
-	VMULPS       2080(CX), Y10, Y12
-	VMULPS       2112(CX), Y10, Y13
-	VMULPS       2144(CX), Y10, Y10
-	VADDPS       Y12, Y5, Y5
+	VMULPS       2144(CX), Y10, Y12
+	VMULPS       2176(CX), Y10, Y13
+	VMULPS       2208(CX), Y10, Y10
+	VADDPS       Y12, Y4, Y4
 	VADDPS       Y13, Y11, Y11
 	VADDPS       Y10, Y9, Y9
-	VADDPS       Y4, Y6, Y6
-	VMULPS       2272(CX), Y4, Y10
-	VMULPS       2304(CX), Y4, Y12
-	VMULPS       2336(CX), Y4, Y13
+	VADDPS       Y3, Y5, Y5
+	VMULPS       2336(CX), Y3, Y10
+	VMULPS       2368(CX), Y3, Y12
+	VMULPS       2400(CX), Y3, Y13
 	VADDPS       Y10, Y2, Y2
 	VADDPS       Y12, Y1, Y1
 	VADDPS       Y13, Y0, Y0
-	VMULPS       2368(CX), Y4, Y10
-	VMULPS       2400(CX), Y4, Y12
-	VMULPS       2432(CX), Y4, Y4
-	VADDPS       Y10, Y5, Y5
+	VMULPS       2432(CX), Y3, Y10
+	VMULPS       2464(CX), Y3, Y12
+	VMULPS       2496(CX), Y3, Y3
+	VADDPS       Y10, Y4, Y4
 	VADDPS       Y12, Y11, Y10
-	VADDPS       Y4, Y9, Y4
+	VADDPS       Y3, Y9, Y3
 	VMULPS       224(CX), Y2, Y9
 	VMOVUPS      256(CX), Y11
 	VMULPS       Y11, Y1, Y12
@@ -17080,79 +17367,79 @@ loop:
 	VSUBPS       Y13, Y2, Y2
 	VMOVUPS      192(SP), Y9
 	VSUBPS       Y0, Y9, Y0
-	VMULPS       512(CX), Y5, Y9
+	VMULPS       512(CX), Y4, Y9
 	VMOVUPS      544(CX), Y13
 	VMULPS       Y13, Y10, Y15
 	VADDPS       Y15, Y9, Y9
 	VMOVUPS      576(CX), Y15
-	VMOVUPS      Y0, 736(SP)
-	VMULPS       Y15, Y4, Y0
+	VMOVUPS      Y0, 704(SP)
+	VMULPS       Y15, Y3, Y0
 	VADDPS       Y0, Y9, Y0
-	VMULPS       Y5, Y13, Y9
-	VMOVUPS      Y2, 160(SP)
+	VMULPS       Y4, Y13, Y9
+	VMOVUPS      Y2, 928(SP)
 	VMULPS       608(CX), Y10, Y2
 	VADDPS       Y2, Y9, Y2
 	VMOVUPS      640(CX), Y9
-	VMOVUPS      Y1, 704(SP)
-	VMULPS       Y9, Y4, Y1
+	VMOVUPS      Y1, 832(SP)
+	VMULPS       Y9, Y3, Y1
 	VADDPS       Y1, Y2, Y1
-	VMULPS       Y5, Y15, Y2
-	VMULPS       Y10, Y9, Y5
-	VADDPS       Y5, Y2, Y2
-	VMULPS       672(CX), Y4, Y4
+	VMULPS       Y4, Y15, Y2
+	VMULPS       Y10, Y9, Y4
 	VADDPS       Y4, Y2, Y2
+	VMULPS       672(CX), Y3, Y3
+	VADDPS       Y3, Y2, Y2
 	VADDPS       480(SP), Y0, Y0
 	VADDPS       448(SP), Y1, Y1
 	VADDPS       416(SP), Y2, Y2
-	VMULPS       736(CX), Y6, Y4
-	VMULPS       768(CX), Y6, Y5
-	VMULPS       800(CX), Y6, Y6
-	VMULPS       128(CX), Y4, Y10
+	VMULPS       736(CX), Y5, Y3
+	VMULPS       768(CX), Y5, Y4
+	VMULPS       800(CX), Y5, Y5
+	VMULPS       128(CX), Y3, Y10
 	VMOVUPS      Y2, 768(SP)
-	VMULPS       160(CX), Y5, Y2
-	VMOVUPS      Y1, 832(SP)
-	VMULPS       192(CX), Y6, Y1
-	VMOVUPS      Y0, 64(SP)
+	VMULPS       160(CX), Y4, Y2
+	VMOVUPS      Y1, 800(SP)
+	VMULPS       192(CX), Y5, Y1
+	VMOVUPS      Y0, 864(SP)
 	VMOVUPS      672(SP), Y0
 	VSUBPS       Y10, Y0, Y0
 	VMOVUPS      576(SP), Y10
 	VSUBPS       Y2, Y10, Y2
 	VMOVUPS      544(SP), Y10
 	VSUBPS       Y1, Y10, Y1
-	VMULPS       416(CX), Y4, Y4
-	VMULPS       448(CX), Y5, Y5
-	VMULPS       480(CX), Y6, Y6
-	VADDPS       640(SP), Y4, Y4
-	VADDPS       608(SP), Y5, Y5
-	VADDPS       512(SP), Y6, Y6
-	VMULPS       1632(CX), Y3, Y10
-	VMOVUPS      Y3, 96(SP)
-	VMULPS       1920(CX), Y7, Y3
-	VADDPS       Y3, Y10, Y3
-	VMULPS       2208(CX), Y8, Y10
-	VADDPS       Y10, Y3, Y3
-	VMOVUPS      128(SP), Y10
-	VMULPS       2496(CX), Y10, Y10
-	VADDPS       Y10, Y3, Y3
-	VMULPS       864(CX), Y3, Y3
+	VMULPS       416(CX), Y3, Y3
+	VMULPS       448(CX), Y4, Y4
+	VMULPS       480(CX), Y5, Y5
+	VADDPS       640(SP), Y3, Y3
+	VADDPS       608(SP), Y4, Y4
+	VADDPS       512(SP), Y5, Y5
+	VMULPS       1696(CX), Y7, Y10
+	VMOVUPS      Y6, 384(SP)
+	VMULPS       1984(CX), Y6, Y6
+	VADDPS       Y6, Y10, Y6
+	VMULPS       2272(CX), Y8, Y10
+	VADDPS       Y10, Y6, Y6
+	VMOVUPS      896(SP), Y10
+	VMULPS       2560(CX), Y10, Y10
+	VADDPS       Y10, Y6, Y6
+	VMULPS       928(CX), Y6, Y6
 	VMOVUPS      224(CX), Y10
-	VMOVUPS      Y8, 800(SP)
+	VMOVUPS      Y8, 352(SP)
 	VMOVUPS      736(CX), Y8
 	VMULPS       Y8, Y10, Y10
-	VMOVUPS      Y7, 384(SP)
+	VMOVUPS      Y7, 192(SP)
 	VMOVUPS      768(CX), Y7
-	VMOVUPS      Y1, 352(SP)
+	VMOVUPS      Y1, 480(SP)
 	VMULPS       Y7, Y11, Y1
 	VADDPS       Y1, Y10, Y1
 	VMOVUPS      800(CX), Y10
-	VMOVUPS      Y6, 192(SP)
-	VMULPS       Y10, Y12, Y6
-	VADDPS       Y6, Y1, Y1
-	VMULPS       Y8, Y11, Y6
+	VMOVUPS      Y5, 448(SP)
+	VMULPS       Y10, Y12, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       Y8, Y11, Y5
 	VMULPS       320(CX), Y7, Y11
-	VADDPS       Y11, Y6, Y6
+	VADDPS       Y11, Y5, Y5
 	VMULPS       Y10, Y14, Y11
-	VADDPS       Y11, Y6, Y6
+	VADDPS       Y11, Y5, Y5
 	VMULPS       Y8, Y12, Y11
 	VMULPS       Y7, Y14, Y14
 	VADDPS       Y14, Y11, Y11
@@ -17173,61 +17460,61 @@ loop:
 	VADDPS       Y9, Y14, Y9
 	VMULPS       672(CX), Y10, Y14
 	VADDPS       Y14, Y9, Y9
-	VMOVUPS      64(SP), Y14
-	VSUBPS       704(SP), Y14, Y15
-	VMOVUPS      Y2, 480(SP)
-	VMOVUPS      832(SP), Y2
-	VMOVUPS      Y5, 448(SP)
-	VSUBPS       160(SP), Y2, Y5
-	VMOVUPS      Y0, 416(SP)
-	VMOVUPS      768(SP), Y0
+	VMOVUPS      864(SP), Y14
+	VSUBPS       832(SP), Y14, Y15
+	VMOVUPS      Y2, 416(SP)
+	VMOVUPS      800(SP), Y2
 	VMOVUPS      Y4, 672(SP)
-	VSUBPS       736(SP), Y0, Y4
+	VSUBPS       928(SP), Y2, Y4
+	VMOVUPS      Y0, 576(SP)
+	VMOVUPS      768(SP), Y0
+	VMOVUPS      Y3, 544(SP)
+	VSUBPS       704(SP), Y0, Y3
 	VMULPS       Y15, Y8, Y15
-	VMULPS       Y5, Y7, Y5
-	VADDPS       Y5, Y15, Y5
-	VMULPS       Y4, Y10, Y4
-	VADDPS       Y4, Y5, Y4
-	VADDPS       Y12, Y1, Y5
-	VADDPS       Y13, Y6, Y15
+	VMULPS       Y4, Y7, Y4
+	VADDPS       Y4, Y15, Y4
+	VMULPS       Y3, Y10, Y3
+	VADDPS       Y3, Y4, Y3
+	VADDPS       Y12, Y1, Y4
+	VADDPS       Y13, Y5, Y15
 	VADDPS       Y9, Y11, Y0
-	VMULPS       Y8, Y5, Y5
+	VMULPS       Y8, Y4, Y4
 	VMULPS       Y7, Y15, Y15
-	VADDPS       Y15, Y5, Y5
+	VADDPS       Y15, Y4, Y4
 	VMULPS       Y10, Y0, Y0
-	VADDPS       Y0, Y5, Y0
-	VMOVUPS      constant0000000000000000<>+0(SB), Y5
-	VCMPPS       $0x01, Y0, Y5, Y15
+	VADDPS       Y0, Y4, Y0
+	VMOVUPS      constant0000000000000000<>+0(SB), Y4
+	VCMPPS       $0x01, Y0, Y4, Y15
 	VMOVUPS      constant3f8000003f800000<>+0(SB), Y10
 	VDIVPS       Y0, Y10, Y0
-	VBLENDVPS    Y15, Y0, Y5, Y0
-	VMULPS       Y0, Y4, Y0
-	VMOVUPS      2592(CX), Y4
-	VSUBPS       Y0, Y4, Y0
-	VMINPS       Y3, Y0, Y15
-	VSUBPS       Y3, Y5, Y10
+	VBLENDVPS    Y15, Y0, Y4, Y0
+	VMULPS       Y0, Y3, Y0
+	VMOVUPS      2656(CX), Y3
+	VSUBPS       Y0, Y3, Y0
+	VMINPS       Y6, Y0, Y15
+	VSUBPS       Y6, Y4, Y10
 	VMAXPS       Y10, Y15, Y10
-	VMOVUPS      864(SP), Y15
-	VBLENDVPS    Y15, Y10, Y4, Y10
-	VSUBPS       Y0, Y5, Y5
-	VMAXPS       Y5, Y0, Y0
-	VCMPPS       $0x01, Y0, Y3, Y5
-	VANDPS       Y5, Y15, Y5
-	VDIVPS       Y0, Y3, Y0
-	VMOVUPS      320(SP), Y3
-	VMULPS       Y3, Y0, Y0
-	VBLENDVPS    Y5, Y0, Y3, Y0
-	VMOVUPS      Y0, 2560(CX)
-	VSUBPS       Y4, Y10, Y0
-	VMOVUPS      Y10, 2592(CX)
+	VMOVUPS      736(SP), Y15
+	VBLENDVPS    Y15, Y10, Y3, Y10
+	VSUBPS       Y0, Y4, Y4
+	VMAXPS       Y4, Y0, Y0
+	VCMPPS       $0x01, Y0, Y6, Y4
+	VANDPS       Y4, Y15, Y4
+	VDIVPS       Y0, Y6, Y0
+	VMOVUPS      320(SP), Y6
+	VMULPS       Y6, Y0, Y0
+	VBLENDVPS    Y4, Y0, Y6, Y0
+	VMOVUPS      Y0, 2624(CX)
+	VSUBPS       Y3, Y10, Y0
+	VMOVUPS      Y10, 2656(CX)
 	VMULPS       Y0, Y1, Y1
-	VMULPS       Y0, Y6, Y3
+	VMULPS       Y0, Y5, Y3
 	VMULPS       Y0, Y11, Y4
-	VMOVUPS      704(SP), Y5
+	VMOVUPS      832(SP), Y5
 	VSUBPS       Y1, Y5, Y1
-	VMOVUPS      160(SP), Y5
+	VMOVUPS      928(SP), Y5
 	VSUBPS       Y3, Y5, Y3
-	VMOVUPS      736(SP), Y5
+	VMOVUPS      704(SP), Y5
 	VSUBPS       Y4, Y5, Y4
 	VMULPS       Y0, Y12, Y5
 	VMULPS       Y0, Y13, Y6
@@ -17235,48 +17522,48 @@ loop:
 	VADDPS       Y5, Y14, Y5
 	VADDPS       Y6, Y2, Y2
 	VADDPS       768(SP), Y0, Y0
-	VMOVUPS      1056(CX), Y6
+	VMOVUPS      1120(CX), Y6
 	VMULPS       Y6, Y2, Y9
-	VMOVUPS      1024(CX), Y10
+	VMOVUPS      1088(CX), Y10
 	VMULPS       Y10, Y0, Y11
 	VSUBPS       Y11, Y9, Y9
-	VMOVUPS      992(CX), Y11
+	VMOVUPS      1056(CX), Y11
 	VMULPS       Y11, Y0, Y12
 	VMULPS       Y6, Y5, Y13
 	VSUBPS       Y13, Y12, Y12
 	VMULPS       Y10, Y5, Y13
 	VMULPS       Y11, Y2, Y14
 	VSUBPS       Y14, Y13, Y13
-	VMOVUPS      960(CX), Y14
-	VMOVUPS      Y0, 576(SP)
+	VMOVUPS      1024(CX), Y14
+	VMOVUPS      Y0, 640(SP)
 	VMULPS       Y14, Y3, Y0
-	VMOVUPS      Y2, 544(SP)
-	VMOVUPS      928(CX), Y2
-	VMOVUPS      Y5, 640(SP)
+	VMOVUPS      Y2, 608(SP)
+	VMOVUPS      992(CX), Y2
+	VMOVUPS      Y5, 512(SP)
 	VMULPS       Y2, Y4, Y5
 	VSUBPS       Y5, Y0, Y0
-	VMOVUPS      896(CX), Y5
-	VMOVUPS      Y4, 608(SP)
+	VMOVUPS      960(CX), Y5
+	VMOVUPS      Y4, 320(SP)
 	VMULPS       Y5, Y4, Y4
 	VMULPS       Y14, Y1, Y11
 	VSUBPS       Y11, Y4, Y4
 	VMULPS       Y2, Y1, Y11
-	VMOVUPS      Y3, 512(SP)
+	VMOVUPS      Y3, 832(SP)
 	VMULPS       Y5, Y3, Y3
 	VSUBPS       Y3, Y11, Y3
 	VSUBPS       Y0, Y9, Y0
 	VSUBPS       Y4, Y12, Y4
 	VSUBPS       Y3, Y13, Y3
-	VMOVUPS      672(SP), Y9
-	VSUBPS       416(SP), Y9, Y11
-	VMOVUPS      448(SP), Y12
-	VSUBPS       480(SP), Y12, Y13
-	VMOVUPS      Y1, 320(SP)
-	VMOVUPS      192(SP), Y1
-	VSUBPS       352(SP), Y1, Y6
-	VADDPS       1120(CX), Y11, Y11
-	VADDPS       1152(CX), Y13, Y13
-	VADDPS       1184(CX), Y6, Y6
+	VMOVUPS      544(SP), Y9
+	VSUBPS       576(SP), Y9, Y11
+	VMOVUPS      672(SP), Y12
+	VSUBPS       416(SP), Y12, Y13
+	VMOVUPS      Y1, 928(SP)
+	VMOVUPS      448(SP), Y1
+	VSUBPS       480(SP), Y1, Y6
+	VADDPS       1184(CX), Y11, Y11
+	VADDPS       1216(CX), Y13, Y13
+	VADDPS       1248(CX), Y6, Y6
 	VADDPS       Y0, Y11, Y0
 	VADDPS       Y4, Y13, Y4
 	VADDPS       Y3, Y6, Y3
@@ -17292,31 +17579,32 @@ loop:
 	VSUBPS       Y8, Y0, Y0
 	VSUBPS       Y7, Y4, Y4
 	VSUBPS       Y6, Y3, Y3
-	VMOVUPS      1088(CX), Y6
+	VMOVUPS      1152(CX), Y6
 	VMULPS       Y6, Y0, Y0
 	VMULPS       Y6, Y4, Y4
 	VMULPS       Y6, Y3, Y3
-	VMOVUPS      1312(CX), Y6
+	VMOVUPS      1376(CX), Y6
 	VSUBPS       Y0, Y6, Y0
-	VMOVUPS      1344(CX), Y7
+	VMOVUPS      1408(CX), Y7
 	VSUBPS       Y4, Y7, Y4
-	VMOVUPS      1376(CX), Y8
+	VMOVUPS      1440(CX), Y8
 	VSUBPS       Y3, Y8, Y3
-	VMOVUPS      96(SP), Y11
+	VMOVUPS      192(SP), Y11
 	VADDPS       384(SP), Y11, Y11
-	VADDPS       800(SP), Y11, Y11
-	VADDPS       128(SP), Y11, Y11
-	VMULPS       864(CX), Y11, Y11
-	VMULPS       Y0, Y0, Y13
+	VADDPS       352(SP), Y11, Y11
+	VADDPS       896(SP), Y11, Y11
+	VMULPS       928(CX), Y11, Y13
+	VMOVUPS      Y11, 704(SP)
+	VMULPS       Y0, Y0, Y11
 	VMULPS       Y4, Y4, Y10
-	VADDPS       Y10, Y13, Y10
-	VMULPS       Y3, Y3, Y13
-	VADDPS       Y13, Y10, Y10
+	VADDPS       Y10, Y11, Y10
+	VMULPS       Y3, Y3, Y11
+	VADDPS       Y11, Y10, Y10
 	VSQRTPS      Y10, Y10
-	VCMPPS       $0x01, Y10, Y11, Y13
-	VDIVPS       Y10, Y11, Y10
-	VMOVUPS      constant3f8000003f800000<>+0(SB), Y11
-	VBLENDVPS    Y13, Y10, Y11, Y10
+	VCMPPS       $0x01, Y10, Y13, Y11
+	VDIVPS       Y10, Y13, Y10
+	VMOVUPS      constant3f8000003f800000<>+0(SB), Y13
+	VBLENDVPS    Y11, Y10, Y13, Y10
 	VMULPS       Y10, Y0, Y0
 	VMULPS       Y10, Y4, Y4
 	VMULPS       Y10, Y3, Y3
@@ -17330,25 +17618,25 @@ loop:
 	VMOVUPS      288(SP), Y2
 	VMULPS       Y2, Y10, Y10
 	VBLENDVPS    Y15, Y13, Y11, Y11
-	VMOVUPS      Y11, 1216(CX)
+	VMOVUPS      Y11, 1280(CX)
 	VBLENDVPS    Y15, Y14, Y5, Y5
-	VMOVUPS      Y5, 1248(CX)
+	VMOVUPS      Y5, 1312(CX)
 	VBLENDVPS    Y15, Y10, Y2, Y2
-	VMOVUPS      Y2, 1280(CX)
+	VMOVUPS      Y2, 1344(CX)
 	VSUBPS       Y6, Y0, Y2
-	VMOVUPS      Y0, 1312(CX)
+	VMOVUPS      Y0, 1376(CX)
 	VSUBPS       Y7, Y4, Y0
-	VMOVUPS      Y4, 1344(CX)
+	VMOVUPS      Y4, 1408(CX)
 	VSUBPS       Y8, Y3, Y4
-	VMOVUPS      Y3, 1376(CX)
+	VMOVUPS      Y3, 1440(CX)
 	VMULPS       128(CX), Y2, Y3
 	VMULPS       160(CX), Y0, Y5
 	VMULPS       192(CX), Y4, Y6
-	VMOVUPS      416(SP), Y7
+	VMOVUPS      576(SP), Y7
 	VSUBPS       Y3, Y7, Y3
-	VMOVUPS      480(SP), Y7
+	VMOVUPS      416(SP), Y7
 	VSUBPS       Y5, Y7, Y5
-	VMOVUPS      352(SP), Y7
+	VMOVUPS      480(SP), Y7
 	VSUBPS       Y6, Y7, Y6
 	VMULPS       416(CX), Y2, Y7
 	VMULPS       448(CX), Y0, Y8
@@ -17356,25 +17644,25 @@ loop:
 	VADDPS       Y7, Y9, Y7
 	VADDPS       Y8, Y12, Y8
 	VADDPS       Y10, Y1, Y1
-	VMOVUPS      928(CX), Y9
+	VMOVUPS      992(CX), Y9
 	VMULPS       Y9, Y4, Y10
-	VMOVUPS      960(CX), Y11
+	VMOVUPS      1024(CX), Y11
 	VMULPS       Y11, Y0, Y12
 	VSUBPS       Y12, Y10, Y10
 	VMULPS       Y2, Y11, Y11
-	VMOVUPS      896(CX), Y12
+	VMOVUPS      960(CX), Y12
 	VMULPS       Y12, Y4, Y13
 	VSUBPS       Y13, Y11, Y11
 	VMULPS       Y0, Y12, Y12
 	VMULPS       Y2, Y9, Y9
 	VSUBPS       Y9, Y12, Y9
-	VMOVUPS      1024(CX), Y12
+	VMOVUPS      1088(CX), Y12
 	VMULPS       Y12, Y4, Y13
-	VMOVUPS      1056(CX), Y14
+	VMOVUPS      1120(CX), Y14
 	VMULPS       Y14, Y0, Y15
 	VSUBPS       Y15, Y13, Y13
 	VMULPS       Y2, Y14, Y14
-	VMOVUPS      992(CX), Y15
+	VMOVUPS      1056(CX), Y15
 	VMULPS       Y15, Y4, Y4
 	VSUBPS       Y4, Y14, Y4
 	VMULPS       Y0, Y15, Y0
@@ -17391,7 +17679,7 @@ loop:
 	VMULPS       320(CX), Y11, Y15
 	VADDPS       Y15, Y12, Y12
 	VMOVUPS      352(CX), Y15
-	VMOVUPS      Y1, 704(SP)
+	VMOVUPS      Y1, 864(SP)
 	VMULPS       Y15, Y9, Y1
 	VADDPS       Y1, Y12, Y1
 	VMULPS       Y10, Y14, Y10
@@ -17399,11 +17687,11 @@ loop:
 	VADDPS       Y11, Y10, Y10
 	VMULPS       384(CX), Y9, Y9
 	VADDPS       Y9, Y10, Y9
-	VMOVUPS      320(SP), Y10
+	VMOVUPS      928(SP), Y10
 	VSUBPS       Y2, Y10, Y2
-	VMOVUPS      512(SP), Y10
+	VMOVUPS      832(SP), Y10
 	VSUBPS       Y1, Y10, Y1
-	VMOVUPS      608(SP), Y10
+	VMOVUPS      320(SP), Y10
 	VSUBPS       Y9, Y10, Y9
 	VMULPS       512(CX), Y13, Y10
 	VMOVUPS      544(CX), Y11
@@ -17423,9 +17711,25 @@ loop:
 	VADDPS       Y4, Y12, Y4
 	VMULPS       672(CX), Y0, Y0
 	VADDPS       Y0, Y4, Y0
-	VADDPS       640(SP), Y10, Y4
-	VADDPS       544(SP), Y11, Y10
-	VADDPS       576(SP), Y0, Y0
+	VADDPS       512(SP), Y10, Y4
+	VADDPS       608(SP), Y11, Y10
+	VADDPS       640(SP), Y0, Y0
+	VMOVUPS      160(SP), Y11
+	VMINPS       64(SP), Y11, Y11
+	VMINPS       96(SP), Y11, Y11
+	VMINPS       128(SP), Y11, Y11
+	VMOVUPS      constant0000000000000000<>+0(SB), Y12
+	VCMPPS       $0x01, 704(SP), Y12, Y13
+	VMOVUPS      864(CX), Y14
+	VADDPS       constant0da242600da24260<>+0(SB), Y14, Y15
+	VCMPPS       $0x01, Y15, Y11, Y11
+	VORPS        Y11, Y13, Y11
+	VCMPPS       $0x01, Y14, Y12, Y13
+	VMOVUPS      constant3f8000003f800000<>+0(SB), Y14
+	VBLENDVPS    Y13, Y12, Y14, Y15
+	VBLENDVPS    Y13, Y14, Y12, Y12
+	VBLENDVPS    Y11, Y15, Y12, Y11
+	VMOVUPS      Y11, 896(CX)
 	VUNPCKLPS    Y5, Y3, Y11
 	VUNPCKLPS    Y6, Y6, Y12
 	VSHUFPS      $0x44, Y12, Y11, Y13
@@ -17507,7 +17811,7 @@ loop:
 	CMOVQEQ      SI, DI
 	VEXTRACTF128 $0x01, Y1, 16(DX)(DI*1)
 	VUNPCKLPS    Y8, Y7, Y1
-	VMOVUPS      704(SP), Y2
+	VMOVUPS      864(SP), Y2
 	VUNPCKLPS    Y2, Y2, Y3
 	VSHUFPS      $0x44, Y3, Y1, Y5
 	MOVL         96(CX), DI
@@ -17587,7 +17891,7 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
-	ADDQ         $0x00000a40, CX
+	ADDQ         $0x00000a80, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
 	JG           loop
@@ -17697,103 +18001,103 @@ loop:
 	VUNPCKHPS    Y8, Y5, Y5
 	VUNPCKHPS    Y13, Y11, Y8
 	VSHUFPS      $0x44, Y8, Y5, Y5
-	VMOVUPS      1312(CX), Y8
+	VMOVUPS      1376(CX), Y8
 	VBROADCASTSS 8(AX), Y11
 	VMULPS       Y11, Y8, Y8
-	VMOVUPS      Y8, 1312(CX)
-	VMULPS       1344(CX), Y11, Y13
-	VMOVUPS      Y13, 1344(CX)
-	VMULPS       1376(CX), Y11, Y14
-	VMOVUPS      Y14, 1376(CX)
+	VMOVUPS      Y8, 1376(CX)
+	VMULPS       1408(CX), Y11, Y13
+	VMOVUPS      Y13, 1408(CX)
+	VMULPS       1440(CX), Y11, Y14
+	VMOVUPS      Y14, 1440(CX)
 	VMOVUPS      Y5, 64(SP)
-	VMOVUPS      928(CX), Y5
+	VMOVUPS      992(CX), Y5
 	VMOVUPS      Y10, 96(SP)
 	VMULPS       Y5, Y14, Y10
 	VMOVUPS      Y15, 128(SP)
-	VMOVUPS      960(CX), Y15
+	VMOVUPS      1024(CX), Y15
 	VMOVUPS      Y1, 160(SP)
 	VMULPS       Y15, Y13, Y1
 	VSUBPS       Y1, Y10, Y1
 	VMULPS       Y8, Y15, Y10
-	VMOVUPS      896(CX), Y15
+	VMOVUPS      960(CX), Y15
 	VMOVUPS      Y4, 192(SP)
 	VMULPS       Y15, Y14, Y4
 	VSUBPS       Y4, Y10, Y4
 	VMULPS       Y13, Y15, Y10
 	VMULPS       Y8, Y5, Y5
 	VSUBPS       Y5, Y10, Y5
-	VMOVUPS      1024(CX), Y10
+	VMOVUPS      1088(CX), Y10
 	VMULPS       Y10, Y14, Y15
 	VMOVUPS      Y9, 224(SP)
-	VMOVUPS      1056(CX), Y9
+	VMOVUPS      1120(CX), Y9
 	VMOVUPS      Y3, 256(SP)
 	VMULPS       Y9, Y13, Y3
 	VSUBPS       Y3, Y15, Y3
 	VMULPS       Y8, Y9, Y9
-	VMOVUPS      992(CX), Y15
+	VMOVUPS      1056(CX), Y15
 	VMOVUPS      Y7, 288(SP)
 	VMULPS       Y15, Y14, Y7
 	VSUBPS       Y7, Y9, Y7
 	VMULPS       Y13, Y15, Y9
 	VMULPS       Y8, Y10, Y10
 	VSUBPS       Y10, Y9, Y9
-	VMULPS       1664(CX), Y11, Y10
-	VMOVUPS      Y10, 1664(CX)
-	VMULPS       1408(CX), Y10, Y15
+	VMULPS       1728(CX), Y11, Y10
+	VMOVUPS      Y10, 1728(CX)
+	VMULPS       1472(CX), Y10, Y15
 	VMOVUPS      Y12, 320(SP)
-	VMULPS       1440(CX), Y10, Y12
+	VMULPS       1504(CX), Y10, Y12
 	VMOVUPS      Y0, 352(SP)
-	VMULPS       1472(CX), Y10, Y0
+	VMULPS       1536(CX), Y10, Y0
 	VADDPS       Y15, Y1, Y1
 	VADDPS       Y12, Y4, Y4
 	VADDPS       Y0, Y5, Y0
-	VMULPS       1504(CX), Y10, Y5
-	VMULPS       1536(CX), Y10, Y12
-	VMULPS       1568(CX), Y10, Y15
+	VMULPS       1568(CX), Y10, Y5
+	VMULPS       1600(CX), Y10, Y12
+	VMULPS       1632(CX), Y10, Y15
 	VADDPS       Y5, Y3, Y3
 	VADDPS       Y12, Y7, Y5
 	VADDPS       Y15, Y9, Y7
-	VMULPS       1952(CX), Y11, Y9
-	VMOVUPS      Y9, 1952(CX)
-	VMULPS       1696(CX), Y9, Y12
-	VMULPS       1728(CX), Y9, Y15
+	VMULPS       2016(CX), Y11, Y9
+	VMOVUPS      Y9, 2016(CX)
+	VMULPS       1760(CX), Y9, Y12
+	VMULPS       1792(CX), Y9, Y15
 	VMOVUPS      Y2, 384(SP)
-	VMULPS       1760(CX), Y9, Y2
+	VMULPS       1824(CX), Y9, Y2
 	VADDPS       Y12, Y1, Y1
 	VADDPS       Y15, Y4, Y4
 	VADDPS       Y2, Y0, Y0
-	VMULPS       1792(CX), Y9, Y2
-	VMULPS       1824(CX), Y9, Y12
-	VMULPS       1856(CX), Y9, Y15
+	VMULPS       1856(CX), Y9, Y2
+	VMULPS       1888(CX), Y9, Y12
+	VMULPS       1920(CX), Y9, Y15
 	VADDPS       Y2, Y3, Y2
 	VADDPS       Y12, Y5, Y3
 	VADDPS       Y15, Y7, Y5
-	VMULPS       2240(CX), Y11, Y7
-	VMOVUPS      Y7, 2240(CX)
-	VMULPS       1984(CX), Y7, Y12
-	VMULPS       2016(CX), Y7, Y15
+	VMULPS       2304(CX), Y11, Y7
+	VMOVUPS      Y7, 2304(CX)
+	VMULPS       2048(CX), Y7, Y12
+	VMULPS       2080(CX), Y7, Y15
 	VMOVUPS      Y6, 416(SP)
-	VMULPS       2048(CX), Y7, Y6
+	VMULPS       2112(CX), Y7, Y6
 	VADDPS       Y12, Y1, Y1
 	VADDPS       Y15, Y4, Y4
 	VADDPS       Y6, Y0, Y0
-	VMULPS       2080(CX), Y7, Y6
-	VMULPS       2112(CX), Y7, Y12
-	VMULPS       2144(CX), Y7, Y15
+	VMULPS       2144(CX), Y7, Y6
+	VMULPS       2176(CX), Y7, Y12
+	VMULPS       2208(CX), Y7, Y15
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y12, Y3, Y3
 	VADDPS       Y15, Y5, Y5
-	VMULPS       2528(CX), Y11, Y6
-	VMOVUPS      Y6, 2528(CX)
-	VMULPS       2272(CX), Y6, Y12
-	VMULPS       2304(CX), Y6, Y15
-	VMULPS       2336(CX), Y6, Y11
+	VMULPS       2592(CX), Y11, Y6
+	VMOVUPS      Y6, 2592(CX)
+	VMULPS       2336(CX), Y6, Y12
+	VMULPS       2368(CX), Y6, Y15
+	VMULPS       2400(CX), Y6, Y11
 	VADDPS       Y12, Y1, Y1
 	VADDPS       Y15, Y4, Y4
 	VADDPS       Y11, Y0, Y0
-	VMULPS       2368(CX), Y6, Y11
-	VMULPS       2400(CX), Y6, Y12
-	VMULPS       2432(CX), Y6, Y15
+	VMULPS       2432(CX), Y6, Y11
+	VMULPS       2464(CX), Y6, Y12
+	VMULPS       2496(CX), Y6, Y15
 	VADDPS       Y11, Y2, Y2
 	VADDPS       Y12, Y3, Y3
 	VADDPS       Y15, Y5, Y5
@@ -17821,10 +18125,10 @@ loop:
 	VADDPS       320(SP), Y7, Y7
 	VADDPS       288(SP), Y8, Y8
 	VADDPS       256(SP), Y6, Y6
-	VMOVUPS      2592(CX), Y12
+	VMOVUPS      2656(CX), Y12
 	VBROADCASTSS 8(AX), Y13
 	VMULPS       Y13, Y12, Y12
-	VMOVUPS      Y12, 2592(CX)
+	VMOVUPS      Y12, 2656(CX)
 	VMULPS       736(CX), Y12, Y14
 	VMULPS       768(CX), Y12, Y15
 	VMULPS       800(CX), Y12, Y12
@@ -17834,12 +18138,12 @@ loop:
 	VADDPS       Y14, Y2, Y2
 	VADDPS       Y15, Y3, Y3
 	VADDPS       Y12, Y5, Y5
-	VMULPS       2688(CX), Y13, Y12
-	VMOVUPS      Y12, 2688(CX)
-	VMULPS       2720(CX), Y13, Y14
-	VMOVUPS      Y14, 2720(CX)
-	VMULPS       2752(CX), Y13, Y13
-	VMOVUPS      Y13, 2752(CX)
+	VMULPS       2752(CX), Y13, Y12
+	VMOVUPS      Y12, 2752(CX)
+	VMULPS       2784(CX), Y13, Y14
+	VMOVUPS      Y14, 2784(CX)
+	VMULPS       2816(CX), Y13, Y13
+	VMOVUPS      Y13, 2816(CX)
 	VADDPS       Y12, Y1, Y1
 	VADDPS       Y14, Y4, Y4
 	VADDPS       Y13, Y0, Y0
@@ -18053,7 +18357,7 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
-	ADDQ         $0x00000ae0, CX
+	ADDQ         $0x00000b20, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
 	JG           loop
@@ -18201,16 +18505,16 @@ loop:
 	VMULPS       Y9, Y13, Y13
 	VADDPS       Y13, Y12, Y12
 	VMOVUPS      224(CX), Y13
-	VMOVUPS      1408(CX), Y15
+	VMOVUPS      1472(CX), Y15
 	VMOVUPS      Y14, 288(SP)
 	VMULPS       Y15, Y13, Y14
 	VMOVUPS      256(CX), Y9
-	VMOVUPS      1440(CX), Y6
+	VMOVUPS      1504(CX), Y6
 	VMULPS       Y6, Y9, Y10
 	VADDPS       Y10, Y14, Y10
 	VMOVUPS      288(CX), Y14
 	VMOVUPS      Y5, 320(SP)
-	VMOVUPS      1472(CX), Y5
+	VMOVUPS      1536(CX), Y5
 	VMOVUPS      Y8, 352(SP)
 	VMULPS       Y5, Y14, Y8
 	VADDPS       Y8, Y10, Y8
@@ -18230,15 +18534,15 @@ loop:
 	VADDPS       Y7, Y0, Y0
 	VMOVUPS      512(CX), Y7
 	VMOVUPS      Y11, 480(SP)
-	VMOVUPS      1504(CX), Y11
+	VMOVUPS      1568(CX), Y11
 	VMOVUPS      Y3, 512(SP)
 	VMULPS       Y11, Y7, Y3
 	VMOVUPS      544(CX), Y4
-	VMOVUPS      1536(CX), Y2
+	VMOVUPS      1600(CX), Y2
 	VMULPS       Y2, Y4, Y7
 	VADDPS       Y7, Y3, Y3
 	VMOVUPS      576(CX), Y7
-	VMOVUPS      1568(CX), Y10
+	VMOVUPS      1632(CX), Y10
 	VMULPS       Y10, Y7, Y14
 	VADDPS       Y14, Y3, Y3
 	VMULPS       Y11, Y4, Y14
@@ -18264,14 +18568,14 @@ loop:
 	VMULPS       Y10, Y9, Y3
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      1696(CX), Y1
+	VMOVUPS      1760(CX), Y1
 	VMULPS       Y1, Y13, Y3
 	VMOVUPS      256(CX), Y4
-	VMOVUPS      1728(CX), Y8
+	VMOVUPS      1792(CX), Y8
 	VMULPS       Y8, Y4, Y9
 	VADDPS       Y9, Y3, Y3
 	VMOVUPS      288(CX), Y9
-	VMOVUPS      1760(CX), Y14
+	VMOVUPS      1824(CX), Y14
 	VMOVUPS      Y0, 544(SP)
 	VMULPS       Y14, Y9, Y0
 	VADDPS       Y0, Y3, Y0
@@ -18287,13 +18591,13 @@ loop:
 	VMULPS       384(CX), Y14, Y13
 	VADDPS       Y13, Y4, Y4
 	VMOVUPS      512(CX), Y13
-	VMOVUPS      1792(CX), Y9
+	VMOVUPS      1856(CX), Y9
 	VMULPS       Y9, Y13, Y13
 	VMOVUPS      544(CX), Y14
-	VMOVUPS      1824(CX), Y8
+	VMOVUPS      1888(CX), Y8
 	VMULPS       Y8, Y14, Y1
 	VADDPS       Y1, Y13, Y1
-	VMOVUPS      1856(CX), Y13
+	VMOVUPS      1920(CX), Y13
 	VMULPS       Y13, Y7, Y10
 	VADDPS       Y10, Y1, Y1
 	VMULPS       Y9, Y14, Y10
@@ -18314,15 +18618,15 @@ loop:
 	VADDPS       Y14, Y6, Y6
 	VADDPS       Y6, Y12, Y6
 	VMULPS       Y11, Y1, Y14
-	VMULPS       1536(CX), Y2, Y11
+	VMULPS       1600(CX), Y2, Y11
 	VADDPS       Y11, Y14, Y11
-	VMULPS       1568(CX), Y10, Y14
+	VMULPS       1632(CX), Y10, Y14
 	VADDPS       Y14, Y11, Y11
 	VADDPS       Y11, Y6, Y6
-	VMULPS       1696(CX), Y0, Y0
-	VMULPS       1728(CX), Y3, Y3
+	VMULPS       1760(CX), Y0, Y0
+	VMULPS       1792(CX), Y3, Y3
 	VADDPS       Y3, Y0, Y0
-	VMULPS       1760(CX), Y4, Y3
+	VMULPS       1824(CX), Y4, Y3
 	VADDPS       Y3, Y0, Y0
 	VADDPS       Y0, Y12, Y0
 	VMULPS       Y9, Y1, Y1
@@ -18332,14 +18636,14 @@ loop:
 	VADDPS       Y2, Y1, Y1
 	VADDPS       Y1, Y0, Y0
 	VMOVUPS      224(CX), Y1
-	VMOVUPS      1984(CX), Y2
+	VMOVUPS      2048(CX), Y2
 	VMULPS       Y2, Y1, Y3
 	VMOVUPS      256(CX), Y4
-	VMOVUPS      2016(CX), Y10
+	VMOVUPS      2080(CX), Y10
 	VMULPS       Y10, Y4, Y11
 	VADDPS       Y11, Y3, Y3
 	VMOVUPS      288(CX), Y11
-	VMOVUPS      2048(CX), Y14
+	VMOVUPS      2112(CX), Y14
 	VMOVUPS      Y0, 576(SP)
 	VMULPS       Y14, Y11, Y0
 	VADDPS       Y0, Y3, Y0
@@ -18356,13 +18660,13 @@ loop:
 	VMULPS       384(CX), Y14, Y6
 	VADDPS       Y6, Y4, Y4
 	VMOVUPS      512(CX), Y6
-	VMOVUPS      2080(CX), Y11
+	VMOVUPS      2144(CX), Y11
 	VMULPS       Y11, Y6, Y6
 	VMOVUPS      544(CX), Y1
-	VMOVUPS      2112(CX), Y14
+	VMOVUPS      2176(CX), Y14
 	VMULPS       Y14, Y1, Y10
 	VADDPS       Y10, Y6, Y6
-	VMOVUPS      2144(CX), Y10
+	VMOVUPS      2208(CX), Y10
 	VMULPS       Y10, Y7, Y2
 	VADDPS       Y2, Y6, Y2
 	VMULPS       Y11, Y1, Y6
@@ -18377,34 +18681,34 @@ loop:
 	VMULPS       672(CX), Y10, Y13
 	VADDPS       Y13, Y6, Y6
 	VMULPS       Y15, Y0, Y13
-	VMULPS       1440(CX), Y3, Y15
+	VMULPS       1504(CX), Y3, Y15
 	VADDPS       Y15, Y13, Y13
 	VMULPS       Y5, Y4, Y15
 	VADDPS       Y15, Y13, Y13
 	VADDPS       Y13, Y12, Y13
-	VMULPS       1504(CX), Y2, Y15
-	VMULPS       1536(CX), Y1, Y5
+	VMULPS       1568(CX), Y2, Y15
+	VMULPS       1600(CX), Y1, Y5
 	VADDPS       Y5, Y15, Y5
-	VMULPS       1568(CX), Y6, Y15
+	VMULPS       1632(CX), Y6, Y15
 	VADDPS       Y15, Y5, Y5
 	VADDPS       Y5, Y13, Y5
-	VMULPS       1696(CX), Y0, Y13
-	VMULPS       1728(CX), Y3, Y15
+	VMULPS       1760(CX), Y0, Y13
+	VMULPS       1792(CX), Y3, Y15
 	VADDPS       Y15, Y13, Y13
-	VMULPS       1760(CX), Y4, Y15
+	VMULPS       1824(CX), Y4, Y15
 	VADDPS       Y15, Y13, Y13
 	VADDPS       Y13, Y12, Y13
 	VMULPS       Y9, Y2, Y15
 	VMOVUPS      Y5, 640(SP)
 	VMULPS       Y8, Y1, Y5
 	VADDPS       Y5, Y15, Y5
-	VMULPS       1856(CX), Y6, Y15
+	VMULPS       1920(CX), Y6, Y15
 	VADDPS       Y15, Y5, Y5
 	VADDPS       Y5, Y13, Y5
-	VMULPS       1984(CX), Y0, Y0
-	VMULPS       2016(CX), Y3, Y3
+	VMULPS       2048(CX), Y0, Y0
+	VMULPS       2080(CX), Y3, Y3
 	VADDPS       Y3, Y0, Y0
-	VMULPS       2048(CX), Y4, Y3
+	VMULPS       2112(CX), Y4, Y3
 	VADDPS       Y3, Y0, Y0
 	VADDPS       Y0, Y12, Y0
 	VMULPS       Y11, Y2, Y2
@@ -18414,14 +18718,14 @@ loop:
 	VADDPS       Y2, Y1, Y1
 	VADDPS       Y1, Y0, Y0
 	VMOVUPS      224(CX), Y1
-	VMOVUPS      2272(CX), Y2
+	VMOVUPS      2336(CX), Y2
 	VMULPS       Y2, Y1, Y3
 	VMOVUPS      256(CX), Y4
-	VMOVUPS      2304(CX), Y6
+	VMOVUPS      2368(CX), Y6
 	VMULPS       Y6, Y4, Y13
 	VADDPS       Y13, Y3, Y3
 	VMOVUPS      288(CX), Y13
-	VMOVUPS      2336(CX), Y15
+	VMOVUPS      2400(CX), Y15
 	VMULPS       Y15, Y13, Y1
 	VADDPS       Y1, Y3, Y1
 	VMULPS       Y2, Y4, Y3
@@ -18437,14 +18741,14 @@ loop:
 	VMULPS       384(CX), Y15, Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      512(CX), Y4
-	VMOVUPS      2368(CX), Y13
+	VMOVUPS      2432(CX), Y13
 	VMULPS       Y13, Y4, Y4
 	VMOVUPS      Y5, 704(SP)
 	VMOVUPS      544(CX), Y5
-	VMOVUPS      2400(CX), Y15
+	VMOVUPS      2464(CX), Y15
 	VMULPS       Y15, Y5, Y6
 	VADDPS       Y6, Y4, Y4
-	VMOVUPS      2432(CX), Y6
+	VMOVUPS      2496(CX), Y6
 	VMULPS       Y6, Y7, Y2
 	VADDPS       Y2, Y4, Y2
 	VMULPS       Y13, Y5, Y4
@@ -18458,52 +18762,52 @@ loop:
 	VADDPS       Y5, Y10, Y5
 	VMULPS       672(CX), Y6, Y10
 	VADDPS       Y10, Y5, Y5
-	VMULPS       1408(CX), Y1, Y10
-	VMULPS       1440(CX), Y0, Y7
+	VMULPS       1472(CX), Y1, Y10
+	VMULPS       1504(CX), Y0, Y7
 	VADDPS       Y7, Y10, Y7
-	VMULPS       1472(CX), Y3, Y10
+	VMULPS       1536(CX), Y3, Y10
 	VADDPS       Y10, Y7, Y7
 	VADDPS       Y7, Y12, Y7
-	VMULPS       1504(CX), Y2, Y10
-	VMULPS       1536(CX), Y4, Y6
+	VMULPS       1568(CX), Y2, Y10
+	VMULPS       1600(CX), Y4, Y6
 	VADDPS       Y6, Y10, Y6
-	VMULPS       1568(CX), Y5, Y10
+	VMULPS       1632(CX), Y5, Y10
 	VADDPS       Y10, Y6, Y6
 	VADDPS       Y6, Y7, Y6
-	VMULPS       1696(CX), Y1, Y7
-	VMULPS       1728(CX), Y0, Y10
+	VMULPS       1760(CX), Y1, Y7
+	VMULPS       1792(CX), Y0, Y10
 	VADDPS       Y10, Y7, Y7
-	VMULPS       1760(CX), Y3, Y10
+	VMULPS       1824(CX), Y3, Y10
 	VADDPS       Y10, Y7, Y7
 	VADDPS       Y7, Y12, Y7
 	VMULPS       Y9, Y2, Y10
 	VMULPS       Y8, Y4, Y8
 	VADDPS       Y8, Y10, Y8
-	VMULPS       1856(CX), Y5, Y10
+	VMULPS       1920(CX), Y5, Y10
 	VADDPS       Y10, Y8, Y8
 	VADDPS       Y8, Y7, Y7
-	VMULPS       1984(CX), Y1, Y8
-	VMULPS       2016(CX), Y0, Y10
+	VMULPS       2048(CX), Y1, Y8
+	VMULPS       2080(CX), Y0, Y10
 	VADDPS       Y10, Y8, Y8
-	VMULPS       2048(CX), Y3, Y10
+	VMULPS       2112(CX), Y3, Y10
 	VADDPS       Y10, Y8, Y8
 	VADDPS       Y8, Y12, Y8
 	VMULPS       Y11, Y2, Y10
 	VMULPS       Y14, Y4, Y14
 	VADDPS       Y14, Y10, Y10
-	VMULPS       2144(CX), Y5, Y14
+	VMULPS       2208(CX), Y5, Y14
 	VADDPS       Y14, Y10, Y10
 	VADDPS       Y10, Y8, Y8
-	VMULPS       2272(CX), Y1, Y1
-	VMULPS       2304(CX), Y0, Y0
+	VMULPS       2336(CX), Y1, Y1
+	VMULPS       2368(CX), Y0, Y0
 	VADDPS       Y0, Y1, Y0
-	VMULPS       2336(CX), Y3, Y1
+	VMULPS       2400(CX), Y3, Y1
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y0, Y12, Y0
 	VMULPS       Y13, Y2, Y1
 	VMULPS       Y15, Y4, Y2
 	VADDPS       Y2, Y1, Y1
-	VMULPS       2432(CX), Y5, Y2
+	VMULPS       2496(CX), Y5, Y2
 	VADDPS       Y2, Y1, Y1
 	VADDPS       Y1, Y0, Y0
 	VMOVUPS      constant0000000000000000<>+0(SB), Y1
@@ -18512,7 +18816,7 @@ loop:
 	VMOVUPS      constant3f8000003f800000<>+0(SB), Y4
 	VDIVPS       Y2, Y4, Y2
 	VBLENDVPS    Y3, Y2, Y1, Y2
-	VMOVUPS      1600(CX), Y3
+	VMOVUPS      1664(CX), Y3
 	VMAXPS       Y1, Y3, Y5
 	VBROADCASTSS 4(AX), Y10
 	VMULPS       Y10, Y5, Y5
@@ -18533,28 +18837,28 @@ loop:
 	VADDPS       Y15, Y12, Y12
 	VMULPS       800(CX), Y13, Y13
 	VADDPS       Y13, Y12, Y12
-	VMOVUPS      1504(CX), Y13
+	VMOVUPS      1568(CX), Y13
 	VMULPS       288(SP), Y13, Y15
-	VMOVUPS      1536(CX), Y13
+	VMOVUPS      1600(CX), Y13
 	VMULPS       256(SP), Y13, Y13
 	VADDPS       Y13, Y15, Y13
-	VMOVUPS      1568(CX), Y15
+	VMOVUPS      1632(CX), Y15
 	VMULPS       224(SP), Y15, Y15
 	VADDPS       Y15, Y13, Y13
-	VMOVUPS      1408(CX), Y15
+	VMOVUPS      1472(CX), Y15
 	VMULPS       192(SP), Y15, Y15
 	VMOVUPS      Y0, 544(SP)
-	VMOVUPS      1440(CX), Y0
+	VMOVUPS      1504(CX), Y0
 	VMULPS       160(SP), Y0, Y0
 	VADDPS       Y0, Y15, Y0
-	VMOVUPS      1472(CX), Y15
+	VMOVUPS      1536(CX), Y15
 	VMULPS       128(SP), Y15, Y15
 	VADDPS       Y15, Y0, Y0
 	VSUBPS       Y0, Y13, Y0
 	VADDPS       Y0, Y12, Y0
 	VADDPS       Y5, Y0, Y0
 	VMULPS       Y0, Y2, Y0
-	VMOVUPS      1664(CX), Y5
+	VMOVUPS      1728(CX), Y5
 	VSUBPS       Y0, Y5, Y0
 	VCMPPS       $0x01, Y3, Y1, Y3
 	VMOVUPS      96(SP), Y13
@@ -18570,7 +18874,7 @@ loop:
 	VCMPPS       $0x01, Y2, Y1, Y15
 	VDIVPS       Y2, Y4, Y2
 	VBLENDVPS    Y15, Y2, Y1, Y2
-	VMOVUPS      1888(CX), Y15
+	VMOVUPS      1952(CX), Y15
 	VMOVUPS      Y3, 576(SP)
 	VMAXPS       Y1, Y15, Y3
 	VMULPS       Y10, Y3, Y3
@@ -18579,26 +18883,26 @@ loop:
 	VMAXPS       Y14, Y5, Y5
 	VADDPS       Y5, Y3, Y3
 	VMULPS       288(SP), Y9, Y5
-	VMOVUPS      1824(CX), Y9
+	VMOVUPS      1888(CX), Y9
 	VMULPS       256(SP), Y9, Y9
 	VADDPS       Y9, Y5, Y5
-	VMOVUPS      1856(CX), Y9
+	VMOVUPS      1920(CX), Y9
 	VMULPS       224(SP), Y9, Y9
 	VADDPS       Y9, Y5, Y5
-	VMOVUPS      1696(CX), Y9
+	VMOVUPS      1760(CX), Y9
 	VMULPS       192(SP), Y9, Y9
 	VMOVUPS      Y0, 800(SP)
-	VMOVUPS      1728(CX), Y0
+	VMOVUPS      1792(CX), Y0
 	VMULPS       160(SP), Y0, Y0
 	VADDPS       Y0, Y9, Y0
-	VMOVUPS      1760(CX), Y9
+	VMOVUPS      1824(CX), Y9
 	VMULPS       128(SP), Y9, Y9
 	VADDPS       Y9, Y0, Y0
 	VSUBPS       Y0, Y5, Y0
 	VADDPS       Y0, Y12, Y0
 	VADDPS       Y3, Y0, Y0
 	VMULPS       Y0, Y2, Y0
-	VMOVUPS      1952(CX), Y3
+	VMOVUPS      2016(CX), Y3
 	VSUBPS       Y0, Y3, Y0
 	VCMPPS       $0x01, Y15, Y1, Y5
 	VBLENDVPS    Y5, Y4, Y13, Y5
@@ -18612,7 +18916,7 @@ loop:
 	VCMPPS       $0x01, Y15, Y1, Y2
 	VDIVPS       Y15, Y4, Y15
 	VBLENDVPS    Y2, Y15, Y1, Y2
-	VMOVUPS      2176(CX), Y15
+	VMOVUPS      2240(CX), Y15
 	VMOVUPS      Y9, 672(SP)
 	VMAXPS       Y1, Y15, Y9
 	VMULPS       Y10, Y9, Y9
@@ -18621,26 +18925,26 @@ loop:
 	VMAXPS       Y14, Y3, Y3
 	VADDPS       Y3, Y9, Y3
 	VMULPS       288(SP), Y11, Y9
-	VMOVUPS      2112(CX), Y11
+	VMOVUPS      2176(CX), Y11
 	VMULPS       256(SP), Y11, Y11
 	VADDPS       Y11, Y9, Y9
-	VMOVUPS      2144(CX), Y11
+	VMOVUPS      2208(CX), Y11
 	VMULPS       224(SP), Y11, Y11
 	VADDPS       Y11, Y9, Y9
-	VMOVUPS      1984(CX), Y11
+	VMOVUPS      2048(CX), Y11
 	VMULPS       192(SP), Y11, Y11
 	VMOVUPS      Y0, 832(SP)
-	VMOVUPS      2016(CX), Y0
+	VMOVUPS      2080(CX), Y0
 	VMULPS       160(SP), Y0, Y0
 	VADDPS       Y0, Y11, Y0
-	VMOVUPS      2048(CX), Y11
+	VMOVUPS      2112(CX), Y11
 	VMULPS       128(SP), Y11, Y11
 	VADDPS       Y11, Y0, Y0
 	VSUBPS       Y0, Y9, Y0
 	VADDPS       Y0, Y12, Y0
 	VADDPS       Y3, Y0, Y0
 	VMULPS       Y0, Y2, Y0
-	VMOVUPS      2240(CX), Y3
+	VMOVUPS      2304(CX), Y3
 	VSUBPS       Y0, Y3, Y0
 	VCMPPS       $0x01, Y15, Y1, Y9
 	VBLENDVPS    Y9, Y4, Y13, Y9
@@ -18654,35 +18958,35 @@ loop:
 	VCMPPS       $0x01, Y15, Y1, Y2
 	VDIVPS       Y15, Y4, Y15
 	VBLENDVPS    Y2, Y15, Y1, Y2
-	VMOVUPS      2464(CX), Y15
+	VMOVUPS      2528(CX), Y15
 	VMAXPS       Y1, Y15, Y3
 	VMULPS       Y10, Y3, Y3
 	VMINPS       Y1, Y15, Y10
 	VMULPS       512(SP), Y10, Y10
 	VMAXPS       Y14, Y10, Y10
 	VADDPS       Y10, Y3, Y3
-	VMOVUPS      2368(CX), Y10
+	VMOVUPS      2432(CX), Y10
 	VMULPS       288(SP), Y10, Y14
-	VMOVUPS      2400(CX), Y10
+	VMOVUPS      2464(CX), Y10
 	VMULPS       256(SP), Y10, Y10
 	VADDPS       Y10, Y14, Y10
-	VMOVUPS      2432(CX), Y14
+	VMOVUPS      2496(CX), Y14
 	VMULPS       224(SP), Y14, Y14
 	VADDPS       Y14, Y10, Y10
-	VMOVUPS      2272(CX), Y14
+	VMOVUPS      2336(CX), Y14
 	VMULPS       192(SP), Y14, Y14
 	VMOVUPS      Y11, 704(SP)
-	VMOVUPS      2304(CX), Y11
+	VMOVUPS      2368(CX), Y11
 	VMULPS       160(SP), Y11, Y11
 	VADDPS       Y11, Y14, Y11
-	VMOVUPS      2336(CX), Y14
+	VMOVUPS      2400(CX), Y14
 	VMULPS       128(SP), Y14, Y14
 	VADDPS       Y14, Y11, Y11
 	VSUBPS       Y11, Y10, Y10
 	VADDPS       Y10, Y12, Y10
 	VADDPS       Y3, Y10, Y3
 	VMULPS       Y3, Y2, Y3
-	VMOVUPS      2528(CX), Y10
+	VMOVUPS      2592(CX), Y10
 	VSUBPS       Y3, Y10, Y3
 	VCMPPS       $0x01, Y15, Y1, Y11
 	VBLENDVPS    Y11, Y4, Y13, Y11
@@ -18693,18 +18997,18 @@ loop:
 	VMULPS       Y8, Y2, Y2
 	VMOVUPS      800(SP), Y8
 	VMAXPS       Y1, Y8, Y11
-	VSUBPS       1664(CX), Y11, Y11
+	VSUBPS       1728(CX), Y11, Y11
 	VMULPS       Y11, Y5, Y12
 	VMOVUPS      832(SP), Y14
 	VSUBPS       Y12, Y14, Y12
 	VMAXPS       Y1, Y12, Y12
-	VSUBPS       1952(CX), Y12, Y12
+	VSUBPS       2016(CX), Y12, Y12
 	VMULPS       Y11, Y9, Y15
 	VSUBPS       Y15, Y0, Y15
 	VMULPS       704(SP), Y12, Y13
 	VSUBPS       Y13, Y15, Y13
 	VMAXPS       Y1, Y13, Y13
-	VSUBPS       2240(CX), Y13, Y13
+	VSUBPS       2304(CX), Y13, Y13
 	VMULPS       Y11, Y6, Y11
 	VSUBPS       Y11, Y3, Y11
 	VMULPS       Y12, Y7, Y15
@@ -18720,7 +19024,7 @@ loop:
 	VMULPS       736(SP), Y11, Y15
 	VSUBPS       Y15, Y12, Y12
 	VMAXPS       Y1, Y12, Y12
-	VSUBPS       1664(CX), Y12, Y12
+	VSUBPS       1728(CX), Y12, Y12
 	VMULPS       672(SP), Y13, Y13
 	VSUBPS       Y13, Y14, Y13
 	VMULPS       608(SP), Y11, Y15
@@ -18728,7 +19032,7 @@ loop:
 	VMULPS       Y12, Y5, Y15
 	VSUBPS       Y15, Y13, Y13
 	VMAXPS       Y1, Y13, Y13
-	VSUBPS       1952(CX), Y13, Y13
+	VSUBPS       2016(CX), Y13, Y13
 	VMULPS       640(SP), Y11, Y11
 	VSUBPS       Y11, Y0, Y11
 	VMULPS       Y12, Y9, Y15
@@ -18736,7 +19040,7 @@ loop:
 	VMULPS       704(SP), Y13, Y15
 	VSUBPS       Y15, Y11, Y11
 	VMAXPS       Y1, Y11, Y11
-	VSUBPS       2240(CX), Y11, Y11
+	VSUBPS       2304(CX), Y11, Y11
 	VMULPS       Y12, Y6, Y12
 	VSUBPS       Y12, Y3, Y12
 	VMULPS       Y13, Y7, Y15
@@ -18752,7 +19056,7 @@ loop:
 	VMULPS       736(SP), Y12, Y13
 	VSUBPS       Y13, Y8, Y8
 	VMAXPS       Y1, Y8, Y8
-	VSUBPS       1664(CX), Y8, Y13
+	VSUBPS       1728(CX), Y8, Y13
 	VMULPS       672(SP), Y11, Y11
 	VSUBPS       Y11, Y14, Y11
 	VMULPS       608(SP), Y12, Y14
@@ -18760,7 +19064,7 @@ loop:
 	VMULPS       Y13, Y5, Y5
 	VSUBPS       Y5, Y11, Y5
 	VMAXPS       Y1, Y5, Y5
-	VSUBPS       1952(CX), Y5, Y11
+	VSUBPS       2016(CX), Y5, Y11
 	VMULPS       640(SP), Y12, Y12
 	VSUBPS       Y12, Y0, Y0
 	VMULPS       Y13, Y9, Y9
@@ -18768,7 +19072,7 @@ loop:
 	VMULPS       704(SP), Y11, Y9
 	VSUBPS       Y9, Y0, Y0
 	VMAXPS       Y1, Y0, Y0
-	VSUBPS       2240(CX), Y0, Y9
+	VSUBPS       2304(CX), Y0, Y9
 	VMULPS       Y13, Y6, Y6
 	VSUBPS       Y6, Y3, Y3
 	VMULPS       Y11, Y7, Y6
@@ -18779,65 +19083,65 @@ loop:
 	VBROADCASTSS 12(AX), Y3
 	VCMPPS       $0x01, 704(CX), Y3, Y3
 	VANDPS       64(SP), Y3, Y6
-	VMOVUPS      1664(CX), Y7
+	VMOVUPS      1728(CX), Y7
 	VBLENDVPS    Y6, Y8, Y7, Y8
 	VSUBPS       Y7, Y8, Y7
-	VMOVUPS      Y8, 1664(CX)
-	VMOVUPS      1952(CX), Y9
+	VMOVUPS      Y8, 1728(CX)
+	VMOVUPS      2016(CX), Y9
 	VBLENDVPS    Y6, Y5, Y9, Y5
 	VSUBPS       Y9, Y5, Y9
-	VMOVUPS      Y5, 1952(CX)
-	VMOVUPS      2240(CX), Y11
+	VMOVUPS      Y5, 2016(CX)
+	VMOVUPS      2304(CX), Y11
 	VBLENDVPS    Y6, Y0, Y11, Y0
 	VSUBPS       Y11, Y0, Y11
-	VMOVUPS      Y0, 2240(CX)
+	VMOVUPS      Y0, 2304(CX)
 	VBLENDVPS    Y6, Y2, Y10, Y2
 	VSUBPS       Y10, Y2, Y6
-	VMOVUPS      Y2, 2528(CX)
-	VMULPS       1408(CX), Y7, Y10
-	VMULPS       1440(CX), Y7, Y12
-	VMULPS       1472(CX), Y7, Y13
-	VMULPS       1504(CX), Y7, Y14
-	VMULPS       1536(CX), Y7, Y15
-	VMULPS       1568(CX), Y7, Y1
+	VMOVUPS      Y2, 2592(CX)
+	VMULPS       1472(CX), Y7, Y10
+	VMULPS       1504(CX), Y7, Y12
+	VMULPS       1536(CX), Y7, Y13
+	VMULPS       1568(CX), Y7, Y14
+	VMULPS       1600(CX), Y7, Y15
+	VMULPS       1632(CX), Y7, Y1
 	VADDPS       Y9, Y7, Y7
 	VMOVUPS      Y3, 544(SP)
-	VMULPS       1696(CX), Y9, Y3
-	VMULPS       1728(CX), Y9, Y4
+	VMULPS       1760(CX), Y9, Y3
+	VMULPS       1792(CX), Y9, Y4
 	VMOVUPS      Y2, 576(SP)
-	VMULPS       1760(CX), Y9, Y2
+	VMULPS       1824(CX), Y9, Y2
 	VADDPS       Y3, Y10, Y3
 	VADDPS       Y4, Y12, Y4
 	VADDPS       Y2, Y13, Y2
-	VMULPS       1792(CX), Y9, Y10
-	VMULPS       1824(CX), Y9, Y12
-	VMULPS       1856(CX), Y9, Y9
+	VMULPS       1856(CX), Y9, Y10
+	VMULPS       1888(CX), Y9, Y12
+	VMULPS       1920(CX), Y9, Y9
 	VADDPS       Y10, Y14, Y10
 	VADDPS       Y12, Y15, Y12
 	VADDPS       Y9, Y1, Y1
 	VADDPS       Y11, Y7, Y7
-	VMULPS       1984(CX), Y11, Y9
-	VMULPS       2016(CX), Y11, Y13
-	VMULPS       2048(CX), Y11, Y14
+	VMULPS       2048(CX), Y11, Y9
+	VMULPS       2080(CX), Y11, Y13
+	VMULPS       2112(CX), Y11, Y14
 	VADDPS       Y9, Y3, Y3
 	VADDPS       Y13, Y4, Y4
 	VADDPS       Y14, Y2, Y2
-	VMULPS       2080(CX), Y11, Y9
-	VMULPS       2112(CX), Y11, Y13
-	VMULPS       2144(CX), Y11, Y11
+	VMULPS       2144(CX), Y11, Y9
+	VMULPS       2176(CX), Y11, Y13
+	VMULPS       2208(CX), Y11, Y11
 	VADDPS       Y9, Y10, Y9
 	VADDPS       Y13, Y12, Y10
 	VADDPS       Y11, Y1, Y1
 	VADDPS       Y6, Y7, Y7
-	VMULPS       2272(CX), Y6, Y11
-	VMULPS       2304(CX), Y6, Y12
-	VMULPS       2336(CX), Y6, Y13
+	VMULPS       2336(CX), Y6, Y11
+	VMULPS       2368(CX), Y6, Y12
+	VMULPS       2400(CX), Y6, Y13
 	VADDPS       Y11, Y3, Y3
 	VADDPS       Y12, Y4, Y4
 	VADDPS       Y13, Y2, Y2
-	VMULPS       2368(CX), Y6, Y11
-	VMULPS       2400(CX), Y6, Y12
-	VMULPS       2432(CX), Y6, Y6
+	VMULPS       2432(CX), Y6, Y11
+	VMULPS       2464(CX), Y6, Y12
+	VMULPS       2496(CX), Y6, Y6
 	VADDPS       Y11, Y9, Y9
 	VADDPS       Y12, Y10, Y10
 	VADDPS       Y6, Y1, Y1
@@ -18910,24 +19214,24 @@ loop:
 	VMOVUPS      Y14, 768(SP)
 	VSUBPS       Y2, Y1, Y14
 	VMOVUPS      Y12, 736(SP)
-	VMOVUPS      2656(CX), Y12
+	VMOVUPS      2720(CX), Y12
 	VMULPS       Y12, Y15, Y15
 	VMULPS       Y12, Y7, Y7
 	VMULPS       Y12, Y14, Y12
-	VMOVUPS      2688(CX), Y14
+	VMOVUPS      2752(CX), Y14
 	VSUBPS       Y15, Y14, Y15
 	VMOVUPS      Y13, 672(SP)
-	VMOVUPS      2720(CX), Y13
+	VMOVUPS      2784(CX), Y13
 	VSUBPS       Y7, Y13, Y7
 	VMOVUPS      Y10, 832(SP)
-	VMOVUPS      2752(CX), Y10
+	VMOVUPS      2816(CX), Y10
 	VSUBPS       Y12, Y10, Y12
 	VMOVUPS      Y11, 608(SP)
 	VADDPS       Y5, Y8, Y11
 	VADDPS       Y0, Y11, Y11
 	VADDPS       576(SP), Y11, Y11
 	VMOVUPS      Y11, 640(SP)
-	VMULPS       2624(CX), Y11, Y11
+	VMULPS       2688(CX), Y11, Y11
 	VMOVUPS      Y0, 704(SP)
 	VMULPS       Y15, Y15, Y0
 	VMOVUPS      Y5, 64(SP)
@@ -18948,11 +19252,11 @@ loop:
 	VBLENDVPS    Y12, Y7, Y13, Y7
 	VBLENDVPS    Y12, Y0, Y10, Y0
 	VSUBPS       Y14, Y5, Y14
-	VMOVUPS      Y5, 2688(CX)
+	VMOVUPS      Y5, 2752(CX)
 	VSUBPS       Y13, Y7, Y5
-	VMOVUPS      Y7, 2720(CX)
+	VMOVUPS      Y7, 2784(CX)
 	VSUBPS       Y10, Y0, Y7
-	VMOVUPS      Y0, 2752(CX)
+	VMOVUPS      Y0, 2816(CX)
 	VMULPS       224(CX), Y14, Y0
 	VMOVUPS      256(CX), Y10
 	VMULPS       Y10, Y5, Y13
@@ -18997,17 +19301,17 @@ loop:
 	VADDPS       Y4, Y6, Y4
 	VADDPS       Y2, Y9, Y2
 	VADDPS       Y3, Y1, Y1
-	VMULPS       1632(CX), Y8, Y3
+	VMULPS       1696(CX), Y8, Y3
 	VMOVUPS      64(SP), Y5
-	VMULPS       1920(CX), Y5, Y5
+	VMULPS       1984(CX), Y5, Y5
 	VADDPS       Y5, Y3, Y3
 	VMOVUPS      704(SP), Y5
-	VMULPS       2208(CX), Y5, Y5
+	VMULPS       2272(CX), Y5, Y5
 	VADDPS       Y5, Y3, Y3
 	VMOVUPS      576(SP), Y5
-	VMULPS       2496(CX), Y5, Y5
+	VMULPS       2560(CX), Y5, Y5
 	VADDPS       Y5, Y3, Y3
-	VMULPS       864(CX), Y3, Y3
+	VMULPS       928(CX), Y3, Y3
 	VMOVUPS      224(CX), Y5
 	VMOVUPS      736(CX), Y6
 	VMULPS       Y6, Y5, Y7
@@ -19052,7 +19356,7 @@ loop:
 	VADDPS       Y12, Y15, Y12
 	VMULPS       Y1, Y9, Y1
 	VADDPS       Y1, Y12, Y1
-	VMOVUPS      2560(CX), Y12
+	VMOVUPS      2624(CX), Y12
 	VMULPS       512(SP), Y12, Y12
 	VADDPS       Y12, Y1, Y1
 	VADDPS       Y13, Y7, Y12
@@ -19070,7 +19374,7 @@ loop:
 	VDIVPS       Y2, Y9, Y2
 	VBLENDVPS    Y15, Y2, Y12, Y2
 	VMULPS       Y2, Y1, Y1
-	VMOVUPS      2592(CX), Y2
+	VMOVUPS      2656(CX), Y2
 	VSUBPS       Y1, Y2, Y1
 	VMULPS       96(SP), Y1, Y1
 	VMINPS       Y3, Y1, Y1
@@ -19079,7 +19383,7 @@ loop:
 	VMOVUPS      544(SP), Y3
 	VBLENDVPS    Y3, Y1, Y2, Y1
 	VSUBPS       Y2, Y1, Y2
-	VMOVUPS      Y1, 2592(CX)
+	VMOVUPS      Y1, 2656(CX)
 	VMULPS       Y2, Y7, Y1
 	VMULPS       Y2, Y5, Y5
 	VMULPS       Y2, Y10, Y7
@@ -19094,12 +19398,12 @@ loop:
 	VADDPS       Y7, Y4, Y4
 	VADDPS       288(SP), Y10, Y7
 	VADDPS       128(SP), Y2, Y2
-	VMOVUPS      1056(CX), Y10
+	VMOVUPS      1120(CX), Y10
 	VMULPS       Y10, Y7, Y11
-	VMOVUPS      1024(CX), Y12
+	VMOVUPS      1088(CX), Y12
 	VMULPS       Y12, Y2, Y13
 	VSUBPS       Y13, Y11, Y11
-	VMOVUPS      992(CX), Y13
+	VMOVUPS      1056(CX), Y13
 	VMULPS       Y13, Y2, Y14
 	VMULPS       Y10, Y4, Y15
 	VSUBPS       Y15, Y14, Y14
@@ -19107,14 +19411,14 @@ loop:
 	VMOVUPS      Y2, 256(SP)
 	VMULPS       Y13, Y7, Y2
 	VSUBPS       Y2, Y15, Y2
-	VMOVUPS      960(CX), Y15
+	VMOVUPS      1024(CX), Y15
 	VMOVUPS      Y7, 224(SP)
 	VMULPS       Y15, Y1, Y7
 	VMOVUPS      Y4, 480(SP)
-	VMOVUPS      928(CX), Y4
+	VMOVUPS      992(CX), Y4
 	VMULPS       Y4, Y5, Y13
 	VSUBPS       Y13, Y7, Y7
-	VMOVUPS      896(CX), Y13
+	VMOVUPS      960(CX), Y13
 	VMOVUPS      Y5, 416(SP)
 	VMULPS       Y13, Y5, Y5
 	VMULPS       Y15, Y0, Y10
@@ -19133,9 +19437,9 @@ loop:
 	VMOVUPS      Y0, 448(SP)
 	VMOVUPS      800(SP), Y0
 	VSUBPS       768(SP), Y0, Y12
-	VADDPS       1120(CX), Y10, Y10
-	VADDPS       1152(CX), Y14, Y14
-	VADDPS       1184(CX), Y12, Y12
+	VADDPS       1184(CX), Y10, Y10
+	VADDPS       1216(CX), Y14, Y14
+	VADDPS       1248(CX), Y12, Y12
 	VADDPS       Y7, Y10, Y7
 	VADDPS       Y5, Y14, Y5
 	VADDPS       Y1, Y12, Y1
@@ -19151,29 +19455,29 @@ loop:
 	VSUBPS       Y6, Y7, Y6
 	VSUBPS       Y8, Y5, Y5
 	VSUBPS       Y10, Y1, Y1
-	VMOVUPS      1216(CX), Y7
+	VMOVUPS      1280(CX), Y7
 	VMOVUPS      512(SP), Y8
 	VMULPS       Y8, Y7, Y7
-	VMULPS       1248(CX), Y8, Y10
-	VMULPS       1280(CX), Y8, Y8
+	VMULPS       1312(CX), Y8, Y10
+	VMULPS       1344(CX), Y8, Y8
 	VADDPS       Y7, Y6, Y6
 	VADDPS       Y10, Y5, Y5
 	VADDPS       Y8, Y1, Y1
-	VMOVUPS      1088(CX), Y7
+	VMOVUPS      1152(CX), Y7
 	VMULPS       Y7, Y6, Y6
 	VMULPS       Y7, Y5, Y5
 	VMULPS       Y7, Y1, Y1
-	VMOVUPS      1312(CX), Y7
+	VMOVUPS      1376(CX), Y7
 	VSUBPS       Y6, Y7, Y6
-	VMOVUPS      1344(CX), Y8
+	VMOVUPS      1408(CX), Y8
 	VSUBPS       Y5, Y8, Y5
-	VMOVUPS      1376(CX), Y10
+	VMOVUPS      1440(CX), Y10
 	VSUBPS       Y1, Y10, Y1
 	VMOVUPS      96(SP), Y12
 	VMULPS       Y12, Y6, Y6
 	VMULPS       Y12, Y5, Y5
 	VMULPS       Y12, Y1, Y1
-	VMOVUPS      864(CX), Y12
+	VMOVUPS      928(CX), Y12
 	VMULPS       640(SP), Y12, Y12
 	VMULPS       Y6, Y6, Y14
 	VMULPS       Y5, Y5, Y13
@@ -19191,11 +19495,11 @@ loop:
 	VBLENDVPS    Y3, Y5, Y8, Y5
 	VBLENDVPS    Y3, Y1, Y10, Y1
 	VSUBPS       Y7, Y6, Y3
-	VMOVUPS      Y6, 1312(CX)
+	VMOVUPS      Y6, 1376(CX)
 	VSUBPS       Y8, Y5, Y6
-	VMOVUPS      Y5, 1344(CX)
+	VMOVUPS      Y5, 1408(CX)
 	VSUBPS       Y10, Y1, Y5
-	VMOVUPS      Y1, 1376(CX)
+	VMOVUPS      Y1, 1440(CX)
 	VMULPS       128(CX), Y3, Y1
 	VMULPS       160(CX), Y6, Y7
 	VMULPS       192(CX), Y5, Y8
@@ -19215,19 +19519,19 @@ loop:
 	VMULPS       Y6, Y15, Y11
 	VSUBPS       Y11, Y10, Y10
 	VMULPS       Y3, Y15, Y11
-	VMOVUPS      896(CX), Y12
+	VMOVUPS      960(CX), Y12
 	VMULPS       Y12, Y5, Y13
 	VSUBPS       Y13, Y11, Y11
 	VMULPS       Y6, Y12, Y12
 	VMULPS       Y3, Y4, Y4
 	VSUBPS       Y4, Y12, Y4
-	VMOVUPS      1024(CX), Y12
+	VMOVUPS      1088(CX), Y12
 	VMULPS       Y12, Y5, Y13
-	VMOVUPS      1056(CX), Y14
+	VMOVUPS      1120(CX), Y14
 	VMULPS       Y14, Y6, Y15
 	VSUBPS       Y15, Y13, Y13
 	VMULPS       Y3, Y14, Y14
-	VMOVUPS      992(CX), Y15
+	VMOVUPS      1056(CX), Y15
 	VMULPS       Y15, Y5, Y5
 	VSUBPS       Y5, Y14, Y5
 	VMULPS       Y6, Y15, Y6
@@ -19440,7 +19744,7 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
-	ADDQ         $0x00000ae0, CX
+	ADDQ         $0x00000b20, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
 	JG           loop
@@ -19449,7 +19753,7 @@ loop:
 
 // func rollingRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 // Requires: AVX, CMOV
-TEXT ·rollingRelaxAVX2(SB), $896-32
+TEXT ·rollingRelaxAVX2(SB), $960-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
 	MOVQ bodies+16(FP), DX
@@ -19561,86 +19865,86 @@ loop:
 	VADDPS       Y7, Y3, Y3
 	VMULPS       800(CX), Y0, Y7
 	VADDPS       Y7, Y3, Y3
-	VMULPS       1504(CX), Y15, Y7
-	VMULPS       1536(CX), Y10, Y12
+	VMULPS       1568(CX), Y15, Y7
+	VMULPS       1600(CX), Y10, Y12
 	VADDPS       Y12, Y7, Y7
-	VMULPS       1568(CX), Y5, Y12
+	VMULPS       1632(CX), Y5, Y12
 	VADDPS       Y12, Y7, Y7
-	VMULPS       1408(CX), Y9, Y12
-	VMULPS       1440(CX), Y4, Y14
+	VMULPS       1472(CX), Y9, Y12
+	VMULPS       1504(CX), Y4, Y14
 	VADDPS       Y14, Y12, Y12
-	VMULPS       1472(CX), Y1, Y14
+	VMULPS       1536(CX), Y1, Y14
 	VADDPS       Y14, Y12, Y12
 	VSUBPS       Y12, Y7, Y7
 	VADDPS       Y7, Y3, Y7
-	VMOVUPS      1600(CX), Y12
+	VMOVUPS      1664(CX), Y12
 	VADDPS       Y12, Y7, Y7
 	VBLENDVPS    Y13, Y12, Y7, Y7
-	VMOVUPS      Y7, 1600(CX)
-	VMULPS       1792(CX), Y15, Y12
-	VMULPS       1824(CX), Y10, Y14
+	VMOVUPS      Y7, 1664(CX)
+	VMULPS       1856(CX), Y15, Y12
+	VMULPS       1888(CX), Y10, Y14
 	VADDPS       Y14, Y12, Y12
-	VMULPS       1856(CX), Y5, Y14
+	VMULPS       1920(CX), Y5, Y14
 	VADDPS       Y14, Y12, Y12
-	VMULPS       1696(CX), Y9, Y14
-	VMULPS       1728(CX), Y4, Y11
+	VMULPS       1760(CX), Y9, Y14
+	VMULPS       1792(CX), Y4, Y11
 	VADDPS       Y11, Y14, Y11
-	VMULPS       1760(CX), Y1, Y14
+	VMULPS       1824(CX), Y1, Y14
 	VADDPS       Y14, Y11, Y11
 	VSUBPS       Y11, Y12, Y11
 	VADDPS       Y11, Y3, Y11
-	VMOVUPS      1888(CX), Y12
+	VMOVUPS      1952(CX), Y12
 	VADDPS       Y12, Y11, Y11
 	VBLENDVPS    Y13, Y12, Y11, Y11
-	VMOVUPS      Y11, 1888(CX)
-	VMULPS       2080(CX), Y15, Y12
-	VMULPS       2112(CX), Y10, Y14
+	VMOVUPS      Y11, 1952(CX)
+	VMULPS       2144(CX), Y15, Y12
+	VMULPS       2176(CX), Y10, Y14
 	VADDPS       Y14, Y12, Y12
-	VMULPS       2144(CX), Y5, Y14
+	VMULPS       2208(CX), Y5, Y14
 	VADDPS       Y14, Y12, Y12
-	VMULPS       1984(CX), Y9, Y14
+	VMULPS       2048(CX), Y9, Y14
 	VMOVUPS      Y11, 64(SP)
-	VMULPS       2016(CX), Y4, Y11
+	VMULPS       2080(CX), Y4, Y11
 	VADDPS       Y11, Y14, Y11
-	VMULPS       2048(CX), Y1, Y14
+	VMULPS       2112(CX), Y1, Y14
 	VADDPS       Y14, Y11, Y11
 	VSUBPS       Y11, Y12, Y11
 	VADDPS       Y11, Y3, Y11
-	VMOVUPS      2176(CX), Y12
+	VMOVUPS      2240(CX), Y12
 	VADDPS       Y12, Y11, Y11
 	VBLENDVPS    Y13, Y12, Y11, Y11
-	VMOVUPS      Y11, 2176(CX)
-	VMULPS       2368(CX), Y15, Y12
-	VMULPS       2400(CX), Y10, Y14
+	VMOVUPS      Y11, 2240(CX)
+	VMULPS       2432(CX), Y15, Y12
+	VMULPS       2464(CX), Y10, Y14
 	VADDPS       Y14, Y12, Y12
-	VMULPS       2432(CX), Y5, Y14
+	VMULPS       2496(CX), Y5, Y14
 	VADDPS       Y14, Y12, Y12
-	VMULPS       2272(CX), Y9, Y14
+	VMULPS       2336(CX), Y9, Y14
 	VMOVUPS      Y11, 96(SP)
-	VMULPS       2304(CX), Y4, Y11
+	VMULPS       2368(CX), Y4, Y11
 	VADDPS       Y11, Y14, Y11
-	VMULPS       2336(CX), Y1, Y14
+	VMULPS       2400(CX), Y1, Y14
 	VADDPS       Y14, Y11, Y11
 	VSUBPS       Y11, Y12, Y11
 	VADDPS       Y11, Y3, Y3
-	VMOVUPS      2464(CX), Y11
+	VMOVUPS      2528(CX), Y11
 	VADDPS       Y11, Y3, Y3
 	VBLENDVPS    Y13, Y11, Y3, Y3
-	VMOVUPS      Y3, 2464(CX)
-	VMOVUPS      1120(CX), Y11
+	VMOVUPS      Y3, 2528(CX)
+	VMOVUPS      1184(CX), Y11
 	VBROADCASTSS (AX), Y12
 	VMULPS       Y12, Y11, Y14
-	VMULPS       1152(CX), Y12, Y11
-	VMULPS       1184(CX), Y12, Y12
+	VMULPS       1216(CX), Y12, Y11
+	VMULPS       1248(CX), Y12, Y12
 	VMOVUPS      Y3, 128(SP)
-	VMOVUPS      1056(CX), Y3
+	VMOVUPS      1120(CX), Y3
 	VMOVUPS      Y7, 160(SP)
 	VMULPS       Y3, Y10, Y7
-	VMOVUPS      1024(CX), Y8
+	VMOVUPS      1088(CX), Y8
 	VMOVUPS      Y13, 192(SP)
 	VMULPS       Y8, Y5, Y13
 	VSUBPS       Y13, Y7, Y7
-	VMOVUPS      992(CX), Y13
+	VMOVUPS      1056(CX), Y13
 	VMOVUPS      Y5, 224(SP)
 	VMULPS       Y13, Y5, Y5
 	VMULPS       Y3, Y15, Y3
@@ -19648,14 +19952,14 @@ loop:
 	VMULPS       Y8, Y15, Y5
 	VMULPS       Y13, Y10, Y13
 	VSUBPS       Y13, Y5, Y5
-	VMOVUPS      960(CX), Y13
+	VMOVUPS      1024(CX), Y13
 	VMULPS       Y13, Y4, Y8
 	VMOVUPS      Y10, 256(SP)
-	VMOVUPS      928(CX), Y10
+	VMOVUPS      992(CX), Y10
 	VMOVUPS      Y15, 288(SP)
 	VMULPS       Y10, Y1, Y15
 	VSUBPS       Y15, Y8, Y8
-	VMOVUPS      896(CX), Y15
+	VMOVUPS      960(CX), Y15
 	VMOVUPS      Y1, 320(SP)
 	VMULPS       Y15, Y1, Y1
 	VMULPS       Y13, Y9, Y13
@@ -19686,11 +19990,11 @@ loop:
 	VSUBPS       Y8, Y5, Y5
 	VSUBPS       Y11, Y1, Y1
 	VSUBPS       Y3, Y0, Y0
-	VMOVUPS      1216(CX), Y3
+	VMOVUPS      1280(CX), Y3
 	VADDPS       Y3, Y5, Y5
-	VMOVUPS      1248(CX), Y8
+	VMOVUPS      1312(CX), Y8
 	VADDPS       Y8, Y1, Y1
-	VMOVUPS      1280(CX), Y11
+	VMOVUPS      1344(CX), Y11
 	VADDPS       Y11, Y0, Y0
 	VMOVUPS      192(SP), Y12
 	VBLENDVPS    Y12, Y3, Y5, Y3
@@ -19707,7 +20011,7 @@ loop:
 	VADDPS       Y4, Y5, Y4
 	VMULPS       Y8, Y7, Y5
 	VADDPS       Y5, Y4, Y4
-	VMOVUPS      2560(CX), Y5
+	VMOVUPS      2624(CX), Y5
 	VADDPS       Y5, Y4, Y4
 	VBLENDVPS    Y12, Y5, Y4, Y4
 	MOVL         (CX), DI
@@ -19824,17 +20128,17 @@ loop:
 	VMULPS       Y7, Y13, Y13
 	VADDPS       Y13, Y12, Y12
 	VMOVUPS      224(CX), Y13
-	VMOVUPS      1408(CX), Y15
+	VMOVUPS      1472(CX), Y15
 	VMULPS       Y15, Y13, Y11
 	VMOVUPS      Y8, 416(SP)
 	VMOVUPS      256(CX), Y8
 	VMOVUPS      Y0, 448(SP)
-	VMOVUPS      1440(CX), Y0
+	VMOVUPS      1504(CX), Y0
 	VMOVUPS      Y1, 480(SP)
 	VMULPS       Y0, Y8, Y1
 	VADDPS       Y1, Y11, Y1
 	VMOVUPS      288(CX), Y11
-	VMOVUPS      1472(CX), Y7
+	VMOVUPS      1536(CX), Y7
 	VMULPS       Y7, Y11, Y6
 	VADDPS       Y6, Y1, Y1
 	VMULPS       Y15, Y8, Y6
@@ -19852,17 +20156,17 @@ loop:
 	VADDPS       Y5, Y3, Y3
 	VMOVUPS      512(CX), Y5
 	VMOVUPS      Y9, 576(SP)
-	VMOVUPS      1504(CX), Y9
+	VMOVUPS      1568(CX), Y9
 	VMOVUPS      Y10, 608(SP)
 	VMULPS       Y9, Y5, Y10
 	VMOVUPS      Y4, 640(SP)
 	VMOVUPS      544(CX), Y4
 	VMOVUPS      Y14, 672(SP)
-	VMOVUPS      1536(CX), Y14
+	VMOVUPS      1600(CX), Y14
 	VMULPS       Y14, Y4, Y5
 	VADDPS       Y5, Y10, Y5
 	VMOVUPS      576(CX), Y10
-	VMOVUPS      1568(CX), Y6
+	VMOVUPS      1632(CX), Y6
 	VMULPS       Y6, Y10, Y11
 	VADDPS       Y11, Y5, Y5
 	VMULPS       Y9, Y4, Y11
@@ -19888,14 +20192,14 @@ loop:
 	VMULPS       Y6, Y8, Y3
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VMOVUPS      1696(CX), Y2
+	VMOVUPS      1760(CX), Y2
 	VMULPS       Y2, Y13, Y3
 	VMOVUPS      256(CX), Y4
-	VMOVUPS      1728(CX), Y5
+	VMOVUPS      1792(CX), Y5
 	VMULPS       Y5, Y4, Y8
 	VADDPS       Y8, Y3, Y3
 	VMOVUPS      288(CX), Y8
-	VMOVUPS      1760(CX), Y11
+	VMOVUPS      1824(CX), Y11
 	VMOVUPS      Y1, 704(SP)
 	VMULPS       Y11, Y8, Y1
 	VADDPS       Y1, Y3, Y1
@@ -19911,13 +20215,13 @@ loop:
 	VMULPS       384(CX), Y11, Y13
 	VADDPS       Y13, Y4, Y4
 	VMOVUPS      512(CX), Y13
-	VMOVUPS      1792(CX), Y8
+	VMOVUPS      1856(CX), Y8
 	VMULPS       Y8, Y13, Y13
 	VMOVUPS      544(CX), Y11
-	VMOVUPS      1824(CX), Y5
+	VMOVUPS      1888(CX), Y5
 	VMULPS       Y5, Y11, Y2
 	VADDPS       Y2, Y13, Y2
-	VMOVUPS      1856(CX), Y13
+	VMOVUPS      1920(CX), Y13
 	VMULPS       Y13, Y10, Y6
 	VADDPS       Y6, Y2, Y2
 	VMULPS       Y8, Y11, Y6
@@ -19938,15 +20242,15 @@ loop:
 	VADDPS       Y14, Y0, Y0
 	VADDPS       Y0, Y12, Y0
 	VMULPS       Y9, Y2, Y14
-	VMULPS       1536(CX), Y6, Y9
+	VMULPS       1600(CX), Y6, Y9
 	VADDPS       Y9, Y14, Y9
-	VMULPS       1568(CX), Y11, Y14
+	VMULPS       1632(CX), Y11, Y14
 	VADDPS       Y14, Y9, Y9
 	VADDPS       Y9, Y0, Y0
-	VMULPS       1696(CX), Y1, Y1
-	VMULPS       1728(CX), Y3, Y3
+	VMULPS       1760(CX), Y1, Y1
+	VMULPS       1792(CX), Y3, Y3
 	VADDPS       Y3, Y1, Y1
-	VMULPS       1760(CX), Y4, Y3
+	VMULPS       1824(CX), Y4, Y3
 	VADDPS       Y3, Y1, Y1
 	VADDPS       Y1, Y12, Y1
 	VMULPS       Y8, Y2, Y2
@@ -19956,14 +20260,14 @@ loop:
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y2, Y1, Y1
 	VMOVUPS      224(CX), Y2
-	VMOVUPS      1984(CX), Y3
+	VMOVUPS      2048(CX), Y3
 	VMULPS       Y3, Y2, Y4
 	VMOVUPS      256(CX), Y6
-	VMOVUPS      2016(CX), Y9
+	VMOVUPS      2080(CX), Y9
 	VMULPS       Y9, Y6, Y11
 	VADDPS       Y11, Y4, Y4
 	VMOVUPS      288(CX), Y11
-	VMOVUPS      2048(CX), Y14
+	VMOVUPS      2112(CX), Y14
 	VMOVUPS      Y1, 736(SP)
 	VMULPS       Y14, Y11, Y1
 	VADDPS       Y1, Y4, Y1
@@ -19980,13 +20284,13 @@ loop:
 	VMULPS       384(CX), Y14, Y6
 	VADDPS       Y6, Y4, Y4
 	VMOVUPS      512(CX), Y6
-	VMOVUPS      2080(CX), Y11
+	VMOVUPS      2144(CX), Y11
 	VMULPS       Y11, Y6, Y6
 	VMOVUPS      544(CX), Y2
-	VMOVUPS      2112(CX), Y14
+	VMOVUPS      2176(CX), Y14
 	VMULPS       Y14, Y2, Y9
 	VADDPS       Y9, Y6, Y6
-	VMOVUPS      2144(CX), Y9
+	VMOVUPS      2208(CX), Y9
 	VMULPS       Y9, Y10, Y3
 	VADDPS       Y3, Y6, Y3
 	VMULPS       Y11, Y2, Y6
@@ -20001,34 +20305,34 @@ loop:
 	VMULPS       672(CX), Y9, Y13
 	VADDPS       Y13, Y6, Y6
 	VMULPS       Y15, Y1, Y13
-	VMULPS       1440(CX), Y0, Y15
+	VMULPS       1504(CX), Y0, Y15
 	VADDPS       Y15, Y13, Y13
 	VMULPS       Y7, Y4, Y15
 	VADDPS       Y15, Y13, Y13
 	VADDPS       Y13, Y12, Y13
-	VMULPS       1504(CX), Y3, Y15
-	VMULPS       1536(CX), Y2, Y7
+	VMULPS       1568(CX), Y3, Y15
+	VMULPS       1600(CX), Y2, Y7
 	VADDPS       Y7, Y15, Y7
-	VMULPS       1568(CX), Y6, Y15
+	VMULPS       1632(CX), Y6, Y15
 	VADDPS       Y15, Y7, Y7
 	VADDPS       Y7, Y13, Y7
-	VMULPS       1696(CX), Y1, Y13
-	VMULPS       1728(CX), Y0, Y15
+	VMULPS       1760(CX), Y1, Y13
+	VMULPS       1792(CX), Y0, Y15
 	VADDPS       Y15, Y13, Y13
-	VMULPS       1760(CX), Y4, Y15
+	VMULPS       1824(CX), Y4, Y15
 	VADDPS       Y15, Y13, Y13
 	VADDPS       Y13, Y12, Y13
 	VMULPS       Y8, Y3, Y15
 	VMOVUPS      Y7, 800(SP)
 	VMULPS       Y5, Y2, Y7
 	VADDPS       Y7, Y15, Y7
-	VMULPS       1856(CX), Y6, Y15
+	VMULPS       1920(CX), Y6, Y15
 	VADDPS       Y15, Y7, Y7
 	VADDPS       Y7, Y13, Y7
-	VMULPS       1984(CX), Y1, Y1
-	VMULPS       2016(CX), Y0, Y0
+	VMULPS       2048(CX), Y1, Y1
+	VMULPS       2080(CX), Y0, Y0
 	VADDPS       Y0, Y1, Y0
-	VMULPS       2048(CX), Y4, Y1
+	VMULPS       2112(CX), Y4, Y1
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y0, Y12, Y0
 	VMULPS       Y11, Y3, Y1
@@ -20038,14 +20342,14 @@ loop:
 	VADDPS       Y2, Y1, Y1
 	VADDPS       Y1, Y0, Y0
 	VMOVUPS      224(CX), Y1
-	VMOVUPS      2272(CX), Y2
+	VMOVUPS      2336(CX), Y2
 	VMULPS       Y2, Y1, Y3
 	VMOVUPS      256(CX), Y4
-	VMOVUPS      2304(CX), Y6
+	VMOVUPS      2368(CX), Y6
 	VMULPS       Y6, Y4, Y13
 	VADDPS       Y13, Y3, Y3
 	VMOVUPS      288(CX), Y13
-	VMOVUPS      2336(CX), Y15
+	VMOVUPS      2400(CX), Y15
 	VMULPS       Y15, Y13, Y1
 	VADDPS       Y1, Y3, Y1
 	VMULPS       Y2, Y4, Y3
@@ -20061,14 +20365,14 @@ loop:
 	VMULPS       384(CX), Y15, Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      512(CX), Y4
-	VMOVUPS      2368(CX), Y13
+	VMOVUPS      2432(CX), Y13
 	VMULPS       Y13, Y4, Y4
 	VMOVUPS      Y7, 864(SP)
 	VMOVUPS      544(CX), Y7
-	VMOVUPS      2400(CX), Y15
+	VMOVUPS      2464(CX), Y15
 	VMULPS       Y15, Y7, Y6
 	VADDPS       Y6, Y4, Y4
-	VMOVUPS      2432(CX), Y6
+	VMOVUPS      2496(CX), Y6
 	VMULPS       Y6, Y10, Y2
 	VADDPS       Y2, Y4, Y2
 	VMULPS       Y13, Y7, Y4
@@ -20082,52 +20386,52 @@ loop:
 	VADDPS       Y7, Y9, Y7
 	VMULPS       672(CX), Y6, Y9
 	VADDPS       Y9, Y7, Y7
-	VMULPS       1408(CX), Y1, Y9
-	VMULPS       1440(CX), Y0, Y10
+	VMULPS       1472(CX), Y1, Y9
+	VMULPS       1504(CX), Y0, Y10
 	VADDPS       Y10, Y9, Y9
-	VMULPS       1472(CX), Y3, Y10
+	VMULPS       1536(CX), Y3, Y10
 	VADDPS       Y10, Y9, Y9
 	VADDPS       Y9, Y12, Y9
-	VMULPS       1504(CX), Y2, Y10
-	VMULPS       1536(CX), Y4, Y6
+	VMULPS       1568(CX), Y2, Y10
+	VMULPS       1600(CX), Y4, Y6
 	VADDPS       Y6, Y10, Y6
-	VMULPS       1568(CX), Y7, Y10
+	VMULPS       1632(CX), Y7, Y10
 	VADDPS       Y10, Y6, Y6
 	VADDPS       Y6, Y9, Y6
-	VMULPS       1696(CX), Y1, Y9
-	VMULPS       1728(CX), Y0, Y10
+	VMULPS       1760(CX), Y1, Y9
+	VMULPS       1792(CX), Y0, Y10
 	VADDPS       Y10, Y9, Y9
-	VMULPS       1760(CX), Y3, Y10
+	VMULPS       1824(CX), Y3, Y10
 	VADDPS       Y10, Y9, Y9
 	VADDPS       Y9, Y12, Y9
 	VMULPS       Y8, Y2, Y10
 	VMULPS       Y5, Y4, Y5
 	VADDPS       Y5, Y10, Y5
-	VMULPS       1856(CX), Y7, Y10
+	VMULPS       1920(CX), Y7, Y10
 	VADDPS       Y10, Y5, Y5
 	VADDPS       Y5, Y9, Y5
-	VMULPS       1984(CX), Y1, Y9
-	VMULPS       2016(CX), Y0, Y10
+	VMULPS       2048(CX), Y1, Y9
+	VMULPS       2080(CX), Y0, Y10
 	VADDPS       Y10, Y9, Y9
-	VMULPS       2048(CX), Y3, Y10
+	VMULPS       2112(CX), Y3, Y10
 	VADDPS       Y10, Y9, Y9
 	VADDPS       Y9, Y12, Y9
 	VMULPS       Y11, Y2, Y10
 	VMULPS       Y14, Y4, Y14
 	VADDPS       Y14, Y10, Y10
-	VMULPS       2144(CX), Y7, Y14
+	VMULPS       2208(CX), Y7, Y14
 	VADDPS       Y14, Y10, Y10
 	VADDPS       Y10, Y9, Y9
-	VMULPS       2272(CX), Y1, Y1
-	VMULPS       2304(CX), Y0, Y0
+	VMULPS       2336(CX), Y1, Y1
+	VMULPS       2368(CX), Y0, Y0
 	VADDPS       Y0, Y1, Y0
-	VMULPS       2336(CX), Y3, Y1
+	VMULPS       2400(CX), Y3, Y1
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y0, Y12, Y0
 	VMULPS       Y13, Y2, Y1
 	VMULPS       Y15, Y4, Y2
 	VADDPS       Y2, Y1, Y1
-	VMULPS       2432(CX), Y7, Y2
+	VMULPS       2496(CX), Y7, Y2
 	VADDPS       Y2, Y1, Y1
 	VADDPS       Y1, Y0, Y0
 	VMOVUPS      constant0000000000000000<>+0(SB), Y1
@@ -20140,309 +20444,309 @@ loop:
 	VMAXPS       Y1, Y3, Y7
 	VBROADCASTSS 4(AX), Y10
 	VMULPS       Y10, Y7, Y7
-	VCMPPS       $0x01, Y3, Y1, Y3
-	VCMPPS       $0x01, 1664(CX), Y1, Y12
-	VMOVUPS      constant501502f9501502f9<>+0(SB), Y14
-	VBLENDVPS    Y12, Y7, Y14, Y12
-	VBLENDVPS    Y3, Y12, Y7, Y3
-	VMOVUPS      640(SP), Y7
-	VSUBPS       672(SP), Y7, Y12
-	VMOVUPS      608(SP), Y7
-	VSUBPS       576(SP), Y7, Y7
+	VCMPPS       $0x01, Y3, Y1, Y12
+	VCMPPS       $0x01, 1728(CX), Y1, Y14
+	VMOVUPS      constant501502f9501502f9<>+0(SB), Y3
+	VBLENDVPS    Y14, Y7, Y3, Y14
+	VBLENDVPS    Y12, Y14, Y7, Y7
+	VMOVUPS      640(SP), Y12
+	VSUBPS       672(SP), Y12, Y14
+	VMOVUPS      608(SP), Y12
+	VSUBPS       576(SP), Y12, Y12
 	VMOVUPS      512(SP), Y15
 	VSUBPS       544(SP), Y15, Y15
-	VMULPS       736(CX), Y12, Y12
-	VMULPS       768(CX), Y7, Y7
-	VADDPS       Y7, Y12, Y7
-	VMULPS       800(CX), Y15, Y12
-	VADDPS       Y12, Y7, Y7
-	VMOVUPS      1504(CX), Y12
-	VMULPS       480(SP), Y12, Y15
-	VMOVUPS      1536(CX), Y12
-	VMULPS       448(SP), Y12, Y12
-	VADDPS       Y12, Y15, Y12
-	VMOVUPS      1568(CX), Y15
+	VMULPS       736(CX), Y14, Y14
+	VMULPS       768(CX), Y12, Y12
+	VADDPS       Y12, Y14, Y12
+	VMULPS       800(CX), Y15, Y14
+	VADDPS       Y14, Y12, Y12
+	VMOVUPS      1568(CX), Y14
+	VMULPS       480(SP), Y14, Y15
+	VMOVUPS      1600(CX), Y14
+	VMULPS       448(SP), Y14, Y14
+	VADDPS       Y14, Y15, Y14
+	VMOVUPS      1632(CX), Y15
 	VMULPS       416(SP), Y15, Y15
-	VADDPS       Y15, Y12, Y12
-	VMOVUPS      1408(CX), Y15
+	VADDPS       Y15, Y14, Y14
+	VMOVUPS      1472(CX), Y15
 	VMULPS       384(SP), Y15, Y15
-	VMOVUPS      1440(CX), Y13
+	VMOVUPS      1504(CX), Y13
 	VMULPS       352(SP), Y13, Y13
 	VADDPS       Y13, Y15, Y13
-	VMOVUPS      1472(CX), Y15
+	VMOVUPS      1536(CX), Y15
 	VMULPS       192(SP), Y15, Y15
 	VADDPS       Y15, Y13, Y13
-	VSUBPS       Y13, Y12, Y12
-	VADDPS       Y12, Y7, Y12
-	VADDPS       Y3, Y12, Y3
-	VMULPS       Y3, Y2, Y3
-	VMOVUPS      1664(CX), Y12
-	VSUBPS       Y3, Y12, Y3
-	VMULPS       768(SP), Y2, Y13
+	VSUBPS       Y13, Y14, Y13
+	VADDPS       Y13, Y12, Y13
+	VADDPS       Y7, Y13, Y7
+	VMULPS       Y7, Y2, Y7
+	VMOVUPS      1728(CX), Y13
+	VSUBPS       Y7, Y13, Y7
+	VMULPS       768(SP), Y2, Y14
 	VMULPS       800(SP), Y2, Y15
 	VMULPS       Y6, Y2, Y2
 	VMOVUPS      Y2, 704(SP)
 	VMOVUPS      736(SP), Y2
-	VMOVUPS      Y15, 160(SP)
+	VMOVUPS      Y15, 896(SP)
 	VCMPPS       $0x01, Y2, Y1, Y15
 	VDIVPS       Y2, Y4, Y2
 	VBLENDVPS    Y15, Y2, Y1, Y2
 	VMOVUPS      64(SP), Y15
-	VMOVUPS      Y13, 736(SP)
-	VMAXPS       Y1, Y15, Y13
-	VMULPS       Y10, Y13, Y13
+	VMOVUPS      Y14, 736(SP)
+	VMAXPS       Y1, Y15, Y14
+	VMULPS       Y10, Y14, Y14
 	VCMPPS       $0x01, Y15, Y1, Y15
-	VCMPPS       $0x01, 1952(CX), Y1, Y12
-	VBLENDVPS    Y12, Y13, Y14, Y12
-	VBLENDVPS    Y15, Y12, Y13, Y12
-	VMULPS       480(SP), Y8, Y13
-	VMOVUPS      1824(CX), Y15
+	VCMPPS       $0x01, 2016(CX), Y1, Y13
+	VBLENDVPS    Y13, Y14, Y3, Y13
+	VBLENDVPS    Y15, Y13, Y14, Y13
+	VMULPS       480(SP), Y8, Y14
+	VMOVUPS      1888(CX), Y15
 	VMULPS       448(SP), Y15, Y15
-	VADDPS       Y15, Y13, Y13
-	VMOVUPS      1856(CX), Y15
+	VADDPS       Y15, Y14, Y14
+	VMOVUPS      1920(CX), Y15
 	VMULPS       416(SP), Y15, Y15
-	VADDPS       Y15, Y13, Y13
-	VMOVUPS      1696(CX), Y15
+	VADDPS       Y15, Y14, Y14
+	VMOVUPS      1760(CX), Y15
 	VMULPS       384(SP), Y15, Y8
-	VMOVUPS      1728(CX), Y15
+	VMOVUPS      1792(CX), Y15
 	VMULPS       352(SP), Y15, Y15
 	VADDPS       Y15, Y8, Y8
-	VMOVUPS      1760(CX), Y15
+	VMOVUPS      1824(CX), Y15
 	VMULPS       192(SP), Y15, Y15
 	VADDPS       Y15, Y8, Y8
-	VSUBPS       Y8, Y13, Y8
-	VADDPS       Y8, Y7, Y8
-	VADDPS       Y12, Y8, Y8
+	VSUBPS       Y8, Y14, Y8
+	VADDPS       Y8, Y12, Y8
+	VADDPS       Y13, Y8, Y8
 	VMULPS       Y8, Y2, Y8
-	VMOVUPS      1952(CX), Y12
-	VSUBPS       Y8, Y12, Y8
-	VMULPS       768(SP), Y2, Y13
+	VMOVUPS      2016(CX), Y13
+	VSUBPS       Y8, Y13, Y8
+	VMULPS       768(SP), Y2, Y14
 	VMULPS       864(SP), Y2, Y15
 	VMULPS       Y5, Y2, Y2
-	VMOVUPS      Y2, 64(SP)
+	VMOVUPS      Y2, 768(SP)
 	VMOVUPS      832(SP), Y2
-	VMOVUPS      Y15, 768(SP)
+	VMOVUPS      Y15, 928(SP)
 	VCMPPS       $0x01, Y2, Y1, Y15
 	VDIVPS       Y2, Y4, Y2
 	VBLENDVPS    Y15, Y2, Y1, Y2
 	VMOVUPS      96(SP), Y15
-	VMAXPS       Y1, Y15, Y12
-	VMULPS       Y10, Y12, Y12
+	VMAXPS       Y1, Y15, Y13
+	VMULPS       Y10, Y13, Y13
 	VCMPPS       $0x01, Y15, Y1, Y15
 	VMOVUPS      Y8, 832(SP)
-	VCMPPS       $0x01, 2240(CX), Y1, Y8
-	VBLENDVPS    Y8, Y12, Y14, Y8
-	VBLENDVPS    Y15, Y8, Y12, Y8
-	VMULPS       480(SP), Y11, Y12
-	VMOVUPS      2112(CX), Y15
+	VCMPPS       $0x01, 2304(CX), Y1, Y8
+	VBLENDVPS    Y8, Y13, Y3, Y8
+	VBLENDVPS    Y15, Y8, Y13, Y8
+	VMULPS       480(SP), Y11, Y13
+	VMOVUPS      2176(CX), Y15
 	VMULPS       448(SP), Y15, Y15
-	VADDPS       Y15, Y12, Y12
-	VMOVUPS      2144(CX), Y15
+	VADDPS       Y15, Y13, Y13
+	VMOVUPS      2208(CX), Y15
 	VMULPS       416(SP), Y15, Y15
-	VADDPS       Y15, Y12, Y12
-	VMOVUPS      1984(CX), Y15
+	VADDPS       Y15, Y13, Y13
+	VMOVUPS      2048(CX), Y15
 	VMULPS       384(SP), Y15, Y11
-	VMOVUPS      2016(CX), Y15
+	VMOVUPS      2080(CX), Y15
 	VMULPS       352(SP), Y15, Y15
 	VADDPS       Y15, Y11, Y11
-	VMOVUPS      2048(CX), Y15
+	VMOVUPS      2112(CX), Y15
 	VMULPS       192(SP), Y15, Y15
 	VADDPS       Y15, Y11, Y11
-	VSUBPS       Y11, Y12, Y11
-	VADDPS       Y11, Y7, Y11
+	VSUBPS       Y11, Y13, Y11
+	VADDPS       Y11, Y12, Y11
 	VADDPS       Y8, Y11, Y8
 	VMULPS       Y8, Y2, Y8
-	VMOVUPS      2240(CX), Y11
+	VMOVUPS      2304(CX), Y11
 	VSUBPS       Y8, Y11, Y8
-	VMULPS       800(SP), Y2, Y12
+	VMULPS       800(SP), Y2, Y13
 	VMULPS       864(SP), Y2, Y15
 	VMULPS       Y9, Y2, Y2
-	VMOVUPS      Y2, 96(SP)
+	VMOVUPS      Y2, 800(SP)
 	VCMPPS       $0x01, Y0, Y1, Y2
 	VDIVPS       Y0, Y4, Y0
 	VBLENDVPS    Y2, Y0, Y1, Y0
 	VMOVUPS      128(SP), Y2
 	VMAXPS       Y1, Y2, Y4
 	VMULPS       Y10, Y4, Y4
-	VCMPPS       $0x01, Y2, Y1, Y2
-	VCMPPS       $0x01, 2528(CX), Y1, Y10
-	VBLENDVPS    Y10, Y4, Y14, Y10
-	VBLENDVPS    Y2, Y10, Y4, Y2
-	VMOVUPS      2368(CX), Y4
-	VMULPS       480(SP), Y4, Y10
-	VMOVUPS      2400(CX), Y14
-	VMULPS       448(SP), Y14, Y14
-	VADDPS       Y14, Y10, Y10
-	VMOVUPS      2432(CX), Y14
-	VMULPS       416(SP), Y14, Y14
-	VADDPS       Y14, Y10, Y10
-	VMOVUPS      2272(CX), Y14
-	VMULPS       384(SP), Y14, Y4
-	VMOVUPS      2304(CX), Y14
-	VMULPS       352(SP), Y14, Y14
-	VADDPS       Y14, Y4, Y4
-	VMOVUPS      2336(CX), Y14
-	VMULPS       192(SP), Y14, Y14
-	VADDPS       Y14, Y4, Y4
-	VSUBPS       Y4, Y10, Y4
-	VADDPS       Y4, Y7, Y4
-	VADDPS       Y2, Y4, Y2
+	VCMPPS       $0x01, Y2, Y1, Y10
+	VCMPPS       $0x01, 2592(CX), Y1, Y2
+	VBLENDVPS    Y2, Y4, Y3, Y2
+	VBLENDVPS    Y10, Y2, Y4, Y2
+	VMOVUPS      2432(CX), Y3
+	VMULPS       480(SP), Y3, Y4
+	VMOVUPS      2464(CX), Y10
+	VMULPS       448(SP), Y10, Y10
+	VADDPS       Y10, Y4, Y4
+	VMOVUPS      2496(CX), Y10
+	VMULPS       416(SP), Y10, Y10
+	VADDPS       Y10, Y4, Y4
+	VMOVUPS      2336(CX), Y10
+	VMULPS       384(SP), Y10, Y3
+	VMOVUPS      2368(CX), Y10
+	VMULPS       352(SP), Y10, Y10
+	VADDPS       Y10, Y3, Y3
+	VMOVUPS      2400(CX), Y10
+	VMULPS       192(SP), Y10, Y10
+	VADDPS       Y10, Y3, Y3
+	VSUBPS       Y3, Y4, Y3
+	VADDPS       Y3, Y12, Y3
+	VADDPS       Y2, Y3, Y2
 	VMULPS       Y2, Y0, Y2
-	VMOVUPS      2528(CX), Y4
-	VSUBPS       Y2, Y4, Y2
-	VMULPS       Y6, Y0, Y6
+	VMOVUPS      2592(CX), Y3
+	VSUBPS       Y2, Y3, Y2
+	VMULPS       Y6, Y0, Y4
 	VMULPS       Y5, Y0, Y5
 	VMULPS       Y9, Y0, Y0
-	VMAXPS       Y1, Y3, Y7
-	VSUBPS       1664(CX), Y7, Y7
-	VMULPS       Y7, Y13, Y9
+	VMAXPS       Y1, Y7, Y6
+	VSUBPS       1728(CX), Y6, Y6
+	VMULPS       Y6, Y14, Y9
 	VMOVUPS      832(SP), Y10
 	VSUBPS       Y9, Y10, Y9
 	VMAXPS       Y1, Y9, Y9
-	VSUBPS       1952(CX), Y9, Y9
-	VMULPS       Y7, Y12, Y14
-	VSUBPS       Y14, Y8, Y14
-	VMOVUPS      Y15, 800(SP)
+	VSUBPS       2016(CX), Y9, Y9
+	VMULPS       Y6, Y13, Y12
+	VSUBPS       Y12, Y8, Y12
+	VMOVUPS      Y15, 864(SP)
 	VMULPS       Y9, Y15, Y15
-	VSUBPS       Y15, Y14, Y14
-	VMAXPS       Y1, Y14, Y14
-	VSUBPS       Y11, Y14, Y14
-	VMULPS       Y7, Y6, Y7
-	VSUBPS       Y7, Y2, Y7
+	VSUBPS       Y15, Y12, Y12
+	VMAXPS       Y1, Y12, Y12
+	VSUBPS       Y11, Y12, Y12
+	VMULPS       Y6, Y4, Y6
+	VSUBPS       Y6, Y2, Y6
 	VMULPS       Y9, Y5, Y15
-	VSUBPS       Y15, Y7, Y7
-	VMULPS       Y14, Y0, Y15
-	VSUBPS       Y15, Y7, Y7
-	VMAXPS       Y1, Y7, Y7
-	VSUBPS       Y4, Y7, Y7
+	VSUBPS       Y15, Y6, Y6
+	VMULPS       Y12, Y0, Y15
+	VSUBPS       Y15, Y6, Y6
+	VMAXPS       Y1, Y6, Y6
+	VSUBPS       Y3, Y6, Y6
 	VMULPS       736(SP), Y9, Y9
-	VSUBPS       Y9, Y3, Y9
-	VMULPS       160(SP), Y14, Y15
+	VSUBPS       Y9, Y7, Y9
+	VMULPS       896(SP), Y12, Y15
 	VSUBPS       Y15, Y9, Y9
-	VMULPS       704(SP), Y7, Y15
+	VMULPS       704(SP), Y6, Y15
 	VSUBPS       Y15, Y9, Y9
 	VMAXPS       Y1, Y9, Y9
-	VSUBPS       1664(CX), Y9, Y9
-	VMULPS       768(SP), Y14, Y14
-	VSUBPS       Y14, Y10, Y14
-	VMULPS       64(SP), Y7, Y15
-	VSUBPS       Y15, Y14, Y14
+	VSUBPS       1728(CX), Y9, Y9
+	VMULPS       928(SP), Y12, Y12
+	VSUBPS       Y12, Y10, Y12
+	VMULPS       768(SP), Y6, Y15
+	VSUBPS       Y15, Y12, Y12
+	VMULPS       Y9, Y14, Y15
+	VSUBPS       Y15, Y12, Y12
+	VMAXPS       Y1, Y12, Y12
+	VSUBPS       2016(CX), Y12, Y12
+	VMULPS       800(SP), Y6, Y6
+	VSUBPS       Y6, Y8, Y6
 	VMULPS       Y9, Y13, Y15
-	VSUBPS       Y15, Y14, Y14
-	VMAXPS       Y1, Y14, Y14
-	VSUBPS       1952(CX), Y14, Y14
-	VMULPS       96(SP), Y7, Y7
-	VSUBPS       Y7, Y8, Y7
-	VMULPS       Y9, Y12, Y15
-	VSUBPS       Y15, Y7, Y7
-	VMULPS       800(SP), Y14, Y15
-	VSUBPS       Y15, Y7, Y7
-	VMAXPS       Y1, Y7, Y7
-	VSUBPS       Y11, Y7, Y7
-	VMULPS       Y9, Y6, Y9
+	VSUBPS       Y15, Y6, Y6
+	VMULPS       864(SP), Y12, Y15
+	VSUBPS       Y15, Y6, Y6
+	VMAXPS       Y1, Y6, Y6
+	VSUBPS       Y11, Y6, Y6
+	VMULPS       Y9, Y4, Y9
 	VSUBPS       Y9, Y2, Y9
-	VMULPS       Y14, Y5, Y15
+	VMULPS       Y12, Y5, Y15
 	VSUBPS       Y15, Y9, Y9
-	VMULPS       Y7, Y0, Y15
+	VMULPS       Y6, Y0, Y15
 	VSUBPS       Y15, Y9, Y9
 	VMAXPS       Y1, Y9, Y9
-	VSUBPS       Y4, Y9, Y9
-	VMULPS       736(SP), Y14, Y14
-	VSUBPS       Y14, Y3, Y3
-	VMULPS       160(SP), Y7, Y14
-	VSUBPS       Y14, Y3, Y3
-	VMULPS       704(SP), Y9, Y14
-	VSUBPS       Y14, Y3, Y3
-	VMAXPS       Y1, Y3, Y3
-	VSUBPS       1664(CX), Y3, Y14
-	VMULPS       768(SP), Y7, Y7
-	VSUBPS       Y7, Y10, Y7
-	VMULPS       64(SP), Y9, Y10
-	VSUBPS       Y10, Y7, Y7
-	VMULPS       Y14, Y13, Y10
-	VSUBPS       Y10, Y7, Y7
+	VSUBPS       Y3, Y9, Y9
+	VMULPS       736(SP), Y12, Y12
+	VSUBPS       Y12, Y7, Y7
+	VMULPS       896(SP), Y6, Y12
+	VSUBPS       Y12, Y7, Y7
+	VMULPS       704(SP), Y9, Y12
+	VSUBPS       Y12, Y7, Y7
 	VMAXPS       Y1, Y7, Y7
-	VSUBPS       1952(CX), Y7, Y10
-	VMULPS       96(SP), Y9, Y9
+	VSUBPS       1728(CX), Y7, Y12
+	VMULPS       928(SP), Y6, Y6
+	VSUBPS       Y6, Y10, Y6
+	VMULPS       768(SP), Y9, Y10
+	VSUBPS       Y10, Y6, Y6
+	VMULPS       Y12, Y14, Y10
+	VSUBPS       Y10, Y6, Y6
+	VMAXPS       Y1, Y6, Y6
+	VSUBPS       2016(CX), Y6, Y10
+	VMULPS       800(SP), Y9, Y9
 	VSUBPS       Y9, Y8, Y8
-	VMULPS       Y14, Y12, Y9
+	VMULPS       Y12, Y13, Y9
 	VSUBPS       Y9, Y8, Y8
-	VMULPS       800(SP), Y10, Y9
+	VMULPS       864(SP), Y10, Y9
 	VSUBPS       Y9, Y8, Y8
 	VMAXPS       Y1, Y8, Y8
 	VSUBPS       Y11, Y8, Y9
-	VMULPS       Y14, Y6, Y6
-	VSUBPS       Y6, Y2, Y2
-	VMULPS       Y10, Y5, Y5
-	VSUBPS       Y5, Y2, Y2
+	VMULPS       Y12, Y4, Y4
+	VSUBPS       Y4, Y2, Y2
+	VMULPS       Y10, Y5, Y4
+	VSUBPS       Y4, Y2, Y2
 	VMULPS       Y9, Y0, Y0
 	VSUBPS       Y0, Y2, Y0
 	VMAXPS       Y1, Y0, Y0
 	VBROADCASTSS 12(AX), Y2
 	VCMPPS       $0x01, 704(CX), Y2, Y2
-	VCMPPS       $0x01, 832(CX), Y1, Y5
-	VANDPS       Y5, Y2, Y5
-	VMOVUPS      1664(CX), Y6
-	VBLENDVPS    Y5, Y3, Y6, Y3
-	VSUBPS       Y6, Y3, Y6
-	VMOVUPS      Y3, 1664(CX)
-	VMOVUPS      1952(CX), Y9
-	VBLENDVPS    Y5, Y7, Y9, Y7
-	VSUBPS       Y9, Y7, Y9
-	VMOVUPS      Y7, 1952(CX)
-	VBLENDVPS    Y5, Y8, Y11, Y8
+	VCMPPS       $0x01, 832(CX), Y1, Y4
+	VANDPS       Y4, Y2, Y4
+	VMOVUPS      1728(CX), Y5
+	VBLENDVPS    Y4, Y7, Y5, Y7
+	VSUBPS       Y5, Y7, Y5
+	VMOVUPS      Y7, 1728(CX)
+	VMOVUPS      2016(CX), Y9
+	VBLENDVPS    Y4, Y6, Y9, Y6
+	VSUBPS       Y9, Y6, Y9
+	VMOVUPS      Y6, 2016(CX)
+	VBLENDVPS    Y4, Y8, Y11, Y8
 	VSUBPS       Y11, Y8, Y10
-	VMOVUPS      Y8, 2240(CX)
-	VBLENDVPS    Y5, Y0, Y4, Y0
-	VSUBPS       Y4, Y0, Y4
-	VMOVUPS      Y0, 2528(CX)
-	VMULPS       1408(CX), Y6, Y5
-	VMULPS       1440(CX), Y6, Y11
-	VMULPS       1472(CX), Y6, Y12
-	VMULPS       1504(CX), Y6, Y13
-	VMULPS       1536(CX), Y6, Y14
-	VMULPS       1568(CX), Y6, Y15
-	VADDPS       Y9, Y6, Y6
-	VMULPS       1696(CX), Y9, Y1
-	VMOVUPS      Y2, 864(SP)
-	VMULPS       1728(CX), Y9, Y2
-	VMOVUPS      Y0, 128(SP)
-	VMULPS       1760(CX), Y9, Y0
-	VADDPS       Y1, Y5, Y1
+	VMOVUPS      Y8, 2304(CX)
+	VBLENDVPS    Y4, Y0, Y3, Y0
+	VSUBPS       Y3, Y0, Y3
+	VMOVUPS      Y0, 2592(CX)
+	VMULPS       1472(CX), Y5, Y4
+	VMULPS       1504(CX), Y5, Y11
+	VMULPS       1536(CX), Y5, Y12
+	VMULPS       1568(CX), Y5, Y13
+	VMULPS       1600(CX), Y5, Y14
+	VMULPS       1632(CX), Y5, Y15
+	VADDPS       Y9, Y5, Y5
+	VMULPS       1760(CX), Y9, Y1
+	VMOVUPS      Y2, 736(SP)
+	VMULPS       1792(CX), Y9, Y2
+	VMOVUPS      Y0, 896(SP)
+	VMULPS       1824(CX), Y9, Y0
+	VADDPS       Y1, Y4, Y1
 	VADDPS       Y2, Y11, Y2
 	VADDPS       Y0, Y12, Y0
-	VMULPS       1792(CX), Y9, Y5
-	VMULPS       1824(CX), Y9, Y11
-	VMULPS       1856(CX), Y9, Y9
-	VADDPS       Y5, Y13, Y5
+	VMULPS       1856(CX), Y9, Y4
+	VMULPS       1888(CX), Y9, Y11
+	VMULPS       1920(CX), Y9, Y9
+	VADDPS       Y4, Y13, Y4
 	VADDPS       Y11, Y14, Y11
 	VADDPS       Y9, Y15, Y9
-	VADDPS       Y10, Y6, Y6
-	VMULPS       1984(CX), Y10, Y12
-	VMULPS       2016(CX), Y10, Y13
-	VMULPS       2048(CX), Y10, Y14
+	VADDPS       Y10, Y5, Y5
+	VMULPS       2048(CX), Y10, Y12
+	VMULPS       2080(CX), Y10, Y13
+	VMULPS       2112(CX), Y10, Y14
 	VADDPS       Y12, Y1, Y1
 	VADDPS       Y13, Y2, Y2
 	VADDPS       Y14, Y0, Y0
-	VMULPS       2080(CX), Y10, Y12
-	VMULPS       2112(CX), Y10, Y13
-	VMULPS       2144(CX), Y10, Y10
-	VADDPS       Y12, Y5, Y5
+	VMULPS       2144(CX), Y10, Y12
+	VMULPS       2176(CX), Y10, Y13
+	VMULPS       2208(CX), Y10, Y10
+	VADDPS       Y12, Y4, Y4
 	VADDPS       Y13, Y11, Y11
 	VADDPS       Y10, Y9, Y9
-	VADDPS       Y4, Y6, Y6
-	VMULPS       2272(CX), Y4, Y10
-	VMULPS       2304(CX), Y4, Y12
-	VMULPS       2336(CX), Y4, Y13
+	VADDPS       Y3, Y5, Y5
+	VMULPS       2336(CX), Y3, Y10
+	VMULPS       2368(CX), Y3, Y12
+	VMULPS       2400(CX), Y3, Y13
 	VADDPS       Y10, Y1, Y1
 	VADDPS       Y12, Y2, Y2
 	VADDPS       Y13, Y0, Y0
-	VMULPS       2368(CX), Y4, Y10
-	VMULPS       2400(CX), Y4, Y12
-	VMULPS       2432(CX), Y4, Y4
-	VADDPS       Y10, Y5, Y5
+	VMULPS       2432(CX), Y3, Y10
+	VMULPS       2464(CX), Y3, Y12
+	VMULPS       2496(CX), Y3, Y3
+	VADDPS       Y10, Y4, Y4
 	VADDPS       Y12, Y11, Y10
-	VADDPS       Y4, Y9, Y4
+	VADDPS       Y3, Y9, Y3
 	VMULPS       224(CX), Y1, Y9
 	VMOVUPS      256(CX), Y11
 	VMULPS       Y11, Y2, Y12
@@ -20467,33 +20771,33 @@ loop:
 	VSUBPS       Y13, Y2, Y2
 	VMOVUPS      192(SP), Y9
 	VSUBPS       Y0, Y9, Y0
-	VMULPS       512(CX), Y5, Y9
+	VMULPS       512(CX), Y4, Y9
 	VMOVUPS      544(CX), Y13
 	VMULPS       Y13, Y10, Y15
 	VADDPS       Y15, Y9, Y9
 	VMOVUPS      576(CX), Y15
-	VMULPS       Y15, Y4, Y14
+	VMULPS       Y15, Y3, Y14
 	VADDPS       Y14, Y9, Y9
-	VMULPS       Y5, Y13, Y14
+	VMULPS       Y4, Y13, Y14
 	VMULPS       608(CX), Y10, Y13
 	VADDPS       Y13, Y14, Y13
 	VMOVUPS      640(CX), Y14
-	VMULPS       Y14, Y4, Y12
+	VMULPS       Y14, Y3, Y12
 	VADDPS       Y12, Y13, Y12
-	VMULPS       Y5, Y15, Y5
+	VMULPS       Y4, Y15, Y4
 	VMULPS       Y10, Y14, Y10
-	VADDPS       Y10, Y5, Y5
-	VMULPS       672(CX), Y4, Y4
-	VADDPS       Y4, Y5, Y4
-	VADDPS       480(SP), Y9, Y5
+	VADDPS       Y10, Y4, Y4
+	VMULPS       672(CX), Y3, Y3
+	VADDPS       Y3, Y4, Y3
+	VADDPS       480(SP), Y9, Y4
 	VADDPS       448(SP), Y12, Y9
-	VADDPS       416(SP), Y4, Y4
-	VMULPS       736(CX), Y6, Y10
-	VMULPS       768(CX), Y6, Y12
-	VMULPS       800(CX), Y6, Y6
+	VADDPS       416(SP), Y3, Y3
+	VMULPS       736(CX), Y5, Y10
+	VMULPS       768(CX), Y5, Y12
+	VMULPS       800(CX), Y5, Y5
 	VMULPS       128(CX), Y10, Y13
 	VMULPS       160(CX), Y12, Y14
-	VMULPS       192(CX), Y6, Y15
+	VMULPS       192(CX), Y5, Y15
 	VMOVUPS      672(SP), Y11
 	VSUBPS       Y13, Y11, Y11
 	VMOVUPS      576(SP), Y13
@@ -20502,117 +20806,117 @@ loop:
 	VSUBPS       Y15, Y14, Y14
 	VMULPS       416(CX), Y10, Y10
 	VMULPS       448(CX), Y12, Y12
-	VMULPS       480(CX), Y6, Y6
+	VMULPS       480(CX), Y5, Y5
 	VADDPS       640(SP), Y10, Y10
 	VADDPS       608(SP), Y12, Y12
-	VADDPS       512(SP), Y6, Y6
-	VSUBPS       Y1, Y5, Y15
-	VMOVUPS      Y6, 736(SP)
-	VSUBPS       Y2, Y9, Y6
-	VMOVUPS      Y14, 160(SP)
-	VSUBPS       Y0, Y4, Y14
-	VMOVUPS      Y12, 704(SP)
-	VMOVUPS      2656(CX), Y12
+	VADDPS       512(SP), Y5, Y5
+	VSUBPS       Y1, Y4, Y15
+	VMOVUPS      Y5, 704(SP)
+	VSUBPS       Y2, Y9, Y5
+	VMOVUPS      Y14, 928(SP)
+	VSUBPS       Y0, Y3, Y14
+	VMOVUPS      Y12, 832(SP)
+	VMOVUPS      2720(CX), Y12
 	VMULPS       Y12, Y15, Y15
-	VMULPS       Y12, Y6, Y6
+	VMULPS       Y12, Y5, Y5
 	VMULPS       Y12, Y14, Y12
-	VMOVUPS      2688(CX), Y14
+	VMOVUPS      2752(CX), Y14
 	VSUBPS       Y15, Y14, Y15
 	VMOVUPS      Y13, 768(SP)
-	VMOVUPS      2720(CX), Y13
-	VSUBPS       Y6, Y13, Y6
-	VMOVUPS      Y10, 832(SP)
-	VMOVUPS      2752(CX), Y10
+	VMOVUPS      2784(CX), Y13
+	VSUBPS       Y5, Y13, Y5
+	VMOVUPS      Y10, 800(SP)
+	VMOVUPS      2816(CX), Y10
 	VSUBPS       Y12, Y10, Y12
-	VMOVUPS      Y11, 64(SP)
-	VADDPS       Y7, Y3, Y11
+	VMOVUPS      Y11, 864(SP)
+	VADDPS       Y6, Y7, Y11
 	VADDPS       Y8, Y11, Y11
-	VADDPS       128(SP), Y11, Y11
-	VMOVUPS      Y11, 96(SP)
-	VMULPS       2624(CX), Y11, Y11
-	VMOVUPS      Y8, 800(SP)
+	VADDPS       896(SP), Y11, Y11
+	VMOVUPS      Y11, 384(SP)
+	VMULPS       2688(CX), Y11, Y11
+	VMOVUPS      Y8, 352(SP)
 	VMULPS       Y15, Y15, Y8
-	VMOVUPS      Y7, 384(SP)
-	VMULPS       Y6, Y6, Y7
-	VADDPS       Y7, Y8, Y7
+	VMOVUPS      Y6, 192(SP)
+	VMULPS       Y5, Y5, Y6
+	VADDPS       Y6, Y8, Y6
 	VMULPS       Y12, Y12, Y8
-	VADDPS       Y8, Y7, Y7
-	VSQRTPS      Y7, Y7
-	VCMPPS       $0x01, Y7, Y11, Y8
-	VDIVPS       Y7, Y11, Y7
+	VADDPS       Y8, Y6, Y6
+	VSQRTPS      Y6, Y6
+	VCMPPS       $0x01, Y6, Y11, Y8
+	VDIVPS       Y6, Y11, Y6
 	VMOVUPS      constant3f8000003f800000<>+0(SB), Y11
-	VBLENDVPS    Y8, Y7, Y11, Y7
-	VMULPS       Y7, Y15, Y8
-	VMULPS       Y7, Y6, Y6
-	VMULPS       Y7, Y12, Y7
-	VMOVUPS      864(SP), Y12
+	VBLENDVPS    Y8, Y6, Y11, Y6
+	VMULPS       Y6, Y15, Y8
+	VMULPS       Y6, Y5, Y5
+	VMULPS       Y6, Y12, Y6
+	VMOVUPS      736(SP), Y12
 	VBLENDVPS    Y12, Y8, Y14, Y8
-	VBLENDVPS    Y12, Y6, Y13, Y6
-	VBLENDVPS    Y12, Y7, Y10, Y7
+	VBLENDVPS    Y12, Y5, Y13, Y5
+	VBLENDVPS    Y12, Y6, Y10, Y6
 	VSUBPS       Y14, Y8, Y14
-	VMOVUPS      Y8, 2688(CX)
-	VSUBPS       Y13, Y6, Y8
-	VMOVUPS      Y6, 2720(CX)
-	VSUBPS       Y10, Y7, Y6
-	VMOVUPS      Y7, 2752(CX)
-	VMULPS       224(CX), Y14, Y7
+	VMOVUPS      Y8, 2752(CX)
+	VSUBPS       Y13, Y5, Y8
+	VMOVUPS      Y5, 2784(CX)
+	VSUBPS       Y10, Y6, Y5
+	VMOVUPS      Y6, 2816(CX)
+	VMULPS       224(CX), Y14, Y6
 	VMOVUPS      256(CX), Y10
 	VMULPS       Y10, Y8, Y13
-	VADDPS       Y13, Y7, Y7
+	VADDPS       Y13, Y6, Y6
 	VMOVUPS      288(CX), Y13
-	VMULPS       Y13, Y6, Y15
-	VADDPS       Y15, Y7, Y7
+	VMULPS       Y13, Y5, Y15
+	VADDPS       Y15, Y6, Y6
 	VMULPS       Y14, Y10, Y15
 	VMULPS       320(CX), Y8, Y12
 	VADDPS       Y12, Y15, Y12
 	VMOVUPS      352(CX), Y15
-	VMULPS       Y15, Y6, Y11
+	VMULPS       Y15, Y5, Y11
 	VADDPS       Y11, Y12, Y11
 	VMULPS       Y14, Y13, Y12
 	VMULPS       Y8, Y15, Y15
 	VADDPS       Y15, Y12, Y12
-	VMULPS       384(CX), Y6, Y15
+	VMULPS       384(CX), Y5, Y15
 	VADDPS       Y15, Y12, Y12
-	VSUBPS       Y7, Y1, Y1
+	VSUBPS       Y6, Y1, Y1
 	VSUBPS       Y11, Y2, Y2
 	VSUBPS       Y12, Y0, Y0
-	VMULPS       512(CX), Y14, Y7
+	VMULPS       512(CX), Y14, Y6
 	VMOVUPS      544(CX), Y11
 	VMULPS       Y11, Y8, Y12
-	VADDPS       Y12, Y7, Y7
+	VADDPS       Y12, Y6, Y6
 	VMOVUPS      576(CX), Y12
-	VMULPS       Y12, Y6, Y15
-	VADDPS       Y15, Y7, Y7
+	VMULPS       Y12, Y5, Y15
+	VADDPS       Y15, Y6, Y6
 	VMULPS       Y14, Y11, Y15
-	VMOVUPS      Y0, 352(SP)
+	VMOVUPS      Y0, 480(SP)
 	VMULPS       608(CX), Y8, Y0
 	VADDPS       Y0, Y15, Y0
 	VMOVUPS      640(CX), Y15
-	VMOVUPS      Y2, 192(SP)
-	VMULPS       Y15, Y6, Y2
+	VMOVUPS      Y2, 448(SP)
+	VMULPS       Y15, Y5, Y2
 	VADDPS       Y2, Y0, Y0
 	VMULPS       Y14, Y12, Y2
 	VMULPS       Y8, Y15, Y8
 	VADDPS       Y8, Y2, Y2
-	VMULPS       672(CX), Y6, Y6
-	VADDPS       Y6, Y2, Y2
-	VADDPS       Y7, Y5, Y5
+	VMULPS       672(CX), Y5, Y5
+	VADDPS       Y5, Y2, Y2
+	VADDPS       Y6, Y4, Y4
 	VADDPS       Y0, Y9, Y0
-	VADDPS       Y2, Y4, Y2
-	VMULPS       1632(CX), Y3, Y3
-	VMOVUPS      384(SP), Y4
-	VMULPS       1920(CX), Y4, Y4
-	VADDPS       Y4, Y3, Y3
-	VMOVUPS      800(SP), Y4
-	VMULPS       2208(CX), Y4, Y4
-	VADDPS       Y4, Y3, Y3
-	VMOVUPS      128(SP), Y4
-	VMULPS       2496(CX), Y4, Y4
-	VADDPS       Y4, Y3, Y3
-	VMULPS       864(CX), Y3, Y3
-	VMOVUPS      224(CX), Y4
+	VADDPS       Y2, Y3, Y2
+	VMULPS       1696(CX), Y7, Y3
+	VMOVUPS      192(SP), Y5
+	VMULPS       1984(CX), Y5, Y5
+	VADDPS       Y5, Y3, Y3
+	VMOVUPS      352(SP), Y5
+	VMULPS       2272(CX), Y5, Y5
+	VADDPS       Y5, Y3, Y3
+	VMOVUPS      896(SP), Y5
+	VMULPS       2560(CX), Y5, Y5
+	VADDPS       Y5, Y3, Y3
+	VMULPS       928(CX), Y3, Y3
+	VMOVUPS      224(CX), Y5
 	VMOVUPS      736(CX), Y6
-	VMULPS       Y6, Y4, Y7
+	VMULPS       Y6, Y5, Y7
 	VMOVUPS      768(CX), Y8
 	VMULPS       Y8, Y10, Y9
 	VADDPS       Y9, Y7, Y7
@@ -20623,8 +20927,8 @@ loop:
 	VMULPS       320(CX), Y8, Y10
 	VADDPS       Y10, Y14, Y10
 	VMOVUPS      352(CX), Y14
-	VMULPS       Y14, Y9, Y4
-	VADDPS       Y4, Y10, Y4
+	VMULPS       Y14, Y9, Y5
+	VADDPS       Y5, Y10, Y5
 	VMULPS       Y6, Y13, Y10
 	VMULPS       Y8, Y14, Y14
 	VADDPS       Y14, Y10, Y10
@@ -20645,18 +20949,18 @@ loop:
 	VADDPS       Y15, Y14, Y14
 	VMULPS       672(CX), Y9, Y15
 	VADDPS       Y15, Y14, Y14
-	VSUBPS       Y1, Y5, Y15
-	VSUBPS       192(SP), Y0, Y12
-	VMOVUPS      Y2, 480(SP)
-	VSUBPS       352(SP), Y2, Y2
+	VSUBPS       Y1, Y4, Y15
+	VSUBPS       448(SP), Y0, Y12
+	VMOVUPS      Y2, 416(SP)
+	VSUBPS       480(SP), Y2, Y2
 	VMULPS       Y15, Y6, Y15
 	VMULPS       Y12, Y8, Y12
 	VADDPS       Y12, Y15, Y12
 	VMULPS       Y2, Y9, Y2
 	VADDPS       Y2, Y12, Y2
 	VADDPS       Y13, Y7, Y12
-	VADDPS       Y11, Y4, Y15
-	VMOVUPS      Y0, 448(SP)
+	VADDPS       Y11, Y5, Y15
+	VMOVUPS      Y0, 672(SP)
 	VADDPS       Y14, Y10, Y0
 	VMULPS       Y6, Y12, Y12
 	VMULPS       Y8, Y15, Y15
@@ -20669,12 +20973,12 @@ loop:
 	VDIVPS       Y0, Y9, Y0
 	VBLENDVPS    Y15, Y0, Y12, Y0
 	VMULPS       Y0, Y2, Y0
-	VMOVUPS      2592(CX), Y2
+	VMOVUPS      2656(CX), Y2
 	VSUBPS       Y0, Y2, Y0
 	VMINPS       Y3, Y0, Y15
 	VSUBPS       Y3, Y12, Y9
 	VMAXPS       Y9, Y15, Y9
-	VMOVUPS      864(SP), Y15
+	VMOVUPS      736(SP), Y15
 	VBLENDVPS    Y15, Y9, Y2, Y9
 	VSUBPS       Y0, Y12, Y12
 	VMAXPS       Y12, Y0, Y0
@@ -20684,65 +20988,65 @@ loop:
 	VMOVUPS      320(SP), Y3
 	VMULPS       Y3, Y0, Y0
 	VBLENDVPS    Y12, Y0, Y3, Y0
-	VMOVUPS      Y0, 2560(CX)
+	VMOVUPS      Y0, 2624(CX)
 	VSUBPS       Y2, Y9, Y0
-	VMOVUPS      Y9, 2592(CX)
+	VMOVUPS      Y9, 2656(CX)
 	VMULPS       Y0, Y7, Y2
-	VMULPS       Y0, Y4, Y3
-	VMULPS       Y0, Y10, Y4
+	VMULPS       Y0, Y5, Y3
+	VMULPS       Y0, Y10, Y5
 	VSUBPS       Y2, Y1, Y1
-	VMOVUPS      192(SP), Y2
+	VMOVUPS      448(SP), Y2
 	VSUBPS       Y3, Y2, Y2
-	VMOVUPS      352(SP), Y3
-	VSUBPS       Y4, Y3, Y3
-	VMULPS       Y0, Y13, Y4
+	VMOVUPS      480(SP), Y3
+	VSUBPS       Y5, Y3, Y3
+	VMULPS       Y0, Y13, Y5
 	VMULPS       Y0, Y11, Y7
 	VMULPS       Y0, Y14, Y0
-	VADDPS       Y4, Y5, Y4
-	VADDPS       448(SP), Y7, Y5
-	VADDPS       480(SP), Y0, Y0
-	VMOVUPS      1056(CX), Y7
+	VADDPS       Y5, Y4, Y4
+	VADDPS       672(SP), Y7, Y5
+	VADDPS       416(SP), Y0, Y0
+	VMOVUPS      1120(CX), Y7
 	VMULPS       Y7, Y5, Y9
-	VMOVUPS      1024(CX), Y10
+	VMOVUPS      1088(CX), Y10
 	VMULPS       Y10, Y0, Y11
 	VSUBPS       Y11, Y9, Y9
-	VMOVUPS      992(CX), Y11
+	VMOVUPS      1056(CX), Y11
 	VMULPS       Y11, Y0, Y12
 	VMULPS       Y7, Y4, Y13
 	VSUBPS       Y13, Y12, Y12
 	VMULPS       Y10, Y4, Y13
 	VMULPS       Y11, Y5, Y14
 	VSUBPS       Y14, Y13, Y13
-	VMOVUPS      960(CX), Y14
-	VMOVUPS      Y0, 416(SP)
+	VMOVUPS      1024(CX), Y14
+	VMOVUPS      Y0, 576(SP)
 	VMULPS       Y14, Y2, Y0
-	VMOVUPS      Y5, 672(SP)
-	VMOVUPS      928(CX), Y5
-	VMOVUPS      Y4, 576(SP)
+	VMOVUPS      Y5, 544(SP)
+	VMOVUPS      992(CX), Y5
+	VMOVUPS      Y4, 640(SP)
 	VMULPS       Y5, Y3, Y4
 	VSUBPS       Y4, Y0, Y0
-	VMOVUPS      896(CX), Y4
-	VMOVUPS      Y3, 544(SP)
+	VMOVUPS      960(CX), Y4
+	VMOVUPS      Y3, 608(SP)
 	VMULPS       Y4, Y3, Y3
 	VMULPS       Y14, Y1, Y11
 	VSUBPS       Y11, Y3, Y3
 	VMULPS       Y5, Y1, Y11
-	VMOVUPS      Y2, 640(SP)
+	VMOVUPS      Y2, 512(SP)
 	VMULPS       Y4, Y2, Y2
 	VSUBPS       Y2, Y11, Y2
 	VSUBPS       Y0, Y9, Y0
 	VSUBPS       Y3, Y12, Y3
 	VSUBPS       Y2, Y13, Y2
-	VMOVUPS      832(SP), Y9
-	VSUBPS       64(SP), Y9, Y11
-	VMOVUPS      704(SP), Y12
+	VMOVUPS      800(SP), Y9
+	VSUBPS       864(SP), Y9, Y11
+	VMOVUPS      832(SP), Y12
 	VSUBPS       768(SP), Y12, Y13
-	VMOVUPS      Y1, 608(SP)
-	VMOVUPS      736(SP), Y1
-	VSUBPS       160(SP), Y1, Y7
-	VADDPS       1120(CX), Y11, Y11
-	VADDPS       1152(CX), Y13, Y13
-	VADDPS       1184(CX), Y7, Y7
+	VMOVUPS      Y1, 192(SP)
+	VMOVUPS      704(SP), Y1
+	VSUBPS       928(SP), Y1, Y7
+	VADDPS       1184(CX), Y11, Y11
+	VADDPS       1216(CX), Y13, Y13
+	VADDPS       1248(CX), Y7, Y7
 	VADDPS       Y0, Y11, Y0
 	VADDPS       Y3, Y13, Y3
 	VADDPS       Y2, Y7, Y2
@@ -20758,18 +21062,18 @@ loop:
 	VSUBPS       Y6, Y0, Y0
 	VSUBPS       Y8, Y3, Y3
 	VSUBPS       Y7, Y2, Y2
-	VMOVUPS      1088(CX), Y6
+	VMOVUPS      1152(CX), Y6
 	VMULPS       Y6, Y0, Y0
 	VMULPS       Y6, Y3, Y3
 	VMULPS       Y6, Y2, Y2
-	VMOVUPS      1312(CX), Y6
+	VMOVUPS      1376(CX), Y6
 	VSUBPS       Y0, Y6, Y0
-	VMOVUPS      1344(CX), Y7
+	VMOVUPS      1408(CX), Y7
 	VSUBPS       Y3, Y7, Y3
-	VMOVUPS      1376(CX), Y8
+	VMOVUPS      1440(CX), Y8
 	VSUBPS       Y2, Y8, Y2
-	VMOVUPS      864(CX), Y11
-	VMULPS       96(SP), Y11, Y11
+	VMOVUPS      928(CX), Y11
+	VMULPS       384(SP), Y11, Y11
 	VMULPS       Y0, Y0, Y13
 	VMULPS       Y3, Y3, Y10
 	VADDPS       Y10, Y13, Y10
@@ -20786,32 +21090,32 @@ loop:
 	VBLENDVPS    Y15, Y0, Y6, Y0
 	VBLENDVPS    Y15, Y3, Y7, Y3
 	VBLENDVPS    Y15, Y2, Y8, Y2
-	VMOVUPS      224(SP), Y11
-	VMULPS       Y11, Y10, Y13
+	VMOVUPS      224(SP), Y13
+	VMULPS       Y13, Y10, Y11
 	VMOVUPS      256(SP), Y4
 	VMULPS       Y4, Y10, Y14
 	VMOVUPS      288(SP), Y5
 	VMULPS       Y5, Y10, Y10
-	VBLENDVPS    Y15, Y13, Y11, Y11
-	VMOVUPS      Y11, 1216(CX)
+	VBLENDVPS    Y15, Y11, Y13, Y11
+	VMOVUPS      Y11, 1280(CX)
 	VBLENDVPS    Y15, Y14, Y4, Y4
-	VMOVUPS      Y4, 1248(CX)
+	VMOVUPS      Y4, 1312(CX)
 	VBLENDVPS    Y15, Y10, Y5, Y4
-	VMOVUPS      Y4, 1280(CX)
+	VMOVUPS      Y4, 1344(CX)
 	VSUBPS       Y6, Y0, Y4
-	VMOVUPS      Y0, 1312(CX)
+	VMOVUPS      Y0, 1376(CX)
 	VSUBPS       Y7, Y3, Y0
-	VMOVUPS      Y3, 1344(CX)
+	VMOVUPS      Y3, 1408(CX)
 	VSUBPS       Y8, Y2, Y3
-	VMOVUPS      Y2, 1376(CX)
+	VMOVUPS      Y2, 1440(CX)
 	VMULPS       128(CX), Y4, Y2
 	VMULPS       160(CX), Y0, Y5
 	VMULPS       192(CX), Y3, Y6
-	VMOVUPS      64(SP), Y7
+	VMOVUPS      864(SP), Y7
 	VSUBPS       Y2, Y7, Y2
 	VMOVUPS      768(SP), Y7
 	VSUBPS       Y5, Y7, Y5
-	VMOVUPS      160(SP), Y7
+	VMOVUPS      928(SP), Y7
 	VSUBPS       Y6, Y7, Y6
 	VMULPS       416(CX), Y4, Y7
 	VMULPS       448(CX), Y0, Y8
@@ -20819,25 +21123,25 @@ loop:
 	VADDPS       Y7, Y9, Y7
 	VADDPS       Y8, Y12, Y8
 	VADDPS       Y10, Y1, Y1
-	VMOVUPS      928(CX), Y9
+	VMOVUPS      992(CX), Y9
 	VMULPS       Y9, Y3, Y10
-	VMOVUPS      960(CX), Y11
+	VMOVUPS      1024(CX), Y11
 	VMULPS       Y11, Y0, Y12
 	VSUBPS       Y12, Y10, Y10
 	VMULPS       Y4, Y11, Y11
-	VMOVUPS      896(CX), Y12
+	VMOVUPS      960(CX), Y12
 	VMULPS       Y12, Y3, Y13
 	VSUBPS       Y13, Y11, Y11
 	VMULPS       Y0, Y12, Y12
 	VMULPS       Y4, Y9, Y9
 	VSUBPS       Y9, Y12, Y9
-	VMOVUPS      1024(CX), Y12
+	VMOVUPS      1088(CX), Y12
 	VMULPS       Y12, Y3, Y13
-	VMOVUPS      1056(CX), Y14
+	VMOVUPS      1120(CX), Y14
 	VMULPS       Y14, Y0, Y15
 	VSUBPS       Y15, Y13, Y13
 	VMULPS       Y4, Y14, Y14
-	VMOVUPS      992(CX), Y15
+	VMOVUPS      1056(CX), Y15
 	VMULPS       Y15, Y3, Y3
 	VSUBPS       Y3, Y14, Y3
 	VMULPS       Y0, Y15, Y0
@@ -20854,7 +21158,7 @@ loop:
 	VMULPS       320(CX), Y11, Y15
 	VADDPS       Y15, Y12, Y12
 	VMOVUPS      352(CX), Y15
-	VMOVUPS      Y1, 512(SP)
+	VMOVUPS      Y1, 352(SP)
 	VMULPS       Y15, Y9, Y1
 	VADDPS       Y1, Y12, Y1
 	VMULPS       Y10, Y14, Y10
@@ -20862,11 +21166,11 @@ loop:
 	VADDPS       Y11, Y10, Y10
 	VMULPS       384(CX), Y9, Y9
 	VADDPS       Y9, Y10, Y9
-	VMOVUPS      608(SP), Y10
+	VMOVUPS      192(SP), Y10
 	VSUBPS       Y4, Y10, Y4
-	VMOVUPS      640(SP), Y10
+	VMOVUPS      512(SP), Y10
 	VSUBPS       Y1, Y10, Y1
-	VMOVUPS      544(SP), Y10
+	VMOVUPS      608(SP), Y10
 	VSUBPS       Y9, Y10, Y9
 	VMULPS       512(CX), Y13, Y10
 	VMOVUPS      544(CX), Y11
@@ -20886,9 +21190,25 @@ loop:
 	VADDPS       Y3, Y12, Y3
 	VMULPS       672(CX), Y0, Y0
 	VADDPS       Y0, Y3, Y0
-	VADDPS       576(SP), Y10, Y3
-	VADDPS       672(SP), Y11, Y10
-	VADDPS       416(SP), Y0, Y0
+	VADDPS       640(SP), Y10, Y3
+	VADDPS       544(SP), Y11, Y10
+	VADDPS       576(SP), Y0, Y0
+	VMOVUPS      160(SP), Y11
+	VMINPS       64(SP), Y11, Y11
+	VMINPS       96(SP), Y11, Y11
+	VMINPS       128(SP), Y11, Y11
+	VMOVUPS      constant0000000000000000<>+0(SB), Y12
+	VCMPPS       $0x01, 384(SP), Y12, Y13
+	VMOVUPS      864(CX), Y14
+	VADDPS       constant0da242600da24260<>+0(SB), Y14, Y15
+	VCMPPS       $0x01, Y15, Y11, Y11
+	VORPS        Y11, Y13, Y11
+	VCMPPS       $0x01, Y14, Y12, Y13
+	VMOVUPS      constant3f8000003f800000<>+0(SB), Y14
+	VBLENDVPS    Y13, Y12, Y14, Y15
+	VBLENDVPS    Y13, Y14, Y12, Y12
+	VBLENDVPS    Y11, Y15, Y12, Y11
+	VMOVUPS      Y11, 896(CX)
 	VUNPCKLPS    Y5, Y2, Y11
 	VUNPCKLPS    Y6, Y6, Y12
 	VSHUFPS      $0x44, Y12, Y11, Y13
@@ -20970,7 +21290,7 @@ loop:
 	CMOVQEQ      SI, DI
 	VEXTRACTF128 $0x01, Y1, 16(DX)(DI*1)
 	VUNPCKLPS    Y8, Y7, Y1
-	VMOVUPS      512(SP), Y2
+	VMOVUPS      352(SP), Y2
 	VUNPCKLPS    Y2, Y2, Y4
 	VSHUFPS      $0x44, Y4, Y1, Y5
 	MOVL         96(CX), DI
@@ -21050,7 +21370,7 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
-	ADDQ         $0x00000ae0, CX
+	ADDQ         $0x00000b20, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
 	JG           loop

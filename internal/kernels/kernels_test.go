@@ -51,12 +51,20 @@ func TestAssemblyAndPlainGoSolveToTheSameBits(t *testing.T) {
 				batches, bodies := randomBatches(r, kind, lanes)
 				twins, twinBodies := slices.Clone(batches), slices.Clone(bodies)
 				pass := layout.Pass[float32]{H: 0.004, InvH: 250, WarmScale: 0.9, Iteration: float32(lanes % 2), Damping: 10, MaxPush: 3}
-				Sweep(kind, stage, batches, lanes, bodies, &pass)
-				plain.sweep(kind, stage, twins, lanes, twinBodies, &pass)
+				frames := make([]layout.Frame, len(bodies))
+				for i := range bits(frames) {
+					bits(frames)[i] = math.Float32bits(r.Float32() - 0.3)
+				}
+				frames[0] = layout.Frame{}
+				Sweep(kind, stage, batches, lanes, &Records{bodies, frames}, &pass)
+				plain.sweep(kind, stage, twins, lanes, &Records{twinBodies, frames}, &pass)
 				for i := range bodies {
 					bodies[i].Velocity.Linear[3], bodies[i].Velocity.Angular[3] = 0, 0 // padding
 				}
 				require.Equal(t, bits(twinBodies), bits(bodies), "kind %d, stage %d", kind, stage)
+				for v := len(batches) - kind.Size(); v < len(batches); v++ {
+					clear(batches[v][(lanes+7)%8+1:]) // only the assembly runs the empty lanes
+				}
 				require.Equal(t, bits(twins), bits(batches), "kind %d, stage %d", kind, stage)
 			}
 		}

@@ -14,7 +14,7 @@ type Kind uint8
 
 // The kinds, in the order in which a colour solves them.
 const (
-	Pin     Kind = iota // three locked rows
+	Pin     Kind = iota // a plain ball joint
 	Ball                // three locked rows and five bounded ones
 	Axle                // six locked rows and three bounded ones
 	Tether              // three bounded rows
@@ -39,7 +39,7 @@ const (
 type anatomy struct{ locked, bounded, points int }
 
 var anatomies = [Kinds]anatomy{
-	Pin: {locked: 3}, Ball: {locked: 3, bounded: 5}, Axle: {locked: 6, bounded: 3}, Tether: {bounded: 3},
+	Ball: {locked: 3, bounded: 5}, Axle: {locked: 6, bounded: 3}, Tether: {bounded: 3},
 	Point: {points: 1}, Patch: {points: 4}, Rolling: {points: 4},
 }
 
@@ -83,6 +83,8 @@ var sizes = func() (all [Kinds]int) {
 
 func (k Kind) measure() int {
 	switch k {
+	case Pin:
+		return headSize + int(unsafe.Sizeof(layout.Pin[Lanes]{})/vector)
 	case Point:
 		return pointsAt + pointSize
 	case Patch:
@@ -116,6 +118,9 @@ func (b Batch) Patch() *layout.Patch[Lanes] { return part[layout.Patch[Lanes]](b
 // Rolling returns the rolling resistance of a batch of kind [Rolling].
 func (b Batch) Rolling() *layout.Rolling[Lanes] { return part[layout.Rolling[Lanes]](b, rollingAt) }
 
+// Pin returns a batch of kind [Pin].
+func (b Batch) Pin() *layout.Pin[Lanes] { return part[layout.Pin[Lanes]](b, headSize) }
+
 // Joint returns what the rows of a batch of joints have in common.
 func (b Batch) Joint() *layout.Joint[Lanes] { return part[layout.Joint[Lanes]](b, headSize) }
 
@@ -123,21 +128,29 @@ func (b Batch) Joint() *layout.Joint[Lanes] { return part[layout.Joint[Lanes]](b
 func (b Batch) Rows(k Kind) ([]layout.Row[Lanes], []layout.Bound[Lanes]) {
 	locked, bounded := k.Rows()
 	rows := unsafe.Slice(part[layout.Row[Lanes]](b, rowsAt), locked+bounded)
-	if bounded == 0 {
-		return rows, nil
-	}
 	return rows, unsafe.Slice(part[layout.Bound[Lanes]](b, rowsAt+len(rows)*rowSize), bounded)
+}
+
+// Records are what constraints act on. Frames may be empty if there is no [Pin].
+type Records struct {
+	Bodies []layout.Body // the first is the ground, and stays zero
+	Frames []layout.Frame
 }
 
 // Sweep runs one stage over the first lanes constraints in batches. No two of
 // them may move the same body. The rest of the last batch must be zero.
-func Sweep(k Kind, s Stage, batches []Lanes, lanes int, bodies []layout.Body, pass *layout.Pass[float32]) {
-	fastest().sweep(k, s, batches, lanes, bodies, pass)
+func Sweep(k Kind, s Stage, batches []Lanes, lanes int, r *Records, pass *layout.Pass[float32]) {
+	fastest().sweep(k, s, batches, lanes, r, pass)
 }
 
-func (b *backend) sweep(k Kind, s Stage, batches []Lanes, lanes int, bodies []layout.Body, pass *layout.Pass[float32]) {
-	if lanes > 0 {
-		_ = batches[(lanes+layout.Width-1)/layout.Width*k.Size()-1]
-		b.batch[k][s](&batches[0][0], lanes, &bodies[0].Velocity.Linear[0], &pass.H)
+func (b *backend) sweep(k Kind, s Stage, batches []Lanes, lanes int, r *Records, pass *layout.Pass[float32]) {
+	if lanes <= 0 {
+		return
 	}
+	_ = batches[(lanes+layout.Width-1)/layout.Width*k.Size()-1]
+	records := &r.Bodies[0].Velocity.Linear[0]
+	if k == Pin && s == Factor {
+		records = &r.Frames[:len(r.Bodies)][0].Axis[0]
+	}
+	b.batch[k][s](&batches[0][0], lanes, records, &pass.H)
 }

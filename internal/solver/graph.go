@@ -50,8 +50,7 @@ type place struct {
 
 // A Graph is a set of constraints between bodies. The zero Graph is empty.
 type Graph struct {
-	// Bodies are what the constraints act on. The first is the ground, and stays zero.
-	Bodies []layout.Body
+	kernels.Records
 
 	used    []uint64 // for each body, the colours of the constraints that move it
 	pools   [][kernels.Kinds]pool
@@ -69,6 +68,9 @@ const MaxIterations = 32
 func (g *Graph) Grow(n int) {
 	for len(g.Bodies) < n {
 		g.Bodies, g.used = append(g.Bodies, layout.Body{}), append(g.used, 0)
+	}
+	for len(g.Frames) > 0 && len(g.Frames) < len(g.Bodies) {
+		g.Frames = append(g.Frames, layout.Frame{})
 	}
 }
 
@@ -113,6 +115,10 @@ func (g *Graph) Add(kind kernels.Kind, a, b End) ID {
 		}
 		g.free = append(g.free, ID(len(g.places)))
 		g.places = append(g.places, place{})
+	}
+	if kind == kernels.Pin && len(g.Frames) == 0 {
+		g.Frames = append(g.Frames, layout.Frame{W: [4]float32{1}})
+		g.Grow(0)
 	}
 	id := g.free[len(g.free)-1]
 	g.free = g.free[:len(g.free)-1]

@@ -70,14 +70,14 @@ func (s *Sweeper) cut(p *pool, kind kernels.Kind, colour uint8) {
 
 func (s *Sweeper) sweep(t task) {
 	if s.pass.Iteration == 0 {
-		kernels.Sweep(t.kind, s.stage, t.batches, t.lanes, s.graph.Bodies, &s.pass)
+		kernels.Sweep(t.kind, s.stage, t.batches, t.lanes, &s.graph.Records, &s.pass)
 		return
 	}
 	// Only hard islands iterate, so most batches have no lane left to solve.
 	for size := t.kind.Size(); t.lanes > 0; t.lanes, t.batches = t.lanes-layout.Width, t.batches[size:] {
 		for _, n := range &kernels.Batch(t.batches).Head().Iterations {
 			if n > s.pass.Iteration {
-				kernels.Sweep(t.kind, s.stage, t.batches, min(t.lanes, layout.Width), s.graph.Bodies, &s.pass)
+				kernels.Sweep(t.kind, s.stage, t.batches, min(t.lanes, layout.Width), &s.graph.Records, &s.pass)
 				break
 			}
 		}

@@ -37,6 +37,9 @@ func contactKernel(name string, s stage, points, patches, rollings int) *lanes.K
 		m.roll()
 		m.twist(s)
 		m.slide(s)
+		if s == relax {
+			m.compareTouch()
+		}
 	})
 }
 
@@ -239,4 +242,15 @@ func (m *manifold) roll() {
 		r.Impulse = impulse
 		m.turn(change, change)
 	}
+}
+
+// compareTouch flags the lanes that have begun or ceased to touch.
+func (m *manifold) compareTouch() {
+	zero, one := m.kernel.Const(0), m.kernel.Const(1)
+	gap := m.points[0].Gap
+	for _, p := range m.points[1:] {
+		gap = gap.Min(p.Gap)
+	}
+	touches, touched := m.load().Positive().Or(gap.Less(m.Release.Add(zero.Const(1e-30)))), m.Release.Positive()
+	m.Changed = touches.Select(touched.Select(zero, one), touched.Select(one, zero))
 }

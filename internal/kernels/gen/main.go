@@ -1,5 +1,5 @@
 // Command gen writes the kernels of the parent folder, each as AVX2 assembly
-// and as plain Go. The mathematics is in contact.go, joint.go and motion.go.
+// and as plain Go. The mathematics is in contact.go, joint.go, pin.go and motion.go.
 package main
 
 import (
@@ -25,7 +25,7 @@ type kind struct {
 }
 
 var kinds = []kind{
-	{name: "pin", locked: 3},
+	{name: "pin"},
 	{name: "ball", locked: 3, bounded: 5},
 	{name: "axle", locked: 6, bounded: 3},
 	{name: "tether", bounded: 3},
@@ -36,6 +36,9 @@ var kinds = []kind{
 
 // kernels returns the kind's kernel for each stage, and for a joint, the one that factors it.
 func (k kind) kernels() (all []*lanes.Kernel) {
+	if k.name == "pin" {
+		return []*lanes.Kernel{pinKernel(warm), pinKernel(solve), pinKernel(relax), pinFactorKernel()}
+	}
 	for _, s := range []stage{warm, solve, relax} {
 		if k.points > 0 {
 			all = append(all, contactKernel(k.name, s, k.points, k.patches, k.rollings))

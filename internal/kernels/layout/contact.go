@@ -8,6 +8,9 @@ type Contact[F any] struct {
 	// Frequency is the stiffness of the contact, in rad/s. Zero leaves the
 	// normal impulses to someone else.
 	Frequency F
+	// Release is the gap past which a touching contact ceases to, and zero in one that
+	// does not touch. Relaxing sets Changed to 1 where that no longer holds.
+	Release, Changed F
 
 	// Friction acts once, in the middle of the manifold.
 	Friction   F

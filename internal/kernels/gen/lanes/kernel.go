@@ -9,6 +9,7 @@ import (
 type Kernel struct {
 	name     string
 	columnar bool
+	wide     bool
 	widths   []int // numbers in a row of each column; for batches, one entry: vectors in a batch
 	known    map[node]*node
 	line     []*node
@@ -98,6 +99,9 @@ func (k *Kernel) record(n node) Value {
 
 // Const returns x in every lane.
 func (k *Kernel) Const(x float64) Value { return k.record(node{op: opConst, number: x}) }
+
+// Widen makes Gather read records of twice the size of a body.
+func (k *Kernel) Widen() { k.wide = true }
 
 // Gather reads the vector that starts at the given float32 of each lane's body.
 func (k *Kernel) Gather(end End, offset int) (x, y, z Value) {

@@ -9,7 +9,10 @@ import (
 
 // WriteGo writes the kernel as a plain Go function named after it, with the suffix Go.
 func (k *Kernel) WriteGo(out io.Writer) {
-	w := goWriter{out: out, names: map[*node]string{}, float: "float32"}
+	w := goWriter{out: out, names: map[*node]string{}, float: "float32", record: "bodyAt"}
+	if k.wide {
+		w.record = "frameAt"
+	}
 	if k.columnar {
 		w.float = "float64"
 		w.printf("func %sGo(table *byte, rows int, params *float64) {", k.name)
@@ -46,6 +49,7 @@ func (k *Kernel) WriteGo(out io.Writer) {
 type goWriter struct {
 	out      io.Writer
 	float    string
+	record   string // the function that finds a lane's body
 	widths   []int
 	names    map[*node]string
 	declared map[string]bool
@@ -71,7 +75,7 @@ func (w *goWriter) column(i int) string {
 }
 
 func (w *goWriter) body(name string, vector int) string {
-	return w.once(name+strconv.Itoa(vector), "bodyAt(bodies, &b[%d][l])", vector)
+	return w.once(name+strconv.Itoa(vector), "%s(bodies, &b[%d][l])", w.record, vector)
 }
 
 // operand returns an expression for n, reading it first if it is a leaf.

@@ -73,7 +73,11 @@ func (l *lowering) body(vector, offset int, writing bool) address {
 			build.TESTQ(index, index)
 			build.CMOVQEQ(l.sink, index)
 		}
-		return operand.Mem{Base: l.bodies, Index: index, Scale: 1, Disp: 4 * offset}
+		at := operand.Mem{Base: l.bodies, Index: index, Scale: 1, Disp: 4 * offset}
+		if l.kernel.wide {
+			at.Scale = 2
+		}
+		return at
 	}
 }
 
