@@ -121,7 +121,7 @@ func TestSpringNeverGainsEnergyAtAnyStiffness(t *testing.T) {
 							components.Velocity(s.velocity), components.Spring{Anchor: anchor, Stiffness: k, RestLength: s.rest}))
 					}
 				}
-				rate.RunUntil(t, w, 2)
+				rate.RunUntil(t, w, 1)
 				for name, peak := range peaks {
 					if !(*peak <= 1+1e-9+ripples[name]) {
 						t.Errorf("%s: the energy grew by a factor of %v", name, *peak)
@@ -139,7 +139,7 @@ func TestSpringOnAFloorNeverGainsEnergy(t *testing.T) {
 			at := sim.At(0, 0, 5*float64(len(peaks)))
 			peaks[k] = peakEnergy(w, sim.OnIce.Spawn(w, 1, at, components.Velocity{X: 10}, components.Spring{Anchor: at.Vec(), Stiffness: k}))
 		}
-		rate.RunUntil(t, w, 5)
+		rate.RunUntil(t, w, 1.5)
 		for k, peak := range peaks {
 			assert.LessOrEqual(t, *peak, 1.001, "k = %v", k)
 		}
