@@ -62,13 +62,13 @@ func buildMarbleStage(in *Instance) error {
 	return nil
 }
 
-// scatter returns centres for balls above a level's floors and roofs, clear of it and of each other.
+// scatter returns centres for balls above a level's floors, clear of it and of each other.
 func scatter(r random, triangles [][3]geom.Vec3, level *witness, count int, radius float64) []geom.Vec3 {
-	// A triangle is drawn by its area as seen from above. Walls count a little, as a level may have nothing else.
+	// A triangle is drawn by the area that it faces up with. The rest count a little, as a level may have no floor.
 	shares, total := make([]float64, len(triangles)), 0.0
 	for i, t := range triangles {
 		normal := t[1].Sub(t[0]).Cross(t[2].Sub(t[0]))
-		total += math.Abs(normal.Y) + float64(1e-3*normal.Len())
+		total += max(normal.Y, 0) + float64(1e-3*normal.Len())
 		shares[i] = total
 	}
 
@@ -76,14 +76,15 @@ func scatter(r random, triangles [][3]geom.Vec3, level *witness, count int, radi
 	spacing := float64(2.1 * radius)
 	taken := make(map[geom.Vec3]bool, count)
 	centres := make([]geom.Vec3, 0, count)
-	for ceiling := float64(24 * radius); len(centres) < count; {
+	for try, ceiling := 0, float64(12*radius); len(centres) < count; try++ {
 		i, _ := slices.BinarySearch(shares, r.between(0, total))
 		t := triangles[i]
-		p := t[0].Lerp(t[1].Lerp(t[2], r.between(0, 1)), math.Sqrt(r.between(0, 1)))
-		p.Y += r.between(spacing, ceiling)
+		foot := t[0].Lerp(t[1].Lerp(t[2], r.between(0, 1)), math.Sqrt(r.between(0, 1))).Add(geom.Vec3{Y: radius})
+		p := foot.Add(geom.Vec3{Y: r.between(radius, ceiling)})
 		p = geom.Vec3{X: math.Round(p.X / spacing), Y: math.Round(p.Y / spacing), Z: math.Round(p.Z / spacing)}.Scale(spacing)
-		if taken[p] || level.within(p, float64(1.05*radius)) {
-			ceiling += float64(radius / 100) // a crowded level fills upward
+		indoors := try/20 < count // until the rooms seem full, keep to the one that the floor is in
+		if taken[p] || level.within(p, float64(1.05*radius)) || indoors && level.crosses(foot, p) {
+			ceiling += radius / float64(count) // a crowded level fills upward
 			continue
 		}
 		taken[p], centres = true, append(centres, p)
