@@ -61,6 +61,8 @@ func (e *Engine) railsProblem(entity ecs.Entity) problem {
 	p := problem{component: "Rails"}
 	p.say(e.Rails.Has(entity) && (e.Emits(entity) || e.Projectile.Has(entity) || e.Seesaw.Has(entity) || e.Bubble.Has(entity)), "",
 		"cannot be on an Emitter, a Projectile, a Seesaw or a Bubble; remove one or the other")
+	p.say(e.Rails.Has(entity) && e.Stowed.Has(entity) && e.Position.Has(entity), "",
+		"cannot be beside a component that brings a Position, such as a character's; remove Rails")
 	return p
 }
 
@@ -99,7 +101,8 @@ func (e *Engine) Stow() {
 		ecs.Without[components.Seesaw](), ecs.Without[components.Bubble](),
 	}
 	ecs.SetAll(e.Store, Stowed{}, append(fit, ecs.Without[Stowed]())...)
-	for _, t := range ecs.Select(e.Store, append(fit, ecs.With[components.Position]())...).Tables() {
+	placed := ecs.Select(e.Store, append(fit, ecs.With[components.Position]())...)
+	for _, t := range placed.Tables() {
 		stowed := e.Stowed.Column(t)
 		for i, entity := range t.Entities() {
 			e.pack(entity, &stowed[i], e.Now())
@@ -114,6 +117,11 @@ func (e *Engine) Stow() {
 		ecs.RemoveAll[components.Asleep], ecs.RemoveAll[Trail],
 	} {
 		remove(e.Store, fit...)
+	}
+	for _, t := range placed.Tables() {
+		for _, entity := range t.Entities() {
+			e.blame(entity, e.railsProblem(entity))
+		}
 	}
 }
 

@@ -69,10 +69,10 @@ func (e *Engine) Sync(t *schedule.Tick) {
 		return
 	}
 	e.Stow()
-	e.unswing()
 	e.removeGone()
 	e.syncBubbles()
-	for _, entity := range s.places.entities(s.entities[:0]) {
+	s.entities = s.places.entities(s.entities[:0])
+	for _, entity := range s.entities {
 		e.blame(entity, e.placeProblem(entity))
 	}
 	e.setAside(t, "")
@@ -94,6 +94,7 @@ func (e *Engine) Sync(t *schedule.Tick) {
 	}
 	e.syncJoints()
 	e.setAside(t, "")
+	e.resume(t)
 	e.forces.gather()
 	e.retireBubbles()
 

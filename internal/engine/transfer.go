@@ -232,15 +232,3 @@ func (e *Engine) Members(to []ecs.Entity, bubble ecs.Entity) []ecs.Entity {
 	}
 	return to
 }
-
-// unswing turns each seesaw that has changed bubbles back to neutral, which is how its new scene expects to find it.
-func (e *Engine) unswing() {
-	for _, t := range e.sync.seesaws.Tables() {
-		for i, entity := range t.Entities() {
-			if p := &e.Proxy.PeekColumn(t)[i]; e.BodyOf(entity, p) != nil && e.Bubbles[p.Bubble].Entity != e.Home(entity) {
-				s, r := &e.Seesaw.PeekColumn(t)[i], e.Rotation.Get(entity)
-				*r = components.Rotation(r.Quat().Mul(geom.AxisAngle(s.Axis, -s.Angle)))
-			}
-		}
-	}
-}

@@ -25,8 +25,8 @@ const entering, leaving = 2, 2.5
 
 // atlas is the resource that holds when each chunk is next looked at.
 type atlas struct {
-	Planets []planet
-	Tickets uint64 // how many have been given out
+	Planets []planet `state:"owned"`
+	Tickets uint64   // how many have been given out
 }
 
 // planet is the chunks that share a set of axes.
@@ -72,6 +72,7 @@ type placement struct{ chunk, bubble ecs.Entity }
 func System(h ecs.Host) schedule.System {
 	ecs.Register[atlas](h, "fulcrum.chunks.Atlas")
 	ecs.Register[charted](h, "fulcrum.chunks.Charted")
+	ecs.Register[ticket](h, "fulcrum.chunks.Ticket")
 	e := engine.Of(h)
 	ecs.Brings[components.Chunk](h, charted{})
 	s := &system{

@@ -31,8 +31,8 @@ const (
 
 // timetable is the resource that holds when each entity is next looked at.
 type timetable struct {
-	Queues           [classes]lookout.Queue // by class of speed
-	Bubbles, Planets []lookout.Post         // as they were at Time
+	Queues           [classes]lookout.Queue `state:"owned"` // by class of speed
+	Bubbles, Planets []lookout.Post         `state:"owned"` // as they were at Time
 	Time             float64
 	Tickets          uint64 // how many have been given out
 }

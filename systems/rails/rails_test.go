@@ -158,5 +158,9 @@ func TestGameCanPutABodyOnRailsAndTakeItOff(t *testing.T) {
 	w.Despawn(joint)
 	w.Spawn(components.Rails{}, components.Projectile{})
 	require.ErrorContains(t, w.Advance(2), "Rails cannot be on")
+	type walker struct{}
+	ecs.Brings[walker](w, components.Body{Kinematic: true})
+	w.Spawn(components.Rails{}, walker{})
+	require.ErrorContains(t, w.Advance(2), "brings a Position")
 	require.NoError(t, w.Advance(2))
 }
