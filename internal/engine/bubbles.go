@@ -156,7 +156,8 @@ func (e *Engine) placeProblem(entity ecs.Entity) problem {
 // written. One that has been set aside has a scene too, or its bodies would meet the root's.
 func (e *Engine) syncBubbles() {
 	vacant := 0
-	for _, entity := range e.sync.bubbles.entities(e.sync.entities[:0]) {
+	e.sync.entities = e.sync.bubbles.entities(e.sync.entities[:0])
+	for _, entity := range e.sync.entities {
 		b := e.Find(entity)
 		if b == nil {
 			for vacant < len(e.Bubbles) && e.Bubbles[vacant].Scene != nil {

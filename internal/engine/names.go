@@ -35,6 +35,7 @@ func nameComponents(h ecs.Host) {
 	ecs.Register[components.Inertia](h, "fulcrum.Inertia")
 	ecs.Register[components.Joint](h, "fulcrum.Joint")
 	ecs.Register[components.JointFriction](h, "fulcrum.JointFriction")
+	ecs.Register[components.JointRest](h, "fulcrum.JointRest")
 	ecs.Register[components.JointSpring](h, "fulcrum.JointSpring")
 	ecs.Register[components.Layers](h, "fulcrum.Layers")
 	ecs.Register[components.Limit](h, "fulcrum.Limit")

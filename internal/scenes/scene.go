@@ -95,6 +95,7 @@ func (s Scene) Build(o Options) (*Instance, error) {
 		w.Close()
 		return nil, fmt.Errorf("scene %s: %w", s.Name, err)
 	}
+	in.nameTypes()
 	return in, nil
 }
 

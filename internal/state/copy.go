@@ -59,7 +59,9 @@ func (c *Copier) Forget() {
 }
 
 // Pair says that pointers to one value are to become pointers to another.
-func (c *Copier) Pair(p *Plan, to, from unsafe.Pointer) { c.note(reference{address: from, plan: p}, to) }
+func (c *Copier) Pair(p *Plan, to, from unsafe.Pointer) {
+	c.note(reference{address: from, plan: p}, to)
+}
 
 func (c *Copier) note(original reference, copied unsafe.Pointer) {
 	if c.copies == nil {

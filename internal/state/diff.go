@@ -176,11 +176,11 @@ func (d *differ) lists(elem *Plan, a, b header, path string, depth int) *Differe
 
 // values descends as far as it can towards what differs. The depth stops it going round a cycle.
 func (d *differ) values(p *Plan, a, b unsafe.Pointer, path string, depth int) *Difference {
-	const deepest = 64
+	const farEnough = 64
 	if d.of(p, a) == d.of(p, b) {
 		return nil
 	}
-	if p.digest == nil && depth < deepest {
+	if p.digest == nil && depth < farEnough {
 		if found := d.within(p, a, b, path, depth+1); found != nil {
 			return found
 		}

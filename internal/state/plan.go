@@ -58,7 +58,9 @@ func (p *Plan) index(first unsafe.Pointer, i int) unsafe.Pointer {
 }
 
 // make returns the first of n zero values.
-func (p *Plan) make(n int) unsafe.Pointer { return reflect.MakeSlice(p.sliceType, n, n).UnsafePointer() }
+func (p *Plan) make(n int) unsafe.Pointer {
+	return reflect.MakeSlice(p.sliceType, n, n).UnsafePointer()
+}
 
 // boxed returns the address of a copy of v.
 func boxed(v reflect.Value) unsafe.Pointer {

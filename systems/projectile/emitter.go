@@ -33,6 +33,7 @@ type emitters struct {
 // EmitterSystem returns the system that fires emitters. Every world has it, after
 // the bodies have moved and before the projectiles do.
 func EmitterSystem(h ecs.Host) schedule.System {
+	ecs.Register[trigger](h, "fulcrum.Trigger")
 	ecs.Brings[components.Emitter](h, trigger{})
 	s := &emitters{
 		engine: engine.Of(h),

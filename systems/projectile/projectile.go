@@ -61,6 +61,7 @@ const rowsATask = 256
 
 // System returns the system that flies projectiles. Every world has it, after the bodies have moved.
 func System(h ecs.Host) schedule.System {
+	ecs.Register[origin](h, "fulcrum.ShotOrigin")
 	e := engine.Of(h)
 	ecs.Brings[components.Projectile](h, origin{})
 	s := &system{

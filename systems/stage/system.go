@@ -15,6 +15,16 @@ const Name = "stage"
 // phase, and applies the rules in PostSubstep. Add it after the systems that send
 // it input, and before those that ride its platforms.
 func System(h ecs.Host) schedule.System {
+	ecs.Register[Animation](h, "fulcrum.stage.Animation")
+	ecs.Register[playing](h, "fulcrum.stage.Playing")
+	ecs.Register[Marble](h, "fulcrum.stage.Marble")
+	ecs.Register[Input](h, "fulcrum.stage.Input")
+	ecs.Register[Restart](h, "fulcrum.stage.Restart")
+	ecs.Register[Goal](h, "fulcrum.stage.Goal")
+	ecs.Register[Checkpoint](h, "fulcrum.stage.Checkpoint")
+	ecs.Register[Hazard](h, "fulcrum.stage.Hazard")
+	ecs.Register[Finished](h, "fulcrum.stage.Finished")
+	ecs.Register[Respawned](h, "fulcrum.stage.Respawned")
 	animations, marbles := newAnimations(h), newMarbles(h)
 	return schedule.System{
 		Name: Name,

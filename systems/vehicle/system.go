@@ -17,6 +17,9 @@ const Name = "vehicle"
 // System returns the system, which works in the Substep phase. Add it after the
 // systems that drive vehicles or push them.
 func System(h ecs.Host) schedule.System {
+	ecs.Register[Vehicle](h, "fulcrum.vehicle.Vehicle")
+	ecs.Register[State](h, "fulcrum.vehicle.State")
+	ecs.Register[Input](h, "fulcrum.vehicle.Input")
 	ecs.Brings[Vehicle](h, State{})
 	s := &system{
 		query:  ecs.NewQuery2[Vehicle, State](h, ecs.Reads[Vehicle](), ecs.Costly(), ecs.Without[components.Fault]()),

@@ -1,0 +1,196 @@
+package state
+
+import (
+	"fmt"
+	"reflect"
+)
+
+// wireKind is how a value is laid out in a file. The numbers are part of the format.
+type wireKind uint8
+
+const (
+	wireBool wireKind = 1 + iota
+	wireInt
+	wireUint
+	wireFloat32
+	wireFloat64
+	wireString
+	wireStruct
+	wireList
+	wireMap
+	wirePointer
+	wireInterface
+	wireInner
+	wireNothing
+)
+
+func (k wireKind) String() string {
+	return [...]string{
+		wireBool: "a bool", wireInt: "an integer", wireUint: "an integer", wireFloat32: "a float", wireFloat64: "a float",
+		wireString: "a string", wireStruct: "a struct", wireList: "a list", wireMap: "a map", wirePointer: "a pointer",
+		wireInterface: "an interface", wireInner: "an inner section", wireNothing: "nothing",
+	}[k]
+}
+
+// deepest is how far values may be nested. It keeps a cycle in a file from overflowing the stack.
+const deepest = 10_000
+
+// wireKindOf returns how a type is saved.
+func wireKindOf(p *Plan) wireKind {
+	switch {
+	case !p.saved():
+		return wireNothing
+	case p.isSigned():
+		return wireInt
+	case p.kind >= reflect.Uint && p.kind <= reflect.Uintptr:
+		return wireUint
+	}
+	switch p.kind {
+	case reflect.Bool:
+		return wireBool
+	case reflect.Float32:
+		return wireFloat32
+	case reflect.Float64:
+		return wireFloat64
+	case reflect.String:
+		return wireString
+	case reflect.Struct:
+		return wireStruct
+	case reflect.Array, reflect.Slice:
+		return wireList
+	case reflect.Map:
+		return wireMap
+	case reflect.Pointer:
+		return wirePointer
+	case reflect.Interface:
+		return wireInterface
+	default:
+		return wireNothing
+	}
+}
+
+// schema is the table of types of a file that is being written.
+type schema struct {
+	layouts []output
+	numbers map[*Plan]int
+}
+
+// number returns the place of a type in the table, and enters it if need be.
+func (s *schema) number(p *Plan) int {
+	if n, ok := s.numbers[p]; ok {
+		return n
+	}
+	n, kind := len(s.layouts), wireKindOf(p)
+	s.numbers[p], s.layouts = n, append(s.layouts, nil)
+	entry := output{byte(kind)}
+	switch kind {
+	case wireStruct:
+		s.describeStruct(&entry, p)
+	case wireMap:
+		entry.count(s.number(p.key))
+		entry.count(s.number(p.elem))
+	case wireList, wirePointer:
+		entry.count(s.number(p.elem))
+	default:
+	}
+	s.layouts[n] = entry
+	return n
+}
+
+func (s *schema) describeStruct(entry *output, p *Plan) {
+	var fields output
+	names := map[string]bool{}
+	for _, f := range p.fields {
+		if !f.saved() {
+			continue
+		}
+		if names[f.savedAs] {
+			fail("%v has two fields that are saved as %s; change a name= tag", p.Type, f.savedAs)
+		}
+		names[f.savedAs] = true
+		n := s.number(f.plan)
+		if f.inner {
+			wrapper := output{byte(wireInner)}
+			wrapper.count(n)
+			n, s.layouts = len(s.layouts), append(s.layouts, wrapper)
+		}
+		fields.text(f.savedAs)
+		fields.count(n)
+	}
+	entry.count(len(names))
+	*entry = append(*entry, fields...)
+}
+
+// wireType is an entry of the table of types of a file that is being read.
+type wireType struct {
+	kind      wireKind
+	elem, key *wireType
+	fields    []wireField
+}
+
+type wireField struct {
+	name string
+	typ  *wireType
+}
+
+func (d *decoder) readTypes(in *input) {
+	d.types = allocate[wireType](d, in.count())
+	ref := func() *wireType { return &d.types[in.below(len(d.types), "type")] }
+	for i := range d.types {
+		t := &d.types[i]
+		switch t.kind = wireKind(in.take(1)[0]); t.kind {
+		case wireStruct:
+			t.fields = allocate[wireField](d, in.count())
+			for j := range t.fields {
+				t.fields[j] = wireField{in.text(), ref()}
+			}
+		case wireMap:
+			t.key, t.elem = ref(), ref()
+		case wireList, wirePointer, wireInner:
+			t.elem = ref()
+		default:
+			if t.kind < wireBool || t.kind > wireNothing {
+				damaged("type %d is of the unknown kind %d", i, uint8(t.kind))
+			}
+		}
+	}
+}
+
+// Fingerprint digests the layout of a type as it is saved: the names, order and kinds of its fields,
+// and so on down. The names of types play no part.
+func (c *Catalogue) Fingerprint(t reflect.Type) uint64 {
+	h, seen := Hasher{sum: c.Revision}, map[*Plan]int{}
+	var visit func(*Plan)
+	visit = func(p *Plan) {
+		if n, ok := seen[p]; ok || !p.saved() || p.form != nil {
+			h.Word(uint64(n))
+			return
+		}
+		seen[p] = len(seen) + 1
+		h.text(fmt.Sprint(p.kind, p.count))
+		for _, f := range p.fields {
+			if f.saved() {
+				h.text(f.savedAs)
+				visit(f.plan)
+			}
+		}
+		for _, part := range [...]*Plan{p.key, p.elem} {
+			if part != nil {
+				visit(part)
+			}
+		}
+		h.Word(0)
+	}
+	visit(c.Plan(t))
+	return h.sum
+}
+
+// fingerprints remembers those that one file has needed.
+type fingerprints map[*Plan]uint64
+
+func (known fingerprints) of(c *Catalogue, p *Plan) uint64 {
+	if _, ok := known[p]; !ok {
+		known[p] = c.Fingerprint(p.Type)
+	}
+	return known[p]
+}
