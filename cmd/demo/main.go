@@ -1,5 +1,6 @@
-// Demo runs the scenes of the gallery without a window.
+// Demo shows the gallery of scenes in a browser, or runs them without one.
 //
+//	demo
 //	demo list
 //	demo run marbles --count 5000 --stage level.obj
 //	demo compare spring
@@ -17,9 +18,11 @@ import (
 )
 
 type cli struct {
-	List    listCommand    `cmd:"" default:"1" help:"List the scenes."`
+	Serve   serveCommand   `cmd:"" default:"withargs" help:"Show the gallery in a browser. This is the default."`
+	List    listCommand    `cmd:"" help:"List the scenes."`
 	Run     runCommand     `cmd:"" help:"Run a scene, and print its outcome and the time per frame."`
 	Compare compareCommand `cmd:"" help:"Tabulate a scene's outcome at 15, 30, 60 and 144 fps, beside the naive per-frame way."`
+	Replay  replayCommand  `cmd:"" help:"Play a recorded run again, and name the first substep that differs."`
 }
 
 // console is what a command is given to work with.

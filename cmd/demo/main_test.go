@@ -58,9 +58,8 @@ func write(t *testing.T, text string) string {
 	return path
 }
 
-func TestNoArgumentsListTheScenesAndHowToRunOne(t *testing.T) {
-	out := succeed(t, "")
-	assert.Equal(t, out, succeed(t, "list"))
+func TestListGivesTheScenesAndHowToRunOne(t *testing.T) {
+	out := succeed(t, "list")
 	assert.Contains(t, out, "demo run ")
 	for _, s := range scenes.All() {
 		assert.Contains(t, out, s.About)

@@ -1,0 +1,40 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+
+	"github.com/fulcrum/fulcrum/world/viewer/gallery"
+)
+
+type serveCommand struct {
+	Addr       string `placeholder:"HOST:PORT" help:"Where to listen. Default: 127.0.0.1:7070, or a free port if that is taken."`
+	NoOpen     bool   `help:"Do not open the browser."`
+	AllowEdits bool   `help:"On an address other than loopback, let anyone who connects do more than watch."`
+}
+
+// Run serves the gallery until Ctrl-C, which is how it is meant to end.
+func (s *serveCommand) Run(c console) error {
+	return gallery.Serve(c.ctx, gallery.Options{Addr: s.Addr, AllowEdits: s.AllowEdits, Ready: func(url string) {
+		fmt.Fprintf(c.stdout, "The gallery is at %s\nPress Ctrl-C to stop.\n", url)
+		if opener := browserCommand(runtime.GOOS, os.Getenv, url); opener != nil && !s.NoOpen {
+			// Without a browser the address above will do, so a failure is not worth a word.
+			go exec.Command(opener[0], opener[1:]...).Run() //nolint:errcheck // see above
+		}
+	}})
+}
+
+// browserCommand returns the command that opens a URL, or nil on a machine with no display.
+func browserCommand(system string, getenv func(string) string, url string) []string {
+	switch {
+	case system == "darwin":
+		return []string{"open", url}
+	case system == "windows":
+		return []string{"rundll32", "url.dll,FileProtocolHandler", url}
+	case getenv("DISPLAY") != "" || getenv("WAYLAND_DISPLAY") != "":
+		return []string{"xdg-open", url}
+	}
+	return nil
+}

@@ -1,0 +1,74 @@
+package gallery
+
+import (
+	"cmp"
+
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/scenes"
+	"github.com/fulcrum/fulcrum/world/viewer/internal/picture"
+	"github.com/fulcrum/fulcrum/world/viewer/internal/wire"
+)
+
+// staging is how the gallery presents a scene.
+type staging struct {
+	yaw, pitch float64 // of the camera, in radians
+	zoom       float64 // multiplies the scene's distance; 0: 1
+	chase      bool
+	floor      float64 // the height of the grid
+	count      int     // 0: the scene's own
+	fps        float64 // at which the naive variant shows its fault; 0: 60
+	stacked    bool
+	plot       *plot
+	guides     func(*scenes.Instance) []picture.Guide
+}
+
+func stagingOf(name string) staging {
+	switch name {
+	case "spring":
+		return staging{yaw: 0.15, pitch: 0.25, zoom: 0.9, floor: -0.45, fps: 30, stacked: true, guides: springGuides,
+			plot: &plot{label: "position, m", low: -4, high: 4, probe: alongX[components.Position]}}
+	case "friction":
+		return staging{yaw: 0.15, pitch: 0.3, zoom: 0.55, floor: -0.2, fps: 10, stacked: true, guides: frictionGuides,
+			plot: &plot{label: "velocity, m/s", low: -3, high: 10, probe: alongX[components.Velocity]}}
+	case "bullets":
+		return staging{yaw: -0.2, pitch: 0.2, zoom: 0.85, floor: -1, fps: 8, stacked: true,
+			plot: &plot{label: "gap between shots, m", low: -0.1, high: 1.6, dots: true, probe: shotGap}}
+	case "swing":
+		return staging{yaw: 0.4, pitch: 0.8, fps: 10, plot: &plot{label: "hits", probe: figure(0)}}
+	case "car", "motorcycle":
+		return staging{pitch: 0.3, chase: true}
+	case "character", "course":
+		return staging{pitch: 0.5}
+	case "marbles", "dominoes", "pile":
+		return staging{yaw: 0.6, pitch: 0.75}
+	}
+	return staging{yaw: 0.5, pitch: 0.35}
+}
+
+func (s staging) camera(in *scenes.Instance) wire.Camera {
+	c := wire.Camera{
+		Distance: wire.Number(in.Camera.Distance * cmp.Or(s.zoom, 1)), Yaw: wire.Number(s.yaw), Pitch: wire.Number(s.pitch),
+		Follow: wire.Of(in.Camera.Follow), Chase: s.chase, Floor: wire.Number(s.floor),
+	}
+	if in.Camera.Follow.IsZero() {
+		c.Target = wire.VecOf(in.Camera.Target)
+	}
+	return c
+}
+
+// post marks a place on the X axis.
+func post(x float64) picture.Guide {
+	return picture.Guide{From: geom.Vec3{X: x, Y: -0.45}, To: geom.Vec3{X: x, Y: 0.45}}
+}
+
+// springGuides draws the scene's force as a spring to a wall, and marks the right amplitude.
+func springGuides(in *scenes.Instance) []picture.Guide {
+	amplitude := in.Outcome()[0].Right
+	return []picture.Guide{{From: geom.Vec3{X: -3 * amplitude}, Entity: in.Actors[0].Entity, Coil: true}, post(-amplitude), post(amplitude)}
+}
+
+// frictionGuides marks where the crate starts, and where it should stop.
+func frictionGuides(in *scenes.Instance) []picture.Guide {
+	return []picture.Guide{post(0), post(in.Outcome()[0].Right)}
+}

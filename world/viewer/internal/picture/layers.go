@@ -1,0 +1,110 @@
+package picture
+
+import (
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/physics"
+)
+
+// Layers are gathered on the game's goroutine, so they are bounded.
+const (
+	mostCoils    = 200 // more springs than that are drawn as lines
+	mostSprings  = 1000
+	mostJoints   = 10_000
+	mostTouching = 5000
+	mostBubbles  = 500
+)
+
+func (l *Lens) takeLayers() {
+	layers := l.view.Layers
+	if layers.Springs {
+		l.takeSprings()
+	}
+	if layers.Joints {
+		l.visit(l.jointed, mostJoints, "joints", l.takeJoint)
+	}
+	if layers.Contacts {
+		l.visit(l.touching, mostTouching, "bodies' contacts", l.takeContacts)
+	}
+	if layers.Bubbles {
+		l.visit(l.bubbles, mostBubbles, "bubbles", l.takeBubble)
+	}
+	root := l.place(l.engine.Root().Entity)
+	for _, g := range l.Guides {
+		guide := line{root.Apply(g.From), root.Apply(g.To), guideLine}
+		if !g.Entity.IsZero() {
+			guide.to = l.see(g.Entity).Apply(g.To)
+		}
+		switch {
+		case !g.Coil:
+			l.shot.lines = append(l.shot.lines, guide)
+		case layers.Springs:
+			l.shot.coils = append(l.shot.coils, guide)
+		}
+	}
+}
+
+func (l *Lens) takeSprings() {
+	eng, into := l.engine, &l.shot.coils
+	if l.sprung.Count()+l.linked.Count() > mostCoils {
+		into = &l.shot.lines
+	}
+	l.visit(l.sprung, mostSprings, "springs", func(e ecs.Entity) {
+		*into = append(*into, line{l.place(eng.Home(e)).Apply(eng.Spring.Peek(e).Anchor), l.see(e).Position, springLine})
+	})
+	l.visit(l.linked, mostSprings, "spring links", func(e ecs.Entity) {
+		link := eng.SpringLink.Peek(e)
+		if a, b, ok := l.ends(link.A, link.B); ok {
+			*into = append(*into, line{a.Apply(link.AnchorA), b.Apply(link.AnchorB), springLine})
+		}
+	})
+}
+
+// ends returns the poses of two joined bodies. A zero b is the ground of a's bubble.
+func (l *Lens) ends(a, b ecs.Entity) (poseA, poseB geom.Pose, ok bool) {
+	switch eng := l.engine; {
+	case !eng.Position.Has(a):
+		return poseA, poseB, false
+	case b.IsZero():
+		return l.see(a), l.place(eng.Home(a)), true
+	default:
+		return l.see(a), l.see(b), eng.Position.Has(b)
+	}
+}
+
+func (l *Lens) takeJoint(e ecs.Entity) {
+	s, j := l.shot, l.engine.Joint.Peek(e)
+	a, b, ok := l.ends(j.A, j.B)
+	if !ok {
+		return
+	}
+	pinA, pinB := a.Apply(j.AnchorA), b.Apply(j.AnchorB)
+	if s.line(a.Position, pinA, jointArm); !j.B.IsZero() {
+		s.line(b.Position, pinB, jointArm)
+	}
+	if eng := l.engine; eng.Rope.Has(e) || eng.Distance.Has(e) || eng.Slider.Has(e) {
+		s.line(pinA, pinB, ropeLine)
+	}
+	s.line(pinB, pinB, jointPin)
+}
+
+func (l *Lens) takeContacts(e ecs.Entity) {
+	eng := l.engine
+	place := l.place(eng.Home(e))
+	for t := range physics.Touches(eng.Store, e) {
+		if eng.Body.Has(t.Other) && t.Other.Index() < e.Index() {
+			continue // the other draws it
+		}
+		at := place.Apply(t.Point)
+		l.shot.line(at, at.AddScaled(place.Rotation.Rotate(t.Normal), -l.view.Distance/60), contactLine)
+		l.shot.line(at, at, contactDot)
+	}
+}
+
+func (l *Lens) takeBubble(e ecs.Entity) {
+	s, place, size := l.shot, l.place(e), l.view.Distance/8
+	s.line(place.Position, place.Apply(geom.Vec3{X: size}), axisX)
+	s.line(place.Position, place.Apply(geom.Vec3{Y: size}), axisY)
+	s.line(place.Position, place.Apply(geom.Vec3{Z: size}), axisZ)
+	s.label("bubble "+e.String(), place.Position, e)
+}

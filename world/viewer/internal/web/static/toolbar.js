@@ -1,0 +1,34 @@
+// The switches under the picture.
+import { button, find, make, press } from "./dom.js";
+
+const layers = /** @type {const} */ ([
+  ["springs", "Springs", "Springs and spring links"],
+  ["joints", "Joints", "Joints, and their arms to each body"],
+  ["trails", "Trails", "Where each projectile has just been"],
+  ["contacts", "Contacts", "Points and normals of contact"],
+  ["sleep", "Sleep", "Grey the bodies that are asleep"],
+  ["bubbles", "Bubbles", "The origin and axes of each bubble"],
+  ["names", "Names", "Labels"],
+  ["shadows", "Shadows", "Shadows"],
+  ["xray", "X-ray", "See through the scenery"],
+]);
+
+/** @param {import("./stage.js").Stage} stage */
+export function bindToolbar(stage) {
+  const switches = layers.map(([layer, name, title]) => {
+    const element = button("chip", name, () => {
+      press(element, (stage.layers[layer] = !stage.layers[layer]));
+      stage.changed();
+    });
+    press(element, stage.layers[layer]);
+    return Object.assign(element, { title, id: `layer-${layer}` });
+  });
+  const map = Object.assign(button("chip", "Map", () => stage.toggleMap()), { id: "map", title: "Planets and orbits (M)", hidden: true });
+  const recentre = Object.assign(button("chip", "Recentre", () => stage.recentre()), { title: "Put the camera back (C)" });
+  find("div", "layers").append(...switches, make("span", "gap"), map, recentre);
+
+  stage.listeners.push(() => {
+    map.hidden = !stage.camera.map && !stage.frame?.panes[0].planets?.length;
+    press(map, stage.camera.map);
+  });
+}
