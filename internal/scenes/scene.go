@@ -57,6 +57,8 @@ type Instance struct {
 	Options Options // with Count filled in
 	Camera  Camera
 	Actors  []Actor // the entities worth plotting
+	// Marked, if not nil, returns the entities that a picture should point out just now.
+	Marked func() []ecs.Entity
 
 	outcome  func() []Figure
 	checking time.Duration

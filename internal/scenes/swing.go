@@ -106,6 +106,14 @@ func buildSwing(in *Instance) error {
 			}
 		}})
 	}
+	in.Marked = func() (struck []ecs.Entity) {
+		for i, stroke := range seen.Struck {
+			if stroke != 0 && stroke == peek[swing.Blade](in, sword).Stroke {
+				struck = append(struck, posts[i])
+			}
+		}
+		return struck
+	}
 	in.report(func() []Figure {
 		return []Figure{
 			figure("hits", "", float64(seen.Hits)).want(postCount*math.Ceil(in.Time()), 0),
