@@ -20,6 +20,7 @@ type runCommand struct {
 	Trace    bool       `help:"Log every call of a hook to stderr."`
 	Profile  bool       `help:"Print the time taken by each system to stderr."`
 	CSV      string     `placeholder:"FILE" help:"Write the position and velocity of entities at every frame; - is stdout, in place of the outcome."`
+	Record   string     `placeholder:"FILE" help:"Record the run and its hashes, for \"demo replay\". The hashing counts in the time per frame."`
 	Entities []string   `placeholder:"NAME" help:"Entities for --csv: the scene's names for them, their numbers, or all. Default: those that the scene names, or else the first ten that move."`
 }
 
@@ -35,7 +36,7 @@ func (r *runCommand) Validate() error {
 	return r.Flags.validate()
 }
 
-func (r *runCommand) Run(c console) error {
+func (r *runCommand) Run(c console) (err error) {
 	t, err := r.Flags.trial()
 	if err != nil {
 		return err
@@ -47,6 +48,14 @@ func (r *runCommand) Run(c console) error {
 	}
 	defer in.Close()
 	in.SetProfiling(r.Profile)
+
+	endRecording := func() error { return nil }
+	if r.Record != "" {
+		if t.step, endRecording, err = startRecording(in, r.Record); err != nil {
+			return err
+		}
+	}
+	defer func() { err = errors.Join(err, endRecording()) }()
 
 	var log *recorder
 	if r.CSV != "" {

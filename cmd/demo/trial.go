@@ -15,6 +15,7 @@ type trial struct {
 	scene                scenes.Scene
 	options              scenes.Options
 	seconds, fps, jitter float64
+	step                 func(elapsed float64) error // nil: the world's own
 }
 
 // result is what a trial came to.
@@ -45,6 +46,9 @@ func (t trial) play(ctx context.Context, in *scenes.Instance, afterFrame func(do
 		Scene: t.scene.Name, Naive: t.options.Naive, Count: in.Options.Count, FPS: t.fps,
 		Clock: describeClock(in.Clock()), Kernel: world.Kernel(), Workers: in.Workers(),
 	}
+	if t.step == nil {
+		t.step = in.Step
+	}
 	random := rand.New(rand.NewPCG(t.options.Seed, 0))
 	err := ctx.Err()
 	// Time is counted in frames, so that steady ones add up exactly. The last is cut
@@ -53,7 +57,7 @@ func (t trial) play(ctx context.Context, in *scenes.Instance, afterFrame func(do
 	for passed := 0.0; passed < total*(1-1e-12) && err == nil; {
 		length := min(1+float64(t.jitter*(float64(2*float64(random.Float64()))-1)), total-passed)
 		began, checking := time.Now(), in.Checking()
-		err = in.Step(length / t.fps)
+		err = t.step(length / t.fps)
 		ms := float64(time.Since(began)-(in.Checking()-checking)) / float64(time.Millisecond)
 
 		passed += length
