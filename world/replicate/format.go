@@ -11,7 +11,8 @@ import (
 )
 
 // ID is the component that has an entity sent, and names it on every machine. No two
-// in a bubble may be equal. Consecutive IDs cost one bit each.
+// in a bubble may be equal. Consecutive IDs cost one bit each. To save a world that has
+// them, name the type with ecs.Register.
 type ID uint32
 
 // Body is the state of one entity, in the axes of [Format.Origin].

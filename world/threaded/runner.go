@@ -119,7 +119,7 @@ func (r *Runner[I]) Send(input I) bool { return r.request(request[I]{input: inpu
 
 // Do has f called on the runner's goroutine before the next frame, in order with the
 // inputs, even while the world is paused. A recording knows nothing of what f changes.
-// It reports false if the runner has stopped, and f is then never called.
+// It reports false if the runner has stopped. Nor is f called if an error stops it first.
 func (r *Runner[I]) Do(f func(*world.World)) bool {
 	if f == nil {
 		panic("fulcrum: Do with a nil function; pass the one to call")
