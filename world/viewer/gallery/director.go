@@ -65,6 +65,7 @@ func (d *director) load(scene scenes.Scene, replay bool) error {
 	d.traces = nil
 	for _, in := range instances {
 		lens := picture.NewLens(in)
+		lens.Marked = in.Marked
 		for _, a := range in.Actors {
 			lens.Actors = append(lens.Actors, wire.Actor{Name: a.Name, Entity: wire.Of(a.Entity)})
 		}

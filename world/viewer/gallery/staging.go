@@ -26,7 +26,7 @@ type staging struct {
 func stagingOf(name string) staging {
 	switch name {
 	case "spring":
-		return staging{yaw: 0.15, pitch: 0.25, zoom: 0.9, floor: -0.45, fps: 30, stacked: true, guides: springGuides,
+		return staging{yaw: 0.15, pitch: 0.25, zoom: 1, floor: -0.45, stacked: true, guides: springGuides,
 			plot: &plot{label: "position, m", low: -4, high: 4, probe: alongX[components.Position]}}
 	case "friction":
 		return staging{yaw: 0.15, pitch: 0.3, zoom: 0.55, floor: -0.2, fps: 10, stacked: true, guides: frictionGuides,
@@ -35,7 +35,9 @@ func stagingOf(name string) staging {
 		return staging{yaw: -0.2, pitch: 0.2, zoom: 0.85, floor: -1, fps: 8, stacked: true,
 			plot: &plot{label: "gap between shots, m", low: -0.1, high: 1.6, dots: true, probe: shotGap}}
 	case "swing":
-		return staging{yaw: 0.4, pitch: 0.8, fps: 10, plot: &plot{label: "hits", probe: figure(0)}}
+		return staging{yaw: 0.1, pitch: 0.7, zoom: 0.9, floor: -0.5, fps: 30, plot: &plot{label: "hits", probe: figure(0)}}
+	case "hockey":
+		return staging{yaw: 0.5, pitch: 0.4, zoom: 0.4}
 	case "car", "motorcycle":
 		return staging{pitch: 0.3, chase: true}
 	case "character", "course":

@@ -17,6 +17,7 @@ const trailTime = 0.04
 // An Encoder packs shots for one browser, and remembers which meshes that has been sent.
 type Encoder struct {
 	most    int
+	horizon float64 // metres at which boxes are cropped
 	meshes  meshes
 	nearest nearest
 	scratch solid
@@ -47,7 +48,7 @@ func NewEncoder(most int) *Encoder {
 // Encode returns the message for shots that were taken for a view. It is valid until the next call.
 func (c *Encoder) Encode(show int, view *wire.View, shots []Shot) ([]byte, error) {
 	frame := wire.Frame{Show: show, Map: view.Map, Asked: view.Follow, Target: view.Target}
-	c.body = c.body[:0]
+	c.body, c.horizon = c.body[:0], 200*max(view.Distance, 1)
 	c.meshes.begin()
 	for i := range shots {
 		c.pack(&shots[i])
@@ -119,6 +120,9 @@ func (c *Encoder) addShape(b *solid, form shape.Shape, pose geom.Pose) {
 	case shape.Sphere:
 		c.add(b, sphereMesh, pose, geom.Vec3{X: s.Radius, Y: s.Radius, Z: s.Radius})
 	case shape.Box:
+		if max(s.Half.X, s.Half.Y, s.Half.Z) > c.horizon {
+			pose, s.Half = cropped(pose, s.Half, c.horizon)
+		}
 		c.add(b, boxMesh, pose, s.Half)
 	case shape.Capsule:
 		c.add(b, capsuleMesh, pose, geom.Vec3{X: s.Radius, Y: s.HalfHeight})
@@ -137,6 +141,18 @@ func (c *Encoder) addShape(b *solid, form shape.Shape, pose geom.Pose) {
 	case faceted:
 		c.add(b, c.meshes.idOf(s), pose, geom.Vec3{X: 1, Y: 1, Z: 1})
 	}
+}
+
+// cropped returns the part of a box that is within a distance of the origin along each of its own
+// axes, or all of it if none is. In float32, the faces of a box thousands of kilometres long would swim.
+func cropped(pose geom.Pose, half geom.Vec3, distance float64) (geom.Pose, geom.Vec3) {
+	pose.Rotation = pose.Rotation.Unit()
+	origin, room := pose.Local(geom.Vec3{}), geom.Vec3{X: distance, Y: distance, Z: distance}
+	lo, hi := half.Neg().Max(origin.Sub(room)), half.Min(origin.Add(room))
+	if lo.X >= hi.X || lo.Y >= hi.Y || lo.Z >= hi.Z {
+		return pose, half
+	}
+	return geom.Pose{Position: pose.Apply(lo.Lerp(hi, 0.5)), Rotation: pose.Rotation}, hi.Sub(lo).Scale(0.5)
 }
 
 // addParts is apart from addShape, whose arguments its loop would otherwise move to the heap.

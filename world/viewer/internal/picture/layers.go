@@ -29,6 +29,15 @@ func (l *Lens) takeLayers() {
 	if layers.Bubbles {
 		l.visit(l.bubbles, mostBubbles, "bubbles", l.takeBubble)
 	}
+	l.takeGuides()
+}
+
+func (l *Lens) takeGuides() {
+	if l.Marked != nil {
+		for _, e := range l.Marked() {
+			l.shot.solids = append(l.shot.solids, solid{entity: e, pose: l.see(e), radius: l.view.Distance / 50, role: projectile})
+		}
+	}
 	root := l.place(l.engine.Root().Entity)
 	for _, g := range l.Guides {
 		guide := line{root.Apply(g.From), root.Apply(g.To), guideLine}
@@ -38,7 +47,7 @@ func (l *Lens) takeLayers() {
 		switch {
 		case !g.Coil:
 			l.shot.lines = append(l.shot.lines, guide)
-		case layers.Springs:
+		case l.view.Layers.Springs:
 			l.shot.coils = append(l.shot.coils, guide)
 		}
 	}

@@ -17,9 +17,10 @@ const mostSmoothed = 1500
 
 // A Lens takes shots of one world, on the world's goroutine. It only reads.
 type Lens struct {
-	// Actors are labelled, and Guides drawn, in every shot.
+	// In every shot Actors are labelled, Guides are drawn, and what Marked returns gets a bead.
 	Actors []wire.Actor
 	Guides []Guide
+	Marked func() []ecs.Entity // may be nil
 
 	engine                                    *engine.Engine
 	placed, sprung, linked, jointed, touching *ecs.Selection

@@ -62,7 +62,7 @@ export class ClockChart {
       sheet.rules(marks, y, left, label);
       sheet.line(points, colour, 2);
       sheet.dot(points[at][0], points[at][1], 3.5, colour);
-      sheet.text(title, sheet.width, to + 2, "right", colour);
+      sheet.text(title, x(Math.sqrt(fastest)) + 8, to + 2, "center", colour);
     };
     curve("substeps a frame", plans.count, [1, 10, 100], middle - 6, top + 6, colours.ours, String);
     curve("substep length", plans.dt, [0.001, 0.01, 0.1], bottom, middle + 6, colours.amber, (dt) => duration(dt).replace(" ", ""));
