@@ -35,7 +35,7 @@ func Example() {
 
 	for range 60 { // five seconds at 12 fps; any other frame rate prints the same
 		if err := w.Step(1.0 / 12); err != nil {
-			log.Fatal(err)
+			fmt.Println(err)
 		}
 	}
 	fmt.Printf("%.3f\n", ecs.Get[components.Position](w, drone).Y)

@@ -125,7 +125,7 @@ func (p *problem) parts(field string, x, y, z, w float64) {
 	}
 }
 
-func (p *problem) direction(field string, v geom.Vec3) {
-	p.vector(field, v)
-	p.say(v == geom.Vec3{}, field, "is zero but must be a direction")
+func (p *problem) axis(v geom.Vec3) {
+	p.vector("Axis", v)
+	p.say(v == geom.Vec3{}, "Axis", "is zero but must be a direction")
 }

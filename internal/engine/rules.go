@@ -16,7 +16,7 @@ func (e *Engine) initAudit() {
 	e.auditJoints()
 	e.auditShots()
 	auditEach(e, func(p *problem, s *components.Seesaw) {
-		p.direction("Axis", s.Axis)
+		p.axis(s.Axis)
 		p.nonNegative("Spring", s.Spring)
 		p.nonNegative("Friction", s.Friction)
 		p.nonNegative("Sensitivity", s.Sensitivity)
@@ -99,8 +99,8 @@ func (e *Engine) auditJoints() {
 		p.need(j.BreakTorque >= 0, "BreakTorque", j.BreakTorque, "0 or more")
 		p.finite("Travel", j.Travel)
 	})
-	auditEach(e, func(p *problem, h *components.Hinge) { p.direction("Axis", h.Axis) })
-	auditEach(e, func(p *problem, s *components.Slider) { p.direction("Axis", s.Axis) })
+	auditEach(e, func(p *problem, h *components.Hinge) { p.axis(h.Axis) })
+	auditEach(e, func(p *problem, s *components.Slider) { p.axis(s.Axis) })
 	auditEach(e, func(p *problem, r *components.Rope) { p.nonNegative("Length", r.Length) })
 	auditEach(e, func(p *problem, l *components.Limit) { p.span("Min", l.Min, "Max", l.Max) })
 	auditEach(e, func(p *problem, f *components.JointFriction) { p.nonNegative("", float64(*f)) })
@@ -118,7 +118,7 @@ func (e *Engine) auditJoints() {
 	})
 	auditEach(e, func(p *problem, r *components.JointRest) { p.rotation("", geom.Quat(*r)) })
 	auditEach(e, func(p *problem, c *components.Cone) {
-		p.direction("Axis", c.Axis)
+		p.axis(c.Axis)
 		p.need(c.Swing >= 0, "Swing", c.Swing, "0 or more")
 		p.span("MinTwist", c.MinTwist, "MaxTwist", c.MaxTwist)
 	})

@@ -2,7 +2,6 @@ package friction_test
 
 import (
 	"fmt"
-	"log"
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
@@ -19,7 +18,7 @@ func Example() {
 	}})
 
 	if err := w.Advance(5 * 240); err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
 	}
 	fmt.Printf("stopped after %.2f m\n", ecs.Get[components.Position](w, car).X)
 	// Output: stopped after 5.00 m

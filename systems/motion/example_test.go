@@ -2,7 +2,6 @@ package motion_test
 
 import (
 	"fmt"
-	"log"
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
@@ -18,7 +17,7 @@ func Example_target() {
 
 	ecs.Set(w, lift, components.Target{Position: geom.Vec3{Y: 0.2}})
 	if err := w.Step(0.1); err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
 	}
 	fmt.Printf("%.2f m at %.2f m/s\n", ecs.Get[components.Position](w, lift).Y, ecs.Get[components.Velocity](w, lift).Y)
 	// Output: 0.20 m at 2.00 m/s

@@ -2,7 +2,6 @@ package projectile_test
 
 import (
 	"fmt"
-	"log"
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
@@ -22,7 +21,7 @@ func Example() {
 	impacts := ecs.Watch[components.Impact](w)
 
 	if err := w.Step(0.25); err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
 	}
 	for hit := range impacts.Read() {
 		fmt.Printf("%.3f s: %.0f m/s\n", hit.Time, hit.Velocity.Len())

@@ -2,7 +2,6 @@ package seesaw_test
 
 import (
 	"fmt"
-	"log"
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
@@ -21,7 +20,7 @@ func Example() {
 	w.Spawn(components.Body{Mass: 2}, components.Collider{Shape: shape.Box{Half: geom.Vec3{X: 0.1, Y: 0.1, Z: 0.1}}}, components.Position{X: -1, Y: 0.15})
 
 	if err := w.Advance(5 * 240); err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
 	}
 	fmt.Printf("%.2f rad\n", ecs.Get[components.Seesaw](w, plank).Angle)
 	// Output: 0.10 rad

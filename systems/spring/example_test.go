@@ -2,7 +2,6 @@ package spring_test
 
 import (
 	"fmt"
-	"log"
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
@@ -18,7 +17,7 @@ func Example() {
 	w.Spawn(components.SpringLink{A: bulb, B: lamp, Stiffness: 100, Damping: 20, RestLength: 1})
 
 	if err := w.Advance(5 * 240); err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
 	}
 	fmt.Printf("%.4f %.4f\n", ecs.Get[components.Position](w, lamp).Y, ecs.Get[components.Position](w, bulb).Y)
 	// Output: -0.0196 -1.1177
