@@ -60,12 +60,12 @@ func Touches(h ecs.Host, e ecs.Entity) iter.Seq[Touch] {
 	return func(yield func(Touch) bool) {
 		eng := engine.Of(h)
 		proxy := eng.Proxy.Peek(e)
-		if eng.BodyOf(e, proxy) == nil {
+		if !eng.BodyOf(e, proxy).Exists() {
 			return
 		}
 		scene := eng.Bubbles[proxy.Bubble].Scene
 		for t := range scene.Touches(proxy.Slot) {
-			other := scene.Bodies[t.Other].Entity
+			other := scene.Body(t.Other).Entity
 			if eng.Store.Alive(other) && !yield(Touch{other, t.Point, t.Normal, t.Gap, t.Force, t.Friction}) {
 				return
 			}

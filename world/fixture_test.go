@@ -160,7 +160,7 @@ func otherRelease(t *testing.T, w *world.World) []byte {
 func TestSaveFromAnotherSolverIsRebuiltFromTheComponents(t *testing.T) {
 	w, logic := emptyPlayground(t)
 	require.NoError(t, w.Load(bytes.NewReader(otherRelease(t, playground(t)))))
-	require.Len(t, engine.Of(w).Root().Scene.Bodies, 1, "only the ground")
+	require.Equal(t, 1, engine.Of(w).Root().Scene.Slots(), "only the ground")
 
 	// Nothing is lost if it is rewound, or saved again, before its first substep.
 	require.NoError(t, w.Restore(w.Snapshot(nil)))

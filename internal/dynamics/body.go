@@ -45,9 +45,25 @@ type Extras struct {
 	Friction             components.Friction
 }
 
-// Body is a collider, a body that is joined to another, or both. The four cache
-// lines that every pass reads come first, and then what a contact needs.
+// Body is a collider, a body that is joined to another, or both. It is a view of
+// the scene's memory, good until the next [Scene.Add]. The zero Body is none.
 type Body struct {
+	*motion
+	*detail
+}
+
+// Body returns the body in a slot.
+func (s *Scene) Body(slot Slot) Body { return Body{&s.motions[slot], &s.details[slot]} }
+
+// Slots returns how many slots there are, the ground's and the vacant ones included.
+func (s *Scene) Slots() int { return len(s.motions) }
+
+// Exists reports whether b is a body.
+func (b Body) Exists() bool { return b.motion != nil }
+
+// motion is the four cache lines of a body that every pass reads. They are kept
+// apart from the rest so that a pass streams through memory.
+type motion struct {
 	Pose           geom.Pose // of the shape's origin
 	Velocity, Spin geom.Vec3
 	turned         float64 // radians turned in all, an odometer
@@ -61,7 +77,10 @@ type Body struct {
 	surprise  float32        // the change of course in a pass that calls for a sweep
 	awakeAt   int32          // index in Scene.awake plus one; 0: not there
 	extra     int32
+}
 
+// detail is the rest of a body, beginning with what a contact needs.
+type detail struct {
 	Arm    geom.Vec3 // from the origin to the centre of mass
 	margin float64
 	answer layout.Mass[float32] // to an impulse, in the bubble's axes
@@ -108,25 +127,25 @@ type moods struct {
 }
 
 // Centre returns the centre of mass.
-func (b *Body) Centre() geom.Vec3 { return b.Pose.Position.Add(b.Arm) }
+func (b Body) Centre() geom.Vec3 { return b.Pose.Position.Add(b.Arm) }
 
 // Placed returns the body's shape where it is.
-func (b *Body) Placed() collide.Placed { return collide.Placed{Solid: &b.Solid, Pose: b.Pose} }
+func (b Body) Placed() collide.Placed { return collide.Placed{Solid: &b.Solid, Pose: b.Pose} }
 
 // VelocityAt returns the velocity of the point that is offset from the body's origin.
-func (b *Body) VelocityAt(offset geom.Vec3) geom.Vec3 {
+func (b Body) VelocityAt(offset geom.Vec3) geom.Vec3 {
 	return b.Velocity.Add(b.Spin.Cross(offset.Sub(b.Arm)))
 }
 
 // KeepsToGround reports whether the body is static or asleep.
-func (b *Body) KeepsToGround() bool { return b.awakeAt == 0 }
+func (b Body) KeepsToGround() bool { return b.awakeAt == 0 }
 
 // Meets reports whether two sets of layers let each other collide.
 func Meets(a, b components.Layers) bool { return a.Mask&b.Member != 0 && b.Mask&a.Member != 0 }
 
 // Extras returns the rare traits of a body.
 func (s *Scene) Extras(slot Slot) Extras {
-	if i := s.Bodies[slot].extra; i != 0 {
+	if i := s.Body(slot).extra; i != 0 {
 		return s.extras.All[i]
 	}
 	return Extras{}
@@ -135,15 +154,17 @@ func (s *Scene) Extras(slot Slot) Extras {
 // Add returns the slot of a new static body that has no shape.
 func (s *Scene) Add(e ecs.Entity, pose geom.Pose) Slot {
 	if len(s.vacant) == 0 {
-		s.vacant = append(s.vacant, Slot(len(s.Bodies)))
-		s.Bodies, s.entry, s.islands = append(s.Bodies, Body{}), append(s.entry, layout.Twist{}), append(s.islands, island{})
+		s.vacant = append(s.vacant, Slot(s.Slots()))
+		s.motions, s.details = append(s.motions, motion{}), append(s.details, detail{})
+		s.entry, s.islands = append(s.entry, layout.Twist{}), append(s.islands, island{})
 		s.travel = append(s.travel, travel{})
-		s.graph.Grow(len(s.Bodies))
+		s.graph.Grow(s.Slots())
 	}
 	slot := s.vacant[len(s.vacant)-1]
 	s.vacant = s.vacant[:len(s.vacant)-1]
 	pose.Rotation = pose.Rotation.Unit()
-	s.Bodies[slot] = Body{Entity: e, Pose: pose, previous: pose, Velocity: s.ground.velocity, margin: largestMargin}
+	s.motions[slot] = motion{Pose: pose, previous: pose, Velocity: s.ground.velocity}
+	s.details[slot] = detail{Entity: e, margin: largestMargin}
 	s.travel[slot] = travel{}
 	return slot
 }
@@ -156,13 +177,13 @@ func (s *Scene) Remove(slot Slot) {
 		s.RemoveJoint(j)
 	}
 	s.Configure(slot, &Traits{}, &Extras{}, collide.Solid{})
-	s.Bodies[slot] = Body{}
+	s.motions[slot], s.details[slot] = motion{}, detail{}
 	s.vacant = append(s.vacant, slot)
 }
 
 // Configure sets what a body is. solid is its shape made ready.
 func (s *Scene) Configure(slot Slot, t *Traits, x *Extras, solid collide.Solid) {
-	b := &s.Bodies[slot]
+	b := s.Body(slot)
 	s.disturb(slot)
 	changedKind := t.Kind != b.Kind
 	for p := range s.pairsOf.at(slot) {
@@ -183,7 +204,7 @@ func (s *Scene) Configure(slot Slot, t *Traits, x *Extras, solid collide.Solid) 
 		s.changeKind(slot)
 	}
 	for p := range s.pairsOf.at(slot) {
-		if pair := &s.pairs.All[p]; !s.mayPair(pair.a, pair.b) || pair.sensor != (s.Bodies[pair.a].Sensor || s.Bodies[pair.b].Sensor) {
+		if pair := &s.pairs.All[p]; !s.mayPair(pair.a, pair.b) || pair.sensor != (s.Body(pair.a).Sensor || s.Body(pair.b).Sensor) {
 			s.removePair(p)
 		} else {
 			s.listPair(p)
@@ -193,7 +214,7 @@ func (s *Scene) Configure(slot Slot, t *Traits, x *Extras, solid collide.Solid) 
 	s.renewBox(slot)
 }
 
-func (s *Scene) setExtras(b *Body, x *Extras) {
+func (s *Scene) setExtras(b Body, x *Extras) {
 	if b.extra != 0 {
 		s.extras.remove(b.extra)
 		b.extra = 0
@@ -204,7 +225,7 @@ func (s *Scene) setExtras(b *Body, x *Extras) {
 }
 
 func (s *Scene) changeKind(slot Slot) {
-	b := &s.Bodies[slot]
+	b := s.Body(slot)
 	s.statics.Remove(slot)
 	s.movers.Remove(slot)
 	s.setAwake(slot, b.Kind != Static)
@@ -225,13 +246,13 @@ func (s *Scene) changeKind(slot Slot) {
 
 // setAwake enters a body in the list of those that are stepped, or takes it out.
 func (s *Scene) setAwake(slot Slot, awake bool) {
-	switch b := &s.Bodies[slot]; {
+	switch b := s.Body(slot); {
 	case awake && b.awakeAt == 0:
 		s.awake = append(s.awake, slot)
 		b.awakeAt = int32(len(s.awake))
 	case !awake && b.awakeAt != 0:
 		last := s.awake[len(s.awake)-1]
-		s.awake[b.awakeAt-1], s.Bodies[last].awakeAt = last, b.awakeAt
+		s.awake[b.awakeAt-1], s.Body(last).awakeAt = last, b.awakeAt
 		s.awake, b.awakeAt = s.awake[:len(s.awake)-1], 0
 		s.regroupDue = s.regroupDue || b.isBound
 		b.isBound = false
@@ -240,7 +261,7 @@ func (s *Scene) setAwake(slot Slot, awake bool) {
 
 // Place teleports a body.
 func (s *Scene) Place(slot Slot, pose geom.Pose) {
-	b := &s.Bodies[slot]
+	b := s.Body(slot)
 	s.disturb(slot)
 	pose.Rotation = pose.Rotation.Unit()
 	b.Pose, b.previous, b.jumped = pose, pose, true
@@ -255,7 +276,7 @@ func (s *Scene) disturb(slot Slot) {
 		pair := &s.pairs.All[p]
 		pair.anchored = false
 		s.makeDue(pair)
-		if !pair.sensor || s.Bodies[slot].Kind == Static {
+		if !pair.sensor || s.Body(slot).Kind == Static {
 			s.Wake(other)
 		}
 	}
@@ -268,5 +289,5 @@ func (s *Scene) disturb(slot Slot) {
 // SetMotion sets the velocity and spin of a kinematic or dynamic body.
 func (s *Scene) SetMotion(slot Slot, velocity, spin geom.Vec3) {
 	s.Wake(slot)
-	s.Bodies[slot].Velocity, s.Bodies[slot].Spin = velocity, spin
+	s.Body(slot).Velocity, s.Body(slot).Spin = velocity, spin
 }

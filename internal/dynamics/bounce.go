@@ -29,7 +29,7 @@ func (r *row) along(a, b twist) float64 {
 // impact returns how long into the pass a gap closes, and at what speed, given
 // the speed at which it would be closing at the end of the pass.
 func (s *Stepper) impact(p *pair, normal geom.Vec3, gap, closing float64) (after, speed float64) {
-	gained := float64(2 * s.lagOf(&s.Bodies[p.a]).Sub(s.lagOf(&s.Bodies[p.b])).Dot(normal))
+	gained := float64(2 * s.lagOf(s.Body(p.a)).Sub(s.lagOf(s.Body(p.b))).Dot(normal))
 	start := closing - gained
 	speed = math.Sqrt(max(0, float64(start*start)+float64(2*gained*max(gap, 0))/s.h))
 	if gap <= 0 {
@@ -59,7 +59,7 @@ func (s *Stepper) bounce() {
 		again = false
 		for _, id := range s.bounces {
 			// After the first round, only a body that has bounced can have a new impact.
-			if p := &s.pairs.All[s.contacts[id].pair]; round == 0 || s.Bodies[p.a].bounced || s.Bodies[p.b].bounced {
+			if p := &s.pairs.All[s.contacts[id].pair]; round == 0 || s.Body(p.a).bounced || s.Body(p.b).bounced {
 				again = s.rebound(id) || again
 			}
 		}
@@ -68,7 +68,7 @@ func (s *Stepper) bounce() {
 
 // collision is two bodies at the instant that they strike.
 type collision struct {
-	bodies         [2]*Body
+	bodies         [2]Body
 	motion, change [2]twist
 	rows           [4]row
 	answers        [4]row
@@ -79,7 +79,7 @@ type collision struct {
 // rebound resolves a contact's impact, if it has one in this pass.
 func (s *Stepper) rebound(id solver.ID) bool {
 	p := &s.pairs.All[s.contacts[id].pair]
-	a, b := &s.Bodies[p.a], &s.Bodies[p.b]
+	a, b := s.Body(p.a), s.Body(p.b)
 	batch, lane := s.graph.Lane(id)
 	lanes, points := batch.Contact(), batch.Points(s.graph.Kind(id))
 	normal := get(&lanes.Normal, lane).Unit()
@@ -102,7 +102,7 @@ func (s *Stepper) rebound(id solver.ID) bool {
 		return false
 	}
 
-	c := collision{bodies: [2]*Body{a, b}}
+	c := collision{bodies: [2]Body{a, b}}
 	early := float64(2 * (1 - when/s.h))
 	c.motion = [2]twist{{a.Velocity.AddScaled(s.lagOf(a), -early), a.Spin}, {b.Velocity.AddScaled(s.lagOf(b), -early), b.Spin}}
 	for i := range points {
@@ -133,7 +133,7 @@ func (s *Stepper) rebound(id solver.ID) bool {
 }
 
 // struck returns what a unit of normal impulse, with the given sign, does to a body. A seesaw gives way to that alone.
-func (s *Stepper) struck(b *Body, impulse twist, sign float64) twist {
+func (s *Stepper) struck(b Body, impulse twist, sign float64) twist {
 	if b.Kind != Pivoted {
 		return b.answerTo(impulse)
 	}
@@ -146,7 +146,7 @@ func (s *Stepper) struck(b *Body, impulse twist, sign float64) twist {
 }
 
 // deflect changes a body's motion from a time within the pass on.
-func (s *Stepper) deflect(b *Body, change twist, when float64) {
+func (s *Stepper) deflect(b Body, change twist, when float64) {
 	switch b.Kind {
 	case Dynamic:
 		b.Velocity, b.Spin = b.Velocity.Add(change.linear), b.Spin.Add(change.angular)

@@ -8,7 +8,7 @@ import (
 )
 
 // keepBox gives a body a new box if it has left its own.
-func (s *Stepper) keepBox(b *Body) {
+func (s *Stepper) keepBox(b Body) {
 	if !b.room.Holds(b.Pose.Position.Sub(s.drift.origin)) || b.turned > b.turnLimit {
 		s.fitBox(b, lookAhead)
 	}
@@ -16,7 +16,7 @@ func (s *Stepper) keepBox(b *Body) {
 
 // fitBox works out the box of an awake body: all that it may cover from the start
 // of the substep, for the sake of projectiles, until ahead seconds from now.
-func (s *Scene) fitBox(b *Body, ahead float64) {
+func (s *Scene) fitBox(b Body, ahead float64) {
 	if b.Shape == nil {
 		b.room, b.turnLimit = broadphase.Box{}.Padded(math.MaxFloat64), math.Inf(1)
 		return
@@ -46,20 +46,20 @@ func (s *Scene) fitBox(b *Body, ahead float64) {
 
 // putBox enters the box that fitBox has made.
 func (s *Scene) putBox(slot Slot) {
-	s.Bodies[slot].outran = false
-	s.movers.Put(slot, s.Bodies[slot].box)
+	s.Body(slot).outran = false
+	s.movers.Put(slot, s.Body(slot).box)
 	s.queueSearch(slot)
 }
 
 func (s *Scene) queueSearch(slot Slot) {
-	if b := &s.Bodies[slot]; !b.searching {
+	if b := s.Body(slot); !b.searching {
 		b.searching, s.search = true, append(s.search, slot)
 	}
 }
 
 // renewBox gives a static or awake body a box for its present shape and pose.
 func (s *Scene) renewBox(slot Slot) {
-	switch b := &s.Bodies[slot]; {
+	switch b := s.Body(slot); {
 	case b.Shape == nil:
 		s.statics.Remove(slot)
 		s.movers.Remove(slot)
@@ -75,7 +75,7 @@ func (s *Scene) renewBox(slot Slot) {
 }
 
 // groundBox returns the box of a body that keeps to the ground.
-func (s *Scene) groundBox(b *Body) (box broadphase.Box) {
+func (s *Scene) groundBox(b Body) (box broadphase.Box) {
 	box.Lo, box.Hi = b.Solid.Bounds(b.Pose.Rotation)
 	return box.Moved(b.Pose.Position.Sub(s.ground.origin)).Padded(b.margin)
 }
@@ -100,11 +100,11 @@ func (s *Stepper) steerDrift() {
 	var sum geom.Vec3
 	var n, fromGround, fromMean float64
 	for i := 0; i < len(s.awake); i += stride {
-		sum, n = sum.Add(s.Bodies[s.awake[i]].Velocity), n+1
+		sum, n = sum.Add(s.Body(s.awake[i]).Velocity), n+1
 	}
 	mean := sum.Scale(1 / max(n, 1))
 	for i := 0; i < len(s.awake); i += stride {
-		v := s.Bodies[s.awake[i]].Velocity
+		v := s.Body(s.awake[i]).Velocity
 		fromGround, fromMean = fromGround+v.Sub(s.ground.velocity).Len(), fromMean+v.Sub(mean).Len()
 	}
 	// Below a walking pace the boxes' slack serves as well.
@@ -128,8 +128,8 @@ func (s *Scene) recentre() {
 	for _, set := range [...]*broadphase.Set{&s.statics, &s.sleepers, &s.movers} {
 		set.Clear()
 	}
-	for i := range s.Bodies {
-		switch b, slot := &s.Bodies[i], Slot(i); {
+	for slot := range Slot(s.Slots()) {
+		switch b := s.Body(slot); {
 		case b.Shape == nil:
 		case b.Kind == Static:
 			b.box = s.groundBox(b)

@@ -27,7 +27,7 @@ type contact struct {
 const absent = 1e20
 
 func (s *Scene) contactKind(p *pair) kernels.Kind {
-	switch a, b := &s.Bodies[p.a], &s.Bodies[p.b]; {
+	switch a, b := s.Body(p.a), s.Body(p.b); {
 	case a.Material.Rolling > 0 || b.Material.Rolling > 0:
 		return kernels.Rolling
 	case a.Solid.IsBall() || b.Solid.IsBall():
@@ -65,7 +65,7 @@ func (s *Scene) dropContacts(p int32) {
 // contactFrequency is the stiffness of a contact. That of a seesaw's is zero, because solvePivots owns it.
 func (s *Stepper) contactFrequency(id solver.ID) float32 {
 	c := &s.contacts[id]
-	if p := &s.pairs.All[c.pair]; s.Bodies[p.a].Kind == Pivoted || s.Bodies[p.b].Kind == Pivoted {
+	if p := &s.pairs.All[c.pair]; s.Body(p.a).Kind == Pivoted || s.Body(p.b).Kind == Pivoted {
 		return 0
 	}
 	return float32(frequency(efforts[c.effort].contactHertz, s.h))
@@ -73,7 +73,7 @@ func (s *Stepper) contactFrequency(id solver.ID) float32 {
 
 // writeContact fills a lane from a manifold, keeping the impulses that it has.
 func (s *Stepper) writeContact(id solver.ID, p *pair, m *collide.Manifold) {
-	a, b := &s.Bodies[p.a], &s.Bodies[p.b]
+	a, b := s.Body(p.a), s.Body(p.b)
 	batch, lane := s.graph.Lane(id)
 	lane &= layout.Width - 1
 	kind, head, c := s.graph.Kind(id), batch.Head(), batch.Contact()
@@ -126,7 +126,7 @@ func middle(m *collide.Manifold, tolerance float64) (onA, onB geom.Vec3) {
 
 // writePoints replaces a lane's points. Each old impulse goes to the nearest new point, so the load is kept.
 func (s *Scene) writePoints(points []layout.Point[kernels.Lanes], lane int, p *pair, m *collide.Manifold, middleA geom.Vec3) {
-	a, b := &s.Bodies[p.a], &s.Bodies[p.b]
+	a, b := s.Body(p.a), s.Body(p.b)
 	count := min(m.Count, len(points))
 	var leverA, leverB [4]geom.Vec3
 	var impulses [4]float32
@@ -165,7 +165,7 @@ func (s *Scene) writePoints(points []layout.Point[kernels.Lanes], lane int, p *p
 func (s *Stepper) keepAnchors(id solver.ID, p *pair, batch kernels.Batch, lane int, armA, armB geom.Vec3) {
 	// Anchors mean nothing on a body that rolls. This is the relative spin, in rad/s, that counts as rolling.
 	const rolling = 0.25
-	a, b, c, lanes := &s.Bodies[p.a], &s.Bodies[p.b], &s.contacts[id], batch.Contact()
+	a, b, c, lanes := s.Body(p.a), s.Body(p.b), &s.contacts[id], batch.Contact()
 	slip, centres := get(&lanes.Slip, lane), b.Pose.Position.Sub(a.Pose.Position).Add(b.Arm).Sub(a.Arm)
 	if !p.anchored {
 		slip, batch.Patch().Slip[lane] = geom.Vec3{}, 0
@@ -186,7 +186,7 @@ func (s *Stepper) keepAnchors(id solver.ID, p *pair, batch kernels.Batch, lane i
 }
 
 // surface returns the velocity of a conveyor's surface.
-func (s *Scene) surface(b *Body) geom.Vec3 {
+func (s *Scene) surface(b Body) geom.Vec3 {
 	if b.extra == 0 {
 		return geom.Vec3{}
 	}
@@ -194,7 +194,7 @@ func (s *Scene) surface(b *Body) geom.Vec3 {
 }
 
 // slideAnswer returns the most speed that a unit impulse across the normal, at the end of an arm, gives that point.
-func (b *Body) slideAnswer(arm, normal geom.Vec3) float64 {
+func (b Body) slideAnswer(arm, normal geom.Vec3) float64 {
 	if b.Kind != Dynamic {
 		return 0
 	}
@@ -210,9 +210,9 @@ func (b *Body) slideAnswer(arm, normal geom.Vec3) float64 {
 }
 
 // writeRolling sets the resistance so that the lesser body is held back by the material's share of its load.
-func writeRolling(r *layout.Rolling[kernels.Lanes], lane int, a, b *Body, armA, armB geom.Vec3) {
+func writeRolling(r *layout.Rolling[kernels.Lanes], lane int, a, b Body, armA, armB geom.Vec3) {
 	radius, answer := math.Inf(1), 0.0
-	for i, body := range [...]*Body{a, b} {
+	for i, body := range [...]Body{a, b} {
 		if body.Kind == Dynamic {
 			radius = min(radius, [...]geom.Vec3{armA, armB}[i].Len())
 			// The greatest sum of a row bounds the greatest eigenvalue.

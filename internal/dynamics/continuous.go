@@ -27,7 +27,7 @@ func (s *Stepper) stopShort() {
 		}
 	}
 	for _, stop := range s.stops {
-		b := &s.Bodies[stop.slot]
+		b := s.Body(stop.slot)
 		b.detour, b.bounced = b.detour.addScaled(stop.lost, -1), true
 	}
 }
@@ -35,7 +35,7 @@ func (s *Stepper) stopShort() {
 func (s *Stepper) findSurprised(_ *scratch, out *output, lo, hi int) {
 	var still [4]float32
 	for _, slot := range s.bound[lo:hi] {
-		b, now, expected := &s.Bodies[slot], &s.graph.Bodies[slot].Velocity, &s.entry[slot].Linear
+		b, now, expected := s.Body(slot), &s.graph.Bodies[slot].Velocity, &s.entry[slot].Linear
 		surprise := gained(&now.Linear, expected).LenSq()
 		if b.bounced {
 			surprise = max(surprise, gained(&now.Linear, &still).LenSq())
@@ -55,7 +55,7 @@ type stop struct {
 
 // course returns the move that a body is about to make.
 func (s *Stepper) course(slot Slot) twist {
-	b := &s.Bodies[slot]
+	b := s.Body(slot)
 	motion := twist{b.Velocity, b.Spin}
 	if b.isBound && b.Kind == Dynamic {
 		motion = motion.addScaled(widen(&s.graph.Bodies[slot].Velocity), 1).addScaled(widen(&s.entry[slot]), -1)
@@ -64,7 +64,7 @@ func (s *Stepper) course(slot Slot) twist {
 }
 
 func (s *Stepper) sweepCores(slot Slot) (stop, bool) {
-	b, w, move := &s.Bodies[slot], &s.scratch[0], s.course(slot)
+	b, w, move := s.Body(slot), &s.scratch[0], s.course(slot)
 	reach := broadphase.Box{Lo: b.Centre(), Hi: b.Centre()}.Padded(b.outer + b.Arm.Len())
 	onGround := reach.Moved(s.ground.origin.Neg()).Swept(move.linear.AddScaled(s.ground.velocity, -s.h))
 	drifting := reach.Moved(s.drift.origin.Neg()).Swept(move.linear.AddScaled(s.drift.velocity, -s.h))
@@ -73,7 +73,7 @@ func (s *Stepper) sweepCores(slot Slot) (stop, bool) {
 
 	first, result := 1.0, stop{slot: slot}
 	for _, o := range w.found {
-		other := &s.Bodies[o]
+		other := s.Body(o)
 		if o == slot || other.Sensor || !s.mayPair(slot, o) || s.options.Veto != nil && (b.Screened || other.Screened) {
 			continue
 		}
@@ -95,7 +95,7 @@ func (s *Stepper) sweepCores(slot Slot) (stop, bool) {
 }
 
 // sweepCore returns the fraction of a body's move at which one of its cores meets another body.
-func sweepCore(w *scratch, b, other *Body, core collide.Core, move twist) float64 {
+func sweepCore(w *scratch, b, other Body, core collide.Core, move twist) float64 {
 	// A chord of this many radians strays from its arc by 3% of the arm.
 	const chord, mostChords = 0.5, 32
 	ball, target := collide.Ball(coreShare*core.Radius), other.Placed()

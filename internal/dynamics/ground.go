@@ -9,7 +9,7 @@ func (s *Scene) GroundShift() geom.Vec3 { return s.groundShift }
 func (s *Scene) GroundOrigin() geom.Vec3 { return s.ground.origin }
 
 // Before returns the pose that a body had when the last substep began.
-func (s *Scene) Before(b *Body) geom.Pose {
+func (s *Scene) Before(b Body) geom.Pose {
 	if b.KeepsToGround() {
 		return geom.Pose{Position: b.Pose.Position.Sub(s.ground.origin.Sub(s.ground.previous)), Rotation: b.Pose.Rotation}
 	}
@@ -22,8 +22,8 @@ func (s *Stepper) moveGround(by geom.Vec3) {
 		return
 	}
 	s.ground.origin = s.ground.origin.Add(by)
-	for i := range s.Bodies[1:] {
-		if b := &s.Bodies[i+1]; b.KeepsToGround() {
+	for i := range s.Slots() - 1 {
+		if b := s.Body(Slot(i + 1)); b.KeepsToGround() {
 			b.Pose.Position = b.Pose.Position.Add(by)
 		}
 	}
@@ -59,9 +59,9 @@ func (s *Scene) Rebase(shift, boost geom.Vec3, dt float64) {
 	for _, f := range [...]*frame{&s.ground, &s.drift} {
 		f.origin, f.previous, f.velocity = f.origin.Sub(shift), f.previous.Sub(before), f.velocity.Sub(boost)
 	}
-	s.Bodies[Ground].Velocity, s.groundShift = s.ground.velocity, s.ground.velocity.Scale(dt)
-	for i := range s.Bodies[1:] {
-		b := &s.Bodies[i+1]
+	s.Body(Ground).Velocity, s.groundShift = s.ground.velocity, s.ground.velocity.Scale(dt)
+	for i := range s.Slots() - 1 {
+		b := s.Body(Slot(i + 1))
 		b.Pose.Position, b.previous.Position = b.Pose.Position.Sub(shift), b.previous.Position.Sub(before)
 		b.Velocity = b.Velocity.Sub(boost)
 	}

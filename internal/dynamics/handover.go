@@ -23,14 +23,14 @@ func gained(now, was *[4]float32) geom.Vec3 {
 }
 
 // hand gives the solver a body's velocity.
-func (s *Scene) hand(to *layout.Twist, b *Body) {
+func (s *Scene) hand(to *layout.Twist, b Body) {
 	narrow(to, b.Velocity.Sub(s.islands[b.root].velocity), b.Spin)
 }
 
 // load hands over the bound bodies, and keeps what they entered with.
 func (s *Stepper) load(_ *scratch, _ *output, lo, hi int) {
 	for _, slot := range s.bound[lo:hi] {
-		b := &s.Bodies[slot]
+		b := s.Body(slot)
 		v := b.Velocity.Sub(s.islands[b.root].velocity)
 		narrow(&s.entry[slot], v, b.Spin)
 		narrow(&s.graph.Bodies[slot].Velocity, v, b.Spin)
@@ -38,7 +38,7 @@ func (s *Stepper) load(_ *scratch, _ *output, lo, hi int) {
 }
 
 // collect adds what the solver has done to a body's motion, and reports whether it did anything.
-func (b *Body) collect(now, given *layout.Twist) bool {
+func (b Body) collect(now, given *layout.Twist) bool {
 	linear, angular := gained(&now.Linear, &given.Linear), gained(&now.Angular, &given.Angular)
 	if size(linear)+size(angular) == 0 {
 		return false
@@ -54,7 +54,7 @@ func (b *Body) collect(now, given *layout.Twist) bool {
 func (s *Stepper) store(_ *scratch, _ *output, lo, hi int) {
 	var given layout.Twist
 	for _, slot := range s.bound[lo:hi] {
-		if b := &s.Bodies[slot]; b.isDynamic {
+		if b := s.Body(slot); b.isDynamic {
 			s.hand(&given, b)
 			b.collect(&s.graph.Bodies[slot].Velocity, &given)
 		}
@@ -66,7 +66,7 @@ func (s *Scene) writeFrame(slot Slot) {
 	if len(s.graph.Frames) == 0 {
 		return
 	}
-	b, f := &s.Bodies[slot], &s.graph.Frames[slot]
+	b, f := s.Body(slot), &s.graph.Frames[slot]
 	q, l, a := &b.Pose.Rotation, &b.answer.Linear, &b.answer.Angular
 	f.Axis[0], f.Axis[1], f.Axis[2], f.W[0] = float32(q.X), float32(q.Y), float32(q.Z), float32(q.W)
 	high, low := split(b.Pose.Position.Sub(s.ground.origin).Add(b.Arm))

@@ -43,7 +43,7 @@ func (s *Stepper) regroup() {
 	}
 	for _, root := range s.roots {
 		is := &s.islands[root]
-		if is.velocity = s.Bodies[root].Velocity; is.grounded {
+		if is.velocity = s.Body(root).Velocity; is.grounded {
 			is.velocity = s.ground.velocity
 		}
 	}
@@ -99,7 +99,7 @@ const unbound = -1
 func (s *Scene) weigh() {
 	s.bound, s.roots = s.bound[:0], s.roots[:0]
 	for _, slot := range s.awake {
-		b := &s.Bodies[slot]
+		b := s.Body(slot)
 		if b.isBound = s.islands[slot].root != unbound; !b.isBound {
 			continue
 		}

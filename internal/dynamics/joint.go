@@ -69,7 +69,7 @@ func (j *JointSpec) kind() kernels.Kind {
 func (s *Scene) AddJoint(e ecs.Entity, spec *JointSpec, travel float64) int32 {
 	i := s.Joints.add(Joint{Entity: e, JointSpec: *spec, Travel: travel})
 	s.jointsOf.add(i, spec.A, spec.B)
-	s.Bodies[spec.A].isJointed, s.Bodies[spec.B].isJointed = true, true
+	s.Body(spec.A).isJointed, s.Body(spec.B).isJointed = true, true
 	s.relane(i)
 	s.reconsider(spec.A, spec.B)
 	return i
@@ -102,7 +102,7 @@ func (s *Scene) RemoveJoint(i int32) {
 	s.Joints.remove(i)
 	s.reconsider(j.A, j.B)
 	for _, slot := range [...]Slot{j.A, j.B} {
-		b := &s.Bodies[slot]
+		b := s.Body(slot)
 		b.isJointed = s.jointsOf.degree(slot) > 0
 		b.orient(s.locks(b)) // the tension is gone
 	}
@@ -132,7 +132,7 @@ func (s *Scene) relane(i int32) {
 		s.removeLane(j.id)
 	}
 	j.id, j.stale, s.staleJoints, j.Force, j.Torque, j.isPin = 0, true, true, 0, 0, j.kind() == kernels.Pin
-	if s.Bodies[j.A].Kind == Dynamic || s.Bodies[j.B].Kind == Dynamic {
+	if s.Body(j.A).Kind == Dynamic || s.Body(j.B).Kind == Dynamic {
 		j.id = s.addLane(j.kind(), j.B, j.A)
 		s.contacts[j.id].pair = i
 	}
@@ -157,7 +157,7 @@ func (s *Stepper) prepareJoints(all bool, pass layout.Pass[float32]) {
 func (s *Stepper) setUpJoint(j *Joint) {
 	j.taut = math.Inf(1)
 	for i, slot := range [...]Slot{j.A, j.B} {
-		b := &s.Bodies[slot]
+		b := s.Body(slot)
 		if b.isDynamic && b.invInertia.X.X > 0 {
 			arm := [...]geom.Vec3{j.AnchorA, j.AnchorB}[i].Sub(b.centre).Len()
 			j.taut = min(j.taut, b.leastMoment()/(tensionMargin*s.h*s.h*arm*float64(s.jointsOf.degree(slot))))
@@ -204,13 +204,13 @@ func (s *Stepper) readJoints() {
 		for _, i := range outputs[t].items {
 			j := &s.Joints.All[i]
 			if j.Force > j.taut {
-				s.Bodies[j.A].tense, s.Bodies[j.B].tense = s.Bodies[j.A].isDynamic, s.Bodies[j.B].isDynamic
+				s.Body(j.A).tense, s.Body(j.B).tense = s.Body(j.A).isDynamic, s.Body(j.B).isDynamic
 			}
 			if (j.BreakForce == 0 || j.Force <= j.BreakForce) && (j.BreakTorque == 0 || j.Torque <= j.BreakTorque) {
 				continue
 			}
 			s.Broken = append(s.Broken, components.JointBroken{
-				Joint: j.Entity, A: s.Bodies[j.A].Entity, B: s.Bodies[j.B].Entity, Force: j.Force, Torque: j.Torque, Time: s.Time + s.h,
+				Joint: j.Entity, A: s.Body(j.A).Entity, B: s.Body(j.B).Entity, Force: j.Force, Torque: j.Torque, Time: s.Time + s.h,
 			})
 			s.RemoveJoint(i)
 		}
@@ -252,7 +252,7 @@ func (s *Stepper) tension(slot Slot) float64 {
 		if j.B == slot {
 			anchor = j.AnchorB
 		}
-		stiffness += float64(j.Force * anchor.Sub(s.Bodies[slot].centre).Len())
+		stiffness += float64(j.Force * anchor.Sub(s.Body(slot).centre).Len())
 	}
 	return float64(tensionMargin * stiffness * s.h * s.h)
 }

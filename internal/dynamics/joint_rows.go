@@ -11,7 +11,7 @@ import (
 // rig writes the rows of one joint. The rider is the joint's A, and the base its B.
 type rig struct {
 	joint       *Joint
-	rider, base *Body
+	rider, base Body
 	rows        []layout.Row[kernels.Lanes]
 	bounds      []layout.Bound[kernels.Lanes]
 	lane        int
@@ -36,7 +36,7 @@ func (s *Stepper) jointSoftness(j *Joint) (rate, firm float64) {
 func (s *Stepper) fillPin(j *Joint) {
 	batch, lane := s.graph.Lane(j.id)
 	pin, fixed := batch.Pin(), geom.Vec3{}
-	anchor := func(b *Body, local geom.Vec3, sign float64) geom.Vec3 {
+	anchor := func(b Body, local geom.Vec3, sign float64) geom.Vec3 {
 		if b.Kind != Static {
 			return local.Sub(b.centre)
 		}
@@ -44,8 +44,8 @@ func (s *Stepper) fillPin(j *Joint) {
 		fixed = high.Scale(sign)
 		return low
 	}
-	put(&pin.AnchorA, lane, anchor(&s.Bodies[j.B], j.AnchorB, -1))
-	put(&pin.AnchorB, lane, anchor(&s.Bodies[j.A], j.AnchorA, 1))
+	put(&pin.AnchorA, lane, anchor(s.Body(j.B), j.AnchorB, -1))
+	put(&pin.AnchorB, lane, anchor(s.Body(j.A), j.AnchorA, 1))
 	put(&pin.Fixed, lane, fixed)
 	rate, firm := s.jointSoftness(j)
 	pin.Rate[lane], pin.Firm[lane] = float32(rate), float32(firm)
@@ -53,7 +53,7 @@ func (s *Stepper) fillPin(j *Joint) {
 
 func (s *Stepper) fillJoint(j *Joint) {
 	batch, lane := s.graph.Lane(j.id)
-	r := rig{joint: j, rider: &s.Bodies[j.A], base: &s.Bodies[j.B], lane: lane & (layout.Width - 1), h: s.h}
+	r := rig{joint: j, rider: s.Body(j.A), base: s.Body(j.B), lane: lane & (layout.Width - 1), h: s.h}
 	r.rows, r.bounds = batch.Rows(s.graph.Kind(j.id))
 	r.rate, r.firm = s.jointSoftness(j)
 	putMass(&batch.Head().A, lane, &r.base.answer)
@@ -63,7 +63,7 @@ func (s *Stepper) fillJoint(j *Joint) {
 	onRider, onBase := r.rider.Pose.Rotation.Rotate(j.AnchorA), r.base.Pose.Rotation.Rotate(j.AnchorB)
 	r.armRider, r.armBase = onRider.Sub(r.rider.Arm), onBase.Sub(r.base.Arm)
 	r.apart = r.rider.Pose.Position.Sub(r.base.Pose.Position).Sub(onBase).Add(onRider)
-	inward := func(b *Body, arm geom.Vec3) geom.Vec3 { return b.Spin.Cross(b.Spin.Cross(arm)) }
+	inward := func(b Body, arm geom.Vec3) geom.Vec3 { return b.Spin.Cross(b.Spin.Cross(arm)) }
 	r.curve = inward(r.rider, r.armRider).Sub(inward(r.base, r.armBase)).Scale(0.5 * s.h)
 	if len(r.bounds) > 0 {
 		r.crowd = float64(s.jointsOf.degree(j.A))

@@ -15,10 +15,10 @@ func (s *Stepper) accelerate() {
 	for i := range outputs {
 		s.Wild = append(s.Wild, outputs[i].wild...)
 		for _, slot := range outputs[i].items {
-			if s.Bodies[slot].outran {
+			if s.Body(slot).outran {
 				s.putBox(slot)
 			}
-			if s.Bodies[slot].Kind != Dynamic {
+			if s.Body(slot).Kind != Dynamic {
 				s.wakeRiders(slot)
 			}
 		}
@@ -29,7 +29,7 @@ func (s *Stepper) accelerate() {
 func (s *Stepper) accelerateSome(_ *scratch, out *output, lo, hi int) {
 	uniform, first := s.Field.IsUniform(), s.passDone == 0
 	for _, slot := range s.awake[lo:hi] {
-		b := &s.Bodies[slot]
+		b := s.Body(slot)
 		if first && uniform && b.isSimple && !b.nudged {
 			b.previous, b.plain, b.supported = b.Pose, true, false
 		} else if first {
@@ -53,7 +53,7 @@ func (s *Stepper) accelerateSome(_ *scratch, out *output, lo, hi int) {
 func size(v geom.Vec3) float64 { return math.Abs(v.X) + math.Abs(v.Y) + math.Abs(v.Z) }
 
 // fall gives a body this pass's share of gravity. It reports false if the body's motion has blown up.
-func (s *Stepper) fall(slot Slot, b *Body) bool {
+func (s *Stepper) fall(slot Slot, b Body) bool {
 	spread := &s.spread
 	if !b.plain {
 		spread = &b.spread
@@ -70,7 +70,7 @@ func (s *Stepper) share(gain, lag geom.Vec3) (geom.Vec3, geom.Vec3) {
 	return gain.Scale(share), lag.AddScaled(gain, float64(0.5*share)-0.5)
 }
 
-func (s *Stepper) lagOf(b *Body) geom.Vec3 {
+func (s *Stepper) lagOf(b Body) geom.Vec3 {
 	if b.plain {
 		return s.lag
 	}
@@ -81,11 +81,11 @@ func (s *Stepper) lagOf(b *Body) geom.Vec3 {
 func (s *Stepper) catchUp(from int) {
 	for _, slot := range s.awake[from:] {
 		s.kick(slot)
-		s.fall(slot, &s.Bodies[slot])
+		s.fall(slot, s.Body(slot))
 	}
 }
 
-func (s *Scene) isMoving(b *Body) bool {
+func (s *Scene) isMoving(b Body) bool {
 	return b.Velocity != s.ground.velocity || b.Spin != (geom.Vec3{})
 }
 
@@ -96,7 +96,7 @@ func (s *Scene) isMoving(b *Body) bool {
 // which keeps a resting body's load even; but a body that hangs on a force must
 // get both together, or it would creep.
 func (s *Stepper) kick(slot Slot) {
-	b := &s.Bodies[slot]
+	b := s.Body(slot)
 	supported := b.supported
 	b.previous, b.jumped, b.nudged, b.plain, b.supported = b.Pose, false, false, false, false
 	if b.Kind != Dynamic {
@@ -138,7 +138,7 @@ func (s *Stepper) kick(slot Slot) {
 }
 
 // lock takes away the motion that a body's locks forbid.
-func (s *Scene) lock(b *Body) {
+func (s *Scene) lock(b Body) {
 	locks := s.locks(b)
 	if locks == (components.Locks{}) {
 		return
@@ -152,7 +152,7 @@ func (s *Scene) lock(b *Body) {
 func (s *Scene) SitOut() {
 	s.ground.previous, s.drift.previous, s.groundShift = s.ground.origin, s.drift.origin, geom.Vec3{}
 	for _, slot := range s.awake {
-		b := &s.Bodies[slot]
+		b := s.Body(slot)
 		b.previous, b.Force, b.Torque, b.Capped = b.Pose, geom.Vec3{}, geom.Vec3{}, geom.Vec3{}
 	}
 }

@@ -64,17 +64,17 @@ func widen(t *layout.Twist) twist {
 }
 
 // answerTo returns the change in a body's motion that an impulse makes.
-func (b *Body) answerTo(impulse twist) twist {
+func (b Body) answerTo(impulse twist) twist {
 	m := &b.answer.Linear
 	return twist{impulse.linear.Mul(geom.Vec3{X: float64(m.X), Y: float64(m.Y), Z: float64(m.Z)}), applySym(&b.answer.Angular, impulse.angular)}
 }
 
 // end returns a body as the solver knows it. All statics share the ground's record.
 func (s *Scene) end(slot Slot) solver.End {
-	if s.Bodies[slot].Kind == Static {
+	if s.Body(slot).Kind == Static {
 		return solver.End{}
 	}
-	return solver.End{Body: slot, Moves: s.Bodies[slot].Kind == Dynamic}
+	return solver.End{Body: slot, Moves: s.Body(slot).Kind == Dynamic}
 }
 
 // addLane makes a constraint between two bodies.

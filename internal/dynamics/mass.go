@@ -45,7 +45,7 @@ func Answer(t *Traits, x *Extras, rotation geom.Quat, impulse, offset geom.Vec3)
 }
 
 // measure derives a body's sizes and mass from its traits.
-func (b *Body) measure(x *Extras) {
+func (b Body) measure(x *Extras) {
 	b.InvMass, b.centre, b.inertia, b.invInertia = 0, geom.Vec3{}, geom.Mat3{}, geom.Mat3{}
 	b.inner, b.outer, b.margin = 0, 0, largestMargin
 	if b.Shape != nil {
@@ -82,7 +82,7 @@ func (b *Body) measure(x *Extras) {
 // slop is the overlap that counts as merely touching, for a given margin.
 func slop(margin float64) float64 { return min(largestSlop, float64(slopShare*margin)) }
 
-func (s *Scene) locks(b *Body) components.Locks {
+func (s *Scene) locks(b Body) components.Locks {
 	if b.extra == 0 {
 		return components.Locks{}
 	}
@@ -101,11 +101,11 @@ func free(locked components.Axes) geom.Vec3 {
 }
 
 // orient brings what depends on the rotation up to date.
-func (b *Body) orient(locks components.Locks) { b.orientUnder(locks, 0) }
+func (b Body) orient(locks components.Locks) { b.orientUnder(locks, 0) }
 
 // orientUnder is orient for a body whose joints need it to have some least
 // moment of inertia; see [Stepper.tension].
-func (b *Body) orientUnder(locks components.Locks, least float64) {
+func (b Body) orientUnder(locks components.Locks, least float64) {
 	b.Arm = geom.Vec3{}
 	if b.centre != (geom.Vec3{}) {
 		b.Arm = b.Pose.Rotation.Rotate(b.centre)
@@ -132,7 +132,7 @@ func (b *Body) orientUnder(locks components.Locks, least float64) {
 	a.YY, a.YZ, a.ZZ = float32(iy.Dot(y)), float32(iy.Dot(z)), float32(iz.Dot(z))
 }
 
-func (b *Body) leastMoment() float64 { return min(b.inertia.X.X, b.inertia.Y.Y, b.inertia.Z.Z) }
+func (b Body) leastMoment() float64 { return min(b.inertia.X.X, b.inertia.Y.Y, b.inertia.Z.Z) }
 
 // apply and ownAxes are Mat3.Apply and Quat.Mat3 without copying a matrix, which Go does through memory.
 

@@ -20,7 +20,7 @@ func (s *Stepper) move() {
 
 func (s *Stepper) moveSome(_ *scratch, out *output, lo, hi int) {
 	for _, slot := range s.awake[lo:hi] {
-		b := &s.Bodies[slot]
+		b := s.Body(slot)
 		if !b.isDynamic && b.Kind == Pivoted {
 			continue
 		}
@@ -58,7 +58,7 @@ func (s *Stepper) moveSome(_ *scratch, out *output, lo, hi int) {
 // of light, and its square is well within float32.
 const Fastest = 1e9
 
-func (b *Body) isWild() bool { return !(b.Velocity.LenSq()+b.Spin.LenSq() < Fastest*Fastest) }
+func (b Body) isWild() bool { return !(b.Velocity.LenSq()+b.Spin.LenSq() < Fastest*Fastest) }
 
 // Calm throws away the impulses on a body listed in Wild, which may not be finite.
 func (s *Scene) Calm(slot Slot) {
@@ -68,14 +68,14 @@ func (s *Scene) Calm(slot Slot) {
 	for j := range s.jointsOf.at(slot) {
 		s.relane(j)
 	}
-	if s.Bodies[slot].isWild() {
+	if s.Body(slot).isWild() {
 		s.tame(slot)
 	}
 }
 
 // tame stops a body that has blown up, before it can spoil the trees.
 func (s *Scene) tame(slot Slot) {
-	b := &s.Bodies[slot]
+	b := s.Body(slot)
 	b.Velocity, b.Spin, b.reaction = s.ground.velocity, geom.Vec3{}, geom.Vec3{}
 	b.plain, b.bounced, s.travel[slot].ahead = false, false, s.travel[slot].done
 	b.spread, b.lag, b.late, b.detour = geom.Vec3{}, geom.Vec3{}, geom.Vec3{}, twist{}
@@ -83,7 +83,7 @@ func (s *Scene) tame(slot Slot) {
 }
 
 // noteMove tells the solver, and the pairs, how a body has moved.
-func (s *Stepper) noteMove(slot Slot, b *Body, shift, turn geom.Vec3) {
+func (s *Stepper) noteMove(slot Slot, b Body, shift, turn geom.Vec3) {
 	s.travel[slot].done += size(shift.AddScaled(s.ground.velocity, -s.h)) + float64(size(turn)*float64(b.reach))
 	if !b.isBound {
 		return

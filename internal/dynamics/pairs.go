@@ -52,7 +52,7 @@ func (s *Scene) makeDue(p *pair) {
 
 // mayPair reports whether two bodies can touch, or one sense the other.
 func (s *Scene) mayPair(x, y Slot) bool {
-	a, b := &s.Bodies[x], &s.Bodies[y]
+	a, b := s.Body(x), s.Body(y)
 	switch {
 	case a.Shape == nil || b.Shape == nil || !Meets(a.Layers, b.Layers) || a.Sensor && b.Sensor:
 		return false
@@ -95,7 +95,7 @@ func (s *Stepper) findPairs() {
 	awake := len(s.awake)
 	outputs := s.each(len(s.search), searchGrain, (*Stepper).searchSome)
 	for _, slot := range s.search {
-		s.Bodies[slot].searching = false
+		s.Body(slot).searching = false
 	}
 	s.search = s.search[:0]
 	s.adopt(outputs)
@@ -107,7 +107,7 @@ func (s *Stepper) searchGround() {
 	s.Commit()
 	s.adopt(s.each(len(s.awake), bodyGrain, func(s *Stepper, w *scratch, out *output, lo, hi int) {
 		for _, slot := range s.awake[lo:hi] {
-			if b := &s.Bodies[slot]; b.Shape != nil && !b.searching {
+			if b := s.Body(slot); b.Shape != nil && !b.searching {
 				onGround := s.overGround(b.box)
 				s.sift(slot, s.sleepers.Overlapping(s.statics.Overlapping(w.found[:0], &onGround), &onGround), w, out)
 			}
@@ -117,7 +117,7 @@ func (s *Stepper) searchGround() {
 
 func (s *Stepper) searchSome(w *scratch, out *output, lo, hi int) {
 	for _, slot := range s.search[lo:hi] {
-		switch b := &s.Bodies[slot]; {
+		switch b := s.Body(slot); {
 		case b.Shape == nil || b.Asleep:
 		case b.Kind == Static:
 			ahead := s.ground.velocity.Sub(s.drift.velocity).Scale(s.horizon())
@@ -136,7 +136,7 @@ func (s *Stepper) sift(slot Slot, found []Slot, w *scratch, out *output) {
 	w.found = found
 	for _, other := range found {
 		// Two awake bodies that both search find each other twice.
-		twice := other < slot && s.Bodies[slot].searching && s.Bodies[other].searching && s.Bodies[other].awakeAt != 0 && s.Bodies[slot].awakeAt != 0
+		twice := other < slot && s.Body(slot).searching && s.Body(other).searching && s.Body(other).awakeAt != 0 && s.Body(slot).awakeAt != 0
 		if other != slot && !twice && !s.arePaired(slot, other) && s.mayPair(slot, other) {
 			out.items = append(out.items, slot, other)
 		}
@@ -155,12 +155,12 @@ func (s *Stepper) adopt(outputs []output) {
 }
 
 func (s *Scene) addPair(a, b Slot) {
-	if x, y := &s.Bodies[a], &s.Bodies[b]; y.Sensor || !x.Sensor && (y.Kind < x.Kind || y.Kind == x.Kind && b < a) {
+	if x, y := s.Body(a), s.Body(b); y.Sensor || !x.Sensor && (y.Kind < x.Kind || y.Kind == x.Kind && b < a) {
 		a, b = b, a
 	}
-	p := s.pairs.add(pair{a: a, b: b, budget: due, sensor: s.Bodies[a].Sensor})
+	p := s.pairs.add(pair{a: a, b: b, budget: due, sensor: s.Body(a).Sensor})
 	s.pairsOf.add(p, a, b)
-	if s.Bodies[a].KeepsToGround() && s.Bodies[b].KeepsToGround() {
+	if s.Body(a).KeepsToGround() && s.Body(b).KeepsToGround() {
 		// A static has appeared beside a sleeper.
 		s.Wake(a)
 		s.Wake(b)
@@ -171,7 +171,7 @@ func (s *Scene) addPair(a, b Slot) {
 // listPair keeps a pair in the active lists for just as long as one of its bodies is awake.
 func (s *Scene) listPair(p int32) {
 	pair := &s.pairs.All[p]
-	s.setListed(p, !s.Bodies[pair.a].KeepsToGround() || !s.Bodies[pair.b].KeepsToGround())
+	s.setListed(p, !s.Body(pair.a).KeepsToGround() || !s.Body(pair.b).KeepsToGround())
 }
 
 func (s *Scene) setListed(p int32, listed bool) {
@@ -202,7 +202,7 @@ func (s *Scene) removePair(p int32) {
 }
 
 // areApart reports whether a pair's boxes have ceased to overlap.
-func (s *Stepper) areApart(a, b *Body) bool {
+func (s *Stepper) areApart(a, b Body) bool {
 	if a.KeepsToGround() {
 		a, b = b, a
 	}

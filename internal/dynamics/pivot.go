@@ -23,7 +23,7 @@ type Pivot struct {
 
 // Pivot returns the seesaw of a body, or nil.
 func (s *Scene) Pivot(slot Slot) *Pivot {
-	if i := s.Bodies[slot].pivot; i != 0 {
+	if i := s.Body(slot).pivot; i != 0 {
 		return &s.Pivots.All[i]
 	}
 	return nil
@@ -32,7 +32,7 @@ func (s *Scene) Pivot(slot Slot) *Pivot {
 // SetPivot makes a body of kind [Pivoted] a seesaw, or changes it. The body's position is taken as
 // the neutral one if it has been moved, its rotation if it has been turned, and both if it is new.
 func (s *Scene) SetPivot(slot, base Slot, seesaw components.Seesaw, moved, turned bool) {
-	b := &s.Bodies[slot]
+	b := s.Body(slot)
 	if b.pivot == 0 {
 		b.pivot, moved, turned = s.Pivots.add(Pivot{}), true, true
 	}
@@ -42,7 +42,7 @@ func (s *Scene) SetPivot(slot, base Slot, seesaw components.Seesaw, moved, turne
 	if !turned {
 		here.Rotation = here.Rotation.Mul(geom.AxisAngle(p.Axis, -p.Angle))
 	}
-	here = s.Bodies[base].Pose.Relative(here)
+	here = s.Body(base).Pose.Relative(here)
 	if moved || remounted {
 		p.neutral.Position = here.Position
 	}
@@ -72,7 +72,7 @@ func (p *Pivot) isStopped(torque float64) bool {
 }
 
 func (s *Scene) pivotPose(p *Pivot) geom.Pose {
-	pose := s.Bodies[p.Base].Pose.Mul(p.neutral)
+	pose := s.Body(p.Base).Pose.Mul(p.neutral)
 	pose.Rotation = pose.Rotation.Mul(geom.AxisAngle(p.Axis, p.Angle)).Unit()
 	return pose
 }
@@ -80,7 +80,7 @@ func (s *Scene) pivotPose(p *Pivot) geom.Pose {
 // followBases teleports each seesaw whose base has been teleported.
 func (s *Stepper) followBases() {
 	for i := range s.Pivots.All {
-		if p := &s.Pivots.All[i]; p.Base != Ground && s.Bodies[p.Base].jumped {
+		if p := &s.Pivots.All[i]; p.Base != Ground && s.Body(p.Base).jumped {
 			s.Place(p.Slot, s.pivotPose(p))
 		}
 	}
@@ -94,7 +94,7 @@ func (s *Stepper) swingPivots() {
 		if p.Slot == Ground {
 			continue
 		}
-		p.axis, p.pushed = s.Bodies[p.Slot].Pose.Rotation.Rotate(p.Axis.Unit()), false
+		p.axis, p.pushed = s.Body(p.Slot).Pose.Rotation.Rotate(p.Axis.Unit()), false
 		if !s.options.Seesaws {
 			p.free, p.lag, p.yield = 0, 0, 0
 			s.setPivotSpeed(p, 0)
@@ -115,7 +115,7 @@ func (s *Stepper) swingPivots() {
 // setPivotSpeed sets a seesaw's speed to as much of the given one as will not take it past a limit in one pass.
 func (s *Stepper) setPivotSpeed(p *Pivot, speed float64) {
 	low, high := p.limits()
-	b, base := &s.Bodies[p.Slot], &s.Bodies[p.Base]
+	b, base := s.Body(p.Slot), s.Body(p.Base)
 	from := p.Angle + b.detour.angular.Dot(p.axis)
 	p.Speed = min(max(speed, (low-from)/s.h), (high-from)/s.h)
 	b.Velocity, b.Spin = base.VelocityAt(b.Pose.Position.Sub(base.Pose.Position)), base.Spin.AddScaled(p.axis, p.Speed)
@@ -128,7 +128,7 @@ func (s *Stepper) turnPivots() {
 		if p.Slot == Ground {
 			continue
 		}
-		b, was := &s.Bodies[p.Slot], p.Angle
+		b, was := s.Body(p.Slot), p.Angle
 		speed := p.Speed
 		if !p.pushed && speed == p.free {
 			speed -= p.lag
@@ -145,7 +145,7 @@ func (s *Stepper) turnPivots() {
 		b.detour, b.bounced = twist{}, false
 
 		pose := s.pivotPose(p)
-		moved := twist{pose.Position.Sub(b.Pose.Position), s.Bodies[p.Base].Spin.Scale(s.h).AddScaled(p.axis, p.Angle-was)}
+		moved := twist{pose.Position.Sub(b.Pose.Position), s.Body(p.Base).Spin.Scale(s.h).AddScaled(p.axis, p.Angle-was)}
 		b.Pose, b.turned = pose, b.turned+moved.angular.Len()
 		if p.isStopped(p.Speed) {
 			s.setPivotSpeed(p, 0)

@@ -37,7 +37,7 @@ func (s *Stepper) solvePivots(stage kernels.Stage, iteration int, swept bool) {
 	}
 	for i := range s.Pivots.All {
 		p := &s.Pivots.All[i]
-		if !s.Bodies[p.Slot].isBound || iteration >= efforts[s.islands[s.islands[p.Slot].root].effort].iterations {
+		if !s.Body(p.Slot).isBound || iteration >= efforts[s.islands[s.islands[p.Slot].root].effort].iterations {
 			continue
 		}
 		for range pivotSweeps {
@@ -74,8 +74,8 @@ func (s *Stepper) gatherRows(p *Pivot, stage kernels.Stage) (shared bool) {
 					bias = 0
 				}
 				// A plank that has bounced may reach a limit in the same pass, with the body still behind it.
-				bias += r.along(s.Bodies[p.Slot].detour, s.Bodies[other].detour) / s.h
-				push := s.Bodies[other].answerTo(r.b)
+				bias += r.along(s.Body(p.Slot).detour, s.Body(other).detour) / s.h
+				push := s.Body(other).answerTo(r.b)
 				if k := push.dot(r.b); k > 0 {
 					s.rows = append(s.rows, pivotRow{
 						impulse: &points[i].Impulse[lane&(layout.Width-1)], body: other, push: push, mass: 1 / k,
@@ -120,7 +120,7 @@ func (s *Stepper) balance(p *Pivot) bool {
 		}
 	}
 	s.setPivotSpeed(p, speed)
-	s.hand(&s.graph.Bodies[p.Slot].Velocity, &s.Bodies[p.Slot])
+	s.hand(&s.graph.Bodies[p.Slot].Velocity, s.Body(p.Slot))
 
 	loaded := false
 	for i := range s.rows {

@@ -49,7 +49,7 @@ func (s *Stepper) refreshSome(w *scratch, out *output, lo, hi int) {
 			continue
 		}
 		p := watch.pair
-		pair, a, b := &s.pairs.All[p], &s.Bodies[watch.a], &s.Bodies[watch.b]
+		pair, a, b := &s.pairs.All[p], s.Body(watch.a), s.Body(watch.b)
 		if left, ok := s.leeway(pair, a, b); ok {
 			watch.until = ta.done + tb.done + left
 			continue
@@ -71,9 +71,9 @@ func (s *Stepper) refreshSome(w *scratch, out *output, lo, hi int) {
 
 // leeway returns how much more a pair's bodies may travel before it is due, or
 // false if it will have spent its budget by the end of this pass.
-func (s *Stepper) leeway(p *pair, a, b *Body) (float64, bool) {
+func (s *Stepper) leeway(p *pair, a, b Body) (float64, bool) {
 	left, leftAfter, untilStale := p.budget, p.budget, math.Inf(1)
-	spend := func(b *Body, turnedThen float64, lever float32) {
+	spend := func(b Body, turnedThen float64, lever float32) {
 		if lever == 0 {
 			return
 		}
@@ -99,7 +99,7 @@ func (s *Stepper) leeway(p *pair, a, b *Body) (float64, bool) {
 }
 
 // look runs the narrow phase on a pair, and gives it a new budget.
-func (s *Stepper) look(w *scratch, p *pair, a, b *Body) []collide.Manifold {
+func (s *Stepper) look(w *scratch, p *pair, a, b Body) []collide.Manifold {
 	margin := min(a.margin, b.margin)
 	approach := collide.Approach{
 		Shift:  b.VelocityAt(geom.Vec3{}).Sub(a.VelocityAt(geom.Vec3{})).Scale(s.h),
@@ -123,7 +123,7 @@ func (s *Stepper) look(w *scratch, p *pair, a, b *Body) []collide.Manifold {
 }
 
 // lever returns how far a radian of a body's turning can move the part of its surface that is near another.
-func (b *Body) lever(other *Body, offset geom.Vec3) float32 {
+func (b Body) lever(other Body, offset geom.Vec3) float32 {
 	if b.isRound || b.Kind == Static {
 		return 0
 	}
@@ -197,7 +197,7 @@ func (s *Stepper) restructure(p int32, manifolds []collide.Manifold) {
 			id = s.addLane(s.contactKind(pair), pair.a, pair.b)
 		}
 		s.contacts[id].pair, s.contacts[id].next, pair.first = p, pair.first, id
-		s.setRestitution(id, max(s.Bodies[pair.a].Material.Restitution, s.Bodies[pair.b].Material.Restitution))
+		s.setRestitution(id, max(s.Body(pair.a).Material.Restitution, s.Body(pair.b).Material.Restitution))
 		s.writeContact(id, pair, &manifolds[i])
 	}
 	pair.anchored = true
@@ -207,7 +207,7 @@ func (s *Stepper) restructure(p int32, manifolds []collide.Manifold) {
 // for as long as the two overlap, so that a body half way through a one-way
 // platform is not thrown out of it.
 func (s *Stepper) isVetoed(p *pair, manifolds []collide.Manifold) bool {
-	a, b := &s.Bodies[p.a], &s.Bodies[p.b]
+	a, b := s.Body(p.a), s.Body(p.b)
 	if s.options.Veto == nil || !a.Screened && !b.Screened {
 		return false
 	}

@@ -37,11 +37,11 @@ func (s *Scene) Rejoin(a, b Slot) bool {
 // Lull puts bodies to sleep, but for those that are moving or are linked to one that is awake.
 func (s *Scene) Lull(slots []Slot) {
 	for _, slot := range slots {
-		if b := &s.Bodies[slot]; b.Kind == Dynamic && !b.Asleep && !b.NoSleep && !s.isMoving(b) {
+		if b := s.Body(slot); b.Kind == Dynamic && !b.Asleep && !b.NoSleep && !s.isMoving(b) {
 			s.sleep(slot)
 		}
 	}
-	isStirring := func(slot Slot) bool { return s.Bodies[slot].Kind == Dynamic && !s.Bodies[slot].Asleep }
+	isStirring := func(slot Slot) bool { return s.Body(slot).Kind == Dynamic && !s.Body(slot).Asleep }
 	for _, slot := range slots {
 		for p, other := range s.pairsOf.at(slot) {
 			if s.pairs.All[p].first != 0 && isStirring(other) {

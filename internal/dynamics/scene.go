@@ -33,7 +33,8 @@ type Scene struct {
 	Field  field.Field
 	Time   float64
 
-	Bodies   []Body
+	motions  []motion
+	details  []detail
 	Joints   pool[Joint]
 	Pivots   pool[Pivot]
 	extras   pool[Extras]

@@ -32,7 +32,7 @@ func (s *Stepper) senseSome(w *scratch, out *output, lo, hi int) {
 	for _, watched := range s.active[1][lo:hi] {
 		p := watched.pair
 		pair := &s.pairs.All[p]
-		a, b := &s.Bodies[pair.a], &s.Bodies[pair.b]
+		a, b := s.Body(pair.a), s.Body(pair.b)
 		placedA, placedB := a.Placed(), b.Placed()
 		switch inside := w.collide.Overlap(&placedA, &placedB); {
 		case inside != pair.announced:
@@ -51,7 +51,7 @@ func (s *Stepper) senseSome(w *scratch, out *output, lo, hi int) {
 // entering sweeps a pair through the pass just ended, and returns when and where
 // the second body met the sensor: at 1 if it did not.
 func (s *Stepper) entering(w *scratch, p *pair) (fraction float64, point, normal geom.Vec3) {
-	a, b := &s.Bodies[p.a], &s.Bodies[p.b]
+	a, b := s.Body(p.a), s.Body(p.b)
 	sensor, body := a.Placed(), b.Placed()
 	shift := b.Pose.Position.Sub(s.Before(b).Position).Sub(a.Pose.Position.Sub(s.Before(a).Position)).Scale(1 / float64(s.passDone+1))
 	sign := 1.0
@@ -69,7 +69,7 @@ func (s *Stepper) entering(w *scratch, p *pair) (fraction float64, point, normal
 
 func (s *Stepper) announceEntry(p int32) {
 	pair := &s.pairs.All[p]
-	a, b := &s.Bodies[pair.a], &s.Bodies[pair.b]
+	a, b := s.Body(pair.a), s.Body(pair.b)
 	fraction, point, normal := s.entering(&s.scratch[0], pair)
 	pair.announced = true
 	e := s.event(pair, true, s.Time+float64(fraction*s.h))
@@ -81,6 +81,6 @@ func (s *Stepper) announceEntry(p int32) {
 // announceExit reports an end at the middle of the lesser body, along the way that the second is leaving.
 func (s *Stepper) announceExit(p int32) {
 	pair := &s.pairs.All[p]
-	pair.parting = twist{angular: s.Bodies[pair.b].Velocity.Sub(s.Bodies[pair.a].Velocity).Unit()}.narrow()
+	pair.parting = twist{angular: s.Body(pair.b).Velocity.Sub(s.Body(pair.a).Velocity).Unit()}.narrow()
 	s.announceEnd(p, s.Time+s.h)
 }

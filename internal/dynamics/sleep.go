@@ -14,7 +14,7 @@ type rest struct {
 }
 
 // noteRest adds to the time that a body has stayed put, or starts that again.
-func (s *Stepper) noteRest(b *Body, elapsed float64) {
+func (s *Stepper) noteRest(b Body, elapsed float64) {
 	r, limit := &b.rest, restSlops*slop(b.margin)
 	here, turn := b.Pose.Position.Sub(s.ground.origin), b.Pose.Rotation.Mul(r.pose.Rotation.Inverse())
 	turned := geom.Vec3{X: turn.X, Y: turn.Y, Z: turn.Z}.Scale(2)
@@ -28,7 +28,7 @@ func (s *Stepper) noteRest(b *Body, elapsed float64) {
 }
 
 // isQuiet reports whether a body has no objection to sleep.
-func (s *Scene) isQuiet(b *Body) bool {
+func (s *Scene) isQuiet(b Body) bool {
 	if b.Kind == Kinematic {
 		return !s.isMoving(b)
 	}
@@ -37,14 +37,14 @@ func (s *Scene) isQuiet(b *Body) bool {
 
 // holds reports whether a body touches or is joined to anything, and whether to anything that is not dynamic.
 func (s *Scene) holds(slot Slot) (some, firm bool) {
-	some, firm = s.Bodies[slot].Upheld, s.Bodies[slot].Upheld
+	some, firm = s.Body(slot).Upheld, s.Body(slot).Upheld
 	for p, other := range s.pairsOf.at(slot) {
 		if s.pairs.All[p].touches > 0 {
-			some, firm = true, firm || s.Bodies[other].Kind != Dynamic
+			some, firm = true, firm || s.Body(other).Kind != Dynamic
 		}
 	}
 	for _, other := range s.jointsOf.at(slot) {
-		some, firm = true, firm || s.Bodies[other].Kind != Dynamic
+		some, firm = true, firm || s.Body(other).Kind != Dynamic
 	}
 	return some, firm
 }
@@ -57,7 +57,7 @@ func (s *Stepper) doze() {
 	}
 	s.each(len(s.awake), bodyGrain, func(s *Stepper, _ *scratch, _ *output, lo, hi int) {
 		for _, slot := range s.awake[lo:hi] {
-			s.noteRest(&s.Bodies[slot], s.sinceEpoch)
+			s.noteRest(s.Body(slot), s.sinceEpoch)
 		}
 	})
 	s.regroup()
@@ -67,17 +67,17 @@ func (s *Stepper) doze() {
 	}
 	for _, slot := range s.bound {
 		is := s.islandOf(slot)
-		is.restless = is.restless || !s.isQuiet(&s.Bodies[slot])
+		is.restless = is.restless || !s.isQuiet(s.Body(slot))
 	}
 	for _, slot := range s.bound {
-		if is, b := s.islandOf(slot), &s.Bodies[slot]; !is.restless && b.Kind == Dynamic {
+		if is, b := s.islandOf(slot), s.Body(slot); !is.restless && b.Kind == Dynamic {
 			touches, firm := s.holds(slot)
 			is.restless, is.held, is.still = !touches && s.isMoving(b), is.held || firm, is.still && !s.isMoving(b)
 		}
 	}
 	from := len(s.Dozed)
 	for _, slot := range s.awake {
-		b := &s.Bodies[slot]
+		b := s.Body(slot)
 		tired := !b.isBound && s.isQuiet(b) && (b.Upheld || !s.isMoving(b))
 		if b.isBound {
 			is := s.islandOf(slot)
@@ -93,7 +93,7 @@ func (s *Stepper) doze() {
 }
 
 func (s *Scene) sleep(slot Slot) {
-	b := &s.Bodies[slot]
+	b := s.Body(slot)
 	s.setAwake(slot, false)
 	b.Asleep, b.plain = true, false
 	b.Velocity, b.Spin, b.spread, b.lag = s.ground.velocity, geom.Vec3{}, geom.Vec3{}, geom.Vec3{}
@@ -118,13 +118,13 @@ func (s *Scene) sleep(slot Slot) {
 
 // Wake wakes a body and all that it is linked to, and has it stay awake for a while.
 func (s *Scene) Wake(slot Slot) {
-	s.Bodies[slot].rest.time = 0
+	s.Body(slot).rest.time = 0
 	s.wakeIsland(slot)
 }
 
 // WakeToForce is Wake for a body that has been given a force. One that is upheld goes on counting its rest.
 func (s *Scene) WakeToForce(slot Slot) {
-	b := &s.Bodies[slot]
+	b := s.Body(slot)
 	if b.nudged = true; b.Asleep || !b.Upheld {
 		s.Wake(slot)
 	}
@@ -132,8 +132,8 @@ func (s *Scene) WakeToForce(slot Slot) {
 
 // WakeAll wakes every body.
 func (s *Scene) WakeAll() {
-	for slot := range s.Bodies {
-		s.Wake(Slot(slot))
+	for slot := range Slot(s.Slots()) {
+		s.Wake(slot)
 	}
 }
 
@@ -160,7 +160,7 @@ func (s *Scene) wakeIsland(slot Slot) {
 }
 
 func (s *Scene) rouse(slot Slot) {
-	b := &s.Bodies[slot]
+	b := s.Body(slot)
 	if !b.Asleep {
 		return
 	}
@@ -176,7 +176,7 @@ func (s *Scene) rouse(slot Slot) {
 
 // wakeRiders wakes whatever rests on, or is joined to, a kinematic body that is moving.
 func (s *Scene) wakeRiders(slot Slot) {
-	if !s.isMoving(&s.Bodies[slot]) {
+	if !s.isMoving(s.Body(slot)) {
 		return
 	}
 	for p, other := range s.pairsOf.at(slot) {

@@ -17,7 +17,7 @@ type terms struct {
 // fall. It reports false, and does nothing, if the body has no spring and no friction.
 func (s *Stepper) applyTerms(slot Slot, x *Extras, gain, lag geom.Vec3) bool {
 	var t terms
-	b := &s.Bodies[slot]
+	b := s.Body(slot)
 	if s.options.Springs {
 		t.spring[0] = x.Spring
 	}
@@ -58,7 +58,7 @@ func (s *Stepper) applyTerms(slot Slot, x *Extras, gain, lag geom.Vec3) bool {
 }
 
 // move returns a body's velocity at the end of the substep, and how much less its mean velocity is.
-func (t *terms) move(b *Body, step *kernels.Substep) (end, lag geom.Vec3) {
+func (t *terms) move(b Body, step *kernels.Substep) (end, lag geom.Vec3) {
 	var position [1]components.Position
 	var trail [1]kernels.Trail
 	velocity := [1]components.Velocity{components.Velocity(b.Velocity)}
@@ -75,7 +75,7 @@ func (t *terms) move(b *Body, step *kernels.Substep) (end, lag geom.Vec3) {
 // since friction must see only the motion that is left once the floor has pushed back.
 // Last substep's reaction stands in for this one's, less any impact in it.
 func (s *Stepper) support(slot Slot, t *terms, fall geom.Vec3) (support geom.Vec3) {
-	b, spring := &s.Bodies[slot], &t.spring[0]
+	b, spring := s.Body(slot), &t.spring[0]
 	push := b.Force.Scale(b.InvMass * s.dt)
 	stretch := spring.Anchor.AddScaled(spring.Anchor.Unit(), -spring.RestLength)
 	pull := stretch.Scale(min(spring.Stiffness*b.InvMass*s.dt, 1/s.dt))
@@ -88,7 +88,7 @@ func (s *Stepper) support(slot Slot, t *terms, fall geom.Vec3) (support geom.Vec
 	// Dry friction that once took a share of the weight would keep it, and have that
 	// much less to hold with. So whatever still presses on a surface is left to the surface.
 	for touch := range s.Touches(slot) {
-		if pressing := fall.Add(push).Add(pull).Add(support).Dot(touch.Normal); pressing > 0 && s.Bodies[touch.Other].Kind != Dynamic {
+		if pressing := fall.Add(push).Add(pull).Add(support).Dot(touch.Normal); pressing > 0 && s.Body(touch.Other).Kind != Dynamic {
 			support = support.AddScaled(touch.Normal, -pressing)
 		}
 	}
@@ -98,7 +98,7 @@ func (s *Stepper) support(slot Slot, t *terms, fall geom.Vec3) (support geom.Vec
 // leanIfHeld spreads a body's kick over the passes if its constraints have been holding it
 // still against that kick. All at once it would overcome the static friction of one pass,
 // and the body would creep. A body that does not move has no spring to pump.
-func (s *Stepper) leanIfHeld(b *Body, start geom.Vec3) {
+func (s *Stepper) leanIfHeld(b Body, start geom.Vec3) {
 	const still = 0.01 // of the kick
 	kick := b.Velocity.Add(b.late).Sub(start)
 	left := kick.AddScaled(b.spread, float64(s.passes)).Add(b.reaction)

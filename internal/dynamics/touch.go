@@ -75,18 +75,18 @@ func (s *Stepper) announce() {
 }
 
 // lesser returns the smaller body of a pair. Points are placed from it, since its arm goes stale more slowly.
-func (s *Scene) lesser(p *pair) *Body {
-	if a := &s.Bodies[p.a]; a.outer < s.Bodies[p.b].outer {
+func (s *Scene) lesser(p *pair) Body {
+	if a := s.Body(p.a); a.outer < s.Body(p.b).outer {
 		return a
 	}
-	return &s.Bodies[p.b]
+	return s.Body(p.b)
 }
 
 // place returns a contact's arm from the lesser body, and its normal.
 func (s *Scene) place(p *pair, id solver.ID) (arm, normal geom.Vec3) {
 	batch, lane := s.graph.Lane(id)
 	c := batch.Contact()
-	if s.lesser(p) == &s.Bodies[p.a] {
+	if s.lesser(p) == s.Body(p.a) {
 		return get(&c.ArmA, lane), get(&c.Normal, lane).Unit()
 	}
 	return get(&c.ArmB, lane), get(&c.Normal, lane).Unit()
@@ -99,7 +99,7 @@ func (s *Scene) notePlace(p *pair, id solver.ID) {
 }
 
 func (s *Scene) event(p *pair, began bool, time float64) components.Contact {
-	return components.Contact{Began: began, A: s.Bodies[p.a].Entity, B: s.Bodies[p.b].Entity, Bubble: s.Bubble, Time: time, Sensor: p.sensor}
+	return components.Contact{Began: began, A: s.Body(p.a).Entity, B: s.Body(p.b).Entity, Bubble: s.Bubble, Time: time, Sensor: p.sensor}
 }
 
 // announceEnd sends a pair's end event, at the place where it last touched.
@@ -153,7 +153,7 @@ func (s *Scene) touchOf(id solver.ID) Touch {
 	batch, lane := s.graph.Lane(id)
 	arm, normal := s.place(p, id)
 	t, h := Touch{Other: p.b, Point: s.lesser(p).Centre().Add(arm), Normal: normal, Gap: absent}, s.lastPass
-	if s.Bodies[p.b].Asleep || s.Bodies[p.a].Asleep {
+	if s.Body(p.b).Asleep || s.Body(p.a).Asleep {
 		h = s.contacts[id].lastPass
 	}
 	points := batch.Points(s.graph.Kind(id))

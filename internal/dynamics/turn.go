@@ -19,7 +19,7 @@ func rotated(q geom.Quat, by geom.Vec3) geom.Quat {
 
 // turn rotates any body about its centre of mass.
 func (s *Stepper) turn(slot Slot, by geom.Vec3) {
-	b := &s.Bodies[slot]
+	b := s.Body(slot)
 	locks := s.locks(b)
 	if !b.isDynamic || locks.Angular != (components.Axes{}) || b.invInertia.X.X == 0 {
 		b.Pose.Rotation = rotated(b.Pose.Rotation, by)
@@ -39,7 +39,7 @@ func (s *Stepper) turn(slot Slot, by geom.Vec3) {
 
 // tumble turns a free body, whose spin changes as it does so. In a bubble that
 // turns, it does that in axes that stand still and is then turned back.
-func (s *Stepper) tumble(b *Body, by geom.Vec3) {
+func (s *Stepper) tumble(b Body, by geom.Vec3) {
 	f := &s.Field
 	if f.Turning {
 		by, b.Spin = by.AddScaled(f.Spin, s.h), b.Spin.Add(f.Spin)
@@ -60,7 +60,7 @@ func (s *Stepper) tumble(b *Body, by geom.Vec3) {
 // it by by. It is the implicit midpoint rule on Euler's equations, with the Cayley
 // rotation that goes with it (Simo and Wong, 1991): that keeps both the angular
 // momentum and the energy, where implicit Euler loses a tenth a minute.
-func (b *Body) precess(by geom.Vec3) {
+func (b Body) precess(by geom.Vec3) {
 	const (
 		// No moment of inertia exceeds the sum of the other two, so each iteration
 		// shrinks the error by about the angle turned, in radians.

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"reflect"
+
 	"time"
 
 	"github.com/fulcrum/fulcrum/ecs"
@@ -36,14 +38,14 @@ func (e *Engine) initCatalogue() {
 	nameComponents(e.Store)
 	nameEvents(e.Store)
 	nameGeometry(e.Store)
-	ecs.Register[State](e.Store, "fulcrum.Engine")
-	ecs.Register[schedule.Timeline](e.Store, "fulcrum.Timeline")
-	ecs.Register[Proxy](e.Store, "fulcrum.Proxy")
-	ecs.Register[Link](e.Store, "fulcrum.Link")
-	ecs.Register[Trail](e.Store, "fulcrum.Trail")
-	ecs.Register[Stowed](e.Store, "fulcrum.Stowed")
-	ecs.Register[home](e.Store, "fulcrum.Home")
-	ecs.Register[tilt](e.Store, "fulcrum.Tilt")
+	name(e.Store, reflect.TypeFor[State](), "fulcrum.Engine")
+	name(e.Store, reflect.TypeFor[schedule.Timeline](), "fulcrum.Timeline")
+	name(e.Store, reflect.TypeFor[Proxy](), "fulcrum.Proxy")
+	name(e.Store, reflect.TypeFor[Link](), "fulcrum.Link")
+	name(e.Store, reflect.TypeFor[Trail](), "fulcrum.Trail")
+	name(e.Store, reflect.TypeFor[Stowed](), "fulcrum.Stowed")
+	name(e.Store, reflect.TypeFor[home](), "fulcrum.Home")
+	name(e.Store, reflect.TypeFor[tilt](), "fulcrum.Tilt")
 }
 
 // hashLanes hashes the constraints that are being solved. The kernels differ in what they leave in an empty lane.

@@ -28,7 +28,7 @@ func (e *Engine) CourseOf(entity ecs.Entity) Course {
 		spin := or(e.Spin.Peek(entity), components.Spin{}).Vec()
 		c.From = geom.Pose{Position: trail.From, Rotation: geom.FromRotationVector(spin.Scale(-e.Timeline.Dt)).Mul(pose.Rotation)}
 	}
-	if b := e.BodyOf(entity, proxy); b != nil {
+	if b := e.BodyOf(entity, proxy); b.Exists() {
 		rotation := or(e.Rotation.Peek(entity), components.Rotation(b.Pose.Rotation)).Quat()
 		if e.Bubbles[proxy.Bubble].Scene == scene && isAt(b, pose.Position, rotation) {
 			c.From, c.To = scene.Before(b), b.Pose

@@ -31,7 +31,7 @@ type ledger[T ~struct{ X, Y, Z float64 }] struct {
 	engine  *Engine
 	column  ecs.Accessor[T]
 	written *changes
-	onBody  func(*dynamics.Body) *geom.Vec3
+	onBody  func(dynamics.Body) *geom.Vec3
 	loaded  map[*ecs.Table]bool // the tables of particles in which any is not zero
 	index   []int32             // scratch: by entity, its place in owed plus one
 }
@@ -42,15 +42,15 @@ type forces struct {
 	capped ledger[components.FrictionForce]
 }
 
-func (l *ledger[T]) init(e *Engine, state *ledgerState, column ecs.Accessor[T], onBody func(*dynamics.Body) *geom.Vec3) {
+func (l *ledger[T]) init(e *Engine, state *ledgerState, column ecs.Accessor[T], onBody func(dynamics.Body) *geom.Vec3) {
 	*l = ledger[T]{ledgerState: state, engine: e, column: column, written: newChanges(e.Store), onBody: onBody, loaded: map[*ecs.Table]bool{}}
 	watch(l.written, column)
 }
 
 func (e *Engine) initForces() {
-	e.forces.force.init(e, &e.State.forces, e.Force, func(b *dynamics.Body) *geom.Vec3 { return &b.Force })
-	e.forces.torque.init(e, &e.torques, e.Torque, func(b *dynamics.Body) *geom.Vec3 { return &b.Torque })
-	e.forces.capped.init(e, &e.capped, e.FrictionForce, func(b *dynamics.Body) *geom.Vec3 { return &b.Capped })
+	e.forces.force.init(e, &e.State.forces, e.Force, func(b dynamics.Body) *geom.Vec3 { return &b.Force })
+	e.forces.torque.init(e, &e.torques, e.Torque, func(b dynamics.Body) *geom.Vec3 { return &b.Torque })
+	e.forces.capped.init(e, &e.capped, e.FrictionForce, func(b dynamics.Body) *geom.Vec3 { return &b.Capped })
 }
 
 func (f *forces) beginSubsteps() {
@@ -161,13 +161,13 @@ func (l *ledger[T]) gather(movesParticles bool) {
 			if v == (geom.Vec3{}) || !isModest(v) {
 				continue
 			}
-			if column[i] = (T{}); proxies == nil || scene.Bodies[proxies[i].Slot].Kind != dynamics.Dynamic {
+			if column[i] = (T{}); proxies == nil || scene.Body(proxies[i].Slot).Kind != dynamics.Dynamic {
 				continue
 			}
-			sum := l.onBody(&scene.Bodies[proxies[i].Slot])
-			if *sum = sum.Add(v); sum != &scene.Bodies[proxies[i].Slot].Capped {
+			sum := l.onBody(scene.Body(proxies[i].Slot))
+			if *sum = sum.Add(v); sum != &scene.Body(proxies[i].Slot).Capped {
 				scene.WakeToForce(proxies[i].Slot)
-			} else if scene.Bodies[proxies[i].Slot].Asleep {
+			} else if scene.Body(proxies[i].Slot).Asleep {
 				*sum = geom.Vec3{} // friction has nothing to stop
 			}
 		}

@@ -172,7 +172,7 @@ func (e *Engine) syncJoint(entity ecs.Entity, l *Link) {
 		return
 	}
 	onA, onB := e.Proxy.Peek(a), e.Proxy.Peek(b)
-	if e.BodyOf(a, onA) == nil || !b.IsZero() && e.BodyOf(b, onB) == nil {
+	if !e.BodyOf(a, onA).Exists() || !b.IsZero() && !e.BodyOf(b, onB).Exists() {
 		// A body has been set aside. The joint holds again once that is mended.
 		e.waiting, l.Waiting = append(e.waiting, entity), true
 		return
@@ -180,7 +180,7 @@ func (e *Engine) syncJoint(entity ecs.Entity, l *Link) {
 	scene, spec := e.Bubbles[onA.Bubble].Scene, e.describeJoint(entity)
 	spec.A, spec.B = onA.Slot, or(onB, Proxy{}).Slot
 	if l.A != a || l.B != b || l.Rest == (geom.Quat{}) {
-		l.A, l.B, l.Rest = a, b, scene.Bodies[spec.B].Pose.Rotation.Inverse().Mul(scene.Bodies[spec.A].Pose.Rotation)
+		l.A, l.B, l.Rest = a, b, scene.Body(spec.B).Pose.Rotation.Inverse().Mul(scene.Body(spec.A).Pose.Rotation)
 		if j := e.Joint.Peek(entity); j != nil {
 			j.Travel = 0
 		}

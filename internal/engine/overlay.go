@@ -153,7 +153,7 @@ func (e *Engine) overlayOne(entity ecs.Entity) {
 	now := Target{Entity: entity, Bubble: e.Home(entity), Layers: e.LayersOf(entity), Sensor: collider.Sensor}
 	position, rotation := e.Position.Peek(entity).Vec(), or(e.Rotation.Peek(entity), components.Rotation{}).Quat()
 	at := o.entry(entity)
-	if b := e.BodyOf(entity, proxy); b == nil && collider.Shape == nil || b != nil && b.Shape == collider.Shape &&
+	if b := e.BodyOf(entity, proxy); !b.Exists() && collider.Shape == nil || b.Exists() && b.Shape == collider.Shape &&
 		b.Sensor == now.Sensor && b.Layers == now.Layers && e.Bubbles[proxy.Bubble].Entity == now.Bubble && isAt(b, position, rotation) {
 		// One that has been put back must rank as if nobody had seen it go.
 		if at >= 0 {

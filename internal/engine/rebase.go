@@ -127,7 +127,7 @@ func (e *Engine) carryGround() {
 			shiftAll(positions, s.by[b.index])
 		case e.Proxy.Has(first) && (e.Asleep.Has(first) || !e.Body.Has(first)): // the rest have been written back
 			for i, p := range e.Proxy.PeekColumn(t) {
-				positions[i] = components.Position(b.Scene.Bodies[p.Slot].Pose.Position)
+				positions[i] = components.Position(b.Scene.Body(p.Slot).Pose.Position)
 			}
 		}
 	}

@@ -31,7 +31,7 @@ func (e *Engine) Saving(write func()) {
 		if b := &e.Bubbles[i]; b.Scene != nil && !b.outline.Pending {
 			b.outline.Ground = b.Scene.GroundVelocity()
 			b.Scene.Touching(func(x, y dynamics.Slot, sensor bool) {
-				b.outline.Touching = append(b.outline.Touching, touching{b.Scene.Bodies[x].Entity, b.Scene.Bodies[y].Entity, sensor})
+				b.outline.Touching = append(b.outline.Touching, touching{b.Scene.Body(x).Entity, b.Scene.Body(y).Entity, sensor})
 			})
 		}
 	}
@@ -104,7 +104,7 @@ func (e *Engine) resume(t *schedule.Tick) {
 			if x == dynamics.Ground || y == dynamics.Ground || !b.Scene.Rejoin(x, y) {
 				parted = append(parted, x, y)
 				b.Scene.Events = append(b.Scene.Events, components.Contact{
-					A: pair.A, B: pair.B, Bubble: b.Entity, Sensor: pair.Sensor, Time: t.Time, Point: b.Scene.Bodies[max(x, y)].Centre(),
+					A: pair.A, B: pair.B, Bubble: b.Entity, Sensor: pair.Sensor, Time: t.Time, Point: b.Scene.Body(max(x, y)).Centre(),
 				})
 			}
 		}
@@ -118,7 +118,7 @@ func (e *Engine) resume(t *schedule.Tick) {
 
 // slotIn returns an entity's slot in a bubble's scene, or the ground's if it has none.
 func (e *Engine) slotIn(b *Bubble, entity ecs.Entity) dynamics.Slot {
-	if p := e.Proxy.Peek(entity); e.BodyOf(entity, p) != nil && p.Bubble == b.index {
+	if p := e.Proxy.Peek(entity); e.BodyOf(entity, p).Exists() && p.Bubble == b.index {
 		return p.Slot
 	}
 	return dynamics.Ground

@@ -58,7 +58,7 @@ func (s *Search) Close() {
 }
 
 func (s *Search) body(slot dynamics.Slot) (Found, bool) {
-	b := &s.scene.Bodies[slot]
+	b := s.scene.Body(slot)
 	return Found{b.Placed(), b.Entity, b.Layers, b.Sensor, int64(slot)}, s.engine.overlay.entry(b.Entity) < 0 && s.engine.Store.Alive(b.Entity)
 }
 

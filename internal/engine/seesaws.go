@@ -25,7 +25,7 @@ func (e *Engine) keepTilt(entity ecs.Entity, proxy *Proxy) {
 	if pivot := scene.Pivot(proxy.Slot); pivot != nil {
 		kept := tilt{e.Rotation.Peek(entity).Quat(), geom.AxisAngle(pivot.Axis, -pivot.Angle)}
 		if e.Fault.Has(entity) {
-			kept.Shown = scene.Bodies[proxy.Slot].Pose.Rotation // Rotation may be the bad data
+			kept.Shown = scene.Body(proxy.Slot).Pose.Rotation // Rotation may be the bad data
 		}
 		*e.sync.tilts.Peek(entity) = kept
 	}
@@ -56,7 +56,7 @@ func (e *Engine) syncSeesaws() {
 func (e *Engine) syncSeesaw(t *ecs.Table, row int) {
 	seesaw, proxy, kept := e.Seesaw.PeekColumn(t)[row], e.Proxy.PeekColumn(t)[row], &e.sync.tilts.PeekColumn(t)[row]
 	scene, base := e.Bubbles[proxy.Bubble].Scene, or(e.Proxy.Peek(seesaw.Base), Proxy{}).Slot
-	b, pivot := &scene.Bodies[proxy.Slot], scene.Pivot(proxy.Slot)
+	b, pivot := scene.Body(proxy.Slot), scene.Pivot(proxy.Slot)
 	position, rotation := e.Position.PeekColumn(t)[row].Vec(), e.Rotation.PeekColumn(t)[row].Quat()
 	if pivot == nil && *kept != (tilt{}) && rotation == kept.Shown {
 		rotation = rotation.Mul(kept.Back)

@@ -95,7 +95,7 @@ var errWild = errors.New("Velocity or Spin has passed 1e9") //nolint:staticcheck
 func (e *Engine) calm(t *schedule.Tick, scene *dynamics.Scene) {
 	for _, slot := range scene.Wild {
 		scene.Calm(slot)
-		entity := scene.Bodies[slot].Entity
+		entity := scene.Body(slot).Entity
 		t.Fail(entity, &schedule.EntityError{
 			Entity: entity, Phase: schedule.Physics, Step: t.Step, Err: errWild,
 			Advice: "the body has been stopped; look for a huge force or an unstable hook",
@@ -106,7 +106,7 @@ func (e *Engine) calm(t *schedule.Tick, scene *dynamics.Scene) {
 
 func (e *Engine) markWoken(scene *dynamics.Scene) {
 	for _, slot := range scene.Dozed {
-		if b := &scene.Bodies[slot]; !b.Asleep {
+		if b := scene.Body(slot); !b.Asleep {
 			e.Asleep.Remove(b.Entity)
 		}
 	}
@@ -114,7 +114,7 @@ func (e *Engine) markWoken(scene *dynamics.Scene) {
 
 func (e *Engine) markAsleep(scene *dynamics.Scene) {
 	for _, slot := range scene.Dozed {
-		if b := &scene.Bodies[slot]; b.Asleep {
+		if b := scene.Body(slot); b.Asleep {
 			e.Asleep.Set(b.Entity, components.Asleep{})
 		}
 	}

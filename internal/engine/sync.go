@@ -55,7 +55,7 @@ func (e *Engine) initSync() {
 	e.watchJoints()
 
 	ecs.OnRemove(e.Store, func(entity ecs.Entity, p *Proxy) {
-		if e.BodyOf(entity, p) != nil {
+		if e.BodyOf(entity, p).Exists() {
 			e.gone = append(e.gone, *p)
 		}
 	})
@@ -107,16 +107,16 @@ func (e *Engine) Sync(t *schedule.Tick) {
 	s.version = e.Store.Version()
 }
 
-// BodyOf returns the body that a proxy finds, or nil if it finds none or another entity's.
-func (e *Engine) BodyOf(entity ecs.Entity, p *Proxy) *dynamics.Body {
+// BodyOf returns the body that a proxy finds, or none if it finds another entity's.
+func (e *Engine) BodyOf(entity ecs.Entity, p *Proxy) dynamics.Body {
 	if p == nil || p.Slot == 0 || int(p.Bubble) >= len(e.Bubbles) {
-		return nil
+		return dynamics.Body{}
 	}
 	scene := e.Bubbles[p.Bubble].Scene
-	if scene == nil || int(p.Slot) >= len(scene.Bodies) || scene.Bodies[p.Slot].Entity != entity {
-		return nil
+	if scene == nil || int(p.Slot) >= scene.Slots() || scene.Body(p.Slot).Entity != entity {
+		return dynamics.Body{}
 	}
-	return &scene.Bodies[p.Slot]
+	return scene.Body(p.Slot)
 }
 
 func (e *Engine) removeGone() {
@@ -174,24 +174,24 @@ func (e *Engine) bodyProblem(entity ecs.Entity, t *dynamics.Traits) problem {
 func (e *Engine) syncTraits(entity ecs.Entity) {
 	proxy, bubble := e.Proxy.Peek(entity), e.BubbleOf(entity)
 	body := e.BodyOf(entity, proxy)
-	if aside := e.Fault.Has(entity); aside || body != nil && proxy.Bubble != bubble.index {
-		if body != nil {
+	if aside := e.Fault.Has(entity); aside || body.Exists() && proxy.Bubble != bubble.index {
+		if body.Exists() {
 			e.keepTilt(entity, proxy)
 			e.Bubbles[proxy.Bubble].Scene.Remove(proxy.Slot)
 		}
-		if *proxy, body = (Proxy{}), nil; aside {
+		if *proxy, body = (Proxy{}), (dynamics.Body{}); aside {
 			return
 		}
 	}
 	scene := bubble.Scene
 	traits, extras := e.Describe(entity)
-	changed := body == nil || body.Traits != traits || scene.Extras(proxy.Slot) != extras
+	changed := !body.Exists() || body.Traits != traits || scene.Extras(proxy.Slot) != extras
 	if (changed || e.Projectile.Has(entity)) && e.blame(entity, e.bodyProblem(entity, &traits)) {
 		return
 	}
-	if body == nil {
+	if !body.Exists() {
 		*proxy = Proxy{bubble.index, scene.Add(entity, e.PoseOf(entity))}
-		body = &scene.Bodies[proxy.Slot]
+		body = scene.Body(proxy.Slot)
 	}
 	if changed {
 		var solid collide.Solid
@@ -212,7 +212,7 @@ func (e *Engine) syncTraits(entity ecs.Entity) {
 }
 
 // isAt reports whether components hold a body's pose. The body's rotation is theirs, scaled to unit length.
-func isAt(b *dynamics.Body, position geom.Vec3, rotation geom.Quat) bool {
+func isAt(b dynamics.Body, position geom.Vec3, rotation geom.Quat) bool {
 	return position == b.Pose.Position && (rotation == b.Pose.Rotation || rotation.Unit() == b.Pose.Rotation)
 }
 
@@ -222,11 +222,11 @@ func (e *Engine) syncPoses() {
 		scene, proxies, positions, rotations := e.BubbleOfTable(t).Scene, e.Proxy.PeekColumn(t), e.Position.PeekColumn(t), e.Rotation.PeekColumn(t)
 		for i := rows.lo; i < rows.hi; i++ {
 			slot := proxies[i].Slot
-			pose := geom.Pose{Position: positions[i].Vec(), Rotation: scene.Bodies[slot].Pose.Rotation}
+			pose := geom.Pose{Position: positions[i].Vec(), Rotation: scene.Body(slot).Pose.Rotation}
 			if rotations != nil {
 				pose.Rotation = rotations[i].Quat()
 			}
-			if slot != 0 && !isAt(&scene.Bodies[slot], pose.Position, pose.Rotation) {
+			if slot != 0 && !isAt(scene.Body(slot), pose.Position, pose.Rotation) {
 				scene.Place(slot, pose)
 			}
 		}
@@ -238,7 +238,7 @@ func (e *Engine) syncMotions() {
 		t := rows.table
 		scene, proxies, velocities, spins := e.BubbleOfTable(t).Scene, e.Proxy.PeekColumn(t), e.Velocity.PeekColumn(t), e.Spin.PeekColumn(t)
 		for i := rows.lo; i < rows.hi && velocities != nil; i++ {
-			b := &scene.Bodies[proxies[i].Slot]
+			b := scene.Body(proxies[i].Slot)
 			velocity, spin := velocities[i].Vec(), geom.Vec3{}
 			if spins != nil {
 				spin = spins[i].Vec()

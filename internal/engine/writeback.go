@@ -55,10 +55,10 @@ func (e *Engine) writeBack() {
 
 func (e *Engine) writeBodies(rows span) {
 	t := rows.table
-	all, proxies := e.BubbleOfTable(t).Scene.Bodies, e.Proxy.PeekColumn(t)
+	scene, proxies := e.BubbleOfTable(t).Scene, e.Proxy.PeekColumn(t)
 	positions, rotations, velocities, spins := e.Position.PeekColumn(t), e.Rotation.PeekColumn(t), e.Velocity.PeekColumn(t), e.Spin.PeekColumn(t)
 	for i := rows.lo; i < rows.hi; i++ {
-		b := &all[proxies[i].Slot]
+		b := scene.Body(proxies[i].Slot)
 		positions[i], velocities[i] = components.Position(b.Pose.Position), components.Velocity(b.Velocity)
 		if spins != nil {
 			rotations[i], spins[i] = components.Rotation(b.Pose.Rotation), components.Spin(b.Spin)
@@ -82,7 +82,7 @@ func (e *Engine) writePivot(scene *dynamics.Scene, p *dynamics.Pivot) {
 	if p.Slot == dynamics.Ground {
 		return
 	}
-	b := &scene.Bodies[p.Slot]
+	b := scene.Body(p.Slot)
 	*e.Position.Peek(b.Entity), *e.Rotation.Peek(b.Entity) = components.Position(b.Pose.Position), components.Rotation(b.Pose.Rotation)
 	*e.Seesaw.Peek(b.Entity) = p.Seesaw
 }

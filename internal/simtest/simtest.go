@@ -53,7 +53,9 @@ type Rate struct {
 }
 
 // Steady returns frames of equal length.
-func Steady(fps float64) Rate { return Rate{fmt.Sprint(fps, " fps"), func() float64 { return 1 / fps }} }
+func Steady(fps float64) Rate {
+	return Rate{fmt.Sprint(fps, " fps"), func() float64 { return 1 / fps }}
+}
 
 // Rates returns 15, 30, 60, 144 and 1,000 fps, and seeded frames of 1 to 100 ms.
 func Rates() []Rate {

@@ -33,7 +33,7 @@ type flight struct {
 }
 
 type hit struct {
-	body          *dynamics.Body
+	body          dynamics.Body
 	slot          dynamics.Slot
 	fraction      float64
 	approach      float64 // the hop along the normal, as the body sees it
@@ -56,7 +56,7 @@ func (f *flight) flyUntil(until float64) (hit, bool) {
 			end, lag = slowed, lag.AddScaled(slowed.Sub(end), 0.5)
 		}
 		delta := end.Sub(lag).Scale(h)
-		if first := f.sweep(delta, h); first.body != nil {
+		if first := f.sweep(delta, h); first.body.Exists() {
 			// The true path bows away from the hop's chord, so it meets the surface a little sooner or later.
 			share := first.fraction
 			if first.approach < 0 {
@@ -78,7 +78,7 @@ func (f *flight) sweep(delta geom.Vec3, h float64) hit {
 	ball := collide.Ball(f.shot.Radius)
 	box := broadphase.Box{Lo: f.position, Hi: f.position}.Padded(f.shot.Radius)
 	f.scene.Along(box, delta, from, to, func(slot dynamics.Slot) float64 {
-		b := &f.scene.Bodies[slot]
+		b := f.scene.Body(slot)
 		if b.Sensor || b.Entity == f.shot.Owner || !dynamics.Meets(f.layers, b.Layers) {
 			return first.fraction
 		}
@@ -90,7 +90,7 @@ func (f *flight) sweep(delta geom.Vec3, h float64) hit {
 		target := collide.Placed{Solid: &b.Solid, Pose: geom.Pose{Rotation: geom.Quat{W: 1}}}
 		hop := finish.Local(f.position.Add(delta)).Sub(shot.Pose.Position)
 		met, ok := f.scratch.Sweep(&shot, &target, hop)
-		if ok && (first.body == nil || met.Fraction < first.fraction || met.Fraction == first.fraction && slot < first.slot) {
+		if ok && (!first.body.Exists() || met.Fraction < first.fraction || met.Fraction == first.fraction && slot < first.slot) {
 			then := start.Lerp(finish, met.Fraction)
 			first = hit{b, slot, met.Fraction, hop.Dot(met.Normal), then.Apply(met.Point), then.Rotation.Rotate(met.Normal), met.Point}
 		}
@@ -100,7 +100,7 @@ func (f *flight) sweep(delta geom.Vec3, h float64) hit {
 }
 
 // during returns a body's pose at a share of the substep.
-func (f *flight) during(b *dynamics.Body, before geom.Pose, share float64) geom.Pose {
+func (f *flight) during(b dynamics.Body, before geom.Pose, share float64) geom.Pose {
 	pose := before.Lerp(b.Pose, share)
 	// From half a turn on, the short way between the two ends is the wrong one.
 	const longTurn = 2

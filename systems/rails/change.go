@@ -119,12 +119,12 @@ func (s *system) freeFall(entity ecs.Entity, state space.State) space.Path {
 func (s *system) rests(entity ecs.Entity) bool {
 	e := s.engine
 	proxy := e.Proxy.Peek(entity)
-	if e.BodyOf(entity, proxy) == nil {
+	if !e.BodyOf(entity, proxy).Exists() {
 		return false
 	}
 	scene := e.Bubbles[proxy.Bubble].Scene
 	for touch := range scene.Touches(proxy.Slot) {
-		if scene.Bodies[touch.Other].Kind == dynamics.Static {
+		if scene.Body(touch.Other).Kind == dynamics.Static {
 			return true
 		}
 	}

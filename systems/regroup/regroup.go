@@ -143,7 +143,7 @@ func (s *system) findMembers() {
 		for i, p := range e.Position.PeekColumn(t) {
 			m.entity, m.at, m.radius = t.Entities()[i], p.Vec(), 0
 			if proxies != nil {
-				if b := e.BodyOf(m.entity, &proxies[i]); b != nil && b.Shape != nil {
+				if b := e.BodyOf(m.entity, &proxies[i]); b.Exists() && b.Shape != nil {
 					m.radius = b.Solid.Outer()
 				}
 			}
@@ -211,7 +211,7 @@ func (s *system) leader(g *group, cluster int32) ecs.Entity {
 			return m.entity
 		}
 		mass := 0.0
-		if b := s.engine.BodyOf(m.entity, s.engine.Proxy.Peek(m.entity)); b != nil && b.InvMass > 0 {
+		if b := s.engine.BodyOf(m.entity, s.engine.Proxy.Peek(m.entity)); b.Exists() && b.InvMass > 0 {
 			mass = 1 / b.InvMass
 		} else if b := s.engine.Body.Peek(m.entity); b != nil {
 			mass = b.Mass
