@@ -193,7 +193,7 @@ func (h *Hasher) one(p *Plan, at unsafe.Pointer) {
 		h.text(*(*string)(at))
 	case p.kind == reflect.Array:
 		h.many(p.elem, at, p.count)
-	case p.kind == reflect.Slice && (p.elem.bulk || (*header)(at).len == 0):
+	case p.kind == reflect.Slice && (!p.elem.pointers || (*header)(at).len == 0):
 		s := (*header)(at)
 		h.Word(uint64(s.len))
 		h.many(p.elem, s.data, s.len)
