@@ -12,7 +12,7 @@ import (
 
 // fusedSwarm is the swarm as one would write it with no framework: one slice and one
 // loop. It leaves out what the scene does not use, such as rest lengths, stiff
-// springs, forces from hooks, checks for bad data and the pose to interpolate from.
+// springs, strong drag, forces from hooks, checks for bad data and the pose to interpolate from.
 type fusedSwarm struct {
 	masses  []pointMass
 	gravity geom.Vec3
@@ -54,19 +54,20 @@ func (s *fusedSwarm) substep(h float64) {
 
 		mean := before.AddScaled(kick, 0.5)
 		stretch := m.position.Sub(m.anchor).AddScaled(mean, half)
-		answer := perMass / (1 + float64(0.5*perMass*(float64(m.stiffness*half)+m.damping))) // m/s for a newton
+		give := 1 / (1 + float64(0.5*perMass*(float64(m.stiffness*half)+m.damping)))
+		answer := float64(perMass * give) // m/s for a newton
 		after := before.Add(kick).AddScaled(stretch.Scale(m.stiffness).AddScaled(mean, m.damping), -answer)
 
 		viscous, dry := float64(m.friction.Viscous*answer), float64(m.friction.Dry*answer)
-		kept := 1 / (1 + float64(viscous/2))
-		after = after.AddScaled(before, kept-1)
+		lost := float64(give * viscous / (2 + viscous))
+		after = after.AddScaled(before, -lost)
 		speed := math.Sqrt(after.LenSq())
 		if speed <= dry {
 			m.position, m.velocity = m.position.AddScaled(before, half*speed/max(dry, 1e-300)), geom.Vec3{}
 			continue
 		}
 		drag := viscous + float64(m.friction.Quadratic*answer*math.Sqrt(before.LenSq()))
-		m.velocity = after.Scale((speed - dry) / (speed * (kept + drag)))
+		m.velocity = after.Scale((speed - dry) / (speed * (1 - lost + drag)))
 		m.position = m.position.AddScaled(before.Add(m.velocity), half)
 	}
 }
