@@ -29,9 +29,7 @@ func box(x, y, z float64) components.Collider {
 }
 
 // floor spawns a static box that reaches that far from the origin, with its top at Y = 0.
-func (in *Instance) floor(reach float64, more ...any) ecs.Entity {
-	return in.Spawn(append([]any{box(reach, 1, reach), at(0, -1, 0)}, more...)...)
-}
+func (in *Instance) floor(reach float64) { in.Spawn(box(reach, 1, reach), at(0, -1, 0)) }
 
 // peek returns an entity's T, or the zero T, without marking it as written.
 func peek[T any](h ecs.Host, e ecs.Entity) T {
