@@ -1,17 +1,25 @@
 package scenes
 
-import (
-	"reflect"
+import "github.com/fulcrum/fulcrum/ecs"
 
-	"github.com/fulcrum/fulcrum/internal/engine"
-)
-
-// nameTypes does ecs.Register for each of this package's types that a scene has used, so that it can be saved.
+// nameTypes names the scenes' own components, resources and events, so that any scene can be saved.
 func (in *Instance) nameTypes() {
-	c := engine.Catalogue(in)
-	for _, t := range c.Store.Types() {
-		if t.PkgPath() == reflect.TypeFor[Scene]().PkgPath() && c.NameOf(t) == "" {
-			c.Name(t, t.String())
-		}
-	}
+	ecs.Register[Input](in, "scenes.Input")
+	ecs.Register[battery](in, "scenes.battery")
+	ecs.Register[berthing](in, "scenes.berthing")
+	ecs.Register[controls](in, "scenes.controls")
+	ecs.Register[crossing](in, "scenes.crossing")
+	ecs.Register[fencing](in, "scenes.fencing")
+	ecs.Register[landfall](in, "scenes.landfall")
+	ecs.Register[magazine](in, "scenes.magazine")
+	ecs.Register[mission](in, "scenes.mission")
+	ecs.Register[oscillation](in, "scenes.oscillation")
+	ecs.Register[outing](in, "scenes.outing")
+	ecs.Register[ride](in, "scenes.ride")
+	ecs.Register[slide](in, "scenes.slide")
+	ecs.Register[stroller](in, "scenes.stroller")
+	ecs.Register[tally](in, "scenes.tally")
+	ecs.Register[tipping](in, "scenes.tipping")
+	ecs.Register[tracked](in, "scenes.tracked")
+	ecs.Register[windfall](in, "scenes.windfall")
 }
