@@ -251,7 +251,9 @@ func TestWriteThroughAnOlderPointerIsSeen(t *testing.T) {
 	check := func(h ecs.Host, e ecs.Entity, y float64) {
 		position, rotation, collider := ecs.Get[components.Position](h, e), ecs.Get[components.Rotation](h, e), ecs.Get[components.Collider](h, e)
 		for i, write := range []func(){
-			func() { *position, *rotation, *collider = sim.At(100, y, 0), components.Rotation{W: 1}, sim.Box(3, 1, 1) },
+			func() {
+				*position, *rotation, *collider = sim.At(100, y, 0), components.Rotation{W: 1}, sim.Box(3, 1, 1)
+			},
 			func() { position.Y++ },
 			func() { *rotation = components.Rotation(geom.AxisAngle(geom.Vec3{Z: 1}, math.Pi/2)) },
 			func() { *collider = sim.Ball(0.5) },

@@ -94,7 +94,6 @@ func check(h ecs.Host, e ecs.Entity, a *Arm) error {
 	return nil
 }
 
-//nolint:staticcheck // they begin with a component's name
 var (
 	errSelf      = errors.New("Arm.Target is the camera itself; give the Arm to an entity of its own")
 	errNowhere   = errors.New("Arm.Target is dead or has no Position")

@@ -23,6 +23,8 @@ type system struct {
 func System(h ecs.Host) schedule.System {
 	ecs.Register[Arm](h, "fulcrum.camera.Arm")
 	ecs.Register[state](h, "fulcrum.camera.State")
+	ecs.Register[Arm](h, "fulcrum.camera.Arm")
+	ecs.Register[state](h, "fulcrum.camera.State")
 	ecs.Brings[Arm](h, components.Position{}, components.Rotation{W: 1}, state{})
 	physics.OnTransfer(h, func(a *Arm, t components.Transferred) {
 		if !a.Turn {

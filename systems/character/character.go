@@ -92,6 +92,7 @@ type state struct {
 	Given    geom.Vec3 // what the system last put in Velocity
 	Foothold geom.Vec3 // the last point of walkable ground that it touched
 	Climb    climb
+	Corner   corner
 	Sinking  float64 // the speed of its mass along up; see weigh
 	// Transferred says that Own is only what Velocity, a substep's mean, lacks of the speed at its end.
 	Transferred bool

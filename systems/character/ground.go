@@ -25,6 +25,7 @@ func (w *walker) findSupport(wish geom.Vec3, travel float64, f *Footing) (hold s
 	if f.Grounded() {
 		touching = w.skin + float64(travel/4)
 	}
+	was := w.Foothold.Dot(w.up)
 	for i := range w.planes {
 		p := &w.planes[i]
 		if p.rise < w.walkable || p.gap > touching {
@@ -41,6 +42,9 @@ func (w *walker) findSupport(wish geom.Vec3, travel float64, f *Footing) (hold s
 		return w.findGroove()
 	}
 
+	if w.Foothold.Dot(w.up) > was+w.skin {
+		w.Climb = climb{} // it has got there
+	}
 	w.findSteps(wish.Add(w.belt(f.Ground)), travel, &hold)
 	if hold.ground.IsZero() {
 		hold = w.findGroove()
@@ -76,6 +80,9 @@ func (w *walker) findGroove() (hold support) {
 	return hold
 }
 
+// nearlyFloor is the cosine of the angle to the floor within which a slope that is too steep still gives some support.
+const nearlyFloor = 0.9
+
 // stride returns the move of a character on the ground. The walls decide where it
 // goes and the floors how high, so that it neither slips on a slope nor is turned by one.
 func (w *walker) stride(h float64, wish geom.Vec3, hold *support, reach float64) geom.Vec3 {
@@ -84,17 +91,19 @@ func (w *walker) stride(h float64, wish geom.Vec3, hold *support, reach float64)
 	} else {
 		w.Own = w.Own.Add(capped(wish.Sub(w.Own), float64(w.Acceleration*h)))
 	}
+	if !hold.below {
+		w.slope = hold.normal.Reject(w.up).Scale(-1 / hold.normal.Dot(w.up))
+	}
 	// The speed is along the ground.
 	speed, move := w.Own.Len(), w.Own.Scale(h)
-	if speed > 0 && !hold.below {
-		grade := -w.Own.Dot(hold.normal) / (speed * hold.normal.Dot(w.up))
+	if speed > 0 {
+		grade := w.Own.Dot(w.slope) / speed
 		move = move.Scale(1 / math.Sqrt(1+float64(grade*grade)))
 	}
 	wanted := move
 	move = w.slide(move, 0)
 	blocked := move != wanted
-	if blocked && move.Dot(wish) < 0 && w.slide(wish.Scale(h), 0) != wish.Scale(h) {
-		// Its momentum would take it up the far side of a shallow corner, to rock to and fro.
+	if w.isCornered(move, wish, blocked) {
 		w.Own, move = geom.Vec3{}, w.slide(geom.Vec3{}, 0)
 	}
 
@@ -104,13 +113,17 @@ func (w *walker) stride(h float64, wish geom.Vec3, hold *support, reach float64)
 		move = w.climb(move)
 		rise, move = move.Dot(w.up), move.Reject(w.up)
 	case hold.wedged:
-		rise = -move.Dot(hold.normal) / hold.normal.Dot(w.up)
+		rise = move.Dot(w.slope)
 	case hold.below:
 		rise = -(speed + speed + 1) * h
 	}
 	for i := range w.planes {
-		if p := &w.planes[i]; p.rise >= w.walkable {
+		switch p := &w.planes[i]; {
+		case p.rise >= w.walkable:
 			rise = max(rise, -(p.slack+p.Normal.Dot(move))/p.rise)
+		case !hold.below && !hold.climbing && p.rise > 0 && p.Normal.Dot(hold.normal) > nearlyFloor:
+			// It rests on this too: sinking the last hair to the floor would slide it a long way back.
+			rise = max(rise, min(-(p.slack+p.Normal.Dot(move))/p.rise, move.Dot(w.slope)))
 		}
 	}
 	move = w.settle(move.AddScaled(w.up, rise), reach)

@@ -1,6 +1,7 @@
 package character_test
 
 import (
+	"flag"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -137,8 +138,10 @@ func (t *tourist) escapes() bool {
 	from := sim.Position(t.w, t.e)
 	for i := range 16 {
 		sin, cos := math.Sincos(float64(i) * 2.4)
-		if t.walk(move(4*cos, 4*sin), 100); sim.Position(t.w, t.e).Sub(from).Len() > 1 {
-			return true
+		for range 4 {
+			if t.walk(move(4*cos, 4*sin), 60); sim.Position(t.w, t.e).Sub(from).Len() > 1 {
+				return true
+			}
 		}
 	}
 	return false
@@ -165,14 +168,14 @@ func TestTenMinutesOfRandomWalking(t *testing.T) {
 			defer file.Close()
 			mesh, err := shape.ReadOBJ(file)
 			require.NoError(t, err)
-			for seed := range uint64(seeds) {
+			for seed := range *seeds {
 				t.Run("", func(t *testing.T) { tour(t, mesh, rand.New(rand.NewPCG(seed, 7))) })
 			}
 		})
 	}
 }
 
-const seeds = 1
+var seeds = flag.Uint64("walks", 1, "how many random walks to take in each level")
 
 func tour(test *testing.T, mesh *shape.Mesh, random *rand.Rand) {
 	t := &tourist{T: test, w: newWorld(test, world.Config{Gravity: vec{Y: -sim.G}, Workers: 1}), level: newLevel(mesh)}

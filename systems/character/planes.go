@@ -99,13 +99,23 @@ func (w *walker) isWall(p *plane) bool {
 	return p.rise < w.walkable && p.rise > overhang && !p.step
 }
 
+// fence returns the limit on level moves that keeps Normal·move at least so much, as the move follows the ground.
+func (w *walker) fence(p *plane, least float64) limit {
+	normal := p.away.Scale(p.lean).AddScaled(w.slope, p.rise)
+	length := normal.Len()
+	if length < 1e-3 { // the wall is hardly steeper than the ground
+		normal, length = p.away.Scale(p.lean), p.lean
+	}
+	return limit{normal.Scale(1 / length), least / length}
+}
+
 // slide returns the part of a level move that the walls allow, when it also rises by so much.
 // A steep slope counts as upright, so that it cannot be walked up.
 func (w *walker) slide(move geom.Vec3, rise float64) geom.Vec3 {
 	w.limits = w.limits[:0]
 	for i := range w.planes {
 		if p := &w.planes[i]; w.isWall(p) {
-			w.limits = append(w.limits, limit{p.away, -(p.slack + float64(p.rise*rise)) / p.lean})
+			w.limits = append(w.limits, w.fence(p, -(p.slack+float64(p.rise*rise))))
 		}
 	}
 	return w.nearest(move, move.Len()+float64(hopShare*w.Radius))
@@ -131,7 +141,7 @@ func (w *walker) deflect(velocity, move geom.Vec3, level bool) geom.Vec3 {
 		case !level:
 			w.limits = append(w.limits, limit{p.Normal, p.rate})
 		case w.isWall(p) && !p.loose: // it keeps up its pace behind what it pushes
-			w.limits = append(w.limits, limit{p.away, min(p.rate, 0) / p.lean})
+			w.limits = append(w.limits, w.fence(p, min(p.rate, 0)))
 		}
 	}
 	return w.nearest(velocity, math.Inf(1))

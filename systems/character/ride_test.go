@@ -115,10 +115,10 @@ func TestMovingWallShovesItButNotThroughAnother(t *testing.T) {
 		w := flatWorld(t)
 		extruded(t, w, [2]float64{8, 0}, [2]float64{8, 3})
 		ram := w.Spawn(components.Body{Kinematic: true}, sim.Box(0.05, 1, 3), sim.At(-1, 1, 0), components.Velocity{X: speed})
-		e, seen := person(w, 0, 0, 0), new([]vec)
+		e := person(w, 0, 0, 0)
 		sim.Run(t, w, 6/speed)
 		assert.InDelta(t, 0.35+skin, sim.Position(w, e).X-sim.Position(w, ram).X, 1e-6)
-		seen = path(w, e)
+		seen := path(w, e)
 		sim.Run(t, w, 5/speed)
 		for _, p := range *seen {
 			require.Less(t, p.X, 7.7)

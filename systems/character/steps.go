@@ -34,7 +34,7 @@ const sameStep = 0.9
 // nothing else supports it, they do. travel is how far it may go in the hop.
 func (w *walker) findSteps(wish geom.Vec3, travel float64, hold *support) {
 	c, onFloor, pressing := &w.Climb, !hold.ground.IsZero(), false
-	begun := c.Away != geom.Vec3{} && !onFloor
+	begun := c.Away != geom.Vec3{}
 	for i := range w.planes {
 		p := &w.planes[i]
 		if !w.isWall(p) || p.gap > travel+w.skin || wish.Dot(p.away) >= -1e-3*wish.Len() {

@@ -56,6 +56,13 @@ func System(h ecs.Host) schedule.System {
 	ecs.Register[Landed](h, "fulcrum.character.Landed")
 	ecs.Register[state](h, "fulcrum.character.State")
 	ecs.Register[outcome](h, "fulcrum.character.Outcome")
+	ecs.Register[Character](h, "fulcrum.character.Character")
+	ecs.Register[Input](h, "fulcrum.character.Input")
+	ecs.Register[Command](h, "fulcrum.character.Command")
+	ecs.Register[Footing](h, "fulcrum.character.Footing")
+	ecs.Register[Landed](h, "fulcrum.character.Landed")
+	ecs.Register[state](h, "fulcrum.character.State")
+	ecs.Register[outcome](h, "fulcrum.character.Outcome")
 	ecs.Brings[Character](h, components.Body{Kinematic: true}, Input{}, Footing{}, state{}, outcome{},
 		components.Collider{Shape: shape.Sphere{Radius: leastRadius}})
 	s := &system{
@@ -84,7 +91,7 @@ func System(h ecs.Host) schedule.System {
 	physics.OnTransfer(h, func(f *Footing, t components.Transferred) { *f = Footing{Up: t.Vector(f.Up), Airborne: f.Airborne} })
 	physics.OnTransfer(h, func(st *state, t components.Transferred) {
 		st.Carried, st.Own, st.Given, st.Transferred = geom.Vec3{}, t.Vector(st.Own.Add(st.Carried).Sub(st.Given)), geom.Vec3{}, true
-		st.Foothold, st.Climb = t.Vector(st.Foothold), climb{}
+		st.Foothold, st.Climb, st.Corner = t.Vector(st.Foothold), climb{}, corner{}
 	})
 	return schedule.System{Name: Name, Physics: s.step, After: []string{motion.Name}, Before: []string{rigid.Name}}
 }

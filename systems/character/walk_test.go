@@ -137,6 +137,10 @@ func TestComesToRestAgainstWhatItCannotClimb(t *testing.T) {
 			turned(w, vec{Y: 1}, 5*degree, sim.At(4, 0, 5.25))
 			turned(w, vec{Y: 1}, -7*degree, sim.At(4, 0, -5.25))
 		},
+		"shallow corner": func(w *world.World) {
+			turned(w, vec{Y: 1}, 5*degree, sim.At(7, 0, -3.5))
+			turned(w, vec{Y: 1}, -8*degree, sim.At(7, 0, 3.5))
+		},
 		"pillars": func(w *world.World) {
 			w.Spawn(sim.Ball(1), sim.At(3, 1, 1.29))
 			w.Spawn(sim.Ball(1), sim.At(3, 1, -1.29))
@@ -147,7 +151,7 @@ func TestComesToRestAgainstWhatItCannotClimb(t *testing.T) {
 			build(w)
 			e := person(w, -2, 0, 0, move(6, 0))
 			staysGrounded(t, w, e)
-			sim.Run(t, w, 2)
+			sim.Run(t, w, 3)
 			assert.Less(t, wander(t, w, e, 1), 1e-6)
 			assert.Less(t, sim.Position(w, e).X, 3.3)
 			assert.InDelta(t, standing, sim.Position(w, e).Y, 1e-6)
@@ -157,6 +161,20 @@ func TestComesToRestAgainstWhatItCannotClimb(t *testing.T) {
 			assert.InDelta(t, -6, sim.Velocity(w, e).X, 1e-6, "it walks out again")
 		})
 	}
+}
+
+func TestLeavesACornerWhenOneSideGoes(t *testing.T) {
+	w := flatWorld(t)
+	var sides []ecs.Entity
+	for _, side := range []float64{-1, 1} {
+		sides = append(sides, w.Spawn(sim.Box(1, 2, 9), components.Rotation(geom.AxisAngle(vec{Y: 1}, side*10*degree)), sim.At(3, 0, 0)))
+	}
+	e := person(w, 0, 0, 0.4, move(6, 0))
+	sim.Run(t, w, 2)
+	require.Less(t, wander(t, w, e, 0.2), 1e-6)
+	w.Despawn(sides[0])
+	sim.Run(t, w, 1.5)
+	assert.InEpsilon(t, 6*math.Sin(10*degree), sim.Velocity(w, e).Len(), 0.01)
 }
 
 func TestSlidesAlongAWall(t *testing.T) {

@@ -51,7 +51,8 @@ type walker struct {
 	scale   float64   // of gravity
 
 	up, gravity    geom.Vec3
-	skin, walkable float64 // walkable is the cosine of the slope limit
+	skin, walkable float64   // walkable is the cosine of the slope limit
+	slope          geom.Vec3 // a level move d along the ground of this hop rises by slope·d
 	elapsed        float64
 	drift          geom.Vec3 // how far the frame has moved
 
@@ -189,10 +190,12 @@ func (w *walker) hop(h, speed float64, wish geom.Vec3, jump bool, f *Footing, ou
 	w.movePlanes(h)
 
 	var move geom.Vec3
+	w.slope = geom.Vec3{}
 	if f.Grounded() {
 		move = w.stride(h, wish.Add(w.belt(f.Ground)), &hold, reach)
 	} else {
-		f.Normal, w.Climb.Away, move = geom.Vec3{}, geom.Vec3{}, w.fly(h, wish, reach, f, out)
+		w.Climb.Away, w.Corner = geom.Vec3{}, corner{}
+		f.Normal, move = geom.Vec3{}, w.fly(h, wish, reach, f, out)
 	}
 	for i := range w.planes {
 		p := &w.planes[i]

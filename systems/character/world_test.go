@@ -1,6 +1,7 @@
 package character_test
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -303,4 +304,23 @@ func Example() {
 	}
 	fmt.Printf("%.1f m/s, grounded: %v\n", ecs.Get[components.Velocity](w, hero).X, ecs.Get[character.Footing](w, hero).Grounded())
 	// Output: 4.0 m/s, grounded: true
+}
+
+func TestRewindAndSavedFileGiveTheSameFuture(t *testing.T) {
+	cfg := world.Config{Gravity: vec{Y: -sim.G}}
+	w, loaded := newWorld(t, cfg), newWorld(t, cfg)
+	playground(w, 6)
+	sim.Run(t, w, 1)
+	var file bytes.Buffer
+	require.NoError(t, w.Save(&file))
+	snapshot := w.Snapshot(nil)
+	sim.Run(t, w, 1)
+	want := w.Hash()
+
+	require.NoError(t, w.Restore(snapshot))
+	require.NoError(t, loaded.Load(&file))
+	for _, again := range []*world.World{w, loaded} {
+		sim.Run(t, again, 1)
+		assert.Equal(t, want, again.Hash())
+	}
 }

@@ -22,6 +22,9 @@ func System(h ecs.Host) schedule.System {
 	ecs.Register[Blade](h, "fulcrum.swing.Blade")
 	ecs.Register[Hit](h, "fulcrum.swing.Hit")
 	ecs.Register[state](h, "fulcrum.swing.State")
+	ecs.Register[Blade](h, "fulcrum.swing.Blade")
+	ecs.Register[Hit](h, "fulcrum.swing.Hit")
+	ecs.Register[state](h, "fulcrum.swing.State")
 	ecs.Brings[Blade](h, components.Position{}, components.Rotation{W: 1}, state{})
 	born := func(e ecs.Entity, _ *Blade) { makePosable(h, e) }
 	ecs.OnAdd(h, born)
