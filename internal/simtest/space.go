@@ -12,9 +12,12 @@ import (
 
 // The Earth, and two long ways from it.
 const (
-	EarthGM, EarthRadius, EarthSpin = 3.986004418e14, 6378137.0, 7.292115e-5
+	EarthGM     = 3.986004418e14
+	EarthRadius = 6378137.0
+	EarthSpin   = 7.292115e-5
 
-	Pluto, LightYear = 5.906e12, 9.4607304725808e15
+	Pluto     = 5.906e12
+	LightYear = 9.4607304725808e15
 )
 
 // SpinningEarth returns the Earth, which turns about Y and whose centre follows a path.
