@@ -137,6 +137,8 @@ func TestEveryBuiltInTypeHasAName(t *testing.T) {
 		if typ.Kind() != reflect.Interface && !c.Plan(typ).IsScratch() {
 			assert.True(t, strings.HasPrefix(c.NameOf(typ), "fulcrum."), "%v needs an ecs.Register", typ)
 		}
+	}
+	for typ := range c.Named() {
 		named = append(named, typ.String())
 	}
 	// Nothing need have met a component, or a path, before a save brings one.

@@ -16,7 +16,7 @@ type Set struct {
 	trees   []tree // those past len keep their memory for reuse
 	pending []leaf
 	places  []place
-	keys    []key
+	keys    []key `state:"scratch"`
 	count   int
 }
 

@@ -2,6 +2,8 @@ package state
 
 import (
 	"fmt"
+	"iter"
+	"maps"
 	"reflect"
 	"sync"
 	"unsafe"
@@ -81,6 +83,9 @@ func (c *Catalogue) Name(t reflect.Type, name string) {
 
 // NameOf returns the name of a type in saved files, or "" if it has none.
 func (c *Catalogue) NameOf(t reflect.Type) string { return c.names[t] }
+
+// Named yields the types that have names, in no particular order.
+func (c *Catalogue) Named() iter.Seq[reflect.Type] { return maps.Keys(c.names) }
 
 func (c *Catalogue) rule(t reflect.Type, r rule) {
 	if c.rules == nil {
