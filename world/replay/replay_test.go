@@ -109,15 +109,15 @@ func TestAnotherWorldClockOrInputIsRefused(t *testing.T) {
 }
 
 func TestEveryCutAndEveryFlippedBitIsFound(t *testing.T) {
-	empty := func() *world.World { return sim.New(t, world.Config{Workers: 1}) }
-	file := record(t, empty(), replay.Options{}, scripted(t, 2))
+	w := sim.New(t, world.Config{Workers: 1}) // no frame of a damaged block is played, so one serves for all
+	file := record(t, sim.New(t, world.Config{Workers: 1}), replay.Options{}, scripted(t, 2))
 	for i := range file {
-		_, err := verify(file[:i], empty())
+		_, err := verify(file[:i], w)
 		require.ErrorIs(t, err, replay.ErrTruncated)
 
 		flipped := slices.Clone(file)
 		flipped[i] ^= 1 << (i % 8)
-		progress, err := verify(flipped, empty())
+		progress, err := verify(flipped, w)
 		require.Error(t, err)
 		require.NotErrorAs(t, err, new(*replay.MismatchError), "damage is not blamed on the world")
 		require.Zero(t, progress.Frames)
@@ -189,23 +189,27 @@ func TestMisuseIsNamed(t *testing.T) {
 }
 
 func TestSteadyRecordingAndPlayingAllocateNothing(t *testing.T) {
-	file := record(t, arena.New(t, 1), replay.Options{}, func(r *recorder) {
-		frames := func() {
-			for range 400 {
-				r.Emit(arena.Input{})
-				_ = r.Step(1.0 / 60)
-			}
-		}
-		frames()
-		require.Zero(t, testing.AllocsPerRun(3, frames)) // the file's own growth is rarer than once a run
-	})
-	p, err := replay.Open[arena.Input](bytes.NewReader(file))
+	const frames, inputs = 20, 100 // enough to fill a block in each run
+	file := bytes.NewBuffer(make([]byte, 0, 1<<20))
+	r, err := replay.Record[arena.Input](sim.New(t, world.Config{Workers: 1}), file, replay.Options{})
 	require.NoError(t, err)
-	require.NoError(t, p.Attach(arena.New(t, 1)))
 	require.Zero(t, testing.AllocsPerRun(3, func() {
-		for range 500 {
+		for range frames {
+			for range inputs {
+				r.Emit(arena.Input{})
+			}
+			_ = r.Step(1.0 / 60)
+		}
+	}))
+	require.NoError(t, r.Close())
+
+	p, err := replay.Open[arena.Input](file)
+	require.NoError(t, err)
+	require.NoError(t, p.Attach(sim.New(t, world.Config{Workers: 1})))
+	require.Zero(t, testing.AllocsPerRun(3, func() {
+		for range frames {
 			_, _ = p.Next()
 		}
 	}))
-	require.Equal(t, 2000, p.Progress().Frames)
+	require.Equal(t, 4*frames, p.Progress().Frames)
 }
