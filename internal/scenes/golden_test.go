@@ -38,7 +38,9 @@ func goldens(t *testing.T) (all []golden) {
 	return append(all, golden{named(t, "marbles"), 1100, 25}, golden{named(t, "net"), 625, 5}, golden{named(t, "swarm"), 5000, 5})
 }
 
-func (g golden) name() string { return fmt.Sprintf("%s count=%d frames=%d", g.scene.Name, g.count, g.frames) }
+func (g golden) name() string {
+	return fmt.Sprintf("%s count=%d frames=%d", g.scene.Name, g.count, g.frames)
+}
 
 // line runs the scene, and gives its line in the file.
 func (g golden) line(workers int) (string, error) {
