@@ -68,7 +68,29 @@ func (s *Stepper) contactFrequency(id solver.ID) float32 {
 	if p := &s.pairs.All[c.pair]; s.Body(p.a).Kind == Pivoted || s.Body(p.b).Kind == Pivoted {
 		return 0
 	}
-	return float32(frequency(efforts[c.effort].contactHertz, s.h))
+	return float32(frequency(efforts[c.effort].contactHertz, s.h) * s.hardening(id))
+}
+
+// hardening returns the factor by which a contact with something immovable stiffens as it deepens. A soft
+// contact yields by its load over the body's own mass, so a torso would press a forearm right through a mesh.
+func (s *Stepper) hardening(id solver.ID) float64 {
+	p := &s.pairs.All[s.contacts[id].pair]
+	body, other := s.Body(p.a), s.Body(p.b)
+	if other.isDynamic {
+		body, other = other, body
+	}
+	if other.isDynamic {
+		return 1
+	}
+	batch, lane := s.graph.Lane(id)
+	var depth float32
+	for i, points := 0, batch.Points(s.graph.Kind(id)); i < len(points); i++ {
+		depth = max(depth, -points[i].Gap[lane])
+	}
+	if soft := float64(crushShare * body.inner); float64(depth) > soft {
+		return min(float64(depth)/soft, mostHardening)
+	}
+	return 1
 }
 
 // writeContact fills a lane from a manifold, keeping the impulses that it has.

@@ -71,10 +71,21 @@ func (s *Stepper) sweepCores(slot Slot) (stop, bool) {
 	w.found = s.movers.Overlapping(s.sleepers.Overlapping(s.statics.Overlapping(w.found[:0], &onGround), &onGround), &drifting)
 	s.cores = b.Solid.Cores(s.cores[:0])
 
-	first, result := 1.0, stop{slot: slot}
+	// Being stopped short of a moving body is being carried along by it, perhaps into
+	// a wall: a torso would take a forearm through the floor. So what cannot be pushed is swept
+	// last, along the path that is left. No contact has vetted that one, so the whole shape is swept.
+	lost, byLoose := s.firstStop(slot, move, true, false)
+	more, byFirm := s.firstStop(slot, move.addScaled(lost, -1), false, byLoose)
+	return stop{slot, lost.addScaled(more, 1)}, byLoose || byFirm
+}
+
+// firstStop returns the part of a move that is lost to the first body met, of those found that are dynamic or that are not.
+func (s *Stepper) firstStop(slot Slot, move twist, dynamic, whole bool) (twist, bool) {
+	b, w := s.Body(slot), &s.scratch[0]
+	first, lost := 1.0, twist{}
 	for _, o := range w.found {
 		other := s.Body(o)
-		if o == slot || other.Sensor || !s.mayPair(slot, o) || s.options.Veto != nil && (b.Screened || other.Screened) {
+		if other.isDynamic != dynamic || o == slot || other.Sensor || !s.mayPair(slot, o) || s.options.Veto != nil && (b.Screened || other.Screened) {
 			continue
 		}
 		theirs := s.course(o)
@@ -82,16 +93,22 @@ func (s *Stepper) sweepCores(slot Slot) (stop, bool) {
 		if other.isRound {
 			relative.linear = move.linear.Sub(theirs.linear)
 		}
+		if whole {
+			own, target := b.Placed(), other.Placed()
+			if hit, ok := w.collide.Sweep(&own, &target, relative.linear); ok && hit.Fraction < first {
+				first, lost = hit.Fraction, twist{}.addScaled(relative, 1-hit.Fraction)
+			}
+		}
 		for _, core := range s.cores {
 			if fraction := sweepCore(w, b, other, core, relative); fraction < first {
-				first, result.lost = fraction, twist{}.addScaled(relative, 1-fraction)
+				first, lost = fraction, twist{}.addScaled(relative, 1-fraction)
 			}
 		}
 	}
 	if b.isRound {
-		result.lost.angular = geom.Vec3{}
+		lost.angular = geom.Vec3{}
 	}
-	return result, first < 1
+	return lost, first < 1
 }
 
 // sweepCore returns the fraction of a body's move at which one of its cores meets another body.

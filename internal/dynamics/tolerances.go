@@ -42,6 +42,9 @@ const (
 // Softness.
 const (
 	contactDamping = 5.0 // ratio
+	// crushShare of the inner radius is the depth from which a contact with something
+	// immovable stiffens, until its frequency is mostHardening times what it was.
+	crushShare, mostHardening = 0.1, 6
 	// mostPush is the speed, in m/s, at which overlapping bodies ease apart.
 	mostPush = 3.0
 	// tensionMargin is how many times the explicit limit of stability a jointed body's inertia is kept from.
