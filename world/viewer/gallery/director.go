@@ -65,7 +65,7 @@ func (d *director) load(scene scenes.Scene, replay bool) error {
 	d.traces = nil
 	for _, in := range instances {
 		lens := picture.NewLens(in)
-		lens.Marked = in.Marked
+		lens.Marked, lens.PlanetRadius = in.Marked, staging.planet
 		for _, a := range in.Actors {
 			lens.Actors = append(lens.Actors, wire.Actor{Name: a.Name, Entity: wire.Of(a.Entity)})
 		}
@@ -83,7 +83,7 @@ func (d *director) load(scene scenes.Scene, replay bool) error {
 	d.scene, d.staging, d.instances, d.figures = scene, staging, instances, nil
 	if !replay {
 		if d.loop = true; !d.ownRate {
-			d.pacer.lab = wire.Lab{FPS: cmp.Or(staging.fps, 60)}
+			d.pacer.lab = wire.Lab{FPS: cmp.Or(staging.fps, 60), Jitter: staging.jitter}
 		}
 	}
 	d.pacer.rest()

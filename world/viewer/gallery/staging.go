@@ -18,10 +18,15 @@ type staging struct {
 	floor      float64 // the height of the grid
 	count      int     // 0: the scene's own
 	fps        float64 // at which the naive variant shows its fault; 0: 60
+	jitter     float64
+	planet     float64 // the radius to draw, if the scene gives none
+	xray       bool
 	stacked    bool
 	plot       *plot
 	guides     func(*scenes.Instance) []picture.Guide
 }
+
+const earthRadius = 6371e3
 
 func stagingOf(name string) staging {
 	switch name {
@@ -32,8 +37,8 @@ func stagingOf(name string) staging {
 		return staging{yaw: 0.15, pitch: 0.3, zoom: 0.55, floor: -0.2, fps: 10, stacked: true, guides: frictionGuides,
 			plot: &plot{label: "velocity, m/s", low: -3, high: 10, probe: alongX[components.Velocity]}}
 	case "bullets":
-		return staging{yaw: -0.2, pitch: 0.2, zoom: 0.85, floor: -1, fps: 8, stacked: true,
-			plot: &plot{label: "gap between shots, m", low: -0.1, high: 1.6, dots: true, probe: shotGap}}
+		return staging{yaw: -0.15, pitch: 0.2, zoom: 0.92, floor: -1, fps: 10, jitter: 0.7, stacked: true,
+			plot: &plot{label: "gap between shots, m", low: -0.1, high: 2, dots: true, probe: shotGap}}
 	case "swing":
 		return staging{yaw: 0.1, pitch: 0.7, zoom: 0.9, floor: -0.5, fps: 30, plot: &plot{label: "hits", probe: figure(0)}}
 	case "hockey":
@@ -42,7 +47,25 @@ func stagingOf(name string) staging {
 		return staging{pitch: 0.3, chase: true}
 	case "character", "course":
 		return staging{pitch: 0.5}
-	case "marbles", "dominoes", "pile":
+	case "docking":
+		return staging{yaw: 0.2, pitch: 0.1, zoom: 1.6, planet: earthRadius}
+	case "coriolis":
+		return staging{yaw: 0.5, pitch: 0.35, planet: earthRadius}
+	case "marbles":
+		return staging{yaw: 0.6, pitch: 0.55, xray: true}
+	case "pile":
+		return staging{yaw: 0.6, pitch: 0.55, zoom: 0.8, count: 200}
+	case "swarm":
+		return staging{yaw: 0.5, pitch: 0.35, zoom: 1.2, floor: -17}
+	case "net":
+		return staging{yaw: 0.5, pitch: 0.25, zoom: 0.85, floor: -21}
+	case "chain":
+		return staging{yaw: 0.1, pitch: 0.2, floor: -11}
+	case "flight":
+		return staging{yaw: -1.2, pitch: 0.4, zoom: 0.2, floor: -100}
+	case "city":
+		return staging{yaw: 3.5, pitch: 0.4}
+	case "dominoes":
 		return staging{yaw: 0.6, pitch: 0.75}
 	}
 	return staging{yaw: 0.5, pitch: 0.35}
@@ -51,7 +74,7 @@ func stagingOf(name string) staging {
 func (s staging) camera(in *scenes.Instance) wire.Camera {
 	c := wire.Camera{
 		Distance: wire.Number(in.Camera.Distance * cmp.Or(s.zoom, 1)), Yaw: wire.Number(s.yaw), Pitch: wire.Number(s.pitch),
-		Follow: wire.Of(in.Camera.Follow), Chase: s.chase, Floor: wire.Number(s.floor),
+		Follow: wire.Of(in.Camera.Follow), Chase: s.chase, XRay: s.xray, Floor: wire.Number(s.floor),
 	}
 	if in.Camera.Follow.IsZero() {
 		c.Target = wire.VecOf(in.Camera.Target)

@@ -1,6 +1,8 @@
 package picture
 
 import (
+	"cmp"
+
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
@@ -21,6 +23,8 @@ type Lens struct {
 	Actors []wire.Actor
 	Guides []Guide
 	Marked func() []ecs.Entity // may be nil
+	// PlanetRadius is drawn for an attractor that has no radius of its own.
+	PlanetRadius float64
 
 	engine                                    *engine.Engine
 	placed, sprung, linked, jointed, touching *ecs.Selection
@@ -72,7 +76,10 @@ func (l *Lens) Take(s *Shot, view *wire.View) {
 	l.shot, l.view, l.last = s, view, ecs.Entity{}
 	l.aim()
 	l.sky = l.engine.SkyAt(l.sky, l.engine.Now())
-	if view.Map && len(l.sky) > 0 {
+	for i := range l.sky {
+		l.sky[i].Radius = cmp.Or(l.sky[i].Radius, l.PlanetRadius)
+	}
+	if s.pane.Orbital = len(l.sky) > 0; view.Map && s.pane.Orbital {
 		l.takeMap()
 		return
 	}
@@ -81,7 +88,7 @@ func (l *Lens) Take(s *Shot, view *wire.View) {
 	l.takeParts()
 	l.takeLayers()
 	for _, a := range l.Actors {
-		if e := a.Entity.Entity; l.engine.Store.Alive(e) {
+		if e := a.Entity.Entity; l.engine.Collider.Has(e) || l.engine.Body.Has(e) || l.engine.Rails.Has(e) {
 			s.label(a.Name, l.see(e).Position, e)
 		}
 	}

@@ -45,6 +45,7 @@ type Pane struct {
 
 	Batches []Batch  `json:"batches"`
 	Lines   int      `json:"lines"`
+	Orbital bool     `json:"orbital"` // there are attractors, and so a map
 	Planets []Planet `json:"planets"`
 	Labels  []Label  `json:"labels"`
 	Shown   int      `json:"shown"`

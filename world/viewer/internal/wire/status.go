@@ -36,6 +36,7 @@ type Camera struct {
 	Pitch    Number `json:"pitch"`    // radians above the horizon
 	Follow   Entity `json:"follow"`
 	Floor    Number `json:"floor"` // the height of the grid behind everything; NaN: none
+	XRay     bool   `json:"xray"`  // see through the scenery
 	Chase    bool   `json:"chase"` // turn with what is followed
 }
 

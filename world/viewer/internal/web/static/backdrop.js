@@ -24,14 +24,24 @@ uniform vec4 rotations[${mostPlanets}], radii;
 in vec3 ray;
 out vec4 pixel;
 
+float waves(vec3 p) { return dot(sin(vec3(3.0, 4.0, 5.0) * p + 1.3 * sin(vec3(5.0, 3.0, 7.0) * p.yzx)), vec3(1.0)); }
+
+// Made-up continents, so that a planet can be seen to turn.
 vec3 surface(vec3 n) {
-  float land = sin(5.0 * n.x + 2.0 * sin(7.0 * n.y)) + sin(6.0 * n.y + 2.0 * sin(5.0 * n.z)) + sin(7.0 * n.z + 2.0 * sin(11.0 * n.x));
-  return mix(vec3(0.02, 0.085, 0.24), vec3(0.06, 0.17, 0.13), smoothstep(0.55, 0.65, land));
+  float fine = waves(7.0 * n.yzx), finest = waves(53.0 * n.zxy);
+  vec3 ground = vec3(0.06, 0.16, 0.09) * (1.0 + 0.12 * fine + 0.08 * finest);
+  return mix(vec3(0.015, 0.07, 0.2), ground, smoothstep(0.0, 0.06, waves(n) + 0.3 * fine + 0.05 * finest + 0.3));
+}
+
+vec3 space(vec3 d) {
+  vec3 cell = floor(60.0 * d), chance = fract(sin(cell * mat3(12.9, 78.2, 37.7, 39.3, 11.1, 83.1, 73.1, 52.2, 9.1)) * 437.5);
+  float star = max(1.0 - 7.0 * length(60.0 * d - cell - 0.2 - 0.6 * chance), 0.0) * pow(fract(91.0 * chance.x), 8.0);
+  return vec3(0.003, 0.004, 0.009) + 0.7 * star;
 }
 
 void main() {
   vec3 d = normalize(ray);
-  vec3 colour = planets > 0 ? vec3(0.003, 0.004, 0.009) : mix(horizon, vec3(0.008, 0.011, 0.022), smoothstep(0.0, 0.5, abs(d.y)));
+  vec3 colour = haze == 0.0 ? space(d) : mix(horizon, vec3(0.008, 0.011, 0.022), smoothstep(0.0, 0.5, abs(d.y)));
   gl_FragDepth = 1.0;
 
   float t = (level - eye.y) / d.y;
@@ -51,7 +61,7 @@ void main() {
       float reach = tangent / (along + sqrt(inside));
       vec3 n = normalize(reach * d - (1.0 + height) * centre);
       colour = surface(rotate(rotations[i] * vec4(-1.0, -1.0, -1.0, 1.0), n)) * (0.3 + 0.9 * max(dot(n, sun), 0.0));
-      colour = mix(colour, vec3(0.08, 0.17, 0.36), 0.8 * pow(1.0 - min(sqrt(inside), 1.0), 4.0));
+      colour = mix(colour, vec3(0.08, 0.17, 0.36), 0.7 * pow(1.0 - min(sqrt(inside), 1.0), 8.0));
       if (map) gl_FragDepth = 1.0 - near / (reach * radii[i] * dot(d, forward));
     } else {
       float air = exp(-max(miss, 0.0) / 0.006);

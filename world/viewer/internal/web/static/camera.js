@@ -25,7 +25,7 @@ export class Camera {
     this.map = map;
   }
 
-  /** @param {Omit<import("./wire.js").CameraHint, "floor">} hint */
+  /** @param {Omit<import("./wire.js").CameraHint, "floor" | "xray">} hint */
   reset({ target, follow, distance, yaw, pitch, chase }) {
     Object.assign(this, { target, follow, distance, yaw, pitch, chase, bubble: nobody });
     this.#heading = NaN;

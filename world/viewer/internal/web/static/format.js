@@ -5,7 +5,8 @@ export function number(x, digits = 4) {
   if (x === null) return "–";
   if (Number.isInteger(x) && Math.abs(x) < 1e9) return x.toLocaleString("en");
   const size = Math.abs(x);
-  return size >= 1e7 || size < 1e-3 ? x.toExponential(1).replace("+", "") : String(Number(x.toPrecision(digits)));
+  if (size >= 1e3 && size < 1e9) return x.toLocaleString("en", { maximumFractionDigits: digits > 3 ? 3 : 0 });
+  return size >= 1e9 || size < 1e-3 ? x.toExponential(1).replace("+", "") : String(Number(x.toPrecision(digits)));
 }
 
 /** @type {(seconds: number) => string} */

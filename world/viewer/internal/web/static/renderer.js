@@ -25,6 +25,8 @@ export class Renderer {
   #lines;
   /** @type {WebGLBuffer[]} By pane. */
   #buffers = [];
+  /** @type {WebGLSync | null} */
+  #fence = null;
 
   /** @param {WebGL2RenderingContext} gl */
   constructor(gl) {
@@ -45,6 +47,20 @@ export class Renderer {
     this.#lines = gl.createVertexArray();
     gl.enable(gl.DEPTH_TEST);
     gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
+  }
+
+  /** Marks the end of a picture. */
+  finish() {
+    const { gl } = this;
+    gl.deleteSync(this.#fence);
+    this.#fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    gl.flush();
+  }
+
+  /** Whether the last picture is still being drawn. Queueing another behind it would only add delay. */
+  get busy() {
+    const { gl } = this;
+    return this.#fence !== null && gl.getSyncParameter(this.#fence, gl.SYNC_STATUS) === gl.UNSIGNALED;
   }
 
   /** @param {import("./wire.js").Frame} frame */
@@ -147,8 +163,8 @@ export class Renderer {
     return {
       eye, forward, right, up, focal, near, sun, sunMatrix, texel, matrix: sight.matrix, range: distance, pane: [box.width, box.height],
       grid: [pane.ground[0] % (10 * spacing), pane.ground[2] % (10 * spacing), spacing],
-      floored: look.floor !== null && planets.length === 0 && !look.map, level: (look.floor ?? 0) - pane.ground[1],
-      haze: planets.length === 0 && !look.map, map: look.map, planets: planets.length,
+      floored: look.floor !== null && !pane.orbital, level: (look.floor ?? 0) - pane.ground[1],
+      haze: !pane.orbital, map: look.map, planets: planets.length,
       bearings: padded(planets.flatMap((p) => sight.bearing(p)), 4 * mostPlanets),
       rotations: padded(planets.flatMap((p) => p.rotation), 4 * mostPlanets),
       radii: padded(planets.map((p) => p.radius), mostPlanets),

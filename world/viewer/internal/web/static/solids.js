@@ -32,12 +32,12 @@ const vec3 palette[6] = vec3[](vec3(0.05, 0.62, 0.42), vec3(0.95, 0.46, 0.09), v
 
 vec3 colourOf(uint role) {
   if ((tag.z & faulty) != 0u) return vec3(1.0, 0.02, 0.3);
-  if (role == scenery) return vec3(0.105, 0.125, 0.175);
+  if (role == scenery) return vec3(0.105, 0.125, 0.175) * (mesh == ${box} || mesh > ${coil} ? 1.0 : 3.0);
   if (role == sensor) return vec3(0.2, 0.9, 0.7);
   if (role == spring || role == marker || role == planet) return vec3(0.55, 0.6, 0.7);
   if (role == wheel) return vec3(0.035);
   if (tint != vec3(0.0) && role != kinematic) return tint;
-  if (role == kinematic) return vec3(0.85, 0.55, 0.22);
+  if (role == kinematic) return mesh == ${capsule} ? palette[0] : vec3(0.62, 0.34, 0.11); // a capsule is a character
   if (role == projectile) return vec3(1.0, 0.7, 0.15);
   vec3 colour = palette[((tag.x ^ tag.y) * 2654435761u >> 12) % 6u];
   return showSleep && (tag.z & asleep) != 0u ? mix(colour, vec3(0.2, 0.24, 0.33), 0.8) : colour;

@@ -59,6 +59,7 @@ export class Stage {
     this.#status = status;
     if (fresh) {
       this.selected = nobody;
+      this.layers.xray = status.camera.xray;
       this.recentre();
     }
   }
@@ -77,7 +78,7 @@ export class Stage {
   }
 
   toggleMap() {
-    if (!this.camera.map && !this.frame?.panes[0].planets?.length) return;
+    if (!this.camera.map && !this.frame?.panes[0].orbital) return;
     this.#map.reset({ target: [0, 0, 0], follow: this.#scene.follow, distance: 0, yaw: 0.3, pitch: 0.9, chase: false });
     this.#map.bubble = this.#scene.bubble;
     this.camera = this.camera.map ? this.#scene : this.#map;
@@ -118,6 +119,7 @@ export class Stage {
     this.#requested = true;
     requestAnimationFrame(() => {
       this.#requested = false;
+      if (this.#renderer.busy) return this.changed();
       const arrived = this.#arrived.splice(0);
       const latest = arrived.findLast((frame) => frame.show === this.#status?.show);
       if (latest) this.#take(latest);
@@ -179,6 +181,7 @@ export class Stage {
       this.#renderer.draw(i, pane, sight, this.#lookOf(frame, i), ratio);
       return sight;
     });
+    this.#renderer.finish();
     canvas.dataset.showing = this.#status?.title;
     this.#placeLabels(frame);
     say(find("p", "notes"), frame.panes[0].notes?.join(" ") ?? "");

@@ -17,10 +17,10 @@ const layers = /** @type {const} */ ([
 export function bindToolbar(stage) {
   const switches = layers.map(([layer, name, title]) => {
     const element = button("chip", name, () => {
-      press(element, (stage.layers[layer] = !stage.layers[layer]));
+      stage.layers[layer] = !stage.layers[layer];
       stage.changed();
     });
-    press(element, stage.layers[layer]);
+    stage.listeners.push(() => press(element, stage.layers[layer]));
     return Object.assign(element, { title, id: `layer-${layer}` });
   });
   const map = Object.assign(button("chip", "Map", () => stage.toggleMap()), { id: "map", title: "Planets and orbits (M)", hidden: true });
@@ -28,7 +28,7 @@ export function bindToolbar(stage) {
   find("div", "layers").append(...switches, make("span", "gap"), map, recentre);
 
   stage.listeners.push(() => {
-    map.hidden = !stage.camera.map && !stage.frame?.panes[0].planets?.length;
+    map.hidden = !stage.camera.map && !stage.frame?.panes[0].orbital;
     press(map, stage.camera.map);
   });
 }

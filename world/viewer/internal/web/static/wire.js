@@ -17,7 +17,8 @@
  * @typedef {(command: Command) => void} Send
  */
 /**
- * @typedef {{target: Vec, distance: number, yaw: number, pitch: number, follow: Entity, chase: boolean, floor: number | null}} CameraHint
+ * @typedef {{target: Vec, distance: number, yaw: number, pitch: number, follow: Entity, chase: boolean,
+ *   xray: boolean, floor: number | null}} CameraHint
  * @typedef {{clock: Clock, target: number, limit: number, fps: number[], count: number[], dt: number[], speed: number[]}} Chart
  * @typedef {{rows: {system: string, phase: string, nanos: number[]}[], substeps: number[], dropped: number[], frame: number[]}} Profile
  * @typedef {{path: string, kind: string, text: string, editable: boolean, entity: Entity}} Field
@@ -37,7 +38,7 @@
  * @typedef {{centre: Vec, radius: number, rotation: number[]}} Planet
  * @typedef {{bubble: Entity, origin: Vec, ground: Vec, heading: Vec, centre: Vec, radius: number, batches: Batch[] | null,
  *   lines: number, planets: Planet[] | null, labels: {text: string, at: Vec, entity: Entity}[] | null, shown: number, total: number,
- *   notes: string[] | null, data: Uint8Array}} Pane Its data is its instances, and then its lines.
+ *   orbital: boolean, notes: string[] | null, data: Uint8Array}} Pane Its data is its instances, and then its lines.
  * @typedef {{id: number, triangles: number, vertices: Float32Array}} Mesh
  * @typedef {{show: number, map: boolean, follow: Entity, asked: Entity, target: Vec, meshes: Mesh[] | null, forget: number[] | null,
  *   panes: Pane[]}} Frame
