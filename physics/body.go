@@ -13,7 +13,7 @@ import (
 type Mass struct {
 	Mass    float64 // kg
 	Center  geom.Vec3
-	Inertia geom.Mat3 // about Center, in kg·m²; zero for a point mass
+	Inertia geom.Mat3 // about the centre, in kg·m²; zero for a point mass
 }
 
 // MassOf returns the mass that an entity's components give it, or false if it is not a dynamic body.
