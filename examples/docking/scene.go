@@ -35,7 +35,9 @@ func format() replicate.Format {
 }
 
 // berth returns where a pilot's ship is when docked, in the station's own axes: at one end or the other.
-func berth(pilot int) geom.Vec3 { return geom.Vec3{Z: float64(2*pilot-1) * (stationHalf + shipHalf)} }
+func berth(pilot int) geom.Vec3 {
+	return geom.Vec3{Z: stationHalf + shipHalf}.Scale(float64(2*pilot - 1))
+}
 
 // Ship is a pilot's craft.
 type Ship struct {
@@ -64,8 +66,9 @@ func newScene() (w *world.World, bodies []ecs.Entity, err error) {
 	}
 	station := spawn(components.Body{Mass: 400e3}, box(3, 3, stationHalf))
 	random := rand.New(rand.NewPCG(4, 0))
+	signed := func() float64 { return float64(random.IntN(2001) - 1000) }
 	within := func(size float64) geom.Vec3 {
-		return geom.Vec3{X: random.Float64(), Y: random.Float64(), Z: random.Float64()}.Scale(2).Sub(geom.Vec3{X: 1, Y: 1, Z: 1}).Scale(size)
+		return geom.Vec3{X: signed(), Y: signed(), Z: signed()}.Scale(size / 1000)
 	}
 	for range crates {
 		spawn(components.Body{Mass: 50}, box(0.5, 0.4, 0.3),
