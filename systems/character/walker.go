@@ -109,7 +109,7 @@ func (w *walker) walk(in *Input, f *Footing, out *outcome) {
 	for hops := 0; w.elapsed < w.dt && hops < mostHops; hops++ {
 		left := w.dt - w.elapsed
 		speed := w.speedWithin(min(left, longestHop), wish, in.Jump, f)
-		parts := math.Ceil(left*max(1/longestHop, speed/(hopShare*w.Radius)) - 1e-6)
+		parts := math.Ceil(float64(left*max(1/longestHop, speed/(hopShare*w.Radius))) - 1e-6)
 		h := left / max(parts, 1)
 		w.hop(h, speed, wish, in.Jump, f, out)
 		if in.Jump, w.elapsed = false, w.elapsed+h; parts <= 1 {
