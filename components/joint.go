@@ -5,7 +5,7 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 )
 
-// Joint, on an entity of its own, pins two points together: a ball joint. With a
+// Joint lives on an entity of its own, and pins two points together: a ball joint. With a
 // [Hinge], [Slider], [Weld], [Distance] or [Rope] beside it, it is that joint
 // instead. A zero B is the ground, and AnchorB then a point in the bubble.
 //

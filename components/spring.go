@@ -14,7 +14,7 @@ type Spring struct {
 	Stiffness, Damping, RestLength float64
 }
 
-// SpringLink, on an entity of its own, is a [Spring] between two bodies.
+// SpringLink is a [Spring] between two bodies, on an entity of its own.
 // A zero B is the ground, and AnchorB then a point in the bubble.
 type SpringLink struct {
 	A, B                           ecs.Entity

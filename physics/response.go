@@ -13,7 +13,7 @@ import (
 type Response struct {
 	Motion
 	Pose geom.Pose
-	// InverseMass is along each axis, in 1/kg, and InverseInertia about Center. Both
+	// InverseMass is along each axis, in 1/kg, and InverseInertia about the centre. Both
 	// heed the body's locks, and are zero for what nothing can push.
 	InverseMass    geom.Vec3
 	InverseInertia geom.Mat3

@@ -112,12 +112,12 @@ func (s *Stepper) look(w *scratch, p *pair, a, b Body) []collide.Manifold {
 	}
 	approach.Horizon = float64(4 * (margin + approach.Shift.Len()))
 	placedA, placedB := a.Placed(), b.Placed()
-	manifolds, clear := w.collide.Contacts(&placedA, &placedB, &approach)
+	manifolds, clearance := w.collide.Contacts(&placedA, &placedB, &approach)
 
 	p.offset, p.turnedA, p.turnedB = b.Pose.Position.Sub(a.Pose.Position), a.turned, b.turned
 	p.leverA, p.leverB = a.lever(b, p.offset), b.lever(a, p.offset)
-	if p.budget = clear - margin; len(manifolds) > 0 || p.budget < 0 {
-		p.budget = min(margin, clear+approach.Slop)
+	if p.budget = clearance - margin; len(manifolds) > 0 || p.budget < 0 {
+		p.budget = min(margin, clearance+approach.Slop)
 	}
 	return manifolds
 }

@@ -136,8 +136,8 @@ func (e *Engine) describeJoint(entity ecs.Entity) (s dynamics.JointSpec) {
 // syncJoints takes up the joints that were written, and those that have lost a body or are waiting for one.
 func (e *Engine) syncJoints() {
 	// The written ones come last, so that a stamp which changed nothing cannot alter the order.
-	links := append(e.sync.entities[:0], e.waiting...)
-	e.waiting = e.waiting[:0]
+	links := e.sync.entities[:0]
+	links, e.waiting = append(links, e.waiting...), e.waiting[:0]
 	for i := range e.Bubbles {
 		if scene := e.Bubbles[i].Scene; scene != nil {
 			links, scene.Orphans = append(links, scene.Orphans...), scene.Orphans[:0]

@@ -151,7 +151,7 @@ func (d *decoder) tables(in *input, im *Image) {
 			if slices.ContainsFunc(im.Columns[t.Columns.Lo:], func(c Column) bool { return c.Plan == p }) {
 				damaged("a table has %s twice", d.root)
 			}
-			c.List = d.values(in, w, p, rows, false)
+			c.List = d.values(in, w, p, rows)
 			im.Columns = append(im.Columns, c)
 		}
 		t.Entities.Hi, t.Columns.Hi = len(im.Entities), len(im.Columns)
@@ -201,8 +201,8 @@ func (d *decoder) channel(in *input, im *Image) {
 		damaged("the events of %s are there twice", d.root)
 	}
 	c := Channel{Steps: Span{Lo: len(im.Steps)}, Readers: Span{Lo: len(im.Readers)}}
-	c.Unread = d.values(in, w, p, in.count(), false)
-	c.Held = d.values(in, w, p, in.count(), false)
+	c.Unread = d.values(in, w, p, in.count())
+	c.Held = d.values(in, w, p, in.count())
 	for range c.Held.Len {
 		im.Steps = append(im.Steps, in.uint())
 	}

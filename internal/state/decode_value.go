@@ -27,10 +27,10 @@ func (d *decoder) descend() {
 	}
 }
 
-func (d *decoder) values(in *input, w *wireType, p *Plan, n int, owned bool) List {
+func (d *decoder) values(in *input, w *wireType, p *Plan, n int) List {
 	l := List{p, d.make(p, in.fits(uint64(n))), n}
 	for i := range n {
-		d.value(in, w, p, l.at(i), owned)
+		d.value(in, w, p, l.at(i), false)
 	}
 	return l
 }
@@ -235,13 +235,13 @@ func (d *decoder) referent(id uint64, w *wireType, p *Plan, at unsafe.Pointer, o
 		p.value(at).Set(m)
 		d.decoded[key] = header{data: at}
 		for range n {
-			k := d.values(&in, w.key, p.key, 1, false)
-			m.SetMapIndex(p.key.value(k.Data), p.elem.value(d.values(&in, w.elem, p.elem, 1, false).Data))
+			k := d.values(&in, w.key, p.key, 1)
+			m.SetMapIndex(p.key.value(k.Data), p.elem.value(d.values(&in, w.elem, p.elem, 1).Data))
 		}
 	case reflect.Interface:
 		p.value(at).Set(d.inInterface(&in, p))
 	default:
-		built, err := p.form.build(d.values(&in, w.elem, p.elem, 1, false).Data)
+		built, err := p.form.build(d.values(&in, w.elem, p.elem, 1).Data)
 		if err != nil {
 			damaged("a shape in %s cannot be built: %w", d.root, err)
 		}
@@ -259,7 +259,7 @@ func (d *decoder) inInterface(in *input, of *Plan) reflect.Value {
 		d.unfit(of, t)
 	}
 	p := d.Plan(t)
-	return p.value(d.values(in, w, p, 1, false).Data)
+	return p.value(d.values(in, w, p, 1).Data)
 }
 
 // skip passes over a value that has nowhere to go. The objects that it refers to are never looked at.

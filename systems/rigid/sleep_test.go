@@ -76,7 +76,7 @@ func TestReadingThroughWritablePointersWakesNothing(t *testing.T) {
 	box := cube(w, 1, sim.At(0, 0.5, 0))
 	all := ecs.NewQuery6[components.Body, components.Collider, components.Position, components.Rotation, components.Velocity, components.Force](w)
 	w.Add(schedule.System{Name: "look", Substep: func(*schedule.Tick) {
-		for range all.Tables() { //nolint:revive // handing out the columns is the point
+		for range all.Tables() { // handing out the columns is the point
 		}
 	}})
 	sim.Run(t, w, 1)

@@ -52,9 +52,9 @@ func refit(v vehicle.Vehicle, change func(*vehicle.Wheel)) vehicle.Vehicle {
 }
 
 // slope spawns a wide plane through the origin that rises toward −Z, and returns its pose.
-func slope(w *world.World, angle float64, more ...any) geom.Pose {
+func slope(w *world.World, angle float64) geom.Pose {
 	pose := geom.Pose{Rotation: geom.AxisAngle(geom.Vec3{X: 1}, angle)}
-	w.Spawn(append([]any{sim.Box(500, 1, 500), components.Position(pose.Apply(geom.Vec3{Y: -1})), components.Rotation(pose.Rotation)}, more...)...)
+	w.Spawn(sim.Box(500, 1, 500), components.Position(pose.Apply(geom.Vec3{Y: -1})), components.Rotation(pose.Rotation))
 	return pose
 }
 

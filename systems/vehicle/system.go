@@ -25,7 +25,7 @@ func System(h ecs.Host) schedule.System {
 		query:  ecs.NewQuery2[Vehicle, State](h, ecs.Reads[Vehicle](), ecs.Costly(), ecs.Without[components.Fault]()),
 		inputs: ecs.NewReader[Input](h, Name),
 	}
-	s.columns.init(h)
+	s.init(h)
 	s.work = s.workOn
 	return schedule.System{Name: Name, Substep: s.substep}
 }
