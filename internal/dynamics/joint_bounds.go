@@ -74,8 +74,9 @@ func (r *rig) spring(i int, direction row, stiffness, damping, stretch, wanted, 
 	resistance := damping + float64(ahead*r.h*stiffness)
 	b := bound{low: math.Inf(-1), high: math.Inf(1), firm: 1}
 	b.bias, b.give = (float64(stiffness*stretch)-float64(damping*wanted))/resistance, 1/(r.h*resistance)
-	if ahead > 1 {
+	if ahead > 1 && resistance > 4*damping {
 		// Such a row relaxes as a joint does, but about the impulse that it has, which keeps its sag.
+		// A well damped one must not: following a target, it would move with no velocity for its neighbours to see.
 		b.relaxes, b.restBias = true, -float64(b.give*float64(r.rows[len(r.rows)-len(r.bounds)+i].Impulse[r.lane]))-wanted
 	}
 	if force != unlimited {

@@ -63,6 +63,25 @@ func TestLimbDroopsAsItsFrequencySaysAndFallsToItsLimitWhenLimp(t *testing.T) {
 	}
 }
 
+func TestLimbFollowsAMovingPoseWithTheLagOfItsSpring(t *testing.T) {
+	for _, strength := range []float64{4, 8, 1000} {
+		w, s := gym(t, world.Config{}), adult()
+		e, r := spawn(t, w, s, ragdoll.Start{})
+		ecs.Set(w, r.Bones[0], components.Body{Kinematic: true})
+		ecs.Get[ragdoll.Ragdoll](w, e).Strength = strength
+		const speed = 1.5
+		thigh := s.Index("left thigh")
+		for w.Time() < 0.8 {
+			r.Pose[thigh] = geom.AxisAngle(geom.Vec3{X: 1}, speed*w.Time())
+			require.NoError(t, w.Advance(1))
+		}
+		assert.InEpsilon(t, speed, sim.Spin(w, r.Bones[thigh]).X, 0.02, strength)
+		assert.Less(t, opening(w, r), 0.002, strength)
+		lag := w.Time() - ragdoll.Turns(w, e, nil)[thigh].RotationVector().X/speed
+		assert.InDelta(t, 1/(math.Pi*min(strength, 10)), lag, 0.03, strength) // a stiff spring closes no faster than a joint does
+	}
+}
+
 func TestMotorsCannotDriveAJointPastItsLimit(t *testing.T) {
 	w, s := gym(t, world.Config{}), adult()
 	e, _ := spawn(t, w, s, ragdoll.Start{})

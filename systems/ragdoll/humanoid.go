@@ -31,8 +31,8 @@ func Humanoid(height, mass float64) Skeleton {
 		if x > 0 {
 			side = "right "
 		}
-		shoulder, elbow, hand := v{X: 0.21 * x, Y: 1.45}, v{X: 0.27 * x, Y: 1.15}, v{X: 0.34 * x, Y: 0.8}
-		hip, knee, ankle := v{X: 0.095 * x, Y: 0.93}, v{X: 0.095 * x, Y: 0.51}, v{X: 0.095 * x, Y: 0.08}
+		shoulder, elbow, hand := v{X: float64(0.21 * x), Y: 1.45}, v{X: float64(0.27 * x), Y: 1.15}, v{X: float64(0.34 * x), Y: 0.8}
+		hip, knee, ankle := v{X: float64(0.095 * x), Y: 0.93}, v{X: float64(0.095 * x), Y: 0.51}, v{X: float64(0.095 * x), Y: 0.08}
 		s = append(s, Bone{
 			Name: side + "upper arm", Parent: "chest", From: shoulder, To: shoulder.Lerp(elbow, 0.9), Radius: 0.05, Mass: 3.5,
 			Pivot: shoulder, Aim: v{X: x, Y: -0.5, Z: -0.6}, Swing: 1.6, Min: -1.1, Max: 1.1, Friction: 0.8,

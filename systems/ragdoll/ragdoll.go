@@ -15,7 +15,7 @@ type Ragdoll struct {
 
 	// Strength is how fast the motors close on Pose: the frequency, in hertz, of a critically
 	// damped spring on each limb. At 0 it is limp, at 2 it droops, and at 10 it is rigid to the eye.
-	// More than 30 counts as 30.
+	// More than 10 counts as 10.
 	Strength float64
 	Pose     []geom.Quat // the turns to drive toward; the root's is ignored, and a hinge takes its own part
 	Effort   []float64   // a factor on Strength, at first 1; at 0 that joint alone is limp

@@ -94,7 +94,7 @@ func (r *Ragdoll) isSound(t *schedule.Tick, e ecs.Entity) bool {
 }
 
 // strongest is the frequency, in hertz, beyond which motors would be stiffer than the joints that they turn, and shake them.
-const strongest = 30
+const strongest = 10
 
 func (r *Ragdoll) check() error {
 	n := len(r.limbs)
