@@ -69,6 +69,7 @@ func appendBits(bits []uint64, v reflect.Value) []uint64 {
 type componentOf struct {
 	entity ecs.Entity
 	value  any
+	bits   []uint64 // taken at once, since a slice in value goes on changing
 }
 
 // stateAt runs a scene, and returns every component as PostSubstep sees it at that Step.
@@ -82,7 +83,7 @@ func stateAt(t *testing.T, in *Instance, rate sim.Rate, step uint64) (state []co
 		for _, table := range all.Tables() {
 			for _, e := range table.Entities() {
 				for _, c := range tick.Components(e) {
-					state = append(state, componentOf{e, c})
+					state = append(state, componentOf{e, c, appendBits([]uint64{e.Bits()}, reflect.ValueOf(c))})
 				}
 			}
 		}
@@ -96,11 +97,8 @@ func stateAt(t *testing.T, in *Instance, rate sim.Rate, step uint64) (state []co
 func requireSameBits(t *testing.T, want, got []componentOf, when string) {
 	t.Helper()
 	require.Equal(t, len(want), len(got), "number of components %s", when)
-	var a, b []uint64
 	for i, w := range want {
-		a = appendBits(append(a[:0], w.entity.Bits()), reflect.ValueOf(w.value))
-		b = appendBits(append(b[:0], got[i].entity.Bits()), reflect.ValueOf(got[i].value))
-		if !slices.Equal(a, b) {
+		if !slices.Equal(w.bits, got[i].bits) {
 			t.Fatalf("%s, entity %v has %T %+v; want entity %v with %+v", when, got[i].entity, got[i].value, got[i].value, w.entity, w.value)
 		}
 	}
