@@ -61,8 +61,8 @@ func TestAGameCanBePickedEditedAndDraggedAndItsNamesAreOnlyText(t *testing.T) {
 	p.until(`$("#notice").textContent.includes("<b id=")`)
 	assert.False(t, evaluate[bool](p, `Boolean($("#injected"))`))
 
-	p.do(chromedp.MouseEvent(chromedp.MousePressed, ball[0], ball[1], chromedp.ButtonLeft),
-		chromedp.MouseEvent(chromedp.MouseMoved, ball[0]+100, ball[1], chromedp.ButtonLeft))
-	p.until(`field("Position.X").value > 0.3 && bodies().x > %v + 60`, ball[0])
-	p.do(chromedp.MouseEvent(chromedp.MouseReleased, ball[0]+100, ball[1], chromedp.ButtonLeft))
+	p.do(chromedp.MouseEvent(chromedp.MousePressed, ball[0], ball[1], chromedp.ButtonLeft, chromedp.ClickCount(1)),
+		chromedp.MouseEvent(chromedp.MouseMoved, ball[0]+250, ball[1], chromedp.ButtonLeft))
+	p.until(`field("Position.X").value > 0.5 && bodies().x > %v + 120`, ball[0]) // it trails the pointer by its radius
+	p.do(chromedp.MouseEvent(chromedp.MouseReleased, ball[0]+250, ball[1], chromedp.ButtonLeft))
 }

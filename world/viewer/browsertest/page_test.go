@@ -16,7 +16,7 @@ import (
 )
 
 // patience is long, since the picture is drawn in software on whatever share of a core there is.
-const patience = 2 * time.Minute
+const patience = time.Minute
 
 // page is a browser with one tab. Its test fails if the console shows an error.
 type page struct {
@@ -54,7 +54,7 @@ func open(t *testing.T, url string) page {
 		reading.Wait()
 	})
 	p := page{t, ctx}
-	p.do(chromedp.EmulateViewport(920, 560), chromedp.Navigate(url))
+	p.do(chromedp.EmulateViewport(1060, 560), chromedp.Navigate(url))
 	p.until(`$("#picture").dataset.showing`)
 	return p
 }

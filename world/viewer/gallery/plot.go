@@ -31,7 +31,7 @@ func newTrace(in *scenes.Instance, p *plot) *trace {
 	t, read := &trace{in: in}, p.probe(in)
 	gap := (in.Scene.Duration + encore) / mostPoints
 	in.Add(schedule.System{Name: "plot", PostSubstep: func(tick *schedule.Tick) {
-		t.points = t.upTo(tick.Time - tick.Dt/2) // time may have been scrubbed back
+		t.points = t.upTo(tick.Time - float64(tick.Dt/2)) // time may have been scrubbed back
 		if n := len(t.points); !p.dots && n > 0 && tick.Time < float64(t.points[n-1][0])+gap {
 			return
 		}

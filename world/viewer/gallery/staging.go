@@ -43,10 +43,18 @@ func stagingOf(name string) staging {
 		return staging{yaw: 0.1, pitch: 0.7, zoom: 0.9, floor: -0.5, fps: 30, plot: &plot{label: "hits", probe: figure(0)}}
 	case "hockey":
 		return staging{yaw: 0.5, pitch: 0.4, zoom: 0.4}
-	case "car", "motorcycle":
-		return staging{pitch: 0.3, chase: true}
-	case "character", "course":
-		return staging{pitch: 0.5}
+	case "car":
+		return staging{yaw: 0.15, pitch: 0.3, chase: true, floor: -20}
+	case "motorcycle":
+		return staging{yaw: 0.3, pitch: 0.25, zoom: 0.6, chase: true, fps: 10}
+	case "character":
+		return staging{pitch: 0.4, zoom: 1.15}
+	case "course":
+		return staging{pitch: 0.4, floor: -4}
+	case "ragdoll":
+		return staging{yaw: 2.3, pitch: 0.35}
+	case "ragdolls", "traffic":
+		return staging{yaw: 0.5, pitch: 0.6, floor: -20}
 	case "docking":
 		return staging{yaw: 0.2, pitch: 0.1, zoom: 1.6, planet: earthRadius}
 	case "coriolis":

@@ -112,4 +112,8 @@ function input({ kind }, editable, commit) {
 }
 
 /** @type {(x: number) => string} Short enough for a quarter of a row. */
-const brief = (x) => (Math.abs(x) < 1e-3 || Math.abs(x) >= 1e7 ? x.toExponential(1) : String(Number(x.toPrecision(Math.abs(x) < 1 ? 3 : 5))));
+function brief(x) {
+  const size = Math.abs(x);
+  if (size < 1e-3 || size >= 1e10) return x.toExponential(1);
+  return size >= 1e5 ? x.toFixed(0) : String(Number(x.toPrecision(size < 1 ? 3 : 5)));
+}

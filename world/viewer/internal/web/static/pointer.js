@@ -27,7 +27,10 @@ export function bindPointer(stage, send, page) {
     if (String(point) !== lastPull) send({ op: "drag", pane: gesture.pane, entity: gesture.hit.entity, bubble: pane.bubble, point });
     lastPull = String(point);
   }
+  let show = stage.frame?.show;
   stage.listeners.push(() => {
+    if (gesture && stage.frame?.show !== show) Object.assign(gesture, { hit: null, mode: "orbit" }); // its body was in another scene
+    show = stage.frame?.show;
     if (gesture?.mode === "drag" && gesture.moved) pointers.forEach(pull);
   });
 
