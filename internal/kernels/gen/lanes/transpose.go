@@ -15,9 +15,9 @@ import (
 // address gives the place of one record's sixteen bytes, emitting what it needs to find it.
 type address func(record int) operand.Mem
 
-func (l *lowering) once(key string, make func() *instruction) *instruction {
+func (l *lowering) once(key string, create func() *instruction) *instruction {
 	if l.shared[key] == nil {
-		l.shared[key] = make()
+		l.shared[key] = create()
 	}
 	return l.shared[key]
 }
