@@ -12,8 +12,9 @@ import (
 
 // staging is how the gallery presents a scene.
 type staging struct {
-	yaw, pitch float64 // of the camera, in radians
-	zoom       float64 // multiplies the scene's distance; 0: 1
+	yaw, pitch float64    // of the camera, in radians
+	zoom       float64    // multiplies the scene's distance; 0: 1
+	watch      *geom.Vec3 // a fixed point to look at, in the place of the scene's target
 	chase      bool
 	floor      float64 // the height of the grid
 	count      int     // 0: the scene's own
@@ -58,7 +59,7 @@ func stagingOf(name string) staging {
 	case "docking":
 		return staging{yaw: 0.2, pitch: 0.1, zoom: 1.6, planet: earthRadius}
 	case "coriolis":
-		return staging{yaw: 0.5, pitch: 0.35, planet: earthRadius}
+		return staging{yaw: 0.5, pitch: 1.2, planet: earthRadius}
 	case "marbles":
 		return staging{yaw: 0.6, pitch: 0.55, xray: true}
 	case "pile":
@@ -70,9 +71,7 @@ func stagingOf(name string) staging {
 	case "chain":
 		return staging{yaw: 0.1, pitch: 0.2, floor: -11}
 	case "flight":
-		return staging{yaw: -1.2, pitch: 0.4, zoom: 0.2, floor: -100}
-	case "city":
-		return staging{yaw: 3.5, pitch: 0.4}
+		return staging{yaw: -0.6, pitch: 0.3, zoom: 0.5, floor: -20, watch: &geom.Vec3{X: -30, Y: -4}}
 	case "dominoes":
 		return staging{yaw: 0.6, pitch: 0.75}
 	}
@@ -84,7 +83,10 @@ func (s staging) camera(in *scenes.Instance) wire.Camera {
 		Distance: wire.Number(in.Camera.Distance * cmp.Or(s.zoom, 1)), Yaw: wire.Number(s.yaw), Pitch: wire.Number(s.pitch),
 		Follow: wire.Of(in.Camera.Follow), Chase: s.chase, XRay: s.xray, Floor: wire.Number(s.floor),
 	}
-	if in.Camera.Follow.IsZero() {
+	switch {
+	case s.watch != nil:
+		c.Target, c.Follow = wire.VecOf(*s.watch), wire.Entity{}
+	case in.Camera.Follow.IsZero():
 		c.Target = wire.VecOf(in.Camera.Target)
 	}
 	return c

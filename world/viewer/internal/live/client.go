@@ -15,7 +15,7 @@ import (
 const (
 	// inFlight is how many pictures a browser may have yet to draw. No more are taken until it has.
 	inFlight = 2
-	// bytesASecond paces large pictures: 10,000 bodies go out 30 times a second.
+	// bytesASecond paces large pictures: 10,000 bodies go out 20 to 30 times a second.
 	bytesASecond = 16 << 20
 	// patience is how long a browser may go without drawing and still count as watching.
 	patience = 3 * time.Second

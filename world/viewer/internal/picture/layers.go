@@ -58,8 +58,15 @@ func (l *Lens) takeSprings() {
 	if l.sprung.Count()+l.linked.Count() > mostCoils {
 		into = &l.shot.lines
 	}
-	l.visit(l.sprung, mostSprings, "springs", func(e ecs.Entity) {
-		*into = append(*into, line{l.place(eng.Home(e)).Apply(eng.Spring.Peek(e).Anchor), l.see(e).Position, springLine})
+	l.visitTables(l.sprung, mostSprings, "springs", func(t *ecs.Table, rows int) {
+		place, positions := l.place(eng.BubbleOfTable(t).Entity), eng.Position.PeekColumn(t)
+		for row, spring := range eng.Spring.PeekColumn(t)[:rows] {
+			end := positions[row].Vec()
+			if l.smooth {
+				end = physics.Pose(eng.Store, t.Entities()[row]).Position
+			}
+			*into = append(*into, line{place.Apply(spring.Anchor), place.Apply(end), springLine})
+		}
 	})
 	l.visit(l.linked, mostSprings, "spring links", func(e ecs.Entity) {
 		link := eng.SpringLink.Peek(e)

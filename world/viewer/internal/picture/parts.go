@@ -16,15 +16,23 @@ const mostDistant = 4000
 
 // visit calls f for the first entities of a selection, and notes it if there are more.
 func (l *Lens) visit(sel *ecs.Selection, most int, what string, f func(ecs.Entity)) {
+	l.visitTables(sel, most, what, func(t *ecs.Table, rows int) {
+		for _, e := range t.Entities()[:rows] {
+			f(e)
+		}
+	})
+}
+
+// visitTables is visit for the first rows of each table.
+func (l *Lens) visitTables(sel *ecs.Selection, most int, what string, f func(t *ecs.Table, rows int)) {
 	if total := sel.Count(); total > most {
 		l.shot.pane.Notes = append(l.shot.pane.Notes, fmt.Sprintf("Showing %d of %d %s.", most, total, what))
 	}
 	for _, t := range sel.Tables() {
-		rows := t.Entities()[:min(t.Len(), most)]
-		for _, e := range rows {
-			f(e)
+		if rows := min(t.Len(), most); rows > 0 {
+			f(t, rows)
+			most -= rows
 		}
-		most -= len(rows)
 	}
 }
 

@@ -110,6 +110,15 @@ func TestADrawnOrbitHoldsThePointsThatKeplerPredicts(t *testing.T) {
 	}
 }
 
+func TestSpringsRunFromTheirAnchorsToTheirBodiesUpToALimit(t *testing.T) {
+	w := newWorld(t)
+	w.SpawnBatch(mostSmoothed+1, components.Body{}, components.Position{X: 1}, components.Spring{Anchor: geom.Vec3{Y: 2}})
+	p := see(t, w, NewEncoder(2000), wire.View{Target: wire.Vec{0, 0, 3}, Layers: wire.Layers{Springs: true}})
+	require.Len(t, p.Lines, mostSprings)
+	assert.Equal(t, [2]geom.Vec3{{Y: 2, Z: -3}, {X: 1, Z: -3}}, p.Lines[0])
+	assert.Equal(t, []string{"Showing 1000 of 1501 springs."}, p.Panes[0].Notes)
+}
+
 func TestTakingAShotAllocatesNothing(t *testing.T) {
 	w := newWorld(t)
 	for _, e := range w.SpawnBatch(20, components.Body{}, components.Collider{Shape: shape.Sphere{Radius: 1}}, components.Spring{Stiffness: 1}) {

@@ -51,6 +51,7 @@ export function bindGallery(send) {
       for (const element of list.querySelectorAll("button")) {
         element.setAttribute("aria-current", String(element.dataset.scene === open));
         element.disabled = readOnly;
+        if (element.dataset.scene === open) element.scrollIntoView({ block: "nearest" });
       }
     }
     captions.classList.toggle("stacked", gallery.stacked);
