@@ -40,7 +40,7 @@ func Cases() []Case {
 		{Name: "swarm", Scene: "swarm", Count: 100_000, Warm: 5, Frames: 60, Quality: "share of energy left", Baseline: fusedLoop},
 		{Name: "swarm-million", Scene: "swarm", Count: 1_000_000, Warm: 2, Frames: 10, Quality: "share of energy left", Baseline: fusedLoop},
 		{Name: "barrage", Scene: "barrage", Count: 100_000, Warm: 10, Frames: 30, Quality: "under the ground"},
-		{Name: "city", Scene: "city", Count: 1_000_000, Warm: 30, Frames: 300, Quality: "height of those awake", Jolt: true, Baseline: awakeAlone},
+		{Name: "city", Scene: "city", Count: 1_000_000, Warm: 60, Frames: 300, Quality: "height of those awake", Jolt: true, Baseline: awakeAlone},
 	}
 }
 
