@@ -6,7 +6,7 @@ import (
 	"os/exec"
 	"runtime"
 
-	"github.com/fulcrum/fulcrum/world/viewer/gallery"
+	"github.com/fulcrum/fulcrum/internal/viewer/gallery"
 )
 
 type serveCommand struct {

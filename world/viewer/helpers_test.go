@@ -9,10 +9,10 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/shape"
+	"github.com/fulcrum/fulcrum/internal/viewer/viewertest"
+	"github.com/fulcrum/fulcrum/internal/viewer/wire"
 	"github.com/fulcrum/fulcrum/world"
 	"github.com/fulcrum/fulcrum/world/viewer"
-	"github.com/fulcrum/fulcrum/world/viewer/internal/viewertest"
-	"github.com/fulcrum/fulcrum/world/viewer/internal/wire"
 )
 
 // Cargo is a game's own component.

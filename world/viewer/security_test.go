@@ -18,9 +18,9 @@ import (
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/internal/viewer/viewertest"
+	"github.com/fulcrum/fulcrum/internal/viewer/wire"
 	"github.com/fulcrum/fulcrum/world/viewer"
-	"github.com/fulcrum/fulcrum/world/viewer/internal/viewertest"
-	"github.com/fulcrum/fulcrum/world/viewer/internal/wire"
 )
 
 // lan is an address that is reserved for documentation. It is only ever written into requests, never dialled.

@@ -16,10 +16,10 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/fulcrum/fulcrum/internal/viewer/live"
+	"github.com/fulcrum/fulcrum/internal/viewer/picture"
+	"github.com/fulcrum/fulcrum/internal/viewer/wire"
 	"github.com/fulcrum/fulcrum/world"
-	"github.com/fulcrum/fulcrum/world/viewer/internal/live"
-	"github.com/fulcrum/fulcrum/world/viewer/internal/picture"
-	"github.com/fulcrum/fulcrum/world/viewer/internal/wire"
 )
 
 // Options vary a viewer. The zero Options are the safe ones.

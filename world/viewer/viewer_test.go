@@ -12,10 +12,10 @@ import (
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/internal/viewer/viewertest"
+	"github.com/fulcrum/fulcrum/internal/viewer/wire"
 	"github.com/fulcrum/fulcrum/schedule"
 	"github.com/fulcrum/fulcrum/world/viewer"
-	"github.com/fulcrum/fulcrum/world/viewer/internal/viewertest"
-	"github.com/fulcrum/fulcrum/world/viewer/internal/wire"
 )
 
 func TestWatchingDoesNotChangeTheSimulation(t *testing.T) {

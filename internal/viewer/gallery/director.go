@@ -1,0 +1,195 @@
+package gallery
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/internal/scenes"
+	"github.com/fulcrum/fulcrum/internal/viewer/live"
+	"github.com/fulcrum/fulcrum/internal/viewer/picture"
+	"github.com/fulcrum/fulcrum/internal/viewer/wire"
+	"github.com/fulcrum/fulcrum/schedule"
+)
+
+// encore is the seconds that a scene runs on after its duration, before it is replayed.
+const encore = 3
+
+// director runs one scene at a time, beside its naive variant if it has one.
+type director struct {
+	hub   *live.Hub
+	stage *live.Stage
+	list  []wire.Scene
+	pacer pacer
+
+	// What the visitor has chosen. It carries over from scene to scene.
+	clock   schedule.Clock // nil: each scene's own
+	ownRate bool           // the lab has been set, so a scene's suggestion is not taken
+	speed   float64
+
+	scene     scenes.Scene
+	staging   staging
+	instances []*scenes.Instance // ours, then the naive one
+	traces    []*trace
+	loop      bool
+	figures   [][]wire.Figure // kept once the scene's duration is up
+}
+
+func newDirector(hub *live.Hub) (*director, error) {
+	d := &director{hub: hub, pacer: newPacer(), speed: 1}
+	d.stage = live.NewStage(hub, d)
+	all := scenes.All()
+	for _, s := range all {
+		d.list = append(d.list, wire.Scene{Name: s.Name, About: s.About, Playable: s.Controls != "", Compared: s.Naive != ""})
+	}
+	return d, d.load(all[0], false)
+}
+
+func (d *director) ours() *scenes.Instance { return d.instances[0] }
+
+func (d *director) close() {
+	for _, in := range d.instances {
+		in.Close()
+	}
+}
+
+// load builds a scene and presents it. If that fails, the last one goes on.
+func (d *director) load(scene scenes.Scene, replay bool) error {
+	staging := stagingOf(scene.Name)
+	instances, err := build(scene, scenes.Options{Clock: d.clock, Count: staging.count})
+	if err != nil {
+		return err
+	}
+	show := live.Show{Title: scene.Name, Camera: staging.camera(instances[0])}
+	d.traces = nil
+	for _, in := range instances {
+		lens := picture.NewLens(in)
+		lens.Marked, lens.PlanetRadius = in.Marked, staging.planet
+		for _, a := range in.Actors {
+			lens.Actors = append(lens.Actors, wire.Actor{Name: a.Name, Entity: wire.Of(a.Entity)})
+		}
+		if staging.guides != nil {
+			lens.Guides = staging.guides(in)
+		}
+		if staging.plot != nil {
+			d.traces = append(d.traces, newTrace(in, staging.plot))
+		}
+		_ = in.SetTimeScale(d.speed) // it has passed wire.Decode
+		show.Panes = append(show.Panes, live.Pane{World: in.World, Lens: lens})
+	}
+	d.stage.Present(show, replay)
+	d.close()
+	d.scene, d.staging, d.instances, d.figures = scene, staging, instances, nil
+	if !replay {
+		if d.loop = true; !d.ownRate {
+			d.pacer.lab = wire.Lab{FPS: cmp.Or(staging.fps, 60), Jitter: staging.jitter}
+		}
+	}
+	d.pacer.rest()
+	return nil
+}
+
+func build(scene scenes.Scene, o scenes.Options) ([]*scenes.Instance, error) {
+	ours, err := scene.Build(o)
+	if err != nil || scene.Naive == "" {
+		return []*scenes.Instance{ours}, err
+	}
+	o.Naive = true
+	naive, err := scene.Build(o)
+	if err != nil {
+		ours.Close()
+	}
+	return []*scenes.Instance{ours, naive}, err
+}
+
+// step runs one frame of every instance.
+func (d *director) step(elapsed float64) error {
+	if d.loop && d.ours().Time() >= d.scene.Duration+encore {
+		return d.load(d.scene, true)
+	}
+	err := d.ours().Step(elapsed)
+	for _, naive := range d.instances[1:] {
+		_ = naive.Step(elapsed) // it is there to go wrong, and may well overflow
+	}
+	d.stage.Observe(err)
+	if d.figures == nil && d.ours().Time() >= d.scene.Duration && d.loop {
+		d.figures = d.measure()
+	}
+	return nil
+}
+
+// FrameTime implements live.Director.
+func (d *director) FrameTime() float64 { return 1 / d.pacer.lab.FPS }
+
+// Direct implements live.Director.
+func (d *director) Direct(c *wire.Command) (done bool, err error) {
+	switch c.Op {
+	case wire.OpScene:
+		scene, ok := scenes.Find(c.Name)
+		if !ok {
+			return true, fmt.Errorf("there is no scene %q", c.Name)
+		}
+		return true, d.load(scene, false)
+	case wire.OpReset:
+		paused := d.ours().Paused()
+		err := d.load(d.scene, true)
+		for _, in := range d.instances {
+			in.SetPaused(paused)
+		}
+		return true, err
+	case wire.OpLab:
+		d.pacer.lab, d.ownRate = c.Lab, true
+		return true, nil
+	case wire.OpLoop:
+		d.loop, d.figures = c.On, nil
+		return true, nil
+	case wire.OpInput:
+		for _, in := range d.instances {
+			ecs.Emit(in, scenes.Input{X: c.Input.X, Y: c.Input.Y, Buttons: scenes.Buttons(c.Input.Buttons)})
+		}
+		d.loop, d.figures = false, nil
+		return true, nil
+	case wire.OpEdit, wire.OpDrag: // a replay would undo it
+		d.loop, d.figures = false, nil
+	case wire.OpScrub:
+		d.figures = nil
+	case wire.OpSpeed:
+		d.speed = c.Value
+	case wire.OpClock:
+		d.clock = c.Clock.Build()
+	}
+	return false, nil
+}
+
+// Describe implements live.Director.
+func (d *director) Describe() *wire.Gallery {
+	g := &wire.Gallery{
+		Scenes: d.list, Scene: d.scene.Name, About: d.scene.About, Controls: d.scene.Controls, Naive: d.scene.Naive,
+		Stacked: d.staging.stacked, Loop: d.loop, Lab: d.pacer.lab, Pace: wire.Number(d.pacer.pace()),
+		Settled: d.figures != nil, Figures: d.figures,
+	}
+	if g.Figures == nil {
+		g.Figures = d.measure()
+	}
+	if p := d.staging.plot; p != nil {
+		g.Plot = &wire.Plot{Label: p.label, Low: wire.Number(p.low), High: wire.Number(p.high), Span: wire.Number(d.scene.Duration + encore), Dots: p.dots}
+		for _, t := range d.traces {
+			g.Plot.Series = append(g.Plot.Series, t.report())
+		}
+	}
+	return g
+}
+
+func (d *director) measure() [][]wire.Figure {
+	figures := make([][]wire.Figure, len(d.instances))
+	for i, in := range d.instances {
+		for _, f := range in.Outcome() {
+			if !f.Known {
+				f.Right = math.NaN()
+			}
+			figures[i] = append(figures[i], wire.Figure{Name: f.Name, Unit: f.Unit, Value: wire.Number(f.Value), Right: wire.Number(f.Right), Wrong: f.Wrong()})
+		}
+	}
+	return figures
+}

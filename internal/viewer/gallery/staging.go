@@ -1,0 +1,109 @@
+package gallery
+
+import (
+	"cmp"
+
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/scenes"
+	"github.com/fulcrum/fulcrum/internal/viewer/picture"
+	"github.com/fulcrum/fulcrum/internal/viewer/wire"
+)
+
+// staging is how the gallery presents a scene.
+type staging struct {
+	yaw, pitch float64    // of the camera, in radians
+	zoom       float64    // multiplies the scene's distance; 0: 1
+	watch      *geom.Vec3 // a fixed point to look at, in the place of the scene's target
+	chase      bool
+	floor      float64 // the height of the grid
+	count      int     // 0: the scene's own
+	fps        float64 // at which the naive variant shows its fault; 0: 60
+	jitter     float64
+	planet     float64 // the radius to draw, if the scene gives none
+	xray       bool
+	stacked    bool
+	plot       *plot
+	guides     func(*scenes.Instance) []picture.Guide
+}
+
+const earthRadius = 6371e3
+
+func stagingOf(name string) staging {
+	switch name {
+	case "spring":
+		return staging{yaw: 0.15, pitch: 0.25, zoom: 1, floor: -0.45, stacked: true, guides: springGuides,
+			plot: &plot{label: "position, m", low: -4, high: 4, probe: alongX[components.Position]}}
+	case "friction":
+		return staging{yaw: 0.15, pitch: 0.3, zoom: 0.55, floor: -0.2, fps: 10, stacked: true, guides: frictionGuides,
+			plot: &plot{label: "velocity, m/s", low: -3, high: 10, probe: alongX[components.Velocity]}}
+	case "bullets":
+		return staging{yaw: -0.15, pitch: 0.2, zoom: 0.92, floor: -1, fps: 10, jitter: 0.7, stacked: true,
+			plot: &plot{label: "gap between shots, m", low: -0.1, high: 2, dots: true, probe: shotGap}}
+	case "swing":
+		return staging{yaw: 0.1, pitch: 0.7, zoom: 0.9, floor: -0.5, fps: 30, plot: &plot{label: "hits", probe: figure(0)}}
+	case "hockey":
+		return staging{yaw: 0.5, pitch: 0.4, zoom: 0.4}
+	case "car":
+		return staging{yaw: 0.15, pitch: 0.3, chase: true, floor: -20}
+	case "motorcycle":
+		return staging{yaw: 0.3, pitch: 0.25, zoom: 0.6, chase: true, fps: 10}
+	case "character":
+		return staging{pitch: 0.4, zoom: 1.15}
+	case "course":
+		return staging{pitch: 0.4, floor: -4}
+	case "ragdoll":
+		return staging{yaw: 2.3, pitch: 0.35}
+	case "ragdolls", "traffic":
+		return staging{yaw: 0.5, pitch: 0.6, floor: -20}
+	case "docking":
+		return staging{yaw: 0.2, pitch: 0.1, zoom: 1.6, planet: earthRadius}
+	case "coriolis":
+		return staging{yaw: 0.5, pitch: 1.2, planet: earthRadius}
+	case "marbles":
+		return staging{yaw: 0.6, pitch: 0.55, xray: true}
+	case "pile":
+		return staging{yaw: 0.6, pitch: 0.55, zoom: 0.8, count: 200}
+	case "swarm":
+		return staging{yaw: 0.5, pitch: 0.35, zoom: 1.2, floor: -17}
+	case "net":
+		return staging{yaw: 0.5, pitch: 0.25, zoom: 0.85, floor: -21}
+	case "chain":
+		return staging{yaw: 0.1, pitch: 0.2, floor: -11}
+	case "flight":
+		return staging{yaw: -0.6, pitch: 0.3, zoom: 0.5, floor: -20, watch: &geom.Vec3{X: -30, Y: -4}}
+	case "dominoes":
+		return staging{yaw: 0.6, pitch: 0.75}
+	}
+	return staging{yaw: 0.5, pitch: 0.35}
+}
+
+func (s staging) camera(in *scenes.Instance) wire.Camera {
+	c := wire.Camera{
+		Distance: wire.Number(in.Camera.Distance * cmp.Or(s.zoom, 1)), Yaw: wire.Number(s.yaw), Pitch: wire.Number(s.pitch),
+		Follow: wire.Of(in.Camera.Follow), Chase: s.chase, XRay: s.xray, Floor: wire.Number(s.floor),
+	}
+	switch {
+	case s.watch != nil:
+		c.Target, c.Follow = wire.VecOf(*s.watch), wire.Entity{}
+	case in.Camera.Follow.IsZero():
+		c.Target = wire.VecOf(in.Camera.Target)
+	}
+	return c
+}
+
+// post marks a place on the X axis.
+func post(x float64) picture.Guide {
+	return picture.Guide{From: geom.Vec3{X: x, Y: -0.45}, To: geom.Vec3{X: x, Y: 0.45}}
+}
+
+// springGuides draws the scene's force as a spring to a wall, and marks the right amplitude.
+func springGuides(in *scenes.Instance) []picture.Guide {
+	amplitude := in.Outcome()[0].Right
+	return []picture.Guide{{From: geom.Vec3{X: -3 * amplitude}, Entity: in.Actors[0].Entity, Coil: true}, post(-amplitude), post(amplitude)}
+}
+
+// frictionGuides marks where the crate starts, and where it should stop.
+func frictionGuides(in *scenes.Instance) []picture.Guide {
+	return []picture.Guide{post(0), post(in.Outcome()[0].Right)}
+}

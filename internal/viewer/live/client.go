@@ -1,0 +1,182 @@
+package live
+
+import (
+	"context"
+	"encoding/json"
+	"sync/atomic"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"github.com/fulcrum/fulcrum/internal/viewer/picture"
+	"github.com/fulcrum/fulcrum/internal/viewer/wire"
+)
+
+const (
+	// inFlight is how many pictures a browser may have yet to draw. No more are taken until it has.
+	inFlight = 2
+	// bytesASecond paces large pictures: 10,000 bodies go out 20 to 30 times a second.
+	bytesASecond = 16 << 20
+	// patience is how long a browser may go without drawing and still count as watching.
+	patience = 3 * time.Second
+	// mostQueued is how many commands may wait for the end of a frame. The next waits in the socket.
+	mostQueued = 64
+)
+
+const readOnlyNotice = "This viewer is read-only, since it is reached over a network. The game can allow edits."
+
+// A client is one browser.
+type client struct {
+	hub      *Hub
+	readOnly bool
+
+	// To the stage.
+	view     atomic.Pointer[wire.View]
+	commands chan wire.Command
+	empty    chan *parcel // holds the parcel while the browser wants a picture
+	stalled  atomic.Pointer[time.Time]
+
+	// To the sender.
+	full    chan *parcel
+	notices chan string
+	acks    chan struct{}
+
+	// The stage's own record of what it last sent.
+	sentView    *wire.View
+	sentVersion uint64
+	sentChanges uint64
+	statusDue   time.Time
+}
+
+// A parcel goes back and forth between the stage, which fills it, and the sender.
+type parcel struct {
+	show   int
+	view   wire.View
+	shots  []picture.Shot
+	status *wire.Status // nil: none is due
+}
+
+func newClient(h *Hub, readOnly bool) *client {
+	c := &client{
+		hub: h, readOnly: readOnly, commands: make(chan wire.Command, mostQueued),
+		empty: make(chan *parcel, 1), full: make(chan *parcel, 1), notices: make(chan string, 8), acks: make(chan struct{}, inFlight),
+	}
+	c.view.Store(new(wire.View))
+	return c
+}
+
+func (c *client) attentive() bool {
+	since := c.stalled.Load()
+	return since == nil || time.Since(*since) < patience
+}
+
+// tell sends a notice, unless several are waiting already.
+func (c *client) tell(text string) {
+	select {
+	case c.notices <- text:
+	default:
+	}
+}
+
+// run serves the browser until either side ends.
+func (c *client) run(ctx context.Context, conn *websocket.Conn) {
+	ctx, cancel := context.WithCancel(ctx)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		defer cancel()
+		c.receive(ctx, conn)
+	}()
+	c.send(ctx, conn)
+	cancel()
+	<-done
+}
+
+func (c *client) receive(ctx context.Context, conn *websocket.Conn) {
+	for {
+		_, message, err := conn.Read(ctx)
+		if err != nil {
+			return
+		}
+		switch command, err := wire.Decode(message); {
+		case err != nil:
+			c.tell(err.Error())
+		case command.Op == wire.OpAck:
+			select {
+			case c.acks <- struct{}{}:
+			default:
+			}
+		case command.Op == wire.OpView:
+			c.view.Store(&command.View)
+			c.hub.wake()
+		case c.readOnly:
+			c.tell(readOnlyNotice)
+		default:
+			select {
+			case c.commands <- command:
+				c.hub.wake()
+			case <-ctx.Done():
+				return
+			}
+		}
+	}
+}
+
+func (c *client) send(ctx context.Context, conn *websocket.Conn) {
+	encoder := picture.NewEncoder(c.hub.config.MaxBodies)
+	rest := time.NewTimer(0)
+	defer rest.Stop()
+	held, rested, unanswered := new(parcel), false, 0
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case text := <-c.notices:
+			if writeJSON(ctx, conn, wire.Notice{Notice: text}) != nil {
+				return
+			}
+		case held = <-c.full:
+			if unanswered++; unanswered == inFlight {
+				c.stalled.Store(new(time.Now()))
+			}
+			size, err := held.write(ctx, conn, encoder)
+			if err != nil {
+				return
+			}
+			rested = false
+			rest.Reset(time.Duration(size) * time.Second / bytesASecond)
+		case <-rest.C:
+			rested = true
+		case <-c.acks:
+			unanswered = max(unanswered-1, 0)
+			c.stalled.Store(nil)
+		}
+		if held != nil && rested && unanswered < inFlight {
+			c.empty <- held
+			held = nil
+			c.hub.wake()
+		}
+	}
+}
+
+// write sends the parcel, and returns the size of its picture.
+func (p *parcel) write(ctx context.Context, conn *websocket.Conn, encoder *picture.Encoder) (int, error) {
+	if p.status != nil {
+		if err := writeJSON(ctx, conn, p.status); err != nil {
+			return 0, err
+		}
+	}
+	message, err := encoder.Encode(p.show, &p.view, p.shots)
+	if err != nil {
+		return 0, err
+	}
+	return len(message), conn.Write(ctx, websocket.MessageBinary, message)
+}
+
+func writeJSON[T *wire.Status | wire.Notice](ctx context.Context, conn *websocket.Conn, value T) error {
+	message, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return conn.Write(ctx, websocket.MessageText, message)
+}
