@@ -107,10 +107,10 @@ func TestALongStallLeavesNoDebt(t *testing.T) {
 	for _, stall := range []float64{3600, 1e300} {
 		s := newScheduler(t, Fixed{Dt: 1.0 / 60})
 		require.NoError(t, s.Step(stall))
-		require.Equal(t, Stats{15, 1.0 / 60, stall - 0.25, stall - 0.25}, s.Stats())
+		require.Equal(t, Stats{15, 1.0 / 60, stall - 0.25, stall - 0.25, false}, s.Stats())
 		require.Equal(t, 0.25, s.timeline.FrameDt)
 		require.NoError(t, s.Step(1.0/60))
-		require.Equal(t, Stats{1, 1.0 / 60, 0, stall - 0.25}, s.Stats())
+		require.Equal(t, Stats{1, 1.0 / 60, 0, stall - 0.25, false}, s.Stats())
 	}
 }
 

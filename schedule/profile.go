@@ -15,13 +15,15 @@ type Stats struct {
 	// limits or those of Run. Under Locked it is negative when frames are short.
 	Dropped      float64
 	TotalDropped float64 // over all frames
+
+	Advanced bool // it is a frame of Advance, on which the pause and the time scale have no effect
 }
 
 // Stats returns the figures of the current or last frame. They cost nothing to keep.
 func (s *Scheduler) Stats() Stats { return s.stats }
 
-func (s *Stats) record(p Plan) {
-	*s = Stats{Substeps: p.Count, Dropped: p.Dropped, TotalDropped: s.TotalDropped + p.Dropped}
+func (s *Stats) record(p Plan, advanced bool) {
+	*s = Stats{Substeps: p.Count, Dropped: p.Dropped, TotalDropped: s.TotalDropped + p.Dropped, Advanced: advanced}
 	if p.Count > 0 {
 		s.Dt = p.Dt
 	}
@@ -73,6 +75,9 @@ func (s *Scheduler) Profile() []Timing {
 	list := func(system string, phase Phase, c *cost) {
 		if c.calls == 0 {
 			return
+		}
+		if profile == nil { // few systems have more than two hooks
+			profile = make([]Timing, 0, 2*len(s.roster.ordered)+phases)
 		}
 		timing := Timing{System: system, Phase: phase, Calls: c.calls, Total: c.total}
 		if last := s.frames - 1; c.recent[last%2].frame == last {

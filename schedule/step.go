@@ -28,7 +28,7 @@ func (s *Scheduler) step(elapsed, cut float64) error {
 	}
 	carry := s.timeline.Carry
 	if scaled == 0 {
-		return s.frame(Plan{Carry: carry}, 0)
+		return s.frame(Plan{Carry: carry}, 0, false)
 	}
 	plan, err := checkedPlan(s.clock, scaled, carry)
 	if err != nil {
@@ -40,7 +40,7 @@ func (s *Scheduler) step(elapsed, cut float64) error {
 	}
 	plan.Dropped += float64(cut * s.rate())
 	s.timeline.Interpolated = clock.interpolated
-	return s.frame(plan, scaled)
+	return s.frame(plan, scaled, false)
 }
 
 // Advance runs one frame of exactly that many substeps, and none for 0. It needs
@@ -61,7 +61,7 @@ func (s *Scheduler) Advance(substeps int) error {
 	}
 	plan := Plan{Count: substeps, Dt: clock.dt, Carry: s.timeline.Carry}
 	s.timeline.Interpolated = false
-	return s.frame(plan, plan.covered())
+	return s.frame(plan, plan.covered(), true)
 }
 
 // prepare checks that a frame can begin.
@@ -80,10 +80,10 @@ func (s *Scheduler) prepare(method string) (traits, error) {
 }
 
 // frame carries out a plan.
-func (s *Scheduler) frame(plan Plan, frameDt float64) error {
+func (s *Scheduler) frame(plan Plan, frameDt float64, advanced bool) error {
 	t := s.timeline
 	t.beginFrame(plan, frameDt)
-	s.stats.record(plan)
+	s.stats.record(plan, advanced)
 	s.running = true
 	finished := false
 	defer func() {
