@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
 
@@ -34,5 +35,23 @@ func BenchmarkSweep(b *testing.B) {
 				})
 			}
 		}
+	}
+}
+
+// BenchmarkMove times the step of point masses that fit the cache, each with a spring and friction.
+func BenchmarkMove(b *testing.B) {
+	const n = 512
+	p := Particles{
+		Position: make([]components.Position, n), Velocity: make([]components.Velocity, n), Body: make([]components.Body, n), Trail: make([]Trail, n),
+		Spring:   slices.Repeat([]components.Spring{{Stiffness: 50}}, n),
+		Friction: slices.Repeat([]components.Friction{{Dry: 1e-9, Viscous: 1e-9, Quadratic: 1e-9}}, n),
+	}
+	for _, vectors := range []bool{true, false} {
+		b.Run(fmt.Sprint("vectors=", vectors), func(b *testing.B) {
+			for b.Loop() {
+				move(&p, &Substep{Dt: 0.004, Gravity: layout.Vec[float64]{Y: -9.81}}, vectors)
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/n, "ns/particle")
+		})
 	}
 }

@@ -5,3 +5,5 @@ package kernels
 func fastest() *backend { return &plain }
 
 func vectorMotion(motionKernel, *byte, int, *float64) int { return 0 }
+
+func prefetch(*byte, uintptr) {}

@@ -91,6 +91,9 @@ func rollingSolveAVX2(batches *float32, lanes int, bodies *float32, params *floa
 //go:noescape
 func rollingRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
+//go:noescape
+func prefetch(from *byte, bytes uintptr)
+
 var batchAVX2 = [Kinds][stages]batchKernel{
 	{pinWarmAVX2, pinSolveAVX2, pinRelaxAVX2, pinFactorAVX2},
 	{ballWarmAVX2, ballSolveAVX2, ballRelaxAVX2, ballFactorAVX2},

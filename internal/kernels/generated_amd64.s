@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func driftAVX2(table *byte, rows int, params *float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·driftAVX2(SB), $0-24
 	MOVQ params+16(FP), AX
 	MOVQ table+0(FP), CX
@@ -21,6 +21,7 @@ TEXT ·driftAVX2(SB), $0-24
 	MOVQ 128(CX), R13
 
 loop:
+	PREFETCHT0   768(BX)
 	VMOVUPS      (R8), X0
 	VINSERTF128  $0x01, 32(R8), Y0, Y0
 	VMOVUPS      16(R8), X1
@@ -36,6 +37,7 @@ loop:
 	VINSERTF128  $0x01, 48(DI), Y3, Y3
 	VMOVUPS      24(DI), X4
 	VINSERTF128  $0x01, 72(DI), Y4, Y4
+	PREFETCHT0   832(BX)
 	VUNPCKLPD    Y4, Y3, Y5
 	VMULPD       Y5, Y5, Y6
 	VUNPCKHPD    Y4, Y3, Y3
@@ -46,6 +48,7 @@ loop:
 	VMOVUPS      32(DI), X7
 	VINSERTF128  $0x01, 80(DI), Y7, Y7
 	VUNPCKHPD    Y7, Y6, Y6
+	PREFETCHT0   768(SI)
 	VMULPD       Y6, Y6, Y7
 	VADDPD       Y7, Y4, Y4
 	VBROADCASTSD 56(AX), Y7
@@ -58,6 +61,7 @@ loop:
 	VMULPD       Y9, Y7, Y9
 	VBROADCASTSD 24(AX), Y10
 	VMULPD       Y10, Y7, Y7
+	PREFETCHT0   832(SI)
 	VMULPD       Y0, Y5, Y5
 	VMULPD       Y0, Y3, Y3
 	VMULPD       Y0, Y6, Y0
@@ -70,6 +74,7 @@ loop:
 	VINSERTF128  $0x01, 48(SI), Y4, Y4
 	VMOVUPS      24(SI), X6
 	VINSERTF128  $0x01, 72(SI), Y6, Y6
+	PREFETCHT0   768(DI)
 	VUNPCKLPD    Y6, Y4, Y7
 	VADDPD       Y5, Y7, Y5
 	VUNPCKHPD    Y6, Y4, Y4
@@ -80,6 +85,7 @@ loop:
 	VINSERTF128  $0x01, 80(SI), Y8, Y8
 	VUNPCKHPD    Y8, Y6, Y6
 	VADDPD       Y0, Y6, Y0
+	PREFETCHT0   832(DI)
 	VSUBPD       Y5, Y7, Y7
 	VSUBPD       Y3, Y4, Y4
 	VSUBPD       Y0, Y6, Y6
@@ -88,6 +94,7 @@ loop:
 	VMULPD       Y1, Y6, Y1
 	VADDPD       Y7, Y5, Y6
 	VADDPD       Y4, Y3, Y4
+	PREFETCHT0   512(R8)
 	VADDPD       Y1, Y0, Y1
 	VMULPD       Y2, Y6, Y6
 	VMULPD       Y2, Y4, Y4
@@ -98,6 +105,7 @@ loop:
 	VINSERTF128  $0x01, 72(BX), Y7, Y7
 	VUNPCKLPD    Y7, Y2, Y8
 	VADDPD       Y6, Y8, Y6
+	PREFETCHT0   256(R9)
 	VUNPCKHPD    Y7, Y2, Y2
 	VADDPD       Y4, Y2, Y4
 	VMOVUPS      8(BX), X7
@@ -110,6 +118,7 @@ loop:
 	VMOVUPS      X9, (BX)
 	VEXTRACTF128 $0x01, Y9, 48(BX)
 	VUNPCKHPD    Y4, Y6, Y9
+	PREFETCHT0   1536(R10)
 	VMOVUPS      X9, 24(BX)
 	VEXTRACTF128 $0x01, Y9, 72(BX)
 	VUNPCKLPD    Y1, Y4, Y9
@@ -122,6 +131,7 @@ loop:
 	VMOVUPS      X9, (SI)
 	VEXTRACTF128 $0x01, Y9, 48(SI)
 	VUNPCKHPD    Y3, Y5, Y5
+	PREFETCHT0   1600(R10)
 	VMOVUPS      X5, 24(SI)
 	VEXTRACTF128 $0x01, Y5, 72(SI)
 	VUNPCKLPD    Y0, Y3, Y5
@@ -134,6 +144,7 @@ loop:
 	VMOVUPS      X0, (R10)
 	VEXTRACTF128 $0x01, Y0, 96(R10)
 	VUNPCKHPD    Y2, Y8, Y0
+	PREFETCHT0   1664(R10)
 	VMOVUPS      X0, 48(R10)
 	VEXTRACTF128 $0x01, Y0, 144(R10)
 	VUNPCKLPD    Y6, Y7, Y0
@@ -191,7 +202,7 @@ DATA constant3fe0000000000000<>+24(SB)/8, $0x3fe0000000000000
 GLOBL constant3fe0000000000000<>(SB), RODATA|NOPTR, $32
 
 // func swingAVX2(table *byte, rows int, params *float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·swingAVX2(SB), $448-24
 	MOVQ params+16(FP), AX
 	MOVQ table+0(FP), CX
@@ -207,6 +218,7 @@ TEXT ·swingAVX2(SB), $448-24
 	MOVQ 128(CX), R13
 
 loop:
+	PREFETCHT0   768(BX)
 	VMOVUPS      (R8), X0
 	VINSERTF128  $0x01, 32(R8), Y0, Y0
 	VMOVUPS      16(R8), X1
@@ -233,6 +245,7 @@ loop:
 	VMOVUPS      24(SI), X11
 	VINSERTF128  $0x01, 72(SI), Y11, Y11
 	VUNPCKLPD    Y11, Y10, Y12
+	PREFETCHT0   832(BX)
 	VBROADCASTSD 32(AX), Y13
 	VSUBPD       Y13, Y12, Y14
 	VUNPCKHPD    Y11, Y10, Y10
@@ -258,6 +271,7 @@ loop:
 	VUNPCKHPD    Y11, Y12, Y13
 	VMULPD       Y0, Y13, Y8
 	VMULPD       Y2, Y8, Y8
+	PREFETCHT0   768(SI)
 	VMOVUPS      Y13, 96(SP)
 	VMOVUPS      32(R12), X13
 	VINSERTF128  $0x01, 128(R12), Y13, Y13
@@ -288,6 +302,7 @@ loop:
 	VMOVUPS      Y10, 288(SP)
 	VUNPCKLPD    Y7, Y8, Y10
 	VSUBPD       Y10, Y13, Y10
+	PREFETCHT0   832(SI)
 	VUNPCKHPD    Y2, Y4, Y2
 	VUNPCKHPD    Y7, Y8, Y4
 	VSUBPD       Y4, Y2, Y4
@@ -309,6 +324,7 @@ loop:
 	VMOVUPS      Y13, 384(SP)
 	VSUBPD       Y2, Y7, Y13
 	VMULPD       Y9, Y11, Y11
+	PREFETCHT0   512(R8)
 	VMULPD       Y9, Y12, Y12
 	VMULPD       Y9, Y13, Y13
 	VADDPD       Y11, Y5, Y11
@@ -326,6 +342,7 @@ loop:
 	VMULPD       224(SP), Y0, Y0
 	VADDPD       192(SP), Y0, Y0
 	VSUBPD       Y9, Y3, Y8
+	PREFETCHT0   1536(R10)
 	VMULPD       Y8, Y0, Y0
 	VADDPD       Y0, Y3, Y0
 	VDIVPD       Y0, Y3, Y0
@@ -343,6 +360,7 @@ loop:
 	VMULPD       128(SP), Y0, Y8
 	VMULPD       Y8, Y7, Y7
 	VMULPD       Y8, Y4, Y4
+	PREFETCHT0   1600(R10)
 	VMULPD       Y8, Y1, Y1
 	VSUBPD       Y7, Y5, Y5
 	VSUBPD       Y4, Y6, Y4
@@ -359,6 +377,7 @@ loop:
 	VSUBPD       Y10, Y3, Y10
 	VMULPD       Y0, Y10, Y0
 	VMULPD       Y0, Y14, Y10
+	PREFETCHT0   1664(R10)
 	VMULPD       416(SP), Y0, Y11
 	VMULPD       288(SP), Y0, Y12
 	VSUBPD       Y10, Y5, Y5
@@ -375,6 +394,7 @@ loop:
 	VMULPD       Y8, Y2, Y2
 	VMOVUPS      8(R13), X6
 	VINSERTF128  $0x01, 56(R13), Y6, Y6
+	PREFETCHT0   1536(R12)
 	VMOVUPS      32(R13), X10
 	VINSERTF128  $0x01, 80(R13), Y10, Y10
 	VUNPCKHPD    Y10, Y6, Y6
@@ -393,6 +413,7 @@ loop:
 	VSUBPD       Y2, Y3, Y8
 	VBLENDVPD    Y7, Y3, Y8, Y8
 	VADDPD       Y6, Y0, Y0
+	PREFETCHT0   1600(R12)
 	VMULPD       Y0, Y3, Y0
 	VBLENDVPD    Y7, Y2, Y0, Y0
 	VMAXPD       constant01a56e1fc2f8f359<>+0(SB), Y0, Y0
@@ -409,6 +430,7 @@ loop:
 	VBLENDVPD    Y7, Y5, Y0, Y0
 	VBROADCASTSD 32(AX), Y2
 	VADDPD       Y2, Y3, Y2
+	PREFETCHT0   1664(R12)
 	VBROADCASTSD 40(AX), Y3
 	VADDPD       Y3, Y4, Y3
 	VBROADCASTSD 48(AX), Y4
@@ -430,6 +452,7 @@ loop:
 	VMULPD       Y6, Y5, Y5
 	VMULPD       Y6, Y0, Y0
 	VADDPD       384(SP), Y4, Y4
+	PREFETCHT0   768(R13)
 	VADDPD       352(SP), Y5, Y5
 	VADDPD       320(SP), Y0, Y0
 	VUNPCKLPD    Y5, Y4, Y6
@@ -451,6 +474,7 @@ loop:
 	VMOVUPS      X2, 24(SI)
 	VEXTRACTF128 $0x01, Y2, 72(SI)
 	VUNPCKLPD    Y1, Y3, Y2
+	PREFETCHT0   832(R13)
 	VMOVUPS      X2, 8(SI)
 	VEXTRACTF128 $0x01, Y2, 56(SI)
 	VUNPCKHPD    Y1, Y3, Y1
@@ -526,7 +550,7 @@ DATA constant3ff8000000000000<>+24(SB)/8, $0x3ff8000000000000
 GLOBL constant3ff8000000000000<>(SB), RODATA|NOPTR, $32
 
 // func pushedSwingAVX2(table *byte, rows int, params *float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·pushedSwingAVX2(SB), $448-24
 	MOVQ params+16(FP), AX
 	MOVQ table+0(FP), CX
@@ -542,6 +566,7 @@ TEXT ·pushedSwingAVX2(SB), $448-24
 	MOVQ 128(CX), R13
 
 loop:
+	PREFETCHT0   768(BX)
 	VMOVUPS      (R8), X0
 	VINSERTF128  $0x01, 32(R8), Y0, Y0
 	VMOVUPS      16(R8), X1
@@ -562,6 +587,7 @@ loop:
 	VUNPCKHPD    Y5, Y4, Y4
 	VMULPD       Y4, Y4, Y5
 	VADDPD       Y5, Y7, Y5
+	PREFETCHT0   832(BX)
 	VMOVUPS      8(DI), X7
 	VINSERTF128  $0x01, 56(DI), Y7, Y7
 	VMOVUPS      32(DI), X8
@@ -581,6 +607,7 @@ loop:
 	VMULPD       Y11, Y8, Y8
 	VMULPD       Y0, Y6, Y6
 	VMULPD       Y0, Y4, Y4
+	PREFETCHT0   768(SI)
 	VMULPD       Y0, Y7, Y7
 	VADDPD       Y6, Y9, Y6
 	VADDPD       Y4, Y10, Y4
@@ -603,6 +630,7 @@ loop:
 	VMOVUPS      Y12, 32(SP)
 	VMOVUPS      32(SI), X12
 	VINSERTF128  $0x01, 80(SI), Y12, Y12
+	PREFETCHT0   832(SI)
 	VUNPCKHPD    Y12, Y10, Y10
 	VBROADCASTSD 48(AX), Y12
 	VMOVUPS      Y10, 64(SP)
@@ -623,6 +651,7 @@ loop:
 	VMOVUPS      80(R12), X2
 	VINSERTF128  $0x01, 176(R12), Y2, Y2
 	VUNPCKLPD    Y2, Y13, Y2
+	PREFETCHT0   768(DI)
 	VMULPD       Y0, Y2, Y13
 	VMOVUPS      Y0, 128(SP)
 	VMOVUPS      constant4010000000000000<>+0(SB), Y0
@@ -648,6 +677,7 @@ loop:
 	VUNPCKLPD    Y7, Y8, Y10
 	VSUBPD       Y10, Y13, Y10
 	VUNPCKHPD    Y2, Y5, Y2
+	PREFETCHT0   832(DI)
 	VUNPCKHPD    Y7, Y8, Y5
 	VSUBPD       Y5, Y2, Y5
 	VMOVUPS      8(BX), X7
@@ -669,6 +699,7 @@ loop:
 	VSUBPD       Y2, Y7, Y13
 	VMULPD       Y9, Y11, Y11
 	VMULPD       Y9, Y12, Y12
+	PREFETCHT0   512(R8)
 	VMULPD       Y9, Y13, Y13
 	VADDPD       Y11, Y6, Y11
 	VADDPD       Y12, Y4, Y12
@@ -684,6 +715,7 @@ loop:
 	VADDPD       Y1, Y8, Y1
 	VMULPD       224(SP), Y0, Y0
 	VADDPD       192(SP), Y0, Y0
+	PREFETCHT0   256(R9)
 	VSUBPD       Y9, Y3, Y8
 	VMULPD       Y8, Y0, Y0
 	VADDPD       Y0, Y3, Y0
@@ -699,6 +731,7 @@ loop:
 	VADDPD       Y10, Y7, Y7
 	VADDPD       Y11, Y5, Y5
 	VADDPD       Y8, Y1, Y1
+	PREFETCHT0   1536(R10)
 	VMULPD       128(SP), Y0, Y8
 	VMULPD       Y8, Y7, Y7
 	VMULPD       Y8, Y5, Y5
@@ -714,6 +747,7 @@ loop:
 	VMULPD       Y8, Y7, Y7
 	VMULPD       constant3fe0000000000000<>+0(SB), Y7, Y10
 	VADDPD       Y10, Y3, Y10
+	PREFETCHT0   1600(R10)
 	VDIVPD       Y10, Y3, Y10
 	VSUBPD       Y10, Y3, Y10
 	VMULPD       Y0, Y10, Y0
@@ -727,6 +761,7 @@ loop:
 	VMULPD       Y6, Y6, Y3
 	VMULPD       Y4, Y4, Y10
 	VADDPD       Y10, Y3, Y3
+	PREFETCHT0   1664(R10)
 	VMULPD       Y1, Y1, Y10
 	VADDPD       Y10, Y3, Y3
 	VSQRTPD      Y3, Y3
@@ -745,6 +780,7 @@ loop:
 	VMOVUPS      288(SP), Y10
 	VMULPD       Y10, Y10, Y10
 	VADDPD       Y10, Y8, Y8
+	PREFETCHT0   1536(R12)
 	VSQRTPD      Y8, Y8
 	VMULPD       Y8, Y5, Y5
 	VADDPD       Y5, Y7, Y5
@@ -758,6 +794,7 @@ loop:
 	VDIVPD       Y0, Y8, Y0
 	VBLENDVPD    Y7, constant0000000000000000<>+0(SB), Y0, Y2
 	VMULPD       Y2, Y6, Y3
+	PREFETCHT0   1600(R12)
 	VMULPD       Y2, Y4, Y4
 	VMULPD       Y2, Y1, Y1
 	VMOVUPS      constant3ff8000000000000<>+0(SB), Y2
@@ -778,6 +815,7 @@ loop:
 	VSUBPD       Y3, Y5, Y5
 	VMOVUPS      64(SP), Y6
 	VSUBPD       Y1, Y6, Y6
+	PREFETCHT0   1664(R12)
 	VMULPD       Y0, Y4, Y4
 	VMULPD       Y0, Y5, Y5
 	VMULPD       Y0, Y6, Y0
@@ -792,6 +830,7 @@ loop:
 	VADDPD       352(SP), Y5, Y5
 	VADDPD       320(SP), Y0, Y0
 	VUNPCKLPD    Y5, Y4, Y6
+	PREFETCHT0   768(R13)
 	VMOVUPS      X6, (BX)
 	VEXTRACTF128 $0x01, Y6, 48(BX)
 	VUNPCKHPD    Y5, Y4, Y6
@@ -812,6 +851,7 @@ loop:
 	VUNPCKLPD    Y1, Y3, Y2
 	VMOVUPS      X2, 8(SI)
 	VEXTRACTF128 $0x01, Y2, 56(SI)
+	PREFETCHT0   832(R13)
 	VUNPCKHPD    Y1, Y3, Y1
 	VMOVUPS      X1, 32(SI)
 	VEXTRACTF128 $0x01, Y1, 80(SI)
@@ -861,7 +901,7 @@ loop:
 	RET
 
 // func moveAVX2(table *byte, rows int, params *float64)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·moveAVX2(SB), $640-24
 	MOVQ params+16(FP), AX
 	MOVQ table+0(FP), CX
@@ -877,6 +917,7 @@ TEXT ·moveAVX2(SB), $640-24
 	MOVQ 128(CX), R13
 
 loop:
+	PREFETCHT0   768(BX)
 	VMOVUPS      (R8), X0
 	VINSERTF128  $0x01, 32(R8), Y0, Y0
 	VMOVUPS      16(R8), X1
@@ -904,6 +945,7 @@ loop:
 	VUNPCKHPD    Y8, Y7, Y7
 	VMULPD       Y7, Y7, Y8
 	VADDPD       Y8, Y5, Y5
+	PREFETCHT0   832(BX)
 	VBROADCASTSD 56(AX), Y8
 	VADDPD       Y8, Y5, Y5
 	VCMPPD       $0x01, Y5, Y1, Y5
@@ -930,6 +972,7 @@ loop:
 	VBROADCASTSD 32(AX), Y13
 	VSUBPD       Y13, Y12, Y14
 	VUNPCKHPD    Y11, Y10, Y10
+	PREFETCHT0   768(SI)
 	VBROADCASTSD 40(AX), Y11
 	VSUBPD       Y11, Y10, Y15
 	VMOVUPS      Y10, (SP)
@@ -966,6 +1009,7 @@ loop:
 	VMOVUPS      constant4010000000000000<>+0(SB), Y4
 	VBLENDVPD    Y5, Y3, Y4, Y5
 	VCMPPD       $0x01, Y13, Y5, Y5
+	PREFETCHT0   832(SI)
 	VMOVUPS      Y6, 256(SP)
 	VMOVUPS      constant4000000000000000<>+0(SB), Y6
 	VCMPPD       $0x01, Y0, Y6, Y6
@@ -996,6 +1040,7 @@ loop:
 	VUNPCKLPD    Y11, Y12, Y9
 	VSUBPD       Y9, Y6, Y9
 	VMULPD       Y14, Y14, Y11
+	PREFETCHT0   768(DI)
 	VMULPD       Y15, Y15, Y12
 	VADDPD       Y12, Y11, Y11
 	VMULPD       Y10, Y10, Y12
@@ -1016,6 +1061,7 @@ loop:
 	VANDPS       Y4, Y8, Y4
 	VMOVUPS      352(SP), Y12
 	VORPS        Y4, Y12, Y4
+	PREFETCHT0   832(DI)
 	VMOVUPS      320(SP), Y12
 	VBLENDVPD    Y4, Y1, Y12, Y12
 	VBLENDVPD    Y4, constant3ff0000000000000<>+0(SB), Y12, Y4
@@ -1046,6 +1092,7 @@ loop:
 	VADDPD       Y14, Y9, Y14
 	VMOVUPS      Y4, 576(SP)
 	VMULPD       Y13, Y11, Y4
+	PREFETCHT0   512(R8)
 	VMOVUPS      Y7, 608(SP)
 	VMULPD       Y5, Y0, Y7
 	VADDPD       Y7, Y4, Y4
@@ -1066,6 +1113,7 @@ loop:
 	VMOVUPS      constant3ff0000000000000<>+0(SB), Y13
 	VDIVPD       Y7, Y13, Y7
 	VBLENDVPD    Y9, Y7, Y1, Y7
+	PREFETCHT0   256(R9)
 	VBLENDVPD    Y8, Y7, Y1, Y7
 	VMULPD       Y7, Y6, Y6
 	VMULPD       Y7, Y5, Y5
@@ -1085,6 +1133,7 @@ loop:
 	VMULPD       Y1, Y1, Y9
 	VSUBPD       Y9, Y2, Y2
 	VMULPD       Y7, Y7, Y7
+	PREFETCHT0   1536(R10)
 	VMULPD       Y7, Y2, Y2
 	VMOVUPS      constant3fe0000000000000<>+0(SB), Y7
 	VMINPD       Y7, Y2, Y2
@@ -1104,6 +1153,7 @@ loop:
 	VMULPD       Y1, Y4, Y1
 	VBLENDVPD    Y8, Y7, Y3, Y3
 	VBLENDVPD    Y8, Y11, Y15, Y7
+	PREFETCHT0   1600(R10)
 	VBLENDVPD    Y8, Y1, Y10, Y1
 	VMOVUPS      384(SP), Y10
 	VMULPD       576(SP), Y10, Y10
@@ -1125,6 +1175,7 @@ loop:
 	VADDPD       Y1, Y2, Y1
 	VMULPD       192(SP), Y10, Y2
 	VMULPD       Y2, Y3, Y3
+	PREFETCHT0   1664(R10)
 	VMULPD       Y2, Y0, Y0
 	VMULPD       Y2, Y1, Y1
 	VMOVUPS      256(SP), Y2
@@ -1148,6 +1199,7 @@ loop:
 	VCMPPD       $0x01, Y3, Y5, Y6
 	VDIVPD       Y3, Y13, Y3
 	VBLENDVPD    Y6, Y3, Y5, Y3
+	PREFETCHT0   768(R11)
 	VMULPD       Y3, Y4, Y3
 	VSUBPD       Y10, Y13, Y4
 	VMULPD       Y4, Y3, Y3
@@ -1168,6 +1220,7 @@ loop:
 	VMULPD       512(SP), Y8, Y9
 	VMULPD       480(SP), Y8, Y10
 	VMULPD       544(SP), Y8, Y11
+	PREFETCHT0   832(R11)
 	VSUBPD       Y9, Y2, Y2
 	VSUBPD       Y10, Y0, Y0
 	VSUBPD       Y11, Y1, Y1
@@ -1189,6 +1242,7 @@ loop:
 	VSQRTPD      448(SP), Y6
 	VMULPD       Y6, Y3, Y3
 	VADDPD       Y3, Y7, Y3
+	PREFETCHT0   1536(R12)
 	VCMPPD       $0x01, Y4, Y9, Y6
 	VSUBPD       Y4, Y9, Y7
 	VBLENDVPD    Y6, Y9, Y7, Y7
@@ -1209,6 +1263,7 @@ loop:
 	VBLENDVPD    Y6, Y7, Y3, Y3
 	VMOVUPS      (R11), X4
 	VINSERTF128  $0x01, 48(R11), Y4, Y4
+	PREFETCHT0   1600(R12)
 	VMOVUPS      24(R11), X6
 	VINSERTF128  $0x01, 72(R11), Y6, Y6
 	VUNPCKLPD    Y6, Y4, Y7
@@ -1230,6 +1285,7 @@ loop:
 	VADDPD       Y10, Y9, Y9
 	VSUBPD       Y9, Y5, Y9
 	VMAXPD       constant01a56e1fc2f8f359<>+0(SB), Y6, Y6
+	PREFETCHT0   1664(R12)
 	VDIVPD       Y6, Y9, Y6
 	VMAXPD       Y5, Y6, Y5
 	VMULPD       constant3fefffffffffffe0<>+0(SB), Y5, Y5
@@ -1255,6 +1311,7 @@ loop:
 	VMULPD       Y3, Y4, Y4
 	VMULPD       Y3, Y5, Y5
 	VMULPD       Y3, Y6, Y3
+	PREFETCHT0   768(R13)
 	VADDPD       Y4, Y2, Y4
 	VADDPD       Y5, Y0, Y5
 	VADDPD       Y3, Y1, Y3
@@ -1278,6 +1335,7 @@ loop:
 	VMOVUPS      X6, 32(BX)
 	VEXTRACTF128 $0x01, Y6, 80(BX)
 	VUNPCKLPD    Y0, Y2, Y6
+	PREFETCHT0   832(R13)
 	VMOVUPS      X6, (SI)
 	VEXTRACTF128 $0x01, Y6, 48(SI)
 	VUNPCKHPD    Y0, Y2, Y2
@@ -1347,7 +1405,7 @@ DATA constant3fefffffffffffe0<>+24(SB)/8, $0x3fefffffffffffe0
 GLOBL constant3fefffffffffffe0<>(SB), RODATA|NOPTR, $32
 
 // func pinWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·pinWarmAVX2(SB), $288-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
@@ -1357,95 +1415,84 @@ TEXT ·pinWarmAVX2(SB), $288-32
 	SUBQ DX, SI
 
 loop:
+	PREFETCHT0   3328(CX)
 	MOVL         (CX), DI
 	VMOVUPS      (DX)(DI*1), X0
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y0, Y0
-	MOVL         4(CX), DI
-	VMOVUPS      (DX)(DI*1), X1
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y1, Y1
+	MOVL         16(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y0, Y0
+	MOVL         4(CX), R9
+	VMOVUPS      (DX)(R9*1), X1
+	MOVL         20(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y1, Y1
 	VUNPCKLPS    Y1, Y0, Y2
-	MOVL         8(CX), DI
-	VMOVUPS      (DX)(DI*1), X3
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         12(CX), DI
-	VMOVUPS      (DX)(DI*1), X4
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y4, Y4
+	MOVL         8(CX), R11
+	VMOVUPS      (DX)(R11*1), X3
+	MOVL         24(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y3, Y3
+	MOVL         12(CX), R13
+	VMOVUPS      (DX)(R13*1), X4
+	MOVL         28(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y4, Y4
 	VUNPCKLPS    Y4, Y3, Y5
 	VSHUFPS      $0x44, Y5, Y2, Y6
 	VSHUFPS      $0xee, Y5, Y2, Y2
 	VUNPCKHPS    Y1, Y0, Y0
 	VUNPCKHPS    Y4, Y3, Y1
+	PREFETCHT0   3392(CX)
 	VSHUFPS      $0x44, Y1, Y0, Y0
-	MOVL         (CX), DI
 	VMOVUPS      16(DX)(DI*1), X1
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y1, Y1
-	MOVL         4(CX), DI
-	VMOVUPS      16(DX)(DI*1), X3
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y3, Y3
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y1, Y1
+	VMOVUPS      16(DX)(R9*1), X3
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y3, Y3
 	VUNPCKLPS    Y3, Y1, Y4
-	MOVL         8(CX), DI
-	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         12(CX), DI
-	VMOVUPS      16(DX)(DI*1), X7
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y7, Y7
+	VMOVUPS      16(DX)(R11*1), X5
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y5, Y5
+	VMOVUPS      16(DX)(R13*1), X7
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y7, Y7
 	VUNPCKLPS    Y7, Y5, Y8
 	VSHUFPS      $0x44, Y8, Y4, Y9
 	VSHUFPS      $0xee, Y8, Y4, Y4
 	VUNPCKHPS    Y3, Y1, Y1
+	PREFETCHT0   3456(CX)
 	VUNPCKHPS    Y7, Y5, Y3
 	VSHUFPS      $0x44, Y3, Y1, Y1
 	MOVL         32(CX), DI
 	VMOVUPS      (DX)(DI*1), X3
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         36(CX), DI
-	VMOVUPS      (DX)(DI*1), X5
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y5, Y5
+	MOVL         48(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y3, Y3
+	MOVL         36(CX), R9
+	VMOVUPS      (DX)(R9*1), X5
+	MOVL         52(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y5, Y5
 	VUNPCKLPS    Y5, Y3, Y7
-	MOVL         40(CX), DI
-	VMOVUPS      (DX)(DI*1), X8
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
-	MOVL         44(CX), DI
-	VMOVUPS      (DX)(DI*1), X10
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y10, Y10
+	MOVL         40(CX), R11
+	VMOVUPS      (DX)(R11*1), X8
+	MOVL         56(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y8, Y8
+	MOVL         44(CX), R13
+	VMOVUPS      (DX)(R13*1), X10
+	MOVL         60(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y10, Y10
 	VUNPCKLPS    Y10, Y8, Y11
 	VSHUFPS      $0x44, Y11, Y7, Y12
 	VSHUFPS      $0xee, Y11, Y7, Y7
+	PREFETCHT0   3520(CX)
 	VUNPCKHPS    Y5, Y3, Y3
 	VUNPCKHPS    Y10, Y8, Y5
 	VSHUFPS      $0x44, Y5, Y3, Y3
-	MOVL         32(CX), DI
 	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         36(CX), DI
-	VMOVUPS      16(DX)(DI*1), X8
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y5, Y5
+	VMOVUPS      16(DX)(R9*1), X8
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y8, Y8
 	VUNPCKLPS    Y8, Y5, Y10
-	MOVL         40(CX), DI
-	VMOVUPS      16(DX)(DI*1), X11
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y11, Y11
-	MOVL         44(CX), DI
-	VMOVUPS      16(DX)(DI*1), X13
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y13, Y13
+	VMOVUPS      16(DX)(R11*1), X11
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y11, Y11
+	VMOVUPS      16(DX)(R13*1), X13
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y13, Y13
 	VUNPCKLPS    Y13, Y11, Y14
 	VSHUFPS      $0x44, Y14, Y10, Y15
 	VSHUFPS      $0xee, Y14, Y10, Y10
+	PREFETCHT0   3584(CX)
 	VUNPCKHPS    Y8, Y5, Y5
 	VUNPCKHPS    Y13, Y11, Y8
 	VSHUFPS      $0x44, Y8, Y5, Y5
@@ -1458,6 +1505,7 @@ loop:
 	VMULPS       992(CX), Y11, Y11
 	VMOVUPS      Y11, 992(CX)
 	VMULPS       128(CX), Y8, Y14
+	PREFETCHT0   3648(CX)
 	VMOVUPS      Y5, 64(SP)
 	VMULPS       160(CX), Y13, Y5
 	VMOVUPS      Y10, 96(SP)
@@ -1470,6 +1518,7 @@ loop:
 	VMULPS       480(CX), Y11, Y14
 	VADDPS       Y5, Y12, Y5
 	VADDPS       Y10, Y7, Y7
+	PREFETCHT0   3712(CX)
 	VADDPS       Y14, Y3, Y3
 	VMOVUPS      768(CX), Y10
 	VMULPS       Y10, Y11, Y12
@@ -1485,6 +1534,7 @@ loop:
 	VMULPS       Y13, Y14, Y12
 	VMULPS       Y8, Y10, Y10
 	VSUBPS       Y10, Y12, Y10
+	PREFETCHT0   3776(CX)
 	VMOVUPS      864(CX), Y12
 	VMULPS       Y12, Y11, Y14
 	VMOVUPS      Y7, 192(SP)
@@ -1502,6 +1552,7 @@ loop:
 	VMULPS       224(CX), Y3, Y11
 	VMOVUPS      256(CX), Y12
 	VMULPS       Y12, Y5, Y13
+	PREFETCHT0   3840(CX)
 	VADDPS       Y13, Y11, Y11
 	VMOVUPS      288(CX), Y13
 	VMULPS       Y13, Y10, Y14
@@ -1515,6 +1566,7 @@ loop:
 	VADDPS       Y2, Y12, Y2
 	VMULPS       Y3, Y13, Y3
 	VMULPS       Y5, Y14, Y5
+	PREFETCHT0   3904(CX)
 	VADDPS       Y5, Y3, Y3
 	VMULPS       384(CX), Y10, Y5
 	VADDPS       Y5, Y3, Y3
@@ -1527,6 +1579,7 @@ loop:
 	VADDPS       Y9, Y3, Y3
 	VMOVUPS      576(CX), Y9
 	VMULPS       Y9, Y8, Y10
+	PREFETCHT0   3968(CX)
 	VADDPS       Y10, Y3, Y3
 	VMULPS       Y0, Y4, Y4
 	VMULPS       608(CX), Y7, Y10
@@ -1538,6 +1591,7 @@ loop:
 	VMULPS       Y7, Y10, Y7
 	VADDPS       Y7, Y0, Y0
 	VMULPS       672(CX), Y8, Y7
+	PREFETCHT0   4064(CX)
 	VADDPS       Y7, Y0, Y0
 	VADDPS       Y3, Y15, Y3
 	VADDPS       96(SP), Y4, Y4
@@ -1551,162 +1605,118 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X11, (DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y11, (DX)(DI*1)
+	MOVL         80(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y11, (DX)(R8*1)
 	VSHUFPS      $0xee, Y10, Y8, Y8
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         68(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X8, (DX)(R9*1)
+	MOVL         84(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y8, (DX)(R10*1)
 	VUNPCKHPS    Y7, Y6, Y6
+	PREFETCHT0   4128(CX)
 	VUNPCKHPS    Y9, Y9, Y7
 	VSHUFPS      $0x44, Y7, Y6, Y8
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         72(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X8, (DX)(R11*1)
+	MOVL         88(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y8, (DX)(R12*1)
 	VSHUFPS      $0xee, Y7, Y6, Y6
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         76(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X6, (DX)(R13*1)
+	MOVL         92(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y6, (DX)(R14*1)
 	VUNPCKLPS    Y2, Y5, Y6
 	VUNPCKLPS    Y1, Y1, Y7
 	VSHUFPS      $0x44, Y7, Y6, Y8
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X8, 16(DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y8, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y7, Y6, Y6
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, 16(DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, 16(DX)(DI*1)
+	PREFETCHT0   4192(CX)
+	VMOVUPS      X6, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y6, 16(DX)(R10*1)
 	VUNPCKHPS    Y2, Y5, Y2
 	VUNPCKHPS    Y1, Y1, Y1
 	VSHUFPS      $0x44, Y1, Y2, Y5
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, 16(DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, 16(DX)(DI*1)
+	VMOVUPS      X5, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y5, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y1, Y2, Y1
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, 16(DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, 16(DX)(DI*1)
+	VMOVUPS      X1, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y1, 16(DX)(R14*1)
 	VMOVUPS      160(SP), Y1
 	VMOVUPS      192(SP), Y2
 	VUNPCKLPS    Y2, Y1, Y5
 	VMOVUPS      128(SP), Y6
 	VUNPCKLPS    Y6, Y6, Y7
 	VSHUFPS      $0x44, Y7, Y5, Y8
+	PREFETCHT0   4256(CX)
 	MOVL         96(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         112(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y8, (DX)(R8*1)
 	VSHUFPS      $0xee, Y7, Y5, Y5
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, (DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, (DX)(DI*1)
+	MOVL         100(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X5, (DX)(R9*1)
+	MOVL         116(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y5, (DX)(R10*1)
 	VUNPCKHPS    Y2, Y1, Y1
 	VUNPCKHPS    Y6, Y6, Y2
 	VSHUFPS      $0x44, Y2, Y1, Y5
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, (DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, (DX)(DI*1)
+	MOVL         104(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X5, (DX)(R11*1)
+	MOVL         120(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y5, (DX)(R12*1)
 	VSHUFPS      $0xee, Y2, Y1, Y1
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, (DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, (DX)(DI*1)
+	MOVL         108(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X1, (DX)(R13*1)
+	MOVL         124(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y1, (DX)(R14*1)
 	VUNPCKLPS    Y4, Y3, Y1
+	PREFETCHT0   4320(CX)
 	VUNPCKLPS    Y0, Y0, Y2
 	VSHUFPS      $0x44, Y2, Y1, Y5
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X5, 16(DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y5, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y2, Y1, Y1
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, 16(DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, 16(DX)(DI*1)
+	VMOVUPS      X1, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y1, 16(DX)(R10*1)
 	VUNPCKHPS    Y4, Y3, Y1
 	VUNPCKHPS    Y0, Y0, Y0
 	VSHUFPS      $0x44, Y0, Y1, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y0, Y1, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	ADDQ         $0x00000680, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
@@ -1715,7 +1725,7 @@ loop:
 	RET
 
 // func pinSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·pinSolveAVX2(SB), $352-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
@@ -1725,95 +1735,84 @@ TEXT ·pinSolveAVX2(SB), $352-32
 	SUBQ DX, SI
 
 loop:
+	PREFETCHT0   3328(CX)
 	MOVL         (CX), DI
 	VMOVUPS      (DX)(DI*1), X0
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y0, Y0
-	MOVL         4(CX), DI
-	VMOVUPS      (DX)(DI*1), X1
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y1, Y1
+	MOVL         16(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y0, Y0
+	MOVL         4(CX), R9
+	VMOVUPS      (DX)(R9*1), X1
+	MOVL         20(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y1, Y1
 	VUNPCKLPS    Y1, Y0, Y2
-	MOVL         8(CX), DI
-	VMOVUPS      (DX)(DI*1), X3
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         12(CX), DI
-	VMOVUPS      (DX)(DI*1), X4
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y4, Y4
+	MOVL         8(CX), R11
+	VMOVUPS      (DX)(R11*1), X3
+	MOVL         24(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y3, Y3
+	MOVL         12(CX), R13
+	VMOVUPS      (DX)(R13*1), X4
+	MOVL         28(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y4, Y4
 	VUNPCKLPS    Y4, Y3, Y5
 	VSHUFPS      $0x44, Y5, Y2, Y6
 	VSHUFPS      $0xee, Y5, Y2, Y2
 	VUNPCKHPS    Y1, Y0, Y0
 	VUNPCKHPS    Y4, Y3, Y1
+	PREFETCHT0   3392(CX)
 	VSHUFPS      $0x44, Y1, Y0, Y0
-	MOVL         (CX), DI
 	VMOVUPS      16(DX)(DI*1), X1
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y1, Y1
-	MOVL         4(CX), DI
-	VMOVUPS      16(DX)(DI*1), X3
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y3, Y3
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y1, Y1
+	VMOVUPS      16(DX)(R9*1), X3
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y3, Y3
 	VUNPCKLPS    Y3, Y1, Y4
-	MOVL         8(CX), DI
-	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         12(CX), DI
-	VMOVUPS      16(DX)(DI*1), X7
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y7, Y7
+	VMOVUPS      16(DX)(R11*1), X5
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y5, Y5
+	VMOVUPS      16(DX)(R13*1), X7
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y7, Y7
 	VUNPCKLPS    Y7, Y5, Y8
 	VSHUFPS      $0x44, Y8, Y4, Y9
 	VSHUFPS      $0xee, Y8, Y4, Y4
 	VUNPCKHPS    Y3, Y1, Y1
+	PREFETCHT0   3456(CX)
 	VUNPCKHPS    Y7, Y5, Y3
 	VSHUFPS      $0x44, Y3, Y1, Y1
 	MOVL         32(CX), DI
 	VMOVUPS      (DX)(DI*1), X3
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         36(CX), DI
-	VMOVUPS      (DX)(DI*1), X5
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y5, Y5
+	MOVL         48(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y3, Y3
+	MOVL         36(CX), R9
+	VMOVUPS      (DX)(R9*1), X5
+	MOVL         52(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y5, Y5
 	VUNPCKLPS    Y5, Y3, Y7
-	MOVL         40(CX), DI
-	VMOVUPS      (DX)(DI*1), X8
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
-	MOVL         44(CX), DI
-	VMOVUPS      (DX)(DI*1), X10
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y10, Y10
+	MOVL         40(CX), R11
+	VMOVUPS      (DX)(R11*1), X8
+	MOVL         56(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y8, Y8
+	MOVL         44(CX), R13
+	VMOVUPS      (DX)(R13*1), X10
+	MOVL         60(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y10, Y10
 	VUNPCKLPS    Y10, Y8, Y11
 	VSHUFPS      $0x44, Y11, Y7, Y12
 	VSHUFPS      $0xee, Y11, Y7, Y7
 	VUNPCKHPS    Y5, Y3, Y3
+	PREFETCHT0   3520(CX)
 	VUNPCKHPS    Y10, Y8, Y5
 	VSHUFPS      $0x44, Y5, Y3, Y3
-	MOVL         32(CX), DI
 	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         36(CX), DI
-	VMOVUPS      16(DX)(DI*1), X8
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y5, Y5
+	VMOVUPS      16(DX)(R9*1), X8
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y8, Y8
 	VUNPCKLPS    Y8, Y5, Y10
-	MOVL         40(CX), DI
-	VMOVUPS      16(DX)(DI*1), X11
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y11, Y11
-	MOVL         44(CX), DI
-	VMOVUPS      16(DX)(DI*1), X13
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y13, Y13
+	VMOVUPS      16(DX)(R11*1), X11
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y11, Y11
+	VMOVUPS      16(DX)(R13*1), X13
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y13, Y13
 	VUNPCKLPS    Y13, Y11, Y14
 	VSHUFPS      $0x44, Y14, Y10, Y15
 	VSHUFPS      $0xee, Y14, Y10, Y10
+	PREFETCHT0   3584(CX)
 	VUNPCKHPS    Y8, Y5, Y5
 	VUNPCKHPS    Y13, Y11, Y8
 	VSHUFPS      $0x44, Y8, Y5, Y5
@@ -1834,6 +1833,7 @@ loop:
 	VMOVUPS      832(CX), Y7
 	VMOVUPS      Y5, 192(SP)
 	VMULPS       Y7, Y5, Y5
+	PREFETCHT0   3648(CX)
 	VMULPS       Y3, Y15, Y3
 	VSUBPS       Y3, Y5, Y3
 	VMULPS       Y12, Y15, Y5
@@ -1850,6 +1850,7 @@ loop:
 	VMOVUPS      Y1, 288(SP)
 	VMULPS       Y15, Y1, Y1
 	VMULPS       Y10, Y9, Y10
+	PREFETCHT0   3712(CX)
 	VSUBPS       Y10, Y1, Y1
 	VMULPS       Y7, Y9, Y10
 	VMOVUPS      Y4, 320(SP)
@@ -1862,6 +1863,7 @@ loop:
 	VADDPS       Y1, Y13, Y1
 	VADDPS       Y3, Y14, Y3
 	VADDPS       1216(CX), Y0, Y0
+	PREFETCHT0   3776(CX)
 	VADDPS       1248(CX), Y1, Y1
 	VADDPS       1280(CX), Y3, Y3
 	VMULPS       1056(CX), Y0, Y4
@@ -1874,6 +1876,7 @@ loop:
 	VSUBPS       Y10, Y3, Y3
 	VMULPS       1184(CX), Y3, Y3
 	VMULPS       1120(CX), Y1, Y1
+	PREFETCHT0   3840(CX)
 	VMULPS       Y3, Y5, Y5
 	VSUBPS       Y5, Y1, Y1
 	VMULPS       1024(CX), Y0, Y0
@@ -1887,6 +1890,7 @@ loop:
 	VSUBPS       Y1, Y5, Y1
 	VMOVUPS      992(CX), Y10
 	VSUBPS       Y3, Y10, Y3
+	PREFETCHT0   3904(CX)
 	VMOVUPS      1312(CX), Y11
 	VMULPS       Y11, Y0, Y0
 	VMULPS       Y11, Y1, Y1
@@ -1899,6 +1903,7 @@ loop:
 	VSUBPS       Y5, Y1, Y0
 	VMOVUPS      Y1, 960(CX)
 	VSUBPS       Y10, Y3, Y1
+	PREFETCHT0   3968(CX)
 	VMOVUPS      Y3, 992(CX)
 	VMULPS       128(CX), Y4, Y3
 	VMULPS       160(CX), Y0, Y5
@@ -1910,6 +1915,7 @@ loop:
 	VMULPS       416(CX), Y4, Y6
 	VMULPS       448(CX), Y0, Y8
 	VMULPS       480(CX), Y1, Y10
+	PREFETCHT0   4032(CX)
 	VADDPS       128(SP), Y6, Y6
 	VADDPS       96(SP), Y8, Y8
 	VADDPS       64(SP), Y10, Y10
@@ -1922,6 +1928,7 @@ loop:
 	VSUBPS       Y13, Y12, Y12
 	VMULPS       Y0, Y15, Y13
 	VMULPS       Y4, Y7, Y7
+	PREFETCHT0   4096(CX)
 	VSUBPS       Y7, Y13, Y7
 	VMOVUPS      864(CX), Y13
 	VMULPS       Y13, Y1, Y14
@@ -1936,6 +1943,7 @@ loop:
 	VMULPS       Y0, Y15, Y0
 	VMULPS       Y4, Y13, Y4
 	VSUBPS       Y4, Y0, Y0
+	PREFETCHT0   4160(CX)
 	VMULPS       224(CX), Y11, Y4
 	VMOVUPS      256(CX), Y13
 	VMULPS       Y13, Y12, Y14
@@ -1951,6 +1959,7 @@ loop:
 	VMULPS       Y15, Y7, Y6
 	VADDPS       Y6, Y13, Y6
 	VMULPS       Y11, Y14, Y11
+	PREFETCHT0   4224(CX)
 	VMULPS       Y12, Y15, Y12
 	VADDPS       Y12, Y11, Y11
 	VMULPS       384(CX), Y7, Y7
@@ -1964,6 +1973,7 @@ loop:
 	VMOVUPS      544(CX), Y11
 	VMULPS       Y11, Y1, Y12
 	VADDPS       Y12, Y9, Y9
+	PREFETCHT0   4288(CX)
 	VMOVUPS      576(CX), Y12
 	VMULPS       Y12, Y0, Y13
 	VADDPS       Y13, Y9, Y9
@@ -1976,6 +1986,7 @@ loop:
 	VMULPS       Y10, Y12, Y10
 	VMULPS       Y1, Y13, Y1
 	VADDPS       Y1, Y10, Y1
+	PREFETCHT0   4352(CX)
 	VMULPS       672(CX), Y0, Y0
 	VADDPS       Y0, Y1, Y0
 	VADDPS       256(SP), Y9, Y1
@@ -1988,161 +1999,117 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X12, (DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y12, (DX)(DI*1)
+	MOVL         80(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y12, (DX)(R8*1)
 	VSHUFPS      $0xee, Y11, Y10, Y10
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X10, (DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y10, (DX)(DI*1)
+	MOVL         68(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X10, (DX)(R9*1)
+	MOVL         84(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y10, (DX)(R10*1)
+	PREFETCHT0   4416(CX)
 	VUNPCKHPS    Y2, Y3, Y2
 	VUNPCKHPS    Y5, Y5, Y3
 	VSHUFPS      $0x44, Y3, Y2, Y5
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, (DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, (DX)(DI*1)
+	MOVL         72(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X5, (DX)(R11*1)
+	MOVL         88(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y5, (DX)(R12*1)
 	VSHUFPS      $0xee, Y3, Y2, Y2
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, (DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, (DX)(DI*1)
+	MOVL         76(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X2, (DX)(R13*1)
+	MOVL         92(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y2, (DX)(R14*1)
 	VUNPCKLPS    Y6, Y4, Y2
 	VUNPCKLPS    Y7, Y7, Y3
 	VSHUFPS      $0x44, Y3, Y2, Y5
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X5, 16(DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y5, 16(DX)(R8*1)
+	PREFETCHT0   4480(CX)
 	VSHUFPS      $0xee, Y3, Y2, Y2
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R10*1)
 	VUNPCKHPS    Y6, Y4, Y2
 	VUNPCKHPS    Y7, Y7, Y3
 	VSHUFPS      $0x44, Y3, Y2, Y4
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X4, 16(DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, 16(DX)(DI*1)
+	VMOVUPS      X4, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y4, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y3, Y2, Y2
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R14*1)
 	VMOVUPS      128(SP), Y2
 	VUNPCKLPS    Y8, Y2, Y3
 	VMOVUPS      160(SP), Y4
 	VUNPCKLPS    Y4, Y4, Y5
 	VSHUFPS      $0x44, Y5, Y3, Y6
+	PREFETCHT0   4544(CX)
 	MOVL         96(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         112(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y6, (DX)(R8*1)
 	VSHUFPS      $0xee, Y5, Y3, Y3
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X3, (DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y3, (DX)(DI*1)
+	MOVL         100(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X3, (DX)(R9*1)
+	MOVL         116(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y3, (DX)(R10*1)
 	VUNPCKHPS    Y8, Y2, Y2
 	VUNPCKHPS    Y4, Y4, Y3
 	VSHUFPS      $0x44, Y3, Y2, Y4
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X4, (DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, (DX)(DI*1)
+	MOVL         104(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X4, (DX)(R11*1)
+	MOVL         120(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y4, (DX)(R12*1)
 	VSHUFPS      $0xee, Y3, Y2, Y2
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, (DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, (DX)(DI*1)
+	MOVL         108(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X2, (DX)(R13*1)
+	MOVL         124(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y2, (DX)(R14*1)
 	VUNPCKLPS    Y9, Y1, Y2
+	PREFETCHT0   4608(CX)
 	VUNPCKLPS    Y0, Y0, Y3
 	VSHUFPS      $0x44, Y3, Y2, Y4
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X4, 16(DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y4, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y3, Y2, Y2
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R10*1)
 	VUNPCKHPS    Y9, Y1, Y1
 	VUNPCKHPS    Y0, Y0, Y0
 	VSHUFPS      $0x44, Y0, Y1, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y0, Y1, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	ADDQ         $0x00000680, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
@@ -2151,7 +2118,7 @@ loop:
 	RET
 
 // func pinRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·pinRelaxAVX2(SB), $352-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
@@ -2161,98 +2128,87 @@ TEXT ·pinRelaxAVX2(SB), $352-32
 	SUBQ DX, SI
 
 loop:
+	PREFETCHT0   3328(CX)
 	MOVL         (CX), DI
 	VMOVUPS      (DX)(DI*1), X0
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y0, Y0
-	MOVL         4(CX), DI
-	VMOVUPS      (DX)(DI*1), X1
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y1, Y1
+	MOVL         16(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y0, Y0
+	MOVL         4(CX), R9
+	VMOVUPS      (DX)(R9*1), X1
+	MOVL         20(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y1, Y1
 	VUNPCKLPS    Y1, Y0, Y2
-	MOVL         8(CX), DI
-	VMOVUPS      (DX)(DI*1), X3
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         12(CX), DI
-	VMOVUPS      (DX)(DI*1), X4
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y4, Y4
+	MOVL         8(CX), R11
+	VMOVUPS      (DX)(R11*1), X3
+	MOVL         24(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y3, Y3
+	MOVL         12(CX), R13
+	VMOVUPS      (DX)(R13*1), X4
+	MOVL         28(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y4, Y4
 	VUNPCKLPS    Y4, Y3, Y5
 	VSHUFPS      $0x44, Y5, Y2, Y6
 	VSHUFPS      $0xee, Y5, Y2, Y2
 	VUNPCKHPS    Y1, Y0, Y0
 	VUNPCKHPS    Y4, Y3, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y0
-	MOVL         (CX), DI
+	PREFETCHT0   3392(CX)
 	VMOVUPS      16(DX)(DI*1), X1
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y1, Y1
-	MOVL         4(CX), DI
-	VMOVUPS      16(DX)(DI*1), X3
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y3, Y3
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y1, Y1
+	VMOVUPS      16(DX)(R9*1), X3
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y3, Y3
 	VUNPCKLPS    Y3, Y1, Y4
-	MOVL         8(CX), DI
-	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         12(CX), DI
-	VMOVUPS      16(DX)(DI*1), X7
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y7, Y7
+	VMOVUPS      16(DX)(R11*1), X5
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y5, Y5
+	VMOVUPS      16(DX)(R13*1), X7
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y7, Y7
 	VUNPCKLPS    Y7, Y5, Y8
 	VSHUFPS      $0x44, Y8, Y4, Y9
 	VSHUFPS      $0xee, Y8, Y4, Y4
 	VUNPCKHPS    Y3, Y1, Y1
 	VUNPCKHPS    Y7, Y5, Y3
 	VSHUFPS      $0x44, Y3, Y1, Y1
+	PREFETCHT0   3456(CX)
 	MOVL         32(CX), DI
 	VMOVUPS      (DX)(DI*1), X3
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         36(CX), DI
-	VMOVUPS      (DX)(DI*1), X5
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y5, Y5
+	MOVL         48(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y3, Y3
+	MOVL         36(CX), R9
+	VMOVUPS      (DX)(R9*1), X5
+	MOVL         52(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y5, Y5
 	VUNPCKLPS    Y5, Y3, Y7
-	MOVL         40(CX), DI
-	VMOVUPS      (DX)(DI*1), X8
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
-	MOVL         44(CX), DI
-	VMOVUPS      (DX)(DI*1), X10
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y10, Y10
+	MOVL         40(CX), R11
+	VMOVUPS      (DX)(R11*1), X8
+	MOVL         56(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y8, Y8
+	MOVL         44(CX), R13
+	VMOVUPS      (DX)(R13*1), X10
+	MOVL         60(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y10, Y10
 	VUNPCKLPS    Y10, Y8, Y11
 	VSHUFPS      $0x44, Y11, Y7, Y12
 	VSHUFPS      $0xee, Y11, Y7, Y7
 	VUNPCKHPS    Y5, Y3, Y3
 	VUNPCKHPS    Y10, Y8, Y5
 	VSHUFPS      $0x44, Y5, Y3, Y3
-	MOVL         32(CX), DI
+	PREFETCHT0   3520(CX)
 	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         36(CX), DI
-	VMOVUPS      16(DX)(DI*1), X8
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y5, Y5
+	VMOVUPS      16(DX)(R9*1), X8
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y8, Y8
 	VUNPCKLPS    Y8, Y5, Y10
-	MOVL         40(CX), DI
-	VMOVUPS      16(DX)(DI*1), X11
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y11, Y11
-	MOVL         44(CX), DI
-	VMOVUPS      16(DX)(DI*1), X13
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y13, Y13
+	VMOVUPS      16(DX)(R11*1), X11
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y11, Y11
+	VMOVUPS      16(DX)(R13*1), X13
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y13, Y13
 	VUNPCKLPS    Y13, Y11, Y14
 	VSHUFPS      $0x44, Y14, Y10, Y15
 	VSHUFPS      $0xee, Y14, Y10, Y10
 	VUNPCKHPS    Y8, Y5, Y5
 	VUNPCKHPS    Y13, Y11, Y8
 	VSHUFPS      $0x44, Y8, Y5, Y5
+	PREFETCHT0   3584(CX)
 	VBROADCASTSS 12(AX), Y8
 	VCMPPS       $0x01, 704(CX), Y8, Y8
 	VSUBPS       Y6, Y12, Y11
@@ -2275,6 +2231,7 @@ loop:
 	VMULPS       Y12, Y15, Y5
 	VMOVUPS      Y10, 224(SP)
 	VMULPS       Y7, Y10, Y10
+	PREFETCHT0   3648(CX)
 	VSUBPS       Y10, Y5, Y5
 	VMOVUPS      800(CX), Y10
 	VMOVUPS      Y15, 256(SP)
@@ -2292,6 +2249,7 @@ loop:
 	VMULPS       Y15, Y4, Y4
 	VSUBPS       Y4, Y10, Y4
 	VSUBPS       Y12, Y0, Y0
+	PREFETCHT0   3712(CX)
 	VSUBPS       Y1, Y3, Y1
 	VSUBPS       Y4, Y5, Y3
 	VADDPS       Y0, Y11, Y0
@@ -2305,6 +2263,7 @@ loop:
 	VMOVUPS      1152(CX), Y5
 	VMULPS       Y5, Y1, Y10
 	VSUBPS       Y10, Y3, Y3
+	PREFETCHT0   3776(CX)
 	VMULPS       1184(CX), Y3, Y3
 	VMULPS       1120(CX), Y1, Y1
 	VMULPS       Y3, Y5, Y5
@@ -2318,6 +2277,7 @@ loop:
 	VSUBPS       Y0, Y4, Y0
 	VMOVUPS      960(CX), Y5
 	VSUBPS       Y1, Y5, Y1
+	PREFETCHT0   3840(CX)
 	VMOVUPS      992(CX), Y10
 	VSUBPS       Y3, Y10, Y3
 	VBLENDVPS    Y8, Y0, Y4, Y0
@@ -2330,6 +2290,7 @@ loop:
 	VSUBPS       Y10, Y3, Y1
 	VMOVUPS      Y3, 992(CX)
 	VMULPS       128(CX), Y4, Y3
+	PREFETCHT0   3904(CX)
 	VMULPS       160(CX), Y0, Y5
 	VMULPS       192(CX), Y1, Y8
 	VSUBPS       Y3, Y6, Y3
@@ -2343,6 +2304,7 @@ loop:
 	VADDPS       96(SP), Y8, Y8
 	VADDPS       64(SP), Y10, Y10
 	VMULPS       Y1, Y7, Y11
+	PREFETCHT0   3968(CX)
 	VMOVUPS      800(CX), Y12
 	VMULPS       Y12, Y0, Y13
 	VSUBPS       Y13, Y11, Y11
@@ -2358,6 +2320,7 @@ loop:
 	VMOVUPS      Y10, 160(SP)
 	VMULPS       Y15, Y0, Y10
 	VSUBPS       Y10, Y14, Y10
+	PREFETCHT0   4032(CX)
 	VMULPS       Y4, Y15, Y14
 	VMOVUPS      832(CX), Y15
 	VMULPS       Y15, Y1, Y1
@@ -2372,6 +2335,7 @@ loop:
 	VMOVUPS      288(CX), Y14
 	VMULPS       Y14, Y7, Y15
 	VADDPS       Y15, Y4, Y4
+	PREFETCHT0   4096(CX)
 	VMULPS       Y11, Y13, Y13
 	VMULPS       320(CX), Y12, Y15
 	VADDPS       Y15, Y13, Y13
@@ -2385,6 +2349,7 @@ loop:
 	VMULPS       384(CX), Y7, Y7
 	VADDPS       Y7, Y11, Y7
 	VSUBPS       Y4, Y9, Y4
+	PREFETCHT0   4160(CX)
 	VMOVUPS      320(SP), Y9
 	VSUBPS       Y6, Y9, Y6
 	VMOVUPS      288(SP), Y9
@@ -2401,6 +2366,7 @@ loop:
 	VADDPS       Y13, Y11, Y11
 	VMOVUPS      640(CX), Y13
 	VMULPS       Y13, Y0, Y14
+	PREFETCHT0   4224(CX)
 	VADDPS       Y14, Y11, Y11
 	VMULPS       Y10, Y12, Y10
 	VMULPS       Y1, Y13, Y1
@@ -2413,85 +2379,64 @@ loop:
 	VUNPCKLPS    Y2, Y3, Y10
 	VUNPCKLPS    Y5, Y5, Y11
 	VSHUFPS      $0x44, Y11, Y10, Y12
+	PREFETCHT0   4288(CX)
 	MOVL         64(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X12, (DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y12, (DX)(DI*1)
+	MOVL         80(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y12, (DX)(R8*1)
 	VSHUFPS      $0xee, Y11, Y10, Y10
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X10, (DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y10, (DX)(DI*1)
+	MOVL         68(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X10, (DX)(R9*1)
+	MOVL         84(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y10, (DX)(R10*1)
 	VUNPCKHPS    Y2, Y3, Y2
 	VUNPCKHPS    Y5, Y5, Y3
 	VSHUFPS      $0x44, Y3, Y2, Y5
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, (DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, (DX)(DI*1)
+	MOVL         72(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X5, (DX)(R11*1)
+	MOVL         88(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y5, (DX)(R12*1)
 	VSHUFPS      $0xee, Y3, Y2, Y2
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, (DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, (DX)(DI*1)
+	MOVL         76(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X2, (DX)(R13*1)
+	MOVL         92(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y2, (DX)(R14*1)
 	VUNPCKLPS    Y6, Y4, Y2
 	VUNPCKLPS    Y7, Y7, Y3
+	PREFETCHT0   4352(CX)
 	VSHUFPS      $0x44, Y3, Y2, Y5
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X5, 16(DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y5, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y3, Y2, Y2
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R10*1)
 	VUNPCKHPS    Y6, Y4, Y2
 	VUNPCKHPS    Y7, Y7, Y3
 	VSHUFPS      $0x44, Y3, Y2, Y4
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X4, 16(DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, 16(DX)(DI*1)
+	VMOVUPS      X4, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y4, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y3, Y2, Y2
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R14*1)
 	VMOVUPS      128(SP), Y2
 	VUNPCKLPS    Y8, Y2, Y3
+	PREFETCHT0   4416(CX)
 	VMOVUPS      160(SP), Y4
 	VUNPCKLPS    Y4, Y4, Y5
 	VSHUFPS      $0x44, Y5, Y3, Y6
@@ -2499,79 +2444,56 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         112(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y6, (DX)(R8*1)
 	VSHUFPS      $0xee, Y5, Y3, Y3
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X3, (DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y3, (DX)(DI*1)
+	MOVL         100(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X3, (DX)(R9*1)
+	MOVL         116(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y3, (DX)(R10*1)
 	VUNPCKHPS    Y8, Y2, Y2
 	VUNPCKHPS    Y4, Y4, Y3
 	VSHUFPS      $0x44, Y3, Y2, Y4
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X4, (DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, (DX)(DI*1)
+	MOVL         104(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X4, (DX)(R11*1)
+	MOVL         120(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y4, (DX)(R12*1)
 	VSHUFPS      $0xee, Y3, Y2, Y2
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, (DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, (DX)(DI*1)
+	MOVL         108(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X2, (DX)(R13*1)
+	MOVL         124(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y2, (DX)(R14*1)
+	PREFETCHT0   4480(CX)
 	VUNPCKLPS    Y9, Y1, Y2
 	VUNPCKLPS    Y0, Y0, Y3
 	VSHUFPS      $0x44, Y3, Y2, Y4
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X4, 16(DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y4, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y3, Y2, Y2
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R10*1)
 	VUNPCKHPS    Y9, Y1, Y1
 	VUNPCKHPS    Y0, Y0, Y0
 	VSHUFPS      $0x44, Y0, Y1, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y0, Y1, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	ADDQ         $0x00000680, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
@@ -2580,7 +2502,7 @@ loop:
 	RET
 
 // func pinFactorAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·pinFactorAVX2(SB), $1056-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
@@ -2590,48 +2512,42 @@ TEXT ·pinFactorAVX2(SB), $1056-32
 	SUBQ DX, SI
 
 loop:
+	PREFETCHT0   3328(CX)
 	MOVL         (CX), SI
 	VMOVUPS      (DX)(SI*2), X0
-	MOVL         16(CX), SI
-	VINSERTF128  $0x01, (DX)(SI*2), Y0, Y0
-	MOVL         4(CX), SI
-	VMOVUPS      (DX)(SI*2), X1
-	MOVL         20(CX), SI
-	VINSERTF128  $0x01, (DX)(SI*2), Y1, Y1
+	MOVL         16(CX), DI
+	VINSERTF128  $0x01, (DX)(DI*2), Y0, Y0
+	MOVL         4(CX), R8
+	VMOVUPS      (DX)(R8*2), X1
+	MOVL         20(CX), R9
+	VINSERTF128  $0x01, (DX)(R9*2), Y1, Y1
 	VUNPCKLPS    Y1, Y0, Y2
-	MOVL         8(CX), SI
-	VMOVUPS      (DX)(SI*2), X3
-	MOVL         24(CX), SI
-	VINSERTF128  $0x01, (DX)(SI*2), Y3, Y3
-	MOVL         12(CX), SI
-	VMOVUPS      (DX)(SI*2), X4
-	MOVL         28(CX), SI
-	VINSERTF128  $0x01, (DX)(SI*2), Y4, Y4
+	MOVL         8(CX), R10
+	VMOVUPS      (DX)(R10*2), X3
+	MOVL         24(CX), R11
+	VINSERTF128  $0x01, (DX)(R11*2), Y3, Y3
+	MOVL         12(CX), R12
+	VMOVUPS      (DX)(R12*2), X4
+	MOVL         28(CX), R13
+	VINSERTF128  $0x01, (DX)(R13*2), Y4, Y4
 	VUNPCKLPS    Y4, Y3, Y5
 	VSHUFPS      $0x44, Y5, Y2, Y6
 	VSHUFPS      $0xee, Y5, Y2, Y2
 	VUNPCKHPS    Y1, Y0, Y0
 	VUNPCKHPS    Y4, Y3, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y0
-	MOVL         (CX), SI
 	VMOVUPS      16(DX)(SI*2), X1
-	MOVL         16(CX), SI
-	VINSERTF128  $0x01, 16(DX)(SI*2), Y1, Y1
-	MOVL         4(CX), SI
-	VMOVUPS      16(DX)(SI*2), X3
-	MOVL         20(CX), SI
-	VINSERTF128  $0x01, 16(DX)(SI*2), Y3, Y3
+	VINSERTF128  $0x01, 16(DX)(DI*2), Y1, Y1
+	VMOVUPS      16(DX)(R8*2), X3
+	VINSERTF128  $0x01, 16(DX)(R9*2), Y3, Y3
 	VUNPCKLPS    Y3, Y1, Y1
-	MOVL         8(CX), SI
-	VMOVUPS      16(DX)(SI*2), X3
-	MOVL         24(CX), SI
-	VINSERTF128  $0x01, 16(DX)(SI*2), Y3, Y3
-	MOVL         12(CX), SI
-	VMOVUPS      16(DX)(SI*2), X4
-	MOVL         28(CX), SI
-	VINSERTF128  $0x01, 16(DX)(SI*2), Y4, Y4
+	VMOVUPS      16(DX)(R10*2), X3
+	VINSERTF128  $0x01, 16(DX)(R11*2), Y3, Y3
+	VMOVUPS      16(DX)(R12*2), X4
+	VINSERTF128  $0x01, 16(DX)(R13*2), Y4, Y4
 	VUNPCKLPS    Y4, Y3, Y3
 	VSHUFPS      $0x44, Y3, Y1, Y1
+	PREFETCHT0   3392(CX)
 	VMOVUPS      1376(CX), Y3
 	VADDPS       Y3, Y3, Y4
 	VMOVUPS      1408(CX), Y5
@@ -2654,6 +2570,7 @@ loop:
 	VADDPS       Y11, Y5, Y5
 	VADDPS       Y1, Y8, Y1
 	VMULPS       Y4, Y2, Y7
+	PREFETCHT0   3456(CX)
 	VMULPS       Y9, Y0, Y8
 	VSUBPS       Y8, Y7, Y7
 	VMULPS       Y10, Y0, Y0
@@ -2668,23 +2585,16 @@ loop:
 	VMOVUPS      Y0, 768(CX)
 	VADDPS       Y2, Y1, Y1
 	VMOVUPS      Y1, 800(CX)
-	MOVL         (CX), SI
 	VMOVUPS      64(DX)(SI*2), X2
-	MOVL         16(CX), SI
-	VINSERTF128  $0x01, 64(DX)(SI*2), Y2, Y2
-	MOVL         4(CX), SI
-	VMOVUPS      64(DX)(SI*2), X4
-	MOVL         20(CX), SI
-	VINSERTF128  $0x01, 64(DX)(SI*2), Y4, Y4
+	VINSERTF128  $0x01, 64(DX)(DI*2), Y2, Y2
+	VMOVUPS      64(DX)(R8*2), X4
+	VINSERTF128  $0x01, 64(DX)(R9*2), Y4, Y4
 	VUNPCKLPS    Y4, Y2, Y5
-	MOVL         8(CX), SI
-	VMOVUPS      64(DX)(SI*2), X6
-	MOVL         24(CX), SI
-	VINSERTF128  $0x01, 64(DX)(SI*2), Y6, Y6
-	MOVL         12(CX), SI
-	VMOVUPS      64(DX)(SI*2), X7
-	MOVL         28(CX), SI
-	VINSERTF128  $0x01, 64(DX)(SI*2), Y7, Y7
+	VMOVUPS      64(DX)(R10*2), X6
+	VINSERTF128  $0x01, 64(DX)(R11*2), Y6, Y6
+	PREFETCHT0   3520(CX)
+	VMOVUPS      64(DX)(R12*2), X7
+	VINSERTF128  $0x01, 64(DX)(R13*2), Y7, Y7
 	VUNPCKLPS    Y7, Y6, Y8
 	VSHUFPS      $0x44, Y8, Y5, Y9
 	VSHUFPS      $0xee, Y8, Y5, Y5
@@ -2703,105 +2613,76 @@ loop:
 	VMULPS       Y7, Y5, Y8
 	VMULPS       Y6, Y2, Y10
 	VSUBPS       Y10, Y8, Y8
+	PREFETCHT0   3584(CX)
 	VMULPS       Y4, Y2, Y2
 	VMULPS       Y7, Y9, Y7
 	VSUBPS       Y7, Y2, Y2
 	VMULPS       Y6, Y9, Y6
 	VMULPS       Y4, Y5, Y4
 	VSUBPS       Y4, Y6, Y4
-	MOVL         (CX), SI
 	VMOVUPS      32(DX)(SI*2), X5
-	MOVL         16(CX), SI
-	VINSERTF128  $0x01, 32(DX)(SI*2), Y5, Y5
-	MOVL         4(CX), SI
-	VMOVUPS      32(DX)(SI*2), X6
-	MOVL         20(CX), SI
-	VINSERTF128  $0x01, 32(DX)(SI*2), Y6, Y6
+	VINSERTF128  $0x01, 32(DX)(DI*2), Y5, Y5
+	VMOVUPS      32(DX)(R8*2), X6
+	VINSERTF128  $0x01, 32(DX)(R9*2), Y6, Y6
 	VUNPCKLPS    Y6, Y5, Y7
-	MOVL         8(CX), SI
-	VMOVUPS      32(DX)(SI*2), X9
-	MOVL         24(CX), SI
-	VINSERTF128  $0x01, 32(DX)(SI*2), Y9, Y9
-	MOVL         12(CX), SI
-	VMOVUPS      32(DX)(SI*2), X10
-	MOVL         28(CX), SI
-	VINSERTF128  $0x01, 32(DX)(SI*2), Y10, Y10
+	VMOVUPS      32(DX)(R10*2), X9
+	VINSERTF128  $0x01, 32(DX)(R11*2), Y9, Y9
+	VMOVUPS      32(DX)(R12*2), X10
+	VINSERTF128  $0x01, 32(DX)(R13*2), Y10, Y10
 	VUNPCKLPS    Y10, Y9, Y11
 	VSHUFPS      $0x44, Y11, Y7, Y12
 	VSHUFPS      $0xee, Y11, Y7, Y7
 	VUNPCKHPS    Y6, Y5, Y5
 	VUNPCKHPS    Y10, Y9, Y6
 	VSHUFPS      $0x44, Y6, Y5, Y5
-	MOVL         (CX), SI
 	VMOVUPS      48(DX)(SI*2), X6
-	MOVL         16(CX), SI
-	VINSERTF128  $0x01, 48(DX)(SI*2), Y6, Y6
-	MOVL         4(CX), SI
-	VMOVUPS      48(DX)(SI*2), X9
-	MOVL         20(CX), SI
-	VINSERTF128  $0x01, 48(DX)(SI*2), Y9, Y9
+	VINSERTF128  $0x01, 48(DX)(DI*2), Y6, Y6
+	PREFETCHT0   3648(CX)
+	VMOVUPS      48(DX)(R8*2), X9
+	VINSERTF128  $0x01, 48(DX)(R9*2), Y9, Y9
 	VUNPCKLPS    Y9, Y6, Y10
-	MOVL         8(CX), SI
-	VMOVUPS      48(DX)(SI*2), X11
-	MOVL         24(CX), SI
-	VINSERTF128  $0x01, 48(DX)(SI*2), Y11, Y11
-	MOVL         12(CX), SI
-	VMOVUPS      48(DX)(SI*2), X13
-	MOVL         28(CX), SI
-	VINSERTF128  $0x01, 48(DX)(SI*2), Y13, Y13
+	VMOVUPS      48(DX)(R10*2), X11
+	VINSERTF128  $0x01, 48(DX)(R11*2), Y11, Y11
+	VMOVUPS      48(DX)(R12*2), X13
+	VINSERTF128  $0x01, 48(DX)(R13*2), Y13, Y13
 	VUNPCKLPS    Y13, Y11, Y14
 	VSHUFPS      $0x44, Y14, Y10, Y15
 	VSHUFPS      $0xee, Y14, Y10, Y10
 	VUNPCKHPS    Y9, Y6, Y6
 	VUNPCKHPS    Y13, Y11, Y9
 	VSHUFPS      $0x44, Y9, Y6, Y6
-	MOVL         (CX), SI
 	VMOVUPS      80(DX)(SI*2), X9
-	MOVL         16(CX), SI
-	VINSERTF128  $0x01, 80(DX)(SI*2), Y9, Y9
-	MOVL         4(CX), SI
-	VMOVUPS      80(DX)(SI*2), X11
-	MOVL         20(CX), SI
-	VINSERTF128  $0x01, 80(DX)(SI*2), Y11, Y11
+	VINSERTF128  $0x01, 80(DX)(DI*2), Y9, Y9
+	VMOVUPS      80(DX)(R8*2), X11
+	VINSERTF128  $0x01, 80(DX)(R9*2), Y11, Y11
 	VUNPCKLPS    Y11, Y9, Y13
-	MOVL         8(CX), SI
-	VMOVUPS      80(DX)(SI*2), X14
-	MOVL         24(CX), SI
-	VINSERTF128  $0x01, 80(DX)(SI*2), Y14, Y14
+	VMOVUPS      80(DX)(R10*2), X14
+	VINSERTF128  $0x01, 80(DX)(R11*2), Y14, Y14
 	VMOVUPS      Y4, 64(SP)
-	MOVL         12(CX), SI
-	VMOVUPS      80(DX)(SI*2), X4
-	MOVL         28(CX), SI
-	VINSERTF128  $0x01, 80(DX)(SI*2), Y4, Y4
+	VMOVUPS      80(DX)(R12*2), X4
+	VINSERTF128  $0x01, 80(DX)(R13*2), Y4, Y4
 	VMOVUPS      Y2, 96(SP)
 	VUNPCKLPS    Y4, Y14, Y2
 	VMOVUPS      Y8, 128(SP)
 	VSHUFPS      $0x44, Y2, Y13, Y8
 	VMOVUPS      Y8, 128(CX)
 	VSHUFPS      $0xee, Y2, Y13, Y2
+	PREFETCHT0   3712(CX)
 	VMOVUPS      Y2, 160(CX)
 	VUNPCKHPS    Y11, Y9, Y9
 	VUNPCKHPS    Y4, Y14, Y4
 	VSHUFPS      $0x44, Y4, Y9, Y4
 	VMOVUPS      Y4, 192(CX)
-	MOVL         (CX), SI
 	VMOVUPS      96(DX)(SI*2), X9
-	MOVL         16(CX), SI
-	VINSERTF128  $0x01, 96(DX)(SI*2), Y9, Y9
-	MOVL         4(CX), SI
-	VMOVUPS      96(DX)(SI*2), X11
-	MOVL         20(CX), SI
-	VINSERTF128  $0x01, 96(DX)(SI*2), Y11, Y11
+	VINSERTF128  $0x01, 96(DX)(DI*2), Y9, Y9
+	VMOVUPS      96(DX)(R8*2), X11
+	VINSERTF128  $0x01, 96(DX)(R9*2), Y11, Y11
 	VUNPCKLPS    Y11, Y9, Y13
-	MOVL         8(CX), SI
-	VMOVUPS      96(DX)(SI*2), X14
-	MOVL         24(CX), SI
-	VINSERTF128  $0x01, 96(DX)(SI*2), Y14, Y14
+	VMOVUPS      96(DX)(R10*2), X14
+	VINSERTF128  $0x01, 96(DX)(R11*2), Y14, Y14
 	VMOVUPS      Y4, 160(SP)
-	MOVL         12(CX), SI
-	VMOVUPS      96(DX)(SI*2), X4
-	MOVL         28(CX), SI
-	VINSERTF128  $0x01, 96(DX)(SI*2), Y4, Y4
+	VMOVUPS      96(DX)(R12*2), X4
+	VINSERTF128  $0x01, 96(DX)(R13*2), Y4, Y4
 	VMOVUPS      Y2, 192(SP)
 	VUNPCKLPS    Y4, Y14, Y2
 	VMOVUPS      Y8, 224(SP)
@@ -2812,25 +2693,18 @@ loop:
 	VUNPCKHPS    Y11, Y9, Y9
 	VUNPCKHPS    Y4, Y14, Y4
 	VSHUFPS      $0x44, Y4, Y9, Y4
+	PREFETCHT0   3776(CX)
 	VMOVUPS      Y4, 288(CX)
-	MOVL         (CX), SI
 	VMOVUPS      112(DX)(SI*2), X9
-	MOVL         16(CX), SI
-	VINSERTF128  $0x01, 112(DX)(SI*2), Y9, Y9
-	MOVL         4(CX), SI
-	VMOVUPS      112(DX)(SI*2), X11
-	MOVL         20(CX), SI
-	VINSERTF128  $0x01, 112(DX)(SI*2), Y11, Y11
+	VINSERTF128  $0x01, 112(DX)(DI*2), Y9, Y9
+	VMOVUPS      112(DX)(R8*2), X11
+	VINSERTF128  $0x01, 112(DX)(R9*2), Y11, Y11
 	VUNPCKLPS    Y11, Y9, Y13
-	MOVL         8(CX), SI
-	VMOVUPS      112(DX)(SI*2), X14
-	MOVL         24(CX), SI
-	VINSERTF128  $0x01, 112(DX)(SI*2), Y14, Y14
+	VMOVUPS      112(DX)(R10*2), X14
+	VINSERTF128  $0x01, 112(DX)(R11*2), Y14, Y14
 	VMOVUPS      Y6, 256(SP)
-	MOVL         12(CX), SI
-	VMOVUPS      112(DX)(SI*2), X6
-	MOVL         28(CX), SI
-	VINSERTF128  $0x01, 112(DX)(SI*2), Y6, Y6
+	VMOVUPS      112(DX)(R12*2), X6
+	VINSERTF128  $0x01, 112(DX)(R13*2), Y6, Y6
 	VMOVUPS      Y10, 288(SP)
 	VUNPCKLPS    Y6, Y14, Y10
 	VMOVUPS      Y15, 320(SP)
@@ -2846,6 +2720,7 @@ loop:
 	VMULPS       Y2, Y1, Y11
 	VSUBPS       Y11, Y9, Y9
 	VMULPS       Y8, Y1, Y13
+	PREFETCHT0   3840(CX)
 	VMULPS       Y4, Y3, Y14
 	VSUBPS       Y14, Y13, Y13
 	VMULPS       Y2, Y3, Y14
@@ -2865,6 +2740,7 @@ loop:
 	VSUBPS       Y10, Y14, Y10
 	VMULPS       Y4, Y1, Y4
 	VMULPS       Y6, Y3, Y6
+	PREFETCHT0   3904(CX)
 	VSUBPS       Y6, Y4, Y4
 	VMULPS       Y10, Y0, Y6
 	VMULPS       Y5, Y1, Y14
@@ -2884,23 +2760,24 @@ loop:
 	VMULPS       Y2, Y3, Y2
 	VMULPS       Y8, Y0, Y8
 	VSUBPS       Y8, Y2, Y2
+	PREFETCHT0   3968(CX)
 	MOVL         32(CX), SI
 	VMOVUPS      (DX)(SI*2), X8
-	MOVL         48(CX), SI
-	VINSERTF128  $0x01, (DX)(SI*2), Y8, Y8
-	MOVL         36(CX), SI
-	VMOVUPS      (DX)(SI*2), X11
-	MOVL         52(CX), SI
-	VINSERTF128  $0x01, (DX)(SI*2), Y11, Y11
+	MOVL         48(CX), DI
+	VINSERTF128  $0x01, (DX)(DI*2), Y8, Y8
+	MOVL         36(CX), R8
+	VMOVUPS      (DX)(R8*2), X11
+	MOVL         52(CX), R9
+	VINSERTF128  $0x01, (DX)(R9*2), Y11, Y11
 	VUNPCKLPS    Y11, Y8, Y13
-	MOVL         40(CX), SI
-	VMOVUPS      (DX)(SI*2), X14
-	MOVL         56(CX), SI
-	VINSERTF128  $0x01, (DX)(SI*2), Y14, Y14
-	MOVL         44(CX), SI
-	VMOVUPS      (DX)(SI*2), X15
-	MOVL         60(CX), SI
-	VINSERTF128  $0x01, (DX)(SI*2), Y15, Y15
+	MOVL         40(CX), R10
+	VMOVUPS      (DX)(R10*2), X14
+	MOVL         56(CX), R11
+	VINSERTF128  $0x01, (DX)(R11*2), Y14, Y14
+	MOVL         44(CX), R12
+	VMOVUPS      (DX)(R12*2), X15
+	MOVL         60(CX), R13
+	VINSERTF128  $0x01, (DX)(R13*2), Y15, Y15
 	VMOVUPS      Y9, 384(SP)
 	VUNPCKLPS    Y15, Y14, Y9
 	VMOVUPS      Y5, 416(SP)
@@ -2909,25 +2786,18 @@ loop:
 	VUNPCKHPS    Y11, Y8, Y8
 	VUNPCKHPS    Y15, Y14, Y11
 	VSHUFPS      $0x44, Y11, Y8, Y8
-	MOVL         32(CX), SI
 	VMOVUPS      16(DX)(SI*2), X11
-	MOVL         48(CX), SI
-	VINSERTF128  $0x01, 16(DX)(SI*2), Y11, Y11
-	MOVL         36(CX), SI
-	VMOVUPS      16(DX)(SI*2), X13
-	MOVL         52(CX), SI
-	VINSERTF128  $0x01, 16(DX)(SI*2), Y13, Y13
+	VINSERTF128  $0x01, 16(DX)(DI*2), Y11, Y11
+	VMOVUPS      16(DX)(R8*2), X13
+	VINSERTF128  $0x01, 16(DX)(R9*2), Y13, Y13
 	VUNPCKLPS    Y13, Y11, Y11
-	MOVL         40(CX), SI
-	VMOVUPS      16(DX)(SI*2), X13
-	MOVL         56(CX), SI
-	VINSERTF128  $0x01, 16(DX)(SI*2), Y13, Y13
-	MOVL         44(CX), SI
-	VMOVUPS      16(DX)(SI*2), X14
-	MOVL         60(CX), SI
-	VINSERTF128  $0x01, 16(DX)(SI*2), Y14, Y14
+	VMOVUPS      16(DX)(R10*2), X13
+	VINSERTF128  $0x01, 16(DX)(R11*2), Y13, Y13
+	VMOVUPS      16(DX)(R12*2), X14
+	VINSERTF128  $0x01, 16(DX)(R13*2), Y14, Y14
 	VUNPCKLPS    Y14, Y13, Y13
 	VSHUFPS      $0x44, Y13, Y11, Y11
+	PREFETCHT0   4064(CX)
 	VMOVUPS      1472(CX), Y13
 	VADDPS       Y13, Y13, Y14
 	VMOVUPS      1504(CX), Y15
@@ -2955,6 +2825,7 @@ loop:
 	VADDPS       Y14, Y15, Y13
 	VADDPS       Y11, Y2, Y2
 	VMULPS       Y6, Y9, Y11
+	PREFETCHT0   4128(CX)
 	VMULPS       Y4, Y8, Y14
 	VSUBPS       Y14, Y11, Y11
 	VMULPS       Y1, Y8, Y8
@@ -2969,23 +2840,16 @@ loop:
 	VMOVUPS      Y5, 864(CX)
 	VADDPS       Y1, Y2, Y1
 	VMOVUPS      Y1, 896(CX)
-	MOVL         32(CX), SI
 	VMOVUPS      64(DX)(SI*2), X2
-	MOVL         48(CX), SI
-	VINSERTF128  $0x01, 64(DX)(SI*2), Y2, Y2
-	MOVL         36(CX), SI
-	VMOVUPS      64(DX)(SI*2), X6
-	MOVL         52(CX), SI
-	VINSERTF128  $0x01, 64(DX)(SI*2), Y6, Y6
+	VINSERTF128  $0x01, 64(DX)(DI*2), Y2, Y2
+	VMOVUPS      64(DX)(R8*2), X6
+	VINSERTF128  $0x01, 64(DX)(R9*2), Y6, Y6
 	VUNPCKLPS    Y6, Y2, Y8
-	MOVL         40(CX), SI
-	VMOVUPS      64(DX)(SI*2), X9
-	MOVL         56(CX), SI
-	VINSERTF128  $0x01, 64(DX)(SI*2), Y9, Y9
-	MOVL         44(CX), SI
-	VMOVUPS      64(DX)(SI*2), X10
-	MOVL         60(CX), SI
-	VINSERTF128  $0x01, 64(DX)(SI*2), Y10, Y10
+	VMOVUPS      64(DX)(R10*2), X9
+	VINSERTF128  $0x01, 64(DX)(R11*2), Y9, Y9
+	PREFETCHT0   4192(CX)
+	VMOVUPS      64(DX)(R12*2), X10
+	VINSERTF128  $0x01, 64(DX)(R13*2), Y10, Y10
 	VUNPCKLPS    Y10, Y9, Y11
 	VSHUFPS      $0x44, Y11, Y8, Y13
 	VSHUFPS      $0xee, Y11, Y8, Y8
@@ -3004,29 +2868,22 @@ loop:
 	VMULPS       Y10, Y8, Y11
 	VMULPS       Y9, Y2, Y14
 	VSUBPS       Y14, Y11, Y11
+	PREFETCHT0   4352(CX)
 	VMULPS       Y6, Y2, Y2
 	VMULPS       Y10, Y13, Y10
 	VSUBPS       Y10, Y2, Y2
 	VMULPS       Y9, Y13, Y9
 	VMULPS       Y6, Y8, Y6
 	VSUBPS       Y6, Y9, Y6
-	MOVL         32(CX), SI
 	VMOVUPS      32(DX)(SI*2), X8
-	MOVL         48(CX), SI
-	VINSERTF128  $0x01, 32(DX)(SI*2), Y8, Y8
-	MOVL         36(CX), SI
-	VMOVUPS      32(DX)(SI*2), X9
-	MOVL         52(CX), SI
-	VINSERTF128  $0x01, 32(DX)(SI*2), Y9, Y9
+	VINSERTF128  $0x01, 32(DX)(DI*2), Y8, Y8
+	VMOVUPS      32(DX)(R8*2), X9
+	VINSERTF128  $0x01, 32(DX)(R9*2), Y9, Y9
 	VUNPCKLPS    Y9, Y8, Y10
-	MOVL         40(CX), SI
-	VMOVUPS      32(DX)(SI*2), X13
-	MOVL         56(CX), SI
-	VINSERTF128  $0x01, 32(DX)(SI*2), Y13, Y13
-	MOVL         44(CX), SI
-	VMOVUPS      32(DX)(SI*2), X14
-	MOVL         60(CX), SI
-	VINSERTF128  $0x01, 32(DX)(SI*2), Y14, Y14
+	VMOVUPS      32(DX)(R10*2), X13
+	VINSERTF128  $0x01, 32(DX)(R11*2), Y13, Y13
+	VMOVUPS      32(DX)(R12*2), X14
+	VINSERTF128  $0x01, 32(DX)(R13*2), Y14, Y14
 	VUNPCKLPS    Y14, Y13, Y15
 	VMOVUPS      Y6, 608(SP)
 	VSHUFPS      $0x44, Y15, Y10, Y6
@@ -3034,24 +2891,17 @@ loop:
 	VUNPCKHPS    Y9, Y8, Y8
 	VUNPCKHPS    Y14, Y13, Y9
 	VSHUFPS      $0x44, Y9, Y8, Y8
-	MOVL         32(CX), SI
 	VMOVUPS      48(DX)(SI*2), X9
-	MOVL         48(CX), SI
-	VINSERTF128  $0x01, 48(DX)(SI*2), Y9, Y9
-	MOVL         36(CX), SI
-	VMOVUPS      48(DX)(SI*2), X13
-	MOVL         52(CX), SI
-	VINSERTF128  $0x01, 48(DX)(SI*2), Y13, Y13
+	VINSERTF128  $0x01, 48(DX)(DI*2), Y9, Y9
+	PREFETCHT0   4416(CX)
+	VMOVUPS      48(DX)(R8*2), X13
+	VINSERTF128  $0x01, 48(DX)(R9*2), Y13, Y13
 	VUNPCKLPS    Y13, Y9, Y14
-	MOVL         40(CX), SI
-	VMOVUPS      48(DX)(SI*2), X15
-	MOVL         56(CX), SI
-	VINSERTF128  $0x01, 48(DX)(SI*2), Y15, Y15
+	VMOVUPS      48(DX)(R10*2), X15
+	VINSERTF128  $0x01, 48(DX)(R11*2), Y15, Y15
 	VMOVUPS      Y2, 640(SP)
-	MOVL         44(CX), SI
-	VMOVUPS      48(DX)(SI*2), X2
-	MOVL         60(CX), SI
-	VINSERTF128  $0x01, 48(DX)(SI*2), Y2, Y2
+	VMOVUPS      48(DX)(R12*2), X2
+	VINSERTF128  $0x01, 48(DX)(R13*2), Y2, Y2
 	VMOVUPS      Y11, 672(SP)
 	VUNPCKLPS    Y2, Y15, Y11
 	VMOVUPS      Y0, 704(SP)
@@ -3060,53 +2910,38 @@ loop:
 	VUNPCKHPS    Y13, Y9, Y9
 	VUNPCKHPS    Y2, Y15, Y2
 	VSHUFPS      $0x44, Y2, Y9, Y2
-	MOVL         32(CX), SI
 	VMOVUPS      80(DX)(SI*2), X9
-	MOVL         48(CX), SI
-	VINSERTF128  $0x01, 80(DX)(SI*2), Y9, Y9
-	MOVL         36(CX), SI
-	VMOVUPS      80(DX)(SI*2), X13
-	MOVL         52(CX), SI
-	VINSERTF128  $0x01, 80(DX)(SI*2), Y13, Y13
+	VINSERTF128  $0x01, 80(DX)(DI*2), Y9, Y9
+	VMOVUPS      80(DX)(R8*2), X13
+	VINSERTF128  $0x01, 80(DX)(R9*2), Y13, Y13
 	VUNPCKLPS    Y13, Y9, Y14
-	MOVL         40(CX), SI
-	VMOVUPS      80(DX)(SI*2), X15
-	MOVL         56(CX), SI
-	VINSERTF128  $0x01, 80(DX)(SI*2), Y15, Y15
+	VMOVUPS      80(DX)(R10*2), X15
+	VINSERTF128  $0x01, 80(DX)(R11*2), Y15, Y15
 	VMOVUPS      Y3, 736(SP)
-	MOVL         44(CX), SI
-	VMOVUPS      80(DX)(SI*2), X3
-	MOVL         60(CX), SI
-	VINSERTF128  $0x01, 80(DX)(SI*2), Y3, Y3
+	VMOVUPS      80(DX)(R12*2), X3
+	VINSERTF128  $0x01, 80(DX)(R13*2), Y3, Y3
 	VMOVUPS      Y2, 768(SP)
 	VUNPCKLPS    Y3, Y15, Y2
 	VMOVUPS      Y11, 800(SP)
 	VSHUFPS      $0x44, Y2, Y14, Y11
 	VMOVUPS      Y11, 416(CX)
 	VSHUFPS      $0xee, Y2, Y14, Y2
+	PREFETCHT0   4480(CX)
 	VMOVUPS      Y2, 448(CX)
 	VUNPCKHPS    Y13, Y9, Y9
 	VUNPCKHPS    Y3, Y15, Y3
 	VSHUFPS      $0x44, Y3, Y9, Y3
 	VMOVUPS      Y3, 480(CX)
-	MOVL         32(CX), SI
 	VMOVUPS      96(DX)(SI*2), X9
-	MOVL         48(CX), SI
-	VINSERTF128  $0x01, 96(DX)(SI*2), Y9, Y9
-	MOVL         36(CX), SI
-	VMOVUPS      96(DX)(SI*2), X13
-	MOVL         52(CX), SI
-	VINSERTF128  $0x01, 96(DX)(SI*2), Y13, Y13
+	VINSERTF128  $0x01, 96(DX)(DI*2), Y9, Y9
+	VMOVUPS      96(DX)(R8*2), X13
+	VINSERTF128  $0x01, 96(DX)(R9*2), Y13, Y13
 	VUNPCKLPS    Y13, Y9, Y14
-	MOVL         40(CX), SI
-	VMOVUPS      96(DX)(SI*2), X15
-	MOVL         56(CX), SI
-	VINSERTF128  $0x01, 96(DX)(SI*2), Y15, Y15
+	VMOVUPS      96(DX)(R10*2), X15
+	VINSERTF128  $0x01, 96(DX)(R11*2), Y15, Y15
 	VMOVUPS      Y3, 832(SP)
-	MOVL         44(CX), SI
-	VMOVUPS      96(DX)(SI*2), X3
-	MOVL         60(CX), SI
-	VINSERTF128  $0x01, 96(DX)(SI*2), Y3, Y3
+	VMOVUPS      96(DX)(R12*2), X3
+	VINSERTF128  $0x01, 96(DX)(R13*2), Y3, Y3
 	VMOVUPS      Y2, 864(SP)
 	VUNPCKLPS    Y3, Y15, Y2
 	VMOVUPS      Y11, 896(SP)
@@ -3117,25 +2952,18 @@ loop:
 	VUNPCKHPS    Y13, Y9, Y9
 	VUNPCKHPS    Y3, Y15, Y3
 	VSHUFPS      $0x44, Y3, Y9, Y3
+	PREFETCHT0   4544(CX)
 	VMOVUPS      Y3, 576(CX)
-	MOVL         32(CX), SI
 	VMOVUPS      112(DX)(SI*2), X9
-	MOVL         48(CX), SI
-	VINSERTF128  $0x01, 112(DX)(SI*2), Y9, Y9
-	MOVL         36(CX), SI
-	VMOVUPS      112(DX)(SI*2), X13
-	MOVL         52(CX), SI
-	VINSERTF128  $0x01, 112(DX)(SI*2), Y13, Y13
+	VINSERTF128  $0x01, 112(DX)(DI*2), Y9, Y9
+	VMOVUPS      112(DX)(R8*2), X13
+	VINSERTF128  $0x01, 112(DX)(R9*2), Y13, Y13
 	VUNPCKLPS    Y13, Y9, Y14
-	MOVL         40(CX), SI
-	VMOVUPS      112(DX)(SI*2), X15
-	MOVL         56(CX), SI
-	VINSERTF128  $0x01, 112(DX)(SI*2), Y15, Y15
+	VMOVUPS      112(DX)(R10*2), X15
+	VINSERTF128  $0x01, 112(DX)(R11*2), Y15, Y15
 	VMOVUPS      Y0, 928(SP)
-	MOVL         44(CX), SI
-	VMOVUPS      112(DX)(SI*2), X0
-	MOVL         60(CX), SI
-	VINSERTF128  $0x01, 112(DX)(SI*2), Y0, Y0
+	VMOVUPS      112(DX)(R12*2), X0
+	VINSERTF128  $0x01, 112(DX)(R13*2), Y0, Y0
 	VMOVUPS      Y8, 960(SP)
 	VUNPCKLPS    Y0, Y15, Y8
 	VMOVUPS      Y7, 992(SP)
@@ -3151,6 +2979,7 @@ loop:
 	VMULPS       Y2, Y1, Y13
 	VSUBPS       Y13, Y9, Y9
 	VMULPS       Y11, Y1, Y14
+	PREFETCHT0   4608(CX)
 	VMULPS       Y3, Y4, Y15
 	VSUBPS       Y15, Y14, Y14
 	VMULPS       Y2, Y4, Y15
@@ -3170,6 +2999,7 @@ loop:
 	VSUBPS       Y8, Y7, Y7
 	VMULPS       Y3, Y1, Y3
 	VMULPS       Y0, Y4, Y0
+	PREFETCHT0   4672(CX)
 	VSUBPS       Y0, Y3, Y0
 	VMULPS       Y7, Y5, Y3
 	VMULPS       Y10, Y1, Y8
@@ -3189,6 +3019,7 @@ loop:
 	VMULPS       Y2, Y4, Y2
 	VMULPS       Y11, Y5, Y10
 	VSUBPS       Y10, Y2, Y2
+	PREFETCHT0   4736(CX)
 	VSUBPS       Y12, Y6, Y6
 	VMOVUPS      1024(SP), Y10
 	VSUBPS       992(SP), Y10, Y10
@@ -3212,6 +3043,7 @@ loop:
 	VADDPS       Y4, Y6, Y4
 	VADDPS       Y5, Y10, Y5
 	VADDPS       Y1, Y11, Y1
+	PREFETCHT0   4800(CX)
 	VMOVUPS      1344(CX), Y6
 	VMULPS       Y6, Y4, Y4
 	VMULPS       Y6, Y5, Y5
@@ -3239,6 +3071,7 @@ loop:
 	VADDPS       864(SP), Y4, Y4
 	VMOVUPS      160(SP), Y5
 	VADDPS       832(SP), Y5, Y5
+	PREFETCHT0   4864(CX)
 	VADDPS       544(SP), Y3, Y3
 	VADDPS       Y1, Y3, Y1
 	VADDPS       512(SP), Y0, Y0
@@ -3259,6 +3092,7 @@ loop:
 	VMULPS       Y1, Y4, Y1
 	VMOVUPS      Y1, 1088(CX)
 	VMULPS       Y7, Y3, Y3
+	PREFETCHT0   4928(CX)
 	VSUBPS       Y3, Y0, Y3
 	VMULPS       constant358637bd358637bd<>+0(SB), Y0, Y0
 	VCMPPS       $0x01, Y3, Y0, Y0
@@ -3304,7 +3138,7 @@ DATA constant358637bd358637bd<>+24(SB)/8, $0x358637bd358637bd
 GLOBL constant358637bd358637bd<>(SB), RODATA|NOPTR, $32
 
 // func ballWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·ballWarmAVX2(SB), $448-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
@@ -3314,98 +3148,91 @@ TEXT ·ballWarmAVX2(SB), $448-32
 	SUBQ DX, SI
 
 loop:
+	PREFETCHT0   11392(CX)
 	MOVL         (CX), DI
 	VMOVUPS      (DX)(DI*1), X0
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y0, Y0
-	MOVL         4(CX), DI
-	VMOVUPS      (DX)(DI*1), X1
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y1, Y1
+	MOVL         16(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y0, Y0
+	MOVL         4(CX), R9
+	VMOVUPS      (DX)(R9*1), X1
+	MOVL         20(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y1, Y1
 	VUNPCKLPS    Y1, Y0, Y2
-	MOVL         8(CX), DI
-	VMOVUPS      (DX)(DI*1), X3
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         12(CX), DI
-	VMOVUPS      (DX)(DI*1), X4
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y4, Y4
+	MOVL         8(CX), R11
+	VMOVUPS      (DX)(R11*1), X3
+	MOVL         24(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y3, Y3
+	MOVL         12(CX), R13
+	VMOVUPS      (DX)(R13*1), X4
+	MOVL         28(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y4, Y4
+	PREFETCHT0   11456(CX)
 	VUNPCKLPS    Y4, Y3, Y5
 	VSHUFPS      $0x44, Y5, Y2, Y6
 	VSHUFPS      $0xee, Y5, Y2, Y2
 	VUNPCKHPS    Y1, Y0, Y0
 	VUNPCKHPS    Y4, Y3, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y0
-	MOVL         (CX), DI
+	PREFETCHT0   11520(CX)
 	VMOVUPS      16(DX)(DI*1), X1
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y1, Y1
-	MOVL         4(CX), DI
-	VMOVUPS      16(DX)(DI*1), X3
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y3, Y3
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y1, Y1
+	VMOVUPS      16(DX)(R9*1), X3
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y3, Y3
 	VUNPCKLPS    Y3, Y1, Y4
-	MOVL         8(CX), DI
-	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         12(CX), DI
-	VMOVUPS      16(DX)(DI*1), X7
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y7, Y7
+	VMOVUPS      16(DX)(R11*1), X5
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y5, Y5
+	VMOVUPS      16(DX)(R13*1), X7
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y7, Y7
+	PREFETCHT0   11584(CX)
 	VUNPCKLPS    Y7, Y5, Y8
 	VSHUFPS      $0x44, Y8, Y4, Y9
 	VSHUFPS      $0xee, Y8, Y4, Y4
 	VUNPCKHPS    Y3, Y1, Y1
 	VUNPCKHPS    Y7, Y5, Y3
 	VSHUFPS      $0x44, Y3, Y1, Y1
+	PREFETCHT0   11648(CX)
 	MOVL         32(CX), DI
 	VMOVUPS      (DX)(DI*1), X3
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         36(CX), DI
-	VMOVUPS      (DX)(DI*1), X5
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y5, Y5
+	MOVL         48(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y3, Y3
+	MOVL         36(CX), R9
+	VMOVUPS      (DX)(R9*1), X5
+	MOVL         52(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y5, Y5
 	VUNPCKLPS    Y5, Y3, Y7
-	MOVL         40(CX), DI
-	VMOVUPS      (DX)(DI*1), X8
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
-	MOVL         44(CX), DI
-	VMOVUPS      (DX)(DI*1), X10
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y10, Y10
+	MOVL         40(CX), R11
+	VMOVUPS      (DX)(R11*1), X8
+	MOVL         56(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y8, Y8
+	MOVL         44(CX), R13
+	VMOVUPS      (DX)(R13*1), X10
+	MOVL         60(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y10, Y10
+	PREFETCHT0   11712(CX)
 	VUNPCKLPS    Y10, Y8, Y11
 	VSHUFPS      $0x44, Y11, Y7, Y12
 	VSHUFPS      $0xee, Y11, Y7, Y7
 	VUNPCKHPS    Y5, Y3, Y3
 	VUNPCKHPS    Y10, Y8, Y5
 	VSHUFPS      $0x44, Y5, Y3, Y3
-	MOVL         32(CX), DI
+	PREFETCHT0   11776(CX)
 	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         36(CX), DI
-	VMOVUPS      16(DX)(DI*1), X8
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y5, Y5
+	VMOVUPS      16(DX)(R9*1), X8
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y8, Y8
 	VUNPCKLPS    Y8, Y5, Y10
-	MOVL         40(CX), DI
-	VMOVUPS      16(DX)(DI*1), X11
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y11, Y11
-	MOVL         44(CX), DI
-	VMOVUPS      16(DX)(DI*1), X13
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y13, Y13
+	VMOVUPS      16(DX)(R11*1), X11
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y11, Y11
+	VMOVUPS      16(DX)(R13*1), X13
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y13, Y13
 	VUNPCKLPS    Y13, Y11, Y14
+	PREFETCHT0   11840(CX)
 	VSHUFPS      $0x44, Y14, Y10, Y15
 	VSHUFPS      $0xee, Y14, Y10, Y10
 	VUNPCKHPS    Y8, Y5, Y5
 	VUNPCKHPS    Y13, Y11, Y8
 	VSHUFPS      $0x44, Y8, Y5, Y5
+	PREFETCHT0   11904(CX)
 	VMOVUPS      1088(CX), Y8
 	VBROADCASTSS 8(AX), Y11
 	VMULPS       Y11, Y8, Y8
@@ -3414,6 +3241,7 @@ loop:
 	VMOVUPS      Y13, 1440(CX)
 	VMULPS       1792(CX), Y11, Y14
 	VMOVUPS      Y14, 1792(CX)
+	PREFETCHT0   11968(CX)
 	VMOVUPS      Y5, 64(SP)
 	VMULPS       2144(CX), Y11, Y5
 	VMOVUPS      Y5, 2144(CX)
@@ -3422,6 +3250,7 @@ loop:
 	VMOVUPS      Y10, 2496(CX)
 	VMOVUPS      Y15, 128(SP)
 	VMULPS       2848(CX), Y11, Y15
+	PREFETCHT0   12032(CX)
 	VMOVUPS      Y15, 2848(CX)
 	VMOVUPS      Y1, 160(SP)
 	VMULPS       3200(CX), Y11, Y1
@@ -3430,6 +3259,7 @@ loop:
 	VMOVUPS      Y11, 3552(CX)
 	VMOVUPS      Y4, 192(SP)
 	VMULPS       768(CX), Y8, Y4
+	PREFETCHT0   12160(CX)
 	VMOVUPS      Y9, 224(SP)
 	VMULPS       800(CX), Y8, Y9
 	VMOVUPS      Y8, 256(SP)
@@ -3441,56 +3271,66 @@ loop:
 	VMOVUPS      Y13, 352(SP)
 	VMULPS       1184(CX), Y13, Y13
 	VADDPS       Y3, Y4, Y3
+	PREFETCHT0   12224(CX)
 	VADDPS       Y7, Y9, Y4
 	VADDPS       Y13, Y8, Y7
 	VMULPS       1472(CX), Y14, Y8
 	VMULPS       1504(CX), Y14, Y9
 	VMULPS       1536(CX), Y14, Y13
+	PREFETCHT0   12288(CX)
 	VADDPS       Y8, Y3, Y3
 	VADDPS       Y9, Y4, Y4
 	VADDPS       Y13, Y7, Y7
 	VMULPS       1824(CX), Y5, Y8
 	VMULPS       1856(CX), Y5, Y9
 	VMULPS       1888(CX), Y5, Y13
+	PREFETCHT0   12352(CX)
 	VADDPS       Y8, Y3, Y3
 	VADDPS       Y9, Y4, Y4
 	VADDPS       Y13, Y7, Y7
 	VMULPS       2176(CX), Y10, Y8
 	VMULPS       2208(CX), Y10, Y9
+	PREFETCHT0   12416(CX)
 	VMULPS       2240(CX), Y10, Y13
 	VADDPS       Y8, Y3, Y3
 	VADDPS       Y9, Y4, Y4
 	VADDPS       Y13, Y7, Y7
 	VMULPS       2528(CX), Y15, Y8
 	VMULPS       2560(CX), Y15, Y9
+	PREFETCHT0   12480(CX)
 	VMULPS       2592(CX), Y15, Y13
 	VADDPS       Y8, Y3, Y3
 	VADDPS       Y9, Y4, Y4
 	VADDPS       Y13, Y7, Y7
 	VMULPS       2880(CX), Y1, Y8
 	VMULPS       2912(CX), Y1, Y9
+	PREFETCHT0   12544(CX)
 	VMULPS       2944(CX), Y1, Y13
 	VADDPS       Y8, Y3, Y3
 	VADDPS       Y9, Y4, Y4
 	VADDPS       Y13, Y7, Y7
 	VMULPS       3232(CX), Y11, Y8
+	PREFETCHT0   12608(CX)
 	VMULPS       3264(CX), Y11, Y9
 	VMULPS       3296(CX), Y11, Y13
 	VADDPS       Y8, Y3, Y3
 	VADDPS       Y9, Y4, Y4
 	VADDPS       Y13, Y7, Y7
 	VMULPS       128(CX), Y3, Y8
+	PREFETCHT0   12672(CX)
 	VMULPS       160(CX), Y4, Y9
 	VMULPS       192(CX), Y7, Y13
 	VSUBPS       Y8, Y6, Y6
 	VSUBPS       Y9, Y2, Y2
 	VSUBPS       Y13, Y0, Y0
+	PREFETCHT0   12736(CX)
 	VMULPS       416(CX), Y3, Y3
 	VMULPS       448(CX), Y4, Y4
 	VMULPS       480(CX), Y7, Y7
 	VADDPS       Y3, Y12, Y3
 	VADDPS       320(SP), Y4, Y4
 	VADDPS       288(SP), Y7, Y7
+	PREFETCHT0   12832(CX)
 	VMOVUPS      864(CX), Y8
 	VMOVUPS      256(SP), Y9
 	VMULPS       Y9, Y8, Y8
@@ -3505,91 +3345,107 @@ loop:
 	VMULPS       1248(CX), Y3, Y4
 	VMOVUPS      Y0, 416(SP)
 	VMULPS       1280(CX), Y3, Y0
+	PREFETCHT0   12896(CX)
 	VADDPS       Y7, Y8, Y7
 	VADDPS       Y4, Y12, Y4
 	VADDPS       Y0, Y13, Y0
 	VMULPS       1568(CX), Y14, Y8
 	VMULPS       1600(CX), Y14, Y12
+	PREFETCHT0   12960(CX)
 	VMULPS       1632(CX), Y14, Y13
 	VADDPS       Y8, Y7, Y7
 	VADDPS       Y12, Y4, Y4
 	VADDPS       Y13, Y0, Y0
 	VMULPS       1920(CX), Y5, Y8
 	VMULPS       1952(CX), Y5, Y12
+	PREFETCHT0   13024(CX)
 	VMULPS       1984(CX), Y5, Y13
 	VADDPS       Y8, Y7, Y7
 	VADDPS       Y12, Y4, Y4
 	VADDPS       Y13, Y0, Y0
 	VMULPS       2272(CX), Y10, Y8
+	PREFETCHT0   13088(CX)
 	VMULPS       2304(CX), Y10, Y12
 	VMULPS       2336(CX), Y10, Y13
 	VADDPS       Y8, Y7, Y7
 	VADDPS       Y12, Y4, Y4
 	VADDPS       Y13, Y0, Y0
 	VMULPS       2624(CX), Y15, Y8
+	PREFETCHT0   13184(CX)
 	VMULPS       2656(CX), Y15, Y12
 	VMULPS       2688(CX), Y15, Y13
 	VADDPS       Y8, Y7, Y7
 	VADDPS       Y12, Y4, Y4
 	VADDPS       Y13, Y0, Y0
 	VMULPS       2976(CX), Y1, Y8
+	PREFETCHT0   13248(CX)
 	VMULPS       3008(CX), Y1, Y12
 	VMULPS       3040(CX), Y1, Y13
 	VADDPS       Y8, Y7, Y7
 	VADDPS       Y12, Y4, Y4
 	VADDPS       Y13, Y0, Y0
+	PREFETCHT0   13312(CX)
 	VMULPS       3328(CX), Y11, Y8
 	VMULPS       3360(CX), Y11, Y12
 	VMULPS       3392(CX), Y11, Y13
 	VADDPS       Y8, Y7, Y7
 	VADDPS       Y12, Y4, Y4
 	VADDPS       Y13, Y0, Y0
+	PREFETCHT0   13376(CX)
 	VMULPS       960(CX), Y9, Y8
 	VMULPS       992(CX), Y9, Y12
 	VMULPS       1024(CX), Y9, Y9
 	VMULPS       1312(CX), Y3, Y13
 	VMOVUPS      Y2, 256(SP)
 	VMULPS       1344(CX), Y3, Y2
+	PREFETCHT0   13440(CX)
 	VMULPS       1376(CX), Y3, Y3
 	VADDPS       Y13, Y8, Y8
 	VADDPS       Y2, Y12, Y2
 	VADDPS       Y3, Y9, Y3
 	VMULPS       1664(CX), Y14, Y9
 	VMULPS       1696(CX), Y14, Y12
+	PREFETCHT0   13536(CX)
 	VMULPS       1728(CX), Y14, Y13
 	VADDPS       Y9, Y8, Y8
 	VADDPS       Y12, Y2, Y2
 	VADDPS       Y13, Y3, Y3
 	VMULPS       2016(CX), Y5, Y9
 	VMULPS       2048(CX), Y5, Y12
+	PREFETCHT0   13600(CX)
 	VMULPS       2080(CX), Y5, Y5
 	VADDPS       Y9, Y8, Y8
 	VADDPS       Y12, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VMULPS       2368(CX), Y10, Y5
+	PREFETCHT0   13664(CX)
 	VMULPS       2400(CX), Y10, Y9
 	VMULPS       2432(CX), Y10, Y10
 	VADDPS       Y5, Y8, Y5
 	VADDPS       Y9, Y2, Y2
 	VADDPS       Y10, Y3, Y3
 	VMULPS       2720(CX), Y15, Y8
+	PREFETCHT0   13728(CX)
 	VMULPS       2752(CX), Y15, Y9
 	VMULPS       2784(CX), Y15, Y10
 	VADDPS       Y8, Y5, Y5
 	VADDPS       Y9, Y2, Y2
 	VADDPS       Y10, Y3, Y3
+	PREFETCHT0   13792(CX)
 	VMULPS       3072(CX), Y1, Y8
 	VMULPS       3104(CX), Y1, Y9
 	VMULPS       3136(CX), Y1, Y1
 	VADDPS       Y8, Y5, Y5
 	VADDPS       Y9, Y2, Y2
 	VADDPS       Y1, Y3, Y1
+	PREFETCHT0   13888(CX)
 	VMULPS       3424(CX), Y11, Y3
 	VMULPS       3456(CX), Y11, Y8
 	VMULPS       3488(CX), Y11, Y9
 	VADDPS       Y3, Y5, Y3
 	VADDPS       Y8, Y2, Y2
 	VADDPS       Y9, Y1, Y1
+	PREFETCHT0   13952(CX)
 	VMULPS       224(CX), Y7, Y5
 	VMOVUPS      256(CX), Y8
 	VMULPS       Y8, Y4, Y9
@@ -3597,6 +3453,7 @@ loop:
 	VMOVUPS      288(CX), Y9
 	VMULPS       Y9, Y0, Y10
 	VADDPS       Y10, Y5, Y5
+	PREFETCHT0   14016(CX)
 	VMULPS       Y7, Y8, Y8
 	VMULPS       320(CX), Y4, Y10
 	VADDPS       Y10, Y8, Y8
@@ -3604,12 +3461,14 @@ loop:
 	VMULPS       Y10, Y0, Y11
 	VADDPS       Y11, Y8, Y8
 	VMULPS       Y7, Y9, Y7
+	PREFETCHT0   14080(CX)
 	VMULPS       Y4, Y10, Y4
 	VADDPS       Y4, Y7, Y4
 	VMULPS       384(CX), Y0, Y0
 	VADDPS       Y0, Y4, Y0
 	VMOVUPS      224(SP), Y4
 	VSUBPS       Y5, Y4, Y4
+	PREFETCHT0   14144(CX)
 	VMOVUPS      192(SP), Y5
 	VSUBPS       Y8, Y5, Y5
 	VMOVUPS      160(SP), Y7
@@ -3620,6 +3479,7 @@ loop:
 	VADDPS       Y9, Y7, Y7
 	VMOVUPS      576(CX), Y9
 	VMULPS       Y9, Y1, Y10
+	PREFETCHT0   14240(CX)
 	VADDPS       Y10, Y7, Y7
 	VMULPS       Y3, Y8, Y8
 	VMULPS       608(CX), Y2, Y10
@@ -3627,11 +3487,13 @@ loop:
 	VMOVUPS      640(CX), Y10
 	VMULPS       Y10, Y1, Y11
 	VADDPS       Y11, Y8, Y8
+	PREFETCHT0   14304(CX)
 	VMULPS       Y3, Y9, Y3
 	VMULPS       Y2, Y10, Y2
 	VADDPS       Y2, Y3, Y2
 	VMULPS       672(CX), Y1, Y1
 	VADDPS       Y1, Y2, Y1
+	PREFETCHT0   14368(CX)
 	VADDPS       128(SP), Y7, Y2
 	VADDPS       96(SP), Y8, Y3
 	VADDPS       64(SP), Y1, Y1
@@ -3640,86 +3502,67 @@ loop:
 	VMOVUPS      416(SP), Y9
 	VUNPCKLPS    Y9, Y9, Y10
 	VSHUFPS      $0x44, Y10, Y8, Y11
+	PREFETCHT0   14432(CX)
 	MOVL         64(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X11, (DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y11, (DX)(DI*1)
+	MOVL         80(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y11, (DX)(R8*1)
 	VSHUFPS      $0xee, Y10, Y8, Y8
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         68(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X8, (DX)(R9*1)
+	MOVL         84(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y8, (DX)(R10*1)
 	VUNPCKHPS    Y7, Y6, Y6
 	VUNPCKHPS    Y9, Y9, Y7
+	PREFETCHT0   14496(CX)
 	VSHUFPS      $0x44, Y7, Y6, Y8
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         72(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X8, (DX)(R11*1)
+	MOVL         88(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y8, (DX)(R12*1)
 	VSHUFPS      $0xee, Y7, Y6, Y6
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         76(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X6, (DX)(R13*1)
+	MOVL         92(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y6, (DX)(R14*1)
 	VUNPCKLPS    Y5, Y4, Y6
 	VUNPCKLPS    Y0, Y0, Y7
+	PREFETCHT0   14592(CX)
 	VSHUFPS      $0x44, Y7, Y6, Y8
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X8, 16(DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y8, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y7, Y6, Y6
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, 16(DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, 16(DX)(DI*1)
+	VMOVUPS      X6, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y6, 16(DX)(R10*1)
 	VUNPCKHPS    Y5, Y4, Y4
 	VUNPCKHPS    Y0, Y0, Y0
+	PREFETCHT0   14656(CX)
 	VSHUFPS      $0x44, Y0, Y4, Y5
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, 16(DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, 16(DX)(DI*1)
+	VMOVUPS      X5, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y5, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y0, Y4, Y0
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	VMOVUPS      288(SP), Y0
 	VMOVUPS      384(SP), Y4
 	VUNPCKLPS    Y4, Y0, Y5
+	PREFETCHT0   14720(CX)
 	VMOVUPS      320(SP), Y6
 	VUNPCKLPS    Y6, Y6, Y7
 	VSHUFPS      $0x44, Y7, Y5, Y8
@@ -3727,79 +3570,58 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         112(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y8, (DX)(R8*1)
 	VSHUFPS      $0xee, Y7, Y5, Y5
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, (DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, (DX)(DI*1)
+	MOVL         100(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X5, (DX)(R9*1)
+	MOVL         116(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y5, (DX)(R10*1)
 	VUNPCKHPS    Y4, Y0, Y0
+	PREFETCHT0   14784(CX)
 	VUNPCKHPS    Y6, Y6, Y4
 	VSHUFPS      $0x44, Y4, Y0, Y5
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, (DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, (DX)(DI*1)
+	MOVL         104(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X5, (DX)(R11*1)
+	MOVL         120(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y5, (DX)(R12*1)
 	VSHUFPS      $0xee, Y4, Y0, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, (DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, (DX)(DI*1)
+	MOVL         108(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X0, (DX)(R13*1)
+	MOVL         124(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y0, (DX)(R14*1)
+	PREFETCHT0   14848(CX)
 	VUNPCKLPS    Y3, Y2, Y0
 	VUNPCKLPS    Y1, Y1, Y4
 	VSHUFPS      $0x44, Y4, Y0, Y5
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X5, 16(DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y5, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y4, Y0, Y0
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R10*1)
+	PREFETCHT0   14944(CX)
 	VUNPCKHPS    Y3, Y2, Y0
 	VUNPCKHPS    Y1, Y1, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	ADDQ         $0x00001640, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
@@ -3808,7 +3630,7 @@ loop:
 	RET
 
 // func ballSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·ballSolveAVX2(SB), $480-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
@@ -3818,46 +3640,41 @@ TEXT ·ballSolveAVX2(SB), $480-32
 	SUBQ DX, SI
 
 loop:
+	PREFETCHT0   11392(CX)
 	MOVL         (CX), DI
 	VMOVUPS      (DX)(DI*1), X0
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y0, Y0
-	MOVL         4(CX), DI
-	VMOVUPS      (DX)(DI*1), X1
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y1, Y1
+	MOVL         16(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y0, Y0
+	MOVL         4(CX), R9
+	VMOVUPS      (DX)(R9*1), X1
+	MOVL         20(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y1, Y1
 	VUNPCKLPS    Y1, Y0, Y2
-	MOVL         8(CX), DI
-	VMOVUPS      (DX)(DI*1), X3
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         12(CX), DI
-	VMOVUPS      (DX)(DI*1), X4
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y4, Y4
+	MOVL         8(CX), R11
+	VMOVUPS      (DX)(R11*1), X3
+	MOVL         24(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y3, Y3
+	MOVL         12(CX), R13
+	VMOVUPS      (DX)(R13*1), X4
+	MOVL         28(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y4, Y4
 	VUNPCKLPS    Y4, Y3, Y5
 	VSHUFPS      $0x44, Y5, Y2, Y6
+	PREFETCHT0   11456(CX)
 	VSHUFPS      $0xee, Y5, Y2, Y2
 	VUNPCKHPS    Y1, Y0, Y0
 	VUNPCKHPS    Y4, Y3, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y0
-	MOVL         (CX), DI
 	VMOVUPS      16(DX)(DI*1), X1
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y1, Y1
-	MOVL         4(CX), DI
-	VMOVUPS      16(DX)(DI*1), X3
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y3, Y3
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y1, Y1
+	VMOVUPS      16(DX)(R9*1), X3
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y3, Y3
 	VUNPCKLPS    Y3, Y1, Y4
-	MOVL         8(CX), DI
-	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         12(CX), DI
-	VMOVUPS      16(DX)(DI*1), X7
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y7, Y7
+	VMOVUPS      16(DX)(R11*1), X5
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y5, Y5
+	PREFETCHT0   11520(CX)
+	VMOVUPS      16(DX)(R13*1), X7
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y7, Y7
 	VUNPCKLPS    Y7, Y5, Y8
 	VSHUFPS      $0x44, Y8, Y4, Y9
 	VSHUFPS      $0xee, Y8, Y4, Y4
@@ -3866,45 +3683,40 @@ loop:
 	VSHUFPS      $0x44, Y3, Y1, Y1
 	MOVL         32(CX), DI
 	VMOVUPS      (DX)(DI*1), X3
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         36(CX), DI
-	VMOVUPS      (DX)(DI*1), X5
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y5, Y5
+	MOVL         48(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y3, Y3
+	PREFETCHT0   11584(CX)
+	MOVL         36(CX), R9
+	VMOVUPS      (DX)(R9*1), X5
+	MOVL         52(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y5, Y5
 	VUNPCKLPS    Y5, Y3, Y7
-	MOVL         40(CX), DI
-	VMOVUPS      (DX)(DI*1), X8
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
-	MOVL         44(CX), DI
-	VMOVUPS      (DX)(DI*1), X10
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y10, Y10
+	MOVL         40(CX), R11
+	VMOVUPS      (DX)(R11*1), X8
+	MOVL         56(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y8, Y8
+	MOVL         44(CX), R13
+	VMOVUPS      (DX)(R13*1), X10
+	MOVL         60(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y10, Y10
 	VUNPCKLPS    Y10, Y8, Y11
 	VSHUFPS      $0x44, Y11, Y7, Y12
 	VSHUFPS      $0xee, Y11, Y7, Y7
 	VUNPCKHPS    Y5, Y3, Y3
+	PREFETCHT0   11648(CX)
 	VUNPCKHPS    Y10, Y8, Y5
 	VSHUFPS      $0x44, Y5, Y3, Y3
-	MOVL         32(CX), DI
 	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         36(CX), DI
-	VMOVUPS      16(DX)(DI*1), X8
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y5, Y5
+	VMOVUPS      16(DX)(R9*1), X8
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y8, Y8
 	VUNPCKLPS    Y8, Y5, Y10
-	MOVL         40(CX), DI
-	VMOVUPS      16(DX)(DI*1), X11
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y11, Y11
-	MOVL         44(CX), DI
-	VMOVUPS      16(DX)(DI*1), X13
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y13, Y13
+	VMOVUPS      16(DX)(R11*1), X11
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y11, Y11
+	VMOVUPS      16(DX)(R13*1), X13
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y13, Y13
 	VUNPCKLPS    Y13, Y11, Y14
+	PREFETCHT0   11712(CX)
 	VSHUFPS      $0x44, Y14, Y10, Y15
 	VSHUFPS      $0xee, Y14, Y10, Y10
 	VUNPCKHPS    Y8, Y5, Y5
@@ -3912,6 +3724,7 @@ loop:
 	VSHUFPS      $0x44, Y8, Y5, Y5
 	VSUBPS       Y6, Y12, Y8
 	VSUBPS       Y2, Y7, Y11
+	PREFETCHT0   11776(CX)
 	VSUBPS       Y0, Y3, Y13
 	VMULPS       768(CX), Y8, Y14
 	VMOVUPS      Y3, 64(SP)
@@ -3922,6 +3735,7 @@ loop:
 	VMULPS       960(CX), Y15, Y14
 	VMOVUPS      Y7, 96(SP)
 	VMULPS       992(CX), Y10, Y7
+	PREFETCHT0   11840(CX)
 	VADDPS       Y7, Y14, Y7
 	VMULPS       1024(CX), Y5, Y14
 	VADDPS       Y14, Y7, Y7
@@ -3931,6 +3745,7 @@ loop:
 	VADDPS       Y12, Y14, Y12
 	VMULPS       928(CX), Y1, Y14
 	VADDPS       Y14, Y12, Y12
+	PREFETCHT0   11904(CX)
 	VSUBPS       Y12, Y7, Y7
 	VADDPS       Y7, Y3, Y3
 	VADDPS       1056(CX), Y3, Y3
@@ -3939,6 +3754,7 @@ loop:
 	VADDPS       Y12, Y7, Y7
 	VMULPS       1184(CX), Y13, Y12
 	VADDPS       Y12, Y7, Y7
+	PREFETCHT0   11968(CX)
 	VMULPS       1312(CX), Y15, Y12
 	VMULPS       1344(CX), Y10, Y14
 	VADDPS       Y14, Y12, Y12
@@ -3948,6 +3764,7 @@ loop:
 	VMOVUPS      Y0, 160(SP)
 	VMULPS       1248(CX), Y4, Y0
 	VADDPS       Y0, Y14, Y0
+	PREFETCHT0   12032(CX)
 	VMULPS       1280(CX), Y1, Y14
 	VADDPS       Y14, Y0, Y0
 	VSUBPS       Y0, Y12, Y0
@@ -3955,6 +3772,7 @@ loop:
 	VADDPS       1408(CX), Y0, Y0
 	VMULPS       4576(CX), Y3, Y7
 	VSUBPS       Y7, Y0, Y0
+	PREFETCHT0   12096(CX)
 	VMULPS       1472(CX), Y8, Y7
 	VMULPS       1504(CX), Y11, Y12
 	VADDPS       Y12, Y7, Y7
@@ -3963,6 +3781,7 @@ loop:
 	VMULPS       1664(CX), Y15, Y12
 	VMULPS       1696(CX), Y10, Y14
 	VADDPS       Y14, Y12, Y12
+	PREFETCHT0   12160(CX)
 	VMULPS       1728(CX), Y5, Y14
 	VADDPS       Y14, Y12, Y12
 	VMULPS       1568(CX), Y9, Y14
@@ -3972,6 +3791,7 @@ loop:
 	VMULPS       1632(CX), Y1, Y14
 	VADDPS       Y14, Y2, Y2
 	VSUBPS       Y2, Y12, Y2
+	PREFETCHT0   12224(CX)
 	VADDPS       Y2, Y7, Y2
 	VADDPS       1760(CX), Y2, Y2
 	VMOVUPS      4640(CX), Y7
@@ -3982,6 +3802,7 @@ loop:
 	VMULPS       4544(CX), Y3, Y3
 	VMOVUPS      constant0000000000000000<>+0(SB), Y12
 	VSUBPS       Y3, Y12, Y3
+	PREFETCHT0   12288(CX)
 	VMOVUPS      4576(CX), Y14
 	VMOVUPS      Y6, 224(SP)
 	VMULPS       1440(CX), Y14, Y6
@@ -3994,6 +3815,7 @@ loop:
 	VMOVUPS      4864(CX), Y14
 	VMULPS       2496(CX), Y14, Y14
 	VADDPS       Y14, Y6, Y6
+	PREFETCHT0   12352(CX)
 	VMOVUPS      5024(CX), Y14
 	VMULPS       2848(CX), Y14, Y14
 	VADDPS       Y14, Y6, Y6
@@ -4005,6 +3827,7 @@ loop:
 	VADDPS       Y14, Y6, Y6
 	VMOVUPS      736(CX), Y14
 	VMULPS       Y14, Y3, Y3
+	PREFETCHT0   12416(CX)
 	VMOVUPS      constant3f8000003f800000<>+0(SB), Y7
 	VMOVUPS      Y1, 256(SP)
 	VSUBPS       Y14, Y7, Y1
@@ -4017,6 +3840,7 @@ loop:
 	VBLENDVPS    Y4, Y6, Y12, Y4
 	VMULPS       Y4, Y3, Y4
 	VSUBPS       Y4, Y12, Y4
+	PREFETCHT0   12480(CX)
 	VMULPS       4608(CX), Y0, Y0
 	VSUBPS       Y0, Y12, Y0
 	VMOVUPS      4672(CX), Y6
@@ -4029,6 +3853,7 @@ loop:
 	VMOVUPS      4896(CX), Y6
 	VMULPS       2496(CX), Y6, Y6
 	VADDPS       Y6, Y3, Y3
+	PREFETCHT0   12544(CX)
 	VMOVUPS      5056(CX), Y6
 	VMULPS       2848(CX), Y6, Y6
 	VADDPS       Y6, Y3, Y3
@@ -4040,6 +3865,7 @@ loop:
 	VADDPS       Y6, Y3, Y3
 	VMULPS       Y14, Y0, Y0
 	VMULPS       Y1, Y3, Y3
+	PREFETCHT0   12608(CX)
 	VSUBPS       Y3, Y0, Y0
 	VMOVUPS      4608(CX), Y3
 	VCMPPS       $0x01, Y3, Y12, Y6
@@ -4049,6 +3875,7 @@ loop:
 	VSUBPS       Y3, Y12, Y3
 	VMULPS       4704(CX), Y2, Y2
 	VSUBPS       Y2, Y12, Y2
+	PREFETCHT0   12672(CX)
 	VMOVUPS      4800(CX), Y6
 	VMOVUPS      Y0, 352(SP)
 	VMULPS       2144(CX), Y6, Y0
@@ -4062,6 +3889,7 @@ loop:
 	VMOVUPS      5280(CX), Y6
 	VMULPS       3200(CX), Y6, Y6
 	VADDPS       Y6, Y0, Y0
+	PREFETCHT0   12736(CX)
 	VMOVUPS      5504(CX), Y6
 	VMULPS       3552(CX), Y6, Y6
 	VADDPS       Y6, Y0, Y0
@@ -4071,6 +3899,7 @@ loop:
 	VMOVUPS      4704(CX), Y1
 	VCMPPS       $0x01, Y1, Y12, Y2
 	VDIVPS       Y1, Y7, Y1
+	PREFETCHT0   12800(CX)
 	VBLENDVPS    Y2, Y1, Y12, Y1
 	VMULPS       Y1, Y0, Y1
 	VSUBPS       Y1, Y12, Y1
@@ -4079,6 +3908,7 @@ loop:
 	VADDPS       Y6, Y2, Y2
 	VMULPS       1888(CX), Y13, Y6
 	VADDPS       Y6, Y2, Y2
+	PREFETCHT0   12864(CX)
 	VMULPS       2016(CX), Y15, Y6
 	VMULPS       2048(CX), Y10, Y14
 	VADDPS       Y14, Y6, Y6
@@ -4089,6 +3919,7 @@ loop:
 	VMOVUPS      1952(CX), Y0
 	VMULPS       288(SP), Y0, Y0
 	VADDPS       Y0, Y14, Y0
+	PREFETCHT0   12928(CX)
 	VMOVUPS      1984(CX), Y14
 	VMULPS       256(SP), Y14, Y14
 	VADDPS       Y14, Y0, Y0
@@ -4098,6 +3929,7 @@ loop:
 	VMULPS       4736(CX), Y4, Y2
 	VSUBPS       Y2, Y0, Y0
 	VMULPS       4768(CX), Y3, Y2
+	PREFETCHT0   12992(CX)
 	VSUBPS       Y2, Y0, Y0
 	VMULPS       4800(CX), Y1, Y2
 	VSUBPS       Y2, Y0, Y0
@@ -4106,6 +3938,7 @@ loop:
 	VADDPS       Y6, Y2, Y2
 	VMULPS       2240(CX), Y13, Y6
 	VADDPS       Y6, Y2, Y2
+	PREFETCHT0   13056(CX)
 	VMULPS       2368(CX), Y15, Y6
 	VMULPS       2400(CX), Y10, Y14
 	VADDPS       Y14, Y6, Y6
@@ -4114,6 +3947,7 @@ loop:
 	VMULPS       2272(CX), Y9, Y14
 	VMOVUPS      2304(CX), Y7
 	VMULPS       288(SP), Y7, Y7
+	PREFETCHT0   13120(CX)
 	VADDPS       Y7, Y14, Y7
 	VMOVUPS      2336(CX), Y14
 	VMULPS       256(SP), Y14, Y14
@@ -4123,6 +3957,7 @@ loop:
 	VADDPS       2464(CX), Y2, Y2
 	VMULPS       4864(CX), Y4, Y6
 	VSUBPS       Y6, Y2, Y2
+	PREFETCHT0   13184(CX)
 	VMULPS       4896(CX), Y3, Y6
 	VSUBPS       Y6, Y2, Y2
 	VMULPS       4928(CX), Y1, Y6
@@ -4131,6 +3966,7 @@ loop:
 	VMULPS       2560(CX), Y11, Y7
 	VADDPS       Y7, Y6, Y6
 	VMULPS       2592(CX), Y13, Y7
+	PREFETCHT0   13248(CX)
 	VADDPS       Y7, Y6, Y6
 	VMULPS       2720(CX), Y15, Y7
 	VMULPS       2752(CX), Y10, Y14
@@ -4141,6 +3977,7 @@ loop:
 	VMOVUPS      Y2, 416(SP)
 	VMOVUPS      2656(CX), Y2
 	VMULPS       288(SP), Y2, Y2
+	PREFETCHT0   13312(CX)
 	VADDPS       Y2, Y14, Y2
 	VMOVUPS      2688(CX), Y14
 	VMULPS       256(SP), Y14, Y14
@@ -4150,6 +3987,7 @@ loop:
 	VADDPS       2816(CX), Y2, Y2
 	VMULPS       5024(CX), Y4, Y6
 	VSUBPS       Y6, Y2, Y2
+	PREFETCHT0   13376(CX)
 	VMULPS       5056(CX), Y3, Y6
 	VSUBPS       Y6, Y2, Y2
 	VMULPS       5088(CX), Y1, Y6
@@ -4157,6 +3995,7 @@ loop:
 	VMULPS       2880(CX), Y8, Y6
 	VMULPS       2912(CX), Y11, Y7
 	VADDPS       Y7, Y6, Y6
+	PREFETCHT0   13440(CX)
 	VMULPS       2944(CX), Y13, Y7
 	VADDPS       Y7, Y6, Y6
 	VMULPS       3072(CX), Y15, Y7
@@ -4165,6 +4004,7 @@ loop:
 	VMULPS       3136(CX), Y5, Y14
 	VADDPS       Y14, Y7, Y7
 	VMULPS       2976(CX), Y9, Y14
+	PREFETCHT0   13504(CX)
 	VMOVUPS      Y2, 448(SP)
 	VMOVUPS      3008(CX), Y2
 	VMULPS       288(SP), Y2, Y2
@@ -4176,6 +4016,7 @@ loop:
 	VADDPS       Y2, Y6, Y2
 	VADDPS       3168(CX), Y2, Y2
 	VMULPS       5216(CX), Y4, Y6
+	PREFETCHT0   13568(CX)
 	VSUBPS       Y6, Y2, Y2
 	VMULPS       5248(CX), Y3, Y6
 	VSUBPS       Y6, Y2, Y2
@@ -4184,6 +4025,7 @@ loop:
 	VMULPS       3232(CX), Y8, Y6
 	VMULPS       3264(CX), Y11, Y7
 	VADDPS       Y7, Y6, Y6
+	PREFETCHT0   13632(CX)
 	VMULPS       3296(CX), Y13, Y7
 	VADDPS       Y7, Y6, Y6
 	VMULPS       3424(CX), Y15, Y7
@@ -4192,6 +4034,7 @@ loop:
 	VMULPS       3488(CX), Y5, Y8
 	VADDPS       Y8, Y7, Y7
 	VMULPS       3328(CX), Y9, Y8
+	PREFETCHT0   13696(CX)
 	VMOVUPS      3360(CX), Y11
 	VMULPS       288(SP), Y11, Y13
 	VADDPS       Y13, Y8, Y8
@@ -4201,6 +4044,7 @@ loop:
 	VSUBPS       Y8, Y7, Y7
 	VADDPS       Y7, Y6, Y6
 	VADDPS       3520(CX), Y6, Y6
+	PREFETCHT0   13760(CX)
 	VMULPS       5440(CX), Y4, Y4
 	VSUBPS       Y4, Y6, Y4
 	VMULPS       5472(CX), Y3, Y3
@@ -4211,6 +4055,7 @@ loop:
 	VMOVUPS      4832(CX), Y4
 	VMULPS       Y4, Y3, Y6
 	VSUBPS       Y0, Y6, Y0
+	PREFETCHT0   13824(CX)
 	VADDPS       3648(CX), Y4, Y4
 	VCMPPS       $0x01, Y4, Y12, Y6
 	VMOVUPS      constant3f8000003f800000<>+0(SB), Y7
@@ -4221,6 +4066,7 @@ loop:
 	VCMPPS       $0x01, 704(CX), Y4, Y4
 	VMULPS       3680(CX), Y0, Y0
 	VMAXPS       3584(CX), Y0, Y0
+	PREFETCHT0   13888(CX)
 	VMINPS       3616(CX), Y0, Y0
 	VBLENDVPS    Y4, Y0, Y3, Y0
 	VSUBPS       Y3, Y0, Y3
@@ -4231,6 +4077,7 @@ loop:
 	VMOVUPS      4992(CX), Y8
 	VMULPS       Y8, Y6, Y14
 	VSUBPS       Y0, Y14, Y0
+	PREFETCHT0   13952(CX)
 	VADDPS       3840(CX), Y8, Y8
 	VCMPPS       $0x01, Y8, Y12, Y14
 	VDIVPS       Y8, Y7, Y8
@@ -4239,6 +4086,7 @@ loop:
 	VMULPS       3872(CX), Y0, Y0
 	VMAXPS       3776(CX), Y0, Y0
 	VMINPS       3808(CX), Y0, Y0
+	PREFETCHT0   14016(CX)
 	VBLENDVPS    Y4, Y0, Y6, Y0
 	VSUBPS       Y6, Y0, Y6
 	VMOVUPS      Y0, 2496(CX)
@@ -4250,6 +4098,7 @@ loop:
 	VMOVUPS      5184(CX), Y14
 	VMOVUPS      Y5, 416(SP)
 	VMULPS       Y14, Y8, Y5
+	PREFETCHT0   14080(CX)
 	VSUBPS       Y0, Y5, Y0
 	VADDPS       4032(CX), Y14, Y5
 	VCMPPS       $0x01, Y5, Y12, Y14
@@ -4257,6 +4106,7 @@ loop:
 	VBLENDVPS    Y14, Y5, Y12, Y5
 	VMULPS       Y5, Y0, Y0
 	VMULPS       4064(CX), Y0, Y0
+	PREFETCHT0   14144(CX)
 	VMAXPS       3968(CX), Y0, Y0
 	VMINPS       4000(CX), Y0, Y0
 	VBLENDVPS    Y4, Y0, Y8, Y0
@@ -4265,6 +4115,7 @@ loop:
 	VMULPS       5312(CX), Y3, Y0
 	VADDPS       Y0, Y2, Y0
 	VMULPS       5344(CX), Y6, Y2
+	PREFETCHT0   14208(CX)
 	VADDPS       Y2, Y0, Y0
 	VMULPS       5376(CX), Y5, Y2
 	VADDPS       Y2, Y0, Y0
@@ -4275,6 +4126,7 @@ loop:
 	VADDPS       4224(CX), Y8, Y8
 	VCMPPS       $0x01, Y8, Y12, Y14
 	VDIVPS       Y8, Y7, Y8
+	PREFETCHT0   14272(CX)
 	VBLENDVPS    Y14, Y8, Y12, Y8
 	VMULPS       Y8, Y0, Y0
 	VMULPS       4256(CX), Y0, Y0
@@ -4283,6 +4135,7 @@ loop:
 	VBLENDVPS    Y4, Y0, Y2, Y0
 	VSUBPS       Y2, Y0, Y2
 	VMOVUPS      Y0, 3200(CX)
+	PREFETCHT0   14336(CX)
 	VMULPS       5536(CX), Y3, Y0
 	VADDPS       Y0, Y1, Y0
 	VMULPS       5568(CX), Y6, Y1
@@ -4291,6 +4144,7 @@ loop:
 	VADDPS       Y1, Y0, Y0
 	VMULPS       5632(CX), Y2, Y1
 	VADDPS       Y1, Y0, Y0
+	PREFETCHT0   14400(CX)
 	VMOVUPS      3552(CX), Y1
 	VMOVUPS      5664(CX), Y8
 	VMULPS       Y8, Y1, Y14
@@ -4300,6 +4154,7 @@ loop:
 	VDIVPS       Y8, Y7, Y7
 	VBLENDVPS    Y14, Y7, Y12, Y7
 	VMULPS       Y7, Y0, Y0
+	PREFETCHT0   14464(CX)
 	VMULPS       4448(CX), Y0, Y0
 	VMAXPS       4352(CX), Y0, Y0
 	VMINPS       4384(CX), Y0, Y0
@@ -4309,6 +4164,7 @@ loop:
 	VMULPS       4800(CX), Y3, Y0
 	VMOVUPS      384(SP), Y7
 	VSUBPS       Y0, Y7, Y0
+	PREFETCHT0   14528(CX)
 	VMULPS       4928(CX), Y6, Y7
 	VSUBPS       Y7, Y0, Y0
 	VMULPS       5088(CX), Y5, Y7
@@ -4317,6 +4173,7 @@ loop:
 	VSUBPS       Y7, Y0, Y0
 	VMULPS       5504(CX), Y1, Y7
 	VSUBPS       Y7, Y0, Y0
+	PREFETCHT0   14592(CX)
 	VMULPS       4672(CX), Y0, Y7
 	VMOVUPS      352(SP), Y8
 	VSUBPS       Y7, Y8, Y7
@@ -4326,6 +4183,7 @@ loop:
 	VSUBPS       Y8, Y7, Y7
 	VMULPS       5056(CX), Y5, Y8
 	VSUBPS       Y8, Y7, Y7
+	PREFETCHT0   14656(CX)
 	VMULPS       5248(CX), Y2, Y8
 	VSUBPS       Y8, Y7, Y7
 	VMULPS       5472(CX), Y1, Y8
@@ -4335,6 +4193,7 @@ loop:
 	VSUBPS       Y8, Y14, Y8
 	VMULPS       4640(CX), Y0, Y14
 	VSUBPS       Y14, Y8, Y8
+	PREFETCHT0   14720(CX)
 	VMULPS       4736(CX), Y3, Y14
 	VSUBPS       Y14, Y8, Y8
 	VMULPS       4864(CX), Y6, Y14
@@ -4342,6 +4201,7 @@ loop:
 	VMULPS       5024(CX), Y5, Y14
 	VSUBPS       Y14, Y8, Y8
 	VMULPS       5216(CX), Y2, Y14
+	PREFETCHT0   14784(CX)
 	VSUBPS       Y14, Y8, Y8
 	VMULPS       5440(CX), Y1, Y14
 	VSUBPS       Y14, Y8, Y8
@@ -4350,6 +4210,7 @@ loop:
 	VMOVUPS      Y14, 1088(CX)
 	VBLENDVPS    Y4, Y7, Y12, Y7
 	VADDPS       1440(CX), Y7, Y14
+	PREFETCHT0   14848(CX)
 	VMOVUPS      Y14, 1440(CX)
 	VBLENDVPS    Y4, Y0, Y12, Y0
 	VADDPS       1792(CX), Y0, Y4
@@ -4359,6 +4220,7 @@ loop:
 	VMULPS       832(CX), Y8, Y14
 	VMOVUPS      Y10, 448(SP)
 	VMULPS       1120(CX), Y7, Y10
+	PREFETCHT0   14912(CX)
 	VMOVUPS      Y15, 384(SP)
 	VMULPS       1152(CX), Y7, Y15
 	VMOVUPS      Y9, 352(SP)
@@ -4369,6 +4231,7 @@ loop:
 	VMULPS       1472(CX), Y0, Y12
 	VMULPS       1504(CX), Y0, Y14
 	VMULPS       1536(CX), Y0, Y15
+	PREFETCHT0   14976(CX)
 	VADDPS       Y12, Y4, Y4
 	VADDPS       Y14, Y10, Y10
 	VADDPS       Y15, Y9, Y9
@@ -4377,6 +4240,7 @@ loop:
 	VMULPS       1888(CX), Y3, Y15
 	VADDPS       Y12, Y4, Y4
 	VADDPS       Y14, Y10, Y10
+	PREFETCHT0   15040(CX)
 	VADDPS       Y15, Y9, Y9
 	VMULPS       2176(CX), Y6, Y12
 	VMULPS       2208(CX), Y6, Y14
@@ -4384,6 +4248,7 @@ loop:
 	VADDPS       Y12, Y4, Y4
 	VADDPS       Y14, Y10, Y10
 	VADDPS       Y15, Y9, Y9
+	PREFETCHT0   15168(CX)
 	VMULPS       2528(CX), Y5, Y12
 	VMULPS       2560(CX), Y5, Y14
 	VMULPS       2592(CX), Y5, Y15
@@ -4392,6 +4257,7 @@ loop:
 	VADDPS       Y15, Y9, Y9
 	VMULPS       2880(CX), Y2, Y12
 	VMULPS       2912(CX), Y2, Y14
+	PREFETCHT0   15232(CX)
 	VMULPS       2944(CX), Y2, Y15
 	VADDPS       Y12, Y4, Y4
 	VADDPS       Y14, Y10, Y10
@@ -4400,6 +4266,7 @@ loop:
 	VMULPS       3264(CX), Y1, Y14
 	VMULPS       3296(CX), Y1, Y15
 	VADDPS       Y12, Y4, Y4
+	PREFETCHT0   15360(CX)
 	VADDPS       Y14, Y10, Y10
 	VADDPS       Y15, Y9, Y9
 	VMULPS       128(CX), Y4, Y12
@@ -4411,6 +4278,7 @@ loop:
 	VSUBPS       Y14, Y13, Y13
 	VMOVUPS      160(SP), Y14
 	VSUBPS       Y15, Y14, Y14
+	PREFETCHT0   15424(CX)
 	VMULPS       416(CX), Y4, Y4
 	VMULPS       448(CX), Y10, Y10
 	VMULPS       480(CX), Y9, Y9
@@ -4420,6 +4288,7 @@ loop:
 	VMULPS       864(CX), Y8, Y15
 	VMOVUPS      Y9, 320(SP)
 	VMULPS       896(CX), Y8, Y9
+	PREFETCHT0   15552(CX)
 	VMOVUPS      Y4, 224(SP)
 	VMULPS       928(CX), Y8, Y4
 	VMOVUPS      Y10, 192(SP)
@@ -4432,6 +4301,7 @@ loop:
 	VADDPS       Y14, Y9, Y9
 	VADDPS       Y12, Y4, Y4
 	VMULPS       1568(CX), Y0, Y12
+	PREFETCHT0   15616(CX)
 	VMULPS       1600(CX), Y0, Y14
 	VMULPS       1632(CX), Y0, Y15
 	VADDPS       Y12, Y10, Y10
@@ -4439,6 +4309,7 @@ loop:
 	VADDPS       Y15, Y4, Y4
 	VMULPS       1920(CX), Y3, Y12
 	VMULPS       1952(CX), Y3, Y14
+	PREFETCHT0   15744(CX)
 	VMULPS       1984(CX), Y3, Y15
 	VADDPS       Y12, Y10, Y10
 	VADDPS       Y14, Y9, Y9
@@ -4447,6 +4318,7 @@ loop:
 	VMULPS       2304(CX), Y6, Y14
 	VMULPS       2336(CX), Y6, Y15
 	VADDPS       Y12, Y10, Y10
+	PREFETCHT0   15808(CX)
 	VADDPS       Y14, Y9, Y9
 	VADDPS       Y15, Y4, Y4
 	VMULPS       2624(CX), Y5, Y12
@@ -4455,6 +4327,7 @@ loop:
 	VADDPS       Y12, Y10, Y10
 	VADDPS       Y14, Y9, Y9
 	VADDPS       Y15, Y4, Y4
+	PREFETCHT0   15936(CX)
 	VMULPS       2976(CX), Y2, Y12
 	VMULPS       3008(CX), Y2, Y14
 	VMULPS       3040(CX), Y2, Y15
@@ -4463,6 +4336,7 @@ loop:
 	VADDPS       Y15, Y4, Y4
 	VMULPS       3328(CX), Y1, Y12
 	VMULPS       Y1, Y11, Y11
+	PREFETCHT0   16000(CX)
 	VMULPS       3392(CX), Y1, Y14
 	VADDPS       Y12, Y10, Y10
 	VADDPS       Y11, Y9, Y9
@@ -4471,6 +4345,7 @@ loop:
 	VMULPS       992(CX), Y8, Y12
 	VMULPS       1024(CX), Y8, Y8
 	VMULPS       1312(CX), Y7, Y14
+	PREFETCHT0   16064(CX)
 	VMULPS       1344(CX), Y7, Y15
 	VMULPS       1376(CX), Y7, Y7
 	VADDPS       Y14, Y11, Y11
@@ -4478,6 +4353,7 @@ loop:
 	VADDPS       Y7, Y8, Y7
 	VMULPS       1664(CX), Y0, Y8
 	VMULPS       1696(CX), Y0, Y14
+	PREFETCHT0   16128(CX)
 	VMULPS       1728(CX), Y0, Y0
 	VADDPS       Y8, Y11, Y8
 	VADDPS       Y14, Y12, Y11
@@ -4486,6 +4362,7 @@ loop:
 	VMULPS       2048(CX), Y3, Y12
 	VMULPS       2080(CX), Y3, Y3
 	VADDPS       Y7, Y8, Y7
+	PREFETCHT0   16192(CX)
 	VADDPS       Y12, Y11, Y8
 	VADDPS       Y3, Y0, Y0
 	VMULPS       2368(CX), Y6, Y3
@@ -4494,6 +4371,7 @@ loop:
 	VADDPS       Y3, Y7, Y3
 	VADDPS       Y11, Y8, Y7
 	VADDPS       Y6, Y0, Y0
+	PREFETCHT0   16256(CX)
 	VMULPS       2720(CX), Y5, Y6
 	VMULPS       2752(CX), Y5, Y8
 	VMULPS       2784(CX), Y5, Y5
@@ -4502,6 +4380,7 @@ loop:
 	VADDPS       Y5, Y0, Y0
 	VMULPS       3072(CX), Y2, Y5
 	VMULPS       3104(CX), Y2, Y7
+	PREFETCHT0   16320(CX)
 	VMULPS       3136(CX), Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VADDPS       Y7, Y6, Y5
@@ -4510,6 +4389,7 @@ loop:
 	VMULPS       3456(CX), Y1, Y6
 	VMULPS       3488(CX), Y1, Y1
 	VADDPS       Y2, Y3, Y2
+	PREFETCHT0   16384(CX)
 	VADDPS       Y6, Y5, Y3
 	VADDPS       Y1, Y0, Y0
 	VMULPS       224(CX), Y10, Y1
@@ -4519,6 +4399,7 @@ loop:
 	VMOVUPS      288(CX), Y6
 	VMULPS       Y6, Y4, Y7
 	VADDPS       Y7, Y1, Y1
+	PREFETCHT0   16448(CX)
 	VMULPS       Y10, Y5, Y5
 	VMULPS       320(CX), Y9, Y7
 	VADDPS       Y7, Y5, Y5
@@ -4528,6 +4409,7 @@ loop:
 	VMULPS       Y10, Y6, Y6
 	VMULPS       Y9, Y7, Y7
 	VADDPS       Y7, Y6, Y6
+	PREFETCHT0   16512(CX)
 	VMULPS       384(CX), Y4, Y4
 	VADDPS       Y4, Y6, Y4
 	VMOVUPS      352(SP), Y6
@@ -4540,6 +4422,7 @@ loop:
 	VMOVUPS      544(CX), Y7
 	VMULPS       Y7, Y3, Y8
 	VADDPS       Y8, Y6, Y6
+	PREFETCHT0   16576(CX)
 	VMOVUPS      576(CX), Y8
 	VMULPS       Y8, Y0, Y9
 	VADDPS       Y9, Y6, Y6
@@ -4550,6 +4433,7 @@ loop:
 	VMULPS       Y9, Y0, Y10
 	VADDPS       Y10, Y7, Y7
 	VMULPS       Y2, Y8, Y2
+	PREFETCHT0   16640(CX)
 	VMULPS       Y3, Y9, Y3
 	VADDPS       Y3, Y2, Y2
 	VMULPS       672(CX), Y0, Y0
@@ -4559,6 +4443,7 @@ loop:
 	VADDPS       416(SP), Y0, Y0
 	VMOVUPS      128(SP), Y6
 	VUNPCKLPS    Y13, Y6, Y7
+	PREFETCHT0   16704(CX)
 	VMOVUPS      160(SP), Y8
 	VUNPCKLPS    Y8, Y8, Y9
 	VSHUFPS      $0x44, Y9, Y7, Y10
@@ -4566,79 +4451,58 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X10, (DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y10, (DX)(DI*1)
+	MOVL         80(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y10, (DX)(R8*1)
 	VSHUFPS      $0xee, Y9, Y7, Y7
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X7, (DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y7, (DX)(DI*1)
+	MOVL         68(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X7, (DX)(R9*1)
+	MOVL         84(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y7, (DX)(R10*1)
 	VUNPCKHPS    Y13, Y6, Y6
 	VUNPCKHPS    Y8, Y8, Y7
+	PREFETCHT0   16768(CX)
 	VSHUFPS      $0x44, Y7, Y6, Y8
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         72(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X8, (DX)(R11*1)
+	MOVL         88(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y8, (DX)(R12*1)
 	VSHUFPS      $0xee, Y7, Y6, Y6
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         76(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X6, (DX)(R13*1)
+	MOVL         92(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y6, (DX)(R14*1)
 	VUNPCKLPS    Y5, Y1, Y6
 	VUNPCKLPS    Y4, Y4, Y7
 	VSHUFPS      $0x44, Y7, Y6, Y8
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X8, 16(DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y8, 16(DX)(R8*1)
+	PREFETCHT0   16832(CX)
 	VSHUFPS      $0xee, Y7, Y6, Y6
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, 16(DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, 16(DX)(DI*1)
+	VMOVUPS      X6, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y6, 16(DX)(R10*1)
 	VUNPCKHPS    Y5, Y1, Y1
 	VUNPCKHPS    Y4, Y4, Y4
 	VSHUFPS      $0x44, Y4, Y1, Y5
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, 16(DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, 16(DX)(DI*1)
+	VMOVUPS      X5, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y5, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y4, Y1, Y1
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, 16(DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, 16(DX)(DI*1)
+	VMOVUPS      X1, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y1, 16(DX)(R14*1)
+	PREFETCHT0   16896(CX)
 	VMOVUPS      224(SP), Y1
 	VMOVUPS      192(SP), Y4
 	VUNPCKLPS    Y4, Y1, Y5
@@ -4649,79 +4513,57 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         112(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y8, (DX)(R8*1)
 	VSHUFPS      $0xee, Y7, Y5, Y5
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, (DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, (DX)(DI*1)
+	MOVL         100(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X5, (DX)(R9*1)
+	MOVL         116(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y5, (DX)(R10*1)
 	VUNPCKHPS    Y4, Y1, Y1
 	VUNPCKHPS    Y6, Y6, Y4
+	PREFETCHT0   16960(CX)
 	VSHUFPS      $0x44, Y4, Y1, Y5
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, (DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, (DX)(DI*1)
+	MOVL         104(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X5, (DX)(R11*1)
+	MOVL         120(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y5, (DX)(R12*1)
 	VSHUFPS      $0xee, Y4, Y1, Y1
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, (DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, (DX)(DI*1)
+	MOVL         108(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X1, (DX)(R13*1)
+	MOVL         124(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y1, (DX)(R14*1)
 	VUNPCKLPS    Y3, Y2, Y1
 	VUNPCKLPS    Y0, Y0, Y4
 	VSHUFPS      $0x44, Y4, Y1, Y5
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X5, 16(DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y5, 16(DX)(R8*1)
+	PREFETCHT0   17024(CX)
 	VSHUFPS      $0xee, Y4, Y1, Y1
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, 16(DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, 16(DX)(DI*1)
+	VMOVUPS      X1, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y1, 16(DX)(R10*1)
 	VUNPCKHPS    Y3, Y2, Y1
 	VUNPCKHPS    Y0, Y0, Y0
 	VSHUFPS      $0x44, Y0, Y1, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y0, Y1, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	ADDQ         $0x00001640, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
@@ -4730,7 +4572,7 @@ loop:
 	RET
 
 // func ballRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·ballRelaxAVX2(SB), $448-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
@@ -4740,96 +4582,87 @@ TEXT ·ballRelaxAVX2(SB), $448-32
 	SUBQ DX, SI
 
 loop:
+	PREFETCHT0   11392(CX)
 	MOVL         (CX), DI
 	VMOVUPS      (DX)(DI*1), X0
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y0, Y0
-	MOVL         4(CX), DI
-	VMOVUPS      (DX)(DI*1), X1
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y1, Y1
+	MOVL         16(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y0, Y0
+	MOVL         4(CX), R9
+	VMOVUPS      (DX)(R9*1), X1
+	MOVL         20(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y1, Y1
 	VUNPCKLPS    Y1, Y0, Y2
-	MOVL         8(CX), DI
-	VMOVUPS      (DX)(DI*1), X3
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         12(CX), DI
-	VMOVUPS      (DX)(DI*1), X4
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y4, Y4
+	MOVL         8(CX), R11
+	VMOVUPS      (DX)(R11*1), X3
+	MOVL         24(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y3, Y3
+	MOVL         12(CX), R13
+	VMOVUPS      (DX)(R13*1), X4
+	MOVL         28(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y4, Y4
 	VUNPCKLPS    Y4, Y3, Y5
 	VSHUFPS      $0x44, Y5, Y2, Y6
+	PREFETCHT0   11456(CX)
 	VSHUFPS      $0xee, Y5, Y2, Y2
 	VUNPCKHPS    Y1, Y0, Y0
 	VUNPCKHPS    Y4, Y3, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y0
-	MOVL         (CX), DI
 	VMOVUPS      16(DX)(DI*1), X1
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y1, Y1
-	MOVL         4(CX), DI
-	VMOVUPS      16(DX)(DI*1), X3
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y3, Y3
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y1, Y1
+	VMOVUPS      16(DX)(R9*1), X3
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y3, Y3
 	VUNPCKLPS    Y3, Y1, Y4
-	MOVL         8(CX), DI
-	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         12(CX), DI
-	VMOVUPS      16(DX)(DI*1), X7
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y7, Y7
+	PREFETCHT0   11520(CX)
+	VMOVUPS      16(DX)(R11*1), X5
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y5, Y5
+	VMOVUPS      16(DX)(R13*1), X7
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y7, Y7
 	VUNPCKLPS    Y7, Y5, Y8
 	VSHUFPS      $0x44, Y8, Y4, Y9
 	VSHUFPS      $0xee, Y8, Y4, Y4
 	VUNPCKHPS    Y3, Y1, Y1
 	VUNPCKHPS    Y7, Y5, Y3
+	PREFETCHT0   11584(CX)
 	VSHUFPS      $0x44, Y3, Y1, Y1
 	MOVL         32(CX), DI
 	VMOVUPS      (DX)(DI*1), X3
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         36(CX), DI
-	VMOVUPS      (DX)(DI*1), X5
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y5, Y5
+	MOVL         48(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y3, Y3
+	MOVL         36(CX), R9
+	VMOVUPS      (DX)(R9*1), X5
+	MOVL         52(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y5, Y5
 	VUNPCKLPS    Y5, Y3, Y7
-	MOVL         40(CX), DI
-	VMOVUPS      (DX)(DI*1), X8
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
-	MOVL         44(CX), DI
-	VMOVUPS      (DX)(DI*1), X10
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y10, Y10
+	MOVL         40(CX), R11
+	VMOVUPS      (DX)(R11*1), X8
+	MOVL         56(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y8, Y8
+	MOVL         44(CX), R13
+	VMOVUPS      (DX)(R13*1), X10
+	MOVL         60(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y10, Y10
 	VUNPCKLPS    Y10, Y8, Y11
+	PREFETCHT0   11648(CX)
 	VSHUFPS      $0x44, Y11, Y7, Y12
 	VSHUFPS      $0xee, Y11, Y7, Y7
 	VUNPCKHPS    Y5, Y3, Y3
 	VUNPCKHPS    Y10, Y8, Y5
 	VSHUFPS      $0x44, Y5, Y3, Y3
-	MOVL         32(CX), DI
 	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         36(CX), DI
-	VMOVUPS      16(DX)(DI*1), X8
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y5, Y5
+	VMOVUPS      16(DX)(R9*1), X8
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y8, Y8
+	PREFETCHT0   11712(CX)
 	VUNPCKLPS    Y8, Y5, Y10
-	MOVL         40(CX), DI
-	VMOVUPS      16(DX)(DI*1), X11
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y11, Y11
-	MOVL         44(CX), DI
-	VMOVUPS      16(DX)(DI*1), X13
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y13, Y13
+	VMOVUPS      16(DX)(R11*1), X11
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y11, Y11
+	VMOVUPS      16(DX)(R13*1), X13
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y13, Y13
 	VUNPCKLPS    Y13, Y11, Y14
 	VSHUFPS      $0x44, Y14, Y10, Y15
 	VSHUFPS      $0xee, Y14, Y10, Y10
 	VUNPCKHPS    Y8, Y5, Y5
+	PREFETCHT0   11776(CX)
 	VUNPCKHPS    Y13, Y11, Y8
 	VSHUFPS      $0x44, Y8, Y5, Y5
 	VSUBPS       Y6, Y12, Y8
@@ -4838,6 +4671,7 @@ loop:
 	VMULPS       768(CX), Y8, Y14
 	VMOVUPS      Y3, 64(SP)
 	VMULPS       800(CX), Y11, Y3
+	PREFETCHT0   11840(CX)
 	VADDPS       Y3, Y14, Y3
 	VMULPS       832(CX), Y13, Y14
 	VADDPS       Y14, Y3, Y3
@@ -4846,6 +4680,7 @@ loop:
 	VMULPS       992(CX), Y10, Y7
 	VADDPS       Y7, Y14, Y7
 	VMULPS       1024(CX), Y5, Y14
+	PREFETCHT0   11904(CX)
 	VADDPS       Y14, Y7, Y7
 	VMULPS       864(CX), Y9, Y14
 	VMOVUPS      Y12, 128(SP)
@@ -4854,6 +4689,7 @@ loop:
 	VMULPS       928(CX), Y1, Y14
 	VADDPS       Y14, Y12, Y12
 	VSUBPS       Y12, Y7, Y7
+	PREFETCHT0   11968(CX)
 	VADDPS       Y7, Y3, Y3
 	VMULPS       1120(CX), Y8, Y7
 	VMULPS       1152(CX), Y11, Y12
@@ -4861,6 +4697,7 @@ loop:
 	VMULPS       1184(CX), Y13, Y12
 	VADDPS       Y12, Y7, Y7
 	VMULPS       1312(CX), Y15, Y12
+	PREFETCHT0   12032(CX)
 	VMULPS       1344(CX), Y10, Y14
 	VADDPS       Y14, Y12, Y12
 	VMULPS       1376(CX), Y5, Y14
@@ -4869,6 +4706,7 @@ loop:
 	VMOVUPS      Y0, 160(SP)
 	VMULPS       1248(CX), Y4, Y0
 	VADDPS       Y0, Y14, Y0
+	PREFETCHT0   12096(CX)
 	VMULPS       1280(CX), Y1, Y14
 	VADDPS       Y14, Y0, Y0
 	VSUBPS       Y0, Y12, Y0
@@ -4876,6 +4714,7 @@ loop:
 	VMULPS       4576(CX), Y3, Y7
 	VSUBPS       Y7, Y0, Y0
 	VMULPS       1472(CX), Y8, Y7
+	PREFETCHT0   12160(CX)
 	VMULPS       1504(CX), Y11, Y12
 	VADDPS       Y12, Y7, Y7
 	VMULPS       1536(CX), Y13, Y12
@@ -4883,6 +4722,7 @@ loop:
 	VMULPS       1664(CX), Y15, Y12
 	VMULPS       1696(CX), Y10, Y14
 	VADDPS       Y14, Y12, Y12
+	PREFETCHT0   12224(CX)
 	VMULPS       1728(CX), Y5, Y14
 	VADDPS       Y14, Y12, Y12
 	VMULPS       1568(CX), Y9, Y14
@@ -4891,6 +4731,7 @@ loop:
 	VADDPS       Y2, Y14, Y2
 	VMULPS       1632(CX), Y1, Y14
 	VADDPS       Y14, Y2, Y2
+	PREFETCHT0   12288(CX)
 	VSUBPS       Y2, Y12, Y2
 	VADDPS       Y2, Y7, Y2
 	VMULPS       4640(CX), Y3, Y7
@@ -4898,6 +4739,7 @@ loop:
 	VMULPS       4672(CX), Y0, Y7
 	VSUBPS       Y7, Y2, Y2
 	VMULPS       4544(CX), Y3, Y7
+	PREFETCHT0   12352(CX)
 	VMOVUPS      constant0000000000000000<>+0(SB), Y12
 	VSUBPS       Y7, Y12, Y7
 	VMULPS       4608(CX), Y0, Y14
@@ -4909,6 +4751,7 @@ loop:
 	VMULPS       1824(CX), Y8, Y7
 	VMOVUPS      Y14, 288(SP)
 	VMULPS       1856(CX), Y11, Y14
+	PREFETCHT0   12416(CX)
 	VADDPS       Y14, Y7, Y7
 	VMULPS       1888(CX), Y13, Y14
 	VADDPS       Y14, Y7, Y7
@@ -4917,6 +4760,7 @@ loop:
 	VMULPS       2048(CX), Y10, Y6
 	VADDPS       Y6, Y14, Y6
 	VMULPS       2080(CX), Y5, Y14
+	PREFETCHT0   12480(CX)
 	VADDPS       Y14, Y6, Y6
 	VMULPS       1920(CX), Y9, Y14
 	VMULPS       1952(CX), Y4, Y12
@@ -4924,6 +4768,7 @@ loop:
 	VMULPS       1984(CX), Y1, Y14
 	VADDPS       Y14, Y12, Y12
 	VSUBPS       Y12, Y6, Y6
+	PREFETCHT0   12544(CX)
 	VADDPS       Y6, Y7, Y6
 	VADDPS       3744(CX), Y6, Y6
 	VMULPS       4736(CX), Y3, Y7
@@ -4931,6 +4776,7 @@ loop:
 	VMULPS       4768(CX), Y0, Y7
 	VSUBPS       Y7, Y6, Y6
 	VMULPS       4800(CX), Y2, Y7
+	PREFETCHT0   12608(CX)
 	VSUBPS       Y7, Y6, Y6
 	VMULPS       2176(CX), Y8, Y7
 	VMULPS       2208(CX), Y11, Y12
@@ -4938,6 +4784,7 @@ loop:
 	VMULPS       2240(CX), Y13, Y12
 	VADDPS       Y12, Y7, Y7
 	VMULPS       2368(CX), Y15, Y12
+	PREFETCHT0   12672(CX)
 	VMULPS       2400(CX), Y10, Y14
 	VADDPS       Y14, Y12, Y12
 	VMULPS       2432(CX), Y5, Y14
@@ -4946,6 +4793,7 @@ loop:
 	VMOVUPS      Y6, 352(SP)
 	VMULPS       2304(CX), Y4, Y6
 	VADDPS       Y6, Y14, Y6
+	PREFETCHT0   12736(CX)
 	VMULPS       2336(CX), Y1, Y14
 	VADDPS       Y14, Y6, Y6
 	VSUBPS       Y6, Y12, Y6
@@ -4953,6 +4801,7 @@ loop:
 	VADDPS       3936(CX), Y6, Y6
 	VMULPS       4864(CX), Y3, Y7
 	VSUBPS       Y7, Y6, Y6
+	PREFETCHT0   12832(CX)
 	VMULPS       4896(CX), Y0, Y7
 	VSUBPS       Y7, Y6, Y6
 	VMULPS       4928(CX), Y2, Y7
@@ -4960,6 +4809,7 @@ loop:
 	VMULPS       2528(CX), Y8, Y7
 	VMULPS       2560(CX), Y11, Y12
 	VADDPS       Y12, Y7, Y7
+	PREFETCHT0   12896(CX)
 	VMULPS       2592(CX), Y13, Y12
 	VADDPS       Y12, Y7, Y7
 	VMULPS       2720(CX), Y15, Y12
@@ -4967,6 +4817,7 @@ loop:
 	VADDPS       Y14, Y12, Y12
 	VMULPS       2784(CX), Y5, Y14
 	VADDPS       Y14, Y12, Y12
+	PREFETCHT0   12960(CX)
 	VMULPS       2624(CX), Y9, Y14
 	VMOVUPS      Y6, 384(SP)
 	VMULPS       2656(CX), Y4, Y6
@@ -4975,6 +4826,7 @@ loop:
 	VADDPS       Y14, Y6, Y6
 	VSUBPS       Y6, Y12, Y6
 	VADDPS       Y6, Y7, Y6
+	PREFETCHT0   13024(CX)
 	VADDPS       4128(CX), Y6, Y6
 	VMULPS       5024(CX), Y3, Y7
 	VSUBPS       Y7, Y6, Y6
@@ -4982,6 +4834,7 @@ loop:
 	VSUBPS       Y7, Y6, Y6
 	VMULPS       5088(CX), Y2, Y7
 	VSUBPS       Y7, Y6, Y6
+	PREFETCHT0   13088(CX)
 	VMULPS       2880(CX), Y8, Y7
 	VMULPS       2912(CX), Y11, Y12
 	VADDPS       Y12, Y7, Y7
@@ -4989,6 +4842,7 @@ loop:
 	VADDPS       Y12, Y7, Y7
 	VMULPS       3072(CX), Y15, Y12
 	VMULPS       3104(CX), Y10, Y14
+	PREFETCHT0   13184(CX)
 	VADDPS       Y14, Y12, Y12
 	VMULPS       3136(CX), Y5, Y14
 	VADDPS       Y14, Y12, Y12
@@ -4997,6 +4851,7 @@ loop:
 	VMULPS       3008(CX), Y4, Y6
 	VADDPS       Y6, Y14, Y6
 	VMULPS       3040(CX), Y1, Y14
+	PREFETCHT0   13248(CX)
 	VADDPS       Y14, Y6, Y6
 	VSUBPS       Y6, Y12, Y6
 	VADDPS       Y6, Y7, Y6
@@ -5004,6 +4859,7 @@ loop:
 	VMULPS       5216(CX), Y3, Y7
 	VSUBPS       Y7, Y6, Y6
 	VMULPS       5248(CX), Y0, Y7
+	PREFETCHT0   13312(CX)
 	VSUBPS       Y7, Y6, Y6
 	VMULPS       5280(CX), Y2, Y7
 	VSUBPS       Y7, Y6, Y6
@@ -5011,6 +4867,7 @@ loop:
 	VMULPS       3264(CX), Y11, Y8
 	VADDPS       Y8, Y7, Y7
 	VMULPS       3296(CX), Y13, Y8
+	PREFETCHT0   13376(CX)
 	VADDPS       Y8, Y7, Y7
 	VMULPS       3424(CX), Y15, Y8
 	VMULPS       3456(CX), Y10, Y11
@@ -5018,6 +4875,7 @@ loop:
 	VMULPS       3488(CX), Y5, Y11
 	VADDPS       Y11, Y8, Y8
 	VMULPS       3328(CX), Y9, Y11
+	PREFETCHT0   13440(CX)
 	VMULPS       3360(CX), Y4, Y12
 	VADDPS       Y12, Y11, Y11
 	VMULPS       3392(CX), Y1, Y12
@@ -5025,6 +4883,7 @@ loop:
 	VSUBPS       Y11, Y8, Y8
 	VADDPS       Y8, Y7, Y7
 	VADDPS       4512(CX), Y7, Y7
+	PREFETCHT0   13536(CX)
 	VMULPS       5440(CX), Y3, Y3
 	VSUBPS       Y3, Y7, Y3
 	VMULPS       5472(CX), Y0, Y0
@@ -5034,6 +4893,7 @@ loop:
 	VMOVUPS      2144(CX), Y2
 	VMOVUPS      4832(CX), Y3
 	VMULPS       Y3, Y2, Y7
+	PREFETCHT0   13600(CX)
 	VSUBPS       352(SP), Y7, Y7
 	VADDPS       3648(CX), Y3, Y3
 	VMOVUPS      constant0000000000000000<>+0(SB), Y8
@@ -5044,6 +4904,7 @@ loop:
 	VMULPS       Y3, Y7, Y3
 	VBROADCASTSS 12(AX), Y7
 	VCMPPS       $0x01, 704(CX), Y7, Y7
+	PREFETCHT0   13664(CX)
 	VCMPPS       $0x01, 3712(CX), Y8, Y11
 	VANDPS       Y11, Y7, Y11
 	VMAXPS       3584(CX), Y3, Y3
@@ -5051,6 +4912,7 @@ loop:
 	VBLENDVPS    Y11, Y3, Y2, Y3
 	VSUBPS       Y2, Y3, Y2
 	VMOVUPS      Y3, 2144(CX)
+	PREFETCHT0   13728(CX)
 	VMULPS       4960(CX), Y2, Y3
 	VADDPS       384(SP), Y3, Y3
 	VMOVUPS      2496(CX), Y11
@@ -5060,6 +4922,7 @@ loop:
 	VADDPS       3840(CX), Y13, Y13
 	VCMPPS       $0x01, Y13, Y8, Y14
 	VDIVPS       Y13, Y12, Y13
+	PREFETCHT0   13792(CX)
 	VBLENDVPS    Y14, Y13, Y8, Y13
 	VMULPS       Y13, Y3, Y3
 	VCMPPS       $0x01, 3904(CX), Y8, Y13
@@ -5067,6 +4930,7 @@ loop:
 	VMAXPS       3776(CX), Y3, Y3
 	VMINPS       3808(CX), Y3, Y3
 	VBLENDVPS    Y13, Y3, Y11, Y3
+	PREFETCHT0   13888(CX)
 	VSUBPS       Y11, Y3, Y11
 	VMOVUPS      Y3, 2496(CX)
 	VMULPS       5120(CX), Y2, Y3
@@ -5077,6 +4941,7 @@ loop:
 	VMOVUPS      5184(CX), Y14
 	VMOVUPS      Y5, 352(SP)
 	VMULPS       Y14, Y13, Y5
+	PREFETCHT0   13952(CX)
 	VSUBPS       Y3, Y5, Y3
 	VADDPS       4032(CX), Y14, Y5
 	VCMPPS       $0x01, Y5, Y8, Y14
@@ -5084,6 +4949,7 @@ loop:
 	VBLENDVPS    Y14, Y5, Y8, Y5
 	VMULPS       Y5, Y3, Y3
 	VCMPPS       $0x01, 4096(CX), Y8, Y5
+	PREFETCHT0   14016(CX)
 	VANDPS       Y5, Y7, Y5
 	VMAXPS       3968(CX), Y3, Y3
 	VMINPS       4000(CX), Y3, Y3
@@ -5091,6 +4957,7 @@ loop:
 	VSUBPS       Y13, Y3, Y5
 	VMOVUPS      Y3, 2848(CX)
 	VMULPS       5312(CX), Y2, Y3
+	PREFETCHT0   14080(CX)
 	VADDPS       Y3, Y6, Y3
 	VMULPS       5344(CX), Y11, Y6
 	VADDPS       Y6, Y3, Y3
@@ -5100,6 +4967,7 @@ loop:
 	VMOVUPS      5408(CX), Y13
 	VMULPS       Y13, Y6, Y14
 	VSUBPS       Y3, Y14, Y3
+	PREFETCHT0   14144(CX)
 	VADDPS       4224(CX), Y13, Y13
 	VCMPPS       $0x01, Y13, Y8, Y14
 	VDIVPS       Y13, Y12, Y13
@@ -5107,6 +4975,7 @@ loop:
 	VMULPS       Y13, Y3, Y3
 	VCMPPS       $0x01, 4288(CX), Y8, Y13
 	VANDPS       Y13, Y7, Y13
+	PREFETCHT0   14240(CX)
 	VMAXPS       4160(CX), Y3, Y3
 	VMINPS       4192(CX), Y3, Y3
 	VBLENDVPS    Y13, Y3, Y6, Y3
@@ -5115,6 +4984,7 @@ loop:
 	VMULPS       5536(CX), Y2, Y3
 	VADDPS       Y3, Y0, Y0
 	VMULPS       5568(CX), Y11, Y3
+	PREFETCHT0   14304(CX)
 	VADDPS       Y3, Y0, Y0
 	VMULPS       5600(CX), Y5, Y3
 	VADDPS       Y3, Y0, Y0
@@ -5124,6 +4994,7 @@ loop:
 	VMOVUPS      5664(CX), Y13
 	VMULPS       Y13, Y3, Y14
 	VSUBPS       Y0, Y14, Y0
+	PREFETCHT0   14368(CX)
 	VADDPS       4416(CX), Y13, Y13
 	VCMPPS       $0x01, Y13, Y8, Y14
 	VDIVPS       Y13, Y12, Y12
@@ -5131,6 +5002,7 @@ loop:
 	VMULPS       Y12, Y0, Y0
 	VCMPPS       $0x01, 4480(CX), Y8, Y12
 	VANDPS       Y12, Y7, Y12
+	PREFETCHT0   14432(CX)
 	VMAXPS       4352(CX), Y0, Y0
 	VMINPS       4384(CX), Y0, Y0
 	VBLENDVPS    Y12, Y0, Y3, Y0
@@ -5139,6 +5011,7 @@ loop:
 	VMULPS       4800(CX), Y2, Y0
 	VMOVUPS      320(SP), Y12
 	VSUBPS       Y0, Y12, Y0
+	PREFETCHT0   14496(CX)
 	VMULPS       4928(CX), Y11, Y12
 	VSUBPS       Y12, Y0, Y0
 	VMULPS       5088(CX), Y5, Y12
@@ -5146,6 +5019,7 @@ loop:
 	VMULPS       5280(CX), Y6, Y12
 	VSUBPS       Y12, Y0, Y0
 	VMULPS       5504(CX), Y3, Y12
+	PREFETCHT0   14592(CX)
 	VSUBPS       Y12, Y0, Y0
 	VMULPS       4672(CX), Y0, Y12
 	VMOVUPS      288(SP), Y13
@@ -5154,6 +5028,7 @@ loop:
 	VSUBPS       Y13, Y12, Y12
 	VMULPS       4896(CX), Y11, Y13
 	VSUBPS       Y13, Y12, Y12
+	PREFETCHT0   14656(CX)
 	VMULPS       5056(CX), Y5, Y13
 	VSUBPS       Y13, Y12, Y12
 	VMULPS       5248(CX), Y6, Y13
@@ -5161,6 +5036,7 @@ loop:
 	VMULPS       5472(CX), Y3, Y13
 	VSUBPS       Y13, Y12, Y12
 	VMULPS       4576(CX), Y12, Y13
+	PREFETCHT0   14720(CX)
 	VMOVUPS      256(SP), Y14
 	VSUBPS       Y13, Y14, Y13
 	VMULPS       4640(CX), Y0, Y14
@@ -5169,6 +5045,7 @@ loop:
 	VSUBPS       Y14, Y13, Y13
 	VMULPS       4864(CX), Y11, Y14
 	VSUBPS       Y14, Y13, Y13
+	PREFETCHT0   14784(CX)
 	VMULPS       5024(CX), Y5, Y14
 	VSUBPS       Y14, Y13, Y13
 	VMULPS       5216(CX), Y6, Y14
@@ -5176,6 +5053,7 @@ loop:
 	VMULPS       5440(CX), Y3, Y14
 	VSUBPS       Y14, Y13, Y13
 	VBLENDVPS    Y7, Y13, Y8, Y13
+	PREFETCHT0   14848(CX)
 	VADDPS       1088(CX), Y13, Y14
 	VMOVUPS      Y14, 1088(CX)
 	VBLENDVPS    Y7, Y12, Y8, Y12
@@ -5183,6 +5061,7 @@ loop:
 	VMOVUPS      Y14, 1440(CX)
 	VBLENDVPS    Y7, Y0, Y8, Y0
 	VADDPS       1792(CX), Y0, Y7
+	PREFETCHT0   14944(CX)
 	VMOVUPS      Y7, 1792(CX)
 	VMULPS       768(CX), Y13, Y7
 	VMULPS       800(CX), Y13, Y8
@@ -5193,6 +5072,7 @@ loop:
 	VMULPS       1152(CX), Y12, Y15
 	VMOVUPS      Y1, 320(SP)
 	VMULPS       1184(CX), Y12, Y1
+	PREFETCHT0   15008(CX)
 	VADDPS       Y10, Y7, Y7
 	VADDPS       Y15, Y8, Y8
 	VADDPS       Y1, Y14, Y1
@@ -5200,6 +5080,7 @@ loop:
 	VMULPS       1504(CX), Y0, Y14
 	VMULPS       1536(CX), Y0, Y15
 	VADDPS       Y10, Y7, Y7
+	PREFETCHT0   15104(CX)
 	VADDPS       Y14, Y8, Y8
 	VADDPS       Y15, Y1, Y1
 	VMULPS       1824(CX), Y2, Y10
@@ -5207,6 +5088,7 @@ loop:
 	VMULPS       1888(CX), Y2, Y15
 	VADDPS       Y10, Y7, Y7
 	VADDPS       Y14, Y8, Y8
+	PREFETCHT0   15168(CX)
 	VADDPS       Y15, Y1, Y1
 	VMULPS       2176(CX), Y11, Y10
 	VMULPS       2208(CX), Y11, Y14
@@ -5214,6 +5096,7 @@ loop:
 	VADDPS       Y10, Y7, Y7
 	VADDPS       Y14, Y8, Y8
 	VADDPS       Y15, Y1, Y1
+	PREFETCHT0   15232(CX)
 	VMULPS       2528(CX), Y5, Y10
 	VMULPS       2560(CX), Y5, Y14
 	VMULPS       2592(CX), Y5, Y15
@@ -5221,6 +5104,7 @@ loop:
 	VADDPS       Y14, Y8, Y8
 	VADDPS       Y15, Y1, Y1
 	VMULPS       2880(CX), Y6, Y10
+	PREFETCHT0   15296(CX)
 	VMULPS       2912(CX), Y6, Y14
 	VMULPS       2944(CX), Y6, Y15
 	VADDPS       Y10, Y7, Y7
@@ -5228,6 +5112,7 @@ loop:
 	VADDPS       Y15, Y1, Y1
 	VMULPS       3232(CX), Y3, Y10
 	VMULPS       3264(CX), Y3, Y14
+	PREFETCHT0   15360(CX)
 	VMULPS       3296(CX), Y3, Y15
 	VADDPS       Y10, Y7, Y7
 	VADDPS       Y14, Y8, Y8
@@ -5235,6 +5120,7 @@ loop:
 	VMULPS       128(CX), Y7, Y10
 	VMULPS       160(CX), Y8, Y14
 	VMULPS       192(CX), Y1, Y15
+	PREFETCHT0   15424(CX)
 	VMOVUPS      Y4, 288(SP)
 	VMOVUPS      224(SP), Y4
 	VSUBPS       Y10, Y4, Y4
@@ -5246,6 +5132,7 @@ loop:
 	VMULPS       448(CX), Y8, Y8
 	VMULPS       480(CX), Y1, Y1
 	VADDPS       128(SP), Y7, Y7
+	PREFETCHT0   15488(CX)
 	VADDPS       96(SP), Y8, Y8
 	VADDPS       64(SP), Y1, Y1
 	VMULPS       864(CX), Y13, Y15
@@ -5257,6 +5144,7 @@ loop:
 	VMULPS       1216(CX), Y12, Y8
 	VMOVUPS      Y14, 160(SP)
 	VMULPS       1248(CX), Y12, Y14
+	PREFETCHT0   15552(CX)
 	VMOVUPS      Y4, 128(SP)
 	VMULPS       1280(CX), Y12, Y4
 	VADDPS       Y8, Y15, Y8
@@ -5265,6 +5153,7 @@ loop:
 	VMULPS       1568(CX), Y0, Y7
 	VMULPS       1600(CX), Y0, Y14
 	VMULPS       1632(CX), Y0, Y15
+	PREFETCHT0   15616(CX)
 	VADDPS       Y7, Y8, Y7
 	VADDPS       Y14, Y1, Y1
 	VADDPS       Y15, Y4, Y4
@@ -5272,6 +5161,7 @@ loop:
 	VMULPS       1952(CX), Y2, Y14
 	VMULPS       1984(CX), Y2, Y15
 	VADDPS       Y8, Y7, Y7
+	PREFETCHT0   15680(CX)
 	VADDPS       Y14, Y1, Y1
 	VADDPS       Y15, Y4, Y4
 	VMULPS       2272(CX), Y11, Y8
@@ -5279,6 +5169,7 @@ loop:
 	VMULPS       2336(CX), Y11, Y15
 	VADDPS       Y8, Y7, Y7
 	VADDPS       Y14, Y1, Y1
+	PREFETCHT0   15744(CX)
 	VADDPS       Y15, Y4, Y4
 	VMULPS       2624(CX), Y5, Y8
 	VMULPS       2656(CX), Y5, Y14
@@ -5286,6 +5177,7 @@ loop:
 	VADDPS       Y8, Y7, Y7
 	VADDPS       Y14, Y1, Y1
 	VADDPS       Y15, Y4, Y4
+	PREFETCHT0   15808(CX)
 	VMULPS       2976(CX), Y6, Y8
 	VMULPS       3008(CX), Y6, Y14
 	VMULPS       3040(CX), Y6, Y15
@@ -5293,6 +5185,7 @@ loop:
 	VADDPS       Y14, Y1, Y1
 	VADDPS       Y15, Y4, Y4
 	VMULPS       3328(CX), Y3, Y8
+	PREFETCHT0   15872(CX)
 	VMULPS       3360(CX), Y3, Y14
 	VMULPS       3392(CX), Y3, Y15
 	VADDPS       Y8, Y7, Y7
@@ -5300,6 +5193,7 @@ loop:
 	VADDPS       Y15, Y4, Y4
 	VMULPS       960(CX), Y13, Y8
 	VMULPS       992(CX), Y13, Y14
+	PREFETCHT0   15936(CX)
 	VMULPS       1024(CX), Y13, Y13
 	VMULPS       1312(CX), Y12, Y15
 	VMOVUPS      Y10, 96(SP)
@@ -5308,6 +5202,7 @@ loop:
 	VADDPS       Y15, Y8, Y8
 	VADDPS       Y10, Y14, Y10
 	VADDPS       Y12, Y13, Y12
+	PREFETCHT0   16000(CX)
 	VMULPS       1664(CX), Y0, Y13
 	VMULPS       1696(CX), Y0, Y14
 	VMULPS       1728(CX), Y0, Y0
@@ -5315,6 +5210,7 @@ loop:
 	VADDPS       Y14, Y10, Y10
 	VADDPS       Y0, Y12, Y0
 	VMULPS       2016(CX), Y2, Y12
+	PREFETCHT0   16064(CX)
 	VMULPS       2048(CX), Y2, Y13
 	VMULPS       2080(CX), Y2, Y2
 	VADDPS       Y12, Y8, Y8
@@ -5322,6 +5218,7 @@ loop:
 	VADDPS       Y2, Y0, Y0
 	VMULPS       2368(CX), Y11, Y2
 	VMULPS       2400(CX), Y11, Y12
+	PREFETCHT0   16128(CX)
 	VMULPS       2432(CX), Y11, Y11
 	VADDPS       Y2, Y8, Y2
 	VADDPS       Y12, Y10, Y8
@@ -5329,6 +5226,7 @@ loop:
 	VMULPS       2720(CX), Y5, Y10
 	VMULPS       2752(CX), Y5, Y11
 	VMULPS       2784(CX), Y5, Y5
+	PREFETCHT0   16192(CX)
 	VADDPS       Y10, Y2, Y2
 	VADDPS       Y11, Y8, Y8
 	VADDPS       Y5, Y0, Y0
@@ -5336,6 +5234,7 @@ loop:
 	VMULPS       3104(CX), Y6, Y10
 	VMULPS       3136(CX), Y6, Y6
 	VADDPS       Y5, Y2, Y2
+	PREFETCHT0   16256(CX)
 	VADDPS       Y10, Y8, Y5
 	VADDPS       Y6, Y0, Y0
 	VMULPS       3424(CX), Y3, Y6
@@ -5343,6 +5242,7 @@ loop:
 	VMULPS       3488(CX), Y3, Y3
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y8, Y5, Y5
+	PREFETCHT0   16320(CX)
 	VADDPS       Y3, Y0, Y0
 	VMULPS       224(CX), Y7, Y3
 	VMOVUPS      256(CX), Y6
@@ -5352,6 +5252,7 @@ loop:
 	VMULPS       Y8, Y4, Y10
 	VADDPS       Y10, Y3, Y3
 	VMULPS       Y7, Y6, Y6
+	PREFETCHT0   16384(CX)
 	VMULPS       320(CX), Y1, Y10
 	VADDPS       Y10, Y6, Y6
 	VMOVUPS      352(CX), Y10
@@ -5360,6 +5261,7 @@ loop:
 	VMULPS       Y7, Y8, Y7
 	VMULPS       Y1, Y10, Y1
 	VADDPS       Y1, Y7, Y1
+	PREFETCHT0   16448(CX)
 	VMULPS       384(CX), Y4, Y4
 	VADDPS       Y4, Y1, Y1
 	VSUBPS       Y3, Y9, Y3
@@ -5370,6 +5272,7 @@ loop:
 	VMULPS       512(CX), Y2, Y6
 	VMOVUPS      544(CX), Y7
 	VMULPS       Y7, Y5, Y8
+	PREFETCHT0   16512(CX)
 	VADDPS       Y8, Y6, Y6
 	VMOVUPS      576(CX), Y8
 	VMULPS       Y8, Y0, Y9
@@ -5379,6 +5282,7 @@ loop:
 	VADDPS       Y9, Y7, Y7
 	VMOVUPS      640(CX), Y9
 	VMULPS       Y9, Y0, Y10
+	PREFETCHT0   16576(CX)
 	VADDPS       Y10, Y7, Y7
 	VMULPS       Y2, Y8, Y2
 	VMULPS       Y5, Y9, Y5
@@ -5386,6 +5290,7 @@ loop:
 	VMULPS       672(CX), Y0, Y0
 	VADDPS       Y0, Y2, Y0
 	VADDPS       416(SP), Y6, Y2
+	PREFETCHT0   16640(CX)
 	VADDPS       384(SP), Y7, Y5
 	VADDPS       352(SP), Y0, Y0
 	VMOVUPS      128(SP), Y6
@@ -5398,162 +5303,120 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X11, (DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y11, (DX)(DI*1)
+	MOVL         80(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y11, (DX)(R8*1)
 	VSHUFPS      $0xee, Y10, Y8, Y8
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	PREFETCHT0   16704(CX)
+	MOVL         68(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X8, (DX)(R9*1)
+	MOVL         84(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y8, (DX)(R10*1)
 	VUNPCKHPS    Y7, Y6, Y6
 	VUNPCKHPS    Y9, Y9, Y7
 	VSHUFPS      $0x44, Y7, Y6, Y8
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         72(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X8, (DX)(R11*1)
+	MOVL         88(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y8, (DX)(R12*1)
 	VSHUFPS      $0xee, Y7, Y6, Y6
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         76(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X6, (DX)(R13*1)
+	MOVL         92(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y6, (DX)(R14*1)
+	PREFETCHT0   16768(CX)
 	VUNPCKLPS    Y4, Y3, Y6
 	VUNPCKLPS    Y1, Y1, Y7
 	VSHUFPS      $0x44, Y7, Y6, Y8
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X8, 16(DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y8, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y7, Y6, Y6
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, 16(DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, 16(DX)(DI*1)
+	VMOVUPS      X6, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y6, 16(DX)(R10*1)
 	VUNPCKHPS    Y4, Y3, Y3
+	PREFETCHT0   16832(CX)
 	VUNPCKHPS    Y1, Y1, Y1
 	VSHUFPS      $0x44, Y1, Y3, Y4
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X4, 16(DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, 16(DX)(DI*1)
+	VMOVUPS      X4, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y4, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y1, Y3, Y1
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, 16(DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, 16(DX)(DI*1)
+	VMOVUPS      X1, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y1, 16(DX)(R14*1)
 	VMOVUPS      224(SP), Y1
 	VMOVUPS      192(SP), Y3
 	VUNPCKLPS    Y3, Y1, Y4
 	VMOVUPS      256(SP), Y6
 	VUNPCKLPS    Y6, Y6, Y7
+	PREFETCHT0   16896(CX)
 	VSHUFPS      $0x44, Y7, Y4, Y8
 	MOVL         96(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         112(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y8, (DX)(R8*1)
 	VSHUFPS      $0xee, Y7, Y4, Y4
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X4, (DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, (DX)(DI*1)
+	MOVL         100(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X4, (DX)(R9*1)
+	MOVL         116(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y4, (DX)(R10*1)
 	VUNPCKHPS    Y3, Y1, Y1
 	VUNPCKHPS    Y6, Y6, Y3
 	VSHUFPS      $0x44, Y3, Y1, Y4
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X4, (DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, (DX)(DI*1)
+	PREFETCHT0   16960(CX)
+	MOVL         104(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X4, (DX)(R11*1)
+	MOVL         120(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y4, (DX)(R12*1)
 	VSHUFPS      $0xee, Y3, Y1, Y1
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, (DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, (DX)(DI*1)
+	MOVL         108(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X1, (DX)(R13*1)
+	MOVL         124(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y1, (DX)(R14*1)
 	VUNPCKLPS    Y5, Y2, Y1
 	VUNPCKLPS    Y0, Y0, Y3
 	VSHUFPS      $0x44, Y3, Y1, Y4
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X4, 16(DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y4, 16(DX)(R8*1)
+	PREFETCHT0   17024(CX)
 	VSHUFPS      $0xee, Y3, Y1, Y1
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, 16(DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, 16(DX)(DI*1)
+	VMOVUPS      X1, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y1, 16(DX)(R10*1)
 	VUNPCKHPS    Y5, Y2, Y1
 	VUNPCKHPS    Y0, Y0, Y0
 	VSHUFPS      $0x44, Y0, Y1, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y0, Y1, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	ADDQ         $0x00001640, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
@@ -5562,7 +5425,7 @@ loop:
 	RET
 
 // func ballFactorAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·ballFactorAVX2(SB), $736-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), AX
@@ -5572,1282 +5435,1351 @@ TEXT ·ballFactorAVX2(SB), $736-32
 	SUBQ CX, BX
 
 loop:
-	VMOVUPS   128(AX), Y0
-	VADDPS    416(AX), Y0, Y0
-	VMOVUPS   160(AX), Y1
-	VADDPS    448(AX), Y1, Y1
-	VMOVUPS   192(AX), Y2
-	VADDPS    480(AX), Y2, Y2
-	VMULPS    768(AX), Y0, Y3
-	VMULPS    800(AX), Y1, Y4
-	VMULPS    832(AX), Y2, Y5
-	VMOVUPS   224(AX), Y6
-	VMOVUPS   864(AX), Y7
-	VMULPS    Y7, Y6, Y8
-	VMOVUPS   256(AX), Y9
-	VMOVUPS   896(AX), Y10
-	VMULPS    Y10, Y9, Y11
-	VADDPS    Y11, Y8, Y8
-	VMOVUPS   288(AX), Y11
-	VMOVUPS   928(AX), Y12
-	VMULPS    Y12, Y11, Y13
-	VADDPS    Y13, Y8, Y8
-	VMULPS    Y7, Y9, Y13
-	VMULPS    320(AX), Y10, Y14
-	VADDPS    Y14, Y13, Y13
-	VMOVUPS   352(AX), Y14
-	VMULPS    Y14, Y12, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    Y7, Y11, Y15
-	VMULPS    Y10, Y14, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    384(AX), Y12, Y15
-	VADDPS    Y15, Y14, Y14
-	VMOVUPS   512(AX), Y15
-	VMOVUPS   960(AX), Y11
-	VMULPS    Y11, Y15, Y15
-	VMOVUPS   544(AX), Y9
-	VMOVUPS   992(AX), Y6
-	VMOVUPS   Y2, 64(SP)
-	VMULPS    Y6, Y9, Y2
-	VADDPS    Y2, Y15, Y2
-	VMOVUPS   576(AX), Y15
-	VMOVUPS   Y1, 96(SP)
-	VMOVUPS   1024(AX), Y1
-	VMOVUPS   Y0, 128(SP)
-	VMULPS    Y1, Y15, Y0
-	VADDPS    Y0, Y2, Y0
-	VMULPS    Y11, Y9, Y2
-	VMULPS    608(AX), Y6, Y9
-	VADDPS    Y9, Y2, Y2
-	VMOVUPS   640(AX), Y9
-	VMOVUPS   Y0, 160(SP)
-	VMULPS    Y9, Y1, Y0
-	VADDPS    Y0, Y2, Y0
-	VMULPS    Y11, Y15, Y2
-	VMULPS    Y6, Y9, Y9
-	VADDPS    Y9, Y2, Y2
-	VMULPS    672(AX), Y1, Y9
-	VADDPS    Y9, Y2, Y2
-	VMULPS    768(AX), Y3, Y3
-	VMULPS    800(AX), Y4, Y4
-	VADDPS    Y4, Y3, Y3
-	VMULPS    832(AX), Y5, Y4
-	VADDPS    Y4, Y3, Y3
-	VMULPS    Y7, Y8, Y4
-	VMULPS    Y10, Y13, Y5
-	VADDPS    Y5, Y4, Y4
-	VMULPS    Y12, Y14, Y5
-	VADDPS    Y5, Y4, Y4
-	VADDPS    Y4, Y3, Y3
-	VMULPS    160(SP), Y11, Y4
-	VMULPS    Y6, Y0, Y0
-	VADDPS    Y0, Y4, Y0
-	VMULPS    Y1, Y2, Y2
-	VADDPS    Y2, Y0, Y0
-	VADDPS    Y0, Y3, Y0
-	VMULPS    constant358637bd358637bd<>+0(SB), Y0, Y2
-	VCMPPS    $0x01, Y0, Y2, Y2
-	VMOVUPS   constant0000000000000000<>+0(SB), Y3
-	VBLENDVPS Y2, Y0, Y3, Y0
-	VCMPPS    $0x01, Y0, Y3, Y2
-	VMOVUPS   constant3f8000003f800000<>+0(SB), Y4
-	VDIVPS    Y0, Y4, Y0
-	VBLENDVPS Y2, Y0, Y3, Y0
-	VMOVUPS   Y0, 4544(AX)
-	VMOVUPS   128(SP), Y2
-	VMULPS    1120(AX), Y2, Y5
-	VMOVUPS   96(SP), Y8
-	VMULPS    1152(AX), Y8, Y9
-	VMOVUPS   64(SP), Y13
-	VMULPS    1184(AX), Y13, Y14
-	VMOVUPS   224(AX), Y13
-	VMOVUPS   1216(AX), Y8
-	VMULPS    Y8, Y13, Y13
-	VMOVUPS   256(AX), Y2
-	VMOVUPS   1248(AX), Y4
-	VMULPS    Y4, Y2, Y3
-	VADDPS    Y3, Y13, Y3
-	VMOVUPS   288(AX), Y13
-	VMOVUPS   Y0, 160(SP)
-	VMOVUPS   1280(AX), Y0
-	VMULPS    Y0, Y13, Y1
-	VADDPS    Y1, Y3, Y1
-	VMULPS    Y8, Y2, Y3
-	VMULPS    320(AX), Y4, Y2
-	VADDPS    Y2, Y3, Y2
-	VMOVUPS   352(AX), Y3
-	VMULPS    Y3, Y0, Y6
-	VADDPS    Y6, Y2, Y2
-	VMULPS    Y8, Y13, Y6
-	VMULPS    Y4, Y3, Y3
-	VADDPS    Y3, Y6, Y3
-	VMULPS    384(AX), Y0, Y6
-	VADDPS    Y6, Y3, Y3
-	VMOVUPS   512(AX), Y6
-	VMOVUPS   1312(AX), Y13
-	VMULPS    Y13, Y6, Y6
-	VMOVUPS   544(AX), Y0
-	VMOVUPS   1344(AX), Y4
-	VMULPS    Y4, Y0, Y8
-	VADDPS    Y8, Y6, Y6
-	VMOVUPS   1376(AX), Y8
-	VMULPS    Y8, Y15, Y11
-	VADDPS    Y11, Y6, Y6
-	VMULPS    Y13, Y0, Y11
-	VMULPS    608(AX), Y4, Y0
-	VADDPS    Y0, Y11, Y0
-	VMOVUPS   640(AX), Y11
-	VMOVUPS   Y6, 192(SP)
-	VMULPS    Y11, Y8, Y6
-	VADDPS    Y6, Y0, Y0
-	VMULPS    Y13, Y15, Y6
-	VMULPS    Y4, Y11, Y11
-	VADDPS    Y11, Y6, Y6
-	VMULPS    672(AX), Y8, Y11
-	VADDPS    Y11, Y6, Y6
-	VMULPS    768(AX), Y5, Y11
-	VMULPS    800(AX), Y9, Y15
-	VADDPS    Y15, Y11, Y11
-	VMULPS    832(AX), Y14, Y15
-	VADDPS    Y15, Y11, Y11
-	VMULPS    Y7, Y1, Y15
-	VMULPS    Y10, Y2, Y10
-	VADDPS    Y10, Y15, Y10
-	VMULPS    Y12, Y3, Y15
-	VADDPS    Y15, Y10, Y10
-	VADDPS    Y10, Y11, Y10
-	VMOVUPS   192(SP), Y11
-	VMULPS    960(AX), Y11, Y15
-	VMULPS    992(AX), Y0, Y12
-	VADDPS    Y12, Y15, Y12
-	VMULPS    1024(AX), Y6, Y15
-	VADDPS    Y15, Y12, Y12
-	VADDPS    Y12, Y10, Y10
-	VMULPS    160(SP), Y10, Y12
-	VMOVUPS   Y12, 4576(AX)
-	VMULPS    1120(AX), Y5, Y5
-	VMULPS    1152(AX), Y9, Y9
-	VADDPS    Y9, Y5, Y5
-	VMULPS    1184(AX), Y14, Y9
-	VADDPS    Y9, Y5, Y5
-	VMULPS    1216(AX), Y1, Y1
-	VMULPS    1248(AX), Y2, Y2
-	VADDPS    Y2, Y1, Y1
-	VMULPS    1280(AX), Y3, Y2
-	VADDPS    Y2, Y1, Y1
-	VADDPS    Y1, Y5, Y1
-	VMULPS    Y13, Y11, Y2
-	VMULPS    Y4, Y0, Y0
-	VADDPS    Y0, Y2, Y0
-	VMULPS    Y8, Y6, Y2
-	VADDPS    Y2, Y0, Y0
-	VADDPS    Y0, Y1, Y0
-	VMULPS    Y12, Y10, Y1
-	VSUBPS    Y1, Y0, Y1
-	VMULPS    constant358637bd358637bd<>+0(SB), Y0, Y0
-	VCMPPS    $0x01, Y1, Y0, Y0
-	VMOVUPS   constant0000000000000000<>+0(SB), Y2
-	VBLENDVPS Y0, Y1, Y2, Y0
-	VCMPPS    $0x01, Y0, Y2, Y1
-	VMOVUPS   constant3f8000003f800000<>+0(SB), Y3
-	VDIVPS    Y0, Y3, Y0
-	VBLENDVPS Y1, Y0, Y2, Y0
-	VMOVUPS   Y0, 4608(AX)
-	VMOVUPS   128(SP), Y1
-	VMULPS    1472(AX), Y1, Y5
-	VMOVUPS   96(SP), Y6
-	VMULPS    1504(AX), Y6, Y9
-	VMOVUPS   64(SP), Y10
-	VMULPS    1536(AX), Y10, Y11
-	VMOVUPS   224(AX), Y14
-	VMOVUPS   1568(AX), Y15
-	VMULPS    Y15, Y14, Y14
-	VMOVUPS   256(AX), Y10
-	VMOVUPS   1600(AX), Y6
-	VMULPS    Y6, Y10, Y1
-	VADDPS    Y1, Y14, Y1
-	VMOVUPS   288(AX), Y14
-	VMOVUPS   1632(AX), Y3
-	VMULPS    Y3, Y14, Y2
-	VADDPS    Y2, Y1, Y1
-	VMULPS    Y15, Y10, Y2
-	VMULPS    320(AX), Y6, Y10
-	VADDPS    Y10, Y2, Y2
-	VMOVUPS   352(AX), Y10
-	VMOVUPS   Y0, 192(SP)
-	VMULPS    Y10, Y3, Y0
-	VADDPS    Y0, Y2, Y0
-	VMULPS    Y15, Y14, Y2
-	VMULPS    Y6, Y10, Y10
-	VADDPS    Y10, Y2, Y2
-	VMULPS    384(AX), Y3, Y10
-	VADDPS    Y10, Y2, Y2
-	VMOVUPS   512(AX), Y10
-	VMOVUPS   1664(AX), Y14
-	VMULPS    Y14, Y10, Y10
-	VMOVUPS   544(AX), Y3
-	VMOVUPS   1696(AX), Y6
-	VMULPS    Y6, Y3, Y15
-	VADDPS    Y15, Y10, Y10
-	VMOVUPS   576(AX), Y15
-	VMOVUPS   Y12, 224(SP)
-	VMOVUPS   1728(AX), Y12
-	VMULPS    Y12, Y15, Y8
-	VADDPS    Y8, Y10, Y8
-	VMULPS    Y14, Y3, Y10
-	VMULPS    608(AX), Y6, Y3
-	VADDPS    Y3, Y10, Y3
-	VMOVUPS   640(AX), Y10
-	VMULPS    Y10, Y12, Y4
-	VADDPS    Y4, Y3, Y3
-	VMULPS    Y14, Y15, Y4
-	VMULPS    Y6, Y10, Y10
-	VADDPS    Y10, Y4, Y4
-	VMULPS    672(AX), Y12, Y10
-	VADDPS    Y10, Y4, Y4
-	VMULPS    768(AX), Y5, Y10
-	VMULPS    800(AX), Y9, Y15
-	VADDPS    Y15, Y10, Y10
-	VMULPS    832(AX), Y11, Y15
-	VADDPS    Y15, Y10, Y10
-	VMULPS    Y7, Y1, Y15
-	VMULPS    896(AX), Y0, Y7
-	VADDPS    Y7, Y15, Y7
-	VMULPS    928(AX), Y2, Y15
-	VADDPS    Y15, Y7, Y7
-	VADDPS    Y7, Y10, Y7
-	VMULPS    960(AX), Y8, Y10
-	VMULPS    992(AX), Y3, Y15
-	VADDPS    Y15, Y10, Y10
-	VMULPS    1024(AX), Y4, Y15
-	VADDPS    Y15, Y10, Y10
-	VADDPS    Y10, Y7, Y7
-	VMULPS    160(SP), Y7, Y10
-	VMOVUPS   Y10, 4640(AX)
-	VMULPS    1120(AX), Y5, Y15
-	VMOVUPS   Y10, 256(SP)
-	VMULPS    1152(AX), Y9, Y10
-	VADDPS    Y10, Y15, Y10
-	VMULPS    1184(AX), Y11, Y15
-	VADDPS    Y15, Y10, Y10
-	VMULPS    1216(AX), Y1, Y15
-	VMULPS    1248(AX), Y0, Y12
-	VADDPS    Y12, Y15, Y12
-	VMULPS    1280(AX), Y2, Y15
-	VADDPS    Y15, Y12, Y12
-	VADDPS    Y12, Y10, Y10
-	VMULPS    Y13, Y8, Y12
-	VMULPS    1344(AX), Y3, Y15
-	VADDPS    Y15, Y12, Y12
-	VMULPS    1376(AX), Y4, Y15
-	VADDPS    Y15, Y12, Y12
-	VADDPS    Y12, Y10, Y10
-	VMULPS    224(SP), Y7, Y12
-	VSUBPS    Y12, Y10, Y10
-	VMULPS    192(SP), Y10, Y12
-	VMOVUPS   Y12, 4672(AX)
-	VMULPS    1472(AX), Y5, Y5
-	VMULPS    1504(AX), Y9, Y9
-	VADDPS    Y9, Y5, Y5
-	VMULPS    1536(AX), Y11, Y9
-	VADDPS    Y9, Y5, Y5
-	VMULPS    1568(AX), Y1, Y1
-	VMULPS    1600(AX), Y0, Y0
-	VADDPS    Y0, Y1, Y0
-	VMULPS    1632(AX), Y2, Y1
-	VADDPS    Y1, Y0, Y0
-	VADDPS    Y0, Y5, Y0
-	VMULPS    Y14, Y8, Y1
-	VMULPS    Y6, Y3, Y2
-	VADDPS    Y2, Y1, Y1
-	VMULPS    1728(AX), Y4, Y2
-	VADDPS    Y2, Y1, Y1
-	VADDPS    Y1, Y0, Y0
-	VMULPS    256(SP), Y7, Y1
-	VSUBPS    Y1, Y0, Y1
-	VMULPS    Y12, Y10, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    constant358637bd358637bd<>+0(SB), Y0, Y0
-	VCMPPS    $0x01, Y1, Y0, Y0
-	VMOVUPS   constant0000000000000000<>+0(SB), Y2
-	VBLENDVPS Y0, Y1, Y2, Y0
-	VCMPPS    $0x01, Y0, Y2, Y1
-	VMOVUPS   constant3f8000003f800000<>+0(SB), Y3
-	VDIVPS    Y0, Y3, Y0
-	VBLENDVPS Y1, Y0, Y2, Y0
-	VMOVUPS   Y0, 4704(AX)
-	VMOVUPS   128(SP), Y1
-	VMULPS    1824(AX), Y1, Y3
-	VMOVUPS   96(SP), Y4
-	VMULPS    1856(AX), Y4, Y5
-	VMOVUPS   64(SP), Y7
-	VMULPS    1888(AX), Y7, Y8
-	VMOVUPS   224(AX), Y9
-	VMOVUPS   1920(AX), Y10
-	VMULPS    Y10, Y9, Y11
-	VMOVUPS   256(AX), Y15
-	VMOVUPS   1952(AX), Y9
-	VMULPS    Y9, Y15, Y7
-	VADDPS    Y7, Y11, Y7
-	VMOVUPS   288(AX), Y11
-	VMOVUPS   1984(AX), Y4
-	VMULPS    Y4, Y11, Y1
-	VADDPS    Y1, Y7, Y1
-	VMULPS    Y10, Y15, Y7
-	VMULPS    320(AX), Y9, Y15
-	VADDPS    Y15, Y7, Y7
-	VMOVUPS   352(AX), Y15
-	VMULPS    Y15, Y4, Y2
-	VADDPS    Y2, Y7, Y2
-	VMULPS    Y10, Y11, Y7
-	VMULPS    Y9, Y15, Y15
-	VADDPS    Y15, Y7, Y7
-	VMULPS    384(AX), Y4, Y15
-	VADDPS    Y15, Y7, Y7
-	VMOVUPS   512(AX), Y15
-	VMOVUPS   2016(AX), Y11
-	VMULPS    Y11, Y15, Y15
-	VMOVUPS   544(AX), Y4
-	VMOVUPS   2048(AX), Y9
-	VMULPS    Y9, Y4, Y10
-	VADDPS    Y10, Y15, Y10
-	VMOVUPS   576(AX), Y15
-	VMOVUPS   Y0, 288(SP)
-	VMOVUPS   2080(AX), Y0
-	VMOVUPS   Y12, 320(SP)
-	VMULPS    Y0, Y15, Y12
-	VADDPS    Y12, Y10, Y10
-	VMULPS    Y11, Y4, Y12
-	VMULPS    608(AX), Y9, Y4
-	VADDPS    Y4, Y12, Y4
-	VMOVUPS   640(AX), Y12
-	VMULPS    Y12, Y0, Y6
-	VADDPS    Y6, Y4, Y4
-	VMULPS    Y11, Y15, Y6
-	VMULPS    Y9, Y12, Y12
-	VADDPS    Y12, Y6, Y6
-	VMULPS    672(AX), Y0, Y12
-	VADDPS    Y12, Y6, Y6
-	VMULPS    768(AX), Y3, Y12
-	VMULPS    800(AX), Y5, Y15
-	VADDPS    Y15, Y12, Y12
-	VMULPS    832(AX), Y8, Y15
-	VADDPS    Y15, Y12, Y12
-	VMULPS    864(AX), Y1, Y15
-	VMULPS    896(AX), Y2, Y0
-	VADDPS    Y0, Y15, Y0
-	VMULPS    928(AX), Y7, Y15
-	VADDPS    Y15, Y0, Y0
-	VADDPS    Y0, Y12, Y0
-	VMULPS    960(AX), Y10, Y12
-	VMULPS    992(AX), Y4, Y15
-	VADDPS    Y15, Y12, Y12
-	VMULPS    1024(AX), Y6, Y15
-	VADDPS    Y15, Y12, Y12
-	VADDPS    Y12, Y0, Y0
-	VMULPS    160(SP), Y0, Y12
-	VMOVUPS   Y12, 4736(AX)
-	VMULPS    1120(AX), Y3, Y15
-	VMOVUPS   Y12, 352(SP)
-	VMULPS    1152(AX), Y5, Y12
-	VADDPS    Y12, Y15, Y12
-	VMULPS    1184(AX), Y8, Y15
-	VADDPS    Y15, Y12, Y12
-	VMULPS    1216(AX), Y1, Y15
-	VMULPS    1248(AX), Y2, Y9
-	VADDPS    Y9, Y15, Y9
-	VMULPS    1280(AX), Y7, Y15
-	VADDPS    Y15, Y9, Y9
-	VADDPS    Y9, Y12, Y9
-	VMULPS    Y13, Y10, Y12
-	VMULPS    1344(AX), Y4, Y15
-	VADDPS    Y15, Y12, Y12
-	VMULPS    1376(AX), Y6, Y15
-	VADDPS    Y15, Y12, Y12
-	VADDPS    Y12, Y9, Y9
-	VMULPS    224(SP), Y0, Y12
-	VSUBPS    Y12, Y9, Y9
-	VMULPS    192(SP), Y9, Y12
-	VMOVUPS   Y12, 4768(AX)
-	VMULPS    1472(AX), Y3, Y15
-	VMULPS    1504(AX), Y5, Y13
-	VADDPS    Y13, Y15, Y13
-	VMULPS    1536(AX), Y8, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    1568(AX), Y1, Y15
-	VMOVUPS   Y12, 384(SP)
-	VMULPS    1600(AX), Y2, Y12
-	VADDPS    Y12, Y15, Y12
-	VMULPS    1632(AX), Y7, Y15
-	VADDPS    Y15, Y12, Y12
-	VADDPS    Y12, Y13, Y12
-	VMULPS    Y14, Y10, Y13
-	VMULPS    1696(AX), Y4, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    1728(AX), Y6, Y15
-	VADDPS    Y15, Y13, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    256(SP), Y0, Y13
-	VSUBPS    Y13, Y12, Y12
-	VMULPS    320(SP), Y9, Y13
-	VSUBPS    Y13, Y12, Y12
-	VMULPS    288(SP), Y12, Y13
-	VMOVUPS   Y13, 4800(AX)
-	VMULPS    1824(AX), Y3, Y3
-	VMULPS    1856(AX), Y5, Y5
-	VADDPS    Y5, Y3, Y3
-	VMULPS    1888(AX), Y8, Y5
-	VADDPS    Y5, Y3, Y3
-	VMULPS    1920(AX), Y1, Y1
-	VMULPS    1952(AX), Y2, Y2
-	VADDPS    Y2, Y1, Y1
-	VMULPS    1984(AX), Y7, Y2
-	VADDPS    Y2, Y1, Y1
-	VADDPS    Y1, Y3, Y1
-	VMULPS    Y11, Y10, Y2
-	VMULPS    2048(AX), Y4, Y3
-	VADDPS    Y3, Y2, Y2
-	VMULPS    2080(AX), Y6, Y3
-	VADDPS    Y3, Y2, Y2
-	VADDPS    Y2, Y1, Y1
-	VMULPS    352(SP), Y0, Y0
-	VSUBPS    Y0, Y1, Y0
-	VMULPS    384(SP), Y9, Y2
-	VSUBPS    Y2, Y0, Y0
-	VMULPS    Y13, Y12, Y2
-	VSUBPS    Y2, Y0, Y0
-	VMULPS    constant358637bd358637bd<>+0(SB), Y1, Y1
-	VCMPPS    $0x01, Y0, Y1, Y1
-	VMOVUPS   constant0000000000000000<>+0(SB), Y2
-	VBLENDVPS Y1, Y0, Y2, Y0
-	VMOVUPS   Y0, 4832(AX)
-	VMOVUPS   128(SP), Y0
-	VMULPS    2176(AX), Y0, Y1
-	VMOVUPS   96(SP), Y3
-	VMULPS    2208(AX), Y3, Y4
-	VMOVUPS   64(SP), Y5
-	VMULPS    2240(AX), Y5, Y6
-	VMOVUPS   224(AX), Y7
-	VMOVUPS   2272(AX), Y8
-	VMULPS    Y8, Y7, Y9
-	VMOVUPS   256(AX), Y10
-	VMOVUPS   2304(AX), Y12
-	VMULPS    Y12, Y10, Y15
-	VADDPS    Y15, Y9, Y9
-	VMOVUPS   288(AX), Y15
-	VMOVUPS   2336(AX), Y7
-	VMULPS    Y7, Y15, Y5
-	VADDPS    Y5, Y9, Y5
-	VMULPS    Y8, Y10, Y9
-	VMULPS    320(AX), Y12, Y10
-	VADDPS    Y10, Y9, Y9
-	VMOVUPS   352(AX), Y10
-	VMULPS    Y10, Y7, Y3
-	VADDPS    Y3, Y9, Y3
-	VMULPS    Y8, Y15, Y9
-	VMULPS    Y12, Y10, Y10
-	VADDPS    Y10, Y9, Y9
-	VMULPS    384(AX), Y7, Y10
-	VADDPS    Y10, Y9, Y9
-	VMOVUPS   512(AX), Y10
-	VMOVUPS   2368(AX), Y15
-	VMULPS    Y15, Y10, Y10
-	VMOVUPS   544(AX), Y0
-	VMOVUPS   2400(AX), Y2
-	VMULPS    Y2, Y0, Y7
-	VADDPS    Y7, Y10, Y7
-	VMOVUPS   576(AX), Y10
-	VMOVUPS   2432(AX), Y12
-	VMULPS    Y12, Y10, Y8
-	VADDPS    Y8, Y7, Y7
-	VMULPS    Y15, Y0, Y8
-	VMULPS    608(AX), Y2, Y0
-	VADDPS    Y0, Y8, Y0
-	VMOVUPS   640(AX), Y8
-	VMOVUPS   Y13, 416(SP)
-	VMULPS    Y8, Y12, Y13
-	VADDPS    Y13, Y0, Y0
-	VMULPS    Y15, Y10, Y13
-	VMULPS    Y2, Y8, Y8
-	VADDPS    Y8, Y13, Y8
-	VMULPS    672(AX), Y12, Y13
-	VADDPS    Y13, Y8, Y8
-	VMULPS    768(AX), Y1, Y13
-	VMULPS    800(AX), Y4, Y10
-	VADDPS    Y10, Y13, Y10
-	VMULPS    832(AX), Y6, Y13
-	VADDPS    Y13, Y10, Y10
-	VMULPS    864(AX), Y5, Y13
-	VMULPS    896(AX), Y3, Y12
-	VADDPS    Y12, Y13, Y12
-	VMULPS    928(AX), Y9, Y13
-	VADDPS    Y13, Y12, Y12
-	VADDPS    Y12, Y10, Y10
-	VMULPS    960(AX), Y7, Y12
-	VMULPS    992(AX), Y0, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    1024(AX), Y8, Y13
-	VADDPS    Y13, Y12, Y12
-	VADDPS    Y12, Y10, Y10
-	VMULPS    160(SP), Y10, Y12
-	VMOVUPS   Y12, 4864(AX)
-	VMULPS    1120(AX), Y1, Y13
-	VMOVUPS   Y12, 448(SP)
-	VMULPS    1152(AX), Y4, Y12
-	VADDPS    Y12, Y13, Y12
-	VMULPS    1184(AX), Y6, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    1216(AX), Y5, Y13
-	VMULPS    1248(AX), Y3, Y2
-	VADDPS    Y2, Y13, Y2
-	VMULPS    1280(AX), Y9, Y13
-	VADDPS    Y13, Y2, Y2
-	VADDPS    Y2, Y12, Y2
-	VMULPS    1312(AX), Y7, Y12
-	VMULPS    1344(AX), Y0, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    1376(AX), Y8, Y13
-	VADDPS    Y13, Y12, Y12
-	VADDPS    Y12, Y2, Y2
-	VMULPS    224(SP), Y10, Y12
-	VSUBPS    Y12, Y2, Y2
-	VMULPS    192(SP), Y2, Y12
-	VMOVUPS   Y12, 4896(AX)
-	VMULPS    1472(AX), Y1, Y13
-	VMOVUPS   Y12, 480(SP)
-	VMULPS    1504(AX), Y4, Y12
-	VADDPS    Y12, Y13, Y12
-	VMULPS    1536(AX), Y6, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    1568(AX), Y5, Y13
-	VMULPS    1600(AX), Y3, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    1632(AX), Y9, Y15
-	VADDPS    Y15, Y13, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    Y14, Y7, Y13
-	VMULPS    1696(AX), Y0, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    1728(AX), Y8, Y15
-	VADDPS    Y15, Y13, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    256(SP), Y10, Y13
-	VSUBPS    Y13, Y12, Y12
-	VMULPS    320(SP), Y2, Y13
-	VSUBPS    Y13, Y12, Y12
-	VMULPS    288(SP), Y12, Y13
-	VMOVUPS   Y13, 4928(AX)
-	VMULPS    1824(AX), Y1, Y15
-	VMULPS    1856(AX), Y4, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    1888(AX), Y6, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    1920(AX), Y5, Y15
-	VMOVUPS   Y13, 512(SP)
-	VMULPS    1952(AX), Y3, Y13
-	VADDPS    Y13, Y15, Y13
-	VMULPS    1984(AX), Y9, Y15
-	VADDPS    Y15, Y13, Y13
-	VADDPS    Y13, Y14, Y13
-	VMULPS    Y11, Y7, Y14
-	VMULPS    2048(AX), Y0, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2080(AX), Y8, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y13, Y13
-	VMULPS    352(SP), Y10, Y14
-	VSUBPS    Y14, Y13, Y13
-	VMULPS    384(SP), Y2, Y14
-	VSUBPS    Y14, Y13, Y13
-	VMULPS    416(SP), Y12, Y14
-	VSUBPS    Y14, Y13, Y13
-	VMOVUPS   Y13, 4960(AX)
-	VMULPS    2176(AX), Y1, Y1
-	VMULPS    2208(AX), Y4, Y4
-	VADDPS    Y4, Y1, Y1
-	VMULPS    2240(AX), Y6, Y4
-	VADDPS    Y4, Y1, Y1
-	VMULPS    2272(AX), Y5, Y4
-	VMULPS    2304(AX), Y3, Y3
-	VADDPS    Y3, Y4, Y3
-	VMULPS    2336(AX), Y9, Y4
-	VADDPS    Y4, Y3, Y3
-	VADDPS    Y3, Y1, Y1
-	VMULPS    2368(AX), Y7, Y3
-	VMULPS    2400(AX), Y0, Y0
-	VADDPS    Y0, Y3, Y0
-	VMULPS    2432(AX), Y8, Y3
-	VADDPS    Y3, Y0, Y0
-	VADDPS    Y0, Y1, Y0
-	VMULPS    448(SP), Y10, Y1
-	VSUBPS    Y1, Y0, Y1
-	VMULPS    480(SP), Y2, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    512(SP), Y12, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    constant358637bd358637bd<>+0(SB), Y0, Y0
-	VCMPPS    $0x01, Y1, Y0, Y0
-	VMOVUPS   constant0000000000000000<>+0(SB), Y2
-	VBLENDVPS Y0, Y1, Y2, Y0
-	VMOVUPS   Y0, 4992(AX)
-	VMOVUPS   128(SP), Y0
-	VMULPS    2528(AX), Y0, Y1
-	VMOVUPS   96(SP), Y3
-	VMULPS    2560(AX), Y3, Y4
-	VMOVUPS   64(SP), Y5
-	VMULPS    2592(AX), Y5, Y6
-	VMOVUPS   224(AX), Y7
-	VMOVUPS   2624(AX), Y8
-	VMULPS    Y8, Y7, Y9
-	VMOVUPS   256(AX), Y10
-	VMOVUPS   2656(AX), Y12
-	VMULPS    Y12, Y10, Y13
-	VADDPS    Y13, Y9, Y9
-	VMOVUPS   288(AX), Y13
-	VMOVUPS   2688(AX), Y14
-	VMULPS    Y14, Y13, Y15
-	VADDPS    Y15, Y9, Y9
-	VMULPS    Y8, Y10, Y15
-	VMULPS    320(AX), Y12, Y10
-	VADDPS    Y10, Y15, Y10
-	VMOVUPS   352(AX), Y15
-	VMULPS    Y15, Y14, Y7
-	VADDPS    Y7, Y10, Y7
-	VMULPS    Y8, Y13, Y10
-	VMULPS    Y12, Y15, Y15
-	VADDPS    Y15, Y10, Y10
-	VMULPS    384(AX), Y14, Y15
-	VADDPS    Y15, Y10, Y10
-	VMOVUPS   512(AX), Y15
-	VMOVUPS   2720(AX), Y13
-	VMULPS    Y13, Y15, Y15
-	VMOVUPS   544(AX), Y5
-	VMOVUPS   2752(AX), Y3
-	VMULPS    Y3, Y5, Y0
-	VADDPS    Y0, Y15, Y0
-	VMOVUPS   576(AX), Y15
-	VMOVUPS   2784(AX), Y2
-	VMULPS    Y2, Y15, Y14
-	VADDPS    Y14, Y0, Y0
-	VMULPS    Y13, Y5, Y14
-	VMULPS    608(AX), Y3, Y5
-	VADDPS    Y5, Y14, Y5
-	VMOVUPS   640(AX), Y14
-	VMULPS    Y14, Y2, Y12
-	VADDPS    Y12, Y5, Y5
-	VMULPS    Y13, Y15, Y12
-	VMULPS    Y3, Y14, Y14
-	VADDPS    Y14, Y12, Y12
-	VMULPS    672(AX), Y2, Y14
-	VADDPS    Y14, Y12, Y12
-	VMULPS    768(AX), Y1, Y14
-	VMULPS    800(AX), Y4, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    832(AX), Y6, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    864(AX), Y9, Y15
-	VMULPS    896(AX), Y7, Y2
-	VADDPS    Y2, Y15, Y2
-	VMULPS    928(AX), Y10, Y15
-	VADDPS    Y15, Y2, Y2
-	VADDPS    Y2, Y14, Y2
-	VMULPS    960(AX), Y0, Y14
-	VMULPS    992(AX), Y5, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    1024(AX), Y12, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y2, Y2
-	VMULPS    160(SP), Y2, Y14
-	VMOVUPS   Y14, 5024(AX)
-	VMULPS    1120(AX), Y1, Y15
-	VMOVUPS   Y14, 544(SP)
-	VMULPS    1152(AX), Y4, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    1184(AX), Y6, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    1216(AX), Y9, Y15
-	VMULPS    1248(AX), Y7, Y3
-	VADDPS    Y3, Y15, Y3
-	VMULPS    1280(AX), Y10, Y15
-	VADDPS    Y15, Y3, Y3
-	VADDPS    Y3, Y14, Y3
-	VMULPS    1312(AX), Y0, Y14
-	VMULPS    1344(AX), Y5, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    1376(AX), Y12, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y3, Y3
-	VMULPS    224(SP), Y2, Y14
-	VSUBPS    Y14, Y3, Y3
-	VMULPS    192(SP), Y3, Y14
-	VMOVUPS   Y14, 5056(AX)
-	VMULPS    1472(AX), Y1, Y15
-	VMOVUPS   Y14, 576(SP)
-	VMULPS    1504(AX), Y4, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    1536(AX), Y6, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    1568(AX), Y9, Y15
-	VMULPS    1600(AX), Y7, Y13
-	VADDPS    Y13, Y15, Y13
-	VMULPS    1632(AX), Y10, Y15
-	VADDPS    Y15, Y13, Y13
-	VADDPS    Y13, Y14, Y13
-	VMULPS    1664(AX), Y0, Y14
-	VMULPS    1696(AX), Y5, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    1728(AX), Y12, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y13, Y13
-	VMULPS    256(SP), Y2, Y14
-	VSUBPS    Y14, Y13, Y13
-	VMULPS    320(SP), Y3, Y14
-	VSUBPS    Y14, Y13, Y13
-	VMULPS    288(SP), Y13, Y14
-	VMOVUPS   Y14, 5088(AX)
-	VMULPS    1824(AX), Y1, Y15
-	VMOVUPS   Y14, 608(SP)
-	VMULPS    1856(AX), Y4, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    1888(AX), Y6, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    1920(AX), Y9, Y15
-	VMULPS    1952(AX), Y7, Y8
-	VADDPS    Y8, Y15, Y8
-	VMULPS    1984(AX), Y10, Y15
-	VADDPS    Y15, Y8, Y8
-	VADDPS    Y8, Y14, Y8
-	VMULPS    Y11, Y0, Y14
-	VMULPS    2048(AX), Y5, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2080(AX), Y12, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y8, Y8
-	VMULPS    352(SP), Y2, Y14
-	VSUBPS    Y14, Y8, Y8
-	VMULPS    384(SP), Y3, Y14
-	VSUBPS    Y14, Y8, Y8
-	VMULPS    416(SP), Y13, Y14
-	VSUBPS    Y14, Y8, Y8
-	VMOVUPS   Y8, 5120(AX)
-	VMULPS    2176(AX), Y1, Y8
-	VMULPS    2208(AX), Y4, Y14
-	VADDPS    Y14, Y8, Y8
-	VMULPS    2240(AX), Y6, Y14
-	VADDPS    Y14, Y8, Y8
-	VMULPS    2272(AX), Y9, Y14
-	VMULPS    2304(AX), Y7, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2336(AX), Y10, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y8, Y8
-	VMULPS    2368(AX), Y0, Y14
-	VMULPS    2400(AX), Y5, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2432(AX), Y12, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y8, Y8
-	VMULPS    448(SP), Y2, Y14
-	VSUBPS    Y14, Y8, Y8
-	VMULPS    480(SP), Y3, Y14
-	VSUBPS    Y14, Y8, Y8
-	VMULPS    512(SP), Y13, Y14
-	VSUBPS    Y14, Y8, Y8
-	VMOVUPS   Y8, 5152(AX)
-	VMULPS    2528(AX), Y1, Y1
-	VMULPS    2560(AX), Y4, Y4
-	VADDPS    Y4, Y1, Y1
-	VMULPS    2592(AX), Y6, Y4
-	VADDPS    Y4, Y1, Y1
-	VMULPS    2624(AX), Y9, Y4
-	VMULPS    2656(AX), Y7, Y6
-	VADDPS    Y6, Y4, Y4
-	VMULPS    2688(AX), Y10, Y6
-	VADDPS    Y6, Y4, Y4
-	VADDPS    Y4, Y1, Y1
-	VMULPS    2720(AX), Y0, Y0
-	VMULPS    2752(AX), Y5, Y4
-	VADDPS    Y4, Y0, Y0
-	VMULPS    2784(AX), Y12, Y4
-	VADDPS    Y4, Y0, Y0
-	VADDPS    Y0, Y1, Y0
-	VMULPS    544(SP), Y2, Y1
-	VSUBPS    Y1, Y0, Y1
-	VMULPS    576(SP), Y3, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    608(SP), Y13, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    constant358637bd358637bd<>+0(SB), Y0, Y0
-	VCMPPS    $0x01, Y1, Y0, Y0
-	VMOVUPS   constant0000000000000000<>+0(SB), Y2
-	VBLENDVPS Y0, Y1, Y2, Y0
-	VMOVUPS   Y0, 5184(AX)
-	VMOVUPS   128(SP), Y0
-	VMULPS    2880(AX), Y0, Y1
-	VMOVUPS   96(SP), Y3
-	VMULPS    2912(AX), Y3, Y4
-	VMOVUPS   64(SP), Y5
-	VMULPS    2944(AX), Y5, Y6
-	VMOVUPS   224(AX), Y7
-	VMOVUPS   2976(AX), Y8
-	VMULPS    Y8, Y7, Y9
-	VMOVUPS   256(AX), Y10
-	VMOVUPS   3008(AX), Y12
-	VMULPS    Y12, Y10, Y13
-	VADDPS    Y13, Y9, Y9
-	VMOVUPS   288(AX), Y13
-	VMOVUPS   3040(AX), Y14
-	VMULPS    Y14, Y13, Y15
-	VADDPS    Y15, Y9, Y9
-	VMULPS    Y8, Y10, Y15
-	VMULPS    320(AX), Y12, Y10
-	VADDPS    Y10, Y15, Y10
-	VMOVUPS   352(AX), Y15
-	VMULPS    Y15, Y14, Y7
-	VADDPS    Y7, Y10, Y7
-	VMULPS    Y8, Y13, Y10
-	VMULPS    Y12, Y15, Y15
-	VADDPS    Y15, Y10, Y10
-	VMULPS    384(AX), Y14, Y15
-	VADDPS    Y15, Y10, Y10
-	VMOVUPS   512(AX), Y15
-	VMOVUPS   3072(AX), Y13
-	VMULPS    Y13, Y15, Y15
-	VMOVUPS   544(AX), Y5
-	VMOVUPS   3104(AX), Y3
-	VMULPS    Y3, Y5, Y0
-	VADDPS    Y0, Y15, Y0
-	VMOVUPS   576(AX), Y15
-	VMOVUPS   3136(AX), Y2
-	VMULPS    Y2, Y15, Y14
-	VADDPS    Y14, Y0, Y0
-	VMULPS    Y13, Y5, Y14
-	VMULPS    608(AX), Y3, Y5
-	VADDPS    Y5, Y14, Y5
-	VMOVUPS   640(AX), Y14
-	VMULPS    Y14, Y2, Y12
-	VADDPS    Y12, Y5, Y5
-	VMULPS    Y13, Y15, Y12
-	VMULPS    Y3, Y14, Y14
-	VADDPS    Y14, Y12, Y12
-	VMULPS    672(AX), Y2, Y14
-	VADDPS    Y14, Y12, Y12
-	VMULPS    768(AX), Y1, Y14
-	VMULPS    800(AX), Y4, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    832(AX), Y6, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    864(AX), Y9, Y15
-	VMULPS    896(AX), Y7, Y2
-	VADDPS    Y2, Y15, Y2
-	VMULPS    928(AX), Y10, Y15
-	VADDPS    Y15, Y2, Y2
-	VADDPS    Y2, Y14, Y2
-	VMULPS    960(AX), Y0, Y14
-	VMULPS    992(AX), Y5, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    1024(AX), Y12, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y2, Y2
-	VMULPS    160(SP), Y2, Y14
-	VMOVUPS   Y14, 5216(AX)
-	VMULPS    1120(AX), Y1, Y15
-	VMOVUPS   Y14, 640(SP)
-	VMULPS    1152(AX), Y4, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    1184(AX), Y6, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    1216(AX), Y9, Y15
-	VMULPS    1248(AX), Y7, Y3
-	VADDPS    Y3, Y15, Y3
-	VMULPS    1280(AX), Y10, Y15
-	VADDPS    Y15, Y3, Y3
-	VADDPS    Y3, Y14, Y3
-	VMULPS    1312(AX), Y0, Y14
-	VMULPS    1344(AX), Y5, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    1376(AX), Y12, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y3, Y3
-	VMULPS    224(SP), Y2, Y14
-	VSUBPS    Y14, Y3, Y3
-	VMULPS    192(SP), Y3, Y14
-	VMOVUPS   Y14, 5248(AX)
-	VMULPS    1472(AX), Y1, Y15
-	VMOVUPS   Y14, 672(SP)
-	VMULPS    1504(AX), Y4, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    1536(AX), Y6, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    1568(AX), Y9, Y15
-	VMULPS    1600(AX), Y7, Y13
-	VADDPS    Y13, Y15, Y13
-	VMULPS    1632(AX), Y10, Y15
-	VADDPS    Y15, Y13, Y13
-	VADDPS    Y13, Y14, Y13
-	VMULPS    1664(AX), Y0, Y14
-	VMULPS    1696(AX), Y5, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    1728(AX), Y12, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y13, Y13
-	VMULPS    256(SP), Y2, Y14
-	VSUBPS    Y14, Y13, Y13
-	VMULPS    320(SP), Y3, Y14
-	VSUBPS    Y14, Y13, Y13
-	VMULPS    288(SP), Y13, Y14
-	VMOVUPS   Y14, 5280(AX)
-	VMULPS    1824(AX), Y1, Y15
-	VMOVUPS   Y14, 704(SP)
-	VMULPS    1856(AX), Y4, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    1888(AX), Y6, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    1920(AX), Y9, Y15
-	VMULPS    1952(AX), Y7, Y8
-	VADDPS    Y8, Y15, Y8
-	VMULPS    1984(AX), Y10, Y15
-	VADDPS    Y15, Y8, Y8
-	VADDPS    Y8, Y14, Y8
-	VMULPS    Y11, Y0, Y14
-	VMULPS    2048(AX), Y5, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2080(AX), Y12, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y8, Y8
-	VMULPS    352(SP), Y2, Y14
-	VSUBPS    Y14, Y8, Y8
-	VMULPS    384(SP), Y3, Y14
-	VSUBPS    Y14, Y8, Y8
-	VMULPS    416(SP), Y13, Y14
-	VSUBPS    Y14, Y8, Y8
-	VMOVUPS   Y8, 5312(AX)
-	VMULPS    2176(AX), Y1, Y8
-	VMULPS    2208(AX), Y4, Y14
-	VADDPS    Y14, Y8, Y8
-	VMULPS    2240(AX), Y6, Y14
-	VADDPS    Y14, Y8, Y8
-	VMULPS    2272(AX), Y9, Y14
-	VMULPS    2304(AX), Y7, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2336(AX), Y10, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y8, Y8
-	VMULPS    2368(AX), Y0, Y14
-	VMULPS    2400(AX), Y5, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2432(AX), Y12, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y8, Y8
-	VMULPS    448(SP), Y2, Y14
-	VSUBPS    Y14, Y8, Y8
-	VMULPS    480(SP), Y3, Y14
-	VSUBPS    Y14, Y8, Y8
-	VMULPS    512(SP), Y13, Y14
-	VSUBPS    Y14, Y8, Y8
-	VMOVUPS   Y8, 5344(AX)
-	VMULPS    2528(AX), Y1, Y8
-	VMULPS    2560(AX), Y4, Y14
-	VADDPS    Y14, Y8, Y8
-	VMULPS    2592(AX), Y6, Y14
-	VADDPS    Y14, Y8, Y8
-	VMULPS    2624(AX), Y9, Y14
-	VMULPS    2656(AX), Y7, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2688(AX), Y10, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y8, Y8
-	VMULPS    2720(AX), Y0, Y14
-	VMULPS    2752(AX), Y5, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2784(AX), Y12, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y8, Y8
-	VMULPS    544(SP), Y2, Y14
-	VSUBPS    Y14, Y8, Y8
-	VMULPS    576(SP), Y3, Y14
-	VSUBPS    Y14, Y8, Y8
-	VMULPS    608(SP), Y13, Y14
-	VSUBPS    Y14, Y8, Y8
-	VMOVUPS   Y8, 5376(AX)
-	VMULPS    2880(AX), Y1, Y1
-	VMULPS    2912(AX), Y4, Y4
-	VADDPS    Y4, Y1, Y1
-	VMULPS    2944(AX), Y6, Y4
-	VADDPS    Y4, Y1, Y1
-	VMULPS    2976(AX), Y9, Y4
-	VMULPS    3008(AX), Y7, Y6
-	VADDPS    Y6, Y4, Y4
-	VMULPS    3040(AX), Y10, Y6
-	VADDPS    Y6, Y4, Y4
-	VADDPS    Y4, Y1, Y1
-	VMULPS    3072(AX), Y0, Y0
-	VMULPS    3104(AX), Y5, Y4
-	VADDPS    Y4, Y0, Y0
-	VMULPS    3136(AX), Y12, Y4
-	VADDPS    Y4, Y0, Y0
-	VADDPS    Y0, Y1, Y0
-	VMULPS    640(SP), Y2, Y1
-	VSUBPS    Y1, Y0, Y1
-	VMULPS    672(SP), Y3, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    704(SP), Y13, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    constant358637bd358637bd<>+0(SB), Y0, Y0
-	VCMPPS    $0x01, Y1, Y0, Y0
-	VMOVUPS   constant0000000000000000<>+0(SB), Y2
-	VBLENDVPS Y0, Y1, Y2, Y0
-	VMOVUPS   Y0, 5408(AX)
-	VMOVUPS   128(SP), Y0
-	VMULPS    3232(AX), Y0, Y0
-	VMOVUPS   96(SP), Y1
-	VMULPS    3264(AX), Y1, Y1
-	VMOVUPS   64(SP), Y3
-	VMULPS    3296(AX), Y3, Y3
-	VMOVUPS   224(AX), Y4
-	VMOVUPS   3328(AX), Y5
-	VMULPS    Y5, Y4, Y4
-	VMOVUPS   256(AX), Y6
-	VMOVUPS   3360(AX), Y7
-	VMULPS    Y7, Y6, Y8
-	VADDPS    Y8, Y4, Y4
-	VMOVUPS   288(AX), Y8
-	VMOVUPS   3392(AX), Y9
-	VMULPS    Y9, Y8, Y10
-	VADDPS    Y10, Y4, Y4
-	VMULPS    Y5, Y6, Y6
-	VMULPS    320(AX), Y7, Y10
-	VADDPS    Y10, Y6, Y6
-	VMOVUPS   352(AX), Y10
-	VMULPS    Y10, Y9, Y12
-	VADDPS    Y12, Y6, Y6
-	VMULPS    Y5, Y8, Y8
-	VMULPS    Y7, Y10, Y10
-	VADDPS    Y10, Y8, Y8
-	VMULPS    384(AX), Y9, Y10
-	VADDPS    Y10, Y8, Y8
-	VMOVUPS   512(AX), Y10
-	VMOVUPS   3424(AX), Y12
-	VMULPS    Y12, Y10, Y10
-	VMOVUPS   544(AX), Y13
-	VMOVUPS   3456(AX), Y14
-	VMULPS    Y14, Y13, Y15
-	VADDPS    Y15, Y10, Y10
-	VMOVUPS   576(AX), Y15
-	VMOVUPS   3488(AX), Y2
-	VMULPS    Y2, Y15, Y9
-	VADDPS    Y9, Y10, Y9
-	VMULPS    Y12, Y13, Y10
-	VMULPS    608(AX), Y14, Y13
-	VADDPS    Y13, Y10, Y10
-	VMOVUPS   640(AX), Y13
-	VMULPS    Y13, Y2, Y7
-	VADDPS    Y7, Y10, Y7
-	VMULPS    Y12, Y15, Y10
-	VMULPS    Y14, Y13, Y13
-	VADDPS    Y13, Y10, Y10
-	VMULPS    672(AX), Y2, Y13
-	VADDPS    Y13, Y10, Y10
-	VMULPS    768(AX), Y0, Y13
-	VMULPS    800(AX), Y1, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    832(AX), Y3, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    864(AX), Y4, Y15
-	VMULPS    896(AX), Y6, Y2
-	VADDPS    Y2, Y15, Y2
-	VMULPS    928(AX), Y8, Y15
-	VADDPS    Y15, Y2, Y2
-	VADDPS    Y2, Y13, Y2
-	VMULPS    960(AX), Y9, Y13
-	VMULPS    992(AX), Y7, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    1024(AX), Y10, Y15
-	VADDPS    Y15, Y13, Y13
-	VADDPS    Y13, Y2, Y2
-	VMULPS    160(SP), Y2, Y13
-	VMOVUPS   Y13, 5440(AX)
-	VMULPS    1120(AX), Y0, Y15
-	VMOVUPS   Y13, 128(SP)
-	VMULPS    1152(AX), Y1, Y13
-	VADDPS    Y13, Y15, Y13
-	VMULPS    1184(AX), Y3, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    1216(AX), Y4, Y15
-	VMULPS    1248(AX), Y6, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    1280(AX), Y8, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y13, Y13
-	VMULPS    1312(AX), Y9, Y14
-	VMULPS    1344(AX), Y7, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    1376(AX), Y10, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y13, Y13
-	VMULPS    224(SP), Y2, Y14
-	VSUBPS    Y14, Y13, Y13
-	VMULPS    192(SP), Y13, Y14
-	VMOVUPS   Y14, 5472(AX)
-	VMULPS    1472(AX), Y0, Y15
-	VMOVUPS   Y14, 96(SP)
-	VMULPS    1504(AX), Y1, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    1536(AX), Y3, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    1568(AX), Y4, Y15
-	VMULPS    1600(AX), Y6, Y12
-	VADDPS    Y12, Y15, Y12
-	VMULPS    1632(AX), Y8, Y15
-	VADDPS    Y15, Y12, Y12
-	VADDPS    Y12, Y14, Y12
-	VMULPS    1664(AX), Y9, Y14
-	VMULPS    1696(AX), Y7, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    1728(AX), Y10, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y12, Y12
-	VMULPS    256(SP), Y2, Y14
-	VSUBPS    Y14, Y12, Y12
-	VMULPS    320(SP), Y13, Y14
-	VSUBPS    Y14, Y12, Y12
-	VMULPS    288(SP), Y12, Y14
-	VMOVUPS   Y14, 5504(AX)
-	VMULPS    1824(AX), Y0, Y15
-	VMOVUPS   Y14, 64(SP)
-	VMULPS    1856(AX), Y1, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    1888(AX), Y3, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    1920(AX), Y4, Y15
-	VMULPS    1952(AX), Y6, Y5
-	VADDPS    Y5, Y15, Y5
-	VMULPS    1984(AX), Y8, Y15
-	VADDPS    Y15, Y5, Y5
-	VADDPS    Y5, Y14, Y5
-	VMULPS    Y11, Y9, Y11
-	VMULPS    2048(AX), Y7, Y14
-	VADDPS    Y14, Y11, Y11
-	VMULPS    2080(AX), Y10, Y14
-	VADDPS    Y14, Y11, Y11
-	VADDPS    Y11, Y5, Y5
-	VMULPS    352(SP), Y2, Y11
-	VSUBPS    Y11, Y5, Y5
-	VMULPS    384(SP), Y13, Y11
-	VSUBPS    Y11, Y5, Y5
-	VMULPS    416(SP), Y12, Y11
-	VSUBPS    Y11, Y5, Y5
-	VMOVUPS   Y5, 5536(AX)
-	VMULPS    2176(AX), Y0, Y5
-	VMULPS    2208(AX), Y1, Y11
-	VADDPS    Y11, Y5, Y5
-	VMULPS    2240(AX), Y3, Y11
-	VADDPS    Y11, Y5, Y5
-	VMULPS    2272(AX), Y4, Y11
-	VMULPS    2304(AX), Y6, Y14
-	VADDPS    Y14, Y11, Y11
-	VMULPS    2336(AX), Y8, Y14
-	VADDPS    Y14, Y11, Y11
-	VADDPS    Y11, Y5, Y5
-	VMULPS    2368(AX), Y9, Y11
-	VMULPS    2400(AX), Y7, Y14
-	VADDPS    Y14, Y11, Y11
-	VMULPS    2432(AX), Y10, Y14
-	VADDPS    Y14, Y11, Y11
-	VADDPS    Y11, Y5, Y5
-	VMULPS    448(SP), Y2, Y11
-	VSUBPS    Y11, Y5, Y5
-	VMULPS    480(SP), Y13, Y11
-	VSUBPS    Y11, Y5, Y5
-	VMULPS    512(SP), Y12, Y11
-	VSUBPS    Y11, Y5, Y5
-	VMOVUPS   Y5, 5568(AX)
-	VMULPS    2528(AX), Y0, Y5
-	VMULPS    2560(AX), Y1, Y11
-	VADDPS    Y11, Y5, Y5
-	VMULPS    2592(AX), Y3, Y11
-	VADDPS    Y11, Y5, Y5
-	VMULPS    2624(AX), Y4, Y11
-	VMULPS    2656(AX), Y6, Y14
-	VADDPS    Y14, Y11, Y11
-	VMULPS    2688(AX), Y8, Y14
-	VADDPS    Y14, Y11, Y11
-	VADDPS    Y11, Y5, Y5
-	VMULPS    2720(AX), Y9, Y11
-	VMULPS    2752(AX), Y7, Y14
-	VADDPS    Y14, Y11, Y11
-	VMULPS    2784(AX), Y10, Y14
-	VADDPS    Y14, Y11, Y11
-	VADDPS    Y11, Y5, Y5
-	VMULPS    544(SP), Y2, Y11
-	VSUBPS    Y11, Y5, Y5
-	VMULPS    576(SP), Y13, Y11
-	VSUBPS    Y11, Y5, Y5
-	VMULPS    608(SP), Y12, Y11
-	VSUBPS    Y11, Y5, Y5
-	VMOVUPS   Y5, 5600(AX)
-	VMULPS    2880(AX), Y0, Y5
-	VMULPS    2912(AX), Y1, Y11
-	VADDPS    Y11, Y5, Y5
-	VMULPS    2944(AX), Y3, Y11
-	VADDPS    Y11, Y5, Y5
-	VMULPS    2976(AX), Y4, Y11
-	VMULPS    3008(AX), Y6, Y14
-	VADDPS    Y14, Y11, Y11
-	VMULPS    3040(AX), Y8, Y14
-	VADDPS    Y14, Y11, Y11
-	VADDPS    Y11, Y5, Y5
-	VMULPS    3072(AX), Y9, Y11
-	VMULPS    3104(AX), Y7, Y14
-	VADDPS    Y14, Y11, Y11
-	VMULPS    3136(AX), Y10, Y14
-	VADDPS    Y14, Y11, Y11
-	VADDPS    Y11, Y5, Y5
-	VMULPS    640(SP), Y2, Y11
-	VSUBPS    Y11, Y5, Y5
-	VMULPS    672(SP), Y13, Y11
-	VSUBPS    Y11, Y5, Y5
-	VMULPS    704(SP), Y12, Y11
-	VSUBPS    Y11, Y5, Y5
-	VMOVUPS   Y5, 5632(AX)
-	VMULPS    3232(AX), Y0, Y0
-	VMULPS    3264(AX), Y1, Y1
-	VADDPS    Y1, Y0, Y0
-	VMULPS    3296(AX), Y3, Y1
-	VADDPS    Y1, Y0, Y0
-	VMULPS    3328(AX), Y4, Y1
-	VMULPS    3360(AX), Y6, Y3
-	VADDPS    Y3, Y1, Y1
-	VMULPS    3392(AX), Y8, Y3
-	VADDPS    Y3, Y1, Y1
-	VADDPS    Y1, Y0, Y0
-	VMULPS    3424(AX), Y9, Y1
-	VMULPS    3456(AX), Y7, Y3
-	VADDPS    Y3, Y1, Y1
-	VMULPS    3488(AX), Y10, Y3
-	VADDPS    Y3, Y1, Y1
-	VADDPS    Y1, Y0, Y0
-	VMULPS    128(SP), Y2, Y1
-	VSUBPS    Y1, Y0, Y1
-	VMULPS    96(SP), Y13, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    64(SP), Y12, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    constant358637bd358637bd<>+0(SB), Y0, Y0
-	VCMPPS    $0x01, Y1, Y0, Y0
-	VMOVUPS   constant0000000000000000<>+0(SB), Y2
-	VBLENDVPS Y0, Y1, Y2, Y0
-	VMOVUPS   Y0, 5664(AX)
-	ADDQ      $0x00001640, AX
-	SUBQ      $0x08, DX
-	TESTQ     DX, DX
-	JG        loop
+	PREFETCHT0 11392(AX)
+	VMOVUPS    128(AX), Y0
+	VADDPS     416(AX), Y0, Y0
+	VMOVUPS    160(AX), Y1
+	VADDPS     448(AX), Y1, Y1
+	VMOVUPS    192(AX), Y2
+	VADDPS     480(AX), Y2, Y2
+	VMULPS     768(AX), Y0, Y3
+	VMULPS     800(AX), Y1, Y4
+	VMULPS     832(AX), Y2, Y5
+	VMOVUPS    224(AX), Y6
+	VMOVUPS    864(AX), Y7
+	VMULPS     Y7, Y6, Y8
+	VMOVUPS    256(AX), Y9
+	VMOVUPS    896(AX), Y10
+	VMULPS     Y10, Y9, Y11
+	VADDPS     Y11, Y8, Y8
+	VMOVUPS    288(AX), Y11
+	VMOVUPS    928(AX), Y12
+	VMULPS     Y12, Y11, Y13
+	VADDPS     Y13, Y8, Y8
+	VMULPS     Y7, Y9, Y13
+	VMULPS     320(AX), Y10, Y14
+	VADDPS     Y14, Y13, Y13
+	VMOVUPS    352(AX), Y14
+	VMULPS     Y14, Y12, Y15
+	PREFETCHT0 11456(AX)
+	VADDPS     Y15, Y13, Y13
+	VMULPS     Y7, Y11, Y15
+	VMULPS     Y10, Y14, Y14
+	VADDPS     Y14, Y15, Y14
+	VMULPS     384(AX), Y12, Y15
+	VADDPS     Y15, Y14, Y14
+	VMOVUPS    512(AX), Y15
+	VMOVUPS    960(AX), Y11
+	VMULPS     Y11, Y15, Y15
+	VMOVUPS    544(AX), Y9
+	VMOVUPS    992(AX), Y6
+	VMOVUPS    Y2, 64(SP)
+	VMULPS     Y6, Y9, Y2
+	VADDPS     Y2, Y15, Y2
+	VMOVUPS    576(AX), Y15
+	VMOVUPS    Y1, 96(SP)
+	VMOVUPS    1024(AX), Y1
+	VMOVUPS    Y0, 128(SP)
+	VMULPS     Y1, Y15, Y0
+	VADDPS     Y0, Y2, Y0
+	VMULPS     Y11, Y9, Y2
+	VMULPS     608(AX), Y6, Y9
+	VADDPS     Y9, Y2, Y2
+	VMOVUPS    640(AX), Y9
+	VMOVUPS    Y0, 160(SP)
+	VMULPS     Y9, Y1, Y0
+	VADDPS     Y0, Y2, Y0
+	PREFETCHT0 11520(AX)
+	VMULPS     Y11, Y15, Y2
+	VMULPS     Y6, Y9, Y9
+	VADDPS     Y9, Y2, Y2
+	VMULPS     672(AX), Y1, Y9
+	VADDPS     Y9, Y2, Y2
+	VMULPS     768(AX), Y3, Y3
+	VMULPS     800(AX), Y4, Y4
+	VADDPS     Y4, Y3, Y3
+	VMULPS     832(AX), Y5, Y4
+	VADDPS     Y4, Y3, Y3
+	VMULPS     Y7, Y8, Y4
+	VMULPS     Y10, Y13, Y5
+	VADDPS     Y5, Y4, Y4
+	VMULPS     Y12, Y14, Y5
+	VADDPS     Y5, Y4, Y4
+	VADDPS     Y4, Y3, Y3
+	PREFETCHT0 11584(AX)
+	VMULPS     160(SP), Y11, Y4
+	VMULPS     Y6, Y0, Y0
+	VADDPS     Y0, Y4, Y0
+	VMULPS     Y1, Y2, Y2
+	VADDPS     Y2, Y0, Y0
+	VADDPS     Y0, Y3, Y0
+	VMULPS     constant358637bd358637bd<>+0(SB), Y0, Y2
+	VCMPPS     $0x01, Y0, Y2, Y2
+	VMOVUPS    constant0000000000000000<>+0(SB), Y3
+	VBLENDVPS  Y2, Y0, Y3, Y0
+	VCMPPS     $0x01, Y0, Y3, Y2
+	VMOVUPS    constant3f8000003f800000<>+0(SB), Y4
+	VDIVPS     Y0, Y4, Y0
+	VBLENDVPS  Y2, Y0, Y3, Y0
+	VMOVUPS    Y0, 4544(AX)
+	VMOVUPS    128(SP), Y2
+	VMULPS     1120(AX), Y2, Y5
+	VMOVUPS    96(SP), Y8
+	VMULPS     1152(AX), Y8, Y9
+	VMOVUPS    64(SP), Y13
+	VMULPS     1184(AX), Y13, Y14
+	PREFETCHT0 11648(AX)
+	VMOVUPS    224(AX), Y13
+	VMOVUPS    1216(AX), Y8
+	VMULPS     Y8, Y13, Y13
+	VMOVUPS    256(AX), Y2
+	VMOVUPS    1248(AX), Y4
+	VMULPS     Y4, Y2, Y3
+	VADDPS     Y3, Y13, Y3
+	VMOVUPS    288(AX), Y13
+	VMOVUPS    Y0, 160(SP)
+	VMOVUPS    1280(AX), Y0
+	VMULPS     Y0, Y13, Y1
+	VADDPS     Y1, Y3, Y1
+	VMULPS     Y8, Y2, Y3
+	VMULPS     320(AX), Y4, Y2
+	VADDPS     Y2, Y3, Y2
+	VMOVUPS    352(AX), Y3
+	VMULPS     Y3, Y0, Y6
+	VADDPS     Y6, Y2, Y2
+	VMULPS     Y8, Y13, Y6
+	VMULPS     Y4, Y3, Y3
+	VADDPS     Y3, Y6, Y3
+	VMULPS     384(AX), Y0, Y6
+	VADDPS     Y6, Y3, Y3
+	VMOVUPS    512(AX), Y6
+	VMOVUPS    1312(AX), Y13
+	VMULPS     Y13, Y6, Y6
+	PREFETCHT0 11712(AX)
+	VMOVUPS    544(AX), Y0
+	VMOVUPS    1344(AX), Y4
+	VMULPS     Y4, Y0, Y8
+	VADDPS     Y8, Y6, Y6
+	VMOVUPS    1376(AX), Y8
+	VMULPS     Y8, Y15, Y11
+	VADDPS     Y11, Y6, Y6
+	VMULPS     Y13, Y0, Y11
+	VMULPS     608(AX), Y4, Y0
+	VADDPS     Y0, Y11, Y0
+	VMOVUPS    640(AX), Y11
+	VMOVUPS    Y6, 192(SP)
+	VMULPS     Y11, Y8, Y6
+	VADDPS     Y6, Y0, Y0
+	VMULPS     Y13, Y15, Y6
+	VMULPS     Y4, Y11, Y11
+	VADDPS     Y11, Y6, Y6
+	VMULPS     672(AX), Y8, Y11
+	VADDPS     Y11, Y6, Y6
+	VMULPS     768(AX), Y5, Y11
+	VMULPS     800(AX), Y9, Y15
+	PREFETCHT0 11776(AX)
+	VADDPS     Y15, Y11, Y11
+	VMULPS     832(AX), Y14, Y15
+	VADDPS     Y15, Y11, Y11
+	VMULPS     Y7, Y1, Y15
+	VMULPS     Y10, Y2, Y10
+	VADDPS     Y10, Y15, Y10
+	VMULPS     Y12, Y3, Y15
+	VADDPS     Y15, Y10, Y10
+	VADDPS     Y10, Y11, Y10
+	VMOVUPS    192(SP), Y11
+	VMULPS     960(AX), Y11, Y15
+	VMULPS     992(AX), Y0, Y12
+	VADDPS     Y12, Y15, Y12
+	VMULPS     1024(AX), Y6, Y15
+	VADDPS     Y15, Y12, Y12
+	VADDPS     Y12, Y10, Y10
+	PREFETCHT0 11840(AX)
+	VMULPS     160(SP), Y10, Y12
+	VMOVUPS    Y12, 4576(AX)
+	VMULPS     1120(AX), Y5, Y5
+	VMULPS     1152(AX), Y9, Y9
+	VADDPS     Y9, Y5, Y5
+	VMULPS     1184(AX), Y14, Y9
+	VADDPS     Y9, Y5, Y5
+	VMULPS     1216(AX), Y1, Y1
+	VMULPS     1248(AX), Y2, Y2
+	VADDPS     Y2, Y1, Y1
+	VMULPS     1280(AX), Y3, Y2
+	VADDPS     Y2, Y1, Y1
+	VADDPS     Y1, Y5, Y1
+	VMULPS     Y13, Y11, Y2
+	VMULPS     Y4, Y0, Y0
+	VADDPS     Y0, Y2, Y0
+	PREFETCHT0 11904(AX)
+	VMULPS     Y8, Y6, Y2
+	VADDPS     Y2, Y0, Y0
+	VADDPS     Y0, Y1, Y0
+	VMULPS     Y12, Y10, Y1
+	VSUBPS     Y1, Y0, Y1
+	VMULPS     constant358637bd358637bd<>+0(SB), Y0, Y0
+	VCMPPS     $0x01, Y1, Y0, Y0
+	VMOVUPS    constant0000000000000000<>+0(SB), Y2
+	VBLENDVPS  Y0, Y1, Y2, Y0
+	VCMPPS     $0x01, Y0, Y2, Y1
+	VMOVUPS    constant3f8000003f800000<>+0(SB), Y3
+	VDIVPS     Y0, Y3, Y0
+	VBLENDVPS  Y1, Y0, Y2, Y0
+	VMOVUPS    Y0, 4608(AX)
+	VMOVUPS    128(SP), Y1
+	VMULPS     1472(AX), Y1, Y5
+	VMOVUPS    96(SP), Y6
+	VMULPS     1504(AX), Y6, Y9
+	VMOVUPS    64(SP), Y10
+	VMULPS     1536(AX), Y10, Y11
+	VMOVUPS    224(AX), Y14
+	VMOVUPS    1568(AX), Y15
+	VMULPS     Y15, Y14, Y14
+	PREFETCHT0 11968(AX)
+	VMOVUPS    256(AX), Y10
+	VMOVUPS    1600(AX), Y6
+	VMULPS     Y6, Y10, Y1
+	VADDPS     Y1, Y14, Y1
+	VMOVUPS    288(AX), Y14
+	VMOVUPS    1632(AX), Y3
+	VMULPS     Y3, Y14, Y2
+	VADDPS     Y2, Y1, Y1
+	VMULPS     Y15, Y10, Y2
+	VMULPS     320(AX), Y6, Y10
+	VADDPS     Y10, Y2, Y2
+	VMOVUPS    352(AX), Y10
+	VMOVUPS    Y0, 192(SP)
+	VMULPS     Y10, Y3, Y0
+	VADDPS     Y0, Y2, Y0
+	VMULPS     Y15, Y14, Y2
+	VMULPS     Y6, Y10, Y10
+	VADDPS     Y10, Y2, Y2
+	VMULPS     384(AX), Y3, Y10
+	VADDPS     Y10, Y2, Y2
+	VMOVUPS    512(AX), Y10
+	VMOVUPS    1664(AX), Y14
+	VMULPS     Y14, Y10, Y10
+	VMOVUPS    544(AX), Y3
+	VMOVUPS    1696(AX), Y6
+	VMULPS     Y6, Y3, Y15
+	PREFETCHT0 12032(AX)
+	VADDPS     Y15, Y10, Y10
+	VMOVUPS    576(AX), Y15
+	VMOVUPS    Y12, 224(SP)
+	VMOVUPS    1728(AX), Y12
+	VMULPS     Y12, Y15, Y8
+	VADDPS     Y8, Y10, Y8
+	VMULPS     Y14, Y3, Y10
+	VMULPS     608(AX), Y6, Y3
+	VADDPS     Y3, Y10, Y3
+	VMOVUPS    640(AX), Y10
+	VMULPS     Y10, Y12, Y4
+	VADDPS     Y4, Y3, Y3
+	VMULPS     Y14, Y15, Y4
+	VMULPS     Y6, Y10, Y10
+	VADDPS     Y10, Y4, Y4
+	VMULPS     672(AX), Y12, Y10
+	VADDPS     Y10, Y4, Y4
+	VMULPS     768(AX), Y5, Y10
+	VMULPS     800(AX), Y9, Y15
+	VADDPS     Y15, Y10, Y10
+	PREFETCHT0 12160(AX)
+	VMULPS     832(AX), Y11, Y15
+	VADDPS     Y15, Y10, Y10
+	VMULPS     Y7, Y1, Y15
+	VMULPS     896(AX), Y0, Y7
+	VADDPS     Y7, Y15, Y7
+	VMULPS     928(AX), Y2, Y15
+	VADDPS     Y15, Y7, Y7
+	VADDPS     Y7, Y10, Y7
+	VMULPS     960(AX), Y8, Y10
+	VMULPS     992(AX), Y3, Y15
+	VADDPS     Y15, Y10, Y10
+	VMULPS     1024(AX), Y4, Y15
+	VADDPS     Y15, Y10, Y10
+	VADDPS     Y10, Y7, Y7
+	VMULPS     160(SP), Y7, Y10
+	VMOVUPS    Y10, 4640(AX)
+	PREFETCHT0 12224(AX)
+	VMULPS     1120(AX), Y5, Y15
+	VMOVUPS    Y10, 256(SP)
+	VMULPS     1152(AX), Y9, Y10
+	VADDPS     Y10, Y15, Y10
+	VMULPS     1184(AX), Y11, Y15
+	VADDPS     Y15, Y10, Y10
+	VMULPS     1216(AX), Y1, Y15
+	VMULPS     1248(AX), Y0, Y12
+	VADDPS     Y12, Y15, Y12
+	VMULPS     1280(AX), Y2, Y15
+	VADDPS     Y15, Y12, Y12
+	VADDPS     Y12, Y10, Y10
+	VMULPS     Y13, Y8, Y12
+	VMULPS     1344(AX), Y3, Y15
+	VADDPS     Y15, Y12, Y12
+	VMULPS     1376(AX), Y4, Y15
+	VADDPS     Y15, Y12, Y12
+	PREFETCHT0 12288(AX)
+	VADDPS     Y12, Y10, Y10
+	VMULPS     224(SP), Y7, Y12
+	VSUBPS     Y12, Y10, Y10
+	VMULPS     192(SP), Y10, Y12
+	VMOVUPS    Y12, 4672(AX)
+	VMULPS     1472(AX), Y5, Y5
+	VMULPS     1504(AX), Y9, Y9
+	VADDPS     Y9, Y5, Y5
+	VMULPS     1536(AX), Y11, Y9
+	VADDPS     Y9, Y5, Y5
+	VMULPS     1568(AX), Y1, Y1
+	VMULPS     1600(AX), Y0, Y0
+	VADDPS     Y0, Y1, Y0
+	VMULPS     1632(AX), Y2, Y1
+	VADDPS     Y1, Y0, Y0
+	PREFETCHT0 12352(AX)
+	VADDPS     Y0, Y5, Y0
+	VMULPS     Y14, Y8, Y1
+	VMULPS     Y6, Y3, Y2
+	VADDPS     Y2, Y1, Y1
+	VMULPS     1728(AX), Y4, Y2
+	VADDPS     Y2, Y1, Y1
+	VADDPS     Y1, Y0, Y0
+	VMULPS     256(SP), Y7, Y1
+	VSUBPS     Y1, Y0, Y1
+	VMULPS     Y12, Y10, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     constant358637bd358637bd<>+0(SB), Y0, Y0
+	VCMPPS     $0x01, Y1, Y0, Y0
+	VMOVUPS    constant0000000000000000<>+0(SB), Y2
+	VBLENDVPS  Y0, Y1, Y2, Y0
+	VCMPPS     $0x01, Y0, Y2, Y1
+	VMOVUPS    constant3f8000003f800000<>+0(SB), Y3
+	VDIVPS     Y0, Y3, Y0
+	PREFETCHT0 12416(AX)
+	VBLENDVPS  Y1, Y0, Y2, Y0
+	VMOVUPS    Y0, 4704(AX)
+	VMOVUPS    128(SP), Y1
+	VMULPS     1824(AX), Y1, Y3
+	VMOVUPS    96(SP), Y4
+	VMULPS     1856(AX), Y4, Y5
+	VMOVUPS    64(SP), Y7
+	VMULPS     1888(AX), Y7, Y8
+	VMOVUPS    224(AX), Y9
+	VMOVUPS    1920(AX), Y10
+	VMULPS     Y10, Y9, Y11
+	VMOVUPS    256(AX), Y15
+	VMOVUPS    1952(AX), Y9
+	VMULPS     Y9, Y15, Y7
+	VADDPS     Y7, Y11, Y7
+	VMOVUPS    288(AX), Y11
+	VMOVUPS    1984(AX), Y4
+	VMULPS     Y4, Y11, Y1
+	VADDPS     Y1, Y7, Y1
+	VMULPS     Y10, Y15, Y7
+	VMULPS     320(AX), Y9, Y15
+	VADDPS     Y15, Y7, Y7
+	VMOVUPS    352(AX), Y15
+	VMULPS     Y15, Y4, Y2
+	VADDPS     Y2, Y7, Y2
+	VMULPS     Y10, Y11, Y7
+	PREFETCHT0 12512(AX)
+	VMULPS     Y9, Y15, Y15
+	VADDPS     Y15, Y7, Y7
+	VMULPS     384(AX), Y4, Y15
+	VADDPS     Y15, Y7, Y7
+	VMOVUPS    512(AX), Y15
+	VMOVUPS    2016(AX), Y11
+	VMULPS     Y11, Y15, Y15
+	VMOVUPS    544(AX), Y4
+	VMOVUPS    2048(AX), Y9
+	VMULPS     Y9, Y4, Y10
+	VADDPS     Y10, Y15, Y10
+	VMOVUPS    576(AX), Y15
+	VMOVUPS    Y0, 288(SP)
+	VMOVUPS    2080(AX), Y0
+	VMOVUPS    Y12, 320(SP)
+	VMULPS     Y0, Y15, Y12
+	VADDPS     Y12, Y10, Y10
+	VMULPS     Y11, Y4, Y12
+	VMULPS     608(AX), Y9, Y4
+	VADDPS     Y4, Y12, Y4
+	VMOVUPS    640(AX), Y12
+	VMULPS     Y12, Y0, Y6
+	VADDPS     Y6, Y4, Y4
+	VMULPS     Y11, Y15, Y6
+	VMULPS     Y9, Y12, Y12
+	PREFETCHT0 12576(AX)
+	VADDPS     Y12, Y6, Y6
+	VMULPS     672(AX), Y0, Y12
+	VADDPS     Y12, Y6, Y6
+	VMULPS     768(AX), Y3, Y12
+	VMULPS     800(AX), Y5, Y15
+	VADDPS     Y15, Y12, Y12
+	VMULPS     832(AX), Y8, Y15
+	VADDPS     Y15, Y12, Y12
+	VMULPS     864(AX), Y1, Y15
+	VMULPS     896(AX), Y2, Y0
+	VADDPS     Y0, Y15, Y0
+	VMULPS     928(AX), Y7, Y15
+	VADDPS     Y15, Y0, Y0
+	VADDPS     Y0, Y12, Y0
+	VMULPS     960(AX), Y10, Y12
+	VMULPS     992(AX), Y4, Y15
+	PREFETCHT0 12640(AX)
+	VADDPS     Y15, Y12, Y12
+	VMULPS     1024(AX), Y6, Y15
+	VADDPS     Y15, Y12, Y12
+	VADDPS     Y12, Y0, Y0
+	VMULPS     160(SP), Y0, Y12
+	VMOVUPS    Y12, 4736(AX)
+	VMULPS     1120(AX), Y3, Y15
+	VMOVUPS    Y12, 352(SP)
+	VMULPS     1152(AX), Y5, Y12
+	VADDPS     Y12, Y15, Y12
+	VMULPS     1184(AX), Y8, Y15
+	VADDPS     Y15, Y12, Y12
+	VMULPS     1216(AX), Y1, Y15
+	VMULPS     1248(AX), Y2, Y9
+	VADDPS     Y9, Y15, Y9
+	VMULPS     1280(AX), Y7, Y15
+	VADDPS     Y15, Y9, Y9
+	PREFETCHT0 12704(AX)
+	VADDPS     Y9, Y12, Y9
+	VMULPS     Y13, Y10, Y12
+	VMULPS     1344(AX), Y4, Y15
+	VADDPS     Y15, Y12, Y12
+	VMULPS     1376(AX), Y6, Y15
+	VADDPS     Y15, Y12, Y12
+	VADDPS     Y12, Y9, Y9
+	VMULPS     224(SP), Y0, Y12
+	VSUBPS     Y12, Y9, Y9
+	VMULPS     192(SP), Y9, Y12
+	VMOVUPS    Y12, 4768(AX)
+	VMULPS     1472(AX), Y3, Y15
+	VMULPS     1504(AX), Y5, Y13
+	VADDPS     Y13, Y15, Y13
+	VMULPS     1536(AX), Y8, Y15
+	VADDPS     Y15, Y13, Y13
+	PREFETCHT0 12768(AX)
+	VMULPS     1568(AX), Y1, Y15
+	VMOVUPS    Y12, 384(SP)
+	VMULPS     1600(AX), Y2, Y12
+	VADDPS     Y12, Y15, Y12
+	VMULPS     1632(AX), Y7, Y15
+	VADDPS     Y15, Y12, Y12
+	VADDPS     Y12, Y13, Y12
+	VMULPS     Y14, Y10, Y13
+	VMULPS     1696(AX), Y4, Y15
+	VADDPS     Y15, Y13, Y13
+	VMULPS     1728(AX), Y6, Y15
+	VADDPS     Y15, Y13, Y13
+	VADDPS     Y13, Y12, Y12
+	VMULPS     256(SP), Y0, Y13
+	VSUBPS     Y13, Y12, Y12
+	VMULPS     320(SP), Y9, Y13
+	PREFETCHT0 12864(AX)
+	VSUBPS     Y13, Y12, Y12
+	VMULPS     288(SP), Y12, Y13
+	VMOVUPS    Y13, 4800(AX)
+	VMULPS     1824(AX), Y3, Y3
+	VMULPS     1856(AX), Y5, Y5
+	VADDPS     Y5, Y3, Y3
+	VMULPS     1888(AX), Y8, Y5
+	VADDPS     Y5, Y3, Y3
+	VMULPS     1920(AX), Y1, Y1
+	VMULPS     1952(AX), Y2, Y2
+	VADDPS     Y2, Y1, Y1
+	VMULPS     1984(AX), Y7, Y2
+	VADDPS     Y2, Y1, Y1
+	VADDPS     Y1, Y3, Y1
+	VMULPS     Y11, Y10, Y2
+	VMULPS     2048(AX), Y4, Y3
+	PREFETCHT0 12928(AX)
+	VADDPS     Y3, Y2, Y2
+	VMULPS     2080(AX), Y6, Y3
+	VADDPS     Y3, Y2, Y2
+	VADDPS     Y2, Y1, Y1
+	VMULPS     352(SP), Y0, Y0
+	VSUBPS     Y0, Y1, Y0
+	VMULPS     384(SP), Y9, Y2
+	VSUBPS     Y2, Y0, Y0
+	VMULPS     Y13, Y12, Y2
+	VSUBPS     Y2, Y0, Y0
+	VMULPS     constant358637bd358637bd<>+0(SB), Y1, Y1
+	VCMPPS     $0x01, Y0, Y1, Y1
+	VMOVUPS    constant0000000000000000<>+0(SB), Y2
+	VBLENDVPS  Y1, Y0, Y2, Y0
+	VMOVUPS    Y0, 4832(AX)
+	VMOVUPS    128(SP), Y0
+	VMULPS     2176(AX), Y0, Y1
+	VMOVUPS    96(SP), Y3
+	VMULPS     2208(AX), Y3, Y4
+	PREFETCHT0 12992(AX)
+	VMOVUPS    64(SP), Y5
+	VMULPS     2240(AX), Y5, Y6
+	VMOVUPS    224(AX), Y7
+	VMOVUPS    2272(AX), Y8
+	VMULPS     Y8, Y7, Y9
+	VMOVUPS    256(AX), Y10
+	VMOVUPS    2304(AX), Y12
+	VMULPS     Y12, Y10, Y15
+	VADDPS     Y15, Y9, Y9
+	VMOVUPS    288(AX), Y15
+	VMOVUPS    2336(AX), Y7
+	VMULPS     Y7, Y15, Y5
+	VADDPS     Y5, Y9, Y5
+	VMULPS     Y8, Y10, Y9
+	VMULPS     320(AX), Y12, Y10
+	VADDPS     Y10, Y9, Y9
+	VMOVUPS    352(AX), Y10
+	VMULPS     Y10, Y7, Y3
+	VADDPS     Y3, Y9, Y3
+	VMULPS     Y8, Y15, Y9
+	VMULPS     Y12, Y10, Y10
+	VADDPS     Y10, Y9, Y9
+	VMULPS     384(AX), Y7, Y10
+	VADDPS     Y10, Y9, Y9
+	PREFETCHT0 13056(AX)
+	VMOVUPS    512(AX), Y10
+	VMOVUPS    2368(AX), Y15
+	VMULPS     Y15, Y10, Y10
+	VMOVUPS    544(AX), Y0
+	VMOVUPS    2400(AX), Y2
+	VMULPS     Y2, Y0, Y7
+	VADDPS     Y7, Y10, Y7
+	VMOVUPS    576(AX), Y10
+	VMOVUPS    2432(AX), Y12
+	VMULPS     Y12, Y10, Y8
+	VADDPS     Y8, Y7, Y7
+	VMULPS     Y15, Y0, Y8
+	VMULPS     608(AX), Y2, Y0
+	VADDPS     Y0, Y8, Y0
+	VMOVUPS    640(AX), Y8
+	VMOVUPS    Y13, 416(SP)
+	VMULPS     Y8, Y12, Y13
+	VADDPS     Y13, Y0, Y0
+	VMULPS     Y15, Y10, Y13
+	VMULPS     Y2, Y8, Y8
+	VADDPS     Y8, Y13, Y8
+	VMULPS     672(AX), Y12, Y13
+	VADDPS     Y13, Y8, Y8
+	VMULPS     768(AX), Y1, Y13
+	PREFETCHT0 13120(AX)
+	VMULPS     800(AX), Y4, Y10
+	VADDPS     Y10, Y13, Y10
+	VMULPS     832(AX), Y6, Y13
+	VADDPS     Y13, Y10, Y10
+	VMULPS     864(AX), Y5, Y13
+	VMULPS     896(AX), Y3, Y12
+	VADDPS     Y12, Y13, Y12
+	VMULPS     928(AX), Y9, Y13
+	VADDPS     Y13, Y12, Y12
+	VADDPS     Y12, Y10, Y10
+	VMULPS     960(AX), Y7, Y12
+	VMULPS     992(AX), Y0, Y13
+	VADDPS     Y13, Y12, Y12
+	VMULPS     1024(AX), Y8, Y13
+	VADDPS     Y13, Y12, Y12
+	VADDPS     Y12, Y10, Y10
+	PREFETCHT0 13216(AX)
+	VMULPS     160(SP), Y10, Y12
+	VMOVUPS    Y12, 4864(AX)
+	VMULPS     1120(AX), Y1, Y13
+	VMOVUPS    Y12, 448(SP)
+	VMULPS     1152(AX), Y4, Y12
+	VADDPS     Y12, Y13, Y12
+	VMULPS     1184(AX), Y6, Y13
+	VADDPS     Y13, Y12, Y12
+	VMULPS     1216(AX), Y5, Y13
+	VMULPS     1248(AX), Y3, Y2
+	VADDPS     Y2, Y13, Y2
+	VMULPS     1280(AX), Y9, Y13
+	VADDPS     Y13, Y2, Y2
+	VADDPS     Y2, Y12, Y2
+	VMULPS     1312(AX), Y7, Y12
+	VMULPS     1344(AX), Y0, Y13
+	VADDPS     Y13, Y12, Y12
+	PREFETCHT0 13280(AX)
+	VMULPS     1376(AX), Y8, Y13
+	VADDPS     Y13, Y12, Y12
+	VADDPS     Y12, Y2, Y2
+	VMULPS     224(SP), Y10, Y12
+	VSUBPS     Y12, Y2, Y2
+	VMULPS     192(SP), Y2, Y12
+	VMOVUPS    Y12, 4896(AX)
+	VMULPS     1472(AX), Y1, Y13
+	VMOVUPS    Y12, 480(SP)
+	VMULPS     1504(AX), Y4, Y12
+	VADDPS     Y12, Y13, Y12
+	VMULPS     1536(AX), Y6, Y13
+	VADDPS     Y13, Y12, Y12
+	VMULPS     1568(AX), Y5, Y13
+	VMULPS     1600(AX), Y3, Y15
+	VADDPS     Y15, Y13, Y13
+	PREFETCHT0 13344(AX)
+	VMULPS     1632(AX), Y9, Y15
+	VADDPS     Y15, Y13, Y13
+	VADDPS     Y13, Y12, Y12
+	VMULPS     Y14, Y7, Y13
+	VMULPS     1696(AX), Y0, Y15
+	VADDPS     Y15, Y13, Y13
+	VMULPS     1728(AX), Y8, Y15
+	VADDPS     Y15, Y13, Y13
+	VADDPS     Y13, Y12, Y12
+	VMULPS     256(SP), Y10, Y13
+	VSUBPS     Y13, Y12, Y12
+	VMULPS     320(SP), Y2, Y13
+	VSUBPS     Y13, Y12, Y12
+	VMULPS     288(SP), Y12, Y13
+	VMOVUPS    Y13, 4928(AX)
+	VMULPS     1824(AX), Y1, Y15
+	PREFETCHT0 13408(AX)
+	VMULPS     1856(AX), Y4, Y14
+	VADDPS     Y14, Y15, Y14
+	VMULPS     1888(AX), Y6, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     1920(AX), Y5, Y15
+	VMOVUPS    Y13, 512(SP)
+	VMULPS     1952(AX), Y3, Y13
+	VADDPS     Y13, Y15, Y13
+	VMULPS     1984(AX), Y9, Y15
+	VADDPS     Y15, Y13, Y13
+	VADDPS     Y13, Y14, Y13
+	VMULPS     Y11, Y7, Y14
+	VMULPS     2048(AX), Y0, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     2080(AX), Y8, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y13, Y13
+	PREFETCHT0 13472(AX)
+	VMULPS     352(SP), Y10, Y14
+	VSUBPS     Y14, Y13, Y13
+	VMULPS     384(SP), Y2, Y14
+	VSUBPS     Y14, Y13, Y13
+	VMULPS     416(SP), Y12, Y14
+	VSUBPS     Y14, Y13, Y13
+	VMOVUPS    Y13, 4960(AX)
+	VMULPS     2176(AX), Y1, Y1
+	VMULPS     2208(AX), Y4, Y4
+	VADDPS     Y4, Y1, Y1
+	VMULPS     2240(AX), Y6, Y4
+	VADDPS     Y4, Y1, Y1
+	VMULPS     2272(AX), Y5, Y4
+	VMULPS     2304(AX), Y3, Y3
+	VADDPS     Y3, Y4, Y3
+	VMULPS     2336(AX), Y9, Y4
+	PREFETCHT0 13568(AX)
+	VADDPS     Y4, Y3, Y3
+	VADDPS     Y3, Y1, Y1
+	VMULPS     2368(AX), Y7, Y3
+	VMULPS     2400(AX), Y0, Y0
+	VADDPS     Y0, Y3, Y0
+	VMULPS     2432(AX), Y8, Y3
+	VADDPS     Y3, Y0, Y0
+	VADDPS     Y0, Y1, Y0
+	VMULPS     448(SP), Y10, Y1
+	VSUBPS     Y1, Y0, Y1
+	VMULPS     480(SP), Y2, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     512(SP), Y12, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     constant358637bd358637bd<>+0(SB), Y0, Y0
+	VCMPPS     $0x01, Y1, Y0, Y0
+	PREFETCHT0 13632(AX)
+	VMOVUPS    constant0000000000000000<>+0(SB), Y2
+	VBLENDVPS  Y0, Y1, Y2, Y0
+	VMOVUPS    Y0, 4992(AX)
+	VMOVUPS    128(SP), Y0
+	VMULPS     2528(AX), Y0, Y1
+	VMOVUPS    96(SP), Y3
+	VMULPS     2560(AX), Y3, Y4
+	VMOVUPS    64(SP), Y5
+	VMULPS     2592(AX), Y5, Y6
+	VMOVUPS    224(AX), Y7
+	VMOVUPS    2624(AX), Y8
+	VMULPS     Y8, Y7, Y9
+	VMOVUPS    256(AX), Y10
+	VMOVUPS    2656(AX), Y12
+	VMULPS     Y12, Y10, Y13
+	VADDPS     Y13, Y9, Y9
+	VMOVUPS    288(AX), Y13
+	VMOVUPS    2688(AX), Y14
+	VMULPS     Y14, Y13, Y15
+	VADDPS     Y15, Y9, Y9
+	VMULPS     Y8, Y10, Y15
+	VMULPS     320(AX), Y12, Y10
+	VADDPS     Y10, Y15, Y10
+	VMOVUPS    352(AX), Y15
+	VMULPS     Y15, Y14, Y7
+	VADDPS     Y7, Y10, Y7
+	VMULPS     Y8, Y13, Y10
+	PREFETCHT0 13696(AX)
+	VMULPS     Y12, Y15, Y15
+	VADDPS     Y15, Y10, Y10
+	VMULPS     384(AX), Y14, Y15
+	VADDPS     Y15, Y10, Y10
+	VMOVUPS    512(AX), Y15
+	VMOVUPS    2720(AX), Y13
+	VMULPS     Y13, Y15, Y15
+	VMOVUPS    544(AX), Y5
+	VMOVUPS    2752(AX), Y3
+	VMULPS     Y3, Y5, Y0
+	VADDPS     Y0, Y15, Y0
+	VMOVUPS    576(AX), Y15
+	VMOVUPS    2784(AX), Y2
+	VMULPS     Y2, Y15, Y14
+	VADDPS     Y14, Y0, Y0
+	VMULPS     Y13, Y5, Y14
+	VMULPS     608(AX), Y3, Y5
+	VADDPS     Y5, Y14, Y5
+	VMOVUPS    640(AX), Y14
+	VMULPS     Y14, Y2, Y12
+	VADDPS     Y12, Y5, Y5
+	VMULPS     Y13, Y15, Y12
+	VMULPS     Y3, Y14, Y14
+	PREFETCHT0 13760(AX)
+	VADDPS     Y14, Y12, Y12
+	VMULPS     672(AX), Y2, Y14
+	VADDPS     Y14, Y12, Y12
+	VMULPS     768(AX), Y1, Y14
+	VMULPS     800(AX), Y4, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     832(AX), Y6, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     864(AX), Y9, Y15
+	VMULPS     896(AX), Y7, Y2
+	VADDPS     Y2, Y15, Y2
+	VMULPS     928(AX), Y10, Y15
+	VADDPS     Y15, Y2, Y2
+	VADDPS     Y2, Y14, Y2
+	VMULPS     960(AX), Y0, Y14
+	PREFETCHT0 13824(AX)
+	VMULPS     992(AX), Y5, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     1024(AX), Y12, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y2, Y2
+	VMULPS     160(SP), Y2, Y14
+	VMOVUPS    Y14, 5024(AX)
+	VMULPS     1120(AX), Y1, Y15
+	VMOVUPS    Y14, 544(SP)
+	VMULPS     1152(AX), Y4, Y14
+	VADDPS     Y14, Y15, Y14
+	VMULPS     1184(AX), Y6, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     1216(AX), Y9, Y15
+	VMULPS     1248(AX), Y7, Y3
+	VADDPS     Y3, Y15, Y3
+	VMULPS     1280(AX), Y10, Y15
+	PREFETCHT0 13920(AX)
+	VADDPS     Y15, Y3, Y3
+	VADDPS     Y3, Y14, Y3
+	VMULPS     1312(AX), Y0, Y14
+	VMULPS     1344(AX), Y5, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     1376(AX), Y12, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y3, Y3
+	VMULPS     224(SP), Y2, Y14
+	VSUBPS     Y14, Y3, Y3
+	VMULPS     192(SP), Y3, Y14
+	VMOVUPS    Y14, 5056(AX)
+	VMULPS     1472(AX), Y1, Y15
+	VMOVUPS    Y14, 576(SP)
+	VMULPS     1504(AX), Y4, Y14
+	VADDPS     Y14, Y15, Y14
+	VMULPS     1536(AX), Y6, Y15
+	PREFETCHT0 13984(AX)
+	VADDPS     Y15, Y14, Y14
+	VMULPS     1568(AX), Y9, Y15
+	VMULPS     1600(AX), Y7, Y13
+	VADDPS     Y13, Y15, Y13
+	VMULPS     1632(AX), Y10, Y15
+	VADDPS     Y15, Y13, Y13
+	VADDPS     Y13, Y14, Y13
+	VMULPS     1664(AX), Y0, Y14
+	VMULPS     1696(AX), Y5, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     1728(AX), Y12, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y13, Y13
+	VMULPS     256(SP), Y2, Y14
+	VSUBPS     Y14, Y13, Y13
+	VMULPS     320(SP), Y3, Y14
+	PREFETCHT0 14048(AX)
+	VSUBPS     Y14, Y13, Y13
+	VMULPS     288(SP), Y13, Y14
+	VMOVUPS    Y14, 5088(AX)
+	VMULPS     1824(AX), Y1, Y15
+	VMOVUPS    Y14, 608(SP)
+	VMULPS     1856(AX), Y4, Y14
+	VADDPS     Y14, Y15, Y14
+	VMULPS     1888(AX), Y6, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     1920(AX), Y9, Y15
+	VMULPS     1952(AX), Y7, Y8
+	VADDPS     Y8, Y15, Y8
+	VMULPS     1984(AX), Y10, Y15
+	VADDPS     Y15, Y8, Y8
+	VADDPS     Y8, Y14, Y8
+	VMULPS     Y11, Y0, Y14
+	VMULPS     2048(AX), Y5, Y15
+	PREFETCHT0 14112(AX)
+	VADDPS     Y15, Y14, Y14
+	VMULPS     2080(AX), Y12, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y8, Y8
+	VMULPS     352(SP), Y2, Y14
+	VSUBPS     Y14, Y8, Y8
+	VMULPS     384(SP), Y3, Y14
+	VSUBPS     Y14, Y8, Y8
+	VMULPS     416(SP), Y13, Y14
+	VSUBPS     Y14, Y8, Y8
+	VMOVUPS    Y8, 5120(AX)
+	VMULPS     2176(AX), Y1, Y8
+	VMULPS     2208(AX), Y4, Y14
+	VADDPS     Y14, Y8, Y8
+	VMULPS     2240(AX), Y6, Y14
+	VADDPS     Y14, Y8, Y8
+	PREFETCHT0 14176(AX)
+	VMULPS     2272(AX), Y9, Y14
+	VMULPS     2304(AX), Y7, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     2336(AX), Y10, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y8, Y8
+	VMULPS     2368(AX), Y0, Y14
+	VMULPS     2400(AX), Y5, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     2432(AX), Y12, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y8, Y8
+	VMULPS     448(SP), Y2, Y14
+	VSUBPS     Y14, Y8, Y8
+	VMULPS     480(SP), Y3, Y14
+	VSUBPS     Y14, Y8, Y8
+	PREFETCHT0 14272(AX)
+	VMULPS     512(SP), Y13, Y14
+	VSUBPS     Y14, Y8, Y8
+	VMOVUPS    Y8, 5152(AX)
+	VMULPS     2528(AX), Y1, Y1
+	VMULPS     2560(AX), Y4, Y4
+	VADDPS     Y4, Y1, Y1
+	VMULPS     2592(AX), Y6, Y4
+	VADDPS     Y4, Y1, Y1
+	VMULPS     2624(AX), Y9, Y4
+	VMULPS     2656(AX), Y7, Y6
+	VADDPS     Y6, Y4, Y4
+	VMULPS     2688(AX), Y10, Y6
+	VADDPS     Y6, Y4, Y4
+	VADDPS     Y4, Y1, Y1
+	VMULPS     2720(AX), Y0, Y0
+	PREFETCHT0 14336(AX)
+	VMULPS     2752(AX), Y5, Y4
+	VADDPS     Y4, Y0, Y0
+	VMULPS     2784(AX), Y12, Y4
+	VADDPS     Y4, Y0, Y0
+	VADDPS     Y0, Y1, Y0
+	VMULPS     544(SP), Y2, Y1
+	VSUBPS     Y1, Y0, Y1
+	VMULPS     576(SP), Y3, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     608(SP), Y13, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     constant358637bd358637bd<>+0(SB), Y0, Y0
+	VCMPPS     $0x01, Y1, Y0, Y0
+	VMOVUPS    constant0000000000000000<>+0(SB), Y2
+	VBLENDVPS  Y0, Y1, Y2, Y0
+	VMOVUPS    Y0, 5184(AX)
+	VMOVUPS    128(SP), Y0
+	VMULPS     2880(AX), Y0, Y1
+	PREFETCHT0 14400(AX)
+	VMOVUPS    96(SP), Y3
+	VMULPS     2912(AX), Y3, Y4
+	VMOVUPS    64(SP), Y5
+	VMULPS     2944(AX), Y5, Y6
+	VMOVUPS    224(AX), Y7
+	VMOVUPS    2976(AX), Y8
+	VMULPS     Y8, Y7, Y9
+	VMOVUPS    256(AX), Y10
+	VMOVUPS    3008(AX), Y12
+	VMULPS     Y12, Y10, Y13
+	VADDPS     Y13, Y9, Y9
+	VMOVUPS    288(AX), Y13
+	VMOVUPS    3040(AX), Y14
+	VMULPS     Y14, Y13, Y15
+	VADDPS     Y15, Y9, Y9
+	VMULPS     Y8, Y10, Y15
+	VMULPS     320(AX), Y12, Y10
+	VADDPS     Y10, Y15, Y10
+	VMOVUPS    352(AX), Y15
+	VMULPS     Y15, Y14, Y7
+	VADDPS     Y7, Y10, Y7
+	VMULPS     Y8, Y13, Y10
+	VMULPS     Y12, Y15, Y15
+	VADDPS     Y15, Y10, Y10
+	VMULPS     384(AX), Y14, Y15
+	PREFETCHT0 14464(AX)
+	VADDPS     Y15, Y10, Y10
+	VMOVUPS    512(AX), Y15
+	VMOVUPS    3072(AX), Y13
+	VMULPS     Y13, Y15, Y15
+	VMOVUPS    544(AX), Y5
+	VMOVUPS    3104(AX), Y3
+	VMULPS     Y3, Y5, Y0
+	VADDPS     Y0, Y15, Y0
+	VMOVUPS    576(AX), Y15
+	VMOVUPS    3136(AX), Y2
+	VMULPS     Y2, Y15, Y14
+	VADDPS     Y14, Y0, Y0
+	VMULPS     Y13, Y5, Y14
+	VMULPS     608(AX), Y3, Y5
+	VADDPS     Y5, Y14, Y5
+	VMOVUPS    640(AX), Y14
+	VMULPS     Y14, Y2, Y12
+	VADDPS     Y12, Y5, Y5
+	VMULPS     Y13, Y15, Y12
+	VMULPS     Y3, Y14, Y14
+	VADDPS     Y14, Y12, Y12
+	VMULPS     672(AX), Y2, Y14
+	VADDPS     Y14, Y12, Y12
+	PREFETCHT0 14528(AX)
+	VMULPS     768(AX), Y1, Y14
+	VMULPS     800(AX), Y4, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     832(AX), Y6, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     864(AX), Y9, Y15
+	VMULPS     896(AX), Y7, Y2
+	VADDPS     Y2, Y15, Y2
+	VMULPS     928(AX), Y10, Y15
+	VADDPS     Y15, Y2, Y2
+	VADDPS     Y2, Y14, Y2
+	VMULPS     960(AX), Y0, Y14
+	VMULPS     992(AX), Y5, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     1024(AX), Y12, Y15
+	VADDPS     Y15, Y14, Y14
+	PREFETCHT0 14624(AX)
+	VADDPS     Y14, Y2, Y2
+	VMULPS     160(SP), Y2, Y14
+	VMOVUPS    Y14, 5216(AX)
+	VMULPS     1120(AX), Y1, Y15
+	VMOVUPS    Y14, 640(SP)
+	VMULPS     1152(AX), Y4, Y14
+	VADDPS     Y14, Y15, Y14
+	VMULPS     1184(AX), Y6, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     1216(AX), Y9, Y15
+	VMULPS     1248(AX), Y7, Y3
+	VADDPS     Y3, Y15, Y3
+	VMULPS     1280(AX), Y10, Y15
+	VADDPS     Y15, Y3, Y3
+	VADDPS     Y3, Y14, Y3
+	VMULPS     1312(AX), Y0, Y14
+	VMULPS     1344(AX), Y5, Y15
+	PREFETCHT0 14688(AX)
+	VADDPS     Y15, Y14, Y14
+	VMULPS     1376(AX), Y12, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y3, Y3
+	VMULPS     224(SP), Y2, Y14
+	VSUBPS     Y14, Y3, Y3
+	VMULPS     192(SP), Y3, Y14
+	VMOVUPS    Y14, 5248(AX)
+	VMULPS     1472(AX), Y1, Y15
+	VMOVUPS    Y14, 672(SP)
+	VMULPS     1504(AX), Y4, Y14
+	VADDPS     Y14, Y15, Y14
+	VMULPS     1536(AX), Y6, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     1568(AX), Y9, Y15
+	VMULPS     1600(AX), Y7, Y13
+	VADDPS     Y13, Y15, Y13
+	PREFETCHT0 14752(AX)
+	VMULPS     1632(AX), Y10, Y15
+	VADDPS     Y15, Y13, Y13
+	VADDPS     Y13, Y14, Y13
+	VMULPS     1664(AX), Y0, Y14
+	VMULPS     1696(AX), Y5, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     1728(AX), Y12, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y13, Y13
+	VMULPS     256(SP), Y2, Y14
+	VSUBPS     Y14, Y13, Y13
+	VMULPS     320(SP), Y3, Y14
+	VSUBPS     Y14, Y13, Y13
+	VMULPS     288(SP), Y13, Y14
+	VMOVUPS    Y14, 5280(AX)
+	PREFETCHT0 14816(AX)
+	VMULPS     1824(AX), Y1, Y15
+	VMOVUPS    Y14, 704(SP)
+	VMULPS     1856(AX), Y4, Y14
+	VADDPS     Y14, Y15, Y14
+	VMULPS     1888(AX), Y6, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     1920(AX), Y9, Y15
+	VMULPS     1952(AX), Y7, Y8
+	VADDPS     Y8, Y15, Y8
+	VMULPS     1984(AX), Y10, Y15
+	VADDPS     Y15, Y8, Y8
+	VADDPS     Y8, Y14, Y8
+	VMULPS     Y11, Y0, Y14
+	VMULPS     2048(AX), Y5, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     2080(AX), Y12, Y15
+	VADDPS     Y15, Y14, Y14
+	PREFETCHT0 14880(AX)
+	VADDPS     Y14, Y8, Y8
+	VMULPS     352(SP), Y2, Y14
+	VSUBPS     Y14, Y8, Y8
+	VMULPS     384(SP), Y3, Y14
+	VSUBPS     Y14, Y8, Y8
+	VMULPS     416(SP), Y13, Y14
+	VSUBPS     Y14, Y8, Y8
+	VMOVUPS    Y8, 5312(AX)
+	VMULPS     2176(AX), Y1, Y8
+	VMULPS     2208(AX), Y4, Y14
+	VADDPS     Y14, Y8, Y8
+	VMULPS     2240(AX), Y6, Y14
+	VADDPS     Y14, Y8, Y8
+	VMULPS     2272(AX), Y9, Y14
+	VMULPS     2304(AX), Y7, Y15
+	VADDPS     Y15, Y14, Y14
+	PREFETCHT0 15936(AX)
+	VMULPS     2336(AX), Y10, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y8, Y8
+	VMULPS     2368(AX), Y0, Y14
+	VMULPS     2400(AX), Y5, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     2432(AX), Y12, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y8, Y8
+	VMULPS     448(SP), Y2, Y14
+	VSUBPS     Y14, Y8, Y8
+	VMULPS     480(SP), Y3, Y14
+	VSUBPS     Y14, Y8, Y8
+	VMULPS     512(SP), Y13, Y14
+	VSUBPS     Y14, Y8, Y8
+	VMOVUPS    Y8, 5344(AX)
+	PREFETCHT0 16000(AX)
+	VMULPS     2528(AX), Y1, Y8
+	VMULPS     2560(AX), Y4, Y14
+	VADDPS     Y14, Y8, Y8
+	VMULPS     2592(AX), Y6, Y14
+	VADDPS     Y14, Y8, Y8
+	VMULPS     2624(AX), Y9, Y14
+	VMULPS     2656(AX), Y7, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     2688(AX), Y10, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y8, Y8
+	VMULPS     2720(AX), Y0, Y14
+	VMULPS     2752(AX), Y5, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     2784(AX), Y12, Y15
+	VADDPS     Y15, Y14, Y14
+	PREFETCHT0 16064(AX)
+	VADDPS     Y14, Y8, Y8
+	VMULPS     544(SP), Y2, Y14
+	VSUBPS     Y14, Y8, Y8
+	VMULPS     576(SP), Y3, Y14
+	VSUBPS     Y14, Y8, Y8
+	VMULPS     608(SP), Y13, Y14
+	VSUBPS     Y14, Y8, Y8
+	VMOVUPS    Y8, 5376(AX)
+	VMULPS     2880(AX), Y1, Y1
+	VMULPS     2912(AX), Y4, Y4
+	VADDPS     Y4, Y1, Y1
+	VMULPS     2944(AX), Y6, Y4
+	VADDPS     Y4, Y1, Y1
+	VMULPS     2976(AX), Y9, Y4
+	VMULPS     3008(AX), Y7, Y6
+	VADDPS     Y6, Y4, Y4
+	PREFETCHT0 16128(AX)
+	VMULPS     3040(AX), Y10, Y6
+	VADDPS     Y6, Y4, Y4
+	VADDPS     Y4, Y1, Y1
+	VMULPS     3072(AX), Y0, Y0
+	VMULPS     3104(AX), Y5, Y4
+	VADDPS     Y4, Y0, Y0
+	VMULPS     3136(AX), Y12, Y4
+	VADDPS     Y4, Y0, Y0
+	VADDPS     Y0, Y1, Y0
+	VMULPS     640(SP), Y2, Y1
+	VSUBPS     Y1, Y0, Y1
+	VMULPS     672(SP), Y3, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     704(SP), Y13, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     constant358637bd358637bd<>+0(SB), Y0, Y0
+	PREFETCHT0 16192(AX)
+	VCMPPS     $0x01, Y1, Y0, Y0
+	VMOVUPS    constant0000000000000000<>+0(SB), Y2
+	VBLENDVPS  Y0, Y1, Y2, Y0
+	VMOVUPS    Y0, 5408(AX)
+	VMOVUPS    128(SP), Y0
+	VMULPS     3232(AX), Y0, Y0
+	VMOVUPS    96(SP), Y1
+	VMULPS     3264(AX), Y1, Y1
+	VMOVUPS    64(SP), Y3
+	VMULPS     3296(AX), Y3, Y3
+	VMOVUPS    224(AX), Y4
+	VMOVUPS    3328(AX), Y5
+	VMULPS     Y5, Y4, Y4
+	VMOVUPS    256(AX), Y6
+	VMOVUPS    3360(AX), Y7
+	VMULPS     Y7, Y6, Y8
+	VADDPS     Y8, Y4, Y4
+	VMOVUPS    288(AX), Y8
+	VMOVUPS    3392(AX), Y9
+	VMULPS     Y9, Y8, Y10
+	VADDPS     Y10, Y4, Y4
+	VMULPS     Y5, Y6, Y6
+	VMULPS     320(AX), Y7, Y10
+	VADDPS     Y10, Y6, Y6
+	VMOVUPS    352(AX), Y10
+	VMULPS     Y10, Y9, Y12
+	PREFETCHT0 16256(AX)
+	VADDPS     Y12, Y6, Y6
+	VMULPS     Y5, Y8, Y8
+	VMULPS     Y7, Y10, Y10
+	VADDPS     Y10, Y8, Y8
+	VMULPS     384(AX), Y9, Y10
+	VADDPS     Y10, Y8, Y8
+	VMOVUPS    512(AX), Y10
+	VMOVUPS    3424(AX), Y12
+	VMULPS     Y12, Y10, Y10
+	VMOVUPS    544(AX), Y13
+	VMOVUPS    3456(AX), Y14
+	VMULPS     Y14, Y13, Y15
+	VADDPS     Y15, Y10, Y10
+	VMOVUPS    576(AX), Y15
+	VMOVUPS    3488(AX), Y2
+	VMULPS     Y2, Y15, Y9
+	VADDPS     Y9, Y10, Y9
+	VMULPS     Y12, Y13, Y10
+	VMULPS     608(AX), Y14, Y13
+	VADDPS     Y13, Y10, Y10
+	VMOVUPS    640(AX), Y13
+	VMULPS     Y13, Y2, Y7
+	VADDPS     Y7, Y10, Y7
+	PREFETCHT0 16320(AX)
+	VMULPS     Y12, Y15, Y10
+	VMULPS     Y14, Y13, Y13
+	VADDPS     Y13, Y10, Y10
+	VMULPS     672(AX), Y2, Y13
+	VADDPS     Y13, Y10, Y10
+	VMULPS     768(AX), Y0, Y13
+	VMULPS     800(AX), Y1, Y15
+	VADDPS     Y15, Y13, Y13
+	VMULPS     832(AX), Y3, Y15
+	VADDPS     Y15, Y13, Y13
+	VMULPS     864(AX), Y4, Y15
+	VMULPS     896(AX), Y6, Y2
+	VADDPS     Y2, Y15, Y2
+	VMULPS     928(AX), Y8, Y15
+	VADDPS     Y15, Y2, Y2
+	VADDPS     Y2, Y13, Y2
+	PREFETCHT0 16384(AX)
+	VMULPS     960(AX), Y9, Y13
+	VMULPS     992(AX), Y7, Y15
+	VADDPS     Y15, Y13, Y13
+	VMULPS     1024(AX), Y10, Y15
+	VADDPS     Y15, Y13, Y13
+	VADDPS     Y13, Y2, Y2
+	VMULPS     160(SP), Y2, Y13
+	VMOVUPS    Y13, 5440(AX)
+	VMULPS     1120(AX), Y0, Y15
+	VMOVUPS    Y13, 128(SP)
+	VMULPS     1152(AX), Y1, Y13
+	VADDPS     Y13, Y15, Y13
+	VMULPS     1184(AX), Y3, Y15
+	VADDPS     Y15, Y13, Y13
+	VMULPS     1216(AX), Y4, Y15
+	VMULPS     1248(AX), Y6, Y14
+	VADDPS     Y14, Y15, Y14
+	PREFETCHT0 16448(AX)
+	VMULPS     1280(AX), Y8, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y13, Y13
+	VMULPS     1312(AX), Y9, Y14
+	VMULPS     1344(AX), Y7, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     1376(AX), Y10, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y13, Y13
+	VMULPS     224(SP), Y2, Y14
+	VSUBPS     Y14, Y13, Y13
+	VMULPS     192(SP), Y13, Y14
+	VMOVUPS    Y14, 5472(AX)
+	VMULPS     1472(AX), Y0, Y15
+	VMOVUPS    Y14, 96(SP)
+	VMULPS     1504(AX), Y1, Y14
+	VADDPS     Y14, Y15, Y14
+	PREFETCHT0 16512(AX)
+	VMULPS     1536(AX), Y3, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     1568(AX), Y4, Y15
+	VMULPS     1600(AX), Y6, Y12
+	VADDPS     Y12, Y15, Y12
+	VMULPS     1632(AX), Y8, Y15
+	VADDPS     Y15, Y12, Y12
+	VADDPS     Y12, Y14, Y12
+	VMULPS     1664(AX), Y9, Y14
+	VMULPS     1696(AX), Y7, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     1728(AX), Y10, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y12, Y12
+	VMULPS     256(SP), Y2, Y14
+	VSUBPS     Y14, Y12, Y12
+	PREFETCHT0 16576(AX)
+	VMULPS     320(SP), Y13, Y14
+	VSUBPS     Y14, Y12, Y12
+	VMULPS     288(SP), Y12, Y14
+	VMOVUPS    Y14, 5504(AX)
+	VMULPS     1824(AX), Y0, Y15
+	VMOVUPS    Y14, 64(SP)
+	VMULPS     1856(AX), Y1, Y14
+	VADDPS     Y14, Y15, Y14
+	VMULPS     1888(AX), Y3, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     1920(AX), Y4, Y15
+	VMULPS     1952(AX), Y6, Y5
+	VADDPS     Y5, Y15, Y5
+	VMULPS     1984(AX), Y8, Y15
+	VADDPS     Y15, Y5, Y5
+	VADDPS     Y5, Y14, Y5
+	VMULPS     Y11, Y9, Y11
+	PREFETCHT0 16640(AX)
+	VMULPS     2048(AX), Y7, Y14
+	VADDPS     Y14, Y11, Y11
+	VMULPS     2080(AX), Y10, Y14
+	VADDPS     Y14, Y11, Y11
+	VADDPS     Y11, Y5, Y5
+	VMULPS     352(SP), Y2, Y11
+	VSUBPS     Y11, Y5, Y5
+	VMULPS     384(SP), Y13, Y11
+	VSUBPS     Y11, Y5, Y5
+	VMULPS     416(SP), Y12, Y11
+	VSUBPS     Y11, Y5, Y5
+	VMOVUPS    Y5, 5536(AX)
+	VMULPS     2176(AX), Y0, Y5
+	VMULPS     2208(AX), Y1, Y11
+	VADDPS     Y11, Y5, Y5
+	PREFETCHT0 16704(AX)
+	VMULPS     2240(AX), Y3, Y11
+	VADDPS     Y11, Y5, Y5
+	VMULPS     2272(AX), Y4, Y11
+	VMULPS     2304(AX), Y6, Y14
+	VADDPS     Y14, Y11, Y11
+	VMULPS     2336(AX), Y8, Y14
+	VADDPS     Y14, Y11, Y11
+	VADDPS     Y11, Y5, Y5
+	VMULPS     2368(AX), Y9, Y11
+	VMULPS     2400(AX), Y7, Y14
+	VADDPS     Y14, Y11, Y11
+	VMULPS     2432(AX), Y10, Y14
+	VADDPS     Y14, Y11, Y11
+	VADDPS     Y11, Y5, Y5
+	VMULPS     448(SP), Y2, Y11
+	VSUBPS     Y11, Y5, Y5
+	PREFETCHT0 16768(AX)
+	VMULPS     480(SP), Y13, Y11
+	VSUBPS     Y11, Y5, Y5
+	VMULPS     512(SP), Y12, Y11
+	VSUBPS     Y11, Y5, Y5
+	VMOVUPS    Y5, 5568(AX)
+	VMULPS     2528(AX), Y0, Y5
+	VMULPS     2560(AX), Y1, Y11
+	VADDPS     Y11, Y5, Y5
+	VMULPS     2592(AX), Y3, Y11
+	VADDPS     Y11, Y5, Y5
+	VMULPS     2624(AX), Y4, Y11
+	VMULPS     2656(AX), Y6, Y14
+	VADDPS     Y14, Y11, Y11
+	VMULPS     2688(AX), Y8, Y14
+	VADDPS     Y14, Y11, Y11
+	VADDPS     Y11, Y5, Y5
+	PREFETCHT0 16832(AX)
+	VMULPS     2720(AX), Y9, Y11
+	VMULPS     2752(AX), Y7, Y14
+	VADDPS     Y14, Y11, Y11
+	VMULPS     2784(AX), Y10, Y14
+	VADDPS     Y14, Y11, Y11
+	VADDPS     Y11, Y5, Y5
+	VMULPS     544(SP), Y2, Y11
+	VSUBPS     Y11, Y5, Y5
+	VMULPS     576(SP), Y13, Y11
+	VSUBPS     Y11, Y5, Y5
+	VMULPS     608(SP), Y12, Y11
+	VSUBPS     Y11, Y5, Y5
+	VMOVUPS    Y5, 5600(AX)
+	VMULPS     2880(AX), Y0, Y5
+	VMULPS     2912(AX), Y1, Y11
+	VADDPS     Y11, Y5, Y5
+	PREFETCHT0 16896(AX)
+	VMULPS     2944(AX), Y3, Y11
+	VADDPS     Y11, Y5, Y5
+	VMULPS     2976(AX), Y4, Y11
+	VMULPS     3008(AX), Y6, Y14
+	VADDPS     Y14, Y11, Y11
+	VMULPS     3040(AX), Y8, Y14
+	VADDPS     Y14, Y11, Y11
+	VADDPS     Y11, Y5, Y5
+	VMULPS     3072(AX), Y9, Y11
+	VMULPS     3104(AX), Y7, Y14
+	VADDPS     Y14, Y11, Y11
+	VMULPS     3136(AX), Y10, Y14
+	VADDPS     Y14, Y11, Y11
+	VADDPS     Y11, Y5, Y5
+	VMULPS     640(SP), Y2, Y11
+	VSUBPS     Y11, Y5, Y5
+	PREFETCHT0 16960(AX)
+	VMULPS     672(SP), Y13, Y11
+	VSUBPS     Y11, Y5, Y5
+	VMULPS     704(SP), Y12, Y11
+	VSUBPS     Y11, Y5, Y5
+	VMOVUPS    Y5, 5632(AX)
+	VMULPS     3232(AX), Y0, Y0
+	VMULPS     3264(AX), Y1, Y1
+	VADDPS     Y1, Y0, Y0
+	VMULPS     3296(AX), Y3, Y1
+	VADDPS     Y1, Y0, Y0
+	VMULPS     3328(AX), Y4, Y1
+	VMULPS     3360(AX), Y6, Y3
+	VADDPS     Y3, Y1, Y1
+	VMULPS     3392(AX), Y8, Y3
+	VADDPS     Y3, Y1, Y1
+	VADDPS     Y1, Y0, Y0
+	PREFETCHT0 17024(AX)
+	VMULPS     3424(AX), Y9, Y1
+	VMULPS     3456(AX), Y7, Y3
+	VADDPS     Y3, Y1, Y1
+	VMULPS     3488(AX), Y10, Y3
+	VADDPS     Y3, Y1, Y1
+	VADDPS     Y1, Y0, Y0
+	VMULPS     128(SP), Y2, Y1
+	VSUBPS     Y1, Y0, Y1
+	VMULPS     96(SP), Y13, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     64(SP), Y12, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     constant358637bd358637bd<>+0(SB), Y0, Y0
+	VCMPPS     $0x01, Y1, Y0, Y0
+	VMOVUPS    constant0000000000000000<>+0(SB), Y2
+	VBLENDVPS  Y0, Y1, Y2, Y0
+	VMOVUPS    Y0, 5664(AX)
+	ADDQ       $0x00001640, AX
+	SUBQ       $0x08, DX
+	TESTQ      DX, DX
+	JG         loop
 	VZEROUPPER
 	RET
 
 // func axleWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·axleWarmAVX2(SB), $480-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
@@ -6857,97 +6789,90 @@ TEXT ·axleWarmAVX2(SB), $480-32
 	SUBQ DX, SI
 
 loop:
+	PREFETCHT0   11904(CX)
 	MOVL         (CX), DI
 	VMOVUPS      (DX)(DI*1), X0
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y0, Y0
-	MOVL         4(CX), DI
-	VMOVUPS      (DX)(DI*1), X1
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y1, Y1
+	MOVL         16(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y0, Y0
+	MOVL         4(CX), R9
+	VMOVUPS      (DX)(R9*1), X1
+	MOVL         20(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y1, Y1
 	VUNPCKLPS    Y1, Y0, Y2
-	MOVL         8(CX), DI
-	VMOVUPS      (DX)(DI*1), X3
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         12(CX), DI
-	VMOVUPS      (DX)(DI*1), X4
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y4, Y4
+	MOVL         8(CX), R11
+	VMOVUPS      (DX)(R11*1), X3
+	MOVL         24(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y3, Y3
+	MOVL         12(CX), R13
+	VMOVUPS      (DX)(R13*1), X4
+	MOVL         28(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y4, Y4
+	PREFETCHT0   11968(CX)
 	VUNPCKLPS    Y4, Y3, Y5
 	VSHUFPS      $0x44, Y5, Y2, Y6
 	VSHUFPS      $0xee, Y5, Y2, Y2
 	VUNPCKHPS    Y1, Y0, Y0
 	VUNPCKHPS    Y4, Y3, Y1
+	PREFETCHT0   12032(CX)
 	VSHUFPS      $0x44, Y1, Y0, Y0
-	MOVL         (CX), DI
 	VMOVUPS      16(DX)(DI*1), X1
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y1, Y1
-	MOVL         4(CX), DI
-	VMOVUPS      16(DX)(DI*1), X3
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y3, Y3
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y1, Y1
+	VMOVUPS      16(DX)(R9*1), X3
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y3, Y3
 	VUNPCKLPS    Y3, Y1, Y4
-	MOVL         8(CX), DI
-	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         12(CX), DI
-	VMOVUPS      16(DX)(DI*1), X7
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y7, Y7
+	VMOVUPS      16(DX)(R11*1), X5
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y5, Y5
+	VMOVUPS      16(DX)(R13*1), X7
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y7, Y7
+	PREFETCHT0   12096(CX)
 	VUNPCKLPS    Y7, Y5, Y8
 	VSHUFPS      $0x44, Y8, Y4, Y9
 	VSHUFPS      $0xee, Y8, Y4, Y4
 	VUNPCKHPS    Y3, Y1, Y1
 	VUNPCKHPS    Y7, Y5, Y3
+	PREFETCHT0   12160(CX)
 	VSHUFPS      $0x44, Y3, Y1, Y1
 	MOVL         32(CX), DI
 	VMOVUPS      (DX)(DI*1), X3
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         36(CX), DI
-	VMOVUPS      (DX)(DI*1), X5
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y5, Y5
+	MOVL         48(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y3, Y3
+	MOVL         36(CX), R9
+	VMOVUPS      (DX)(R9*1), X5
+	MOVL         52(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y5, Y5
 	VUNPCKLPS    Y5, Y3, Y7
-	MOVL         40(CX), DI
-	VMOVUPS      (DX)(DI*1), X8
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
-	MOVL         44(CX), DI
-	VMOVUPS      (DX)(DI*1), X10
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y10, Y10
+	MOVL         40(CX), R11
+	VMOVUPS      (DX)(R11*1), X8
+	MOVL         56(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y8, Y8
+	MOVL         44(CX), R13
+	VMOVUPS      (DX)(R13*1), X10
+	MOVL         60(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y10, Y10
+	PREFETCHT0   12224(CX)
 	VUNPCKLPS    Y10, Y8, Y11
 	VSHUFPS      $0x44, Y11, Y7, Y12
 	VSHUFPS      $0xee, Y11, Y7, Y7
 	VUNPCKHPS    Y5, Y3, Y3
 	VUNPCKHPS    Y10, Y8, Y5
+	PREFETCHT0   12288(CX)
 	VSHUFPS      $0x44, Y5, Y3, Y3
-	MOVL         32(CX), DI
 	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         36(CX), DI
-	VMOVUPS      16(DX)(DI*1), X8
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y5, Y5
+	VMOVUPS      16(DX)(R9*1), X8
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y8, Y8
 	VUNPCKLPS    Y8, Y5, Y10
-	MOVL         40(CX), DI
-	VMOVUPS      16(DX)(DI*1), X11
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y11, Y11
-	MOVL         44(CX), DI
-	VMOVUPS      16(DX)(DI*1), X13
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y13, Y13
+	VMOVUPS      16(DX)(R11*1), X11
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y11, Y11
+	VMOVUPS      16(DX)(R13*1), X13
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y13, Y13
+	PREFETCHT0   12352(CX)
 	VUNPCKLPS    Y13, Y11, Y14
 	VSHUFPS      $0x44, Y14, Y10, Y15
 	VSHUFPS      $0xee, Y14, Y10, Y10
 	VUNPCKHPS    Y8, Y5, Y5
 	VUNPCKHPS    Y13, Y11, Y8
+	PREFETCHT0   12416(CX)
 	VSHUFPS      $0x44, Y8, Y5, Y5
 	VMOVUPS      1088(CX), Y8
 	VBROADCASTSS 8(AX), Y11
@@ -6956,6 +6881,7 @@ loop:
 	VMULPS       1440(CX), Y11, Y13
 	VMOVUPS      Y13, 1440(CX)
 	VMULPS       1792(CX), Y11, Y14
+	PREFETCHT0   12480(CX)
 	VMOVUPS      Y14, 1792(CX)
 	VMOVUPS      Y5, 64(SP)
 	VMULPS       2144(CX), Y11, Y5
@@ -6963,6 +6889,7 @@ loop:
 	VMOVUPS      Y10, 96(SP)
 	VMULPS       2496(CX), Y11, Y10
 	VMOVUPS      Y10, 2496(CX)
+	PREFETCHT0   12544(CX)
 	VMOVUPS      Y15, 128(SP)
 	VMULPS       2848(CX), Y11, Y15
 	VMOVUPS      Y15, 2848(CX)
@@ -6972,6 +6899,7 @@ loop:
 	VMOVUPS      Y4, 192(SP)
 	VMULPS       3552(CX), Y11, Y4
 	VMOVUPS      Y4, 3552(CX)
+	PREFETCHT0   12672(CX)
 	VMULPS       3904(CX), Y11, Y11
 	VMOVUPS      Y11, 3904(CX)
 	VMOVUPS      Y9, 224(SP)
@@ -6980,6 +6908,7 @@ loop:
 	VMULPS       800(CX), Y8, Y3
 	VMOVUPS      Y8, 288(SP)
 	VMULPS       832(CX), Y8, Y8
+	PREFETCHT0   12736(CX)
 	VMOVUPS      Y7, 320(SP)
 	VMULPS       1120(CX), Y13, Y7
 	VMOVUPS      Y12, 352(SP)
@@ -6988,61 +6917,72 @@ loop:
 	VMULPS       1184(CX), Y13, Y13
 	VADDPS       Y7, Y9, Y7
 	VADDPS       Y12, Y3, Y3
+	PREFETCHT0   12800(CX)
 	VADDPS       Y13, Y8, Y8
 	VMULPS       1472(CX), Y14, Y9
 	VMULPS       1504(CX), Y14, Y12
 	VMULPS       1536(CX), Y14, Y13
 	VADDPS       Y9, Y7, Y7
 	VADDPS       Y12, Y3, Y3
+	PREFETCHT0   12864(CX)
 	VADDPS       Y13, Y8, Y8
 	VMULPS       1824(CX), Y5, Y9
 	VMULPS       1856(CX), Y5, Y12
 	VMULPS       1888(CX), Y5, Y13
 	VADDPS       Y9, Y7, Y7
+	PREFETCHT0   12928(CX)
 	VADDPS       Y12, Y3, Y3
 	VADDPS       Y13, Y8, Y8
 	VMULPS       2176(CX), Y10, Y9
 	VMULPS       2208(CX), Y10, Y12
 	VMULPS       2240(CX), Y10, Y13
 	VADDPS       Y9, Y7, Y7
+	PREFETCHT0   12992(CX)
 	VADDPS       Y12, Y3, Y3
 	VADDPS       Y13, Y8, Y8
 	VMULPS       2528(CX), Y15, Y9
 	VMULPS       2560(CX), Y15, Y12
 	VMULPS       2592(CX), Y15, Y13
+	PREFETCHT0   13056(CX)
 	VADDPS       Y9, Y7, Y7
 	VADDPS       Y12, Y3, Y3
 	VADDPS       Y13, Y8, Y8
 	VMULPS       2880(CX), Y1, Y9
 	VMULPS       2912(CX), Y1, Y12
 	VMULPS       2944(CX), Y1, Y13
+	PREFETCHT0   13120(CX)
 	VADDPS       Y9, Y7, Y7
 	VADDPS       Y12, Y3, Y3
 	VADDPS       Y13, Y8, Y8
 	VMULPS       3232(CX), Y4, Y9
 	VMULPS       3264(CX), Y4, Y12
+	PREFETCHT0   13184(CX)
 	VMULPS       3296(CX), Y4, Y13
 	VADDPS       Y9, Y7, Y7
 	VADDPS       Y12, Y3, Y3
 	VADDPS       Y13, Y8, Y8
 	VMULPS       3584(CX), Y11, Y9
 	VMULPS       3616(CX), Y11, Y12
+	PREFETCHT0   13248(CX)
 	VMULPS       3648(CX), Y11, Y13
 	VADDPS       Y9, Y7, Y7
 	VADDPS       Y12, Y3, Y3
 	VADDPS       Y13, Y8, Y8
 	VMULPS       128(CX), Y7, Y9
+	PREFETCHT0   13344(CX)
 	VMULPS       160(CX), Y3, Y12
 	VMULPS       192(CX), Y8, Y13
 	VSUBPS       Y9, Y6, Y6
 	VSUBPS       Y12, Y2, Y2
 	VSUBPS       Y13, Y0, Y0
 	VMULPS       416(CX), Y7, Y7
+	PREFETCHT0   13408(CX)
 	VMULPS       448(CX), Y3, Y3
 	VMULPS       480(CX), Y8, Y8
 	VADDPS       352(SP), Y7, Y7
 	VADDPS       320(SP), Y3, Y3
 	VADDPS       256(SP), Y8, Y8
+	PREFETCHT0   13472(CX)
 	VMOVUPS      864(CX), Y9
 	VMOVUPS      288(SP), Y12
 	VMULPS       Y12, Y9, Y9
@@ -7056,6 +6996,7 @@ loop:
 	VMULPS       Y7, Y3, Y3
 	VMOVUPS      Y0, 416(SP)
 	VMULPS       1248(CX), Y7, Y0
+	PREFETCHT0   13536(CX)
 	VMOVUPS      Y2, 448(SP)
 	VMULPS       1280(CX), Y7, Y2
 	VADDPS       Y3, Y9, Y3
@@ -7063,94 +7004,111 @@ loop:
 	VADDPS       Y2, Y8, Y2
 	VMULPS       1568(CX), Y14, Y8
 	VMULPS       1600(CX), Y14, Y9
+	PREFETCHT0   13600(CX)
 	VMULPS       1632(CX), Y14, Y13
 	VADDPS       Y8, Y3, Y3
 	VADDPS       Y9, Y0, Y0
 	VADDPS       Y13, Y2, Y2
 	VMULPS       1920(CX), Y5, Y8
+	PREFETCHT0   13696(CX)
 	VMULPS       1952(CX), Y5, Y9
 	VMULPS       1984(CX), Y5, Y13
 	VADDPS       Y8, Y3, Y3
 	VADDPS       Y9, Y0, Y0
 	VADDPS       Y13, Y2, Y2
 	VMULPS       2272(CX), Y10, Y8
+	PREFETCHT0   13760(CX)
 	VMULPS       2304(CX), Y10, Y9
 	VMULPS       2336(CX), Y10, Y13
 	VADDPS       Y8, Y3, Y3
 	VADDPS       Y9, Y0, Y0
 	VADDPS       Y13, Y2, Y2
+	PREFETCHT0   13824(CX)
 	VMULPS       2624(CX), Y15, Y8
 	VMULPS       2656(CX), Y15, Y9
 	VMULPS       2688(CX), Y15, Y13
 	VADDPS       Y8, Y3, Y3
 	VADDPS       Y9, Y0, Y0
 	VADDPS       Y13, Y2, Y2
+	PREFETCHT0   13888(CX)
 	VMULPS       2976(CX), Y1, Y8
 	VMULPS       3008(CX), Y1, Y9
 	VMULPS       3040(CX), Y1, Y13
 	VADDPS       Y8, Y3, Y3
 	VADDPS       Y9, Y0, Y0
+	PREFETCHT0   13952(CX)
 	VADDPS       Y13, Y2, Y2
 	VMULPS       3328(CX), Y4, Y8
 	VMULPS       3360(CX), Y4, Y9
 	VMULPS       3392(CX), Y4, Y13
 	VADDPS       Y8, Y3, Y3
 	VADDPS       Y9, Y0, Y0
+	PREFETCHT0   14048(CX)
 	VADDPS       Y13, Y2, Y2
 	VMULPS       3680(CX), Y11, Y8
 	VMULPS       3712(CX), Y11, Y9
 	VMULPS       3744(CX), Y11, Y13
 	VADDPS       Y8, Y3, Y3
+	PREFETCHT0   14112(CX)
 	VADDPS       Y9, Y0, Y0
 	VADDPS       Y13, Y2, Y2
 	VMULPS       960(CX), Y12, Y8
 	VMULPS       992(CX), Y12, Y9
 	VMULPS       1024(CX), Y12, Y12
 	VMULPS       1312(CX), Y7, Y13
+	PREFETCHT0   14176(CX)
 	VMOVUPS      Y6, 288(SP)
 	VMULPS       1344(CX), Y7, Y6
 	VMULPS       1376(CX), Y7, Y7
 	VADDPS       Y13, Y8, Y8
 	VADDPS       Y6, Y9, Y6
 	VADDPS       Y7, Y12, Y7
+	PREFETCHT0   14240(CX)
 	VMULPS       1664(CX), Y14, Y9
 	VMULPS       1696(CX), Y14, Y12
 	VMULPS       1728(CX), Y14, Y13
 	VADDPS       Y9, Y8, Y8
 	VADDPS       Y12, Y6, Y6
+	PREFETCHT0   14304(CX)
 	VADDPS       Y13, Y7, Y7
 	VMULPS       2016(CX), Y5, Y9
 	VMULPS       2048(CX), Y5, Y12
 	VMULPS       2080(CX), Y5, Y5
 	VADDPS       Y9, Y8, Y8
 	VADDPS       Y12, Y6, Y6
+	PREFETCHT0   14400(CX)
 	VADDPS       Y5, Y7, Y5
 	VMULPS       2368(CX), Y10, Y7
 	VMULPS       2400(CX), Y10, Y9
 	VMULPS       2432(CX), Y10, Y10
 	VADDPS       Y7, Y8, Y7
+	PREFETCHT0   14464(CX)
 	VADDPS       Y9, Y6, Y6
 	VADDPS       Y10, Y5, Y5
 	VMULPS       2720(CX), Y15, Y8
 	VMULPS       2752(CX), Y15, Y9
 	VMULPS       2784(CX), Y15, Y10
 	VADDPS       Y8, Y7, Y7
+	PREFETCHT0   14528(CX)
 	VADDPS       Y9, Y6, Y6
 	VADDPS       Y10, Y5, Y5
 	VMULPS       3072(CX), Y1, Y8
 	VMULPS       3104(CX), Y1, Y9
 	VMULPS       3136(CX), Y1, Y1
+	PREFETCHT0   14592(CX)
 	VADDPS       Y8, Y7, Y7
 	VADDPS       Y9, Y6, Y6
 	VADDPS       Y1, Y5, Y1
 	VMULPS       3424(CX), Y4, Y5
 	VMULPS       3456(CX), Y4, Y8
 	VMULPS       3488(CX), Y4, Y4
+	PREFETCHT0   14656(CX)
 	VADDPS       Y5, Y7, Y5
 	VADDPS       Y8, Y6, Y6
 	VADDPS       Y4, Y1, Y1
 	VMULPS       3776(CX), Y11, Y4
 	VMULPS       3808(CX), Y11, Y7
+	PREFETCHT0   14752(CX)
 	VMULPS       3840(CX), Y11, Y8
 	VADDPS       Y4, Y5, Y4
 	VADDPS       Y7, Y6, Y5
@@ -7158,12 +7116,14 @@ loop:
 	VMULPS       224(CX), Y3, Y6
 	VMOVUPS      256(CX), Y7
 	VMULPS       Y7, Y0, Y8
+	PREFETCHT0   14816(CX)
 	VADDPS       Y8, Y6, Y6
 	VMOVUPS      288(CX), Y8
 	VMULPS       Y8, Y2, Y9
 	VADDPS       Y9, Y6, Y6
 	VMULPS       Y3, Y7, Y7
 	VMULPS       320(CX), Y0, Y9
+	PREFETCHT0   14880(CX)
 	VADDPS       Y9, Y7, Y7
 	VMOVUPS      352(CX), Y9
 	VMULPS       Y9, Y2, Y10
@@ -7171,6 +7131,7 @@ loop:
 	VMULPS       Y3, Y8, Y3
 	VMULPS       Y0, Y9, Y0
 	VADDPS       Y0, Y3, Y0
+	PREFETCHT0   14944(CX)
 	VMULPS       384(CX), Y2, Y2
 	VADDPS       Y2, Y0, Y0
 	VMOVUPS      224(SP), Y2
@@ -7179,6 +7140,7 @@ loop:
 	VSUBPS       Y7, Y3, Y3
 	VMOVUPS      160(SP), Y6
 	VSUBPS       Y0, Y6, Y0
+	PREFETCHT0   15008(CX)
 	VMULPS       512(CX), Y4, Y6
 	VMOVUPS      544(CX), Y7
 	VMULPS       Y7, Y5, Y8
@@ -7186,6 +7148,7 @@ loop:
 	VMOVUPS      576(CX), Y8
 	VMULPS       Y8, Y1, Y9
 	VADDPS       Y9, Y6, Y6
+	PREFETCHT0   15104(CX)
 	VMULPS       Y4, Y7, Y7
 	VMULPS       608(CX), Y5, Y9
 	VADDPS       Y9, Y7, Y7
@@ -7193,11 +7156,13 @@ loop:
 	VMULPS       Y9, Y1, Y10
 	VADDPS       Y10, Y7, Y7
 	VMULPS       Y4, Y8, Y4
+	PREFETCHT0   15168(CX)
 	VMULPS       Y5, Y9, Y5
 	VADDPS       Y5, Y4, Y4
 	VMULPS       672(CX), Y1, Y1
 	VADDPS       Y1, Y4, Y1
 	VADDPS       128(SP), Y6, Y4
+	PREFETCHT0   15232(CX)
 	VADDPS       96(SP), Y7, Y5
 	VADDPS       64(SP), Y1, Y1
 	VMOVUPS      288(SP), Y6
@@ -7210,162 +7175,122 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X11, (DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y11, (DX)(DI*1)
+	MOVL         80(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y11, (DX)(R8*1)
+	PREFETCHT0   15296(CX)
 	VSHUFPS      $0xee, Y10, Y8, Y8
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         68(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X8, (DX)(R9*1)
+	MOVL         84(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y8, (DX)(R10*1)
 	VUNPCKHPS    Y7, Y6, Y6
 	VUNPCKHPS    Y9, Y9, Y7
 	VSHUFPS      $0x44, Y7, Y6, Y8
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	PREFETCHT0   15360(CX)
+	MOVL         72(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X8, (DX)(R11*1)
+	MOVL         88(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y8, (DX)(R12*1)
 	VSHUFPS      $0xee, Y7, Y6, Y6
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         76(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X6, (DX)(R13*1)
+	MOVL         92(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y6, (DX)(R14*1)
 	VUNPCKLPS    Y3, Y2, Y6
 	VUNPCKLPS    Y0, Y0, Y7
 	VSHUFPS      $0x44, Y7, Y6, Y8
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
+	PREFETCHT0   15456(CX)
 	VMOVUPS      X8, 16(DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y8, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y7, Y6, Y6
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, 16(DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, 16(DX)(DI*1)
+	VMOVUPS      X6, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y6, 16(DX)(R10*1)
 	VUNPCKHPS    Y3, Y2, Y2
 	VUNPCKHPS    Y0, Y0, Y0
+	PREFETCHT0   15520(CX)
 	VSHUFPS      $0x44, Y0, Y2, Y3
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X3, 16(DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y3, 16(DX)(DI*1)
+	VMOVUPS      X3, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y3, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y0, Y2, Y0
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	VMOVUPS      256(SP), Y0
 	VMOVUPS      320(SP), Y2
 	VUNPCKLPS    Y2, Y0, Y3
 	VMOVUPS      352(SP), Y6
 	VUNPCKLPS    Y6, Y6, Y7
+	PREFETCHT0   15584(CX)
 	VSHUFPS      $0x44, Y7, Y3, Y8
 	MOVL         96(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         112(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y8, (DX)(R8*1)
 	VSHUFPS      $0xee, Y7, Y3, Y3
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X3, (DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y3, (DX)(DI*1)
+	MOVL         100(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X3, (DX)(R9*1)
+	MOVL         116(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y3, (DX)(R10*1)
 	VUNPCKHPS    Y2, Y0, Y0
+	PREFETCHT0   15648(CX)
 	VUNPCKHPS    Y6, Y6, Y2
 	VSHUFPS      $0x44, Y2, Y0, Y3
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X3, (DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y3, (DX)(DI*1)
+	MOVL         104(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X3, (DX)(R11*1)
+	MOVL         120(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y3, (DX)(R12*1)
 	VSHUFPS      $0xee, Y2, Y0, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, (DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, (DX)(DI*1)
+	MOVL         108(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X0, (DX)(R13*1)
+	MOVL         124(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y0, (DX)(R14*1)
 	VUNPCKLPS    Y5, Y4, Y0
+	PREFETCHT0   15712(CX)
 	VUNPCKLPS    Y1, Y1, Y2
 	VSHUFPS      $0x44, Y2, Y0, Y3
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X3, 16(DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y3, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y3, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y2, Y0, Y0
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R10*1)
+	PREFETCHT0   15808(CX)
 	VUNPCKHPS    Y5, Y4, Y0
 	VUNPCKHPS    Y1, Y1, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	ADDQ         $0x00001740, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
@@ -7374,7 +7299,7 @@ loop:
 	RET
 
 // func axleSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·axleSolveAVX2(SB), $640-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
@@ -7384,47 +7309,42 @@ TEXT ·axleSolveAVX2(SB), $640-32
 	SUBQ DX, SI
 
 loop:
+	PREFETCHT0   11904(CX)
 	MOVL         (CX), DI
 	VMOVUPS      (DX)(DI*1), X0
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y0, Y0
-	MOVL         4(CX), DI
-	VMOVUPS      (DX)(DI*1), X1
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y1, Y1
+	MOVL         16(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y0, Y0
+	MOVL         4(CX), R9
+	VMOVUPS      (DX)(R9*1), X1
+	MOVL         20(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y1, Y1
 	VUNPCKLPS    Y1, Y0, Y2
-	MOVL         8(CX), DI
-	VMOVUPS      (DX)(DI*1), X3
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         12(CX), DI
-	VMOVUPS      (DX)(DI*1), X4
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y4, Y4
+	MOVL         8(CX), R11
+	VMOVUPS      (DX)(R11*1), X3
+	MOVL         24(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y3, Y3
+	MOVL         12(CX), R13
+	VMOVUPS      (DX)(R13*1), X4
+	MOVL         28(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y4, Y4
 	VUNPCKLPS    Y4, Y3, Y5
 	VSHUFPS      $0x44, Y5, Y2, Y6
 	VSHUFPS      $0xee, Y5, Y2, Y2
+	PREFETCHT0   11968(CX)
 	VUNPCKHPS    Y1, Y0, Y0
 	VUNPCKHPS    Y4, Y3, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y0
-	MOVL         (CX), DI
 	VMOVUPS      16(DX)(DI*1), X1
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y1, Y1
-	MOVL         4(CX), DI
-	VMOVUPS      16(DX)(DI*1), X3
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y3, Y3
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y1, Y1
+	VMOVUPS      16(DX)(R9*1), X3
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y3, Y3
 	VUNPCKLPS    Y3, Y1, Y4
-	MOVL         8(CX), DI
-	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         12(CX), DI
-	VMOVUPS      16(DX)(DI*1), X7
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y7, Y7
+	VMOVUPS      16(DX)(R11*1), X5
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y5, Y5
+	VMOVUPS      16(DX)(R13*1), X7
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y7, Y7
 	VUNPCKLPS    Y7, Y5, Y8
+	PREFETCHT0   12032(CX)
 	VSHUFPS      $0x44, Y8, Y4, Y9
 	VSHUFPS      $0xee, Y8, Y4, Y4
 	VUNPCKHPS    Y3, Y1, Y1
@@ -7432,48 +7352,43 @@ loop:
 	VSHUFPS      $0x44, Y3, Y1, Y1
 	MOVL         32(CX), DI
 	VMOVUPS      (DX)(DI*1), X3
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         36(CX), DI
-	VMOVUPS      (DX)(DI*1), X5
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y5, Y5
+	MOVL         48(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y3, Y3
+	MOVL         36(CX), R9
+	VMOVUPS      (DX)(R9*1), X5
+	MOVL         52(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y5, Y5
 	VUNPCKLPS    Y5, Y3, Y7
-	MOVL         40(CX), DI
-	VMOVUPS      (DX)(DI*1), X8
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
-	MOVL         44(CX), DI
-	VMOVUPS      (DX)(DI*1), X10
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y10, Y10
+	PREFETCHT0   12096(CX)
+	MOVL         40(CX), R11
+	VMOVUPS      (DX)(R11*1), X8
+	MOVL         56(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y8, Y8
+	MOVL         44(CX), R13
+	VMOVUPS      (DX)(R13*1), X10
+	MOVL         60(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y10, Y10
 	VUNPCKLPS    Y10, Y8, Y11
 	VSHUFPS      $0x44, Y11, Y7, Y12
 	VSHUFPS      $0xee, Y11, Y7, Y7
 	VUNPCKHPS    Y5, Y3, Y3
 	VUNPCKHPS    Y10, Y8, Y5
 	VSHUFPS      $0x44, Y5, Y3, Y3
-	MOVL         32(CX), DI
 	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         36(CX), DI
-	VMOVUPS      16(DX)(DI*1), X8
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y5, Y5
+	PREFETCHT0   12160(CX)
+	VMOVUPS      16(DX)(R9*1), X8
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y8, Y8
 	VUNPCKLPS    Y8, Y5, Y10
-	MOVL         40(CX), DI
-	VMOVUPS      16(DX)(DI*1), X11
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y11, Y11
-	MOVL         44(CX), DI
-	VMOVUPS      16(DX)(DI*1), X13
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y13, Y13
+	VMOVUPS      16(DX)(R11*1), X11
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y11, Y11
+	VMOVUPS      16(DX)(R13*1), X13
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y13, Y13
 	VUNPCKLPS    Y13, Y11, Y14
 	VSHUFPS      $0x44, Y14, Y10, Y15
 	VSHUFPS      $0xee, Y14, Y10, Y10
 	VUNPCKHPS    Y8, Y5, Y5
+	PREFETCHT0   12224(CX)
 	VUNPCKHPS    Y13, Y11, Y8
 	VSHUFPS      $0x44, Y8, Y5, Y5
 	VSUBPS       Y6, Y12, Y8
@@ -7484,6 +7399,7 @@ loop:
 	VMULPS       800(CX), Y11, Y3
 	VADDPS       Y3, Y14, Y3
 	VMULPS       832(CX), Y13, Y14
+	PREFETCHT0   12288(CX)
 	VADDPS       Y14, Y3, Y3
 	VMULPS       960(CX), Y15, Y14
 	VMOVUPS      Y7, 96(SP)
@@ -7495,6 +7411,7 @@ loop:
 	VMOVUPS      Y12, 128(SP)
 	VMULPS       896(CX), Y4, Y12
 	VADDPS       Y12, Y14, Y12
+	PREFETCHT0   12352(CX)
 	VMULPS       928(CX), Y1, Y14
 	VADDPS       Y14, Y12, Y12
 	VSUBPS       Y12, Y7, Y7
@@ -7503,6 +7420,7 @@ loop:
 	VMULPS       1120(CX), Y8, Y7
 	VMULPS       1152(CX), Y11, Y12
 	VADDPS       Y12, Y7, Y7
+	PREFETCHT0   12416(CX)
 	VMULPS       1184(CX), Y13, Y12
 	VADDPS       Y12, Y7, Y7
 	VMULPS       1312(CX), Y15, Y12
@@ -7513,6 +7431,7 @@ loop:
 	VMULPS       1216(CX), Y9, Y14
 	VMOVUPS      Y0, 160(SP)
 	VMULPS       1248(CX), Y4, Y0
+	PREFETCHT0   12480(CX)
 	VADDPS       Y0, Y14, Y0
 	VMULPS       1280(CX), Y1, Y14
 	VADDPS       Y14, Y0, Y0
@@ -7521,6 +7440,7 @@ loop:
 	VADDPS       1408(CX), Y0, Y0
 	VMULPS       4544(CX), Y3, Y7
 	VSUBPS       Y7, Y0, Y0
+	PREFETCHT0   12544(CX)
 	VMULPS       1472(CX), Y8, Y7
 	VMULPS       1504(CX), Y11, Y12
 	VADDPS       Y12, Y7, Y7
@@ -7530,6 +7450,7 @@ loop:
 	VMULPS       1696(CX), Y10, Y14
 	VADDPS       Y14, Y12, Y12
 	VMULPS       1728(CX), Y5, Y14
+	PREFETCHT0   12608(CX)
 	VADDPS       Y14, Y12, Y12
 	VMULPS       1568(CX), Y9, Y14
 	VMOVUPS      Y2, 192(SP)
@@ -7539,6 +7460,7 @@ loop:
 	VADDPS       Y14, Y2, Y2
 	VSUBPS       Y2, Y12, Y2
 	VADDPS       Y2, Y7, Y2
+	PREFETCHT0   12672(CX)
 	VADDPS       1760(CX), Y2, Y2
 	VMULPS       4608(CX), Y3, Y7
 	VSUBPS       Y7, Y2, Y2
@@ -7548,6 +7470,7 @@ loop:
 	VMULPS       1856(CX), Y11, Y12
 	VADDPS       Y12, Y7, Y7
 	VMULPS       1888(CX), Y13, Y12
+	PREFETCHT0   12736(CX)
 	VADDPS       Y12, Y7, Y7
 	VMULPS       2016(CX), Y15, Y12
 	VMULPS       2048(CX), Y10, Y14
@@ -7558,6 +7481,7 @@ loop:
 	VMOVUPS      Y6, 224(SP)
 	VMULPS       1952(CX), Y4, Y6
 	VADDPS       Y6, Y14, Y6
+	PREFETCHT0   12800(CX)
 	VMULPS       1984(CX), Y1, Y14
 	VADDPS       Y14, Y6, Y6
 	VSUBPS       Y6, Y12, Y6
@@ -7566,6 +7490,7 @@ loop:
 	VMULPS       4704(CX), Y3, Y7
 	VSUBPS       Y7, Y6, Y6
 	VMULPS       4736(CX), Y0, Y7
+	PREFETCHT0   12864(CX)
 	VSUBPS       Y7, Y6, Y6
 	VMULPS       4768(CX), Y2, Y7
 	VSUBPS       Y7, Y6, Y6
@@ -7575,6 +7500,7 @@ loop:
 	VMULPS       2240(CX), Y13, Y12
 	VADDPS       Y12, Y7, Y7
 	VMULPS       2368(CX), Y15, Y12
+	PREFETCHT0   12928(CX)
 	VMULPS       2400(CX), Y10, Y14
 	VADDPS       Y14, Y12, Y12
 	VMULPS       2432(CX), Y5, Y14
@@ -7584,6 +7510,7 @@ loop:
 	VMULPS       2304(CX), Y4, Y4
 	VADDPS       Y4, Y14, Y4
 	VMULPS       2336(CX), Y1, Y14
+	PREFETCHT0   12992(CX)
 	VADDPS       Y14, Y4, Y4
 	VSUBPS       Y4, Y12, Y4
 	VADDPS       Y4, Y7, Y4
@@ -7593,6 +7520,7 @@ loop:
 	VMULPS       4864(CX), Y0, Y7
 	VSUBPS       Y7, Y4, Y4
 	VMULPS       4896(CX), Y2, Y7
+	PREFETCHT0   13056(CX)
 	VSUBPS       Y7, Y4, Y4
 	VMULPS       4928(CX), Y6, Y7
 	VSUBPS       Y7, Y4, Y4
@@ -7602,6 +7530,7 @@ loop:
 	VMULPS       2592(CX), Y13, Y12
 	VADDPS       Y12, Y7, Y7
 	VMULPS       2720(CX), Y15, Y12
+	PREFETCHT0   13120(CX)
 	VMULPS       2752(CX), Y10, Y14
 	VADDPS       Y14, Y12, Y12
 	VMULPS       2784(CX), Y5, Y14
@@ -7612,6 +7541,7 @@ loop:
 	VMULPS       256(SP), Y9, Y9
 	VADDPS       Y9, Y14, Y9
 	VMULPS       2688(CX), Y1, Y14
+	PREFETCHT0   13184(CX)
 	VADDPS       Y14, Y9, Y9
 	VSUBPS       Y9, Y12, Y9
 	VADDPS       Y9, Y7, Y7
@@ -7621,6 +7551,7 @@ loop:
 	VMULPS       5024(CX), Y0, Y9
 	VSUBPS       Y9, Y7, Y7
 	VMULPS       5056(CX), Y2, Y9
+	PREFETCHT0   13248(CX)
 	VSUBPS       Y9, Y7, Y7
 	VMULPS       5088(CX), Y6, Y9
 	VSUBPS       Y9, Y7, Y7
@@ -7631,6 +7562,7 @@ loop:
 	VSUBPS       Y3, Y9, Y3
 	VMOVUPS      4544(CX), Y12
 	VMULPS       1440(CX), Y12, Y14
+	PREFETCHT0   13312(CX)
 	VADDPS       1088(CX), Y14, Y14
 	VMOVUPS      4608(CX), Y12
 	VMULPS       1792(CX), Y12, Y12
@@ -7644,6 +7576,7 @@ loop:
 	VMOVUPS      4992(CX), Y14
 	VMULPS       2848(CX), Y14, Y14
 	VADDPS       Y14, Y12, Y12
+	PREFETCHT0   13376(CX)
 	VMOVUPS      5184(CX), Y14
 	VMULPS       3200(CX), Y14, Y14
 	VADDPS       Y14, Y12, Y12
@@ -7659,6 +7592,7 @@ loop:
 	VMOVUPS      constant3f8000003f800000<>+0(SB), Y1
 	VMOVUPS      Y5, 352(SP)
 	VSUBPS       Y14, Y1, Y5
+	PREFETCHT0   13440(CX)
 	VMULPS       Y5, Y12, Y12
 	VSUBPS       Y12, Y3, Y3
 	VMOVUPS      4512(CX), Y12
@@ -7670,6 +7604,7 @@ loop:
 	VSUBPS       Y10, Y9, Y10
 	VMULPS       4576(CX), Y0, Y0
 	VSUBPS       Y0, Y9, Y0
+	PREFETCHT0   13504(CX)
 	VMOVUPS      4640(CX), Y12
 	VMOVUPS      Y3, 416(SP)
 	VMULPS       1792(CX), Y12, Y3
@@ -7685,6 +7620,7 @@ loop:
 	VADDPS       Y12, Y3, Y3
 	VMOVUPS      5216(CX), Y12
 	VMULPS       3200(CX), Y12, Y12
+	PREFETCHT0   13568(CX)
 	VADDPS       Y12, Y3, Y3
 	VMOVUPS      5440(CX), Y12
 	VMULPS       3552(CX), Y12, Y12
@@ -7695,6 +7631,7 @@ loop:
 	VMULPS       Y14, Y0, Y0
 	VMULPS       Y5, Y3, Y3
 	VSUBPS       Y3, Y0, Y0
+	PREFETCHT0   13632(CX)
 	VMOVUPS      4576(CX), Y3
 	VCMPPS       $0x01, Y3, Y9, Y12
 	VDIVPS       Y3, Y1, Y3
@@ -7707,6 +7644,7 @@ loop:
 	VMOVUPS      Y0, 448(SP)
 	VMULPS       2144(CX), Y12, Y0
 	VADDPS       1792(CX), Y0, Y0
+	PREFETCHT0   13696(CX)
 	VMOVUPS      4896(CX), Y12
 	VMULPS       2496(CX), Y12, Y12
 	VADDPS       Y12, Y0, Y0
@@ -7719,6 +7657,7 @@ loop:
 	VMOVUPS      5472(CX), Y12
 	VMULPS       3552(CX), Y12, Y12
 	VADDPS       Y12, Y0, Y0
+	PREFETCHT0   13760(CX)
 	VMOVUPS      5728(CX), Y12
 	VMULPS       3904(CX), Y12, Y12
 	VADDPS       Y12, Y0, Y0
@@ -7730,6 +7669,7 @@ loop:
 	VDIVPS       Y2, Y1, Y2
 	VBLENDVPS    Y12, Y2, Y9, Y2
 	VMULPS       Y2, Y0, Y2
+	PREFETCHT0   13824(CX)
 	VSUBPS       Y2, Y9, Y2
 	VMULPS       4800(CX), Y6, Y6
 	VSUBPS       Y6, Y9, Y6
@@ -7743,6 +7683,7 @@ loop:
 	VMOVUPS      5280(CX), Y12
 	VMULPS       3200(CX), Y12, Y12
 	VADDPS       Y12, Y0, Y0
+	PREFETCHT0   13888(CX)
 	VMOVUPS      5504(CX), Y12
 	VMULPS       3552(CX), Y12, Y12
 	VADDPS       Y12, Y0, Y0
@@ -7754,6 +7695,7 @@ loop:
 	VSUBPS       Y0, Y6, Y0
 	VMOVUPS      4800(CX), Y6
 	VCMPPS       $0x01, Y6, Y9, Y12
+	PREFETCHT0   13952(CX)
 	VDIVPS       Y6, Y1, Y6
 	VBLENDVPS    Y12, Y6, Y9, Y6
 	VMULPS       Y6, Y0, Y6
@@ -7766,6 +7708,7 @@ loop:
 	VADDPS       2496(CX), Y0, Y0
 	VMOVUPS      5312(CX), Y12
 	VMULPS       3200(CX), Y12, Y12
+	PREFETCHT0   14016(CX)
 	VADDPS       Y12, Y0, Y0
 	VMOVUPS      5536(CX), Y12
 	VMULPS       3552(CX), Y12, Y12
@@ -7776,6 +7719,7 @@ loop:
 	VMULPS       Y14, Y4, Y4
 	VMULPS       Y5, Y0, Y0
 	VSUBPS       Y0, Y4, Y0
+	PREFETCHT0   14080(CX)
 	VMOVUPS      4960(CX), Y4
 	VCMPPS       $0x01, Y4, Y9, Y12
 	VDIVPS       Y4, Y1, Y4
@@ -7788,6 +7732,7 @@ loop:
 	VMOVUPS      Y0, 544(SP)
 	VMULPS       3200(CX), Y12, Y0
 	VADDPS       2848(CX), Y0, Y0
+	PREFETCHT0   14144(CX)
 	VMOVUPS      5568(CX), Y12
 	VMULPS       3552(CX), Y12, Y12
 	VADDPS       Y12, Y0, Y0
@@ -7799,6 +7744,7 @@ loop:
 	VSUBPS       Y0, Y7, Y0
 	VMOVUPS      5152(CX), Y5
 	VCMPPS       $0x01, Y5, Y9, Y7
+	PREFETCHT0   14208(CX)
 	VDIVPS       Y5, Y1, Y5
 	VBLENDVPS    Y7, Y5, Y9, Y5
 	VMULPS       Y5, Y0, Y5
@@ -7808,6 +7754,7 @@ loop:
 	VADDPS       Y12, Y7, Y7
 	VMULPS       2944(CX), Y13, Y12
 	VADDPS       Y12, Y7, Y7
+	PREFETCHT0   14272(CX)
 	VMULPS       3072(CX), Y15, Y12
 	VMOVUPS      3104(CX), Y14
 	VMULPS       384(SP), Y14, Y14
@@ -7823,6 +7770,7 @@ loop:
 	VADDPS       Y0, Y14, Y0
 	VMOVUPS      3040(CX), Y14
 	VMULPS       320(SP), Y14, Y14
+	PREFETCHT0   14336(CX)
 	VADDPS       Y14, Y0, Y0
 	VSUBPS       Y0, Y12, Y0
 	VADDPS       Y0, Y7, Y0
@@ -7831,6 +7779,7 @@ loop:
 	VSUBPS       Y7, Y0, Y0
 	VMULPS       5216(CX), Y3, Y7
 	VSUBPS       Y7, Y0, Y0
+	PREFETCHT0   14400(CX)
 	VMULPS       5248(CX), Y2, Y7
 	VSUBPS       Y7, Y0, Y0
 	VMULPS       5280(CX), Y6, Y7
@@ -7840,6 +7789,7 @@ loop:
 	VMULPS       5344(CX), Y5, Y7
 	VSUBPS       Y7, Y0, Y0
 	VMULPS       3232(CX), Y8, Y7
+	PREFETCHT0   14464(CX)
 	VMULPS       3264(CX), Y11, Y12
 	VADDPS       Y12, Y7, Y7
 	VMULPS       3296(CX), Y13, Y12
@@ -7850,6 +7800,7 @@ loop:
 	VADDPS       Y14, Y12, Y12
 	VMOVUPS      3488(CX), Y14
 	VMULPS       352(SP), Y14, Y14
+	PREFETCHT0   14528(CX)
 	VADDPS       Y14, Y12, Y12
 	VMOVUPS      3328(CX), Y14
 	VMULPS       288(SP), Y14, Y14
@@ -7862,6 +7813,7 @@ loop:
 	VSUBPS       Y1, Y12, Y1
 	VADDPS       Y1, Y7, Y1
 	VADDPS       3520(CX), Y1, Y1
+	PREFETCHT0   14592(CX)
 	VMULPS       5408(CX), Y10, Y7
 	VSUBPS       Y7, Y1, Y1
 	VMULPS       5440(CX), Y3, Y7
@@ -7871,6 +7823,7 @@ loop:
 	VMULPS       5504(CX), Y6, Y7
 	VSUBPS       Y7, Y1, Y1
 	VMULPS       5536(CX), Y4, Y7
+	PREFETCHT0   14656(CX)
 	VSUBPS       Y7, Y1, Y1
 	VMULPS       5568(CX), Y5, Y7
 	VSUBPS       Y7, Y1, Y1
@@ -7879,6 +7832,7 @@ loop:
 	VADDPS       Y8, Y7, Y7
 	VMULPS       3648(CX), Y13, Y8
 	VADDPS       Y8, Y7, Y7
+	PREFETCHT0   14720(CX)
 	VMULPS       3776(CX), Y15, Y8
 	VMOVUPS      3808(CX), Y11
 	VMULPS       384(SP), Y11, Y12
@@ -7894,6 +7848,7 @@ loop:
 	VADDPS       Y12, Y14, Y12
 	VMOVUPS      3744(CX), Y14
 	VMULPS       320(SP), Y14, Y11
+	PREFETCHT0   14784(CX)
 	VADDPS       Y11, Y12, Y11
 	VSUBPS       Y11, Y8, Y8
 	VADDPS       Y8, Y7, Y7
@@ -7902,6 +7857,7 @@ loop:
 	VSUBPS       Y8, Y7, Y7
 	VMULPS       5696(CX), Y3, Y3
 	VSUBPS       Y3, Y7, Y3
+	PREFETCHT0   14848(CX)
 	VMULPS       5728(CX), Y2, Y2
 	VSUBPS       Y2, Y3, Y2
 	VMULPS       5760(CX), Y6, Y3
@@ -7913,6 +7869,7 @@ loop:
 	VMOVUPS      3200(CX), Y3
 	VMOVUPS      5376(CX), Y4
 	VMULPS       Y4, Y3, Y5
+	PREFETCHT0   14912(CX)
 	VSUBPS       Y0, Y5, Y0
 	VADDPS       4000(CX), Y4, Y4
 	VCMPPS       $0x01, Y4, Y9, Y5
@@ -7923,6 +7880,7 @@ loop:
 	VBROADCASTSS 12(AX), Y4
 	VCMPPS       $0x01, 704(CX), Y4, Y4
 	VMULPS       4032(CX), Y0, Y0
+	PREFETCHT0   14976(CX)
 	VMAXPS       3936(CX), Y0, Y0
 	VMINPS       3968(CX), Y0, Y0
 	VBLENDVPS    Y4, Y0, Y3, Y0
@@ -7934,6 +7892,7 @@ loop:
 	VMOVUPS      5632(CX), Y5
 	VMULPS       Y5, Y1, Y7
 	VSUBPS       Y0, Y7, Y0
+	PREFETCHT0   15040(CX)
 	VADDPS       4192(CX), Y5, Y5
 	VCMPPS       $0x01, Y5, Y9, Y7
 	VDIVPS       Y5, Y6, Y5
@@ -7943,6 +7902,7 @@ loop:
 	VMAXPS       4128(CX), Y0, Y0
 	VMINPS       4160(CX), Y0, Y0
 	VBLENDVPS    Y4, Y0, Y1, Y0
+	PREFETCHT0   15104(CX)
 	VSUBPS       Y1, Y0, Y1
 	VMOVUPS      Y0, 3552(CX)
 	VMULPS       5856(CX), Y3, Y0
@@ -7953,6 +7913,7 @@ loop:
 	VMOVUPS      5920(CX), Y5
 	VMULPS       Y5, Y2, Y7
 	VSUBPS       Y0, Y7, Y0
+	PREFETCHT0   15168(CX)
 	VADDPS       4384(CX), Y5, Y5
 	VCMPPS       $0x01, Y5, Y9, Y7
 	VDIVPS       Y5, Y6, Y5
@@ -7962,6 +7923,7 @@ loop:
 	VMAXPS       4320(CX), Y0, Y0
 	VMINPS       4352(CX), Y0, Y0
 	VBLENDVPS    Y4, Y0, Y2, Y0
+	PREFETCHT0   15232(CX)
 	VSUBPS       Y2, Y0, Y2
 	VMOVUPS      Y0, 3904(CX)
 	VMULPS       5344(CX), Y3, Y0
@@ -7971,6 +7933,7 @@ loop:
 	VSUBPS       Y5, Y0, Y0
 	VMULPS       5824(CX), Y2, Y5
 	VSUBPS       Y5, Y0, Y0
+	PREFETCHT0   15296(CX)
 	VMULPS       5120(CX), Y0, Y5
 	VMOVUPS      544(SP), Y6
 	VSUBPS       Y5, Y6, Y5
@@ -7981,6 +7944,7 @@ loop:
 	VMULPS       5792(CX), Y2, Y6
 	VSUBPS       Y6, Y5, Y5
 	VMULPS       4928(CX), Y5, Y6
+	PREFETCHT0   15360(CX)
 	VMOVUPS      512(SP), Y7
 	VSUBPS       Y6, Y7, Y6
 	VMULPS       5088(CX), Y0, Y7
@@ -7991,6 +7955,7 @@ loop:
 	VSUBPS       Y7, Y6, Y6
 	VMULPS       5760(CX), Y2, Y7
 	VSUBPS       Y7, Y6, Y6
+	PREFETCHT0   15424(CX)
 	VMULPS       4768(CX), Y6, Y7
 	VMOVUPS      480(SP), Y8
 	VSUBPS       Y7, Y8, Y7
@@ -8000,6 +7965,7 @@ loop:
 	VSUBPS       Y8, Y7, Y7
 	VMULPS       5248(CX), Y3, Y8
 	VSUBPS       Y8, Y7, Y7
+	PREFETCHT0   15488(CX)
 	VMULPS       5472(CX), Y1, Y8
 	VSUBPS       Y8, Y7, Y7
 	VMULPS       5728(CX), Y2, Y8
@@ -8010,6 +7976,7 @@ loop:
 	VMULPS       4736(CX), Y6, Y10
 	VSUBPS       Y10, Y8, Y8
 	VMULPS       4864(CX), Y5, Y10
+	PREFETCHT0   15552(CX)
 	VSUBPS       Y10, Y8, Y8
 	VMULPS       5024(CX), Y0, Y10
 	VSUBPS       Y10, Y8, Y8
@@ -8018,6 +7985,7 @@ loop:
 	VMULPS       5440(CX), Y1, Y10
 	VSUBPS       Y10, Y8, Y8
 	VMULPS       5696(CX), Y2, Y10
+	PREFETCHT0   15616(CX)
 	VSUBPS       Y10, Y8, Y8
 	VMULPS       4544(CX), Y8, Y10
 	VMOVUPS      416(SP), Y11
@@ -8028,6 +7996,7 @@ loop:
 	VSUBPS       Y11, Y10, Y10
 	VMULPS       4832(CX), Y5, Y11
 	VSUBPS       Y11, Y10, Y10
+	PREFETCHT0   15680(CX)
 	VMULPS       4992(CX), Y0, Y11
 	VSUBPS       Y11, Y10, Y10
 	VMULPS       5184(CX), Y3, Y11
@@ -8036,6 +8005,7 @@ loop:
 	VSUBPS       Y11, Y10, Y10
 	VMULPS       5664(CX), Y2, Y11
 	VSUBPS       Y11, Y10, Y10
+	PREFETCHT0   15744(CX)
 	VBLENDVPS    Y4, Y10, Y9, Y10
 	VADDPS       1088(CX), Y10, Y11
 	VMOVUPS      Y11, 1088(CX)
@@ -8045,6 +8015,7 @@ loop:
 	VBLENDVPS    Y4, Y7, Y9, Y7
 	VADDPS       1792(CX), Y7, Y11
 	VMOVUPS      Y11, 1792(CX)
+	PREFETCHT0   15808(CX)
 	VBLENDVPS    Y4, Y6, Y9, Y6
 	VADDPS       2144(CX), Y6, Y11
 	VMOVUPS      Y11, 2144(CX)
@@ -8054,6 +8025,7 @@ loop:
 	VBLENDVPS    Y4, Y0, Y9, Y0
 	VADDPS       2848(CX), Y0, Y4
 	VMOVUPS      Y4, 2848(CX)
+	PREFETCHT0   15872(CX)
 	VMULPS       768(CX), Y10, Y4
 	VMULPS       800(CX), Y10, Y9
 	VMULPS       832(CX), Y10, Y11
@@ -8062,6 +8034,7 @@ loop:
 	VMULPS       1184(CX), Y8, Y15
 	VADDPS       Y12, Y4, Y4
 	VADDPS       Y14, Y9, Y9
+	PREFETCHT0   15936(CX)
 	VADDPS       Y15, Y11, Y11
 	VMULPS       1472(CX), Y7, Y12
 	VMULPS       1504(CX), Y7, Y14
@@ -8071,6 +8044,7 @@ loop:
 	VADDPS       Y15, Y11, Y11
 	VMULPS       1824(CX), Y6, Y12
 	VMULPS       1856(CX), Y6, Y14
+	PREFETCHT0   16032(CX)
 	VMULPS       1888(CX), Y6, Y15
 	VADDPS       Y12, Y4, Y4
 	VADDPS       Y14, Y9, Y9
@@ -8079,6 +8053,7 @@ loop:
 	VMULPS       2208(CX), Y5, Y14
 	VMULPS       2240(CX), Y5, Y15
 	VADDPS       Y12, Y4, Y4
+	PREFETCHT0   16096(CX)
 	VADDPS       Y14, Y9, Y9
 	VADDPS       Y15, Y11, Y11
 	VMULPS       2528(CX), Y0, Y12
@@ -8088,6 +8063,7 @@ loop:
 	VADDPS       Y14, Y9, Y9
 	VADDPS       Y15, Y11, Y11
 	VMULPS       2880(CX), Y3, Y12
+	PREFETCHT0   16224(CX)
 	VMULPS       2912(CX), Y3, Y14
 	VMULPS       2944(CX), Y3, Y15
 	VADDPS       Y12, Y4, Y4
@@ -8097,6 +8073,7 @@ loop:
 	VMULPS       3264(CX), Y1, Y14
 	VMULPS       3296(CX), Y1, Y15
 	VADDPS       Y12, Y4, Y4
+	PREFETCHT0   16288(CX)
 	VADDPS       Y14, Y9, Y9
 	VADDPS       Y15, Y11, Y11
 	VMULPS       3584(CX), Y2, Y12
@@ -8105,6 +8082,7 @@ loop:
 	VADDPS       Y12, Y4, Y4
 	VADDPS       Y14, Y9, Y9
 	VADDPS       Y15, Y11, Y11
+	PREFETCHT0   16416(CX)
 	VMULPS       128(CX), Y4, Y12
 	VMULPS       160(CX), Y9, Y14
 	VMULPS       192(CX), Y11, Y15
@@ -8118,6 +8096,7 @@ loop:
 	VMULPS       416(CX), Y4, Y4
 	VMULPS       448(CX), Y9, Y9
 	VMULPS       480(CX), Y11, Y11
+	PREFETCHT0   16480(CX)
 	VADDPS       128(SP), Y4, Y4
 	VADDPS       96(SP), Y9, Y9
 	VADDPS       64(SP), Y11, Y11
@@ -8130,6 +8109,7 @@ loop:
 	VMULPS       1216(CX), Y8, Y9
 	VMOVUPS      Y14, 448(SP)
 	VMULPS       1248(CX), Y8, Y14
+	PREFETCHT0   16544(CX)
 	VMOVUPS      Y2, 416(SP)
 	VMULPS       1280(CX), Y8, Y2
 	VADDPS       Y9, Y15, Y9
@@ -8140,6 +8120,7 @@ loop:
 	VMULPS       1632(CX), Y7, Y15
 	VADDPS       Y4, Y9, Y4
 	VADDPS       Y14, Y11, Y9
+	PREFETCHT0   16608(CX)
 	VADDPS       Y15, Y2, Y2
 	VMULPS       1920(CX), Y6, Y11
 	VMULPS       1952(CX), Y6, Y14
@@ -8148,6 +8129,7 @@ loop:
 	VADDPS       Y14, Y9, Y9
 	VADDPS       Y15, Y2, Y2
 	VMULPS       2272(CX), Y5, Y11
+	PREFETCHT0   16672(CX)
 	VMULPS       2304(CX), Y5, Y14
 	VMULPS       2336(CX), Y5, Y15
 	VADDPS       Y11, Y4, Y4
@@ -8157,6 +8139,7 @@ loop:
 	VMULPS       2656(CX), Y0, Y14
 	VMULPS       2688(CX), Y0, Y15
 	VADDPS       Y11, Y4, Y4
+	PREFETCHT0   16736(CX)
 	VADDPS       Y14, Y9, Y9
 	VADDPS       Y15, Y2, Y2
 	VMULPS       2976(CX), Y3, Y11
@@ -8166,6 +8149,7 @@ loop:
 	VADDPS       Y14, Y9, Y9
 	VADDPS       Y15, Y2, Y2
 	VMULPS       3328(CX), Y1, Y11
+	PREFETCHT0   16800(CX)
 	VMULPS       3360(CX), Y1, Y14
 	VMULPS       3392(CX), Y1, Y15
 	VADDPS       Y11, Y4, Y4
@@ -8175,6 +8159,7 @@ loop:
 	VMULPS       Y11, Y13, Y13
 	VMULPS       3712(CX), Y11, Y14
 	VMULPS       3744(CX), Y11, Y15
+	PREFETCHT0   16864(CX)
 	VADDPS       Y13, Y4, Y4
 	VADDPS       Y14, Y9, Y9
 	VADDPS       Y15, Y2, Y2
@@ -8185,6 +8170,7 @@ loop:
 	VMOVUPS      Y12, 224(SP)
 	VMULPS       1344(CX), Y8, Y12
 	VMULPS       1376(CX), Y8, Y8
+	PREFETCHT0   16928(CX)
 	VADDPS       Y15, Y13, Y13
 	VADDPS       Y12, Y14, Y12
 	VADDPS       Y8, Y10, Y8
@@ -8193,6 +8179,7 @@ loop:
 	VMULPS       1728(CX), Y7, Y7
 	VADDPS       Y10, Y13, Y10
 	VADDPS       Y14, Y12, Y12
+	PREFETCHT0   16992(CX)
 	VADDPS       Y7, Y8, Y7
 	VMULPS       2016(CX), Y6, Y8
 	VMULPS       2048(CX), Y6, Y13
@@ -8202,6 +8189,7 @@ loop:
 	VADDPS       Y6, Y7, Y6
 	VMULPS       2368(CX), Y5, Y7
 	VMULPS       2400(CX), Y5, Y12
+	PREFETCHT0   17056(CX)
 	VMULPS       2432(CX), Y5, Y5
 	VADDPS       Y7, Y8, Y7
 	VADDPS       Y12, Y10, Y8
@@ -8211,6 +8199,7 @@ loop:
 	VMULPS       2784(CX), Y0, Y0
 	VADDPS       Y6, Y7, Y6
 	VADDPS       Y10, Y8, Y7
+	PREFETCHT0   17120(CX)
 	VADDPS       Y0, Y5, Y0
 	VMULPS       3072(CX), Y3, Y5
 	VMULPS       3104(CX), Y3, Y8
@@ -8219,6 +8208,7 @@ loop:
 	VADDPS       Y8, Y7, Y6
 	VADDPS       Y3, Y0, Y0
 	VMULPS       3424(CX), Y1, Y3
+	PREFETCHT0   17184(CX)
 	VMULPS       3456(CX), Y1, Y7
 	VMULPS       3488(CX), Y1, Y1
 	VADDPS       Y3, Y5, Y3
@@ -8228,6 +8218,7 @@ loop:
 	VMULPS       3808(CX), Y11, Y6
 	VMULPS       3840(CX), Y11, Y7
 	VADDPS       Y1, Y3, Y1
+	PREFETCHT0   17248(CX)
 	VADDPS       Y6, Y5, Y3
 	VADDPS       Y7, Y0, Y0
 	VMULPS       224(CX), Y4, Y5
@@ -8238,6 +8229,7 @@ loop:
 	VMULPS       Y7, Y2, Y8
 	VADDPS       Y8, Y5, Y5
 	VMULPS       Y4, Y6, Y6
+	PREFETCHT0   17312(CX)
 	VMULPS       320(CX), Y9, Y8
 	VADDPS       Y8, Y6, Y6
 	VMOVUPS      352(CX), Y8
@@ -8248,6 +8240,7 @@ loop:
 	VADDPS       Y7, Y4, Y4
 	VMULPS       384(CX), Y2, Y2
 	VADDPS       Y2, Y4, Y2
+	PREFETCHT0   17376(CX)
 	VMOVUPS      288(SP), Y4
 	VSUBPS       Y5, Y4, Y4
 	VMOVUPS      256(SP), Y5
@@ -8261,6 +8254,7 @@ loop:
 	VMOVUPS      576(CX), Y8
 	VMULPS       Y8, Y0, Y9
 	VADDPS       Y9, Y6, Y6
+	PREFETCHT0   17440(CX)
 	VMULPS       Y1, Y7, Y7
 	VMULPS       608(CX), Y3, Y9
 	VADDPS       Y9, Y7, Y7
@@ -8271,6 +8265,7 @@ loop:
 	VMULPS       Y3, Y9, Y3
 	VADDPS       Y3, Y1, Y1
 	VMULPS       672(CX), Y0, Y0
+	PREFETCHT0   17504(CX)
 	VADDPS       Y0, Y1, Y0
 	VADDPS       608(SP), Y6, Y1
 	VADDPS       384(SP), Y7, Y3
@@ -8285,79 +8280,58 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X11, (DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y11, (DX)(DI*1)
+	MOVL         80(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y11, (DX)(R8*1)
 	VSHUFPS      $0xee, Y10, Y8, Y8
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	PREFETCHT0   17568(CX)
+	MOVL         68(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X8, (DX)(R9*1)
+	MOVL         84(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y8, (DX)(R10*1)
 	VUNPCKHPS    Y7, Y6, Y6
 	VUNPCKHPS    Y9, Y9, Y7
 	VSHUFPS      $0x44, Y7, Y6, Y8
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         72(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X8, (DX)(R11*1)
+	MOVL         88(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y8, (DX)(R12*1)
 	VSHUFPS      $0xee, Y7, Y6, Y6
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         76(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X6, (DX)(R13*1)
+	MOVL         92(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y6, (DX)(R14*1)
 	VUNPCKLPS    Y5, Y4, Y6
+	PREFETCHT0   17632(CX)
 	VUNPCKLPS    Y2, Y2, Y7
 	VSHUFPS      $0x44, Y7, Y6, Y8
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X8, 16(DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y8, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y7, Y6, Y6
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, 16(DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, 16(DX)(DI*1)
+	VMOVUPS      X6, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y6, 16(DX)(R10*1)
 	VUNPCKHPS    Y5, Y4, Y4
 	VUNPCKHPS    Y2, Y2, Y2
 	VSHUFPS      $0x44, Y2, Y4, Y5
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, 16(DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, 16(DX)(DI*1)
+	VMOVUPS      X5, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y5, 16(DX)(R12*1)
+	PREFETCHT0   17696(CX)
 	VSHUFPS      $0xee, Y2, Y4, Y2
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R14*1)
 	VMOVUPS      512(SP), Y2
 	VMOVUPS      480(SP), Y4
 	VUNPCKLPS    Y4, Y2, Y5
@@ -8368,79 +8342,57 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         112(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y8, (DX)(R8*1)
 	VSHUFPS      $0xee, Y7, Y5, Y5
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, (DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, (DX)(DI*1)
+	MOVL         100(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X5, (DX)(R9*1)
+	MOVL         116(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y5, (DX)(R10*1)
+	PREFETCHT0   17760(CX)
 	VUNPCKHPS    Y4, Y2, Y2
 	VUNPCKHPS    Y6, Y6, Y4
 	VSHUFPS      $0x44, Y4, Y2, Y5
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, (DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, (DX)(DI*1)
+	MOVL         104(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X5, (DX)(R11*1)
+	MOVL         120(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y5, (DX)(R12*1)
 	VSHUFPS      $0xee, Y4, Y2, Y2
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, (DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, (DX)(DI*1)
+	MOVL         108(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X2, (DX)(R13*1)
+	MOVL         124(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y2, (DX)(R14*1)
 	VUNPCKLPS    Y3, Y1, Y2
 	VUNPCKLPS    Y0, Y0, Y4
 	VSHUFPS      $0x44, Y4, Y2, Y5
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
+	PREFETCHT0   17824(CX)
 	VMOVUPS      X5, 16(DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y5, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y4, Y2, Y2
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R10*1)
 	VUNPCKHPS    Y3, Y1, Y1
 	VUNPCKHPS    Y0, Y0, Y0
 	VSHUFPS      $0x44, Y0, Y1, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y0, Y1, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	ADDQ         $0x00001740, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
@@ -8449,7 +8401,7 @@ loop:
 	RET
 
 // func axleRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·axleRelaxAVX2(SB), $608-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
@@ -8459,98 +8411,89 @@ TEXT ·axleRelaxAVX2(SB), $608-32
 	SUBQ DX, SI
 
 loop:
+	PREFETCHT0   11904(CX)
 	MOVL         (CX), DI
 	VMOVUPS      (DX)(DI*1), X0
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y0, Y0
-	MOVL         4(CX), DI
-	VMOVUPS      (DX)(DI*1), X1
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y1, Y1
+	MOVL         16(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y0, Y0
+	MOVL         4(CX), R9
+	VMOVUPS      (DX)(R9*1), X1
+	MOVL         20(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y1, Y1
 	VUNPCKLPS    Y1, Y0, Y2
-	MOVL         8(CX), DI
-	VMOVUPS      (DX)(DI*1), X3
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         12(CX), DI
-	VMOVUPS      (DX)(DI*1), X4
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y4, Y4
+	MOVL         8(CX), R11
+	VMOVUPS      (DX)(R11*1), X3
+	MOVL         24(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y3, Y3
+	MOVL         12(CX), R13
+	VMOVUPS      (DX)(R13*1), X4
+	MOVL         28(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y4, Y4
 	VUNPCKLPS    Y4, Y3, Y5
 	VSHUFPS      $0x44, Y5, Y2, Y6
+	PREFETCHT0   11968(CX)
 	VSHUFPS      $0xee, Y5, Y2, Y2
 	VUNPCKHPS    Y1, Y0, Y0
 	VUNPCKHPS    Y4, Y3, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y0
-	MOVL         (CX), DI
 	VMOVUPS      16(DX)(DI*1), X1
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y1, Y1
-	MOVL         4(CX), DI
-	VMOVUPS      16(DX)(DI*1), X3
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y3, Y3
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y1, Y1
+	VMOVUPS      16(DX)(R9*1), X3
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y3, Y3
 	VUNPCKLPS    Y3, Y1, Y4
-	MOVL         8(CX), DI
-	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         12(CX), DI
-	VMOVUPS      16(DX)(DI*1), X7
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y7, Y7
+	PREFETCHT0   12032(CX)
+	VMOVUPS      16(DX)(R11*1), X5
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y5, Y5
+	VMOVUPS      16(DX)(R13*1), X7
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y7, Y7
 	VUNPCKLPS    Y7, Y5, Y8
 	VSHUFPS      $0x44, Y8, Y4, Y9
 	VSHUFPS      $0xee, Y8, Y4, Y4
 	VUNPCKHPS    Y3, Y1, Y1
 	VUNPCKHPS    Y7, Y5, Y3
 	VSHUFPS      $0x44, Y3, Y1, Y1
+	PREFETCHT0   12096(CX)
 	MOVL         32(CX), DI
 	VMOVUPS      (DX)(DI*1), X3
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         36(CX), DI
-	VMOVUPS      (DX)(DI*1), X5
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y5, Y5
+	MOVL         48(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y3, Y3
+	MOVL         36(CX), R9
+	VMOVUPS      (DX)(R9*1), X5
+	MOVL         52(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y5, Y5
 	VUNPCKLPS    Y5, Y3, Y7
-	MOVL         40(CX), DI
-	VMOVUPS      (DX)(DI*1), X8
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
-	MOVL         44(CX), DI
-	VMOVUPS      (DX)(DI*1), X10
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y10, Y10
+	MOVL         40(CX), R11
+	VMOVUPS      (DX)(R11*1), X8
+	MOVL         56(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y8, Y8
+	MOVL         44(CX), R13
+	VMOVUPS      (DX)(R13*1), X10
+	MOVL         60(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y10, Y10
 	VUNPCKLPS    Y10, Y8, Y11
 	VSHUFPS      $0x44, Y11, Y7, Y12
+	PREFETCHT0   12160(CX)
 	VSHUFPS      $0xee, Y11, Y7, Y7
 	VUNPCKHPS    Y5, Y3, Y3
 	VUNPCKHPS    Y10, Y8, Y5
 	VSHUFPS      $0x44, Y5, Y3, Y3
-	MOVL         32(CX), DI
 	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         36(CX), DI
-	VMOVUPS      16(DX)(DI*1), X8
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y5, Y5
+	VMOVUPS      16(DX)(R9*1), X8
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y8, Y8
 	VUNPCKLPS    Y8, Y5, Y10
-	MOVL         40(CX), DI
-	VMOVUPS      16(DX)(DI*1), X11
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y11, Y11
-	MOVL         44(CX), DI
-	VMOVUPS      16(DX)(DI*1), X13
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y13, Y13
+	VMOVUPS      16(DX)(R11*1), X11
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y11, Y11
+	PREFETCHT0   12224(CX)
+	VMOVUPS      16(DX)(R13*1), X13
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y13, Y13
 	VUNPCKLPS    Y13, Y11, Y14
 	VSHUFPS      $0x44, Y14, Y10, Y15
 	VSHUFPS      $0xee, Y14, Y10, Y10
 	VUNPCKHPS    Y8, Y5, Y5
 	VUNPCKHPS    Y13, Y11, Y8
 	VSHUFPS      $0x44, Y8, Y5, Y5
+	PREFETCHT0   12288(CX)
 	VSUBPS       Y6, Y12, Y8
 	VSUBPS       Y2, Y7, Y11
 	VSUBPS       Y0, Y3, Y13
@@ -8560,6 +8503,7 @@ loop:
 	VADDPS       Y3, Y14, Y3
 	VMULPS       832(CX), Y13, Y14
 	VADDPS       Y14, Y3, Y3
+	PREFETCHT0   12352(CX)
 	VMULPS       960(CX), Y15, Y14
 	VMOVUPS      Y7, 96(SP)
 	VMULPS       992(CX), Y10, Y7
@@ -8569,6 +8513,7 @@ loop:
 	VMULPS       864(CX), Y9, Y14
 	VMOVUPS      Y12, 128(SP)
 	VMULPS       896(CX), Y4, Y12
+	PREFETCHT0   12416(CX)
 	VADDPS       Y12, Y14, Y12
 	VMULPS       928(CX), Y1, Y14
 	VADDPS       Y14, Y12, Y12
@@ -8577,6 +8522,7 @@ loop:
 	VMULPS       1120(CX), Y8, Y7
 	VMULPS       1152(CX), Y11, Y12
 	VADDPS       Y12, Y7, Y7
+	PREFETCHT0   12480(CX)
 	VMULPS       1184(CX), Y13, Y12
 	VADDPS       Y12, Y7, Y7
 	VMULPS       1312(CX), Y15, Y12
@@ -8584,6 +8530,7 @@ loop:
 	VADDPS       Y14, Y12, Y12
 	VMULPS       1376(CX), Y5, Y14
 	VADDPS       Y14, Y12, Y12
+	PREFETCHT0   12544(CX)
 	VMULPS       1216(CX), Y9, Y14
 	VMOVUPS      Y0, 160(SP)
 	VMULPS       1248(CX), Y4, Y0
@@ -8592,6 +8539,7 @@ loop:
 	VADDPS       Y14, Y0, Y0
 	VSUBPS       Y0, Y12, Y0
 	VADDPS       Y0, Y7, Y0
+	PREFETCHT0   12608(CX)
 	VMULPS       4544(CX), Y3, Y7
 	VSUBPS       Y7, Y0, Y0
 	VMULPS       1472(CX), Y8, Y7
@@ -8600,6 +8548,7 @@ loop:
 	VMULPS       1536(CX), Y13, Y12
 	VADDPS       Y12, Y7, Y7
 	VMULPS       1664(CX), Y15, Y12
+	PREFETCHT0   12672(CX)
 	VMULPS       1696(CX), Y10, Y14
 	VADDPS       Y14, Y12, Y12
 	VMULPS       1728(CX), Y5, Y14
@@ -8608,6 +8557,7 @@ loop:
 	VMOVUPS      Y2, 192(SP)
 	VMULPS       1600(CX), Y4, Y2
 	VADDPS       Y2, Y14, Y2
+	PREFETCHT0   12736(CX)
 	VMULPS       1632(CX), Y1, Y14
 	VADDPS       Y14, Y2, Y2
 	VSUBPS       Y2, Y12, Y2
@@ -8616,6 +8566,7 @@ loop:
 	VSUBPS       Y7, Y2, Y2
 	VMULPS       4640(CX), Y0, Y7
 	VSUBPS       Y7, Y2, Y2
+	PREFETCHT0   12800(CX)
 	VMULPS       1824(CX), Y8, Y7
 	VMULPS       1856(CX), Y11, Y12
 	VADDPS       Y12, Y7, Y7
@@ -8623,6 +8574,7 @@ loop:
 	VADDPS       Y12, Y7, Y7
 	VMULPS       2016(CX), Y15, Y12
 	VMULPS       2048(CX), Y10, Y14
+	PREFETCHT0   12864(CX)
 	VADDPS       Y14, Y12, Y12
 	VMULPS       2080(CX), Y5, Y14
 	VADDPS       Y14, Y12, Y12
@@ -8632,6 +8584,7 @@ loop:
 	VADDPS       Y6, Y14, Y6
 	VMULPS       1984(CX), Y1, Y14
 	VADDPS       Y14, Y6, Y6
+	PREFETCHT0   12928(CX)
 	VSUBPS       Y6, Y12, Y6
 	VADDPS       Y6, Y7, Y6
 	VMULPS       4704(CX), Y3, Y7
@@ -8639,6 +8592,7 @@ loop:
 	VMULPS       4736(CX), Y0, Y7
 	VSUBPS       Y7, Y6, Y6
 	VMULPS       4768(CX), Y2, Y7
+	PREFETCHT0   12992(CX)
 	VSUBPS       Y7, Y6, Y6
 	VMULPS       2176(CX), Y8, Y7
 	VMULPS       2208(CX), Y11, Y12
@@ -8647,6 +8601,7 @@ loop:
 	VADDPS       Y12, Y7, Y7
 	VMULPS       2368(CX), Y15, Y12
 	VMULPS       2400(CX), Y10, Y14
+	PREFETCHT0   13056(CX)
 	VADDPS       Y14, Y12, Y12
 	VMULPS       2432(CX), Y5, Y14
 	VADDPS       Y14, Y12, Y12
@@ -8655,6 +8610,7 @@ loop:
 	VMULPS       2304(CX), Y4, Y4
 	VADDPS       Y4, Y14, Y4
 	VMULPS       2336(CX), Y1, Y14
+	PREFETCHT0   13120(CX)
 	VADDPS       Y14, Y4, Y4
 	VSUBPS       Y4, Y12, Y4
 	VADDPS       Y4, Y7, Y4
@@ -8662,6 +8618,7 @@ loop:
 	VSUBPS       Y7, Y4, Y4
 	VMULPS       4864(CX), Y0, Y7
 	VSUBPS       Y7, Y4, Y4
+	PREFETCHT0   13184(CX)
 	VMULPS       4896(CX), Y2, Y7
 	VSUBPS       Y7, Y4, Y4
 	VMULPS       4928(CX), Y6, Y7
@@ -8670,6 +8627,7 @@ loop:
 	VMULPS       2560(CX), Y11, Y12
 	VADDPS       Y12, Y7, Y7
 	VMULPS       2592(CX), Y13, Y12
+	PREFETCHT0   13248(CX)
 	VADDPS       Y12, Y7, Y7
 	VMULPS       2720(CX), Y15, Y12
 	VMULPS       2752(CX), Y10, Y14
@@ -8677,6 +8635,7 @@ loop:
 	VMULPS       2784(CX), Y5, Y14
 	VADDPS       Y14, Y12, Y12
 	VMULPS       2624(CX), Y9, Y14
+	PREFETCHT0   13344(CX)
 	VMOVUPS      Y9, 288(SP)
 	VMOVUPS      2656(CX), Y9
 	VMULPS       256(SP), Y9, Y9
@@ -8687,6 +8646,7 @@ loop:
 	VADDPS       Y9, Y7, Y7
 	VMULPS       4992(CX), Y3, Y9
 	VSUBPS       Y9, Y7, Y7
+	PREFETCHT0   13408(CX)
 	VMULPS       5024(CX), Y0, Y9
 	VSUBPS       Y9, Y7, Y7
 	VMULPS       5056(CX), Y2, Y9
@@ -8694,6 +8654,7 @@ loop:
 	VMULPS       5088(CX), Y6, Y9
 	VSUBPS       Y9, Y7, Y7
 	VMULPS       5120(CX), Y4, Y9
+	PREFETCHT0   13472(CX)
 	VSUBPS       Y9, Y7, Y7
 	VMULPS       4512(CX), Y3, Y9
 	VMOVUPS      constant0000000000000000<>+0(SB), Y12
@@ -8705,6 +8666,7 @@ loop:
 	VSUBPS       Y9, Y12, Y9
 	VMOVUPS      Y14, 352(SP)
 	VMULPS       4800(CX), Y6, Y14
+	PREFETCHT0   13536(CX)
 	VSUBPS       Y14, Y12, Y14
 	VMOVUPS      Y9, 384(SP)
 	VMULPS       4960(CX), Y4, Y9
@@ -8716,6 +8678,7 @@ loop:
 	VMULPS       2880(CX), Y8, Y9
 	VMOVUPS      Y14, 480(SP)
 	VMULPS       2912(CX), Y11, Y14
+	PREFETCHT0   13600(CX)
 	VADDPS       Y14, Y9, Y9
 	VMULPS       2944(CX), Y13, Y14
 	VADDPS       Y14, Y9, Y9
@@ -8724,6 +8687,7 @@ loop:
 	VADDPS       Y12, Y14, Y12
 	VMULPS       3136(CX), Y5, Y14
 	VADDPS       Y14, Y12, Y12
+	PREFETCHT0   13696(CX)
 	VMOVUPS      2976(CX), Y14
 	VMULPS       288(SP), Y14, Y14
 	VMOVUPS      Y5, 512(SP)
@@ -8734,6 +8698,7 @@ loop:
 	VADDPS       Y14, Y5, Y5
 	VSUBPS       Y5, Y12, Y5
 	VADDPS       Y5, Y9, Y5
+	PREFETCHT0   13760(CX)
 	VADDPS       4096(CX), Y5, Y5
 	VMULPS       5184(CX), Y3, Y9
 	VSUBPS       Y9, Y5, Y5
@@ -8742,6 +8707,7 @@ loop:
 	VMULPS       5248(CX), Y2, Y9
 	VSUBPS       Y9, Y5, Y5
 	VMULPS       5280(CX), Y6, Y9
+	PREFETCHT0   13824(CX)
 	VSUBPS       Y9, Y5, Y5
 	VMULPS       5312(CX), Y4, Y9
 	VSUBPS       Y9, Y5, Y5
@@ -8749,6 +8715,7 @@ loop:
 	VSUBPS       Y9, Y5, Y5
 	VMULPS       3232(CX), Y8, Y9
 	VMULPS       3264(CX), Y11, Y12
+	PREFETCHT0   13888(CX)
 	VADDPS       Y12, Y9, Y9
 	VMULPS       3296(CX), Y13, Y12
 	VADDPS       Y12, Y9, Y9
@@ -8757,6 +8724,7 @@ loop:
 	VADDPS       Y14, Y12, Y12
 	VMOVUPS      3488(CX), Y14
 	VMULPS       512(SP), Y14, Y14
+	PREFETCHT0   13952(CX)
 	VADDPS       Y14, Y12, Y12
 	VMOVUPS      3328(CX), Y14
 	VMULPS       288(SP), Y14, Y14
@@ -8768,6 +8736,7 @@ loop:
 	VADDPS       Y14, Y5, Y5
 	VSUBPS       Y5, Y12, Y5
 	VADDPS       Y5, Y9, Y5
+	PREFETCHT0   14048(CX)
 	VADDPS       4288(CX), Y5, Y5
 	VMULPS       5408(CX), Y3, Y9
 	VSUBPS       Y9, Y5, Y5
@@ -8775,6 +8744,7 @@ loop:
 	VSUBPS       Y9, Y5, Y5
 	VMULPS       5472(CX), Y2, Y9
 	VSUBPS       Y9, Y5, Y5
+	PREFETCHT0   14112(CX)
 	VMULPS       5504(CX), Y6, Y9
 	VSUBPS       Y9, Y5, Y5
 	VMULPS       5536(CX), Y4, Y9
@@ -8783,6 +8753,7 @@ loop:
 	VSUBPS       Y9, Y5, Y5
 	VMULPS       3584(CX), Y8, Y8
 	VMULPS       3616(CX), Y11, Y9
+	PREFETCHT0   14176(CX)
 	VADDPS       Y9, Y8, Y8
 	VMULPS       3648(CX), Y13, Y9
 	VADDPS       Y9, Y8, Y8
@@ -8791,6 +8762,7 @@ loop:
 	VADDPS       Y11, Y9, Y9
 	VMOVUPS      3840(CX), Y11
 	VMULPS       512(SP), Y11, Y12
+	PREFETCHT0   14240(CX)
 	VADDPS       Y12, Y9, Y9
 	VMOVUPS      3680(CX), Y12
 	VMULPS       288(SP), Y12, Y13
@@ -8802,6 +8774,7 @@ loop:
 	VADDPS       Y13, Y10, Y10
 	VSUBPS       Y10, Y9, Y9
 	VADDPS       Y9, Y8, Y8
+	PREFETCHT0   14304(CX)
 	VADDPS       4480(CX), Y8, Y8
 	VMULPS       5664(CX), Y3, Y3
 	VSUBPS       Y3, Y8, Y3
@@ -8809,6 +8782,7 @@ loop:
 	VSUBPS       Y0, Y3, Y0
 	VMULPS       5728(CX), Y2, Y2
 	VSUBPS       Y2, Y0, Y0
+	PREFETCHT0   14400(CX)
 	VMULPS       5760(CX), Y6, Y2
 	VSUBPS       Y2, Y0, Y0
 	VMULPS       5792(CX), Y4, Y2
@@ -8819,6 +8793,7 @@ loop:
 	VMOVUPS      5376(CX), Y3
 	VMULPS       Y3, Y2, Y4
 	VSUBPS       544(SP), Y4, Y4
+	PREFETCHT0   14464(CX)
 	VADDPS       4000(CX), Y3, Y3
 	VMOVUPS      constant0000000000000000<>+0(SB), Y6
 	VCMPPS       $0x01, Y3, Y6, Y7
@@ -8829,6 +8804,7 @@ loop:
 	VBROADCASTSS 12(AX), Y4
 	VCMPPS       $0x01, 704(CX), Y4, Y4
 	VCMPPS       $0x01, 4064(CX), Y6, Y7
+	PREFETCHT0   14528(CX)
 	VANDPS       Y7, Y4, Y7
 	VMAXPS       3936(CX), Y3, Y3
 	VMINPS       3968(CX), Y3, Y3
@@ -8836,6 +8812,7 @@ loop:
 	VSUBPS       Y2, Y3, Y2
 	VMOVUPS      Y3, 3200(CX)
 	VMULPS       5600(CX), Y2, Y3
+	PREFETCHT0   14592(CX)
 	VADDPS       Y3, Y5, Y3
 	VMOVUPS      3552(CX), Y5
 	VMOVUPS      5632(CX), Y7
@@ -8846,6 +8823,7 @@ loop:
 	VDIVPS       Y7, Y8, Y7
 	VBLENDVPS    Y9, Y7, Y6, Y7
 	VMULPS       Y7, Y3, Y3
+	PREFETCHT0   14656(CX)
 	VCMPPS       $0x01, 4256(CX), Y6, Y7
 	VANDPS       Y7, Y4, Y7
 	VMAXPS       4128(CX), Y3, Y3
@@ -8853,6 +8831,7 @@ loop:
 	VBLENDVPS    Y7, Y3, Y5, Y3
 	VSUBPS       Y5, Y3, Y5
 	VMOVUPS      Y3, 3552(CX)
+	PREFETCHT0   14752(CX)
 	VMULPS       5856(CX), Y2, Y3
 	VADDPS       Y3, Y0, Y0
 	VMULPS       5888(CX), Y5, Y3
@@ -8863,6 +8842,7 @@ loop:
 	VSUBPS       Y0, Y9, Y0
 	VADDPS       4384(CX), Y7, Y7
 	VCMPPS       $0x01, Y7, Y6, Y9
+	PREFETCHT0   14816(CX)
 	VDIVPS       Y7, Y8, Y7
 	VBLENDVPS    Y9, Y7, Y6, Y7
 	VMULPS       Y7, Y0, Y0
@@ -8870,6 +8850,7 @@ loop:
 	VANDPS       Y7, Y4, Y7
 	VMAXPS       4320(CX), Y0, Y0
 	VMINPS       4352(CX), Y0, Y0
+	PREFETCHT0   14880(CX)
 	VBLENDVPS    Y7, Y0, Y3, Y0
 	VSUBPS       Y3, Y0, Y3
 	VMOVUPS      Y0, 3904(CX)
@@ -8879,6 +8860,7 @@ loop:
 	VMULPS       5568(CX), Y5, Y7
 	VSUBPS       Y7, Y0, Y0
 	VMULPS       5824(CX), Y3, Y7
+	PREFETCHT0   14944(CX)
 	VSUBPS       Y7, Y0, Y0
 	VMULPS       5120(CX), Y0, Y7
 	VMOVUPS      448(SP), Y8
@@ -8887,6 +8869,7 @@ loop:
 	VSUBPS       Y8, Y7, Y7
 	VMULPS       5536(CX), Y5, Y8
 	VSUBPS       Y8, Y7, Y7
+	PREFETCHT0   15008(CX)
 	VMULPS       5792(CX), Y3, Y8
 	VSUBPS       Y8, Y7, Y7
 	VMULPS       4928(CX), Y7, Y8
@@ -8896,6 +8879,7 @@ loop:
 	VSUBPS       Y9, Y8, Y8
 	VMULPS       5280(CX), Y2, Y9
 	VSUBPS       Y9, Y8, Y8
+	PREFETCHT0   15104(CX)
 	VMULPS       5504(CX), Y5, Y9
 	VSUBPS       Y9, Y8, Y8
 	VMULPS       5760(CX), Y3, Y9
@@ -8904,6 +8888,7 @@ loop:
 	VMOVUPS      384(SP), Y10
 	VSUBPS       Y9, Y10, Y9
 	VMULPS       4896(CX), Y7, Y10
+	PREFETCHT0   15168(CX)
 	VSUBPS       Y10, Y9, Y9
 	VMULPS       5056(CX), Y0, Y10
 	VSUBPS       Y10, Y9, Y9
@@ -8912,6 +8897,7 @@ loop:
 	VMULPS       5472(CX), Y5, Y10
 	VSUBPS       Y10, Y9, Y9
 	VMULPS       5728(CX), Y3, Y10
+	PREFETCHT0   15232(CX)
 	VSUBPS       Y10, Y9, Y9
 	VMULPS       4640(CX), Y9, Y10
 	VMOVUPS      352(SP), Y13
@@ -8920,6 +8906,7 @@ loop:
 	VSUBPS       Y13, Y10, Y10
 	VMULPS       4864(CX), Y7, Y13
 	VSUBPS       Y13, Y10, Y10
+	PREFETCHT0   15296(CX)
 	VMULPS       5024(CX), Y0, Y13
 	VSUBPS       Y13, Y10, Y10
 	VMULPS       5216(CX), Y2, Y13
@@ -8927,6 +8914,7 @@ loop:
 	VMULPS       5440(CX), Y5, Y13
 	VSUBPS       Y13, Y10, Y10
 	VMULPS       5696(CX), Y3, Y13
+	PREFETCHT0   15360(CX)
 	VSUBPS       Y13, Y10, Y10
 	VMULPS       4544(CX), Y10, Y13
 	VMOVUPS      Y15, 544(SP)
@@ -8937,6 +8925,7 @@ loop:
 	VMULPS       4704(CX), Y8, Y15
 	VSUBPS       Y15, Y13, Y13
 	VMULPS       4832(CX), Y7, Y15
+	PREFETCHT0   15456(CX)
 	VSUBPS       Y15, Y13, Y13
 	VMULPS       4992(CX), Y0, Y15
 	VSUBPS       Y15, Y13, Y13
@@ -8944,6 +8933,7 @@ loop:
 	VSUBPS       Y15, Y13, Y13
 	VMULPS       5408(CX), Y5, Y15
 	VSUBPS       Y15, Y13, Y13
+	PREFETCHT0   15520(CX)
 	VMULPS       5664(CX), Y3, Y15
 	VSUBPS       Y15, Y13, Y13
 	VBLENDVPS    Y4, Y13, Y6, Y13
@@ -8952,6 +8942,7 @@ loop:
 	VBLENDVPS    Y4, Y10, Y6, Y10
 	VADDPS       1440(CX), Y10, Y15
 	VMOVUPS      Y15, 1440(CX)
+	PREFETCHT0   15584(CX)
 	VBLENDVPS    Y4, Y9, Y6, Y9
 	VADDPS       1792(CX), Y9, Y15
 	VMOVUPS      Y15, 1792(CX)
@@ -8959,6 +8950,7 @@ loop:
 	VADDPS       2144(CX), Y8, Y15
 	VMOVUPS      Y15, 2144(CX)
 	VBLENDVPS    Y4, Y7, Y6, Y7
+	PREFETCHT0   15648(CX)
 	VADDPS       2496(CX), Y7, Y15
 	VMOVUPS      Y15, 2496(CX)
 	VBLENDVPS    Y4, Y0, Y6, Y0
@@ -8967,6 +8959,7 @@ loop:
 	VMULPS       768(CX), Y13, Y4
 	VMULPS       800(CX), Y13, Y6
 	VMULPS       832(CX), Y13, Y15
+	PREFETCHT0   15712(CX)
 	VMOVUPS      Y1, 480(SP)
 	VMULPS       1120(CX), Y10, Y1
 	VMULPS       1152(CX), Y10, Y11
@@ -8975,6 +8968,7 @@ loop:
 	VADDPS       Y11, Y6, Y4
 	VADDPS       Y14, Y15, Y6
 	VMULPS       1472(CX), Y9, Y11
+	PREFETCHT0   15808(CX)
 	VMULPS       1504(CX), Y9, Y14
 	VMULPS       1536(CX), Y9, Y15
 	VADDPS       Y11, Y1, Y1
@@ -8983,6 +8977,7 @@ loop:
 	VMULPS       1824(CX), Y8, Y11
 	VMULPS       1856(CX), Y8, Y14
 	VMULPS       1888(CX), Y8, Y15
+	PREFETCHT0   15872(CX)
 	VADDPS       Y11, Y1, Y1
 	VADDPS       Y14, Y4, Y4
 	VADDPS       Y15, Y6, Y6
@@ -8990,6 +8985,7 @@ loop:
 	VMULPS       2208(CX), Y7, Y14
 	VMULPS       2240(CX), Y7, Y15
 	VADDPS       Y11, Y1, Y1
+	PREFETCHT0   15968(CX)
 	VADDPS       Y14, Y4, Y4
 	VADDPS       Y15, Y6, Y6
 	VMULPS       2528(CX), Y0, Y11
@@ -8997,6 +8993,7 @@ loop:
 	VMULPS       2592(CX), Y0, Y15
 	VADDPS       Y11, Y1, Y1
 	VADDPS       Y14, Y4, Y4
+	PREFETCHT0   16032(CX)
 	VADDPS       Y15, Y6, Y6
 	VMULPS       2880(CX), Y2, Y11
 	VMULPS       2912(CX), Y2, Y14
@@ -9005,6 +9002,7 @@ loop:
 	VADDPS       Y14, Y4, Y4
 	VADDPS       Y15, Y6, Y6
 	VMULPS       3232(CX), Y5, Y11
+	PREFETCHT0   16096(CX)
 	VMULPS       3264(CX), Y5, Y14
 	VMULPS       3296(CX), Y5, Y15
 	VADDPS       Y11, Y1, Y1
@@ -9012,6 +9010,7 @@ loop:
 	VADDPS       Y15, Y6, Y6
 	VMULPS       3584(CX), Y3, Y11
 	VMULPS       3616(CX), Y3, Y14
+	PREFETCHT0   16160(CX)
 	VMULPS       3648(CX), Y3, Y15
 	VADDPS       Y11, Y1, Y1
 	VADDPS       Y14, Y4, Y4
@@ -9022,6 +9021,7 @@ loop:
 	VMOVUPS      Y3, 448(SP)
 	VMOVUPS      224(SP), Y3
 	VSUBPS       Y11, Y3, Y3
+	PREFETCHT0   16224(CX)
 	VMOVUPS      192(SP), Y11
 	VSUBPS       Y14, Y11, Y11
 	VMOVUPS      160(SP), Y14
@@ -9031,6 +9031,7 @@ loop:
 	VMULPS       480(CX), Y6, Y6
 	VADDPS       128(SP), Y1, Y1
 	VADDPS       96(SP), Y4, Y4
+	PREFETCHT0   16288(CX)
 	VADDPS       64(SP), Y6, Y6
 	VMULPS       864(CX), Y13, Y15
 	VMOVUPS      Y6, 416(SP)
@@ -9044,6 +9045,7 @@ loop:
 	VMOVUPS      Y3, 224(SP)
 	VMULPS       1280(CX), Y10, Y3
 	VADDPS       Y4, Y15, Y4
+	PREFETCHT0   16352(CX)
 	VADDPS       Y14, Y6, Y6
 	VADDPS       Y3, Y1, Y1
 	VMULPS       1568(CX), Y9, Y3
@@ -9051,6 +9053,7 @@ loop:
 	VMULPS       1632(CX), Y9, Y15
 	VADDPS       Y3, Y4, Y3
 	VADDPS       Y14, Y6, Y4
+	PREFETCHT0   16416(CX)
 	VADDPS       Y15, Y1, Y1
 	VMULPS       1920(CX), Y8, Y6
 	VMULPS       1952(CX), Y8, Y14
@@ -9059,6 +9062,7 @@ loop:
 	VADDPS       Y14, Y4, Y4
 	VADDPS       Y15, Y1, Y1
 	VMULPS       2272(CX), Y7, Y6
+	PREFETCHT0   16480(CX)
 	VMULPS       2304(CX), Y7, Y14
 	VMULPS       2336(CX), Y7, Y15
 	VADDPS       Y6, Y3, Y3
@@ -9066,6 +9070,7 @@ loop:
 	VADDPS       Y15, Y1, Y1
 	VMULPS       2624(CX), Y0, Y6
 	VMULPS       2656(CX), Y0, Y14
+	PREFETCHT0   16544(CX)
 	VMULPS       2688(CX), Y0, Y15
 	VADDPS       Y6, Y3, Y3
 	VADDPS       Y14, Y4, Y4
@@ -9074,6 +9079,7 @@ loop:
 	VMULPS       3008(CX), Y2, Y14
 	VMULPS       3040(CX), Y2, Y15
 	VADDPS       Y6, Y3, Y3
+	PREFETCHT0   16608(CX)
 	VADDPS       Y14, Y4, Y4
 	VADDPS       Y15, Y1, Y1
 	VMULPS       3328(CX), Y5, Y6
@@ -9081,6 +9087,7 @@ loop:
 	VMULPS       3392(CX), Y5, Y15
 	VADDPS       Y6, Y3, Y3
 	VADDPS       Y14, Y4, Y4
+	PREFETCHT0   16672(CX)
 	VADDPS       Y15, Y1, Y1
 	VMOVUPS      448(SP), Y6
 	VMULPS       Y6, Y12, Y12
@@ -9089,6 +9096,7 @@ loop:
 	VADDPS       Y12, Y3, Y3
 	VADDPS       Y14, Y4, Y4
 	VADDPS       Y15, Y1, Y1
+	PREFETCHT0   16736(CX)
 	VMULPS       960(CX), Y13, Y12
 	VMULPS       992(CX), Y13, Y14
 	VMULPS       1024(CX), Y13, Y13
@@ -9098,6 +9106,7 @@ loop:
 	VMULPS       1376(CX), Y10, Y10
 	VADDPS       Y15, Y12, Y12
 	VADDPS       Y11, Y14, Y11
+	PREFETCHT0   16800(CX)
 	VADDPS       Y10, Y13, Y10
 	VMULPS       1664(CX), Y9, Y13
 	VMULPS       1696(CX), Y9, Y14
@@ -9105,6 +9114,7 @@ loop:
 	VADDPS       Y13, Y12, Y12
 	VADDPS       Y14, Y11, Y11
 	VADDPS       Y9, Y10, Y9
+	PREFETCHT0   16864(CX)
 	VMULPS       2016(CX), Y8, Y10
 	VMULPS       2048(CX), Y8, Y13
 	VMULPS       2080(CX), Y8, Y8
@@ -9113,6 +9123,7 @@ loop:
 	VADDPS       Y8, Y9, Y8
 	VMULPS       2368(CX), Y7, Y9
 	VMULPS       2400(CX), Y7, Y12
+	PREFETCHT0   16928(CX)
 	VMULPS       2432(CX), Y7, Y7
 	VADDPS       Y9, Y10, Y9
 	VADDPS       Y12, Y11, Y10
@@ -9120,6 +9131,7 @@ loop:
 	VMULPS       2720(CX), Y0, Y8
 	VMULPS       2752(CX), Y0, Y11
 	VMULPS       2784(CX), Y0, Y0
+	PREFETCHT0   16992(CX)
 	VADDPS       Y8, Y9, Y8
 	VADDPS       Y11, Y10, Y9
 	VADDPS       Y0, Y7, Y0
@@ -9128,6 +9140,7 @@ loop:
 	VMULPS       3136(CX), Y2, Y2
 	VADDPS       Y7, Y8, Y7
 	VADDPS       Y10, Y9, Y8
+	PREFETCHT0   17056(CX)
 	VADDPS       Y2, Y0, Y0
 	VMULPS       3424(CX), Y5, Y2
 	VMULPS       3456(CX), Y5, Y9
@@ -9135,6 +9148,7 @@ loop:
 	VADDPS       Y2, Y7, Y2
 	VADDPS       Y9, Y8, Y7
 	VADDPS       Y5, Y0, Y0
+	PREFETCHT0   17120(CX)
 	VMULPS       3776(CX), Y6, Y5
 	VMULPS       3808(CX), Y6, Y8
 	VMULPS       3840(CX), Y6, Y6
@@ -9144,6 +9158,7 @@ loop:
 	VMULPS       224(CX), Y3, Y6
 	VMOVUPS      256(CX), Y7
 	VMULPS       Y7, Y4, Y8
+	PREFETCHT0   17184(CX)
 	VADDPS       Y8, Y6, Y6
 	VMOVUPS      288(CX), Y8
 	VMULPS       Y8, Y1, Y9
@@ -9153,6 +9168,7 @@ loop:
 	VADDPS       Y9, Y7, Y7
 	VMOVUPS      352(CX), Y9
 	VMULPS       Y9, Y1, Y10
+	PREFETCHT0   17248(CX)
 	VADDPS       Y10, Y7, Y7
 	VMULPS       Y3, Y8, Y3
 	VMULPS       Y4, Y9, Y4
@@ -9161,6 +9177,7 @@ loop:
 	VADDPS       Y1, Y3, Y1
 	VMOVUPS      288(SP), Y3
 	VSUBPS       Y6, Y3, Y3
+	PREFETCHT0   17312(CX)
 	VMOVUPS      256(SP), Y4
 	VSUBPS       Y7, Y4, Y4
 	VMOVUPS      480(SP), Y6
@@ -9173,6 +9190,7 @@ loop:
 	VMULPS       Y8, Y0, Y9
 	VADDPS       Y9, Y6, Y6
 	VMULPS       Y2, Y7, Y7
+	PREFETCHT0   17376(CX)
 	VMULPS       608(CX), Y5, Y9
 	VADDPS       Y9, Y7, Y7
 	VMOVUPS      640(CX), Y9
@@ -9181,6 +9199,7 @@ loop:
 	VMULPS       Y2, Y8, Y2
 	VMULPS       Y5, Y9, Y5
 	VADDPS       Y5, Y2, Y2
+	PREFETCHT0   17440(CX)
 	VMULPS       672(CX), Y0, Y0
 	VADDPS       Y0, Y2, Y0
 	VADDPS       544(SP), Y6, Y2
@@ -9192,86 +9211,66 @@ loop:
 	VMOVUPS      320(SP), Y9
 	VUNPCKLPS    Y9, Y9, Y10
 	VSHUFPS      $0x44, Y10, Y8, Y11
+	PREFETCHT0   17504(CX)
 	MOVL         64(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X11, (DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y11, (DX)(DI*1)
+	MOVL         80(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y11, (DX)(R8*1)
 	VSHUFPS      $0xee, Y10, Y8, Y8
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         68(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X8, (DX)(R9*1)
+	MOVL         84(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y8, (DX)(R10*1)
 	VUNPCKHPS    Y7, Y6, Y6
 	VUNPCKHPS    Y9, Y9, Y7
 	VSHUFPS      $0x44, Y7, Y6, Y8
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         72(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X8, (DX)(R11*1)
+	MOVL         88(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y8, (DX)(R12*1)
+	PREFETCHT0   17568(CX)
 	VSHUFPS      $0xee, Y7, Y6, Y6
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         76(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X6, (DX)(R13*1)
+	MOVL         92(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y6, (DX)(R14*1)
 	VUNPCKLPS    Y4, Y3, Y6
 	VUNPCKLPS    Y1, Y1, Y7
 	VSHUFPS      $0x44, Y7, Y6, Y8
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X8, 16(DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y8, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y7, Y6, Y6
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, 16(DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, 16(DX)(DI*1)
+	VMOVUPS      X6, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y6, 16(DX)(R10*1)
+	PREFETCHT0   17632(CX)
 	VUNPCKHPS    Y4, Y3, Y3
 	VUNPCKHPS    Y1, Y1, Y1
 	VSHUFPS      $0x44, Y1, Y3, Y4
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X4, 16(DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, 16(DX)(DI*1)
+	VMOVUPS      X4, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y4, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y1, Y3, Y1
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, 16(DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, 16(DX)(DI*1)
+	VMOVUPS      X1, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y1, 16(DX)(R14*1)
 	VMOVUPS      384(SP), Y1
 	VMOVUPS      352(SP), Y3
 	VUNPCKLPS    Y3, Y1, Y4
+	PREFETCHT0   17696(CX)
 	VMOVUPS      416(SP), Y6
 	VUNPCKLPS    Y6, Y6, Y7
 	VSHUFPS      $0x44, Y7, Y4, Y8
@@ -9279,79 +9278,57 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         112(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y8, (DX)(R8*1)
 	VSHUFPS      $0xee, Y7, Y4, Y4
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X4, (DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, (DX)(DI*1)
+	MOVL         100(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X4, (DX)(R9*1)
+	MOVL         116(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y4, (DX)(R10*1)
 	VUNPCKHPS    Y3, Y1, Y1
 	VUNPCKHPS    Y6, Y6, Y3
 	VSHUFPS      $0x44, Y3, Y1, Y4
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X4, (DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, (DX)(DI*1)
+	PREFETCHT0   17760(CX)
+	MOVL         104(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X4, (DX)(R11*1)
+	MOVL         120(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y4, (DX)(R12*1)
 	VSHUFPS      $0xee, Y3, Y1, Y1
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, (DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, (DX)(DI*1)
+	MOVL         108(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X1, (DX)(R13*1)
+	MOVL         124(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y1, (DX)(R14*1)
 	VUNPCKLPS    Y5, Y2, Y1
 	VUNPCKLPS    Y0, Y0, Y3
 	VSHUFPS      $0x44, Y3, Y1, Y4
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X4, 16(DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y4, 16(DX)(R8*1)
+	PREFETCHT0   17824(CX)
 	VSHUFPS      $0xee, Y3, Y1, Y1
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, 16(DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, 16(DX)(DI*1)
+	VMOVUPS      X1, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y1, 16(DX)(R10*1)
 	VUNPCKHPS    Y5, Y2, Y1
 	VUNPCKHPS    Y0, Y0, Y0
 	VSHUFPS      $0x44, Y0, Y1, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y0, Y1, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	ADDQ         $0x00001740, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
@@ -9360,7 +9337,7 @@ loop:
 	RET
 
 // func axleFactorAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·axleFactorAVX2(SB), $1280-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), AX
@@ -9370,1661 +9347,1740 @@ TEXT ·axleFactorAVX2(SB), $1280-32
 	SUBQ CX, BX
 
 loop:
-	VMOVUPS   128(AX), Y0
-	VADDPS    416(AX), Y0, Y0
-	VMOVUPS   160(AX), Y1
-	VADDPS    448(AX), Y1, Y1
-	VMOVUPS   192(AX), Y2
-	VADDPS    480(AX), Y2, Y2
-	VMULPS    768(AX), Y0, Y3
-	VMULPS    800(AX), Y1, Y4
-	VMULPS    832(AX), Y2, Y5
-	VMOVUPS   224(AX), Y6
-	VMOVUPS   864(AX), Y7
-	VMULPS    Y7, Y6, Y8
-	VMOVUPS   256(AX), Y9
-	VMOVUPS   896(AX), Y10
-	VMULPS    Y10, Y9, Y11
-	VADDPS    Y11, Y8, Y8
-	VMOVUPS   288(AX), Y11
-	VMOVUPS   928(AX), Y12
-	VMULPS    Y12, Y11, Y13
-	VADDPS    Y13, Y8, Y8
-	VMULPS    Y7, Y9, Y13
-	VMULPS    320(AX), Y10, Y14
-	VADDPS    Y14, Y13, Y13
-	VMOVUPS   352(AX), Y14
-	VMULPS    Y14, Y12, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    Y7, Y11, Y15
-	VMULPS    Y10, Y14, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    384(AX), Y12, Y15
-	VADDPS    Y15, Y14, Y14
-	VMOVUPS   512(AX), Y15
-	VMOVUPS   960(AX), Y11
-	VMULPS    Y11, Y15, Y15
-	VMOVUPS   544(AX), Y9
-	VMOVUPS   992(AX), Y6
-	VMOVUPS   Y2, 64(SP)
-	VMULPS    Y6, Y9, Y2
-	VADDPS    Y2, Y15, Y2
-	VMOVUPS   576(AX), Y15
-	VMOVUPS   Y1, 96(SP)
-	VMOVUPS   1024(AX), Y1
-	VMOVUPS   Y0, 128(SP)
-	VMULPS    Y1, Y15, Y0
-	VADDPS    Y0, Y2, Y0
-	VMULPS    Y11, Y9, Y2
-	VMULPS    608(AX), Y6, Y9
-	VADDPS    Y9, Y2, Y2
-	VMOVUPS   640(AX), Y9
-	VMOVUPS   Y0, 160(SP)
-	VMULPS    Y9, Y1, Y0
-	VADDPS    Y0, Y2, Y0
-	VMULPS    Y11, Y15, Y2
-	VMULPS    Y6, Y9, Y9
-	VADDPS    Y9, Y2, Y2
-	VMULPS    672(AX), Y1, Y9
-	VADDPS    Y9, Y2, Y2
-	VMULPS    768(AX), Y3, Y3
-	VMULPS    800(AX), Y4, Y4
-	VADDPS    Y4, Y3, Y3
-	VMULPS    832(AX), Y5, Y4
-	VADDPS    Y4, Y3, Y3
-	VMULPS    Y7, Y8, Y4
-	VMULPS    Y10, Y13, Y5
-	VADDPS    Y5, Y4, Y4
-	VMULPS    Y12, Y14, Y5
-	VADDPS    Y5, Y4, Y4
-	VADDPS    Y4, Y3, Y3
-	VMULPS    160(SP), Y11, Y4
-	VMULPS    Y6, Y0, Y0
-	VADDPS    Y0, Y4, Y0
-	VMULPS    Y1, Y2, Y2
-	VADDPS    Y2, Y0, Y0
-	VADDPS    Y0, Y3, Y0
-	VMULPS    constant358637bd358637bd<>+0(SB), Y0, Y2
-	VCMPPS    $0x01, Y0, Y2, Y2
-	VMOVUPS   constant0000000000000000<>+0(SB), Y3
-	VBLENDVPS Y2, Y0, Y3, Y0
-	VCMPPS    $0x01, Y0, Y3, Y2
-	VMOVUPS   constant3f8000003f800000<>+0(SB), Y4
-	VDIVPS    Y0, Y4, Y0
-	VBLENDVPS Y2, Y0, Y3, Y0
-	VMOVUPS   Y0, 4512(AX)
-	VMOVUPS   128(SP), Y2
-	VMULPS    1120(AX), Y2, Y5
-	VMOVUPS   96(SP), Y8
-	VMULPS    1152(AX), Y8, Y9
-	VMOVUPS   64(SP), Y13
-	VMULPS    1184(AX), Y13, Y14
-	VMOVUPS   224(AX), Y13
-	VMOVUPS   1216(AX), Y8
-	VMULPS    Y8, Y13, Y13
-	VMOVUPS   256(AX), Y2
-	VMOVUPS   1248(AX), Y4
-	VMULPS    Y4, Y2, Y3
-	VADDPS    Y3, Y13, Y3
-	VMOVUPS   288(AX), Y13
-	VMOVUPS   Y0, 160(SP)
-	VMOVUPS   1280(AX), Y0
-	VMULPS    Y0, Y13, Y1
-	VADDPS    Y1, Y3, Y1
-	VMULPS    Y8, Y2, Y3
-	VMULPS    320(AX), Y4, Y2
-	VADDPS    Y2, Y3, Y2
-	VMOVUPS   352(AX), Y3
-	VMULPS    Y3, Y0, Y6
-	VADDPS    Y6, Y2, Y2
-	VMULPS    Y8, Y13, Y6
-	VMULPS    Y4, Y3, Y3
-	VADDPS    Y3, Y6, Y3
-	VMULPS    384(AX), Y0, Y6
-	VADDPS    Y6, Y3, Y3
-	VMOVUPS   512(AX), Y6
-	VMOVUPS   1312(AX), Y13
-	VMULPS    Y13, Y6, Y6
-	VMOVUPS   544(AX), Y0
-	VMOVUPS   1344(AX), Y4
-	VMULPS    Y4, Y0, Y8
-	VADDPS    Y8, Y6, Y6
-	VMOVUPS   1376(AX), Y8
-	VMULPS    Y8, Y15, Y11
-	VADDPS    Y11, Y6, Y6
-	VMULPS    Y13, Y0, Y11
-	VMULPS    608(AX), Y4, Y0
-	VADDPS    Y0, Y11, Y0
-	VMOVUPS   640(AX), Y11
-	VMOVUPS   Y6, 192(SP)
-	VMULPS    Y11, Y8, Y6
-	VADDPS    Y6, Y0, Y0
-	VMULPS    Y13, Y15, Y6
-	VMULPS    Y4, Y11, Y11
-	VADDPS    Y11, Y6, Y6
-	VMULPS    672(AX), Y8, Y11
-	VADDPS    Y11, Y6, Y6
-	VMULPS    768(AX), Y5, Y11
-	VMULPS    800(AX), Y9, Y15
-	VADDPS    Y15, Y11, Y11
-	VMULPS    832(AX), Y14, Y15
-	VADDPS    Y15, Y11, Y11
-	VMULPS    Y7, Y1, Y15
-	VMULPS    Y10, Y2, Y10
-	VADDPS    Y10, Y15, Y10
-	VMULPS    Y12, Y3, Y15
-	VADDPS    Y15, Y10, Y10
-	VADDPS    Y10, Y11, Y10
-	VMOVUPS   192(SP), Y11
-	VMULPS    960(AX), Y11, Y15
-	VMULPS    992(AX), Y0, Y12
-	VADDPS    Y12, Y15, Y12
-	VMULPS    1024(AX), Y6, Y15
-	VADDPS    Y15, Y12, Y12
-	VADDPS    Y12, Y10, Y10
-	VMULPS    160(SP), Y10, Y12
-	VMOVUPS   Y12, 4544(AX)
-	VMULPS    1120(AX), Y5, Y5
-	VMULPS    1152(AX), Y9, Y9
-	VADDPS    Y9, Y5, Y5
-	VMULPS    1184(AX), Y14, Y9
-	VADDPS    Y9, Y5, Y5
-	VMULPS    1216(AX), Y1, Y1
-	VMULPS    1248(AX), Y2, Y2
-	VADDPS    Y2, Y1, Y1
-	VMULPS    1280(AX), Y3, Y2
-	VADDPS    Y2, Y1, Y1
-	VADDPS    Y1, Y5, Y1
-	VMULPS    Y13, Y11, Y2
-	VMULPS    Y4, Y0, Y0
-	VADDPS    Y0, Y2, Y0
-	VMULPS    Y8, Y6, Y2
-	VADDPS    Y2, Y0, Y0
-	VADDPS    Y0, Y1, Y0
-	VMULPS    Y12, Y10, Y1
-	VSUBPS    Y1, Y0, Y1
-	VMULPS    constant358637bd358637bd<>+0(SB), Y0, Y0
-	VCMPPS    $0x01, Y1, Y0, Y0
-	VMOVUPS   constant0000000000000000<>+0(SB), Y2
-	VBLENDVPS Y0, Y1, Y2, Y0
-	VCMPPS    $0x01, Y0, Y2, Y1
-	VMOVUPS   constant3f8000003f800000<>+0(SB), Y3
-	VDIVPS    Y0, Y3, Y0
-	VBLENDVPS Y1, Y0, Y2, Y0
-	VMOVUPS   Y0, 4576(AX)
-	VMOVUPS   128(SP), Y1
-	VMULPS    1472(AX), Y1, Y5
-	VMOVUPS   96(SP), Y6
-	VMULPS    1504(AX), Y6, Y9
-	VMOVUPS   64(SP), Y10
-	VMULPS    1536(AX), Y10, Y11
-	VMOVUPS   224(AX), Y14
-	VMOVUPS   1568(AX), Y15
-	VMULPS    Y15, Y14, Y14
-	VMOVUPS   256(AX), Y10
-	VMOVUPS   1600(AX), Y6
-	VMULPS    Y6, Y10, Y1
-	VADDPS    Y1, Y14, Y1
-	VMOVUPS   288(AX), Y14
-	VMOVUPS   1632(AX), Y3
-	VMULPS    Y3, Y14, Y2
-	VADDPS    Y2, Y1, Y1
-	VMULPS    Y15, Y10, Y2
-	VMULPS    320(AX), Y6, Y10
-	VADDPS    Y10, Y2, Y2
-	VMOVUPS   352(AX), Y10
-	VMOVUPS   Y0, 192(SP)
-	VMULPS    Y10, Y3, Y0
-	VADDPS    Y0, Y2, Y0
-	VMULPS    Y15, Y14, Y2
-	VMULPS    Y6, Y10, Y10
-	VADDPS    Y10, Y2, Y2
-	VMULPS    384(AX), Y3, Y10
-	VADDPS    Y10, Y2, Y2
-	VMOVUPS   512(AX), Y10
-	VMOVUPS   1664(AX), Y14
-	VMULPS    Y14, Y10, Y10
-	VMOVUPS   544(AX), Y3
-	VMOVUPS   1696(AX), Y6
-	VMULPS    Y6, Y3, Y15
-	VADDPS    Y15, Y10, Y10
-	VMOVUPS   576(AX), Y15
-	VMOVUPS   Y12, 224(SP)
-	VMOVUPS   1728(AX), Y12
-	VMULPS    Y12, Y15, Y8
-	VADDPS    Y8, Y10, Y8
-	VMULPS    Y14, Y3, Y10
-	VMULPS    608(AX), Y6, Y3
-	VADDPS    Y3, Y10, Y3
-	VMOVUPS   640(AX), Y10
-	VMULPS    Y10, Y12, Y4
-	VADDPS    Y4, Y3, Y3
-	VMULPS    Y14, Y15, Y4
-	VMULPS    Y6, Y10, Y10
-	VADDPS    Y10, Y4, Y4
-	VMULPS    672(AX), Y12, Y10
-	VADDPS    Y10, Y4, Y4
-	VMULPS    768(AX), Y5, Y10
-	VMULPS    800(AX), Y9, Y15
-	VADDPS    Y15, Y10, Y10
-	VMULPS    832(AX), Y11, Y15
-	VADDPS    Y15, Y10, Y10
-	VMULPS    Y7, Y1, Y15
-	VMULPS    896(AX), Y0, Y7
-	VADDPS    Y7, Y15, Y7
-	VMULPS    928(AX), Y2, Y15
-	VADDPS    Y15, Y7, Y7
-	VADDPS    Y7, Y10, Y7
-	VMULPS    960(AX), Y8, Y10
-	VMULPS    992(AX), Y3, Y15
-	VADDPS    Y15, Y10, Y10
-	VMULPS    1024(AX), Y4, Y15
-	VADDPS    Y15, Y10, Y10
-	VADDPS    Y10, Y7, Y7
-	VMULPS    160(SP), Y7, Y10
-	VMOVUPS   Y10, 4608(AX)
-	VMULPS    1120(AX), Y5, Y15
-	VMOVUPS   Y10, 256(SP)
-	VMULPS    1152(AX), Y9, Y10
-	VADDPS    Y10, Y15, Y10
-	VMULPS    1184(AX), Y11, Y15
-	VADDPS    Y15, Y10, Y10
-	VMULPS    1216(AX), Y1, Y15
-	VMULPS    1248(AX), Y0, Y12
-	VADDPS    Y12, Y15, Y12
-	VMULPS    1280(AX), Y2, Y15
-	VADDPS    Y15, Y12, Y12
-	VADDPS    Y12, Y10, Y10
-	VMULPS    Y13, Y8, Y12
-	VMULPS    1344(AX), Y3, Y15
-	VADDPS    Y15, Y12, Y12
-	VMULPS    1376(AX), Y4, Y15
-	VADDPS    Y15, Y12, Y12
-	VADDPS    Y12, Y10, Y10
-	VMULPS    224(SP), Y7, Y12
-	VSUBPS    Y12, Y10, Y10
-	VMULPS    192(SP), Y10, Y12
-	VMOVUPS   Y12, 4640(AX)
-	VMULPS    1472(AX), Y5, Y5
-	VMULPS    1504(AX), Y9, Y9
-	VADDPS    Y9, Y5, Y5
-	VMULPS    1536(AX), Y11, Y9
-	VADDPS    Y9, Y5, Y5
-	VMULPS    1568(AX), Y1, Y1
-	VMULPS    1600(AX), Y0, Y0
-	VADDPS    Y0, Y1, Y0
-	VMULPS    1632(AX), Y2, Y1
-	VADDPS    Y1, Y0, Y0
-	VADDPS    Y0, Y5, Y0
-	VMULPS    Y14, Y8, Y1
-	VMULPS    Y6, Y3, Y2
-	VADDPS    Y2, Y1, Y1
-	VMULPS    1728(AX), Y4, Y2
-	VADDPS    Y2, Y1, Y1
-	VADDPS    Y1, Y0, Y0
-	VMULPS    256(SP), Y7, Y1
-	VSUBPS    Y1, Y0, Y1
-	VMULPS    Y12, Y10, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    constant358637bd358637bd<>+0(SB), Y0, Y0
-	VCMPPS    $0x01, Y1, Y0, Y0
-	VMOVUPS   constant0000000000000000<>+0(SB), Y2
-	VBLENDVPS Y0, Y1, Y2, Y0
-	VCMPPS    $0x01, Y0, Y2, Y1
-	VMOVUPS   constant3f8000003f800000<>+0(SB), Y3
-	VDIVPS    Y0, Y3, Y0
-	VBLENDVPS Y1, Y0, Y2, Y0
-	VMOVUPS   Y0, 4672(AX)
-	VMOVUPS   128(SP), Y1
-	VMULPS    1824(AX), Y1, Y4
-	VMOVUPS   96(SP), Y5
-	VMULPS    1856(AX), Y5, Y7
-	VMOVUPS   64(SP), Y8
-	VMULPS    1888(AX), Y8, Y9
-	VMOVUPS   224(AX), Y10
-	VMOVUPS   1920(AX), Y11
-	VMULPS    Y11, Y10, Y15
-	VMOVUPS   256(AX), Y10
-	VMOVUPS   1952(AX), Y8
-	VMULPS    Y8, Y10, Y5
-	VADDPS    Y5, Y15, Y5
-	VMOVUPS   288(AX), Y15
-	VMOVUPS   1984(AX), Y1
-	VMULPS    Y1, Y15, Y3
-	VADDPS    Y3, Y5, Y3
-	VMULPS    Y11, Y10, Y5
-	VMULPS    320(AX), Y8, Y10
-	VADDPS    Y10, Y5, Y5
-	VMOVUPS   352(AX), Y10
-	VMULPS    Y10, Y1, Y2
-	VADDPS    Y2, Y5, Y2
-	VMULPS    Y11, Y15, Y5
-	VMULPS    Y8, Y10, Y10
-	VADDPS    Y10, Y5, Y5
-	VMULPS    384(AX), Y1, Y10
-	VADDPS    Y10, Y5, Y5
-	VMOVUPS   512(AX), Y10
-	VMOVUPS   2016(AX), Y15
-	VMULPS    Y15, Y10, Y10
-	VMOVUPS   544(AX), Y1
-	VMOVUPS   2048(AX), Y8
-	VMULPS    Y8, Y1, Y11
-	VADDPS    Y11, Y10, Y10
-	VMOVUPS   576(AX), Y11
-	VMOVUPS   Y0, 288(SP)
-	VMOVUPS   2080(AX), Y0
-	VMOVUPS   Y12, 320(SP)
-	VMULPS    Y0, Y11, Y12
-	VADDPS    Y12, Y10, Y10
-	VMULPS    Y15, Y1, Y12
-	VMULPS    608(AX), Y8, Y1
-	VADDPS    Y1, Y12, Y1
-	VMOVUPS   640(AX), Y12
-	VMULPS    Y12, Y0, Y6
-	VADDPS    Y6, Y1, Y1
-	VMULPS    Y15, Y11, Y6
-	VMULPS    Y8, Y12, Y12
-	VADDPS    Y12, Y6, Y6
-	VMULPS    672(AX), Y0, Y12
-	VADDPS    Y12, Y6, Y6
-	VMULPS    768(AX), Y4, Y12
-	VMULPS    800(AX), Y7, Y11
-	VADDPS    Y11, Y12, Y11
-	VMULPS    832(AX), Y9, Y12
-	VADDPS    Y12, Y11, Y11
-	VMULPS    864(AX), Y3, Y12
-	VMULPS    896(AX), Y2, Y0
-	VADDPS    Y0, Y12, Y0
-	VMULPS    928(AX), Y5, Y12
-	VADDPS    Y12, Y0, Y0
-	VADDPS    Y0, Y11, Y0
-	VMULPS    960(AX), Y10, Y11
-	VMULPS    992(AX), Y1, Y12
-	VADDPS    Y12, Y11, Y11
-	VMULPS    1024(AX), Y6, Y12
-	VADDPS    Y12, Y11, Y11
-	VADDPS    Y11, Y0, Y0
-	VMULPS    160(SP), Y0, Y11
-	VMOVUPS   Y11, 4704(AX)
-	VMULPS    1120(AX), Y4, Y12
-	VMOVUPS   Y11, 352(SP)
-	VMULPS    1152(AX), Y7, Y11
-	VADDPS    Y11, Y12, Y11
-	VMULPS    1184(AX), Y9, Y12
-	VADDPS    Y12, Y11, Y11
-	VMULPS    1216(AX), Y3, Y12
-	VMULPS    1248(AX), Y2, Y8
-	VADDPS    Y8, Y12, Y8
-	VMULPS    1280(AX), Y5, Y12
-	VADDPS    Y12, Y8, Y8
-	VADDPS    Y8, Y11, Y8
-	VMULPS    Y13, Y10, Y11
-	VMULPS    1344(AX), Y1, Y12
-	VADDPS    Y12, Y11, Y11
-	VMULPS    1376(AX), Y6, Y12
-	VADDPS    Y12, Y11, Y11
-	VADDPS    Y11, Y8, Y8
-	VMULPS    224(SP), Y0, Y11
-	VSUBPS    Y11, Y8, Y8
-	VMULPS    192(SP), Y8, Y11
-	VMOVUPS   Y11, 4736(AX)
-	VMULPS    1472(AX), Y4, Y12
-	VMULPS    1504(AX), Y7, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    1536(AX), Y9, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    1568(AX), Y3, Y13
-	VMOVUPS   Y11, 384(SP)
-	VMULPS    1600(AX), Y2, Y11
-	VADDPS    Y11, Y13, Y11
-	VMULPS    1632(AX), Y5, Y13
-	VADDPS    Y13, Y11, Y11
-	VADDPS    Y11, Y12, Y11
-	VMULPS    Y14, Y10, Y12
-	VMULPS    1696(AX), Y1, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    1728(AX), Y6, Y13
-	VADDPS    Y13, Y12, Y12
-	VADDPS    Y12, Y11, Y11
-	VMULPS    256(SP), Y0, Y12
-	VSUBPS    Y12, Y11, Y11
-	VMULPS    320(SP), Y8, Y12
-	VSUBPS    Y12, Y11, Y11
-	VMULPS    288(SP), Y11, Y12
-	VMOVUPS   Y12, 4768(AX)
-	VMULPS    1824(AX), Y4, Y4
-	VMULPS    1856(AX), Y7, Y7
-	VADDPS    Y7, Y4, Y4
-	VMULPS    1888(AX), Y9, Y7
-	VADDPS    Y7, Y4, Y4
-	VMULPS    1920(AX), Y3, Y3
-	VMULPS    1952(AX), Y2, Y2
-	VADDPS    Y2, Y3, Y2
-	VMULPS    1984(AX), Y5, Y3
-	VADDPS    Y3, Y2, Y2
-	VADDPS    Y2, Y4, Y2
-	VMULPS    Y15, Y10, Y3
-	VMULPS    2048(AX), Y1, Y1
-	VADDPS    Y1, Y3, Y1
-	VMULPS    2080(AX), Y6, Y3
-	VADDPS    Y3, Y1, Y1
-	VADDPS    Y1, Y2, Y1
-	VMULPS    352(SP), Y0, Y0
-	VSUBPS    Y0, Y1, Y0
-	VMULPS    384(SP), Y8, Y2
-	VSUBPS    Y2, Y0, Y0
-	VMULPS    Y12, Y11, Y2
-	VSUBPS    Y2, Y0, Y0
-	VMULPS    constant358637bd358637bd<>+0(SB), Y1, Y1
-	VCMPPS    $0x01, Y0, Y1, Y1
-	VMOVUPS   constant0000000000000000<>+0(SB), Y2
-	VBLENDVPS Y1, Y0, Y2, Y0
-	VCMPPS    $0x01, Y0, Y2, Y1
-	VMOVUPS   constant3f8000003f800000<>+0(SB), Y3
-	VDIVPS    Y0, Y3, Y0
-	VBLENDVPS Y1, Y0, Y2, Y0
-	VMOVUPS   Y0, 4800(AX)
-	VMOVUPS   128(SP), Y1
-	VMULPS    2176(AX), Y1, Y4
-	VMOVUPS   96(SP), Y5
-	VMULPS    2208(AX), Y5, Y6
-	VMOVUPS   64(SP), Y7
-	VMULPS    2240(AX), Y7, Y8
-	VMOVUPS   224(AX), Y9
-	VMOVUPS   2272(AX), Y10
-	VMULPS    Y10, Y9, Y11
-	VMOVUPS   256(AX), Y13
-	VMOVUPS   2304(AX), Y9
-	VMULPS    Y9, Y13, Y7
-	VADDPS    Y7, Y11, Y7
-	VMOVUPS   288(AX), Y11
-	VMOVUPS   2336(AX), Y5
-	VMULPS    Y5, Y11, Y1
-	VADDPS    Y1, Y7, Y1
-	VMULPS    Y10, Y13, Y7
-	VMULPS    320(AX), Y9, Y13
-	VADDPS    Y13, Y7, Y7
-	VMOVUPS   352(AX), Y13
-	VMULPS    Y13, Y5, Y3
-	VADDPS    Y3, Y7, Y3
-	VMULPS    Y10, Y11, Y7
-	VMULPS    Y9, Y13, Y13
-	VADDPS    Y13, Y7, Y7
-	VMULPS    384(AX), Y5, Y13
-	VADDPS    Y13, Y7, Y7
-	VMOVUPS   512(AX), Y13
-	VMOVUPS   2368(AX), Y11
-	VMULPS    Y11, Y13, Y13
-	VMOVUPS   544(AX), Y2
-	VMOVUPS   2400(AX), Y5
-	VMULPS    Y5, Y2, Y9
-	VADDPS    Y9, Y13, Y9
-	VMOVUPS   576(AX), Y13
-	VMOVUPS   2432(AX), Y10
-	VMOVUPS   Y0, 416(SP)
-	VMULPS    Y10, Y13, Y0
-	VADDPS    Y0, Y9, Y0
-	VMULPS    Y11, Y2, Y9
-	VMULPS    608(AX), Y5, Y2
-	VADDPS    Y2, Y9, Y2
-	VMOVUPS   640(AX), Y9
-	VMOVUPS   Y12, 448(SP)
-	VMULPS    Y9, Y10, Y12
-	VADDPS    Y12, Y2, Y2
-	VMULPS    Y11, Y13, Y12
-	VMULPS    Y5, Y9, Y9
-	VADDPS    Y9, Y12, Y9
-	VMULPS    672(AX), Y10, Y12
-	VADDPS    Y12, Y9, Y9
-	VMULPS    768(AX), Y4, Y12
-	VMULPS    800(AX), Y6, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    832(AX), Y8, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    864(AX), Y1, Y13
-	VMULPS    896(AX), Y3, Y10
-	VADDPS    Y10, Y13, Y10
-	VMULPS    928(AX), Y7, Y13
-	VADDPS    Y13, Y10, Y10
-	VADDPS    Y10, Y12, Y10
-	VMULPS    960(AX), Y0, Y12
-	VMULPS    992(AX), Y2, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    1024(AX), Y9, Y13
-	VADDPS    Y13, Y12, Y12
-	VADDPS    Y12, Y10, Y10
-	VMULPS    160(SP), Y10, Y12
-	VMOVUPS   Y12, 4832(AX)
-	VMULPS    1120(AX), Y4, Y13
-	VMOVUPS   Y12, 480(SP)
-	VMULPS    1152(AX), Y6, Y12
-	VADDPS    Y12, Y13, Y12
-	VMULPS    1184(AX), Y8, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    1216(AX), Y1, Y13
-	VMULPS    1248(AX), Y3, Y5
-	VADDPS    Y5, Y13, Y5
-	VMULPS    1280(AX), Y7, Y13
-	VADDPS    Y13, Y5, Y5
-	VADDPS    Y5, Y12, Y5
-	VMULPS    1312(AX), Y0, Y12
-	VMULPS    1344(AX), Y2, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    1376(AX), Y9, Y13
-	VADDPS    Y13, Y12, Y12
-	VADDPS    Y12, Y5, Y5
-	VMULPS    224(SP), Y10, Y12
-	VSUBPS    Y12, Y5, Y5
-	VMULPS    192(SP), Y5, Y12
-	VMOVUPS   Y12, 4864(AX)
-	VMULPS    1472(AX), Y4, Y13
-	VMOVUPS   Y12, 512(SP)
-	VMULPS    1504(AX), Y6, Y12
-	VADDPS    Y12, Y13, Y12
-	VMULPS    1536(AX), Y8, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    1568(AX), Y1, Y13
-	VMULPS    1600(AX), Y3, Y11
-	VADDPS    Y11, Y13, Y11
-	VMULPS    1632(AX), Y7, Y13
-	VADDPS    Y13, Y11, Y11
-	VADDPS    Y11, Y12, Y11
-	VMULPS    Y14, Y0, Y12
-	VMULPS    1696(AX), Y2, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    1728(AX), Y9, Y13
-	VADDPS    Y13, Y12, Y12
-	VADDPS    Y12, Y11, Y11
-	VMULPS    256(SP), Y10, Y12
-	VSUBPS    Y12, Y11, Y11
-	VMULPS    320(SP), Y5, Y12
-	VSUBPS    Y12, Y11, Y11
-	VMULPS    288(SP), Y11, Y12
-	VMOVUPS   Y12, 4896(AX)
-	VMULPS    1824(AX), Y4, Y13
-	VMULPS    1856(AX), Y6, Y14
-	VADDPS    Y14, Y13, Y13
-	VMULPS    1888(AX), Y8, Y14
-	VADDPS    Y14, Y13, Y13
-	VMULPS    1920(AX), Y1, Y14
-	VMOVUPS   Y12, 544(SP)
-	VMULPS    1952(AX), Y3, Y12
-	VADDPS    Y12, Y14, Y12
-	VMULPS    1984(AX), Y7, Y14
-	VADDPS    Y14, Y12, Y12
-	VADDPS    Y12, Y13, Y12
-	VMULPS    Y15, Y0, Y13
-	VMULPS    2048(AX), Y2, Y14
-	VADDPS    Y14, Y13, Y13
-	VMULPS    2080(AX), Y9, Y14
-	VADDPS    Y14, Y13, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    352(SP), Y10, Y13
-	VSUBPS    Y13, Y12, Y12
-	VMULPS    384(SP), Y5, Y13
-	VSUBPS    Y13, Y12, Y12
-	VMULPS    448(SP), Y11, Y13
-	VSUBPS    Y13, Y12, Y12
-	VMULPS    416(SP), Y12, Y13
-	VMOVUPS   Y13, 4928(AX)
-	VMULPS    2176(AX), Y4, Y4
-	VMULPS    2208(AX), Y6, Y6
-	VADDPS    Y6, Y4, Y4
-	VMULPS    2240(AX), Y8, Y6
-	VADDPS    Y6, Y4, Y4
-	VMULPS    2272(AX), Y1, Y1
-	VMULPS    2304(AX), Y3, Y3
-	VADDPS    Y3, Y1, Y1
-	VMULPS    2336(AX), Y7, Y3
-	VADDPS    Y3, Y1, Y1
-	VADDPS    Y1, Y4, Y1
-	VMULPS    2368(AX), Y0, Y0
-	VMULPS    2400(AX), Y2, Y2
-	VADDPS    Y2, Y0, Y0
-	VMULPS    2432(AX), Y9, Y2
-	VADDPS    Y2, Y0, Y0
-	VADDPS    Y0, Y1, Y0
-	VMULPS    480(SP), Y10, Y1
-	VSUBPS    Y1, Y0, Y1
-	VMULPS    512(SP), Y5, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    544(SP), Y11, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    Y13, Y12, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    constant358637bd358637bd<>+0(SB), Y0, Y0
-	VCMPPS    $0x01, Y1, Y0, Y0
-	VMOVUPS   constant0000000000000000<>+0(SB), Y2
-	VBLENDVPS Y0, Y1, Y2, Y0
-	VCMPPS    $0x01, Y0, Y2, Y1
-	VMOVUPS   constant3f8000003f800000<>+0(SB), Y3
-	VDIVPS    Y0, Y3, Y0
-	VBLENDVPS Y1, Y0, Y2, Y0
-	VMOVUPS   Y0, 4960(AX)
-	VMOVUPS   128(SP), Y1
-	VMULPS    2528(AX), Y1, Y4
-	VMOVUPS   96(SP), Y5
-	VMULPS    2560(AX), Y5, Y6
-	VMOVUPS   64(SP), Y7
-	VMULPS    2592(AX), Y7, Y8
-	VMOVUPS   224(AX), Y9
-	VMOVUPS   2624(AX), Y10
-	VMULPS    Y10, Y9, Y11
-	VMOVUPS   256(AX), Y12
-	VMOVUPS   2656(AX), Y14
-	VMULPS    Y14, Y12, Y9
-	VADDPS    Y9, Y11, Y9
-	VMOVUPS   288(AX), Y11
-	VMOVUPS   2688(AX), Y7
-	VMULPS    Y7, Y11, Y5
-	VADDPS    Y5, Y9, Y5
-	VMULPS    Y10, Y12, Y9
-	VMULPS    320(AX), Y14, Y12
-	VADDPS    Y12, Y9, Y9
-	VMOVUPS   352(AX), Y12
-	VMULPS    Y12, Y7, Y1
-	VADDPS    Y1, Y9, Y1
-	VMULPS    Y10, Y11, Y9
-	VMULPS    Y14, Y12, Y12
-	VADDPS    Y12, Y9, Y9
-	VMULPS    384(AX), Y7, Y12
-	VADDPS    Y12, Y9, Y9
-	VMOVUPS   512(AX), Y12
-	VMOVUPS   2720(AX), Y11
-	VMULPS    Y11, Y12, Y12
-	VMOVUPS   544(AX), Y3
-	VMOVUPS   2752(AX), Y2
-	VMULPS    Y2, Y3, Y7
-	VADDPS    Y7, Y12, Y7
-	VMOVUPS   576(AX), Y12
-	VMOVUPS   2784(AX), Y14
-	VMULPS    Y14, Y12, Y10
-	VADDPS    Y10, Y7, Y7
-	VMULPS    Y11, Y3, Y10
-	VMULPS    608(AX), Y2, Y3
-	VADDPS    Y3, Y10, Y3
-	VMOVUPS   640(AX), Y10
-	VMOVUPS   Y0, 576(SP)
-	VMULPS    Y10, Y14, Y0
-	VADDPS    Y0, Y3, Y0
-	VMULPS    Y11, Y12, Y3
-	VMULPS    Y2, Y10, Y10
-	VADDPS    Y10, Y3, Y3
-	VMULPS    672(AX), Y14, Y10
-	VADDPS    Y10, Y3, Y3
-	VMULPS    768(AX), Y4, Y10
-	VMULPS    800(AX), Y6, Y12
-	VADDPS    Y12, Y10, Y10
-	VMULPS    832(AX), Y8, Y12
-	VADDPS    Y12, Y10, Y10
-	VMULPS    864(AX), Y5, Y12
-	VMULPS    896(AX), Y1, Y14
-	VADDPS    Y14, Y12, Y12
-	VMULPS    928(AX), Y9, Y14
-	VADDPS    Y14, Y12, Y12
-	VADDPS    Y12, Y10, Y10
-	VMULPS    960(AX), Y7, Y12
-	VMULPS    992(AX), Y0, Y14
-	VADDPS    Y14, Y12, Y12
-	VMULPS    1024(AX), Y3, Y14
-	VADDPS    Y14, Y12, Y12
-	VADDPS    Y12, Y10, Y10
-	VMULPS    160(SP), Y10, Y12
-	VMOVUPS   Y12, 4992(AX)
-	VMULPS    1120(AX), Y4, Y14
-	VMOVUPS   Y12, 608(SP)
-	VMULPS    1152(AX), Y6, Y12
-	VADDPS    Y12, Y14, Y12
-	VMULPS    1184(AX), Y8, Y14
-	VADDPS    Y14, Y12, Y12
-	VMULPS    1216(AX), Y5, Y14
-	VMULPS    1248(AX), Y1, Y2
-	VADDPS    Y2, Y14, Y2
-	VMULPS    1280(AX), Y9, Y14
-	VADDPS    Y14, Y2, Y2
-	VADDPS    Y2, Y12, Y2
-	VMULPS    1312(AX), Y7, Y12
-	VMULPS    1344(AX), Y0, Y14
-	VADDPS    Y14, Y12, Y12
-	VMULPS    1376(AX), Y3, Y14
-	VADDPS    Y14, Y12, Y12
-	VADDPS    Y12, Y2, Y2
-	VMULPS    224(SP), Y10, Y12
-	VSUBPS    Y12, Y2, Y2
-	VMULPS    192(SP), Y2, Y12
-	VMOVUPS   Y12, 5024(AX)
-	VMULPS    1472(AX), Y4, Y14
-	VMOVUPS   Y12, 640(SP)
-	VMULPS    1504(AX), Y6, Y12
-	VADDPS    Y12, Y14, Y12
-	VMULPS    1536(AX), Y8, Y14
-	VADDPS    Y14, Y12, Y12
-	VMULPS    1568(AX), Y5, Y14
-	VMULPS    1600(AX), Y1, Y11
-	VADDPS    Y11, Y14, Y11
-	VMULPS    1632(AX), Y9, Y14
-	VADDPS    Y14, Y11, Y11
-	VADDPS    Y11, Y12, Y11
-	VMULPS    1664(AX), Y7, Y12
-	VMULPS    1696(AX), Y0, Y14
-	VADDPS    Y14, Y12, Y12
-	VMULPS    1728(AX), Y3, Y14
-	VADDPS    Y14, Y12, Y12
-	VADDPS    Y12, Y11, Y11
-	VMULPS    256(SP), Y10, Y12
-	VSUBPS    Y12, Y11, Y11
-	VMULPS    320(SP), Y2, Y12
-	VSUBPS    Y12, Y11, Y11
-	VMULPS    288(SP), Y11, Y12
-	VMOVUPS   Y12, 5056(AX)
-	VMULPS    1824(AX), Y4, Y14
-	VMOVUPS   Y12, 672(SP)
-	VMULPS    1856(AX), Y6, Y12
-	VADDPS    Y12, Y14, Y12
-	VMULPS    1888(AX), Y8, Y14
-	VADDPS    Y14, Y12, Y12
-	VMULPS    1920(AX), Y5, Y14
-	VMOVUPS   Y13, 704(SP)
-	VMULPS    1952(AX), Y1, Y13
-	VADDPS    Y13, Y14, Y13
-	VMULPS    1984(AX), Y9, Y14
-	VADDPS    Y14, Y13, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    Y15, Y7, Y13
-	VMULPS    2048(AX), Y0, Y14
-	VADDPS    Y14, Y13, Y13
-	VMULPS    2080(AX), Y3, Y14
-	VADDPS    Y14, Y13, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    352(SP), Y10, Y13
-	VSUBPS    Y13, Y12, Y12
-	VMULPS    384(SP), Y2, Y13
-	VSUBPS    Y13, Y12, Y12
-	VMULPS    448(SP), Y11, Y13
-	VSUBPS    Y13, Y12, Y12
-	VMULPS    416(SP), Y12, Y13
-	VMOVUPS   Y13, 5088(AX)
-	VMULPS    2176(AX), Y4, Y14
-	VMULPS    2208(AX), Y6, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2240(AX), Y8, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2272(AX), Y5, Y15
-	VMOVUPS   Y13, 736(SP)
-	VMULPS    2304(AX), Y1, Y13
-	VADDPS    Y13, Y15, Y13
-	VMULPS    2336(AX), Y9, Y15
-	VADDPS    Y15, Y13, Y13
-	VADDPS    Y13, Y14, Y13
-	VMULPS    2368(AX), Y7, Y14
-	VMULPS    2400(AX), Y0, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2432(AX), Y3, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y13, Y13
-	VMULPS    480(SP), Y10, Y14
-	VSUBPS    Y14, Y13, Y13
-	VMULPS    512(SP), Y2, Y14
-	VSUBPS    Y14, Y13, Y13
-	VMULPS    544(SP), Y11, Y14
-	VSUBPS    Y14, Y13, Y13
-	VMULPS    704(SP), Y12, Y14
-	VSUBPS    Y14, Y13, Y13
-	VMULPS    576(SP), Y13, Y14
-	VMOVUPS   Y14, 5120(AX)
-	VMULPS    2528(AX), Y4, Y4
-	VMULPS    2560(AX), Y6, Y6
-	VADDPS    Y6, Y4, Y4
-	VMULPS    2592(AX), Y8, Y6
-	VADDPS    Y6, Y4, Y4
-	VMULPS    2624(AX), Y5, Y5
-	VMULPS    2656(AX), Y1, Y1
-	VADDPS    Y1, Y5, Y1
-	VMULPS    2688(AX), Y9, Y5
-	VADDPS    Y5, Y1, Y1
-	VADDPS    Y1, Y4, Y1
-	VMULPS    2720(AX), Y7, Y4
-	VMULPS    2752(AX), Y0, Y0
-	VADDPS    Y0, Y4, Y0
-	VMULPS    2784(AX), Y3, Y3
-	VADDPS    Y3, Y0, Y0
-	VADDPS    Y0, Y1, Y0
-	VMULPS    608(SP), Y10, Y1
-	VSUBPS    Y1, Y0, Y1
-	VMULPS    640(SP), Y2, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    672(SP), Y11, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    736(SP), Y12, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    Y14, Y13, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    constant358637bd358637bd<>+0(SB), Y0, Y0
-	VCMPPS    $0x01, Y1, Y0, Y0
-	VMOVUPS   constant0000000000000000<>+0(SB), Y2
-	VBLENDVPS Y0, Y1, Y2, Y0
-	VCMPPS    $0x01, Y0, Y2, Y1
-	VMOVUPS   constant3f8000003f800000<>+0(SB), Y3
-	VDIVPS    Y0, Y3, Y0
-	VBLENDVPS Y1, Y0, Y2, Y0
-	VMOVUPS   Y0, 5152(AX)
-	VMOVUPS   128(SP), Y1
-	VMULPS    2880(AX), Y1, Y3
-	VMOVUPS   96(SP), Y4
-	VMULPS    2912(AX), Y4, Y5
-	VMOVUPS   64(SP), Y6
-	VMULPS    2944(AX), Y6, Y7
-	VMOVUPS   224(AX), Y8
-	VMOVUPS   2976(AX), Y9
-	VMULPS    Y9, Y8, Y10
-	VMOVUPS   256(AX), Y11
-	VMOVUPS   3008(AX), Y12
-	VMULPS    Y12, Y11, Y13
-	VADDPS    Y13, Y10, Y10
-	VMOVUPS   288(AX), Y13
-	VMOVUPS   3040(AX), Y15
-	VMULPS    Y15, Y13, Y8
-	VADDPS    Y8, Y10, Y8
-	VMULPS    Y9, Y11, Y10
-	VMULPS    320(AX), Y12, Y11
-	VADDPS    Y11, Y10, Y10
-	VMOVUPS   352(AX), Y11
-	VMULPS    Y11, Y15, Y6
-	VADDPS    Y6, Y10, Y6
-	VMULPS    Y9, Y13, Y10
-	VMULPS    Y12, Y11, Y11
-	VADDPS    Y11, Y10, Y10
-	VMULPS    384(AX), Y15, Y11
-	VADDPS    Y11, Y10, Y10
-	VMOVUPS   512(AX), Y11
-	VMOVUPS   3072(AX), Y13
-	VMULPS    Y13, Y11, Y11
-	VMOVUPS   544(AX), Y4
-	VMOVUPS   3104(AX), Y1
-	VMULPS    Y1, Y4, Y2
-	VADDPS    Y2, Y11, Y2
-	VMOVUPS   576(AX), Y11
-	VMOVUPS   3136(AX), Y15
-	VMULPS    Y15, Y11, Y12
-	VADDPS    Y12, Y2, Y2
-	VMULPS    Y13, Y4, Y12
-	VMULPS    608(AX), Y1, Y4
-	VADDPS    Y4, Y12, Y4
-	VMOVUPS   640(AX), Y12
-	VMULPS    Y12, Y15, Y9
-	VADDPS    Y9, Y4, Y4
-	VMULPS    Y13, Y11, Y9
-	VMULPS    Y1, Y12, Y12
-	VADDPS    Y12, Y9, Y9
-	VMULPS    672(AX), Y15, Y12
-	VADDPS    Y12, Y9, Y9
-	VMULPS    768(AX), Y3, Y12
-	VMULPS    800(AX), Y5, Y11
-	VADDPS    Y11, Y12, Y11
-	VMULPS    832(AX), Y7, Y12
-	VADDPS    Y12, Y11, Y11
-	VMULPS    864(AX), Y8, Y12
-	VMULPS    896(AX), Y6, Y15
-	VADDPS    Y15, Y12, Y12
-	VMULPS    928(AX), Y10, Y15
-	VADDPS    Y15, Y12, Y12
-	VADDPS    Y12, Y11, Y11
-	VMULPS    960(AX), Y2, Y12
-	VMULPS    992(AX), Y4, Y15
-	VADDPS    Y15, Y12, Y12
-	VMULPS    1024(AX), Y9, Y15
-	VADDPS    Y15, Y12, Y12
-	VADDPS    Y12, Y11, Y11
-	VMULPS    160(SP), Y11, Y12
-	VMOVUPS   Y12, 5184(AX)
-	VMULPS    1120(AX), Y3, Y15
-	VMOVUPS   Y12, 768(SP)
-	VMULPS    1152(AX), Y5, Y12
-	VADDPS    Y12, Y15, Y12
-	VMULPS    1184(AX), Y7, Y15
-	VADDPS    Y15, Y12, Y12
-	VMULPS    1216(AX), Y8, Y15
-	VMULPS    1248(AX), Y6, Y1
-	VADDPS    Y1, Y15, Y1
-	VMULPS    1280(AX), Y10, Y15
-	VADDPS    Y15, Y1, Y1
-	VADDPS    Y1, Y12, Y1
-	VMULPS    1312(AX), Y2, Y12
-	VMULPS    1344(AX), Y4, Y15
-	VADDPS    Y15, Y12, Y12
-	VMULPS    1376(AX), Y9, Y15
-	VADDPS    Y15, Y12, Y12
-	VADDPS    Y12, Y1, Y1
-	VMULPS    224(SP), Y11, Y12
-	VSUBPS    Y12, Y1, Y1
-	VMULPS    192(SP), Y1, Y12
-	VMOVUPS   Y12, 5216(AX)
-	VMULPS    1472(AX), Y3, Y15
-	VMOVUPS   Y12, 800(SP)
-	VMULPS    1504(AX), Y5, Y12
-	VADDPS    Y12, Y15, Y12
-	VMULPS    1536(AX), Y7, Y15
-	VADDPS    Y15, Y12, Y12
-	VMULPS    1568(AX), Y8, Y15
-	VMULPS    1600(AX), Y6, Y13
-	VADDPS    Y13, Y15, Y13
-	VMULPS    1632(AX), Y10, Y15
-	VADDPS    Y15, Y13, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    1664(AX), Y2, Y13
-	VMULPS    1696(AX), Y4, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    1728(AX), Y9, Y15
-	VADDPS    Y15, Y13, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    256(SP), Y11, Y13
-	VSUBPS    Y13, Y12, Y12
-	VMULPS    320(SP), Y1, Y13
-	VSUBPS    Y13, Y12, Y12
-	VMULPS    288(SP), Y12, Y13
-	VMOVUPS   Y13, 5248(AX)
-	VMULPS    1824(AX), Y3, Y15
-	VMOVUPS   Y13, 832(SP)
-	VMULPS    1856(AX), Y5, Y13
-	VADDPS    Y13, Y15, Y13
-	VMULPS    1888(AX), Y7, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    1920(AX), Y8, Y15
-	VMOVUPS   Y0, 864(SP)
-	VMULPS    1952(AX), Y6, Y0
-	VADDPS    Y0, Y15, Y0
-	VMULPS    1984(AX), Y10, Y15
-	VADDPS    Y15, Y0, Y0
-	VADDPS    Y0, Y13, Y0
-	VMULPS    2016(AX), Y2, Y13
-	VMULPS    2048(AX), Y4, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    2080(AX), Y9, Y15
-	VADDPS    Y15, Y13, Y13
-	VADDPS    Y13, Y0, Y0
-	VMULPS    352(SP), Y11, Y13
-	VSUBPS    Y13, Y0, Y0
-	VMULPS    384(SP), Y1, Y13
-	VSUBPS    Y13, Y0, Y0
-	VMULPS    448(SP), Y12, Y13
-	VSUBPS    Y13, Y0, Y0
-	VMULPS    416(SP), Y0, Y13
-	VMOVUPS   Y13, 5280(AX)
-	VMULPS    2176(AX), Y3, Y15
-	VMOVUPS   Y13, 896(SP)
-	VMULPS    2208(AX), Y5, Y13
-	VADDPS    Y13, Y15, Y13
-	VMULPS    2240(AX), Y7, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    2272(AX), Y8, Y15
-	VMOVUPS   Y14, 928(SP)
-	VMULPS    2304(AX), Y6, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    2336(AX), Y10, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y13, Y13
-	VMULPS    2368(AX), Y2, Y14
-	VMULPS    2400(AX), Y4, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2432(AX), Y9, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y13, Y13
-	VMULPS    480(SP), Y11, Y14
-	VSUBPS    Y14, Y13, Y13
-	VMULPS    512(SP), Y1, Y14
-	VSUBPS    Y14, Y13, Y13
-	VMULPS    544(SP), Y12, Y14
-	VSUBPS    Y14, Y13, Y13
-	VMULPS    704(SP), Y0, Y14
-	VSUBPS    Y14, Y13, Y13
-	VMULPS    576(SP), Y13, Y14
-	VMOVUPS   Y14, 5312(AX)
-	VMULPS    2528(AX), Y3, Y15
-	VMOVUPS   Y14, 960(SP)
-	VMULPS    2560(AX), Y5, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    2592(AX), Y7, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2624(AX), Y8, Y15
-	VMOVUPS   Y6, 992(SP)
-	VMULPS    2656(AX), Y6, Y6
-	VADDPS    Y6, Y15, Y6
-	VMULPS    2688(AX), Y10, Y15
-	VADDPS    Y15, Y6, Y6
-	VADDPS    Y6, Y14, Y6
-	VMULPS    2720(AX), Y2, Y14
-	VMULPS    2752(AX), Y4, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2784(AX), Y9, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y6, Y6
-	VMULPS    608(SP), Y11, Y14
-	VSUBPS    Y14, Y6, Y6
-	VMULPS    640(SP), Y1, Y14
-	VSUBPS    Y14, Y6, Y6
-	VMULPS    672(SP), Y12, Y14
-	VSUBPS    Y14, Y6, Y6
-	VMULPS    736(SP), Y0, Y14
-	VSUBPS    Y14, Y6, Y6
-	VMULPS    928(SP), Y13, Y14
-	VSUBPS    Y14, Y6, Y6
-	VMULPS    864(SP), Y6, Y14
-	VMOVUPS   Y14, 5344(AX)
-	VMULPS    2880(AX), Y3, Y3
-	VMULPS    2912(AX), Y5, Y5
-	VADDPS    Y5, Y3, Y3
-	VMULPS    2944(AX), Y7, Y5
-	VADDPS    Y5, Y3, Y3
-	VMULPS    2976(AX), Y8, Y5
-	VMOVUPS   992(SP), Y7
-	VMULPS    3008(AX), Y7, Y7
-	VADDPS    Y7, Y5, Y5
-	VMULPS    3040(AX), Y10, Y7
-	VADDPS    Y7, Y5, Y5
-	VADDPS    Y5, Y3, Y3
-	VMULPS    3072(AX), Y2, Y2
-	VMULPS    3104(AX), Y4, Y4
-	VADDPS    Y4, Y2, Y2
-	VMULPS    3136(AX), Y9, Y4
-	VADDPS    Y4, Y2, Y2
-	VADDPS    Y2, Y3, Y2
-	VMULPS    768(SP), Y11, Y3
-	VSUBPS    Y3, Y2, Y3
-	VMULPS    800(SP), Y1, Y1
-	VSUBPS    Y1, Y3, Y1
-	VMULPS    832(SP), Y12, Y3
-	VSUBPS    Y3, Y1, Y1
-	VMULPS    896(SP), Y0, Y0
-	VSUBPS    Y0, Y1, Y0
-	VMULPS    960(SP), Y13, Y1
-	VSUBPS    Y1, Y0, Y0
-	VMULPS    Y14, Y6, Y1
-	VSUBPS    Y1, Y0, Y0
-	VMULPS    constant358637bd358637bd<>+0(SB), Y2, Y1
-	VCMPPS    $0x01, Y0, Y1, Y1
-	VMOVUPS   constant0000000000000000<>+0(SB), Y2
-	VBLENDVPS Y1, Y0, Y2, Y0
-	VMOVUPS   Y0, 5376(AX)
-	VMOVUPS   128(SP), Y0
-	VMULPS    3232(AX), Y0, Y1
-	VMOVUPS   96(SP), Y3
-	VMULPS    3264(AX), Y3, Y4
-	VMOVUPS   64(SP), Y5
-	VMULPS    3296(AX), Y5, Y6
-	VMOVUPS   224(AX), Y7
-	VMOVUPS   3328(AX), Y8
-	VMULPS    Y8, Y7, Y9
-	VMOVUPS   256(AX), Y10
-	VMOVUPS   3360(AX), Y11
-	VMULPS    Y11, Y10, Y12
-	VADDPS    Y12, Y9, Y9
-	VMOVUPS   288(AX), Y12
-	VMOVUPS   3392(AX), Y13
-	VMULPS    Y13, Y12, Y15
-	VADDPS    Y15, Y9, Y9
-	VMULPS    Y8, Y10, Y15
-	VMULPS    320(AX), Y11, Y10
-	VADDPS    Y10, Y15, Y10
-	VMOVUPS   352(AX), Y15
-	VMULPS    Y15, Y13, Y7
-	VADDPS    Y7, Y10, Y7
-	VMULPS    Y8, Y12, Y10
-	VMULPS    Y11, Y15, Y15
-	VADDPS    Y15, Y10, Y10
-	VMULPS    384(AX), Y13, Y15
-	VADDPS    Y15, Y10, Y10
-	VMOVUPS   512(AX), Y15
-	VMOVUPS   3424(AX), Y12
-	VMULPS    Y12, Y15, Y15
-	VMOVUPS   544(AX), Y5
-	VMOVUPS   3456(AX), Y3
-	VMULPS    Y3, Y5, Y0
-	VADDPS    Y0, Y15, Y0
-	VMOVUPS   576(AX), Y15
-	VMOVUPS   3488(AX), Y2
-	VMULPS    Y2, Y15, Y13
-	VADDPS    Y13, Y0, Y0
-	VMULPS    Y12, Y5, Y13
-	VMULPS    608(AX), Y3, Y5
-	VADDPS    Y5, Y13, Y5
-	VMOVUPS   640(AX), Y13
-	VMULPS    Y13, Y2, Y11
-	VADDPS    Y11, Y5, Y5
-	VMULPS    Y12, Y15, Y11
-	VMULPS    Y3, Y13, Y13
-	VADDPS    Y13, Y11, Y11
-	VMULPS    672(AX), Y2, Y13
-	VADDPS    Y13, Y11, Y11
-	VMULPS    768(AX), Y1, Y13
-	VMULPS    800(AX), Y4, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    832(AX), Y6, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    864(AX), Y9, Y15
-	VMULPS    896(AX), Y7, Y2
-	VADDPS    Y2, Y15, Y2
-	VMULPS    928(AX), Y10, Y15
-	VADDPS    Y15, Y2, Y2
-	VADDPS    Y2, Y13, Y2
-	VMULPS    960(AX), Y0, Y13
-	VMULPS    992(AX), Y5, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    1024(AX), Y11, Y15
-	VADDPS    Y15, Y13, Y13
-	VADDPS    Y13, Y2, Y2
-	VMULPS    160(SP), Y2, Y13
-	VMOVUPS   Y13, 5408(AX)
-	VMULPS    1120(AX), Y1, Y15
-	VMOVUPS   Y13, 992(SP)
-	VMULPS    1152(AX), Y4, Y13
-	VADDPS    Y13, Y15, Y13
-	VMULPS    1184(AX), Y6, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    1216(AX), Y9, Y15
-	VMULPS    1248(AX), Y7, Y3
-	VADDPS    Y3, Y15, Y3
-	VMULPS    1280(AX), Y10, Y15
-	VADDPS    Y15, Y3, Y3
-	VADDPS    Y3, Y13, Y3
-	VMULPS    1312(AX), Y0, Y13
-	VMULPS    1344(AX), Y5, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    1376(AX), Y11, Y15
-	VADDPS    Y15, Y13, Y13
-	VADDPS    Y13, Y3, Y3
-	VMULPS    224(SP), Y2, Y13
-	VSUBPS    Y13, Y3, Y3
-	VMULPS    192(SP), Y3, Y13
-	VMOVUPS   Y13, 5440(AX)
-	VMULPS    1472(AX), Y1, Y15
-	VMOVUPS   Y13, 1024(SP)
-	VMULPS    1504(AX), Y4, Y13
-	VADDPS    Y13, Y15, Y13
-	VMULPS    1536(AX), Y6, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    1568(AX), Y9, Y15
-	VMULPS    1600(AX), Y7, Y12
-	VADDPS    Y12, Y15, Y12
-	VMULPS    1632(AX), Y10, Y15
-	VADDPS    Y15, Y12, Y12
-	VADDPS    Y12, Y13, Y12
-	VMULPS    1664(AX), Y0, Y13
-	VMULPS    1696(AX), Y5, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    1728(AX), Y11, Y15
-	VADDPS    Y15, Y13, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    256(SP), Y2, Y13
-	VSUBPS    Y13, Y12, Y12
-	VMULPS    320(SP), Y3, Y13
-	VSUBPS    Y13, Y12, Y12
-	VMULPS    288(SP), Y12, Y13
-	VMOVUPS   Y13, 5472(AX)
-	VMULPS    1824(AX), Y1, Y15
-	VMOVUPS   Y13, 1056(SP)
-	VMULPS    1856(AX), Y4, Y13
-	VADDPS    Y13, Y15, Y13
-	VMULPS    1888(AX), Y6, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    1920(AX), Y9, Y15
-	VMULPS    1952(AX), Y7, Y8
-	VADDPS    Y8, Y15, Y8
-	VMULPS    1984(AX), Y10, Y15
-	VADDPS    Y15, Y8, Y8
-	VADDPS    Y8, Y13, Y8
-	VMULPS    2016(AX), Y0, Y13
-	VMULPS    2048(AX), Y5, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    2080(AX), Y11, Y15
-	VADDPS    Y15, Y13, Y13
-	VADDPS    Y13, Y8, Y8
-	VMULPS    352(SP), Y2, Y13
-	VSUBPS    Y13, Y8, Y8
-	VMULPS    384(SP), Y3, Y13
-	VSUBPS    Y13, Y8, Y8
-	VMULPS    448(SP), Y12, Y13
-	VSUBPS    Y13, Y8, Y8
-	VMULPS    416(SP), Y8, Y13
-	VMOVUPS   Y13, 5504(AX)
-	VMULPS    2176(AX), Y1, Y15
-	VMOVUPS   Y13, 1088(SP)
-	VMULPS    2208(AX), Y4, Y13
-	VADDPS    Y13, Y15, Y13
-	VMULPS    2240(AX), Y6, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    2272(AX), Y9, Y15
-	VMOVUPS   Y14, 1120(SP)
-	VMULPS    2304(AX), Y7, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    2336(AX), Y10, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y13, Y13
-	VMULPS    2368(AX), Y0, Y14
-	VMULPS    2400(AX), Y5, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2432(AX), Y11, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y13, Y13
-	VMULPS    480(SP), Y2, Y14
-	VSUBPS    Y14, Y13, Y13
-	VMULPS    512(SP), Y3, Y14
-	VSUBPS    Y14, Y13, Y13
-	VMULPS    544(SP), Y12, Y14
-	VSUBPS    Y14, Y13, Y13
-	VMULPS    704(SP), Y8, Y14
-	VSUBPS    Y14, Y13, Y13
-	VMULPS    576(SP), Y13, Y14
-	VMOVUPS   Y14, 5536(AX)
-	VMULPS    2528(AX), Y1, Y15
-	VMOVUPS   Y14, 1152(SP)
-	VMULPS    2560(AX), Y4, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    2592(AX), Y6, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2624(AX), Y9, Y15
-	VMOVUPS   Y7, 1184(SP)
-	VMULPS    2656(AX), Y7, Y7
-	VADDPS    Y7, Y15, Y7
-	VMULPS    2688(AX), Y10, Y15
-	VADDPS    Y15, Y7, Y7
-	VADDPS    Y7, Y14, Y7
-	VMULPS    2720(AX), Y0, Y14
-	VMULPS    2752(AX), Y5, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2784(AX), Y11, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y7, Y7
-	VMULPS    608(SP), Y2, Y14
-	VSUBPS    Y14, Y7, Y7
-	VMULPS    640(SP), Y3, Y14
-	VSUBPS    Y14, Y7, Y7
-	VMULPS    672(SP), Y12, Y14
-	VSUBPS    Y14, Y7, Y7
-	VMULPS    736(SP), Y8, Y14
-	VSUBPS    Y14, Y7, Y7
-	VMULPS    928(SP), Y13, Y14
-	VSUBPS    Y14, Y7, Y7
-	VMULPS    864(SP), Y7, Y14
-	VMOVUPS   Y14, 5568(AX)
-	VMULPS    2880(AX), Y1, Y15
-	VMOVUPS   Y14, 1216(SP)
-	VMULPS    2912(AX), Y4, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    2944(AX), Y6, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2976(AX), Y9, Y15
-	VMOVUPS   Y9, 1248(SP)
-	VMOVUPS   1184(SP), Y9
-	VMULPS    3008(AX), Y9, Y9
-	VADDPS    Y9, Y15, Y9
-	VMULPS    3040(AX), Y10, Y15
-	VADDPS    Y15, Y9, Y9
-	VADDPS    Y9, Y14, Y9
-	VMULPS    3072(AX), Y0, Y14
-	VMULPS    3104(AX), Y5, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    3136(AX), Y11, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y9, Y9
-	VMULPS    768(SP), Y2, Y14
-	VSUBPS    Y14, Y9, Y9
-	VMULPS    800(SP), Y3, Y14
-	VSUBPS    Y14, Y9, Y9
-	VMULPS    832(SP), Y12, Y14
-	VSUBPS    Y14, Y9, Y9
-	VMULPS    896(SP), Y8, Y14
-	VSUBPS    Y14, Y9, Y9
-	VMULPS    960(SP), Y13, Y14
-	VSUBPS    Y14, Y9, Y9
-	VMULPS    1120(SP), Y7, Y14
-	VSUBPS    Y14, Y9, Y9
-	VMOVUPS   Y9, 5600(AX)
-	VMULPS    3232(AX), Y1, Y1
-	VMULPS    3264(AX), Y4, Y4
-	VADDPS    Y4, Y1, Y1
-	VMULPS    3296(AX), Y6, Y4
-	VADDPS    Y4, Y1, Y1
-	VMOVUPS   1248(SP), Y4
-	VMULPS    3328(AX), Y4, Y4
-	VMOVUPS   1184(SP), Y6
-	VMULPS    3360(AX), Y6, Y6
-	VADDPS    Y6, Y4, Y4
-	VMULPS    3392(AX), Y10, Y6
-	VADDPS    Y6, Y4, Y4
-	VADDPS    Y4, Y1, Y1
-	VMULPS    3424(AX), Y0, Y0
-	VMULPS    3456(AX), Y5, Y4
-	VADDPS    Y4, Y0, Y0
-	VMULPS    3488(AX), Y11, Y4
-	VADDPS    Y4, Y0, Y0
-	VADDPS    Y0, Y1, Y0
-	VMULPS    992(SP), Y2, Y1
-	VSUBPS    Y1, Y0, Y1
-	VMULPS    1024(SP), Y3, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    1056(SP), Y12, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    1088(SP), Y8, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    1152(SP), Y13, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    1216(SP), Y7, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    constant358637bd358637bd<>+0(SB), Y0, Y0
-	VCMPPS    $0x01, Y1, Y0, Y0
-	VMOVUPS   constant0000000000000000<>+0(SB), Y2
-	VBLENDVPS Y0, Y1, Y2, Y0
-	VMOVUPS   Y0, 5632(AX)
-	VMOVUPS   128(SP), Y0
-	VMULPS    3584(AX), Y0, Y0
-	VMOVUPS   96(SP), Y1
-	VMULPS    3616(AX), Y1, Y1
-	VMOVUPS   64(SP), Y3
-	VMULPS    3648(AX), Y3, Y3
-	VMOVUPS   224(AX), Y4
-	VMOVUPS   3680(AX), Y5
-	VMULPS    Y5, Y4, Y4
-	VMOVUPS   256(AX), Y6
-	VMOVUPS   3712(AX), Y7
-	VMULPS    Y7, Y6, Y8
-	VADDPS    Y8, Y4, Y4
-	VMOVUPS   288(AX), Y8
-	VMOVUPS   3744(AX), Y9
-	VMULPS    Y9, Y8, Y10
-	VADDPS    Y10, Y4, Y4
-	VMULPS    Y5, Y6, Y6
-	VMULPS    320(AX), Y7, Y10
-	VADDPS    Y10, Y6, Y6
-	VMOVUPS   352(AX), Y10
-	VMULPS    Y10, Y9, Y11
-	VADDPS    Y11, Y6, Y6
-	VMULPS    Y5, Y8, Y8
-	VMULPS    Y7, Y10, Y10
-	VADDPS    Y10, Y8, Y8
-	VMULPS    384(AX), Y9, Y10
-	VADDPS    Y10, Y8, Y8
-	VMOVUPS   512(AX), Y10
-	VMOVUPS   3776(AX), Y11
-	VMULPS    Y11, Y10, Y10
-	VMOVUPS   544(AX), Y12
-	VMOVUPS   3808(AX), Y13
-	VMULPS    Y13, Y12, Y14
-	VADDPS    Y14, Y10, Y10
-	VMOVUPS   576(AX), Y14
-	VMOVUPS   3840(AX), Y15
-	VMULPS    Y15, Y14, Y2
-	VADDPS    Y2, Y10, Y2
-	VMULPS    Y11, Y12, Y10
-	VMULPS    608(AX), Y13, Y12
-	VADDPS    Y12, Y10, Y10
-	VMOVUPS   640(AX), Y12
-	VMULPS    Y12, Y15, Y9
-	VADDPS    Y9, Y10, Y9
-	VMULPS    Y11, Y14, Y10
-	VMULPS    Y13, Y12, Y12
-	VADDPS    Y12, Y10, Y10
-	VMULPS    672(AX), Y15, Y12
-	VADDPS    Y12, Y10, Y10
-	VMULPS    768(AX), Y0, Y12
-	VMULPS    800(AX), Y1, Y14
-	VADDPS    Y14, Y12, Y12
-	VMULPS    832(AX), Y3, Y14
-	VADDPS    Y14, Y12, Y12
-	VMULPS    864(AX), Y4, Y14
-	VMULPS    896(AX), Y6, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    928(AX), Y8, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y12, Y12
-	VMULPS    960(AX), Y2, Y14
-	VMULPS    992(AX), Y9, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    1024(AX), Y10, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y12, Y12
-	VMULPS    160(SP), Y12, Y14
-	VMOVUPS   Y14, 5664(AX)
-	VMULPS    1120(AX), Y0, Y15
-	VMOVUPS   Y14, 1248(SP)
-	VMULPS    1152(AX), Y1, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    1184(AX), Y3, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    1216(AX), Y4, Y15
-	VMULPS    1248(AX), Y6, Y13
-	VADDPS    Y13, Y15, Y13
-	VMULPS    1280(AX), Y8, Y15
-	VADDPS    Y15, Y13, Y13
-	VADDPS    Y13, Y14, Y13
-	VMULPS    1312(AX), Y2, Y14
-	VMULPS    1344(AX), Y9, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    1376(AX), Y10, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y13, Y13
-	VMULPS    224(SP), Y12, Y14
-	VSUBPS    Y14, Y13, Y13
-	VMULPS    192(SP), Y13, Y14
-	VMOVUPS   Y14, 5696(AX)
-	VMULPS    1472(AX), Y0, Y15
-	VMOVUPS   Y14, 1184(SP)
-	VMULPS    1504(AX), Y1, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    1536(AX), Y3, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    1568(AX), Y4, Y15
-	VMULPS    1600(AX), Y6, Y11
-	VADDPS    Y11, Y15, Y11
-	VMULPS    1632(AX), Y8, Y15
-	VADDPS    Y15, Y11, Y11
-	VADDPS    Y11, Y14, Y11
-	VMULPS    1664(AX), Y2, Y14
-	VMULPS    1696(AX), Y9, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    1728(AX), Y10, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y11, Y11
-	VMULPS    256(SP), Y12, Y14
-	VSUBPS    Y14, Y11, Y11
-	VMULPS    320(SP), Y13, Y14
-	VSUBPS    Y14, Y11, Y11
-	VMULPS    288(SP), Y11, Y14
-	VMOVUPS   Y14, 5728(AX)
-	VMULPS    1824(AX), Y0, Y15
-	VMOVUPS   Y14, 128(SP)
-	VMULPS    1856(AX), Y1, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    1888(AX), Y3, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    1920(AX), Y4, Y15
-	VMULPS    1952(AX), Y6, Y7
-	VADDPS    Y7, Y15, Y7
-	VMULPS    1984(AX), Y8, Y15
-	VADDPS    Y15, Y7, Y7
-	VADDPS    Y7, Y14, Y7
-	VMULPS    2016(AX), Y2, Y14
-	VMULPS    2048(AX), Y9, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2080(AX), Y10, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y7, Y7
-	VMULPS    352(SP), Y12, Y14
-	VSUBPS    Y14, Y7, Y7
-	VMULPS    384(SP), Y13, Y14
-	VSUBPS    Y14, Y7, Y7
-	VMULPS    448(SP), Y11, Y14
-	VSUBPS    Y14, Y7, Y7
-	VMULPS    416(SP), Y7, Y14
-	VMOVUPS   Y14, 5760(AX)
-	VMULPS    2176(AX), Y0, Y15
-	VMOVUPS   Y14, 96(SP)
-	VMULPS    2208(AX), Y1, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    2240(AX), Y3, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2272(AX), Y4, Y15
-	VMULPS    2304(AX), Y6, Y5
-	VADDPS    Y5, Y15, Y5
-	VMULPS    2336(AX), Y8, Y15
-	VADDPS    Y15, Y5, Y5
-	VADDPS    Y5, Y14, Y5
-	VMULPS    2368(AX), Y2, Y14
-	VMULPS    2400(AX), Y9, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2432(AX), Y10, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y5, Y5
-	VMULPS    480(SP), Y12, Y14
-	VSUBPS    Y14, Y5, Y5
-	VMULPS    512(SP), Y13, Y14
-	VSUBPS    Y14, Y5, Y5
-	VMULPS    544(SP), Y11, Y14
-	VSUBPS    Y14, Y5, Y5
-	VMULPS    704(SP), Y7, Y14
-	VSUBPS    Y14, Y5, Y5
-	VMULPS    576(SP), Y5, Y14
-	VMOVUPS   Y14, 5792(AX)
-	VMULPS    2528(AX), Y0, Y15
-	VMOVUPS   Y14, 64(SP)
-	VMULPS    2560(AX), Y1, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    2592(AX), Y3, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2624(AX), Y4, Y15
-	VMOVUPS   Y6, 160(SP)
-	VMULPS    2656(AX), Y6, Y6
-	VADDPS    Y6, Y15, Y6
-	VMULPS    2688(AX), Y8, Y15
-	VADDPS    Y15, Y6, Y6
-	VADDPS    Y6, Y14, Y6
-	VMULPS    2720(AX), Y2, Y14
-	VMULPS    2752(AX), Y9, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2784(AX), Y10, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y6, Y6
-	VMULPS    608(SP), Y12, Y14
-	VSUBPS    Y14, Y6, Y6
-	VMULPS    640(SP), Y13, Y14
-	VSUBPS    Y14, Y6, Y6
-	VMULPS    672(SP), Y11, Y14
-	VSUBPS    Y14, Y6, Y6
-	VMULPS    736(SP), Y7, Y14
-	VSUBPS    Y14, Y6, Y6
-	VMULPS    928(SP), Y5, Y14
-	VSUBPS    Y14, Y6, Y6
-	VMULPS    864(SP), Y6, Y14
-	VMOVUPS   Y14, 5824(AX)
-	VMULPS    2880(AX), Y0, Y15
-	VMOVUPS   Y14, 224(SP)
-	VMULPS    2912(AX), Y1, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    2944(AX), Y3, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    2976(AX), Y4, Y15
-	VMOVUPS   Y4, 192(SP)
-	VMOVUPS   160(SP), Y4
-	VMULPS    3008(AX), Y4, Y4
-	VADDPS    Y4, Y15, Y4
-	VMULPS    3040(AX), Y8, Y15
-	VADDPS    Y15, Y4, Y4
-	VADDPS    Y4, Y14, Y4
-	VMULPS    3072(AX), Y2, Y14
-	VMULPS    3104(AX), Y9, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    3136(AX), Y10, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y4, Y4
-	VMULPS    768(SP), Y12, Y14
-	VSUBPS    Y14, Y4, Y4
-	VMULPS    800(SP), Y13, Y14
-	VSUBPS    Y14, Y4, Y4
-	VMULPS    832(SP), Y11, Y14
-	VSUBPS    Y14, Y4, Y4
-	VMULPS    896(SP), Y7, Y14
-	VSUBPS    Y14, Y4, Y4
-	VMULPS    960(SP), Y5, Y14
-	VSUBPS    Y14, Y4, Y4
-	VMULPS    1120(SP), Y6, Y14
-	VSUBPS    Y14, Y4, Y4
-	VMOVUPS   Y4, 5856(AX)
-	VMULPS    3232(AX), Y0, Y4
-	VMULPS    3264(AX), Y1, Y14
-	VADDPS    Y14, Y4, Y4
-	VMULPS    3296(AX), Y3, Y14
-	VADDPS    Y14, Y4, Y4
-	VMOVUPS   192(SP), Y14
-	VMULPS    3328(AX), Y14, Y15
-	VMOVUPS   160(SP), Y14
-	VMULPS    3360(AX), Y14, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    3392(AX), Y8, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y4, Y4
-	VMULPS    3424(AX), Y2, Y14
-	VMULPS    3456(AX), Y9, Y15
-	VADDPS    Y15, Y14, Y14
-	VMULPS    3488(AX), Y10, Y15
-	VADDPS    Y15, Y14, Y14
-	VADDPS    Y14, Y4, Y4
-	VMULPS    992(SP), Y12, Y14
-	VSUBPS    Y14, Y4, Y4
-	VMULPS    1024(SP), Y13, Y14
-	VSUBPS    Y14, Y4, Y4
-	VMULPS    1056(SP), Y11, Y14
-	VSUBPS    Y14, Y4, Y4
-	VMULPS    1088(SP), Y7, Y14
-	VSUBPS    Y14, Y4, Y4
-	VMULPS    1152(SP), Y5, Y14
-	VSUBPS    Y14, Y4, Y4
-	VMULPS    1216(SP), Y6, Y14
-	VSUBPS    Y14, Y4, Y4
-	VMOVUPS   Y4, 5888(AX)
-	VMULPS    3584(AX), Y0, Y0
-	VMULPS    3616(AX), Y1, Y1
-	VADDPS    Y1, Y0, Y0
-	VMULPS    3648(AX), Y3, Y1
-	VADDPS    Y1, Y0, Y0
-	VMOVUPS   192(SP), Y1
-	VMULPS    3680(AX), Y1, Y1
-	VMOVUPS   160(SP), Y3
-	VMULPS    3712(AX), Y3, Y3
-	VADDPS    Y3, Y1, Y1
-	VMULPS    3744(AX), Y8, Y3
-	VADDPS    Y3, Y1, Y1
-	VADDPS    Y1, Y0, Y0
-	VMULPS    3776(AX), Y2, Y1
-	VMULPS    3808(AX), Y9, Y2
-	VADDPS    Y2, Y1, Y1
-	VMULPS    3840(AX), Y10, Y2
-	VADDPS    Y2, Y1, Y1
-	VADDPS    Y1, Y0, Y0
-	VMULPS    1248(SP), Y12, Y1
-	VSUBPS    Y1, Y0, Y1
-	VMULPS    1184(SP), Y13, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    128(SP), Y11, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    96(SP), Y7, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    64(SP), Y5, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    224(SP), Y6, Y2
-	VSUBPS    Y2, Y1, Y1
-	VMULPS    constant358637bd358637bd<>+0(SB), Y0, Y0
-	VCMPPS    $0x01, Y1, Y0, Y0
-	VMOVUPS   constant0000000000000000<>+0(SB), Y2
-	VBLENDVPS Y0, Y1, Y2, Y0
-	VMOVUPS   Y0, 5920(AX)
-	ADDQ      $0x00001740, AX
-	SUBQ      $0x08, DX
-	TESTQ     DX, DX
-	JG        loop
+	PREFETCHT0 11904(AX)
+	VMOVUPS    128(AX), Y0
+	VADDPS     416(AX), Y0, Y0
+	VMOVUPS    160(AX), Y1
+	VADDPS     448(AX), Y1, Y1
+	VMOVUPS    192(AX), Y2
+	VADDPS     480(AX), Y2, Y2
+	VMULPS     768(AX), Y0, Y3
+	VMULPS     800(AX), Y1, Y4
+	VMULPS     832(AX), Y2, Y5
+	VMOVUPS    224(AX), Y6
+	VMOVUPS    864(AX), Y7
+	VMULPS     Y7, Y6, Y8
+	VMOVUPS    256(AX), Y9
+	VMOVUPS    896(AX), Y10
+	VMULPS     Y10, Y9, Y11
+	VADDPS     Y11, Y8, Y8
+	VMOVUPS    288(AX), Y11
+	VMOVUPS    928(AX), Y12
+	VMULPS     Y12, Y11, Y13
+	VADDPS     Y13, Y8, Y8
+	VMULPS     Y7, Y9, Y13
+	VMULPS     320(AX), Y10, Y14
+	VADDPS     Y14, Y13, Y13
+	VMOVUPS    352(AX), Y14
+	VMULPS     Y14, Y12, Y15
+	VADDPS     Y15, Y13, Y13
+	VMULPS     Y7, Y11, Y15
+	PREFETCHT0 11968(AX)
+	VMULPS     Y10, Y14, Y14
+	VADDPS     Y14, Y15, Y14
+	VMULPS     384(AX), Y12, Y15
+	VADDPS     Y15, Y14, Y14
+	VMOVUPS    512(AX), Y15
+	VMOVUPS    960(AX), Y11
+	VMULPS     Y11, Y15, Y15
+	VMOVUPS    544(AX), Y9
+	VMOVUPS    992(AX), Y6
+	VMOVUPS    Y2, 64(SP)
+	VMULPS     Y6, Y9, Y2
+	VADDPS     Y2, Y15, Y2
+	VMOVUPS    576(AX), Y15
+	VMOVUPS    Y1, 96(SP)
+	VMOVUPS    1024(AX), Y1
+	VMOVUPS    Y0, 128(SP)
+	VMULPS     Y1, Y15, Y0
+	VADDPS     Y0, Y2, Y0
+	VMULPS     Y11, Y9, Y2
+	VMULPS     608(AX), Y6, Y9
+	VADDPS     Y9, Y2, Y2
+	VMOVUPS    640(AX), Y9
+	VMOVUPS    Y0, 160(SP)
+	VMULPS     Y9, Y1, Y0
+	VADDPS     Y0, Y2, Y0
+	VMULPS     Y11, Y15, Y2
+	VMULPS     Y6, Y9, Y9
+	VADDPS     Y9, Y2, Y2
+	VMULPS     672(AX), Y1, Y9
+	PREFETCHT0 12032(AX)
+	VADDPS     Y9, Y2, Y2
+	VMULPS     768(AX), Y3, Y3
+	VMULPS     800(AX), Y4, Y4
+	VADDPS     Y4, Y3, Y3
+	VMULPS     832(AX), Y5, Y4
+	VADDPS     Y4, Y3, Y3
+	VMULPS     Y7, Y8, Y4
+	VMULPS     Y10, Y13, Y5
+	VADDPS     Y5, Y4, Y4
+	VMULPS     Y12, Y14, Y5
+	VADDPS     Y5, Y4, Y4
+	VADDPS     Y4, Y3, Y3
+	VMULPS     160(SP), Y11, Y4
+	VMULPS     Y6, Y0, Y0
+	VADDPS     Y0, Y4, Y0
+	VMULPS     Y1, Y2, Y2
+	VADDPS     Y2, Y0, Y0
+	VADDPS     Y0, Y3, Y0
+	PREFETCHT0 12096(AX)
+	VMULPS     constant358637bd358637bd<>+0(SB), Y0, Y2
+	VCMPPS     $0x01, Y0, Y2, Y2
+	VMOVUPS    constant0000000000000000<>+0(SB), Y3
+	VBLENDVPS  Y2, Y0, Y3, Y0
+	VCMPPS     $0x01, Y0, Y3, Y2
+	VMOVUPS    constant3f8000003f800000<>+0(SB), Y4
+	VDIVPS     Y0, Y4, Y0
+	VBLENDVPS  Y2, Y0, Y3, Y0
+	VMOVUPS    Y0, 4512(AX)
+	VMOVUPS    128(SP), Y2
+	VMULPS     1120(AX), Y2, Y5
+	VMOVUPS    96(SP), Y8
+	VMULPS     1152(AX), Y8, Y9
+	VMOVUPS    64(SP), Y13
+	VMULPS     1184(AX), Y13, Y14
+	VMOVUPS    224(AX), Y13
+	VMOVUPS    1216(AX), Y8
+	VMULPS     Y8, Y13, Y13
+	VMOVUPS    256(AX), Y2
+	VMOVUPS    1248(AX), Y4
+	VMULPS     Y4, Y2, Y3
+	VADDPS     Y3, Y13, Y3
+	VMOVUPS    288(AX), Y13
+	VMOVUPS    Y0, 160(SP)
+	VMOVUPS    1280(AX), Y0
+	VMULPS     Y0, Y13, Y1
+	VADDPS     Y1, Y3, Y1
+	VMULPS     Y8, Y2, Y3
+	VMULPS     320(AX), Y4, Y2
+	VADDPS     Y2, Y3, Y2
+	PREFETCHT0 12160(AX)
+	VMOVUPS    352(AX), Y3
+	VMULPS     Y3, Y0, Y6
+	VADDPS     Y6, Y2, Y2
+	VMULPS     Y8, Y13, Y6
+	VMULPS     Y4, Y3, Y3
+	VADDPS     Y3, Y6, Y3
+	VMULPS     384(AX), Y0, Y6
+	VADDPS     Y6, Y3, Y3
+	VMOVUPS    512(AX), Y6
+	VMOVUPS    1312(AX), Y13
+	VMULPS     Y13, Y6, Y6
+	VMOVUPS    544(AX), Y0
+	VMOVUPS    1344(AX), Y4
+	VMULPS     Y4, Y0, Y8
+	VADDPS     Y8, Y6, Y6
+	VMOVUPS    1376(AX), Y8
+	VMULPS     Y8, Y15, Y11
+	VADDPS     Y11, Y6, Y6
+	VMULPS     Y13, Y0, Y11
+	VMULPS     608(AX), Y4, Y0
+	VADDPS     Y0, Y11, Y0
+	VMOVUPS    640(AX), Y11
+	VMOVUPS    Y6, 192(SP)
+	VMULPS     Y11, Y8, Y6
+	VADDPS     Y6, Y0, Y0
+	VMULPS     Y13, Y15, Y6
+	PREFETCHT0 12224(AX)
+	VMULPS     Y4, Y11, Y11
+	VADDPS     Y11, Y6, Y6
+	VMULPS     672(AX), Y8, Y11
+	VADDPS     Y11, Y6, Y6
+	VMULPS     768(AX), Y5, Y11
+	VMULPS     800(AX), Y9, Y15
+	VADDPS     Y15, Y11, Y11
+	VMULPS     832(AX), Y14, Y15
+	VADDPS     Y15, Y11, Y11
+	VMULPS     Y7, Y1, Y15
+	VMULPS     Y10, Y2, Y10
+	VADDPS     Y10, Y15, Y10
+	VMULPS     Y12, Y3, Y15
+	VADDPS     Y15, Y10, Y10
+	VADDPS     Y10, Y11, Y10
+	VMOVUPS    192(SP), Y11
+	VMULPS     960(AX), Y11, Y15
+	VMULPS     992(AX), Y0, Y12
+	VADDPS     Y12, Y15, Y12
+	PREFETCHT0 12288(AX)
+	VMULPS     1024(AX), Y6, Y15
+	VADDPS     Y15, Y12, Y12
+	VADDPS     Y12, Y10, Y10
+	VMULPS     160(SP), Y10, Y12
+	VMOVUPS    Y12, 4544(AX)
+	VMULPS     1120(AX), Y5, Y5
+	VMULPS     1152(AX), Y9, Y9
+	VADDPS     Y9, Y5, Y5
+	VMULPS     1184(AX), Y14, Y9
+	VADDPS     Y9, Y5, Y5
+	VMULPS     1216(AX), Y1, Y1
+	VMULPS     1248(AX), Y2, Y2
+	VADDPS     Y2, Y1, Y1
+	VMULPS     1280(AX), Y3, Y2
+	VADDPS     Y2, Y1, Y1
+	VADDPS     Y1, Y5, Y1
+	VMULPS     Y13, Y11, Y2
+	VMULPS     Y4, Y0, Y0
+	PREFETCHT0 12352(AX)
+	VADDPS     Y0, Y2, Y0
+	VMULPS     Y8, Y6, Y2
+	VADDPS     Y2, Y0, Y0
+	VADDPS     Y0, Y1, Y0
+	VMULPS     Y12, Y10, Y1
+	VSUBPS     Y1, Y0, Y1
+	VMULPS     constant358637bd358637bd<>+0(SB), Y0, Y0
+	VCMPPS     $0x01, Y1, Y0, Y0
+	VMOVUPS    constant0000000000000000<>+0(SB), Y2
+	VBLENDVPS  Y0, Y1, Y2, Y0
+	VCMPPS     $0x01, Y0, Y2, Y1
+	VMOVUPS    constant3f8000003f800000<>+0(SB), Y3
+	VDIVPS     Y0, Y3, Y0
+	VBLENDVPS  Y1, Y0, Y2, Y0
+	VMOVUPS    Y0, 4576(AX)
+	VMOVUPS    128(SP), Y1
+	VMULPS     1472(AX), Y1, Y5
+	VMOVUPS    96(SP), Y6
+	VMULPS     1504(AX), Y6, Y9
+	VMOVUPS    64(SP), Y10
+	VMULPS     1536(AX), Y10, Y11
+	VMOVUPS    224(AX), Y14
+	VMOVUPS    1568(AX), Y15
+	VMULPS     Y15, Y14, Y14
+	VMOVUPS    256(AX), Y10
+	VMOVUPS    1600(AX), Y6
+	VMULPS     Y6, Y10, Y1
+	PREFETCHT0 12416(AX)
+	VADDPS     Y1, Y14, Y1
+	VMOVUPS    288(AX), Y14
+	VMOVUPS    1632(AX), Y3
+	VMULPS     Y3, Y14, Y2
+	VADDPS     Y2, Y1, Y1
+	VMULPS     Y15, Y10, Y2
+	VMULPS     320(AX), Y6, Y10
+	VADDPS     Y10, Y2, Y2
+	VMOVUPS    352(AX), Y10
+	VMOVUPS    Y0, 192(SP)
+	VMULPS     Y10, Y3, Y0
+	VADDPS     Y0, Y2, Y0
+	VMULPS     Y15, Y14, Y2
+	VMULPS     Y6, Y10, Y10
+	VADDPS     Y10, Y2, Y2
+	VMULPS     384(AX), Y3, Y10
+	VADDPS     Y10, Y2, Y2
+	VMOVUPS    512(AX), Y10
+	VMOVUPS    1664(AX), Y14
+	VMULPS     Y14, Y10, Y10
+	VMOVUPS    544(AX), Y3
+	VMOVUPS    1696(AX), Y6
+	VMULPS     Y6, Y3, Y15
+	VADDPS     Y15, Y10, Y10
+	VMOVUPS    576(AX), Y15
+	VMOVUPS    Y12, 224(SP)
+	VMOVUPS    1728(AX), Y12
+	VMULPS     Y12, Y15, Y8
+	VADDPS     Y8, Y10, Y8
+	PREFETCHT0 12480(AX)
+	VMULPS     Y14, Y3, Y10
+	VMULPS     608(AX), Y6, Y3
+	VADDPS     Y3, Y10, Y3
+	VMOVUPS    640(AX), Y10
+	VMULPS     Y10, Y12, Y4
+	VADDPS     Y4, Y3, Y3
+	VMULPS     Y14, Y15, Y4
+	VMULPS     Y6, Y10, Y10
+	VADDPS     Y10, Y4, Y4
+	VMULPS     672(AX), Y12, Y10
+	VADDPS     Y10, Y4, Y4
+	VMULPS     768(AX), Y5, Y10
+	VMULPS     800(AX), Y9, Y15
+	VADDPS     Y15, Y10, Y10
+	VMULPS     832(AX), Y11, Y15
+	VADDPS     Y15, Y10, Y10
+	VMULPS     Y7, Y1, Y15
+	VMULPS     896(AX), Y0, Y7
+	VADDPS     Y7, Y15, Y7
+	PREFETCHT0 12544(AX)
+	VMULPS     928(AX), Y2, Y15
+	VADDPS     Y15, Y7, Y7
+	VADDPS     Y7, Y10, Y7
+	VMULPS     960(AX), Y8, Y10
+	VMULPS     992(AX), Y3, Y15
+	VADDPS     Y15, Y10, Y10
+	VMULPS     1024(AX), Y4, Y15
+	VADDPS     Y15, Y10, Y10
+	VADDPS     Y10, Y7, Y7
+	VMULPS     160(SP), Y7, Y10
+	VMOVUPS    Y10, 4608(AX)
+	VMULPS     1120(AX), Y5, Y15
+	VMOVUPS    Y10, 256(SP)
+	VMULPS     1152(AX), Y9, Y10
+	VADDPS     Y10, Y15, Y10
+	VMULPS     1184(AX), Y11, Y15
+	VADDPS     Y15, Y10, Y10
+	VMULPS     1216(AX), Y1, Y15
+	VMULPS     1248(AX), Y0, Y12
+	PREFETCHT0 12672(AX)
+	VADDPS     Y12, Y15, Y12
+	VMULPS     1280(AX), Y2, Y15
+	VADDPS     Y15, Y12, Y12
+	VADDPS     Y12, Y10, Y10
+	VMULPS     Y13, Y8, Y12
+	VMULPS     1344(AX), Y3, Y15
+	VADDPS     Y15, Y12, Y12
+	VMULPS     1376(AX), Y4, Y15
+	VADDPS     Y15, Y12, Y12
+	VADDPS     Y12, Y10, Y10
+	VMULPS     224(SP), Y7, Y12
+	VSUBPS     Y12, Y10, Y10
+	VMULPS     192(SP), Y10, Y12
+	VMOVUPS    Y12, 4640(AX)
+	VMULPS     1472(AX), Y5, Y5
+	VMULPS     1504(AX), Y9, Y9
+	VADDPS     Y9, Y5, Y5
+	VMULPS     1536(AX), Y11, Y9
+	PREFETCHT0 12736(AX)
+	VADDPS     Y9, Y5, Y5
+	VMULPS     1568(AX), Y1, Y1
+	VMULPS     1600(AX), Y0, Y0
+	VADDPS     Y0, Y1, Y0
+	VMULPS     1632(AX), Y2, Y1
+	VADDPS     Y1, Y0, Y0
+	VADDPS     Y0, Y5, Y0
+	VMULPS     Y14, Y8, Y1
+	VMULPS     Y6, Y3, Y2
+	VADDPS     Y2, Y1, Y1
+	VMULPS     1728(AX), Y4, Y2
+	VADDPS     Y2, Y1, Y1
+	VADDPS     Y1, Y0, Y0
+	VMULPS     256(SP), Y7, Y1
+	VSUBPS     Y1, Y0, Y1
+	VMULPS     Y12, Y10, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     constant358637bd358637bd<>+0(SB), Y0, Y0
+	PREFETCHT0 12800(AX)
+	VCMPPS     $0x01, Y1, Y0, Y0
+	VMOVUPS    constant0000000000000000<>+0(SB), Y2
+	VBLENDVPS  Y0, Y1, Y2, Y0
+	VCMPPS     $0x01, Y0, Y2, Y1
+	VMOVUPS    constant3f8000003f800000<>+0(SB), Y3
+	VDIVPS     Y0, Y3, Y0
+	VBLENDVPS  Y1, Y0, Y2, Y0
+	VMOVUPS    Y0, 4672(AX)
+	VMOVUPS    128(SP), Y1
+	VMULPS     1824(AX), Y1, Y4
+	VMOVUPS    96(SP), Y5
+	VMULPS     1856(AX), Y5, Y7
+	VMOVUPS    64(SP), Y8
+	VMULPS     1888(AX), Y8, Y9
+	VMOVUPS    224(AX), Y10
+	VMOVUPS    1920(AX), Y11
+	VMULPS     Y11, Y10, Y15
+	VMOVUPS    256(AX), Y10
+	VMOVUPS    1952(AX), Y8
+	VMULPS     Y8, Y10, Y5
+	VADDPS     Y5, Y15, Y5
+	VMOVUPS    288(AX), Y15
+	VMOVUPS    1984(AX), Y1
+	VMULPS     Y1, Y15, Y3
+	VADDPS     Y3, Y5, Y3
+	VMULPS     Y11, Y10, Y5
+	VMULPS     320(AX), Y8, Y10
+	VADDPS     Y10, Y5, Y5
+	VMOVUPS    352(AX), Y10
+	VMULPS     Y10, Y1, Y2
+	PREFETCHT0 12864(AX)
+	VADDPS     Y2, Y5, Y2
+	VMULPS     Y11, Y15, Y5
+	VMULPS     Y8, Y10, Y10
+	VADDPS     Y10, Y5, Y5
+	VMULPS     384(AX), Y1, Y10
+	VADDPS     Y10, Y5, Y5
+	VMOVUPS    512(AX), Y10
+	VMOVUPS    2016(AX), Y15
+	VMULPS     Y15, Y10, Y10
+	VMOVUPS    544(AX), Y1
+	VMOVUPS    2048(AX), Y8
+	VMULPS     Y8, Y1, Y11
+	VADDPS     Y11, Y10, Y10
+	VMOVUPS    576(AX), Y11
+	VMOVUPS    Y0, 288(SP)
+	VMOVUPS    2080(AX), Y0
+	VMOVUPS    Y12, 320(SP)
+	VMULPS     Y0, Y11, Y12
+	VADDPS     Y12, Y10, Y10
+	VMULPS     Y15, Y1, Y12
+	VMULPS     608(AX), Y8, Y1
+	VADDPS     Y1, Y12, Y1
+	VMOVUPS    640(AX), Y12
+	VMULPS     Y12, Y0, Y6
+	VADDPS     Y6, Y1, Y1
+	VMULPS     Y15, Y11, Y6
+	VMULPS     Y8, Y12, Y12
+	PREFETCHT0 12928(AX)
+	VADDPS     Y12, Y6, Y6
+	VMULPS     672(AX), Y0, Y12
+	VADDPS     Y12, Y6, Y6
+	VMULPS     768(AX), Y4, Y12
+	VMULPS     800(AX), Y7, Y11
+	VADDPS     Y11, Y12, Y11
+	VMULPS     832(AX), Y9, Y12
+	VADDPS     Y12, Y11, Y11
+	VMULPS     864(AX), Y3, Y12
+	VMULPS     896(AX), Y2, Y0
+	VADDPS     Y0, Y12, Y0
+	VMULPS     928(AX), Y5, Y12
+	VADDPS     Y12, Y0, Y0
+	VADDPS     Y0, Y11, Y0
+	VMULPS     960(AX), Y10, Y11
+	VMULPS     992(AX), Y1, Y12
+	VADDPS     Y12, Y11, Y11
+	VMULPS     1024(AX), Y6, Y12
+	PREFETCHT0 13024(AX)
+	VADDPS     Y12, Y11, Y11
+	VADDPS     Y11, Y0, Y0
+	VMULPS     160(SP), Y0, Y11
+	VMOVUPS    Y11, 4704(AX)
+	VMULPS     1120(AX), Y4, Y12
+	VMOVUPS    Y11, 352(SP)
+	VMULPS     1152(AX), Y7, Y11
+	VADDPS     Y11, Y12, Y11
+	VMULPS     1184(AX), Y9, Y12
+	VADDPS     Y12, Y11, Y11
+	VMULPS     1216(AX), Y3, Y12
+	VMULPS     1248(AX), Y2, Y8
+	VADDPS     Y8, Y12, Y8
+	VMULPS     1280(AX), Y5, Y12
+	VADDPS     Y12, Y8, Y8
+	VADDPS     Y8, Y11, Y8
+	VMULPS     Y13, Y10, Y11
+	VMULPS     1344(AX), Y1, Y12
+	VADDPS     Y12, Y11, Y11
+	PREFETCHT0 13088(AX)
+	VMULPS     1376(AX), Y6, Y12
+	VADDPS     Y12, Y11, Y11
+	VADDPS     Y11, Y8, Y8
+	VMULPS     224(SP), Y0, Y11
+	VSUBPS     Y11, Y8, Y8
+	VMULPS     192(SP), Y8, Y11
+	VMOVUPS    Y11, 4736(AX)
+	VMULPS     1472(AX), Y4, Y12
+	VMULPS     1504(AX), Y7, Y13
+	VADDPS     Y13, Y12, Y12
+	VMULPS     1536(AX), Y9, Y13
+	VADDPS     Y13, Y12, Y12
+	VMULPS     1568(AX), Y3, Y13
+	VMOVUPS    Y11, 384(SP)
+	VMULPS     1600(AX), Y2, Y11
+	VADDPS     Y11, Y13, Y11
+	VMULPS     1632(AX), Y5, Y13
+	VADDPS     Y13, Y11, Y11
+	VADDPS     Y11, Y12, Y11
+	PREFETCHT0 13152(AX)
+	VMULPS     Y14, Y10, Y12
+	VMULPS     1696(AX), Y1, Y13
+	VADDPS     Y13, Y12, Y12
+	VMULPS     1728(AX), Y6, Y13
+	VADDPS     Y13, Y12, Y12
+	VADDPS     Y12, Y11, Y11
+	VMULPS     256(SP), Y0, Y12
+	VSUBPS     Y12, Y11, Y11
+	VMULPS     320(SP), Y8, Y12
+	VSUBPS     Y12, Y11, Y11
+	VMULPS     288(SP), Y11, Y12
+	VMOVUPS    Y12, 4768(AX)
+	VMULPS     1824(AX), Y4, Y4
+	VMULPS     1856(AX), Y7, Y7
+	VADDPS     Y7, Y4, Y4
+	VMULPS     1888(AX), Y9, Y7
+	VADDPS     Y7, Y4, Y4
+	VMULPS     1920(AX), Y3, Y3
+	PREFETCHT0 13216(AX)
+	VMULPS     1952(AX), Y2, Y2
+	VADDPS     Y2, Y3, Y2
+	VMULPS     1984(AX), Y5, Y3
+	VADDPS     Y3, Y2, Y2
+	VADDPS     Y2, Y4, Y2
+	VMULPS     Y15, Y10, Y3
+	VMULPS     2048(AX), Y1, Y1
+	VADDPS     Y1, Y3, Y1
+	VMULPS     2080(AX), Y6, Y3
+	VADDPS     Y3, Y1, Y1
+	VADDPS     Y1, Y2, Y1
+	VMULPS     352(SP), Y0, Y0
+	VSUBPS     Y0, Y1, Y0
+	VMULPS     384(SP), Y8, Y2
+	VSUBPS     Y2, Y0, Y0
+	VMULPS     Y12, Y11, Y2
+	VSUBPS     Y2, Y0, Y0
+	VMULPS     constant358637bd358637bd<>+0(SB), Y1, Y1
+	PREFETCHT0 13280(AX)
+	VCMPPS     $0x01, Y0, Y1, Y1
+	VMOVUPS    constant0000000000000000<>+0(SB), Y2
+	VBLENDVPS  Y1, Y0, Y2, Y0
+	VCMPPS     $0x01, Y0, Y2, Y1
+	VMOVUPS    constant3f8000003f800000<>+0(SB), Y3
+	VDIVPS     Y0, Y3, Y0
+	VBLENDVPS  Y1, Y0, Y2, Y0
+	VMOVUPS    Y0, 4800(AX)
+	VMOVUPS    128(SP), Y1
+	VMULPS     2176(AX), Y1, Y4
+	VMOVUPS    96(SP), Y5
+	VMULPS     2208(AX), Y5, Y6
+	VMOVUPS    64(SP), Y7
+	VMULPS     2240(AX), Y7, Y8
+	VMOVUPS    224(AX), Y9
+	VMOVUPS    2272(AX), Y10
+	VMULPS     Y10, Y9, Y11
+	VMOVUPS    256(AX), Y13
+	VMOVUPS    2304(AX), Y9
+	VMULPS     Y9, Y13, Y7
+	VADDPS     Y7, Y11, Y7
+	VMOVUPS    288(AX), Y11
+	VMOVUPS    2336(AX), Y5
+	VMULPS     Y5, Y11, Y1
+	VADDPS     Y1, Y7, Y1
+	VMULPS     Y10, Y13, Y7
+	VMULPS     320(AX), Y9, Y13
+	VADDPS     Y13, Y7, Y7
+	VMOVUPS    352(AX), Y13
+	VMULPS     Y13, Y5, Y3
+	PREFETCHT0 13376(AX)
+	VADDPS     Y3, Y7, Y3
+	VMULPS     Y10, Y11, Y7
+	VMULPS     Y9, Y13, Y13
+	VADDPS     Y13, Y7, Y7
+	VMULPS     384(AX), Y5, Y13
+	VADDPS     Y13, Y7, Y7
+	VMOVUPS    512(AX), Y13
+	VMOVUPS    2368(AX), Y11
+	VMULPS     Y11, Y13, Y13
+	VMOVUPS    544(AX), Y2
+	VMOVUPS    2400(AX), Y5
+	VMULPS     Y5, Y2, Y9
+	VADDPS     Y9, Y13, Y9
+	VMOVUPS    576(AX), Y13
+	VMOVUPS    2432(AX), Y10
+	VMOVUPS    Y0, 416(SP)
+	VMULPS     Y10, Y13, Y0
+	VADDPS     Y0, Y9, Y0
+	VMULPS     Y11, Y2, Y9
+	VMULPS     608(AX), Y5, Y2
+	VADDPS     Y2, Y9, Y2
+	VMOVUPS    640(AX), Y9
+	VMOVUPS    Y12, 448(SP)
+	VMULPS     Y9, Y10, Y12
+	VADDPS     Y12, Y2, Y2
+	VMULPS     Y11, Y13, Y12
+	VMULPS     Y5, Y9, Y9
+	PREFETCHT0 13440(AX)
+	VADDPS     Y9, Y12, Y9
+	VMULPS     672(AX), Y10, Y12
+	VADDPS     Y12, Y9, Y9
+	VMULPS     768(AX), Y4, Y12
+	VMULPS     800(AX), Y6, Y13
+	VADDPS     Y13, Y12, Y12
+	VMULPS     832(AX), Y8, Y13
+	VADDPS     Y13, Y12, Y12
+	VMULPS     864(AX), Y1, Y13
+	VMULPS     896(AX), Y3, Y10
+	VADDPS     Y10, Y13, Y10
+	VMULPS     928(AX), Y7, Y13
+	VADDPS     Y13, Y10, Y10
+	VADDPS     Y10, Y12, Y10
+	VMULPS     960(AX), Y0, Y12
+	VMULPS     992(AX), Y2, Y13
+	VADDPS     Y13, Y12, Y12
+	VMULPS     1024(AX), Y9, Y13
+	PREFETCHT0 13504(AX)
+	VADDPS     Y13, Y12, Y12
+	VADDPS     Y12, Y10, Y10
+	VMULPS     160(SP), Y10, Y12
+	VMOVUPS    Y12, 4832(AX)
+	VMULPS     1120(AX), Y4, Y13
+	VMOVUPS    Y12, 480(SP)
+	VMULPS     1152(AX), Y6, Y12
+	VADDPS     Y12, Y13, Y12
+	VMULPS     1184(AX), Y8, Y13
+	VADDPS     Y13, Y12, Y12
+	VMULPS     1216(AX), Y1, Y13
+	VMULPS     1248(AX), Y3, Y5
+	VADDPS     Y5, Y13, Y5
+	VMULPS     1280(AX), Y7, Y13
+	VADDPS     Y13, Y5, Y5
+	VADDPS     Y5, Y12, Y5
+	VMULPS     1312(AX), Y0, Y12
+	VMULPS     1344(AX), Y2, Y13
+	VADDPS     Y13, Y12, Y12
+	PREFETCHT0 13568(AX)
+	VMULPS     1376(AX), Y9, Y13
+	VADDPS     Y13, Y12, Y12
+	VADDPS     Y12, Y5, Y5
+	VMULPS     224(SP), Y10, Y12
+	VSUBPS     Y12, Y5, Y5
+	VMULPS     192(SP), Y5, Y12
+	VMOVUPS    Y12, 4864(AX)
+	VMULPS     1472(AX), Y4, Y13
+	VMOVUPS    Y12, 512(SP)
+	VMULPS     1504(AX), Y6, Y12
+	VADDPS     Y12, Y13, Y12
+	VMULPS     1536(AX), Y8, Y13
+	VADDPS     Y13, Y12, Y12
+	VMULPS     1568(AX), Y1, Y13
+	VMULPS     1600(AX), Y3, Y11
+	VADDPS     Y11, Y13, Y11
+	VMULPS     1632(AX), Y7, Y13
+	VADDPS     Y13, Y11, Y11
+	VADDPS     Y11, Y12, Y11
+	PREFETCHT0 13632(AX)
+	VMULPS     Y14, Y0, Y12
+	VMULPS     1696(AX), Y2, Y13
+	VADDPS     Y13, Y12, Y12
+	VMULPS     1728(AX), Y9, Y13
+	VADDPS     Y13, Y12, Y12
+	VADDPS     Y12, Y11, Y11
+	VMULPS     256(SP), Y10, Y12
+	VSUBPS     Y12, Y11, Y11
+	VMULPS     320(SP), Y5, Y12
+	VSUBPS     Y12, Y11, Y11
+	VMULPS     288(SP), Y11, Y12
+	VMOVUPS    Y12, 4896(AX)
+	VMULPS     1824(AX), Y4, Y13
+	VMULPS     1856(AX), Y6, Y14
+	VADDPS     Y14, Y13, Y13
+	VMULPS     1888(AX), Y8, Y14
+	VADDPS     Y14, Y13, Y13
+	VMULPS     1920(AX), Y1, Y14
+	PREFETCHT0 13728(AX)
+	VMOVUPS    Y12, 544(SP)
+	VMULPS     1952(AX), Y3, Y12
+	VADDPS     Y12, Y14, Y12
+	VMULPS     1984(AX), Y7, Y14
+	VADDPS     Y14, Y12, Y12
+	VADDPS     Y12, Y13, Y12
+	VMULPS     Y15, Y0, Y13
+	VMULPS     2048(AX), Y2, Y14
+	VADDPS     Y14, Y13, Y13
+	VMULPS     2080(AX), Y9, Y14
+	VADDPS     Y14, Y13, Y13
+	VADDPS     Y13, Y12, Y12
+	VMULPS     352(SP), Y10, Y13
+	VSUBPS     Y13, Y12, Y12
+	VMULPS     384(SP), Y5, Y13
+	VSUBPS     Y13, Y12, Y12
+	VMULPS     448(SP), Y11, Y13
+	VSUBPS     Y13, Y12, Y12
+	VMULPS     416(SP), Y12, Y13
+	PREFETCHT0 13792(AX)
+	VMOVUPS    Y13, 4928(AX)
+	VMULPS     2176(AX), Y4, Y4
+	VMULPS     2208(AX), Y6, Y6
+	VADDPS     Y6, Y4, Y4
+	VMULPS     2240(AX), Y8, Y6
+	VADDPS     Y6, Y4, Y4
+	VMULPS     2272(AX), Y1, Y1
+	VMULPS     2304(AX), Y3, Y3
+	VADDPS     Y3, Y1, Y1
+	VMULPS     2336(AX), Y7, Y3
+	VADDPS     Y3, Y1, Y1
+	VADDPS     Y1, Y4, Y1
+	VMULPS     2368(AX), Y0, Y0
+	VMULPS     2400(AX), Y2, Y2
+	VADDPS     Y2, Y0, Y0
+	VMULPS     2432(AX), Y9, Y2
+	VADDPS     Y2, Y0, Y0
+	VADDPS     Y0, Y1, Y0
+	PREFETCHT0 13856(AX)
+	VMULPS     480(SP), Y10, Y1
+	VSUBPS     Y1, Y0, Y1
+	VMULPS     512(SP), Y5, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     544(SP), Y11, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     Y13, Y12, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     constant358637bd358637bd<>+0(SB), Y0, Y0
+	VCMPPS     $0x01, Y1, Y0, Y0
+	VMOVUPS    constant0000000000000000<>+0(SB), Y2
+	VBLENDVPS  Y0, Y1, Y2, Y0
+	VCMPPS     $0x01, Y0, Y2, Y1
+	VMOVUPS    constant3f8000003f800000<>+0(SB), Y3
+	VDIVPS     Y0, Y3, Y0
+	VBLENDVPS  Y1, Y0, Y2, Y0
+	VMOVUPS    Y0, 4960(AX)
+	VMOVUPS    128(SP), Y1
+	VMULPS     2528(AX), Y1, Y4
+	VMOVUPS    96(SP), Y5
+	VMULPS     2560(AX), Y5, Y6
+	VMOVUPS    64(SP), Y7
+	VMULPS     2592(AX), Y7, Y8
+	PREFETCHT0 13920(AX)
+	VMOVUPS    224(AX), Y9
+	VMOVUPS    2624(AX), Y10
+	VMULPS     Y10, Y9, Y11
+	VMOVUPS    256(AX), Y12
+	VMOVUPS    2656(AX), Y14
+	VMULPS     Y14, Y12, Y9
+	VADDPS     Y9, Y11, Y9
+	VMOVUPS    288(AX), Y11
+	VMOVUPS    2688(AX), Y7
+	VMULPS     Y7, Y11, Y5
+	VADDPS     Y5, Y9, Y5
+	VMULPS     Y10, Y12, Y9
+	VMULPS     320(AX), Y14, Y12
+	VADDPS     Y12, Y9, Y9
+	VMOVUPS    352(AX), Y12
+	VMULPS     Y12, Y7, Y1
+	VADDPS     Y1, Y9, Y1
+	VMULPS     Y10, Y11, Y9
+	VMULPS     Y14, Y12, Y12
+	VADDPS     Y12, Y9, Y9
+	VMULPS     384(AX), Y7, Y12
+	VADDPS     Y12, Y9, Y9
+	VMOVUPS    512(AX), Y12
+	VMOVUPS    2720(AX), Y11
+	VMULPS     Y11, Y12, Y12
+	VMOVUPS    544(AX), Y3
+	VMOVUPS    2752(AX), Y2
+	VMULPS     Y2, Y3, Y7
+	VADDPS     Y7, Y12, Y7
+	PREFETCHT0 13984(AX)
+	VMOVUPS    576(AX), Y12
+	VMOVUPS    2784(AX), Y14
+	VMULPS     Y14, Y12, Y10
+	VADDPS     Y10, Y7, Y7
+	VMULPS     Y11, Y3, Y10
+	VMULPS     608(AX), Y2, Y3
+	VADDPS     Y3, Y10, Y3
+	VMOVUPS    640(AX), Y10
+	VMOVUPS    Y0, 576(SP)
+	VMULPS     Y10, Y14, Y0
+	VADDPS     Y0, Y3, Y0
+	VMULPS     Y11, Y12, Y3
+	VMULPS     Y2, Y10, Y10
+	VADDPS     Y10, Y3, Y3
+	VMULPS     672(AX), Y14, Y10
+	VADDPS     Y10, Y3, Y3
+	VMULPS     768(AX), Y4, Y10
+	VMULPS     800(AX), Y6, Y12
+	VADDPS     Y12, Y10, Y10
+	VMULPS     832(AX), Y8, Y12
+	VADDPS     Y12, Y10, Y10
+	VMULPS     864(AX), Y5, Y12
+	PREFETCHT0 14080(AX)
+	VMULPS     896(AX), Y1, Y14
+	VADDPS     Y14, Y12, Y12
+	VMULPS     928(AX), Y9, Y14
+	VADDPS     Y14, Y12, Y12
+	VADDPS     Y12, Y10, Y10
+	VMULPS     960(AX), Y7, Y12
+	VMULPS     992(AX), Y0, Y14
+	VADDPS     Y14, Y12, Y12
+	VMULPS     1024(AX), Y3, Y14
+	VADDPS     Y14, Y12, Y12
+	VADDPS     Y12, Y10, Y10
+	VMULPS     160(SP), Y10, Y12
+	VMOVUPS    Y12, 4992(AX)
+	VMULPS     1120(AX), Y4, Y14
+	VMOVUPS    Y12, 608(SP)
+	VMULPS     1152(AX), Y6, Y12
+	VADDPS     Y12, Y14, Y12
+	VMULPS     1184(AX), Y8, Y14
+	VADDPS     Y14, Y12, Y12
+	PREFETCHT0 14144(AX)
+	VMULPS     1216(AX), Y5, Y14
+	VMULPS     1248(AX), Y1, Y2
+	VADDPS     Y2, Y14, Y2
+	VMULPS     1280(AX), Y9, Y14
+	VADDPS     Y14, Y2, Y2
+	VADDPS     Y2, Y12, Y2
+	VMULPS     1312(AX), Y7, Y12
+	VMULPS     1344(AX), Y0, Y14
+	VADDPS     Y14, Y12, Y12
+	VMULPS     1376(AX), Y3, Y14
+	VADDPS     Y14, Y12, Y12
+	VADDPS     Y12, Y2, Y2
+	VMULPS     224(SP), Y10, Y12
+	VSUBPS     Y12, Y2, Y2
+	VMULPS     192(SP), Y2, Y12
+	VMOVUPS    Y12, 5024(AX)
+	VMULPS     1472(AX), Y4, Y14
+	VMOVUPS    Y12, 640(SP)
+	VMULPS     1504(AX), Y6, Y12
+	PREFETCHT0 14208(AX)
+	VADDPS     Y12, Y14, Y12
+	VMULPS     1536(AX), Y8, Y14
+	VADDPS     Y14, Y12, Y12
+	VMULPS     1568(AX), Y5, Y14
+	VMULPS     1600(AX), Y1, Y11
+	VADDPS     Y11, Y14, Y11
+	VMULPS     1632(AX), Y9, Y14
+	VADDPS     Y14, Y11, Y11
+	VADDPS     Y11, Y12, Y11
+	VMULPS     1664(AX), Y7, Y12
+	VMULPS     1696(AX), Y0, Y14
+	VADDPS     Y14, Y12, Y12
+	VMULPS     1728(AX), Y3, Y14
+	VADDPS     Y14, Y12, Y12
+	VADDPS     Y12, Y11, Y11
+	VMULPS     256(SP), Y10, Y12
+	VSUBPS     Y12, Y11, Y11
+	VMULPS     320(SP), Y2, Y12
+	PREFETCHT0 14272(AX)
+	VSUBPS     Y12, Y11, Y11
+	VMULPS     288(SP), Y11, Y12
+	VMOVUPS    Y12, 5056(AX)
+	VMULPS     1824(AX), Y4, Y14
+	VMOVUPS    Y12, 672(SP)
+	VMULPS     1856(AX), Y6, Y12
+	VADDPS     Y12, Y14, Y12
+	VMULPS     1888(AX), Y8, Y14
+	VADDPS     Y14, Y12, Y12
+	VMULPS     1920(AX), Y5, Y14
+	VMOVUPS    Y13, 704(SP)
+	VMULPS     1952(AX), Y1, Y13
+	VADDPS     Y13, Y14, Y13
+	VMULPS     1984(AX), Y9, Y14
+	VADDPS     Y14, Y13, Y13
+	VADDPS     Y13, Y12, Y12
+	VMULPS     Y15, Y7, Y13
+	VMULPS     2048(AX), Y0, Y14
+	VADDPS     Y14, Y13, Y13
+	VMULPS     2080(AX), Y3, Y14
+	PREFETCHT0 14336(AX)
+	VADDPS     Y14, Y13, Y13
+	VADDPS     Y13, Y12, Y12
+	VMULPS     352(SP), Y10, Y13
+	VSUBPS     Y13, Y12, Y12
+	VMULPS     384(SP), Y2, Y13
+	VSUBPS     Y13, Y12, Y12
+	VMULPS     448(SP), Y11, Y13
+	VSUBPS     Y13, Y12, Y12
+	VMULPS     416(SP), Y12, Y13
+	VMOVUPS    Y13, 5088(AX)
+	VMULPS     2176(AX), Y4, Y14
+	VMULPS     2208(AX), Y6, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     2240(AX), Y8, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     2272(AX), Y5, Y15
+	VMOVUPS    Y13, 736(SP)
+	VMULPS     2304(AX), Y1, Y13
+	VADDPS     Y13, Y15, Y13
+	PREFETCHT0 14432(AX)
+	VMULPS     2336(AX), Y9, Y15
+	VADDPS     Y15, Y13, Y13
+	VADDPS     Y13, Y14, Y13
+	VMULPS     2368(AX), Y7, Y14
+	VMULPS     2400(AX), Y0, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     2432(AX), Y3, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y13, Y13
+	VMULPS     480(SP), Y10, Y14
+	VSUBPS     Y14, Y13, Y13
+	VMULPS     512(SP), Y2, Y14
+	VSUBPS     Y14, Y13, Y13
+	VMULPS     544(SP), Y11, Y14
+	VSUBPS     Y14, Y13, Y13
+	VMULPS     704(SP), Y12, Y14
+	VSUBPS     Y14, Y13, Y13
+	VMULPS     576(SP), Y13, Y14
+	PREFETCHT0 14496(AX)
+	VMOVUPS    Y14, 5120(AX)
+	VMULPS     2528(AX), Y4, Y4
+	VMULPS     2560(AX), Y6, Y6
+	VADDPS     Y6, Y4, Y4
+	VMULPS     2592(AX), Y8, Y6
+	VADDPS     Y6, Y4, Y4
+	VMULPS     2624(AX), Y5, Y5
+	VMULPS     2656(AX), Y1, Y1
+	VADDPS     Y1, Y5, Y1
+	VMULPS     2688(AX), Y9, Y5
+	VADDPS     Y5, Y1, Y1
+	VADDPS     Y1, Y4, Y1
+	VMULPS     2720(AX), Y7, Y4
+	VMULPS     2752(AX), Y0, Y0
+	VADDPS     Y0, Y4, Y0
+	VMULPS     2784(AX), Y3, Y3
+	VADDPS     Y3, Y0, Y0
+	VADDPS     Y0, Y1, Y0
+	PREFETCHT0 14560(AX)
+	VMULPS     608(SP), Y10, Y1
+	VSUBPS     Y1, Y0, Y1
+	VMULPS     640(SP), Y2, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     672(SP), Y11, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     736(SP), Y12, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     Y14, Y13, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     constant358637bd358637bd<>+0(SB), Y0, Y0
+	VCMPPS     $0x01, Y1, Y0, Y0
+	VMOVUPS    constant0000000000000000<>+0(SB), Y2
+	VBLENDVPS  Y0, Y1, Y2, Y0
+	VCMPPS     $0x01, Y0, Y2, Y1
+	VMOVUPS    constant3f8000003f800000<>+0(SB), Y3
+	VDIVPS     Y0, Y3, Y0
+	VBLENDVPS  Y1, Y0, Y2, Y0
+	VMOVUPS    Y0, 5152(AX)
+	VMOVUPS    128(SP), Y1
+	VMULPS     2880(AX), Y1, Y3
+	PREFETCHT0 14624(AX)
+	VMOVUPS    96(SP), Y4
+	VMULPS     2912(AX), Y4, Y5
+	VMOVUPS    64(SP), Y6
+	VMULPS     2944(AX), Y6, Y7
+	VMOVUPS    224(AX), Y8
+	VMOVUPS    2976(AX), Y9
+	VMULPS     Y9, Y8, Y10
+	VMOVUPS    256(AX), Y11
+	VMOVUPS    3008(AX), Y12
+	VMULPS     Y12, Y11, Y13
+	VADDPS     Y13, Y10, Y10
+	VMOVUPS    288(AX), Y13
+	VMOVUPS    3040(AX), Y15
+	VMULPS     Y15, Y13, Y8
+	VADDPS     Y8, Y10, Y8
+	VMULPS     Y9, Y11, Y10
+	VMULPS     320(AX), Y12, Y11
+	VADDPS     Y11, Y10, Y10
+	VMOVUPS    352(AX), Y11
+	VMULPS     Y11, Y15, Y6
+	VADDPS     Y6, Y10, Y6
+	VMULPS     Y9, Y13, Y10
+	VMULPS     Y12, Y11, Y11
+	VADDPS     Y11, Y10, Y10
+	VMULPS     384(AX), Y15, Y11
+	VADDPS     Y11, Y10, Y10
+	PREFETCHT0 14688(AX)
+	VMOVUPS    512(AX), Y11
+	VMOVUPS    3072(AX), Y13
+	VMULPS     Y13, Y11, Y11
+	VMOVUPS    544(AX), Y4
+	VMOVUPS    3104(AX), Y1
+	VMULPS     Y1, Y4, Y2
+	VADDPS     Y2, Y11, Y2
+	VMOVUPS    576(AX), Y11
+	VMOVUPS    3136(AX), Y15
+	VMULPS     Y15, Y11, Y12
+	VADDPS     Y12, Y2, Y2
+	VMULPS     Y13, Y4, Y12
+	VMULPS     608(AX), Y1, Y4
+	VADDPS     Y4, Y12, Y4
+	VMOVUPS    640(AX), Y12
+	VMULPS     Y12, Y15, Y9
+	VADDPS     Y9, Y4, Y4
+	VMULPS     Y13, Y11, Y9
+	VMULPS     Y1, Y12, Y12
+	VADDPS     Y12, Y9, Y9
+	VMULPS     672(AX), Y15, Y12
+	VADDPS     Y12, Y9, Y9
+	VMULPS     768(AX), Y3, Y12
+	VMULPS     800(AX), Y5, Y11
+	VADDPS     Y11, Y12, Y11
+	PREFETCHT0 14784(AX)
+	VMULPS     832(AX), Y7, Y12
+	VADDPS     Y12, Y11, Y11
+	VMULPS     864(AX), Y8, Y12
+	VMULPS     896(AX), Y6, Y15
+	VADDPS     Y15, Y12, Y12
+	VMULPS     928(AX), Y10, Y15
+	VADDPS     Y15, Y12, Y12
+	VADDPS     Y12, Y11, Y11
+	VMULPS     960(AX), Y2, Y12
+	VMULPS     992(AX), Y4, Y15
+	VADDPS     Y15, Y12, Y12
+	VMULPS     1024(AX), Y9, Y15
+	VADDPS     Y15, Y12, Y12
+	VADDPS     Y12, Y11, Y11
+	VMULPS     160(SP), Y11, Y12
+	VMOVUPS    Y12, 5184(AX)
+	VMULPS     1120(AX), Y3, Y15
+	VMOVUPS    Y12, 768(SP)
+	VMULPS     1152(AX), Y5, Y12
+	PREFETCHT0 14848(AX)
+	VADDPS     Y12, Y15, Y12
+	VMULPS     1184(AX), Y7, Y15
+	VADDPS     Y15, Y12, Y12
+	VMULPS     1216(AX), Y8, Y15
+	VMULPS     1248(AX), Y6, Y1
+	VADDPS     Y1, Y15, Y1
+	VMULPS     1280(AX), Y10, Y15
+	VADDPS     Y15, Y1, Y1
+	VADDPS     Y1, Y12, Y1
+	VMULPS     1312(AX), Y2, Y12
+	VMULPS     1344(AX), Y4, Y15
+	VADDPS     Y15, Y12, Y12
+	VMULPS     1376(AX), Y9, Y15
+	VADDPS     Y15, Y12, Y12
+	VADDPS     Y12, Y1, Y1
+	VMULPS     224(SP), Y11, Y12
+	VSUBPS     Y12, Y1, Y1
+	VMULPS     192(SP), Y1, Y12
+	PREFETCHT0 14912(AX)
+	VMOVUPS    Y12, 5216(AX)
+	VMULPS     1472(AX), Y3, Y15
+	VMOVUPS    Y12, 800(SP)
+	VMULPS     1504(AX), Y5, Y12
+	VADDPS     Y12, Y15, Y12
+	VMULPS     1536(AX), Y7, Y15
+	VADDPS     Y15, Y12, Y12
+	VMULPS     1568(AX), Y8, Y15
+	VMULPS     1600(AX), Y6, Y13
+	VADDPS     Y13, Y15, Y13
+	VMULPS     1632(AX), Y10, Y15
+	VADDPS     Y15, Y13, Y13
+	VADDPS     Y13, Y12, Y12
+	VMULPS     1664(AX), Y2, Y13
+	VMULPS     1696(AX), Y4, Y15
+	VADDPS     Y15, Y13, Y13
+	VMULPS     1728(AX), Y9, Y15
+	VADDPS     Y15, Y13, Y13
+	VADDPS     Y13, Y12, Y12
+	PREFETCHT0 14976(AX)
+	VMULPS     256(SP), Y11, Y13
+	VSUBPS     Y13, Y12, Y12
+	VMULPS     320(SP), Y1, Y13
+	VSUBPS     Y13, Y12, Y12
+	VMULPS     288(SP), Y12, Y13
+	VMOVUPS    Y13, 5248(AX)
+	VMULPS     1824(AX), Y3, Y15
+	VMOVUPS    Y13, 832(SP)
+	VMULPS     1856(AX), Y5, Y13
+	VADDPS     Y13, Y15, Y13
+	VMULPS     1888(AX), Y7, Y15
+	VADDPS     Y15, Y13, Y13
+	VMULPS     1920(AX), Y8, Y15
+	VMOVUPS    Y0, 864(SP)
+	VMULPS     1952(AX), Y6, Y0
+	VADDPS     Y0, Y15, Y0
+	VMULPS     1984(AX), Y10, Y15
+	VADDPS     Y15, Y0, Y0
+	VADDPS     Y0, Y13, Y0
+	VMULPS     2016(AX), Y2, Y13
+	PREFETCHT0 15040(AX)
+	VMULPS     2048(AX), Y4, Y15
+	VADDPS     Y15, Y13, Y13
+	VMULPS     2080(AX), Y9, Y15
+	VADDPS     Y15, Y13, Y13
+	VADDPS     Y13, Y0, Y0
+	VMULPS     352(SP), Y11, Y13
+	VSUBPS     Y13, Y0, Y0
+	VMULPS     384(SP), Y1, Y13
+	VSUBPS     Y13, Y0, Y0
+	VMULPS     448(SP), Y12, Y13
+	VSUBPS     Y13, Y0, Y0
+	VMULPS     416(SP), Y0, Y13
+	VMOVUPS    Y13, 5280(AX)
+	VMULPS     2176(AX), Y3, Y15
+	VMOVUPS    Y13, 896(SP)
+	VMULPS     2208(AX), Y5, Y13
+	VADDPS     Y13, Y15, Y13
+	VMULPS     2240(AX), Y7, Y15
+	VADDPS     Y15, Y13, Y13
+	PREFETCHT0 15136(AX)
+	VMULPS     2272(AX), Y8, Y15
+	VMOVUPS    Y14, 928(SP)
+	VMULPS     2304(AX), Y6, Y14
+	VADDPS     Y14, Y15, Y14
+	VMULPS     2336(AX), Y10, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y13, Y13
+	VMULPS     2368(AX), Y2, Y14
+	VMULPS     2400(AX), Y4, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     2432(AX), Y9, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y13, Y13
+	VMULPS     480(SP), Y11, Y14
+	VSUBPS     Y14, Y13, Y13
+	VMULPS     512(SP), Y1, Y14
+	VSUBPS     Y14, Y13, Y13
+	VMULPS     544(SP), Y12, Y14
+	VSUBPS     Y14, Y13, Y13
+	PREFETCHT0 15200(AX)
+	VMULPS     704(SP), Y0, Y14
+	VSUBPS     Y14, Y13, Y13
+	VMULPS     576(SP), Y13, Y14
+	VMOVUPS    Y14, 5312(AX)
+	VMULPS     2528(AX), Y3, Y15
+	VMOVUPS    Y14, 960(SP)
+	VMULPS     2560(AX), Y5, Y14
+	VADDPS     Y14, Y15, Y14
+	VMULPS     2592(AX), Y7, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     2624(AX), Y8, Y15
+	VMOVUPS    Y6, 992(SP)
+	VMULPS     2656(AX), Y6, Y6
+	VADDPS     Y6, Y15, Y6
+	VMULPS     2688(AX), Y10, Y15
+	VADDPS     Y15, Y6, Y6
+	VADDPS     Y6, Y14, Y6
+	VMULPS     2720(AX), Y2, Y14
+	VMULPS     2752(AX), Y4, Y15
+	VADDPS     Y15, Y14, Y14
+	PREFETCHT0 15264(AX)
+	VMULPS     2784(AX), Y9, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y6, Y6
+	VMULPS     608(SP), Y11, Y14
+	VSUBPS     Y14, Y6, Y6
+	VMULPS     640(SP), Y1, Y14
+	VSUBPS     Y14, Y6, Y6
+	VMULPS     672(SP), Y12, Y14
+	VSUBPS     Y14, Y6, Y6
+	VMULPS     736(SP), Y0, Y14
+	VSUBPS     Y14, Y6, Y6
+	VMULPS     928(SP), Y13, Y14
+	VSUBPS     Y14, Y6, Y6
+	VMULPS     864(SP), Y6, Y14
+	VMOVUPS    Y14, 5344(AX)
+	VMULPS     2880(AX), Y3, Y3
+	VMULPS     2912(AX), Y5, Y5
+	VADDPS     Y5, Y3, Y3
+	PREFETCHT0 15328(AX)
+	VMULPS     2944(AX), Y7, Y5
+	VADDPS     Y5, Y3, Y3
+	VMULPS     2976(AX), Y8, Y5
+	VMOVUPS    992(SP), Y7
+	VMULPS     3008(AX), Y7, Y7
+	VADDPS     Y7, Y5, Y5
+	VMULPS     3040(AX), Y10, Y7
+	VADDPS     Y7, Y5, Y5
+	VADDPS     Y5, Y3, Y3
+	VMULPS     3072(AX), Y2, Y2
+	VMULPS     3104(AX), Y4, Y4
+	VADDPS     Y4, Y2, Y2
+	VMULPS     3136(AX), Y9, Y4
+	VADDPS     Y4, Y2, Y2
+	VADDPS     Y2, Y3, Y2
+	VMULPS     768(SP), Y11, Y3
+	VSUBPS     Y3, Y2, Y3
+	VMULPS     800(SP), Y1, Y1
+	VSUBPS     Y1, Y3, Y1
+	PREFETCHT0 15392(AX)
+	VMULPS     832(SP), Y12, Y3
+	VSUBPS     Y3, Y1, Y1
+	VMULPS     896(SP), Y0, Y0
+	VSUBPS     Y0, Y1, Y0
+	VMULPS     960(SP), Y13, Y1
+	VSUBPS     Y1, Y0, Y0
+	VMULPS     Y14, Y6, Y1
+	VSUBPS     Y1, Y0, Y0
+	VMULPS     constant358637bd358637bd<>+0(SB), Y2, Y1
+	VCMPPS     $0x01, Y0, Y1, Y1
+	VMOVUPS    constant0000000000000000<>+0(SB), Y2
+	VBLENDVPS  Y1, Y0, Y2, Y0
+	VMOVUPS    Y0, 5376(AX)
+	VMOVUPS    128(SP), Y0
+	VMULPS     3232(AX), Y0, Y1
+	VMOVUPS    96(SP), Y3
+	VMULPS     3264(AX), Y3, Y4
+	VMOVUPS    64(SP), Y5
+	VMULPS     3296(AX), Y5, Y6
+	VMOVUPS    224(AX), Y7
+	VMOVUPS    3328(AX), Y8
+	VMULPS     Y8, Y7, Y9
+	VMOVUPS    256(AX), Y10
+	VMOVUPS    3360(AX), Y11
+	VMULPS     Y11, Y10, Y12
+	VADDPS     Y12, Y9, Y9
+	PREFETCHT0 15488(AX)
+	VMOVUPS    288(AX), Y12
+	VMOVUPS    3392(AX), Y13
+	VMULPS     Y13, Y12, Y15
+	VADDPS     Y15, Y9, Y9
+	VMULPS     Y8, Y10, Y15
+	VMULPS     320(AX), Y11, Y10
+	VADDPS     Y10, Y15, Y10
+	VMOVUPS    352(AX), Y15
+	VMULPS     Y15, Y13, Y7
+	VADDPS     Y7, Y10, Y7
+	VMULPS     Y8, Y12, Y10
+	VMULPS     Y11, Y15, Y15
+	VADDPS     Y15, Y10, Y10
+	VMULPS     384(AX), Y13, Y15
+	VADDPS     Y15, Y10, Y10
+	VMOVUPS    512(AX), Y15
+	VMOVUPS    3424(AX), Y12
+	VMULPS     Y12, Y15, Y15
+	VMOVUPS    544(AX), Y5
+	VMOVUPS    3456(AX), Y3
+	VMULPS     Y3, Y5, Y0
+	VADDPS     Y0, Y15, Y0
+	VMOVUPS    576(AX), Y15
+	VMOVUPS    3488(AX), Y2
+	VMULPS     Y2, Y15, Y13
+	VADDPS     Y13, Y0, Y0
+	VMULPS     Y12, Y5, Y13
+	PREFETCHT0 15552(AX)
+	VMULPS     608(AX), Y3, Y5
+	VADDPS     Y5, Y13, Y5
+	VMOVUPS    640(AX), Y13
+	VMULPS     Y13, Y2, Y11
+	VADDPS     Y11, Y5, Y5
+	VMULPS     Y12, Y15, Y11
+	VMULPS     Y3, Y13, Y13
+	VADDPS     Y13, Y11, Y11
+	VMULPS     672(AX), Y2, Y13
+	VADDPS     Y13, Y11, Y11
+	VMULPS     768(AX), Y1, Y13
+	VMULPS     800(AX), Y4, Y15
+	VADDPS     Y15, Y13, Y13
+	VMULPS     832(AX), Y6, Y15
+	VADDPS     Y15, Y13, Y13
+	VMULPS     864(AX), Y9, Y15
+	VMULPS     896(AX), Y7, Y2
+	VADDPS     Y2, Y15, Y2
+	VMULPS     928(AX), Y10, Y15
+	PREFETCHT0 15616(AX)
+	VADDPS     Y15, Y2, Y2
+	VADDPS     Y2, Y13, Y2
+	VMULPS     960(AX), Y0, Y13
+	VMULPS     992(AX), Y5, Y15
+	VADDPS     Y15, Y13, Y13
+	VMULPS     1024(AX), Y11, Y15
+	VADDPS     Y15, Y13, Y13
+	VADDPS     Y13, Y2, Y2
+	VMULPS     160(SP), Y2, Y13
+	VMOVUPS    Y13, 5408(AX)
+	VMULPS     1120(AX), Y1, Y15
+	VMOVUPS    Y13, 992(SP)
+	VMULPS     1152(AX), Y4, Y13
+	VADDPS     Y13, Y15, Y13
+	VMULPS     1184(AX), Y6, Y15
+	VADDPS     Y15, Y13, Y13
+	VMULPS     1216(AX), Y9, Y15
+	VMULPS     1248(AX), Y7, Y3
+	VADDPS     Y3, Y15, Y3
+	PREFETCHT0 15680(AX)
+	VMULPS     1280(AX), Y10, Y15
+	VADDPS     Y15, Y3, Y3
+	VADDPS     Y3, Y13, Y3
+	VMULPS     1312(AX), Y0, Y13
+	VMULPS     1344(AX), Y5, Y15
+	VADDPS     Y15, Y13, Y13
+	VMULPS     1376(AX), Y11, Y15
+	VADDPS     Y15, Y13, Y13
+	VADDPS     Y13, Y3, Y3
+	VMULPS     224(SP), Y2, Y13
+	VSUBPS     Y13, Y3, Y3
+	VMULPS     192(SP), Y3, Y13
+	VMOVUPS    Y13, 5440(AX)
+	VMULPS     1472(AX), Y1, Y15
+	VMOVUPS    Y13, 1024(SP)
+	VMULPS     1504(AX), Y4, Y13
+	VADDPS     Y13, Y15, Y13
+	VMULPS     1536(AX), Y6, Y15
+	VADDPS     Y15, Y13, Y13
+	PREFETCHT0 15744(AX)
+	VMULPS     1568(AX), Y9, Y15
+	VMULPS     1600(AX), Y7, Y12
+	VADDPS     Y12, Y15, Y12
+	VMULPS     1632(AX), Y10, Y15
+	VADDPS     Y15, Y12, Y12
+	VADDPS     Y12, Y13, Y12
+	VMULPS     1664(AX), Y0, Y13
+	VMULPS     1696(AX), Y5, Y15
+	VADDPS     Y15, Y13, Y13
+	VMULPS     1728(AX), Y11, Y15
+	VADDPS     Y15, Y13, Y13
+	VADDPS     Y13, Y12, Y12
+	VMULPS     256(SP), Y2, Y13
+	VSUBPS     Y13, Y12, Y12
+	VMULPS     320(SP), Y3, Y13
+	VSUBPS     Y13, Y12, Y12
+	VMULPS     288(SP), Y12, Y13
+	VMOVUPS    Y13, 5472(AX)
+	PREFETCHT0 16416(AX)
+	VMULPS     1824(AX), Y1, Y15
+	VMOVUPS    Y13, 1056(SP)
+	VMULPS     1856(AX), Y4, Y13
+	VADDPS     Y13, Y15, Y13
+	VMULPS     1888(AX), Y6, Y15
+	VADDPS     Y15, Y13, Y13
+	VMULPS     1920(AX), Y9, Y15
+	VMULPS     1952(AX), Y7, Y8
+	VADDPS     Y8, Y15, Y8
+	VMULPS     1984(AX), Y10, Y15
+	VADDPS     Y15, Y8, Y8
+	VADDPS     Y8, Y13, Y8
+	VMULPS     2016(AX), Y0, Y13
+	VMULPS     2048(AX), Y5, Y15
+	VADDPS     Y15, Y13, Y13
+	VMULPS     2080(AX), Y11, Y15
+	VADDPS     Y15, Y13, Y13
+	VADDPS     Y13, Y8, Y8
+	VMULPS     352(SP), Y2, Y13
+	PREFETCHT0 16480(AX)
+	VSUBPS     Y13, Y8, Y8
+	VMULPS     384(SP), Y3, Y13
+	VSUBPS     Y13, Y8, Y8
+	VMULPS     448(SP), Y12, Y13
+	VSUBPS     Y13, Y8, Y8
+	VMULPS     416(SP), Y8, Y13
+	VMOVUPS    Y13, 5504(AX)
+	VMULPS     2176(AX), Y1, Y15
+	VMOVUPS    Y13, 1088(SP)
+	VMULPS     2208(AX), Y4, Y13
+	VADDPS     Y13, Y15, Y13
+	VMULPS     2240(AX), Y6, Y15
+	VADDPS     Y15, Y13, Y13
+	VMULPS     2272(AX), Y9, Y15
+	VMOVUPS    Y14, 1120(SP)
+	VMULPS     2304(AX), Y7, Y14
+	VADDPS     Y14, Y15, Y14
+	VMULPS     2336(AX), Y10, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y13, Y13
+	PREFETCHT0 16544(AX)
+	VMULPS     2368(AX), Y0, Y14
+	VMULPS     2400(AX), Y5, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     2432(AX), Y11, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y13, Y13
+	VMULPS     480(SP), Y2, Y14
+	VSUBPS     Y14, Y13, Y13
+	VMULPS     512(SP), Y3, Y14
+	VSUBPS     Y14, Y13, Y13
+	VMULPS     544(SP), Y12, Y14
+	VSUBPS     Y14, Y13, Y13
+	VMULPS     704(SP), Y8, Y14
+	VSUBPS     Y14, Y13, Y13
+	VMULPS     576(SP), Y13, Y14
+	VMOVUPS    Y14, 5536(AX)
+	VMULPS     2528(AX), Y1, Y15
+	VMOVUPS    Y14, 1152(SP)
+	VMULPS     2560(AX), Y4, Y14
+	PREFETCHT0 16608(AX)
+	VADDPS     Y14, Y15, Y14
+	VMULPS     2592(AX), Y6, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     2624(AX), Y9, Y15
+	VMOVUPS    Y7, 1184(SP)
+	VMULPS     2656(AX), Y7, Y7
+	VADDPS     Y7, Y15, Y7
+	VMULPS     2688(AX), Y10, Y15
+	VADDPS     Y15, Y7, Y7
+	VADDPS     Y7, Y14, Y7
+	VMULPS     2720(AX), Y0, Y14
+	VMULPS     2752(AX), Y5, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     2784(AX), Y11, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y7, Y7
+	VMULPS     608(SP), Y2, Y14
+	VSUBPS     Y14, Y7, Y7
+	VMULPS     640(SP), Y3, Y14
+	PREFETCHT0 16672(AX)
+	VSUBPS     Y14, Y7, Y7
+	VMULPS     672(SP), Y12, Y14
+	VSUBPS     Y14, Y7, Y7
+	VMULPS     736(SP), Y8, Y14
+	VSUBPS     Y14, Y7, Y7
+	VMULPS     928(SP), Y13, Y14
+	VSUBPS     Y14, Y7, Y7
+	VMULPS     864(SP), Y7, Y14
+	VMOVUPS    Y14, 5568(AX)
+	VMULPS     2880(AX), Y1, Y15
+	VMOVUPS    Y14, 1216(SP)
+	VMULPS     2912(AX), Y4, Y14
+	VADDPS     Y14, Y15, Y14
+	VMULPS     2944(AX), Y6, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     2976(AX), Y9, Y15
+	VMOVUPS    Y9, 1248(SP)
+	VMOVUPS    1184(SP), Y9
+	VMULPS     3008(AX), Y9, Y9
+	VADDPS     Y9, Y15, Y9
+	VMULPS     3040(AX), Y10, Y15
+	PREFETCHT0 16736(AX)
+	VADDPS     Y15, Y9, Y9
+	VADDPS     Y9, Y14, Y9
+	VMULPS     3072(AX), Y0, Y14
+	VMULPS     3104(AX), Y5, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     3136(AX), Y11, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y9, Y9
+	VMULPS     768(SP), Y2, Y14
+	VSUBPS     Y14, Y9, Y9
+	VMULPS     800(SP), Y3, Y14
+	VSUBPS     Y14, Y9, Y9
+	VMULPS     832(SP), Y12, Y14
+	VSUBPS     Y14, Y9, Y9
+	VMULPS     896(SP), Y8, Y14
+	VSUBPS     Y14, Y9, Y9
+	VMULPS     960(SP), Y13, Y14
+	VSUBPS     Y14, Y9, Y9
+	PREFETCHT0 16800(AX)
+	VMULPS     1120(SP), Y7, Y14
+	VSUBPS     Y14, Y9, Y9
+	VMOVUPS    Y9, 5600(AX)
+	VMULPS     3232(AX), Y1, Y1
+	VMULPS     3264(AX), Y4, Y4
+	VADDPS     Y4, Y1, Y1
+	VMULPS     3296(AX), Y6, Y4
+	VADDPS     Y4, Y1, Y1
+	VMOVUPS    1248(SP), Y4
+	VMULPS     3328(AX), Y4, Y4
+	VMOVUPS    1184(SP), Y6
+	VMULPS     3360(AX), Y6, Y6
+	VADDPS     Y6, Y4, Y4
+	VMULPS     3392(AX), Y10, Y6
+	VADDPS     Y6, Y4, Y4
+	VADDPS     Y4, Y1, Y1
+	VMULPS     3424(AX), Y0, Y0
+	VMULPS     3456(AX), Y5, Y4
+	VADDPS     Y4, Y0, Y0
+	VMULPS     3488(AX), Y11, Y4
+	PREFETCHT0 16864(AX)
+	VADDPS     Y4, Y0, Y0
+	VADDPS     Y0, Y1, Y0
+	VMULPS     992(SP), Y2, Y1
+	VSUBPS     Y1, Y0, Y1
+	VMULPS     1024(SP), Y3, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     1056(SP), Y12, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     1088(SP), Y8, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     1152(SP), Y13, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     1216(SP), Y7, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     constant358637bd358637bd<>+0(SB), Y0, Y0
+	VCMPPS     $0x01, Y1, Y0, Y0
+	VMOVUPS    constant0000000000000000<>+0(SB), Y2
+	VBLENDVPS  Y0, Y1, Y2, Y0
+	VMOVUPS    Y0, 5632(AX)
+	PREFETCHT0 16928(AX)
+	VMOVUPS    128(SP), Y0
+	VMULPS     3584(AX), Y0, Y0
+	VMOVUPS    96(SP), Y1
+	VMULPS     3616(AX), Y1, Y1
+	VMOVUPS    64(SP), Y3
+	VMULPS     3648(AX), Y3, Y3
+	VMOVUPS    224(AX), Y4
+	VMOVUPS    3680(AX), Y5
+	VMULPS     Y5, Y4, Y4
+	VMOVUPS    256(AX), Y6
+	VMOVUPS    3712(AX), Y7
+	VMULPS     Y7, Y6, Y8
+	VADDPS     Y8, Y4, Y4
+	VMOVUPS    288(AX), Y8
+	VMOVUPS    3744(AX), Y9
+	VMULPS     Y9, Y8, Y10
+	VADDPS     Y10, Y4, Y4
+	VMULPS     Y5, Y6, Y6
+	VMULPS     320(AX), Y7, Y10
+	VADDPS     Y10, Y6, Y6
+	VMOVUPS    352(AX), Y10
+	VMULPS     Y10, Y9, Y11
+	VADDPS     Y11, Y6, Y6
+	VMULPS     Y5, Y8, Y8
+	VMULPS     Y7, Y10, Y10
+	VADDPS     Y10, Y8, Y8
+	VMULPS     384(AX), Y9, Y10
+	VADDPS     Y10, Y8, Y8
+	PREFETCHT0 16992(AX)
+	VMOVUPS    512(AX), Y10
+	VMOVUPS    3776(AX), Y11
+	VMULPS     Y11, Y10, Y10
+	VMOVUPS    544(AX), Y12
+	VMOVUPS    3808(AX), Y13
+	VMULPS     Y13, Y12, Y14
+	VADDPS     Y14, Y10, Y10
+	VMOVUPS    576(AX), Y14
+	VMOVUPS    3840(AX), Y15
+	VMULPS     Y15, Y14, Y2
+	VADDPS     Y2, Y10, Y2
+	VMULPS     Y11, Y12, Y10
+	VMULPS     608(AX), Y13, Y12
+	VADDPS     Y12, Y10, Y10
+	VMOVUPS    640(AX), Y12
+	VMULPS     Y12, Y15, Y9
+	VADDPS     Y9, Y10, Y9
+	VMULPS     Y11, Y14, Y10
+	VMULPS     Y13, Y12, Y12
+	VADDPS     Y12, Y10, Y10
+	VMULPS     672(AX), Y15, Y12
+	VADDPS     Y12, Y10, Y10
+	VMULPS     768(AX), Y0, Y12
+	VMULPS     800(AX), Y1, Y14
+	VADDPS     Y14, Y12, Y12
+	PREFETCHT0 17056(AX)
+	VMULPS     832(AX), Y3, Y14
+	VADDPS     Y14, Y12, Y12
+	VMULPS     864(AX), Y4, Y14
+	VMULPS     896(AX), Y6, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     928(AX), Y8, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y12, Y12
+	VMULPS     960(AX), Y2, Y14
+	VMULPS     992(AX), Y9, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     1024(AX), Y10, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y12, Y12
+	VMULPS     160(SP), Y12, Y14
+	VMOVUPS    Y14, 5664(AX)
+	VMULPS     1120(AX), Y0, Y15
+	VMOVUPS    Y14, 1248(SP)
+	VMULPS     1152(AX), Y1, Y14
+	PREFETCHT0 17120(AX)
+	VADDPS     Y14, Y15, Y14
+	VMULPS     1184(AX), Y3, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     1216(AX), Y4, Y15
+	VMULPS     1248(AX), Y6, Y13
+	VADDPS     Y13, Y15, Y13
+	VMULPS     1280(AX), Y8, Y15
+	VADDPS     Y15, Y13, Y13
+	VADDPS     Y13, Y14, Y13
+	VMULPS     1312(AX), Y2, Y14
+	VMULPS     1344(AX), Y9, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     1376(AX), Y10, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y13, Y13
+	VMULPS     224(SP), Y12, Y14
+	VSUBPS     Y14, Y13, Y13
+	VMULPS     192(SP), Y13, Y14
+	PREFETCHT0 17184(AX)
+	VMOVUPS    Y14, 5696(AX)
+	VMULPS     1472(AX), Y0, Y15
+	VMOVUPS    Y14, 1184(SP)
+	VMULPS     1504(AX), Y1, Y14
+	VADDPS     Y14, Y15, Y14
+	VMULPS     1536(AX), Y3, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     1568(AX), Y4, Y15
+	VMULPS     1600(AX), Y6, Y11
+	VADDPS     Y11, Y15, Y11
+	VMULPS     1632(AX), Y8, Y15
+	VADDPS     Y15, Y11, Y11
+	VADDPS     Y11, Y14, Y11
+	VMULPS     1664(AX), Y2, Y14
+	VMULPS     1696(AX), Y9, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     1728(AX), Y10, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y11, Y11
+	PREFETCHT0 17248(AX)
+	VMULPS     256(SP), Y12, Y14
+	VSUBPS     Y14, Y11, Y11
+	VMULPS     320(SP), Y13, Y14
+	VSUBPS     Y14, Y11, Y11
+	VMULPS     288(SP), Y11, Y14
+	VMOVUPS    Y14, 5728(AX)
+	VMULPS     1824(AX), Y0, Y15
+	VMOVUPS    Y14, 128(SP)
+	VMULPS     1856(AX), Y1, Y14
+	VADDPS     Y14, Y15, Y14
+	VMULPS     1888(AX), Y3, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     1920(AX), Y4, Y15
+	VMULPS     1952(AX), Y6, Y7
+	VADDPS     Y7, Y15, Y7
+	VMULPS     1984(AX), Y8, Y15
+	VADDPS     Y15, Y7, Y7
+	VADDPS     Y7, Y14, Y7
+	VMULPS     2016(AX), Y2, Y14
+	PREFETCHT0 17312(AX)
+	VMULPS     2048(AX), Y9, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     2080(AX), Y10, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y7, Y7
+	VMULPS     352(SP), Y12, Y14
+	VSUBPS     Y14, Y7, Y7
+	VMULPS     384(SP), Y13, Y14
+	VSUBPS     Y14, Y7, Y7
+	VMULPS     448(SP), Y11, Y14
+	VSUBPS     Y14, Y7, Y7
+	VMULPS     416(SP), Y7, Y14
+	VMOVUPS    Y14, 5760(AX)
+	VMULPS     2176(AX), Y0, Y15
+	VMOVUPS    Y14, 96(SP)
+	VMULPS     2208(AX), Y1, Y14
+	VADDPS     Y14, Y15, Y14
+	VMULPS     2240(AX), Y3, Y15
+	VADDPS     Y15, Y14, Y14
+	PREFETCHT0 17376(AX)
+	VMULPS     2272(AX), Y4, Y15
+	VMULPS     2304(AX), Y6, Y5
+	VADDPS     Y5, Y15, Y5
+	VMULPS     2336(AX), Y8, Y15
+	VADDPS     Y15, Y5, Y5
+	VADDPS     Y5, Y14, Y5
+	VMULPS     2368(AX), Y2, Y14
+	VMULPS     2400(AX), Y9, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     2432(AX), Y10, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y5, Y5
+	VMULPS     480(SP), Y12, Y14
+	VSUBPS     Y14, Y5, Y5
+	VMULPS     512(SP), Y13, Y14
+	VSUBPS     Y14, Y5, Y5
+	VMULPS     544(SP), Y11, Y14
+	VSUBPS     Y14, Y5, Y5
+	PREFETCHT0 17440(AX)
+	VMULPS     704(SP), Y7, Y14
+	VSUBPS     Y14, Y5, Y5
+	VMULPS     576(SP), Y5, Y14
+	VMOVUPS    Y14, 5792(AX)
+	VMULPS     2528(AX), Y0, Y15
+	VMOVUPS    Y14, 64(SP)
+	VMULPS     2560(AX), Y1, Y14
+	VADDPS     Y14, Y15, Y14
+	VMULPS     2592(AX), Y3, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     2624(AX), Y4, Y15
+	VMOVUPS    Y6, 160(SP)
+	VMULPS     2656(AX), Y6, Y6
+	VADDPS     Y6, Y15, Y6
+	VMULPS     2688(AX), Y8, Y15
+	VADDPS     Y15, Y6, Y6
+	VADDPS     Y6, Y14, Y6
+	VMULPS     2720(AX), Y2, Y14
+	VMULPS     2752(AX), Y9, Y15
+	VADDPS     Y15, Y14, Y14
+	PREFETCHT0 17504(AX)
+	VMULPS     2784(AX), Y10, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y6, Y6
+	VMULPS     608(SP), Y12, Y14
+	VSUBPS     Y14, Y6, Y6
+	VMULPS     640(SP), Y13, Y14
+	VSUBPS     Y14, Y6, Y6
+	VMULPS     672(SP), Y11, Y14
+	VSUBPS     Y14, Y6, Y6
+	VMULPS     736(SP), Y7, Y14
+	VSUBPS     Y14, Y6, Y6
+	VMULPS     928(SP), Y5, Y14
+	VSUBPS     Y14, Y6, Y6
+	VMULPS     864(SP), Y6, Y14
+	VMOVUPS    Y14, 5824(AX)
+	VMULPS     2880(AX), Y0, Y15
+	VMOVUPS    Y14, 224(SP)
+	VMULPS     2912(AX), Y1, Y14
+	VADDPS     Y14, Y15, Y14
+	PREFETCHT0 17568(AX)
+	VMULPS     2944(AX), Y3, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     2976(AX), Y4, Y15
+	VMOVUPS    Y4, 192(SP)
+	VMOVUPS    160(SP), Y4
+	VMULPS     3008(AX), Y4, Y4
+	VADDPS     Y4, Y15, Y4
+	VMULPS     3040(AX), Y8, Y15
+	VADDPS     Y15, Y4, Y4
+	VADDPS     Y4, Y14, Y4
+	VMULPS     3072(AX), Y2, Y14
+	VMULPS     3104(AX), Y9, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     3136(AX), Y10, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y4, Y4
+	VMULPS     768(SP), Y12, Y14
+	VSUBPS     Y14, Y4, Y4
+	VMULPS     800(SP), Y13, Y14
+	VSUBPS     Y14, Y4, Y4
+	PREFETCHT0 17632(AX)
+	VMULPS     832(SP), Y11, Y14
+	VSUBPS     Y14, Y4, Y4
+	VMULPS     896(SP), Y7, Y14
+	VSUBPS     Y14, Y4, Y4
+	VMULPS     960(SP), Y5, Y14
+	VSUBPS     Y14, Y4, Y4
+	VMULPS     1120(SP), Y6, Y14
+	VSUBPS     Y14, Y4, Y4
+	VMOVUPS    Y4, 5856(AX)
+	VMULPS     3232(AX), Y0, Y4
+	VMULPS     3264(AX), Y1, Y14
+	VADDPS     Y14, Y4, Y4
+	VMULPS     3296(AX), Y3, Y14
+	VADDPS     Y14, Y4, Y4
+	VMOVUPS    192(SP), Y14
+	VMULPS     3328(AX), Y14, Y15
+	VMOVUPS    160(SP), Y14
+	VMULPS     3360(AX), Y14, Y14
+	VADDPS     Y14, Y15, Y14
+	VMULPS     3392(AX), Y8, Y15
+	PREFETCHT0 17696(AX)
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y4, Y4
+	VMULPS     3424(AX), Y2, Y14
+	VMULPS     3456(AX), Y9, Y15
+	VADDPS     Y15, Y14, Y14
+	VMULPS     3488(AX), Y10, Y15
+	VADDPS     Y15, Y14, Y14
+	VADDPS     Y14, Y4, Y4
+	VMULPS     992(SP), Y12, Y14
+	VSUBPS     Y14, Y4, Y4
+	VMULPS     1024(SP), Y13, Y14
+	VSUBPS     Y14, Y4, Y4
+	VMULPS     1056(SP), Y11, Y14
+	VSUBPS     Y14, Y4, Y4
+	VMULPS     1088(SP), Y7, Y14
+	VSUBPS     Y14, Y4, Y4
+	VMULPS     1152(SP), Y5, Y14
+	VSUBPS     Y14, Y4, Y4
+	PREFETCHT0 17760(AX)
+	VMULPS     1216(SP), Y6, Y14
+	VSUBPS     Y14, Y4, Y4
+	VMOVUPS    Y4, 5888(AX)
+	VMULPS     3584(AX), Y0, Y0
+	VMULPS     3616(AX), Y1, Y1
+	VADDPS     Y1, Y0, Y0
+	VMULPS     3648(AX), Y3, Y1
+	VADDPS     Y1, Y0, Y0
+	VMOVUPS    192(SP), Y1
+	VMULPS     3680(AX), Y1, Y1
+	VMOVUPS    160(SP), Y3
+	VMULPS     3712(AX), Y3, Y3
+	VADDPS     Y3, Y1, Y1
+	VMULPS     3744(AX), Y8, Y3
+	VADDPS     Y3, Y1, Y1
+	VADDPS     Y1, Y0, Y0
+	VMULPS     3776(AX), Y2, Y1
+	VMULPS     3808(AX), Y9, Y2
+	VADDPS     Y2, Y1, Y1
+	VMULPS     3840(AX), Y10, Y2
+	PREFETCHT0 17824(AX)
+	VADDPS     Y2, Y1, Y1
+	VADDPS     Y1, Y0, Y0
+	VMULPS     1248(SP), Y12, Y1
+	VSUBPS     Y1, Y0, Y1
+	VMULPS     1184(SP), Y13, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     128(SP), Y11, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     96(SP), Y7, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     64(SP), Y5, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     224(SP), Y6, Y2
+	VSUBPS     Y2, Y1, Y1
+	VMULPS     constant358637bd358637bd<>+0(SB), Y0, Y0
+	VCMPPS     $0x01, Y1, Y0, Y0
+	VMOVUPS    constant0000000000000000<>+0(SB), Y2
+	VBLENDVPS  Y0, Y1, Y2, Y0
+	VMOVUPS    Y0, 5920(AX)
+	ADDQ       $0x00001740, AX
+	SUBQ       $0x08, DX
+	TESTQ      DX, DX
+	JG         loop
 	VZEROUPPER
 	RET
 
 // func tetherWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·tetherWarmAVX2(SB), $288-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
@@ -11034,96 +11090,87 @@ TEXT ·tetherWarmAVX2(SB), $288-32
 	SUBQ DX, SI
 
 loop:
+	PREFETCHT0   5184(CX)
 	MOVL         (CX), DI
 	VMOVUPS      (DX)(DI*1), X0
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y0, Y0
-	MOVL         4(CX), DI
-	VMOVUPS      (DX)(DI*1), X1
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y1, Y1
+	MOVL         16(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y0, Y0
+	MOVL         4(CX), R9
+	VMOVUPS      (DX)(R9*1), X1
+	MOVL         20(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y1, Y1
 	VUNPCKLPS    Y1, Y0, Y2
-	MOVL         8(CX), DI
-	VMOVUPS      (DX)(DI*1), X3
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         12(CX), DI
-	VMOVUPS      (DX)(DI*1), X4
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y4, Y4
+	MOVL         8(CX), R11
+	VMOVUPS      (DX)(R11*1), X3
+	MOVL         24(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y3, Y3
+	MOVL         12(CX), R13
+	VMOVUPS      (DX)(R13*1), X4
+	MOVL         28(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y4, Y4
 	VUNPCKLPS    Y4, Y3, Y5
 	VSHUFPS      $0x44, Y5, Y2, Y6
+	PREFETCHT0   5248(CX)
 	VSHUFPS      $0xee, Y5, Y2, Y2
 	VUNPCKHPS    Y1, Y0, Y0
 	VUNPCKHPS    Y4, Y3, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y0
-	MOVL         (CX), DI
 	VMOVUPS      16(DX)(DI*1), X1
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y1, Y1
-	MOVL         4(CX), DI
-	VMOVUPS      16(DX)(DI*1), X3
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y3, Y3
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y1, Y1
+	VMOVUPS      16(DX)(R9*1), X3
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y3, Y3
 	VUNPCKLPS    Y3, Y1, Y4
-	MOVL         8(CX), DI
-	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         12(CX), DI
-	VMOVUPS      16(DX)(DI*1), X7
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y7, Y7
+	PREFETCHT0   5312(CX)
+	VMOVUPS      16(DX)(R11*1), X5
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y5, Y5
+	VMOVUPS      16(DX)(R13*1), X7
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y7, Y7
 	VUNPCKLPS    Y7, Y5, Y8
 	VSHUFPS      $0x44, Y8, Y4, Y9
 	VSHUFPS      $0xee, Y8, Y4, Y4
 	VUNPCKHPS    Y3, Y1, Y1
 	VUNPCKHPS    Y7, Y5, Y3
+	PREFETCHT0   5376(CX)
 	VSHUFPS      $0x44, Y3, Y1, Y1
 	MOVL         32(CX), DI
 	VMOVUPS      (DX)(DI*1), X3
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         36(CX), DI
-	VMOVUPS      (DX)(DI*1), X5
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y5, Y5
+	MOVL         48(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y3, Y3
+	MOVL         36(CX), R9
+	VMOVUPS      (DX)(R9*1), X5
+	MOVL         52(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y5, Y5
 	VUNPCKLPS    Y5, Y3, Y7
-	MOVL         40(CX), DI
-	VMOVUPS      (DX)(DI*1), X8
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
-	MOVL         44(CX), DI
-	VMOVUPS      (DX)(DI*1), X10
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y10, Y10
+	MOVL         40(CX), R11
+	VMOVUPS      (DX)(R11*1), X8
+	MOVL         56(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y8, Y8
+	MOVL         44(CX), R13
+	VMOVUPS      (DX)(R13*1), X10
+	MOVL         60(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y10, Y10
 	VUNPCKLPS    Y10, Y8, Y11
+	PREFETCHT0   5440(CX)
 	VSHUFPS      $0x44, Y11, Y7, Y12
 	VSHUFPS      $0xee, Y11, Y7, Y7
 	VUNPCKHPS    Y5, Y3, Y3
 	VUNPCKHPS    Y10, Y8, Y5
 	VSHUFPS      $0x44, Y5, Y3, Y3
-	MOVL         32(CX), DI
 	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         36(CX), DI
-	VMOVUPS      16(DX)(DI*1), X8
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y5, Y5
+	VMOVUPS      16(DX)(R9*1), X8
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y8, Y8
+	PREFETCHT0   5504(CX)
 	VUNPCKLPS    Y8, Y5, Y10
-	MOVL         40(CX), DI
-	VMOVUPS      16(DX)(DI*1), X11
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y11, Y11
-	MOVL         44(CX), DI
-	VMOVUPS      16(DX)(DI*1), X13
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y13, Y13
+	VMOVUPS      16(DX)(R11*1), X11
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y11, Y11
+	VMOVUPS      16(DX)(R13*1), X13
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y13, Y13
 	VUNPCKLPS    Y13, Y11, Y14
 	VSHUFPS      $0x44, Y14, Y10, Y15
 	VSHUFPS      $0xee, Y14, Y10, Y10
 	VUNPCKHPS    Y8, Y5, Y5
+	PREFETCHT0   5568(CX)
 	VUNPCKHPS    Y13, Y11, Y8
 	VSHUFPS      $0x44, Y8, Y5, Y5
 	VMOVUPS      1088(CX), Y8
@@ -11133,6 +11180,7 @@ loop:
 	VMULPS       1440(CX), Y11, Y13
 	VMOVUPS      Y13, 1440(CX)
 	VMULPS       1792(CX), Y11, Y11
+	PREFETCHT0   5632(CX)
 	VMOVUPS      Y11, 1792(CX)
 	VMULPS       768(CX), Y8, Y14
 	VMOVUPS      Y5, 64(SP)
@@ -11145,6 +11193,7 @@ loop:
 	VMULPS       1152(CX), Y13, Y1
 	VMOVUPS      Y4, 192(SP)
 	VMULPS       1184(CX), Y13, Y4
+	PREFETCHT0   5696(CX)
 	VADDPS       Y15, Y14, Y14
 	VADDPS       Y1, Y5, Y1
 	VADDPS       Y4, Y10, Y4
@@ -11152,6 +11201,7 @@ loop:
 	VMULPS       1504(CX), Y11, Y10
 	VMULPS       1536(CX), Y11, Y15
 	VADDPS       Y5, Y14, Y5
+	PREFETCHT0   5760(CX)
 	VADDPS       Y10, Y1, Y1
 	VADDPS       Y15, Y4, Y4
 	VMULPS       128(CX), Y5, Y10
@@ -11159,6 +11209,7 @@ loop:
 	VMULPS       192(CX), Y4, Y15
 	VSUBPS       Y10, Y6, Y6
 	VSUBPS       Y14, Y2, Y2
+	PREFETCHT0   5824(CX)
 	VSUBPS       Y15, Y0, Y0
 	VMULPS       416(CX), Y5, Y5
 	VMULPS       448(CX), Y1, Y1
@@ -11166,6 +11217,7 @@ loop:
 	VADDPS       Y5, Y12, Y5
 	VADDPS       Y1, Y7, Y1
 	VADDPS       Y4, Y3, Y3
+	PREFETCHT0   5952(CX)
 	VMULPS       864(CX), Y8, Y4
 	VMULPS       896(CX), Y8, Y7
 	VMULPS       928(CX), Y8, Y10
@@ -11173,6 +11225,7 @@ loop:
 	VMULPS       1248(CX), Y13, Y14
 	VMULPS       1280(CX), Y13, Y15
 	VADDPS       Y12, Y4, Y4
+	PREFETCHT0   6016(CX)
 	VADDPS       Y14, Y7, Y7
 	VADDPS       Y15, Y10, Y10
 	VMULPS       1568(CX), Y11, Y12
@@ -11180,6 +11233,7 @@ loop:
 	VMULPS       1632(CX), Y11, Y15
 	VADDPS       Y12, Y4, Y4
 	VADDPS       Y14, Y7, Y7
+	PREFETCHT0   6080(CX)
 	VADDPS       Y15, Y10, Y10
 	VMULPS       960(CX), Y8, Y12
 	VMULPS       992(CX), Y8, Y14
@@ -11189,6 +11243,7 @@ loop:
 	VMULPS       1344(CX), Y13, Y3
 	VMULPS       1376(CX), Y13, Y13
 	VADDPS       Y15, Y12, Y12
+	PREFETCHT0   6144(CX)
 	VADDPS       Y3, Y14, Y3
 	VADDPS       Y13, Y8, Y8
 	VMULPS       1664(CX), Y11, Y13
@@ -11196,6 +11251,7 @@ loop:
 	VMULPS       1728(CX), Y11, Y11
 	VADDPS       Y13, Y12, Y12
 	VADDPS       Y14, Y3, Y3
+	PREFETCHT0   6208(CX)
 	VADDPS       Y11, Y8, Y8
 	VMULPS       224(CX), Y4, Y11
 	VMOVUPS      256(CX), Y13
@@ -11205,6 +11261,7 @@ loop:
 	VMULPS       Y14, Y10, Y15
 	VADDPS       Y15, Y11, Y11
 	VMULPS       Y4, Y13, Y13
+	PREFETCHT0   6272(CX)
 	VMULPS       320(CX), Y7, Y15
 	VADDPS       Y15, Y13, Y13
 	VMOVUPS      352(CX), Y15
@@ -11214,6 +11271,7 @@ loop:
 	VMULPS       Y4, Y14, Y4
 	VMULPS       Y7, Y15, Y7
 	VADDPS       Y7, Y4, Y4
+	PREFETCHT0   6336(CX)
 	VMULPS       384(CX), Y10, Y7
 	VADDPS       Y7, Y4, Y4
 	VSUBPS       Y11, Y9, Y7
@@ -11224,6 +11282,7 @@ loop:
 	VMULPS       512(CX), Y12, Y9
 	VMOVUPS      544(CX), Y10
 	VMULPS       Y10, Y3, Y11
+	PREFETCHT0   6400(CX)
 	VADDPS       Y11, Y9, Y9
 	VMOVUPS      576(CX), Y11
 	VMULPS       Y11, Y8, Y13
@@ -11233,6 +11292,7 @@ loop:
 	VADDPS       Y13, Y10, Y10
 	VMOVUPS      640(CX), Y13
 	VMULPS       Y13, Y8, Y14
+	PREFETCHT0   6464(CX)
 	VADDPS       Y14, Y10, Y10
 	VMULPS       Y12, Y11, Y11
 	VMULPS       Y3, Y13, Y3
@@ -11240,6 +11300,7 @@ loop:
 	VMULPS       672(CX), Y8, Y8
 	VADDPS       Y8, Y3, Y3
 	VADDPS       128(SP), Y9, Y8
+	PREFETCHT0   6528(CX)
 	VADDPS       96(SP), Y10, Y9
 	VADDPS       64(SP), Y3, Y3
 	VUNPCKLPS    Y2, Y6, Y10
@@ -11249,161 +11310,119 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X12, (DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y12, (DX)(DI*1)
+	MOVL         80(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y12, (DX)(R8*1)
 	VSHUFPS      $0xee, Y11, Y10, Y10
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X10, (DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y10, (DX)(DI*1)
+	PREFETCHT0   6624(CX)
+	MOVL         68(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X10, (DX)(R9*1)
+	MOVL         84(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y10, (DX)(R10*1)
 	VUNPCKHPS    Y2, Y6, Y2
 	VUNPCKHPS    Y0, Y0, Y0
 	VSHUFPS      $0x44, Y0, Y2, Y6
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         72(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X6, (DX)(R11*1)
+	MOVL         88(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y6, (DX)(R12*1)
 	VSHUFPS      $0xee, Y0, Y2, Y0
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, (DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, (DX)(DI*1)
+	MOVL         76(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X0, (DX)(R13*1)
+	MOVL         92(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y0, (DX)(R14*1)
+	PREFETCHT0   6688(CX)
 	VUNPCKLPS    Y1, Y7, Y0
 	VUNPCKLPS    Y4, Y4, Y2
 	VSHUFPS      $0x44, Y2, Y0, Y6
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X6, 16(DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y6, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y2, Y0, Y0
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R10*1)
 	VUNPCKHPS    Y1, Y7, Y0
+	PREFETCHT0   6752(CX)
 	VUNPCKHPS    Y4, Y4, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y2
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	VMOVUPS      256(SP), Y0
 	VUNPCKLPS    Y0, Y5, Y1
 	VMOVUPS      224(SP), Y2
 	VUNPCKLPS    Y2, Y2, Y4
+	PREFETCHT0   6816(CX)
 	VSHUFPS      $0x44, Y4, Y1, Y6
 	MOVL         96(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         112(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y6, (DX)(R8*1)
 	VSHUFPS      $0xee, Y4, Y1, Y1
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, (DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, (DX)(DI*1)
+	MOVL         100(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X1, (DX)(R9*1)
+	MOVL         116(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y1, (DX)(R10*1)
 	VUNPCKHPS    Y0, Y5, Y0
 	VUNPCKHPS    Y2, Y2, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, (DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, (DX)(DI*1)
+	PREFETCHT0   6880(CX)
+	MOVL         104(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X2, (DX)(R11*1)
+	MOVL         120(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y2, (DX)(R12*1)
 	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, (DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, (DX)(DI*1)
+	MOVL         108(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X0, (DX)(R13*1)
+	MOVL         124(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y0, (DX)(R14*1)
 	VUNPCKLPS    Y9, Y8, Y0
 	VUNPCKLPS    Y3, Y3, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y2
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R8*1)
+	PREFETCHT0   6976(CX)
 	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R10*1)
 	VUNPCKHPS    Y9, Y8, Y0
 	VUNPCKHPS    Y3, Y3, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	ADDQ         $0x00000a20, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
@@ -11412,7 +11431,7 @@ loop:
 	RET
 
 // func tetherSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·tetherSolveAVX2(SB), $288-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
@@ -11422,92 +11441,82 @@ TEXT ·tetherSolveAVX2(SB), $288-32
 	SUBQ DX, SI
 
 loop:
+	PREFETCHT0   5184(CX)
 	MOVL         (CX), DI
 	VMOVUPS      (DX)(DI*1), X0
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y0, Y0
-	MOVL         4(CX), DI
-	VMOVUPS      (DX)(DI*1), X1
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y1, Y1
+	MOVL         16(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y0, Y0
+	MOVL         4(CX), R9
+	VMOVUPS      (DX)(R9*1), X1
+	MOVL         20(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y1, Y1
 	VUNPCKLPS    Y1, Y0, Y2
-	MOVL         8(CX), DI
-	VMOVUPS      (DX)(DI*1), X3
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         12(CX), DI
-	VMOVUPS      (DX)(DI*1), X4
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y4, Y4
+	MOVL         8(CX), R11
+	VMOVUPS      (DX)(R11*1), X3
+	MOVL         24(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y3, Y3
+	MOVL         12(CX), R13
+	VMOVUPS      (DX)(R13*1), X4
+	MOVL         28(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y4, Y4
 	VUNPCKLPS    Y4, Y3, Y5
 	VSHUFPS      $0x44, Y5, Y2, Y6
+	PREFETCHT0   5248(CX)
 	VSHUFPS      $0xee, Y5, Y2, Y2
 	VUNPCKHPS    Y1, Y0, Y0
 	VUNPCKHPS    Y4, Y3, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y0
-	MOVL         (CX), DI
 	VMOVUPS      16(DX)(DI*1), X1
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y1, Y1
-	MOVL         4(CX), DI
-	VMOVUPS      16(DX)(DI*1), X3
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y3, Y3
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y1, Y1
+	VMOVUPS      16(DX)(R9*1), X3
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y3, Y3
 	VUNPCKLPS    Y3, Y1, Y4
-	MOVL         8(CX), DI
-	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         12(CX), DI
-	VMOVUPS      16(DX)(DI*1), X7
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y7, Y7
+	VMOVUPS      16(DX)(R11*1), X5
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y5, Y5
+	PREFETCHT0   5312(CX)
+	VMOVUPS      16(DX)(R13*1), X7
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y7, Y7
 	VUNPCKLPS    Y7, Y5, Y8
 	VSHUFPS      $0x44, Y8, Y4, Y9
 	VSHUFPS      $0xee, Y8, Y4, Y4
 	VUNPCKHPS    Y3, Y1, Y1
 	VUNPCKHPS    Y7, Y5, Y3
 	VSHUFPS      $0x44, Y3, Y1, Y1
+	PREFETCHT0   5376(CX)
 	MOVL         32(CX), DI
 	VMOVUPS      (DX)(DI*1), X3
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         36(CX), DI
-	VMOVUPS      (DX)(DI*1), X5
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y5, Y5
+	MOVL         48(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y3, Y3
+	MOVL         36(CX), R9
+	VMOVUPS      (DX)(R9*1), X5
+	MOVL         52(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y5, Y5
 	VUNPCKLPS    Y5, Y3, Y7
-	MOVL         40(CX), DI
-	VMOVUPS      (DX)(DI*1), X8
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
-	MOVL         44(CX), DI
-	VMOVUPS      (DX)(DI*1), X10
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y10, Y10
+	MOVL         40(CX), R11
+	VMOVUPS      (DX)(R11*1), X8
+	MOVL         56(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y8, Y8
+	MOVL         44(CX), R13
+	VMOVUPS      (DX)(R13*1), X10
+	MOVL         60(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y10, Y10
 	VUNPCKLPS    Y10, Y8, Y11
 	VSHUFPS      $0x44, Y11, Y7, Y12
 	VSHUFPS      $0xee, Y11, Y7, Y7
+	PREFETCHT0   5440(CX)
 	VUNPCKHPS    Y5, Y3, Y3
 	VUNPCKHPS    Y10, Y8, Y5
 	VSHUFPS      $0x44, Y5, Y3, Y3
-	MOVL         32(CX), DI
 	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         36(CX), DI
-	VMOVUPS      16(DX)(DI*1), X8
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y5, Y5
+	VMOVUPS      16(DX)(R9*1), X8
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y8, Y8
 	VUNPCKLPS    Y8, Y5, Y10
-	MOVL         40(CX), DI
-	VMOVUPS      16(DX)(DI*1), X11
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y11, Y11
-	MOVL         44(CX), DI
-	VMOVUPS      16(DX)(DI*1), X13
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y13, Y13
+	VMOVUPS      16(DX)(R11*1), X11
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y11, Y11
+	PREFETCHT0   5504(CX)
+	VMOVUPS      16(DX)(R13*1), X13
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y13, Y13
 	VUNPCKLPS    Y13, Y11, Y14
 	VSHUFPS      $0x44, Y14, Y10, Y15
 	VSHUFPS      $0xee, Y14, Y10, Y10
@@ -11515,6 +11524,7 @@ loop:
 	VUNPCKHPS    Y13, Y11, Y8
 	VSHUFPS      $0x44, Y8, Y5, Y5
 	VSUBPS       Y6, Y12, Y8
+	PREFETCHT0   5568(CX)
 	VSUBPS       Y2, Y7, Y11
 	VSUBPS       Y0, Y3, Y13
 	VMULPS       768(CX), Y8, Y14
@@ -11524,6 +11534,7 @@ loop:
 	VMULPS       832(CX), Y13, Y14
 	VADDPS       Y14, Y3, Y3
 	VMULPS       960(CX), Y15, Y14
+	PREFETCHT0   5632(CX)
 	VMOVUPS      Y7, 96(SP)
 	VMULPS       992(CX), Y10, Y7
 	VADDPS       Y7, Y14, Y7
@@ -11533,6 +11544,7 @@ loop:
 	VMOVUPS      Y12, 128(SP)
 	VMULPS       896(CX), Y4, Y12
 	VADDPS       Y12, Y14, Y12
+	PREFETCHT0   5696(CX)
 	VMULPS       928(CX), Y1, Y14
 	VADDPS       Y14, Y12, Y12
 	VSUBPS       Y12, Y7, Y7
@@ -11541,6 +11553,7 @@ loop:
 	VMULPS       1120(CX), Y8, Y7
 	VMULPS       1152(CX), Y11, Y12
 	VADDPS       Y12, Y7, Y7
+	PREFETCHT0   5760(CX)
 	VMULPS       1184(CX), Y13, Y12
 	VADDPS       Y12, Y7, Y7
 	VMULPS       1312(CX), Y15, Y12
@@ -11548,6 +11561,7 @@ loop:
 	VADDPS       Y14, Y12, Y12
 	VMULPS       1376(CX), Y5, Y14
 	VADDPS       Y14, Y12, Y12
+	PREFETCHT0   5824(CX)
 	VMULPS       1216(CX), Y9, Y14
 	VMOVUPS      Y0, 160(SP)
 	VMULPS       1248(CX), Y4, Y0
@@ -11557,6 +11571,7 @@ loop:
 	VSUBPS       Y0, Y12, Y0
 	VADDPS       Y0, Y7, Y0
 	VADDPS       1408(CX), Y0, Y0
+	PREFETCHT0   5888(CX)
 	VMULPS       1472(CX), Y8, Y7
 	VMULPS       1504(CX), Y11, Y8
 	VADDPS       Y8, Y7, Y7
@@ -11564,6 +11579,7 @@ loop:
 	VADDPS       Y8, Y7, Y7
 	VMULPS       1664(CX), Y15, Y8
 	VMULPS       1696(CX), Y10, Y11
+	PREFETCHT0   5952(CX)
 	VADDPS       Y11, Y8, Y8
 	VMULPS       1728(CX), Y5, Y11
 	VADDPS       Y11, Y8, Y8
@@ -11572,6 +11588,7 @@ loop:
 	VADDPS       Y12, Y11, Y11
 	VMULPS       1632(CX), Y1, Y12
 	VADDPS       Y12, Y11, Y11
+	PREFETCHT0   6016(CX)
 	VSUBPS       Y11, Y8, Y8
 	VADDPS       Y8, Y7, Y7
 	VADDPS       1760(CX), Y7, Y7
@@ -11584,6 +11601,7 @@ loop:
 	VCMPPS       $0x01, Y11, Y12, Y13
 	VMOVUPS      constant3f8000003f800000<>+0(SB), Y14
 	VDIVPS       Y11, Y14, Y11
+	PREFETCHT0   6080(CX)
 	VBLENDVPS    Y13, Y11, Y12, Y11
 	VMULPS       Y11, Y3, Y3
 	VBROADCASTSS 12(AX), Y11
@@ -11592,6 +11610,7 @@ loop:
 	VMAXPS       1824(CX), Y3, Y3
 	VMINPS       1856(CX), Y3, Y3
 	VBLENDVPS    Y11, Y3, Y8, Y3
+	PREFETCHT0   6144(CX)
 	VSUBPS       Y8, Y3, Y8
 	VMOVUPS      Y3, 1088(CX)
 	VMULPS       2432(CX), Y8, Y3
@@ -11603,6 +11622,7 @@ loop:
 	VSUBPS       Y0, Y5, Y0
 	VADDPS       2080(CX), Y13, Y5
 	VCMPPS       $0x01, Y5, Y12, Y13
+	PREFETCHT0   6208(CX)
 	VDIVPS       Y5, Y14, Y5
 	VBLENDVPS    Y13, Y5, Y12, Y5
 	VMULPS       Y5, Y0, Y0
@@ -11610,6 +11630,7 @@ loop:
 	VMAXPS       2016(CX), Y0, Y0
 	VMINPS       2048(CX), Y0, Y0
 	VBLENDVPS    Y11, Y0, Y3, Y0
+	PREFETCHT0   6272(CX)
 	VSUBPS       Y3, Y0, Y3
 	VMOVUPS      Y0, 1440(CX)
 	VMULPS       2496(CX), Y8, Y0
@@ -11620,6 +11641,7 @@ loop:
 	VMOVUPS      2560(CX), Y7
 	VMULPS       Y7, Y5, Y13
 	VSUBPS       Y0, Y13, Y0
+	PREFETCHT0   6336(CX)
 	VADDPS       2272(CX), Y7, Y7
 	VCMPPS       $0x01, Y7, Y12, Y13
 	VDIVPS       Y7, Y14, Y7
@@ -11628,6 +11650,7 @@ loop:
 	VMULPS       2304(CX), Y0, Y0
 	VMAXPS       2208(CX), Y0, Y0
 	VMINPS       2240(CX), Y0, Y0
+	PREFETCHT0   6400(CX)
 	VBLENDVPS    Y11, Y0, Y5, Y0
 	VSUBPS       Y5, Y0, Y5
 	VMOVUPS      Y0, 1792(CX)
@@ -11635,6 +11658,7 @@ loop:
 	VMULPS       800(CX), Y8, Y7
 	VMULPS       832(CX), Y8, Y11
 	VMULPS       1120(CX), Y3, Y12
+	PREFETCHT0   6464(CX)
 	VMULPS       1152(CX), Y3, Y13
 	VMULPS       1184(CX), Y3, Y14
 	VADDPS       Y12, Y0, Y0
@@ -11643,6 +11667,7 @@ loop:
 	VMULPS       1472(CX), Y5, Y12
 	VMULPS       1504(CX), Y5, Y13
 	VMULPS       1536(CX), Y5, Y14
+	PREFETCHT0   6528(CX)
 	VADDPS       Y12, Y0, Y0
 	VADDPS       Y13, Y7, Y7
 	VADDPS       Y14, Y11, Y11
@@ -11650,6 +11675,7 @@ loop:
 	VMULPS       160(CX), Y7, Y13
 	VMULPS       192(CX), Y11, Y14
 	VSUBPS       Y12, Y6, Y6
+	PREFETCHT0   6592(CX)
 	VSUBPS       Y13, Y2, Y2
 	VMOVUPS      160(SP), Y12
 	VSUBPS       Y14, Y12, Y12
@@ -11659,6 +11685,7 @@ loop:
 	VADDPS       128(SP), Y0, Y0
 	VADDPS       96(SP), Y7, Y7
 	VADDPS       64(SP), Y11, Y11
+	PREFETCHT0   6656(CX)
 	VMULPS       864(CX), Y8, Y13
 	VMULPS       896(CX), Y8, Y14
 	VMOVUPS      Y11, 160(SP)
@@ -11670,6 +11697,7 @@ loop:
 	VMOVUPS      Y12, 64(SP)
 	VMULPS       1280(CX), Y3, Y12
 	VADDPS       Y0, Y13, Y0
+	PREFETCHT0   6720(CX)
 	VADDPS       Y7, Y14, Y7
 	VADDPS       Y12, Y11, Y11
 	VMULPS       1568(CX), Y5, Y12
@@ -11678,6 +11706,7 @@ loop:
 	VADDPS       Y12, Y0, Y0
 	VADDPS       Y13, Y7, Y7
 	VADDPS       Y14, Y11, Y11
+	PREFETCHT0   6784(CX)
 	VMULPS       960(CX), Y8, Y12
 	VMULPS       992(CX), Y8, Y13
 	VMULPS       1024(CX), Y8, Y8
@@ -11687,6 +11716,7 @@ loop:
 	VMULPS       1376(CX), Y3, Y3
 	VADDPS       Y14, Y12, Y12
 	VADDPS       Y2, Y13, Y2
+	PREFETCHT0   6848(CX)
 	VADDPS       Y3, Y8, Y3
 	VMULPS       1664(CX), Y5, Y8
 	VMULPS       1696(CX), Y5, Y13
@@ -11694,6 +11724,7 @@ loop:
 	VADDPS       Y8, Y12, Y8
 	VADDPS       Y13, Y2, Y2
 	VADDPS       Y5, Y3, Y3
+	PREFETCHT0   6912(CX)
 	VMULPS       224(CX), Y0, Y5
 	VMOVUPS      256(CX), Y12
 	VMULPS       Y12, Y7, Y13
@@ -11704,6 +11735,7 @@ loop:
 	VMULPS       Y0, Y12, Y12
 	VMULPS       320(CX), Y7, Y14
 	VADDPS       Y14, Y12, Y12
+	PREFETCHT0   6976(CX)
 	VMOVUPS      352(CX), Y14
 	VMOVUPS      Y6, 256(SP)
 	VMULPS       Y14, Y11, Y6
@@ -11713,6 +11745,7 @@ loop:
 	VADDPS       Y7, Y0, Y0
 	VMULPS       384(CX), Y11, Y7
 	VADDPS       Y7, Y0, Y0
+	PREFETCHT0   7040(CX)
 	VSUBPS       Y5, Y9, Y5
 	VSUBPS       Y6, Y4, Y4
 	VSUBPS       Y0, Y1, Y0
@@ -11723,6 +11756,7 @@ loop:
 	VMOVUPS      576(CX), Y7
 	VMULPS       Y7, Y3, Y9
 	VADDPS       Y9, Y1, Y1
+	PREFETCHT0   7104(CX)
 	VMULPS       Y8, Y6, Y6
 	VMULPS       608(CX), Y2, Y9
 	VADDPS       Y9, Y6, Y6
@@ -11731,6 +11765,7 @@ loop:
 	VADDPS       Y11, Y6, Y6
 	VMULPS       Y8, Y7, Y7
 	VMULPS       Y2, Y9, Y2
+	PREFETCHT0   7200(CX)
 	VADDPS       Y2, Y7, Y2
 	VMULPS       672(CX), Y3, Y3
 	VADDPS       Y3, Y2, Y2
@@ -11742,87 +11777,67 @@ loop:
 	VUNPCKLPS    Y7, Y6, Y8
 	VMOVUPS      64(SP), Y9
 	VUNPCKLPS    Y9, Y9, Y10
+	PREFETCHT0   7264(CX)
 	VSHUFPS      $0x44, Y10, Y8, Y11
 	MOVL         64(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X11, (DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y11, (DX)(DI*1)
+	MOVL         80(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y11, (DX)(R8*1)
 	VSHUFPS      $0xee, Y10, Y8, Y8
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         68(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X8, (DX)(R9*1)
+	MOVL         84(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y8, (DX)(R10*1)
 	VUNPCKHPS    Y7, Y6, Y6
 	VUNPCKHPS    Y9, Y9, Y7
 	VSHUFPS      $0x44, Y7, Y6, Y8
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         72(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X8, (DX)(R11*1)
+	MOVL         88(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y8, (DX)(R12*1)
+	PREFETCHT0   7392(CX)
 	VSHUFPS      $0xee, Y7, Y6, Y6
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         76(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X6, (DX)(R13*1)
+	MOVL         92(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y6, (DX)(R14*1)
 	VUNPCKLPS    Y4, Y5, Y6
 	VUNPCKLPS    Y0, Y0, Y7
 	VSHUFPS      $0x44, Y7, Y6, Y8
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X8, 16(DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y8, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y7, Y6, Y6
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, 16(DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, 16(DX)(DI*1)
+	PREFETCHT0   7456(CX)
+	VMOVUPS      X6, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y6, 16(DX)(R10*1)
 	VUNPCKHPS    Y4, Y5, Y4
 	VUNPCKHPS    Y0, Y0, Y0
 	VSHUFPS      $0x44, Y0, Y4, Y5
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, 16(DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, 16(DX)(DI*1)
+	VMOVUPS      X5, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y5, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y0, Y4, Y0
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	VMOVUPS      128(SP), Y0
 	VMOVUPS      96(SP), Y4
 	VUNPCKLPS    Y4, Y0, Y5
+	PREFETCHT0   7584(CX)
 	VMOVUPS      160(SP), Y6
 	VUNPCKLPS    Y6, Y6, Y7
 	VSHUFPS      $0x44, Y7, Y5, Y8
@@ -11830,79 +11845,57 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         112(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y8, (DX)(R8*1)
 	VSHUFPS      $0xee, Y7, Y5, Y5
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, (DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, (DX)(DI*1)
+	MOVL         100(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X5, (DX)(R9*1)
+	MOVL         116(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y5, (DX)(R10*1)
 	VUNPCKHPS    Y4, Y0, Y0
 	VUNPCKHPS    Y6, Y6, Y4
+	PREFETCHT0   7648(CX)
 	VSHUFPS      $0x44, Y4, Y0, Y5
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, (DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, (DX)(DI*1)
+	MOVL         104(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X5, (DX)(R11*1)
+	MOVL         120(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y5, (DX)(R12*1)
 	VSHUFPS      $0xee, Y4, Y0, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, (DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, (DX)(DI*1)
+	MOVL         108(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X0, (DX)(R13*1)
+	MOVL         124(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y0, (DX)(R14*1)
 	VUNPCKLPS    Y3, Y1, Y0
 	VUNPCKLPS    Y2, Y2, Y4
 	VSHUFPS      $0x44, Y4, Y0, Y5
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X5, 16(DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y5, 16(DX)(R8*1)
+	PREFETCHT0   7712(CX)
 	VSHUFPS      $0xee, Y4, Y0, Y0
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R10*1)
 	VUNPCKHPS    Y3, Y1, Y0
 	VUNPCKHPS    Y2, Y2, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	ADDQ         $0x00000a20, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
@@ -11911,7 +11904,7 @@ loop:
 	RET
 
 // func tetherRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·tetherRelaxAVX2(SB), $288-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
@@ -11921,98 +11914,89 @@ TEXT ·tetherRelaxAVX2(SB), $288-32
 	SUBQ DX, SI
 
 loop:
+	PREFETCHT0   5184(CX)
 	MOVL         (CX), DI
 	VMOVUPS      (DX)(DI*1), X0
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y0, Y0
-	MOVL         4(CX), DI
-	VMOVUPS      (DX)(DI*1), X1
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y1, Y1
+	MOVL         16(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y0, Y0
+	MOVL         4(CX), R9
+	VMOVUPS      (DX)(R9*1), X1
+	MOVL         20(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y1, Y1
 	VUNPCKLPS    Y1, Y0, Y2
-	MOVL         8(CX), DI
-	VMOVUPS      (DX)(DI*1), X3
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         12(CX), DI
-	VMOVUPS      (DX)(DI*1), X4
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y4, Y4
+	MOVL         8(CX), R11
+	VMOVUPS      (DX)(R11*1), X3
+	MOVL         24(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y3, Y3
+	MOVL         12(CX), R13
+	VMOVUPS      (DX)(R13*1), X4
+	MOVL         28(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y4, Y4
 	VUNPCKLPS    Y4, Y3, Y5
 	VSHUFPS      $0x44, Y5, Y2, Y6
+	PREFETCHT0   5248(CX)
 	VSHUFPS      $0xee, Y5, Y2, Y2
 	VUNPCKHPS    Y1, Y0, Y0
 	VUNPCKHPS    Y4, Y3, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y0
-	MOVL         (CX), DI
 	VMOVUPS      16(DX)(DI*1), X1
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y1, Y1
-	MOVL         4(CX), DI
-	VMOVUPS      16(DX)(DI*1), X3
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y3, Y3
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y1, Y1
+	VMOVUPS      16(DX)(R9*1), X3
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y3, Y3
 	VUNPCKLPS    Y3, Y1, Y4
-	MOVL         8(CX), DI
-	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         12(CX), DI
-	VMOVUPS      16(DX)(DI*1), X7
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y7, Y7
+	PREFETCHT0   5312(CX)
+	VMOVUPS      16(DX)(R11*1), X5
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y5, Y5
+	VMOVUPS      16(DX)(R13*1), X7
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y7, Y7
 	VUNPCKLPS    Y7, Y5, Y8
 	VSHUFPS      $0x44, Y8, Y4, Y9
 	VSHUFPS      $0xee, Y8, Y4, Y4
 	VUNPCKHPS    Y3, Y1, Y1
 	VUNPCKHPS    Y7, Y5, Y3
 	VSHUFPS      $0x44, Y3, Y1, Y1
+	PREFETCHT0   5376(CX)
 	MOVL         32(CX), DI
 	VMOVUPS      (DX)(DI*1), X3
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         36(CX), DI
-	VMOVUPS      (DX)(DI*1), X5
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y5, Y5
+	MOVL         48(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y3, Y3
+	MOVL         36(CX), R9
+	VMOVUPS      (DX)(R9*1), X5
+	MOVL         52(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y5, Y5
 	VUNPCKLPS    Y5, Y3, Y7
-	MOVL         40(CX), DI
-	VMOVUPS      (DX)(DI*1), X8
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
-	MOVL         44(CX), DI
-	VMOVUPS      (DX)(DI*1), X10
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y10, Y10
+	MOVL         40(CX), R11
+	VMOVUPS      (DX)(R11*1), X8
+	MOVL         56(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y8, Y8
+	MOVL         44(CX), R13
+	VMOVUPS      (DX)(R13*1), X10
+	MOVL         60(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y10, Y10
 	VUNPCKLPS    Y10, Y8, Y11
 	VSHUFPS      $0x44, Y11, Y7, Y12
+	PREFETCHT0   5440(CX)
 	VSHUFPS      $0xee, Y11, Y7, Y7
 	VUNPCKHPS    Y5, Y3, Y3
 	VUNPCKHPS    Y10, Y8, Y5
 	VSHUFPS      $0x44, Y5, Y3, Y3
-	MOVL         32(CX), DI
 	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         36(CX), DI
-	VMOVUPS      16(DX)(DI*1), X8
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y5, Y5
+	VMOVUPS      16(DX)(R9*1), X8
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y8, Y8
 	VUNPCKLPS    Y8, Y5, Y10
-	MOVL         40(CX), DI
-	VMOVUPS      16(DX)(DI*1), X11
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y11, Y11
-	MOVL         44(CX), DI
-	VMOVUPS      16(DX)(DI*1), X13
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y13, Y13
+	VMOVUPS      16(DX)(R11*1), X11
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y11, Y11
+	PREFETCHT0   5504(CX)
+	VMOVUPS      16(DX)(R13*1), X13
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y13, Y13
 	VUNPCKLPS    Y13, Y11, Y14
 	VSHUFPS      $0x44, Y14, Y10, Y15
 	VSHUFPS      $0xee, Y14, Y10, Y10
 	VUNPCKHPS    Y8, Y5, Y5
 	VUNPCKHPS    Y13, Y11, Y8
 	VSHUFPS      $0x44, Y8, Y5, Y5
+	PREFETCHT0   5568(CX)
 	VSUBPS       Y6, Y12, Y8
 	VSUBPS       Y2, Y7, Y11
 	VSUBPS       Y0, Y3, Y13
@@ -12022,6 +12006,7 @@ loop:
 	VADDPS       Y3, Y14, Y3
 	VMULPS       832(CX), Y13, Y14
 	VADDPS       Y14, Y3, Y3
+	PREFETCHT0   5632(CX)
 	VMULPS       960(CX), Y15, Y14
 	VMOVUPS      Y7, 96(SP)
 	VMULPS       992(CX), Y10, Y7
@@ -12031,6 +12016,7 @@ loop:
 	VMULPS       864(CX), Y9, Y14
 	VMOVUPS      Y12, 128(SP)
 	VMULPS       896(CX), Y4, Y12
+	PREFETCHT0   5696(CX)
 	VADDPS       Y12, Y14, Y12
 	VMULPS       928(CX), Y1, Y14
 	VADDPS       Y14, Y12, Y12
@@ -12039,6 +12025,7 @@ loop:
 	VADDPS       1984(CX), Y3, Y3
 	VMULPS       1120(CX), Y8, Y7
 	VMULPS       1152(CX), Y11, Y12
+	PREFETCHT0   5760(CX)
 	VADDPS       Y12, Y7, Y7
 	VMULPS       1184(CX), Y13, Y12
 	VADDPS       Y12, Y7, Y7
@@ -12046,6 +12033,7 @@ loop:
 	VMULPS       1344(CX), Y10, Y14
 	VADDPS       Y14, Y12, Y12
 	VMULPS       1376(CX), Y5, Y14
+	PREFETCHT0   5824(CX)
 	VADDPS       Y14, Y12, Y12
 	VMULPS       1216(CX), Y9, Y14
 	VMOVUPS      Y0, 160(SP)
@@ -12055,6 +12043,7 @@ loop:
 	VADDPS       Y14, Y0, Y0
 	VSUBPS       Y0, Y12, Y0
 	VADDPS       Y0, Y7, Y0
+	PREFETCHT0   5888(CX)
 	VADDPS       2176(CX), Y0, Y0
 	VMULPS       1472(CX), Y8, Y7
 	VMULPS       1504(CX), Y11, Y8
@@ -12062,6 +12051,7 @@ loop:
 	VMULPS       1536(CX), Y13, Y8
 	VADDPS       Y8, Y7, Y7
 	VMULPS       1664(CX), Y15, Y8
+	PREFETCHT0   5952(CX)
 	VMULPS       1696(CX), Y10, Y11
 	VADDPS       Y11, Y8, Y8
 	VMULPS       1728(CX), Y5, Y11
@@ -12070,6 +12060,7 @@ loop:
 	VMULPS       1600(CX), Y4, Y12
 	VADDPS       Y12, Y11, Y11
 	VMULPS       1632(CX), Y1, Y12
+	PREFETCHT0   6016(CX)
 	VADDPS       Y12, Y11, Y11
 	VSUBPS       Y11, Y8, Y8
 	VADDPS       Y8, Y7, Y7
@@ -12079,6 +12070,7 @@ loop:
 	VMULPS       Y11, Y8, Y12
 	VSUBPS       Y3, Y12, Y3
 	VADDPS       1888(CX), Y11, Y11
+	PREFETCHT0   6080(CX)
 	VMOVUPS      constant0000000000000000<>+0(SB), Y12
 	VCMPPS       $0x01, Y11, Y12, Y13
 	VMOVUPS      constant3f8000003f800000<>+0(SB), Y14
@@ -12089,6 +12081,7 @@ loop:
 	VCMPPS       $0x01, 704(CX), Y11, Y11
 	VCMPPS       $0x01, 1952(CX), Y12, Y13
 	VANDPS       Y13, Y11, Y13
+	PREFETCHT0   6144(CX)
 	VMAXPS       1824(CX), Y3, Y3
 	VMINPS       1856(CX), Y3, Y3
 	VBLENDVPS    Y13, Y3, Y8, Y3
@@ -12100,6 +12093,7 @@ loop:
 	VMOVUPS      2464(CX), Y13
 	VMOVUPS      Y5, 192(SP)
 	VMULPS       Y13, Y3, Y5
+	PREFETCHT0   6208(CX)
 	VSUBPS       Y0, Y5, Y0
 	VADDPS       2080(CX), Y13, Y5
 	VCMPPS       $0x01, Y5, Y12, Y13
@@ -12107,6 +12101,7 @@ loop:
 	VBLENDVPS    Y13, Y5, Y12, Y5
 	VMULPS       Y5, Y0, Y0
 	VCMPPS       $0x01, 2144(CX), Y12, Y5
+	PREFETCHT0   6272(CX)
 	VANDPS       Y5, Y11, Y5
 	VMAXPS       2016(CX), Y0, Y0
 	VMINPS       2048(CX), Y0, Y0
@@ -12115,6 +12110,7 @@ loop:
 	VMOVUPS      Y0, 1440(CX)
 	VMULPS       2496(CX), Y8, Y0
 	VADDPS       Y0, Y7, Y0
+	PREFETCHT0   6336(CX)
 	VMULPS       2528(CX), Y3, Y5
 	VADDPS       Y5, Y0, Y0
 	VMOVUPS      1792(CX), Y5
@@ -12124,6 +12120,7 @@ loop:
 	VADDPS       2272(CX), Y7, Y7
 	VCMPPS       $0x01, Y7, Y12, Y13
 	VDIVPS       Y7, Y14, Y7
+	PREFETCHT0   6400(CX)
 	VBLENDVPS    Y13, Y7, Y12, Y7
 	VMULPS       Y7, Y0, Y0
 	VCMPPS       $0x01, 2336(CX), Y12, Y7
@@ -12132,6 +12129,7 @@ loop:
 	VMINPS       2240(CX), Y0, Y0
 	VBLENDVPS    Y7, Y0, Y5, Y0
 	VSUBPS       Y5, Y0, Y5
+	PREFETCHT0   6464(CX)
 	VMOVUPS      Y0, 1792(CX)
 	VMULPS       768(CX), Y8, Y0
 	VMULPS       800(CX), Y8, Y7
@@ -12139,6 +12137,7 @@ loop:
 	VMULPS       1120(CX), Y3, Y12
 	VMULPS       1152(CX), Y3, Y13
 	VMULPS       1184(CX), Y3, Y14
+	PREFETCHT0   6528(CX)
 	VADDPS       Y12, Y0, Y0
 	VADDPS       Y13, Y7, Y7
 	VADDPS       Y14, Y11, Y11
@@ -12147,6 +12146,7 @@ loop:
 	VMULPS       1536(CX), Y5, Y14
 	VADDPS       Y12, Y0, Y0
 	VADDPS       Y13, Y7, Y7
+	PREFETCHT0   6624(CX)
 	VADDPS       Y14, Y11, Y11
 	VMULPS       128(CX), Y0, Y12
 	VMULPS       160(CX), Y7, Y13
@@ -12155,6 +12155,7 @@ loop:
 	VSUBPS       Y13, Y2, Y2
 	VMOVUPS      160(SP), Y12
 	VSUBPS       Y14, Y12, Y12
+	PREFETCHT0   6688(CX)
 	VMULPS       416(CX), Y0, Y0
 	VMULPS       448(CX), Y7, Y7
 	VMULPS       480(CX), Y11, Y11
@@ -12163,6 +12164,7 @@ loop:
 	VADDPS       64(SP), Y11, Y11
 	VMULPS       864(CX), Y8, Y13
 	VMULPS       896(CX), Y8, Y14
+	PREFETCHT0   6752(CX)
 	VMOVUPS      Y11, 160(SP)
 	VMULPS       928(CX), Y8, Y11
 	VMOVUPS      Y0, 128(SP)
@@ -12174,6 +12176,7 @@ loop:
 	VADDPS       Y0, Y13, Y0
 	VADDPS       Y7, Y14, Y7
 	VADDPS       Y12, Y11, Y11
+	PREFETCHT0   6816(CX)
 	VMULPS       1568(CX), Y5, Y12
 	VMULPS       1600(CX), Y5, Y13
 	VMULPS       1632(CX), Y5, Y14
@@ -12182,6 +12185,7 @@ loop:
 	VADDPS       Y14, Y11, Y11
 	VMULPS       960(CX), Y8, Y12
 	VMULPS       992(CX), Y8, Y13
+	PREFETCHT0   6880(CX)
 	VMULPS       1024(CX), Y8, Y8
 	VMULPS       1312(CX), Y3, Y14
 	VMOVUPS      Y2, 224(SP)
@@ -12190,6 +12194,7 @@ loop:
 	VADDPS       Y14, Y12, Y12
 	VADDPS       Y2, Y13, Y2
 	VADDPS       Y3, Y8, Y3
+	PREFETCHT0   6976(CX)
 	VMULPS       1664(CX), Y5, Y8
 	VMULPS       1696(CX), Y5, Y13
 	VMULPS       1728(CX), Y5, Y5
@@ -12197,6 +12202,7 @@ loop:
 	VADDPS       Y13, Y2, Y2
 	VADDPS       Y5, Y3, Y3
 	VMULPS       224(CX), Y0, Y5
+	PREFETCHT0   7040(CX)
 	VMOVUPS      256(CX), Y12
 	VMULPS       Y12, Y7, Y13
 	VADDPS       Y13, Y5, Y5
@@ -12209,6 +12215,7 @@ loop:
 	VMOVUPS      352(CX), Y14
 	VMOVUPS      Y6, 256(SP)
 	VMULPS       Y14, Y11, Y6
+	PREFETCHT0   7136(CX)
 	VADDPS       Y6, Y12, Y6
 	VMULPS       Y0, Y13, Y0
 	VMULPS       Y7, Y14, Y7
@@ -12216,6 +12223,7 @@ loop:
 	VMULPS       384(CX), Y11, Y7
 	VADDPS       Y7, Y0, Y0
 	VSUBPS       Y5, Y9, Y5
+	PREFETCHT0   7200(CX)
 	VSUBPS       Y6, Y4, Y4
 	VSUBPS       Y0, Y1, Y0
 	VMULPS       512(CX), Y8, Y1
@@ -12226,6 +12234,7 @@ loop:
 	VMULPS       Y7, Y3, Y9
 	VADDPS       Y9, Y1, Y1
 	VMULPS       Y8, Y6, Y6
+	PREFETCHT0   7264(CX)
 	VMULPS       608(CX), Y2, Y9
 	VADDPS       Y9, Y6, Y6
 	VMOVUPS      640(CX), Y9
@@ -12234,6 +12243,7 @@ loop:
 	VMULPS       Y8, Y7, Y7
 	VMULPS       Y2, Y9, Y2
 	VADDPS       Y2, Y7, Y2
+	PREFETCHT0   7328(CX)
 	VMULPS       672(CX), Y3, Y3
 	VADDPS       Y3, Y2, Y2
 	VADDPS       Y1, Y15, Y1
@@ -12245,86 +12255,66 @@ loop:
 	VMOVUPS      64(SP), Y9
 	VUNPCKLPS    Y9, Y9, Y10
 	VSHUFPS      $0x44, Y10, Y8, Y11
+	PREFETCHT0   7392(CX)
 	MOVL         64(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X11, (DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y11, (DX)(DI*1)
+	MOVL         80(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y11, (DX)(R8*1)
 	VSHUFPS      $0xee, Y10, Y8, Y8
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         68(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X8, (DX)(R9*1)
+	MOVL         84(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y8, (DX)(R10*1)
 	VUNPCKHPS    Y7, Y6, Y6
 	VUNPCKHPS    Y9, Y9, Y7
 	VSHUFPS      $0x44, Y7, Y6, Y8
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         72(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X8, (DX)(R11*1)
+	MOVL         88(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y8, (DX)(R12*1)
+	PREFETCHT0   7456(CX)
 	VSHUFPS      $0xee, Y7, Y6, Y6
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         76(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X6, (DX)(R13*1)
+	MOVL         92(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y6, (DX)(R14*1)
 	VUNPCKLPS    Y4, Y5, Y6
 	VUNPCKLPS    Y0, Y0, Y7
 	VSHUFPS      $0x44, Y7, Y6, Y8
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X8, 16(DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y8, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y7, Y6, Y6
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, 16(DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, 16(DX)(DI*1)
+	VMOVUPS      X6, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y6, 16(DX)(R10*1)
+	PREFETCHT0   7520(CX)
 	VUNPCKHPS    Y4, Y5, Y4
 	VUNPCKHPS    Y0, Y0, Y0
 	VSHUFPS      $0x44, Y0, Y4, Y5
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, 16(DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, 16(DX)(DI*1)
+	VMOVUPS      X5, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y5, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y0, Y4, Y0
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	VMOVUPS      128(SP), Y0
 	VMOVUPS      96(SP), Y4
 	VUNPCKLPS    Y4, Y0, Y5
+	PREFETCHT0   7584(CX)
 	VMOVUPS      160(SP), Y6
 	VUNPCKLPS    Y6, Y6, Y7
 	VSHUFPS      $0x44, Y7, Y5, Y8
@@ -12332,79 +12322,57 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         112(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y8, (DX)(R8*1)
 	VSHUFPS      $0xee, Y7, Y5, Y5
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, (DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, (DX)(DI*1)
+	MOVL         100(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X5, (DX)(R9*1)
+	MOVL         116(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y5, (DX)(R10*1)
 	VUNPCKHPS    Y4, Y0, Y0
 	VUNPCKHPS    Y6, Y6, Y4
 	VSHUFPS      $0x44, Y4, Y0, Y5
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, (DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, (DX)(DI*1)
+	PREFETCHT0   7648(CX)
+	MOVL         104(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X5, (DX)(R11*1)
+	MOVL         120(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y5, (DX)(R12*1)
 	VSHUFPS      $0xee, Y4, Y0, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, (DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, (DX)(DI*1)
+	MOVL         108(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X0, (DX)(R13*1)
+	MOVL         124(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y0, (DX)(R14*1)
 	VUNPCKLPS    Y3, Y1, Y0
 	VUNPCKLPS    Y2, Y2, Y4
 	VSHUFPS      $0x44, Y4, Y0, Y5
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X5, 16(DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y5, 16(DX)(R8*1)
+	PREFETCHT0   7712(CX)
 	VSHUFPS      $0xee, Y4, Y0, Y0
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R10*1)
 	VUNPCKHPS    Y3, Y1, Y0
 	VUNPCKHPS    Y2, Y2, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	ADDQ         $0x00000a20, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
@@ -12413,7 +12381,7 @@ loop:
 	RET
 
 // func tetherFactorAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·tetherFactorAVX2(SB), $192-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), AX
@@ -12423,293 +12391,322 @@ TEXT ·tetherFactorAVX2(SB), $192-32
 	SUBQ CX, BX
 
 loop:
-	VMOVUPS   128(AX), Y0
-	VADDPS    416(AX), Y0, Y0
-	VMOVUPS   160(AX), Y1
-	VADDPS    448(AX), Y1, Y1
-	VMOVUPS   192(AX), Y2
-	VADDPS    480(AX), Y2, Y2
-	VMULPS    768(AX), Y0, Y3
-	VMULPS    800(AX), Y1, Y4
-	VMULPS    832(AX), Y2, Y5
-	VMOVUPS   224(AX), Y6
-	VMOVUPS   864(AX), Y7
-	VMULPS    Y7, Y6, Y8
-	VMOVUPS   256(AX), Y9
-	VMOVUPS   896(AX), Y10
-	VMULPS    Y10, Y9, Y11
-	VADDPS    Y11, Y8, Y8
-	VMOVUPS   288(AX), Y11
-	VMOVUPS   928(AX), Y12
-	VMULPS    Y12, Y11, Y13
-	VADDPS    Y13, Y8, Y8
-	VMULPS    Y7, Y9, Y13
-	VMULPS    320(AX), Y10, Y14
-	VADDPS    Y14, Y13, Y13
-	VMOVUPS   352(AX), Y14
-	VMULPS    Y14, Y12, Y15
-	VADDPS    Y15, Y13, Y13
-	VMULPS    Y7, Y11, Y15
-	VMULPS    Y10, Y14, Y14
-	VADDPS    Y14, Y15, Y14
-	VMULPS    384(AX), Y12, Y15
-	VADDPS    Y15, Y14, Y14
-	VMOVUPS   512(AX), Y15
-	VMOVUPS   960(AX), Y11
-	VMULPS    Y11, Y15, Y15
-	VMOVUPS   544(AX), Y9
-	VMOVUPS   992(AX), Y6
-	VMOVUPS   Y2, 64(SP)
-	VMULPS    Y6, Y9, Y2
-	VADDPS    Y2, Y15, Y2
-	VMOVUPS   576(AX), Y15
-	VMOVUPS   Y1, 96(SP)
-	VMOVUPS   1024(AX), Y1
-	VMOVUPS   Y0, 128(SP)
-	VMULPS    Y1, Y15, Y0
-	VADDPS    Y0, Y2, Y0
-	VMULPS    Y11, Y9, Y2
-	VMULPS    608(AX), Y6, Y9
-	VADDPS    Y9, Y2, Y2
-	VMOVUPS   640(AX), Y9
-	VMOVUPS   Y0, 160(SP)
-	VMULPS    Y9, Y1, Y0
-	VADDPS    Y0, Y2, Y0
-	VMULPS    Y11, Y15, Y2
-	VMULPS    Y6, Y9, Y9
-	VADDPS    Y9, Y2, Y2
-	VMULPS    672(AX), Y1, Y9
-	VADDPS    Y9, Y2, Y2
-	VMULPS    768(AX), Y3, Y3
-	VMULPS    800(AX), Y4, Y4
-	VADDPS    Y4, Y3, Y3
-	VMULPS    832(AX), Y5, Y4
-	VADDPS    Y4, Y3, Y3
-	VMULPS    Y7, Y8, Y4
-	VMULPS    Y10, Y13, Y5
-	VADDPS    Y5, Y4, Y4
-	VMULPS    Y12, Y14, Y5
-	VADDPS    Y5, Y4, Y4
-	VADDPS    Y4, Y3, Y3
-	VMULPS    160(SP), Y11, Y4
-	VMULPS    Y6, Y0, Y0
-	VADDPS    Y0, Y4, Y0
-	VMULPS    Y1, Y2, Y2
-	VADDPS    Y2, Y0, Y0
-	VADDPS    Y0, Y3, Y0
-	VMULPS    constant358637bd358637bd<>+0(SB), Y0, Y2
-	VCMPPS    $0x01, Y0, Y2, Y2
-	VMOVUPS   constant0000000000000000<>+0(SB), Y3
-	VBLENDVPS Y2, Y0, Y3, Y0
-	VMOVUPS   Y0, 2400(AX)
-	VMOVUPS   128(SP), Y0
-	VMULPS    1120(AX), Y0, Y2
-	VMOVUPS   96(SP), Y4
-	VMULPS    1152(AX), Y4, Y5
-	VMOVUPS   64(SP), Y8
-	VMULPS    1184(AX), Y8, Y9
-	VMOVUPS   224(AX), Y13
-	VMOVUPS   1216(AX), Y14
-	VMULPS    Y14, Y13, Y13
-	VMOVUPS   256(AX), Y8
-	VMOVUPS   1248(AX), Y4
-	VMULPS    Y4, Y8, Y0
-	VADDPS    Y0, Y13, Y0
-	VMOVUPS   288(AX), Y13
-	VMOVUPS   1280(AX), Y3
-	VMULPS    Y3, Y13, Y1
-	VADDPS    Y1, Y0, Y0
-	VMULPS    Y14, Y8, Y1
-	VMULPS    320(AX), Y4, Y8
-	VADDPS    Y8, Y1, Y1
-	VMOVUPS   352(AX), Y8
-	VMULPS    Y8, Y3, Y6
-	VADDPS    Y6, Y1, Y1
-	VMULPS    Y14, Y13, Y6
-	VMULPS    Y4, Y8, Y8
-	VADDPS    Y8, Y6, Y6
-	VMULPS    384(AX), Y3, Y8
-	VADDPS    Y8, Y6, Y6
-	VMOVUPS   512(AX), Y8
-	VMOVUPS   1312(AX), Y13
-	VMULPS    Y13, Y8, Y8
-	VMOVUPS   544(AX), Y3
-	VMOVUPS   1344(AX), Y4
-	VMULPS    Y4, Y3, Y14
-	VADDPS    Y14, Y8, Y8
-	VMOVUPS   1376(AX), Y14
-	VMULPS    Y14, Y15, Y11
-	VADDPS    Y11, Y8, Y8
-	VMULPS    Y13, Y3, Y11
-	VMULPS    608(AX), Y4, Y3
-	VADDPS    Y3, Y11, Y3
-	VMOVUPS   640(AX), Y11
-	VMOVUPS   Y8, 160(SP)
-	VMULPS    Y11, Y14, Y8
-	VADDPS    Y8, Y3, Y3
-	VMULPS    Y13, Y15, Y8
-	VMULPS    Y4, Y11, Y11
-	VADDPS    Y11, Y8, Y8
-	VMULPS    672(AX), Y14, Y11
-	VADDPS    Y11, Y8, Y8
-	VMULPS    768(AX), Y2, Y11
-	VMULPS    800(AX), Y5, Y15
-	VADDPS    Y15, Y11, Y11
-	VMULPS    832(AX), Y9, Y15
-	VADDPS    Y15, Y11, Y11
-	VMULPS    Y7, Y0, Y15
-	VMULPS    Y10, Y1, Y10
-	VADDPS    Y10, Y15, Y10
-	VMULPS    Y12, Y6, Y15
-	VADDPS    Y15, Y10, Y10
-	VADDPS    Y10, Y11, Y10
-	VMOVUPS   160(SP), Y11
-	VMULPS    960(AX), Y11, Y15
-	VMULPS    992(AX), Y3, Y12
-	VADDPS    Y12, Y15, Y12
-	VMULPS    1024(AX), Y8, Y15
-	VADDPS    Y15, Y12, Y12
-	VADDPS    Y12, Y10, Y10
-	VMOVUPS   Y10, 2432(AX)
-	VMULPS    1120(AX), Y2, Y2
-	VMULPS    1152(AX), Y5, Y5
-	VADDPS    Y5, Y2, Y2
-	VMULPS    1184(AX), Y9, Y5
-	VADDPS    Y5, Y2, Y2
-	VMULPS    1216(AX), Y0, Y0
-	VMULPS    1248(AX), Y1, Y1
-	VADDPS    Y1, Y0, Y0
-	VMULPS    1280(AX), Y6, Y1
-	VADDPS    Y1, Y0, Y0
-	VADDPS    Y0, Y2, Y0
-	VMULPS    Y13, Y11, Y1
-	VMULPS    Y4, Y3, Y2
-	VADDPS    Y2, Y1, Y1
-	VMULPS    Y14, Y8, Y2
-	VADDPS    Y2, Y1, Y1
-	VADDPS    Y1, Y0, Y0
-	VMULPS    constant358637bd358637bd<>+0(SB), Y0, Y1
-	VCMPPS    $0x01, Y0, Y1, Y1
-	VMOVUPS   constant0000000000000000<>+0(SB), Y2
-	VBLENDVPS Y1, Y0, Y2, Y0
-	VMOVUPS   Y0, 2464(AX)
-	VMOVUPS   128(SP), Y0
-	VMULPS    1472(AX), Y0, Y0
-	VMOVUPS   96(SP), Y1
-	VMULPS    1504(AX), Y1, Y1
-	VMOVUPS   64(SP), Y3
-	VMULPS    1536(AX), Y3, Y3
-	VMOVUPS   224(AX), Y5
-	VMOVUPS   1568(AX), Y6
-	VMULPS    Y6, Y5, Y5
-	VMOVUPS   256(AX), Y8
-	VMOVUPS   1600(AX), Y9
-	VMULPS    Y9, Y8, Y10
-	VADDPS    Y10, Y5, Y5
-	VMOVUPS   288(AX), Y10
-	VMOVUPS   1632(AX), Y11
-	VMULPS    Y11, Y10, Y12
-	VADDPS    Y12, Y5, Y5
-	VMULPS    Y6, Y8, Y8
-	VMULPS    320(AX), Y9, Y12
-	VADDPS    Y12, Y8, Y8
-	VMOVUPS   352(AX), Y12
-	VMULPS    Y12, Y11, Y15
-	VADDPS    Y15, Y8, Y8
-	VMULPS    Y6, Y10, Y10
-	VMULPS    Y9, Y12, Y12
-	VADDPS    Y12, Y10, Y10
-	VMULPS    384(AX), Y11, Y12
-	VADDPS    Y12, Y10, Y10
-	VMOVUPS   512(AX), Y12
-	VMOVUPS   1664(AX), Y15
-	VMULPS    Y15, Y12, Y12
-	VMOVUPS   544(AX), Y2
-	VMOVUPS   1696(AX), Y11
-	VMULPS    Y11, Y2, Y9
-	VADDPS    Y9, Y12, Y9
-	VMOVUPS   576(AX), Y12
-	VMOVUPS   1728(AX), Y6
-	VMULPS    Y6, Y12, Y14
-	VADDPS    Y14, Y9, Y9
-	VMULPS    Y15, Y2, Y2
-	VMULPS    608(AX), Y11, Y14
-	VADDPS    Y14, Y2, Y2
-	VMOVUPS   640(AX), Y14
-	VMULPS    Y14, Y6, Y4
-	VADDPS    Y4, Y2, Y2
-	VMULPS    Y15, Y12, Y4
-	VMULPS    Y11, Y14, Y12
-	VADDPS    Y12, Y4, Y4
-	VMULPS    672(AX), Y6, Y12
-	VADDPS    Y12, Y4, Y4
-	VMULPS    768(AX), Y0, Y12
-	VMULPS    800(AX), Y1, Y14
-	VADDPS    Y14, Y12, Y12
-	VMULPS    832(AX), Y3, Y14
-	VADDPS    Y14, Y12, Y12
-	VMULPS    Y7, Y5, Y7
-	VMULPS    896(AX), Y8, Y14
-	VADDPS    Y14, Y7, Y7
-	VMULPS    928(AX), Y10, Y14
-	VADDPS    Y14, Y7, Y7
-	VADDPS    Y7, Y12, Y7
-	VMULPS    960(AX), Y9, Y12
-	VMULPS    992(AX), Y2, Y14
-	VADDPS    Y14, Y12, Y12
-	VMULPS    1024(AX), Y4, Y14
-	VADDPS    Y14, Y12, Y12
-	VADDPS    Y12, Y7, Y7
-	VMOVUPS   Y7, 2496(AX)
-	VMULPS    1120(AX), Y0, Y7
-	VMULPS    1152(AX), Y1, Y12
-	VADDPS    Y12, Y7, Y7
-	VMULPS    1184(AX), Y3, Y12
-	VADDPS    Y12, Y7, Y7
-	VMULPS    1216(AX), Y5, Y12
-	VMULPS    1248(AX), Y8, Y14
-	VADDPS    Y14, Y12, Y12
-	VMULPS    1280(AX), Y10, Y14
-	VADDPS    Y14, Y12, Y12
-	VADDPS    Y12, Y7, Y7
-	VMULPS    Y13, Y9, Y12
-	VMULPS    1344(AX), Y2, Y13
-	VADDPS    Y13, Y12, Y12
-	VMULPS    1376(AX), Y4, Y13
-	VADDPS    Y13, Y12, Y12
-	VADDPS    Y12, Y7, Y7
-	VMOVUPS   Y7, 2528(AX)
-	VMULPS    1472(AX), Y0, Y0
-	VMULPS    1504(AX), Y1, Y1
-	VADDPS    Y1, Y0, Y0
-	VMULPS    1536(AX), Y3, Y1
-	VADDPS    Y1, Y0, Y0
-	VMULPS    1568(AX), Y5, Y1
-	VMULPS    1600(AX), Y8, Y3
-	VADDPS    Y3, Y1, Y1
-	VMULPS    1632(AX), Y10, Y3
-	VADDPS    Y3, Y1, Y1
-	VADDPS    Y1, Y0, Y0
-	VMULPS    Y15, Y9, Y1
-	VMULPS    Y11, Y2, Y2
-	VADDPS    Y2, Y1, Y1
-	VMULPS    Y6, Y4, Y2
-	VADDPS    Y2, Y1, Y1
-	VADDPS    Y1, Y0, Y0
-	VMULPS    constant358637bd358637bd<>+0(SB), Y0, Y1
-	VCMPPS    $0x01, Y0, Y1, Y1
-	VMOVUPS   constant0000000000000000<>+0(SB), Y2
-	VBLENDVPS Y1, Y0, Y2, Y0
-	VMOVUPS   Y0, 2560(AX)
-	ADDQ      $0x00000a20, AX
-	SUBQ      $0x08, DX
-	TESTQ     DX, DX
-	JG        loop
+	PREFETCHT0 5184(AX)
+	VMOVUPS    128(AX), Y0
+	VADDPS     416(AX), Y0, Y0
+	VMOVUPS    160(AX), Y1
+	VADDPS     448(AX), Y1, Y1
+	VMOVUPS    192(AX), Y2
+	VADDPS     480(AX), Y2, Y2
+	VMULPS     768(AX), Y0, Y3
+	VMULPS     800(AX), Y1, Y4
+	VMULPS     832(AX), Y2, Y5
+	VMOVUPS    224(AX), Y6
+	VMOVUPS    864(AX), Y7
+	VMULPS     Y7, Y6, Y8
+	PREFETCHT0 5248(AX)
+	VMOVUPS    256(AX), Y9
+	VMOVUPS    896(AX), Y10
+	VMULPS     Y10, Y9, Y11
+	VADDPS     Y11, Y8, Y8
+	VMOVUPS    288(AX), Y11
+	VMOVUPS    928(AX), Y12
+	VMULPS     Y12, Y11, Y13
+	VADDPS     Y13, Y8, Y8
+	VMULPS     Y7, Y9, Y13
+	VMULPS     320(AX), Y10, Y14
+	VADDPS     Y14, Y13, Y13
+	VMOVUPS    352(AX), Y14
+	VMULPS     Y14, Y12, Y15
+	PREFETCHT0 5312(AX)
+	VADDPS     Y15, Y13, Y13
+	VMULPS     Y7, Y11, Y15
+	VMULPS     Y10, Y14, Y14
+	VADDPS     Y14, Y15, Y14
+	VMULPS     384(AX), Y12, Y15
+	VADDPS     Y15, Y14, Y14
+	VMOVUPS    512(AX), Y15
+	VMOVUPS    960(AX), Y11
+	VMULPS     Y11, Y15, Y15
+	PREFETCHT0 5376(AX)
+	VMOVUPS    544(AX), Y9
+	VMOVUPS    992(AX), Y6
+	VMOVUPS    Y2, 64(SP)
+	VMULPS     Y6, Y9, Y2
+	VADDPS     Y2, Y15, Y2
+	VMOVUPS    576(AX), Y15
+	VMOVUPS    Y1, 96(SP)
+	VMOVUPS    1024(AX), Y1
+	VMOVUPS    Y0, 128(SP)
+	VMULPS     Y1, Y15, Y0
+	VADDPS     Y0, Y2, Y0
+	VMULPS     Y11, Y9, Y2
+	VMULPS     608(AX), Y6, Y9
+	VADDPS     Y9, Y2, Y2
+	VMOVUPS    640(AX), Y9
+	VMOVUPS    Y0, 160(SP)
+	VMULPS     Y9, Y1, Y0
+	PREFETCHT0 5440(AX)
+	VADDPS     Y0, Y2, Y0
+	VMULPS     Y11, Y15, Y2
+	VMULPS     Y6, Y9, Y9
+	VADDPS     Y9, Y2, Y2
+	VMULPS     672(AX), Y1, Y9
+	VADDPS     Y9, Y2, Y2
+	VMULPS     768(AX), Y3, Y3
+	PREFETCHT0 5504(AX)
+	VMULPS     800(AX), Y4, Y4
+	VADDPS     Y4, Y3, Y3
+	VMULPS     832(AX), Y5, Y4
+	VADDPS     Y4, Y3, Y3
+	VMULPS     Y7, Y8, Y4
+	VMULPS     Y10, Y13, Y5
+	VADDPS     Y5, Y4, Y4
+	VMULPS     Y12, Y14, Y5
+	PREFETCHT0 5568(AX)
+	VADDPS     Y5, Y4, Y4
+	VADDPS     Y4, Y3, Y3
+	VMULPS     160(SP), Y11, Y4
+	VMULPS     Y6, Y0, Y0
+	VADDPS     Y0, Y4, Y0
+	VMULPS     Y1, Y2, Y2
+	VADDPS     Y2, Y0, Y0
+	PREFETCHT0 5632(AX)
+	VADDPS     Y0, Y3, Y0
+	VMULPS     constant358637bd358637bd<>+0(SB), Y0, Y2
+	VCMPPS     $0x01, Y0, Y2, Y2
+	VMOVUPS    constant0000000000000000<>+0(SB), Y3
+	VBLENDVPS  Y2, Y0, Y3, Y0
+	VMOVUPS    Y0, 2400(AX)
+	VMOVUPS    128(SP), Y0
+	VMULPS     1120(AX), Y0, Y2
+	VMOVUPS    96(SP), Y4
+	VMULPS     1152(AX), Y4, Y5
+	VMOVUPS    64(SP), Y8
+	VMULPS     1184(AX), Y8, Y9
+	PREFETCHT0 5696(AX)
+	VMOVUPS    224(AX), Y13
+	VMOVUPS    1216(AX), Y14
+	VMULPS     Y14, Y13, Y13
+	VMOVUPS    256(AX), Y8
+	VMOVUPS    1248(AX), Y4
+	VMULPS     Y4, Y8, Y0
+	VADDPS     Y0, Y13, Y0
+	VMOVUPS    288(AX), Y13
+	VMOVUPS    1280(AX), Y3
+	VMULPS     Y3, Y13, Y1
+	VADDPS     Y1, Y0, Y0
+	VMULPS     Y14, Y8, Y1
+	VMULPS     320(AX), Y4, Y8
+	PREFETCHT0 5760(AX)
+	VADDPS     Y8, Y1, Y1
+	VMOVUPS    352(AX), Y8
+	VMULPS     Y8, Y3, Y6
+	VADDPS     Y6, Y1, Y1
+	VMULPS     Y14, Y13, Y6
+	VMULPS     Y4, Y8, Y8
+	VADDPS     Y8, Y6, Y6
+	VMULPS     384(AX), Y3, Y8
+	VADDPS     Y8, Y6, Y6
+	PREFETCHT0 5824(AX)
+	VMOVUPS    512(AX), Y8
+	VMOVUPS    1312(AX), Y13
+	VMULPS     Y13, Y8, Y8
+	VMOVUPS    544(AX), Y3
+	VMOVUPS    1344(AX), Y4
+	VMULPS     Y4, Y3, Y14
+	VADDPS     Y14, Y8, Y8
+	VMOVUPS    1376(AX), Y14
+	VMULPS     Y14, Y15, Y11
+	VADDPS     Y11, Y8, Y8
+	VMULPS     Y13, Y3, Y11
+	VMULPS     608(AX), Y4, Y3
+	VADDPS     Y3, Y11, Y3
+	PREFETCHT0 5952(AX)
+	VMOVUPS    640(AX), Y11
+	VMOVUPS    Y8, 160(SP)
+	VMULPS     Y11, Y14, Y8
+	VADDPS     Y8, Y3, Y3
+	VMULPS     Y13, Y15, Y8
+	VMULPS     Y4, Y11, Y11
+	VADDPS     Y11, Y8, Y8
+	VMULPS     672(AX), Y14, Y11
+	VADDPS     Y11, Y8, Y8
+	PREFETCHT0 6016(AX)
+	VMULPS     768(AX), Y2, Y11
+	VMULPS     800(AX), Y5, Y15
+	VADDPS     Y15, Y11, Y11
+	VMULPS     832(AX), Y9, Y15
+	VADDPS     Y15, Y11, Y11
+	VMULPS     Y7, Y0, Y15
+	VMULPS     Y10, Y1, Y10
+	VADDPS     Y10, Y15, Y10
+	PREFETCHT0 6080(AX)
+	VMULPS     Y12, Y6, Y15
+	VADDPS     Y15, Y10, Y10
+	VADDPS     Y10, Y11, Y10
+	VMOVUPS    160(SP), Y11
+	VMULPS     960(AX), Y11, Y15
+	VMULPS     992(AX), Y3, Y12
+	VADDPS     Y12, Y15, Y12
+	VMULPS     1024(AX), Y8, Y15
+	PREFETCHT0 6144(AX)
+	VADDPS     Y15, Y12, Y12
+	VADDPS     Y12, Y10, Y10
+	VMOVUPS    Y10, 2432(AX)
+	VMULPS     1120(AX), Y2, Y2
+	VMULPS     1152(AX), Y5, Y5
+	VADDPS     Y5, Y2, Y2
+	VMULPS     1184(AX), Y9, Y5
+	VADDPS     Y5, Y2, Y2
+	PREFETCHT0 6208(AX)
+	VMULPS     1216(AX), Y0, Y0
+	VMULPS     1248(AX), Y1, Y1
+	VADDPS     Y1, Y0, Y0
+	VMULPS     1280(AX), Y6, Y1
+	VADDPS     Y1, Y0, Y0
+	VADDPS     Y0, Y2, Y0
+	VMULPS     Y13, Y11, Y1
+	PREFETCHT0 6304(AX)
+	VMULPS     Y4, Y3, Y2
+	VADDPS     Y2, Y1, Y1
+	VMULPS     Y14, Y8, Y2
+	VADDPS     Y2, Y1, Y1
+	VADDPS     Y1, Y0, Y0
+	VMULPS     constant358637bd358637bd<>+0(SB), Y0, Y1
+	VCMPPS     $0x01, Y0, Y1, Y1
+	VMOVUPS    constant0000000000000000<>+0(SB), Y2
+	VBLENDVPS  Y1, Y0, Y2, Y0
+	PREFETCHT0 6368(AX)
+	VMOVUPS    Y0, 2464(AX)
+	VMOVUPS    128(SP), Y0
+	VMULPS     1472(AX), Y0, Y0
+	VMOVUPS    96(SP), Y1
+	VMULPS     1504(AX), Y1, Y1
+	VMOVUPS    64(SP), Y3
+	VMULPS     1536(AX), Y3, Y3
+	VMOVUPS    224(AX), Y5
+	VMOVUPS    1568(AX), Y6
+	VMULPS     Y6, Y5, Y5
+	VMOVUPS    256(AX), Y8
+	VMOVUPS    1600(AX), Y9
+	VMULPS     Y9, Y8, Y10
+	VADDPS     Y10, Y5, Y5
+	PREFETCHT0 6432(AX)
+	VMOVUPS    288(AX), Y10
+	VMOVUPS    1632(AX), Y11
+	VMULPS     Y11, Y10, Y12
+	VADDPS     Y12, Y5, Y5
+	VMULPS     Y6, Y8, Y8
+	VMULPS     320(AX), Y9, Y12
+	VADDPS     Y12, Y8, Y8
+	VMOVUPS    352(AX), Y12
+	VMULPS     Y12, Y11, Y15
+	VADDPS     Y15, Y8, Y8
+	VMULPS     Y6, Y10, Y10
+	PREFETCHT0 6496(AX)
+	VMULPS     Y9, Y12, Y12
+	VADDPS     Y12, Y10, Y10
+	VMULPS     384(AX), Y11, Y12
+	VADDPS     Y12, Y10, Y10
+	VMOVUPS    512(AX), Y12
+	VMOVUPS    1664(AX), Y15
+	VMULPS     Y15, Y12, Y12
+	VMOVUPS    544(AX), Y2
+	VMOVUPS    1696(AX), Y11
+	VMULPS     Y11, Y2, Y9
+	VADDPS     Y9, Y12, Y9
+	VMOVUPS    576(AX), Y12
+	VMOVUPS    1728(AX), Y6
+	VMULPS     Y6, Y12, Y14
+	PREFETCHT0 6560(AX)
+	VADDPS     Y14, Y9, Y9
+	VMULPS     Y15, Y2, Y2
+	VMULPS     608(AX), Y11, Y14
+	VADDPS     Y14, Y2, Y2
+	VMOVUPS    640(AX), Y14
+	VMULPS     Y14, Y6, Y4
+	VADDPS     Y4, Y2, Y2
+	VMULPS     Y15, Y12, Y4
+	PREFETCHT0 6656(AX)
+	VMULPS     Y11, Y14, Y12
+	VADDPS     Y12, Y4, Y4
+	VMULPS     672(AX), Y6, Y12
+	VADDPS     Y12, Y4, Y4
+	VMULPS     768(AX), Y0, Y12
+	VMULPS     800(AX), Y1, Y14
+	VADDPS     Y14, Y12, Y12
+	VMULPS     832(AX), Y3, Y14
+	PREFETCHT0 6720(AX)
+	VADDPS     Y14, Y12, Y12
+	VMULPS     Y7, Y5, Y7
+	VMULPS     896(AX), Y8, Y14
+	VADDPS     Y14, Y7, Y7
+	VMULPS     928(AX), Y10, Y14
+	VADDPS     Y14, Y7, Y7
+	VADDPS     Y7, Y12, Y7
+	PREFETCHT0 6784(AX)
+	VMULPS     960(AX), Y9, Y12
+	VMULPS     992(AX), Y2, Y14
+	VADDPS     Y14, Y12, Y12
+	VMULPS     1024(AX), Y4, Y14
+	VADDPS     Y14, Y12, Y12
+	VADDPS     Y12, Y7, Y7
+	VMOVUPS    Y7, 2496(AX)
+	VMULPS     1120(AX), Y0, Y7
+	PREFETCHT0 6848(AX)
+	VMULPS     1152(AX), Y1, Y12
+	VADDPS     Y12, Y7, Y7
+	VMULPS     1184(AX), Y3, Y12
+	VADDPS     Y12, Y7, Y7
+	VMULPS     1216(AX), Y5, Y12
+	VMULPS     1248(AX), Y8, Y14
+	VADDPS     Y14, Y12, Y12
+	PREFETCHT0 6912(AX)
+	VMULPS     1280(AX), Y10, Y14
+	VADDPS     Y14, Y12, Y12
+	VADDPS     Y12, Y7, Y7
+	VMULPS     Y13, Y9, Y12
+	VMULPS     1344(AX), Y2, Y13
+	VADDPS     Y13, Y12, Y12
+	VMULPS     1376(AX), Y4, Y13
+	VADDPS     Y13, Y12, Y12
+	PREFETCHT0 7584(AX)
+	VADDPS     Y12, Y7, Y7
+	VMOVUPS    Y7, 2528(AX)
+	VMULPS     1472(AX), Y0, Y0
+	VMULPS     1504(AX), Y1, Y1
+	VADDPS     Y1, Y0, Y0
+	VMULPS     1536(AX), Y3, Y1
+	VADDPS     Y1, Y0, Y0
+	PREFETCHT0 7648(AX)
+	VMULPS     1568(AX), Y5, Y1
+	VMULPS     1600(AX), Y8, Y3
+	VADDPS     Y3, Y1, Y1
+	VMULPS     1632(AX), Y10, Y3
+	VADDPS     Y3, Y1, Y1
+	VADDPS     Y1, Y0, Y0
+	VMULPS     Y15, Y9, Y1
+	VMULPS     Y11, Y2, Y2
+	PREFETCHT0 7712(AX)
+	VADDPS     Y2, Y1, Y1
+	VMULPS     Y6, Y4, Y2
+	VADDPS     Y2, Y1, Y1
+	VADDPS     Y1, Y0, Y0
+	VMULPS     constant358637bd358637bd<>+0(SB), Y0, Y1
+	VCMPPS     $0x01, Y0, Y1, Y1
+	VMOVUPS    constant0000000000000000<>+0(SB), Y2
+	VBLENDVPS  Y1, Y0, Y2, Y0
+	VMOVUPS    Y0, 2560(AX)
+	ADDQ       $0x00000a20, AX
+	SUBQ       $0x08, DX
+	TESTQ      DX, DX
+	JG         loop
 	VZEROUPPER
 	RET
 
 // func pointWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·pointWarmAVX2(SB), $352-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
@@ -12719,46 +12716,41 @@ TEXT ·pointWarmAVX2(SB), $352-32
 	SUBQ DX, SI
 
 loop:
+	PREFETCHT0   3520(CX)
 	MOVL         (CX), DI
 	VMOVUPS      (DX)(DI*1), X0
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y0, Y0
-	MOVL         4(CX), DI
-	VMOVUPS      (DX)(DI*1), X1
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y1, Y1
+	MOVL         16(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y0, Y0
+	MOVL         4(CX), R9
+	VMOVUPS      (DX)(R9*1), X1
+	MOVL         20(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y1, Y1
 	VUNPCKLPS    Y1, Y0, Y2
-	MOVL         8(CX), DI
-	VMOVUPS      (DX)(DI*1), X3
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         12(CX), DI
-	VMOVUPS      (DX)(DI*1), X4
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y4, Y4
+	MOVL         8(CX), R11
+	VMOVUPS      (DX)(R11*1), X3
+	MOVL         24(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y3, Y3
+	MOVL         12(CX), R13
+	VMOVUPS      (DX)(R13*1), X4
+	MOVL         28(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y4, Y4
 	VUNPCKLPS    Y4, Y3, Y5
 	VSHUFPS      $0x44, Y5, Y2, Y6
 	VSHUFPS      $0xee, Y5, Y2, Y2
+	PREFETCHT0   3584(CX)
 	VUNPCKHPS    Y1, Y0, Y0
 	VUNPCKHPS    Y4, Y3, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y0
-	MOVL         (CX), DI
 	VMOVUPS      16(DX)(DI*1), X1
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y1, Y1
-	MOVL         4(CX), DI
-	VMOVUPS      16(DX)(DI*1), X3
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y3, Y3
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y1, Y1
+	VMOVUPS      16(DX)(R9*1), X3
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y3, Y3
 	VUNPCKLPS    Y3, Y1, Y4
-	MOVL         8(CX), DI
-	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         12(CX), DI
-	VMOVUPS      16(DX)(DI*1), X7
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y7, Y7
+	VMOVUPS      16(DX)(R11*1), X5
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y5, Y5
+	VMOVUPS      16(DX)(R13*1), X7
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y7, Y7
+	PREFETCHT0   3648(CX)
 	VUNPCKLPS    Y7, Y5, Y8
 	VSHUFPS      $0x44, Y8, Y4, Y9
 	VSHUFPS      $0xee, Y8, Y4, Y4
@@ -12767,47 +12759,42 @@ loop:
 	VSHUFPS      $0x44, Y3, Y1, Y1
 	MOVL         32(CX), DI
 	VMOVUPS      (DX)(DI*1), X3
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         36(CX), DI
-	VMOVUPS      (DX)(DI*1), X5
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y5, Y5
+	MOVL         48(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y3, Y3
+	MOVL         36(CX), R9
+	VMOVUPS      (DX)(R9*1), X5
+	MOVL         52(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y5, Y5
 	VUNPCKLPS    Y5, Y3, Y7
-	MOVL         40(CX), DI
-	VMOVUPS      (DX)(DI*1), X8
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
-	MOVL         44(CX), DI
-	VMOVUPS      (DX)(DI*1), X10
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y10, Y10
+	PREFETCHT0   3712(CX)
+	MOVL         40(CX), R11
+	VMOVUPS      (DX)(R11*1), X8
+	MOVL         56(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y8, Y8
+	MOVL         44(CX), R13
+	VMOVUPS      (DX)(R13*1), X10
+	MOVL         60(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y10, Y10
 	VUNPCKLPS    Y10, Y8, Y11
 	VSHUFPS      $0x44, Y11, Y7, Y12
 	VSHUFPS      $0xee, Y11, Y7, Y7
 	VUNPCKHPS    Y5, Y3, Y3
 	VUNPCKHPS    Y10, Y8, Y5
 	VSHUFPS      $0x44, Y5, Y3, Y3
-	MOVL         32(CX), DI
+	PREFETCHT0   3776(CX)
 	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         36(CX), DI
-	VMOVUPS      16(DX)(DI*1), X8
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y5, Y5
+	VMOVUPS      16(DX)(R9*1), X8
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y8, Y8
 	VUNPCKLPS    Y8, Y5, Y10
-	MOVL         40(CX), DI
-	VMOVUPS      16(DX)(DI*1), X11
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y11, Y11
-	MOVL         44(CX), DI
-	VMOVUPS      16(DX)(DI*1), X13
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y13, Y13
+	VMOVUPS      16(DX)(R11*1), X11
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y11, Y11
+	VMOVUPS      16(DX)(R13*1), X13
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y13, Y13
 	VUNPCKLPS    Y13, Y11, Y14
 	VSHUFPS      $0x44, Y14, Y10, Y15
 	VSHUFPS      $0xee, Y14, Y10, Y10
+	PREFETCHT0   3840(CX)
 	VUNPCKHPS    Y8, Y5, Y5
 	VUNPCKHPS    Y13, Y11, Y8
 	VSHUFPS      $0x44, Y8, Y5, Y5
@@ -12819,6 +12806,7 @@ loop:
 	VMOVUPS      Y13, 1408(CX)
 	VMULPS       1440(CX), Y11, Y14
 	VMOVUPS      Y14, 1440(CX)
+	PREFETCHT0   3904(CX)
 	VMOVUPS      Y5, 64(SP)
 	VMOVUPS      992(CX), Y5
 	VMOVUPS      Y10, 96(SP)
@@ -12835,6 +12823,7 @@ loop:
 	VSUBPS       Y4, Y10, Y4
 	VMULPS       Y13, Y15, Y10
 	VMULPS       Y8, Y5, Y5
+	PREFETCHT0   3968(CX)
 	VSUBPS       Y5, Y10, Y5
 	VMOVUPS      1088(CX), Y10
 	VMULPS       Y10, Y14, Y15
@@ -12849,6 +12838,7 @@ loop:
 	VMULPS       Y15, Y14, Y7
 	VSUBPS       Y7, Y9, Y7
 	VMULPS       Y13, Y15, Y9
+	PREFETCHT0   4032(CX)
 	VMULPS       Y8, Y10, Y10
 	VSUBPS       Y10, Y9, Y9
 	VMULPS       1728(CX), Y11, Y10
@@ -12859,6 +12849,7 @@ loop:
 	VMULPS       1536(CX), Y10, Y12
 	VADDPS       Y11, Y1, Y1
 	VADDPS       Y15, Y4, Y4
+	PREFETCHT0   4096(CX)
 	VADDPS       Y12, Y5, Y5
 	VMULPS       1568(CX), Y10, Y11
 	VMULPS       1600(CX), Y10, Y12
@@ -12867,6 +12858,7 @@ loop:
 	VADDPS       Y12, Y7, Y7
 	VADDPS       Y15, Y9, Y9
 	VMULPS       736(CX), Y10, Y11
+	PREFETCHT0   4160(CX)
 	VMULPS       768(CX), Y10, Y12
 	VMULPS       800(CX), Y10, Y10
 	VADDPS       Y11, Y8, Y8
@@ -12876,6 +12868,7 @@ loop:
 	VMULPS       160(CX), Y11, Y13
 	VMULPS       192(CX), Y10, Y14
 	VSUBPS       Y12, Y6, Y6
+	PREFETCHT0   4256(CX)
 	VSUBPS       Y13, Y2, Y2
 	VSUBPS       Y14, Y0, Y0
 	VMULPS       416(CX), Y8, Y8
@@ -12884,6 +12877,7 @@ loop:
 	VADDPS       320(SP), Y8, Y8
 	VADDPS       288(SP), Y11, Y11
 	VADDPS       256(SP), Y10, Y10
+	PREFETCHT0   4320(CX)
 	VMULPS       224(CX), Y1, Y12
 	VMOVUPS      256(CX), Y13
 	VMULPS       Y13, Y4, Y14
@@ -12894,6 +12888,7 @@ loop:
 	VMULPS       Y1, Y13, Y13
 	VMULPS       320(CX), Y4, Y15
 	VADDPS       Y15, Y13, Y13
+	PREFETCHT0   4480(CX)
 	VMOVUPS      352(CX), Y15
 	VMOVUPS      Y10, 320(SP)
 	VMULPS       Y15, Y5, Y10
@@ -12907,6 +12902,7 @@ loop:
 	VSUBPS       Y12, Y4, Y4
 	VMOVUPS      192(SP), Y5
 	VSUBPS       Y10, Y5, Y5
+	PREFETCHT0   4544(CX)
 	VMOVUPS      160(SP), Y10
 	VSUBPS       Y1, Y10, Y1
 	VMULPS       512(CX), Y3, Y10
@@ -12918,6 +12914,7 @@ loop:
 	VADDPS       Y14, Y10, Y10
 	VMULPS       Y3, Y12, Y12
 	VMULPS       608(CX), Y7, Y14
+	PREFETCHT0   4608(CX)
 	VADDPS       Y14, Y12, Y12
 	VMOVUPS      640(CX), Y14
 	VMULPS       Y14, Y9, Y15
@@ -12927,6 +12924,7 @@ loop:
 	VADDPS       Y7, Y3, Y3
 	VMULPS       672(CX), Y9, Y7
 	VADDPS       Y7, Y3, Y3
+	PREFETCHT0   4896(CX)
 	VADDPS       128(SP), Y10, Y7
 	VADDPS       96(SP), Y12, Y9
 	VADDPS       64(SP), Y3, Y3
@@ -12937,79 +12935,58 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X13, (DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y13, (DX)(DI*1)
+	MOVL         80(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y13, (DX)(R8*1)
 	VSHUFPS      $0xee, Y12, Y10, Y10
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X10, (DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y10, (DX)(DI*1)
+	MOVL         68(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X10, (DX)(R9*1)
+	MOVL         84(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y10, (DX)(R10*1)
+	PREFETCHT0   4960(CX)
 	VUNPCKHPS    Y2, Y6, Y2
 	VUNPCKHPS    Y0, Y0, Y0
 	VSHUFPS      $0x44, Y0, Y2, Y6
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         72(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X6, (DX)(R11*1)
+	MOVL         88(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y6, (DX)(R12*1)
 	VSHUFPS      $0xee, Y0, Y2, Y0
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, (DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, (DX)(DI*1)
+	MOVL         76(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X0, (DX)(R13*1)
+	MOVL         92(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y0, (DX)(R14*1)
 	VUNPCKLPS    Y5, Y4, Y0
 	VUNPCKLPS    Y1, Y1, Y2
+	PREFETCHT0   5024(CX)
 	VSHUFPS      $0x44, Y2, Y0, Y6
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X6, 16(DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y6, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y2, Y0, Y0
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R10*1)
 	VUNPCKHPS    Y5, Y4, Y0
 	VUNPCKHPS    Y1, Y1, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y2
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R12*1)
+	PREFETCHT0   5088(CX)
 	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	VUNPCKLPS    Y11, Y8, Y0
 	VMOVUPS      320(SP), Y1
 	VUNPCKLPS    Y1, Y1, Y2
@@ -13018,79 +12995,57 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X4, (DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, (DX)(DI*1)
+	MOVL         112(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y4, (DX)(R8*1)
 	VSHUFPS      $0xee, Y2, Y0, Y0
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, (DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, (DX)(DI*1)
+	MOVL         100(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X0, (DX)(R9*1)
+	MOVL         116(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y0, (DX)(R10*1)
 	VUNPCKHPS    Y11, Y8, Y0
+	PREFETCHT0   5152(CX)
 	VUNPCKHPS    Y1, Y1, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, (DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, (DX)(DI*1)
+	MOVL         104(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X2, (DX)(R11*1)
+	MOVL         120(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y2, (DX)(R12*1)
 	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, (DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, (DX)(DI*1)
+	MOVL         108(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X0, (DX)(R13*1)
+	MOVL         124(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y0, (DX)(R14*1)
 	VUNPCKLPS    Y9, Y7, Y0
 	VUNPCKLPS    Y3, Y3, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y2
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
+	PREFETCHT0   5248(CX)
 	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R10*1)
 	VUNPCKHPS    Y9, Y7, Y0
 	VUNPCKHPS    Y3, Y3, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	ADDQ         $0x000006e0, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
@@ -13099,7 +13054,7 @@ loop:
 	RET
 
 // func pointSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·pointSolveAVX2(SB), $672-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
@@ -13109,6 +13064,7 @@ TEXT ·pointSolveAVX2(SB), $672-32
 	SUBQ DX, SI
 
 loop:
+	PREFETCHT0   3520(CX)
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      832(CX), Y1
 	VMULPS       Y1, Y0, Y0
@@ -13124,67 +13080,61 @@ loop:
 	VBLENDVPS    Y1, Y0, Y4, Y0
 	MOVL         (CX), DI
 	VMOVUPS      (DX)(DI*1), X5
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y5, Y5
-	MOVL         4(CX), DI
-	VMOVUPS      (DX)(DI*1), X6
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y6, Y6
+	MOVL         16(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y5, Y5
+	MOVL         4(CX), R9
+	VMOVUPS      (DX)(R9*1), X6
+	MOVL         20(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y6, Y6
 	VUNPCKLPS    Y6, Y5, Y7
-	MOVL         8(CX), DI
-	VMOVUPS      (DX)(DI*1), X8
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
-	MOVL         12(CX), DI
-	VMOVUPS      (DX)(DI*1), X9
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y9, Y9
+	MOVL         8(CX), R11
+	VMOVUPS      (DX)(R11*1), X8
+	MOVL         24(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y8, Y8
+	MOVL         12(CX), R13
+	VMOVUPS      (DX)(R13*1), X9
+	MOVL         28(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y9, Y9
+	PREFETCHT0   3584(CX)
 	VUNPCKLPS    Y9, Y8, Y10
 	VSHUFPS      $0x44, Y10, Y7, Y11
 	VSHUFPS      $0xee, Y10, Y7, Y7
 	VUNPCKHPS    Y6, Y5, Y5
 	VUNPCKHPS    Y9, Y8, Y6
 	VSHUFPS      $0x44, Y6, Y5, Y5
-	MOVL         (CX), DI
 	VMOVUPS      16(DX)(DI*1), X6
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y6, Y6
-	MOVL         4(CX), DI
-	VMOVUPS      16(DX)(DI*1), X8
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y6, Y6
+	VMOVUPS      16(DX)(R9*1), X8
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y8, Y8
 	VUNPCKLPS    Y8, Y6, Y9
-	MOVL         8(CX), DI
-	VMOVUPS      16(DX)(DI*1), X10
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y10, Y10
-	MOVL         12(CX), DI
-	VMOVUPS      16(DX)(DI*1), X12
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y12, Y12
+	VMOVUPS      16(DX)(R11*1), X10
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y10, Y10
+	VMOVUPS      16(DX)(R13*1), X12
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y12, Y12
 	VUNPCKLPS    Y12, Y10, Y13
 	VSHUFPS      $0x44, Y13, Y9, Y14
 	VSHUFPS      $0xee, Y13, Y9, Y9
+	PREFETCHT0   3648(CX)
 	VUNPCKHPS    Y8, Y6, Y6
 	VUNPCKHPS    Y12, Y10, Y8
 	VSHUFPS      $0x44, Y8, Y6, Y6
 	MOVL         32(CX), DI
 	VMOVUPS      (DX)(DI*1), X8
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
-	MOVL         36(CX), DI
-	VMOVUPS      (DX)(DI*1), X10
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y10, Y10
+	MOVL         48(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y8, Y8
+	MOVL         36(CX), R9
+	VMOVUPS      (DX)(R9*1), X10
+	MOVL         52(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y10, Y10
 	VUNPCKLPS    Y10, Y8, Y12
-	MOVL         40(CX), DI
-	VMOVUPS      (DX)(DI*1), X13
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y13, Y13
-	MOVL         44(CX), DI
-	VMOVUPS      (DX)(DI*1), X15
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y15, Y15
+	MOVL         40(CX), R11
+	VMOVUPS      (DX)(R11*1), X13
+	MOVL         56(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y13, Y13
+	MOVL         44(CX), R13
+	VMOVUPS      (DX)(R13*1), X15
+	MOVL         60(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y15, Y15
 	VMOVUPS      Y1, 64(SP)
 	VUNPCKLPS    Y15, Y13, Y1
 	VMOVUPS      Y0, 96(SP)
@@ -13192,25 +13142,18 @@ loop:
 	VSHUFPS      $0xee, Y1, Y12, Y1
 	VUNPCKHPS    Y10, Y8, Y8
 	VUNPCKHPS    Y15, Y13, Y10
+	PREFETCHT0   3712(CX)
 	VSHUFPS      $0x44, Y10, Y8, Y8
-	MOVL         32(CX), DI
 	VMOVUPS      16(DX)(DI*1), X10
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y10, Y10
-	MOVL         36(CX), DI
-	VMOVUPS      16(DX)(DI*1), X12
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y12, Y12
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y10, Y10
+	VMOVUPS      16(DX)(R9*1), X12
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y12, Y12
 	VUNPCKLPS    Y12, Y10, Y13
-	MOVL         40(CX), DI
-	VMOVUPS      16(DX)(DI*1), X15
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y15, Y15
+	VMOVUPS      16(DX)(R11*1), X15
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y15, Y15
 	VMOVUPS      Y6, 128(SP)
-	MOVL         44(CX), DI
-	VMOVUPS      16(DX)(DI*1), X6
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y6, Y6
+	VMOVUPS      16(DX)(R13*1), X6
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y6, Y6
 	VMOVUPS      Y9, 160(SP)
 	VUNPCKLPS    Y6, Y15, Y9
 	VMOVUPS      Y14, 192(SP)
@@ -13223,6 +13166,7 @@ loop:
 	VADDPS       416(CX), Y10, Y12
 	VMOVUPS      160(CX), Y13
 	VADDPS       448(CX), Y13, Y15
+	PREFETCHT0   3776(CX)
 	VMOVUPS      192(CX), Y13
 	VADDPS       480(CX), Y13, Y13
 	VMOVUPS      736(CX), Y10
@@ -13250,6 +13194,7 @@ loop:
 	VMOVUPS      1536(CX), Y10
 	VMOVUPS      Y5, 320(SP)
 	VMULPS       Y10, Y13, Y5
+	PREFETCHT0   3840(CX)
 	VADDPS       Y5, Y6, Y5
 	VMULPS       Y15, Y14, Y6
 	VMULPS       320(CX), Y9, Y14
@@ -13273,6 +13218,7 @@ loop:
 	VMOVUPS      Y0, 448(SP)
 	VMULPS       Y7, Y1, Y0
 	VADDPS       Y0, Y14, Y0
+	PREFETCHT0   3904(CX)
 	VMOVUPS      576(CX), Y14
 	VMOVUPS      Y11, 480(SP)
 	VMOVUPS      1632(CX), Y11
@@ -13291,6 +13237,7 @@ loop:
 	VMULPS       672(CX), Y11, Y4
 	VADDPS       Y4, Y3, Y3
 	VMULPS       Y15, Y5, Y4
+	PREFETCHT0   3968(CX)
 	VMULPS       Y9, Y6, Y14
 	VADDPS       Y14, Y4, Y4
 	VMULPS       Y10, Y8, Y14
@@ -13306,6 +13253,7 @@ loop:
 	VMOVUPS      constant3f8000003f800000<>+0(SB), Y14
 	VDIVPS       Y4, Y14, Y4
 	VBLENDVPS    Y12, Y4, Y2, Y4
+	PREFETCHT0   4032(CX)
 	VMOVUPS      1664(CX), Y12
 	VMOVUPS      Y3, 544(SP)
 	VMAXPS       Y2, Y12, Y3
@@ -13330,6 +13278,7 @@ loop:
 	VMULPS       768(CX), Y1, Y1
 	VADDPS       Y1, Y3, Y1
 	VMULPS       800(CX), Y8, Y3
+	PREFETCHT0   4096(CX)
 	VADDPS       Y3, Y1, Y1
 	VMULPS       288(SP), Y13, Y3
 	VMULPS       256(SP), Y7, Y7
@@ -13343,6 +13292,7 @@ loop:
 	VADDPS       Y8, Y7, Y7
 	VSUBPS       Y7, Y3, Y3
 	VADDPS       Y3, Y1, Y1
+	PREFETCHT0   4160(CX)
 	VADDPS       Y0, Y1, Y0
 	VMULPS       Y0, Y4, Y0
 	VMOVUPS      1728(CX), Y1
@@ -13360,6 +13310,7 @@ loop:
 	VMOVUPS      Y0, 1728(CX)
 	VMULPS       Y1, Y5, Y3
 	VMULPS       Y1, Y6, Y5
+	PREFETCHT0   4224(CX)
 	VMULPS       640(SP), Y1, Y6
 	VMOVUPS      192(SP), Y7
 	VSUBPS       Y3, Y7, Y3
@@ -13376,6 +13327,7 @@ loop:
 	VMULPS       736(CX), Y1, Y10
 	VMULPS       768(CX), Y1, Y11
 	VMULPS       800(CX), Y1, Y1
+	PREFETCHT0   4288(CX)
 	VMULPS       128(CX), Y10, Y12
 	VMULPS       160(CX), Y11, Y13
 	VMULPS       192(CX), Y1, Y15
@@ -13397,6 +13349,7 @@ loop:
 	VMOVUPS      Y0, 640(SP)
 	VMOVUPS      1088(CX), Y0
 	VMULPS       Y0, Y9, Y4
+	PREFETCHT0   4352(CX)
 	VSUBPS       Y4, Y14, Y4
 	VMOVUPS      1056(CX), Y14
 	VMOVUPS      Y9, 192(SP)
@@ -13418,6 +13371,7 @@ loop:
 	VMULPS       Y7, Y6, Y6
 	VMULPS       Y15, Y3, Y15
 	VSUBPS       Y15, Y6, Y6
+	PREFETCHT0   4448(CX)
 	VMULPS       Y14, Y3, Y15
 	VMOVUPS      Y5, 576(SP)
 	VMULPS       Y7, Y5, Y5
@@ -13433,6 +13387,7 @@ loop:
 	VADDPS       1248(CX), Y9, Y9
 	VADDPS       Y0, Y6, Y0
 	VADDPS       Y4, Y8, Y4
+	PREFETCHT0   4512(CX)
 	VADDPS       Y5, Y9, Y5
 	VMOVUPS      736(CX), Y6
 	VMULPS       Y6, Y0, Y8
@@ -13452,6 +13407,7 @@ loop:
 	VMOVUPS      1280(CX), Y5
 	VMOVUPS      512(SP), Y6
 	VMULPS       Y6, Y5, Y5
+	PREFETCHT0   4576(CX)
 	VMULPS       1312(CX), Y6, Y8
 	VMULPS       1344(CX), Y6, Y6
 	VADDPS       Y5, Y0, Y0
@@ -13471,6 +13427,7 @@ loop:
 	VMULPS       Y9, Y0, Y0
 	VMULPS       Y9, Y4, Y4
 	VMULPS       Y9, Y3, Y3
+	PREFETCHT0   4640(CX)
 	VMOVUPS      928(CX), Y9
 	VMULPS       640(SP), Y9, Y9
 	VMULPS       Y0, Y0, Y15
@@ -13488,6 +13445,7 @@ loop:
 	VMULPS       Y7, Y3, Y3
 	VMOVUPS      64(SP), Y7
 	VBLENDVPS    Y7, Y0, Y5, Y0
+	PREFETCHT0   4704(CX)
 	VBLENDVPS    Y7, Y4, Y6, Y4
 	VBLENDVPS    Y7, Y3, Y8, Y3
 	VSUBPS       Y5, Y0, Y5
@@ -13501,6 +13459,7 @@ loop:
 	VMULPS       192(CX), Y4, Y7
 	VSUBPS       Y3, Y2, Y2
 	VSUBPS       Y6, Y12, Y3
+	PREFETCHT0   4768(CX)
 	VSUBPS       Y7, Y13, Y6
 	VMULPS       416(CX), Y5, Y7
 	VMULPS       448(CX), Y0, Y8
@@ -13517,6 +13476,7 @@ loop:
 	VMULPS       Y11, Y4, Y12
 	VSUBPS       Y12, Y10, Y10
 	VMULPS       Y0, Y11, Y11
+	PREFETCHT0   4832(CX)
 	VMULPS       Y5, Y14, Y12
 	VSUBPS       Y12, Y11, Y11
 	VMOVUPS      1088(CX), Y12
@@ -13534,6 +13494,7 @@ loop:
 	VMULPS       224(CX), Y9, Y5
 	VMOVUPS      256(CX), Y12
 	VMULPS       Y12, Y10, Y14
+	PREFETCHT0   4896(CX)
 	VADDPS       Y14, Y5, Y5
 	VMOVUPS      288(CX), Y14
 	VMULPS       Y14, Y11, Y15
@@ -13552,6 +13513,7 @@ loop:
 	VADDPS       Y10, Y9, Y9
 	VMOVUPS      544(SP), Y10
 	VSUBPS       Y5, Y10, Y5
+	PREFETCHT0   4960(CX)
 	VMOVUPS      576(SP), Y10
 	VSUBPS       Y1, Y10, Y1
 	VMOVUPS      608(SP), Y10
@@ -13570,6 +13532,7 @@ loop:
 	VMULPS       Y14, Y0, Y15
 	VADDPS       Y15, Y11, Y11
 	VMULPS       Y13, Y12, Y12
+	PREFETCHT0   5024(CX)
 	VMULPS       Y4, Y14, Y4
 	VADDPS       Y4, Y12, Y4
 	VMULPS       672(CX), Y0, Y0
@@ -13584,79 +13547,57 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X13, (DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y13, (DX)(DI*1)
+	MOVL         80(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y13, (DX)(R8*1)
 	VSHUFPS      $0xee, Y12, Y11, Y11
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X11, (DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y11, (DX)(DI*1)
+	MOVL         68(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X11, (DX)(R9*1)
+	MOVL         84(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y11, (DX)(R10*1)
 	VUNPCKHPS    Y3, Y2, Y2
+	PREFETCHT0   5088(CX)
 	VUNPCKHPS    Y6, Y6, Y3
 	VSHUFPS      $0x44, Y3, Y2, Y6
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         72(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X6, (DX)(R11*1)
+	MOVL         88(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y6, (DX)(R12*1)
 	VSHUFPS      $0xee, Y3, Y2, Y2
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, (DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, (DX)(DI*1)
+	MOVL         76(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X2, (DX)(R13*1)
+	MOVL         92(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y2, (DX)(R14*1)
 	VUNPCKLPS    Y1, Y5, Y2
 	VUNPCKLPS    Y9, Y9, Y3
 	VSHUFPS      $0x44, Y3, Y2, Y6
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X6, 16(DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y6, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y3, Y2, Y2
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R10*1)
 	VUNPCKHPS    Y1, Y5, Y1
 	VUNPCKHPS    Y9, Y9, Y2
+	PREFETCHT0   5152(CX)
 	VSHUFPS      $0x44, Y2, Y1, Y3
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X3, 16(DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y3, 16(DX)(DI*1)
+	VMOVUPS      X3, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y3, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y2, Y1, Y1
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, 16(DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, 16(DX)(DI*1)
+	VMOVUPS      X1, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y1, 16(DX)(R14*1)
 	VUNPCKLPS    Y8, Y7, Y1
 	VMOVUPS      288(SP), Y2
 	VUNPCKLPS    Y2, Y2, Y3
@@ -13665,79 +13606,56 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X5, (DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, (DX)(DI*1)
+	MOVL         112(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y5, (DX)(R8*1)
 	VSHUFPS      $0xee, Y3, Y1, Y1
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, (DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, (DX)(DI*1)
+	MOVL         100(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X1, (DX)(R9*1)
+	MOVL         116(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y1, (DX)(R10*1)
 	VUNPCKHPS    Y8, Y7, Y1
 	VUNPCKHPS    Y2, Y2, Y2
 	VSHUFPS      $0x44, Y2, Y1, Y3
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X3, (DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y3, (DX)(DI*1)
+	MOVL         104(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X3, (DX)(R11*1)
+	MOVL         120(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y3, (DX)(R12*1)
+	PREFETCHT0   5248(CX)
 	VSHUFPS      $0xee, Y2, Y1, Y1
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, (DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, (DX)(DI*1)
+	MOVL         108(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X1, (DX)(R13*1)
+	MOVL         124(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y1, (DX)(R14*1)
 	VUNPCKLPS    Y10, Y4, Y1
 	VUNPCKLPS    Y0, Y0, Y2
 	VSHUFPS      $0x44, Y2, Y1, Y3
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X3, 16(DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y3, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y3, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y2, Y1, Y1
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, 16(DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, 16(DX)(DI*1)
+	VMOVUPS      X1, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y1, 16(DX)(R10*1)
 	VUNPCKHPS    Y10, Y4, Y1
 	VUNPCKHPS    Y0, Y0, Y0
 	VSHUFPS      $0x44, Y0, Y1, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y0, Y1, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	ADDQ         $0x000006e0, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
@@ -13746,7 +13664,7 @@ loop:
 	RET
 
 // func pointRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·pointRelaxAVX2(SB), $640-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
@@ -13756,47 +13674,41 @@ TEXT ·pointRelaxAVX2(SB), $640-32
 	SUBQ DX, SI
 
 loop:
+	PREFETCHT0   3520(CX)
 	MOVL         (CX), DI
 	VMOVUPS      32(DX)(DI*1), X0
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 32(DX)(DI*1), Y0, Y0
-	MOVL         4(CX), DI
-	VMOVUPS      32(DX)(DI*1), X1
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 32(DX)(DI*1), Y1, Y1
+	MOVL         16(CX), R8
+	VINSERTF128  $0x01, 32(DX)(R8*1), Y0, Y0
+	MOVL         4(CX), R9
+	VMOVUPS      32(DX)(R9*1), X1
+	MOVL         20(CX), R10
+	VINSERTF128  $0x01, 32(DX)(R10*1), Y1, Y1
 	VUNPCKLPS    Y1, Y0, Y2
-	MOVL         8(CX), DI
-	VMOVUPS      32(DX)(DI*1), X3
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 32(DX)(DI*1), Y3, Y3
-	MOVL         12(CX), DI
-	VMOVUPS      32(DX)(DI*1), X4
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 32(DX)(DI*1), Y4, Y4
+	MOVL         8(CX), R11
+	VMOVUPS      32(DX)(R11*1), X3
+	MOVL         24(CX), R12
+	VINSERTF128  $0x01, 32(DX)(R12*1), Y3, Y3
+	MOVL         12(CX), R13
+	VMOVUPS      32(DX)(R13*1), X4
+	MOVL         28(CX), R14
+	VINSERTF128  $0x01, 32(DX)(R14*1), Y4, Y4
 	VUNPCKLPS    Y4, Y3, Y5
 	VSHUFPS      $0x44, Y5, Y2, Y6
 	VSHUFPS      $0xee, Y5, Y2, Y2
 	VUNPCKHPS    Y1, Y0, Y0
 	VUNPCKHPS    Y4, Y3, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y0
-	MOVL         (CX), DI
 	VMOVUPS      48(DX)(DI*1), X1
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 48(DX)(DI*1), Y1, Y1
-	MOVL         4(CX), DI
-	VMOVUPS      48(DX)(DI*1), X3
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 48(DX)(DI*1), Y3, Y3
+	VINSERTF128  $0x01, 48(DX)(R8*1), Y1, Y1
+	VMOVUPS      48(DX)(R9*1), X3
+	VINSERTF128  $0x01, 48(DX)(R10*1), Y3, Y3
 	VUNPCKLPS    Y3, Y1, Y4
-	MOVL         8(CX), DI
-	VMOVUPS      48(DX)(DI*1), X5
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 48(DX)(DI*1), Y5, Y5
-	MOVL         12(CX), DI
-	VMOVUPS      48(DX)(DI*1), X7
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 48(DX)(DI*1), Y7, Y7
+	VMOVUPS      48(DX)(R11*1), X5
+	VINSERTF128  $0x01, 48(DX)(R12*1), Y5, Y5
+	VMOVUPS      48(DX)(R13*1), X7
+	VINSERTF128  $0x01, 48(DX)(R14*1), Y7, Y7
 	VUNPCKLPS    Y7, Y5, Y8
+	PREFETCHT0   3584(CX)
 	VSHUFPS      $0x44, Y8, Y4, Y9
 	VSHUFPS      $0xee, Y8, Y4, Y4
 	VUNPCKHPS    Y3, Y1, Y1
@@ -13804,44 +13716,37 @@ loop:
 	VSHUFPS      $0x44, Y3, Y1, Y1
 	MOVL         32(CX), DI
 	VMOVUPS      32(DX)(DI*1), X3
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 32(DX)(DI*1), Y3, Y3
-	MOVL         36(CX), DI
-	VMOVUPS      32(DX)(DI*1), X5
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 32(DX)(DI*1), Y5, Y5
+	MOVL         48(CX), R8
+	VINSERTF128  $0x01, 32(DX)(R8*1), Y3, Y3
+	MOVL         36(CX), R9
+	VMOVUPS      32(DX)(R9*1), X5
+	MOVL         52(CX), R10
+	VINSERTF128  $0x01, 32(DX)(R10*1), Y5, Y5
 	VUNPCKLPS    Y5, Y3, Y7
-	MOVL         40(CX), DI
-	VMOVUPS      32(DX)(DI*1), X8
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 32(DX)(DI*1), Y8, Y8
-	MOVL         44(CX), DI
-	VMOVUPS      32(DX)(DI*1), X10
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 32(DX)(DI*1), Y10, Y10
+	MOVL         40(CX), R11
+	VMOVUPS      32(DX)(R11*1), X8
+	MOVL         56(CX), R12
+	VINSERTF128  $0x01, 32(DX)(R12*1), Y8, Y8
+	MOVL         44(CX), R13
+	VMOVUPS      32(DX)(R13*1), X10
+	MOVL         60(CX), R14
+	VINSERTF128  $0x01, 32(DX)(R14*1), Y10, Y10
 	VUNPCKLPS    Y10, Y8, Y11
 	VSHUFPS      $0x44, Y11, Y7, Y12
 	VSHUFPS      $0xee, Y11, Y7, Y7
 	VUNPCKHPS    Y5, Y3, Y3
 	VUNPCKHPS    Y10, Y8, Y5
 	VSHUFPS      $0x44, Y5, Y3, Y3
-	MOVL         32(CX), DI
 	VMOVUPS      48(DX)(DI*1), X5
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 48(DX)(DI*1), Y5, Y5
-	MOVL         36(CX), DI
-	VMOVUPS      48(DX)(DI*1), X8
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 48(DX)(DI*1), Y8, Y8
+	VINSERTF128  $0x01, 48(DX)(R8*1), Y5, Y5
+	PREFETCHT0   3648(CX)
+	VMOVUPS      48(DX)(R9*1), X8
+	VINSERTF128  $0x01, 48(DX)(R10*1), Y8, Y8
 	VUNPCKLPS    Y8, Y5, Y10
-	MOVL         40(CX), DI
-	VMOVUPS      48(DX)(DI*1), X11
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 48(DX)(DI*1), Y11, Y11
-	MOVL         44(CX), DI
-	VMOVUPS      48(DX)(DI*1), X13
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 48(DX)(DI*1), Y13, Y13
+	VMOVUPS      48(DX)(R11*1), X11
+	VINSERTF128  $0x01, 48(DX)(R12*1), Y11, Y11
+	VMOVUPS      48(DX)(R13*1), X13
+	VINSERTF128  $0x01, 48(DX)(R14*1), Y13, Y13
 	VUNPCKLPS    Y13, Y11, Y14
 	VSHUFPS      $0x44, Y14, Y10, Y15
 	VSHUFPS      $0xee, Y14, Y10, Y10
@@ -13857,6 +13762,7 @@ loop:
 	VMULPS       736(CX), Y6, Y3
 	VMULPS       768(CX), Y2, Y7
 	VADDPS       Y7, Y3, Y3
+	PREFETCHT0   3712(CX)
 	VMULPS       800(CX), Y0, Y7
 	VADDPS       Y7, Y3, Y3
 	VMULPS       1568(CX), Y15, Y7
@@ -13875,6 +13781,7 @@ loop:
 	VADDPS       Y7, Y3, Y3
 	VBLENDVPS    Y13, Y7, Y3, Y3
 	VMOVUPS      Y3, 1664(CX)
+	PREFETCHT0   3776(CX)
 	VMOVUPS      1184(CX), Y7
 	VBROADCASTSS (AX), Y12
 	VMULPS       Y12, Y7, Y14
@@ -13902,6 +13809,7 @@ loop:
 	VMOVUPS      960(CX), Y15
 	VMULPS       Y15, Y1, Y1
 	VMULPS       Y11, Y9, Y11
+	PREFETCHT0   3840(CX)
 	VSUBPS       Y11, Y1, Y1
 	VMULPS       Y13, Y9, Y9
 	VMULPS       Y15, Y4, Y4
@@ -13922,6 +13830,7 @@ loop:
 	VADDPS       Y6, Y4, Y4
 	VMOVUPS      800(CX), Y6
 	VMULPS       Y6, Y0, Y7
+	PREFETCHT0   3904(CX)
 	VADDPS       Y7, Y4, Y4
 	VMULPS       Y4, Y2, Y7
 	VMULPS       Y4, Y5, Y8
@@ -13941,44 +13850,37 @@ loop:
 	VBLENDVPS    Y9, Y8, Y0, Y0
 	MOVL         (CX), DI
 	VMOVUPS      (DX)(DI*1), X4
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y4, Y4
-	MOVL         4(CX), DI
-	VMOVUPS      (DX)(DI*1), X7
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y7, Y7
+	MOVL         16(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y4, Y4
+	MOVL         4(CX), R9
+	VMOVUPS      (DX)(R9*1), X7
+	MOVL         20(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y7, Y7
 	VUNPCKLPS    Y7, Y4, Y8
-	MOVL         8(CX), DI
-	VMOVUPS      (DX)(DI*1), X9
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y9, Y9
-	MOVL         12(CX), DI
-	VMOVUPS      (DX)(DI*1), X10
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y10, Y10
+	MOVL         8(CX), R11
+	VMOVUPS      (DX)(R11*1), X9
+	MOVL         24(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y9, Y9
+	PREFETCHT0   3968(CX)
+	MOVL         12(CX), R13
+	VMOVUPS      (DX)(R13*1), X10
+	MOVL         28(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y10, Y10
 	VUNPCKLPS    Y10, Y9, Y11
 	VSHUFPS      $0x44, Y11, Y8, Y12
 	VSHUFPS      $0xee, Y11, Y8, Y8
 	VUNPCKHPS    Y7, Y4, Y4
 	VUNPCKHPS    Y10, Y9, Y7
 	VSHUFPS      $0x44, Y7, Y4, Y4
-	MOVL         (CX), DI
 	VMOVUPS      16(DX)(DI*1), X7
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y7, Y7
-	MOVL         4(CX), DI
-	VMOVUPS      16(DX)(DI*1), X9
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y9, Y9
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y7, Y7
+	VMOVUPS      16(DX)(R9*1), X9
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y9, Y9
 	VUNPCKLPS    Y9, Y7, Y10
-	MOVL         8(CX), DI
-	VMOVUPS      16(DX)(DI*1), X11
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y11, Y11
-	MOVL         12(CX), DI
-	VMOVUPS      16(DX)(DI*1), X14
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y14, Y14
+	VMOVUPS      16(DX)(R11*1), X11
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y11, Y11
+	VMOVUPS      16(DX)(R13*1), X14
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y14, Y14
 	VMOVUPS      Y0, 96(SP)
 	VUNPCKLPS    Y14, Y11, Y0
 	VMOVUPS      Y1, 128(SP)
@@ -13986,49 +13888,43 @@ loop:
 	VSHUFPS      $0xee, Y0, Y10, Y0
 	VUNPCKHPS    Y9, Y7, Y7
 	VUNPCKHPS    Y14, Y11, Y9
+	PREFETCHT0   4032(CX)
 	VSHUFPS      $0x44, Y9, Y7, Y7
 	MOVL         32(CX), DI
 	VMOVUPS      (DX)(DI*1), X9
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y9, Y9
-	MOVL         36(CX), DI
-	VMOVUPS      (DX)(DI*1), X10
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y10, Y10
+	MOVL         48(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y9, Y9
+	MOVL         36(CX), R9
+	VMOVUPS      (DX)(R9*1), X10
+	MOVL         52(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y10, Y10
 	VUNPCKLPS    Y10, Y9, Y11
-	MOVL         40(CX), DI
-	VMOVUPS      (DX)(DI*1), X14
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y14, Y14
+	MOVL         40(CX), R11
+	VMOVUPS      (DX)(R11*1), X14
+	MOVL         56(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y14, Y14
 	VMOVUPS      Y3, 160(SP)
-	MOVL         44(CX), DI
-	VMOVUPS      (DX)(DI*1), X3
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
+	MOVL         44(CX), R13
+	VMOVUPS      (DX)(R13*1), X3
+	MOVL         60(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y3, Y3
 	VUNPCKLPS    Y3, Y14, Y15
 	VSHUFPS      $0x44, Y15, Y11, Y13
 	VSHUFPS      $0xee, Y15, Y11, Y11
 	VUNPCKHPS    Y10, Y9, Y9
 	VUNPCKHPS    Y3, Y14, Y3
 	VSHUFPS      $0x44, Y3, Y9, Y3
-	MOVL         32(CX), DI
 	VMOVUPS      16(DX)(DI*1), X9
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y9, Y9
-	MOVL         36(CX), DI
-	VMOVUPS      16(DX)(DI*1), X10
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y10, Y10
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y9, Y9
+	VMOVUPS      16(DX)(R9*1), X10
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y10, Y10
 	VUNPCKLPS    Y10, Y9, Y14
-	MOVL         40(CX), DI
-	VMOVUPS      16(DX)(DI*1), X15
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y15, Y15
+	VMOVUPS      16(DX)(R11*1), X15
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y15, Y15
 	VMOVUPS      Y7, 192(SP)
-	MOVL         44(CX), DI
-	VMOVUPS      16(DX)(DI*1), X7
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y7, Y7
+	VMOVUPS      16(DX)(R13*1), X7
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y7, Y7
+	PREFETCHT0   4096(CX)
 	VMOVUPS      Y0, 224(SP)
 	VUNPCKLPS    Y7, Y15, Y0
 	VMOVUPS      Y1, 256(SP)
@@ -14054,6 +13950,7 @@ loop:
 	VMOVUPS      224(CX), Y14
 	VMOVUPS      1472(CX), Y15
 	VMULPS       Y15, Y14, Y14
+	PREFETCHT0   4160(CX)
 	VMOVUPS      256(CX), Y9
 	VMOVUPS      Y7, 288(SP)
 	VMOVUPS      1504(CX), Y7
@@ -14085,6 +13982,7 @@ loop:
 	VMOVUPS      Y4, 416(SP)
 	VMULPS       Y3, Y2, Y4
 	VADDPS       Y4, Y9, Y4
+	PREFETCHT0   4224(CX)
 	VMOVUPS      576(CX), Y9
 	VMOVUPS      Y8, 448(SP)
 	VMOVUPS      1632(CX), Y8
@@ -14108,6 +14006,7 @@ loop:
 	VADDPS       Y9, Y12, Y9
 	VMULPS       Y1, Y6, Y12
 	VADDPS       Y12, Y9, Y9
+	PREFETCHT0   4288(CX)
 	VADDPS       Y9, Y10, Y9
 	VMULPS       Y14, Y4, Y10
 	VMULPS       Y3, Y2, Y12
@@ -14133,6 +14032,7 @@ loop:
 	VBLENDVPS    Y12, Y2, Y4, Y4
 	VBLENDVPS    Y11, Y4, Y2, Y2
 	VSUBPS       512(SP), Y13, Y4
+	PREFETCHT0   4352(CX)
 	VMOVUPS      480(SP), Y11
 	VSUBPS       448(SP), Y11, Y12
 	VMOVUPS      384(SP), Y11
@@ -14152,6 +14052,7 @@ loop:
 	VADDPS       Y7, Y8, Y7
 	VMULPS       192(SP), Y1, Y1
 	VADDPS       Y1, Y7, Y1
+	PREFETCHT0   4416(CX)
 	VSUBPS       Y1, Y3, Y1
 	VADDPS       Y1, Y4, Y1
 	VADDPS       Y2, Y1, Y1
@@ -14173,6 +14074,7 @@ loop:
 	VSUBPS       Y0, Y6, Y0
 	VMOVUPS      224(SP), Y6
 	VSUBPS       Y4, Y6, Y4
+	PREFETCHT0   4480(CX)
 	VMOVUPS      192(SP), Y6
 	VSUBPS       Y5, Y6, Y5
 	VMULPS       608(SP), Y2, Y6
@@ -14194,6 +14096,7 @@ loop:
 	VMOVUPS      416(SP), Y14
 	VSUBPS       Y15, Y14, Y14
 	VMULPS       416(CX), Y9, Y9
+	PREFETCHT0   4544(CX)
 	VMULPS       448(CX), Y11, Y11
 	VMULPS       480(CX), Y2, Y2
 	VADDPS       Y9, Y13, Y9
@@ -14221,6 +14124,7 @@ loop:
 	VMOVUPS      992(CX), Y15
 	VMULPS       Y15, Y5, Y3
 	VSUBPS       Y3, Y6, Y3
+	PREFETCHT0   4608(CX)
 	VMOVUPS      960(CX), Y6
 	VMOVUPS      Y5, 544(SP)
 	VMULPS       Y6, Y5, Y5
@@ -14241,6 +14145,7 @@ loop:
 	VADDPS       1248(CX), Y8, Y8
 	VADDPS       Y1, Y5, Y1
 	VADDPS       Y3, Y7, Y3
+	PREFETCHT0   4672(CX)
 	VADDPS       Y4, Y8, Y4
 	VMOVUPS      736(CX), Y5
 	VMULPS       Y5, Y1, Y7
@@ -14267,6 +14172,7 @@ loop:
 	VSUBPS       Y3, Y5, Y3
 	VMOVUPS      1440(CX), Y7
 	VSUBPS       Y0, Y7, Y0
+	PREFETCHT0   4736(CX)
 	VMOVUPS      928(CX), Y8
 	VMULPS       224(SP), Y8, Y8
 	VMULPS       Y1, Y1, Y13
@@ -14288,6 +14194,7 @@ loop:
 	VBLENDVPS    Y13, Y0, Y7, Y0
 	VMOVUPS      160(SP), Y8
 	VMULPS       Y8, Y6, Y15
+	PREFETCHT0   4800(CX)
 	VMOVUPS      Y2, 288(SP)
 	VMOVUPS      128(SP), Y2
 	VMOVUPS      Y11, 512(SP)
@@ -14310,6 +14217,7 @@ loop:
 	VMULPS       128(CX), Y2, Y0
 	VMULPS       160(CX), Y1, Y4
 	VMULPS       192(CX), Y3, Y5
+	PREFETCHT0   4864(CX)
 	VSUBPS       Y0, Y10, Y0
 	VSUBPS       Y4, Y12, Y4
 	VSUBPS       Y5, Y14, Y5
@@ -14330,6 +14238,7 @@ loop:
 	VSUBPS       Y13, Y11, Y11
 	VMULPS       Y1, Y12, Y12
 	VMULPS       Y2, Y9, Y9
+	PREFETCHT0   4928(CX)
 	VSUBPS       Y9, Y12, Y9
 	VMOVUPS      1088(CX), Y12
 	VMULPS       Y12, Y3, Y13
@@ -14352,6 +14261,7 @@ loop:
 	VADDPS       Y15, Y2, Y2
 	VMULPS       Y10, Y12, Y12
 	VMULPS       320(CX), Y11, Y15
+	PREFETCHT0   4992(CX)
 	VADDPS       Y15, Y12, Y12
 	VMOVUPS      352(CX), Y15
 	VMOVUPS      Y8, 416(SP)
@@ -14376,6 +14286,7 @@ loop:
 	VMULPS       Y12, Y1, Y14
 	VADDPS       Y14, Y10, Y10
 	VMULPS       Y13, Y11, Y11
+	PREFETCHT0   5056(CX)
 	VMULPS       608(CX), Y3, Y14
 	VADDPS       Y14, Y11, Y11
 	VMOVUPS      640(CX), Y14
@@ -14397,6 +14308,7 @@ loop:
 	VCMPPS       $0x01, Y14, Y15, Y14
 	VORPS        Y14, Y12, Y12
 	VCMPPS       $0x01, Y13, Y11, Y13
+	PREFETCHT0   5120(CX)
 	VMOVUPS      constant3f8000003f800000<>+0(SB), Y14
 	VBLENDVPS    Y13, Y11, Y14, Y15
 	VBLENDVPS    Y13, Y14, Y11, Y11
@@ -14409,79 +14321,56 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X13, (DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y13, (DX)(DI*1)
+	MOVL         80(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y13, (DX)(R8*1)
 	VSHUFPS      $0xee, Y12, Y11, Y11
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X11, (DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y11, (DX)(DI*1)
+	MOVL         68(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X11, (DX)(R9*1)
+	MOVL         84(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y11, (DX)(R10*1)
 	VUNPCKHPS    Y4, Y0, Y0
 	VUNPCKHPS    Y5, Y5, Y4
 	VSHUFPS      $0x44, Y4, Y0, Y5
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, (DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, (DX)(DI*1)
+	MOVL         72(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X5, (DX)(R11*1)
+	MOVL         88(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y5, (DX)(R12*1)
 	VSHUFPS      $0xee, Y4, Y0, Y0
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, (DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, (DX)(DI*1)
+	MOVL         76(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X0, (DX)(R13*1)
+	MOVL         92(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y0, (DX)(R14*1)
 	VUNPCKLPS    Y8, Y2, Y0
+	PREFETCHT0   5184(CX)
 	VUNPCKLPS    Y9, Y9, Y4
 	VSHUFPS      $0x44, Y4, Y0, Y5
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X5, 16(DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y5, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y4, Y0, Y0
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R10*1)
 	VUNPCKHPS    Y8, Y2, Y0
 	VUNPCKHPS    Y9, Y9, Y2
 	VSHUFPS      $0x44, Y2, Y0, Y4
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X4, 16(DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, 16(DX)(DI*1)
+	VMOVUPS      X4, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y4, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y2, Y0, Y0
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	VUNPCKLPS    Y7, Y6, Y0
 	VMOVUPS      416(SP), Y2
 	VUNPCKLPS    Y2, Y2, Y4
@@ -14490,79 +14379,56 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X5, (DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, (DX)(DI*1)
+	MOVL         112(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y5, (DX)(R8*1)
 	VSHUFPS      $0xee, Y4, Y0, Y0
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, (DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, (DX)(DI*1)
+	MOVL         100(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X0, (DX)(R9*1)
+	MOVL         116(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y0, (DX)(R10*1)
+	PREFETCHT0   5248(CX)
 	VUNPCKHPS    Y7, Y6, Y0
 	VUNPCKHPS    Y2, Y2, Y2
 	VSHUFPS      $0x44, Y2, Y0, Y4
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X4, (DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, (DX)(DI*1)
+	MOVL         104(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X4, (DX)(R11*1)
+	MOVL         120(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y4, (DX)(R12*1)
 	VSHUFPS      $0xee, Y2, Y0, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, (DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, (DX)(DI*1)
+	MOVL         108(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X0, (DX)(R13*1)
+	MOVL         124(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y0, (DX)(R14*1)
 	VUNPCKLPS    Y10, Y3, Y0
 	VUNPCKLPS    Y1, Y1, Y2
 	VSHUFPS      $0x44, Y2, Y0, Y4
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X4, 16(DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y4, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y2, Y0, Y0
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R10*1)
 	VUNPCKHPS    Y10, Y3, Y0
 	VUNPCKHPS    Y1, Y1, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	ADDQ         $0x000006e0, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
@@ -14583,7 +14449,7 @@ DATA constant0da242600da24260<>+24(SB)/8, $0x0da242600da24260
 GLOBL constant0da242600da24260<>(SB), RODATA|NOPTR, $32
 
 // func patchWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·patchWarmAVX2(SB), $448-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
@@ -14593,95 +14459,86 @@ TEXT ·patchWarmAVX2(SB), $448-32
 	SUBQ DX, SI
 
 loop:
+	PREFETCHT0   5376(CX)
 	MOVL         (CX), DI
 	VMOVUPS      (DX)(DI*1), X0
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y0, Y0
-	MOVL         4(CX), DI
-	VMOVUPS      (DX)(DI*1), X1
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y1, Y1
+	MOVL         16(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y0, Y0
+	MOVL         4(CX), R9
+	VMOVUPS      (DX)(R9*1), X1
+	MOVL         20(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y1, Y1
 	VUNPCKLPS    Y1, Y0, Y2
-	MOVL         8(CX), DI
-	VMOVUPS      (DX)(DI*1), X3
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         12(CX), DI
-	VMOVUPS      (DX)(DI*1), X4
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y4, Y4
+	MOVL         8(CX), R11
+	VMOVUPS      (DX)(R11*1), X3
+	MOVL         24(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y3, Y3
+	MOVL         12(CX), R13
+	VMOVUPS      (DX)(R13*1), X4
+	MOVL         28(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y4, Y4
 	VUNPCKLPS    Y4, Y3, Y5
+	PREFETCHT0   5440(CX)
 	VSHUFPS      $0x44, Y5, Y2, Y6
 	VSHUFPS      $0xee, Y5, Y2, Y2
 	VUNPCKHPS    Y1, Y0, Y0
 	VUNPCKHPS    Y4, Y3, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y0
-	MOVL         (CX), DI
 	VMOVUPS      16(DX)(DI*1), X1
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y1, Y1
-	MOVL         4(CX), DI
-	VMOVUPS      16(DX)(DI*1), X3
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y3, Y3
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y1, Y1
+	VMOVUPS      16(DX)(R9*1), X3
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y3, Y3
+	PREFETCHT0   5504(CX)
 	VUNPCKLPS    Y3, Y1, Y4
-	MOVL         8(CX), DI
-	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         12(CX), DI
-	VMOVUPS      16(DX)(DI*1), X7
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y7, Y7
+	VMOVUPS      16(DX)(R11*1), X5
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y5, Y5
+	VMOVUPS      16(DX)(R13*1), X7
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y7, Y7
 	VUNPCKLPS    Y7, Y5, Y8
 	VSHUFPS      $0x44, Y8, Y4, Y9
 	VSHUFPS      $0xee, Y8, Y4, Y4
 	VUNPCKHPS    Y3, Y1, Y1
+	PREFETCHT0   5568(CX)
 	VUNPCKHPS    Y7, Y5, Y3
 	VSHUFPS      $0x44, Y3, Y1, Y1
 	MOVL         32(CX), DI
 	VMOVUPS      (DX)(DI*1), X3
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         36(CX), DI
-	VMOVUPS      (DX)(DI*1), X5
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y5, Y5
+	MOVL         48(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y3, Y3
+	MOVL         36(CX), R9
+	VMOVUPS      (DX)(R9*1), X5
+	MOVL         52(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y5, Y5
 	VUNPCKLPS    Y5, Y3, Y7
-	MOVL         40(CX), DI
-	VMOVUPS      (DX)(DI*1), X8
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
-	MOVL         44(CX), DI
-	VMOVUPS      (DX)(DI*1), X10
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y10, Y10
+	MOVL         40(CX), R11
+	VMOVUPS      (DX)(R11*1), X8
+	MOVL         56(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y8, Y8
+	MOVL         44(CX), R13
+	VMOVUPS      (DX)(R13*1), X10
+	MOVL         60(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y10, Y10
+	PREFETCHT0   5632(CX)
 	VUNPCKLPS    Y10, Y8, Y11
 	VSHUFPS      $0x44, Y11, Y7, Y12
 	VSHUFPS      $0xee, Y11, Y7, Y7
 	VUNPCKHPS    Y5, Y3, Y3
 	VUNPCKHPS    Y10, Y8, Y5
 	VSHUFPS      $0x44, Y5, Y3, Y3
-	MOVL         32(CX), DI
 	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         36(CX), DI
-	VMOVUPS      16(DX)(DI*1), X8
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y5, Y5
+	PREFETCHT0   5696(CX)
+	VMOVUPS      16(DX)(R9*1), X8
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y8, Y8
 	VUNPCKLPS    Y8, Y5, Y10
-	MOVL         40(CX), DI
-	VMOVUPS      16(DX)(DI*1), X11
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y11, Y11
-	MOVL         44(CX), DI
-	VMOVUPS      16(DX)(DI*1), X13
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y13, Y13
+	VMOVUPS      16(DX)(R11*1), X11
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y11, Y11
+	VMOVUPS      16(DX)(R13*1), X13
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y13, Y13
 	VUNPCKLPS    Y13, Y11, Y14
 	VSHUFPS      $0x44, Y14, Y10, Y15
 	VSHUFPS      $0xee, Y14, Y10, Y10
+	PREFETCHT0   5760(CX)
 	VUNPCKHPS    Y8, Y5, Y5
 	VUNPCKHPS    Y13, Y11, Y8
 	VSHUFPS      $0x44, Y8, Y5, Y5
@@ -14691,6 +14548,7 @@ loop:
 	VMOVUPS      Y8, 1376(CX)
 	VMULPS       1408(CX), Y11, Y13
 	VMOVUPS      Y13, 1408(CX)
+	PREFETCHT0   5824(CX)
 	VMULPS       1440(CX), Y11, Y14
 	VMOVUPS      Y14, 1440(CX)
 	VMOVUPS      Y5, 64(SP)
@@ -14703,6 +14561,7 @@ loop:
 	VMULPS       Y15, Y13, Y1
 	VSUBPS       Y1, Y10, Y1
 	VMULPS       Y8, Y15, Y10
+	PREFETCHT0   5888(CX)
 	VMOVUPS      960(CX), Y15
 	VMOVUPS      Y4, 192(SP)
 	VMULPS       Y15, Y14, Y4
@@ -14716,6 +14575,7 @@ loop:
 	VMOVUPS      1120(CX), Y9
 	VMOVUPS      Y3, 256(SP)
 	VMULPS       Y9, Y13, Y3
+	PREFETCHT0   5952(CX)
 	VSUBPS       Y3, Y15, Y3
 	VMULPS       Y8, Y9, Y9
 	VMOVUPS      1056(CX), Y15
@@ -14725,6 +14585,7 @@ loop:
 	VMULPS       Y13, Y15, Y9
 	VMULPS       Y8, Y10, Y10
 	VSUBPS       Y10, Y9, Y9
+	PREFETCHT0   6016(CX)
 	VMULPS       1728(CX), Y11, Y10
 	VMOVUPS      Y10, 1728(CX)
 	VMULPS       1472(CX), Y10, Y15
@@ -14734,6 +14595,7 @@ loop:
 	VMULPS       1536(CX), Y10, Y0
 	VADDPS       Y15, Y1, Y1
 	VADDPS       Y12, Y4, Y4
+	PREFETCHT0   6112(CX)
 	VADDPS       Y0, Y5, Y0
 	VMULPS       1568(CX), Y10, Y5
 	VMULPS       1600(CX), Y10, Y12
@@ -14741,6 +14603,7 @@ loop:
 	VADDPS       Y5, Y3, Y3
 	VADDPS       Y12, Y7, Y5
 	VADDPS       Y15, Y9, Y7
+	PREFETCHT0   6176(CX)
 	VMULPS       2016(CX), Y11, Y9
 	VMOVUPS      Y9, 2016(CX)
 	VMULPS       1760(CX), Y9, Y12
@@ -14749,6 +14612,7 @@ loop:
 	VMULPS       1824(CX), Y9, Y2
 	VADDPS       Y12, Y1, Y1
 	VADDPS       Y15, Y4, Y4
+	PREFETCHT0   6336(CX)
 	VADDPS       Y2, Y0, Y0
 	VMULPS       1856(CX), Y9, Y2
 	VMULPS       1888(CX), Y9, Y12
@@ -14756,6 +14620,7 @@ loop:
 	VADDPS       Y2, Y3, Y2
 	VADDPS       Y12, Y5, Y3
 	VADDPS       Y15, Y7, Y5
+	PREFETCHT0   6400(CX)
 	VMULPS       2304(CX), Y11, Y7
 	VMOVUPS      Y7, 2304(CX)
 	VMULPS       2048(CX), Y7, Y12
@@ -14763,6 +14628,7 @@ loop:
 	VMOVUPS      Y6, 416(SP)
 	VMULPS       2112(CX), Y7, Y6
 	VADDPS       Y12, Y1, Y1
+	PREFETCHT0   6464(CX)
 	VADDPS       Y15, Y4, Y4
 	VADDPS       Y6, Y0, Y0
 	VMULPS       2144(CX), Y7, Y6
@@ -14770,6 +14636,7 @@ loop:
 	VMULPS       2208(CX), Y7, Y15
 	VADDPS       Y6, Y2, Y2
 	VADDPS       Y12, Y3, Y3
+	PREFETCHT0   6752(CX)
 	VADDPS       Y15, Y5, Y5
 	VMULPS       2592(CX), Y11, Y6
 	VMOVUPS      Y6, 2592(CX)
@@ -14777,6 +14644,7 @@ loop:
 	VMULPS       2368(CX), Y6, Y15
 	VMULPS       2400(CX), Y6, Y11
 	VADDPS       Y12, Y1, Y1
+	PREFETCHT0   6816(CX)
 	VADDPS       Y15, Y4, Y4
 	VADDPS       Y11, Y0, Y0
 	VMULPS       2432(CX), Y6, Y11
@@ -14784,6 +14652,7 @@ loop:
 	VMULPS       2496(CX), Y6, Y15
 	VADDPS       Y11, Y2, Y2
 	VADDPS       Y12, Y3, Y3
+	PREFETCHT0   6880(CX)
 	VADDPS       Y15, Y5, Y5
 	VADDPS       Y9, Y10, Y9
 	VADDPS       Y7, Y9, Y7
@@ -14791,6 +14660,7 @@ loop:
 	VMULPS       736(CX), Y6, Y7
 	VMULPS       768(CX), Y6, Y9
 	VMULPS       800(CX), Y6, Y6
+	PREFETCHT0   6944(CX)
 	VADDPS       Y7, Y8, Y7
 	VADDPS       Y9, Y13, Y8
 	VADDPS       Y6, Y14, Y6
@@ -14799,6 +14669,7 @@ loop:
 	VMULPS       192(CX), Y6, Y11
 	VMOVUPS      416(SP), Y12
 	VSUBPS       Y9, Y12, Y9
+	PREFETCHT0   7008(CX)
 	VMOVUPS      384(SP), Y12
 	VSUBPS       Y10, Y12, Y10
 	VMOVUPS      352(SP), Y12
@@ -14808,6 +14679,7 @@ loop:
 	VMULPS       480(CX), Y6, Y6
 	VADDPS       320(SP), Y7, Y7
 	VADDPS       288(SP), Y8, Y8
+	PREFETCHT0   7104(CX)
 	VADDPS       256(SP), Y6, Y6
 	VMOVUPS      2656(CX), Y12
 	VBROADCASTSS 8(AX), Y13
@@ -14816,6 +14688,7 @@ loop:
 	VMULPS       736(CX), Y12, Y13
 	VMULPS       768(CX), Y12, Y14
 	VMULPS       800(CX), Y12, Y12
+	PREFETCHT0   7168(CX)
 	VADDPS       Y13, Y1, Y1
 	VADDPS       Y14, Y4, Y4
 	VADDPS       Y12, Y0, Y0
@@ -14823,6 +14696,7 @@ loop:
 	VADDPS       Y14, Y3, Y3
 	VADDPS       Y12, Y5, Y5
 	VMULPS       224(CX), Y1, Y12
+	PREFETCHT0   7232(CX)
 	VMOVUPS      256(CX), Y13
 	VMULPS       Y13, Y4, Y14
 	VADDPS       Y14, Y12, Y12
@@ -14832,6 +14706,7 @@ loop:
 	VMULPS       Y1, Y13, Y13
 	VMULPS       320(CX), Y4, Y15
 	VADDPS       Y15, Y13, Y13
+	PREFETCHT0   7296(CX)
 	VMOVUPS      352(CX), Y15
 	VMOVUPS      Y6, 416(SP)
 	VMULPS       Y15, Y0, Y6
@@ -14841,6 +14716,7 @@ loop:
 	VADDPS       Y4, Y1, Y1
 	VMULPS       384(CX), Y0, Y0
 	VADDPS       Y0, Y1, Y0
+	PREFETCHT0   7392(CX)
 	VMOVUPS      224(SP), Y1
 	VSUBPS       Y12, Y1, Y1
 	VMOVUPS      192(SP), Y4
@@ -14853,6 +14729,7 @@ loop:
 	VADDPS       Y13, Y6, Y6
 	VMOVUPS      576(CX), Y13
 	VMULPS       Y13, Y5, Y14
+	PREFETCHT0   7456(CX)
 	VADDPS       Y14, Y6, Y6
 	VMULPS       Y2, Y12, Y12
 	VMULPS       608(CX), Y3, Y14
@@ -14861,6 +14738,7 @@ loop:
 	VMULPS       Y14, Y5, Y15
 	VADDPS       Y15, Y12, Y12
 	VMULPS       Y2, Y13, Y2
+	PREFETCHT0   7520(CX)
 	VMULPS       Y3, Y14, Y3
 	VADDPS       Y3, Y2, Y2
 	VMULPS       672(CX), Y5, Y3
@@ -14868,6 +14746,7 @@ loop:
 	VADDPS       128(SP), Y6, Y3
 	VADDPS       96(SP), Y12, Y5
 	VADDPS       64(SP), Y2, Y2
+	PREFETCHT0   7584(CX)
 	VUNPCKLPS    Y10, Y9, Y6
 	VUNPCKLPS    Y11, Y11, Y12
 	VSHUFPS      $0x44, Y12, Y6, Y13
@@ -14875,160 +14754,118 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X13, (DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y13, (DX)(DI*1)
+	MOVL         80(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y13, (DX)(R8*1)
 	VSHUFPS      $0xee, Y12, Y6, Y6
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         68(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X6, (DX)(R9*1)
+	MOVL         84(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y6, (DX)(R10*1)
+	PREFETCHT0   7680(CX)
 	VUNPCKHPS    Y10, Y9, Y6
 	VUNPCKHPS    Y11, Y11, Y9
 	VSHUFPS      $0x44, Y9, Y6, Y10
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X10, (DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y10, (DX)(DI*1)
+	MOVL         72(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X10, (DX)(R11*1)
+	MOVL         88(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y10, (DX)(R12*1)
 	VSHUFPS      $0xee, Y9, Y6, Y6
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         76(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X6, (DX)(R13*1)
+	MOVL         92(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y6, (DX)(R14*1)
 	VUNPCKLPS    Y4, Y1, Y6
+	PREFETCHT0   7744(CX)
 	VUNPCKLPS    Y0, Y0, Y9
 	VSHUFPS      $0x44, Y9, Y6, Y10
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X10, 16(DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y10, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y10, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y9, Y6, Y6
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, 16(DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, 16(DX)(DI*1)
+	VMOVUPS      X6, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y6, 16(DX)(R10*1)
 	VUNPCKHPS    Y4, Y1, Y1
 	VUNPCKHPS    Y0, Y0, Y0
+	PREFETCHT0   7808(CX)
 	VSHUFPS      $0x44, Y0, Y1, Y4
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X4, 16(DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, 16(DX)(DI*1)
+	VMOVUPS      X4, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y4, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y0, Y1, Y0
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	VUNPCKLPS    Y8, Y7, Y0
 	VMOVUPS      416(SP), Y1
 	VUNPCKLPS    Y1, Y1, Y4
 	VSHUFPS      $0x44, Y4, Y0, Y6
+	PREFETCHT0   7872(CX)
 	MOVL         96(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         112(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y6, (DX)(R8*1)
 	VSHUFPS      $0xee, Y4, Y0, Y0
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, (DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, (DX)(DI*1)
+	MOVL         100(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X0, (DX)(R9*1)
+	MOVL         116(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y0, (DX)(R10*1)
 	VUNPCKHPS    Y8, Y7, Y0
 	VUNPCKHPS    Y1, Y1, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y4
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X4, (DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, (DX)(DI*1)
+	MOVL         104(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X4, (DX)(R11*1)
+	MOVL         120(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y4, (DX)(R12*1)
+	PREFETCHT0   7968(CX)
 	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, (DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, (DX)(DI*1)
+	MOVL         108(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X0, (DX)(R13*1)
+	MOVL         124(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y0, (DX)(R14*1)
 	VUNPCKLPS    Y5, Y3, Y0
 	VUNPCKLPS    Y2, Y2, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y4
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X4, 16(DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y4, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	PREFETCHT0   8032(CX)
+	VMOVUPS      X0, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R10*1)
 	VUNPCKHPS    Y5, Y3, Y0
 	VUNPCKHPS    Y2, Y2, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	ADDQ         $0x00000a80, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
@@ -15037,7 +14874,7 @@ loop:
 	RET
 
 // func patchSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·patchSolveAVX2(SB), $864-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
@@ -15047,6 +14884,7 @@ TEXT ·patchSolveAVX2(SB), $864-32
 	SUBQ DX, SI
 
 loop:
+	PREFETCHT0   5376(CX)
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      832(CX), Y1
 	VMULPS       Y1, Y0, Y0
@@ -15062,44 +14900,37 @@ loop:
 	VBLENDVPS    Y1, Y0, Y4, Y0
 	MOVL         (CX), DI
 	VMOVUPS      (DX)(DI*1), X5
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y5, Y5
-	MOVL         4(CX), DI
-	VMOVUPS      (DX)(DI*1), X6
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y6, Y6
+	MOVL         16(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y5, Y5
+	MOVL         4(CX), R9
+	VMOVUPS      (DX)(R9*1), X6
+	MOVL         20(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y6, Y6
 	VUNPCKLPS    Y6, Y5, Y7
-	MOVL         8(CX), DI
-	VMOVUPS      (DX)(DI*1), X8
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
-	MOVL         12(CX), DI
-	VMOVUPS      (DX)(DI*1), X9
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y9, Y9
+	MOVL         8(CX), R11
+	VMOVUPS      (DX)(R11*1), X8
+	MOVL         24(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y8, Y8
+	MOVL         12(CX), R13
+	VMOVUPS      (DX)(R13*1), X9
+	MOVL         28(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y9, Y9
 	VUNPCKLPS    Y9, Y8, Y10
 	VSHUFPS      $0x44, Y10, Y7, Y11
 	VSHUFPS      $0xee, Y10, Y7, Y7
 	VUNPCKHPS    Y6, Y5, Y5
 	VUNPCKHPS    Y9, Y8, Y6
 	VSHUFPS      $0x44, Y6, Y5, Y5
-	MOVL         (CX), DI
 	VMOVUPS      16(DX)(DI*1), X6
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y6, Y6
-	MOVL         4(CX), DI
-	VMOVUPS      16(DX)(DI*1), X8
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y6, Y6
+	VMOVUPS      16(DX)(R9*1), X8
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y8, Y8
+	PREFETCHT0   5440(CX)
 	VUNPCKLPS    Y8, Y6, Y9
-	MOVL         8(CX), DI
-	VMOVUPS      16(DX)(DI*1), X10
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y10, Y10
-	MOVL         12(CX), DI
-	VMOVUPS      16(DX)(DI*1), X12
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y12, Y12
+	VMOVUPS      16(DX)(R11*1), X10
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y10, Y10
+	VMOVUPS      16(DX)(R13*1), X12
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y12, Y12
 	VUNPCKLPS    Y12, Y10, Y13
 	VSHUFPS      $0x44, Y13, Y9, Y14
 	VSHUFPS      $0xee, Y13, Y9, Y9
@@ -15108,21 +14939,21 @@ loop:
 	VSHUFPS      $0x44, Y8, Y6, Y6
 	MOVL         32(CX), DI
 	VMOVUPS      (DX)(DI*1), X8
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
-	MOVL         36(CX), DI
-	VMOVUPS      (DX)(DI*1), X10
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y10, Y10
+	MOVL         48(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y8, Y8
+	MOVL         36(CX), R9
+	VMOVUPS      (DX)(R9*1), X10
+	MOVL         52(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y10, Y10
 	VUNPCKLPS    Y10, Y8, Y12
-	MOVL         40(CX), DI
-	VMOVUPS      (DX)(DI*1), X13
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y13, Y13
-	MOVL         44(CX), DI
-	VMOVUPS      (DX)(DI*1), X15
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y15, Y15
+	MOVL         40(CX), R11
+	VMOVUPS      (DX)(R11*1), X13
+	MOVL         56(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y13, Y13
+	MOVL         44(CX), R13
+	VMOVUPS      (DX)(R13*1), X15
+	MOVL         60(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y15, Y15
 	VMOVUPS      Y1, 64(SP)
 	VUNPCKLPS    Y15, Y13, Y1
 	VMOVUPS      Y0, 96(SP)
@@ -15131,24 +14962,17 @@ loop:
 	VUNPCKHPS    Y10, Y8, Y8
 	VUNPCKHPS    Y15, Y13, Y10
 	VSHUFPS      $0x44, Y10, Y8, Y8
-	MOVL         32(CX), DI
 	VMOVUPS      16(DX)(DI*1), X10
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y10, Y10
-	MOVL         36(CX), DI
-	VMOVUPS      16(DX)(DI*1), X12
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y12, Y12
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y10, Y10
+	VMOVUPS      16(DX)(R9*1), X12
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y12, Y12
+	PREFETCHT0   5504(CX)
 	VUNPCKLPS    Y12, Y10, Y13
-	MOVL         40(CX), DI
-	VMOVUPS      16(DX)(DI*1), X15
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y15, Y15
+	VMOVUPS      16(DX)(R11*1), X15
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y15, Y15
 	VMOVUPS      Y6, 128(SP)
-	MOVL         44(CX), DI
-	VMOVUPS      16(DX)(DI*1), X6
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y6, Y6
+	VMOVUPS      16(DX)(R13*1), X6
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y6, Y6
 	VMOVUPS      Y9, 160(SP)
 	VUNPCKLPS    Y6, Y15, Y9
 	VMOVUPS      Y14, 192(SP)
@@ -15180,6 +15004,7 @@ loop:
 	VMOVUPS      1472(CX), Y15
 	VMOVUPS      Y14, 288(SP)
 	VMULPS       Y15, Y13, Y14
+	PREFETCHT0   5568(CX)
 	VMOVUPS      256(CX), Y9
 	VMOVUPS      1504(CX), Y6
 	VMULPS       Y6, Y9, Y10
@@ -15220,6 +15045,7 @@ loop:
 	VMULPS       Y11, Y4, Y14
 	VMULPS       608(CX), Y2, Y4
 	VADDPS       Y4, Y14, Y4
+	PREFETCHT0   5632(CX)
 	VMOVUPS      640(CX), Y14
 	VMULPS       Y14, Y10, Y9
 	VADDPS       Y9, Y4, Y4
@@ -15245,6 +15071,7 @@ loop:
 	VMOVUPS      256(CX), Y4
 	VMOVUPS      1792(CX), Y8
 	VMULPS       Y8, Y4, Y9
+	PREFETCHT0   5696(CX)
 	VADDPS       Y9, Y3, Y3
 	VMOVUPS      288(CX), Y9
 	VMOVUPS      1824(CX), Y14
@@ -15277,6 +15104,7 @@ loop:
 	VADDPS       Y14, Y10, Y10
 	VMOVUPS      640(CX), Y14
 	VMULPS       Y14, Y13, Y2
+	PREFETCHT0   5760(CX)
 	VADDPS       Y2, Y10, Y2
 	VMULPS       Y9, Y7, Y10
 	VMULPS       Y8, Y14, Y14
@@ -15298,6 +15126,7 @@ loop:
 	VMULPS       1760(CX), Y0, Y0
 	VMULPS       1792(CX), Y3, Y3
 	VADDPS       Y3, Y0, Y0
+	PREFETCHT0   5824(CX)
 	VMULPS       1824(CX), Y4, Y3
 	VADDPS       Y3, Y0, Y0
 	VADDPS       Y0, Y12, Y0
@@ -15329,6 +15158,7 @@ loop:
 	VMULPS       Y2, Y11, Y4
 	VMULPS       Y10, Y6, Y6
 	VADDPS       Y6, Y4, Y4
+	PREFETCHT0   5888(CX)
 	VMULPS       384(CX), Y14, Y6
 	VADDPS       Y6, Y4, Y4
 	VMOVUPS      512(CX), Y6
@@ -15356,6 +15186,7 @@ loop:
 	VMULPS       1504(CX), Y3, Y15
 	VADDPS       Y15, Y13, Y13
 	VMULPS       Y5, Y4, Y15
+	PREFETCHT0   5952(CX)
 	VADDPS       Y15, Y13, Y13
 	VADDPS       Y13, Y12, Y13
 	VMULPS       1568(CX), Y2, Y15
@@ -15379,6 +15210,7 @@ loop:
 	VADDPS       Y5, Y13, Y5
 	VMULPS       2048(CX), Y0, Y0
 	VMULPS       2080(CX), Y3, Y3
+	PREFETCHT0   6016(CX)
 	VADDPS       Y3, Y0, Y0
 	VMULPS       2112(CX), Y4, Y3
 	VADDPS       Y3, Y0, Y0
@@ -15408,6 +15240,7 @@ loop:
 	VMULPS       Y4, Y15, Y0
 	VADDPS       Y0, Y3, Y0
 	VMULPS       Y2, Y13, Y3
+	PREFETCHT0   6080(CX)
 	VMULPS       Y6, Y4, Y4
 	VADDPS       Y4, Y3, Y3
 	VMULPS       384(CX), Y15, Y4
@@ -15437,6 +15270,7 @@ loop:
 	VMULPS       1472(CX), Y1, Y10
 	VMULPS       1504(CX), Y0, Y7
 	VADDPS       Y7, Y10, Y7
+	PREFETCHT0   6144(CX)
 	VMULPS       1536(CX), Y3, Y10
 	VADDPS       Y10, Y7, Y7
 	VADDPS       Y7, Y12, Y7
@@ -15458,6 +15292,7 @@ loop:
 	VMULPS       1920(CX), Y5, Y10
 	VADDPS       Y10, Y8, Y8
 	VADDPS       Y8, Y7, Y7
+	PREFETCHT0   6208(CX)
 	VMULPS       2048(CX), Y1, Y8
 	VMULPS       2080(CX), Y0, Y10
 	VADDPS       Y10, Y8, Y8
@@ -15480,6 +15315,7 @@ loop:
 	VMULPS       Y15, Y4, Y2
 	VADDPS       Y2, Y1, Y1
 	VMULPS       2496(CX), Y5, Y2
+	PREFETCHT0   6304(CX)
 	VADDPS       Y2, Y1, Y1
 	VADDPS       Y1, Y0, Y0
 	VMOVUPS      constant0000000000000000<>+0(SB), Y1
@@ -15511,6 +15347,7 @@ loop:
 	VADDPS       Y13, Y12, Y12
 	VMOVUPS      1568(CX), Y13
 	VMULPS       288(SP), Y13, Y15
+	PREFETCHT0   6368(CX)
 	VMOVUPS      1600(CX), Y13
 	VMULPS       256(SP), Y13, Y13
 	VADDPS       Y13, Y15, Y13
@@ -15544,6 +15381,7 @@ loop:
 	VMOVUPS      576(SP), Y2
 	VMOVUPS      Y15, 768(SP)
 	VCMPPS       $0x01, Y2, Y1, Y15
+	PREFETCHT0   6432(CX)
 	VDIVPS       Y2, Y4, Y2
 	VBLENDVPS    Y15, Y2, Y1, Y2
 	VMOVUPS      1952(CX), Y15
@@ -15573,6 +15411,7 @@ loop:
 	VSUBPS       Y0, Y5, Y0
 	VADDPS       Y0, Y12, Y0
 	VADDPS       Y3, Y0, Y0
+	PREFETCHT0   6496(CX)
 	VMULPS       Y0, Y2, Y0
 	VMOVUPS      2016(CX), Y3
 	VSUBPS       Y0, Y3, Y0
@@ -15602,6 +15441,7 @@ loop:
 	VADDPS       Y11, Y9, Y9
 	VMOVUPS      2208(CX), Y11
 	VMULPS       224(SP), Y11, Y11
+	PREFETCHT0   6560(CX)
 	VADDPS       Y11, Y9, Y9
 	VMOVUPS      2048(CX), Y11
 	VMULPS       192(SP), Y11, Y11
@@ -15630,6 +15470,7 @@ loop:
 	VCMPPS       $0x01, Y15, Y1, Y2
 	VDIVPS       Y15, Y4, Y15
 	VBLENDVPS    Y2, Y15, Y1, Y2
+	PREFETCHT0   6624(CX)
 	VMOVUPS      2528(CX), Y15
 	VMAXPS       Y1, Y15, Y3
 	VMULPS       Y10, Y3, Y3
@@ -15661,6 +15502,7 @@ loop:
 	VMOVUPS      2592(CX), Y10
 	VSUBPS       Y3, Y10, Y3
 	VCMPPS       $0x01, Y15, Y1, Y11
+	PREFETCHT0   6688(CX)
 	VBLENDVPS    Y11, Y4, Y13, Y11
 	VMULPS       Y11, Y3, Y3
 	VMULPS       Y11, Y2, Y2
@@ -15685,6 +15527,7 @@ loop:
 	VSUBPS       Y11, Y3, Y11
 	VMULPS       Y12, Y7, Y15
 	VSUBPS       Y15, Y11, Y11
+	PREFETCHT0   6752(CX)
 	VMULPS       Y13, Y2, Y15
 	VSUBPS       Y15, Y11, Y11
 	VMAXPS       Y1, Y11, Y11
@@ -15706,6 +15549,7 @@ loop:
 	VMAXPS       Y1, Y13, Y13
 	VSUBPS       2016(CX), Y13, Y13
 	VMULPS       640(SP), Y11, Y11
+	PREFETCHT0   6816(CX)
 	VSUBPS       Y11, Y0, Y11
 	VMULPS       Y12, Y9, Y15
 	VSUBPS       Y15, Y11, Y11
@@ -15728,6 +15572,7 @@ loop:
 	VMULPS       736(SP), Y12, Y13
 	VSUBPS       Y13, Y8, Y8
 	VMAXPS       Y1, Y8, Y8
+	PREFETCHT0   6880(CX)
 	VSUBPS       1728(CX), Y8, Y13
 	VMULPS       672(SP), Y11, Y11
 	VSUBPS       Y11, Y14, Y11
@@ -15749,6 +15594,7 @@ loop:
 	VSUBPS       Y6, Y3, Y3
 	VMULPS       Y11, Y7, Y6
 	VSUBPS       Y6, Y3, Y3
+	PREFETCHT0   6944(CX)
 	VMULPS       Y9, Y2, Y2
 	VSUBPS       Y2, Y3, Y2
 	VMAXPS       Y1, Y2, Y2
@@ -15775,6 +15621,7 @@ loop:
 	VMULPS       1536(CX), Y7, Y13
 	VMULPS       1568(CX), Y7, Y14
 	VMULPS       1600(CX), Y7, Y15
+	PREFETCHT0   7008(CX)
 	VMOVUPS      Y3, 544(SP)
 	VMULPS       1632(CX), Y7, Y3
 	VADDPS       Y9, Y7, Y7
@@ -15798,6 +15645,7 @@ loop:
 	VADDPS       Y9, Y4, Y4
 	VADDPS       Y13, Y1, Y1
 	VADDPS       Y14, Y2, Y2
+	PREFETCHT0   7072(CX)
 	VMULPS       2144(CX), Y11, Y9
 	VMULPS       2176(CX), Y11, Y13
 	VMULPS       2208(CX), Y11, Y11
@@ -15821,6 +15669,7 @@ loop:
 	VMOVUPS      256(CX), Y11
 	VMULPS       Y11, Y1, Y12
 	VADDPS       Y12, Y6, Y6
+	PREFETCHT0   7136(CX)
 	VMOVUPS      288(CX), Y12
 	VMULPS       Y12, Y2, Y13
 	VADDPS       Y13, Y6, Y6
@@ -15850,6 +15699,7 @@ loop:
 	VMULPS       Y15, Y3, Y1
 	VADDPS       Y1, Y6, Y1
 	VMULPS       Y9, Y13, Y6
+	PREFETCHT0   7200(CX)
 	VMOVUPS      Y4, 768(SP)
 	VMULPS       608(CX), Y10, Y4
 	VADDPS       Y4, Y6, Y4
@@ -15881,6 +15731,7 @@ loop:
 	VMOVUPS      320(SP), Y10
 	VSUBPS       Y2, Y10, Y2
 	VMULPS       416(CX), Y4, Y4
+	PREFETCHT0   7264(CX)
 	VMULPS       448(CX), Y9, Y9
 	VMULPS       480(CX), Y7, Y7
 	VADDPS       448(SP), Y4, Y4
@@ -15912,6 +15763,7 @@ loop:
 	VMULPS       Y0, Y11, Y7
 	VMULPS       320(CX), Y8, Y11
 	VADDPS       Y11, Y7, Y7
+	PREFETCHT0   7328(CX)
 	VMULPS       Y10, Y14, Y11
 	VADDPS       Y11, Y7, Y7
 	VMULPS       Y0, Y12, Y11
@@ -15934,6 +15786,7 @@ loop:
 	VADDPS       Y6, Y14, Y6
 	VMULPS       672(CX), Y10, Y14
 	VADDPS       Y14, Y6, Y6
+	PREFETCHT0   7392(CX)
 	VMOVUPS      608(SP), Y14
 	VSUBPS       736(SP), Y14, Y15
 	VMOVUPS      Y3, 128(SP)
@@ -15965,6 +15818,7 @@ loop:
 	VMOVUPS      constant3f8000003f800000<>+0(SB), Y10
 	VDIVPS       Y1, Y10, Y1
 	VBLENDVPS    Y15, Y1, Y9, Y1
+	PREFETCHT0   7456(CX)
 	VMULPS       Y1, Y4, Y1
 	VMOVUPS      2656(CX), Y4
 	VSUBPS       Y1, Y4, Y1
@@ -15993,6 +15847,7 @@ loop:
 	VADDPS       672(SP), Y4, Y4
 	VMOVUPS      1120(CX), Y9
 	VMULPS       Y9, Y3, Y11
+	PREFETCHT0   7520(CX)
 	VMOVUPS      1088(CX), Y12
 	VMULPS       Y12, Y4, Y13
 	VSUBPS       Y13, Y11, Y11
@@ -16025,6 +15880,7 @@ loop:
 	VSUBPS       Y2, Y4, Y2
 	VMOVUPS      224(SP), Y4
 	VSUBPS       256(SP), Y4, Y9
+	PREFETCHT0   7584(CX)
 	VMOVUPS      288(SP), Y11
 	VSUBPS       128(SP), Y11, Y14
 	VMOVUPS      Y1, 352(SP)
@@ -16053,6 +15909,7 @@ loop:
 	VMULPS       Y8, Y7, Y7
 	VMULPS       1312(CX), Y8, Y9
 	VMULPS       1344(CX), Y8, Y8
+	PREFETCHT0   7648(CX)
 	VADDPS       Y7, Y0, Y0
 	VADDPS       Y9, Y3, Y3
 	VADDPS       Y8, Y2, Y2
@@ -16080,6 +15937,7 @@ loop:
 	VADDPS       Y13, Y14, Y13
 	VMULPS       Y2, Y2, Y14
 	VADDPS       Y14, Y13, Y13
+	PREFETCHT0   7712(CX)
 	VSQRTPS      Y13, Y13
 	VCMPPS       $0x01, Y13, Y12, Y14
 	VDIVPS       Y13, Y12, Y12
@@ -16105,6 +15963,7 @@ loop:
 	VSUBPS       Y7, Y9, Y7
 	VMOVUPS      192(SP), Y9
 	VSUBPS       Y8, Y9, Y8
+	PREFETCHT0   7776(CX)
 	VMULPS       416(CX), Y5, Y9
 	VMULPS       448(CX), Y0, Y10
 	VMULPS       480(CX), Y3, Y12
@@ -16130,6 +15989,7 @@ loop:
 	VMOVUPS      1056(CX), Y15
 	VMULPS       Y15, Y3, Y3
 	VSUBPS       Y3, Y14, Y3
+	PREFETCHT0   7840(CX)
 	VMULPS       Y0, Y15, Y0
 	VMULPS       Y5, Y12, Y5
 	VSUBPS       Y5, Y0, Y0
@@ -16159,6 +16019,7 @@ loop:
 	VMOVUPS      448(SP), Y10
 	VSUBPS       Y6, Y10, Y6
 	VMULPS       512(CX), Y13, Y10
+	PREFETCHT0   7904(CX)
 	VMOVUPS      544(CX), Y11
 	VMULPS       Y11, Y3, Y12
 	VADDPS       Y12, Y10, Y10
@@ -16186,160 +16047,114 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X13, (DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y13, (DX)(DI*1)
+	MOVL         80(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y13, (DX)(R8*1)
+	PREFETCHT0   7968(CX)
 	VSHUFPS      $0xee, Y12, Y11, Y11
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X11, (DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y11, (DX)(DI*1)
+	MOVL         68(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X11, (DX)(R9*1)
+	MOVL         84(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y11, (DX)(R10*1)
 	VUNPCKHPS    Y7, Y2, Y2
 	VUNPCKHPS    Y8, Y8, Y7
 	VSHUFPS      $0x44, Y7, Y2, Y8
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         72(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X8, (DX)(R11*1)
+	MOVL         88(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y8, (DX)(R12*1)
 	VSHUFPS      $0xee, Y7, Y2, Y2
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, (DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, (DX)(DI*1)
+	MOVL         76(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X2, (DX)(R13*1)
+	MOVL         92(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y2, (DX)(R14*1)
 	VUNPCKLPS    Y1, Y5, Y2
 	VUNPCKLPS    Y6, Y6, Y7
 	VSHUFPS      $0x44, Y7, Y2, Y8
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X8, 16(DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y8, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y7, Y2, Y2
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R10*1)
 	VUNPCKHPS    Y1, Y5, Y1
 	VUNPCKHPS    Y6, Y6, Y2
 	VSHUFPS      $0x44, Y2, Y1, Y5
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X5, 16(DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, 16(DX)(DI*1)
+	VMOVUPS      X5, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y5, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y2, Y1, Y1
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, 16(DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, 16(DX)(DI*1)
+	VMOVUPS      X1, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y1, 16(DX)(R14*1)
 	VUNPCKLPS    Y9, Y4, Y1
 	VMOVUPS      736(SP), Y2
 	VUNPCKLPS    Y2, Y2, Y5
+	PREFETCHT0   8032(CX)
 	VSHUFPS      $0x44, Y5, Y1, Y6
 	MOVL         96(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         112(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y6, (DX)(R8*1)
 	VSHUFPS      $0xee, Y5, Y1, Y1
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, (DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, (DX)(DI*1)
+	MOVL         100(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X1, (DX)(R9*1)
+	MOVL         116(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y1, (DX)(R10*1)
 	VUNPCKHPS    Y9, Y4, Y1
 	VUNPCKHPS    Y2, Y2, Y2
 	VSHUFPS      $0x44, Y2, Y1, Y4
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X4, (DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, (DX)(DI*1)
+	MOVL         104(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X4, (DX)(R11*1)
+	MOVL         120(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y4, (DX)(R12*1)
 	VSHUFPS      $0xee, Y2, Y1, Y1
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, (DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, (DX)(DI*1)
+	MOVL         108(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X1, (DX)(R13*1)
+	MOVL         124(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y1, (DX)(R14*1)
 	VUNPCKLPS    Y10, Y3, Y1
 	VUNPCKLPS    Y0, Y0, Y2
 	VSHUFPS      $0x44, Y2, Y1, Y4
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X4, 16(DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y4, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y2, Y1, Y1
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, 16(DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, 16(DX)(DI*1)
+	VMOVUPS      X1, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y1, 16(DX)(R10*1)
 	VUNPCKHPS    Y10, Y3, Y1
 	VUNPCKHPS    Y0, Y0, Y0
 	VSHUFPS      $0x44, Y0, Y1, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y0, Y1, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	ADDQ         $0x00000a80, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
@@ -16348,7 +16163,7 @@ loop:
 	RET
 
 // func patchRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·patchRelaxAVX2(SB), $960-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
@@ -16358,46 +16173,39 @@ TEXT ·patchRelaxAVX2(SB), $960-32
 	SUBQ DX, SI
 
 loop:
+	PREFETCHT0   5376(CX)
 	MOVL         (CX), DI
 	VMOVUPS      32(DX)(DI*1), X0
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 32(DX)(DI*1), Y0, Y0
-	MOVL         4(CX), DI
-	VMOVUPS      32(DX)(DI*1), X1
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 32(DX)(DI*1), Y1, Y1
+	MOVL         16(CX), R8
+	VINSERTF128  $0x01, 32(DX)(R8*1), Y0, Y0
+	MOVL         4(CX), R9
+	VMOVUPS      32(DX)(R9*1), X1
+	MOVL         20(CX), R10
+	VINSERTF128  $0x01, 32(DX)(R10*1), Y1, Y1
 	VUNPCKLPS    Y1, Y0, Y2
-	MOVL         8(CX), DI
-	VMOVUPS      32(DX)(DI*1), X3
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 32(DX)(DI*1), Y3, Y3
-	MOVL         12(CX), DI
-	VMOVUPS      32(DX)(DI*1), X4
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 32(DX)(DI*1), Y4, Y4
+	MOVL         8(CX), R11
+	VMOVUPS      32(DX)(R11*1), X3
+	MOVL         24(CX), R12
+	VINSERTF128  $0x01, 32(DX)(R12*1), Y3, Y3
+	MOVL         12(CX), R13
+	VMOVUPS      32(DX)(R13*1), X4
+	MOVL         28(CX), R14
+	VINSERTF128  $0x01, 32(DX)(R14*1), Y4, Y4
 	VUNPCKLPS    Y4, Y3, Y5
 	VSHUFPS      $0x44, Y5, Y2, Y6
 	VSHUFPS      $0xee, Y5, Y2, Y2
 	VUNPCKHPS    Y1, Y0, Y0
 	VUNPCKHPS    Y4, Y3, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y0
-	MOVL         (CX), DI
 	VMOVUPS      48(DX)(DI*1), X1
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 48(DX)(DI*1), Y1, Y1
-	MOVL         4(CX), DI
-	VMOVUPS      48(DX)(DI*1), X3
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 48(DX)(DI*1), Y3, Y3
+	VINSERTF128  $0x01, 48(DX)(R8*1), Y1, Y1
+	VMOVUPS      48(DX)(R9*1), X3
+	VINSERTF128  $0x01, 48(DX)(R10*1), Y3, Y3
 	VUNPCKLPS    Y3, Y1, Y4
-	MOVL         8(CX), DI
-	VMOVUPS      48(DX)(DI*1), X5
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 48(DX)(DI*1), Y5, Y5
-	MOVL         12(CX), DI
-	VMOVUPS      48(DX)(DI*1), X7
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 48(DX)(DI*1), Y7, Y7
+	VMOVUPS      48(DX)(R11*1), X5
+	VINSERTF128  $0x01, 48(DX)(R12*1), Y5, Y5
+	VMOVUPS      48(DX)(R13*1), X7
+	VINSERTF128  $0x01, 48(DX)(R14*1), Y7, Y7
 	VUNPCKLPS    Y7, Y5, Y8
 	VSHUFPS      $0x44, Y8, Y4, Y9
 	VSHUFPS      $0xee, Y8, Y4, Y4
@@ -16406,44 +16214,37 @@ loop:
 	VSHUFPS      $0x44, Y3, Y1, Y1
 	MOVL         32(CX), DI
 	VMOVUPS      32(DX)(DI*1), X3
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 32(DX)(DI*1), Y3, Y3
-	MOVL         36(CX), DI
-	VMOVUPS      32(DX)(DI*1), X5
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 32(DX)(DI*1), Y5, Y5
+	MOVL         48(CX), R8
+	VINSERTF128  $0x01, 32(DX)(R8*1), Y3, Y3
+	MOVL         36(CX), R9
+	VMOVUPS      32(DX)(R9*1), X5
+	MOVL         52(CX), R10
+	VINSERTF128  $0x01, 32(DX)(R10*1), Y5, Y5
 	VUNPCKLPS    Y5, Y3, Y7
-	MOVL         40(CX), DI
-	VMOVUPS      32(DX)(DI*1), X8
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 32(DX)(DI*1), Y8, Y8
-	MOVL         44(CX), DI
-	VMOVUPS      32(DX)(DI*1), X10
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 32(DX)(DI*1), Y10, Y10
+	PREFETCHT0   5440(CX)
+	MOVL         40(CX), R11
+	VMOVUPS      32(DX)(R11*1), X8
+	MOVL         56(CX), R12
+	VINSERTF128  $0x01, 32(DX)(R12*1), Y8, Y8
+	MOVL         44(CX), R13
+	VMOVUPS      32(DX)(R13*1), X10
+	MOVL         60(CX), R14
+	VINSERTF128  $0x01, 32(DX)(R14*1), Y10, Y10
 	VUNPCKLPS    Y10, Y8, Y11
 	VSHUFPS      $0x44, Y11, Y7, Y12
 	VSHUFPS      $0xee, Y11, Y7, Y7
 	VUNPCKHPS    Y5, Y3, Y3
 	VUNPCKHPS    Y10, Y8, Y5
 	VSHUFPS      $0x44, Y5, Y3, Y3
-	MOVL         32(CX), DI
 	VMOVUPS      48(DX)(DI*1), X5
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 48(DX)(DI*1), Y5, Y5
-	MOVL         36(CX), DI
-	VMOVUPS      48(DX)(DI*1), X8
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 48(DX)(DI*1), Y8, Y8
+	VINSERTF128  $0x01, 48(DX)(R8*1), Y5, Y5
+	VMOVUPS      48(DX)(R9*1), X8
+	VINSERTF128  $0x01, 48(DX)(R10*1), Y8, Y8
 	VUNPCKLPS    Y8, Y5, Y10
-	MOVL         40(CX), DI
-	VMOVUPS      48(DX)(DI*1), X11
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 48(DX)(DI*1), Y11, Y11
-	MOVL         44(CX), DI
-	VMOVUPS      48(DX)(DI*1), X13
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 48(DX)(DI*1), Y13, Y13
+	VMOVUPS      48(DX)(R11*1), X11
+	VINSERTF128  $0x01, 48(DX)(R12*1), Y11, Y11
+	VMOVUPS      48(DX)(R13*1), X13
+	VINSERTF128  $0x01, 48(DX)(R14*1), Y13, Y13
 	VUNPCKLPS    Y13, Y11, Y14
 	VSHUFPS      $0x44, Y14, Y10, Y15
 	VSHUFPS      $0xee, Y14, Y10, Y10
@@ -16458,6 +16259,7 @@ loop:
 	VSUBPS       Y0, Y3, Y0
 	VMULPS       736(CX), Y6, Y3
 	VMULPS       768(CX), Y2, Y7
+	PREFETCHT0   5504(CX)
 	VADDPS       Y7, Y3, Y3
 	VMULPS       800(CX), Y0, Y7
 	VADDPS       Y7, Y3, Y3
@@ -16485,6 +16287,7 @@ loop:
 	VMULPS       1760(CX), Y9, Y14
 	VMULPS       1792(CX), Y4, Y11
 	VADDPS       Y11, Y14, Y11
+	PREFETCHT0   5568(CX)
 	VMULPS       1824(CX), Y1, Y14
 	VADDPS       Y14, Y11, Y11
 	VSUBPS       Y11, Y12, Y11
@@ -16513,6 +16316,7 @@ loop:
 	VMULPS       2432(CX), Y15, Y12
 	VMULPS       2464(CX), Y10, Y14
 	VADDPS       Y14, Y12, Y12
+	PREFETCHT0   5632(CX)
 	VMULPS       2496(CX), Y5, Y14
 	VADDPS       Y14, Y12, Y12
 	VMULPS       2336(CX), Y9, Y14
@@ -16554,6 +16358,7 @@ loop:
 	VMOVUPS      992(CX), Y10
 	VMOVUPS      Y15, 288(SP)
 	VMULPS       Y10, Y1, Y15
+	PREFETCHT0   5696(CX)
 	VSUBPS       Y15, Y8, Y8
 	VMOVUPS      960(CX), Y15
 	VMOVUPS      Y1, 320(SP)
@@ -16584,6 +16389,7 @@ loop:
 	VMULPS       Y3, Y6, Y11
 	VMULPS       Y3, Y7, Y3
 	VSUBPS       Y8, Y5, Y5
+	PREFETCHT0   5760(CX)
 	VSUBPS       Y11, Y1, Y1
 	VSUBPS       Y3, Y0, Y0
 	VMOVUPS      1280(CX), Y3
@@ -16612,44 +16418,37 @@ loop:
 	VBLENDVPS    Y12, Y5, Y4, Y4
 	MOVL         (CX), DI
 	VMOVUPS      (DX)(DI*1), X5
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y5, Y5
-	MOVL         4(CX), DI
-	VMOVUPS      (DX)(DI*1), X8
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
+	MOVL         16(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y5, Y5
+	MOVL         4(CX), R9
+	VMOVUPS      (DX)(R9*1), X8
+	MOVL         20(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y8, Y8
 	VUNPCKLPS    Y8, Y5, Y9
-	MOVL         8(CX), DI
-	VMOVUPS      (DX)(DI*1), X11
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y11, Y11
-	MOVL         12(CX), DI
-	VMOVUPS      (DX)(DI*1), X12
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y12, Y12
+	MOVL         8(CX), R11
+	VMOVUPS      (DX)(R11*1), X11
+	MOVL         24(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y11, Y11
+	MOVL         12(CX), R13
+	VMOVUPS      (DX)(R13*1), X12
+	MOVL         28(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y12, Y12
 	VUNPCKLPS    Y12, Y11, Y13
 	VSHUFPS      $0x44, Y13, Y9, Y14
+	PREFETCHT0   5824(CX)
 	VSHUFPS      $0xee, Y13, Y9, Y9
 	VUNPCKHPS    Y8, Y5, Y5
 	VUNPCKHPS    Y12, Y11, Y8
 	VSHUFPS      $0x44, Y8, Y5, Y5
-	MOVL         (CX), DI
 	VMOVUPS      16(DX)(DI*1), X8
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
-	MOVL         4(CX), DI
-	VMOVUPS      16(DX)(DI*1), X11
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y11, Y11
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y8, Y8
+	VMOVUPS      16(DX)(R9*1), X11
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y11, Y11
 	VUNPCKLPS    Y11, Y8, Y12
-	MOVL         8(CX), DI
-	VMOVUPS      16(DX)(DI*1), X13
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y13, Y13
-	MOVL         12(CX), DI
-	VMOVUPS      16(DX)(DI*1), X15
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y15, Y15
+	VMOVUPS      16(DX)(R11*1), X13
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y13, Y13
+	VMOVUPS      16(DX)(R13*1), X15
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y15, Y15
 	VMOVUPS      Y0, 288(SP)
 	VUNPCKLPS    Y15, Y13, Y0
 	VMOVUPS      Y1, 256(SP)
@@ -16660,22 +16459,22 @@ loop:
 	VSHUFPS      $0x44, Y11, Y8, Y8
 	MOVL         32(CX), DI
 	VMOVUPS      (DX)(DI*1), X11
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y11, Y11
-	MOVL         36(CX), DI
-	VMOVUPS      (DX)(DI*1), X12
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y12, Y12
+	MOVL         48(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y11, Y11
+	MOVL         36(CX), R9
+	VMOVUPS      (DX)(R9*1), X12
+	MOVL         52(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y12, Y12
 	VUNPCKLPS    Y12, Y11, Y13
-	MOVL         40(CX), DI
-	VMOVUPS      (DX)(DI*1), X15
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y15, Y15
+	MOVL         40(CX), R11
+	VMOVUPS      (DX)(R11*1), X15
+	MOVL         56(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y15, Y15
 	VMOVUPS      Y3, 224(SP)
-	MOVL         44(CX), DI
-	VMOVUPS      (DX)(DI*1), X3
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
+	MOVL         44(CX), R13
+	VMOVUPS      (DX)(R13*1), X3
+	MOVL         60(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y3, Y3
 	VUNPCKLPS    Y3, Y15, Y10
 	VMOVUPS      Y4, 320(SP)
 	VSHUFPS      $0x44, Y10, Y13, Y4
@@ -16683,24 +16482,17 @@ loop:
 	VUNPCKHPS    Y12, Y11, Y11
 	VUNPCKHPS    Y3, Y15, Y3
 	VSHUFPS      $0x44, Y3, Y11, Y3
-	MOVL         32(CX), DI
+	PREFETCHT0   5888(CX)
 	VMOVUPS      16(DX)(DI*1), X11
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y11, Y11
-	MOVL         36(CX), DI
-	VMOVUPS      16(DX)(DI*1), X12
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y12, Y12
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y11, Y11
+	VMOVUPS      16(DX)(R9*1), X12
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y12, Y12
 	VUNPCKLPS    Y12, Y11, Y13
-	MOVL         40(CX), DI
-	VMOVUPS      16(DX)(DI*1), X15
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y15, Y15
+	VMOVUPS      16(DX)(R11*1), X15
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y15, Y15
 	VMOVUPS      Y8, 192(SP)
-	MOVL         44(CX), DI
-	VMOVUPS      16(DX)(DI*1), X8
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
+	VMOVUPS      16(DX)(R13*1), X8
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y8, Y8
 	VMOVUPS      Y0, 352(SP)
 	VUNPCKLPS    Y8, Y15, Y0
 	VMOVUPS      Y1, 384(SP)
@@ -16733,6 +16525,7 @@ loop:
 	VMOVUPS      Y1, 480(SP)
 	VMULPS       Y0, Y8, Y1
 	VADDPS       Y1, Y11, Y1
+	PREFETCHT0   5952(CX)
 	VMOVUPS      288(CX), Y11
 	VMOVUPS      1536(CX), Y7
 	VMULPS       Y7, Y11, Y6
@@ -16775,6 +16568,7 @@ loop:
 	VMULPS       Y14, Y11, Y11
 	VADDPS       Y11, Y8, Y8
 	VMULPS       672(CX), Y6, Y11
+	PREFETCHT0   6016(CX)
 	VADDPS       Y11, Y8, Y8
 	VMULPS       Y15, Y1, Y1
 	VMULPS       Y0, Y2, Y2
@@ -16807,6 +16601,7 @@ loop:
 	VADDPS       Y13, Y3, Y3
 	VMULPS       Y2, Y8, Y13
 	VMULPS       Y5, Y4, Y4
+	PREFETCHT0   6080(CX)
 	VADDPS       Y4, Y13, Y4
 	VMULPS       384(CX), Y11, Y13
 	VADDPS       Y13, Y4, Y4
@@ -16838,6 +16633,7 @@ loop:
 	VADDPS       Y14, Y0, Y0
 	VADDPS       Y0, Y12, Y0
 	VMULPS       Y9, Y2, Y14
+	PREFETCHT0   6144(CX)
 	VMULPS       1600(CX), Y6, Y9
 	VADDPS       Y9, Y14, Y9
 	VMULPS       1632(CX), Y11, Y14
@@ -16873,6 +16669,7 @@ loop:
 	VADDPS       Y0, Y4, Y0
 	VMOVUPS      352(CX), Y4
 	VMULPS       Y4, Y14, Y6
+	PREFETCHT0   6208(CX)
 	VADDPS       Y6, Y0, Y0
 	VMULPS       Y3, Y11, Y6
 	VMULPS       Y9, Y4, Y4
@@ -16904,6 +16701,7 @@ loop:
 	VMULPS       1504(CX), Y0, Y15
 	VADDPS       Y15, Y13, Y13
 	VMULPS       Y7, Y4, Y15
+	PREFETCHT0   6272(CX)
 	VADDPS       Y15, Y13, Y13
 	VADDPS       Y13, Y12, Y13
 	VMULPS       1568(CX), Y3, Y15
@@ -16931,6 +16729,7 @@ loop:
 	VMULPS       2112(CX), Y4, Y1
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y0, Y12, Y0
+	PREFETCHT0   6336(CX)
 	VMULPS       Y11, Y3, Y1
 	VMULPS       Y14, Y2, Y2
 	VADDPS       Y2, Y1, Y1
@@ -16970,6 +16769,7 @@ loop:
 	VADDPS       Y6, Y4, Y4
 	VMOVUPS      2496(CX), Y6
 	VMULPS       Y6, Y10, Y2
+	PREFETCHT0   6400(CX)
 	VADDPS       Y2, Y4, Y2
 	VMULPS       Y13, Y7, Y4
 	VMULPS       608(CX), Y15, Y7
@@ -16996,6 +16796,7 @@ loop:
 	VADDPS       Y6, Y9, Y6
 	VMULPS       1760(CX), Y1, Y9
 	VMULPS       1792(CX), Y0, Y10
+	PREFETCHT0   6464(CX)
 	VADDPS       Y10, Y9, Y9
 	VMULPS       1824(CX), Y3, Y10
 	VADDPS       Y10, Y9, Y9
@@ -17022,6 +16823,7 @@ loop:
 	VMULPS       2368(CX), Y0, Y0
 	VADDPS       Y0, Y1, Y0
 	VMULPS       2400(CX), Y3, Y1
+	PREFETCHT0   6528(CX)
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y0, Y12, Y0
 	VMULPS       Y13, Y2, Y1
@@ -17056,6 +16858,7 @@ loop:
 	VADDPS       Y12, Y14, Y12
 	VMULPS       800(CX), Y15, Y14
 	VADDPS       Y14, Y12, Y12
+	PREFETCHT0   6592(CX)
 	VMOVUPS      1568(CX), Y14
 	VMULPS       480(SP), Y14, Y15
 	VMOVUPS      1600(CX), Y14
@@ -17094,6 +16897,7 @@ loop:
 	VCMPPS       $0x01, Y15, Y1, Y15
 	VCMPPS       $0x01, 2016(CX), Y1, Y13
 	VBLENDVPS    Y13, Y14, Y3, Y13
+	PREFETCHT0   6656(CX)
 	VBLENDVPS    Y15, Y13, Y14, Y13
 	VMULPS       480(SP), Y8, Y14
 	VMOVUPS      1888(CX), Y15
@@ -17129,6 +16933,7 @@ loop:
 	VMAXPS       Y1, Y15, Y13
 	VMULPS       Y10, Y13, Y13
 	VCMPPS       $0x01, Y15, Y1, Y15
+	PREFETCHT0   6720(CX)
 	VMOVUPS      Y8, 832(SP)
 	VCMPPS       $0x01, 2304(CX), Y1, Y8
 	VBLENDVPS    Y8, Y13, Y3, Y8
@@ -17163,6 +16968,7 @@ loop:
 	VBLENDVPS    Y2, Y0, Y1, Y0
 	VMOVUPS      128(SP), Y2
 	VMAXPS       Y1, Y2, Y4
+	PREFETCHT0   6784(CX)
 	VMULPS       Y10, Y4, Y4
 	VCMPPS       $0x01, Y2, Y1, Y10
 	VCMPPS       $0x01, 2592(CX), Y1, Y2
@@ -17196,6 +17002,7 @@ loop:
 	VMAXPS       Y1, Y7, Y6
 	VSUBPS       1728(CX), Y6, Y6
 	VMULPS       Y6, Y14, Y9
+	PREFETCHT0   6848(CX)
 	VMOVUPS      832(SP), Y10
 	VSUBPS       Y9, Y10, Y9
 	VMAXPS       Y1, Y9, Y9
@@ -17223,6 +17030,7 @@ loop:
 	VSUBPS       Y15, Y9, Y9
 	VMAXPS       Y1, Y9, Y9
 	VSUBPS       1728(CX), Y9, Y9
+	PREFETCHT0   6912(CX)
 	VMULPS       928(SP), Y12, Y12
 	VSUBPS       Y12, Y10, Y12
 	VMULPS       768(SP), Y6, Y15
@@ -17249,6 +17057,7 @@ loop:
 	VSUBPS       Y3, Y9, Y9
 	VMULPS       736(SP), Y12, Y12
 	VSUBPS       Y12, Y7, Y7
+	PREFETCHT0   6976(CX)
 	VMULPS       896(SP), Y6, Y12
 	VSUBPS       Y12, Y7, Y7
 	VMULPS       704(SP), Y9, Y12
@@ -17274,6 +17083,7 @@ loop:
 	VMULPS       Y12, Y4, Y4
 	VSUBPS       Y4, Y2, Y2
 	VMULPS       Y10, Y5, Y4
+	PREFETCHT0   7040(CX)
 	VSUBPS       Y4, Y2, Y2
 	VMULPS       Y9, Y0, Y0
 	VSUBPS       Y0, Y2, Y0
@@ -17302,6 +17112,7 @@ loop:
 	VMULPS       1568(CX), Y5, Y13
 	VMULPS       1600(CX), Y5, Y14
 	VMULPS       1632(CX), Y5, Y15
+	PREFETCHT0   7104(CX)
 	VADDPS       Y9, Y5, Y5
 	VMOVUPS      Y2, 736(SP)
 	VMULPS       1760(CX), Y9, Y2
@@ -17330,6 +17141,7 @@ loop:
 	VADDPS       Y12, Y4, Y4
 	VADDPS       Y13, Y11, Y11
 	VADDPS       Y10, Y9, Y9
+	PREFETCHT0   7168(CX)
 	VADDPS       Y3, Y5, Y5
 	VMULPS       2336(CX), Y3, Y10
 	VMULPS       2368(CX), Y3, Y12
@@ -17358,6 +17170,7 @@ loop:
 	VADDPS       Y15, Y13, Y13
 	VMULPS       Y2, Y12, Y2
 	VMULPS       Y1, Y14, Y1
+	PREFETCHT0   7232(CX)
 	VADDPS       Y1, Y2, Y1
 	VMULPS       384(CX), Y0, Y0
 	VADDPS       Y0, Y1, Y0
@@ -17393,6 +17206,7 @@ loop:
 	VADDPS       416(SP), Y2, Y2
 	VMULPS       736(CX), Y5, Y3
 	VMULPS       768(CX), Y5, Y4
+	PREFETCHT0   7296(CX)
 	VMULPS       800(CX), Y5, Y5
 	VMULPS       128(CX), Y3, Y10
 	VMOVUPS      Y2, 768(SP)
@@ -17434,6 +17248,7 @@ loop:
 	VMOVUPS      800(CX), Y10
 	VMOVUPS      Y5, 448(SP)
 	VMULPS       Y10, Y12, Y5
+	PREFETCHT0   7360(CX)
 	VADDPS       Y5, Y1, Y1
 	VMULPS       Y8, Y11, Y5
 	VMULPS       320(CX), Y7, Y11
@@ -17459,6 +17274,7 @@ loop:
 	VMULPS       Y7, Y9, Y9
 	VADDPS       Y9, Y14, Y9
 	VMULPS       672(CX), Y10, Y14
+	PREFETCHT0   7424(CX)
 	VADDPS       Y14, Y9, Y9
 	VMOVUPS      864(SP), Y14
 	VSUBPS       832(SP), Y14, Y15
@@ -17496,6 +17312,7 @@ loop:
 	VMAXPS       Y10, Y15, Y10
 	VMOVUPS      736(SP), Y15
 	VBLENDVPS    Y15, Y10, Y3, Y10
+	PREFETCHT0   7488(CX)
 	VSUBPS       Y0, Y4, Y4
 	VMAXPS       Y4, Y0, Y0
 	VCMPPS       $0x01, Y0, Y6, Y4
@@ -17527,6 +17344,7 @@ loop:
 	VMOVUPS      1088(CX), Y10
 	VMULPS       Y10, Y0, Y11
 	VSUBPS       Y11, Y9, Y9
+	PREFETCHT0   7552(CX)
 	VMOVUPS      1056(CX), Y11
 	VMULPS       Y11, Y0, Y12
 	VMULPS       Y6, Y5, Y13
@@ -17566,6 +17384,7 @@ loop:
 	VADDPS       1248(CX), Y6, Y6
 	VADDPS       Y0, Y11, Y0
 	VADDPS       Y4, Y13, Y4
+	PREFETCHT0   7616(CX)
 	VADDPS       Y3, Y6, Y3
 	VMULPS       Y8, Y0, Y6
 	VMULPS       Y7, Y4, Y11
@@ -17598,6 +17417,7 @@ loop:
 	VMULPS       Y0, Y0, Y11
 	VMULPS       Y4, Y4, Y10
 	VADDPS       Y10, Y11, Y10
+	PREFETCHT0   7680(CX)
 	VMULPS       Y3, Y3, Y11
 	VADDPS       Y11, Y10, Y10
 	VSQRTPS      Y10, Y10
@@ -17627,6 +17447,7 @@ loop:
 	VMOVUPS      Y0, 1376(CX)
 	VSUBPS       Y7, Y4, Y0
 	VMOVUPS      Y4, 1408(CX)
+	PREFETCHT0   7744(CX)
 	VSUBPS       Y8, Y3, Y4
 	VMOVUPS      Y3, 1440(CX)
 	VMULPS       128(CX), Y2, Y3
@@ -17661,6 +17482,7 @@ loop:
 	VMOVUPS      1120(CX), Y14
 	VMULPS       Y14, Y0, Y15
 	VSUBPS       Y15, Y13, Y13
+	PREFETCHT0   7808(CX)
 	VMULPS       Y2, Y14, Y14
 	VMOVUPS      1056(CX), Y15
 	VMULPS       Y15, Y4, Y4
@@ -17694,6 +17516,7 @@ loop:
 	VMOVUPS      320(SP), Y10
 	VSUBPS       Y9, Y10, Y9
 	VMULPS       512(CX), Y13, Y10
+	PREFETCHT0   7872(CX)
 	VMOVUPS      544(CX), Y11
 	VMULPS       Y11, Y4, Y12
 	VADDPS       Y12, Y10, Y10
@@ -17727,6 +17550,7 @@ loop:
 	VCMPPS       $0x01, Y14, Y12, Y13
 	VMOVUPS      constant3f8000003f800000<>+0(SB), Y14
 	VBLENDVPS    Y13, Y12, Y14, Y15
+	PREFETCHT0   7936(CX)
 	VBLENDVPS    Y13, Y14, Y12, Y12
 	VBLENDVPS    Y11, Y15, Y12, Y11
 	VMOVUPS      Y11, 896(CX)
@@ -17737,79 +17561,56 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X13, (DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y13, (DX)(DI*1)
+	MOVL         80(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y13, (DX)(R8*1)
 	VSHUFPS      $0xee, Y12, Y11, Y11
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X11, (DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y11, (DX)(DI*1)
+	MOVL         68(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X11, (DX)(R9*1)
+	MOVL         84(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y11, (DX)(R10*1)
 	VUNPCKHPS    Y5, Y3, Y3
 	VUNPCKHPS    Y6, Y6, Y5
 	VSHUFPS      $0x44, Y5, Y3, Y6
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         72(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X6, (DX)(R11*1)
+	MOVL         88(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y6, (DX)(R12*1)
 	VSHUFPS      $0xee, Y5, Y3, Y3
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X3, (DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y3, (DX)(DI*1)
+	MOVL         76(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X3, (DX)(R13*1)
+	MOVL         92(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y3, (DX)(R14*1)
 	VUNPCKLPS    Y1, Y2, Y3
 	VUNPCKLPS    Y9, Y9, Y5
 	VSHUFPS      $0x44, Y5, Y3, Y6
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X6, 16(DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y6, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y5, Y3, Y3
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X3, 16(DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y3, 16(DX)(DI*1)
+	VMOVUPS      X3, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y3, 16(DX)(R10*1)
 	VUNPCKHPS    Y1, Y2, Y1
 	VUNPCKHPS    Y9, Y9, Y2
 	VSHUFPS      $0x44, Y2, Y1, Y3
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X3, 16(DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y3, 16(DX)(DI*1)
+	VMOVUPS      X3, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y3, 16(DX)(R12*1)
+	PREFETCHT0   8000(CX)
 	VSHUFPS      $0xee, Y2, Y1, Y1
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, 16(DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, 16(DX)(DI*1)
+	VMOVUPS      X1, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y1, 16(DX)(R14*1)
 	VUNPCKLPS    Y8, Y7, Y1
 	VMOVUPS      864(SP), Y2
 	VUNPCKLPS    Y2, Y2, Y3
@@ -17818,79 +17619,55 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X5, (DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, (DX)(DI*1)
+	MOVL         112(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y5, (DX)(R8*1)
 	VSHUFPS      $0xee, Y3, Y1, Y1
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, (DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, (DX)(DI*1)
+	MOVL         100(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X1, (DX)(R9*1)
+	MOVL         116(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y1, (DX)(R10*1)
 	VUNPCKHPS    Y8, Y7, Y1
 	VUNPCKHPS    Y2, Y2, Y2
 	VSHUFPS      $0x44, Y2, Y1, Y3
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X3, (DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y3, (DX)(DI*1)
+	MOVL         104(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X3, (DX)(R11*1)
+	MOVL         120(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y3, (DX)(R12*1)
 	VSHUFPS      $0xee, Y2, Y1, Y1
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, (DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, (DX)(DI*1)
+	MOVL         108(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X1, (DX)(R13*1)
+	MOVL         124(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y1, (DX)(R14*1)
 	VUNPCKLPS    Y10, Y4, Y1
 	VUNPCKLPS    Y0, Y0, Y2
 	VSHUFPS      $0x44, Y2, Y1, Y3
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X3, 16(DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y3, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y3, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y2, Y1, Y1
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, 16(DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, 16(DX)(DI*1)
+	VMOVUPS      X1, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y1, 16(DX)(R10*1)
 	VUNPCKHPS    Y10, Y4, Y1
 	VUNPCKHPS    Y0, Y0, Y0
 	VSHUFPS      $0x44, Y0, Y1, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y0, Y1, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	ADDQ         $0x00000a80, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
@@ -17899,7 +17676,7 @@ loop:
 	RET
 
 // func rollingWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·rollingWarmAVX2(SB), $448-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
@@ -17909,94 +17686,85 @@ TEXT ·rollingWarmAVX2(SB), $448-32
 	SUBQ DX, SI
 
 loop:
+	PREFETCHT0   5696(CX)
 	MOVL         (CX), DI
 	VMOVUPS      (DX)(DI*1), X0
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y0, Y0
-	MOVL         4(CX), DI
-	VMOVUPS      (DX)(DI*1), X1
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y1, Y1
+	MOVL         16(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y0, Y0
+	MOVL         4(CX), R9
+	VMOVUPS      (DX)(R9*1), X1
+	MOVL         20(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y1, Y1
 	VUNPCKLPS    Y1, Y0, Y2
-	MOVL         8(CX), DI
-	VMOVUPS      (DX)(DI*1), X3
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         12(CX), DI
-	VMOVUPS      (DX)(DI*1), X4
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y4, Y4
+	MOVL         8(CX), R11
+	VMOVUPS      (DX)(R11*1), X3
+	MOVL         24(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y3, Y3
+	MOVL         12(CX), R13
+	VMOVUPS      (DX)(R13*1), X4
+	MOVL         28(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y4, Y4
 	VUNPCKLPS    Y4, Y3, Y5
+	PREFETCHT0   5760(CX)
 	VSHUFPS      $0x44, Y5, Y2, Y6
 	VSHUFPS      $0xee, Y5, Y2, Y2
 	VUNPCKHPS    Y1, Y0, Y0
 	VUNPCKHPS    Y4, Y3, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y0
-	MOVL         (CX), DI
 	VMOVUPS      16(DX)(DI*1), X1
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y1, Y1
-	MOVL         4(CX), DI
-	VMOVUPS      16(DX)(DI*1), X3
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y3, Y3
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y1, Y1
+	VMOVUPS      16(DX)(R9*1), X3
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y3, Y3
+	PREFETCHT0   5824(CX)
 	VUNPCKLPS    Y3, Y1, Y4
-	MOVL         8(CX), DI
-	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         12(CX), DI
-	VMOVUPS      16(DX)(DI*1), X7
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y7, Y7
+	VMOVUPS      16(DX)(R11*1), X5
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y5, Y5
+	VMOVUPS      16(DX)(R13*1), X7
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y7, Y7
 	VUNPCKLPS    Y7, Y5, Y8
 	VSHUFPS      $0x44, Y8, Y4, Y9
 	VSHUFPS      $0xee, Y8, Y4, Y4
 	VUNPCKHPS    Y3, Y1, Y1
+	PREFETCHT0   5888(CX)
 	VUNPCKHPS    Y7, Y5, Y3
 	VSHUFPS      $0x44, Y3, Y1, Y1
 	MOVL         32(CX), DI
 	VMOVUPS      (DX)(DI*1), X3
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
-	MOVL         36(CX), DI
-	VMOVUPS      (DX)(DI*1), X5
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y5, Y5
+	MOVL         48(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y3, Y3
+	MOVL         36(CX), R9
+	VMOVUPS      (DX)(R9*1), X5
+	MOVL         52(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y5, Y5
 	VUNPCKLPS    Y5, Y3, Y7
-	MOVL         40(CX), DI
-	VMOVUPS      (DX)(DI*1), X8
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
-	MOVL         44(CX), DI
-	VMOVUPS      (DX)(DI*1), X10
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y10, Y10
+	MOVL         40(CX), R11
+	VMOVUPS      (DX)(R11*1), X8
+	MOVL         56(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y8, Y8
+	MOVL         44(CX), R13
+	VMOVUPS      (DX)(R13*1), X10
+	MOVL         60(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y10, Y10
+	PREFETCHT0   5952(CX)
 	VUNPCKLPS    Y10, Y8, Y11
 	VSHUFPS      $0x44, Y11, Y7, Y12
 	VSHUFPS      $0xee, Y11, Y7, Y7
 	VUNPCKHPS    Y5, Y3, Y3
 	VUNPCKHPS    Y10, Y8, Y5
 	VSHUFPS      $0x44, Y5, Y3, Y3
-	MOVL         32(CX), DI
 	VMOVUPS      16(DX)(DI*1), X5
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y5, Y5
-	MOVL         36(CX), DI
-	VMOVUPS      16(DX)(DI*1), X8
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y5, Y5
+	PREFETCHT0   6016(CX)
+	VMOVUPS      16(DX)(R9*1), X8
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y8, Y8
 	VUNPCKLPS    Y8, Y5, Y10
-	MOVL         40(CX), DI
-	VMOVUPS      16(DX)(DI*1), X11
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y11, Y11
-	MOVL         44(CX), DI
-	VMOVUPS      16(DX)(DI*1), X13
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y13, Y13
+	VMOVUPS      16(DX)(R11*1), X11
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y11, Y11
+	VMOVUPS      16(DX)(R13*1), X13
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y13, Y13
 	VUNPCKLPS    Y13, Y11, Y14
 	VSHUFPS      $0x44, Y14, Y10, Y15
+	PREFETCHT0   6080(CX)
 	VSHUFPS      $0xee, Y14, Y10, Y10
 	VUNPCKHPS    Y8, Y5, Y5
 	VUNPCKHPS    Y13, Y11, Y8
@@ -18006,6 +17774,7 @@ loop:
 	VMULPS       Y11, Y8, Y8
 	VMOVUPS      Y8, 1376(CX)
 	VMULPS       1408(CX), Y11, Y13
+	PREFETCHT0   6144(CX)
 	VMOVUPS      Y13, 1408(CX)
 	VMULPS       1440(CX), Y11, Y14
 	VMOVUPS      Y14, 1440(CX)
@@ -18019,6 +17788,7 @@ loop:
 	VMULPS       Y15, Y13, Y1
 	VSUBPS       Y1, Y10, Y1
 	VMULPS       Y8, Y15, Y10
+	PREFETCHT0   6208(CX)
 	VMOVUPS      960(CX), Y15
 	VMOVUPS      Y4, 192(SP)
 	VMULPS       Y15, Y14, Y4
@@ -18032,6 +17802,7 @@ loop:
 	VMOVUPS      1120(CX), Y9
 	VMOVUPS      Y3, 256(SP)
 	VMULPS       Y9, Y13, Y3
+	PREFETCHT0   6272(CX)
 	VSUBPS       Y3, Y15, Y3
 	VMULPS       Y8, Y9, Y9
 	VMOVUPS      1056(CX), Y15
@@ -18041,6 +17812,7 @@ loop:
 	VMULPS       Y13, Y15, Y9
 	VMULPS       Y8, Y10, Y10
 	VSUBPS       Y10, Y9, Y9
+	PREFETCHT0   6336(CX)
 	VMULPS       1728(CX), Y11, Y10
 	VMOVUPS      Y10, 1728(CX)
 	VMULPS       1472(CX), Y10, Y15
@@ -18049,6 +17821,7 @@ loop:
 	VMOVUPS      Y0, 352(SP)
 	VMULPS       1536(CX), Y10, Y0
 	VADDPS       Y15, Y1, Y1
+	PREFETCHT0   6432(CX)
 	VADDPS       Y12, Y4, Y4
 	VADDPS       Y0, Y5, Y0
 	VMULPS       1568(CX), Y10, Y5
@@ -18056,6 +17829,7 @@ loop:
 	VMULPS       1632(CX), Y10, Y15
 	VADDPS       Y5, Y3, Y3
 	VADDPS       Y12, Y7, Y5
+	PREFETCHT0   6496(CX)
 	VADDPS       Y15, Y9, Y7
 	VMULPS       2016(CX), Y11, Y9
 	VMOVUPS      Y9, 2016(CX)
@@ -18064,6 +17838,7 @@ loop:
 	VMOVUPS      Y2, 384(SP)
 	VMULPS       1824(CX), Y9, Y2
 	VADDPS       Y12, Y1, Y1
+	PREFETCHT0   6656(CX)
 	VADDPS       Y15, Y4, Y4
 	VADDPS       Y2, Y0, Y0
 	VMULPS       1856(CX), Y9, Y2
@@ -18071,6 +17846,7 @@ loop:
 	VMULPS       1920(CX), Y9, Y15
 	VADDPS       Y2, Y3, Y2
 	VADDPS       Y12, Y5, Y3
+	PREFETCHT0   6720(CX)
 	VADDPS       Y15, Y7, Y5
 	VMULPS       2304(CX), Y11, Y7
 	VMOVUPS      Y7, 2304(CX)
@@ -18079,12 +17855,14 @@ loop:
 	VMOVUPS      Y6, 416(SP)
 	VMULPS       2112(CX), Y7, Y6
 	VADDPS       Y12, Y1, Y1
+	PREFETCHT0   6784(CX)
 	VADDPS       Y15, Y4, Y4
 	VADDPS       Y6, Y0, Y0
 	VMULPS       2144(CX), Y7, Y6
 	VMULPS       2176(CX), Y7, Y12
 	VMULPS       2208(CX), Y7, Y15
 	VADDPS       Y6, Y2, Y2
+	PREFETCHT0   7072(CX)
 	VADDPS       Y12, Y3, Y3
 	VADDPS       Y15, Y5, Y5
 	VMULPS       2592(CX), Y11, Y6
@@ -18092,6 +17870,7 @@ loop:
 	VMULPS       2336(CX), Y6, Y12
 	VMULPS       2368(CX), Y6, Y15
 	VMULPS       2400(CX), Y6, Y11
+	PREFETCHT0   7136(CX)
 	VADDPS       Y12, Y1, Y1
 	VADDPS       Y15, Y4, Y4
 	VADDPS       Y11, Y0, Y0
@@ -18099,6 +17878,7 @@ loop:
 	VMULPS       2464(CX), Y6, Y12
 	VMULPS       2496(CX), Y6, Y15
 	VADDPS       Y11, Y2, Y2
+	PREFETCHT0   7200(CX)
 	VADDPS       Y12, Y3, Y3
 	VADDPS       Y15, Y5, Y5
 	VADDPS       Y9, Y10, Y9
@@ -18106,6 +17886,7 @@ loop:
 	VADDPS       Y6, Y7, Y6
 	VMULPS       736(CX), Y6, Y7
 	VMULPS       768(CX), Y6, Y9
+	PREFETCHT0   7264(CX)
 	VMULPS       800(CX), Y6, Y6
 	VADDPS       Y7, Y8, Y7
 	VADDPS       Y9, Y13, Y8
@@ -18113,6 +17894,7 @@ loop:
 	VMULPS       128(CX), Y7, Y9
 	VMULPS       160(CX), Y8, Y10
 	VMULPS       192(CX), Y6, Y11
+	PREFETCHT0   7328(CX)
 	VMOVUPS      416(SP), Y12
 	VSUBPS       Y9, Y12, Y9
 	VMOVUPS      384(SP), Y12
@@ -18123,6 +17905,7 @@ loop:
 	VMULPS       448(CX), Y8, Y8
 	VMULPS       480(CX), Y6, Y6
 	VADDPS       320(SP), Y7, Y7
+	PREFETCHT0   7424(CX)
 	VADDPS       288(SP), Y8, Y8
 	VADDPS       256(SP), Y6, Y6
 	VMOVUPS      2656(CX), Y12
@@ -18131,6 +17914,7 @@ loop:
 	VMOVUPS      Y12, 2656(CX)
 	VMULPS       736(CX), Y12, Y14
 	VMULPS       768(CX), Y12, Y15
+	PREFETCHT0   7488(CX)
 	VMULPS       800(CX), Y12, Y12
 	VADDPS       Y14, Y1, Y1
 	VADDPS       Y15, Y4, Y4
@@ -18138,6 +17922,7 @@ loop:
 	VADDPS       Y14, Y2, Y2
 	VADDPS       Y15, Y3, Y3
 	VADDPS       Y12, Y5, Y5
+	PREFETCHT0   7552(CX)
 	VMULPS       2752(CX), Y13, Y12
 	VMOVUPS      Y12, 2752(CX)
 	VMULPS       2784(CX), Y13, Y14
@@ -18145,6 +17930,7 @@ loop:
 	VMULPS       2816(CX), Y13, Y13
 	VMOVUPS      Y13, 2816(CX)
 	VADDPS       Y12, Y1, Y1
+	PREFETCHT0   7616(CX)
 	VADDPS       Y14, Y4, Y4
 	VADDPS       Y13, Y0, Y0
 	VADDPS       Y12, Y2, Y2
@@ -18153,6 +17939,7 @@ loop:
 	VMULPS       224(CX), Y1, Y12
 	VMOVUPS      256(CX), Y13
 	VMULPS       Y13, Y4, Y14
+	PREFETCHT0   7712(CX)
 	VADDPS       Y14, Y12, Y12
 	VMOVUPS      288(CX), Y14
 	VMULPS       Y14, Y0, Y15
@@ -18163,12 +17950,14 @@ loop:
 	VMOVUPS      352(CX), Y15
 	VMOVUPS      Y6, 416(SP)
 	VMULPS       Y15, Y0, Y6
+	PREFETCHT0   7776(CX)
 	VADDPS       Y6, Y13, Y6
 	VMULPS       Y1, Y14, Y1
 	VMULPS       Y4, Y15, Y4
 	VADDPS       Y4, Y1, Y1
 	VMULPS       384(CX), Y0, Y0
 	VADDPS       Y0, Y1, Y0
+	PREFETCHT0   7840(CX)
 	VMOVUPS      224(SP), Y1
 	VSUBPS       Y12, Y1, Y1
 	VMOVUPS      192(SP), Y4
@@ -18181,6 +17970,7 @@ loop:
 	VADDPS       Y13, Y6, Y6
 	VMOVUPS      576(CX), Y13
 	VMULPS       Y13, Y5, Y14
+	PREFETCHT0   7904(CX)
 	VADDPS       Y14, Y6, Y6
 	VMULPS       Y2, Y12, Y12
 	VMULPS       608(CX), Y3, Y14
@@ -18189,6 +17979,7 @@ loop:
 	VMULPS       Y14, Y5, Y15
 	VADDPS       Y15, Y12, Y12
 	VMULPS       Y2, Y13, Y2
+	PREFETCHT0   8000(CX)
 	VMULPS       Y3, Y14, Y3
 	VADDPS       Y3, Y2, Y2
 	VMULPS       672(CX), Y5, Y3
@@ -18196,6 +17987,7 @@ loop:
 	VADDPS       128(SP), Y6, Y3
 	VADDPS       96(SP), Y12, Y5
 	VADDPS       64(SP), Y2, Y2
+	PREFETCHT0   8064(CX)
 	VUNPCKLPS    Y10, Y9, Y6
 	VUNPCKLPS    Y11, Y11, Y12
 	VSHUFPS      $0x44, Y12, Y6, Y13
@@ -18203,160 +17995,118 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X13, (DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y13, (DX)(DI*1)
+	MOVL         80(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y13, (DX)(R8*1)
 	VSHUFPS      $0xee, Y12, Y6, Y6
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         68(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X6, (DX)(R9*1)
+	MOVL         84(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y6, (DX)(R10*1)
 	VUNPCKHPS    Y10, Y9, Y6
+	PREFETCHT0   8128(CX)
 	VUNPCKHPS    Y11, Y11, Y9
 	VSHUFPS      $0x44, Y9, Y6, Y10
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X10, (DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y10, (DX)(DI*1)
+	MOVL         72(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X10, (DX)(R11*1)
+	MOVL         88(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y10, (DX)(R12*1)
 	VSHUFPS      $0xee, Y9, Y6, Y6
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         76(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X6, (DX)(R13*1)
+	MOVL         92(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y6, (DX)(R14*1)
 	VUNPCKLPS    Y4, Y1, Y6
+	PREFETCHT0   8192(CX)
 	VUNPCKLPS    Y0, Y0, Y9
 	VSHUFPS      $0x44, Y9, Y6, Y10
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X10, 16(DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y10, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y10, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y9, Y6, Y6
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, 16(DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, 16(DX)(DI*1)
+	VMOVUPS      X6, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y6, 16(DX)(R10*1)
 	VUNPCKHPS    Y4, Y1, Y1
 	VUNPCKHPS    Y0, Y0, Y0
+	PREFETCHT0   8288(CX)
 	VSHUFPS      $0x44, Y0, Y1, Y4
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X4, 16(DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, 16(DX)(DI*1)
+	VMOVUPS      X4, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y4, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y0, Y1, Y0
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	VUNPCKLPS    Y8, Y7, Y0
 	VMOVUPS      416(SP), Y1
 	VUNPCKLPS    Y1, Y1, Y4
 	VSHUFPS      $0x44, Y4, Y0, Y6
+	PREFETCHT0   8352(CX)
 	MOVL         96(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         112(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y6, (DX)(R8*1)
 	VSHUFPS      $0xee, Y4, Y0, Y0
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, (DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, (DX)(DI*1)
+	MOVL         100(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X0, (DX)(R9*1)
+	MOVL         116(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y0, (DX)(R10*1)
 	VUNPCKHPS    Y8, Y7, Y0
 	VUNPCKHPS    Y1, Y1, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y4
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X4, (DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, (DX)(DI*1)
+	MOVL         104(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X4, (DX)(R11*1)
+	MOVL         120(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y4, (DX)(R12*1)
+	PREFETCHT0   8448(CX)
 	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, (DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, (DX)(DI*1)
+	MOVL         108(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X0, (DX)(R13*1)
+	MOVL         124(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y0, (DX)(R14*1)
 	VUNPCKLPS    Y5, Y3, Y0
 	VUNPCKLPS    Y2, Y2, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y4
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X4, 16(DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y4, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	PREFETCHT0   8512(CX)
+	VMOVUPS      X0, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R10*1)
 	VUNPCKHPS    Y5, Y3, Y0
 	VUNPCKHPS    Y2, Y2, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	ADDQ         $0x00000b20, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
@@ -18365,7 +18115,7 @@ loop:
 	RET
 
 // func rollingSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·rollingSolveAVX2(SB), $864-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
@@ -18375,6 +18125,7 @@ TEXT ·rollingSolveAVX2(SB), $864-32
 	SUBQ DX, SI
 
 loop:
+	PREFETCHT0   5696(CX)
 	VBROADCASTSS (AX), Y0
 	VMOVUPS      832(CX), Y1
 	VMULPS       Y1, Y0, Y0
@@ -18390,44 +18141,37 @@ loop:
 	VBLENDVPS    Y1, Y0, Y4, Y0
 	MOVL         (CX), DI
 	VMOVUPS      (DX)(DI*1), X5
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y5, Y5
-	MOVL         4(CX), DI
-	VMOVUPS      (DX)(DI*1), X6
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y6, Y6
+	MOVL         16(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y5, Y5
+	MOVL         4(CX), R9
+	VMOVUPS      (DX)(R9*1), X6
+	MOVL         20(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y6, Y6
 	VUNPCKLPS    Y6, Y5, Y7
-	MOVL         8(CX), DI
-	VMOVUPS      (DX)(DI*1), X8
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
-	MOVL         12(CX), DI
-	VMOVUPS      (DX)(DI*1), X9
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y9, Y9
+	MOVL         8(CX), R11
+	VMOVUPS      (DX)(R11*1), X8
+	MOVL         24(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y8, Y8
+	MOVL         12(CX), R13
+	VMOVUPS      (DX)(R13*1), X9
+	MOVL         28(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y9, Y9
 	VUNPCKLPS    Y9, Y8, Y10
 	VSHUFPS      $0x44, Y10, Y7, Y11
 	VSHUFPS      $0xee, Y10, Y7, Y7
 	VUNPCKHPS    Y6, Y5, Y5
 	VUNPCKHPS    Y9, Y8, Y6
 	VSHUFPS      $0x44, Y6, Y5, Y5
-	MOVL         (CX), DI
 	VMOVUPS      16(DX)(DI*1), X6
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y6, Y6
-	MOVL         4(CX), DI
-	VMOVUPS      16(DX)(DI*1), X8
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y6, Y6
+	VMOVUPS      16(DX)(R9*1), X8
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y8, Y8
 	VUNPCKLPS    Y8, Y6, Y9
-	MOVL         8(CX), DI
-	VMOVUPS      16(DX)(DI*1), X10
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y10, Y10
-	MOVL         12(CX), DI
-	VMOVUPS      16(DX)(DI*1), X12
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y12, Y12
+	PREFETCHT0   5760(CX)
+	VMOVUPS      16(DX)(R11*1), X10
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y10, Y10
+	VMOVUPS      16(DX)(R13*1), X12
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y12, Y12
 	VUNPCKLPS    Y12, Y10, Y13
 	VSHUFPS      $0x44, Y13, Y9, Y14
 	VSHUFPS      $0xee, Y13, Y9, Y9
@@ -18436,21 +18180,21 @@ loop:
 	VSHUFPS      $0x44, Y8, Y6, Y6
 	MOVL         32(CX), DI
 	VMOVUPS      (DX)(DI*1), X8
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
-	MOVL         36(CX), DI
-	VMOVUPS      (DX)(DI*1), X10
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y10, Y10
+	MOVL         48(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y8, Y8
+	MOVL         36(CX), R9
+	VMOVUPS      (DX)(R9*1), X10
+	MOVL         52(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y10, Y10
 	VUNPCKLPS    Y10, Y8, Y12
-	MOVL         40(CX), DI
-	VMOVUPS      (DX)(DI*1), X13
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y13, Y13
-	MOVL         44(CX), DI
-	VMOVUPS      (DX)(DI*1), X15
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y15, Y15
+	MOVL         40(CX), R11
+	VMOVUPS      (DX)(R11*1), X13
+	MOVL         56(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y13, Y13
+	MOVL         44(CX), R13
+	VMOVUPS      (DX)(R13*1), X15
+	MOVL         60(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y15, Y15
 	VMOVUPS      Y1, 64(SP)
 	VUNPCKLPS    Y15, Y13, Y1
 	VMOVUPS      Y0, 96(SP)
@@ -18459,24 +18203,17 @@ loop:
 	VUNPCKHPS    Y10, Y8, Y8
 	VUNPCKHPS    Y15, Y13, Y10
 	VSHUFPS      $0x44, Y10, Y8, Y8
-	MOVL         32(CX), DI
 	VMOVUPS      16(DX)(DI*1), X10
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y10, Y10
-	MOVL         36(CX), DI
-	VMOVUPS      16(DX)(DI*1), X12
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y12, Y12
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y10, Y10
+	VMOVUPS      16(DX)(R9*1), X12
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y12, Y12
 	VUNPCKLPS    Y12, Y10, Y13
-	MOVL         40(CX), DI
-	VMOVUPS      16(DX)(DI*1), X15
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y15, Y15
+	PREFETCHT0   5824(CX)
+	VMOVUPS      16(DX)(R11*1), X15
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y15, Y15
 	VMOVUPS      Y6, 128(SP)
-	MOVL         44(CX), DI
-	VMOVUPS      16(DX)(DI*1), X6
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y6, Y6
+	VMOVUPS      16(DX)(R13*1), X6
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y6, Y6
 	VMOVUPS      Y9, 160(SP)
 	VUNPCKLPS    Y6, Y15, Y9
 	VMOVUPS      Y14, 192(SP)
@@ -18512,6 +18249,7 @@ loop:
 	VMOVUPS      1504(CX), Y6
 	VMULPS       Y6, Y9, Y10
 	VADDPS       Y10, Y14, Y10
+	PREFETCHT0   5888(CX)
 	VMOVUPS      288(CX), Y14
 	VMOVUPS      Y5, 320(SP)
 	VMOVUPS      1536(CX), Y5
@@ -18551,6 +18289,7 @@ loop:
 	VMOVUPS      640(CX), Y14
 	VMULPS       Y14, Y10, Y9
 	VADDPS       Y9, Y4, Y4
+	PREFETCHT0   5952(CX)
 	VMULPS       Y11, Y7, Y9
 	VMULPS       Y2, Y14, Y14
 	VADDPS       Y14, Y9, Y9
@@ -18579,6 +18318,7 @@ loop:
 	VMOVUPS      Y0, 544(SP)
 	VMULPS       Y14, Y9, Y0
 	VADDPS       Y0, Y3, Y0
+	PREFETCHT0   6016(CX)
 	VMULPS       Y1, Y4, Y3
 	VMULPS       320(CX), Y8, Y4
 	VADDPS       Y4, Y3, Y3
@@ -18608,6 +18348,7 @@ loop:
 	VADDPS       Y2, Y10, Y2
 	VMULPS       Y9, Y7, Y10
 	VMULPS       Y8, Y14, Y14
+	PREFETCHT0   6080(CX)
 	VADDPS       Y14, Y10, Y10
 	VMULPS       672(CX), Y13, Y14
 	VADDPS       Y14, Y10, Y10
@@ -18630,6 +18371,7 @@ loop:
 	VADDPS       Y3, Y0, Y0
 	VADDPS       Y0, Y12, Y0
 	VMULPS       Y9, Y1, Y1
+	PREFETCHT0   6144(CX)
 	VMULPS       Y8, Y2, Y2
 	VADDPS       Y2, Y1, Y1
 	VMULPS       Y13, Y10, Y2
@@ -18665,6 +18407,7 @@ loop:
 	VMOVUPS      544(CX), Y1
 	VMOVUPS      2176(CX), Y14
 	VMULPS       Y14, Y1, Y10
+	PREFETCHT0   6208(CX)
 	VADDPS       Y10, Y6, Y6
 	VMOVUPS      2208(CX), Y10
 	VMULPS       Y10, Y7, Y2
@@ -18689,6 +18432,7 @@ loop:
 	VMULPS       1568(CX), Y2, Y15
 	VMULPS       1600(CX), Y1, Y5
 	VADDPS       Y5, Y15, Y5
+	PREFETCHT0   6272(CX)
 	VMULPS       1632(CX), Y6, Y15
 	VADDPS       Y15, Y5, Y5
 	VADDPS       Y5, Y13, Y5
@@ -18712,6 +18456,7 @@ loop:
 	VADDPS       Y3, Y0, Y0
 	VADDPS       Y0, Y12, Y0
 	VMULPS       Y11, Y2, Y2
+	PREFETCHT0   6336(CX)
 	VMULPS       Y14, Y1, Y1
 	VADDPS       Y1, Y2, Y1
 	VMULPS       Y10, Y6, Y2
@@ -18747,6 +18492,7 @@ loop:
 	VMOVUPS      544(CX), Y5
 	VMOVUPS      2464(CX), Y15
 	VMULPS       Y15, Y5, Y6
+	PREFETCHT0   6400(CX)
 	VADDPS       Y6, Y4, Y4
 	VMOVUPS      2496(CX), Y6
 	VMULPS       Y6, Y7, Y2
@@ -18771,6 +18517,7 @@ loop:
 	VMULPS       1568(CX), Y2, Y10
 	VMULPS       1600(CX), Y4, Y6
 	VADDPS       Y6, Y10, Y6
+	PREFETCHT0   6464(CX)
 	VMULPS       1632(CX), Y5, Y10
 	VADDPS       Y10, Y6, Y6
 	VADDPS       Y6, Y7, Y6
@@ -18793,6 +18540,7 @@ loop:
 	VADDPS       Y10, Y8, Y8
 	VADDPS       Y8, Y12, Y8
 	VMULPS       Y11, Y2, Y10
+	PREFETCHT0   6528(CX)
 	VMULPS       Y14, Y4, Y14
 	VADDPS       Y14, Y10, Y10
 	VMULPS       2208(CX), Y5, Y14
@@ -18820,6 +18568,7 @@ loop:
 	VMAXPS       Y1, Y3, Y5
 	VBROADCASTSS 4(AX), Y10
 	VMULPS       Y10, Y5, Y5
+	PREFETCHT0   6624(CX)
 	VMINPS       Y1, Y3, Y12
 	VMULPS       512(SP), Y12, Y12
 	VBROADCASTSS 20(AX), Y14
@@ -18854,6 +18603,7 @@ loop:
 	VMOVUPS      1536(CX), Y15
 	VMULPS       128(SP), Y15, Y15
 	VADDPS       Y15, Y0, Y0
+	PREFETCHT0   6688(CX)
 	VSUBPS       Y0, Y13, Y0
 	VADDPS       Y0, Y12, Y0
 	VADDPS       Y5, Y0, Y0
@@ -18883,6 +18633,7 @@ loop:
 	VMAXPS       Y14, Y5, Y5
 	VADDPS       Y5, Y3, Y3
 	VMULPS       288(SP), Y9, Y5
+	PREFETCHT0   6752(CX)
 	VMOVUPS      1888(CX), Y9
 	VMULPS       256(SP), Y9, Y9
 	VADDPS       Y9, Y5, Y5
@@ -18914,6 +18665,7 @@ loop:
 	VMOVUPS      672(SP), Y15
 	VMOVUPS      Y2, 608(SP)
 	VCMPPS       $0x01, Y15, Y1, Y2
+	PREFETCHT0   6816(CX)
 	VDIVPS       Y15, Y4, Y15
 	VBLENDVPS    Y2, Y15, Y1, Y2
 	VMOVUPS      2240(CX), Y15
@@ -18944,6 +18696,7 @@ loop:
 	VADDPS       Y0, Y12, Y0
 	VADDPS       Y3, Y0, Y0
 	VMULPS       Y0, Y2, Y0
+	PREFETCHT0   6880(CX)
 	VMOVUPS      2304(CX), Y3
 	VSUBPS       Y0, Y3, Y0
 	VCMPPS       $0x01, Y15, Y1, Y9
@@ -18973,6 +18726,7 @@ loop:
 	VMOVUPS      2496(CX), Y14
 	VMULPS       224(SP), Y14, Y14
 	VADDPS       Y14, Y10, Y10
+	PREFETCHT0   6944(CX)
 	VMOVUPS      2336(CX), Y14
 	VMULPS       192(SP), Y14, Y14
 	VMOVUPS      Y11, 704(SP)
@@ -19002,6 +18756,7 @@ loop:
 	VMOVUPS      832(SP), Y14
 	VSUBPS       Y12, Y14, Y12
 	VMAXPS       Y1, Y12, Y12
+	PREFETCHT0   7008(CX)
 	VSUBPS       2016(CX), Y12, Y12
 	VMULPS       Y11, Y9, Y15
 	VSUBPS       Y15, Y0, Y15
@@ -19024,6 +18779,7 @@ loop:
 	VMULPS       736(SP), Y11, Y15
 	VSUBPS       Y15, Y12, Y12
 	VMAXPS       Y1, Y12, Y12
+	PREFETCHT0   7072(CX)
 	VSUBPS       1728(CX), Y12, Y12
 	VMULPS       672(SP), Y13, Y13
 	VSUBPS       Y13, Y14, Y13
@@ -19046,6 +18802,7 @@ loop:
 	VMULPS       Y13, Y7, Y15
 	VSUBPS       Y15, Y12, Y12
 	VMULPS       Y11, Y2, Y15
+	PREFETCHT0   7136(CX)
 	VSUBPS       Y15, Y12, Y12
 	VMAXPS       Y1, Y12, Y12
 	VSUBPS       Y10, Y12, Y12
@@ -19068,6 +18825,7 @@ loop:
 	VMULPS       640(SP), Y12, Y12
 	VSUBPS       Y12, Y0, Y0
 	VMULPS       Y13, Y9, Y9
+	PREFETCHT0   7200(CX)
 	VSUBPS       Y9, Y0, Y0
 	VMULPS       704(SP), Y11, Y9
 	VSUBPS       Y9, Y0, Y0
@@ -19094,6 +18852,7 @@ loop:
 	VMOVUPS      2304(CX), Y11
 	VBLENDVPS    Y6, Y0, Y11, Y0
 	VSUBPS       Y11, Y0, Y11
+	PREFETCHT0   7264(CX)
 	VMOVUPS      Y0, 2304(CX)
 	VBLENDVPS    Y6, Y2, Y10, Y2
 	VSUBPS       Y10, Y2, Y6
@@ -19118,6 +18877,7 @@ loop:
 	VMULPS       1920(CX), Y9, Y9
 	VADDPS       Y10, Y14, Y10
 	VADDPS       Y12, Y15, Y12
+	PREFETCHT0   7328(CX)
 	VADDPS       Y9, Y1, Y1
 	VADDPS       Y11, Y7, Y7
 	VMULPS       2048(CX), Y11, Y9
@@ -19140,6 +18900,7 @@ loop:
 	VADDPS       Y12, Y4, Y4
 	VADDPS       Y13, Y2, Y2
 	VMULPS       2432(CX), Y6, Y11
+	PREFETCHT0   7392(CX)
 	VMULPS       2464(CX), Y6, Y12
 	VMULPS       2496(CX), Y6, Y6
 	VADDPS       Y11, Y9, Y9
@@ -19167,6 +18928,7 @@ loop:
 	VSUBPS       Y6, Y3, Y3
 	VMOVUPS      160(SP), Y4
 	VSUBPS       Y13, Y4, Y4
+	PREFETCHT0   7456(CX)
 	VMOVUPS      128(SP), Y6
 	VSUBPS       Y2, Y6, Y2
 	VMULPS       512(CX), Y9, Y6
@@ -19193,6 +18955,7 @@ loop:
 	VMULPS       736(CX), Y7, Y10
 	VMULPS       768(CX), Y7, Y12
 	VMULPS       800(CX), Y7, Y7
+	PREFETCHT0   7520(CX)
 	VMULPS       128(CX), Y10, Y13
 	VMULPS       160(CX), Y12, Y14
 	VMULPS       192(CX), Y7, Y15
@@ -19228,6 +18991,7 @@ loop:
 	VSUBPS       Y12, Y10, Y12
 	VMOVUPS      Y11, 608(SP)
 	VADDPS       Y5, Y8, Y11
+	PREFETCHT0   7584(CX)
 	VADDPS       Y0, Y11, Y11
 	VADDPS       576(SP), Y11, Y11
 	VMOVUPS      Y11, 640(SP)
@@ -19256,6 +19020,7 @@ loop:
 	VSUBPS       Y13, Y7, Y5
 	VMOVUPS      Y7, 2784(CX)
 	VSUBPS       Y10, Y0, Y7
+	PREFETCHT0   7648(CX)
 	VMOVUPS      Y0, 2816(CX)
 	VMULPS       224(CX), Y14, Y0
 	VMOVUPS      256(CX), Y10
@@ -19282,6 +19047,7 @@ loop:
 	VMOVUPS      544(CX), Y11
 	VMULPS       Y11, Y5, Y12
 	VADDPS       Y12, Y4, Y4
+	PREFETCHT0   7712(CX)
 	VMOVUPS      576(CX), Y12
 	VMULPS       Y12, Y7, Y15
 	VADDPS       Y15, Y4, Y4
@@ -19311,6 +19077,7 @@ loop:
 	VMOVUPS      576(SP), Y5
 	VMULPS       2560(CX), Y5, Y5
 	VADDPS       Y5, Y3, Y3
+	PREFETCHT0   7776(CX)
 	VMULPS       928(CX), Y3, Y3
 	VMOVUPS      224(CX), Y5
 	VMOVUPS      736(CX), Y6
@@ -19338,6 +19105,7 @@ loop:
 	VMULPS       Y9, Y12, Y14
 	VADDPS       Y14, Y13, Y13
 	VMULPS       Y6, Y11, Y14
+	PREFETCHT0   7840(CX)
 	VMULPS       608(CX), Y8, Y11
 	VADDPS       Y11, Y14, Y11
 	VMULPS       Y9, Y15, Y14
@@ -19363,6 +19131,7 @@ loop:
 	VADDPS       Y11, Y5, Y15
 	VMOVUPS      Y2, 288(SP)
 	VADDPS       Y14, Y10, Y2
+	PREFETCHT0   7904(CX)
 	VMULPS       Y6, Y12, Y12
 	VMULPS       Y8, Y15, Y15
 	VADDPS       Y15, Y12, Y12
@@ -19390,6 +19159,7 @@ loop:
 	VSUBPS       Y1, Y0, Y0
 	VMOVUPS      160(SP), Y1
 	VSUBPS       Y5, Y1, Y1
+	PREFETCHT0   7968(CX)
 	VMOVUPS      192(SP), Y5
 	VSUBPS       Y7, Y5, Y5
 	VMULPS       Y2, Y13, Y7
@@ -19423,6 +19193,7 @@ loop:
 	VMULPS       Y13, Y5, Y5
 	VMULPS       Y15, Y0, Y10
 	VSUBPS       Y10, Y5, Y5
+	PREFETCHT0   8032(CX)
 	VMULPS       Y4, Y0, Y10
 	VMOVUPS      Y1, 320(SP)
 	VMULPS       Y13, Y1, Y1
@@ -19451,6 +19222,7 @@ loop:
 	VADDPS       Y14, Y10, Y10
 	VMULPS       Y10, Y6, Y6
 	VMULPS       Y10, Y8, Y8
+	PREFETCHT0   8096(CX)
 	VMULPS       Y10, Y12, Y10
 	VSUBPS       Y6, Y7, Y6
 	VSUBPS       Y8, Y5, Y5
@@ -19481,6 +19253,7 @@ loop:
 	VMULPS       640(SP), Y12, Y12
 	VMULPS       Y6, Y6, Y14
 	VMULPS       Y5, Y5, Y13
+	PREFETCHT0   8160(CX)
 	VADDPS       Y13, Y14, Y13
 	VMULPS       Y1, Y1, Y14
 	VADDPS       Y14, Y13, Y13
@@ -19503,6 +19276,7 @@ loop:
 	VMULPS       128(CX), Y3, Y1
 	VMULPS       160(CX), Y6, Y7
 	VMULPS       192(CX), Y5, Y8
+	PREFETCHT0   8224(CX)
 	VMOVUPS      608(SP), Y9
 	VSUBPS       Y1, Y9, Y1
 	VMOVUPS      672(SP), Y9
@@ -19531,6 +19305,7 @@ loop:
 	VMULPS       Y14, Y6, Y15
 	VSUBPS       Y15, Y13, Y13
 	VMULPS       Y3, Y14, Y14
+	PREFETCHT0   8288(CX)
 	VMOVUPS      1056(CX), Y15
 	VMULPS       Y15, Y5, Y5
 	VSUBPS       Y5, Y14, Y5
@@ -19560,6 +19335,7 @@ loop:
 	VSUBPS       Y6, Y10, Y6
 	VMOVUPS      320(SP), Y10
 	VSUBPS       Y0, Y10, Y0
+	PREFETCHT0   8352(CX)
 	VMOVUPS      416(SP), Y10
 	VSUBPS       Y4, Y10, Y4
 	VMULPS       512(CX), Y13, Y10
@@ -19586,84 +19362,62 @@ loop:
 	VUNPCKLPS    Y7, Y1, Y11
 	VUNPCKLPS    Y8, Y8, Y12
 	VSHUFPS      $0x44, Y12, Y11, Y13
+	PREFETCHT0   8416(CX)
 	MOVL         64(CX), DI
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X13, (DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y13, (DX)(DI*1)
+	MOVL         80(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y13, (DX)(R8*1)
 	VSHUFPS      $0xee, Y12, Y11, Y11
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X11, (DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y11, (DX)(DI*1)
+	MOVL         68(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X11, (DX)(R9*1)
+	MOVL         84(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y11, (DX)(R10*1)
 	VUNPCKHPS    Y7, Y1, Y1
 	VUNPCKHPS    Y8, Y8, Y7
 	VSHUFPS      $0x44, Y7, Y1, Y8
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X8, (DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, (DX)(DI*1)
+	MOVL         72(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X8, (DX)(R11*1)
+	MOVL         88(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y8, (DX)(R12*1)
 	VSHUFPS      $0xee, Y7, Y1, Y1
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, (DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, (DX)(DI*1)
+	MOVL         76(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X1, (DX)(R13*1)
+	MOVL         92(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y1, (DX)(R14*1)
 	VUNPCKLPS    Y0, Y6, Y1
 	VUNPCKLPS    Y4, Y4, Y7
 	VSHUFPS      $0x44, Y7, Y1, Y8
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X8, 16(DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y8, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y8, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y7, Y1, Y1
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, 16(DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, 16(DX)(DI*1)
+	VMOVUPS      X1, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y1, 16(DX)(R10*1)
 	VUNPCKHPS    Y0, Y6, Y0
 	VUNPCKHPS    Y4, Y4, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y4
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X4, 16(DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, 16(DX)(DI*1)
+	VMOVUPS      X4, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y4, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	VUNPCKLPS    Y9, Y2, Y0
+	PREFETCHT0   8480(CX)
 	VMOVUPS      384(SP), Y1
 	VUNPCKLPS    Y1, Y1, Y4
 	VSHUFPS      $0x44, Y4, Y0, Y6
@@ -19671,79 +19425,55 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         112(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y6, (DX)(R8*1)
 	VSHUFPS      $0xee, Y4, Y0, Y0
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, (DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, (DX)(DI*1)
+	MOVL         100(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X0, (DX)(R9*1)
+	MOVL         116(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y0, (DX)(R10*1)
 	VUNPCKHPS    Y9, Y2, Y0
 	VUNPCKHPS    Y1, Y1, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, (DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, (DX)(DI*1)
+	MOVL         104(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X2, (DX)(R11*1)
+	MOVL         120(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y2, (DX)(R12*1)
 	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, (DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, (DX)(DI*1)
+	MOVL         108(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X0, (DX)(R13*1)
+	MOVL         124(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y0, (DX)(R14*1)
 	VUNPCKLPS    Y10, Y5, Y0
 	VUNPCKLPS    Y3, Y3, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y2
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R10*1)
 	VUNPCKHPS    Y10, Y5, Y0
 	VUNPCKHPS    Y3, Y3, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y1, Y0, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	ADDQ         $0x00000b20, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
@@ -19752,7 +19482,7 @@ loop:
 	RET
 
 // func rollingRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·rollingRelaxAVX2(SB), $960-32
 	MOVQ params+24(FP), AX
 	MOVQ batches+0(FP), CX
@@ -19762,46 +19492,39 @@ TEXT ·rollingRelaxAVX2(SB), $960-32
 	SUBQ DX, SI
 
 loop:
+	PREFETCHT0   5696(CX)
 	MOVL         (CX), DI
 	VMOVUPS      32(DX)(DI*1), X0
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 32(DX)(DI*1), Y0, Y0
-	MOVL         4(CX), DI
-	VMOVUPS      32(DX)(DI*1), X1
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 32(DX)(DI*1), Y1, Y1
+	MOVL         16(CX), R8
+	VINSERTF128  $0x01, 32(DX)(R8*1), Y0, Y0
+	MOVL         4(CX), R9
+	VMOVUPS      32(DX)(R9*1), X1
+	MOVL         20(CX), R10
+	VINSERTF128  $0x01, 32(DX)(R10*1), Y1, Y1
 	VUNPCKLPS    Y1, Y0, Y2
-	MOVL         8(CX), DI
-	VMOVUPS      32(DX)(DI*1), X3
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 32(DX)(DI*1), Y3, Y3
-	MOVL         12(CX), DI
-	VMOVUPS      32(DX)(DI*1), X4
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 32(DX)(DI*1), Y4, Y4
+	MOVL         8(CX), R11
+	VMOVUPS      32(DX)(R11*1), X3
+	MOVL         24(CX), R12
+	VINSERTF128  $0x01, 32(DX)(R12*1), Y3, Y3
+	MOVL         12(CX), R13
+	VMOVUPS      32(DX)(R13*1), X4
+	MOVL         28(CX), R14
+	VINSERTF128  $0x01, 32(DX)(R14*1), Y4, Y4
 	VUNPCKLPS    Y4, Y3, Y5
 	VSHUFPS      $0x44, Y5, Y2, Y6
 	VSHUFPS      $0xee, Y5, Y2, Y2
 	VUNPCKHPS    Y1, Y0, Y0
 	VUNPCKHPS    Y4, Y3, Y1
 	VSHUFPS      $0x44, Y1, Y0, Y0
-	MOVL         (CX), DI
 	VMOVUPS      48(DX)(DI*1), X1
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 48(DX)(DI*1), Y1, Y1
-	MOVL         4(CX), DI
-	VMOVUPS      48(DX)(DI*1), X3
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 48(DX)(DI*1), Y3, Y3
+	VINSERTF128  $0x01, 48(DX)(R8*1), Y1, Y1
+	VMOVUPS      48(DX)(R9*1), X3
+	VINSERTF128  $0x01, 48(DX)(R10*1), Y3, Y3
 	VUNPCKLPS    Y3, Y1, Y4
-	MOVL         8(CX), DI
-	VMOVUPS      48(DX)(DI*1), X5
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 48(DX)(DI*1), Y5, Y5
-	MOVL         12(CX), DI
-	VMOVUPS      48(DX)(DI*1), X7
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 48(DX)(DI*1), Y7, Y7
+	VMOVUPS      48(DX)(R11*1), X5
+	VINSERTF128  $0x01, 48(DX)(R12*1), Y5, Y5
+	VMOVUPS      48(DX)(R13*1), X7
+	VINSERTF128  $0x01, 48(DX)(R14*1), Y7, Y7
 	VUNPCKLPS    Y7, Y5, Y8
 	VSHUFPS      $0x44, Y8, Y4, Y9
 	VSHUFPS      $0xee, Y8, Y4, Y4
@@ -19810,44 +19533,37 @@ loop:
 	VSHUFPS      $0x44, Y3, Y1, Y1
 	MOVL         32(CX), DI
 	VMOVUPS      32(DX)(DI*1), X3
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 32(DX)(DI*1), Y3, Y3
-	MOVL         36(CX), DI
-	VMOVUPS      32(DX)(DI*1), X5
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 32(DX)(DI*1), Y5, Y5
+	MOVL         48(CX), R8
+	VINSERTF128  $0x01, 32(DX)(R8*1), Y3, Y3
+	MOVL         36(CX), R9
+	VMOVUPS      32(DX)(R9*1), X5
+	MOVL         52(CX), R10
+	VINSERTF128  $0x01, 32(DX)(R10*1), Y5, Y5
 	VUNPCKLPS    Y5, Y3, Y7
-	MOVL         40(CX), DI
-	VMOVUPS      32(DX)(DI*1), X8
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 32(DX)(DI*1), Y8, Y8
-	MOVL         44(CX), DI
-	VMOVUPS      32(DX)(DI*1), X10
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 32(DX)(DI*1), Y10, Y10
+	PREFETCHT0   5760(CX)
+	MOVL         40(CX), R11
+	VMOVUPS      32(DX)(R11*1), X8
+	MOVL         56(CX), R12
+	VINSERTF128  $0x01, 32(DX)(R12*1), Y8, Y8
+	MOVL         44(CX), R13
+	VMOVUPS      32(DX)(R13*1), X10
+	MOVL         60(CX), R14
+	VINSERTF128  $0x01, 32(DX)(R14*1), Y10, Y10
 	VUNPCKLPS    Y10, Y8, Y11
 	VSHUFPS      $0x44, Y11, Y7, Y12
 	VSHUFPS      $0xee, Y11, Y7, Y7
 	VUNPCKHPS    Y5, Y3, Y3
 	VUNPCKHPS    Y10, Y8, Y5
 	VSHUFPS      $0x44, Y5, Y3, Y3
-	MOVL         32(CX), DI
 	VMOVUPS      48(DX)(DI*1), X5
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 48(DX)(DI*1), Y5, Y5
-	MOVL         36(CX), DI
-	VMOVUPS      48(DX)(DI*1), X8
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 48(DX)(DI*1), Y8, Y8
+	VINSERTF128  $0x01, 48(DX)(R8*1), Y5, Y5
+	VMOVUPS      48(DX)(R9*1), X8
+	VINSERTF128  $0x01, 48(DX)(R10*1), Y8, Y8
 	VUNPCKLPS    Y8, Y5, Y10
-	MOVL         40(CX), DI
-	VMOVUPS      48(DX)(DI*1), X11
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 48(DX)(DI*1), Y11, Y11
-	MOVL         44(CX), DI
-	VMOVUPS      48(DX)(DI*1), X13
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 48(DX)(DI*1), Y13, Y13
+	VMOVUPS      48(DX)(R11*1), X11
+	VINSERTF128  $0x01, 48(DX)(R12*1), Y11, Y11
+	VMOVUPS      48(DX)(R13*1), X13
+	VINSERTF128  $0x01, 48(DX)(R14*1), Y13, Y13
 	VUNPCKLPS    Y13, Y11, Y14
 	VSHUFPS      $0x44, Y14, Y10, Y15
 	VSHUFPS      $0xee, Y14, Y10, Y10
@@ -19862,6 +19578,7 @@ loop:
 	VSUBPS       Y0, Y3, Y0
 	VMULPS       736(CX), Y6, Y3
 	VMULPS       768(CX), Y2, Y7
+	PREFETCHT0   5824(CX)
 	VADDPS       Y7, Y3, Y3
 	VMULPS       800(CX), Y0, Y7
 	VADDPS       Y7, Y3, Y3
@@ -19888,6 +19605,7 @@ loop:
 	VADDPS       Y14, Y12, Y12
 	VMULPS       1760(CX), Y9, Y14
 	VMULPS       1792(CX), Y4, Y11
+	PREFETCHT0   5888(CX)
 	VADDPS       Y11, Y14, Y11
 	VMULPS       1824(CX), Y1, Y14
 	VADDPS       Y14, Y11, Y11
@@ -19916,6 +19634,7 @@ loop:
 	VMOVUPS      Y11, 2240(CX)
 	VMULPS       2432(CX), Y15, Y12
 	VMULPS       2464(CX), Y10, Y14
+	PREFETCHT0   5952(CX)
 	VADDPS       Y14, Y12, Y12
 	VMULPS       2496(CX), Y5, Y14
 	VADDPS       Y14, Y12, Y12
@@ -19954,6 +19673,7 @@ loop:
 	VSUBPS       Y13, Y5, Y5
 	VMOVUPS      1024(CX), Y13
 	VMULPS       Y13, Y4, Y8
+	PREFETCHT0   6016(CX)
 	VMOVUPS      Y10, 256(SP)
 	VMOVUPS      992(CX), Y10
 	VMOVUPS      Y15, 288(SP)
@@ -19987,6 +19707,7 @@ loop:
 	VMULPS       Y3, Y2, Y8
 	VMULPS       Y3, Y6, Y11
 	VMULPS       Y3, Y7, Y3
+	PREFETCHT0   6080(CX)
 	VSUBPS       Y8, Y5, Y5
 	VSUBPS       Y11, Y1, Y1
 	VSUBPS       Y3, Y0, Y0
@@ -20016,44 +19737,37 @@ loop:
 	VBLENDVPS    Y12, Y5, Y4, Y4
 	MOVL         (CX), DI
 	VMOVUPS      (DX)(DI*1), X5
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y5, Y5
-	MOVL         4(CX), DI
-	VMOVUPS      (DX)(DI*1), X8
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y8, Y8
+	MOVL         16(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y5, Y5
+	MOVL         4(CX), R9
+	VMOVUPS      (DX)(R9*1), X8
+	MOVL         20(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y8, Y8
 	VUNPCKLPS    Y8, Y5, Y9
-	MOVL         8(CX), DI
-	VMOVUPS      (DX)(DI*1), X11
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y11, Y11
-	MOVL         12(CX), DI
-	VMOVUPS      (DX)(DI*1), X12
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y12, Y12
+	MOVL         8(CX), R11
+	VMOVUPS      (DX)(R11*1), X11
+	MOVL         24(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y11, Y11
+	MOVL         12(CX), R13
+	VMOVUPS      (DX)(R13*1), X12
+	MOVL         28(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y12, Y12
 	VUNPCKLPS    Y12, Y11, Y13
+	PREFETCHT0   6144(CX)
 	VSHUFPS      $0x44, Y13, Y9, Y14
 	VSHUFPS      $0xee, Y13, Y9, Y9
 	VUNPCKHPS    Y8, Y5, Y5
 	VUNPCKHPS    Y12, Y11, Y8
 	VSHUFPS      $0x44, Y8, Y5, Y5
-	MOVL         (CX), DI
 	VMOVUPS      16(DX)(DI*1), X8
-	MOVL         16(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
-	MOVL         4(CX), DI
-	VMOVUPS      16(DX)(DI*1), X11
-	MOVL         20(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y11, Y11
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y8, Y8
+	VMOVUPS      16(DX)(R9*1), X11
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y11, Y11
 	VUNPCKLPS    Y11, Y8, Y12
-	MOVL         8(CX), DI
-	VMOVUPS      16(DX)(DI*1), X13
-	MOVL         24(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y13, Y13
-	MOVL         12(CX), DI
-	VMOVUPS      16(DX)(DI*1), X15
-	MOVL         28(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y15, Y15
+	VMOVUPS      16(DX)(R11*1), X13
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y13, Y13
+	VMOVUPS      16(DX)(R13*1), X15
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y15, Y15
 	VMOVUPS      Y0, 288(SP)
 	VUNPCKLPS    Y15, Y13, Y0
 	VMOVUPS      Y1, 256(SP)
@@ -20064,47 +19778,40 @@ loop:
 	VSHUFPS      $0x44, Y11, Y8, Y8
 	MOVL         32(CX), DI
 	VMOVUPS      (DX)(DI*1), X11
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y11, Y11
-	MOVL         36(CX), DI
-	VMOVUPS      (DX)(DI*1), X12
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y12, Y12
+	MOVL         48(CX), R8
+	VINSERTF128  $0x01, (DX)(R8*1), Y11, Y11
+	MOVL         36(CX), R9
+	VMOVUPS      (DX)(R9*1), X12
+	MOVL         52(CX), R10
+	VINSERTF128  $0x01, (DX)(R10*1), Y12, Y12
 	VUNPCKLPS    Y12, Y11, Y13
-	MOVL         40(CX), DI
-	VMOVUPS      (DX)(DI*1), X15
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y15, Y15
+	MOVL         40(CX), R11
+	VMOVUPS      (DX)(R11*1), X15
+	MOVL         56(CX), R12
+	VINSERTF128  $0x01, (DX)(R12*1), Y15, Y15
 	VMOVUPS      Y3, 224(SP)
-	MOVL         44(CX), DI
-	VMOVUPS      (DX)(DI*1), X3
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, (DX)(DI*1), Y3, Y3
+	MOVL         44(CX), R13
+	VMOVUPS      (DX)(R13*1), X3
+	MOVL         60(CX), R14
+	VINSERTF128  $0x01, (DX)(R14*1), Y3, Y3
 	VUNPCKLPS    Y3, Y15, Y10
 	VMOVUPS      Y4, 320(SP)
 	VSHUFPS      $0x44, Y10, Y13, Y4
 	VSHUFPS      $0xee, Y10, Y13, Y10
 	VUNPCKHPS    Y12, Y11, Y11
+	PREFETCHT0   6208(CX)
 	VUNPCKHPS    Y3, Y15, Y3
 	VSHUFPS      $0x44, Y3, Y11, Y3
-	MOVL         32(CX), DI
 	VMOVUPS      16(DX)(DI*1), X11
-	MOVL         48(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y11, Y11
-	MOVL         36(CX), DI
-	VMOVUPS      16(DX)(DI*1), X12
-	MOVL         52(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y12, Y12
+	VINSERTF128  $0x01, 16(DX)(R8*1), Y11, Y11
+	VMOVUPS      16(DX)(R9*1), X12
+	VINSERTF128  $0x01, 16(DX)(R10*1), Y12, Y12
 	VUNPCKLPS    Y12, Y11, Y13
-	MOVL         40(CX), DI
-	VMOVUPS      16(DX)(DI*1), X15
-	MOVL         56(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y15, Y15
+	VMOVUPS      16(DX)(R11*1), X15
+	VINSERTF128  $0x01, 16(DX)(R12*1), Y15, Y15
 	VMOVUPS      Y8, 192(SP)
-	MOVL         44(CX), DI
-	VMOVUPS      16(DX)(DI*1), X8
-	MOVL         60(CX), DI
-	VINSERTF128  $0x01, 16(DX)(DI*1), Y8, Y8
+	VMOVUPS      16(DX)(R13*1), X8
+	VINSERTF128  $0x01, 16(DX)(R14*1), Y8, Y8
 	VMOVUPS      Y0, 352(SP)
 	VUNPCKLPS    Y8, Y15, Y0
 	VMOVUPS      Y1, 384(SP)
@@ -20130,6 +19837,7 @@ loop:
 	VMOVUPS      224(CX), Y13
 	VMOVUPS      1472(CX), Y15
 	VMULPS       Y15, Y13, Y11
+	PREFETCHT0   6272(CX)
 	VMOVUPS      Y8, 416(SP)
 	VMOVUPS      256(CX), Y8
 	VMOVUPS      Y0, 448(SP)
@@ -20177,6 +19885,7 @@ loop:
 	VADDPS       Y8, Y4, Y4
 	VMULPS       Y9, Y10, Y8
 	VMULPS       Y14, Y11, Y11
+	PREFETCHT0   6336(CX)
 	VADDPS       Y11, Y8, Y8
 	VMULPS       672(CX), Y6, Y11
 	VADDPS       Y11, Y8, Y8
@@ -20209,6 +19918,7 @@ loop:
 	VMOVUPS      352(CX), Y4
 	VMULPS       Y4, Y11, Y13
 	VADDPS       Y13, Y3, Y3
+	PREFETCHT0   6400(CX)
 	VMULPS       Y2, Y8, Y13
 	VMULPS       Y5, Y4, Y4
 	VADDPS       Y4, Y13, Y4
@@ -20240,6 +19950,7 @@ loop:
 	VADDPS       Y0, Y14, Y0
 	VMULPS       Y7, Y4, Y14
 	VADDPS       Y14, Y0, Y0
+	PREFETCHT0   6464(CX)
 	VADDPS       Y0, Y12, Y0
 	VMULPS       Y9, Y2, Y14
 	VMULPS       1600(CX), Y6, Y9
@@ -20272,6 +19983,7 @@ loop:
 	VMULPS       Y14, Y11, Y1
 	VADDPS       Y1, Y4, Y1
 	VMULPS       Y3, Y6, Y4
+	PREFETCHT0   6528(CX)
 	VMOVUPS      Y0, 768(SP)
 	VMULPS       320(CX), Y9, Y0
 	VADDPS       Y0, Y4, Y0
@@ -20305,6 +20017,7 @@ loop:
 	VMULPS       672(CX), Y9, Y13
 	VADDPS       Y13, Y6, Y6
 	VMULPS       Y15, Y1, Y13
+	PREFETCHT0   6592(CX)
 	VMULPS       1504(CX), Y0, Y15
 	VADDPS       Y15, Y13, Y13
 	VMULPS       Y7, Y4, Y15
@@ -20332,6 +20045,7 @@ loop:
 	VMULPS       2048(CX), Y1, Y1
 	VMULPS       2080(CX), Y0, Y0
 	VADDPS       Y0, Y1, Y0
+	PREFETCHT0   6656(CX)
 	VMULPS       2112(CX), Y4, Y1
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y0, Y12, Y0
@@ -20367,6 +20081,7 @@ loop:
 	VMOVUPS      512(CX), Y4
 	VMOVUPS      2432(CX), Y13
 	VMULPS       Y13, Y4, Y4
+	PREFETCHT0   6720(CX)
 	VMOVUPS      Y7, 864(SP)
 	VMOVUPS      544(CX), Y7
 	VMOVUPS      2464(CX), Y15
@@ -20397,6 +20112,7 @@ loop:
 	VADDPS       Y6, Y10, Y6
 	VMULPS       1632(CX), Y7, Y10
 	VADDPS       Y10, Y6, Y6
+	PREFETCHT0   6784(CX)
 	VADDPS       Y6, Y9, Y6
 	VMULPS       1760(CX), Y1, Y9
 	VMULPS       1792(CX), Y0, Y10
@@ -20422,6 +20138,7 @@ loop:
 	VMULPS       2208(CX), Y7, Y14
 	VADDPS       Y14, Y10, Y10
 	VADDPS       Y10, Y9, Y9
+	PREFETCHT0   6848(CX)
 	VMULPS       2336(CX), Y1, Y1
 	VMULPS       2368(CX), Y0, Y0
 	VADDPS       Y0, Y1, Y0
@@ -20456,6 +20173,7 @@ loop:
 	VMOVUPS      512(SP), Y15
 	VSUBPS       544(SP), Y15, Y15
 	VMULPS       736(CX), Y14, Y14
+	PREFETCHT0   6912(CX)
 	VMULPS       768(CX), Y12, Y12
 	VADDPS       Y12, Y14, Y12
 	VMULPS       800(CX), Y15, Y14
@@ -20494,6 +20212,7 @@ loop:
 	VMOVUPS      64(SP), Y15
 	VMOVUPS      Y14, 736(SP)
 	VMAXPS       Y1, Y15, Y14
+	PREFETCHT0   6976(CX)
 	VMULPS       Y10, Y14, Y14
 	VCMPPS       $0x01, Y15, Y1, Y15
 	VCMPPS       $0x01, 2016(CX), Y1, Y13
@@ -20528,6 +20247,7 @@ loop:
 	VMOVUPS      Y15, 928(SP)
 	VCMPPS       $0x01, Y2, Y1, Y15
 	VDIVPS       Y2, Y4, Y2
+	PREFETCHT0   7040(CX)
 	VBLENDVPS    Y15, Y2, Y1, Y2
 	VMOVUPS      96(SP), Y15
 	VMAXPS       Y1, Y15, Y13
@@ -20561,6 +20281,7 @@ loop:
 	VMULPS       800(SP), Y2, Y13
 	VMULPS       864(SP), Y2, Y15
 	VMULPS       Y9, Y2, Y2
+	PREFETCHT0   7104(CX)
 	VMOVUPS      Y2, 800(SP)
 	VCMPPS       $0x01, Y0, Y1, Y2
 	VDIVPS       Y0, Y4, Y0
@@ -20595,6 +20316,7 @@ loop:
 	VMOVUPS      2592(CX), Y3
 	VSUBPS       Y2, Y3, Y2
 	VMULPS       Y6, Y0, Y4
+	PREFETCHT0   7168(CX)
 	VMULPS       Y5, Y0, Y5
 	VMULPS       Y9, Y0, Y0
 	VMAXPS       Y1, Y7, Y6
@@ -20622,6 +20344,7 @@ loop:
 	VMULPS       736(SP), Y9, Y9
 	VSUBPS       Y9, Y7, Y9
 	VMULPS       896(SP), Y12, Y15
+	PREFETCHT0   7232(CX)
 	VSUBPS       Y15, Y9, Y9
 	VMULPS       704(SP), Y6, Y15
 	VSUBPS       Y15, Y9, Y9
@@ -20648,6 +20371,7 @@ loop:
 	VMULPS       Y12, Y5, Y15
 	VSUBPS       Y15, Y9, Y9
 	VMULPS       Y6, Y0, Y15
+	PREFETCHT0   7296(CX)
 	VSUBPS       Y15, Y9, Y9
 	VMAXPS       Y1, Y9, Y9
 	VSUBPS       Y3, Y9, Y9
@@ -20673,6 +20397,7 @@ loop:
 	VSUBPS       Y9, Y8, Y8
 	VMULPS       864(SP), Y10, Y9
 	VSUBPS       Y9, Y8, Y8
+	PREFETCHT0   7360(CX)
 	VMAXPS       Y1, Y8, Y8
 	VSUBPS       Y11, Y8, Y9
 	VMULPS       Y12, Y4, Y4
@@ -20701,6 +20426,7 @@ loop:
 	VSUBPS       Y3, Y0, Y3
 	VMOVUPS      Y0, 2592(CX)
 	VMULPS       1472(CX), Y5, Y4
+	PREFETCHT0   7424(CX)
 	VMULPS       1504(CX), Y5, Y11
 	VMULPS       1536(CX), Y5, Y12
 	VMULPS       1568(CX), Y5, Y13
@@ -20728,6 +20454,7 @@ loop:
 	VADDPS       Y12, Y1, Y1
 	VADDPS       Y13, Y2, Y2
 	VADDPS       Y14, Y0, Y0
+	PREFETCHT0   7488(CX)
 	VMULPS       2144(CX), Y10, Y12
 	VMULPS       2176(CX), Y10, Y13
 	VMULPS       2208(CX), Y10, Y10
@@ -20755,6 +20482,7 @@ loop:
 	VMULPS       Y12, Y0, Y13
 	VADDPS       Y13, Y9, Y9
 	VMULPS       Y1, Y11, Y13
+	PREFETCHT0   7552(CX)
 	VMULPS       320(CX), Y2, Y14
 	VADDPS       Y14, Y13, Y13
 	VMOVUPS      352(CX), Y14
@@ -20788,6 +20516,7 @@ loop:
 	VMULPS       Y10, Y14, Y10
 	VADDPS       Y10, Y4, Y4
 	VMULPS       672(CX), Y3, Y3
+	PREFETCHT0   7616(CX)
 	VADDPS       Y3, Y4, Y3
 	VADDPS       480(SP), Y9, Y4
 	VADDPS       448(SP), Y12, Y9
@@ -20820,6 +20549,7 @@ loop:
 	VMULPS       Y12, Y15, Y15
 	VMULPS       Y12, Y5, Y5
 	VMULPS       Y12, Y14, Y12
+	PREFETCHT0   7680(CX)
 	VMOVUPS      2752(CX), Y14
 	VSUBPS       Y15, Y14, Y15
 	VMOVUPS      Y13, 768(SP)
@@ -20856,6 +20586,7 @@ loop:
 	VSUBPS       Y14, Y8, Y14
 	VMOVUPS      Y8, 2752(CX)
 	VSUBPS       Y13, Y5, Y8
+	PREFETCHT0   7744(CX)
 	VMOVUPS      Y5, 2784(CX)
 	VSUBPS       Y10, Y6, Y5
 	VMOVUPS      Y6, 2816(CX)
@@ -20886,6 +20617,7 @@ loop:
 	VADDPS       Y12, Y6, Y6
 	VMOVUPS      576(CX), Y12
 	VMULPS       Y12, Y5, Y15
+	PREFETCHT0   7808(CX)
 	VADDPS       Y15, Y6, Y6
 	VMULPS       Y14, Y11, Y15
 	VMOVUPS      Y0, 480(SP)
@@ -20920,6 +20652,7 @@ loop:
 	VMOVUPS      768(CX), Y8
 	VMULPS       Y8, Y10, Y9
 	VADDPS       Y9, Y7, Y7
+	PREFETCHT0   7872(CX)
 	VMOVUPS      800(CX), Y9
 	VMULPS       Y9, Y13, Y14
 	VADDPS       Y14, Y7, Y7
@@ -20948,6 +20681,7 @@ loop:
 	VMULPS       Y8, Y15, Y15
 	VADDPS       Y15, Y14, Y14
 	VMULPS       672(CX), Y9, Y15
+	PREFETCHT0   7936(CX)
 	VADDPS       Y15, Y14, Y14
 	VSUBPS       Y1, Y4, Y15
 	VSUBPS       448(SP), Y0, Y12
@@ -20978,6 +20712,7 @@ loop:
 	VMINPS       Y3, Y0, Y15
 	VSUBPS       Y3, Y12, Y9
 	VMAXPS       Y9, Y15, Y9
+	PREFETCHT0   8000(CX)
 	VMOVUPS      736(SP), Y15
 	VBLENDVPS    Y15, Y9, Y2, Y9
 	VSUBPS       Y0, Y12, Y12
@@ -21009,6 +20744,7 @@ loop:
 	VMULPS       Y7, Y5, Y9
 	VMOVUPS      1088(CX), Y10
 	VMULPS       Y10, Y0, Y11
+	PREFETCHT0   8064(CX)
 	VSUBPS       Y11, Y9, Y9
 	VMOVUPS      1056(CX), Y11
 	VMULPS       Y11, Y0, Y12
@@ -21047,6 +20783,7 @@ loop:
 	VADDPS       1184(CX), Y11, Y11
 	VADDPS       1216(CX), Y13, Y13
 	VADDPS       1248(CX), Y7, Y7
+	PREFETCHT0   8128(CX)
 	VADDPS       Y0, Y11, Y0
 	VADDPS       Y3, Y13, Y3
 	VADDPS       Y2, Y7, Y2
@@ -21078,6 +20815,7 @@ loop:
 	VMULPS       Y3, Y3, Y10
 	VADDPS       Y10, Y13, Y10
 	VMULPS       Y2, Y2, Y13
+	PREFETCHT0   8192(CX)
 	VADDPS       Y13, Y10, Y10
 	VSQRTPS      Y10, Y10
 	VCMPPS       $0x01, Y10, Y11, Y13
@@ -21108,6 +20846,7 @@ loop:
 	VMOVUPS      Y3, 1408(CX)
 	VSUBPS       Y8, Y2, Y3
 	VMOVUPS      Y2, 1440(CX)
+	PREFETCHT0   8256(CX)
 	VMULPS       128(CX), Y4, Y2
 	VMULPS       160(CX), Y0, Y5
 	VMULPS       192(CX), Y3, Y6
@@ -21141,6 +20880,7 @@ loop:
 	VMULPS       Y14, Y0, Y15
 	VSUBPS       Y15, Y13, Y13
 	VMULPS       Y4, Y14, Y14
+	PREFETCHT0   8320(CX)
 	VMOVUPS      1056(CX), Y15
 	VMULPS       Y15, Y3, Y3
 	VSUBPS       Y3, Y14, Y3
@@ -21175,6 +20915,7 @@ loop:
 	VMULPS       512(CX), Y13, Y10
 	VMOVUPS      544(CX), Y11
 	VMULPS       Y11, Y3, Y12
+	PREFETCHT0   8384(CX)
 	VADDPS       Y12, Y10, Y10
 	VMOVUPS      576(CX), Y12
 	VMULPS       Y12, Y0, Y14
@@ -21206,6 +20947,7 @@ loop:
 	VCMPPS       $0x01, Y14, Y12, Y13
 	VMOVUPS      constant3f8000003f800000<>+0(SB), Y14
 	VBLENDVPS    Y13, Y12, Y14, Y15
+	PREFETCHT0   8448(CX)
 	VBLENDVPS    Y13, Y14, Y12, Y12
 	VBLENDVPS    Y11, Y15, Y12, Y11
 	VMOVUPS      Y11, 896(CX)
@@ -21216,79 +20958,56 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X13, (DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y13, (DX)(DI*1)
+	MOVL         80(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y13, (DX)(R8*1)
 	VSHUFPS      $0xee, Y12, Y11, Y11
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X11, (DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y11, (DX)(DI*1)
+	MOVL         68(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X11, (DX)(R9*1)
+	MOVL         84(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y11, (DX)(R10*1)
 	VUNPCKHPS    Y5, Y2, Y2
 	VUNPCKHPS    Y6, Y6, Y5
 	VSHUFPS      $0x44, Y5, Y2, Y6
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X6, (DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, (DX)(DI*1)
+	MOVL         72(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X6, (DX)(R11*1)
+	MOVL         88(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y6, (DX)(R12*1)
 	VSHUFPS      $0xee, Y5, Y2, Y2
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, (DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, (DX)(DI*1)
+	MOVL         76(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X2, (DX)(R13*1)
+	MOVL         92(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y2, (DX)(R14*1)
 	VUNPCKLPS    Y1, Y4, Y2
 	VUNPCKLPS    Y9, Y9, Y5
 	VSHUFPS      $0x44, Y5, Y2, Y6
-	MOVL         64(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X6, 16(DX)(DI*1)
-	MOVL         80(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y6, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y6, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y5, Y2, Y2
-	MOVL         68(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         84(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R10*1)
 	VUNPCKHPS    Y1, Y4, Y1
 	VUNPCKHPS    Y9, Y9, Y2
 	VSHUFPS      $0x44, Y2, Y1, Y4
-	MOVL         72(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X4, 16(DX)(DI*1)
-	MOVL         88(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, 16(DX)(DI*1)
+	VMOVUPS      X4, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y4, 16(DX)(R12*1)
+	PREFETCHT0   8512(CX)
 	VSHUFPS      $0xee, Y2, Y1, Y1
-	MOVL         76(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, 16(DX)(DI*1)
-	MOVL         92(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, 16(DX)(DI*1)
+	VMOVUPS      X1, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y1, 16(DX)(R14*1)
 	VUNPCKLPS    Y8, Y7, Y1
 	VMOVUPS      352(SP), Y2
 	VUNPCKLPS    Y2, Y2, Y4
@@ -21297,82 +21016,73 @@ loop:
 	TESTQ        DI, DI
 	CMOVQEQ      SI, DI
 	VMOVUPS      X5, (DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y5, (DX)(DI*1)
+	MOVL         112(CX), R8
+	TESTQ        R8, R8
+	CMOVQEQ      SI, R8
+	VEXTRACTF128 $0x01, Y5, (DX)(R8*1)
 	VSHUFPS      $0xee, Y4, Y1, Y1
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, (DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, (DX)(DI*1)
+	MOVL         100(CX), R9
+	TESTQ        R9, R9
+	CMOVQEQ      SI, R9
+	VMOVUPS      X1, (DX)(R9*1)
+	MOVL         116(CX), R10
+	TESTQ        R10, R10
+	CMOVQEQ      SI, R10
+	VEXTRACTF128 $0x01, Y1, (DX)(R10*1)
 	VUNPCKHPS    Y8, Y7, Y1
 	VUNPCKHPS    Y2, Y2, Y2
 	VSHUFPS      $0x44, Y2, Y1, Y4
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X4, (DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, (DX)(DI*1)
+	MOVL         104(CX), R11
+	TESTQ        R11, R11
+	CMOVQEQ      SI, R11
+	VMOVUPS      X4, (DX)(R11*1)
+	MOVL         120(CX), R12
+	TESTQ        R12, R12
+	CMOVQEQ      SI, R12
+	VEXTRACTF128 $0x01, Y4, (DX)(R12*1)
 	VSHUFPS      $0xee, Y2, Y1, Y1
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, (DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, (DX)(DI*1)
+	MOVL         108(CX), R13
+	TESTQ        R13, R13
+	CMOVQEQ      SI, R13
+	VMOVUPS      X1, (DX)(R13*1)
+	MOVL         124(CX), R14
+	TESTQ        R14, R14
+	CMOVQEQ      SI, R14
+	VEXTRACTF128 $0x01, Y1, (DX)(R14*1)
 	VUNPCKLPS    Y10, Y3, Y1
 	VUNPCKLPS    Y0, Y0, Y2
 	VSHUFPS      $0x44, Y2, Y1, Y4
-	MOVL         96(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
 	VMOVUPS      X4, 16(DX)(DI*1)
-	MOVL         112(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y4, 16(DX)(DI*1)
+	VEXTRACTF128 $0x01, Y4, 16(DX)(R8*1)
 	VSHUFPS      $0xee, Y2, Y1, Y1
-	MOVL         100(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X1, 16(DX)(DI*1)
-	MOVL         116(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y1, 16(DX)(DI*1)
+	VMOVUPS      X1, 16(DX)(R9*1)
+	VEXTRACTF128 $0x01, Y1, 16(DX)(R10*1)
 	VUNPCKHPS    Y10, Y3, Y1
 	VUNPCKHPS    Y0, Y0, Y0
 	VSHUFPS      $0x44, Y0, Y1, Y2
-	MOVL         104(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X2, 16(DX)(DI*1)
-	MOVL         120(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y2, 16(DX)(DI*1)
+	VMOVUPS      X2, 16(DX)(R11*1)
+	VEXTRACTF128 $0x01, Y2, 16(DX)(R12*1)
 	VSHUFPS      $0xee, Y0, Y1, Y0
-	MOVL         108(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VMOVUPS      X0, 16(DX)(DI*1)
-	MOVL         124(CX), DI
-	TESTQ        DI, DI
-	CMOVQEQ      SI, DI
-	VEXTRACTF128 $0x01, Y0, 16(DX)(DI*1)
+	VMOVUPS      X0, 16(DX)(R13*1)
+	VEXTRACTF128 $0x01, Y0, 16(DX)(R14*1)
 	ADDQ         $0x00000b20, CX
 	SUBQ         $0x08, BX
 	TESTQ        BX, BX
 	JG           loop
 	VZEROUPPER
+	RET
+
+// func prefetch(from *byte, bytes uintptr)
+// Requires: MMX+
+TEXT ·prefetch(SB), NOSPLIT, $0-16
+	MOVQ from+0(FP), AX
+	MOVQ bytes+8(FP), CX
+	LEAQ -1(AX)(CX*1), CX
+	ANDQ $-64, AX
+
+loop:
+	PREFETCHT0 (AX)
+	ADDQ       $0x40, AX
+	CMPQ       AX, CX
+	JBE        loop
 	RET

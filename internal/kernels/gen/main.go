@@ -81,6 +81,7 @@ func main() {
 		k.WriteGo(plain)
 		assembler.Write(k)
 	}
+	lanes.WritePrefetch()
 	check(flag.CommandLine.Parse([]string{"-pkg=kernels", "-out=../generated_amd64.s", "-stubs=../generated_amd64.go"}))
 	build.Generate()
 	stubs, err := os.ReadFile("../generated_amd64.go")

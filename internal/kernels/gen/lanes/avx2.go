@@ -52,6 +52,7 @@ func (a *Assembler) Write(k *Kernel) {
 	for _, n := range k.program() {
 		l.lower(n)
 	}
+	l.prefetch()
 	assemble(l.line)
 	advance()
 	build.TESTQ(count, count)
@@ -70,6 +71,7 @@ type lowering struct {
 
 	params, batch, bodies, sink reg.Register
 	columns                     []reg.Register
+	offsets                     offsets
 	pending                     *instruction // the previous number of the column being stored
 }
 

@@ -71,14 +71,18 @@ func assemble(line []*instruction) {
 				args[i] = a.load(arg)
 			}
 		}
+		var freed []operand.Mem // not to be spilled into before the instruction has read them
 		for _, arg := range in.args {
-			a.used(arg)
+			if a.used(arg) && a.stack[arg] {
+				freed = append(freed, *arg.home)
+			}
 		}
 		var result reg.VecPhysical
 		if !in.effect {
 			result = a.take(in)
 		}
 		in.emit(result, args)
+		a.slots = append(a.slots, freed...)
 	}
 }
 
@@ -93,17 +97,12 @@ func (a *allocator) load(in *instruction) reg.VecPhysical {
 	return vectors[in.register]
 }
 
-// used notes one use of in, and frees what it holds after the last.
-func (a *allocator) used(in *instruction) {
-	if in.uses = in.uses[1:]; len(in.uses) > 0 {
-		return
-	}
-	if in.register >= 0 {
+// used notes one use of in, and reports whether it was the last, which frees its register.
+func (a *allocator) used(in *instruction) bool {
+	if in.uses = in.uses[1:]; len(in.uses) == 0 && in.register >= 0 {
 		a.held[in.register] = nil
 	}
-	if a.stack[in] {
-		a.slots = append(a.slots, *in.home)
-	}
+	return len(in.uses) == 0
 }
 
 // take gives in a register.

@@ -64,14 +64,26 @@ func (l *lowering) field(vector int) operand.Mem {
 	return operand.Mem{Base: l.batch, Disp: 32 * vector}
 }
 
+// offsets are the registers that hold one vector of a batch's offsets. There are only enough for one.
+type offsets struct {
+	vector int
+	lanes  [8]reg.GPVirtual
+}
+
 // body addresses a float32 of each lane's body through the given vector of offsets.
 func (l *lowering) body(vector, offset int, writing bool) address {
 	return func(lane int) operand.Mem {
-		index := build.GP64()
-		build.MOVL(l.field(vector).Offset(4*lane), index.As32())
-		if writing {
-			build.TESTQ(index, index)
-			build.CMOVQEQ(l.sink, index)
+		if l.offsets.vector != vector {
+			l.offsets = offsets{vector: vector}
+		}
+		index := l.offsets.lanes[lane]
+		if index == nil {
+			index = build.GP64()
+			l.offsets.lanes[lane] = index
+			if build.MOVL(l.field(vector).Offset(4*lane), index.As32()); writing {
+				build.TESTQ(index, index)
+				build.CMOVQEQ(l.sink, index)
+			}
 		}
 		at := operand.Mem{Base: l.bodies, Index: index, Scale: 1, Disp: 4 * offset}
 		if l.kernel.wide {

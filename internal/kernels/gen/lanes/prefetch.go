@@ -1,0 +1,78 @@
+package lanes
+
+import (
+	"slices"
+
+	"github.com/mmcloughlin/avo/attr"
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// A kernel reads its memory in the order of its mathematics, in which the processor sees
+// no stream to fetch ahead. So each turn of the loop asks for the lines that a later one will read.
+
+const (
+	cacheLine = 64
+	// These are some hundreds of nanoseconds of work, which covers a miss to memory.
+	batchesAhead, rowsAhead = 2, 32
+)
+
+// wanted returns the lines to ask for.
+func (l *lowering) wanted() (lines []operand.Mem) {
+	k := l.kernel
+	if k.columnar {
+		touched := make([]bool, len(k.widths))
+		for n := range l.done {
+			if n.op == opColumn || n.op == opStoreColumn {
+				touched[n.place] = true
+			}
+		}
+		for i, width := range k.widths {
+			for at := 0; at < 32*width && touched[i]; at += cacheLine {
+				lines = append(lines, l.row(i, 0)(rowsAhead).Offset(at))
+			}
+		}
+		return lines
+	}
+	touched := make([]bool, k.widths[0])
+	for i := range endVectors {
+		touched[i] = true
+	}
+	for n := range l.done {
+		if n.op == opField || n.op == opStore {
+			touched[n.offset] = true
+		}
+	}
+	for v := 0; v < len(touched); v++ {
+		if touched[v] {
+			lines = append(lines, l.field(batchesAhead*len(touched)+v))
+			v++
+		}
+	}
+	return lines
+}
+
+// prefetch spreads the requests evenly over the loop.
+func (l *lowering) prefetch() {
+	lines, length := l.wanted(), len(l.line)
+	for i, at := range slices.Backward(lines) {
+		l.line = slices.Insert(l.line, i*length/len(lines), &instruction{effect: true,
+			emit: func(reg.VecPhysical, []operand.Op) { build.PREFETCHT0(at) }})
+	}
+}
+
+// WritePrefetch emits the function prefetch, which asks for a run of memory that is not empty.
+func WritePrefetch() {
+	build.TEXT("prefetch", attr.NOSPLIT, "func(from *byte, bytes uintptr)")
+	build.Pragma("noescape")
+	at, last := build.Load(build.Param("from"), build.GP64()), build.Load(build.Param("bytes"), build.GP64())
+	build.LEAQ(operand.Mem{Base: at, Index: last, Scale: 1, Disp: -1}, last)
+	build.ANDQ(operand.I8(-cacheLine), at)
+	build.Label("loop")
+	build.PREFETCHT0(operand.Mem{Base: at})
+	build.ADDQ(operand.U8(cacheLine), at)
+	build.CMPQ(at, last)
+	build.JBE(operand.LabelRef("loop"))
+	build.RET()
+}

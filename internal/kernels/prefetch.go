@@ -1,0 +1,13 @@
+package kernels
+
+import "unsafe"
+
+// Prefetch asks for a value to be brought into the cache, and does not wait for it.
+func Prefetch[T any](p *T) { prefetch((*byte)(unsafe.Pointer(p)), unsafe.Sizeof(*p)) }
+
+// PrefetchAll is [Prefetch] for the elements of a slice.
+func PrefetchAll[T any](s []T) {
+	if len(s) > 0 {
+		prefetch((*byte)(unsafe.Pointer(&s[0])), uintptr(len(s))*unsafe.Sizeof(s[0]))
+	}
+}
