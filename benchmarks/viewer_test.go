@@ -36,7 +36,7 @@ func timeWatched(b *testing.B, name string, workers int) {
 		require.NoError(b, err)
 		defer twins[i].Close()
 	}
-	v := viewer.New(twins[1].World, viewer.Options{})
+	v := viewer.New(twins[1].World, viewer.Config{})
 	defer v.Close()
 	url, err := v.Listen("127.0.0.1:0")
 	require.NoError(b, err)

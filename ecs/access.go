@@ -79,7 +79,7 @@ func (a Accessor[T]) Get(e Entity) *T {
 			c.stampChunk(row >> chunkShift)
 		}
 		if l := a.kind.lent; l != nil && !a.store.parallel {
-			l.note(e)
+			l.Note(e.Bits())
 		}
 		return (*T)(unsafe.Add(c.data, uintptr(row)*unsafe.Sizeof(*new(T))))
 	}()
@@ -185,5 +185,6 @@ func (a Accessor[T]) PeekColumn(t *Table) []T {
 	return nil
 }
 
-// Target is like [TargetOf].
+// Target returns the target that all of t's entities have in the relation T.
+// It is zero if they have no target, or no T.
 func (a Accessor[T]) Target(t *Table) Entity { return t.target(a.kind) }

@@ -152,9 +152,8 @@ func (s *Store) applyBacklog() {
 	}
 }
 
-// AfterLoops calls f once the outermost loop or observer has ended and its changes of structure
-// have been applied; at once, if there is none. It panics inside a parallel loop.
-func (s *Store) AfterLoops(f func()) {
+// AfterLoops implements [hosting.Store].
+func (s controls) AfterLoops(f func()) {
 	s.forbidInParallel("AfterLoops", afterTheLoop)
 	s.waiting.calls = append(s.waiting.calls, f)
 	s.submit(command{}) // it names nobody, and only sees to it that the backlog is applied
@@ -173,7 +172,7 @@ func (s *Store) Settle() {
 		s.applyBacklog()
 	}
 	for _, l := range s.lent {
-		l.count = 0
+		l.Forget()
 	}
 	for _, k := range s.relations {
 		for k.relation.writes.Pending() {

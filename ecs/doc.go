@@ -10,14 +10,13 @@
 //	change many at once            Store.DespawnAll, SetAll, RemoveAll
 //	keep one value for the world   Resource, SetResource, RemoveResource
 //	send messages                  Emit, EmitAt, NewSender; NewReader, Watch
-//	link entities                  Relate, Related, TargetOf
+//	link entities                  Relate, Related, Accessor.Target
 //	react to arrivals, departures  OnAdd, OnRemove, Brings, PairBrings
 //	find what was written          Track, Store.Version
 //	work on whole tables           Select, Accessor.Column, Accessor.PeekColumn
 //	draw random numbers            Store.Random
-//	roll back                      Store.Bookmark, Store.Resimulate
 //	name a type in saved files     Register
-//	host a store                   Store.Settle, Store.AfterLoops, Store.BeginSubstep, Store.UseRunner
+//	carry on after a panic         Store.Settle
 //
 // # Changes of structure
 //

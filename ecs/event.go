@@ -80,8 +80,8 @@ func EmitAt[T any](h Host, step uint64, event T) {
 	s.due = min(s.due, step)
 }
 
-// BeginSubstep emits the events that [EmitAt] holds for this substep or an earlier one. The scheduler calls it.
-func (s *Store) BeginSubstep(step uint64) {
+// BeginSubstep implements [hosting.Store].
+func (s controls) BeginSubstep(step uint64) {
 	s.forbidInParallel("BeginSubstep", "call it between hooks")
 	s.begun = step + 1
 	if step < s.due {
@@ -91,12 +91,6 @@ func (s *Store) BeginSubstep(step uint64) {
 	for _, c := range s.channels {
 		s.due = min(s.due, c.release(step))
 	}
-}
-
-// Listened reports whether T has an open [Reader], and so whether an event is worth working out.
-func Listened[T any](h Host) bool {
-	c := knownChannel[T](h.store())
-	return c != nil && len(c.readers) > 0
 }
 
 // Unread calls f on each event of type T that some reader has yet to read, held ones included, so that it can
@@ -138,7 +132,7 @@ func (s Sender[T]) Emit(event T) {
 	s.channel.deliver(event)
 }
 
-// Listened is like the function [Listened].
+// Listened reports whether T has an open [Reader], and so whether an event is worth working out.
 func (s Sender[T]) Listened() bool { return len(s.channel.readers) > 0 }
 
 func (c *channel[T]) deliver(event T) {

@@ -26,7 +26,7 @@ func TestEachReaderSeesEachEventOnceInOrder(t *testing.T) {
 			}
 		}
 		for range 1000 {
-			require.Equal(t, len(inboxes) > 0, ecs.Listened[int](s) && sender.Listened())
+			require.Equal(t, len(inboxes) > 0, sender.Listened())
 			switch roll := rng.IntN(20); {
 			case roll < 10:
 				emit()
@@ -65,14 +65,14 @@ func TestHeldEventsArriveByStepThenByEmission(t *testing.T) {
 	ecs.EmitAt(s, 5, "5b")
 	ecs.EmitAt(s, 6, 6)
 	require.Empty(t, slices.Collect(words.Read()))
-	s.BeginSubstep(0)
+	host(s).BeginSubstep(0)
 	ecs.EmitAt(s, 0, "late")
 	ecs.EmitAt(s, 1, "1")
 	require.Equal(t, []string{"0", "late"}, slices.Collect(words.Read()))
-	s.BeginSubstep(5)
+	host(s).BeginSubstep(5)
 	require.Equal(t, []string{"1", "3", "5a", "5b"}, slices.Collect(words.Read()))
 	require.Empty(t, slices.Collect(numbers.Read()))
-	s.BeginSubstep(6)
+	host(s).BeginSubstep(6)
 	require.Equal(t, []int{6}, slices.Collect(numbers.Read()))
 }
 
@@ -89,7 +89,7 @@ func TestUnreadAmendsWhatSomeoneHasYetToRead(t *testing.T) {
 	}
 	amended := 0
 	ecs.Unread(s, func(n *int) { *n += 10; amended++ })
-	s.BeginSubstep(9)
+	host(s).BeginSubstep(9)
 	require.Equal(t, 3, amended)
 	require.Equal(t, []int{11, 12, 13}, slices.Collect(slow.Read()))
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/internal/hosting"
 )
 
 type (
@@ -30,6 +31,8 @@ type (
 )
 
 func seeded(seed int) *rand.Rand { return rand.New(rand.NewPCG(uint64(seed), 1)) }
+
+func host(s *ecs.Store) *hosting.Controls { return ecs.Resource[hosting.Controls](s) }
 
 func related() *ecs.Store {
 	s := ecs.NewStore()

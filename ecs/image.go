@@ -118,7 +118,7 @@ func (s *keeper) Restore(im *state.Image, c *state.Copier) {
 	s.restoreResources(im, c)
 	s.restoreChannels(im, c)
 	for _, l := range s.lent {
-		l.count = 0
+		l.Forget()
 	}
 	s.restructures++
 }

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/fulcrum/fulcrum/internal/hosting"
 	"github.com/fulcrum/fulcrum/internal/state"
 )
 
@@ -26,7 +27,7 @@ type kind struct {
 	relation        *relation
 	onAdd, onRemove []*observer
 	stage           stage
-	lent            *lent // nil until someone asks
+	lent            *hosting.Loans // nil until someone asks
 
 	resource    unsafe.Pointer // nil while there is none
 	resourceBox unsafe.Pointer // where it lives whenever there is one

@@ -201,7 +201,7 @@ func TestTheStoreLetsGoOfWhatItNoLongerHolds(t *testing.T) {
 	reader := ecs.Watch[ballast](s)
 	ecs.Emit(s, fresh(&gone))
 	ecs.EmitAt(s, 0, fresh(&gone))
-	s.BeginSubstep(0)
+	host(s).BeginSubstep(0)
 	require.Len(t, slices.Collect(reader.Read()), 2)
 
 	runtime.GC()

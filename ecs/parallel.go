@@ -1,23 +1,15 @@
 package ecs
 
-// A Runner spreads tasks over workers.
-type Runner interface {
-	// Size returns the number of workers.
-	Size() int
-	// Run calls f once for each task from 0 up to tasks, and returns when all have finished.
-	// If f panics, Run panics on the caller's goroutine. A call from inside f runs inline.
-	Run(tasks int, f func(worker, task int))
-}
+import "github.com/fulcrum/fulcrum/internal/hosting"
 
-// UseRunner makes parallel loops run on r. With none, or nil, they run on the caller's goroutine.
-func (s *Store) UseRunner(r Runner) {
+// UseRunner implements [hosting.Store].
+func (s controls) UseRunner(r hosting.Runner) {
 	s.forbidInParallel("UseRunner", "call it before the loop")
 	s.runner = r
 }
 
-// BeforeParallel has f called on the caller's goroutine before each parallel loop starts, even one that then
-// runs inline. It is the moment to bring up to date whatever the loop's callbacks may only read.
-func (s *Store) BeforeParallel(f func()) {
+// BeforeParallel implements [hosting.Store].
+func (s controls) BeforeParallel(f func()) {
 	s.forbidInParallel("BeforeParallel", "call it before the loop")
 	s.beforeParallel = append(s.beforeParallel, f)
 }

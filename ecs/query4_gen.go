@@ -73,7 +73,7 @@ func (q *Query4[A, B, C, D]) Tables() iter.Seq[Table4[A, B, C, D]] {
 	}
 }
 
-// Parallel is like Each, but spreads the entities over the store's [Runner] when there are enough of them.
+// Parallel is like Each, but spreads the entities over the world's workers when there are enough of them.
 // f may read anything that no other call writes. It panics if it changes the structure or emits an event.
 // A closure that reaches other goroutines is on the heap, so make f once if the frame is to allocate nothing.
 func (q *Query4[A, B, C, D]) Parallel(f func(Entity, *A, *B, *C, *D)) {

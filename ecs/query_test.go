@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/internal/hosting"
 )
 
 func TestTablesComeInTheSameOrderWhateverTheHistory(t *testing.T) {
@@ -33,7 +34,7 @@ func TestTablesComeInTheSameOrderWhateverTheHistory(t *testing.T) {
 
 func TestAnAbsentOptionalIsNilInEveryKindOfLoop(t *testing.T) {
 	s := ecs.NewStore()
-	s.UseRunner(backwards{})
+	host(s).UseRunner(backwards{})
 	s.SpawnBatch(3000, health(0))
 	s.SpawnBatch(3000, health(1), position{}, frozen{})
 	s.SpawnBatch(10, health(1), velocity{})
@@ -98,11 +99,11 @@ func TestSettleRecoversFromAPanicInALoop(t *testing.T) {
 }
 
 func TestParallelLoopsVisitEachEntityOnceAndMayReadAnything(t *testing.T) {
-	for _, runner := range []ecs.Runner{nil, goroutines(1), goroutines(3), backwards{}} {
+	for _, runner := range []hosting.Runner{nil, goroutines(1), goroutines(3), backwards{}} {
 		s := related()
-		s.UseRunner(runner)
+		host(s).UseRunner(runner)
 		prepared := 0
-		s.BeforeParallel(func() { require.False(t, s.InParallel()); prepared++ })
+		host(s).BeforeParallel(func() { require.False(t, s.InParallel()); prepared++ })
 		ecs.SetResource(s, health(1))
 		beacon := s.Spawn(velocity{X: 1})
 		s.SpawnBatch(3001, health(0), position{})

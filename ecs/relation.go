@@ -80,10 +80,6 @@ func targetOffset(t reflect.Type) uintptr {
 	return offsets[0]
 }
 
-// TargetOf returns the target that all of t's entities have in the relation T.
-// It is zero if they have no target, or no T.
-func TargetOf[T any](h Host, t *Table) Entity { return t.target(known[T](h.store())) }
-
 func (t *Table) target(k *kind) Entity {
 	if i := slices.Index(t.archetype.relations, k); i >= 0 {
 		return t.targets[i].entity

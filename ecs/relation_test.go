@@ -64,7 +64,7 @@ func TestTheTablesOfDeadTargetsAreReused(t *testing.T) {
 		s.SpawnBatch(3, childOf{parent})
 		for _, table := range children.Tables() {
 			tables[table] = true
-			require.True(t, table.Len() == 0 || ecs.TargetOf[childOf](s, table) == parent)
+			require.True(t, table.Len() == 0 || ecs.Access[childOf](s).Target(table) == parent)
 		}
 		s.Despawn(parent)
 	}
@@ -122,7 +122,7 @@ func TestRelationsAgreeWithPlainMaps(t *testing.T) {
 			got, children := map[ecs.Entity]*links{}, 0
 			for _, table := range ecs.Select(s).Tables() {
 				for _, e := range table.Entities() {
-					got[e] = &links{ecs.TargetOf[childOf](s, table), ecs.Access[follows](s).Target(table), ecs.Has[follows](s, e)}
+					got[e] = &links{ecs.Access[childOf](s).Target(table), ecs.Access[follows](s).Target(table), ecs.Has[follows](s, e)}
 					if got[e].parent == target {
 						children++
 					}

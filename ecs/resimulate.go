@@ -5,10 +5,9 @@ import (
 	"reflect"
 	"slices"
 	"unsafe"
-)
 
-// A Bookmark is a moment from which a store can be re-simulated. Keep it beside the snapshot of that moment.
-type Bookmark struct{ number uint64 }
+	"github.com/fulcrum/fulcrum/internal/hosting"
+)
 
 // resimulation is what a store knows of rollback. It is no part of the state.
 type resimulation struct {
@@ -17,45 +16,38 @@ type resimulation struct {
 	memory   uint64 // substeps for which what watchers have heard is remembered
 }
 
-// Bookmark marks the present for [Store.Resimulate], and has the store remember from now on what
-// watchers have heard in the last so many substeps. Package world/rollback calls both for a game.
-func (s *Store) Bookmark(substeps int) Bookmark {
+// Bookmark implements [hosting.Store].
+func (s controls) Bookmark(substeps int) hosting.Bookmark {
 	s.resimulation.bookmark++
 	s.resimulation.memory = uint64(max(substeps, 0))
-	return Bookmark{s.resimulation.bookmark}
+	return hosting.Bookmark(s.resimulation.bookmark)
 }
 
-// InResimulation reports whether [Store.Resimulate] is running.
-func (s *Store) InResimulation() bool { return s.resimulation.running }
+// Resimulating implements [hosting.Store].
+func (s controls) Resimulating() bool { return s.resimulation.running }
 
-// Resimulate calls run, which is to step a store that has just been restored to a bookmark back to the present.
-// Readers made by [Watch] hear nothing meanwhile, and then only the events that they have not heard before.
-//
-// Each event that was heard since the bookmark cancels one that comes again, now or within the store's
-// memory. That is an equal one if there is any, and otherwise one that differs only in its floating-point
-// fields, as the same contact does when it comes a little later. Pointers, slices, maps and interfaces are not compared.
-//
-// It panics inside another Resimulate.
-func (s *Store) Resimulate(from Bookmark, run func()) {
+// BeginResimulation implements [hosting.Store].
+func (s controls) BeginResimulation(from hosting.Bookmark) {
 	if s.resimulation.running {
-		panic("ecs: Resimulate inside Resimulate; finish one before the next")
+		panic("ecs: a re-simulation inside another; finish one before the next")
 	}
 	for _, c := range s.channels {
 		c.doubt(from)
 	}
 	s.resimulation.running = true
-	defer func() {
-		s.resimulation.running = false
-		for _, c := range s.channels {
-			c.tellNews()
-		}
-	}()
-	run()
 }
 
-// rehearser is a channel of any type, as Resimulate sees it.
+// EndResimulation implements [hosting.Store].
+func (s controls) EndResimulation() {
+	s.resimulation.running = false
+	for _, c := range s.channels {
+		c.tellNews()
+	}
+}
+
+// rehearser is a channel of any type, as a re-simulation sees it.
 type rehearser interface {
-	doubt(from Bookmark)
+	doubt(from hosting.Bookmark)
 	tellNews()
 }
 
@@ -175,9 +167,9 @@ func (c *channel[T]) match(e echo, equal bool) bool {
 
 func compareLikeness(a, b echo) int { return cmp.Compare(a.likeness, b.likeness) }
 
-func (c *channel[T]) doubt(from Bookmark) {
+func (c *channel[T]) doubt(from hosting.Bookmark) {
 	x := &c.echoes
-	first, _ := slices.BinarySearchFunc(x.heard, from.number, func(e echo, n uint64) int { return cmp.Compare(e.bookmark, n) })
+	first, _ := slices.BinarySearchFunc(x.heard, uint64(from), func(e echo, n uint64) int { return cmp.Compare(e.bookmark, n) })
 	x.heard, x.doubted = x.heard[:first], append(x.doubted, x.heard[first:]...)
 	slices.SortFunc(x.doubted, func(a, b echo) int { return cmp.Or(compareLikeness(a, b), cmp.Compare(a.begun, b.begun)) })
 }

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"sync"
 	"sync/atomic"
+
+	"github.com/fulcrum/fulcrum/internal/hosting"
 )
 
 // Store holds entities, their components, resources and events. Make one with [NewStore].
@@ -23,7 +25,7 @@ type Store struct {
 	addObservers int // of all kinds together
 
 	relations   []*kind
-	lent        []*lent
+	lent        []*hosting.Loans
 	sources     [][]*Table // for each target, the tables that point at it; place 0 is never used
 	freeSources []uint32
 	aim         []Entity // scratch: the targets of the table being looked for
@@ -35,7 +37,7 @@ type Store struct {
 	restructures uint64
 	stampings    atomic.Uint64
 
-	runner         Runner
+	runner         hosting.Runner
 	beforeParallel []func()
 	parallel       bool
 	mu             sync.Mutex // guards the little that a parallel loop's callbacks change lazily
@@ -69,6 +71,7 @@ func NewStore() *Store {
 	s.kinds.rehash(64)
 	s.empty = s.archetypeOf(nil)
 	s.initKeeper()
+	SetResource(s, hosting.Controls{Store: controls{s}})
 	return s
 }
 

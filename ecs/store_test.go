@@ -155,7 +155,7 @@ func TestBatchesDoWhatACallForEachEntityWould(t *testing.T) {
 
 func TestSteadyUseAllocatesNothing(t *testing.T) {
 	s := related()
-	s.UseRunner(backwards{})
+	host(s).UseRunner(backwards{})
 	ecs.Brings[boxed](s, frozen{})
 	ecs.OnAdd(s, func(ecs.Entity, *boxed) {})
 	ecs.OnRemove(s, func(ecs.Entity, *boxed) {})
@@ -196,7 +196,7 @@ func TestSteadyUseAllocatesNothing(t *testing.T) {
 		"events": func() {
 			ecs.Emit(s, health(1))
 			ecs.EmitAt(s, step, health(2))
-			s.BeginSubstep(step)
+			host(s).BeginSubstep(step)
 			step++
 			for h := range reader.Read() {
 				sum += int(h)

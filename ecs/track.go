@@ -53,7 +53,7 @@ func (t *Tracker) Drain(f func(t *Table, lo, hi int)) {
 		return
 	}
 	s := t.kind.store
-	s.forbidInParallel("Drain", "drain before the loop, in BeforeParallel")
+	s.forbidInParallel("Drain", "drain before the loop")
 	s.lock()
 	t.drain(f)
 	s.unlock()

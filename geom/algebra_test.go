@@ -145,13 +145,13 @@ func TestSlerpTurnsEvenlyTheShortWay(t *testing.T) {
 func TestBetweenTurnsOneDirectionIntoTheOther(t *testing.T) {
 	forSamples(func(r *rand.Rand) {
 		a, b := randomVec(r), randomVec(r)
-		requireVec(t, b.Unit().MGL(), Between(a, b).Rotate(a.Unit()))
-		requireVec(t, a.Cross(b).MGL(), Between(a, b).Rotate(a.Cross(b)))
-		requireVec(t, a.Neg().MGL(), Between(a, a.Neg()).Rotate(a))
-		require.Equal(t, Quat{W: 1}, Between(Vec3{}, b))
+		requireVec(t, b.Unit().MGL(), RotationBetween(a, b).Rotate(a.Unit()))
+		requireVec(t, a.Cross(b).MGL(), RotationBetween(a, b).Rotate(a.Cross(b)))
+		requireVec(t, a.Neg().MGL(), RotationBetween(a, a.Neg()).Rotate(a))
+		require.Equal(t, Quat{W: 1}, RotationBetween(Vec3{}, b))
 
 		opposite := a.Neg().AddScaled(b, sized(-50, -10)(r))
-		requireVec(t, opposite.Unit().MGL(), Between(a, opposite).Rotate(a.Unit()))
+		requireVec(t, opposite.Unit().MGL(), RotationBetween(a, opposite).Rotate(a.Unit()))
 	})
 }
 

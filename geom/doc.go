@@ -10,7 +10,7 @@
 // Units are SI and radians. Axes are right-handed with Y up.
 //
 //   - Points and directions: [Vec3].
-//   - Rotations: [Quat], from [AxisAngle], [FromRotationVector] or [Between].
+//   - Rotations: [Quat], from [AxisAngle], [FromRotationVector] or [RotationBetween].
 //   - A place and a rotation together: [Pose].
 //   - Inertia tensors and rotation matrices: [Mat3].
 //   - Angles: [Sin], [Cos], [Sincos], [Tan], [Asin], [Acos], [Atan], [Atan2].

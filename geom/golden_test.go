@@ -27,7 +27,7 @@ func TestResultsHaveTheSameBitsEverywhere(t *testing.T) {
 		u, v := a.Unit().Basis()
 		inverse, _ := m.Inverse()
 		record(Atan2(a.Y, a.X), Pow(sized(-5, 5)(r), evenly(-50, 50)(r)))
-		record(a.Cross(b), a.Len(), a.Reject(u), v, Between(a, b), FromRotationVector(a.Scale(0.02)))
+		record(a.Cross(b), a.Len(), a.Reject(u), v, RotationBetween(a, b), FromRotationVector(a.Scale(0.02)))
 		record(p.Mul(q), p.Relative(q), p.Lerp(q, 0.3), p.Mat4(), inverse, m.Rotated(p.Rotation))
 	})
 	require.Equal(t, uint64(0xa98f71ef40412880), hash.Sum64())

@@ -31,8 +31,8 @@ func FromRotationVector(v Vec3) Quat {
 	return Quat{v.X, v.Y, v.Z, cos}
 }
 
-// Between returns the shortest rotation that turns the direction from into the direction to.
-func Between(from, to Vec3) Quat {
+// RotationBetween returns the shortest rotation that turns the direction from into the direction to.
+func RotationBetween(from, to Vec3) Quat {
 	from, to = from.Unit(), to.Unit()
 	half := from.Add(to)
 	v := from.Cross(half)

@@ -22,6 +22,11 @@ func sameVector(t *testing.T, want, got geom.Vec3, tolerance float64) {
 	assert.LessOrEqual(t, want.Sub(got).Len(), tolerance, "want %v, got %v", want, got)
 }
 
+func mobility(h ecs.Host, e ecs.Entity, point, direction geom.Vec3) float64 {
+	response := physics.ResponseOf(h, e)
+	return response.Mobility(point, direction.Unit())
+}
+
 func TestMassOfIsThatOfTheTextbook(t *testing.T) {
 	w := sim.New(t, world.Config{})
 	box, _ := physics.MassOf(w, w.Spawn(components.Body{}, sim.Box(0.5, 1, 1.5), components.Density(2), components.CenterOfMass{X: 0.1}))
@@ -44,7 +49,7 @@ func TestWhatIsNotDynamicHasNoMassAndTakesNoPush(t *testing.T) {
 		physics.AddForceAt(w, e, push, geom.Vec3{Y: 1})
 		physics.AddImpulseAt(w, e, push, geom.Vec3{Y: 1})
 		require.NoError(t, w.Advance(1))
-		assert.Zero(t, physics.Mobility(w, e, geom.Vec3{Y: 1}, push))
+		assert.Zero(t, mobility(w, e, geom.Vec3{Y: 1}, push))
 		assert.Zero(t, physics.VelocityAt(w, e, geom.Vec3{Y: 1}))
 	}
 }
@@ -61,7 +66,7 @@ func TestStruckRodHasItsCentreOfPercussion(t *testing.T) {
 			if at := (geom.Vec3{X: 7, Y: 1}); !struck {
 				physics.AddImpulseAt(tick, rod, geom.Vec3{Z: 4}, at)
 				sameVector(t, geom.Vec3{}, physics.VelocityAt(tick, rod, geom.Vec3{X: 7, Y: -3}), 1e-6)
-				sameVector(t, geom.Vec3{Z: 4 * physics.Mobility(tick, rod, at, geom.Vec3{Z: 9})}, physics.VelocityAt(tick, rod, at), 1e-12)
+				sameVector(t, geom.Vec3{Z: 4 * mobility(tick, rod, at, geom.Vec3{Z: 9})}, physics.VelocityAt(tick, rod, at), 1e-12)
 			}
 			struck = true
 		})
@@ -88,7 +93,7 @@ func TestSeesawAnswersAtOnceAndRidesItsBase(t *testing.T) {
 	base := w.Spawn(components.Body{Kinematic: true}, components.Velocity{X: 1}, components.Spin{Y: 2})
 	plank := w.Spawn(sim.Box(3, 0.1, 1), components.Seesaw{Axis: geom.Vec3{Z: 5}, Sensitivity: 0.1, Base: base})
 	end := geom.Vec3{X: 3}
-	assert.InDelta(t, 0.9, physics.Mobility(w, plank, end, geom.Vec3{Y: 1}), 1e-12)
+	assert.InDelta(t, 0.9, mobility(w, plank, end, geom.Vec3{Y: 1}), 1e-12)
 	physics.AddImpulseAt(w, plank, geom.Vec3{X: 7, Y: -10}, end)
 	sameVector(t, geom.Vec3{X: 1, Y: -9, Z: -6}, physics.VelocityAt(w, plank, end), 1e-12)
 }

@@ -5,7 +5,7 @@
 //
 //   - Find colliders: [Raycast], [ShapeCast], [Overlaps], [Closest], narrowed by a [Filter].
 //   - Draw an entity between substeps: [Pose].
-//   - Push a body off centre: [AddForceAt], [AddImpulseAt]. Weigh it: [MassOf], [Mobility].
+//   - Push a body off centre: [AddForceAt], [AddImpulseAt]. Weigh it: [MassOf].
 //   - See where it is going: [MotionOf], [VelocityAt]. Move something of your own as it would fall: [Fall].
 //   - Try impulses on a copy of it: [ResponseOf].
 //   - See what it touches: [Touches]. Refuse a contact: [SetVeto].

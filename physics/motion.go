@@ -3,7 +3,6 @@ package physics
 import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
 	"github.com/fulcrum/fulcrum/internal/engine"
 )
 
@@ -64,26 +63,6 @@ func (m Motion) Travel(point geom.Vec3, seconds float64) geom.Vec3 {
 
 // VelocityAt returns the velocity of the point of an entity that is now at the given place; see [MotionOf].
 func VelocityAt(h ecs.Host, e ecs.Entity, point geom.Vec3) geom.Vec3 { return MotionOf(h, e).At(point) }
-
-// Mobility returns the speed along a direction that a point of an entity gains for each N·s that it is
-// given there in that direction: one over the mass that a push meets, leaving contacts and joints out.
-// It is 0 for all but dynamic bodies and seesaws.
-func Mobility(h ecs.Host, e ecs.Entity, point, direction geom.Vec3) float64 {
-	eng := engine.Of(h)
-	if body := eng.Body.Peek(e); (body == nil || body.Kinematic) && !eng.Seesaw.Has(e) || eng.Fault.Has(e) {
-		return 0
-	}
-	traits, extras := eng.Describe(e)
-	pose, direction := eng.PoseOf(e), direction.Unit()
-	offset := point.Sub(pose.Position)
-	if seesaw := eng.Seesaw.Peek(e); seesaw != nil {
-		lever := offset.Cross(direction).Dot(pose.Rotation.Rotate(seesaw.Axis.Unit()))
-		return seesaw.Sensitivity * lever * lever
-	}
-	_, centre, _ := dynamics.MassOf(&traits, &extras)
-	faster, spun := dynamics.Answer(&traits, &extras, pose.Rotation, direction, offset)
-	return faster.Add(spun.Cross(offset.Sub(pose.Rotation.Rotate(centre)))).Dot(direction)
-}
 
 // Fall returns the velocity that a free body gains, and the way that it goes, in some seconds of the
 // substep under way. It counts all that the engine's own bodies feel in that bubble: gravity, times

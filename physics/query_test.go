@@ -302,7 +302,7 @@ func TestQueriesAllocateNothing(t *testing.T) {
 		ecs.Get[components.Position](c, c.all[1]).X += 0.01
 		questions.Each(ask)
 		for _, e := range c.all[:10] {
-			physics.AddImpulseAt(c, e, physics.VelocityAt(c, e, geom.Vec3{}).Scale(physics.Mobility(c, e, geom.Vec3{}, geom.Vec3{X: 1})), geom.Vec3{})
+			physics.AddImpulseAt(c, e, physics.VelocityAt(c, e, geom.Vec3{}).Scale(mobility(c, e, geom.Vec3{}, geom.Vec3{X: 1})), geom.Vec3{})
 			physics.AddForceAt(c, e, geom.Vec3{X: 1}, geom.Vec3{})
 		}
 	}))

@@ -65,7 +65,8 @@ func invertUnlocked(inertia geom.Mat3, locked components.Axes) geom.Mat3 {
 	return keep.Mul(inverse).Mul(keep)
 }
 
-// Mobility is the function [Mobility], for a direction of unit length.
+// Mobility returns the speed along a unit direction that a point gains for each N·s that it is given
+// there in that direction, in 1/kg: one over the mass that a push meets.
 func (r *Response) Mobility(point, direction geom.Vec3) float64 {
 	lever := point.Sub(r.Center).Cross(direction)
 	return direction.Mul(r.InverseMass).Dot(direction) + r.InverseInertia.Apply(lever).Dot(lever)

@@ -23,9 +23,10 @@ func TestResponseForeseesWhatAnImpulseDoes(t *testing.T) {
 		w := sim.New(t, sim.Earth())
 		e := w.Spawn(append(parts, sim.Box(1, 2, 3), sim.At(1, 0, 0), components.Rotation(geom.AxisAngle(geom.Vec3{X: 1, Y: 1}, 1)))...)
 		r := physics.ResponseOf(w, e)
-		assert.InDelta(t, physics.Mobility(w, e, point, impulse), r.Mobility(point, impulse.Unit()), 1e-12, name)
+		before, mobility := physics.VelocityAt(w, e, point), r.Mobility(point, impulse.Unit())
 		r.Push(impulse, point)
 		physics.AddImpulseAt(w, e, impulse, point)
 		assert.InDelta(t, 0, r.At(point).Sub(physics.VelocityAt(w, e, point)).Len(), 1e-12, name)
+		assert.InDelta(t, physics.VelocityAt(w, e, point).Sub(before).Dot(impulse)/impulse.LenSq(), mobility, 1e-12, name)
 	}
 }

@@ -59,7 +59,7 @@ func TestFailLetsTheFrameFinish(t *testing.T) {
 func TestFailuresFromAParallelLoopComeInOrder(t *testing.T) {
 	s, pool := newScheduler(t, nil), workers.New(4)
 	defer pool.Close()
-	s.store.UseRunner(pool)
+	s.host.UseRunner(pool)
 	entities, heights := s.store.SpawnBatch(10000, height(0)), ecs.NewQuery1[height](s.store)
 	s.Add(System{Name: "check", Substep: func(t *Tick) {
 		heights.Parallel(func(e ecs.Entity, _ *height) { t.Fail(e, errors.ErrUnsupported) })

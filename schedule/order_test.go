@@ -89,7 +89,7 @@ func TestImpossibleOrdersAreNamedAndNothingRuns(t *testing.T) {
 		require.Empty(t, log)
 		require.Zero(t, s.timeline.Frame)
 
-		require.True(t, s.Remove("a"))
+		require.NoError(t, s.Remove("a"))
 		require.NoError(t, s.Advance(1))
 		require.Contains(t, log, "z")
 	}
@@ -106,18 +106,19 @@ func TestSystemsCanBeSwitchedReplacedAndRemoved(t *testing.T) {
 	addLogging(s, &log, "a b c<a")
 	require.NoError(t, s.SetEnabled("c", false))
 	require.Equal(t, "ab", next())
-	require.True(t, s.Replace(System{Name: "c", Substep: func(*Tick) { log += "C" }}))
+	require.NoError(t, s.Replace(System{Name: "c", Substep: func(*Tick) { log += "C" }}))
 	require.Equal(t, "ab", next())
 	require.NoError(t, s.SetEnabled("c", true))
 	require.Equal(t, "Cab", next())
-	require.True(t, s.Remove("a"))
+	require.NoError(t, s.Remove("a"))
 	require.Equal(t, "Cb", next())
-	require.False(t, s.Remove("a"))
+	require.Error(t, s.Remove("a"))
 	require.Equal(t, []string{"c", "b"}, s.Systems())
 	addLogging(s, &log, "a")
 	require.Equal(t, "bCa", next())
 
-	require.False(t, s.Remove("q") || s.Replace(System{Name: "q"}))
+	require.ErrorContains(t, s.Remove("q"), `no system "q"`)
+	require.ErrorContains(t, s.Replace(System{Name: "q"}), `no system "q"`)
 	require.ErrorContains(t, s.SetEnabled("q", true), `no system "q"`)
 }
 
@@ -141,7 +142,7 @@ func TestChangesFromAHookBeginWithTheNextSubstepAtAnyRate(t *testing.T) {
 				addLogging(s, &log, "c<a")
 				require.Equal(t, []string{"edit", "c", "a", "b"}, s.Systems())
 			case 2:
-				s.Remove("a")
+				_ = s.Remove("a") // an error from the second call on
 			case 3:
 				require.NoError(t, s.SetEnabled("b", false))
 			}

@@ -54,13 +54,13 @@ func (s *Scheduler) Add(systems ...System) {
 	r.unsorted, r.stale = true, true
 }
 
-// Remove removes the named system, and reports whether there was one. Other
+// Remove removes the named system, or returns an error if there is none. Other
 // systems' Before and After may go on naming it, and they keep their places.
-func (s *Scheduler) Remove(name string) bool {
+func (s *Scheduler) Remove(name string) error {
 	r := &s.roster
 	i := r.find(name)
 	if i < 0 {
-		return false
+		return s.unknown(name)
 	}
 	if r.removed == nil {
 		r.removed = map[string]bool{}
@@ -73,17 +73,17 @@ func (s *Scheduler) Remove(name string) bool {
 		r.members = slices.Delete(r.members, i, i+1)
 	}
 	r.unsorted, r.stale = true, true
-	return true
+	return nil
 }
 
-// Replace puts system in the place of the one with its name, and reports
-// whether there was one. It stays enabled or disabled, and if it has neither
+// Replace puts system in the place of the one with its name, or returns an
+// error if there is none. It stays enabled or disabled, and if it has neither
 // Before nor After it inherits both.
-func (s *Scheduler) Replace(system System) bool {
+func (s *Scheduler) Replace(system System) error {
 	r := &s.roster
 	i := r.find(system.Name)
 	if i < 0 {
-		return false
+		return s.unknown(system.Name)
 	}
 	old := r.members[i]
 	if system.Before == nil && system.After == nil {
@@ -92,7 +92,11 @@ func (s *Scheduler) Replace(system System) bool {
 	r.members[i] = newMember(system)
 	r.members[i].disabled = old.disabled
 	r.unsorted, r.stale = true, true
-	return true
+	return nil
+}
+
+func (s *Scheduler) unknown(name string) error {
+	return fmt.Errorf("fulcrum: there is no system %q; the systems are %q", name, s.Systems())
 }
 
 // SetEnabled switches the named system on or off. One that is off costs
@@ -101,7 +105,7 @@ func (s *Scheduler) SetEnabled(name string, enabled bool) error {
 	r := &s.roster
 	i := r.find(name)
 	if i < 0 {
-		return fmt.Errorf("fulcrum: there is no system %q; the systems are %q", name, s.Systems())
+		return s.unknown(name)
 	}
 	if m := r.members[i]; m.disabled == enabled {
 		m.disabled, r.stale = !enabled, true

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/internal/hosting"
 )
 
 // Scheduler runs systems on a store. It belongs to one goroutine at a time. Its
@@ -13,6 +14,7 @@ import (
 // settings, which a hook may change for the next frame.
 type Scheduler struct {
 	store    *ecs.Store
+	host     *hosting.Controls
 	timeline *Timeline
 
 	clock  Clock
@@ -47,7 +49,7 @@ func New(store *ecs.Store, clock Clock) (*Scheduler, error) {
 	if ecs.Resource[Timeline](store) != nil {
 		return nil, errors.New("fulcrum: the store already has a scheduler; add the systems to that one")
 	}
-	s := &Scheduler{store: store, scale: 1, timeline: new(Timeline)}
+	s := &Scheduler{store: store, host: ecs.Resource[hosting.Controls](store), scale: 1, timeline: new(Timeline)}
 	if err := s.SetClock(clock); err != nil {
 		return nil, err
 	}

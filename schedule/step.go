@@ -119,7 +119,7 @@ func (s *Scheduler) runSubsteps(count int) {
 		// depend on the frame rate. One that cannot be ordered fails the next Step.
 		_ = s.roster.refresh()
 		t.Index = i
-		s.store.BeginSubstep(t.Step)
+		s.host.BeginSubstep(t.Step)
 		s.runPhase(Substep)
 		s.notify(func(o *Observer) func(*Tick) { return o.BeforePhysics })
 		s.runPhase(Physics)
@@ -174,7 +174,7 @@ func (s *Scheduler) enter(system string) *Tick {
 	s.calls++
 	t, tick := s.timeline, &s.tick
 	tick.Store, tick.scheduler = s.store, s
-	tick.Dt, tick.Time, tick.Resimulating = t.Dt, t.Time, s.store.InResimulation()
+	tick.Dt, tick.Time, tick.Resimulating = t.Dt, t.Time, s.host.Resimulating()
 	tick.Frame, tick.Step, tick.Index, tick.Count = t.Frame, t.Step, t.Index, t.Count
 	if t.Phase == PrePhysics || t.Phase == PostPhysics {
 		tick.Dt = t.FrameDt

@@ -5,11 +5,11 @@ import "github.com/fulcrum/fulcrum/schedule"
 // Add adds systems. It panics if one has no name, or a name that is taken.
 func (w *World) Add(systems ...schedule.System) { w.scheduler.Add(systems...) }
 
-// Remove takes a system away, and reports whether there was one of that name.
-func (w *World) Remove(name string) bool { return w.scheduler.Remove(name) }
+// Remove takes a system away, or returns an error if there is none of that name.
+func (w *World) Remove(name string) error { return w.scheduler.Remove(name) }
 
-// Replace puts a system in the place of the one that has its name, and reports whether there was one.
-func (w *World) Replace(system schedule.System) bool { return w.scheduler.Replace(system) }
+// Replace puts a system in the place of the one that has its name, or returns an error if there is none.
+func (w *World) Replace(system schedule.System) error { return w.scheduler.Replace(system) }
 
 // SetEnabled switches a system on or off, or returns an error if there is none of that name.
 func (w *World) SetEnabled(name string, enabled bool) error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 
+	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/schedule"
 )
 
@@ -36,6 +37,9 @@ func (w *World) Run(ctx context.Context, pacing schedule.Pacing) error {
 
 // Time returns the simulated seconds so far.
 func (w *World) Time() float64 { return w.scheduler.Time() }
+
+// Steps returns the substeps finished so far, which is the number of the next one to [ecs.EmitAt].
+func (w *World) Steps() uint64 { return ecs.Resource[schedule.Timeline](w).Step }
 
 // Clock returns the clock that cuts frames into substeps.
 func (w *World) Clock() schedule.Clock { return w.scheduler.Clock() }

@@ -18,6 +18,7 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/hosting"
 	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/workers"
 	"github.com/fulcrum/fulcrum/physics"
@@ -74,7 +75,7 @@ func New(cfg Config) (*World, error) {
 	if w.scheduler, err = schedule.New(w.Store, cfg.Clock); err != nil {
 		return nil, err
 	}
-	w.UseRunner(w.pool)
+	ecs.Resource[hosting.Controls](w).UseRunner(w.pool)
 	w.scheduler.Observe(engine.Install(w.Store, w.pool, engine.State{Gravity: cfg.Gravity, NoSleep: cfg.NoSleep}))
 	w.initKeeping()
 	w.Random().State = cfg.Seed

@@ -85,7 +85,7 @@ func TestEachBuiltInSystemCanBeSwitchedOffAndOn(t *testing.T) {
 			assert.Less(t, slices.Max(changes()), 1e-12)
 			require.NoError(t, w.SetEnabled(name, true))
 			assert.Greater(t, slices.Min(changes()), 1e-5)
-			require.True(t, w.Replace(schedule.System{Name: name, Physics: func(*schedule.Tick) {}}))
+			require.NoError(t, w.Replace(schedule.System{Name: name, Physics: func(*schedule.Tick) {}}))
 			assert.Less(t, slices.Max(changes()), 1e-12)
 		})
 	}
@@ -108,9 +108,9 @@ func TestGamesOwnMotionSeesEachSubstepsForce(t *testing.T) {
 	w := sim.New(t, world.Config{})
 	e := w.Spawn(components.Body{}, components.Force{X: 10})
 	bodies := ecs.NewQuery2[components.Force, components.Velocity](w)
-	w.Replace(schedule.System{Name: "motion", Physics: func(t *schedule.Tick) {
+	require.NoError(t, w.Replace(schedule.System{Name: "motion", Physics: func(t *schedule.Tick) {
 		bodies.Each(func(_ ecs.Entity, f *components.Force, v *components.Velocity) { v.X += f.X * t.Dt })
-	}})
+	}}))
 	require.NoError(t, w.Step(0.1))
 	require.NoError(t, w.Step(0.1))
 	assert.InDelta(t, 1, sim.Velocity(w, e).X, 1e-12)

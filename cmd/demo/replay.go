@@ -72,7 +72,7 @@ func startRecording(in *scenes.Instance, path string) (step func(float64) error,
 	if err != nil {
 		return nil, nil, fmt.Errorf("--record: %w", err)
 	}
-	r, err := replay.Record[scenes.Input](in.World, file, replay.Options{Label: string(label)})
+	r, err := replay.Record[scenes.Input](in.World, file, replay.Config{Label: string(label)})
 	if err != nil {
 		return nil, nil, errors.Join(err, file.Close())
 	}

@@ -34,7 +34,7 @@ func NewCompound(parts ...Part) (*Compound, error) {
 		p.Lo, p.Hi, partReach = placed(p.Shape, p.Pose)
 		reach = max(reach, partReach)
 		m := MassOf(p.Shape)
-		solids[i] = geometry.Mass{Volume: m.Volume, Centre: p.Pose.Apply(m.Centre), Inertia: m.Inertia.Rotated(p.Pose.Rotation)}
+		solids[i] = geometry.Mass{Volume: m.Volume, Centre: p.Pose.Apply(m.Center), Inertia: m.Inertia.Rotated(p.Pose.Rotation)}
 	}
 	return (*Compound)(geometry.NewCompound(flat, geometry.Combine(solids), reach)), nil
 }

@@ -20,7 +20,7 @@ func ExampleNewCompound() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("balances %.3f m up\n", shape.MassOf(hammer).Centre.Y)
+	fmt.Printf("balances %.3f m up\n", shape.MassOf(hammer).Center.Y)
 	// Output: balances 0.081 m up
 }
 

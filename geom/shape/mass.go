@@ -4,13 +4,14 @@ import (
 	"math"
 
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/geometry"
 )
 
 // MassProperties is how the mass of a solid of even density is spread, in the shape's own axes.
 type MassProperties struct {
 	Volume  float64   // m³
-	Centre  geom.Vec3 // of mass
-	Inertia geom.Mat3 // about Centre, per kilogram: m²
+	Center  geom.Vec3 // of mass
+	Inertia geom.Mat3 // about Center, per kilogram: m²
 }
 
 // MassOf returns the mass properties of s, in constant time. They are zero for a mesh or a height
@@ -57,8 +58,10 @@ func (c Capsule) massProperties() MassProperties {
 	return aboutY(tube.Volume+caps.Volume, mean(tube.Inertia.Y.Y, caps.Inertia.Y.Y), mean(tube.Inertia.X.X, caps.Inertia.X.X+moved))
 }
 
-func (h *Hull) massProperties() MassProperties     { return MassProperties(h.data().Mass()) }
-func (c *Compound) massProperties() MassProperties { return MassProperties(c.data().Mass()) }
+func (h *Hull) massProperties() MassProperties     { return fromMass(h.data().Mass()) }
+func (c *Compound) massProperties() MassProperties { return fromMass(c.data().Mass()) }
+
+func fromMass(m geometry.Mass) MassProperties { return MassProperties{m.Volume, m.Centre, m.Inertia} }
 
 // aboutY describes a solid of revolution by its inertia along its axis and across it.
 // The conversions keep a caller's products from fusing with a later sum.

@@ -22,7 +22,7 @@ func assertMass(t *testing.T, want, got shape.MassProperties, tolerance float64)
 	size := want.Inertia.X.X + want.Inertia.Y.Y + want.Inertia.Z.Z
 	miss := got.Inertia.Add(want.Inertia.Scale(-1))
 	assert.InEpsilon(t, want.Volume, got.Volume, tolerance)
-	assert.Less(t, got.Centre.Sub(want.Centre).Len(), tolerance*math.Sqrt(size))
+	assert.Less(t, got.Center.Sub(want.Center).Len(), tolerance*math.Sqrt(size))
 	assert.Less(t, max(miss.X.Len(), miss.Y.Len(), miss.Z.Len()), tolerance*size)
 }
 
@@ -37,11 +37,11 @@ func integrate(s shape.Shape, inside func(geom.Vec3) bool) (m shape.MassProperti
 		p := vec(1/g, 1/(g*g), 1/(g*g*g)).Scale(float64(i))
 		p = lo.Add(size.Mul(p.Sub(vec(math.Floor(p.X), math.Floor(p.Y), math.Floor(p.Z)))))
 		if inside(p) {
-			count, m.Centre, second = count+1, m.Centre.Add(p), second.Add(geom.Outer(p, p))
+			count, m.Center, second = count+1, m.Center.Add(p), second.Add(geom.Outer(p, p))
 		}
 	}
-	m.Volume, m.Centre = size.X*size.Y*size.Z*count/samples, m.Centre.Scale(1/count)
-	second = second.Scale(1 / count).Add(geom.Outer(m.Centre, m.Centre.Neg()))
+	m.Volume, m.Center = size.X*size.Y*size.Z*count/samples, m.Center.Scale(1/count)
+	second = second.Scale(1 / count).Add(geom.Outer(m.Center, m.Center.Neg()))
 	m.Inertia = geom.Diagonal(vec(1, 1, 1).Scale(second.X.X + second.Y.Y + second.Z.Z)).Add(second.Scale(-1))
 	return m
 }
@@ -76,7 +76,7 @@ func TestBoxWeighsTheSameHoweverItIsMade(t *testing.T) {
 		half := vec(1, 2, 3).Scale(scale)
 		pose := geom.Pose{Position: vec(1e4, -50, 7).Scale(scale), Rotation: geom.AxisAngle(vec(3, 1, 2), 0.7)}
 		want := shape.MassProperties{
-			Volume: 48 * scale * scale * scale, Centre: pose.Position,
+			Volume: 48 * scale * scale * scale, Center: pose.Position,
 			Inertia: geom.Diagonal(vec(16+36, 4+36, 4+16).Scale(scale * scale / 12)).Rotated(pose.Rotation),
 		}
 		slice := func(from, to float64) shape.Part {

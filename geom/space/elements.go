@@ -44,14 +44,14 @@ func (e Elements) Orbit(center Path, gm, epoch float64) (Orbit, error) {
 		Position: tilt.Rotate(geom.Vec3{X: cos, Z: -sin}.Scale(latus / nearness)),
 		Velocity: tilt.Rotate(geom.Vec3{X: -sin, Z: -(e.Eccentricity + cos)}.Scale(math.Sqrt(gm / latus))),
 	}
-	return o, o.Validate()
+	return o, Validate(o)
 }
 
 // Elements returns the orbit's elements at Epoch. Inclination is from 0 to π and
 // the other angles from −π to π. An orbit with no inclination has Node 0, and a
 // circle has Argument 0. A straight fall has no plane, and gives an error.
 func (o Orbit) Elements() (Elements, error) {
-	if err := o.Validate(); err != nil {
+	if err := Validate(o); err != nil {
 		return Elements{}, err
 	}
 	momentum := o.Position.Cross(o.Velocity)

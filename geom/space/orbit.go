@@ -23,7 +23,7 @@ type Orbit struct {
 // A fall straight into the centre comes back out the way it went in, as ever
 // thinner ellipses do, and reads as at rest at the very instant that it is
 // there. If GM is not positive and finite, or Position is zero, there is no
-// orbit: At coasts in a straight line, and [Orbit.Validate] says why.
+// orbit: At coasts in a straight line, and [Validate] says why.
 func (o Orbit) At(time float64) State {
 	elapsed := since(o.Epoch, time)
 	c := o.conic()
@@ -111,9 +111,6 @@ func (o Orbit) Period() float64 {
 	}
 	return math.Inf(1)
 }
-
-// Validate is [Validate] of o.
-func (o Orbit) Validate() error { return Validate(o) }
 
 func (o Orbit) conic() conic {
 	r := o.Position.Len()

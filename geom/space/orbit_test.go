@@ -184,7 +184,7 @@ func TestAnOrbitAtPlutoIsSmoothNearItsEpoch(t *testing.T) {
 func TestAnImpossibleOrbitCoasts(t *testing.T) {
 	for _, o := range []Orbit{{Position: vec(1, 0, 0)}, {GM: -1, Position: vec(1, 0, 0)}, {GM: math.NaN()}, {GM: 1}} {
 		o.Velocity = vec(0, 2, 0)
-		require.Error(t, o.Validate())
+		require.Error(t, Validate(o))
 		require.Equal(t, Drift{Position: At(o.Position), Velocity: o.Velocity}.At(3), o.At(3))
 		require.True(t, math.IsInf(o.Period(), 1))
 	}

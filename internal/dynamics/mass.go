@@ -26,7 +26,7 @@ func MassOf(t *Traits, x *Extras) (mass float64, centre geom.Vec3, inertia geom.
 	default:
 		mass = float64(own.Volume * defaultDensity)
 	}
-	centre, inertia = own.Centre, own.Inertia.Scale(mass)
+	centre, inertia = own.Center, own.Inertia.Scale(mass)
 	if x.HasCentre {
 		centre = x.Centre
 	}

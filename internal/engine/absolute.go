@@ -98,7 +98,7 @@ func (e *Engine) CentreOf(entity ecs.Entity) geom.Vec3 {
 	switch s := or(e.Collider.Peek(entity), components.Collider{}).Shape; s.(type) {
 	case *shape.Hull, *shape.Compound: // the other solids are symmetric
 		if shape.Validate(s) == nil {
-			return shape.MassOf(s).Centre
+			return shape.MassOf(s).Center
 		}
 	}
 	return geom.Vec3{}

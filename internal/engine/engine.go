@@ -13,6 +13,7 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/hosting"
 	"github.com/fulcrum/fulcrum/internal/workers"
 	"github.com/fulcrum/fulcrum/schedule"
 )
@@ -70,6 +71,7 @@ type Engine struct {
 	// Stepped are called as soon as the rigid bodies have moved.
 	Stepped []func()
 
+	host                   *hosting.Controls
 	stages                 Stage // those switched on in this substep
 	audit                  audit
 	sync                   syncer
@@ -87,7 +89,7 @@ func Install(store *ecs.Store, pool *workers.Pool, state State) schedule.Observe
 	declare(store)
 	e := ecs.SetResource(store, Engine{
 		State: ecs.SetResource(store, state), Store: store, Timeline: ecs.Resource[schedule.Timeline](store),
-		Pool: pool, Columns: columns(store),
+		Pool: pool, Columns: columns(store), host: ecs.Resource[hosting.Controls](store),
 	})
 	e.particles, e.shots = ecs.Select(store, ParticleFilters()...), ecs.Select(store, ecs.With[components.Projectile]())
 	e.initCatalogue()

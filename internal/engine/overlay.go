@@ -1,11 +1,14 @@
 package engine
 
 import (
+	"reflect"
+
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/broadphase"
 	"github.com/fulcrum/fulcrum/internal/collide"
+	"github.com/fulcrum/fulcrum/internal/hosting"
 )
 
 // overlay lets queries see colliders that have been spawned, moved or changed
@@ -34,7 +37,10 @@ type overlay struct {
 }
 
 // loans is what the pointers of one type that were handed out last held at the last query.
-type loans[T comparable] []loan[T]
+type loans[T comparable] struct {
+	record *hosting.Loans
+	seen   []loan[T]
+}
 
 type loan[T comparable] struct {
 	entity ecs.Entity
@@ -43,11 +49,15 @@ type loan[T comparable] struct {
 
 // review enters those that have been written since.
 func (l *loans[T]) review(e *Engine, column ecs.Accessor[T]) {
-	for i, entity := range column.Lent() {
-		if i == len(*l) {
-			*l = append(*l, loan[T]{})
+	if l.record == nil {
+		l.record = e.host.Loans(reflect.TypeFor[T]())
+	}
+	for i, bits := range l.record.Entities() {
+		if i == len(l.seen) {
+			l.seen = append(l.seen, loan[T]{})
 		}
-		if value, seen := column.Peek(entity), &(*l)[i]; value != nil && (seen.entity != entity || seen.value != *value) {
+		entity := ecs.EntityFromBits(bits)
+		if value, seen := column.Peek(entity), &l.seen[i]; value != nil && (seen.entity != entity || seen.value != *value) {
 			*seen = loan[T]{entity, *value}
 			e.overlayOne(entity)
 		}
@@ -63,7 +73,8 @@ func (e *Engine) reviewLoans() {
 }
 
 func (o *overlay) forgetLoans() {
-	o.positions, o.rotations, o.colliders, o.layers = o.positions[:0], o.rotations[:0], o.colliders[:0], o.layers[:0]
+	o.positions.seen, o.rotations.seen = o.positions.seen[:0], o.rotations.seen[:0]
+	o.colliders.seen, o.layers.seen = o.colliders.seen[:0], o.layers.seen[:0]
 }
 
 // A Target is a collider as queries see it.
@@ -87,7 +98,7 @@ func (e *Engine) initOverlay() {
 		watch(c, e.Layers)
 	}
 	e.reviewLoans() // starts the record
-	e.Store.BeforeParallel(e.refreshOverlay)
+	e.host.BeforeParallel(e.refreshOverlay)
 }
 
 func (o *overlay) clear() {

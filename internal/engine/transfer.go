@@ -62,7 +62,7 @@ func (e *Engine) Transfer(entity, bubble ecs.Entity) error {
 	}
 	s := &e.transfers
 	if s.orders = append(s.orders, order{entity, bubble}); len(s.orders) == 1 {
-		e.Store.AfterLoops(s.obey)
+		e.host.AfterLoops(s.obey)
 	}
 	return nil
 }

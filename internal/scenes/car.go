@@ -63,7 +63,7 @@ func setDown(h ecs.Host, e ecs.Entity, over geom.Vec3, height float64) bool {
 	hit, ok := physics.Raycast(h, ray)
 	if ok {
 		place(h, e, components.Position(hit.Point.AddScaled(hit.Normal, height)))
-		ecs.Set(h, e, components.Rotation(geom.Between(geom.Vec3{Y: 1}, hit.Normal)))
+		ecs.Set(h, e, components.Rotation(geom.RotationBetween(geom.Vec3{Y: 1}, hit.Normal)))
 	}
 	return ok
 }

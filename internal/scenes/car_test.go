@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
@@ -28,7 +29,7 @@ func TestPlayerCanDriveReverseAndRightTheCar(t *testing.T) {
 
 func TestMotorcycleFallsOverWithoutItsHook(t *testing.T) {
 	in := build(t, named(t, "motorcycle"), Options{})
-	in.Remove("balance")
+	require.NoError(t, in.Remove("balance"))
 	sim.Run(t, in.World, 2)
 	assert.Less(t, uprightness(in, in.Camera.Follow), 0.3)
 }

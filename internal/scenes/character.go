@@ -72,7 +72,7 @@ func buildCharacter(in *Instance) error {
 	pad := in.playable(tourScript)
 	in.Add(character.System(in), camera.System(in), schedule.System{Name: "steer", Substep: func(t *schedule.Tick) {
 		stick := geom.Vec3{X: pad.X, Z: -pad.Y}
-		ecs.Set(t, hero, character.Input{Move: stick.Scale(pace / max(stick.Len(), 1)), Jump: pad.Pressed&Primary != 0})
+		ecs.Set(t, hero, character.Controls{Move: stick.Scale(pace / max(stick.Len(), 1)), Jump: pad.Pressed&Primary != 0})
 	}})
 
 	seen := ecs.SetResource(in, outing{})

@@ -63,9 +63,9 @@ func buildCrowd(in *Instance) error {
 		}
 	}
 
-	strollers := ecs.NewQuery3[stroller, character.Input, components.Position](in, ecs.Reads[components.Position]())
+	strollers := ecs.NewQuery3[stroller, character.Controls, components.Position](in, ecs.Reads[components.Position]())
 	in.Add(schedule.System{Name: "stroll", Substep: schedule.Each3(strollers,
-		func(t *schedule.Tick, _ ecs.Entity, s *stroller, input *character.Input, p *components.Position) {
+		func(t *schedule.Tick, _ ecs.Entity, s *stroller, input *character.Controls, p *components.Position) {
 			if t.Time < s.Next {
 				return
 			}
@@ -74,7 +74,7 @@ func buildCrowd(in *Instance) error {
 				way = p.Vec().Neg()
 			}
 			s.Next = t.Time + s.Random.between(0.5, 1)
-			*input = character.Input{Move: way.Unit().Scale(s.Random.between(1, 4)), Jump: s.Random.between(0, 1) < 0.1}
+			*input = character.Controls{Move: way.Unit().Scale(s.Random.between(1, 4)), Jump: s.Random.between(0, 1) < 0.1}
 		})})
 
 	walkers := ecs.NewQuery2[character.Footing, components.Position](in, ecs.Reads[character.Footing](), ecs.Reads[components.Position]())

@@ -1,7 +1,7 @@
 // Package character moves capsules that walk, slide along walls, climb steps and jump.
 //
 //   - Add it to a world: [System]. Spawn one: a [Character], such as [Person], and a Position.
-//   - Steer it: write its [Input], or send a [Command].
+//   - Steer it: write its [Controls], or send an [Input].
 //   - Throw it: write its Velocity. Teleport it: write its Position.
 //   - See what it stands on: [Footing]. Hear it come down: [Landed].
 //
@@ -19,7 +19,7 @@ import (
 )
 
 // Character is the build of a capsule whose middle is at the entity's Position. It brings
-// a kinematic Body, a Collider, an [Input] and a [Footing] along. A change of Height keeps the feet in place.
+// a kinematic Body, a Collider, [Controls] and a [Footing] along. A change of Height keeps the feet in place.
 type Character struct {
 	Height, Radius float64 // metres; Height takes in both caps
 	Mass           float64 // kg with which it weighs on what it stands on
@@ -30,7 +30,7 @@ type Character struct {
 	Snap       float64 // metres: the farthest that the ground may drop away without its falling
 	JumpHeight float64 // metres
 
-	Acceleration    float64 // m/s² toward Input.Move on the ground; 0: at once
+	Acceleration    float64 // m/s² toward Controls.Move on the ground; 0: at once
 	AirAcceleration float64 // likewise in the air; 0: it cannot steer there
 
 	// Up is in the bubble's axes. Zero: against gravity or, where there is none, the entity's own Y.
@@ -50,8 +50,8 @@ func (c *Character) capsule() shape.Capsule {
 	return shape.Capsule{Radius: c.Radius, HalfHeight: float64(c.Height/2) - c.Radius}
 }
 
-// Input is what a character is trying to do.
-type Input struct {
+// Controls are what a character is trying to do.
+type Controls struct {
 	// Move is the velocity wanted over the ground, in m/s and the bubble's axes. Its
 	// part along up is ignored. In the air, zero leaves the character to its momentum.
 	Move geom.Vec3
@@ -59,11 +59,11 @@ type Input struct {
 	Jump bool
 }
 
-// Command is an event that sets a character's [Input]. With ecs.EmitAt it takes
+// Input is the event that sets a character's [Controls]. With ecs.EmitAt it takes
 // effect in a chosen substep, whatever the frame rate. A jump that is waiting stays so.
-type Command struct {
+type Input struct {
 	Character ecs.Entity
-	Input
+	Controls
 }
 
 // Footing is what a character stands on. Only the system writes it.

@@ -42,7 +42,7 @@ func person(w *world.World, x, y, z float64, more ...any) ecs.Entity {
 	return w.Spawn(append([]any{character.Person(), sim.At(x, y+standing, z)}, more...)...)
 }
 
-func move(x, z float64) character.Input { return character.Input{Move: vec{X: x, Z: z}} }
+func move(x, z float64) character.Controls { return character.Controls{Move: vec{X: x, Z: z}} }
 
 func footing(h ecs.Host, e ecs.Entity) character.Footing {
 	f, _ := ecs.Peek[character.Footing](h, e)

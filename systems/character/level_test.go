@@ -116,7 +116,7 @@ type tourist struct {
 }
 
 // walk holds an input for some substeps, and returns the way gone in each.
-func (t *tourist) walk(in character.Input, steps int) (moves []vec) {
+func (t *tourist) walk(in character.Controls, steps int) (moves []vec) {
 	ecs.Set(t.w, t.e, in)
 	for range steps {
 		from := sim.Position(t.w, t.e)
@@ -192,7 +192,7 @@ func tour(test *testing.T, mesh *shape.Mesh, random *rand.Rand) {
 		}
 		sin, cos := math.Sincos(2 * math.Pi * random.Float64())
 		speed := 1 + 7*random.Float64()
-		in := character.Input{Move: vec{X: speed * cos, Z: speed * sin}, Jump: random.IntN(5) == 0}
+		in := character.Controls{Move: vec{X: speed * cos, Z: speed * sin}, Jump: random.IntN(5) == 0}
 		var moves []vec
 		for left := 240 + random.IntN(720); left > 0 && sim.Position(t.w, t.e).Y >= bottom.Y-1; left -= 60 {
 			moves, in.Jump = append(moves, t.walk(in, 60)...), false

@@ -18,7 +18,7 @@ func (s *system) weigh(e ecs.Entity, c *Character, f *Footing, st *state, out *o
 	if !f.Grounded() || c.Mass == 0 {
 		return
 	}
-	mobility := physics.Mobility(s.store, f.Ground, out.Foot, f.Up)
+	mobility := s.mobility(f.Ground, out.Foot, f.Up)
 	if mobility == 0 {
 		st.Sinking = st.Carried.Dot(f.Up)
 		return
@@ -33,6 +33,15 @@ func (s *system) weigh(e ecs.Entity, c *Character, f *Footing, st *state, out *o
 		st.Sinking += impulse / c.Mass
 		physics.AddImpulseAt(s.store, f.Ground, f.Up.Scale(-impulse), out.Foot)
 	}
+}
+
+// mobility is one over the mass that a push meets. Most ground is static, and is not worth a Response.
+func (s *system) mobility(e ecs.Entity, point, direction geom.Vec3) float64 {
+	if body := s.body.Peek(e); (body == nil || body.Kinematic) && !s.seesaw.Has(e) {
+		return 0
+	}
+	response := physics.ResponseOf(s.store, e)
+	return response.Mobility(point, direction.Unit())
 }
 
 // pushRange is the gap, beyond the skin, within which a body is pushed. A character
@@ -64,7 +73,7 @@ func (w *walker) push(e ecs.Entity, c *Character, f *Footing, st *state, out *ou
 			point = point.AddScaled(w.up, height-point.Sub(w.pose.Position).Dot(w.up))
 		}
 		closing := motion.At(point).Sub(out.Wish).Dot(p.away)
-		if mobility := physics.Mobility(w.store, p.Entity, point, p.away); closing > 0 && mobility > 0 && left > 0 {
+		if mobility := w.mobility(p.Entity, point, p.away); closing > 0 && mobility > 0 && left > 0 {
 			impulse := min(closing/mobility, left)
 			left -= impulse
 			physics.AddImpulseAt(w.store, p.Entity, p.away.Scale(-impulse), point)

@@ -85,7 +85,7 @@ func TestJumpOnAFastTrainComesDownWhereItBegan(t *testing.T) {
 	wall := w.Spawn(components.Body{Kinematic: true}, sim.Box(0.05, 2, 4), sim.At(-2, 3, 0), components.Velocity{X: 200})
 	e := person(w, 0, 1, 0, components.Velocity{X: 200})
 	sim.Run(t, w, 0.1)
-	ecs.Get[character.Input](w, e).Jump = true
+	ecs.Get[character.Controls](w, e).Jump = true
 	sim.Run(t, w, 1)
 	assert.Equal(t, train, footing(w, e).Ground)
 	assert.InDelta(t, sim.Position(w, train).X, sim.Position(w, e).X, 1e-6)

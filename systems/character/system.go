@@ -19,7 +19,7 @@ const Name = "character"
 // columns reaches the components of a character, and of what it meets.
 type columns struct {
 	character ecs.Accessor[Character]
-	input     ecs.Accessor[Input]
+	controls  ecs.Accessor[Controls]
 	position  ecs.Accessor[components.Position]
 	rotation  ecs.Accessor[components.Rotation]
 	velocity  ecs.Accessor[components.Velocity]
@@ -35,10 +35,10 @@ type columns struct {
 type system struct {
 	columns
 	store      *ecs.Store
-	characters *ecs.Query5[Character, Input, Footing, state, outcome]
-	commands   *ecs.Reader[Command]
+	characters *ecs.Query5[Character, Controls, Footing, state, outcome]
+	inputs     *ecs.Reader[Input]
 	landings   ecs.Sender[Landed]
-	planAll    func(ecs.Table5[Character, Input, Footing, state, outcome])
+	planAll    func(ecs.Table5[Character, Controls, Footing, state, outcome])
 	dt         float64
 	pusher     walker
 
@@ -50,26 +50,19 @@ type system struct {
 // Substep hook has had its say and every platform's velocity for the substep is known.
 func System(h ecs.Host) schedule.System {
 	ecs.Register[Character](h, "fulcrum.character.Character")
+	ecs.Register[Controls](h, "fulcrum.character.Controls")
 	ecs.Register[Input](h, "fulcrum.character.Input")
-	ecs.Register[Command](h, "fulcrum.character.Command")
 	ecs.Register[Footing](h, "fulcrum.character.Footing")
 	ecs.Register[Landed](h, "fulcrum.character.Landed")
 	ecs.Register[state](h, "fulcrum.character.State")
 	ecs.Register[outcome](h, "fulcrum.character.Outcome")
-	ecs.Register[Character](h, "fulcrum.character.Character")
-	ecs.Register[Input](h, "fulcrum.character.Input")
-	ecs.Register[Command](h, "fulcrum.character.Command")
-	ecs.Register[Footing](h, "fulcrum.character.Footing")
-	ecs.Register[Landed](h, "fulcrum.character.Landed")
-	ecs.Register[state](h, "fulcrum.character.State")
-	ecs.Register[outcome](h, "fulcrum.character.Outcome")
-	ecs.Brings[Character](h, components.Body{Kinematic: true}, Input{}, Footing{}, state{}, outcome{},
+	ecs.Brings[Character](h, components.Body{Kinematic: true}, Controls{}, Footing{}, state{}, outcome{},
 		components.Collider{Shape: shape.Sphere{Radius: leastRadius}})
 	s := &system{
-		store: ecs.StoreOf(h), commands: ecs.NewReader[Command](h, Name), landings: ecs.NewSender[Landed](h),
-		characters: ecs.NewQuery5[Character, Input, Footing, state, outcome](h, ecs.Without[components.Fault](), ecs.Costly()),
+		store: ecs.StoreOf(h), inputs: ecs.NewReader[Input](h, Name), landings: ecs.NewSender[Landed](h),
+		characters: ecs.NewQuery5[Character, Controls, Footing, state, outcome](h, ecs.Without[components.Fault](), ecs.Costly()),
 		columns: columns{
-			ecs.Access[Character](h), ecs.Access[Input](h), ecs.Access[components.Position](h), ecs.Access[components.Rotation](h),
+			ecs.Access[Character](h), ecs.Access[Controls](h), ecs.Access[components.Position](h), ecs.Access[components.Rotation](h),
 			ecs.Access[components.Velocity](h), ecs.Access[components.Spin](h), ecs.Access[components.Body](h),
 			ecs.Access[components.Collider](h), ecs.Access[components.GravityScale](h),
 			ecs.Access[components.SurfaceVelocity](h), ecs.Access[components.In](h), ecs.Access[components.Seesaw](h),
@@ -79,7 +72,7 @@ func System(h ecs.Host) schedule.System {
 
 	// A new character can be hit at once.
 	born := func(e ecs.Entity, c *Character) {
-		if p, _ := check(c, &Input{}, &components.Body{Kinematic: true}); p == (problem{}) {
+		if p, _ := check(c, &Controls{}, &components.Body{Kinematic: true}); p == (problem{}) {
 			s.fit(e, c, ecs.Get[state](h, e))
 		}
 	}
@@ -87,7 +80,7 @@ func System(h ecs.Host) schedule.System {
 	ecs.NewQuery1[Character](h).Each(born)
 
 	physics.OnTransfer(h, func(c *Character, t components.Transferred) { c.Up = t.Vector(c.Up) })
-	physics.OnTransfer(h, func(in *Input, t components.Transferred) { in.Move = t.Vector(in.Move) })
+	physics.OnTransfer(h, func(in *Controls, t components.Transferred) { in.Move = t.Vector(in.Move) })
 	physics.OnTransfer(h, func(f *Footing, t components.Transferred) { *f = Footing{Up: t.Vector(f.Up), Airborne: f.Airborne} })
 	physics.OnTransfer(h, func(st *state, t components.Transferred) {
 		st.Carried, st.Own, st.Given, st.Transferred = geom.Vec3{}, t.Vector(st.Own.Add(st.Carried).Sub(st.Given)), geom.Vec3{}, true
@@ -97,17 +90,17 @@ func System(h ecs.Host) schedule.System {
 }
 
 func (s *system) step(t *schedule.Tick) {
-	for command := range s.commands.Read() {
-		if in := s.input.Get(command.Character); in != nil {
-			in.Move, in.Jump = command.Move, in.Jump || command.Jump
+	for input := range s.inputs.Read() {
+		if in := s.controls.Get(input.Character); in != nil {
+			in.Move, in.Jump = input.Move, in.Jump || input.Jump
 		}
 	}
 	s.dt = t.Dt
-	s.characters.Each(func(e ecs.Entity, c *Character, in *Input, _ *Footing, st *state, _ *outcome) {
+	s.characters.Each(func(e ecs.Entity, c *Character, in *Controls, _ *Footing, st *state, _ *outcome) {
 		s.prepare(t, e, c, in, st)
 	})
 	s.characters.ParallelTables(s.planAll)
-	s.characters.Each(func(e ecs.Entity, c *Character, _ *Input, f *Footing, st *state, out *outcome) {
+	s.characters.Each(func(e ecs.Entity, c *Character, _ *Controls, f *Footing, st *state, out *outcome) {
 		if out.Landed {
 			s.landings.Emit(Landed{e, f.Ground, out.Impact, t.Time + t.Dt})
 		}
@@ -129,7 +122,7 @@ func (s *system) step(t *schedule.Tick) {
 }
 
 // prepare checks a character, and gives it the collider that it asks for. A new one is stood upright.
-func (s *system) prepare(t *schedule.Tick, e ecs.Entity, c *Character, in *Input, st *state) {
+func (s *system) prepare(t *schedule.Tick, e ecs.Entity, c *Character, in *Controls, st *state) {
 	found, value := check(c, in, s.body.Peek(e))
 	if found != st.Problem && found != (problem{}) {
 		t.Fail(e, &schedule.EntityError{
@@ -143,7 +136,7 @@ func (s *system) prepare(t *schedule.Tick, e ecs.Entity, c *Character, in *Input
 		st.Begun = true
 		s.pusher.begin(e, c, st)
 		_, up := s.pusher.findUp()
-		*s.rotation.Get(e) = components.Rotation(geom.Between(s.pusher.axis(), up).Mul(s.pusher.pose.Rotation))
+		*s.rotation.Get(e) = components.Rotation(geom.RotationBetween(s.pusher.axis(), up).Mul(s.pusher.pose.Rotation))
 	}
 }
 
@@ -160,7 +153,7 @@ func (s *system) fit(e ecs.Entity, c *Character, st *state) {
 }
 
 // plan works out where some characters go. It writes nothing that another character reads.
-func (s *system) plan(rows ecs.Table5[Character, Input, Footing, state, outcome]) {
+func (s *system) plan(rows ecs.Table5[Character, Controls, Footing, state, outcome]) {
 	s.mu.Lock()
 	if len(s.idle) == 0 {
 		s.idle = append(s.idle, &walker{system: s})

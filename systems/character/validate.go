@@ -18,7 +18,7 @@ const (
 )
 
 // check returns the first thing that is wrong with a character, and the value at fault.
-func check(c *Character, in *Input, body *components.Body) (problem, float64) {
+func check(c *Character, in *Controls, body *components.Body) (problem, float64) {
 	for _, f := range [...]struct {
 		name  string
 		value float64
@@ -41,7 +41,7 @@ func check(c *Character, in *Input, body *components.Body) (problem, float64) {
 	case !isModest(c.Up):
 		return problem{"the length of Character.Up", "must be at most 1e6"}, c.Up.Len()
 	case !isModest(in.Move):
-		return problem{"the length of Input.Move", "must be at most 1e6"}, in.Move.Len()
+		return problem{"the length of Controls.Move", "must be at most 1e6"}, in.Move.Len()
 	case !body.Kinematic:
 		return problem{kinematic, "must be true for a Character; leave the Body out, and set Character.Mass"}, 0
 	}

@@ -54,7 +54,7 @@ func TestJumpReachesTheHeightAskedFor(t *testing.T) {
 				ecs.Get[character.Character](w, e).JumpHeight = c.height
 				sim.Steady(60).RunUntil(t, w, 0.2)
 				landings, seen := ecs.Watch[character.Landed](w), path(w, e)
-				ecs.Get[character.Input](w, e).Jump = true
+				ecs.Get[character.Controls](w, e).Jump = true
 				left, flight := w.Time(), 2*math.Sqrt(2*c.height/c.gravity)
 				sim.Steady(60).RunUntil(t, w, 0.5+flight)
 
@@ -76,14 +76,14 @@ func TestCannotJumpInTheAirOrThroughACeiling(t *testing.T) {
 	e := person(w, 0, 0, 0)
 	seen := path(w, e)
 	for range 50 {
-		ecs.Get[character.Input](w, e).Jump = true
+		ecs.Get[character.Controls](w, e).Jump = true
 		require.NoError(t, w.Advance(1))
 	}
 	for _, p := range *seen {
 		require.LessOrEqual(t, p.Y, 2.2-standing+1e-6)
 	}
 	assert.Negative(t, sim.Velocity(w, e).Y, "it falls from the ceiling at once")
-	assert.False(t, ecs.Get[character.Input](w, e).Jump)
+	assert.False(t, ecs.Get[character.Controls](w, e).Jump)
 }
 
 func TestStandsAndWalksOnSlopesUpToTheLimit(t *testing.T) {
@@ -95,7 +95,7 @@ func TestStandsAndWalksOnSlopesUpToTheLimit(t *testing.T) {
 			sim.Run(t, w, 1)
 			staysGrounded(t, w, e)
 			assert.Less(t, wander(t, w, e, 1), 1e-6)
-			for _, in := range []character.Input{move(5, 0), move(-5, 0), move(3, 4), move(0, -5)} {
+			for _, in := range []character.Controls{move(5, 0), move(-5, 0), move(3, 4), move(0, -5)} {
 				ecs.Set(w, e, in)
 				sim.Run(t, w, 0.5)
 				v := sim.Velocity(w, e)
@@ -107,7 +107,7 @@ func TestStandsAndWalksOnSlopesUpToTheLimit(t *testing.T) {
 }
 
 func TestSlidesDownASteepSlopeEvenWhenSteeringUpIt(t *testing.T) {
-	for _, in := range []character.Input{{}, move(5, 0)} {
+	for _, in := range []character.Controls{{}, move(5, 0)} {
 		w := newWorld(t, sim.Earth())
 		tilted(w, 52*degree)
 		e := person(w, 0, 0.21, 0, in)
@@ -203,7 +203,7 @@ func TestClimbsStepsUpToTheLimitWithoutAJolt(t *testing.T) {
 				extruded(t, w, [2]float64{1, 0}, [2]float64{1 + height/2, height}, [2]float64{50, height})
 			},
 		} {
-			for _, in := range []character.Input{move(0.7, 0), move(8, 0), move(1, 2)} {
+			for _, in := range []character.Controls{move(0.7, 0), move(8, 0), move(1, 2)} {
 				t.Run(fmt.Sprint(name, height, in.Move), func(t *testing.T) {
 					w := flatWorld(t)
 					build(w)
@@ -266,7 +266,7 @@ func TestStandsWalksAndJumpsInAGroove(t *testing.T) {
 	sim.Run(t, w, 0.5)
 	assert.InDelta(t, 2, sim.Velocity(w, e).Z, 1e-6)
 	bottom := sim.Position(w, e).Y
-	ecs.Get[character.Input](w, e).Jump = true
+	ecs.Get[character.Controls](w, e).Jump = true
 	sim.Run(t, w, 0.45)
 	assert.InEpsilon(t, 1, sim.Position(w, e).Y-bottom, 0.01)
 }

@@ -92,7 +92,7 @@ func (w *walker) findUp() (gravity, up geom.Vec3) {
 }
 
 // walk plans the whole substep.
-func (w *walker) walk(in *Input, f *Footing, out *outcome) {
+func (w *walker) walk(in *Controls, f *Footing, out *outcome) {
 	w.gravity, w.up = w.findUp()
 	w.walkable = geom.Cos(w.SlopeLimit) - 1e-9
 	f.Up = w.up
@@ -160,7 +160,7 @@ func (w *walker) righting() geom.Vec3 {
 	if axis.Sub(w.up).LenSq() < exactShare*exactShare {
 		return geom.Vec3{}
 	}
-	turn := geom.Between(axis, w.up).RotationVector()
+	turn := geom.RotationBetween(axis, w.up).RotationVector()
 	most := min(rightingRate*w.dt, hopShare*w.Radius/w.capsule.HalfHeight)
 	return turn.Scale(min(1, most/turn.Len()) / w.dt)
 }

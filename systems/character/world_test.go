@@ -35,8 +35,8 @@ func playground(w *world.World, people int, more ...any) (all []ecs.Entity) {
 	for i := range people {
 		e := person(w, float64(i%15)*0.8, 0.5, float64(i/15)*0.8, more...)
 		for step := uint64(0); step < 1200; step += 20 + random.Uint64N(80) {
-			in := character.Input{Move: vec{X: 8*random.Float64() - 4, Z: 8*random.Float64() - 4}, Jump: random.IntN(4) == 0}
-			ecs.EmitAt(w, step, character.Command{Character: e, Input: in})
+			in := character.Controls{Move: vec{X: 8*random.Float64() - 4, Z: 8*random.Float64() - 4}, Jump: random.IntN(4) == 0}
+			ecs.EmitAt(w, step, character.Input{Character: e, Controls: in})
 		}
 		all = append(all, e)
 	}
@@ -120,7 +120,7 @@ func TestWalksInsideASpinningStation(t *testing.T) {
 	assert.Less(t, wander(t, w, e, 1), 1e-3)
 
 	// Seen from outside, a jump is a straight line.
-	ecs.Get[character.Input](w, e).Jump = true
+	ecs.Get[character.Controls](w, e).Jump = true
 	sim.Run(t, w, 0.1)
 	outside := func() vec { return physics.Absolute(w, e).Position.Sub(space.Coord{}) }
 	a := outside()
@@ -143,7 +143,7 @@ func TestWalksRoundASmallPlanet(t *testing.T) {
 		out := sim.Position(w, e).Sub(vec{Y: -5})
 		require.InDelta(t, 5+standing, out.Len(), 1e-3)
 		require.Less(t, sim.Rotation(w, e).Rotate(vec{Y: 1}).Sub(out.Unit()).Len(), 0.01)
-		ecs.Get[character.Input](w, e).Move, lowest = out.Unit().Cross(vec{Z: 4}), min(lowest, out.Y)
+		ecs.Get[character.Controls](w, e).Move, lowest = out.Unit().Cross(vec{Z: 4}), min(lowest, out.Y)
 	})
 	sim.Run(t, w, 10)
 	assert.InDelta(t, -5-standing, lowest, 0.01)
@@ -157,8 +157,8 @@ func TestAnyUpIsAlike(t *testing.T) {
 		}
 		c := character.Person()
 		c.Up = turn.Rotate(vec{Y: 2})
-		e := w.Spawn(c, components.Position(turn.Rotate(vec{Y: 1.5})), character.Input{Move: turn.Rotate(vec{X: 3, Z: 1})})
-		ecs.EmitAt(w, 600, character.Command{Character: e, Input: character.Input{Jump: true}})
+		e := w.Spawn(c, components.Position(turn.Rotate(vec{Y: 1.5})), character.Controls{Move: turn.Rotate(vec{X: 3, Z: 1})})
+		ecs.EmitAt(w, 600, character.Input{Character: e, Controls: character.Controls{Jump: true}})
 		sim.EachSubstep(w, func(*schedule.Tick) { seen = append(seen, turn.Unrotate(sim.Position(w, e))) })
 		sim.Run(t, w, 4)
 		return seen
@@ -253,7 +253,7 @@ func TestSpawnedInTheFloorItRises(t *testing.T) {
 func TestBadDataIsNamedOnceAndFreezesOnlyThatCharacter(t *testing.T) {
 	type parts struct {
 		*character.Character
-		*character.Input
+		*character.Controls
 		*components.Body
 	}
 	for want, spoil := range map[string]func(parts){
@@ -264,7 +264,7 @@ func TestBadDataIsNamedOnceAndFreezesOnlyThatCharacter(t *testing.T) {
 		"Character.SlopeLimit is 45": func(p parts) { p.SlopeLimit = 45 },
 		"Character.Snap is NaN":      func(p parts) { p.Snap = math.NaN() },
 		"Character.Up is +Inf":       func(p parts) { p.Up.X = math.Inf(1) },
-		"Input.Move is NaN":          func(p parts) { p.Move.Z = math.NaN() },
+		"Controls.Move is NaN":       func(p parts) { p.Move.Z = math.NaN() },
 		"Body.Kinematic is false":    func(p parts) { p.Kinematic = false },
 	} {
 		t.Run(want, func(t *testing.T) {
@@ -298,7 +298,7 @@ func Example() {
 
 	sim.Floor(w)
 	hero := w.Spawn(character.Person(), components.Position{Y: 1})
-	ecs.Get[character.Input](w, hero).Move = geom.Vec3{X: 4}
+	ecs.Get[character.Controls](w, hero).Move = geom.Vec3{X: 4}
 	for range 20 {
 		_ = w.Step(0.1)
 	}

@@ -83,7 +83,7 @@ func excess(s ragdoll.Skeleton, turns []geom.Quat) (most float64) {
 			}
 		}
 		pointing := turn.Rotate(axis)
-		twist := geom.Between(aim, pointing).Mul(geom.Between(axis, aim)).Inverse().Mul(turn).RotationVector().Dot(axis)
+		twist := geom.RotationBetween(aim, pointing).Mul(geom.RotationBetween(axis, aim)).Inverse().Mul(turn).RotationVector().Dot(axis)
 		most = max(most, angleBetween(pointing, aim)-swing, b.Min-twist, twist-b.Max)
 	}
 	return most

@@ -98,7 +98,7 @@ func (b *Bone) weigh() (mass, moment float64) {
 
 // bind returns the pose of the bone's body in the skeleton's axes, at rest.
 func (b *Bone) bind() geom.Pose {
-	return geom.Pose{Position: b.From.Lerp(b.To, 0.5), Rotation: geom.Between(geom.Vec3{Y: 1}, b.To.Sub(b.From))}
+	return geom.Pose{Position: b.From.Lerp(b.To, 0.5), Rotation: geom.RotationBetween(geom.Vec3{Y: 1}, b.To.Sub(b.From))}
 }
 
 func (b *Bone) isHinged() bool { return b.Hinge != geom.Vec3{} }
@@ -108,7 +108,7 @@ func (b *Bone) middle() geom.Quat {
 	if b.isHinged() || b.Aim == (geom.Vec3{}) {
 		return geom.Quat{W: 1}
 	}
-	return geom.Between(b.To.Sub(b.From), b.Aim)
+	return geom.RotationBetween(b.To.Sub(b.From), b.Aim)
 }
 
 // carried returns the moment of inertia that each bone's joint has to turn: that

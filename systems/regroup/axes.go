@@ -22,7 +22,7 @@ func (s *system) changeAxes(g *group) {
 	height := state.Position.Sub(planet.State.Position).Len() - planet.Radius
 	if _, orbits := engine.As[space.Orbit](g.Path); orbits && height < planet.Ceiling {
 		place := planet.State.Local(state).Position
-		upright := geom.Between(geom.Vec3{Y: 1}, place.Sub(space.Coord{}).Unit())
+		upright := geom.RotationBetween(geom.Vec3{Y: 1}, place.Sub(space.Coord{}).Unit())
 		path := space.Offset{Base: planet.Path, Motion: space.Drift{Position: place}, Rotation: upright}
 		s.replace(g, s.spawn(g, path, leader), components.BubbleDescended)
 	} else if height > climbing*planet.Ceiling && g.turnsWith(planet) {

@@ -43,7 +43,7 @@ func (tr *tracer) sweep(t *schedule.Tick, e ecs.Entity, b *Blade, st *state) {
 	axis, bubble := b.To.Sub(b.From), physics.BubbleOf(t, e)
 	own := geom.Pose{Position: b.From.Lerp(b.To, 0.5)}
 	if axis != (geom.Vec3{}) {
-		own.Rotation = geom.Between(geom.Vec3{Y: 1}, axis)
+		own.Rotation = geom.RotationBetween(geom.Vec3{Y: 1}, axis)
 	}
 	tr.rod, tr.motion = shape.Capsule{Radius: max(b.Radius, touch), HalfHeight: axis.Len() / 2}, physics.MotionOf(t, e)
 	tr.region = physics.Region{Shape: &tr.rod, Pose: poseOf(t, e).Mul(own), Bubble: bubble}

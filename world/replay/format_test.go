@@ -80,7 +80,7 @@ func FuzzVerify(f *testing.F) {
 	f.Fuzz(func(t *testing.T, records []byte) {
 		w := sim.New(t, world.Config{Workers: 1})
 		var file bytes.Buffer
-		r, err := Record[fixtureInput](w, &file, Options{})
+		r, err := Record[fixtureInput](w, &file, Config{})
 		require.NoError(t, err)
 		r.encoder.block = append(r.encoder.block, records...)
 		require.NoError(t, r.Close())

@@ -71,7 +71,7 @@ func Open[I any](in io.Reader) (*Player[I], error) {
 	return &Player[I]{decoder: d, codec: codec, scale: 1}, nil
 }
 
-// Label returns [Options.Label].
+// Label returns [Config.Label].
 func (p *Player[I]) Label() string { return p.decoder.label }
 
 // Progress returns how far the recording has been played.
@@ -97,7 +97,7 @@ func (p *Player[I]) Attach(w *world.World) error {
 	if err := vacant(w); err != nil {
 		return err
 	}
-	step := ecs.Resource[schedule.Timeline](w).Step
+	step := w.Steps()
 	if hash := w.Hash(); hash != p.decoder.hash {
 		return &MismatchError{Step: step, Agreed: step, Want: p.decoder.hash, Got: hash, AtStart: true}
 	}
@@ -127,7 +127,7 @@ func (p *Player[I]) Next() (bool, error) {
 		}
 	}
 	if p.err != nil {
-		p.world.Remove(Name)
+		_ = p.world.Remove(Name) // the game may have removed it
 	}
 	return p.err == nil, p.failure()
 }
@@ -146,7 +146,7 @@ func (p *Player[I]) playRecord() error {
 	}
 	switch r.kind {
 	case inputRecord:
-		if r.number != p.step() {
+		if r.number != p.world.Steps() {
 			return p.mismatch(0, 0)
 		}
 		ecs.Emit(p.world, p.codec.Decode(r.input))
@@ -200,12 +200,10 @@ func (p *Player[I]) compare(want uint64) error {
 	if got := p.world.Hash(); got != want {
 		return p.mismatch(want, got)
 	}
-	p.progress.Step, p.progress.Hash = p.step(), want
+	p.progress.Step, p.progress.Hash = p.world.Steps(), want
 	return nil
 }
 
-func (p *Player[I]) step() uint64 { return ecs.Resource[schedule.Timeline](p.world).Step }
-
 func (p *Player[I]) mismatch(want, got uint64) error {
-	return &MismatchError{Step: p.step(), Agreed: p.progress.Step, Want: want, Got: got}
+	return &MismatchError{Step: p.world.Steps(), Agreed: p.progress.Step, Want: want, Got: got}
 }

@@ -17,8 +17,8 @@ import (
 // Name is the name of the system that hashes a world while it is recorded or played.
 const Name = "replay"
 
-// Options vary a recording. The zero Options are valid.
-type Options struct {
+// Config varies a recording. The zero Config is valid.
+type Config struct {
 	// Label is the game's note of how to set the world up again: a level, a seed, a build. At most 64 KiB.
 	Label string
 	// Every is the substeps from one hash to the next. More costs less, and finds a
@@ -42,23 +42,23 @@ type Recorder[I any] struct {
 }
 
 // Record begins a recording, and adds the system [Name]. Add the game's own systems first.
-func Record[I any](w *world.World, out io.Writer, o Options) (*Recorder[I], error) {
+func Record[I any](w *world.World, out io.Writer, cfg Config) (*Recorder[I], error) {
 	codec, err := plain.New[I]()
 	switch {
 	case err != nil:
 		return nil, err
-	case o.Every < 0:
-		return nil, fmt.Errorf("fulcrum: Options.Every is %d but must be positive, or 0 for every substep", o.Every)
-	case len(o.Label) > maxText:
-		return nil, fmt.Errorf("fulcrum: Options.Label has %d bytes but may have %d; name the level instead of holding it", len(o.Label), maxText)
+	case cfg.Every < 0:
+		return nil, fmt.Errorf("fulcrum: Config.Every is %d but must be positive, or 0 for every substep", cfg.Every)
+	case len(cfg.Label) > maxText:
+		return nil, fmt.Errorf("fulcrum: Config.Label has %d bytes but may have %d; name the level instead of holding it", len(cfg.Label), maxText)
 	}
 	if err := vacant(w); err != nil {
 		return nil, err
 	}
 	r := &Recorder[I]{world: w, timeline: ecs.Resource[schedule.Timeline](w), codec: codec, scale: 1}
 	r.frame = r.timeline.Frame
-	every := uint64(cmp.Or(o.Every, 1))
-	r.encoder = newEncoder(out, header{o.Label, codec.Layout(), uint64(codec.Size()), every, r.timeline.Step, w.Hash()})
+	every := uint64(cmp.Or(cfg.Every, 1))
+	r.encoder = newEncoder(out, header{cfg.Label, codec.Layout(), uint64(codec.Size()), every, r.timeline.Step, w.Hash()})
 	if r.encoder.err != nil {
 		return nil, r.encoder.err
 	}
@@ -180,7 +180,7 @@ func (r *Recorder[I]) Flush() error {
 func (r *Recorder[I]) Close() error {
 	if !r.closed && !r.timeline.Running {
 		r.closed = true
-		r.world.Remove(Name)
+		_ = r.world.Remove(Name) // the game may have removed it
 		r.encoder.add(endRecord, r.world.Hash())
 	}
 	return r.Flush()

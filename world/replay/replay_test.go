@@ -22,7 +22,7 @@ import (
 
 type recorder = replay.Recorder[arena.Input]
 
-func record(t *testing.T, w *world.World, o replay.Options, play func(*recorder)) []byte {
+func record(t *testing.T, w *world.World, o replay.Config, play func(*recorder)) []byte {
 	var file bytes.Buffer
 	r, err := replay.Record[arena.Input](w, &file, o)
 	require.NoError(t, err)
@@ -56,7 +56,7 @@ func TestARunReplaysUnderEveryClockWithPausesAndSlowMotion(t *testing.T) {
 			original, again := arena.New(t, 1), arena.New(t, 1)
 			require.NoError(t, errors.Join(original.SetClock(clock), again.SetClock(clock)))
 			random := rand.New(rand.NewPCG(6, 4))
-			file := record(t, original, replay.Options{}, func(r *recorder) {
+			file := record(t, original, replay.Config{}, func(r *recorder) {
 				for frame, input := range arena.Script(0, 300) {
 					original.SetPaused(frame/10 == 7)
 					require.NoError(t, original.SetTimeScale(1/float64(1+frame/100)))
@@ -68,7 +68,7 @@ func TestARunReplaysUnderEveryClockWithPausesAndSlowMotion(t *testing.T) {
 			})
 			progress, err := verify(file, again)
 			require.NoError(t, err)
-			step := ecs.Resource[schedule.Timeline](original).Step
+			step := original.Steps()
 			require.Equal(t, replay.Progress{Frames: 300, Inputs: 300, Step: step, Hash: original.Hash()}, progress)
 			require.NotContains(t, slices.Concat(original.Systems(), again.Systems()), replay.Name)
 		})
@@ -77,7 +77,7 @@ func TestARunReplaysUnderEveryClockWithPausesAndSlowMotion(t *testing.T) {
 
 func TestVerificationNamesTheFirstSubstepThatDiffers(t *testing.T) {
 	for every, want := range map[int]string{1: "in substep 137:", 10: "one of substeps 130 to 139", 1000: "one of substeps 0 to 199"} {
-		file := record(t, arena.New(t, 1), replay.Options{Every: every}, scripted(t, 50))
+		file := record(t, arena.New(t, 1), replay.Config{Every: every}, scripted(t, 50))
 		w := arena.New(t, 1)
 		pushed := ecs.NewQuery1[components.Force](w, ecs.With[components.Emitter]())
 		w.Add(schedule.System{Name: "bug", Substep: schedule.Each1(pushed, func(t *schedule.Tick, _ ecs.Entity, f *components.Force) {
@@ -92,7 +92,7 @@ func TestVerificationNamesTheFirstSubstepThatDiffers(t *testing.T) {
 }
 
 func TestAnotherWorldClockOrInputIsRefused(t *testing.T) {
-	file := record(t, arena.New(t, 1), replay.Options{Label: "level 3"}, func(r *recorder) { require.NoError(t, r.Step(0.1)) })
+	file := record(t, arena.New(t, 1), replay.Config{Label: "level 3"}, func(r *recorder) { require.NoError(t, r.Step(0.1)) })
 	p, err := replay.Open[arena.Input](bytes.NewReader(file))
 	require.NoError(t, err)
 	require.Equal(t, "level 3", p.Label())
@@ -110,7 +110,7 @@ func TestAnotherWorldClockOrInputIsRefused(t *testing.T) {
 
 func TestEveryCutAndEveryFlippedBitIsFound(t *testing.T) {
 	w := sim.New(t, world.Config{Workers: 1}) // no frame of a damaged block is played, so one serves for all
-	file := record(t, sim.New(t, world.Config{Workers: 1}), replay.Options{}, scripted(t, 2))
+	file := record(t, sim.New(t, world.Config{Workers: 1}), replay.Config{}, scripted(t, 2))
 	for i := range file {
 		_, err := verify(file[:i], w)
 		require.ErrorIs(t, err, replay.ErrTruncated)
@@ -126,7 +126,7 @@ func TestEveryCutAndEveryFlippedBitIsFound(t *testing.T) {
 
 func TestARecordingThatWasNeverClosedPlaysAsFarAsItGoes(t *testing.T) {
 	var file bytes.Buffer
-	r, err := replay.Record[arena.Input](arena.New(t, 1), &file, replay.Options{})
+	r, err := replay.Record[arena.Input](arena.New(t, 1), &file, replay.Config{})
 	require.NoError(t, err)
 	scripted(t, 20)(r)
 	require.NoError(t, r.Flush())
@@ -146,7 +146,7 @@ func TestAPanicAndAnEntityErrorComeAgainInTheReplay(t *testing.T) {
 		})
 		return w
 	}
-	file := record(t, crashing(), replay.Options{}, func(r *recorder) {
+	file := record(t, crashing(), replay.Config{}, func(r *recorder) {
 		require.ErrorAs(t, r.Advance(4), new(*schedule.EntityError))
 		require.Panics(t, func() { _ = r.Advance(4) })
 	})
@@ -164,9 +164,9 @@ func (d *fullDisk) Write(p []byte) (int, error) {
 
 func TestAFullDiskIsReportedAndTheGameGoesOn(t *testing.T) {
 	w := sim.New(t, world.Config{})
-	_, err := replay.Record[arena.Input](w, &fullDisk{}, replay.Options{})
+	_, err := replay.Record[arena.Input](w, &fullDisk{}, replay.Config{})
 	require.ErrorIs(t, err, io.ErrShortWrite)
-	r, err := replay.Record[arena.Input](w, &fullDisk{1000}, replay.Options{})
+	r, err := replay.Record[arena.Input](w, &fullDisk{1000}, replay.Config{})
 	require.NoError(t, err)
 	require.ErrorIs(t, r.Advance(2400), io.ErrShortWrite)
 	require.InDelta(t, 10, w.Time(), 1e-9)
@@ -175,11 +175,11 @@ func TestAFullDiskIsReportedAndTheGameGoesOn(t *testing.T) {
 
 func TestMisuseIsNamed(t *testing.T) {
 	w := arena.New(t, 1)
-	_, err := replay.Record[string](w, io.Discard, replay.Options{})
+	_, err := replay.Record[string](w, io.Discard, replay.Config{})
 	require.ErrorContains(t, err, "of kind string")
-	r, err := replay.Record[arena.Input](w, io.Discard, replay.Options{})
+	r, err := replay.Record[arena.Input](w, io.Discard, replay.Config{})
 	require.NoError(t, err)
-	_, err = replay.Record[arena.Input](w, io.Discard, replay.Options{})
+	_, err = replay.Record[arena.Input](w, io.Discard, replay.Config{})
 	require.ErrorContains(t, err, "already")
 	require.ErrorContains(t, r.Advance(1<<16+1), "cut it into several")
 	require.NoError(t, w.Advance(1))
@@ -191,7 +191,7 @@ func TestMisuseIsNamed(t *testing.T) {
 func TestSteadyRecordingAndPlayingAllocateNothing(t *testing.T) {
 	const frames, inputs = 20, 100 // enough to fill a block in each run
 	file := bytes.NewBuffer(make([]byte, 0, 1<<20))
-	r, err := replay.Record[arena.Input](sim.New(t, world.Config{Workers: 1}), file, replay.Options{})
+	r, err := replay.Record[arena.Input](sim.New(t, world.Config{Workers: 1}), file, replay.Config{})
 	require.NoError(t, err)
 	require.Zero(t, testing.AllocsPerRun(3, func() {
 		for range frames {

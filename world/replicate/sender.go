@@ -48,7 +48,7 @@ func replicated(w *world.World, filters ...ecs.Filter) *ecs.Selection {
 }
 
 func bubbleOf(w *world.World, t *ecs.Table) ecs.Entity {
-	return cmp.Or(ecs.TargetOf[components.In](w, t), physics.Root(w))
+	return cmp.Or(ecs.Access[components.In](w).Target(t), physics.Root(w))
 }
 
 func (s *Sender) source() (ecs.Entity, error) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/internal/hosting"
 	"github.com/fulcrum/fulcrum/schedule"
 	"github.com/fulcrum/fulcrum/world"
 	"github.com/fulcrum/fulcrum/world/internal/plain"
@@ -15,6 +16,7 @@ import (
 // A Session is one peer's side of a match. It belongs to the goroutine that has its world.
 type Session[I any] struct {
 	world    *world.World
+	host     *hosting.Controls
 	timeline *schedule.Timeline
 	config   Config[I]
 	codec    *plain.Codec[I]
@@ -37,7 +39,7 @@ type Session[I any] struct {
 // moment is the state before a frame.
 type moment struct {
 	snapshot *world.Snapshot
-	bookmark ecs.Bookmark
+	bookmark hosting.Bookmark
 }
 
 // Stats counts what a session has had to do.
@@ -62,7 +64,8 @@ func New[I any](w *world.World, cfg Config[I]) (*Session[I], error) {
 		return nil, err
 	}
 	s := &Session[I]{
-		world: w, timeline: ecs.Resource[schedule.Timeline](w), config: cfg, codec: codec, seed: seedOf(&cfg, codec),
+		world: w, host: ecs.Resource[hosting.Controls](w), timeline: ecs.Resource[schedule.Timeline](w),
+		config: cfg, codec: codec, seed: seedOf(&cfg, codec),
 		inputs: newInputs(&cfg), moments: make([]moment, cfg.Window), peers: make([]peer, cfg.Players),
 	}
 	s.first = s.timeline.Step
@@ -153,12 +156,7 @@ func (s *Session[I]) reconcile() (err error) {
 		if s.err = s.world.Restore(m.snapshot); s.err != nil {
 			return s.err
 		}
-		s.world.Resimulate(m.bookmark, func() {
-			for frame := from; frame < s.frame && s.err == nil; frame++ {
-				err = errors.Join(err, s.simulate(frame, frame > from))
-			}
-		})
-		if s.err != nil {
+		if err = s.resimulate(from); s.err != nil {
 			return s.err
 		}
 		depth := int(s.frame - from)
@@ -171,11 +169,21 @@ func (s *Session[I]) reconcile() (err error) {
 	return err
 }
 
+// resimulate runs the frames again from one that has just been restored.
+func (s *Session[I]) resimulate(from uint64) (err error) {
+	s.host.BeginResimulation(s.momentOf(from).bookmark)
+	defer s.host.EndResimulation()
+	for frame := from; frame < s.frame && s.err == nil; frame++ {
+		err = errors.Join(err, s.simulate(frame, frame > from))
+	}
+	return err
+}
+
 // simulate runs one frame. Only one that rests on a guess can be gone back to, so no
 // other needs a snapshot; nor does that which has just been restored.
 func (s *Session[I]) simulate(frame uint64, unsaved bool) error {
 	if m := s.momentOf(frame); s.inputs.guess(frame, s.config.Predict) {
-		if m.bookmark = s.world.Bookmark(s.config.Window * s.config.Substeps); unsaved {
+		if m.bookmark = s.host.Bookmark(s.config.Window * s.config.Substeps); unsaved {
 			m.snapshot = s.world.Snapshot(m.snapshot)
 		}
 	}

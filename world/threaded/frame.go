@@ -11,7 +11,6 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/space"
 	"github.com/fulcrum/fulcrum/physics"
-	"github.com/fulcrum/fulcrum/schedule"
 	"github.com/fulcrum/fulcrum/world"
 )
 
@@ -83,7 +82,7 @@ func (c *camera) capture(f *frame) {
 	if c.last == nil {
 		c.last = &frame{ended: w.Time()}
 	}
-	f.began, f.ended, f.step = c.last.ended, w.Time(), ecs.Resource[schedule.Timeline](w).Step
+	f.began, f.ended, f.step = c.last.ended, w.Time(), w.Steps()
 	f.rows, f.origins = f.rows[:0], f.origins[:0]
 	c.originOf(f, physics.Root(w))
 	for _, t := range c.tables.Tables() {
@@ -117,7 +116,7 @@ func (*still) At(float64) space.State { return space.State{Rotation: geom.Quat{W
 
 func (c *camera) captureTable(f *frame, t *ecs.Table) {
 	w := c.world
-	r := row{origin: c.originOf(f, cmp.Or(ecs.TargetOf[components.In](w, t), physics.Root(w)))}
+	r := row{origin: c.originOf(f, cmp.Or(ecs.Access[components.In](w).Target(t), physics.Root(w)))}
 	positions := ecs.Access[components.Position](w).PeekColumn(t)
 	rotations := ecs.Access[components.Rotation](w).PeekColumn(t)
 	velocities := ecs.Access[components.Velocity](w).PeekColumn(t)

@@ -232,7 +232,7 @@ func (r *Runner[I]) serve(empty []request[I]) []request[I] {
 			continue
 		}
 		if r.config.Taken != nil {
-			r.config.Taken(ecs.Resource[schedule.Timeline](r.world).Step, q.input)
+			r.config.Taken(r.world.Steps(), q.input)
 		}
 		if r.config.Recorder != nil {
 			r.config.Recorder.Emit(q.input)

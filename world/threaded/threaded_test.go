@@ -52,7 +52,7 @@ func TestARunEndsOnItsSoloHashWithTheSameEventsAndReplays(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w, solo := arena.New(t, 3), arena.New(t, 3)
 		var file bytes.Buffer
-		recorder, err := replay.Record[arena.Input](w, &file, replay.Options{})
+		recorder, err := replay.Record[arena.Input](w, &file, replay.Config{})
 		require.NoError(t, err)
 		taken := make([][]arena.Input, 3)
 		r := newRunner(t, w, config{Recorder: recorder, Taken: func(step uint64, input arena.Input) {
@@ -89,11 +89,11 @@ func TestARunEndsOnItsSoloHashWithTheSameEventsAndReplays(t *testing.T) {
 		for player, inputs := range taken {
 			require.Equal(t, arena.Script(player, 200), inputs)
 		}
-		require.NoError(t, solo.Advance(int(ecs.Resource[schedule.Timeline](w).Step)))
+		require.NoError(t, solo.Advance(int(w.Steps())))
 		require.Equal(t, solo.Hash(), w.Hash())
 		require.NotEmpty(t, heard)
 		require.Equal(t, slices.Collect(soloContacts.Read()), slices.AppendSeq(heard, contacts.Read()))
-		require.False(t, ecs.Listened[components.Contact](w))
+		require.False(t, ecs.NewSender[components.Contact](w).Listened())
 
 		p, err := replay.Open[arena.Input](&file)
 		require.NoError(t, err)

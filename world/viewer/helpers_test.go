@@ -39,7 +39,7 @@ func newWorld(t *testing.T) (*world.World, ecs.Entity) {
 		components.Position{Y: 3}, Cargo{"tea", 1})
 }
 
-func newGame(t *testing.T, o viewer.Options) *game {
+func newGame(t *testing.T, o viewer.Config) *game {
 	g := &game{t: t}
 	g.World, g.crate = newWorld(t)
 	g.viewer = viewer.New(g.World, o)

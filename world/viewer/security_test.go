@@ -33,7 +33,7 @@ func arrivingAt(r *http.Request, local string) *http.Request {
 }
 
 func TestTheDefaultAddressIsLoopbackAndATakenPortIsNoFailure(t *testing.T) {
-	v := newGame(t, viewer.Options{}).viewer
+	v := newGame(t, viewer.Config{}).viewer
 	var hosts []string
 	for range 2 {
 		page, err := v.Listen("")
@@ -49,7 +49,7 @@ func TestTheDefaultAddressIsLoopbackAndATakenPortIsNoFailure(t *testing.T) {
 }
 
 func TestAForeignHostOrOriginIsRefused(t *testing.T) {
-	v := newGame(t, viewer.Options{Hosts: []string{"Game.example"}}).viewer
+	v := newGame(t, viewer.Config{Hosts: []string{"Game.example"}}).viewer
 	for _, c := range []struct {
 		host, origin string
 		ok           bool
@@ -89,7 +89,7 @@ func TestOnlyALocalBrowserCanEditUnlessTheGameOptsIn(t *testing.T) {
 		"a public name":         func(r *http.Request) *http.Request { r.Host = "game.example"; return r },
 	} {
 		for _, allowed := range []bool{false, true} {
-			g := newGame(t, viewer.Options{AllowEdits: allowed, Hosts: []string{"game.example"}})
+			g := newGame(t, viewer.Config{AllowEdits: allowed, Hosts: []string{"game.example"}})
 			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { g.viewer.ServeHTTP(w, disguise(r)) }))
 			t.Cleanup(server.Close)
 			b := viewertest.Open(t, server.URL+"/", g.frame)
@@ -117,7 +117,7 @@ func asJSON(t *testing.T, c wire.Command) string {
 }
 
 func TestAMalformedMessageOrABadEditIsRefusedAndHarmsNothing(t *testing.T) {
-	g := newGame(t, viewer.Options{})
+	g := newGame(t, viewer.Config{})
 	b := g.paused()
 	edit := func(name, path, text string) string {
 		return asJSON(t, wire.Command{Op: wire.OpEdit, Entity: wire.Of(g.crate), Name: g.inspect(b, name), Path: path, Text: text})
@@ -154,7 +154,7 @@ func TestAMalformedMessageOrABadEditIsRefusedAndHarmsNothing(t *testing.T) {
 }
 
 func TestAnOversizedMessageEndsOnlyItsOwnConnection(t *testing.T) {
-	g := newGame(t, viewer.Options{})
+	g := newGame(t, viewer.Config{})
 	b, other := g.open(), g.open()
 	b.SendText(`{"op":"pause","on":true,"text":"` + strings.Repeat("x", wire.MaxCommand) + `"}`)
 	b.Until(func() bool { return b.Err != nil })
@@ -164,7 +164,7 @@ func TestAnOversizedMessageEndsOnlyItsOwnConnection(t *testing.T) {
 }
 
 func TestTheNumberOfBrowsersIsLimited(t *testing.T) {
-	g := newGame(t, viewer.Options{})
+	g := newGame(t, viewer.Config{})
 	for range 16 {
 		conn, _, err := websocket.Dial(t.Context(), g.url+"ws", nil)
 		require.NoError(t, err)
@@ -176,7 +176,7 @@ func TestTheNumberOfBrowsersIsLimited(t *testing.T) {
 }
 
 func TestBadDataFromTheGameIsShownAndCanBeMended(t *testing.T) {
-	g := newGame(t, viewer.Options{})
+	g := newGame(t, viewer.Config{})
 	b := viewertest.Open(t, g.url, func() { _ = g.Step(1.0 / 60) })
 	key := g.inspect(b, "Position")
 	b.Send(wire.Command{Op: wire.OpView, View: wire.View{Show: b.Status.Show, Follow: wire.Of(g.crate), Selected: wire.Of(g.crate)}})

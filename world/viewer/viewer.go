@@ -22,8 +22,8 @@ import (
 	"github.com/fulcrum/fulcrum/world"
 )
 
-// Options vary a viewer. The zero Options are the safe ones.
-type Options struct {
+// Config varies a viewer. The zero Config is the safe one.
+type Config struct {
 	Title string // empty: the program's name
 
 	// AllowEdits lets a browser on another machine pause, rewind and edit the world. There
@@ -41,7 +41,7 @@ type Viewer struct{ hub *live.Hub }
 // Serve starts a viewer on this machine's loopback address, and prints where to
 // find it on standard error. Call it on the world's goroutine.
 func Serve(w *world.World) (*Viewer, error) {
-	v := New(w, Options{})
+	v := New(w, Config{})
 	url, err := v.Listen("")
 	if err != nil {
 		_ = v.Close() // it has no listener that could fail to close
@@ -52,14 +52,14 @@ func Serve(w *world.World) (*Viewer, error) {
 }
 
 // New returns a viewer that is not listening yet. Call it on the world's goroutine. It panics if MaxBodies is negative.
-func New(w *world.World, o Options) *Viewer {
-	if o.MaxBodies < 0 {
-		panic(fmt.Sprintf("viewer: Options.MaxBodies is %d; give a positive number, or 0 for the default", o.MaxBodies))
+func New(w *world.World, cfg Config) *Viewer {
+	if cfg.MaxBodies < 0 {
+		panic(fmt.Sprintf("viewer: Config.MaxBodies is %d; give a positive number, or 0 for the default", cfg.MaxBodies))
 	}
-	hub := live.NewHub(live.Config{AllowEdits: o.AllowEdits, Hosts: o.Hosts, MaxBodies: o.MaxBodies})
+	hub := live.NewHub(live.Config{AllowEdits: cfg.AllowEdits, Hosts: cfg.Hosts, MaxBodies: cfg.MaxBodies})
 	stage := live.NewStage(hub, nil)
 	stage.Present(live.Show{
-		Title:  cmp.Or(o.Title, programName()),
+		Title:  cmp.Or(cfg.Title, programName()),
 		Camera: wire.Camera{Yaw: 0.6, Pitch: 0.45},
 		Panes:  []live.Pane{{World: w, Lens: picture.NewLens(w)}},
 	}, false)
@@ -84,7 +84,7 @@ func programName() string {
 
 // Listen serves a TCP address, such as "localhost:8080", in the background, and returns the page's URL.
 // The empty address is port 7070 of loopback or, if that is taken, any free port there.
-// On any address but loopback the viewer is read-only, unless [Options.AllowEdits] is set.
+// On any address but loopback the viewer is read-only, unless [Config.AllowEdits] is set.
 func (v *Viewer) Listen(addr string) (url string, err error) {
 	l, err := live.Listen(addr)
 	if err == nil {

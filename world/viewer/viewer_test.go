@@ -19,7 +19,7 @@ import (
 )
 
 func TestWatchingDoesNotChangeTheSimulation(t *testing.T) {
-	g := newGame(t, viewer.Options{})
+	g := newGame(t, viewer.Config{})
 	alone, _ := newWorld(t)
 	b := viewertest.Open(t, g.url, func() {
 		g.frame()
@@ -34,14 +34,14 @@ func TestWatchingDoesNotChangeTheSimulation(t *testing.T) {
 
 func TestAnUnwatchedViewerCostsNoAllocationAndNoProfiling(t *testing.T) {
 	w, _ := newWorld(t)
-	defer viewer.New(w, viewer.Options{}).Close()
+	defer viewer.New(w, viewer.Config{}).Close()
 	require.NoError(t, w.Advance(480))
 	assert.Zero(t, testing.AllocsPerRun(50, func() { _ = w.Step(1.0 / 60) }))
 	assert.False(t, w.Profiling())
 }
 
 func TestABrowserThatDoesNotDrawIsSentNoMoreAndHoldsNothingUp(t *testing.T) {
-	g := newGame(t, viewer.Options{})
+	g := newGame(t, viewer.Config{})
 	stuck, lively := g.open(), g.open()
 	for range 20 {
 		last := lively.Status.Time
@@ -54,7 +54,7 @@ func TestABrowserThatDoesNotDrawIsSentNoMoreAndHoldsNothingUp(t *testing.T) {
 }
 
 func TestAPausedGameGoesOnByOneFrameOrOneSubstep(t *testing.T) {
-	g := newGame(t, viewer.Options{})
+	g := newGame(t, viewer.Config{})
 	b := g.paused()
 	step := b.Status.Step
 	b.Send(wire.Command{Op: wire.OpFrame})
@@ -67,7 +67,7 @@ func TestAPausedGameGoesOnByOneFrameOrOneSubstep(t *testing.T) {
 }
 
 func TestScrubbingReturnsToAStateThatTheGameHad(t *testing.T) {
-	g := newGame(t, viewer.Options{})
+	g := newGame(t, viewer.Config{})
 	hashes := map[float64]uint64{}
 	b := viewertest.Open(t, g.url, func() {
 		if g.frame(); !g.Paused() {
@@ -85,7 +85,7 @@ func TestScrubbingReturnsToAStateThatTheGameHad(t *testing.T) {
 }
 
 func TestTheLastBrowserToLeavePutsTheSettingsBack(t *testing.T) {
-	g := newGame(t, viewer.Options{})
+	g := newGame(t, viewer.Config{})
 	clock, systems := g.Clock(), g.Systems()
 	b := g.paused()
 	b.Send(wire.Command{Op: wire.OpSpeed, Value: 0.1})
@@ -103,7 +103,7 @@ func TestTheLastBrowserToLeavePutsTheSettingsBack(t *testing.T) {
 }
 
 func TestAGamesOwnComponentCanBeSeenAndEdited(t *testing.T) {
-	g := newGame(t, viewer.Options{})
+	g := newGame(t, viewer.Config{})
 	b := g.open()
 	b.Send(wire.Command{Op: wire.OpEdit, Entity: wire.Of(g.crate), Name: g.inspect(b, "Cargo"), Path: "Tonnes", Text: "2.5"})
 	b.Until(func() bool { return b.Status.Selected.Components[0].Fields[1].Text == "2.5" })
@@ -111,7 +111,7 @@ func TestAGamesOwnComponentCanBeSeenAndEdited(t *testing.T) {
 }
 
 func TestADraggedBodyWakesFollowsThePointerAndFallsWhenLetGo(t *testing.T) {
-	g := newGame(t, viewer.Options{})
+	g := newGame(t, viewer.Config{})
 	b := g.open()
 	b.Until(func() bool { return ecs.Has[components.Asleep](g, g.crate) })
 	goal := wire.Vec{4, 5, -2}
@@ -123,7 +123,7 @@ func TestADraggedBodyWakesFollowsThePointerAndFallsWhenLetGo(t *testing.T) {
 }
 
 func TestTheProfileNamesAGamesSystemAndCountsDroppedTime(t *testing.T) {
-	g := newGame(t, viewer.Options{})
+	g := newGame(t, viewer.Config{})
 	g.Add(schedule.System{Name: "forgotten", PostPhysics: func(*schedule.Tick) {}})
 	b := viewertest.Open(t, g.url, func() { require.NoError(t, g.Step(0.3)) })
 	b.Until(func() bool { return len(b.Status.Profile.Substeps) > 0 })
@@ -134,7 +134,7 @@ func TestTheProfileNamesAGamesSystemAndCountsDroppedTime(t *testing.T) {
 }
 
 func TestItWorksUnderAPrefixOfAGamesOwnServer(t *testing.T) {
-	g := newGame(t, viewer.Options{})
+	g := newGame(t, viewer.Config{})
 	mux := http.NewServeMux()
 	mux.Handle("/debug/world/", http.StripPrefix("/debug/world", g.viewer))
 	server := httptest.NewServer(mux)

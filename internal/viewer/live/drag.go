@@ -66,7 +66,7 @@ func (d *drag) move(by *client, w *world.World, c *wire.Command) error {
 
 func (d *drag) drop() {
 	if d.world != nil {
-		d.world.Remove(dragSystem)
+		_ = d.world.Remove(dragSystem) // the game may have removed it
 	}
 	*d = drag{}
 }

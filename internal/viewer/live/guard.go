@@ -14,7 +14,7 @@ import (
 type boundKey struct{}
 
 var (
-	errHost   = errors.New("the viewer does not answer to this host name; open it by its IP address, or add the name to Options.Hosts")
+	errHost   = errors.New("the viewer does not answer to this host name; open it by its IP address, or add the name to Config.Hosts")
 	errOrigin = errors.New("the viewer does not answer pages from other sites")
 )
 

@@ -27,7 +27,7 @@ const (
 	mostClients      = 16
 )
 
-// Config is a hub's settings; see viewer.Options.
+// Config is a hub's settings; see viewer.Config.
 type Config struct {
 	AllowEdits bool
 	Hosts      []string

@@ -90,5 +90,5 @@ func (l *Lens) takeParts() {
 // between returns the pose whose Y axis runs from a to b, and half their distance.
 func between(a, b geom.Vec3) (pose geom.Pose, half float64) {
 	along := b.Sub(a)
-	return geom.Pose{Position: a.Lerp(b, 0.5), Rotation: geom.Between(geom.Vec3{Y: 1}, along)}, along.Len() / 2
+	return geom.Pose{Position: a.Lerp(b, 0.5), Rotation: geom.RotationBetween(geom.Vec3{Y: 1}, along)}, along.Len() / 2
 }

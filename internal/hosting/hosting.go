@@ -1,0 +1,58 @@
+// Package hosting is the side of an ecs.Store that only the scheduler, the engine and rollback use.
+// A world and a tick embed the store, so as its methods these would be offered to every game.
+package hosting
+
+import "reflect"
+
+// Controls is a resource of every store: fetch it once, with ecs.Resource.
+type Controls struct {
+	_ struct{} `state:"scratch"`
+	Store
+}
+
+// Store is implemented by package ecs.
+type Store interface {
+	// BeginSubstep emits the events that EmitAt holds for this substep or an earlier one.
+	BeginSubstep(step uint64)
+
+	// UseRunner makes parallel loops run on r. With none, or nil, they run on the caller's goroutine.
+	UseRunner(r Runner)
+	// BeforeParallel has f called on the caller's goroutine before each parallel loop starts, even one that
+	// then runs inline. It is the moment to bring up to date whatever the loop's callbacks may only read.
+	BeforeParallel(f func())
+	// AfterLoops calls f once the outermost loop or observer has ended and its changes of structure
+	// have been applied; at once, if there is none. It panics inside a parallel loop.
+	AfterLoops(f func())
+
+	// Loans returns the record of a component type's pointers, which the first call starts.
+	Loans(component reflect.Type) *Loans
+
+	// Bookmark marks the present for a re-simulation, and has the store remember from now on what
+	// watchers have heard in the last so many substeps.
+	Bookmark(substeps int) Bookmark
+	// BeginResimulation says that the store has just been restored to a bookmark, and will be stepped back to the
+	// present. Watchers hear nothing until EndResimulation, and then only the events that they have not heard before.
+	//
+	// Each event that was heard since the bookmark cancels one that comes again, now or within the store's
+	// memory. That is an equal one if there is any, and otherwise one that differs only in its floating-point
+	// fields, as the same contact does when it comes a little later. Pointers, slices, maps and interfaces
+	// are not compared.
+	//
+	// It panics inside another.
+	BeginResimulation(from Bookmark)
+	EndResimulation()
+	// Resimulating reports whether a re-simulation is under way.
+	Resimulating() bool
+}
+
+// A Runner spreads tasks over workers.
+type Runner interface {
+	// Size returns the number of workers.
+	Size() int
+	// Run calls f once for each task from 0 up to tasks, and returns when all have finished.
+	// If f panics, Run panics on the caller's goroutine. A call from inside f runs inline.
+	Run(tasks int, f func(worker, task int))
+}
+
+// A Bookmark is a moment from which a store can be re-simulated. Keep it beside the snapshot of that moment.
+type Bookmark uint64
