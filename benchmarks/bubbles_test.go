@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/fulcrum/fulcrum/benchmarks/internal/suite"
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
@@ -33,7 +34,7 @@ func timeSteadyFrames(b *testing.B, w *world.World) {
 	require.NoError(b, w.Advance(16))
 	b.ReportAllocs()
 	for b.Loop() {
-		if err := w.Step(Frame); err != nil {
+		if err := w.Step(suite.Frame); err != nil {
 			b.Fatal(err)
 		}
 	}

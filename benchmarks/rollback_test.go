@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/fulcrum/fulcrum/benchmarks/internal/suite"
 	"github.com/fulcrum/fulcrum/world"
 	"github.com/fulcrum/fulcrum/world/rollback"
 )
@@ -14,12 +15,12 @@ import (
 // eight frames and the seven snapshots between them. Beside it are the same eight frames run once.
 func BenchmarkRollback(b *testing.B) {
 	const warm, depth = 120, 8
-	for _, c := range []Case{{Scene: "pile", Count: 100}, {Scene: "marbles", Count: 1000}} {
+	for _, c := range []suite.Case{{Scene: "pile", Count: 100}, {Scene: "marbles", Count: 1000}} {
 		b.Run(fmt.Sprintf("%s=%d", c.Scene, c.Count), func(b *testing.B) {
-			in, err := c.Start(1)
+			in, err := c.Build(1)
 			require.NoError(b, err)
 			defer in.Close()
-			require.NoError(b, Run(in, warm))
+			require.NoError(b, suite.Run(in, warm))
 			start := in.Snapshot(nil)
 
 			b.Run("8 frames", func(b *testing.B) {
@@ -27,7 +28,7 @@ func BenchmarkRollback(b *testing.B) {
 					b.StopTimer()
 					require.NoError(b, in.Restore(start))
 					b.StartTimer()
-					require.NoError(b, Run(in, depth))
+					require.NoError(b, suite.Run(in, depth))
 				}
 			})
 			b.Run("8-frame rollback", func(b *testing.B) {

@@ -1,22 +1,14 @@
 package benchmarks
 
 import (
-	"errors"
-	"math/rand/v2"
-	"os"
 	"slices"
 	"testing"
 
-	"github.com/stretchr/testify/require"
-
+	"github.com/fulcrum/fulcrum/benchmarks/internal/suite"
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
-	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/geom/shape"
 	sim "github.com/fulcrum/fulcrum/internal/simtest"
-	"github.com/fulcrum/fulcrum/physics"
 	"github.com/fulcrum/fulcrum/schedule"
-	"github.com/fulcrum/fulcrum/world"
 )
 
 func BenchmarkEach(b *testing.B) {
@@ -73,61 +65,11 @@ func BenchmarkTenBodies(b *testing.B) {
 			sim.Run(b, w, 1)
 			b.ReportAllocs()
 			for b.Loop() {
-				if err := w.Step(Frame); err != nil {
+				if err := w.Step(suite.Frame); err != nil {
 					b.Fatal(err)
 				}
 			}
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(4*b.N), "ns/substep")
 		})
 	}
-}
-
-// BenchmarkRays casts 10,000 rays, each between two random points of a level's bounds.
-func BenchmarkRays(b *testing.B) {
-	b.Run("hills", func(b *testing.B) {
-		in, err := Case{Scene: "barrage", Count: 1}.Start(1)
-		require.NoError(b, err)
-		defer in.Close()
-		var hills shape.Shape
-		ecs.NewQuery1[components.Collider](in).Each(func(_ ecs.Entity, c *components.Collider) { hills = c.Shape })
-		castRays(b, hills)
-	})
-	b.Run("dungeon", func(b *testing.B) {
-		file, err := os.Open("../../shared/reference/meshes/dungeon.obj")
-		if errors.Is(err, os.ErrNotExist) {
-			b.Skip("the level is not beside the checkout")
-		}
-		require.NoError(b, err)
-		defer file.Close()
-		level, err := shape.ReadOBJ(file)
-		require.NoError(b, err)
-		castRays(b, level)
-	})
-}
-
-func castRays(b *testing.B, level shape.Shape) {
-	w := sim.New(b, world.Config{Workers: 1})
-	w.Spawn(components.Collider{Shape: level})
-	lo, hi := level.Bounds()
-	random := rand.New(rand.NewPCG(1, 2))
-	point := func() geom.Vec3 {
-		return lo.Add(hi.Sub(lo).Mul(geom.Vec3{X: random.Float64(), Y: random.Float64(), Z: random.Float64()}))
-	}
-	rays := make([]physics.Ray, 10_000)
-	for i := range rays {
-		from := point()
-		delta := point().Sub(from)
-		rays[i] = physics.Ray{Origin: from, Direction: delta, Length: delta.Len()}
-	}
-	sim.Run(b, w, Frame)
-	b.ReportAllocs()
-	hits := 0
-	for b.Loop() {
-		for _, ray := range rays {
-			if _, ok := physics.Raycast(w, ray); ok {
-				hits++
-			}
-		}
-	}
-	b.ReportMetric(float64(hits)/float64(b.N), "hits")
 }

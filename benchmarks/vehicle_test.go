@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/fulcrum/fulcrum/benchmarks/internal/suite"
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/internal/scenes"
@@ -14,20 +15,20 @@ import (
 
 // BenchmarkVehicles times 1,000 four-wheeled cars on a terrain: circling, and then parked and asleep.
 func BenchmarkVehicles(b *testing.B) {
-	c := Case{Name: "vehicles", Scene: "traffic", Count: 1000, Warm: 60, Frames: 100}
+	c := suite.Case{Name: "vehicles", Scene: "traffic", Count: 1000, Warm: 60, Frames: 100}
 	for _, workers := range []int{1, 2} {
 		b.Run(fmt.Sprint("driving/workers=", workers), func(b *testing.B) {
-			timeFrames(b, c, func() (Subject, error) { return c.Start(workers) })
+			timeFrames(b, c, func() (suite.Subject, error) { return c.Start(workers) })
 		})
 	}
 	b.Run("asleep/workers=1", func(b *testing.B) {
-		timeFrames(b, c, func() (Subject, error) {
+		timeFrames(b, c, func() (suite.Subject, error) {
 			scene, _ := scenes.Find(c.Scene)
 			scene.Config.NoSleep = false
 			in, err := scene.Build(scenes.Options{Count: c.Count, Workers: 1})
 			require.NoError(b, err)
 			ecs.NewQuery1[vehicle.Vehicle](in).Each(func(_ ecs.Entity, v *vehicle.Vehicle) { v.Controls = vehicle.Controls{Brake: 1} })
-			err = Run(in, 180)
+			err = suite.Run(in, 180)
 			require.Equal(b, c.Count, ecs.Select(in, ecs.With[components.Asleep]()).Count())
 			return in, err
 		})

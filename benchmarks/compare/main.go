@@ -1,32 +1,25 @@
-// Compare times the benchmark scenes beside their baselines and Jolt, in alternating
-// runs, and prints a Markdown table.
+// Compare times the benchmark scenes beside their baselines and other engines, in
+// alternating runs, and prints Markdown tables.
 //
 //	go run ./benchmarks/compare --jolt PREFIX --scenes pyramids,net
+//	go run ./benchmarks/compare --scale 0.01,0.1,1 --workers 1 --chart scaling.svg
+//
+// "go doc ./benchmarks/internal/peer" says how to write a driver for --peer.
 package main
 
 import (
 	"context"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"os/signal"
-	"slices"
-	"strings"
+	"path/filepath"
 
 	"github.com/alecthomas/kong"
 
-	"github.com/fulcrum/fulcrum/benchmarks"
-	"github.com/fulcrum/fulcrum/benchmarks/jolt"
+	"github.com/fulcrum/fulcrum/benchmarks/internal/peer"
+	"github.com/fulcrum/fulcrum/benchmarks/internal/suite"
 )
-
-type options struct {
-	Scenes  []string `placeholder:"NAME" help:"Which to run: ${cases}. Default: all."`
-	Workers []int    `default:"1,2" help:"Numbers of threads, for ours and for Jolt."`
-	Repeats int      `default:"3" help:"Runs of each; the best counts."`
-	Scale   float64  `default:"1" help:"Multiply each scene's count by this."`
-	Jolt    string   `placeholder:"PREFIX" help:"Where conda-forge's jolt-physics 5.5 is installed. It needs g++."`
-}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -41,7 +34,7 @@ func main() {
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	var o options
 	parser := kong.Must(&o, kong.Name("compare"), kong.Writers(stdout, stderr), kong.Vars{"cases": caseNames()},
-		kong.Description("Times Fulcrum beside its baselines and Jolt, and prints a Markdown table."))
+		kong.Description("Times Fulcrum beside its baselines and other engines, and prints Markdown tables."))
 	if _, err := parser.Parse(args); err != nil {
 		return err
 	}
@@ -49,66 +42,57 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	if err != nil {
 		return err
 	}
-
-	var driver jolt.Driver
+	dir, err := os.MkdirTemp("", "fulcrum-compare")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	drivers, err := o.drivers(ctx, dir)
+	if err != nil {
+		return err
+	}
 	if o.Jolt == "" {
 		fmt.Fprintln(stderr, "Jolt is skipped. To include it, install conda-forge's jolt-physics 5.5 and pass --jolt PREFIX.")
-	} else {
-		dir, err := os.MkdirTemp("", "fulcrum-jolt")
-		if err != nil {
-			return err
-		}
-		defer os.RemoveAll(dir)
-		if driver, err = jolt.Build(ctx, o.Jolt, dir); err != nil {
-			return err
-		}
 	}
 
 	printHeading(stdout, o.Repeats)
+	var meets []meet
 	for _, c := range cases {
-		for _, workers := range o.Workers {
-			entrants := entrantsOf(c, workers, driver)
-			if err := race(ctx, entrants, o.Repeats); err != nil {
-				return fmt.Errorf("%s: %w", c.Name, err)
-			}
-			printRows(stdout, c, workers, entrants)
+		m, err := o.hold(ctx, c, drivers, dir)
+		if err != nil {
+			return fmt.Errorf("%s: %w", c.Name, err)
 		}
+		printTimes(stdout, m)
+		meets = append(meets, m)
 	}
-	return nil
+	printSteadiness(stdout, meets)
+	printMemory(stdout, meets)
+	printGrowth(stdout, meets)
+	if o.Chart == "" {
+		return nil
+	}
+	return os.WriteFile(o.Chart, chart(meets), 0o666)
 }
 
-func caseNames() string {
-	var names []string
-	for _, c := range benchmarks.Cases() {
-		names = append(names, c.Name)
+// hold runs a case with every entrant and number of workers.
+func (o *options) hold(ctx context.Context, c suite.Case, drivers []driver, dir string) (meet, error) {
+	if !c.Peers {
+		drivers = nil
 	}
-	return strings.Join(names, ", ")
-}
-
-// cases checks the options, and returns the cases that they choose.
-func (o *options) cases() ([]benchmarks.Case, error) {
-	switch {
-	case o.Repeats < 1:
-		return nil, fmt.Errorf("--repeats is %d but must be at least 1", o.Repeats)
-	case !(o.Scale > 0 && o.Scale <= 10):
-		return nil, fmt.Errorf("--scale is %v but must be above 0 and at most 10", o.Scale)
-	case len(o.Workers) == 0 || slices.Min(o.Workers) < 1:
-		return nil, fmt.Errorf("--workers is %v but each must be at least 1", o.Workers)
-	}
-	all := benchmarks.Cases()
-	for i := range all {
-		all[i].Count = max(1, int(math.Round(float64(all[i].Count)*o.Scale)))
-	}
-	if len(o.Scenes) == 0 {
-		return all, nil
-	}
-	var chosen []benchmarks.Case
-	for _, name := range o.Scenes {
-		i := slices.IndexFunc(all, func(c benchmarks.Case) bool { return c.Name == name })
-		if i < 0 {
-			return nil, fmt.Errorf("there is no benchmark %q; use %s", name, caseNames())
+	var trial *peer.Trial
+	if len(drivers) > 0 {
+		var err error
+		if trial, err = peer.NewTrial(c, filepath.Join(dir, "scene.txt")); err != nil {
+			return meet{}, err
 		}
-		chosen = append(chosen, all[i])
+		defer trial.Close()
 	}
-	return chosen, nil
+	m, workers := meet{Case: c}, o.Workers
+	if c.Serial {
+		workers = []int{1}
+	}
+	for _, n := range workers {
+		m.heats = append(m.heats, heat{n, entrantsOf(c, n, trial, drivers)})
+	}
+	return m, m.race(ctx, o.Repeats)
 }

@@ -3,24 +3,29 @@ package main
 import (
 	"bytes"
 	"context"
+	"encoding/xml"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/fulcrum/fulcrum/benchmarks"
+	"github.com/fulcrum/fulcrum/benchmarks/internal/suite"
 )
 
 func TestTableHasEveryCaseAndSaysThatJoltIsSkipped(t *testing.T) {
 	var stdout, stderr bytes.Buffer
-	require.NoError(t, run(t.Context(), strings.Fields("--scale 0.0002 --repeats 1"), &stdout, &stderr))
+	require.NoError(t, run(t.Context(), strings.Fields("--scale 0.0002 --repeats 1 --frames 4"), &stdout, &stderr))
 	assert.Contains(t, stderr.String(), "--jolt PREFIX")
-	for _, c := range benchmarks.Cases() {
-		for _, workers := range []int{1, 2} {
-			assert.Regexp(t, fmt.Sprintf(`\n\| %s \| \d+ \| %d \| [\d.]+ \| %s \|.* %s \|`, c.Name, workers, c.Baseline, c.Quality), stdout.String())
+	for _, c := range suite.Cases() {
+		row := fmt.Sprintf(`\n\| %s \| \d+ \| 1 \| [\d.]+ \| .* %s \|[^|]*\| [-\de.]+ \|`, c.Name, c.Quality)
+		assert.Regexp(t, row, stdout.String())
+		for _, b := range c.Baselines {
+			assert.Regexp(t, fmt.Sprintf(`\n\| %s \| \d+ \| 2 \| [\d.]+ \| %s \|`, c.Name, b.Name), stdout.String())
 		}
 	}
 }
@@ -33,20 +38,57 @@ func TestRunsAlternateAndTheBestCounts(t *testing.T) {
 			return lap{ms: times[strings.Count(order, name)-1]}, nil
 		}}
 	}
-	entrants := []entrant{scripted("a", 5, 2, 3), scripted("b", 6, 9, 7)}
-	require.NoError(t, race(t.Context(), entrants, 3))
-	assert.Equal(t, "ababab", order)
-	var row bytes.Buffer
-	printRows(&row, benchmarks.Case{}, 1, entrants)
-	assert.Contains(t, row.String(), "| 2.000 | b | 6.000 | 3.00 |")
+	m := meet{heats: []heat{{1, []entrant{scripted("a", 5, 2, 3), scripted("b", 6, 9, 7)}}, {2, []entrant{scripted("c", 4, 4, 1.25)}}}}
+	require.NoError(t, m.race(t.Context(), 3))
+	assert.Equal(t, "abcabcabc", order)
+	var rows bytes.Buffer
+	printTimes(&rows, m)
+	printSteadiness(&rows, []meet{m})
+	assert.Contains(t, rows.String(), "| 2.000 | b | 6.000 | 3.00 |")
+	assert.Contains(t, rows.String(), "| 2 | 1.60 |")
+}
+
+func TestTailForgivesOneFrameInAHundred(t *testing.T) {
+	times := make([]float64, 100)
+	for i := range times {
+		times[i] = 2
+	}
+	times[7], times[30] = 50, 3
+	assert.Equal(t, 1.5, tail(times))
+}
+
+func TestChartHasALineForEachEntrantOfEachScene(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "chart.svg")
+	var stdout bytes.Buffer
+	args := strings.Fields("--scenes swarm,flight --scale 0.01,0.001 --workers 1 --repeats 1 --frames 20 --chart")
+	require.NoError(t, run(t.Context(), append(args, path), &stdout, io.Discard))
+	assert.Contains(t, stdout.String(), "| flight | 100 | 1000 | 10.0 |")
+
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	var svg struct {
+		Lines []struct {
+			Points string `xml:"points,attr"`
+		} `xml:"g>polyline"`
+	}
+	require.NoError(t, xml.Unmarshal(text, &svg))
+	require.Len(t, svg.Lines, 4)
+	for _, l := range svg.Lines {
+		assert.Regexp(t, `^36\.7,[\d.]+ 183\.3,[\d.]+$`, l.Points, "a decade, with a quarter of one on each side")
+	}
 }
 
 func TestBadOptionsAreRefused(t *testing.T) {
 	for want, args := range map[string][]string{
 		"use pyramids": {"--scenes", "pyramid"},
 		"--repeats":    {"--repeats", "0"},
+		"--frames":     {"--frames=-1"},
 		"--workers":    {"--workers", "1,0"},
-		"--scale":      {"--scale", "0"},
+		"--scale":      {"--scale", "1,NaN"},
+		"two scales":   {"--chart", "chart.svg"},
+		"--level":      {"--level", filepath.Join(t.TempDir(), "none.obj")},
+		"NAME=PROGRAM": {"--peer", "other"},
+		"--peer other": {"--peer", "other=" + filepath.Join(t.TempDir(), "none")},
 		"no Jolt in":   {"--jolt", t.TempDir()},
 	} {
 		assert.ErrorContains(t, run(t.Context(), args, io.Discard, io.Discard), want)

@@ -1,86 +1,78 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"runtime"
-	"time"
 
-	"github.com/fulcrum/fulcrum/benchmarks"
-	"github.com/fulcrum/fulcrum/benchmarks/jolt"
-	"github.com/fulcrum/fulcrum/internal/scenes"
+	"github.com/fulcrum/fulcrum/benchmarks/internal/peer"
+	"github.com/fulcrum/fulcrum/benchmarks/internal/suite"
 )
 
-// A lap is the result of one run.
-type lap struct {
-	ms      float64 // a frame
-	quality scenes.Figure
+// A meet is all the runs of one case at one size.
+type meet struct {
+	suite.Case
+	heats []heat
+}
+
+// A heat is the runs with one number of workers. Its first entrant is Fulcrum.
+type heat struct {
+	workers  int
+	entrants []entrant
 }
 
 // An entrant is one way of running a case.
 type entrant struct {
 	name string
+	peer bool
 	run  func(context.Context) (lap, error)
 	best lap
 }
 
+func (h *heat) ours() lap { return h.entrants[0].best }
+
 // entrantsOf returns Fulcrum, and then whatever there is to compare it with.
-func entrantsOf(c benchmarks.Case, workers int, driver jolt.Driver) []entrant {
-	entrants := []entrant{{name: "Fulcrum", run: timed(c, func() (benchmarks.Subject, error) { return c.Start(workers) })}}
-	if c.Baseline != "" {
-		entrants = append(entrants, entrant{name: c.Baseline, run: timed(c, func() (benchmarks.Subject, error) { return c.StartBaseline(workers) })})
+func entrantsOf(c suite.Case, workers int, trial *peer.Trial, drivers []driver) []entrant {
+	entrants := []entrant{{name: "Fulcrum", run: func(ctx context.Context) (lap, error) { return timeLap(ctx, c, workers, suite.Case.Start) }}}
+	for _, b := range c.Baselines {
+		entrants = append(entrants, entrant{name: b.Name, run: func(ctx context.Context) (lap, error) { return timeLap(ctx, c, workers, b.Start) }})
 	}
-	if c.Jolt && driver != "" {
-		entrants = append(entrants, entrant{name: "Jolt", run: func(ctx context.Context) (l lap, err error) {
-			l.ms, l.quality.Value, err = driver.Run(ctx, c, workers)
-			return l, err
+	for _, d := range drivers {
+		entrants = append(entrants, entrant{name: d.name, peer: true, run: func(ctx context.Context) (lap, error) {
+			r, err := trial.Run(ctx, d.program, workers)
+			return lap{ms: r.Milliseconds, bytes: r.Bytes, outcome: r.Outcome}, err
 		}})
 	}
 	return entrants
 }
 
-// timed returns a run of the case's frames on a fresh subject.
-func timed(c benchmarks.Case, start func() (benchmarks.Subject, error)) func(context.Context) (lap, error) {
-	return func(ctx context.Context) (lap, error) {
-		s, err := start()
-		if err != nil {
-			return lap{}, err
-		}
-		defer s.Close()
-		if err := benchmarks.Run(s, c.Warm); err != nil {
-			return lap{}, err
-		}
-		runtime.GC()
-		began := time.Now()
-		for range c.Frames {
-			if err := cmp.Or(ctx.Err(), s.Step(benchmarks.Frame)); err != nil {
-				return lap{}, err
-			}
-		}
-		ms := 1000 * time.Since(began).Seconds() / float64(c.Frames)
-		for _, f := range s.Outcome() {
-			if f.Name == c.Quality {
-				return lap{ms, f}, nil
-			}
-		}
-		return lap{}, fmt.Errorf("the scene has no figure %q", c.Quality)
-	}
-}
-
-// race runs the entrants in turn, so that a machine's slow spell falls on all of them, and keeps the best of each.
-func race(ctx context.Context, entrants []entrant, repeats int) error {
+// race runs the entrants of all heats in turn, so that a machine's slow spell falls on all of them, and keeps the best of each.
+func (m *meet) race(ctx context.Context, repeats int) error {
 	for round := range repeats {
-		for i := range entrants {
-			e := &entrants[i]
-			l, err := e.run(ctx)
-			if err != nil {
-				return err
-			}
-			if round == 0 || l.ms < e.best.ms {
-				e.best = l
+		for _, h := range m.heats {
+			for i := range h.entrants {
+				e := &h.entrants[i]
+				l, err := e.run(ctx)
+				if err != nil {
+					return err
+				}
+				if round == 0 || l.ms < e.best.ms {
+					e.best = l
+				}
 			}
 		}
 	}
 	return nil
+}
+
+// entities returns how many things the scene has.
+func (m *meet) entities() int { return m.heats[0].ours().entities }
+
+// byScene groups meets that follow each other and differ only in size.
+func byScene(meets []meet) (groups [][]meet) {
+	for i, m := range meets {
+		if i == 0 || m.Name != meets[i-1].Name {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], m)
+	}
+	return groups
 }

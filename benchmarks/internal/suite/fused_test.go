@@ -1,4 +1,4 @@
-package benchmarks
+package suite
 
 import (
 	"testing"
@@ -12,7 +12,7 @@ import (
 )
 
 func TestFusedLoopAgreesWithTheSwarm(t *testing.T) {
-	in, err := Case{Scene: "swarm", Count: 200}.Start(1)
+	in, err := Case{Scene: "swarm", Count: 200}.Build(1)
 	require.NoError(t, err)
 	defer in.Close()
 	// Some are braked hard enough to stop, so that the cap on friction is compared too.

@@ -1,4 +1,4 @@
-package benchmarks
+package suite
 
 import (
 	"math"
@@ -25,6 +25,16 @@ type pointMass struct {
 	friction                   components.Friction
 }
 
+// startFused starts the fused loop, which has one thread however many workers there are.
+func startFused(c Case, _ int) (Subject, error) {
+	in, err := c.Build(1)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	return newFusedSwarm(in), nil
+}
+
 // newFusedSwarm copies the point masses of a world.
 func newFusedSwarm(h ecs.Host) *fusedSwarm {
 	s := &fusedSwarm{gravity: physics.Gravity(h)}
@@ -38,8 +48,8 @@ func newFusedSwarm(h ecs.Host) *fusedSwarm {
 
 // Step takes the four substeps of a frame.
 func (s *fusedSwarm) Step(elapsed float64) error {
-	for range 4 {
-		s.substep(float64(elapsed / 4))
+	for range substeps {
+		s.substep(float64(elapsed / substeps))
 	}
 	return nil
 }

@@ -1,0 +1,32 @@
+// Package peer runs the benchmark scenes in other engines. An engine's driver is a program:
+//
+//	PROGRAM FILE WARM FRAMES THREADS
+//
+// FILE is written from our own world, so no scene is written twice. It is words and numbers
+// between white space. Shapes and bodies are each numbered from 0 as they come. A POSE is a
+// position and then a quaternion, W last.
+//
+//	scene BODIES JOSTLING         first: all the bodies, and those that move and can meet each other
+//	sphere RADIUS
+//	box HALF-X HALF-Y HALF-Z
+//	capsule RADIUS HALF-HEIGHT    along Y
+//	mesh VERTICES TRIANGLES       then three numbers for each vertex, and three indices for each triangle
+//	body SHAPE MASS MOMENT ALOOF POSE VELOCITY
+//	ball FIRST SECOND POSE POSE
+//	hinge FIRST SECOND POSE POSE FRICTION MIN MAX
+//	cone FIRST SECOND POSE POSE FRICTION MIN MAX SWING
+//	ray ORIGIN TRAVEL
+//
+// A MASS of 0 is static. A MOMENT other than 0 is the inertia about every axis. Bodies with an ALOOF
+// of 1 do not meet each other, nor do two that are joined. A joint's poses are its frames in the two bodies'
+// axes: the second turns about Z from MIN to MAX, against a FRICTION in N·m, and leans by up to SWING.
+// Gravity is 9.81 m/s² down Y and friction 0.6. Nothing bounces, is damped or sleeps.
+//
+// A frame is a step of 1/60 s or, if there are rays, the finding of each one's first hit. The driver runs
+// WARM frames, times FRAMES more, and prints
+//
+//	MILLISECONDS BYTES HITS
+//
+// which are the time of a frame, what its peak resident memory has gained since before it read
+// the file, and the rays that hit in a frame. The POSE of every body that is not static follows.
+package peer

@@ -1,0 +1,252 @@
+// The driver for Jolt: one step a frame at default settings. ../doc.go gives the protocol.
+
+#include <Jolt/Jolt.h>
+
+#include <Jolt/Core/Factory.h>
+#include <Jolt/Core/JobSystemThreadPool.h>
+#include <Jolt/Core/TempAllocator.h>
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
+#include <Jolt/Physics/Collision/BroadPhase/ObjectVsBroadPhaseLayerFilterTable.h>
+#include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/GroupFilter.h>
+#include <Jolt/Physics/Collision/ObjectLayerPairFilterTable.h>
+#include <Jolt/Physics/Collision/RayCast.h>
+#include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/MeshShape.h>
+#include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Constraints/HingeConstraint.h>
+#include <Jolt/Physics/Constraints/PointConstraint.h>
+#include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
+#include <Jolt/Physics/PhysicsSystem.h>
+#include <Jolt/RegisterTypes.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <fstream>
+#include <memory>
+#include <string>
+#include <thread>
+#include <vector>
+
+using namespace JPH;
+
+namespace {
+
+// Each has a broad-phase tree of its own.
+enum Layer : ObjectLayer { Static, Moving, Aloof, Layers };
+
+[[noreturn]] void fail(const std::string &why) {
+  std::fprintf(stderr, "%s\n", why.c_str());
+  std::exit(1);
+}
+
+// Braces read their items in order, which a call's arguments need not be.
+struct File : std::ifstream {
+  using std::ifstream::ifstream;
+
+  template <class T> T next() {
+    T value;
+    if (!(*this >> value)) ::fail("the scene's file is missing or cut short");
+    return value;
+  }
+  float number() { return next<double>(); }
+  uint index() { return next<uint>(); }
+  Vec3 vector() { return Vec3{number(), number(), number()}; }
+  Quat rotation() { return Quat{number(), number(), number(), number()}.Normalized(); }
+};
+
+// Keeps joined bodies from colliding. A body's group is its number.
+struct Joined : GroupFilter {
+  std::vector<std::vector<uint>> partners;
+
+  bool CanCollide(const CollisionGroup &a, const CollisionGroup &b) const override {
+    if (a.GetGroupID() >= partners.size()) return true;
+    const std::vector<uint> &of = partners[a.GetGroupID()];
+    return std::find(of.begin(), of.end(), b.GetGroupID()) == of.end();
+  }
+};
+
+struct World {
+  BroadPhaseLayerInterfaceTable trees{Layers, Layers};
+  ObjectLayerPairFilterTable pairs{Layers};
+  std::unique_ptr<ObjectVsBroadPhaseLayerFilterTable> treeFilter;
+  Ref<Joined> joined = new Joined;
+  PhysicsSystem system;
+  std::vector<RefConst<Shape>> shapes;
+  std::vector<Body *> bodies;
+  std::vector<RRayCast> rays;
+
+  explicit World(File &in) {
+    for (std::string word; in >> word;) {
+      if (word == "scene") start(in);
+      else if (word == "sphere") shapes.push_back(new SphereShape(in.number()));
+      else if (word == "box") shapes.push_back(new BoxShape(in.vector()));
+      else if (word == "capsule") addCapsule(in);
+      else if (word == "mesh") addMesh(in);
+      else if (word == "body") addBody(in);
+      else if (word == "ball" || word == "hinge" || word == "cone") addJoint(word, in);
+      else if (word == "ray") rays.push_back(RRayCast{in.vector(), in.vector()});
+      else fail("the scene's file has the unknown word " + word);
+    }
+    if (bodies.empty()) fail("the scene's file is missing or has no bodies");
+    std::vector<BodyID> ids;
+    for (Body *b : bodies) ids.push_back(b->GetID());
+    BodyInterface &all = system.GetBodyInterface();
+    all.AddBodiesFinalize(ids.data(), ids.size(), all.AddBodiesPrepare(ids.data(), ids.size()), EActivation::Activate);
+    system.OptimizeBroadPhase();
+  }
+
+  void start(File &in) {
+    for (ObjectLayer l = 0; l < Layers; l++) trees.MapObjectToBroadPhaseLayer(l, BroadPhaseLayer(l));
+    pairs.EnableCollision(Moving, Static);
+    pairs.EnableCollision(Moving, Moving);
+    pairs.EnableCollision(Aloof, Static);
+    pairs.EnableCollision(Aloof, Moving);
+    treeFilter = std::make_unique<ObjectVsBroadPhaseLayerFilterTable>(trees, Layers, pairs, Layers);
+    // Jolt's buffers are of a fixed size, and too large a one costs time in every step.
+    const uint count = in.index(), contacts = 6 * in.index() + 1024;
+    system.Init(count, 0, 2 * contacts, contacts, trees, *treeFilter, pairs);
+    system.SetGravity(Vec3(0, -9.81f, 0));
+  }
+
+  void addCapsule(File &in) {
+    const float radius = in.number(), halfHeight = in.number();
+    shapes.push_back(new CapsuleShape(halfHeight, radius));
+  }
+
+  void addMesh(File &in) {
+    VertexList vertices(in.index());
+    IndexedTriangleList triangles(in.index());
+    for (Float3 &v : vertices) in.vector().StoreFloat3(&v);
+    for (IndexedTriangle &t : triangles) t = IndexedTriangle{in.index(), in.index(), in.index(), 0};
+    Shape::ShapeResult made = MeshShapeSettings(vertices, triangles).Create();
+    if (made.HasError()) fail(made.GetError().c_str());
+    shapes.push_back(made.Get());
+  }
+
+  void addBody(File &in) {
+    BodyCreationSettings s;
+    s.SetShape(shapes.at(in.index()));
+    const float mass = in.number(), moment = in.number();
+    s.mObjectLayer = in.index() ? Aloof : mass > 0 ? Moving : Static;
+    s.mPosition = in.vector();
+    s.mRotation = in.rotation();
+    s.mLinearVelocity = in.vector();
+    s.mMotionType = mass > 0 ? EMotionType::Dynamic : EMotionType::Static;
+    s.mFriction = 0.6f;
+    s.mLinearDamping = s.mAngularDamping = 0;
+    s.mAllowSleeping = false;
+    s.mOverrideMassProperties = moment > 0 ? EOverrideMassProperties::MassAndInertiaProvided : EOverrideMassProperties::CalculateInertia;
+    s.mMassPropertiesOverride.mMass = mass;
+    s.mMassPropertiesOverride.mInertia = Mat44::sScale(moment);
+    bodies.push_back(system.GetBodyInterface().CreateBody(s));
+    if (!bodies.back()) fail("too many bodies");
+  }
+
+  void addJoint(const std::string &kind, File &in) {
+    const uint first = in.index(), second = in.index();
+    const Vec3 point1 = in.vector();
+    const Quat frame1 = in.rotation();
+    const Vec3 point2 = in.vector();
+    const Quat frame2 = in.rotation();
+    auto add = [&](auto &s) {
+      s.mSpace = EConstraintSpace::LocalToBodyCOM;
+      system.AddConstraint(s.Create(*bodies.at(first), *bodies.at(second)));
+    };
+    if (kind == "ball") {
+      PointConstraintSettings s;
+      s.mPoint1 = point1, s.mPoint2 = point2;
+      add(s);
+    } else if (kind == "hinge") {
+      HingeConstraintSettings s;
+      s.mPoint1 = point1, s.mHingeAxis1 = frame1.RotateAxisZ(), s.mNormalAxis1 = frame1.RotateAxisX();
+      s.mPoint2 = point2, s.mHingeAxis2 = frame2.RotateAxisZ(), s.mNormalAxis2 = frame2.RotateAxisX();
+      s.mMaxFrictionTorque = in.number(), s.mLimitsMin = in.number(), s.mLimitsMax = in.number();
+      add(s);
+    } else {
+      SwingTwistConstraintSettings s;
+      s.mPosition1 = point1, s.mTwistAxis1 = frame1.RotateAxisZ(), s.mPlaneAxis1 = frame1.RotateAxisX();
+      s.mPosition2 = point2, s.mTwistAxis2 = frame2.RotateAxisZ(), s.mPlaneAxis2 = frame2.RotateAxisX();
+      s.mMaxFrictionTorque = in.number(), s.mTwistMinAngle = in.number(), s.mTwistMaxAngle = in.number();
+      s.mNormalHalfConeAngle = s.mPlaneHalfConeAngle = in.number();
+      add(s);
+    }
+    separate(first, second);
+    separate(second, first);
+  }
+
+  void separate(uint body, uint from) {
+    if (bodies[body]->GetObjectLayer() == Aloof) return;
+    joined->partners.resize(bodies.size());
+    joined->partners[body].push_back(from);
+    bodies[body]->SetCollisionGroup(CollisionGroup(joined, body, 0));
+  }
+
+  // Each thread has a share of the rays, and waits for no other between frames.
+  long castRays(int frames, int threads) const {
+    std::atomic<long> hits = 0;
+    auto share = [&](int thread) {
+      const NarrowPhaseQuery &query = system.GetNarrowPhaseQueryNoLock();
+      long own = 0;
+      for (int frame = 0; frame < frames; frame++)
+        for (size_t i = rays.size() * thread / threads, end = rays.size() * (thread + 1) / threads; i < end; i++) {
+          RayCastResult hit;
+          own += query.CastRay(rays[i], hit);
+        }
+      hits += own;
+    };
+    std::vector<std::thread> others;
+    for (int thread = 1; thread < threads; thread++) others.emplace_back(share, thread);
+    share(0);
+    for (std::thread &t : others) t.join();
+    return hits;
+  }
+};
+
+long peakResidentBytes() {
+  File status("/proc/self/status");
+  while (status.next<std::string>() != "VmHWM:") {}
+  return 1024 * status.next<long>();
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  if (argc != 5) fail("usage: jolt-driver FILE WARM FRAMES THREADS");
+  const int warm = std::atoi(argv[2]), frames = std::atoi(argv[3]), threads = std::atoi(argv[4]);
+  if (warm < 0 || frames < 1 || threads < 1) fail("FRAMES and THREADS must be at least 1");
+
+  RegisterDefaultAllocator();
+  Factory::sInstance = new Factory;
+  RegisterTypes();
+  TempAllocatorImplWithMallocFallback scratch(512 << 20);
+  JobSystemThreadPool jobs(cMaxPhysicsJobs, cMaxPhysicsBarriers, threads - 1); // the caller works too
+
+  File in(argv[1]);
+  const long empty = peakResidentBytes();
+  World w(in);
+
+  auto run = [&](int count) {
+    if (!w.rays.empty()) return w.castRays(count, threads);
+    for (int i = 0; i < count; i++)
+      if (w.system.Update(1.0f / 60, 1, &scratch, &jobs) != EPhysicsUpdateError::None) fail("Jolt ran out of a buffer");
+    return 0L;
+  };
+  run(warm);
+  const auto began = std::chrono::steady_clock::now();
+  const long hits = run(frames);
+  const std::chrono::duration<double, std::milli> spent = std::chrono::steady_clock::now() - began;
+
+  std::printf("%.9g %ld %ld\n", spent.count() / frames, peakResidentBytes() - empty, hits / frames);
+  for (const Body *b : w.bodies) {
+    if (b->IsStatic()) continue;
+    const Vec3 p = b->GetPosition();
+    const Quat q = b->GetRotation();
+    std::printf("%.9g %.9g %.9g %.9g %.9g %.9g %.9g\n", p.GetX(), p.GetY(), p.GetZ(), q.GetX(), q.GetY(), q.GetZ(), q.GetW());
+  }
+}

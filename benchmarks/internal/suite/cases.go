@@ -1,0 +1,93 @@
+// Package suite sets the scenes at their benchmark sizes, and holds the baselines.
+package suite
+
+import (
+	"fmt"
+
+	"github.com/fulcrum/fulcrum/geom/shape"
+	"github.com/fulcrum/fulcrum/internal/scenes"
+)
+
+// Frame is the length of a frame, in seconds.
+const Frame = 1.0 / 60
+
+// substeps is how many the default clock takes in a Frame.
+const substeps = 4
+
+// A Case is a scene at its benchmark size.
+type Case struct {
+	Name, Scene  string
+	Count        int
+	Warm, Frames int         // Frames are timed, after Warm that are not
+	Quality      string      // the scene's figure that shows whether speed was bought with accuracy
+	Level        *shape.Mesh // for [RaysScene]; nil: the barrage's hills
+	Peers        bool        // other engines can run it
+	Serial       bool        // it has one thread, however many workers there are
+	Baselines    []Baseline
+}
+
+// A Baseline is something besides another engine that a case is measured against.
+type Baseline struct {
+	Name  string
+	Start func(c Case, workers int) (Subject, error)
+}
+
+// Cases returns the benchmarks.
+func Cases() []Case {
+	const energy = "share of energy left"
+	plain := []Baseline{{"fused loop", startFused}, {"memory copy", startStream}}
+	return []Case{
+		{Name: "pyramids", Scene: "pyramids", Count: 14 * 14, Warm: 20, Frames: 100, Quality: "top cube's height", Peers: true},
+		{Name: "marbles", Scene: "marbles", Count: 25 * 25 * 16, Frames: 300, Quality: "mean height", Peers: true},
+		{Name: "net", Scene: "net", Count: 100 * 100, Warm: 20, Frames: 100, Quality: "lowest row", Peers: true},
+		{Name: "flight", Scene: "flight", Count: 100_000, Warm: 5, Frames: 30, Quality: "height", Peers: true},
+		{Name: "ragdolls", Scene: "ragdolls", Count: 300, Frames: 400, Quality: "widest joint", Peers: true},
+		{Name: "swarm", Scene: "swarm", Count: 100_000, Warm: 5, Frames: 60, Quality: energy, Baselines: plain},
+		{Name: "swarm-million", Scene: "swarm", Count: 1_000_000, Warm: 2, Frames: 10, Quality: energy, Baselines: plain},
+		{Name: "barrage", Scene: "barrage", Count: 100_000, Warm: 10, Frames: 60, Quality: "under the ground", Peers: true},
+		{Name: "rays", Scene: RaysScene, Count: 10_000, Warm: 5, Frames: 100, Quality: Hits, Peers: true, Serial: true},
+		{
+			Name: "city", Scene: "city", Count: 1_000_000, Warm: 60, Frames: 300, Quality: "height of those awake",
+			Baselines: []Baseline{{"awake alone", startAwakeAlone}},
+		},
+	}
+}
+
+// A Subject is something that can be timed frame by frame.
+type Subject interface {
+	Step(elapsed float64) error
+	Outcome() []scenes.Figure
+	Close()
+}
+
+// Start builds what the case times.
+func (c Case) Start(workers int) (Subject, error) {
+	if c.Scene == RaysScene {
+		return c.Volley()
+	}
+	return c.Build(workers)
+}
+
+// Build builds the case's scene.
+func (c Case) Build(workers int) (*scenes.Instance, error) {
+	scene, ok := scenes.Find(c.Scene)
+	if !ok {
+		return nil, fmt.Errorf("there is no scene %q", c.Scene)
+	}
+	return scene.Build(scenes.Options{Count: c.Count, Workers: workers})
+}
+
+func startAwakeAlone(c Case, workers int) (Subject, error) {
+	c.Count = min(c.Count, 111) // the least city with a hundred awake: their blocks, and eleven sleepers
+	return c.Build(workers)
+}
+
+// Run steps s through that many frames.
+func Run(s Subject, frames int) error {
+	for range frames {
+		if err := s.Step(Frame); err != nil {
+			return err
+		}
+	}
+	return nil
+}

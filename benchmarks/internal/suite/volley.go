@@ -1,0 +1,87 @@
+package suite
+
+import (
+	"math/rand/v2"
+	"os"
+
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/geom/shape"
+	"github.com/fulcrum/fulcrum/internal/scenes"
+	"github.com/fulcrum/fulcrum/physics"
+	"github.com/fulcrum/fulcrum/world"
+)
+
+const (
+	// RaysScene is the Scene of a case that is a [Volley].
+	RaysScene = "rays"
+	// Hits names a volley's one figure.
+	Hits = "hits"
+)
+
+// A Volley is rays into a level. Its frame is the casting of them all.
+type Volley struct {
+	*world.World
+	Rays []physics.Ray
+	hits int
+}
+
+// Volley makes the case's rays, each between two random points of the level's bounds.
+func (c Case) Volley() (*Volley, error) {
+	level := c.Level
+	if level == nil {
+		in, err := Case{Scene: "barrage", Count: 1}.Build(1)
+		if err != nil {
+			return nil, err
+		}
+		defer in.Close()
+		ecs.NewQuery1[components.Collider](in).Each(func(_ ecs.Entity, c *components.Collider) { level, _ = c.Shape.(*shape.Mesh) })
+	}
+	w, err := world.New(world.Config{Workers: 1})
+	if err != nil {
+		return nil, err
+	}
+	w.Spawn(components.Collider{Shape: level})
+	lo, hi := level.Bounds()
+	random := rand.New(rand.NewPCG(1, 2))
+	point := func() geom.Vec3 {
+		return lo.Add(hi.Sub(lo).Mul(geom.Vec3{X: random.Float64(), Y: random.Float64(), Z: random.Float64()}))
+	}
+	v := &Volley{World: w, Rays: make([]physics.Ray, c.Count)}
+	for i := range v.Rays {
+		from := point()
+		delta := point().Sub(from)
+		v.Rays[i] = physics.Ray{Origin: from, Direction: delta, Length: delta.Len()}
+	}
+	return v, w.Step(Frame)
+}
+
+// Step casts the rays.
+func (v *Volley) Step(float64) error {
+	v.hits = 0
+	for _, ray := range v.Rays {
+		if _, ok := physics.Raycast(v.World, ray); ok {
+			v.hits++
+		}
+	}
+	return nil
+}
+
+// Outcome returns how many rays hit.
+func (v *Volley) Outcome() []scenes.Figure {
+	return []scenes.Figure{{Name: Hits, Value: float64(v.hits)}}
+}
+
+// ReadLevel reads an OBJ file. An empty path gives nil.
+func ReadLevel(path string) (*shape.Mesh, error) {
+	if path == "" {
+		return nil, nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return shape.ReadOBJ(file)
+}
