@@ -161,10 +161,10 @@ func (s *Stepper) pass() {
 		s.readJoints()
 		s.scanTouches()
 	}
+	s.lastPass, s.hadSprings = s.h, s.options.Springs
 	s.announce()
 	s.sense()
 	s.Time += s.h
-	s.lastPass, s.hadSprings = s.h, s.options.Springs
 }
 
 func (s *Stepper) solve(stage kernels.Stage, iterations int, pass layout.Pass[float32]) {

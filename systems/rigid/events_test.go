@@ -145,3 +145,18 @@ func TestVetoMakesAOneWayPlatform(t *testing.T) {
 	assert.InDelta(t, 2.5, sim.Position(w, jumper).Y, 0.001)
 	assert.InDelta(t, 6.7*2-sim.G*2, sim.Position(w, weak).Y, 1e-6)
 }
+
+// A ball that meets the floor at 2 m/s and stops loses all its momentum, whatever passes came before.
+func TestContactImpulseIsRightInAFirstOrAShorterPass(t *testing.T) {
+	for _, before := range []float64{0, sim.Dt, sim.Dt / 8} {
+		w := sim.New(t, world.Config{Clock: schedule.Variable{MaxDt: sim.Dt}})
+		sim.Floor(w)
+		require.NoError(t, w.Step(before))
+		w.Spawn(components.Body{Mass: 3}, sim.Ball(0.5), sim.At(0, 0.5, 0), components.Velocity{Y: -2})
+		contacts := ecs.Watch[components.Contact](w)
+		require.NoError(t, w.Step(sim.Dt/2))
+		events := slices.Collect(contacts.Read())
+		require.Len(t, events, 1)
+		assert.InDelta(t, 6, events[0].Impulse, 0.06, before)
+	}
+}
