@@ -93,15 +93,17 @@ func (e *Engine) check(t *schedule.Tick, system string) {
 	e.setAside(t, system)
 }
 
-// setAside reports the findings and marks their entities.
-func (e *Engine) setAside(t *schedule.Tick, system string) {
+// setAside reports the findings and marks their entities. It returns whether any was not marked already.
+func (e *Engine) setAside(t *schedule.Tick, system string) (some bool) {
 	for i := range e.audit.found {
 		if f := &e.audit.found[i]; !e.Fault.Has(f.entity) {
 			e.condemn(t, system, f)
+			some = true
 		}
 	}
 	clear(e.audit.found)
 	e.audit.found = e.audit.found[:0]
+	return some
 }
 
 func (e *Engine) condemn(t *schedule.Tick, system string, f *finding) {

@@ -170,6 +170,9 @@ func (e *Engine) sitOut() {
 	for i := 0; i < len(e.Bubbles) && !e.Enabled(bodies); i++ {
 		if scene := e.Bubbles[i].Scene; scene != nil {
 			scene.SitOut()
+			e.markWoken(scene)
+			e.markAsleep(scene)
+			e.flushEvents(scene)
 		}
 	}
 }

@@ -76,24 +76,16 @@ func (e *Engine) Sync(t *schedule.Tick) {
 		e.blame(entity, e.placeProblem(entity))
 	}
 	e.setAside(t, "")
-	s.links = s.joints.entities(s.links[:0])
-	e.promote()
 
-	// An entity that is set aside changes tables, and so comes round again to have its body removed.
-	for again := true; again; {
-		for _, rows := range s.traits.take() {
-			for _, entity := range rows.table.Entities()[rows.lo:rows.hi] {
-				e.syncTraits(entity)
-			}
+	// An entity that is set aside changes tables, and so comes round again to have its body and its joint removed.
+	for again := true; again; again = e.setAside(t, "") {
+		s.links = s.joints.entities(s.links[:0])
+		e.promote()
+		for e.syncBodies(); e.setAside(t, ""); {
+			e.syncBodies()
 		}
-		e.syncPoses()
-		e.syncMotions()
-		e.syncSeesaws()
-		again = len(e.audit.found) > 0
-		e.setAside(t, "")
+		e.syncJoints()
 	}
-	e.syncJoints()
-	e.setAside(t, "")
 	e.resume(t)
 	e.forces.gather()
 	e.retireBubbles()
@@ -105,6 +97,17 @@ func (e *Engine) Sync(t *schedule.Tick) {
 	}
 	e.overlay.clear()
 	s.version = e.Store.Version()
+}
+
+func (e *Engine) syncBodies() {
+	for _, rows := range e.sync.traits.take() {
+		for _, entity := range rows.table.Entities()[rows.lo:rows.hi] {
+			e.syncTraits(entity)
+		}
+	}
+	e.syncPoses()
+	e.syncMotions()
+	e.syncSeesaws()
 }
 
 // BodyOf returns the body that a proxy finds, or none if it finds another entity's.
@@ -145,8 +148,11 @@ func (e *Engine) promote() {
 		}
 	}
 	for _, link := range s.links {
-		a, b := e.ends(link)
-		s.entities = append(s.entities, a, b)
+		// One that cannot hold leaves its ends as they are, however often it is stamped.
+		if p := e.jointProblem(link); !p.found() && !e.Fault.Has(link) {
+			a, b := e.ends(link)
+			s.entities = append(s.entities, a, b)
+		}
 	}
 	for _, entity := range s.entities {
 		if !e.Proxy.Has(entity) {

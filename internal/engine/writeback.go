@@ -60,8 +60,11 @@ func (e *Engine) writeBodies(rows span) {
 	for i := rows.lo; i < rows.hi; i++ {
 		b := scene.Body(proxies[i].Slot)
 		positions[i], velocities[i] = components.Position(b.Pose.Position), components.Velocity(b.Velocity)
+		if rotations != nil {
+			rotations[i] = components.Rotation(b.Pose.Rotation)
+		}
 		if spins != nil {
-			rotations[i], spins[i] = components.Rotation(b.Pose.Rotation), components.Spin(b.Spin)
+			spins[i] = components.Spin(b.Spin)
 		}
 	}
 }
