@@ -1,0 +1,131 @@
+package misuse
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/fulcrum/fulcrum/world"
+)
+
+var (
+	playFor   = flag.Duration("play", 0, "have the random player go on to new seeds for this long")
+	firstSeed = flag.Uint64("seed", 0, "play this seed alone, or with -play begin at it")
+	shrinkFor = flag.Duration("shrink", 5*time.Second, "how long to look for the fewest moves that give a failure")
+)
+
+// A breach is a broken invariant. The checks panic with one, since some are made inside hooks.
+type breach struct{ rule, check, details string }
+
+func (b breach) Error() string { return b.rule + ": " + b.details }
+
+func demand(ok bool, rule, format string, args ...any) {
+	if !ok {
+		panic(breach{rule, rule + format, fmt.Sprintf(format, args...)})
+	}
+}
+
+func must(err error) { demand(err == nil, "no call fails", "%v", err) }
+
+// playGame plays one seed in two worlds. The first has one worker, and is inspected, queried and listened to.
+// The second has two, and is rewound, saved and loaded. None of that may make any difference.
+func playGame(seed uint64, s *script) (failure *breach) {
+	first, second := newPlayer(seed, 1, s), newPlayer(seed, 2, s)
+	defer func() {
+		if value := recover(); value != nil {
+			failure = breachOf(value)
+			first.note("frame %d: %v", first.frame, failure)
+		}
+		first.w.Close()
+		second.w.Close()
+	}()
+	judge := newJudge(first)
+	first.furnish()
+	second.furnish()
+	for first.frame < first.style.frames {
+		d := first.diceAt("interlude", uint64(first.frame))
+		switch what := d.IntN(100); {
+		case what >= 10 || !first.makes(d):
+		case what < 6:
+			first.note("frame %d: the twin strays and is restored", first.frame)
+			second.stray(d.IntN(4))
+		case what < 9:
+			first.note("frame %d: the twin is saved and loaded", first.frame)
+			second = second.moveHouse()
+		default:
+			first.note("frame %d: both are saved and loaded as untrusted", first.frame)
+			must(second.w.LoadUntrusted(first.save()))
+			must(first.w.LoadUntrusted(first.save()))
+		}
+		err, twinErr := first.playFrame(), second.playFrame()
+		judge.afterFrame(err)
+		if first.w.Hash() != second.w.Hash() {
+			difference, _ := world.Diff(first.w.Snapshot(nil), second.w.Snapshot(nil))
+			demand(false, "the twins agree", "%v", difference)
+		}
+		demand(fmt.Sprint(err) == fmt.Sprint(twinErr), "the twins report the same", "%v\nagainst %v", err, twinErr)
+	}
+	judge.clearUp()
+	return nil
+}
+
+func breachOf(value any) *breach {
+	for err, _ := value.(error); err != nil; {
+		if b, ok := err.(breach); ok { //nolint:errorlint // this is the unwrapping
+			return &b
+		}
+		wrapper, _ := err.(interface{ Unwrap() error })
+		if err = nil; wrapper != nil {
+			err = wrapper.Unwrap()
+		}
+	}
+	return &breach{"nothing panics", "", fmt.Sprintf("%v\n%s", value, debug.Stack())}
+}
+
+// shrink leaves out as many moves as it can while the same check fails, and returns the log of the rest.
+func shrink(seed uint64, failed *script, check string) string {
+	deadline, omitted := time.Now().Add(*shrinkFor), map[uint64]bool{}
+	distinct := func(keys []uint64) []uint64 { return slices.Compact(slices.Sorted(slices.Values(keys))) }
+	made := distinct(failed.made)
+	for size := len(made) / 2; size > 0 && time.Now().Before(deadline); size = min(size*2/3, len(made)) {
+		for lo := 0; lo < len(made) && time.Now().Before(deadline); {
+			trial := &script{omitted: maps.Clone(omitted)}
+			for _, key := range made[lo:min(lo+size, len(made))] {
+				trial.omitted[key] = true
+			}
+			if b := playGame(seed, trial); b != nil && b.check == check {
+				omitted, made = trial.omitted, distinct(trial.made)
+			} else {
+				lo += size
+			}
+		}
+	}
+	var log strings.Builder
+	playGame(seed, &script{omitted: omitted, log: &log})
+	return log.String()
+}
+
+func TestRandomPlayerBreaksNothing(t *testing.T) {
+	seed, last := uint64(1), uint64(8)
+	if *firstSeed != 0 {
+		seed, last = *firstSeed, *firstSeed
+	}
+	games, broken := 0, map[string]bool{}
+	for end := time.Now().Add(*playFor); seed <= last || time.Now().Before(end); seed, games = seed+1, games+1 {
+		s := new(script)
+		switch b := playGame(seed, s); {
+		case b == nil:
+		case broken[b.check] || *shrinkFor == 0:
+			t.Errorf("-seed %d: %.200s", seed, strings.SplitN(b.Error(), "\n", 2)[0])
+		default:
+			broken[b.check] = true
+			t.Errorf("-seed %d, %+v: %s, after these moves:\n%s", seed, styleOf(seed), b.rule, shrink(seed, s, b.check))
+		}
+	}
+	t.Logf("%d games, up to seed %d", games, seed-1)
+}

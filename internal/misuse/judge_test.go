@@ -1,0 +1,228 @@
+package misuse
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+
+	c "github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/collide"
+	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/physics"
+	"github.com/fulcrum/fulcrum/schedule"
+)
+
+// A ledger is what the player has done. A nil one keeps no count.
+type ledger struct {
+	living map[ecs.Entity]bool
+	sunk   map[pair]int // colliders that lie deep in each other, and for how many substeps since the last move
+}
+
+func (l *ledger) spawned(e ecs.Entity) {
+	if l != nil {
+		l.living[e] = true
+	}
+}
+
+func (l *ledger) despawned(e ecs.Entity) {
+	if l != nil {
+		delete(l.living, e)
+	}
+}
+
+func (l *ledger) disturb() { clear(l.sunk) }
+
+// A pair is two colliders of one bubble, in either order.
+type pair struct{ a, b ecs.Entity }
+
+func pairOf(a, b ecs.Entity) pair {
+	if a.Bits() > b.Bits() {
+		a, b = b, a
+	}
+	return pair{a, b}
+}
+
+// A judge holds a player's world to the engine's invariants.
+type judge struct {
+	*player
+	contacts *ecs.Reader[c.Contact]
+	impacts  *ecs.Reader[c.Impact]
+	touching map[pair]int
+	reported map[ecs.Entity]bool
+	scratch  collide.Scratch
+}
+
+func newJudge(p *player) *judge {
+	p.ledger = &ledger{living: map[ecs.Entity]bool{}, sunk: map[pair]int{}}
+	j := &judge{
+		player: p, contacts: ecs.Watch[c.Contact](p.w), impacts: ecs.Watch[c.Impact](p.w),
+		touching: map[pair]int{}, reported: map[ecs.Entity]bool{},
+	}
+	ecs.OnRemove(p.w, func(e ecs.Entity, _ *toy) {
+		mortal := ecs.Has[c.Projectile](p.w, e) || ecs.Has[c.Joint](p.w, e) || ecs.Has[c.Bubble](p.w, e)
+		demand(mortal || !p.ledger.living[e], "no entity is lost", "%v has been despawned", e)
+		p.ledger.despawned(e)
+	})
+	p.engine.Stepped = append(p.engine.Stepped, j.afterBodies)
+	p.w.Add(schedule.System{Name: "judge", After: []string{"player"}, Substep: func(t *schedule.Tick) {
+		if t.Step%8 == 0 {
+			j.queriesAgreeWithBruteForce()
+			demand(p.w.Restore(nil) != nil && p.w.Step(1) != nil, "frames do not nest", "in substep %d", t.Step)
+		}
+	}})
+	return j
+}
+
+func (j *judge) each(filters []ecs.Filter, visit func(ecs.Entity)) {
+	for _, t := range ecs.Select(j.w, filters...).Tables() {
+		for _, e := range t.Entities() {
+			visit(e)
+		}
+	}
+}
+
+func sound(filters ...ecs.Filter) []ecs.Filter { return append(filters, ecs.Without[c.Fault]()) }
+
+// afterBodies runs as soon as the rigid bodies have moved, when nothing has been written since.
+func (j *judge) afterBodies() {
+	j.contactsPairUp()
+	if j.isIdle() && j.engine.Timeline.Step%16 > 4 {
+		return // to save time
+	}
+	j.componentsAgreeWithBodies()
+	if j.style.crowd < 100 {
+		j.noOverlapIsMissed()
+	}
+}
+
+func (j *judge) afterFrame(err error) {
+	if err != nil {
+		all, ok := err.(interface{ Unwrap() []error })
+		demand(ok, "Step fails only for bad data", "%v", err)
+		for _, err := range all.Unwrap() {
+			bad, _ := errors.AsType[*schedule.EntityError](err)
+			j.reported[bad.Entity] = true
+		}
+	}
+	for e := range j.ledger.living {
+		demand(j.w.Alive(e), "no entity is lost", "%v is dead", e)
+	}
+	demand(ecs.Select(j.w).Count() == j.w.Len(), "every entity is in a table", "of %d", j.w.Len())
+	j.contactsPairUp()
+	j.allIsFiniteOrReported()
+	j.queriesAgreeWithBruteForce()
+}
+
+// nonFinite returns the name of a number in v that is NaN or infinite, if there is one.
+func nonFinite(v reflect.Value) (string, bool) {
+	if v.CanFloat() {
+		return fmt.Sprint(" is ", v.Float()), math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)
+	}
+	for i := 0; v.Kind() == reflect.Struct && i < v.NumField(); i++ {
+		if rest, found := nonFinite(v.Field(i)); found {
+			return "." + v.Type().Field(i).Name + rest, true
+		}
+	}
+	return "", false
+}
+
+func demandFinite(rule string, of ecs.Entity, values ...any) {
+	for _, value := range values {
+		name, found := nonFinite(reflect.ValueOf(value))
+		demand(!found, rule, "entity %v: %T%s", of, value, name)
+	}
+}
+
+func peek[T any](h ecs.Host, e ecs.Entity) T {
+	value, _ := ecs.Peek[T](h, e)
+	return value
+}
+
+func (j *judge) allIsFiniteOrReported() {
+	w := j.w
+	j.each([]ecs.Filter{ecs.With[c.Fault]()}, func(e ecs.Entity) {
+		demand(j.reported[e] || peek[c.Fault](w, e).Reason == "", "every fault is reported", "%v: %v", e, peek[c.Fault](w, e))
+	})
+	if !j.stepped {
+		return
+	}
+	j.each(sound(), func(e ecs.Entity) {
+		joint := peek[c.Joint](w, e)
+		demandFinite("all is finite or set aside", e, peek[c.Position](w, e), peek[c.Rotation](w, e), peek[c.Velocity](w, e),
+			peek[c.Spin](w, e), geom.Vec3{X: joint.Force, Y: joint.Torque, Z: joint.Travel}, peek[c.Seesaw](w, e).Angle, physics.Pose(w, e))
+	})
+	for impact := range j.impacts.Read() {
+		demandFinite("events are finite", impact.Projectile, impact)
+	}
+}
+
+func (j *judge) contactsPairUp() {
+	for contact := range j.contacts.Read() {
+		demandFinite("events are finite", contact.A, contact)
+		p := pairOf(contact.A, contact.B)
+		if contact.Began {
+			j.touching[p]++
+		} else {
+			j.touching[p]--
+		}
+		// Two that change bubbles together may begin in one before they are heard to end in the other.
+		demand(j.touching[p] >= 0 && (j.touching[p] <= 1 || j.style.far && j.touching[p] == 2), "every begin has one end", "%+v", contact)
+		if j.touching[p] == 0 {
+			delete(j.touching, p)
+		}
+	}
+}
+
+func (j *judge) componentsAgreeWithBodies() {
+	const rule = "components agree with bodies"
+	e, bodies := j.engine, 0
+	j.each(nil, func(entity ecs.Entity) {
+		b := e.BodyOf(entity, e.Proxy.Peek(entity))
+		demand(b.Exists() == (e.Proxy.Has(entity) && !e.Fault.Has(entity)), rule, "%v has a body: %v", entity, b.Exists())
+		if !b.Exists() {
+			return
+		}
+		bodies++
+		traits, _ := e.Describe(entity)
+		demand(b.Traits == traits, rule, "%v is %+v, not %+v", entity, b.Traits, traits)
+		demand(int(e.Proxy.Peek(entity).Bubble) == e.BubbleOf(entity).Index(), rule, "%v is in the wrong scene", entity)
+		demand(b.Asleep == e.Asleep.Has(entity), rule, "%v is asleep: %v", entity, b.Asleep)
+		pose := e.PoseOf(entity)
+		turn := pose.Rotation.Mul(b.Pose.Rotation.Inverse()).RotationVector().Len()
+		demand(pose.Position == b.Pose.Position && (turn < 1e-7 || !e.Rotation.Has(entity)), rule, "%v is at %v, not %v", entity, b.Pose, pose)
+		if b.Kind == dynamics.Dynamic || b.Kind == dynamics.Kinematic {
+			v := e.Velocity.Peek(entity).Vec()
+			demand(v == b.Velocity, rule, "%v moves at %v, not %v", entity, b.Velocity, v)
+		}
+		for touch := range physics.Touches(j.w, entity) {
+			demandFinite("touches are finite", entity, touch)
+		}
+	})
+	for i := range e.Bubbles {
+		for scene, slot := e.Bubbles[i].Scene, 1; scene != nil && slot < scene.Slots(); slot++ {
+			if owner := scene.Body(dynamics.Slot(slot)).Entity; !owner.IsZero() && j.w.Alive(owner) {
+				bodies--
+			}
+		}
+	}
+	demand(bodies == 0, rule, "%d bodies have no entity", -bodies)
+}
+
+// clearUp despawns everything, which must end every contact.
+func (j *judge) clearUp() {
+	clear(j.ledger.living)
+	j.w.Remove("meddler")
+	j.w.Replace(schedule.System{Name: "player"})
+	j.w.DespawnAll()
+	must(j.w.SetClock(nil))
+	for _, name := range j.w.Systems() {
+		must(j.w.SetEnabled(name, true))
+	}
+	j.stepped = true
+	j.afterFrame(j.w.Advance(2))
+	demand(len(j.touching) == 0, "every begin has one end", "%v are left", j.touching)
+	demand(j.w.Len() == 1, "only the root is left", "of %d entities", j.w.Len())
+}
