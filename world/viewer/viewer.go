@@ -7,6 +7,8 @@
 // The viewer reads and writes the world only between frames, on the goroutine that steps it, so it needs
 // no lock and shows nothing while the game does not step. With no browser connected it costs a few loads
 // a frame. Watching never changes the simulation, and a slow browser gets fewer pictures.
+//
+// While a browser has paused or slowed a game that calls World.Advance, that call waits, as at a breakpoint.
 package viewer
 
 import (
@@ -66,9 +68,8 @@ func New(w *world.World, cfg Config) *Viewer {
 
 	var cancel func()
 	cancel = w.OnFrame(func(err error) {
-		closed := hub.Closed() // read first, so that Poll is sure to have put the world's settings back
-		stage.Observe(err)
-		if stage.Poll(); closed {
+		closed := hub.Closed() // read first, so that the world's settings are sure to have been put back
+		if stage.AfterFrame(err); closed {
 			cancel()
 		}
 	})
@@ -99,5 +100,6 @@ func (v *Viewer) Listen(addr string) (url string, err error) {
 // ServeHTTP serves the page and its WebSocket. Under a prefix that ends in a slash, use http.StripPrefix.
 func (v *Viewer) ServeHTTP(w http.ResponseWriter, r *http.Request) { v.hub.ServeHTTP(w, r) }
 
-// Close drops the browsers and stops listening. The world is let go of after its next frame.
+// Close drops the browsers and stops listening. An Advance that a browser has paused
+// returns, and the world is let go of after its next frame.
 func (v *Viewer) Close() error { return v.hub.Close() }

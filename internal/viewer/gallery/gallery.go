@@ -42,7 +42,6 @@ func Serve(ctx context.Context, o Options) error {
 
 // run steps the scene whenever a frame is due, and serves the browsers in between.
 func (d *director) run(ctx context.Context) error {
-	const idle = 30 * time.Millisecond // between looks for a picture that was put off
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	for {
@@ -63,9 +62,9 @@ func (d *director) run(ctx context.Context) error {
 		d.stage.Poll()
 		switch {
 		case running:
-			timer.Reset(min(time.Until(d.pacer.due), idle))
+			timer.Reset(min(time.Until(d.pacer.due), live.PollEvery))
 		case d.hub.Attended():
-			timer.Reset(idle)
+			timer.Reset(live.PollEvery)
 		}
 	}
 }

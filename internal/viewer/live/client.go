@@ -19,6 +19,9 @@ const (
 	bytesASecond = 16 << 20
 	// patience is how long a browser may go without drawing and still count as watching.
 	patience = 3 * time.Second
+	// lookEvery is how often the sender looks for a parcel that comes quietly. Waking a thread would cost the game's
+	// goroutine tens of microseconds, and often its core until the picture had been packed and sent.
+	lookEvery = 3 * time.Millisecond
 	// mostQueued is how many commands may wait for the end of a frame. The next waits in the socket.
 	mostQueued = 64
 )
@@ -42,18 +45,17 @@ type client struct {
 	acks    chan struct{}
 
 	// The stage's own record of what it last sent.
-	sentView    *wire.View
-	sentVersion uint64
-	sentChanges uint64
-	statusDue   time.Time
+	last      delivery
+	statusDue time.Time
 }
 
 // A parcel goes back and forth between the stage, which fills it, and the sender.
 type parcel struct {
-	show   int
+	head   wire.Frame
 	view   wire.View
 	shots  []picture.Shot
 	status *wire.Status // nil: none is due
+	quiet  bool         // the sender must not wait on the channel for the next
 }
 
 func newClient(h *Hub, readOnly bool) *client {
@@ -127,6 +129,8 @@ func (c *client) send(ctx context.Context, conn *websocket.Conn) {
 	rest := time.NewTimer(0)
 	defer rest.Stop()
 	held, rested, unanswered := new(parcel), false, 0
+	var full <-chan *parcel
+	var look <-chan time.Time
 	for {
 		select {
 		case <-ctx.Done():
@@ -135,7 +139,13 @@ func (c *client) send(ctx context.Context, conn *websocket.Conn) {
 			if writeJSON(ctx, conn, wire.Notice{Notice: text}) != nil {
 				return
 			}
-		case held = <-c.full:
+		case <-look:
+			if len(c.full) > 0 {
+				full, look = c.full, nil
+			} else {
+				look = time.After(lookEvery)
+			}
+		case held = <-full:
 			if unanswered++; unanswered == inFlight {
 				c.stalled.Store(new(time.Now()))
 			}
@@ -152,6 +162,9 @@ func (c *client) send(ctx context.Context, conn *websocket.Conn) {
 			c.stalled.Store(nil)
 		}
 		if held != nil && rested && unanswered < inFlight {
+			if full = c.full; held.quiet {
+				full, look = nil, time.After(lookEvery)
+			}
 			c.empty <- held
 			held = nil
 			c.hub.wake()
@@ -166,7 +179,7 @@ func (p *parcel) write(ctx context.Context, conn *websocket.Conn, encoder *pictu
 			return 0, err
 		}
 	}
-	message, err := encoder.Encode(p.show, &p.view, p.shots)
+	message, err := encoder.Encode(p.head, &p.view, p.shots)
 	if err != nil {
 		return 0, err
 	}

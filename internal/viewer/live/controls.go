@@ -64,7 +64,7 @@ func (s *Stage) do(from *client, c *wire.Command) error {
 	case wire.OpPause:
 		s.setPaused(c.On)
 	case wire.OpFrame:
-		s.runPaused(s.oneFrame)
+		s.oneFrame()
 	case wire.OpSubstep:
 		s.runPaused(oneSubstep)
 	case wire.OpSpeed:
@@ -73,6 +73,9 @@ func (s *Stage) do(from *client, c *wire.Command) error {
 		}
 		return s.each(func(w *world.World) error { return w.SetTimeScale(c.Value) })
 	case wire.OpClock:
+		if kind := c.Clock.Kind; s.gate.inUse && kind != "fixed" && kind != "locked" {
+			return errors.New("this game calls Advance, which needs a fixed or locked clock")
+		}
 		if s.found.clock == nil {
 			s.found.clock = s.lead().Clock()
 		}
@@ -93,6 +96,7 @@ func (s *Stage) setPaused(paused bool) {
 	if s.found.paused == nil {
 		s.found.paused = new(s.lead().Paused())
 	}
+	s.gate.shut = paused
 	for _, p := range s.show.Panes {
 		p.SetPaused(paused)
 	}
@@ -111,11 +115,17 @@ func (s *Stage) runPaused(step func(*world.World) error) {
 	s.frameTime = frameTime
 }
 
-func (s *Stage) oneFrame(w *world.World) error {
-	if s.director != nil {
-		return w.Step(s.director.FrameTime())
+func (s *Stage) oneFrame() {
+	if s.gate.inUse { // the game runs it, with its own inputs
+		s.setPaused(false)
+		s.gate.once = true
+		return
 	}
-	return w.Step(s.frameTime)
+	elapsed := s.frameTime
+	if s.director != nil {
+		elapsed = s.director.FrameTime()
+	}
+	s.runPaused(func(w *world.World) error { return w.Step(elapsed) })
 }
 
 func oneSubstep(w *world.World) error {

@@ -22,7 +22,7 @@ var errNoHistory = errors.New("this world is too large for the timeline to recor
 // history is the snapshots that the timeline scrubs through. They are as close as its allowance of time lets them be.
 type history struct {
 	frames []keyframe // the oldest first
-	credit time.Duration
+	budget budget
 }
 
 type keyframe struct {
@@ -42,8 +42,8 @@ func (h *history) record(panes []Pane, allowance time.Duration) {
 	for len(h.frames) > 0 && (h.frames[len(h.frames)-1].time > now || room < 2) {
 		h.frames = slices.Delete(h.frames, len(h.frames)-1, len(h.frames))
 	}
-	h.credit = min(h.credit+allowance, allowance)
-	if room < 2 || h.credit < 0 || len(h.frames) > 0 && now < h.frames[len(h.frames)-1].time+keyframeGap {
+	h.budget.earn(allowance)
+	if room < 2 || !h.budget.open() || len(h.frames) > 0 && now < h.frames[len(h.frames)-1].time+keyframeGap {
 		return
 	}
 	var reuse []*world.Snapshot
@@ -57,7 +57,8 @@ func (h *history) record(panes []Pane, allowance time.Duration) {
 	for i, p := range panes {
 		reuse[i] = p.Snapshot(reuse[i])
 	}
-	h.frames, h.credit = append(h.frames, keyframe{now, reuse}), h.credit-time.Since(began)
+	h.frames = append(h.frames, keyframe{now, reuse})
+	h.budget.spend(time.Since(began))
 }
 
 // span returns the times that can be scrubbed between.

@@ -2,7 +2,7 @@
 //
 // A [Hub] is the side of the network: an http.Handler, with two goroutines for each browser.
 // A [Stage] is the side of the worlds, and is used only on their goroutine. They meet in a
-// client's mailboxes, on which the stage never waits.
+// client's mailboxes, so the game never waits for the network.
 package live
 
 import (

@@ -15,6 +15,7 @@ const profiled = 120
 // profile is the cost of the last frames, in rings.
 type profile struct {
 	frames   int
+	work     time.Duration // of the last frame that was timed
 	rows     []*row
 	substeps [profiled]int
 	dropped  [profiled]wire.Number
@@ -28,27 +29,37 @@ type row struct {
 	seen   int // the last frame that listed it
 }
 
-// record notes the last frame. It returns the frame's simulated seconds, and how long it took.
-func (p *profile) record(w *world.World) (seconds float64, work time.Duration) {
+// record notes the last frame. It returns the frame's simulated seconds. A frame that was not timed counts as the one before.
+func (p *profile) record(w *world.World) (seconds float64) {
 	if seconds = timeline(w).FrameDt; seconds == 0 {
-		return 0, 0 // a pause leaves the chart as it was, to be studied
+		return 0 // a pause leaves the chart as it was, to be studied
 	}
 	at, stats := p.frames%profiled, w.Stats()
 	p.frames++
 	p.substeps[at], p.dropped[at], p.seconds[at] = stats.Substeps, wire.Number(stats.Dropped), wire.Number(seconds)
+	if !w.Profiling() {
+		for _, r := range p.rows {
+			r.nanos[at] = r.nanos[(at+profiled-1)%profiled]
+		}
+		return seconds
+	}
+	p.work = 0
 	for _, r := range p.rows {
 		r.nanos[at] = 0
 	}
-	for _, t := range w.Profile() {
-		i := slices.IndexFunc(p.rows, func(r *row) bool { return r.phase == t.Phase && r.system == t.System })
+	for i, t := range w.Profile() {
+		same := func(r *row) bool { return r.phase == t.Phase && r.system == t.System }
+		if i >= len(p.rows) || !same(p.rows[i]) {
+			i = slices.IndexFunc(p.rows, same)
+		}
 		if i < 0 {
 			i, p.rows = len(p.rows), append(p.rows, &row{system: t.System, phase: t.Phase})
 		}
 		p.rows[i].nanos[at], p.rows[i].seen = int64(t.Last), p.frames
-		work += t.Last
+		p.work += t.Last
 	}
 	p.rows = slices.DeleteFunc(p.rows, func(r *row) bool { return r.seen+profiled < p.frames })
-	return seconds, work
+	return seconds
 }
 
 func (p *profile) report() wire.Profile {

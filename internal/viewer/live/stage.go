@@ -1,19 +1,14 @@
 package live
 
 import (
-	"reflect"
 	"slices"
 	"time"
 
-	"github.com/fulcrum/fulcrum/internal/viewer/inspect"
 	"github.com/fulcrum/fulcrum/internal/viewer/picture"
 	"github.com/fulcrum/fulcrum/internal/viewer/wire"
 	"github.com/fulcrum/fulcrum/schedule"
 	"github.com/fulcrum/fulcrum/world"
 )
-
-// statusEvery is the time between statuses, when no command has changed anything.
-const statusEvery = 100 * time.Millisecond
 
 // A Show is what a stage presents: one world, or several that go through the same frames side by side.
 type Show struct {
@@ -46,8 +41,11 @@ type Stage struct {
 	serial   int
 
 	watched   bool
-	version   uint64    // counts all that may have changed the picture
-	changes   uint64    // counts commands
+	version   uint64 // counts all that may have changed the picture
+	changes   uint64 // counts commands
+	frames    uint64 // counts those in which time passed
+	lastFrame uint64 // the timeline's count, as the game was last seen
+	pictures  budget
 	shootFrom time.Time // no picture is taken before this
 	turn      int       // the client that is served first
 
@@ -59,6 +57,7 @@ type Stage struct {
 	profile   profile
 	history   history
 	drag      drag
+	gate      gate
 }
 
 // NewStage returns a stage that has no show yet. The director may be nil.
@@ -88,7 +87,7 @@ func (s *Stage) open() {
 	s.version++
 	s.found = settings{profiling: s.lead().Profiling()}
 	s.lead().SetProfiling(true)
-	s.history.record(s.show.Panes, s.allowance(0))
+	s.history.record(s.show.Panes, 0)
 }
 
 // close undoes open, so that a game is not left paused by a tab that has gone.
@@ -98,6 +97,7 @@ func (s *Stage) close() {
 		s.found.restore(s.lead())
 	}
 	s.watched, s.history, s.profile = false, history{}, profile{}
+	s.gate.shut, s.gate.once = false, false
 }
 
 // Observe takes note of a frame that every pane has just run, and of the first pane's result.
@@ -105,22 +105,21 @@ func (s *Stage) Observe(err error) {
 	if !s.watched {
 		return
 	}
-	s.version++
-	if err != nil {
-		s.failure = err.Error()
-	}
-	if seconds, work := s.profile.record(s.lead()); seconds > 0 {
+	s.note(err)
+	if seconds := s.profile.record(s.lead()); seconds > 0 {
+		s.frames++
+		s.pictures.earn(s.profile.work / pictureShare)
 		s.frameTime = seconds / max(s.lead().TimeScale(), 1e-3)
-		s.history.record(s.show.Panes, s.allowance(work))
+		s.history.record(s.show.Panes, s.snapshotAllowance(s.profile.work))
 	}
+	s.lead().SetProfiling(s.timesNext())
 }
 
-// allowance returns the time that may go on snapshots after a frame that took so long.
-func (s *Stage) allowance(work time.Duration) time.Duration {
-	if s.director != nil {
-		return max(work/5, 500*time.Microsecond)
+// note has the next picture taken afresh, and an error shown.
+func (s *Stage) note(err error) {
+	if s.version++; err != nil {
+		s.failure = err.Error()
 	}
-	return max(work/50, 15*time.Microsecond)
 }
 
 // Poll carries out the browsers' commands, and takes a picture for each that wants one. It never waits.
@@ -140,74 +139,18 @@ func (s *Stage) Poll() {
 	}
 	for _, c := range clients {
 		for range len(c.commands) {
+			if s.gate.once {
+				return // the rest come after that frame
+			}
 			command := <-c.commands
 			if err := s.do(c, &command); err != nil {
 				c.tell(err.Error())
 			}
 		}
 	}
-	s.turn++
-	for i := range clients {
-		s.serve(clients[(s.turn+i)%len(clients)])
+	for i, first := 0, s.turn; i < len(clients) && !s.gate.once; i++ {
+		if at := (first + i) % len(clients); s.serve(clients[at]) {
+			s.turn = at + 1
+		}
 	}
-}
-
-// serve fills a client's parcel, if it is waiting and there is anything new.
-func (s *Stage) serve(c *client) {
-	view := c.view.Load()
-	if len(c.empty) == 0 || view == c.sentView && s.version == c.sentVersion {
-		return
-	}
-	began := time.Now()
-	if began.Before(s.shootFrom) {
-		return
-	}
-	p := <-c.empty
-	p.show, p.view, p.status = s.serial, *view, nil
-	if camera := s.show.Camera; view.Show != s.serial {
-		p.view = wire.View{Follow: camera.Follow, Target: camera.Target, Distance: float64(camera.Distance), Layers: view.Layers}
-	}
-	p.shots = slices.Grow(p.shots[:0], len(s.show.Panes))[:len(s.show.Panes)]
-	for i, pane := range s.show.Panes {
-		pane.Lens.Take(&p.shots[i], &p.view)
-	}
-	reselected := c.sentView == nil || view.Selected != c.sentView.Selected || view.Pane != c.sentView.Pane
-	if reselected || c.sentChanges != s.changes || began.After(c.statusDue) {
-		p.status, c.statusDue = s.status(c, &p.view), began.Add(statusEvery)
-	}
-	c.sentView, c.sentVersion, c.sentChanges = view, s.version, s.changes
-	c.full <- p
-
-	// However large the world and however many browsers watch, pictures take a bounded share of the time.
-	share := time.Duration(20)
-	if s.director != nil {
-		share = 4
-	}
-	s.shootFrom = began.Add(min(share*time.Since(began), 2*time.Second))
-}
-
-func (s *Stage) status(c *client, view *wire.View) *wire.Status {
-	w := s.lead()
-	status := &wire.Status{
-		Show: s.serial, Title: s.show.Title, ReadOnly: c.readOnly, Camera: s.show.Camera, Actors: s.show.Panes[0].Lens.Actors,
-		Paused: w.Paused(), Speed: wire.Number(w.TimeScale()), Time: wire.Number(w.Time()), Step: timeline(w).Step,
-		Entities: w.Len(), Error: s.failure, Chart: s.chartOf(w.Clock()), Profile: s.profile.report(),
-	}
-	earliest, latest := s.history.span(w.Time())
-	status.Earliest, status.Latest = wire.Number(earliest), wire.Number(latest)
-	if pane, err := s.pane(view.Pane); err == nil && !view.Selected.IsZero() {
-		status.Selected = inspect.Read(pane.Store, view.Selected.Entity)
-	}
-	if s.director != nil {
-		status.Gallery = s.director.Describe()
-	}
-	return status
-}
-
-// chartOf returns a clock's chart, which is worked out again only when the clock changes.
-func (s *Stage) chartOf(clock schedule.Clock) *wire.Chart {
-	if !reflect.DeepEqual(clock, s.charted) { // a game's clock need not be comparable
-		s.charted, s.chart = clock, wire.ChartOf(clock)
-	}
-	return s.chart
 }

@@ -43,6 +43,38 @@ func TestAProfileKeepsTheLastFramesInOrder(t *testing.T) {
 	assert.Equal(t, 5, got[0])
 }
 
+func TestABudgetHoldsTheMeanCostAndSavesNothingUp(t *testing.T) {
+	var b budget
+	for range 1000 {
+		b.earn(10)
+	}
+	var done []int
+	for frame := range 700 {
+		if b.earn(10); b.open() {
+			b.spend(70)
+			done = append(done, frame)
+		}
+	}
+	assert.InDelta(t, 700*10/70, len(done), 1)
+	assert.GreaterOrEqual(t, done[1]-done[0], 6)
+}
+
+func TestAPictureGlidesOnlyOverFramesThatWereNotShown(t *testing.T) {
+	w, err := world.New(world.Config{Workers: 1})
+	require.NoError(t, err)
+	defer w.Close()
+	s, now := NewStage(NewHub(Config{}), nil), time.Now()
+	s.Present(Show{Panes: []Pane{{w, picture.NewLens(w)}}}, false)
+	last := &delivery{at: now.Add(-100 * time.Millisecond), changes: s.changes}
+
+	s.frames = 1
+	assert.Zero(t, s.glide(last, now), "a game at 10 fps looks like one")
+	s.frames = 6
+	assert.Equal(t, wire.Number(0.1), s.glide(last, now))
+	s.changes++
+	assert.Zero(t, s.glide(last, now), "an edit or a rewind shows at once")
+}
+
 // FuzzMessage holds that no message panics the viewer, stops it taking pictures, or changes the world if it is refused.
 func FuzzMessage(f *testing.F) {
 	build := func(t testing.TB) (*world.World, wire.Entity) {
@@ -91,7 +123,7 @@ func FuzzMessage(f *testing.F) {
 		s.shootFrom = time.Time{}
 		s.Poll()
 		p := <-c.full
-		_, err = picture.NewEncoder(2).Encode(p.show, &p.view, p.shots)
+		_, err = picture.NewEncoder(2).Encode(p.head, &p.view, p.shots)
 		require.NoError(t, err)
 		_, err = json.Marshal(p.status)
 		require.NoError(t, err)

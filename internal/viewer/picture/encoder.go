@@ -45,9 +45,9 @@ func NewEncoder(most int) *Encoder {
 	return &Encoder{most: most, slots: map[batchKey]int{}, meshes: meshes{known: map[shape.Shape]*mesh{}}}
 }
 
-// Encode returns the message for shots that were taken for a view. It is valid until the next call.
-func (c *Encoder) Encode(show int, view *wire.View, shots []Shot) ([]byte, error) {
-	frame := wire.Frame{Show: show, Map: view.Map, Asked: view.Follow, Target: view.Target}
+// Encode completes a frame from shots that were taken for a view, and returns its message. That is valid until the next call.
+func (c *Encoder) Encode(frame wire.Frame, view *wire.View, shots []Shot) ([]byte, error) {
+	frame.Map, frame.Asked, frame.Target = view.Map, view.Follow, view.Target
 	c.body, c.horizon = c.body[:0], 200*max(view.Distance, 1)
 	c.meshes.begin()
 	for i := range shots {
@@ -91,7 +91,7 @@ func (c *Encoder) pack(s *Shot) {
 		p.Shown++
 		c.addShape(b, b.shape, b.pose)
 		if trail != (geom.Vec3{}) {
-			c.addLine(line{b.pose.Position, b.pose.Position.AddScaled(trail, -trailTime), trailLine})
+			c.addLine(line{b.pose.Position, b.pose.Position.AddScaled(trail, -trailTime), trailLine, b.entity})
 		}
 	})
 	for _, coil := range s.coils {
@@ -191,7 +191,8 @@ func (c *Encoder) batchOf(key batchKey) int {
 }
 
 func (c *Encoder) addLine(l line) {
-	c.lines = binary.LittleEndian.AppendUint32(appendVec(appendVec(c.lines, l.from), l.to), uint32(l.stroke))
+	c.lines = binary.LittleEndian.AppendUint64(appendVec(appendVec(c.lines, l.from), l.to), l.entity.Bits())
+	c.lines = binary.LittleEndian.AppendUint32(c.lines, uint32(l.stroke))
 }
 
 func appendFloat(data []byte, x float64) []byte {

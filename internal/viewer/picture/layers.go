@@ -40,7 +40,7 @@ func (l *Lens) takeGuides() {
 	}
 	root := l.place(l.engine.Root().Entity)
 	for _, g := range l.Guides {
-		guide := line{root.Apply(g.From), root.Apply(g.To), guideLine}
+		guide := line{root.Apply(g.From), root.Apply(g.To), guideLine, g.Entity}
 		if !g.Entity.IsZero() {
 			guide.to = l.see(g.Entity).Apply(g.To)
 		}
@@ -59,19 +59,23 @@ func (l *Lens) takeSprings() {
 		into = &l.shot.lines
 	}
 	l.visitTables(l.sprung, mostSprings, "springs", func(t *ecs.Table, rows int) {
-		place, positions := l.place(eng.BubbleOfTable(t).Entity), eng.Position.PeekColumn(t)
+		place, entities, positions := l.place(eng.BubbleOfTable(t).Entity), t.Entities(), eng.Position.PeekColumn(t)
+		turned := place.Rotation != geom.Quat{W: 1}
 		for row, spring := range eng.Spring.PeekColumn(t)[:rows] {
-			end := positions[row].Vec()
+			from, to := spring.Anchor, positions[row].Vec()
 			if l.smooth {
-				end = physics.Pose(eng.Store, t.Entities()[row]).Position
+				to = physics.Pose(eng.Store, entities[row]).Position
 			}
-			*into = append(*into, line{place.Apply(spring.Anchor), place.Apply(end), springLine})
+			if turned {
+				from, to = place.Rotation.Rotate(from), place.Rotation.Rotate(to)
+			}
+			*into = append(*into, line{from.Add(place.Position), to.Add(place.Position), springLine, entities[row]})
 		}
 	})
 	l.visit(l.linked, mostSprings, "spring links", func(e ecs.Entity) {
 		link := eng.SpringLink.Peek(e)
 		if a, b, ok := l.ends(link.A, link.B); ok {
-			*into = append(*into, line{a.Apply(link.AnchorA), b.Apply(link.AnchorB), springLine})
+			*into = append(*into, line{a.Apply(link.AnchorA), b.Apply(link.AnchorB), springLine, e})
 		}
 	})
 }
@@ -95,13 +99,14 @@ func (l *Lens) takeJoint(e ecs.Entity) {
 		return
 	}
 	pinA, pinB := a.Apply(j.AnchorA), b.Apply(j.AnchorB)
-	if s.line(a.Position, pinA, jointArm); !j.B.IsZero() {
-		s.line(b.Position, pinB, jointArm)
+	draw := func(from, to geom.Vec3, stroke stroke) { s.lines = append(s.lines, line{from, to, stroke, e}) }
+	if draw(a.Position, pinA, jointArm); !j.B.IsZero() {
+		draw(b.Position, pinB, jointArm)
 	}
 	if eng := l.engine; eng.Rope.Has(e) || eng.Distance.Has(e) || eng.Slider.Has(e) {
-		s.line(pinA, pinB, ropeLine)
+		draw(pinA, pinB, ropeLine)
 	}
-	s.line(pinB, pinB, jointPin)
+	draw(pinB, pinB, jointPin)
 }
 
 func (l *Lens) takeContacts(e ecs.Entity) {

@@ -8,11 +8,15 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/shape"
 	"github.com/fulcrum/fulcrum/geom/space"
+	"github.com/fulcrum/fulcrum/internal/scenes"
 	"github.com/fulcrum/fulcrum/internal/viewer/viewertest"
 	"github.com/fulcrum/fulcrum/internal/viewer/wire"
+	"github.com/fulcrum/fulcrum/physics"
+	"github.com/fulcrum/fulcrum/systems/vehicle"
 	"github.com/fulcrum/fulcrum/world"
 )
 
@@ -26,7 +30,7 @@ func newWorld(t *testing.T) *world.World {
 func see(t *testing.T, w *world.World, encoder *Encoder, view wire.View) viewertest.Picture {
 	shots := make([]Shot, 1)
 	NewLens(w).Take(&shots[0], &view)
-	message, err := encoder.Encode(0, &view, shots)
+	message, err := encoder.Encode(wire.Frame{}, &view, shots)
 	require.NoError(t, err)
 	return viewertest.Decode(t, message)
 }
@@ -117,6 +121,29 @@ func TestSpringsRunFromTheirAnchorsToTheirBodiesUpToALimit(t *testing.T) {
 	require.Len(t, p.Lines, mostSprings)
 	assert.Equal(t, [2]geom.Vec3{{Y: 2, Z: -3}, {X: 1, Z: -3}}, p.Lines[0])
 	assert.Equal(t, []string{"Showing 1000 of 1501 springs."}, p.Panes[0].Notes)
+}
+
+func TestAVehiclesWheelsAreDrawnUnderItsMounts(t *testing.T) {
+	scene, _ := scenes.Find("car")
+	in, err := scene.Build(scenes.Options{Workers: 1})
+	require.NoError(t, err)
+	defer in.Close()
+	require.NoError(t, in.Advance(4))
+	car := in.Camera.Follow
+	var drawn []viewertest.Solid
+	for _, s := range see(t, in.World, NewEncoder(1000), wire.View{Follow: wire.Of(car), Distance: 10}).Solids {
+		if s.Entity == car && s.Mesh == cylinderMesh {
+			drawn = append(drawn, s)
+		}
+	}
+	wheels := ecs.Get[vehicle.Vehicle](in, car).Wheels
+	require.Len(t, drawn, len(wheels))
+	for i, w := range wheels {
+		assert.InDelta(t, w.Radius, drawn[i].Size.X, 1e-6)
+		below := physics.Pose(in, car).Rotation.Rotate(w.Mount).Sub(drawn[i].Position)
+		assert.InDelta(t, 0, math.Hypot(below.X, below.Z), 0.05)
+		assert.Positive(t, below.Y)
+	}
 }
 
 func TestTakingAShotAllocatesNothing(t *testing.T) {

@@ -95,6 +95,7 @@ type solid struct {
 type line struct {
 	from, to geom.Vec3
 	stroke   stroke
+	entity   ecs.Entity // by which the browser finds it in the last picture; zero: it is drawn afresh
 }
 
 func (s *Shot) reset() {
@@ -114,7 +115,7 @@ func (s *Shot) nextGroup() *group {
 }
 
 func (s *Shot) line(from, to geom.Vec3, stroke stroke) {
-	s.lines = append(s.lines, line{from, to, stroke})
+	s.lines = append(s.lines, line{from: from, to: to, stroke: stroke})
 }
 
 func (s *Shot) label(text string, at geom.Vec3, e ecs.Entity) {

@@ -11,6 +11,7 @@ package wire
 // Every position is relative to the point that the camera looks at, so float32 is enough anywhere.
 type Frame struct {
 	Show   int    `json:"show"`
+	Glide  Number `json:"glide"` // seconds over which to move here from the last picture; 0: at once
 	Map    bool   `json:"map"`
 	Follow Entity `json:"follow"` // zero if the one that was asked for has died
 	Asked  Entity `json:"asked"`
@@ -24,8 +25,8 @@ type Frame struct {
 const (
 	// InstanceSize holds position, rotation and size as 10 float32, the entity as a uint64, then a role and flags as uint16.
 	InstanceSize = 52
-	// LineSize holds two ends as 6 float32, and a stroke as a uint32.
-	LineSize = 28
+	// LineSize holds two ends as 6 float32, the entity as a uint64 or zero if the line must not glide, and a stroke as a uint32.
+	LineSize = 36
 )
 
 // A Mesh announces triangles.

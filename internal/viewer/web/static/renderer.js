@@ -211,7 +211,7 @@ export class Renderer {
     gl.bindVertexArray(this.#lines);
     gl.vertexAttribPointer(0, 3, gl.FLOAT, false, lineSize, offset);
     gl.vertexAttribPointer(1, 3, gl.FLOAT, false, lineSize, offset + 12);
-    gl.vertexAttribIPointer(2, 1, gl.UNSIGNED_INT, lineSize, offset + 24);
+    gl.vertexAttribIPointer(2, 1, gl.UNSIGNED_INT, lineSize, offset + 32);
     for (const location of [0, 1, 2]) {
       gl.enableVertexAttribArray(location);
       gl.vertexAttribDivisor(location, 1);

@@ -1,6 +1,7 @@
 // The picture: what the page is looking at, kept in step with the viewer and drawn when it changes.
 import { Camera, Sight } from "./camera.js";
 import { find, make, say, write } from "./dom.js";
+import { Glide } from "./glide.js";
 import { Renderer } from "./renderer.js";
 import { nobody } from "./wire.js";
 
@@ -27,8 +28,10 @@ export class Stage {
   camera = this.#scene;
   /** @type {import("./wire.js").Status | null} */
   #status = null;
-  /** @type {Frame[]} */
+  /** @type {{frame: Frame, at: number}[]} */
   #arrived = [];
+  /** @type {Glide | null} Until it is over. */
+  #glide = null;
   #sentView = "";
   #requested = false;
   #renderer;
@@ -67,7 +70,7 @@ export class Stage {
   /** @param {Frame} frame */
   receive(frame) {
     this.#renderer.meshes.update(frame);
-    this.#arrived.push(frame);
+    this.#arrived.push({ frame, at: performance.now() });
     this.changed();
   }
 
@@ -121,24 +124,35 @@ export class Stage {
       this.#requested = false;
       if (this.#renderer.busy) return this.changed();
       const arrived = this.#arrived.splice(0);
-      const latest = arrived.findLast((frame) => frame.show === this.#status?.show);
-      if (latest) this.#take(latest);
+      const latest = arrived.findLast(({ frame }) => frame.show === this.#status?.show);
+      if (latest) this.#take(latest.frame, latest.at);
+      this.#advance();
       this.#tellView();
       for (let i = 0; i < arrived.length; i++) this.#send({ op: "ack" });
       if (this.frame && this.frame.show === this.#status?.show) this.#draw(this.frame);
     });
   }
 
-  /** @param {Frame} frame */
-  #take(frame) {
+  /**
+   * @param {Frame} frame
+   * @param {number} arrival
+   */
+  #take(frame, arrival) {
     const { camera } = this;
     if (camera.follow !== nobody && frame.asked === camera.follow && frame.follow === nobody) {
       camera.stopFollowing(this.frame ?? frame); // it has been despawned
       return;
     }
-    camera.adapt(frame);
-    this.#renderer.upload(frame);
-    this.frame = frame;
+    this.#glide = new Glide(this.frame, frame, arrival);
+  }
+
+  #advance() {
+    if (!this.#glide) return;
+    this.frame = this.#glide.at(performance.now());
+    this.camera.adapt(this.frame);
+    this.#renderer.upload(this.frame);
+    if (this.frame === this.#glide.to) this.#glide = null;
+    else this.changed();
   }
 
   #tellView() {

@@ -40,13 +40,13 @@
  *   lines: number, planets: Planet[] | null, labels: {text: string, at: Vec, entity: Entity}[] | null, shown: number, total: number,
  *   orbital: boolean, notes: string[] | null, data: Uint8Array}} Pane Its data is its instances, and then its lines.
  * @typedef {{id: number, triangles: number, vertices: Float32Array}} Mesh
- * @typedef {{show: number, map: boolean, follow: Entity, asked: Entity, target: Vec, meshes: Mesh[] | null, forget: number[] | null,
- *   panes: Pane[]}} Frame
+ * @typedef {{show: number, glide: number, map: boolean, follow: Entity, asked: Entity, target: Vec, meshes: Mesh[] | null,
+ *   forget: number[] | null, panes: Pane[]}} Frame
  */
 
 export const nobody = "0";
 export const instanceSize = 52;
-export const lineSize = 28;
+export const lineSize = 36;
 
 /**
  * Takes a picture's message apart. Nothing is copied.

@@ -1,0 +1,91 @@
+package live
+
+import (
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/fulcrum/fulcrum/internal/viewer/inspect"
+	"github.com/fulcrum/fulcrum/internal/viewer/wire"
+	"github.com/fulcrum/fulcrum/schedule"
+)
+
+// statusEvery is the time between statuses, when no command has changed anything.
+const statusEvery = 100 * time.Millisecond
+
+// delivery is how things stood when a client's parcel was filled.
+type delivery struct {
+	at                       time.Time
+	view                     *wire.View
+	version, changes, frames uint64
+}
+
+// serve fills a client's parcel, if it is waiting, there is anything new and there is time to spare.
+func (s *Stage) serve(c *client) (served bool) {
+	view, last := c.view.Load(), &c.last
+	if len(c.empty) == 0 || view == last.view && s.version == last.version {
+		return false
+	}
+	now := time.Now()
+	if now.Before(s.shootFrom) || s.thrifty() && !s.pictures.open() && now.Sub(last.at) < longestGap {
+		return false
+	}
+	p := <-c.empty
+	p.head, p.view, p.status = wire.Frame{Show: s.serial, Glide: s.glide(last, now)}, *view, nil
+	if camera := s.show.Camera; view.Show != s.serial {
+		p.view = wire.View{Follow: camera.Follow, Target: camera.Target, Distance: float64(camera.Distance), Layers: view.Layers}
+	}
+	p.shots = slices.Grow(p.shots[:0], len(s.show.Panes))[:len(s.show.Panes)]
+	for i, pane := range s.show.Panes {
+		pane.Lens.Take(&p.shots[i], &p.view)
+	}
+	reselected := last.view == nil || view.Selected != last.view.Selected || view.Pane != last.view.Pane
+	if reselected || last.changes != s.changes || now.After(c.statusDue) {
+		p.status, c.statusDue = s.status(c, &p.view), now.Add(statusEvery)
+	}
+	*last = delivery{now, view, s.version, s.changes, s.frames}
+	p.quiet = s.thrifty()
+	c.full <- p
+
+	cost := time.Since(now)
+	s.pictures.spend(cost)
+	s.shootFrom = now.Add(s.restAfter(cost))
+	return true
+}
+
+// glide returns the seconds over which a browser should move from its last picture to one taken now. It does so only
+// to make up for frames that it was not shown: a low frame rate must look like one, and a command must act at once.
+func (s *Stage) glide(last *delivery, now time.Time) wire.Number {
+	const shortest, longest = 25 * time.Millisecond, time.Second
+	gap, frames := now.Sub(last.at), s.frames-last.frames
+	if gap < shortest || gap > longest || last.changes != s.changes || s.lead().Paused() || frames < 2 && !s.slowed() {
+		return 0
+	}
+	return wire.Number(gap.Seconds())
+}
+
+func (s *Stage) status(c *client, view *wire.View) *wire.Status {
+	w := s.lead()
+	status := &wire.Status{
+		Show: s.serial, Title: s.show.Title, ReadOnly: c.readOnly, Camera: s.show.Camera, Actors: s.show.Panes[0].Lens.Actors,
+		Paused: w.Paused(), Speed: wire.Number(w.TimeScale()), Time: wire.Number(w.Time()), Step: timeline(w).Step,
+		Entities: w.Len(), Error: s.failure, Chart: s.chartOf(w.Clock()), Profile: s.profile.report(),
+	}
+	earliest, latest := s.history.span(w.Time())
+	status.Earliest, status.Latest = wire.Number(earliest), wire.Number(latest)
+	if pane, err := s.pane(view.Pane); err == nil && !view.Selected.IsZero() {
+		status.Selected = inspect.Read(pane.Store, view.Selected.Entity)
+	}
+	if s.director != nil {
+		status.Gallery = s.director.Describe()
+	}
+	return status
+}
+
+// chartOf returns a clock's chart, which is worked out again only when the clock changes.
+func (s *Stage) chartOf(clock schedule.Clock) *wire.Chart {
+	if !reflect.DeepEqual(clock, s.charted) { // a game's clock need not be comparable
+		s.charted, s.chart = clock, wire.ChartOf(clock)
+	}
+	return s.chart
+}
