@@ -7,6 +7,10 @@ import (
 	"github.com/fulcrum/fulcrum/schedule"
 )
 
+// CurrentPose returns an entity's Position and Rotation together, with the rotation at unit length.
+// It is the pose to simulate with, where [Pose] is the one to draw. What the entity lacks reads as zero.
+func CurrentPose(h ecs.Host, e ecs.Entity) geom.Pose { return engine.Of(h).PoseOf(e) }
+
 // Pose returns where to draw an entity. Under the Fixed clock that is between its
 // last two substeps, so that it moves evenly whatever the frame rate. An entity that
 // was just spawned or teleported is drawn where it is, and so is any entity while

@@ -19,6 +19,16 @@ type Part struct {
 	Pose  geom.Pose
 }
 
+// CapsuleBetween returns the capsule whose caps are centred on a and b, with b at the end of its own +Y.
+// Put it in a compound, or spawn its Shape at its Pose. If a is b it is a ball.
+func CapsuleBetween(a, b geom.Vec3, radius float64) Part {
+	along := b.Sub(a)
+	return Part{
+		Shape: Capsule{Radius: radius, HalfHeight: float64(0.5 * along.Len())},
+		Pose:  geom.Pose{Position: a.Lerp(b, 0.5), Rotation: geom.RotationBetween(geom.Vec3{Y: 1}, along)},
+	}
+}
+
 // NewCompound returns the shape made of parts, of which there must be at least one.
 // A part that is a compound is replaced by its own parts, and rotations are normalised.
 func NewCompound(parts ...Part) (*Compound, error) {

@@ -5,7 +5,7 @@
 //
 //   - Simple solids, written as literals: [Sphere], [Box], [Capsule], [Cylinder].
 //   - Any convex solid: [NewHull].
-//   - A concave solid, or a shape away from its origin: [NewCompound].
+//   - A concave solid, or a shape away from its origin: [NewCompound]. A strut or a rail: [CapsuleBetween].
 //   - Levels and terrain: [NewMesh], [ReadOBJ], [NewHeightField].
 //   - Checking a literal before use: [Validate].
 //   - Volume, centre of mass and inertia: [MassOf].
