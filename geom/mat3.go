@@ -37,7 +37,7 @@ func (m Mat3) Rotated(q Quat) Mat3 {
 func (m Mat3) Inverse() (Mat3, bool) {
 	rows := Mat3{m.Y.Cross(m.Z), m.Z.Cross(m.X), m.X.Cross(m.Y)}
 	det := m.X.Dot(rows.X)
-	if limit := 1e-14 * m.X.Len() * m.Y.Len() * m.Z.Len(); det > limit || det < -limit {
+	if limit := singular * m.X.Len() * m.Y.Len() * m.Z.Len(); det > limit || det < -limit {
 		return rows.Transpose().Scale(1 / det), true
 	}
 	return Mat3{}, false

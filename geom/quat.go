@@ -36,13 +36,16 @@ func RotationBetween(from, to Vec3) Quat {
 	from, to = from.Unit(), to.Unit()
 	half := from.Add(to)
 	v := from.Cross(half)
-	if v.LenSq() < 1e-30 && from.Dot(to) < 0 {
+	if v.LenSq() < oppositeSq && from.Dot(to) < 0 {
 		axis, _ := from.Basis()
 		return Quat{axis.X, axis.Y, axis.Z, 0}
 	}
 	// |half|²/2 is 1 + cos θ, and keeps its digits when the two are nearly opposite.
 	return Quat{v.X, v.Y, v.Z, float64(0.5 * half.LenSq())}.Unit()
 }
+
+// IsFinite reports whether no part of q is NaN or infinite.
+func (q Quat) IsFinite() bool { return Vec3{q.X, q.Y, q.Z}.IsFinite() && Vec3{X: q.W}.IsFinite() }
 
 // orIdentity spells out the zero Quat.
 func (q Quat) orIdentity() Quat {

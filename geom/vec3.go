@@ -52,7 +52,7 @@ func (a Vec3) Len() float64 { return math.Sqrt(a.Dot(a)) }
 // Unit returns a scaled to length 1. Zero stays zero.
 func (a Vec3) Unit() Vec3 {
 	n := a.Dot(a)
-	if n < 0x1p-900 || n > 0x1p900 {
+	if n < 1/safeSquare || n > safeSquare {
 		// The square has underflowed or overflowed, or is about to.
 		largest := max(math.Abs(a.X), math.Abs(a.Y), math.Abs(a.Z))
 		if largest == 0 {

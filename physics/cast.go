@@ -37,8 +37,6 @@ func FilterFor(h ecs.Host, e ecs.Entity) Filter {
 	return f
 }
 
-func isFinite(q geom.Quat) bool { return geom.Vec3{X: q.X + q.W, Y: q.Y, Z: q.Z}.IsFinite() }
-
 // Ray is a line from Origin, Length metres along Direction, which need not be of unit length.
 type Ray struct {
 	Origin, Direction geom.Vec3
@@ -53,9 +51,6 @@ type Hit struct {
 	Point, Normal geom.Vec3 // Normal points out of the collider
 	Distance      float64
 }
-
-// longestRay stands in for an infinite length.
-const longestRay = 1e12
 
 // span returns the ray's length and its whole displacement, or false if it has none or is not finite.
 func (r *Ray) span() (length float64, delta geom.Vec3, ok bool) {
@@ -114,7 +109,7 @@ func Raycast(h ecs.Host, r Ray) (Hit, bool) {
 // It panics if the shape is not valid, or is a mesh or a height field.
 func ShapeCast(h ecs.Host, s shape.Shape, rotation geom.Quat, r Ray) (Hit, bool) {
 	length, delta, ok := r.span()
-	if !ok || !isFinite(rotation) {
+	if !ok || !rotation.IsFinite() {
 		return Hit{}, false
 	}
 	search, first := engine.Of(h).Search(r.Bubble), nothingYet()

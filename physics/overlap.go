@@ -28,13 +28,13 @@ type Region struct {
 //
 // It panics if the shape is not valid, or is a mesh or a height field.
 func Overlaps(h ecs.Host, r Region, hits []Hit) []Hit {
-	if !r.Pose.Position.IsFinite() || !isFinite(r.Pose.Rotation) || !(r.Margin >= 0) {
+	if !r.Pose.Position.IsFinite() || !r.Pose.Rotation.IsFinite() || !(r.Margin >= 0) {
 		return hits
 	}
 	search := engine.Of(h).Search(r.Bubble)
 	defer search.Close()
 	probe, box := search.Hold("Overlaps", r.Shape, r.Pose)
-	margin := min(r.Margin, longestRay) + 1e-9 // so that shapes that just touch are found
+	margin := min(r.Margin, longestRay) + touching
 	search.Within(box.Padded(margin), func(c engine.Found) {
 		if !r.Filter.takes(&c) {
 			return

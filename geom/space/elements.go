@@ -56,10 +56,9 @@ func (o Orbit) Elements() (Elements, error) {
 	}
 	momentum := o.Position.Cross(o.Velocity)
 	h, r := momentum.Len(), o.Position.Len()
-	if h <= 1e-15*r*o.Velocity.Len() {
+	if h <= straight*r*o.Velocity.Len() {
 		return Elements{}, errors.New("fulcrum: the orbit is a straight line through its centre, so it has no elements; use its Position and Velocity")
 	}
-	const noise = 1e-14 // below this, the direction of a node or a periapsis is only rounding
 	normal, node := momentum.Unit(), geom.Vec3{X: 1}
 	ascending := geom.Vec3{Y: 1}.Cross(normal)
 	if ascending.Len() > noise {

@@ -98,7 +98,7 @@ func (c conic) search(t float64) (g gs, tries int) {
 		g = c.stumpff(s)
 		r, late := c.distance(g), c.time(g)-t
 		newton := late / r
-		if math.Abs(newton) <= 0x1p-32*s || !finite(s) {
+		if math.Abs(newton) <= converged*s || !finite(s) {
 			// The error of a last, linear step is below rounding.
 			return gs{
 				g.g0 + float64(newton*c.beta*g.g1), g.g1 - float64(newton*g.g0),

@@ -65,7 +65,7 @@ func (p SpinUp) At(time float64) State {
 // unitLength rescales a quaternion that was typed in or has been through a
 // float32, and would stretch what it turns. A good one keeps its bits.
 func unitLength(q geom.Quat) geom.Quat {
-	if math.Abs(geom.Vec3{X: q.X, Y: q.Y, Z: q.Z}.LenSq()+float64(q.W*q.W)-1) < 1e-14 {
+	if math.Abs(geom.Vec3{X: q.X, Y: q.Y, Z: q.Z}.LenSq()+float64(q.W*q.W)-1) < noise {
 		return q
 	}
 	return q.Unit()

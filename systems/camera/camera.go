@@ -58,7 +58,7 @@ func Pose(h ecs.Host, e ecs.Entity) geom.Pose {
 	if !ok || st.Target.IsZero() || !ecs.Has[Arm](h, e) {
 		return physics.Pose(h, e)
 	}
-	now, t := poseOf(h, e), ecs.Resource[schedule.Timeline](h)
+	now, t := physics.CurrentPose(h, e), ecs.Resource[schedule.Timeline](h)
 	if t.Lag() == 0 || t.Running && t.Phase != schedule.PrePhysics && t.Phase != schedule.PostPhysics {
 		return now
 	}
@@ -99,12 +99,3 @@ var (
 	errNowhere   = errors.New("Arm.Target is dead or has no Position")
 	errElsewhere = errors.New("Arm.Target is in another bubble; move the camera there with physics.Transfer")
 )
-
-func peek[T any](h ecs.Host, e ecs.Entity) T {
-	value, _ := ecs.Peek[T](h, e)
-	return value
-}
-
-func poseOf(h ecs.Host, e ecs.Entity) geom.Pose {
-	return geom.Pose{Position: peek[components.Position](h, e).Vec(), Rotation: peek[components.Rotation](h, e).Quat().Unit()}
-}

@@ -23,8 +23,6 @@ type system struct {
 func System(h ecs.Host) schedule.System {
 	ecs.Register[Arm](h, "fulcrum.camera.Arm")
 	ecs.Register[state](h, "fulcrum.camera.State")
-	ecs.Register[Arm](h, "fulcrum.camera.Arm")
-	ecs.Register[state](h, "fulcrum.camera.State")
 	ecs.Brings[Arm](h, components.Position{}, components.Rotation{W: 1}, state{})
 	physics.OnTransfer(h, func(a *Arm, t components.Transferred) {
 		if !a.Turn {
@@ -50,7 +48,7 @@ func (s *system) update(t *schedule.Tick, e ecs.Entity, a *Arm, st *state) {
 		return
 	}
 
-	was, target, bubble := poseOf(t, e), poseOf(t, a.Target), physics.BubbleOf(t, e)
+	was, target, bubble := physics.CurrentPose(t, e), physics.CurrentPose(t, a.Target), physics.BubbleOf(t, e)
 	if !a.Turn {
 		target.Rotation = geom.Quat{W: 1}
 	}

@@ -17,9 +17,6 @@ type corner struct {
 	Walls int       // that it touched when last blocked
 }
 
-// sameWish is the cosine of 2°.
-const sameWish = 0.9994
-
 // isCornered reports whether a character should stand still rather than make a level move.
 // blocked says that walls have changed that move.
 func (w *walker) isCornered(move, wish geom.Vec3, blocked bool) bool {
@@ -51,7 +48,7 @@ func (w *walker) isCornered(move, wish geom.Vec3, blocked bool) bool {
 	case settled && move.Dot(c.Slid) < 0 && c.Slid.Dot(wish) > 0:
 		*c = corner{Wish: wish.Unit(), Walls: walls}
 		return true
-	case move.Len() > 1e-6*w.skin:
+	case move.Len() > stillShare*w.skin:
 		*c = corner{Slid: move, Walls: walls}
 	default:
 		c.Walls = walls

@@ -21,7 +21,7 @@ type support struct {
 // travel is how far the character may go in the hop.
 func (w *walker) findSupport(wish geom.Vec3, travel float64, f *Footing) (hold support) {
 	// Going straight over a curve leaves it a little above.
-	touching := float64(1e-2 * w.skin)
+	touching := float64(restShare * w.skin)
 	if f.Grounded() {
 		touching = w.skin + float64(travel/4)
 	}
@@ -79,9 +79,6 @@ func (w *walker) findGroove() (hold support) {
 	w.Foothold = w.up.Scale(-w.Height / 2)
 	return hold
 }
-
-// nearlyFloor is the cosine of the angle to the floor within which a slope that is too steep still gives some support.
-const nearlyFloor = 0.9
 
 // stride returns the move of a character on the ground. The walls decide where it
 // goes and the floors how high, so that it neither slips on a slope nor is turned by one.

@@ -23,9 +23,6 @@ type plane struct {
 	slack, rate float64
 }
 
-// overhang is the least rise of a plane that counts as a wall and not as a ceiling.
-const overhang = -0.5
-
 // look finds the planes within reach of the capsule.
 func (w *walker) look(reach float64) {
 	w.hits = physics.Overlaps(w.store, physics.Region{Shape: &w.capsule, Pose: w.pose, Margin: reach, Bubble: w.bubble, Filter: w.filter}, w.hits[:0])
@@ -83,7 +80,7 @@ func (w *walker) movePlanes(h float64) {
 func (w *walker) isSeam(p *plane) bool {
 	for i := range w.planes {
 		nearer := &w.planes[i]
-		if nearer.Distance < p.Distance && nearer.Entity != p.Entity && p.Point.Sub(nearer.Point).Dot(nearer.Normal) < 1e-3*w.skin {
+		if nearer.Distance < p.Distance && nearer.Entity != p.Entity && p.Point.Sub(nearer.Point).Dot(nearer.Normal) < meetShare*w.skin {
 			return true
 		}
 	}
@@ -92,7 +89,7 @@ func (w *walker) isSeam(p *plane) bool {
 
 // isMet reports whether a move ends against a plane.
 func (w *walker) isMet(p *plane, move geom.Vec3) bool {
-	return p.slack+p.Normal.Dot(move) < 1e-3*w.skin
+	return p.slack+p.Normal.Dot(move) < meetShare*w.skin
 }
 
 func (w *walker) isWall(p *plane) bool {
@@ -103,7 +100,7 @@ func (w *walker) isWall(p *plane) bool {
 func (w *walker) fence(p *plane, least float64) limit {
 	normal := p.away.Scale(p.lean).AddScaled(w.slope, p.rise)
 	length := normal.Len()
-	if length < 1e-3 { // the wall is hardly steeper than the ground
+	if length < grazing { // the wall is hardly steeper than the ground
 		normal, length = p.away.Scale(p.lean), p.lean
 	}
 	return limit{normal.Scale(1 / length), least / length}

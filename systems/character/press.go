@@ -50,9 +50,6 @@ func (w *walker) pushRange(wish geom.Vec3) float64 {
 	return w.skin + float64(wish.Len()*min(w.dt, longestHop))
 }
 
-// sideOn is the rise below which a plane lies along the capsule's side.
-const sideOn = 0.1
-
 // push shares a character's strength among the bodies that it walks into. None is
 // pushed up or down, nor to more than the character's own pace.
 func (w *walker) push(e ecs.Entity, c *Character, f *Footing, st *state, out *outcome) {

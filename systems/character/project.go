@@ -11,9 +11,6 @@ type limit struct {
 // short returns how far x is outside l.
 func (l *limit) short(x geom.Vec3) float64 { return l.least - l.normal.Dot(x) }
 
-// parallelSq is the squared sine below which two planes, or a plane and a line, do not meet.
-const parallelSq = 1e-12
-
 // project returns the point nearest to x that is within all the limits, or zero and false if
 // there is none. It is exact, so that a character in a corner comes to the same place each time.
 //

@@ -27,9 +27,6 @@ func (c *climb) advance(move, up geom.Vec3) {
 	}
 }
 
-// sameStep is the cosine of the angle within which two walls are faces of one step.
-const sameStep = 0.9
-
 // findSteps marks the walls that the character is walking into and can climb. If
 // nothing else supports it, they do. travel is how far it may go in the hop.
 func (w *walker) findSteps(wish geom.Vec3, travel float64, hold *support) {
@@ -37,7 +34,7 @@ func (w *walker) findSteps(wish geom.Vec3, travel float64, hold *support) {
 	begun := c.Away != geom.Vec3{}
 	for i := range w.planes {
 		p := &w.planes[i]
-		if !w.isWall(p) || p.gap > travel+w.skin || wish.Dot(p.away) >= -1e-3*wish.Len() {
+		if !w.isWall(p) || p.gap > travel+w.skin || wish.Dot(p.away) >= -grazing*wish.Len() {
 			continue
 		}
 		if pressing = true; c.Balked {
@@ -66,7 +63,7 @@ func (w *walker) findSteps(wish geom.Vec3, travel float64, hold *support) {
 // measureStep returns how much higher the capsule would stand if it were lifted and put over a wall.
 // That is 0 unless it comes down on walkable ground, no more than StepHeight above its last foothold.
 func (w *walker) measureStep(p *plane) float64 {
-	if w.StepHeight == 0 || p.fellow || p.rise < -1e-6 {
+	if w.StepHeight == 0 || p.fellow || p.rise < undercut {
 		return 0
 	}
 	if mass, ok := physics.MassOf(w.store, p.Entity); ok && p.loose && mass.Mass < w.Mass {
@@ -81,7 +78,7 @@ func (w *walker) measureStep(p *plane) float64 {
 	lifted := w.pose.Position.AddScaled(w.up, lift)
 
 	// An edge is walkable once it is this near to the axis. A step that slopes has its edge farther on.
-	near := float64(0.8 * w.Radius * math.Sqrt(1-float64(w.walkable*w.walkable)))
+	near := float64(edgeShare * w.Radius * math.Sqrt(1-float64(w.walkable*w.walkable)))
 	first := max(w.pose.Position.Sub(p.Point).Dot(p.away)-near, float64(2*w.skin))
 	room, _ := w.sweep(lifted, p.away.Neg(), first+w.Radius)
 	for _, way := range [...]float64{first, first + float64(w.Radius/2), first + w.Radius} {
@@ -92,7 +89,7 @@ func (w *walker) measureStep(p *plane) float64 {
 		if hit.Entity.IsZero() || drop >= lift {
 			return 0
 		}
-		if height := hit.Point.Sub(w.pose.Position).Dot(w.up) - foothold; height > w.StepHeight+float64(1e-2*w.skin) {
+		if height := hit.Point.Sub(w.pose.Position).Dot(w.up) - foothold; height > w.StepHeight+float64(restShare*w.skin) {
 			return 0
 		}
 		if hit.Normal.Dot(w.up) >= w.walkable {

@@ -1,14 +1,13 @@
 package character
 
 import (
-	"sync"
-
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/shape"
 	"github.com/fulcrum/fulcrum/physics"
 	"github.com/fulcrum/fulcrum/schedule"
+	"github.com/fulcrum/fulcrum/systems/internal/spares"
 	"github.com/fulcrum/fulcrum/systems/motion"
 	"github.com/fulcrum/fulcrum/systems/rigid"
 )
@@ -41,9 +40,7 @@ type system struct {
 	planAll    func(ecs.Table5[Character, Controls, Footing, state, outcome])
 	dt         float64
 	pusher     walker
-
-	mu   sync.Mutex
-	idle []*walker
+	walkers    spares.Pool[walker]
 }
 
 // System returns the system, for a game to add. It runs in the Physics phase, when every
@@ -154,14 +151,9 @@ func (s *system) fit(e ecs.Entity, c *Character, st *state) {
 
 // plan works out where some characters go. It writes nothing that another character reads.
 func (s *system) plan(rows ecs.Table5[Character, Controls, Footing, state, outcome]) {
-	s.mu.Lock()
-	if len(s.idle) == 0 {
-		s.idle = append(s.idle, &walker{system: s})
-	}
-	w := s.idle[len(s.idle)-1]
-	s.idle = s.idle[:len(s.idle)-1]
-	s.mu.Unlock()
-
+	w := s.walkers.Take()
+	defer s.walkers.Put(w)
+	w.system = s
 	for i, e := range rows.Entities {
 		st, out := &rows.D[i], &rows.E[i]
 		if w.begin(e, &rows.A[i], st); st.Problem == (problem{}) {
@@ -170,8 +162,4 @@ func (s *system) plan(rows ecs.Table5[Character, Controls, Footing, state, outco
 			out.Velocity, st.Own, st.Given = w.ground, geom.Vec3{}, geom.Vec3{}
 		}
 	}
-
-	s.mu.Lock()
-	s.idle = append(s.idle, w)
-	s.mu.Unlock()
 }

@@ -9,30 +9,6 @@ import (
 	"github.com/fulcrum/fulcrum/physics"
 )
 
-// Lengths, as shares of the capsule's radius.
-const (
-	// skinShare is the gap that is kept from everything, so that the rigid-body solver,
-	// to which the capsule is infinitely heavy, does not feel it.
-	skinShare = 1.0 / 30
-	// hopShare is the farthest that it goes on one look at its surroundings.
-	hopShare = 1.0 / 3
-	// exactShare is where solving stops.
-	exactShare = 1e-9
-)
-
-const (
-	// longestHop is the most seconds that it goes on one look.
-	longestHop = 1.0 / 120
-	// mostHops bounds the work of a substep, and so the speed: 100 m a substep for a [Person].
-	mostHops = 1000
-	// rightingRate is how fast it turns upright, in rad/s.
-	rightingRate = 2 * math.Pi
-	// leastSpeed, in m/s, is above what a rebase does to a velocity by rounding.
-	leastSpeed = 1e-6
-	// leastGravity, in m/s², is too little to tell up by.
-	leastGravity = 0.01
-)
-
 // walker takes one character at a time through a substep.
 //
 // It goes in hops. Each finds the planes around the capsule with one query and picks a move that
@@ -94,7 +70,7 @@ func (w *walker) findUp() (gravity, up geom.Vec3) {
 // walk plans the whole substep.
 func (w *walker) walk(in *Controls, f *Footing, out *outcome) {
 	w.gravity, w.up = w.findUp()
-	w.walkable = geom.Cos(w.SlopeLimit) - 1e-9
+	w.walkable = geom.Cos(w.SlopeLimit) - slopeSlack
 	f.Up = w.up
 	start := w.pose.Position
 	if thrown := w.velocity.Peek(w.entity).Vec().Sub(w.ground); w.Transferred {
@@ -109,7 +85,7 @@ func (w *walker) walk(in *Controls, f *Footing, out *outcome) {
 	for hops := 0; w.elapsed < w.dt && hops < mostHops; hops++ {
 		left := w.dt - w.elapsed
 		speed := w.speedWithin(min(left, longestHop), wish, in.Jump, f)
-		parts := math.Ceil(float64(left*max(1/longestHop, speed/(hopShare*w.Radius))) - 1e-6)
+		parts := math.Ceil(float64(left*max(1/longestHop, speed/(hopShare*w.Radius))) - wholeHops)
 		h := left / max(parts, 1)
 		w.hop(h, speed, wish, in.Jump, f, out)
 		if in.Jump, w.elapsed = false, w.elapsed+h; parts <= 1 {
@@ -163,130 +139,4 @@ func (w *walker) righting() geom.Vec3 {
 	turn := geom.RotationBetween(axis, w.up).RotationVector()
 	most := min(rightingRate*w.dt, hopShare*w.Radius/w.capsule.HalfHeight)
 	return turn.Scale(min(1, most/turn.Len()) / w.dt)
-}
-
-// hop takes the character through h seconds, in which it is no faster than speed.
-func (w *walker) hop(h, speed float64, wish geom.Vec3, jump bool, f *Footing, out *outcome) {
-	travel := float64(speed * h)
-	// What stands on the bubble's ground goes by as fast as the character is carried.
-	reach := float64(2*travel) + float64(2*w.skin) + min(float64(w.Carried.Len()*h), w.Radius)
-	w.look(reach)
-	if shove := w.shove(h); shove > w.skin/2 {
-		reach += min(shove+shove, w.Radius)
-		w.look(reach)
-	}
-	var hold support
-	if (f.Grounded() || w.isDescending()) && w.gravity.Dot(w.up) < leastGravity {
-		hold = w.findSupport(wish, travel, f)
-	}
-	if hold.ground.IsZero() {
-		f.Ground = ecs.Entity{}
-	} else {
-		w.stand(&hold, h, f, out)
-	}
-	if jump && f.Grounded() && w.jumpSpeed() > 0 {
-		w.Own, f.Ground = w.Own.AddScaled(w.up, w.jumpSpeed()), ecs.Entity{}
-	}
-	w.movePlanes(h)
-
-	var move geom.Vec3
-	w.slope = geom.Vec3{}
-	if f.Grounded() {
-		move = w.stride(h, wish.Add(w.belt(f.Ground)), &hold, reach)
-	} else {
-		w.Climb.Away, w.Corner = geom.Vec3{}, corner{}
-		f.Normal, move = geom.Vec3{}, w.fly(h, wish, reach, f, out)
-	}
-	for i := range w.planes {
-		p := &w.planes[i]
-		out.Pushes = out.Pushes || p.loose && p.Entity != f.Ground && p.gap < w.pushRange(wish) && wish.Dot(p.Normal) < 0
-	}
-	w.pose.Position, w.Foothold = w.pose.Position.Add(move), w.Foothold.Sub(move)
-	w.drift = w.drift.AddScaled(w.Carried, h)
-}
-
-// isDescending reports whether the character is not rising from the floors around it.
-func (w *walker) isDescending() bool {
-	rise := w.Carried.Add(w.Own).Dot(w.up)
-	for i := range w.planes {
-		if p := &w.planes[i]; p.rise > 0 && rise <= p.velocity.Dot(w.up)+leastSpeed {
-			return true
-		}
-	}
-	return w.Own.Dot(w.up) <= 0
-}
-
-// stand has the character carried by its support for h seconds.
-func (w *walker) stand(hold *support, h float64, f *Footing, out *outcome) {
-	m := physics.MotionOf(w.store, hold.ground)
-	m.Velocity = m.Velocity.Sub(w.ground)
-	carried := m.Velocity
-	if m.Spin != (geom.Vec3{}) {
-		// Where the point of the ground under it has got to, and how it goes on from there.
-		point := hold.point.Add(w.drift).AddScaled(m.Velocity, -w.elapsed)
-		carried = m.Travel(point, h).Scale(1 / h)
-		out.Spin = out.Spin.AddScaled(w.up, m.Spin.Dot(w.up)*h/w.dt)
-	}
-	if hold.ground != f.Ground {
-		w.Own = w.Own.Add(w.Carried).Sub(carried)
-	}
-	if !f.Grounded() {
-		out.Landed, out.Impact = true, max(-w.Own.Dot(w.up), 0)
-		w.Sinking = w.Own.Add(carried).Dot(w.up)
-	}
-	w.Carried, w.Own = carried, w.Own.Reject(w.up)
-	f.Ground, f.Normal = hold.ground, hold.normal
-}
-
-// fly returns the move of a character in the air.
-func (w *walker) fly(h float64, wish geom.Vec3, reach float64, f *Footing, out *outcome) geom.Vec3 {
-	if wish != (geom.Vec3{}) {
-		change := capped(wish.Sub(w.Own.Reject(w.up)), float64(w.AirAcceleration*h))
-		// Steering into a steep slope must not hold it up.
-		for i := range w.planes {
-			if p := &w.planes[i]; p.rise > 0 && p.rise < w.walkable && p.gap < w.skin {
-				change = change.AddScaled(p.away, -min(change.Dot(p.away), 0))
-			}
-		}
-		w.Own = w.Own.Add(change)
-	}
-	carried := w.ground.Add(w.Carried)
-	place := w.pose.Position.Add(w.drift).AddScaled(w.ground, w.elapsed)
-	gain, travel := physics.Fall(w.store, w.bubble, place, carried.Add(w.Own), w.scale, h)
-	free := travel.AddScaled(carried, -h)
-
-	// Running into a steep slope must not lift it either.
-	level, rise := free.Reject(w.up), free.Dot(w.up)
-	held := w.slide(level, max(rise, 0))
-	move := w.settle(held.AddScaled(w.up, rise), reach)
-	if move == free {
-		w.Own = w.Own.Add(gain)
-		return move
-	}
-
-	if w.Own = w.Own.Add(gain); w.isDescending() {
-		for i := range w.planes {
-			if p := &w.planes[i]; p.rise >= w.walkable && w.isMet(p, move) {
-				// The frame has gone through this hop at the old velocity.
-				was := w.Carried
-				w.Foothold = p.Point.Sub(w.pose.Position)
-				w.stand(&support{ground: p.Entity, point: p.Point, normal: p.Normal}, h, f, out)
-				w.drift = w.drift.AddScaled(was.Sub(w.Carried), h)
-				return move
-			}
-		}
-	}
-	if held != level {
-		w.Own = w.deflect(w.Own.Reject(w.up), move, true).AddScaled(w.up, w.Own.Dot(w.up))
-	}
-	w.Own = w.deflect(w.Own, move, false)
-	return move
-}
-
-// capped returns v, shortened to a length of most if it is longer.
-func capped(v geom.Vec3, most float64) geom.Vec3 {
-	if length := v.Len(); length > most {
-		return v.Scale(most / length)
-	}
-	return v
 }

@@ -20,9 +20,6 @@ import (
 // Name is the name of the system.
 const Name = "chunks"
 
-// A chunk is copied into a bubble within entering times its Reach, and stays until beyond leaving times.
-const entering, leaving = 2, 2.5
-
 // atlas is the resource that holds when each chunk is next looked at.
 type atlas struct {
 	Planets []planet `state:"owned"`
@@ -167,7 +164,6 @@ func (s *system) survey(p *planet, time float64) {
 			}
 			slack = min(slack, gap)
 		}
-		// With no slack at all, it would be due in every substep for a bubble that stands still.
-		p.Queue.Add(entry.Entity, entry.Ticket, max(slack, 1e-3))
+		p.Queue.Add(entry.Entity, entry.Ticket, max(slack, leastSlack))
 	}
 }

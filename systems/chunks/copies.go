@@ -13,13 +13,6 @@ import (
 // ticket is the component that tells which version of its chunk a copy was made from.
 type ticket struct{ Number uint64 }
 
-const (
-	// astray is how far, in metres, a copy may be from its chunk before it is put back.
-	astray = 1e-5
-	// A planet stands still on a bubble's ground if it moves by less than creep, in m/s and m/s², and turns by less than turn.
-	creep, turn = 1e-7, 1e-11
-)
-
 // place gives a bubble a copy of a chunk, unless it has one.
 func (s *system) place(chunk ecs.Entity, c *charted, bubble ecs.Entity, planet space.State, time float64) {
 	e := s.engine

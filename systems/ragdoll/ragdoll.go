@@ -5,6 +5,7 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/physics"
+	"github.com/fulcrum/fulcrum/systems/internal/complaint"
 )
 
 // Ragdoll is on the entity that [Spawn] returns. Its slices are by bone, in the skeleton's order.
@@ -21,8 +22,8 @@ type Ragdoll struct {
 	Effort   []float64   // a factor on Strength, at first 1; at 0 that joint alone is limp
 
 	limbs   []limb
-	driven  bool   // some joint has a motor
-	problem string // as last reported
+	driven  bool // some joint has a motor
+	problem complaint.Last
 }
 
 // limb is what a ragdoll keeps of a bone.

@@ -76,29 +76,23 @@ func (s Skeleton) validate(i int) error {
 	case !(-math.Pi <= b.Min && b.Min <= b.Max && b.Max <= math.Pi):
 		return fmt.Errorf("has a Min of %v and a Max of %v, which must be in order and within ±π radians", b.Min, b.Max)
 	}
-	if err := shape.Validate(b.capsule()); err != nil {
+	if err := shape.Validate(b.capsule().Shape); err != nil {
 		return fmt.Errorf("has no valid shape: %w", err)
 	}
 	return nil
 }
 
-func (b *Bone) capsule() shape.Capsule {
-	return shape.Capsule{Radius: b.Radius, HalfHeight: float64(0.5 * b.To.Sub(b.From).Len())}
-}
+// capsule returns the bone's shape, and the pose of its body in the skeleton's axes at rest.
+func (b *Bone) capsule() shape.Part { return shape.CapsuleBetween(b.From, b.To, b.Radius) }
 
 // weigh returns the bone's mass, and the moment of inertia that it is given about every axis: a capsule's
 // across its length. A joint's limit is stiff in proportion to the inertia that it stops, and
 // a thin limb has so little about its own length that it would twist through its limits.
 func (b *Bone) weigh() (mass, moment float64) {
 	const water = 1000
-	own := shape.MassOf(b.capsule())
+	own := shape.MassOf(b.capsule().Shape)
 	mass = cmp.Or(b.Mass, water*own.Volume)
 	return mass, float64(mass * own.Inertia.X.X)
-}
-
-// bind returns the pose of the bone's body in the skeleton's axes, at rest.
-func (b *Bone) bind() geom.Pose {
-	return geom.Pose{Position: b.From.Lerp(b.To, 0.5), Rotation: geom.RotationBetween(geom.Vec3{Y: 1}, b.To.Sub(b.From))}
 }
 
 func (b *Bone) isHinged() bool { return b.Hinge != geom.Vec3{} }
@@ -117,7 +111,7 @@ func (s Skeleton) carried() []float64 {
 	moments := make([]float64, len(s))
 	for i := range s {
 		mass, own := s[i].weigh()
-		centre := s[i].bind().Position
+		centre := s[i].capsule().Pose.Position
 		for at := i; at > 0; at = s.Index(s[at].Parent) {
 			moments[at] += own + float64(mass*centre.Sub(s[at].Pivot).LenSq())
 		}

@@ -20,7 +20,7 @@ type Start struct {
 
 func (s *Start) validate(h ecs.Host, bones int) error {
 	switch {
-	case !s.At.Position.Add(s.Velocity).Add(s.Spin).IsFinite() || !isFinite(s.At.Rotation):
+	case !s.At.Position.Add(s.Velocity).Add(s.Spin).IsFinite() || !s.At.Rotation.IsFinite():
 		return errors.New("ragdoll: Start.At, Velocity and Spin must be finite")
 	case s.Pose != nil && len(s.Pose) != bones:
 		return fmt.Errorf("ragdoll: Start.Pose has %d turns for %d bones", len(s.Pose), bones)
@@ -28,14 +28,12 @@ func (s *Start) validate(h ecs.Host, bones int) error {
 		return errors.New("ragdoll: Start.Bubble is dead")
 	}
 	for i, turn := range s.Pose {
-		if !isFinite(turn) {
+		if !turn.IsFinite() {
 			return fmt.Errorf("ragdoll: Start.Pose[%d] is %v but must be finite", i, turn)
 		}
 	}
 	return nil
 }
-
-func isFinite(q geom.Quat) bool { return geom.Vec3{X: q.X + q.W, Y: q.Y, Z: q.Z}.IsFinite() }
 
 // Spawn makes a limp ragdoll and returns the entity that has its [Ragdoll], or an error
 // and spawns nothing. Each bone's body also gets the components in more, such as Layers
@@ -62,7 +60,7 @@ func Spawn(h ecs.Host, skeleton Skeleton, start Start, more ...any) (ecs.Entity,
 	skin := make([]geom.Pose, n) // as [Skin] gives
 	for i := range skeleton {
 		b, l := &skeleton[i], &r.limbs[i]
-		*l = limb{parent: skeleton.Index(b.Parent), bind: b.bind(), middle: b.middle(), hinge: b.Hinge.Unit(), carried: carried[i], friction: b.Friction}
+		*l = limb{parent: skeleton.Index(b.Parent), bind: b.capsule().Pose, middle: b.middle(), hinge: b.Hinge.Unit(), carried: carried[i], friction: b.Friction}
 		base, pivot, turn := start.At, l.bind.Position, r.Pose[i].Unit()
 		if i > 0 {
 			if base, pivot = skin[l.parent], b.Pivot; b.isHinged() {
@@ -73,7 +71,8 @@ func Spawn(h ecs.Host, skeleton Skeleton, start Start, more ...any) (ecs.Entity,
 		pose := skin[i].Mul(l.bind)
 		mass, moment := b.weigh()
 		r.Bones[i] = store.Spawn(append([]any{
-			Part{whole, i}, components.Body{Mass: mass}, components.Inertia{X: moment, Y: moment, Z: moment}, components.Collider{Shape: b.capsule()},
+			Part{whole, i}, components.Body{Mass: mass}, components.Inertia{X: moment, Y: moment, Z: moment},
+			components.Collider{Shape: b.capsule().Shape},
 			components.Position(pose.Position), components.Rotation(pose.Rotation), components.Spin(start.Spin),
 			components.Velocity(start.Velocity.Add(start.Spin.Cross(pose.Position.Sub(start.At.Position)))),
 		}, more...)...)

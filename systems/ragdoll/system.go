@@ -39,7 +39,7 @@ func System(h ecs.Host) schedule.System {
 			}
 		}
 		ragdolls.Each(func(e ecs.Entity, r *Ragdoll) {
-			if (r.Strength != 0 || r.driven || r.limbs == nil) && r.isSound(t, e) {
+			if (r.Strength != 0 || r.driven || r.limbs == nil) && r.problem.IsSound(t, e, r.check(), "its motors stay as they were") {
 				m.drive(r)
 			}
 		})
@@ -81,18 +81,6 @@ func keep[T comparable](column ecs.Accessor[T], e ecs.Entity, wanted bool, value
 	}
 }
 
-// isSound reports whether nothing is wrong with r. If something is it fails the frame, unless it has for that reason already.
-func (r *Ragdoll) isSound(t *schedule.Tick, e ecs.Entity) bool {
-	err := r.check()
-	if err == nil {
-		r.problem = ""
-	} else if r.problem != err.Error() {
-		r.problem = err.Error()
-		t.Fail(e, &schedule.EntityError{Entity: e, Phase: schedule.Substep, Step: t.Step, Err: err, Advice: "its motors stay as they were"})
-	}
-	return err == nil
-}
-
 // strongest is the frequency, in hertz, beyond which motors would be stiffer than the joints that they turn, and shake them.
 const strongest = 10
 
@@ -110,7 +98,7 @@ func (r *Ragdoll) check() error {
 		if !(effort >= 0 && effort <= math.MaxFloat64) {
 			return fmt.Errorf("Ragdoll.Effort[%d] is %v but must be finite and not negative", i, effort)
 		}
-		if !isFinite(r.Pose[i]) {
+		if !r.Pose[i].IsFinite() {
 			return fmt.Errorf("Ragdoll.Pose[%d] is %v but must be finite", i, r.Pose[i])
 		}
 	}

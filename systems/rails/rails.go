@@ -27,6 +27,8 @@ const (
 	warp, warpLooks = 1.0, 64
 	// leaving is the multiple of a bubble's Reach beyond which a body goes on rails.
 	leaving = 1.5
+	// sameCentre is the metres within which an orbit's centre is an attractor of the same GM. Paths need not be comparable.
+	sameCentre = 1
 )
 
 // timetable is the resource that holds when each entity is next looked at.
@@ -193,7 +195,7 @@ func (s *system) patch(entity ecs.Entity, stowed *engine.Stowed, state space.Sta
 	var about *engine.Planet
 	centre := engine.StateAt(orbit.Center, s.Time).Position
 	for i := range s.sky {
-		if p := &s.sky[i]; p.GM == orbit.GM && p.State.Position.Sub(centre).LenSq() < 1 {
+		if p := &s.sky[i]; p.GM == orbit.GM && p.State.Position.Sub(centre).LenSq() < sameCentre*sameCentre {
 			about = p
 		}
 	}

@@ -36,5 +36,5 @@ func (s *system) changeAxes(g *group) {
 func (g *group) turnsWith(planet *engine.Planet) bool {
 	_, isSurface := engine.As[space.Surface](g.Path)
 	_, isOffset := engine.As[space.Offset](g.Path)
-	return (isSurface || isOffset) && g.origin.Spin.Sub(planet.State.Spin).Len() <= 1e-6*planet.State.Spin.Len()
+	return (isSurface || isOffset) && g.origin.Spin.Sub(planet.State.Spin).Len() <= sameSpin*planet.State.Spin.Len()
 }

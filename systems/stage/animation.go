@@ -57,12 +57,12 @@ func (a *Animation) Validate() error {
 			return fmt.Errorf("Animation.Keys[%d].Time is %v but must be finite and not negative", i, key.Time)
 		case i > 0 && key.Time <= a.Keys[i-1].Time:
 			return fmt.Errorf("Animation.Keys[%d].Time is %v but must be later than the key before", i, key.Time)
-		case !key.Pose.Position.IsFinite() || !isFinite(q.X+q.Y+q.Z+q.W):
+		case !key.Pose.Position.IsFinite() || !q.IsFinite():
 			return fmt.Errorf("Animation.Keys[%d].Pose is %v but must be finite", i, key.Pose)
 		}
 	}
 	if a.Repeat == Loop {
-		const hair = 1e-6
+		const hair = 1e-6 // metres and half radians: keys that were typed in or computed need not close to the bit
 		gap := a.Keys[0].pose().Relative(a.Keys[len(a.Keys)-1].pose())
 		if turn := gap.Rotation; gap.Position.Len() > hair || (geom.Vec3{X: turn.X, Y: turn.Y, Z: turn.Z}).Len() > hair {
 			return errors.New("Animation.Keys must end in the pose that they begin in, to Loop; add a key, or use PingPong")

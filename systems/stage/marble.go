@@ -8,6 +8,8 @@ import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/physics"
+	"github.com/fulcrum/fulcrum/systems/internal/complaint"
 )
 
 // Marble makes a dynamic body playable by tilting the stage.
@@ -32,7 +34,7 @@ type Marble struct {
 	Falls      int        // in this run
 	Finished   bool
 
-	problem   complaint
+	problem   complaint.Last
 	respawned uint64 // the Step at which it was last put back, so that two hazards at once are one fall
 }
 
@@ -84,7 +86,7 @@ func View(h ecs.Host, marble ecs.Entity) geom.Quat {
 }
 
 func (m *Marble) view(h ecs.Host) geom.Quat {
-	return geom.FromRotationVector(poseOf(h, m.Start).Rotation.Rotate(m.Lean))
+	return geom.FromRotationVector(physics.CurrentPose(h, m.Start).Rotation.Rotate(m.Lean))
 }
 
 // lean moves the stage toward the tilt that is asked for.
@@ -105,7 +107,7 @@ func (m *Marble) check(h ecs.Host, e ecs.Entity) error {
 		return errors.New("Marble needs a dynamic Body beside it")
 	case !ecs.Has[components.Position](h, m.Start) || m.Start == e:
 		return errors.New("Marble.Start must be another entity, alive and with a Position")
-	case bubbleOf(h, m.Start) != bubbleOf(h, e):
+	case physics.BubbleOf(h, m.Start) != physics.BubbleOf(h, e):
 		return errors.New("Marble.Start is not in the marble's bubble")
 	case !isFinite(m.Right + m.Forward + m.Heading):
 		return fmt.Errorf("Marble.Tilt is %+v but must be finite", m.Tilt)

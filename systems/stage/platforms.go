@@ -8,13 +8,14 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/physics"
 	"github.com/fulcrum/fulcrum/schedule"
+	"github.com/fulcrum/fulcrum/systems/internal/complaint"
 )
 
 // playing is where on its track an animated entity is. The track's own place follows
 // from that and the entity's pose, so nothing here has to follow a rebase or a transfer.
 type playing struct {
 	At      geom.Pose
-	Problem complaint
+	Problem complaint.Last
 }
 
 type animations struct {
@@ -40,14 +41,14 @@ func (s *animations) advance(t *schedule.Tick) {
 	s.query.Each(func(e ecs.Entity, a *Animation, p *playing) {
 		const advice = "it stands still until that is mended"
 		if !peek[components.Body](t, e).Kinematic || ecs.Has[components.Seesaw](t, e) {
-			p.Problem.isSound(t, e, errNotKinematic, "it is not animated until that is mended")
+			p.Problem.IsSound(t, e, errNotKinematic, "it is not animated until that is mended")
 			return
 		}
-		if !p.Problem.isSound(t, e, a.Validate(), advice) {
+		if !p.Problem.IsSound(t, e, a.Validate(), advice) {
 			setMotion(t, e, geom.Vec3{}, geom.Vec3{})
 			return
 		}
-		pose, now := poseOf(t, e), a.At(a.Time)
+		pose, now := physics.CurrentPose(t, e), a.At(a.Time)
 		if now != p.At {
 			pose = pose.Mul(p.At.Relative(now))
 			ecs.Set(t, e, components.Position(pose.Position))
@@ -68,6 +69,6 @@ func (s *animations) advance(t *schedule.Tick) {
 
 // setMotion sets an entity's velocity over the ground, and its spin.
 func setMotion(h ecs.Host, e ecs.Entity, velocity, spin geom.Vec3) {
-	ecs.Set(h, e, components.Velocity(velocity.Add(physics.GroundVelocity(h, bubbleOf(h, e)))))
+	ecs.Set(h, e, components.Velocity(velocity.Add(physics.GroundVelocity(h, physics.BubbleOf(h, e)))))
 	ecs.Set(h, e, components.Spin(spin))
 }

@@ -37,7 +37,7 @@ func (s *marbles) tilt(t *schedule.Tick) {
 		}
 	}
 	s.query.Each(func(e ecs.Entity, m *Marble) {
-		if !m.problem.isSound(t, e, m.check(t, e), "it is not played until that is mended") {
+		if !m.problem.IsSound(t, e, m.check(t, e), "it is not played until that is mended") {
 			return
 		}
 		if !m.Finished {
@@ -51,7 +51,7 @@ func (s *marbles) tilt(t *schedule.Tick) {
 			scale = 1
 		}
 		mass, _ := physics.MassOf(t, e)
-		weight := physics.ApparentGravityAt(t, bubbleOf(t, e), poseOf(t, e).Position).Scale(mass.Mass * float64(scale))
+		weight := physics.ApparentGravityAt(t, physics.BubbleOf(t, e), physics.CurrentPose(t, e).Position).Scale(mass.Mass * float64(scale))
 		ecs.Get[components.Force](t, e).Add(m.view(t).Unrotate(weight).Sub(weight))
 	})
 }
@@ -65,7 +65,7 @@ func (s *marbles) judge(t *schedule.Tick) {
 		}
 	}
 	s.query.Each(func(e ecs.Entity, m *Marble) {
-		if m.Drop > 0 && poseOf(t, m.Start).Local(poseOf(t, e).Position).Y < -m.Drop && m.check(t, e) == nil {
+		if m.Drop > 0 && physics.CurrentPose(t, m.Start).Local(physics.CurrentPose(t, e).Position).Y < -m.Drop && m.check(t, e) == nil {
 			m.respawn(t, e, ecs.Entity{})
 		}
 	})
@@ -90,7 +90,7 @@ func touch(t *schedule.Tick, e, other ecs.Entity, time float64) {
 
 func (m *Marble) respawn(t *schedule.Tick, e, hazard ecs.Entity) {
 	at := m.Start
-	if ecs.Has[components.Position](t, m.Checkpoint) && bubbleOf(t, m.Checkpoint) == bubbleOf(t, e) {
+	if ecs.Has[components.Position](t, m.Checkpoint) && physics.BubbleOf(t, m.Checkpoint) == physics.BubbleOf(t, e) {
 		at = m.Checkpoint
 	}
 	if m.respawned = t.Step; !m.Finished {
@@ -102,7 +102,7 @@ func (m *Marble) respawn(t *schedule.Tick, e, hazard ecs.Entity) {
 
 // put teleports the marble to an entity, at rest on that and with the stage level.
 func (m *Marble) put(h ecs.Host, e, at ecs.Entity) {
-	place := poseOf(h, at).Position
+	place := physics.CurrentPose(h, at).Position
 	ecs.Set(h, e, components.Position(place))
 	ecs.Set(h, e, components.Velocity(physics.VelocityAt(h, at, place)))
 	if spin := ecs.Get[components.Spin](h, e); spin != nil {

@@ -1,10 +1,7 @@
 package stage
 
 import (
-	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
-	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/physics"
 	"github.com/fulcrum/fulcrum/schedule"
 )
 
@@ -36,32 +33,7 @@ func System(h ecs.Host) schedule.System {
 	}
 }
 
-// complaint is the last thing that was found wrong with an entity.
-type complaint string
-
-// isSound reports whether err is nil. If not it fails the frame, unless it has done so already for the same reason.
-func (c *complaint) isSound(t *schedule.Tick, e ecs.Entity, err error, advice string) bool {
-	if err == nil {
-		*c = ""
-	} else if string(*c) != err.Error() {
-		*c = complaint(err.Error())
-		t.Fail(e, &schedule.EntityError{Entity: e, Phase: schedule.Substep, Step: t.Step, Err: err, Advice: advice})
-	}
-	return err == nil
-}
-
 func peek[T any](h ecs.Host, e ecs.Entity) T {
 	value, _ := ecs.Peek[T](h, e)
 	return value
-}
-
-func bubbleOf(h ecs.Host, e ecs.Entity) ecs.Entity {
-	if bubble := peek[components.In](h, e).Bubble; !bubble.IsZero() {
-		return bubble
-	}
-	return physics.Root(h)
-}
-
-func poseOf(h ecs.Host, e ecs.Entity) geom.Pose {
-	return geom.Pose{Position: peek[components.Position](h, e).Vec(), Rotation: peek[components.Rotation](h, e).Quat().Unit()}
 }

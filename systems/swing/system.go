@@ -6,7 +6,6 @@ import (
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
-	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/physics"
 	"github.com/fulcrum/fulcrum/schedule"
 	"github.com/fulcrum/fulcrum/systems/motion"
@@ -19,9 +18,6 @@ const Name = "swing"
 // System returns the system, for a game to add. It runs in the Physics phase, when each body's
 // motion for the substep is known; add it after the character system, if there is one.
 func System(h ecs.Host) schedule.System {
-	ecs.Register[Blade](h, "fulcrum.swing.Blade")
-	ecs.Register[Hit](h, "fulcrum.swing.Hit")
-	ecs.Register[state](h, "fulcrum.swing.State")
 	ecs.Register[Blade](h, "fulcrum.swing.Blade")
 	ecs.Register[Hit](h, "fulcrum.swing.Hit")
 	ecs.Register[state](h, "fulcrum.swing.State")
@@ -68,15 +64,6 @@ func makePosable(h ecs.Host, e ecs.Entity) {
 		ecs.Set(h, e, components.Velocity(physics.GroundVelocity(h, physics.BubbleOf(h, e))))
 	}
 	if !ecs.Has[components.Target](h, e) {
-		ecs.Set(h, e, components.Target(poseOf(h, e)))
+		ecs.Set(h, e, components.Target(physics.CurrentPose(h, e)))
 	}
-}
-
-func peek[T any](h ecs.Host, e ecs.Entity) T {
-	value, _ := ecs.Peek[T](h, e)
-	return value
-}
-
-func poseOf(h ecs.Host, e ecs.Entity) geom.Pose {
-	return geom.Pose{Position: peek[components.Position](h, e).Vec(), Rotation: peek[components.Rotation](h, e).Quat().Unit()}
 }

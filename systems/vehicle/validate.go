@@ -90,3 +90,32 @@ func (w *Wheel) validate(index int) error {
 	}
 	return nil
 }
+
+var errNoChassis = errors.New("Vehicle has no chassis; give its entity a dynamic Body, and a Collider or an Inertia")
+
+// check finds what is wrong with a vehicle, and reports whether its controls or its wheels have been changed.
+func (s *system) check(j job) (changed bool, err error) {
+	v, state := j.vehicle, j.state
+	if err := v.validateOwn(); err != nil {
+		return false, err
+	}
+	if body := s.body.Peek(j.entity); body == nil || body.Kinematic || !s.torque.Has(j.entity) || s.seesaw.Has(j.entity) {
+		return false, errNoChassis
+	}
+	if changed = len(state.Wheels) != len(v.Wheels); changed {
+		wheels := make([]WheelState, len(v.Wheels))
+		copy(wheels, state.Wheels)
+		state.Wheels = wheels
+	}
+	for i := range v.Wheels {
+		// No sound wheel has a radius of zero, so such a one has never been checked.
+		if w, built := &v.Wheels[i], &state.Wheels[i].built; *w != *built || built.Radius == 0 {
+			if err := w.validate(i); err != nil {
+				return false, err
+			}
+			*built, changed = *w, true
+		}
+	}
+	changed, state.controls = changed || v.Controls != state.controls, v.Controls
+	return changed, nil
+}

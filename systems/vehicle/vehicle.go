@@ -4,6 +4,7 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/shape"
+	"github.com/fulcrum/fulcrum/systems/internal/complaint"
 )
 
 // Vehicle puts a dynamic body, the chassis, on wheels. It brings [State] along.
@@ -59,8 +60,8 @@ type State struct {
 	Steer  float64      // where the steering has got to, from −1 to 1
 
 	controls Controls // as last seen
-	problem  string   // as last reported
-	outcome  outcome  // zero between substeps
+	problem  complaint.Last
+	outcome  outcome // zero between substeps
 }
 
 // WheelState is the live state of one wheel. Its vectors are in the chassis's own
