@@ -32,7 +32,7 @@ func TestBenchmarkPitHoldsItsMarblesWhereThePeersHaveThem(t *testing.T) {
 
 func TestWitnessSeesCrossingsAndNearness(t *testing.T) {
 	w := newWitness(slices.Collect(sim.Grid(t, 8, 8, 8, 8).Triangles()))
-	r := random{1}
+	r := random{State: 1}
 	for range 2000 {
 		p, q := r.around(6), r.around(6)
 		meets := p.Lerp(q, p.Y/(p.Y-q.Y)).Abs()

@@ -1,23 +1,17 @@
 package scenes
 
-import "github.com/fulcrum/fulcrum/geom"
+import (
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+)
 
-// random is Steele, Lea and Flood's SplitMix64. It is plain data: a scene that
-// draws numbers while it runs keeps one in a resource.
-type random struct{ State uint64 }
+// random is a source that can also draw points. A scene that draws while it runs keeps one in a resource.
+type random ecs.Random
 
 // random returns a source that starts from the options' seed.
-func (in *Instance) random() random { return random{in.Options.Seed} }
+func (in *Instance) random() random { return random{State: in.Options.Seed} }
 
-// between returns a number in [lo, hi).
-func (r *random) between(lo, hi float64) float64 {
-	r.State += 0x9e3779b97f4a7c15
-	z := r.State
-	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
-	z = (z ^ z>>27) * 0x94d049bb133111eb
-	z ^= z >> 31
-	return lo + float64((hi-lo)*float64(float64(z>>11)*0x1p-53))
-}
+func (r *random) between(lo, hi float64) float64 { return (*ecs.Random)(r).Between(lo, hi) }
 
 // within returns a point of the box from lo to hi.
 func (r *random) within(lo, hi geom.Vec3) geom.Vec3 {
