@@ -15,6 +15,8 @@ import (
 	"os/signal"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/fulcrum/fulcrum/internal/scenes"
 )
 
 type cli struct {
@@ -57,7 +59,7 @@ func (c console) run(args []string) int {
 		return 0
 	}
 	if err != nil {
-		fmt.Fprintf(c.stderr, "demo: %v\nRun \"demo --help\" for usage.\n", err)
+		fmt.Fprintf(c.stderr, "demo: %v\n%s\n", err, advice(args))
 		return exitUsage
 	}
 	switch err := command.Run(c); {
@@ -69,4 +71,14 @@ func (c console) run(args []string) int {
 		return exitFailed
 	}
 	return 0
+}
+
+// advice says what to do about a command line that cannot be parsed.
+func advice(args []string) string {
+	if len(args) > 0 {
+		if s, ok := scenes.Find(args[0]); ok {
+			return fmt.Sprintf(`Run "demo run %s" for that scene's figures, or "demo" to see it.`, s.Name)
+		}
+	}
+	return `Run "demo --help" for usage.`
 }

@@ -66,6 +66,12 @@ func TestListGivesTheScenesAndHowToRunOne(t *testing.T) {
 	}
 }
 
+func TestASceneWithNoCommandIsToldWhichToUse(t *testing.T) {
+	status, _, stderr := demo("spring")
+	assert.Equal(t, exitUsage, status)
+	assert.Contains(t, stderr, `"demo run spring"`)
+}
+
 func TestHelpIsNoError(t *testing.T) {
 	assert.Contains(t, succeed(t, "--help"), "compare")
 	assert.Contains(t, succeed(t, "run --help"), "--stage=FILE.obj")
