@@ -131,7 +131,7 @@ func (w *writer) joint(e ecs.Entity) {
 		rest = geom.Quat(given)
 	}
 	frames := func(axis geom.Vec3) string {
-		inA := geom.Between(geom.Vec3{Z: 1}, axis)
+		inA := geom.RotationBetween(geom.Vec3{Z: 1}, axis)
 		return fmt.Sprintf("%d %d %s %s", w.bodies[j.B], w.bodies[j.A], pose(j.AnchorB, rest.Mul(inA)), pose(j.AnchorA, inA))
 	}
 	if hinge, ok := ecs.Peek[components.Hinge](w.host, e); ok {
