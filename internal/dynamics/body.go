@@ -46,14 +46,21 @@ type Extras struct {
 }
 
 // Body is a collider, a body that is joined to another, or both. It is a view of
-// the scene's memory, good until the next [Scene.Add]. The zero Body is none.
+// the scene's memory, good until the next [Scene.Add] or [Scene.Configure]. The zero Body is none.
 type Body struct {
 	*motion
 	*detail
+	*build
 }
 
 // Body returns the body in a slot.
-func (s *Scene) Body(slot Slot) Body { return Body{&s.motions[slot], &s.details[slot]} }
+func (s *Scene) Body(slot Slot) Body {
+	m := &s.motions[slot]
+	return Body{m, &s.details[slot], &s.forms.All[m.form].build}
+}
+
+// Motion is Body for a caller that wants only the pose and the velocities.
+func (s *Scene) Motion(slot Slot) Body { return Body{motion: &s.motions[slot]} }
 
 // Slots returns how many slots there are, the ground's and the vacant ones included.
 func (s *Scene) Slots() int { return len(s.motions) }
@@ -64,38 +71,32 @@ func (b Body) Exists() bool { return b.motion != nil }
 // motion is the four cache lines of a body that every pass reads. They are kept
 // apart from the rest so that a pass streams through memory.
 type motion struct {
-	Pose           geom.Pose // of the shape's origin
-	Velocity, Spin geom.Vec3
-	turned         float64 // radians turned in all, an odometer
-	root           Slot    // of its island, if it is bound
+	form     int32 `state:"unhashed"`
+	island   int32 // if it is bound
+	Velocity geom.Vec3
+	Pose     geom.Pose // of the shape's origin
+	Spin     geom.Vec3
 	moods
 
+	turned    float64        // radians turned in all, an odometer
+	reach     float32        // the most that a radian of turning moves its origin and its surface
+	surprise  float32        // the change of course in a pass that calls for a sweep
 	previous  geom.Pose      // when the last substep began
 	turnLimit float64        // how far it may turn and keep its box
 	room      broadphase.Box // and where its origin may go, in the drifting frame
-	reach     float32        // the most that a radian of turning moves its origin and its surface
-	surprise  float32        // the change of course in a pass that calls for a sweep
-	awakeAt   int32          // index in Scene.awake plus one; 0: not there
-	extra     int32
 }
 
 // detail is the rest of a body, beginning with what a contact needs.
 type detail struct {
-	Arm    geom.Vec3 // from the origin to the centre of mass
-	margin float64
+	Arm    geom.Vec3            // from the origin to the centre of mass
 	answer layout.Mass[float32] // to an impulse, in the bubble's axes
+	extra  int32
+	box    broadphase.Box // in the frame of its set
+	Entity ecs.Entity
 	pivot  int32
-	Traits
-	InvMass, inner, outer float64
-	Solid                 collide.Solid
-	box                   broadphase.Box // in the frame of its set
-	invInertia, inertia   geom.Mat3      // in its own axes
-	centre                geom.Vec3      // of mass, in its own axes
-	lopsided              float64        // 1, unless it is given moments of inertia that no real body has
-	Entity                ecs.Entity
-	Asleep, searching     bool
-	isIsotropic, jumped   bool
-	rest                  rest
+
+	Asleep, searching, jumped bool
+	pushed                    bool // more than gravity acts on it in this substep
 
 	// The fall of each pass adds spread to the velocity. A body that no constraint
 	// touches then moves by h·(Velocity − lag), which is exact. A plain body has the scene's instead.
@@ -107,10 +108,13 @@ type detail struct {
 	// detour is the part of this pass's move that the final velocity does not
 	// account for, because the body bounced or was stopped short.
 	detour twist
+	rest   rest
 }
 
 // moods let a pass deal with most bodies without reading the rest of them.
 type moods struct {
+	awakeAt int32 // index in Scene.awake plus one; 0: not there
+
 	isDynamic bool
 	isRound   bool // turning it changes nothing that a contact sees
 	isSimple  bool // dynamic, with no extras and ordinary gravity
@@ -121,7 +125,7 @@ type moods struct {
 	nudged    bool // it may have been given a force
 	plain     bool // in this substep it only falls, as every plain body does
 	supported bool // a constraint has acted on it since its last kick
-	tense     bool // its joints may need it to have more inertia
+	eased     bool // its joints need it to have more inertia than it has
 	bounced   bool // it has a detour
 	outran    bool // it has a box that its tree has not
 }
@@ -156,15 +160,13 @@ func (s *Scene) Add(e ecs.Entity, pose geom.Pose) Slot {
 	if len(s.vacant) == 0 {
 		s.vacant = append(s.vacant, Slot(s.Slots()))
 		s.motions, s.details = append(s.motions, motion{}), append(s.details, detail{})
-		s.entry, s.islands = append(s.entry, layout.Twist{}), append(s.islands, island{})
 		s.travel = append(s.travel, travel{})
-		s.graph.Grow(s.Slots())
 	}
 	slot := s.vacant[len(s.vacant)-1]
 	s.vacant = s.vacant[:len(s.vacant)-1]
 	pose.Rotation = pose.Rotation.Unit()
 	s.motions[slot] = motion{Pose: pose, previous: pose, Velocity: s.ground.velocity}
-	s.details[slot] = detail{Entity: e, margin: largestMargin}
+	s.details[slot] = detail{Entity: e}
 	s.travel[slot] = travel{}
 	return slot
 }
@@ -197,9 +199,10 @@ func (s *Scene) Configure(slot Slot, t *Traits, x *Extras, solid collide.Solid) 
 	if t.Screened {
 		s.screened++
 	}
-	b.Traits, b.Solid = *t, solid
+	b.form = s.forms.exchange(b.form, measure(t, x, solid))
+	b = s.Body(slot)
 	s.setExtras(b, x)
-	b.measure(x)
+	b.takeUp(x)
 	if changedKind {
 		s.changeKind(slot)
 	}
@@ -281,7 +284,7 @@ func (s *Scene) disturb(slot Slot) {
 		}
 	}
 	for j, other := range s.jointsOf.at(slot) {
-		s.Joints.All[j].stale, s.staleJoints = true, true
+		s.makeStale(j)
 		s.Wake(other)
 	}
 }

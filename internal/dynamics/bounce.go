@@ -46,14 +46,12 @@ func (s *Stepper) bounce() {
 		return
 	}
 	s.bounces = s.bounces[:0]
-	for kind := kernels.Point; kind < kernels.Kinds; kind++ {
-		s.graph.Batches(kind, func(_ kernels.Batch, ids []solver.ID) {
-			for _, id := range ids {
-				if s.contacts[id].restitution > 0 {
-					s.bounces = append(s.bounces, id)
-				}
+	for ids := range s.graph.Ends() {
+		for _, id := range ids {
+			if s.contacts[id].restitution > 0 {
+				s.bounces = append(s.bounces, id)
 			}
-		})
+		}
 	}
 	for round, again := 0, true; again && round < bounceRounds; round++ {
 		again = false
@@ -106,7 +104,7 @@ func (s *Stepper) rebound(id solver.ID) bool {
 	early := float64(2 * (1 - when/s.h))
 	c.motion = [2]twist{{a.Velocity.AddScaled(s.lagOf(a), -early), a.Spin}, {b.Velocity.AddScaled(s.lagOf(b), -early), b.Spin}}
 	for i := range points {
-		if gaps[i]-float64(closings[i]*when) < max(left, 0)+float64(0.1*float64(s.touches[id].release)) {
+		if gaps[i]-float64(closings[i]*when) < max(left, 0)+float64(0.1*float64(s.contacts[id].release)) {
 			r := rowOf(normal, &points[i], lane)
 			c.rows[c.count], c.answers[c.count] = r, row{s.struck(a, r.a, -1), s.struck(b, r.b, 1)}
 			c.count++

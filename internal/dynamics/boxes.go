@@ -7,13 +7,6 @@ import (
 	"github.com/fulcrum/fulcrum/internal/broadphase"
 )
 
-// keepBox gives a body a new box if it has left its own.
-func (s *Stepper) keepBox(b Body) {
-	if !b.room.Holds(b.Pose.Position.Sub(s.drift.origin)) || b.turned > b.turnLimit {
-		s.fitBox(b, lookAhead)
-	}
-}
-
 // fitBox works out the box of an awake body: all that it may cover from the start
 // of the substep, for the sake of projectiles, until ahead seconds from now.
 func (s *Scene) fitBox(b Body, ahead float64) {
@@ -46,7 +39,7 @@ func (s *Scene) fitBox(b Body, ahead float64) {
 
 // putBox enters the box that fitBox has made.
 func (s *Scene) putBox(slot Slot) {
-	s.Body(slot).outran = false
+	s.motions[slot].outran, s.uncommitted = false, true
 	s.movers.Put(slot, s.Body(slot).box)
 	s.queueSearch(slot)
 }
@@ -59,6 +52,7 @@ func (s *Scene) queueSearch(slot Slot) {
 
 // renewBox gives a static or awake body a box for its present shape and pose.
 func (s *Scene) renewBox(slot Slot) {
+	s.uncommitted = true
 	switch b := s.Body(slot); {
 	case b.Shape == nil:
 		s.statics.Remove(slot)
@@ -97,21 +91,25 @@ func (s *Stepper) horizon() float64 { return epoch + s.dt }
 func (s *Stepper) steerDrift() {
 	const samples = 64
 	stride := len(s.awake)/samples + 1
-	var sum geom.Vec3
+	var sum, falls geom.Vec3
 	var n, fromGround, fromMean float64
 	for i := 0; i < len(s.awake); i += stride {
-		sum, n = sum.Add(s.Body(s.awake[i]).Velocity), n+1
+		m := &s.motions[s.awake[i]]
+		if sum, n = sum.Add(m.Velocity), n+1; m.plain && (!m.isBound || s.islands[m.island].falling) {
+			falls = falls.Add(s.spread)
+		}
 	}
 	mean := sum.Scale(1 / max(n, 1))
 	for i := 0; i < len(s.awake); i += stride {
-		v := s.Body(s.awake[i]).Velocity
+		v := s.motions[s.awake[i]].Velocity
 		fromGround, fromMean = fromGround+v.Sub(s.ground.velocity).Len(), fromMean+v.Sub(mean).Len()
 	}
 	// Below a walking pace the boxes' slack serves as well.
 	const walking = 2
 	s.drift.velocity = s.ground.velocity
 	if fromGround > float64(4*fromMean)+float64(walking*n) {
-		s.drift.velocity, s.overrun = mean, true
+		// If they fall, the frame takes the velocity that they will have half way.
+		s.drift.velocity, s.overrun = mean.AddScaled(falls, 0.5*s.sinceEpoch/s.h/n), true
 	}
 	if s.drift.origin.Len() > farOrigin || s.ground.origin.Len() > farOrigin {
 		s.recentre()
@@ -122,9 +120,8 @@ func (s *Stepper) steerDrift() {
 func (s *Scene) recentre() {
 	s.ground.origin, s.ground.previous = geom.Vec3{}, s.ground.previous.Sub(s.ground.origin)
 	s.drift.origin, s.drift.previous = geom.Vec3{}, s.drift.previous.Sub(s.drift.origin)
-	for i := range s.Joints.All {
-		s.Joints.All[i].stale, s.staleJoints = true, true
-	}
+	s.makeAllStale()
+	s.uncommitted = true
 	for _, set := range [...]*broadphase.Set{&s.statics, &s.sleepers, &s.movers} {
 		set.Clear()
 	}
@@ -146,9 +143,12 @@ func (s *Scene) recentre() {
 
 // Commit brings the trees up to date, after which any number of goroutines may search them.
 func (s *Scene) Commit() {
-	s.statics.Commit()
-	s.sleepers.Commit()
-	s.movers.Commit()
+	if s.uncommitted {
+		s.uncommitted = false
+		s.statics.Commit()
+		s.sleepers.Commit()
+		s.movers.Commit()
+	}
 }
 
 // Overlapping appends the bodies that may overlap a box.

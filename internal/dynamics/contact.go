@@ -14,14 +14,18 @@ import (
 type contact struct {
 	pair        int32     // or, in the entry of a joint's lane, the joint
 	next        solver.ID // of the same pair
-	effort      uint8
-	hasAnchors  bool
 	restitution float32
-	lastPass    float64 // the length of the pass that its impulses are from, while it is parked
-	// The friction anchors: a point of each body, in its own axes from its centre
-	// of mass, and B's less A's when they were chosen, plus the slip there was then.
-	anchorA, anchorB, apart geom.Vec3
+	// The surfaces meet, and on is set, from when the contact bears a load or has
+	// no gap, until it bears none and the gap is more than release.
+	release        float32
+	lastPass       float32 // the length of the pass that its impulses are from, while it is parked
+	effort         uint8
+	on, hasAnchors bool
 }
+
+// anchors are those of a contact's friction: a point of each body, in its own axes from its
+// centre of mass, and B's less A's when they were chosen, plus the slip there was then.
+type anchors struct{ onA, onB, apart geom.Vec3 }
 
 // absent is the gap of a point that a manifold does not have.
 const absent = 1e20
@@ -103,7 +107,7 @@ func (s *Stepper) writeContact(id solver.ID, p *pair, m *collide.Manifold) {
 	putMass(&head.B, lane, &b.answer)
 
 	tolerance := slop(min(a.margin, b.margin))
-	if s.touches[id].release = float32(tolerance); s.touches[id].on {
+	if s.contacts[id].release = float32(tolerance); s.contacts[id].on {
 		c.Release[lane] = float32(tolerance)
 	}
 	armA, armB := middle(m, tolerance)
@@ -192,9 +196,10 @@ func (s *Stepper) keepAnchors(id solver.ID, p *pair, batch kernels.Batch, lane i
 	if !p.anchored {
 		slip, batch.Patch().Slip[lane] = geom.Vec3{}, 0
 	} else if c.hasAnchors {
-		exact := centres.Add(b.Pose.Rotation.Rotate(c.anchorB)).Sub(a.Pose.Rotation.Rotate(c.anchorA)).Sub(c.apart)
+		was := &s.anchors[id]
+		exact := centres.Add(b.Pose.Rotation.Rotate(was.onB)).Sub(a.Pose.Rotation.Rotate(was.onA)).Sub(was.apart)
 		// A larger difference is sliding, which friction has rightly forgotten.
-		if limit := 0.25 * float64(s.touches[id].release); exact.Sub(slip).Reject(get(&lanes.Normal, lane)).LenSq() < limit*limit {
+		if limit := 0.25 * float64(s.contacts[id].release); exact.Sub(slip).Reject(get(&lanes.Normal, lane)).LenSq() < limit*limit {
 			slip = exact
 		}
 	}
@@ -202,8 +207,7 @@ func (s *Stepper) keepAnchors(id solver.ID, p *pair, batch kernels.Batch, lane i
 	c.hasAnchors = b.Spin.Sub(a.Spin).LenSq() < rolling*rolling && a.Spin.Add(b.Spin).LenSq() > 0.01*rolling*rolling &&
 		s.surface(a) == s.surface(b)
 	if c.hasAnchors {
-		c.anchorA, c.anchorB = a.Pose.Rotation.Unrotate(armA), b.Pose.Rotation.Unrotate(armB)
-		c.apart = centres.Add(armB).Sub(armA).Sub(slip)
+		s.anchors[id] = anchors{a.Pose.Rotation.Unrotate(armA), b.Pose.Rotation.Unrotate(armB), centres.Add(armB).Sub(armA).Sub(slip)}
 	}
 }
 

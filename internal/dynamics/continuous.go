@@ -32,16 +32,23 @@ func (s *Stepper) stopShort() {
 	}
 }
 
+// alarm is what it takes of a body to tell whether it has been surprised.
+type alarm struct {
+	surprise, reach float32
+	bounced         bool
+}
+
 func (s *Stepper) findSurprised(_ *scratch, out *output, lo, hi int) {
-	var still [4]float32
-	for _, slot := range s.bound[lo:hi] {
-		b, now, expected := s.Body(slot), &s.graph.Bodies[slot].Velocity, &s.entry[slot].Linear
-		surprise := gained(&now.Linear, expected).LenSq()
-		if b.bounced {
-			surprise = max(surprise, gained(&now.Linear, &still).LenSq())
+	square := func(x, y, z float32) float32 { return float32(x*x) + float32(y*y) + float32(z*z) }
+	records, entries, alarms, perPass := s.sweeper.Bodies, s.entry, s.alarms[lo:hi], float32(1/s.h)
+	for i, slot := range s.bound[lo:hi] {
+		v, w, expected, alarm := &records[slot].Velocity.Linear, &records[slot].Velocity.Angular, &entries[slot].Linear, &alarms[i]
+		surprise := square(v[0]-expected[0], v[1]-expected[1], v[2]-expected[2])
+		if alarm.bounced {
+			surprise = max(surprise, square(v[0], v[1], v[2]))
 		}
-		surprise += gained(&now.Angular, &still).Scale(float64(b.reach)).LenSq()
-		if limit := float64(b.surprise); surprise*s.h*s.h > limit*limit && surprise < Fastest*Fastest {
+		surprise += float32(square(w[0], w[1], w[2]) * float32(alarm.reach*alarm.reach))
+		if limit := alarm.surprise * perPass; surprise > limit*limit && surprise < Fastest*Fastest {
 			out.items = append(out.items, slot)
 		}
 	}
@@ -58,7 +65,7 @@ func (s *Stepper) course(slot Slot) twist {
 	b := s.Body(slot)
 	motion := twist{b.Velocity, b.Spin}
 	if b.isBound && b.Kind == Dynamic {
-		motion = motion.addScaled(widen(&s.graph.Bodies[slot].Velocity), 1).addScaled(widen(&s.entry[slot]), -1)
+		motion = motion.addScaled(widen(&s.record(slot).Velocity), 1).addScaled(widen(&s.entry[slot]), -1)
 	}
 	return b.detour.addScaled(motion, s.h)
 }
@@ -70,6 +77,9 @@ func (s *Stepper) sweepCores(slot Slot) (stop, bool) {
 	drifting := reach.Moved(s.drift.origin.Neg()).Swept(move.linear.AddScaled(s.drift.velocity, -s.h))
 	w.found = s.movers.Overlapping(s.sleepers.Overlapping(s.statics.Overlapping(w.found[:0], &onGround), &onGround), &drifting)
 	s.cores = b.Solid.Cores(s.cores[:0])
+	for _, other := range w.found {
+		s.recall(other)
+	}
 
 	// Being stopped short of a moving body is being carried along by it, perhaps into
 	// a wall: a torso would take a forearm through the floor. So what cannot be pushed is swept

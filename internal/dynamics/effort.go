@@ -34,12 +34,12 @@ func effortFor(is *island) (level uint8) {
 	}
 	// A tower or a chain, with about one constraint to a body, bears all its weight
 	// on one body. At 50 Hz a tower of cubes buckles when it is 21 high.
-	if 4*is.constraints < 5*is.bodies {
+	if 2*is.ends < 5*is.bodies {
 		for tall, least := int32(14), uint8(1); is.bodies >= tall && least < 4; tall, least = tall*3/2, least+1 {
 			level = max(level, least)
 		}
 	}
-	for level > 1 && int(is.constraints)*efforts[level].iterations > mostSweeps {
+	for level > 1 && int(is.ends/2)*efforts[level].iterations > mostSweeps {
 		level--
 	}
 	return level

@@ -4,36 +4,45 @@ import (
 	"math"
 
 	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/solver"
 )
 
-// island is a body's entry in a union-find over the awake bodies that constraints
-// link. Only root means anything in the entry of a body that is not a root.
+// island is a group of awake bodies that constraints link.
 type island struct {
-	root                  Slot // the lowest slot
-	grounded              bool // a constraint ties it to a static
-	restless, held, still bool // worked out by doze
-	effort                uint8
-	bodies, constraints   int32
-	// The least and the greatest inverse mass.
-	heaviest, lightest float64
 	// velocity is what the solver measures from: the ground's, or else the root's.
 	velocity geom.Vec3
+	root     Slot // the lowest slot
+	grounded bool // a constraint ties it to a static
+	driven   bool // or to a body that it cannot move
+	falling  bool // nothing but gravity acts on it from outside in this pass
+	effort   uint8
+
+	bodies, ends int32
+	// The least and the greatest inverse mass.
+	heaviest, lightest    float64
+	restless, held, still bool // worked out by doze
+}
+
+// tie is a body's entry in a union-find.
+type tie struct {
+	parent   Slot
+	ends     int32 // of constraints; both ends of one to the ground count
+	island   int32 // of a root, plus one
+	grounded bool
 }
 
 // islandOf returns the island of a bound body.
-func (s *Scene) islandOf(slot Slot) *island { return &s.islands[s.islands[slot].root] }
+func (s *Scene) islandOf(slot Slot) *island { return &s.islands[s.motions[slot].island] }
 
-func (s *Scene) find(slot Slot) Slot {
-	for s.islands[slot].root != slot {
-		up := s.islandOf(slot).root
-		s.islands[slot].root, slot = up, up
+func find(ties []tie, slot Slot) Slot {
+	for ties[slot].parent != slot {
+		up := ties[ties[slot].parent].parent
+		ties[slot].parent, slot = up, up
 	}
 	return slot
 }
 
-// regroup finds the islands again if constraints have come or gone, and gives each its velocity.
+// regroup finds the islands again if constraints have come or gone, and says how each moves as a whole.
 func (s *Stepper) regroup() {
 	if s.regroupDue {
 		s.regroupDue = false
@@ -41,76 +50,75 @@ func (s *Stepper) regroup() {
 		s.weigh()
 		s.assignEfforts()
 	}
-	for _, root := range s.roots {
-		is := &s.islands[root]
-		if is.velocity = s.Body(root).Velocity; is.grounded {
-			is.velocity = s.ground.velocity
+	for i := range s.islands {
+		is := &s.islands[i]
+		if is.velocity, is.falling = s.ground.velocity, !is.grounded && !is.driven; !is.grounded {
+			is.velocity = s.motions[is.root].Velocity
+		}
+	}
+	for _, slot := range s.adrift {
+		if !s.motions[slot].plain && s.details[slot].pushed {
+			s.islandOf(slot).falling = false
 		}
 	}
 }
 
-// eachConstraint visits the constraints that are being solved.
-func (s *Scene) eachConstraint(visit func(id solver.ID, kind kernels.Kind, a, b Slot)) {
-	for kind := range kernels.Kinds {
-		s.graph.Batches(kind, func(batch kernels.Batch, ids []solver.ID) {
-			for lane, id := range ids {
-				a, b := solver.Bodies(batch, lane)
-				visit(id, kind, a, b)
+func (s *Stepper) link() {
+	s.ties = reach(s.ties, Slot(s.Slots()))
+	ties := s.ties
+	for _, slot := range s.awake {
+		ties[slot] = tie{parent: slot}
+	}
+	for _, ends := range s.graph.Ends() {
+		for _, e := range ends {
+			a, b := &ties[e[0]], &ties[e[1]]
+			if e[0] == Ground || e[1] == Ground {
+				t := &ties[e[0]|e[1]]
+				t.ends, t.grounded = t.ends+2, true
+				continue
 			}
-		})
+			a.ends++
+			if b.ends++; a.parent != b.parent {
+				x, y := find(ties, a.parent), find(ties, b.parent)
+				root := min(x, y)
+				ties[x].parent, ties[y].parent, a.parent, b.parent = root, root, root, root
+			}
+		}
 	}
 }
 
-func (s *Scene) link() {
+func (s *Stepper) weigh() {
+	s.bound, s.adrift, s.islands = s.bound[:0], s.adrift[:0], s.islands[:0]
 	for _, slot := range s.awake {
-		s.islands[slot].root = unbound
-	}
-	enter := func(slot Slot) Slot {
-		if s.islands[slot].root == unbound {
-			s.islands[slot] = island{root: slot, heaviest: math.Inf(1)}
-		}
-		return s.find(slot)
-	}
-	s.liveJoints, s.livePins = s.liveJoints[:0], 0
-	s.eachConstraint(func(id solver.ID, kind kernels.Kind, a, b Slot) {
-		if kind == kernels.Pin {
-			s.livePins++
-		}
-		if kind.IsJoint() {
-			s.liveJoints = append(s.liveJoints, s.contacts[id].pair)
-		}
-		if a == Ground || b == Ground {
-			is := &s.islands[enter(max(a, b))]
-			is.grounded, is.constraints = true, is.constraints+1
-			return
-		}
-		a, b = enter(a), enter(b)
-		low, high := &s.islands[min(a, b)], &s.islands[max(a, b)]
-		if a != b {
-			high.root, low.grounded, low.constraints = low.root, low.grounded || high.grounded, low.constraints+high.constraints
-		}
-		low.constraints++
-	})
-}
-
-// unbound is the root of a body that has no constraint.
-const unbound = -1
-
-func (s *Scene) weigh() {
-	s.bound, s.roots = s.bound[:0], s.roots[:0]
-	for _, slot := range s.awake {
-		b := s.Body(slot)
-		if b.isBound = s.islands[slot].root != unbound; !b.isBound {
+		m, t := &s.motions[slot], &s.ties[slot]
+		if m.isBound = t.ends > 0; !m.isBound {
 			continue
 		}
-		root := s.find(slot)
-		s.islands[slot].root, b.root, s.bound = root, root, append(s.bound, slot)
-		if root == slot {
-			s.roots = append(s.roots, slot)
+		root := find(s.ties, slot)
+		if s.ties[root].island == 0 {
+			s.islands = append(s.islands, island{root: root, heaviest: math.Inf(1)})
+			s.ties[root].island = int32(len(s.islands))
 		}
-		is := &s.islands[root]
-		if b.isDynamic {
-			is.heaviest, is.lightest, is.bodies = min(is.heaviest, b.InvMass), max(is.lightest, b.InvMass), is.bodies+1
+		m.island, s.bound = s.ties[root].island-1, append(s.bound, slot)
+		is := &s.islands[m.island]
+		if is.ends += t.ends; t.grounded {
+			is.grounded = true
+		}
+		if !m.isDynamic {
+			is.driven = true
+			continue
+		}
+		inverse := s.forms.All[m.form].InvMass
+		if is.bodies++; inverse < is.heaviest {
+			is.heaviest = inverse
+		}
+		if inverse > is.lightest {
+			is.lightest = inverse
+		}
+	}
+	for _, slot := range s.bound {
+		if is := &s.islands[s.ties[find(s.ties, slot)].island-1]; !is.grounded && !is.driven {
+			s.adrift = append(s.adrift, slot)
 		}
 	}
 }
@@ -118,27 +126,31 @@ func (s *Scene) weigh() {
 // assignEfforts gives each constraint the iterations and the stiffness of its island.
 func (s *Stepper) assignEfforts() {
 	easy := s.graph.Iterations() <= efforts[0].iterations
-	for _, root := range s.roots {
-		is := &s.islands[root]
+	for i := range s.islands {
+		is := &s.islands[i]
 		is.effort = effortFor(is)
 		easy = easy && is.effort == 0
 	}
 	if easy {
 		return
 	}
-	s.eachConstraint(func(id solver.ID, kind kernels.Kind, a, b Slot) {
-		c, effort := &s.contacts[id], s.islandOf(max(a, b)).effort
-		if c.effort == effort {
-			return
+	for ids, ends := range s.graph.Ends() {
+		for i, id := range ids {
+			root := find(s.ties, max(ends[i][0], ends[i][1]))
+			if effort := s.islands[s.ties[root].island-1].effort; s.contacts[id].effort != effort {
+				s.setEffort(id, effort)
+			}
 		}
-		c.effort = effort
-		s.graph.SetIterations(id, efforts[effort].iterations)
-		if kind.IsJoint() {
-			s.staleJoints = true
-			s.Joints.All[c.pair].stale = true
-		} else {
-			batch, lane := s.graph.Lane(id)
-			batch.Contact().Frequency[lane] = s.contactFrequency(id)
-		}
-	})
+	}
+}
+
+func (s *Stepper) setEffort(id solver.ID, effort uint8) {
+	s.contacts[id].effort = effort
+	s.graph.SetIterations(id, efforts[effort].iterations)
+	if s.graph.Kind(id).IsJoint() {
+		s.makeStale(s.contacts[id].pair)
+	} else {
+		batch, lane := s.graph.Lane(id)
+		batch.Contact().Frequency[lane] = s.contactFrequency(id)
+	}
 }

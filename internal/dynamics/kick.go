@@ -13,7 +13,7 @@ func (s *Stepper) accelerate() {
 	outputs := s.each(len(s.awake), bodyGrain, (*Stepper).accelerateSome)
 	woken := len(s.awake)
 	for i := range outputs {
-		s.Wild = append(s.Wild, outputs[i].wild...)
+		s.Wild = append(s.Wild, outputs[i].others...)
 		for _, slot := range outputs[i].items {
 			if s.Body(slot).outran {
 				s.putBox(slot)
@@ -27,23 +27,27 @@ func (s *Stepper) accelerate() {
 }
 
 func (s *Stepper) accelerateSome(_ *scratch, out *output, lo, hi int) {
-	uniform, first := s.Field.IsUniform(), s.passDone == 0
+	uniform, first, motions := s.Field.IsUniform(), s.passDone == 0, s.motions
 	for _, slot := range s.awake[lo:hi] {
-		b := s.Body(slot)
-		if first && uniform && b.isSimple && !b.nudged {
-			b.previous, b.plain, b.supported = b.Pose, true, false
+		m := &motions[slot]
+		if first && uniform && m.isSimple && !m.nudged {
+			m.previous.Position, m.previous.Rotation, m.plain, m.supported = m.Pose.Position, m.Pose.Rotation, true, false
+			if !m.isBound && s.coast(slot, m) {
+				continue
+			}
 		} else if first {
 			s.kick(slot)
 		}
-		if !s.fall(slot, b) {
+		turn, sane := s.fall(slot, m)
+		if !sane {
 			s.tame(slot)
-			out.wild = append(out.wild, slot)
+			out.others = append(out.others, slot)
 		}
-		next := b.Pose.Position.Sub(s.drift.origin).AddScaled(b.Velocity.Sub(s.drift.velocity), s.h)
-		if !b.room.Holds(next) || b.turned+float64(size(b.Spin)*s.h) > b.turnLimit {
-			s.fitBox(b, max(lookAhead, s.h))
+		next := m.Pose.Position.Sub(s.drift.origin).AddScaled(m.Velocity.Sub(s.drift.velocity), s.h)
+		if !m.room.Holds(next) || m.turned+turn > m.turnLimit {
+			s.fitBox(s.Body(slot), max(lookAhead, s.h))
 		}
-		if b.outran || !b.isDynamic && s.isMoving(b) {
+		if m.outran || !m.isDynamic && s.isMoving(s.Body(slot)) {
 			out.items = append(out.items, slot)
 		}
 	}
@@ -52,16 +56,16 @@ func (s *Stepper) accelerateSome(_ *scratch, out *output, lo, hi int) {
 // size bounds a vector's length from above, without a root.
 func size(v geom.Vec3) float64 { return math.Abs(v.X) + math.Abs(v.Y) + math.Abs(v.Z) }
 
-// fall gives a body this pass's share of gravity. It reports false if the body's motion has blown up.
-func (s *Stepper) fall(slot Slot, b Body) bool {
+// fall gives a body this pass's share of gravity. It returns how far the body is set to turn, and false if its motion has blown up.
+func (s *Stepper) fall(slot Slot, m *motion) (turn float64, sane bool) {
 	spread := &s.spread
-	if !b.plain {
-		spread = &b.spread
+	if !m.plain {
+		spread = &s.details[slot].spread
 	}
-	b.Velocity = b.Velocity.Add(*spread)
-	speed, spin, t := size(b.Velocity.Sub(s.ground.velocity)), size(b.Spin), &s.travel[slot]
-	t.ahead = t.done + float64((speed+float64(spin*float64(b.reach)))*s.h)
-	return speed+spin < Fastest
+	m.Velocity = m.Velocity.Add(*spread)
+	speed, spin, t := m.Velocity.Sub(s.ground.velocity).Len(), m.Spin.Len(), &s.travel[slot]
+	t.ahead = t.done + float64((speed+float64(spin*float64(m.reach)))*s.h)
+	return float64(spin * s.h), speed+spin < Fastest
 }
 
 // share cuts a substep's fall into passes, and returns the spread and the lag of each.
@@ -81,7 +85,7 @@ func (s *Stepper) lagOf(b Body) geom.Vec3 {
 func (s *Stepper) catchUp(from int) {
 	for _, slot := range s.awake[from:] {
 		s.kick(slot)
-		s.fall(slot, s.Body(slot))
+		s.fall(slot, &s.motions[slot])
 	}
 }
 
@@ -108,6 +112,7 @@ func (s *Stepper) kick(slot Slot) {
 	if pushed && !b.Upheld {
 		b.rest.time = 0
 	}
+	b.pushed = b.Force != (geom.Vec3{}) || b.GravityScale != 1
 	if pushed || b.extra != 0 {
 		if s.lastDt > 0 {
 			b.reaction = b.reaction.Scale(s.dt / s.lastDt) // it stands in for this substep's
@@ -117,7 +122,9 @@ func (s *Stepper) kick(slot Slot) {
 		b.Spin = b.Spin.AddScaled(applySym(&b.answer.Angular, b.Torque), s.dt)
 		if b.extra != 0 {
 			x := &s.extras.All[b.extra]
-			acts = !s.applyTerms(slot, x, gain, lag) && acts
+			if s.applyTerms(slot, x, gain, lag) {
+				acts, b.pushed = false, true
+			}
 			z := float64(x.Damping.Angular * s.dt)
 			b.Spin = b.Spin.Scale(1 / (1 + z + float64(0.5*z*z)))
 		}

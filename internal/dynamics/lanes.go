@@ -80,10 +80,10 @@ func (s *Scene) end(slot Slot) solver.End {
 // addLane makes a constraint between two bodies.
 func (s *Scene) addLane(kind kernels.Kind, a, b Slot) solver.ID {
 	id := s.graph.Add(kind, s.end(a), s.end(b))
-	for len(s.contacts) <= int(id) {
-		s.contacts, s.touches = append(s.contacts, contact{}), append(s.touches, touch{})
+	if s.contacts = reach(s.contacts, id); kind > kernels.Point {
+		s.anchors = reach(s.anchors, id)
 	}
-	s.contacts[id], s.touches[id], s.regroupDue = contact{}, touch{}, true
+	s.contacts[id], s.regroupDue = contact{}, true
 	return id
 }
 

@@ -1,8 +1,6 @@
 package dynamics
 
 import (
-	"math"
-
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/shape"
@@ -44,41 +42,6 @@ func Answer(t *Traits, x *Extras, rotation geom.Quat, impulse, offset geom.Vec3)
 	return impulse.Mul(free(x.Locks.Linear)).Scale(1 / mass), inverse.Apply(offset.Sub(rotation.Rotate(centre)).Cross(impulse))
 }
 
-// measure derives a body's sizes and mass from its traits.
-func (b Body) measure(x *Extras) {
-	b.InvMass, b.centre, b.inertia, b.invInertia = 0, geom.Vec3{}, geom.Mat3{}, geom.Mat3{}
-	b.inner, b.outer, b.margin = 0, 0, largestMargin
-	if b.Shape != nil {
-		b.inner, b.outer = b.Solid.Inner(), b.Solid.Outer()
-	}
-	if b.Kind == Dynamic {
-		var mass float64
-		mass, b.centre, b.inertia = MassOf(&b.Traits, x)
-		b.InvMass = 1 / mass
-		b.invInertia, _ = b.inertia.Inverse()
-		if b.Shape != nil {
-			b.margin = min(largestMargin, marginShare*b.inner)
-		}
-	}
-	b.isRound = b.Shape != nil && b.Solid.IsBall() && b.centre == (geom.Vec3{})
-	i := b.inertia.X.X
-	b.isIsotropic = b.inertia == geom.Diagonal(geom.Vec3{X: i, Y: i, Z: i})
-	b.lopsided = 1
-	if m := x.Inertia; m != (geom.Vec3{}) {
-		b.lopsided = max(1, math.Abs(m.Y-m.Z)/m.X, math.Abs(m.Z-m.X)/m.Y, math.Abs(m.X-m.Y)/m.Z)
-	}
-	b.isDynamic = b.Kind == Dynamic
-	b.isSimple = b.isDynamic && b.extra == 0 && b.GravityScale == 1
-	b.isEven = b.isSimple && b.isIsotropic && b.centre == (geom.Vec3{})
-	if b.reach = float32(1.001 * (b.outer + float64(2*b.centre.Len()))); b.isRound {
-		b.reach = 0
-	}
-	if b.surprise = float32(surpriseShare * b.inner); !b.isDynamic || b.Shape == nil || b.Sensor {
-		b.surprise = math.MaxFloat32
-	}
-	b.orient(x.Locks)
-}
-
 // slop is the overlap that counts as merely touching, for a given margin.
 func slop(margin float64) float64 { return min(largestSlop, float64(slopShare*margin)) }
 
@@ -104,15 +67,15 @@ func free(locked components.Axes) geom.Vec3 {
 func (b Body) orient(locks components.Locks) { b.orientUnder(locks, 0) }
 
 // orientUnder is orient for a body whose joints need it to have some least
-// moment of inertia; see [Stepper.tension].
+// moment of inertia; see [Stepper.neededMoment].
 func (b Body) orientUnder(locks components.Locks, least float64) {
-	b.Arm = geom.Vec3{}
+	b.Arm, b.eased = geom.Vec3{}, least > b.leastMoment && b.invInertia.X.X > 0
 	if b.centre != (geom.Vec3{}) {
 		b.Arm = b.Pose.Rotation.Rotate(b.centre)
 	}
 	inverse, inertia := &b.invInertia, &b.inertia
 	var heavier, eased geom.Mat3
-	if lack := least - b.leastMoment(); lack > 0 && inverse.X.X > 0 {
+	if lack := least - b.leastMoment; b.eased {
 		heavier = inertia.Add(geom.Diagonal(geom.Vec3{X: lack, Y: lack, Z: lack}))
 		eased, _ = heavier.Inverse()
 		inverse, inertia = &eased, &heavier
@@ -132,7 +95,14 @@ func (b Body) orientUnder(locks components.Locks, least float64) {
 	a.YY, a.YZ, a.ZZ = float32(iy.Dot(y)), float32(iy.Dot(z)), float32(iz.Dot(z))
 }
 
-func (b Body) leastMoment() float64 { return min(b.inertia.X.X, b.inertia.Y.Y, b.inertia.Z.Z) }
+// ease is orientUnder for an even body.
+func (b Body) ease(least float64) {
+	inverse, a := float32(b.invInertia.X.X), &b.answer.Angular
+	if b.eased = least > b.leastMoment && inverse > 0; b.eased {
+		inverse = float32(1 / least)
+	}
+	a.XX, a.YY, a.ZZ = inverse, inverse, inverse
+}
 
 // apply and ownAxes are Mat3.Apply and Quat.Mat3 without copying a matrix, which Go does through memory.
 

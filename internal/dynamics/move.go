@@ -10,7 +10,7 @@ func (s *Stepper) move() {
 	s.moveGround(s.ground.velocity.Scale(s.h))
 	outputs := s.each(len(s.awake), bodyGrain, (*Stepper).moveSome)
 	for i := range outputs {
-		s.Wild = append(s.Wild, outputs[i].wild...)
+		s.Wild = append(s.Wild, outputs[i].others...)
 		for _, slot := range outputs[i].items {
 			s.putBox(slot)
 		}
@@ -20,45 +20,68 @@ func (s *Stepper) move() {
 
 func (s *Stepper) moveSome(_ *scratch, out *output, lo, hi int) {
 	for _, slot := range s.awake[lo:hi] {
-		b := s.Body(slot)
-		if !b.isDynamic && b.Kind == Pivoted {
-			continue
-		}
-		lag := s.lagOf(b)
-		if b.isBound && b.isDynamic && b.collect(&s.graph.Bodies[slot].Velocity, &s.entry[slot]) {
-			if lag = (geom.Vec3{}); b.isWild() {
-				s.tame(slot)
-				out.wild = append(out.wild, slot)
+		if s.coasted[slot] {
+			s.coasted[slot] = false
+		} else if m := &s.motions[slot]; m.isDynamic || s.Body(slot).Kind != Pivoted {
+			if s.moveBody(slot, m, out); m.outran {
+				out.items = append(out.items, slot)
 			}
 		}
-		shift, turn := b.Velocity.Sub(lag).Scale(s.h), b.Spin.Scale(s.h)
-		if b.bounced {
-			shift, turn, b.detour, b.bounced = shift.Add(b.detour.linear), turn.Add(b.detour.angular), twist{}, false
-		}
-		if !b.plain && s.passDone == s.passes-1 {
-			b.Velocity, b.late = b.Velocity.Add(b.late), geom.Vec3{}
-		}
-		b.Pose.Position = b.Pose.Position.Add(shift)
-		turned := size(turn)
-		b.turned += turned
-		switch {
-		case s.Field.Turning || b.tense || !b.isEven && turned > 0:
-			s.turn(slot, turn)
-		case turned > 0:
-			b.Pose.Rotation = rotated(b.Pose.Rotation, turn)
-		}
-		s.noteMove(slot, b, shift, turn)
-		if s.keepBox(b); b.outran {
-			out.items = append(out.items, slot)
+	}
+}
+
+func (s *Stepper) moveBody(slot Slot, m *motion, out *output) {
+	lag, least := s.lag, 0.0
+	if !m.plain {
+		lag = s.details[slot].lag
+	}
+	if m.isBound && m.isDynamic {
+		record, entry := s.record(slot), &s.entry[slot]
+		least = s.neededMoment(record)
+		linear, angular := gained(&record.Velocity.Linear, &entry.Linear), gained(&record.Velocity.Angular, &entry.Angular)
+		if linear != (geom.Vec3{}) || angular != (geom.Vec3{}) {
+			if m.collect(linear, angular); !m.plain {
+				s.react(slot, linear)
+			}
+			// The solver has seen to where the velocity takes the body. But what all of an island share, it cannot see.
+			if !s.islands[m.island].falling {
+				lag = geom.Vec3{}
+			}
+			if m.isWild() {
+				s.tame(slot)
+				out.others, least = append(out.others, slot), 0
+			}
 		}
 	}
+	shift, turn := m.Velocity.Sub(lag).Scale(s.h), m.Spin.Scale(s.h)
+	if m.bounced {
+		d := &s.details[slot]
+		shift, turn, d.detour, m.bounced = shift.Add(d.detour.linear), turn.Add(d.detour.angular), twist{}, false
+	}
+	if !m.plain && s.passDone == s.passes-1 {
+		d := &s.details[slot]
+		m.Velocity, d.late = m.Velocity.Add(d.late), geom.Vec3{}
+	}
+	m.Pose.Position = m.Pose.Position.Add(shift)
+	if !m.isEven || s.Field.Turning {
+		s.turn(slot, turn, least)
+	} else {
+		if turn != (geom.Vec3{}) {
+			m.Pose.Rotation = rotated(m.Pose.Rotation, turn)
+		}
+		if m.eased || least > 0 && least > s.forms.All[m.form].leastMoment {
+			s.Body(slot).ease(least)
+			s.writeAnswer(slot)
+		}
+	}
+	s.noteMove(slot, m, shift, turn)
 }
 
 // Fastest is the greatest speed, and spin, that a body may have. It is above that
 // of light, and its square is well within float32.
 const Fastest = 1e9
 
-func (b Body) isWild() bool { return !(b.Velocity.LenSq()+b.Spin.LenSq() < Fastest*Fastest) }
+func (m *motion) isWild() bool { return !(m.Velocity.LenSq()+m.Spin.LenSq() < Fastest*Fastest) }
 
 // Calm throws away the impulses on a body listed in Wild, which may not be finite.
 func (s *Scene) Calm(slot Slot) {
@@ -79,19 +102,26 @@ func (s *Scene) tame(slot Slot) {
 	b.Velocity, b.Spin, b.reaction = s.ground.velocity, geom.Vec3{}, geom.Vec3{}
 	b.plain, b.bounced, s.travel[slot].ahead = false, false, s.travel[slot].done
 	b.spread, b.lag, b.late, b.detour = geom.Vec3{}, geom.Vec3{}, geom.Vec3{}, twist{}
-	s.graph.Bodies[slot].Velocity, s.graph.Bodies[slot].Moved = twist{}.narrow(), twist{}.narrow()
 }
 
-// noteMove tells the solver, and the pairs, how a body has moved.
-func (s *Stepper) noteMove(slot Slot, b Body, shift, turn geom.Vec3) {
-	s.travel[slot].done += size(shift.AddScaled(s.ground.velocity, -s.h)) + float64(size(turn)*float64(b.reach))
-	if !b.isBound {
-		return
+// noteMove tells the solver, the pairs and the trees how a body has moved.
+func (s *Stepper) noteMove(slot Slot, m *motion, shift, turn geom.Vec3) {
+	turned := turn.Len()
+	m.turned += turned
+	s.travel[slot].done += shift.AddScaled(s.ground.velocity, -s.h).Len() + float64(turned*float64(m.reach))
+	if m.isBound {
+		record, common := s.record(slot), s.islands[m.island].velocity
+		narrowVec(&record.Velocity.Linear, m.Velocity.Sub(common))
+		narrowVec(&record.Velocity.Angular, m.Spin)
+		narrowVec(&record.Moved.Linear, shift.AddScaled(common, -s.h))
+		narrowVec(&record.Moved.Angular, turn)
+		if m.isJointed && m.isEven {
+			s.writeFrame(slot, geom.Vec3{})
+		} else if m.isJointed {
+			s.writeFrame(slot, s.details[slot].Arm)
+		}
 	}
-	record, common := &s.graph.Bodies[slot], s.islands[b.root].velocity
-	narrow(&record.Velocity, b.Velocity.Sub(common), b.Spin)
-	narrow(&record.Moved, shift.AddScaled(common, -s.h), turn)
-	if b.isJointed {
-		s.writeFrame(slot)
+	if !m.room.Holds(m.Pose.Position.Sub(s.drift.origin)) || m.turned > m.turnLimit {
+		s.fitBox(s.Body(slot), lookAhead)
 	}
 }

@@ -146,12 +146,11 @@ func (s *Stepper) turnPivots() {
 
 		pose := s.pivotPose(p)
 		moved := twist{pose.Position.Sub(b.Pose.Position), s.Body(p.Base).Spin.Scale(s.h).AddScaled(p.axis, p.Angle-was)}
-		b.Pose, b.turned = pose, b.turned+moved.angular.Len()
+		b.Pose = pose
 		if p.isStopped(p.Speed) {
 			s.setPivotSpeed(p, 0)
 		}
-		s.noteMove(p.Slot, b, moved.linear, moved.angular)
-		if s.keepBox(b); b.outran {
+		if s.noteMove(p.Slot, b.motion, moved.linear, moved.angular); b.outran {
 			s.putBox(p.Slot)
 		}
 	}

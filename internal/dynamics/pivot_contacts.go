@@ -37,7 +37,7 @@ func (s *Stepper) solvePivots(stage kernels.Stage, iteration int, swept bool) {
 	}
 	for i := range s.Pivots.All {
 		p := &s.Pivots.All[i]
-		if !s.Body(p.Slot).isBound || iteration >= efforts[s.islands[s.islands[p.Slot].root].effort].iterations {
+		if !s.Body(p.Slot).isBound || iteration >= efforts[s.islandOf(p.Slot).effort].iterations {
 			continue
 		}
 		for range pivotSweeps {
@@ -51,7 +51,7 @@ func (s *Stepper) solvePivots(stage kernels.Stage, iteration int, swept bool) {
 // gatherRows fills s.rows, and reports whether any body has more than one.
 func (s *Stepper) gatherRows(p *Pivot, stage kernels.Stage) (shared bool) {
 	rate, _ := softness(frequency(efforts[0].contactHertz, s.h), contactDamping, s.h)
-	plank := widen(&s.graph.Bodies[p.Slot].Velocity).addScaled(twist{angular: p.axis}, -p.Speed)
+	plank := widen(&s.record(p.Slot).Velocity).addScaled(twist{angular: p.axis}, -p.Speed)
 	s.rows = s.rows[:0]
 	for pr, other := range s.pairsOf.at(p.Slot) {
 		pair, from := &s.pairs.All[pr], len(s.rows)
@@ -79,7 +79,7 @@ func (s *Stepper) gatherRows(p *Pivot, stage kernels.Stage) (shared bool) {
 				if k := push.dot(r.b); k > 0 {
 					s.rows = append(s.rows, pivotRow{
 						impulse: &points[i].Impulse[lane&(layout.Width-1)], body: other, push: push, mass: 1 / k,
-						excess: r.along(plank, widen(&s.graph.Bodies[other].Velocity)) + bias, lever: -r.a.angular.Dot(p.axis),
+						excess: r.along(plank, widen(&s.record(other).Velocity)) + bias, lever: -r.a.angular.Dot(p.axis),
 					})
 				}
 			}
@@ -120,14 +120,15 @@ func (s *Stepper) balance(p *Pivot) bool {
 		}
 	}
 	s.setPivotSpeed(p, speed)
-	s.hand(&s.graph.Bodies[p.Slot].Velocity, s.Body(p.Slot))
+	plank := s.Body(p.Slot)
+	s.record(p.Slot).Velocity = twist{plank.Velocity.Sub(s.islandOf(p.Slot).velocity), plank.Spin}.narrow()
 
 	loaded := false
 	for i := range s.rows {
 		r := &s.rows[i]
 		impulse := float32(r.impulseAt(p.Speed))
 		if change := float64(impulse) - float64(*r.impulse); change != 0 {
-			record := &s.graph.Bodies[r.body].Velocity
+			record := &s.record(r.body).Velocity
 			*record = widen(record).addScaled(r.push, change).narrow()
 		}
 		*r.impulse, loaded = impulse, loaded || impulse > 0

@@ -7,6 +7,7 @@ import (
 
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/collide"
+	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/solver"
 )
 
@@ -41,48 +42,78 @@ func (s *Stepper) refreshPairs() {
 	s.catchUp(awake)
 }
 
+// refreshSome sifts the pairs three times, each time more closely, and asks for the memory of those that are left before it needs it.
 func (s *Stepper) refreshSome(w *scratch, out *output, lo, hi int) {
-	for i := lo; i < hi; i++ {
-		watch := &s.active[0][i]
-		ta, tb := &s.travel[watch.a], &s.travel[watch.b]
-		if ta.ahead+tb.ahead < watch.until {
+	watches, travel, motions, pairs := s.active[0][lo:hi], s.travel, s.motions, s.pairs.All
+	n := 0
+	for i := range watches {
+		watch := &watches[i]
+		if w.due[n%pairGrain] = int32(i); !(travel[watch.a].ahead+travel[watch.b].ahead < watch.until) {
+			n++
+		}
+	}
+	suspects := w.due[:n]
+	const lead = 8
+	n = 0
+	for k := -lead; k < len(suspects); k++ {
+		if k+lead < len(suspects) {
+			watch := &watches[suspects[k+lead]]
+			kernels.PrefetchThree(&pairs[watch.pair], &motions[watch.a], &motions[watch.b])
+		}
+		if k < 0 {
 			continue
 		}
-		p := watch.pair
-		pair, a, b := &s.pairs.All[p], s.Body(watch.a), s.Body(watch.b)
-		if left, ok := s.leeway(pair, a, b); ok {
-			watch.until = ta.done + tb.done + left
+		watch := &watches[suspects[k]]
+		if left, ok := s.leeway(&pairs[watch.pair], &motions[watch.a], &motions[watch.b]); ok {
+			watch.until = travel[watch.a].done + travel[watch.b].done + left
 			continue
 		}
-		if pair.first == 0 && !pair.unsettled && s.areApart(a, b) {
-			out.items = append(out.items, p)
-			continue
+		kernels.PrefetchThree(&pairs[watch.pair], &s.details[watch.a], &s.details[watch.b])
+		suspects[n] = suspects[k]
+		n++
+	}
+	for k, i := range suspects[:n] {
+		if k+1 < n {
+			if id := pairs[watches[suspects[k+1]].pair].first; id != 0 {
+				batch, _ := s.graph.Lane(id)
+				kernels.PrefetchAll(batch)
+			}
 		}
-		if manifolds := s.look(w, pair, a, b); !s.rewrite(p, manifolds) {
-			from := int32(len(out.manifolds))
-			out.manifolds = append(out.manifolds, manifolds...)
-			out.changes = append(out.changes, change{a: pair.a, b: pair.b, pair: p, lo: from, hi: int32(len(out.manifolds))})
-			watch.until = due
-		} else if watch.until = due; pair.leverA+pair.leverB == 0 {
-			watch.until = ta.done + tb.done + pair.budget
-		}
+		s.refresh(w, out, &watches[i])
+	}
+}
+
+func (s *Stepper) refresh(w *scratch, out *output, watch *watch) {
+	p := watch.pair
+	pair, a, b := &s.pairs.All[p], s.Body(watch.a), s.Body(watch.b)
+	if pair.first == 0 && !pair.unsettled && s.areApart(a, b) {
+		out.items = append(out.items, p)
+		return
+	}
+	if manifolds := s.look(w, pair, a, b); !s.rewrite(p, manifolds) {
+		from := int32(len(out.manifolds))
+		out.manifolds = append(out.manifolds, manifolds...)
+		out.changes = append(out.changes, change{a: pair.a, b: pair.b, pair: p, lo: from, hi: int32(len(out.manifolds))})
+		watch.until = due
+	} else if watch.until = due; pair.leverA+pair.leverB == 0 {
+		watch.until = s.travel[watch.a].done + s.travel[watch.b].done + pair.budget
 	}
 }
 
 // leeway returns how much more a pair's bodies may travel before it is due, or
 // false if it will have spent its budget by the end of this pass.
-func (s *Stepper) leeway(p *pair, a, b Body) (float64, bool) {
-	left, leftAfter, untilStale := p.budget, p.budget, math.Inf(1)
-	spend := func(b Body, turnedThen float64, lever float32) {
+func (s *Stepper) leeway(p *pair, a, b *motion) (float64, bool) {
+	left, leftAfter, untilStale := p.budget, p.budget, math.MaxFloat64
+	spend := func(m *motion, turnedThen float64, lever float32) {
 		if lever == 0 {
 			return
 		}
-		turn, coming := b.turned-turnedThen, float64(size(b.Spin)*s.h)
+		turn, coming := m.turned-turnedThen, float64(m.Spin.Len()*s.h)
 		left, leftAfter = left-float64(turn*float64(lever)), leftAfter-float64((turn+coming)*float64(lever))
 		if p.first != 0 && turn+coming > staleTurn {
 			leftAfter = due
-		} else if p.first != 0 {
-			untilStale = min(untilStale, (staleTurn-turn)*float64(b.reach))
+		} else if until := (staleTurn - turn) * float64(m.reach); p.first != 0 && until < untilStale {
+			untilStale = until
 		}
 	}
 	spend(a, p.turnedA, p.leverA)

@@ -33,52 +33,56 @@ type Scene struct {
 	Field  field.Field
 	Time   float64
 
-	motions  []motion
-	details  []detail
-	Joints   pool[Joint]
-	Pivots   pool[Pivot]
-	extras   pool[Extras]
-	vacant   []Slot
-	awake    []Slot // every body that is not static or asleep
-	search   []Slot // bodies whose boxes are new
-	screened int    // bodies whose contacts the game may veto
-
-	// The boxes of what keeps to the ground are kept in the ground's frame. Those
-	// of the awake bodies are in a frame that drifts along with them, so that a
-	// group costs no more for going fast.
-	statics, sleepers, movers broadphase.Set
-	ground, drift             frame
-	overrun                   bool // the drifting frame is passing over new ground
-
-	pairs                   pool[pair]
-	active                  [2][]watch // solid and sensor pairs with an awake body
-	travel                  []travel   // by slot
-	pairsOf                 adjacency
-	jointsOf                adjacency
-	graph                   solver.Graph
-	contacts                []contact      // by solver.ID
-	touches                 []touch        // by solver.ID
-	bouncy                  int            // contacts with restitution
-	entry                   []layout.Twist // each body's velocity before the solver
-	bound                   []Slot         // the awake bodies that have constraints
-	islands                 []island       // by slot
-	roots                   []Slot
-	livePins                int     // how many of them, from the first, are pins
-	liveJoints              []int32 // the joints that are being solved
-	unsettled               []int32 // pairs that may have begun or ceased to touch
-	regroupDue, staleJoints bool
-
-	sinceEpoch, lastPass float64
-	lastDt               float64
-	groundShift          geom.Vec3
-	hadSprings, stepping bool
-
 	// What has happened since the engine last emptied these.
 	Events  []components.Contact
 	Dozed   []Slot // bodies that may have fallen asleep or woken
 	Broken  []components.JointBroken
 	Orphans []ecs.Entity // joints removed along with a body
 	Wild    []Slot       // bodies whose motion is no longer finite
+	Jammed  []Slot       // bodies that overlap too many others to meet them all
+
+	motions  []motion
+	details  []detail
+	forms    forms `state:"unhashed"` // the components say the same
+	Pivots   pool[Pivot]
+	awake    []Slot // every body that is not static or asleep
+	search   []Slot // bodies whose boxes are new
+	jam      []Slot // bodies that were jammed in this epoch
+	screened int    // bodies whose contacts the game may veto
+
+	// The boxes of what keeps to the ground are kept in the ground's frame. Those
+	// of the awake bodies are in a frame that drifts along with them, so that a
+	// group costs no more for going fast.
+	ground, drift frame
+	overrun       bool // the drifting frame is passing over new ground
+	uncommitted   bool // a tree has been changed
+
+	active    [2][]watch // solid and sensor pairs with an awake body
+	travel    []travel   // by slot
+	bouncy    int        // contacts with restitution
+	bound     []Slot     // the awake bodies that have constraints
+	adrift    []Slot     // those of them whose islands hold on to nothing
+	islands   []island
+	unsettled []int32        // pairs that may have begun or ceased to touch
+	frames    []layout.Frame // by slot, as far as the last jointed body
+	stale     []int32        // joints whose lanes must be filled again
+
+	sinceEpoch, lastPass             float64
+	lastDt                           float64
+	groundShift                      geom.Vec3
+	regroupDue, hadSprings, stepping bool
+	graph                            solver.Graph
+
+	// A substep of a scene at rest reads nothing from here on.
+	pairs                     pool[pair]
+	pairsOf, jointsOf         adjacency
+	contacts                  []contact // by solver.ID
+	anchors                   []anchors // by solver.ID, as far as the last contact that is not of one point
+	Joints                    pool[Joint]
+	Readings                  []Reading // by joint
+	extras                    pool[Extras]
+	vacant                    []Slot
+	statics, sleepers, movers broadphase.Set
 }
 
 // frame is an origin that moves through the bubble.
@@ -90,6 +94,7 @@ type frame struct {
 // NewScene returns a scene that holds only the ground.
 func NewScene(bubble ecs.Entity) *Scene {
 	s := &Scene{Bubble: bubble, sinceEpoch: epoch}
+	s.forms.All = []form{{build: build{margin: largestMargin}}}
 	s.Add(ecs.Entity{}, geom.Pose{})
 	return s
 }
@@ -99,6 +104,11 @@ func (s *Scene) GroundVelocity() geom.Vec3 { return s.ground.velocity }
 
 // HasScreened reports whether stepping may call the game's veto.
 func (s *Scene) HasScreened() bool { return s.screened > 0 }
+
+// HasNews reports whether any of the lists of what has happened is not empty.
+func (s *Scene) HasNews() bool {
+	return len(s.Events)+len(s.Dozed)+len(s.Broken)+len(s.Wild)+len(s.Jammed) > 0
+}
 
 // Awake returns the number of bodies that are neither static nor asleep.
 func (s *Scene) Awake() int { return len(s.awake) }
@@ -128,3 +138,11 @@ func (p *pool[T]) remove(i int32) {
 
 // Len returns the number of elements in use.
 func (p *pool[T]) Len() int { return max(len(p.All)-1, 0) - len(p.vacant) }
+
+// reach returns s with a zero element added for each index up to i that it lacks.
+func reach[T any, I ~int32](s []T, i I) []T {
+	for len(s) <= int(i) {
+		s = append(s, *new(T))
+	}
+	return s
+}

@@ -61,8 +61,8 @@ func (s *Stepper) doze() {
 		}
 	})
 	s.regroup()
-	for _, root := range s.roots {
-		is := &s.islands[root]
+	for i := range s.islands {
+		is := &s.islands[i]
 		is.restless, is.held, is.still = false, false, true
 	}
 	for _, slot := range s.bound {
@@ -98,7 +98,7 @@ func (s *Scene) sleep(slot Slot) {
 	b.Asleep, b.plain = true, false
 	b.Velocity, b.Spin, b.spread, b.lag = s.ground.velocity, geom.Vec3{}, geom.Vec3{}, geom.Vec3{}
 	if b.Shape != nil {
-		b.box = s.groundBox(b)
+		b.box, s.uncommitted = s.groundBox(b), true
 		s.movers.Remove(slot)
 		s.sleepers.Put(slot, b.box)
 	}
@@ -106,7 +106,7 @@ func (s *Scene) sleep(slot Slot) {
 		s.listPair(p)
 		for id := s.pairs.All[p].first; id != 0; id = s.contacts[id].next {
 			s.graph.Park(id)
-			s.contacts[id].lastPass = s.lastPass
+			s.contacts[id].lastPass = float32(s.lastPass)
 		}
 	}
 	for j := range s.jointsOf.at(slot) {
@@ -152,7 +152,7 @@ func (s *Scene) wakeIsland(slot Slot) {
 		for j, other := range s.jointsOf.at(slot) {
 			if joint := &s.Joints.All[j]; joint.id != 0 {
 				s.graph.Resume(joint.id)
-				joint.stale, s.staleJoints = true, true
+				s.makeStale(j)
 				s.rouse(other)
 			}
 		}

@@ -46,6 +46,13 @@ type Stepper struct {
 	count   int
 	grain   int
 
+	// By slot.
+	entry   []layout.Twist // each bound body's velocity before the solver
+	coasted []bool         // it has made this pass's move already
+	ties    []tie
+
+	alarms  []alarm // for each bound body
+	crowded []Slot
 	changes []change
 	stops   []stop
 	bounces []solver.ID
@@ -57,6 +64,8 @@ type Stepper struct {
 type scratch struct {
 	collide collide.Scratch
 	found   []Slot
+	met     []bool // by slot; all false between searches
+	due     [pairGrain]int32
 	_       [64]byte
 }
 
@@ -64,7 +73,7 @@ type scratch struct {
 // cut the same way whatever the number of workers, so its order is always the same.
 type output struct {
 	items     []int32
-	wild      []Slot
+	others    []int32 // items of a second sort
 	changes   []change
 	manifolds []collide.Manifold
 	_         [64]byte
@@ -82,7 +91,7 @@ func NewStepper(pool *workers.Pool) *Stepper {
 
 func (s *Stepper) runTask(worker, task int) {
 	out := &s.outputs[task]
-	out.items, out.wild, out.changes, out.manifolds = out.items[:0], out.wild[:0], out.changes[:0], out.manifolds[:0]
+	out.items, out.others, out.changes, out.manifolds = out.items[:0], out.others[:0], out.changes[:0], out.manifolds[:0]
 	s.job(s, &s.scratch[worker], out, task*s.grain, min((task+1)*s.grain, s.count))
 }
 
@@ -105,8 +114,8 @@ func (s *Stepper) each(count, grain int, j job) []output {
 const (
 	bodyGrain   = 256
 	pairGrain   = 512
-	jointGrain  = 128
 	searchGrain = 32
+	runGrain    = 8
 )
 
 // Step advances a scene by one substep, which begins at scene.Time.
@@ -116,6 +125,7 @@ func (s *Stepper) Step(scene *Scene, dt float64, options Options) {
 	s.h = dt / float64(s.passes)
 	s.ground.previous, s.drift.previous = s.ground.origin, s.drift.origin
 	s.spread, s.lag = s.share(s.Field.Fall(geom.Vec3{}, geom.Vec3{}, 1, dt))
+	s.coasted = reach(s.coasted, Slot(s.Slots()))
 	s.followBases()
 	s.stepping = true
 	for s.passDone = range s.passes {
@@ -125,8 +135,9 @@ func (s *Stepper) Step(scene *Scene, dt float64, options Options) {
 	s.moveAnchors(s.groundShift)
 	if s.sinceEpoch += dt; s.sinceEpoch >= epoch*(1-1e-6) {
 		s.doze()
-		s.sinceEpoch = 0
 		s.steerDrift()
+		s.retryJam()
+		s.sinceEpoch = 0
 	}
 	s.stepping = false
 	s.Commit()
@@ -142,24 +153,17 @@ func (s *Stepper) pass() {
 	s.regroup()
 
 	iterations := s.graph.Iterations()
-	pass := layout.Pass[float32]{
-		H: float32(s.h), InvH: float32(1 / s.h), Damping: 2 * contactDamping, MaxPush: mostPush,
-		WarmScale: float32(min(s.h/s.lastPass, mostWarmScale)),
-	}
 	if iterations > 0 {
-		s.each(len(s.bound), 4*bodyGrain, (*Stepper).load)
-		s.prepareJoints(s.h != s.lastPass || s.options.Springs != s.hadSprings, pass)
-		s.sweeper.Sweep(&s.graph, kernels.Warm, pass)
-		s.solve(kernels.Solve, iterations, pass)
+		s.handOver()
+		s.prepareJoints(s.h != s.lastPass || s.options.Springs != s.hadSprings)
+		s.sweeper.Sweep(kernels.Warm)
+		s.solve(kernels.Solve, iterations)
 		s.stopShort()
 	}
 	s.move()
 	if iterations > 0 {
-		s.followJoints(pass)
-		s.solve(kernels.Relax, iterations, pass)
-		s.each(len(s.bound), 4*bodyGrain, (*Stepper).store)
-		s.readJoints()
-		s.scanTouches()
+		s.solve(kernels.Relax, iterations)
+		s.takeBack()
 	}
 	s.lastPass, s.hadSprings = s.h, s.options.Springs
 	s.announce()
@@ -167,11 +171,11 @@ func (s *Stepper) pass() {
 	s.Time += s.h
 }
 
-func (s *Stepper) solve(stage kernels.Stage, iterations int, pass layout.Pass[float32]) {
+func (s *Stepper) solve(stage kernels.Stage, iterations int) {
 	for i := range iterations {
-		pass.Iteration = float32(i)
+		s.sweeper.Pass.Iteration = float32(i)
 		s.solvePivots(stage, i, false)
-		s.sweeper.Sweep(&s.graph, stage, pass)
+		s.sweeper.Sweep(stage)
 		s.solvePivots(stage, i, true)
 	}
 }

@@ -2,29 +2,23 @@ package dynamics
 
 import (
 	"iter"
+	"unsafe"
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/solver"
 )
 
-// touch is whether a contact's surfaces meet. They do from when it bears a load
-// or has no gap, until it bears none and the gap is more than release.
-type touch struct {
-	release float32
-	on      bool
-}
-
 func (s *Scene) setTouching(id solver.ID, on bool) {
-	if s.touches[id].on == on {
+	if s.contacts[id].on == on {
 		return
 	}
-	s.touches[id].on = on
+	s.contacts[id].on = on
 	p := s.contacts[id].pair
 	batch, lane := s.graph.Lane(id)
 	if batch.Contact().Release[lane] = 0; on {
-		batch.Contact().Release[lane] = s.touches[id].release
+		batch.Contact().Release[lane] = s.contacts[id].release
 		s.pairs.All[p].touches++
 	} else {
 		s.pairs.All[p].touches--
@@ -40,18 +34,21 @@ func (s *Scene) unsettle(p int32) {
 	}
 }
 
-// scanTouches finds the contacts that have begun or ceased to touch in this pass.
-func (s *Stepper) scanTouches() {
-	for kind := kernels.Point; kind < kernels.Kinds; kind++ {
-		s.graph.Batches(kind, func(batch kernels.Batch, ids []solver.ID) {
-			changed := &batch.Contact().Changed
-			for lane, id := range ids {
-				if changed[lane] != 0 {
-					s.setTouching(id, !s.touches[id].on)
-				}
+// changedTouches appends the contacts of a run that have begun or ceased to touch in this pass.
+func changedTouches(run *solver.Run, changed []int32) []int32 {
+	for first := 0; first < len(run.IDs); first += layout.Width {
+		batch, ids := run.Batch(first)
+		flags := &batch.Contact().Changed
+		if words := (*[layout.Width / 2]uint64)(unsafe.Pointer(flags)); words[0]|words[1]|words[2]|words[3] == 0 {
+			continue
+		}
+		for lane, id := range ids {
+			if flags[lane] != 0 {
+				changed = append(changed, int32(id))
 			}
-		})
+		}
 	}
+	return changed
 }
 
 // announce sends the events of the pairs that have begun or ceased to touch.
@@ -118,7 +115,7 @@ func (s *Stepper) beginning(p *pair) components.Contact {
 	endA, endB := s.end(p.a).Body, s.end(p.b).Body
 	first := true
 	for id := p.first; id != 0; id = s.contacts[id].next {
-		if !s.touches[id].on {
+		if !s.contacts[id].on {
 			continue
 		}
 		t := s.touchOf(id)
@@ -128,7 +125,7 @@ func (s *Stepper) beginning(p *pair) components.Contact {
 		for i := range points {
 			r := rowOf(t.Normal, &points[i], lane)
 			closing := -r.along(widen(&s.entry[endA]), widen(&s.entry[endB]))
-			gap := float64(points[i].Gap[lane]) - r.along(widen(&s.graph.Bodies[endA].Moved), widen(&s.graph.Bodies[endB].Moved))
+			gap := float64(points[i].Gap[lane]) - r.along(widen(&s.record(endA).Moved), widen(&s.record(endB).Moved))
 			after, speed := s.impact(p, t.Normal, gap, closing)
 			if points[i].Gap[lane] < absent/2 && (first || s.Time+after < e.Time) {
 				e.Time, e.Speed, e.Point, e.Normal, first = s.Time+after, max(speed, 0), t.Point, t.Normal, false
@@ -154,7 +151,7 @@ func (s *Scene) touchOf(id solver.ID) Touch {
 	arm, normal := s.place(p, id)
 	t, h := Touch{Other: p.b, Point: s.lesser(p).Centre().Add(arm), Normal: normal, Gap: absent}, s.lastPass
 	if s.Body(p.b).Asleep || s.Body(p.a).Asleep {
-		h = s.contacts[id].lastPass
+		h = float64(s.contacts[id].lastPass)
 	}
 	points := batch.Points(s.graph.Kind(id))
 	for i := range points {
@@ -174,7 +171,7 @@ func (s *Scene) Touches(slot Slot) iter.Seq[Touch] {
 				if pair.b == slot {
 					t.Other, t.Normal, t.Friction = pair.a, t.Normal.Neg(), t.Friction.Neg()
 				}
-				if s.touches[id].on && !yield(t) {
+				if s.contacts[id].on && !yield(t) {
 					return
 				}
 			}

@@ -17,23 +17,24 @@ func rotated(q geom.Quat, by geom.Vec3) geom.Quat {
 	return geom.Quat{X: axis.X, Y: axis.Y, Z: axis.Z, W: float64((float64(r.W*q.W) - u.Dot(v)) * k)}
 }
 
-// turn rotates any body about its centre of mass.
-func (s *Stepper) turn(slot Slot, by geom.Vec3) {
+// turn rotates any body about its centre of mass. Its joints need it to have the least moment of inertia given.
+func (s *Stepper) turn(slot Slot, by geom.Vec3, least float64) {
 	b := s.Body(slot)
+	if by == (geom.Vec3{}) && !s.Field.Turning && !b.eased && least <= b.leastMoment {
+		return
+	}
 	locks := s.locks(b)
 	if !b.isDynamic || locks.Angular != (components.Axes{}) || b.invInertia.X.X == 0 {
 		b.Pose.Rotation = rotated(b.Pose.Rotation, by)
 	} else {
 		s.tumble(b, by)
 	}
-	least := 0.0
-	if b.tense {
-		least = s.tension(slot)
-	}
-	if b.isDynamic && (!b.isEven || b.tense) {
+	if b.isDynamic {
 		arm := b.Arm
 		b.orientUnder(locks, least)
-		b.Pose.Position, b.tense = b.Pose.Position.Add(arm.Sub(b.Arm)), least > b.leastMoment()
+		if b.Pose.Position = b.Pose.Position.Add(arm.Sub(b.Arm)); b.isJointed {
+			s.writeAnswer(slot)
+		}
 	}
 }
 

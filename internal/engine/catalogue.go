@@ -50,14 +50,12 @@ func (e *Engine) initCatalogue() {
 
 // hashLanes hashes the constraints that are being solved. The kernels differ in what they leave in an empty lane.
 func hashLanes(h *state.Hasher, g *solver.Graph) {
-	for kind := range kernels.Kinds {
-		g.Batches(kind, func(batch kernels.Batch, ids []solver.ID) {
-			for _, id := range ids {
-				h.Word(uint64(id))
-			}
-			for i := range batch {
-				h.Float32s(batch[i][:len(ids)])
-			}
-		})
-	}
+	g.Batches(func(_ kernels.Kind, batch kernels.Batch, ids []solver.ID) {
+		for _, id := range ids {
+			h.Word(uint64(id))
+		}
+		for i := range batch {
+			h.Float32s(batch[i][:len(ids)])
+		}
+	})
 }

@@ -32,8 +32,8 @@ type batchLayout struct {
 	Patch   layout.Patch[kernels.Lanes]
 	Rolling layout.Rolling[kernels.Lanes]
 	Joint   layout.Joint[kernels.Lanes]
-	Row     layout.Row[kernels.Lanes]
-	Bound   layout.Bound[kernels.Lanes]
+	Rig     layout.Rig[kernels.Lanes]
+	Socket  layout.Socket[kernels.Lanes]
 }
 
 // FileCatalogue is [Catalogue], made ready for writing or reading a file.

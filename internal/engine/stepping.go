@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
@@ -12,10 +13,12 @@ import (
 
 // stepping holds what StepBodies needs.
 type stepping struct {
-	wide   *dynamics.Stepper   // spreads one scene over the workers
-	narrow []*dynamics.Stepper // by worker, for scenes that are stepped side by side
-	small  []*dynamics.Scene
-	run    func(worker, task int)
+	wide     *dynamics.Stepper   // spreads one scene over the workers
+	narrow   []*dynamics.Stepper // by worker, for scenes that are stepped side by side
+	small    []*dynamics.Scene
+	grain    int // how many of those make a task
+	run      func(worker, task int)
+	eventful []*dynamics.Scene
 
 	dt      float64
 	options dynamics.Options
@@ -30,8 +33,8 @@ type stepping struct {
 const (
 	// largeScene is the number of awake bodies from which a scene is worth several workers.
 	largeScene = 512
-	// scenesATask makes a task of small scenes worth handing to a worker.
-	scenesATask = 8
+	// A task of small scenes is worth handing to a worker from fewestScenes. More let it fetch ahead for longer.
+	fewestScenes, mostScenes = 8, 64
 )
 
 func (e *Engine) initStepping() {
@@ -41,9 +44,7 @@ func (e *Engine) initStepping() {
 		if s.narrow[worker] == nil {
 			s.narrow[worker] = dynamics.NewStepper(workers.New(1))
 		}
-		for _, scene := range s.small[task*scenesATask : min((task+1)*scenesATask, len(s.small))] {
-			s.narrow[worker].Step(scene, s.dt, s.options)
-		}
+		s.narrow[worker].StepAll(s.small[task*s.grain:min((task+1)*s.grain, len(s.small))], s.dt, s.options)
 	}
 	s.contacts, s.broken = ecs.NewSender[components.Contact](e.Store), ecs.NewSender[components.JointBroken](e.Store)
 	e.initWriter()
@@ -69,20 +70,25 @@ func (e *Engine) StepBodies(t *schedule.Tick) {
 			s.small = append(s.small, scene)
 		}
 	}
-	e.Pool.Run((len(s.small)+scenesATask-1)/scenesATask, s.run)
+	s.grain = min(max(len(s.small)/(4*e.Pool.Size()), fewestScenes), mostScenes)
+	e.Pool.Run((len(s.small)+s.grain-1)/s.grain, s.run)
 
+	s.eventful = s.eventful[:0]
 	for i := range e.Bubbles {
-		if scene := e.Bubbles[i].Scene; scene != nil {
-			e.calm(t, scene)
-			e.markWoken(scene)
+		if scene := e.Bubbles[i].Scene; scene != nil && (scene.HasNews() || scene.Pivots.Len() > 0) {
+			s.eventful = append(s.eventful, scene)
 		}
 	}
+	for _, scene := range s.eventful {
+		e.calm(t, scene)
+		e.reportJam(t, scene)
+		e.markWoken(scene)
+	}
 	e.writeBack()
-	for i := range e.Bubbles {
-		if b := &e.Bubbles[i]; b.Scene != nil {
-			e.markAsleep(b.Scene)
-			e.flushEvents(b.Scene)
-		}
+	for _, scene := range s.eventful {
+		e.writePivots(scene)
+		e.markAsleep(scene)
+		e.flushEvents(scene)
 	}
 	e.carryGround()
 	for _, f := range e.Stepped {
@@ -102,6 +108,19 @@ func (e *Engine) calm(t *schedule.Tick, scene *dynamics.Scene) {
 		})
 	}
 	scene.Wild = scene.Wild[:0]
+}
+
+func (e *Engine) reportJam(t *schedule.Tick, scene *dynamics.Scene) {
+	if len(scene.Jammed) == 0 {
+		return
+	}
+	entity := scene.Body(scene.Jammed[0]).Entity
+	t.Fail(entity, &schedule.EntityError{
+		Entity: entity, Phase: schedule.Physics, Step: t.Step,
+		Err:    fmt.Errorf("it is one of %d colliders that overlap too many others to collide with them all", len(scene.Jammed)),
+		Advice: "they push each other apart a few at a time; spawn them apart, or on Layers that do not meet",
+	})
+	scene.Jammed = scene.Jammed[:0]
 }
 
 func (e *Engine) markWoken(scene *dynamics.Scene) {

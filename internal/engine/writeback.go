@@ -46,11 +46,6 @@ func (e *Engine) writeBack() {
 	w.bodyTasks = len(w.tasks)
 	w.cut(w.joints)
 	e.Spread(len(w.tasks), w.rows > rowsATask, w.run)
-	for i := range e.Bubbles {
-		for scene, p := e.Bubbles[i].Scene, 1; scene != nil && p < len(scene.Pivots.All); p++ {
-			e.writePivot(scene, &scene.Pivots.All[p])
-		}
-	}
 }
 
 func (e *Engine) writeBodies(rows span) {
@@ -58,7 +53,7 @@ func (e *Engine) writeBodies(rows span) {
 	scene, proxies := e.BubbleOfTable(t).Scene, e.Proxy.PeekColumn(t)
 	positions, rotations, velocities, spins := e.Position.PeekColumn(t), e.Rotation.PeekColumn(t), e.Velocity.PeekColumn(t), e.Spin.PeekColumn(t)
 	for i := rows.lo; i < rows.hi; i++ {
-		b := scene.Body(proxies[i].Slot)
+		b := scene.Motion(proxies[i].Slot)
 		positions[i], velocities[i] = components.Position(b.Pose.Position), components.Velocity(b.Velocity)
 		if rotations != nil {
 			rotations[i] = components.Rotation(b.Pose.Rotation)
@@ -70,21 +65,25 @@ func (e *Engine) writeBodies(rows span) {
 }
 
 func (e *Engine) writeJoints(rows span) {
-	joints, links := e.Joint.PeekColumn(rows.table), e.Link.PeekColumn(rows.table)
+	joints, links, entities := e.Joint.PeekColumn(rows.table), e.Link.PeekColumn(rows.table), rows.table.Entities()
 	for i := rows.lo; i < rows.hi; i++ {
 		if to, l := &joints[i], &links[i]; l.Index != 0 {
-			j := &e.Bubbles[l.Bubble].Scene.Joints.All[l.Index]
-			if j.Entity == rows.table.Entities()[i] {
-				to.Force, to.Torque, to.Travel = j.Force, j.Torque, j.Travel
+			if r := &e.Bubbles[l.Bubble].Scene.Readings[l.Index]; r.Entity == entities[i] {
+				to.Force, to.Torque, to.Travel = float64(r.Force), float64(r.Torque), r.Travel
 			}
 		}
 	}
 }
 
-func (e *Engine) writePivot(scene *dynamics.Scene, p *dynamics.Pivot) {
-	if p.Slot == dynamics.Ground {
-		return
+func (e *Engine) writePivots(scene *dynamics.Scene) {
+	for i := range scene.Pivots.All {
+		if p := &scene.Pivots.All[i]; p.Slot != dynamics.Ground {
+			e.writePivot(scene, p)
+		}
 	}
+}
+
+func (e *Engine) writePivot(scene *dynamics.Scene, p *dynamics.Pivot) {
 	b := scene.Body(p.Slot)
 	*e.Position.Peek(b.Entity), *e.Rotation.Peek(b.Entity) = components.Position(b.Pose.Position), components.Rotation(b.Pose.Rotation)
 	*e.Seesaw.Peek(b.Entity) = p.Seesaw

@@ -7,3 +7,5 @@ func fastest() *backend { return &plain }
 func vectorMotion(motionKernel, *byte, int, *float64) int { return 0 }
 
 func prefetch(*byte, uintptr) {}
+
+func prefetchThree(_, _, _ *byte) {}

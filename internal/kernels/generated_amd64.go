@@ -29,40 +29,76 @@ func pinRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 func pinFactorAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
-func ballWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+func socketWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
-func ballSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+func socketSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
-func ballRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+func socketRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
-func ballFactorAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+func socketFactorAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
-func axleWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+func hingeWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
-func axleSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+func hingeSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
-func axleRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+func hingeRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
-func axleFactorAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+func hingeFactorAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
-func tetherWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+func sliderWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
-func tetherSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+func sliderSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
-func tetherRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+func sliderRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
-func tetherFactorAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+func sliderFactorAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+
+//go:noescape
+func weldWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+
+//go:noescape
+func weldSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+
+//go:noescape
+func weldRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+
+//go:noescape
+func weldFactorAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+
+//go:noescape
+func distanceWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+
+//go:noescape
+func distanceSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+
+//go:noescape
+func distanceRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+
+//go:noescape
+func distanceFactorAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+
+//go:noescape
+func linkWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+
+//go:noescape
+func linkSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+
+//go:noescape
+func linkRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+
+//go:noescape
+func linkFactorAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
 func pointWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
@@ -92,13 +128,19 @@ func rollingSolveAVX2(batches *float32, lanes int, bodies *float32, params *floa
 func rollingRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
+func prefetchThree(a *byte, b *byte, c *byte)
+
+//go:noescape
 func prefetch(from *byte, bytes uintptr)
 
 var batchAVX2 = [Kinds][stages]batchKernel{
 	{pinWarmAVX2, pinSolveAVX2, pinRelaxAVX2, pinFactorAVX2},
-	{ballWarmAVX2, ballSolveAVX2, ballRelaxAVX2, ballFactorAVX2},
-	{axleWarmAVX2, axleSolveAVX2, axleRelaxAVX2, axleFactorAVX2},
-	{tetherWarmAVX2, tetherSolveAVX2, tetherRelaxAVX2, tetherFactorAVX2},
+	{socketWarmAVX2, socketSolveAVX2, socketRelaxAVX2, socketFactorAVX2},
+	{hingeWarmAVX2, hingeSolveAVX2, hingeRelaxAVX2, hingeFactorAVX2},
+	{sliderWarmAVX2, sliderSolveAVX2, sliderRelaxAVX2, sliderFactorAVX2},
+	{weldWarmAVX2, weldSolveAVX2, weldRelaxAVX2, weldFactorAVX2},
+	{distanceWarmAVX2, distanceSolveAVX2, distanceRelaxAVX2, distanceFactorAVX2},
+	{linkWarmAVX2, linkSolveAVX2, linkRelaxAVX2, linkFactorAVX2},
 	{pointWarmAVX2, pointSolveAVX2, pointRelaxAVX2},
 	{patchWarmAVX2, patchSolveAVX2, patchRelaxAVX2},
 	{rollingWarmAVX2, rollingSolveAVX2, rollingRelaxAVX2},

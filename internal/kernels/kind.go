@@ -14,13 +14,16 @@ type Kind uint8
 
 // The kinds, in the order in which a colour solves them.
 const (
-	Pin     Kind = iota // a plain ball joint
-	Ball                // three locked rows and five bounded ones
-	Axle                // six locked rows and three bounded ones
-	Tether              // three bounded rows
-	Point               // a contact of one point
-	Patch               // a contact of up to four points
-	Rolling             // a Patch with rolling resistance
+	Pin      Kind = iota // a plain ball joint
+	Socket               // a ball joint with a cone, a drive or friction
+	Hinge                // with its motor, spring and limit
+	Slider               // likewise
+	Weld                 // six locked rows
+	Distance             // a rod or a rope
+	Link                 // a spring between two bodies
+	Point                // a contact of one point
+	Patch                // a contact of up to four points
+	Rolling              // a Patch with rolling resistance
 	Kinds
 )
 
@@ -32,22 +35,12 @@ const (
 	Warm   Stage = iota // apply the impulses of the last pass again
 	Solve               // correct velocities, and positions softly
 	Relax               // take back the speed that correcting positions added
-	Factor              // joints only: digest rows that have been rewritten
+	Factor              // joints only: write and factor the rows, from the bodies' frames
 	stages
 )
 
-type anatomy struct{ locked, bounded, points int }
-
-var anatomies = [Kinds]anatomy{
-	Ball: {locked: 3, bounded: 5}, Axle: {locked: 6, bounded: 3}, Tether: {bounded: 3},
-	Point: {points: 1}, Patch: {points: 4}, Rolling: {points: 4},
-}
-
 // IsJoint tells joints from contacts.
 func (k Kind) IsJoint() bool { return k < Point }
-
-// Rows returns how many locked and bounded rows a joint has.
-func (k Kind) Rows() (locked, bounded int) { return anatomies[k].locked, anatomies[k].bounded }
 
 // Head begins every batch.
 type Head struct {
@@ -61,40 +54,15 @@ const (
 	contactSize = int(unsafe.Sizeof(layout.Contact[Lanes]{}) / vector)
 	pointSize   = int(unsafe.Sizeof(layout.Point[Lanes]{}) / vector)
 	patchSize   = int(unsafe.Sizeof(layout.Patch[Lanes]{}) / vector)
-	rollingSize = int(unsafe.Sizeof(layout.Rolling[Lanes]{}) / vector)
-	jointSize   = int(unsafe.Sizeof(layout.Joint[Lanes]{}) / vector)
-	rowSize     = int(unsafe.Sizeof(layout.Row[Lanes]{}) / vector)
-	boundSize   = int(unsafe.Sizeof(layout.Bound[Lanes]{}) / vector)
 	pointsAt    = headSize + contactSize
 	patchAt     = pointsAt + 4*pointSize
 	rollingAt   = patchAt + patchSize
-	rowsAt      = headSize + jointSize
+	rigAt       = headSize + int(unsafe.Sizeof(layout.Joint[Lanes]{})/vector)
+	socketAt    = rigAt + int(unsafe.Sizeof(layout.Rig[Lanes]{})/vector)
 )
 
 // Size returns how many [Lanes] make a batch.
 func (k Kind) Size() int { return sizes[k] }
-
-var sizes = func() (all [Kinds]int) {
-	for k := range Kinds {
-		all[k] = k.measure()
-	}
-	return all
-}()
-
-func (k Kind) measure() int {
-	switch k {
-	case Pin:
-		return headSize + int(unsafe.Sizeof(layout.Pin[Lanes]{})/vector)
-	case Point:
-		return pointsAt + pointSize
-	case Patch:
-		return rollingAt
-	case Rolling:
-		return rollingAt + rollingSize
-	}
-	locked, bounded := k.Rows()
-	return rowsAt + (locked+bounded)*rowSize + bounded*boundSize + layout.Triangle(locked+bounded)
-}
 
 // Batch is the memory of eight constraints of one kind. Its methods name the parts.
 type Batch []Lanes
@@ -109,7 +77,10 @@ func (b Batch) Contact() *layout.Contact[Lanes] { return part[layout.Contact[Lan
 
 // Points returns the points of a batch of contacts of kind k.
 func (b Batch) Points(k Kind) []layout.Point[Lanes] {
-	return unsafe.Slice(part[layout.Point[Lanes]](b, pointsAt), anatomies[k].points)
+	if k == Point {
+		return part[[1]layout.Point[Lanes]](b, pointsAt)[:]
+	}
+	return part[[4]layout.Point[Lanes]](b, pointsAt)[:]
 }
 
 // Patch returns the twist friction of a batch of kind [Patch] or [Rolling].
@@ -118,20 +89,16 @@ func (b Batch) Patch() *layout.Patch[Lanes] { return part[layout.Patch[Lanes]](b
 // Rolling returns the rolling resistance of a batch of kind [Rolling].
 func (b Batch) Rolling() *layout.Rolling[Lanes] { return part[layout.Rolling[Lanes]](b, rollingAt) }
 
-// Pin returns a batch of kind [Pin].
-func (b Batch) Pin() *layout.Pin[Lanes] { return part[layout.Pin[Lanes]](b, headSize) }
-
-// Joint returns what the rows of a batch of joints have in common.
+// Joint returns what every batch of joints has.
 func (b Batch) Joint() *layout.Joint[Lanes] { return part[layout.Joint[Lanes]](b, headSize) }
 
-// Rows returns the rows of a batch of joints of kind k, and the bounds of those that are not locked.
-func (b Batch) Rows(k Kind) ([]layout.Row[Lanes], []layout.Bound[Lanes]) {
-	locked, bounded := k.Rows()
-	rows := unsafe.Slice(part[layout.Row[Lanes]](b, rowsAt), locked+bounded)
-	return rows, unsafe.Slice(part[layout.Bound[Lanes]](b, rowsAt+len(rows)*rowSize), bounded)
-}
+// Rig returns the rest of a batch of joints that are not of kind [Pin].
+func (b Batch) Rig() *layout.Rig[Lanes] { return part[layout.Rig[Lanes]](b, rigAt) }
 
-// Records are what constraints act on. Frames may be empty if there is no [Pin].
+// Socket returns the cone and the drive of a batch of kind [Socket].
+func (b Batch) Socket() *layout.Socket[Lanes] { return part[layout.Socket[Lanes]](b, socketAt) }
+
+// Records are what constraints act on. Frames may be empty if there is no joint.
 type Records struct {
 	Bodies []layout.Body // the first is the ground, and stays zero
 	Frames []layout.Frame
@@ -149,8 +116,8 @@ func (b *backend) sweep(k Kind, s Stage, batches []Lanes, lanes int, r *Records,
 	}
 	_ = batches[(lanes+layout.Width-1)/layout.Width*k.Size()-1]
 	records := &r.Bodies[0].Velocity.Linear[0]
-	if k == Pin && s == Factor {
-		records = &r.Frames[:len(r.Bodies)][0].Axis[0]
+	if s == Factor {
+		records = &r.Frames[0].Rotation[0]
 	}
 	b.batch[k][s](&batches[0][0], lanes, records, &pass.H)
 }

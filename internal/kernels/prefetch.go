@@ -11,3 +11,8 @@ func PrefetchAll[T any](s []T) {
 		prefetch((*byte)(unsafe.Pointer(&s[0])), uintptr(len(s))*unsafe.Sizeof(s[0]))
 	}
 }
+
+// PrefetchThree is [Prefetch] for the first 128 bytes of three values, at the cost of one call.
+func PrefetchThree[A, B, C any](a *A, b *B, c *C) {
+	prefetchThree((*byte)(unsafe.Pointer(a)), (*byte)(unsafe.Pointer(b)), (*byte)(unsafe.Pointer(c)))
+}

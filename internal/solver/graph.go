@@ -30,82 +30,83 @@ type ID int32
 
 // End is one of a constraint's bodies.
 type End struct {
-	Body  int32 // index into Graph.Bodies
+	Body  int32 // index of its record; the first is the ground's, which nothing moves
 	Moves bool  // whether the constraint may change its velocity
 }
 
 // pool is the constraints of one kind and colour, packed from the first lane on.
 type pool struct {
-	data []kernels.Lanes
-	ids  []ID
+	data   []kernels.Lanes
+	ids    []ID
+	ends   [][2]int32
+	colour uint8
+	kind   kernels.Kind
 }
 
 type place struct {
-	a, b       End
 	index      int32 // in the pool
-	colour     uint8
+	pool       uint16
 	kind       kernels.Kind
 	iterations uint8
 }
 
 // A Graph is a set of constraints between bodies. The zero Graph is empty.
 type Graph struct {
-	kernels.Records
+	pools  []pool
+	order  []uint16 // the pools by colour and kind
+	solved int      // how many of them, from the first, are not parked
+	wanted uint32   // bit n−1 is set if byCount[n] is not zero
+	places []place
 
 	used    []uint64 // for each body, the colours of the constraints that move it
-	pools   [][kernels.Kinds]pool
-	order   []uint8 // the colours that have been used, ascending; parked is left out
-	slot    [parked + 1]uint8
-	places  []place
 	free    []ID
 	byCount [MaxIterations + 1]int32 // unparked constraints by their iterations
 }
 
 // MaxIterations is the most sweeps of a stage that a constraint can ask for.
-const MaxIterations = 32
+const MaxIterations = 16
 
-// Grow makes room for n bodies.
-func (g *Graph) Grow(n int) {
-	for len(g.Bodies) < n {
-		g.Bodies, g.used = append(g.Bodies, layout.Body{}), append(g.used, 0)
-	}
-	for len(g.Frames) > 0 && len(g.Frames) < len(g.Bodies) {
-		g.Frames = append(g.Frames, layout.Frame{})
-	}
-}
-
-// pool finds a pool, making its colour's if need be: most worlds use few.
-func (g *Graph) pool(colour uint8, kind kernels.Kind) *pool {
-	if g.slot[colour] == 0 {
-		g.pools = append(g.pools, [kernels.Kinds]pool{})
-		g.slot[colour] = uint8(len(g.pools))
-		if colour != parked {
-			g.order = append(g.order, colour)
-			slices.Sort(g.order)
+// poolFor finds a pool, making it if need be: most worlds use few.
+func (g *Graph) poolFor(colour uint8, kind kernels.Kind) uint16 {
+	at, found := slices.BinarySearchFunc(g.order, int(colour)<<8|int(kind), func(i uint16, key int) int {
+		return int(g.pools[i].colour)<<8 | int(g.pools[i].kind) - key
+	})
+	if !found {
+		g.order = slices.Insert(g.order, at, uint16(len(g.pools)))
+		if g.pools = append(g.pools, pool{colour: colour, kind: kind}); colour != parked {
+			g.solved++
 		}
 	}
-	return &g.pools[g.slot[colour]-1][kind]
+	return g.order[at]
 }
 
-// position returns the batch and the lane of a pool's index.
-func position(colour uint8, index int) (batch, lane int) {
-	if colour == crowded {
-		return index, 0
+// lane returns the batch and the lane of an index.
+func (p *pool) lane(index int32) (kernels.Batch, int) {
+	batch, lane, size := int(uint32(index)/layout.Width), int(uint32(index)%layout.Width), p.kind.Size()
+	if p.colour == crowded {
+		batch, lane = int(index), 0
 	}
-	return index / layout.Width, index % layout.Width
+	return p.data[batch*size:][:size], lane
+}
+
+// end returns the bodies of the constraint at an index.
+func (p *pool) end(index int32) (a, b End) {
+	batch, lane := p.lane(index)
+	return End{p.ends[index][0], batch.Head().WriteA[lane] != 0}, End{p.ends[index][1], batch.Head().WriteB[lane] != 0}
 }
 
 // Lane returns where a constraint's numbers are. They stay there until the
 // next Add, Remove, Park or Resume.
 func (g *Graph) Lane(id ID) (kernels.Batch, int) {
 	p := &g.places[id]
-	batch, lane := position(p.colour, int(p.index))
-	size := p.kind.Size()
-	return g.pools[g.slot[p.colour]-1][p.kind].data[batch*size:][:size], lane
+	return g.pools[p.pool].lane(p.index)
 }
 
 // Kind returns the kind that a constraint was added with.
 func (g *Graph) Kind(id ID) kernels.Kind { return g.places[id].kind }
+
+// IsParked reports whether a constraint is left out of the sweeps.
+func (g *Graph) IsParked(id ID) bool { return g.pools[g.places[id].pool].colour == parked }
 
 // Add makes a constraint whose numbers are all zero, to be swept once a stage.
 func (g *Graph) Add(kind kernels.Kind, a, b End) ID {
@@ -116,14 +117,13 @@ func (g *Graph) Add(kind kernels.Kind, a, b End) ID {
 		g.free = append(g.free, ID(len(g.places)))
 		g.places = append(g.places, place{})
 	}
-	if kind == kernels.Pin && len(g.Frames) == 0 {
-		g.Frames = append(g.Frames, layout.Frame{W: [4]float32{1}})
-		g.Grow(0)
+	for len(g.used) <= int(max(a.Body, b.Body)) {
+		g.used = append(g.used, 0)
 	}
 	id := g.free[len(g.free)-1]
 	g.free = g.free[:len(g.free)-1]
-	g.places[id] = place{a: a, b: b, kind: kind, iterations: 1}
-	g.enter(id, g.colourFor(a, b))
+	g.places[id] = place{kind: kind, iterations: 1}
+	g.enter(id, g.colourFor(a, b), a, b)
 
 	batch, lane := g.Lane(id)
 	head := batch.Head()
@@ -143,30 +143,40 @@ func (e End) offsets() (read, write uint32) {
 
 // Remove deletes a constraint.
 func (g *Graph) Remove(id ID) {
-	g.leave(g.places[id])
+	p := g.places[id]
+	a, b := g.pools[p.pool].end(p.index)
+	g.leave(p, a, b)
 	g.free = append(g.free, id)
 }
 
 // Park takes a constraint out of the sweeps, and keeps its numbers.
-func (g *Graph) Park(id ID) {
-	if g.places[id].colour != parked {
-		g.recolour(id, parked)
-	}
-}
+func (g *Graph) Park(id ID) { g.setParked(id, true) }
 
 // Resume undoes Park.
-func (g *Graph) Resume(id ID) {
-	if p := g.places[id]; p.colour == parked {
-		g.recolour(id, g.colourFor(p.a, p.b))
+func (g *Graph) Resume(id ID) { g.setParked(id, false) }
+
+func (g *Graph) setParked(id ID, park bool) {
+	if g.IsParked(id) == park {
+		return
 	}
+	was, colour := g.places[id], uint8(parked)
+	from, fromLane := g.Lane(id)
+	a, b := g.pools[was.pool].end(was.index)
+	if !park {
+		colour = g.colourFor(a, b)
+	}
+	g.enter(id, colour, a, b)
+	to, toLane := g.Lane(id)
+	moveLane(to, toLane, from, fromLane)
+	g.leave(was, a, b)
 }
 
 // SetIterations sets how many sweeps of each stage a constraint takes part in.
 func (g *Graph) SetIterations(id ID, n int) {
 	p := &g.places[id]
-	if p.colour != parked {
-		g.byCount[p.iterations]--
-		g.byCount[n]++
+	if !g.IsParked(id) {
+		g.count(p.iterations, -1)
+		g.count(uint8(n), 1)
 	}
 	p.iterations = uint8(n)
 	batch, lane := g.Lane(id)
@@ -174,12 +184,13 @@ func (g *Graph) SetIterations(id ID, n int) {
 }
 
 // Iterations returns the most sweeps that any constraint wants: zero if there is none to solve.
-func (g *Graph) Iterations() int {
-	n := MaxIterations
-	for n > 0 && g.byCount[n] == 0 {
-		n--
+func (g *Graph) Iterations() int { return bits.Len32(g.wanted) }
+
+func (g *Graph) count(iterations uint8, change int32) {
+	g.wanted &^= 1 << (iterations - 1)
+	if g.byCount[iterations] += change; g.byCount[iterations] > 0 {
+		g.wanted |= 1 << (iterations - 1)
 	}
-	return n
 }
 
 // colourFor picks a colour that both bodies have free. A constraint against
@@ -201,57 +212,48 @@ func (g *Graph) colourFor(a, b End) uint8 {
 	return uint8(colours - 1 - bits.LeadingZeros64(^taken))
 }
 
-func (g *Graph) recolour(id ID, colour uint8) {
-	was := g.places[id]
-	g.pool(colour, was.kind)
-	from, fromLane := g.Lane(id)
-	g.enter(id, colour)
-	to, toLane := g.Lane(id)
-	moveLane(to, toLane, from, fromLane)
-	g.leave(was)
-}
-
 // mark enters a constraint in its bodies' colours and in the count of iterations, or takes it out.
-func (g *Graph) mark(p place, change int32) {
-	if p.colour != parked {
-		g.byCount[p.iterations] += change
+func (g *Graph) mark(p place, a, b End, change int32) {
+	colour := g.pools[p.pool].colour
+	if colour != parked {
+		g.count(p.iterations, change)
 	}
-	for _, e := range [...]End{p.a, p.b} {
-		if e.Moves && p.colour < colours {
-			g.used[e.Body] ^= 1 << p.colour
+	for _, e := range [...]End{a, b} {
+		if e.Moves && colour < colours {
+			g.used[e.Body] ^= 1 << colour
 		}
 	}
 }
 
 // enter gives a constraint the next lane of a colour.
-func (g *Graph) enter(id ID, colour uint8) {
+func (g *Graph) enter(id ID, colour uint8, a, b End) {
 	p := &g.places[id]
-	pool := g.pool(colour, p.kind)
-	p.colour, p.index = colour, int32(len(pool.ids))
-	pool.ids = append(pool.ids, id)
-	if _, lane := position(colour, int(p.index)); lane == 0 {
+	p.pool = g.poolFor(colour, p.kind)
+	pool := &g.pools[p.pool]
+	p.index = int32(len(pool.ids))
+	pool.ids, pool.ends = append(pool.ids, id), append(pool.ends, [2]int32{a.Body, b.Body})
+	if colour == crowded || p.index%layout.Width == 0 {
 		from := len(pool.data)
 		pool.data = slices.Grow(pool.data, p.kind.Size())[:from+p.kind.Size()]
 		clear(pool.data[from:])
 	}
-	g.mark(*p, 1)
+	g.mark(*p, a, b, 1)
 }
 
 // leave frees a lane, by moving the pool's last constraint into it.
-func (g *Graph) leave(p place) {
-	g.mark(p, -1)
-	pool, size := g.pool(p.colour, p.kind), p.kind.Size()
-	last := len(pool.ids) - 1
-	lastBatch, lastLane := position(p.colour, last)
-	batch, lane := position(p.colour, int(p.index))
-	moveLane(pool.data[batch*size:][:size], lane, pool.data[lastBatch*size:][:size], lastLane)
-	if int(p.index) != last {
-		pool.ids[p.index] = pool.ids[last]
+func (g *Graph) leave(p place, a, b End) {
+	g.mark(p, a, b, -1)
+	pool := &g.pools[p.pool]
+	last := int32(len(pool.ids) - 1)
+	to, lane := pool.lane(p.index)
+	from, lastLane := pool.lane(last)
+	moveLane(to, lane, from, lastLane)
+	if p.index != last {
+		pool.ids[p.index], pool.ends[p.index] = pool.ids[last], pool.ends[last]
 		g.places[pool.ids[last]].index = p.index
 	}
-	pool.ids = pool.ids[:last]
-	if lastLane == 0 {
-		pool.data = pool.data[:lastBatch*size]
+	if pool.ids, pool.ends = pool.ids[:last], pool.ends[:last]; lastLane == 0 {
+		pool.data = pool.data[:len(pool.data)-len(from)]
 	}
 }
 
@@ -263,26 +265,4 @@ func moveLane(to kernels.Batch, toLane int, from kernels.Batch, fromLane int) {
 		*(*uint32)(unsafe.Pointer(&to[i][toLane])) = *source
 		*source = 0
 	}
-}
-
-// Batches calls visit for each batch of a kind that is not parked, with the constraints in its lanes.
-func (g *Graph) Batches(kind kernels.Kind, visit func(batch kernels.Batch, ids []ID)) {
-	size := kind.Size()
-	for _, colour := range g.order {
-		pool := g.pool(colour, kind)
-		width := layout.Width
-		if colour == crowded {
-			width = 1
-		}
-		for at, first := 0, 0; first < len(pool.ids); at, first = at+size, first+width {
-			visit(pool.data[at:at+size], pool.ids[first:min(first+width, len(pool.ids))])
-		}
-	}
-}
-
-// Bodies returns the bodies of the constraint in a lane.
-func Bodies(batch kernels.Batch, lane int) (a, b int32) {
-	const size = uint32(unsafe.Sizeof(layout.Body{}))
-	head := batch.Head()
-	return int32(head.ReadA[lane] / size), int32(head.ReadB[lane] / size)
 }

@@ -13,7 +13,6 @@ import (
 func TestNoColourMovesABodyTwiceAndLanesKeepTheirNumbers(t *testing.T) {
 	r := rand.New(rand.NewPCG(4, 4))
 	var g Graph
-	g.Grow(40)
 	type made struct {
 		id     ID
 		a, b   End
@@ -48,9 +47,11 @@ func TestNoColourMovesABodyTwiceAndLanesKeepTheirNumbers(t *testing.T) {
 	moved, solved := map[[2]int32]bool{}, 0
 	for _, m := range all {
 		batch, lane := g.Lane(m.id)
-		a, b := Bodies(batch, lane)
-		require.Equal(t, []any{m.mark, m.a.Body, m.b.Body}, []any{batch[len(batch)-1][lane], a, b})
-		colour := g.places[m.id].colour
+		pool := &g.pools[g.places[m.id].pool]
+		a, b := pool.end(g.places[m.id].index)
+		require.Equal(t, []any{m.mark, m.a, m.b}, []any{batch[len(batch)-1][lane], a, b})
+		require.Equal(t, []uint32{64 * uint32(a.Body), 64 * uint32(b.Body)}, []uint32{batch.Head().ReadA[lane], batch.Head().ReadB[lane]})
+		colour := pool.colour
 		require.Equal(t, m.parked, colour == parked)
 		for _, end := range []End{m.a, m.b} {
 			if key := [2]int32{int32(colour), end.Body}; end.Moves && colour < colours {
@@ -62,9 +63,7 @@ func TestNoColourMovesABodyTwiceAndLanesKeepTheirNumbers(t *testing.T) {
 			solved++
 		}
 	}
-	for kind := range kernels.Kinds {
-		g.Batches(kind, func(_ kernels.Batch, ids []ID) { solved -= len(ids) })
-	}
+	g.Batches(func(_ kernels.Kind, _ kernels.Batch, ids []ID) { solved -= len(ids) })
 	require.Zero(t, solved)
-	require.Contains(t, g.order, uint8(crowded))
+	require.True(t, slices.ContainsFunc(g.pools, func(p pool) bool { return p.colour == crowded }))
 }

@@ -6,78 +6,83 @@ import (
 	"github.com/fulcrum/fulcrum/internal/workers"
 )
 
-// share is how many constraints make a task: a few microseconds, which is
-// several times what it costs to hand one to another worker.
-const share = 32 * layout.Width
+// share is how many numbers make a task: a few microseconds, which is several times
+// what it costs to hand one to another worker.
+const share = 1 << 14
 
-// A Sweeper runs the stages of a [Graph]. It holds no state between calls.
+// A Sweeper runs the stages of a [Graph].
 type Sweeper struct {
+	kernels.Records
+	Pass layout.Pass[float32]
+
 	workers *workers.Pool
 	run     func(worker, task int)
-
-	graph *Graph
-	stage kernels.Stage
-	pass  layout.Pass[float32]
-	tasks []task
+	stage   kernels.Stage
+	runs    []Run
+	steps   []step
+	first   int // the first run of the step under way
 }
 
-type task struct {
-	kind    kernels.Kind
-	batches []kernels.Lanes
-	lanes   int
+// step is the runs of one colour.
+type step struct {
+	end    int // in Sweeper.runs
+	spread bool
 }
 
 // NewSweeper returns a Sweeper that spreads each colour over the workers.
 func NewSweeper(pool *workers.Pool) *Sweeper {
 	s := &Sweeper{workers: pool}
-	s.run = func(_, i int) { s.sweep(s.tasks[i]) }
+	s.run = func(_, i int) { s.sweep(&s.runs[s.first+i]) }
 	return s
 }
 
-// Sweep runs one stage over every constraint, a colour at a time.
-func (s *Sweeper) Sweep(g *Graph, stage kernels.Stage, pass layout.Pass[float32]) {
-	s.graph, s.stage, s.pass = g, stage, pass
-	for _, colour := range g.order {
-		s.tasks = s.tasks[:0]
-		lanes := 0
-		for kind := range kernels.Kinds {
-			if pool := &g.pools[g.slot[colour]-1][kind]; len(pool.ids) > 0 && (stage != kernels.Factor || kind.IsJoint()) {
-				s.cut(pool, kind, colour)
-				lanes += len(pool.ids)
+// Plan makes a graph the one to sweep, until it is changed.
+func (s *Sweeper) Plan(g *Graph) {
+	s.runs, s.steps = s.runs[:0], s.steps[:0]
+	for order, numbers := g.order[:g.solved], 0; len(order) > 0; order = order[1:] {
+		pool := &g.pools[order[0]]
+		s.runs, numbers = pool.cut(s.runs), numbers+len(pool.ids)*pool.kind.Size()
+		if len(order) == 1 || g.pools[order[1]].colour != pool.colour {
+			s.steps, numbers = append(s.steps, step{len(s.runs), pool.colour != crowded && numbers > share}), 0
+		}
+	}
+}
+
+// Runs returns the constraints that are being swept.
+func (s *Sweeper) Runs() []Run { return s.runs }
+
+// Sweep runs one stage over every constraint, a colour at a time. The first iteration
+// of relaxing factors each joint anew, since its bodies have moved.
+func (s *Sweeper) Sweep(stage kernels.Stage) {
+	s.stage, s.first = stage, 0
+	for _, step := range s.steps {
+		if step.spread {
+			s.workers.Run(step.end-s.first, s.run)
+		} else {
+			for i := s.first; i < step.end; i++ {
+				s.sweep(&s.runs[i])
 			}
 		}
-		if colour != crowded && lanes > share {
-			s.workers.Run(len(s.tasks), s.run)
-			continue
-		}
-		for _, t := range s.tasks {
-			s.sweep(t)
-		}
+		s.first = step.end
 	}
 }
 
-// cut divides a pool into tasks.
-func (s *Sweeper) cut(p *pool, kind kernels.Kind, colour uint8) {
-	step := share
-	if colour == crowded {
-		step = 1
-	}
-	for first := 0; first < len(p.ids); first += step {
-		batch, _ := position(colour, first)
-		s.tasks = append(s.tasks, task{kind, p.data[batch*kind.Size():], min(step, len(p.ids)-first)})
-	}
-}
-
-func (s *Sweeper) sweep(t task) {
-	if s.pass.Iteration == 0 {
-		kernels.Sweep(t.kind, s.stage, t.batches, t.lanes, &s.graph.Records, &s.pass)
+func (s *Sweeper) sweep(r *Run) {
+	if s.Pass.Iteration == 0 {
+		if s.stage >= kernels.Relax && r.Kind.IsJoint() {
+			kernels.Sweep(r.Kind, kernels.Factor, r.data, len(r.IDs), &s.Records, &s.Pass)
+		}
+		if s.stage != kernels.Factor {
+			kernels.Sweep(r.Kind, s.stage, r.data, len(r.IDs), &s.Records, &s.Pass)
+		}
 		return
 	}
 	// Only hard islands iterate, so most batches have no lane left to solve.
-	for size := t.kind.Size(); t.lanes > 0; t.lanes, t.batches = t.lanes-layout.Width, t.batches[size:] {
-		for _, n := range &kernels.Batch(t.batches).Head().Iterations {
-			if n > s.pass.Iteration {
-				kernels.Sweep(t.kind, s.stage, t.batches, min(t.lanes, layout.Width), &s.graph.Records, &s.pass)
+	for first := 0; first < len(r.IDs); first += layout.Width {
+		batch, ids := r.Batch(first)
+		for _, n := range &batch.Head().Iterations {
+			if n > s.Pass.Iteration {
+				kernels.Sweep(r.Kind, s.stage, batch, len(ids), &s.Records, &s.Pass)
 				break
 			}
 		}

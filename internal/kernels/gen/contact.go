@@ -17,13 +17,13 @@ type manifold struct {
 	rate, firm value
 }
 
-func contactKernel(name string, s stage, points, patches, rollings int) *lanes.Kernel {
+func contactKernel(k kind, s stage) *lanes.Kernel {
 	m := &manifold{
-		points:  make([]layout.Point[value], points),
-		patch:   make([]layout.Patch[value], patches),
-		rolling: make([]layout.Rolling[value], rollings),
+		points:  make([]layout.Point[value], k.points),
+		patch:   make([]layout.Patch[value], k.patches),
+		rolling: make([]layout.Rolling[value], k.rollings),
 	}
-	m.open(name+string(s), &m.Contact, m.points, m.patch, m.rolling)
+	m.open(k.name+string(s), &m.Contact, m.points, m.patch, m.rolling)
 	switch s {
 	case warm:
 		return m.sweep(m.warm)

@@ -12,52 +12,103 @@ import (
 type joint struct {
 	pair
 	layout.Joint[value]
-	rows   []layout.Row[value]
-	bounds []layout.Bound[value]
-	// matrix is a lower triangle, by rows. In a locked column it holds L, with
+	rigs     []layout.Rig[value] // one or none
+	sockets  []layout.Socket[value]
+	impulses []value
+	locked   int
+	system
+}
+
+// system is what factoring leaves for the sweeps.
+type system struct {
+	Rows   []row // the locked ones first
+	Bounds []bound
+	// Matrix is a lower triangle, by rows. In a locked column it holds L, with
 	// 1/D on the diagonal; in the others, the Schur complement.
-	matrix []value
-	locked int
+	Matrix []value
+}
+
+// row is one degree of freedom. Its speed is Linear·(vB − vA) + AngularB·ωB − AngularA·ωA.
+type row struct {
+	Linear, AngularA, AngularB vec
+	Bias                       value // added to the speed while positions are corrected
+}
+
+// bound makes a row a limit, a motor or a spring.
+type bound struct {
+	Low, High value // of the impulse
+	Give      value // speed yielded for a unit of impulse
+	Firm      value // as in layout.Joint
+	Relaxes   value // 1 if the row takes part in relaxing, 0 if it keeps its impulse
+	RestBias  value // Bias while relaxing
 }
 
 // redundant is the share of its own diagonal below which a row is taken to
 // repeat the rows before it. It is a few roundings of float32.
 const redundant = 1e-6
 
-func openJoint(name string, locked, bounded int) *joint {
+// triangle returns the number of entries on and below the diagonal of an n×n matrix.
+func triangle(n int) int { return n * (n + 1) / 2 }
+
+func openJoint(name string, k kind) *joint {
+	rows := k.locked + k.bounded
 	j := &joint{
-		rows:   make([]layout.Row[value], locked+bounded),
-		bounds: make([]layout.Bound[value], bounded),
-		matrix: make([]value, layout.Triangle(locked+bounded)),
-		locked: locked,
+		rigs: make([]layout.Rig[value], k.rigs), sockets: make([]layout.Socket[value], k.sockets),
+		impulses: make([]value, rows), locked: k.locked,
+		system: system{make([]row, rows), make([]bound, k.bounded), make([]value, triangle(rows))},
 	}
-	j.open(name, &j.Joint, j.rows, j.bounds, j.matrix)
+	j.open(name, &j.Joint, j.rigs, j.sockets, j.impulses)
 	return j
 }
 
-func (j *joint) at(row, column int) *value {
-	return &j.matrix[layout.Triangle(max(row, column))+min(row, column)]
+// jointKernels returns the kernel of each stage, and then the one that writes and factors the rows.
+func jointKernels(k kind) (all []*lanes.Kernel) {
+	first := openJoint(k.name+"Factor", k)
+	k.rows(newRig(first))
+	first.factor()
+	carried := first.kernel.Leave(&first.system)
+	for _, s := range stages {
+		j := openJoint(k.name+string(s), k)
+		j.kernel.Take(carried, &j.system)
+		all = append(all, j.sweep(func() {
+			if s == warm {
+				j.warm()
+			} else if j.apply(j.solve(s)); s == relax {
+				j.report()
+			}
+		}))
+	}
+	return append(all, first.kernel)
 }
 
-func factorKernel(name string, locked, bounded int) *lanes.Kernel {
-	j := openJoint(name+"Factor", locked, bounded)
-	zero := j.kernel.Const(0)
-	for r, row := range j.rows {
-		answer := mul(add(j.A.Linear, j.B.Linear), row.Linear)
-		turnA, turnB := apply(j.A.Angular, row.AngularA), apply(j.B.Angular, row.AngularB)
+func (j *joint) at(row, column int) *value {
+	return &j.Matrix[triangle(max(row, column))+min(row, column)]
+}
+
+// coupling returns the speed along one row that a unit impulse along another gives.
+func (j *joint) coupling(r, c row) value {
+	linear := dot(mul(add(j.A.Linear, j.B.Linear), r.Linear), c.Linear)
+	if r.AngularA == r.AngularB && c.AngularA == c.AngularB {
+		return linear.Add(dot(add(apply(j.A.Angular, r.AngularA), apply(j.B.Angular, r.AngularB)), c.AngularA))
+	}
+	return linear.Add(dot(apply(j.A.Angular, r.AngularA), c.AngularA)).Add(dot(apply(j.B.Angular, r.AngularB), c.AngularB))
+}
+
+func (j *joint) factor() {
+	for r, row := range j.Rows {
 		reduced := make([]value, r+1) // this row of L·D
-		for c, column := range j.rows[:r+1] {
-			whole := dot(answer, column.Linear).Add(dot(turnA, column.AngularA)).Add(dot(turnB, column.AngularB))
+		for c, column := range j.Rows[:r+1] {
+			whole := j.coupling(row, column)
 			k := whole
-			for i := range min(c, locked) {
+			for i := range min(c, j.locked) {
 				k = k.Sub(reduced[i].Mul(*j.at(c, i)))
 			}
 			reduced[c] = k
-			if c == r {
-				k = whole.Mul(k.Const(redundant)).Less(k).Select(k, zero)
+			if c == r && k != whole {
+				k = whole.Mul(k.Const(redundant)).Less(k).Select(k, k.Const(0))
 			}
 			switch {
-			case c >= locked:
+			case c >= j.locked:
 			case c == r:
 				k = inverse(k)
 			default:
@@ -66,36 +117,46 @@ func factorKernel(name string, locked, bounded int) *lanes.Kernel {
 			*j.at(r, c) = k
 		}
 	}
-	return j.kernel
 }
 
-func jointKernel(name string, s stage, locked, bounded int) *lanes.Kernel {
-	j := openJoint(name+string(s), locked, bounded)
-	return j.sweep(func() {
-		if s != warm {
-			j.apply(j.solve(s))
-			return
+func (j *joint) warm() {
+	for r := range j.impulses {
+		j.impulses[r] = j.impulses[r].Mul(j.pass.WarmScale)
+	}
+	j.apply(j.impulses)
+	for end, lever := range []value{lanes.A: j.LeverA, lanes.B: j.LeverB} {
+		tension, _, _, _ := j.kernel.Gather(lanes.End(end), tensionAt)
+		tension = tension.Add(j.Linear.Mul(j.pass.WarmScale).Mul(lever))
+		j.kernel.Scatter(lanes.End(end), tensionAt, tension, tension, tension)
+	}
+}
+
+// report leaves the sizes of the linear impulse, and of the angular one about the anchor.
+func (j *joint) report() {
+	nothing := constant(j.kernel, 0, 0, 0)
+	j.Linear = length(j.sum(j.impulses, func(r row) vec { return r.Linear }))
+	angular := j.sum(j.impulses, func(r row) vec {
+		if r.Linear != nothing {
+			return nothing
 		}
-		impulses := make([]value, len(j.rows))
-		for r := range j.rows {
-			j.rows[r].Impulse = j.rows[r].Impulse.Mul(j.pass.WarmScale)
-			impulses[r] = j.rows[r].Impulse
-		}
-		j.apply(impulses)
+		return r.AngularB
 	})
+	if angular != nothing {
+		j.Angular = length(angular)
+	}
 }
 
 // solve updates the impulses and returns their changes.
 func (j *joint) solve(s stage) []value {
 	zero, one := j.kernel.Const(0), j.kernel.Const(1)
-	errors, changes := make([]value, len(j.rows)), make([]value, len(j.rows))
+	errors, changes := make([]value, len(j.Rows)), make([]value, len(j.Rows))
 	eliminate := func(r int) {
-		row := j.rows[r]
+		row := j.Rows[r]
 		errors[r] = along(j.a, j.b, row.Linear, row.AngularA, row.AngularB)
 		if s == solve {
 			errors[r] = errors[r].Add(row.Bias)
 		} else if r >= j.locked {
-			errors[r] = errors[r].Add(j.bounds[r-j.locked].RestBias)
+			errors[r] = errors[r].Add(j.Bounds[r-j.locked].RestBias)
 		}
 		for c := range min(r, j.locked) {
 			errors[r] = errors[r].Sub(j.at(r, c).Mul(errors[c]))
@@ -109,56 +170,57 @@ func (j *joint) solve(s stage) []value {
 		if s == solve {
 			// Softness gives up a share of the impulse, less the part that only answers the
 			// bounded rows. Otherwise a limit would lean on a pin that then gave way.
-			load := j.rows[r].Impulse
-			for below := r + 1; below < len(j.rows); below++ {
-				load = load.Add(j.at(below, r).Mul(j.rows[below].Impulse))
+			load := j.impulses[r]
+			for below := r + 1; below < len(j.Rows); below++ {
+				load = load.Add(j.at(below, r).Mul(j.impulses[below]))
 			}
 			changes[r] = changes[r].Mul(j.Firm).Sub(load.Mul(one.Sub(j.Firm)))
 			errors[r] = changes[r].Mul(inverse(*j.at(r, r))).Neg()
 		}
 	}
-	for r := j.locked; r < len(j.rows); r++ {
+	for r := j.locked; r < len(j.Rows); r++ {
 		eliminate(r)
 	}
 
-	for i, bound := range j.bounds {
+	for i, bound := range j.Bounds {
 		r := j.locked + i
-		row, e := &j.rows[r], errors[r]
+		e := errors[r]
 		for c := j.locked; c < r; c++ {
 			e = e.Add(j.at(r, c).Mul(changes[c]))
 		}
-		impulse := row.Impulse.Mul(*j.at(r, r)).Sub(e).Mul(inverse(j.at(r, r).Add(bound.Give)))
+		impulse := j.impulses[r].Mul(*j.at(r, r)).Sub(e).Mul(inverse(j.at(r, r).Add(bound.Give)))
 		active := j.active()
 		if s == solve {
 			impulse = impulse.Mul(bound.Firm)
-		} else {
+		} else if bound.Relaxes != one {
 			active = active.And(bound.Relaxes.Positive())
 		}
-		impulse = active.Select(impulse.Max(bound.Low).Min(bound.High), row.Impulse)
-		changes[r], row.Impulse = impulse.Sub(row.Impulse), impulse
+		impulse = active.Select(impulse.Max(bound.Low).Min(bound.High), j.impulses[r])
+		changes[r], j.impulses[r] = impulse.Sub(j.impulses[r]), impulse
 	}
 
 	for r := j.locked - 1; r >= 0; r-- {
-		for below := r + 1; below < len(j.rows); below++ {
+		for below := r + 1; below < len(j.Rows); below++ {
 			changes[r] = changes[r].Sub(j.at(below, r).Mul(changes[below]))
 		}
 	}
 	for r := range j.locked {
-		row := &j.rows[r]
 		changes[r] = j.active().Select(changes[r], zero)
-		row.Impulse = row.Impulse.Add(changes[r])
+		j.impulses[r] = j.impulses[r].Add(changes[r])
 	}
 	return changes
 }
 
-func (j *joint) apply(impulses []value) {
-	sum := func(part func(layout.Row[value]) vec) vec {
-		total := scale(part(j.rows[0]), impulses[0])
-		for r := 1; r < len(j.rows); r++ {
-			total = add(total, scale(part(j.rows[r]), impulses[r]))
-		}
-		return total
+// sum adds up one part of each row, weighted by its impulse.
+func (j *joint) sum(impulses []value, part func(row) vec) vec {
+	total := constant(j.kernel, 0, 0, 0)
+	for r, row := range j.Rows {
+		total = add(total, scale(part(row), impulses[r]))
 	}
-	j.push(sum(func(r layout.Row[value]) vec { return r.Linear }))
-	j.turn(sum(func(r layout.Row[value]) vec { return r.AngularA }), sum(func(r layout.Row[value]) vec { return r.AngularB }))
+	return total
+}
+
+func (j *joint) apply(impulses []value) {
+	j.push(j.sum(impulses, func(r row) vec { return r.Linear }))
+	j.turn(j.sum(impulses, func(r row) vec { return r.AngularA }), j.sum(impulses, func(r row) vec { return r.AngularB }))
 }

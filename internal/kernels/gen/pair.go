@@ -15,10 +15,13 @@ const (
 	relax stage = "Relax" // take back the speed that correcting positions added
 )
 
+var stages = []stage{warm, solve, relax}
+
 // Offsets of the twists in layout.Body.
 const (
 	velocityAt = 0
 	movedAt    = 8
+	tensionAt  = movedAt
 )
 
 type twist struct{ linear, angular vec }
@@ -37,7 +40,7 @@ func (p *pair) open(name string, parts ...any) {
 
 func (p *pair) gather(at int) (a, b twist) {
 	read := func(end lanes.End, at int) (v vec) {
-		v.X, v.Y, v.Z = p.kernel.Gather(end, at)
+		v.X, v.Y, v.Z, _ = p.kernel.Gather(end, at)
 		return v
 	}
 	return twist{read(lanes.A, at), read(lanes.A, at+4)}, twist{read(lanes.B, at), read(lanes.B, at+4)}

@@ -10,12 +10,17 @@ type (
 	vec   = layout.Vec[value]
 )
 
+func constant(k *lanes.Kernel, x, y, z float64) vec {
+	return vec{X: k.Const(x), Y: k.Const(y), Z: k.Const(z)}
+}
+
 func add(a, b vec) vec { return vec{X: a.X.Add(b.X), Y: a.Y.Add(b.Y), Z: a.Z.Add(b.Z)} }
 func sub(a, b vec) vec { return vec{X: a.X.Sub(b.X), Y: a.Y.Sub(b.Y), Z: a.Z.Sub(b.Z)} }
 func mul(a, b vec) vec { return vec{X: a.X.Mul(b.X), Y: a.Y.Mul(b.Y), Z: a.Z.Mul(b.Z)} }
 
 func scale(a vec, k value) vec { return mul(a, vec{X: k, Y: k, Z: k}) }
 func dot(a, b vec) value       { return a.X.Mul(b.X).Add(a.Y.Mul(b.Y)).Add(a.Z.Mul(b.Z)) }
+func length(a vec) value       { return dot(a, a).Sqrt() }
 
 func cross(a, b vec) vec {
 	return vec{
@@ -45,6 +50,5 @@ func inverse(a value) value { return a.Positive().Select(a.Const(1).Div(a), a.Co
 
 // shrink returns the factor, at most 1, that brings a's length down to limit.
 func shrink(a vec, limit value) value {
-	length := dot(a, a).Sqrt()
-	return limit.Less(length).Select(limit.Div(length), limit.Const(1))
+	return limit.Less(length(a)).Select(limit.Div(length(a)), limit.Const(1))
 }

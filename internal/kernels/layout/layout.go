@@ -24,8 +24,12 @@ type Body struct {
 	// that float32 is enough however fast the group goes.
 	Velocity Twist
 	// Moved is how far the centre of mass went, and the body turned, in this pass.
+	// Until the move its first number is [Body.Tension] instead.
 	Moved Twist
 }
+
+// Tension is where warming up adds each joint's impulse times the length of its anchor.
+func (b *Body) Tension() *float32 { return &b.Moved.Linear[0] }
 
 // Ends begins every batch. It holds byte offsets into the array of [Body].
 // A write offset of zero means that the constraint cannot move that body,

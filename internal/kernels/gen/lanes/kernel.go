@@ -68,23 +68,29 @@ func newKernel(name string, params any) *Kernel {
 
 // bind sets every Value inside v to a leaf, counting offsets on from leaf's, and returns the next offset.
 func (k *Kernel) bind(v reflect.Value, leaf node) int {
-	v = reflect.Indirect(v)
-	switch {
-	case v.Type() == reflect.TypeFor[Value]():
-		field := v.Addr().Interface().(*Value)
+	for _, field := range values(v) {
 		*field = k.record(leaf)
 		k.bindings = append(k.bindings, binding{field, field.node})
 		leaf.offset++
+	}
+	return leaf.offset
+}
+
+// values returns the Values inside v, in the order of their declaration.
+func values(v reflect.Value) (all []*Value) {
+	switch v = reflect.Indirect(v); {
+	case v.Type() == reflect.TypeFor[Value]():
+		all = append(all, v.Addr().Interface().(*Value))
 	case v.Kind() == reflect.Struct:
 		for i := range v.NumField() {
-			leaf.offset = k.bind(v.Field(i), leaf)
+			all = append(all, values(v.Field(i))...)
 		}
 	default:
 		for i := range v.Len() {
-			leaf.offset = k.bind(v.Index(i), leaf)
+			all = append(all, values(v.Index(i))...)
 		}
 	}
-	return leaf.offset
+	return all
 }
 
 func (k *Kernel) record(n node) Value {
@@ -103,10 +109,10 @@ func (k *Kernel) Const(x float64) Value { return k.record(node{op: opConst, numb
 // Widen makes Gather read records of twice the size of a body.
 func (k *Kernel) Widen() { k.wide = true }
 
-// Gather reads the vector that starts at the given float32 of each lane's body.
-func (k *Kernel) Gather(end End, offset int) (x, y, z Value) {
+// Gather reads the four numbers that start at the given float32 of each lane's body.
+func (k *Kernel) Gather(end End, offset int) (x, y, z, w Value) {
 	read := func(i int) Value { return k.record(node{op: opGather, place: int(end), offset: offset + i}) }
-	return read(0), read(1), read(2)
+	return read(0), read(1), read(2), read(3)
 }
 
 // Scatter writes a vector back to each lane's body, if the constraint can move it.
@@ -157,6 +163,9 @@ func (k *Kernel) program() []*node {
 	}
 	return line
 }
+
+// Vectors returns the size of a batch.
+func (k *Kernel) Vectors() int { return k.widths[0] }
 
 // Name returns the kernel's name, without the suffix of a back end.
 func (k *Kernel) Name() string { return k.name }

@@ -62,8 +62,18 @@ func (l *lowering) prefetch() {
 	}
 }
 
-// WritePrefetch emits the function prefetch, which asks for a run of memory that is not empty.
+// WritePrefetch emits the function prefetch, which asks for a run of memory
+// that is not empty, and prefetchThree, which asks for two lines at each of three places.
 func WritePrefetch() {
+	build.TEXT("prefetchThree", attr.NOSPLIT, "func(a, b, c *byte)")
+	build.Pragma("noescape")
+	for i := range 3 {
+		at := operand.Mem{Base: build.Load(build.ParamIndex(i), build.GP64())}
+		build.PREFETCHT0(at)
+		build.PREFETCHT0(at.Offset(cacheLine))
+	}
+	build.RET()
+
 	build.TEXT("prefetch", attr.NOSPLIT, "func(from *byte, bytes uintptr)")
 	build.Pragma("noescape")
 	at, last := build.Load(build.Param("from"), build.GP64()), build.Load(build.Param("bytes"), build.GP64())

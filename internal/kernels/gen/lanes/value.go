@@ -58,6 +58,9 @@ func (a Value) apply(op opcode, rest ...Value) Value {
 	for i, v := range rest {
 		n.args[i+1] = v.node
 	}
+	if simpler, ok := a.fold(op, rest); ok {
+		return simpler
+	}
 	return a.kernel.record(n)
 }
 

@@ -1,0 +1,103 @@
+package dynamics
+
+import "slices"
+
+// findPairs searches the trees around each body that has a new box.
+func (s *Stepper) findPairs() {
+	if s.overrun && s.statics.Len()+s.sleepers.Len() > 0 {
+		s.searchGround()
+	}
+	s.overrun = false
+	if len(s.search) == 0 {
+		return
+	}
+	s.Commit()
+	awake, searched := len(s.awake), len(s.search)
+	outputs := s.each(searched, searchGrain, (*Stepper).searchSome)
+	s.adopt(outputs)
+	s.searchCrowds(outputs)
+	for _, slot := range s.search[:searched] {
+		s.details[slot].searching = false
+	}
+	s.search = slices.Delete(s.search, 0, searched)
+	s.catchUp(awake)
+}
+
+// searchGround looks for the statics and sleepers that the drifting frame is about to carry its bodies over.
+func (s *Stepper) searchGround() {
+	s.Commit()
+	s.adopt(s.each(len(s.awake), bodyGrain, func(s *Stepper, w *scratch, out *output, lo, hi int) {
+		for _, slot := range s.awake[lo:hi] {
+			if b := s.Body(slot); b.Shape != nil && !b.searching {
+				onGround := s.overGround(b.box)
+				w.found = s.sleepers.Overlapping(s.statics.Overlapping(w.found[:0], &onGround), &onGround)
+				s.sift(slot, w, out)
+			}
+		}
+	}))
+}
+
+// searchSome leaves the crowded bodies in out.others, each with how many it has found.
+func (s *Stepper) searchSome(w *scratch, out *output, lo, hi int) {
+	for _, slot := range s.search[lo:hi] {
+		if s.searchAround(slot, w); s.isCrowded(slot, w.found) {
+			out.others = append(out.others, slot, int32(len(w.found)))
+		} else {
+			s.sift(slot, w, out)
+		}
+	}
+}
+
+// searchAround leaves in w.found the bodies whose boxes overlap that of one.
+func (s *Stepper) searchAround(slot Slot, w *scratch) {
+	switch b := s.Body(slot); {
+	case b.Shape == nil || b.Asleep:
+		w.found = w.found[:0]
+	case b.Kind == Static:
+		ahead := s.ground.velocity.Sub(s.drift.velocity).Scale(s.horizon())
+		drifting := b.box.Moved(s.ground.origin.Sub(s.drift.origin)).Swept(ahead)
+		w.found = s.sleepers.Overlapping(s.movers.Overlapping(w.found[:0], &drifting), &b.box)
+	default:
+		onGround := s.overGround(b.box)
+		w.found = s.sleepers.Overlapping(s.statics.Overlapping(s.movers.Overlapping(w.found[:0], &b.box), &onGround), &onGround)
+	}
+}
+
+// sift leaves in out, two slots at a time, the pairs of a body with those in w.found that are new.
+func (s *Stepper) sift(slot Slot, w *scratch, out *output) {
+	if len(w.found) == 0 || len(w.found) == 1 && w.found[0] == slot {
+		return
+	}
+	w.met = reach(w.met, Slot(s.Slots()))
+	for _, other := range w.found {
+		w.met[other] = other != slot
+	}
+	for _, other := range s.pairsOf.at(slot) {
+		w.met[other] = false
+	}
+	both := s.details[slot].searching && s.motions[slot].awakeAt != 0
+	for _, other := range w.found {
+		if !w.met[other] {
+			continue
+		}
+		w.met[other] = false
+		// Two awake bodies that both search find each other twice.
+		twice := both && other < slot && s.details[other].searching && s.motions[other].awakeAt != 0
+		if !twice && s.mayPair(slot, other) {
+			out.items = append(out.items, slot, other)
+		}
+	}
+}
+
+// adopt makes the pairs that searches have found.
+func (s *Stepper) adopt(outputs []output) {
+	for i := range outputs {
+		for items := outputs[i].items; len(items) > 0; items = items[2:] {
+			if a, b := items[0], items[1]; !s.arePaired(a, b) {
+				s.recall(a)
+				s.recall(b)
+				s.addPair(a, b)
+			}
+		}
+	}
+}
