@@ -57,7 +57,7 @@ func buildCoriolis(in *Instance) error {
 	}})
 	in.report(func() []Figure {
 		return []Figure{
-			figure("lands to the east by", "m", seen.East).want(0.022, 0.001),
+			figure("lands to the east by", "m", once(seen.Landed, seen.East)).want(0.022, 0.001),
 			figure("crate's speed over the ground", "m/s", velocityOf(in, crate).Len()).want(0, 0),
 			figure("crate's absolute speed", "m/s", physics.Absolute(in, crate).Velocity.Len()).want(earthSpin*earthRadius, 0.001),
 		}

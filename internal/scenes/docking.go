@@ -68,7 +68,7 @@ func buildDocking(in *Instance) error {
 		momentum := float64(stationMass*physics.Absolute(in, station).Velocity.Y) + float64(shipMass*physics.Absolute(in, ship).Velocity.Y)
 		return []Figure{
 			figure("merges", "", float64(seen.Merges)).want(1, 0),
-			figure("closing speed", "m/s", seen.Closing).want(speed, 0.001),
+			figure("closing speed", "m/s", once(seen.Latched, seen.Closing)).want(speed, 0.001),
 			figure("momentum along the approach", "kg·m/s", -momentum).want(shipMass*speed, 5),
 			figure("orbital speed", "m/s", physics.Absolute(in, station).Velocity.Len()).want(orbit.Velocity.Len(), 0.01),
 		}

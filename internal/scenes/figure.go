@@ -21,6 +21,14 @@ func figure(name, unit string, value float64) Figure {
 	return Figure{Name: name, Unit: unit, Value: value}
 }
 
+// once returns a value if it has been measured, and NaN until then.
+func once(measured bool, value float64) float64 {
+	if !measured {
+		return math.NaN()
+	}
+	return value
+}
+
 // want returns f with its right value.
 func (f Figure) want(right, tolerance float64) Figure {
 	f.Known, f.Right, f.Tolerance = true, right, tolerance

@@ -77,8 +77,8 @@ func buildLaunch(in *Instance) error {
 		elements, _ := space.Orbit{GM: moonletGM, Position: upper.Position.Sub(space.Coord{}), Velocity: upper.Velocity}.Elements()
 		return []Figure{
 			figure("booster from its place on the pad", "m", m.overPad(in).Position.Sub(space.At(geom.Vec3{Y: 1 + boosterHalf})).Len()).want(0, 0.5),
-			figure("touchdown speed", "m/s", m.Touchdown).want(1, 0.5),
-			figure("upper stage's lowest height", "m", elements.Periapsis-moonletRadius).want(orbitHeight, 50),
+			figure("touchdown speed", "m/s", once(m.Landed, m.Touchdown)).want(1, 0.5),
+			figure("upper stage's periapsis", "m", elements.Periapsis-moonletRadius).want(orbitHeight, 50),
 			figure("changes of bubble", "", float64(m.Changes)).want(2, 0),
 		}
 	})

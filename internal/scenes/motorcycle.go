@@ -99,7 +99,8 @@ func buildMotorcycle(in *Instance) error {
 		return []Figure{
 			figure("speed", "m/s", speed),
 			figure("lean", "rad", leanOf(in, bike)).want(geom.Atan2(inward, gravity), 0.01),
-			figure("greatest lean", "rad", rider.Farthest).want(0, 0.6),
+			figure("greatest lean", "rad", rider.Farthest),
+			figure("lean beyond 0.6 rad", "rad", max(rider.Farthest-0.6, 0)).want(0, 0),
 		}
 	})
 	return nil

@@ -72,6 +72,9 @@ func (d *director) load(scene scenes.Scene, replay bool) error {
 		if staging.guides != nil {
 			lens.Guides = staging.guides(in)
 		}
+		if staging.props != nil {
+			lens.Props = staging.props(in)
+		}
 		if staging.plot != nil {
 			d.traces = append(d.traces, newTrace(in, staging.plot))
 		}

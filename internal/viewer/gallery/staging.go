@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"github.com/fulcrum/fulcrum/components"
-	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/scenes"
 	"github.com/fulcrum/fulcrum/internal/viewer/picture"
 	"github.com/fulcrum/fulcrum/internal/viewer/wire"
@@ -12,9 +11,8 @@ import (
 
 // staging is how the gallery presents a scene.
 type staging struct {
-	yaw, pitch float64    // of the camera, in radians
-	zoom       float64    // multiplies the scene's distance; 0: 1
-	watch      *geom.Vec3 // a fixed point to look at, in the place of the scene's target
+	yaw, pitch float64 // of the camera, in radians
+	zoom       float64 // multiplies the scene's distance; 0: 1
 	chase      bool
 	floor      float64 // the height of the grid
 	count      int     // 0: the scene's own
@@ -25,6 +23,7 @@ type staging struct {
 	stacked    bool
 	plot       *plot
 	guides     func(*scenes.Instance) []picture.Guide
+	props      func(*scenes.Instance) []picture.Prop
 }
 
 const earthRadius = 6371e3
@@ -32,7 +31,7 @@ const earthRadius = 6371e3
 func stagingOf(name string) staging {
 	switch name {
 	case "spring":
-		return staging{yaw: 0.15, pitch: 0.25, zoom: 1, floor: -0.45, stacked: true, guides: springGuides,
+		return staging{yaw: 0.15, pitch: 0.25, floor: -0.45, stacked: true, guides: springGuides, props: springProps,
 			plot: &plot{label: "position, m", low: -4, high: 4, probe: alongX[components.Position]}}
 	case "friction":
 		return staging{yaw: 0.15, pitch: 0.3, zoom: 0.55, floor: -0.2, fps: 10, stacked: true, guides: frictionGuides,
@@ -42,22 +41,26 @@ func stagingOf(name string) staging {
 			plot: &plot{label: "gap between shots, m", low: -0.1, high: 2, dots: true, probe: shotGap}}
 	case "swing":
 		return staging{yaw: 0.1, pitch: 0.7, zoom: 0.9, floor: -0.5, fps: 30, plot: &plot{label: "hits", probe: figure(0)}}
+	case "seesaw":
+		return staging{yaw: 0.4, pitch: 0.25, props: seesawProps}
 	case "hockey":
 		return staging{yaw: 0.5, pitch: 0.4, zoom: 0.4}
 	case "car":
-		return staging{yaw: 0.15, pitch: 0.3, chase: true, floor: -20}
+		return staging{yaw: 0.15, pitch: 0.3, chase: true, floor: -20, props: cabins}
 	case "motorcycle":
 		return staging{yaw: 0.3, pitch: 0.25, zoom: 0.6, chase: true, fps: 10}
 	case "character":
-		return staging{pitch: 0.4, zoom: 1.15}
+		return staging{yaw: 0.45, pitch: 0.4, zoom: 1.15}
 	case "course":
 		return staging{pitch: 0.4, floor: -4}
 	case "ragdoll":
 		return staging{yaw: 2.3, pitch: 0.35}
-	case "ragdolls", "traffic":
+	case "traffic":
+		return staging{yaw: 0.5, pitch: 0.45, zoom: 0.65, floor: -20, props: cabins}
+	case "ragdolls":
 		return staging{yaw: 0.5, pitch: 0.6, floor: -20}
 	case "docking":
-		return staging{yaw: 0.2, pitch: 0.1, zoom: 1.6, planet: earthRadius}
+		return staging{yaw: 0.2, pitch: 0.1, zoom: 1.6, planet: earthRadius, props: solarPanels}
 	case "coriolis":
 		return staging{yaw: 0.5, pitch: 1.2, planet: earthRadius}
 	case "marbles":
@@ -69,9 +72,11 @@ func stagingOf(name string) staging {
 	case "net":
 		return staging{yaw: 0.5, pitch: 0.25, zoom: 0.85, floor: -21}
 	case "chain":
-		return staging{yaw: 0.1, pitch: 0.2, floor: -11}
+		return staging{yaw: 0.1, pitch: 0.2, floor: -11, props: gantry}
 	case "flight":
-		return staging{yaw: -0.6, pitch: 0.3, zoom: 0.5, floor: -20, watch: &geom.Vec3{X: -30, Y: -4}}
+		return staging{yaw: -0.25, pitch: 0.25, zoom: 0.13, floor: -100, count: 121, guides: parabola}
+	case "conveyor":
+		return staging{yaw: 0.3, pitch: 0.35, zoom: 1.2}
 	case "dominoes":
 		return staging{yaw: 0.6, pitch: 0.75}
 	}
@@ -83,27 +88,8 @@ func (s staging) camera(in *scenes.Instance) wire.Camera {
 		Distance: wire.Number(in.Camera.Distance * cmp.Or(s.zoom, 1)), Yaw: wire.Number(s.yaw), Pitch: wire.Number(s.pitch),
 		Follow: wire.Of(in.Camera.Follow), Chase: s.chase, XRay: s.xray, Floor: wire.Number(s.floor),
 	}
-	switch {
-	case s.watch != nil:
-		c.Target, c.Follow = wire.VecOf(*s.watch), wire.Entity{}
-	case in.Camera.Follow.IsZero():
+	if in.Camera.Follow.IsZero() {
 		c.Target = wire.VecOf(in.Camera.Target)
 	}
 	return c
-}
-
-// post marks a place on the X axis.
-func post(x float64) picture.Guide {
-	return picture.Guide{From: geom.Vec3{X: x, Y: -0.45}, To: geom.Vec3{X: x, Y: 0.45}}
-}
-
-// springGuides draws the scene's force as a spring to a wall, and marks the right amplitude.
-func springGuides(in *scenes.Instance) []picture.Guide {
-	amplitude := in.Outcome()[0].Right
-	return []picture.Guide{{From: geom.Vec3{X: -3 * amplitude}, Entity: in.Actors[0].Entity, Coil: true}, post(-amplitude), post(amplitude)}
-}
-
-// frictionGuides marks where the crate starts, and where it should stop.
-func frictionGuides(in *scenes.Instance) []picture.Guide {
-	return []picture.Guide{post(0), post(in.Outcome()[0].Right)}
 }

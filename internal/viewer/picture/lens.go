@@ -6,6 +6,7 @@ import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/geom/shape"
 	"github.com/fulcrum/fulcrum/internal/engine"
 	"github.com/fulcrum/fulcrum/internal/viewer/wire"
 	"github.com/fulcrum/fulcrum/physics"
@@ -19,9 +20,10 @@ const mostSmoothed = 1500
 
 // A Lens takes shots of one world, on the world's goroutine. It only reads.
 type Lens struct {
-	// In every shot Actors are labelled, Guides are drawn, and what Marked returns gets a bead.
+	// In every shot Actors are labelled, Guides and Props are drawn, and what Marked returns gets a bead.
 	Actors []wire.Actor
 	Guides []Guide
+	Props  []Prop
 	Marked func() []ecs.Entity // may be nil
 	// PlanetRadius is drawn for an attractor that has no radius of its own.
 	PlanetRadius float64
@@ -48,6 +50,13 @@ type Guide struct {
 	From, To geom.Vec3
 	Entity   ecs.Entity
 	Coil     bool
+}
+
+// A Prop is a solid that is only for show. It is fixed to Entity or, if that is zero, to the root bubble.
+type Prop struct {
+	Entity ecs.Entity
+	Shape  shape.Shape
+	Pose   geom.Pose
 }
 
 // NewLens returns a lens on a world.
@@ -87,6 +96,9 @@ func (l *Lens) Take(s *Shot, view *wire.View) {
 	l.takeDistant()
 	l.takeParts()
 	l.takeLayers()
+	if len(l.Actors) == 1 && l.Actors[0].Entity.Entity == s.follow {
+		return // a label would only hide it
+	}
 	for _, a := range l.Actors {
 		if e := a.Entity.Entity; l.engine.Collider.Has(e) || l.engine.Body.Has(e) || l.engine.Rails.Has(e) {
 			s.label(a.Name, l.see(e).Position, e)

@@ -66,9 +66,18 @@ func (s *Shot) planet(pose geom.Pose, radius float64) {
 	})
 }
 
-// takeParts takes what has a form but no collider: wheels and blades.
+// takeParts takes what has a form but no collider: props, wheels and blades.
 func (l *Lens) takeParts() {
 	s := l.shot
+	for _, p := range l.Props {
+		switch {
+		case p.Entity.IsZero():
+			s.solids = append(s.solids, solid{shape: p.Shape, pose: l.place(l.engine.Root().Entity).Mul(p.Pose)})
+		case l.engine.Position.Has(p.Entity):
+			role, flags := l.roleOf(p.Entity)
+			s.solids = append(s.solids, solid{entity: p.Entity, shape: p.Shape, pose: l.see(p.Entity).Mul(p.Pose), role: role, flags: flags})
+		}
+	}
 	l.visit(l.vehicles, mostDistant, "vehicles' wheels", func(e ecs.Entity) {
 		chassis := l.see(e)
 		for i, w := range l.vehicle.Peek(e).Wheels {

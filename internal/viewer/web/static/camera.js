@@ -7,6 +7,7 @@ import { nobody } from "./wire.js";
 /** @typedef {{x: number, y: number, width: number, height: number}} Box In CSS pixels, from the top left. */
 
 const halfField = 0.4; // radians
+const chaseMilliseconds = 150; // that it lags behind what it chases
 
 export class Camera {
   /** @type {Vec} From the followed entity, or else from the bubble's origin. */
@@ -19,6 +20,7 @@ export class Camera {
   pitch = 0;
   chase = false;
   #heading = NaN;
+  #adapted = 0;
 
   /** @param {boolean} map */
   constructor(map) {
@@ -43,7 +45,10 @@ export class Camera {
     if (this.chase && frame.follow !== nobody && Math.hypot(pane.heading[0], pane.heading[2]) > 0.3) {
       const heading = Math.atan2(-pane.heading[0], -pane.heading[2]);
       const behind = Number.isNaN(this.#heading) ? 0 : this.#heading;
-      const turn = Math.atan2(Math.sin(heading - behind), Math.cos(heading - behind)) * (Number.isNaN(this.#heading) ? 1 : 0.15);
+      const now = performance.now();
+      const share = Number.isNaN(this.#heading) ? 1 : 1 - Math.exp((this.#adapted - now) / chaseMilliseconds);
+      const turn = share * Math.atan2(Math.sin(heading - behind), Math.cos(heading - behind));
+      this.#adapted = now;
       this.#heading = behind + turn;
       this.yaw += turn;
     }
