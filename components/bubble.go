@@ -16,8 +16,8 @@ import (
 // bubble is despawned, or loses this component, what is in it is transferred to the root.
 type Bubble struct {
 	Path                  space.Path // nil: at rest at the absolute origin
-	Focus                 ecs.Entity
-	MaxDistance, MaxSpeed float64 // 0: never
+	Focus                 ecs.Entity // an entity in the bubble; zero: it is never rebased
+	MaxDistance, MaxSpeed float64    // metres and m/s; 0: never
 
 	// Reach, in metres, is what counts as near. An entity on [Rails] comes to life
 	// within Reach of the origin, and a [Chunk] is solid within twice that. 0: nothing is near.
@@ -30,7 +30,7 @@ type Bubble struct {
 type Rebased struct {
 	Bubble       ecs.Entity
 	Shift, Boost geom.Vec3 // subtracted from every position and velocity in it
-	Time         float64
+	Time         float64   // simulated seconds
 }
 
 // In says which bubble an entity is in. Give it at Spawn, and change it with
@@ -43,10 +43,10 @@ type Attractor struct {
 	GM   float64    // m³/s²
 	Path space.Path // nil: at rest at the absolute origin
 
-	// Influence is the radius within which it dominates heavier attractors.
+	// Influence is the radius, in metres, within which it dominates heavier attractors.
 	// 0: Laplace's, d·(m/M)^⅖, at a distance d from the one that it orbits.
 	Influence float64
-	// An automatic bubble turns with the planet below the height Ceiling over Radius,
+	// An automatic bubble turns with the planet below Ceiling metres over its Radius,
 	// and orbits from a tenth above that. Ceiling 0: bubbles stay as they are.
 	Radius, Ceiling float64
 }
@@ -56,7 +56,7 @@ type Attractor struct {
 type InfluenceChanged struct {
 	Entity   ecs.Entity
 	From, To ecs.Entity // attractors; From may have been despawned
-	Time     float64
+	Time     float64    // simulated seconds
 }
 
 // Regrouped is the event of the world rearranging automatic bubbles. Each entity
@@ -64,7 +64,7 @@ type InfluenceChanged struct {
 type Regrouped struct {
 	Change   Regrouping
 	From, To ecs.Entity // bubbles; but for a split, From has been despawned unless it is the root
-	Time     float64
+	Time     float64    // simulated seconds
 }
 
 // Regrouping is a kind of change to automatic bubbles.

@@ -17,7 +17,7 @@ type Collider struct {
 // Material is how a surface behaves. Absent, it is {0.6, 0, 0}. A pair takes the
 // geometric mean of the frictions and the greater of the other two.
 type Material struct {
-	Friction    float64
+	Friction    float64 // Coulomb's coefficient, for sticking and sliding alike
 	Restitution float64 // from 0 to 1
 	Rolling     float64 // a rolling body is held back by this share of its load
 }

@@ -8,6 +8,7 @@ import (
 // Joint lives on an entity of its own, and pins two points together: a ball joint. With a
 // [Hinge], [Slider], [Weld], [Distance] or [Rope] beside it, it is that joint
 // instead. A zero B is the ground, and AnchorB then a point in the bubble.
+// physics.JointAt works out both anchors from one point.
 //
 // Angles count from how the bodies are turned when physics first sees the joint,
 // or from its [JointRest].
@@ -16,11 +17,11 @@ import (
 type Joint struct {
 	A, B             ecs.Entity
 	AnchorA, AnchorB geom.Vec3 // in each body's own axes
-	BreakForce       float64   // 0: never
+	BreakForce       float64   // newtons; 0: never
 	Force            float64   // read-only: newtons carried in the last substep
-	BreakTorque      float64   // 0: never
+	BreakTorque      float64   // newton-metres; 0: never
 	Torque           float64   // read-only: newton-metres carried in the last substep
-	Travel           float64   // read-only: a hinge's angle, a slider's offset or the anchors' distance
+	Travel           float64   // read-only: a hinge's angle in radians, or a slider's offset or the anchors' distance in metres
 	Collide          bool      // A and B collide with each other
 }
 
@@ -44,15 +45,16 @@ type Distance struct{ Min, Max float64 }
 // Rope keeps a joint's anchors at most Length metres apart.
 type Rope struct{ Length float64 }
 
-// Limit bounds the travel of a hinge or a slider.
+// Limit bounds the travel of a hinge, in radians, or of a slider, in metres.
 type Limit struct{ Min, Max float64 }
 
-// Motor drives the travel of a hinge, slider, distance or rope joint at Speed,
-// with at most MaxForce newtons, or newton-metres. It takes the place of [JointFriction].
+// Motor drives the travel of a hinge, slider, distance or rope joint at Speed m/s, with at most
+// MaxForce newtons: for a hinge, rad/s and newton-metres. With no MaxForce it does nothing.
+// It takes the place of [JointFriction].
 type Motor struct{ Speed, MaxForce float64 }
 
-// JointSpring pulls the travel of a hinge, slider, distance or rope joint toward
-// Rest. It is stable at any stiffness.
+// JointSpring pulls the travel of a hinge, slider, distance or rope joint toward Rest. Its units are
+// N/m, N·s/m and metres: for a hinge, N·m/rad, N·m·s/rad and radians. It is stable at any stiffness.
 type JointSpring struct{ Stiffness, Damping, Rest float64 }
 
 // JointFriction resists a joint's free motion with up to that many newtons, or newton-metres.
@@ -63,7 +65,7 @@ type JointFriction float64
 // or more, or two twists of zero, is no limit.
 type Cone struct {
 	Axis                      geom.Vec3
-	Swing, MinTwist, MaxTwist float64
+	Swing, MinTwist, MaxTwist float64 // radians
 }
 
 // Drive is the spring and motor of a ball joint. It takes the place of [JointFriction].
@@ -71,13 +73,13 @@ type Drive struct {
 	Rotation           geom.Quat // where to turn A from how it began, in its own axes then
 	Spin               geom.Vec3 // what Damping pulls the relative spin toward, in the same axes
 	Stiffness, Damping float64   // N·m/rad and N·m·s/rad
-	MaxTorque          float64   // about each axis; 0: no limit
+	MaxTorque          float64   // N·m about each axis; 0: no limit
 }
 
 // JointBroken is the event of a joint passing its BreakForce or BreakTorque.
 // The joint's entity has been despawned.
 type JointBroken struct {
 	Joint, A, B   ecs.Entity
-	Force, Torque float64
-	Time          float64
+	Force, Torque float64 // that it carried, in newtons and newton-metres
+	Time          float64 // simulated seconds
 }

@@ -24,6 +24,6 @@ type Coasts struct{}
 // Railed is the event of the world putting an entity on rails, or taking it off.
 type Railed struct {
 	Entity, Bubble ecs.Entity // the bubble that it has left or entered
-	On             bool
-	Time           float64
+	On             bool       // false: it has come to life
+	Time           float64    // simulated seconds
 }

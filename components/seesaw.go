@@ -17,6 +17,6 @@ type Seesaw struct {
 	Spring       float64    // rad/s² per rad, toward the neutral angle
 	Friction     float64    // rad/s² per rad/s
 	Sensitivity  float64    // rad/s gained per N·m·s of angular impulse
-	Min, Max     float64    // both 0: no limit
-	Angle, Speed float64    // live state
+	Min, Max     float64    // radians; both 0: no limit
+	Angle, Speed float64    // live state, in radians and rad/s
 }

@@ -8,8 +8,7 @@ import (
 // Spring pulls a body's centre of mass toward a point fixed to the ground. It is
 // stable at any stiffness and any substep.
 type Spring struct {
-	Anchor geom.Vec3
-	// Stiffness is in N/m, Damping in N·s/m and RestLength in metres. Damping acts
+	Anchor geom.Vec3 // a point in the bubble
 	// along the spring, or in every direction if there is no rest length.
 	Stiffness, Damping, RestLength float64
 }
@@ -19,5 +18,5 @@ type Spring struct {
 type SpringLink struct {
 	A, B                           ecs.Entity
 	AnchorA, AnchorB               geom.Vec3 // in each body's own axes
-	Stiffness, Damping, RestLength float64
+	Stiffness, Damping, RestLength float64   // N/m, N·s/m and metres
 }

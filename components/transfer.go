@@ -12,7 +12,7 @@ type Transferred struct {
 	// The old bubble's origin, as seen from the new bubble.
 	Origin                     geom.Pose
 	OriginVelocity, OriginSpin geom.Vec3
-	Time                       float64
+	Time                       float64 // simulated seconds
 }
 
 // Point converts a position.

@@ -40,7 +40,7 @@ func FilterFor(h ecs.Host, e ecs.Entity) Filter {
 // Ray is a line from Origin, Length metres along Direction, which need not be of unit length.
 type Ray struct {
 	Origin, Direction geom.Vec3
-	Length            float64    // may be infinite
+	Length            float64    // metres; may be infinite
 	Bubble            ecs.Entity // zero: the root
 	Filter            Filter
 }
@@ -49,7 +49,7 @@ type Ray struct {
 type Hit struct {
 	Entity        ecs.Entity
 	Point, Normal geom.Vec3 // Normal points out of the collider
-	Distance      float64
+	Distance      float64   // metres; each query says from where
 }
 
 // span returns the ray's length and its whole displacement, or false if it has none or is not finite.

@@ -14,7 +14,7 @@ import (
 // a vacuum, give only a SpeedOfSound.
 type Air struct {
 	Density, SpeedOfSound float64   // kg/m³ and m/s
-	Wind                  geom.Vec3 // over the ground
+	Wind                  geom.Vec3 // m/s over the ground
 }
 
 // SetAir changes the air, or returns an error and changes nothing.

@@ -5,6 +5,7 @@
 //   - Fill it: the methods of the embedded ecs.Store, with the types of package components.
 //   - Extend it: [World.Add]; [World.SetEnabled], [World.Replace], [World.Remove].
 //   - Run it: [World.Step] each frame, [World.Advance] on a server, or [World.Run].
+//   - Ask where it has got to: [World.Time], [World.Steps].
 //   - Slow it down: [World.SetPaused], [World.SetTimeScale], [World.SetClock].
 //   - Rewind it: [World.Snapshot], [World.Restore]. Compare it: [World.Hash], [Diff].
 //   - Keep it: [World.Save], [World.SaveFile], [World.Load], [World.LoadUntrusted].

@@ -32,3 +32,9 @@ func ExampleReadOBJ() {
 	fmt.Println(floor.Bounds())
 	// Output: {0 0 0} {3 0 4}
 }
+
+func ExampleCapsuleBetween() {
+	leg := shape.CapsuleBetween(geom.Vec3{}, geom.Vec3{X: 3, Y: -4}, 0.1)
+	fmt.Println(leg.Shape, leg.Pose.Position)
+	// Output: {0.1 2.5} {1.5 -2 0}
+}

@@ -7,8 +7,8 @@ import "github.com/fulcrum/fulcrum/geom"
 // the absolute origin.
 type Drift struct {
 	Position               Coord
-	Velocity, Acceleration geom.Vec3
-	Epoch                  float64
+	Velocity, Acceleration geom.Vec3 // m/s and m/s²
+	Epoch                  float64   // seconds
 }
 
 // At returns the state at the given time. The position is right to well under

@@ -13,7 +13,7 @@ import (
 // turns about +Y, from +X toward −Z. Astronomers have north at +z: their
 // (x, y, z) is (X, −Z, Y) here, and their elements carry over unchanged.
 type Elements struct {
-	Periapsis    float64 // the least distance from the centre: a·(1 − e), for a semi-major axis a
+	Periapsis    float64 // the least distance from the centre, in metres: a·(1 − e), for a semi-major axis a
 	Eccentricity float64 // 0 is a circle and 1 a parabola
 	Inclination  float64
 	Node         float64 // longitude of the ascending node

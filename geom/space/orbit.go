@@ -11,7 +11,7 @@ import (
 type Orbit struct {
 	Center             Path      // nil: the absolute origin
 	GM, Epoch          float64   // m³/s², and seconds
-	Position, Velocity geom.Vec3 // relative to the centre, at Epoch
+	Position, Velocity geom.Vec3 // metres and m/s, relative to the centre, at Epoch
 }
 
 // At returns the state at the given time, before or after Epoch.

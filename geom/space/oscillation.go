@@ -10,9 +10,9 @@ import (
 // Amplitude·sin(2π·(time − Epoch)/Period + Phase). It keeps the absolute axes.
 type Oscillation struct {
 	Center        Path
-	Amplitude     geom.Vec3
-	Period, Phase float64 // seconds and radians
-	Epoch         float64
+	Amplitude     geom.Vec3 // metres
+	Period, Phase float64   // seconds and radians
+	Epoch         float64   // seconds
 }
 
 // At returns the state at the given time. Unless Period is positive, it is the centre's.

@@ -5,7 +5,7 @@ import "github.com/fulcrum/fulcrum/geom"
 // State is a motion in the absolute, inertial axes.
 type State struct {
 	Position               Coord
-	Velocity, Acceleration geom.Vec3
+	Velocity, Acceleration geom.Vec3 // m/s and m/s²
 	Rotation               geom.Quat // takes the mover's own axes into the absolute ones
 	Spin, SpinRate         geom.Vec3 // rad/s and rad/s², in the absolute axes
 }

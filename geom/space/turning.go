@@ -8,13 +8,11 @@ import (
 
 // Surface is a point that turns with a planet, and whose axes turn with it.
 type Surface struct {
-	Center Path
-
-	// Position is from the centre at Epoch, and Spin is the planet's, in rad/s. Both are in the absolute axes.
+	Center         Path // nil: the absolute origin
 	Position, Spin geom.Vec3
 
 	Rotation geom.Quat // its axes at Epoch
-	Epoch    float64
+	Epoch    float64   // seconds
 }
 
 // At returns the state at the given time.
@@ -49,7 +47,7 @@ type SpinUp struct {
 	Spin     float64   // rad/s, at Epoch
 	SpinRate float64   // rad/s²
 	Rotation geom.Quat // its axes at Epoch
-	Epoch    float64
+	Epoch    float64   // seconds
 }
 
 // At returns the state at the given time.

@@ -46,7 +46,7 @@ type Part struct {
 // must not be changed before. It is ignored if the entity is not a ragdoll.
 type Input struct {
 	Ragdoll  ecs.Entity
-	Strength float64
+	Strength float64 // hertz
 	Pose     []geom.Quat
 }
 

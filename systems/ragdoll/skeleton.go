@@ -18,8 +18,8 @@ type Skeleton []Bone
 type Bone struct {
 	Name, Parent string
 	From, To     geom.Vec3 // the centres of the capsule's caps
-	Radius       float64
-	Mass         float64 // kg; 0: that of as much water
+	Radius       float64   // metres
+	Mass         float64   // kg; 0: that of as much water
 
 	Pivot geom.Vec3 // where it is joined to its parent
 	// Hinge, if not zero, is the one axis that it turns about, from Min to Max radians.

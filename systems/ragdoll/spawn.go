@@ -15,7 +15,7 @@ type Start struct {
 	At             geom.Pose   // of the skeleton's axes
 	Pose           []geom.Quat // a turn for each bone, the root's about its middle; nil: at rest
 	Velocity, Spin geom.Vec3   // of the whole; Velocity is that of At
-	Bubble         ecs.Entity
+	Bubble         ecs.Entity  // zero: the root
 }
 
 func (s *Start) validate(h ecs.Host, bones int) error {

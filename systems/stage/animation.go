@@ -25,7 +25,7 @@ type Animation struct {
 // Key is a pose at a time. The entity goes there from the key before in a
 // straight line, turning the short way round: by less than half a turn.
 type Key struct {
-	Time  float64
+	Time  float64 // seconds into the track
 	Pose  geom.Pose
 	Eased bool // it starts and arrives at rest, rather than going at an even speed
 }

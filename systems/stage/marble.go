@@ -75,7 +75,7 @@ type Respawned struct {
 	Marble ecs.Entity
 	At     ecs.Entity // its Start or a checkpoint
 	Hazard ecs.Entity // zero if it fell
-	Time   float64
+	Time   float64    // simulated seconds
 }
 
 // View returns the rotation by which to draw the stage turned about a marble, in the

@@ -33,8 +33,7 @@ type Input struct {
 // Wheel is how one wheel is built. Its hub slides along the chassis's Y axis.
 type Wheel struct {
 	Mount  geom.Vec3 // the hub at the top of its travel, in the chassis's own axes
-	Radius float64
-	// Tyre, if not nil, is a solid that is swept in the place of a ray, so that the
+	Radius float64   // metres
 	// wheel rolls up kerbs and over gaps. Its Y axis is the axle, as a Cylinder's is.
 	Tyre    shape.Shape
 	Inertia float64 // kg·m² about the axle; 0: that of a disc with 1/60 of the chassis's mass

@@ -10,7 +10,7 @@ import (
 	"slices"
 )
 
-// The layout of a file is set out in docs/networking.md.
+// The layout of a file is set out in docs/formats.md.
 const (
 	magic   = "FULCRUMR"
 	version = 1

@@ -8,7 +8,7 @@ import (
 	"math"
 )
 
-// The layout of a packet is set out in docs/networking.md.
+// The layout of a packet is set out in docs/formats.md.
 const (
 	version      = 1
 	headBytes    = 1 + 8 // the version and the time

@@ -9,7 +9,7 @@ import (
 	"github.com/fulcrum/fulcrum/world/internal/plain"
 )
 
-// The layout of a packet is set out in docs/networking.md.
+// The layout of a packet is set out in docs/formats.md.
 const (
 	version    = 1
 	headBytes  = 3 + 8 // the version, the two players and a hash
