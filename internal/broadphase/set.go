@@ -124,6 +124,15 @@ func (s *Set) dissolveLast() {
 	s.trees = s.trees[:len(s.trees)-1]
 }
 
+// Bounds returns a box that holds all the items. It is inside out if there are none.
+func (s *Set) Bounds() Box {
+	all := nothing()
+	for t := range s.trees {
+		all.Join(&s.trees[t].nodes[0].box)
+	}
+	return all
+}
+
 // Overlapping appends the items whose boxes overlap box.
 func (s *Set) Overlapping(found []int32, box *Box) []int32 {
 	for t := range s.trees {

@@ -19,6 +19,19 @@ func (s *Scratch) Sweep(mover, target *Placed, delta geom.Vec3) (Hit, bool) {
 	return s.sweep(mover.Solid, mover.Pose, target.Solid, target.Pose, delta, 1)
 }
 
+// SweepBall is Sweep for a ball, or a point, that starts from origin. All is in target's own axes.
+func (s *Scratch) SweepBall(target *Solid, radius float64, origin, delta geom.Vec3) (Hit, bool) {
+	if delta == (vec{}) {
+		return Hit{}, false
+	}
+	if radius == 0 {
+		t, normal, ok := target.raycast(origin, delta, 1)
+		return Hit{t, origin.AddScaled(delta, t), normal}, ok
+	}
+	mover, upright := Ball(radius), geom.Quat{W: 1}
+	return s.sweep(&mover, geom.Pose{Position: origin, Rotation: upright}, target, geom.Pose{Rotation: upright}, delta, 1)
+}
+
 // sweep is Sweep as far as limit. The poses, delta and the hit are in the same coordinates.
 func (s *Scratch) sweep(mover *Solid, from geom.Pose, target *Solid, at geom.Pose, delta vec, limit float64) (first Hit, ok bool) {
 	from, delta = at.Relative(from), at.Rotation.Unrotate(delta)

@@ -19,16 +19,27 @@ func (s *Scratch) Raycast(target *Placed, origin, delta geom.Vec3) (Hit, bool) {
 	if delta == (vec{}) {
 		return Hit{}, false
 	}
-	t, normal, ok := target.Solid.raycast(target.Pose, origin, delta, 1)
+	t, normal, ok := target.Solid.raycastAt(&target.Pose, origin, delta, 1)
 	if !ok {
 		return Hit{}, false
 	}
 	return Hit{t, origin.AddScaled(delta, t), normal}, true
 }
 
-// raycast casts a ray, as far as limit, at s in a pose.
-func (s *Solid) raycast(pose geom.Pose, origin, delta vec, limit float64) (t float64, normal vec, ok bool) {
-	origin, delta = pose.Local(origin), pose.Rotation.Unrotate(delta)
+// raycastAt casts a ray, as far as limit, at s in a pose.
+func (s *Solid) raycastAt(pose *geom.Pose, origin, delta vec, limit float64) (t float64, normal vec, ok bool) {
+	q := &pose.Rotation
+	if q.X == 0 && q.Y == 0 && q.Z == 0 { // as most levels are
+		return s.raycast(origin.Sub(pose.Position), delta, limit)
+	}
+	if t, normal, ok = s.raycast(pose.Local(origin), q.Unrotate(delta), limit); ok {
+		normal = q.Rotate(normal)
+	}
+	return t, normal, ok
+}
+
+// raycast is raycastAt in the solid's own axes.
+func (s *Solid) raycast(origin, delta vec, limit float64) (t float64, normal vec, ok bool) {
 	switch s.kind {
 	case mesh:
 		var i int32
@@ -42,7 +53,7 @@ func (s *Solid) raycast(pose geom.Pose, origin, delta vec, limit float64) (t flo
 		parts := s.compound().Parts()
 		s.compound().Tree().Cast(origin, delta, vec{}, limit, func(i int32, limit float64) float64 {
 			part = solidOf(parts[i].Shape)
-			if at, n, hit := part.raycast(parts[i].Pose, origin, delta, limit); hit {
+			if at, n, hit := part.raycastAt(&parts[i].Pose, origin, delta, limit); hit {
 				t, normal, ok = at, n, true
 				return at
 			}
@@ -52,7 +63,7 @@ func (s *Solid) raycast(pose geom.Pose, origin, delta vec, limit float64) (t flo
 		in := s.passage(origin, delta)
 		t, normal, ok = math.Abs(in.enter), in.normal, in.enter >= 0 && in.enter <= in.leave && in.enter <= limit
 	}
-	return t, pose.Rotation.Rotate(normal), ok
+	return t, normal, ok
 }
 
 // passage is the stretch of a line that is inside a convex solid, and the normal where it enters.

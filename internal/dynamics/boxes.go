@@ -151,6 +151,18 @@ func (s *Scene) Commit() {
 	}
 }
 
+// Bounds returns a box that has held all the bodies all through the last substep. It is inside out if there are none.
+func (s *Scene) Bounds() broadphase.Box {
+	grounded, asleep, awake := s.statics.Bounds(), s.sleepers.Bounds(), s.movers.Bounds()
+	grounded.Join(&asleep)
+	passed := func(box broadphase.Box, f *frame) broadphase.Box {
+		return box.Moved(f.origin).Swept(f.previous.Sub(f.origin))
+	}
+	grounded, awake = passed(grounded, &s.ground), passed(awake, &s.drift)
+	grounded.Join(&awake)
+	return grounded
+}
+
 // Overlapping appends the bodies that may overlap a box.
 func (s *Scene) Overlapping(found []Slot, box broadphase.Box) []Slot {
 	onGround, drifting := box.Moved(s.ground.origin.Neg()), box.Moved(s.drift.origin.Neg())

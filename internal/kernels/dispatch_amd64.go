@@ -30,3 +30,13 @@ func vectorMotion(kernel motionKernel, table *byte, rows int, params *float64) i
 	}
 	return rows
 }
+
+// vectorFlight returns the stages that take four shots at a time, or nil.
+func vectorFlight() *flightStages {
+	if cpu.X86.HasAVX2 {
+		return &flightAVX2
+	}
+	return nil
+}
+
+var flightAVX2 = flightStages{surveyAVX2, firstLossAVX2, secondLossAVX2, advanceAVX2}

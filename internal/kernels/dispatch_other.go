@@ -9,3 +9,5 @@ func vectorMotion(motionKernel, *byte, int, *float64) int { return 0 }
 func prefetch(*byte, uintptr) {}
 
 func prefetchThree(_, _, _ *byte) {}
+
+func vectorFlight() *flightStages { return nil }

@@ -1,5 +1,5 @@
 // Package kernels holds the inner loops of the simulation: the sweeps of the
-// constraint solver, eight float32 lanes wide, and the step of point masses,
+// constraint solver, eight float32 lanes wide, and the steps of point masses and projectiles,
 // four float64 lanes wide.
 //
 // Each is written once, in the generator under gen, which emits both AVX2

@@ -17,6 +17,18 @@ func pushedSwingAVX2(table *byte, rows int, params *float64)
 func moveAVX2(table *byte, rows int, params *float64)
 
 //go:noescape
+func surveyAVX2(table *byte, rows int, params *float64)
+
+//go:noescape
+func firstLossAVX2(table *byte, rows int, params *float64)
+
+//go:noescape
+func secondLossAVX2(table *byte, rows int, params *float64)
+
+//go:noescape
+func advanceAVX2(table *byte, rows int, params *float64)
+
+//go:noescape
 func pinWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape

@@ -101,9 +101,9 @@ func (s *emitters) spawn(e ecs.Entity, shot components.Projectile, at, velocity 
 	}
 	var spawned ecs.Entity
 	if in := s.engine.In.Peek(e); in != nil {
-		spawned = s.placed.Spawn(shot, components.Position(at), components.Velocity(velocity), origin{e, delay}, *in)
+		spawned = s.placed.Spawn(shot, components.Position(at), components.Velocity(velocity), origin{Emitter: e, Delay: delay}, *in)
 	} else {
-		spawned = s.plain.Spawn(shot, components.Position(at), components.Velocity(velocity), origin{e, delay})
+		spawned = s.plain.Spawn(shot, components.Position(at), components.Velocity(velocity), origin{Emitter: e, Delay: delay})
 	}
 	if layers := s.engine.Layers.Peek(e); layers != nil {
 		s.engine.Layers.Set(spawned, *layers)

@@ -8,6 +8,7 @@ import (
 	"github.com/fulcrum/fulcrum/internal/broadphase"
 	"github.com/fulcrum/fulcrum/internal/collide"
 	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/kernels"
 )
 
 const (
@@ -18,10 +19,11 @@ const (
 	mostHops = 2400
 )
 
-// flight is one shot on its way through one substep. Times count from the substep's start.
+// flight is a worker's memory, and the shot that it is taking through the substep. Times count from the substep's start.
 type flight struct {
 	scene   *dynamics.Scene
-	scratch *collide.Scratch
+	scratch collide.Scratch
+	flier   kernels.Flier
 	air     air
 	dt      float64
 
@@ -30,6 +32,7 @@ type flight struct {
 	layers             components.Layers
 	position, velocity geom.Vec3
 	now                float64
+	first              hit // of the last sweep
 }
 
 type hit struct {
@@ -41,12 +44,15 @@ type hit struct {
 	local         geom.Vec3 // the point, in the body's own axes
 }
 
-// flyUntil takes the shot to the given time, or to where it hits something.
-func (f *flight) flyUntil(until float64) (hit, bool) {
+// hopsIn returns how many hops a time is cut into.
+func hopsIn(time float64) float64 { return min(max(math.Ceil(time/longestHop-1e-6), 1), mostHops) }
+
+// flyUntil takes the shot to the given time, or to where it hits something, which f.first then tells of.
+func (f *flight) flyUntil(until float64) (struck bool) {
 	if until <= f.now {
-		return hit{}, false
+		return false
 	}
-	hops := min(max(math.Ceil((until-f.now)/longestHop-1e-6), 1), mostHops)
+	hops := hopsIn(until - f.now)
 	h := (until - f.now) / hops
 	for range int(hops) {
 		gain, lag := f.scene.Field.FallFor(f.position, f.velocity, f.scale, h, f.dt)
@@ -55,48 +61,55 @@ func (f *flight) flyUntil(until float64) (hit, bool) {
 			slowed := f.air.drag(f.shot, f.velocity, gain, h)
 			end, lag = slowed, lag.AddScaled(slowed.Sub(end), 0.5)
 		}
-		delta := end.Sub(lag).Scale(h)
-		if first := f.sweep(delta, h); first.body.Exists() {
+		delta := f.velocity.Add(end).Scale(h * 0.5)
+		if f.scene.Field.Turning {
+			delta = end.Sub(lag).Scale(h)
+		}
+		if first := &f.first; f.sweep(f.position.Add(delta), h) {
 			// The true path bows away from the hop's chord, so it meets the surface a little sooner or later.
 			share := first.fraction
 			if first.approach < 0 {
 				share = min(max(share+float64(share*(1-share)*h*lag.Dot(first.normal))/first.approach, 0), 1)
 			}
 			f.position, f.velocity, f.now = f.position.AddScaled(delta, first.fraction), f.velocity.Lerp(end, share), f.now+float64(share*h)
-			return first, true
+			return true
 		}
 		f.position, f.velocity, f.now = f.position.Add(delta), end, f.now+h
 	}
-	return hit{}, false
+	return false
 }
 
-// sweep returns the first collider that the shot meets in a hop. The bodies have
-// moved already, so the hop is traced in each one's own axes, as it sees the shot go by.
-func (f *flight) sweep(delta geom.Vec3, h float64) hit {
-	first := hit{fraction: 1}
+// sweep reports whether the shot meets a collider in a hop to end that takes a time h, and sets f.first to the first.
+func (f *flight) sweep(end geom.Vec3, h float64) bool {
+	f.first.body, f.first.fraction = dynamics.Body{}, 1
 	from, to := f.now/f.dt, (f.now+h)/f.dt
-	ball := collide.Ball(f.shot.Radius)
 	box := broadphase.Box{Lo: f.position, Hi: f.position}.Padded(f.shot.Radius)
-	f.scene.Along(box, delta, from, to, func(slot dynamics.Slot) float64 {
-		b := f.scene.Body(slot)
-		if b.Sensor || b.Entity == f.shot.Owner || !dynamics.Meets(f.layers, b.Layers) {
-			return first.fraction
-		}
-		start, finish := b.Pose, b.Pose
-		if before := f.scene.Before(b); before != b.Pose {
-			start, finish = f.during(b, before, from), f.during(b, before, to)
-		}
-		shot := collide.Placed{Solid: &ball, Pose: geom.Pose{Position: start.Local(f.position), Rotation: geom.Quat{W: 1}}}
-		target := collide.Placed{Solid: &b.Solid, Pose: geom.Pose{Rotation: geom.Quat{W: 1}}}
-		hop := finish.Local(f.position.Add(delta)).Sub(shot.Pose.Position)
-		met, ok := f.scratch.Sweep(&shot, &target, hop)
-		if ok && (!first.body.Exists() || met.Fraction < first.fraction || met.Fraction == first.fraction && slot < first.slot) {
-			then := start.Lerp(finish, met.Fraction)
-			first = hit{b, slot, met.Fraction, hop.Dot(met.Normal), then.Apply(met.Point), then.Rotation.Rotate(met.Normal), met.Point}
-		}
-		return first.fraction
+	f.scene.Along(box, end.Sub(f.position), from, to, func(slot dynamics.Slot) float64 {
+		f.try(slot, end, from, to)
+		return f.first.fraction
 	})
-	return first
+	return f.first.body.Exists()
+}
+
+// try sweeps the shot against one body, between two shares of the substep. The bodies
+// have moved already, so the hop is traced in its own axes, as it sees the shot go by.
+func (f *flight) try(slot dynamics.Slot, end geom.Vec3, from, to float64) {
+	b, first := f.scene.Body(slot), &f.first
+	if b.Sensor || b.Entity == f.shot.Owner || !dynamics.Meets(f.layers, b.Layers) {
+		return
+	}
+	start, finish := &b.Pose, &b.Pose
+	if before := f.scene.Before(b); before != b.Pose {
+		was, is := f.during(b, before, from), f.during(b, before, to)
+		start, finish = &was, &is
+	}
+	origin := start.Local(f.position)
+	hop := finish.Local(end).Sub(origin)
+	met, ok := f.scratch.SweepBall(&b.Solid, f.shot.Radius, origin, hop)
+	if ok && (!first.body.Exists() || met.Fraction < first.fraction || met.Fraction == first.fraction && slot < first.slot) {
+		then := start.Lerp(*finish, met.Fraction)
+		*first = hit{b, slot, met.Fraction, hop.Dot(met.Normal), then.Apply(met.Point), then.Rotation.Rotate(met.Normal), met.Point}
+	}
 }
 
 // during returns a body's pose at a share of the substep.

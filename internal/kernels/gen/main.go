@@ -78,6 +78,7 @@ func main() {
 		motionKernel("drift", terms{pushed: true}), motionKernel("swing", terms{sprung: true}),
 		motionKernel("pushedSwing", terms{pushed: true, sprung: true}), motionKernel("move", terms{true, true, true}),
 	}
+	all = append(all, flightKernels()...)
 	for _, k := range kinds {
 		all = append(all, k.kernels()...)
 	}

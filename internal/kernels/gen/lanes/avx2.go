@@ -135,6 +135,12 @@ func (l *lowering) instruction(n *node, args []*instruction) *instruction {
 		return l.readColumn(n.place, n.offset)
 	case opStoreColumn:
 		return l.writeColumn(n.place, n.offset, args[0])
+	case opFirstByte:
+		return l.firstByte(args[0])
+	case opWhole:
+		return l.whole(args)
+	case opEntry:
+		return l.entry(n, args[0])
 	case opSqrt:
 		return l.add(&instruction{args: args, emit: func(result reg.VecPhysical, args []operand.Op) {
 			pick(l, build.VSQRTPS, build.VSQRTPD)(args[0], result)

@@ -109,6 +109,8 @@ func (w *goWriter) operation(n *node) {
 		to := w.body("write", 2+n.place)
 		w.printf("if &%s[0] != bodies {", to)
 		w.printf("%s[%d], %[1]s[%[3]d], %[1]s[%[4]d] = %s, %s, %s\n}", append([]any{to, n.offset, n.offset + 1, n.offset + 2}, args...)...)
+	case opEntry:
+		w.define(n, "entryAt(columns[%d].base, %s)[%d]", n.place, args[0], n.offset)
 	case opStore:
 		w.printf("b[%d][l] = %s", n.offset, args[0])
 	case opStoreColumn:
@@ -133,4 +135,7 @@ var expressions = map[opcode]string{
 	opAnd:    "%s && %s",
 	opOr:     "%s || %s",
 	opSelect: "choose(%s, %s, %s)",
+
+	opFirstByte: "firstByte(%s)",
+	opWhole:     "F(int32(%s))",
 }

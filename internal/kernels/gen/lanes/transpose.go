@@ -164,6 +164,10 @@ func (l *lowering) readColumn(column, offset int) *instruction {
 
 // writeColumn relies on a column being stored whole and in order.
 func (l *lowering) writeColumn(column, offset int, value *instruction) *instruction {
+	if l.kernel.widths[column] == 1 {
+		return l.add(&instruction{args: []*instruction{value}, memoryArg: -1, effect: true,
+			emit: func(_ reg.VecPhysical, args []operand.Op) { build.VMOVUPS(args[0], l.row(column, 0)(0)) }})
+	}
 	previous := l.pending
 	l.pending = value
 	start := l.pairStart(column, offset)

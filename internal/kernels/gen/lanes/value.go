@@ -27,6 +27,9 @@ const (
 	opAnd
 	opOr
 	opSelect
+	opFirstByte
+	opWhole
+	opEntry
 
 	opStore
 	opScatter

@@ -1,0 +1,125 @@
+package projectile
+
+import (
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+)
+
+// rows is the columns of a task's shots.
+type rows struct {
+	kernels.Shots
+	entities []ecs.Entity
+	layers   []components.Layers // may be nil
+	bubble   ecs.Entity
+}
+
+func part[T any](column ecs.Accessor[T], t *task) []T {
+	if all := column.PeekColumn(t.table); all != nil {
+		return all[t.lo:t.hi]
+	}
+	return nil
+}
+
+// fly takes a task's shots through the substep.
+//
+// Few shots begin, end or hit anything in any one substep. So where it can, the kernel moves
+// them all, and those few are put back and flown alone. The bits are the same either way.
+func (s *system) fly(f *flight, t *task) {
+	e := s.engine
+	bubble := e.BubbleOfTable(t.table)
+	f.scene, f.dt, f.scale, f.layers = bubble.Scene, s.dt, 1, components.Layers{Member: 1, Mask: components.AllLayers}
+	f.air = air{e.Air.Density, layout.PerMach / e.Air.SpeedOfSound, e.Air.Wind.Add(f.scene.GroundVelocity())}
+	r := rows{
+		Shots: kernels.Shots{
+			Position: part(e.Position, t), Velocity: part(e.Velocity, t), Trail: part(e.Trail, t),
+			Projectile: part(e.Projectile, t), GravityScale: part(e.GravityScale, t), Origin: part(s.origins, t),
+		},
+		entities: t.table.Entities()[t.lo:t.hi], layers: part(e.Layers, t), bubble: bubble.Entity,
+	}
+	field := &f.scene.Field
+	if !kernels.CanFly || !field.IsUniform() || hopsIn(s.dt) > 1 {
+		for i := range r.entities {
+			s.flyAlone(f, t, &r, i)
+		}
+		return
+	}
+
+	bounds, k := f.scene.Bounds(), &f.flier
+	k.Curves, k.Flight = &curves, layout.Flight[float64]{
+		Dt: s.dt, Gravity: kernels.Vec(field.Gravity), Origin: kernels.Vec(field.Origin), Air: kernels.Vec(f.air.velocity),
+		Braking: f.air.braking(s.dt), PerSpeed: f.air.perSpeed, Lo: kernels.Vec(bounds.Lo), Hi: kernels.Vec(bounds.Hi),
+	}
+	for lo := 0; lo < len(r.entities); lo += kernels.MostShots {
+		shots := r.Projectile[lo:min(lo+kernels.MostShots, len(r.entities))]
+		k.Fly(&r.Shots, lo, lo+len(shots))
+		for j := age(shots, k, 0); j < len(shots); j = age(shots, k, j+1) {
+			i := lo + j
+			if r.Origin[i].Delay == 0 && (shots[j].Lifetime == 0 || k.Left[j] > layout.Spent*s.dt) {
+				if f.take(&r, i, r.Trail[i].From); !f.sweep(r.Trail[i].To, s.dt) {
+					shots[j].Lifetime = k.Left[j]
+					continue
+				}
+			}
+			r.Position[i], r.Velocity[i] = components.Position(r.Trail[i].From), k.Before[j]
+			s.flyAlone(f, t, &r, i)
+		}
+	}
+}
+
+// age ages the shots from the given one on, up to the first that needs a closer look, and returns that one.
+func age(shots []components.Projectile, k *kernels.Flier, j int) int {
+	gaps, left := k.Gap[:len(shots)], k.Left[:len(shots)]
+	for ; uint(j) < uint(len(shots)) && gaps[j] > 0; j++ {
+		shots[j].Lifetime = left[j]
+	}
+	return j
+}
+
+// take makes a row's shot the one in flight, from a position.
+func (f *flight) take(r *rows, i int, position geom.Vec3) {
+	if r.layers != nil {
+		f.layers = r.layers[i]
+	}
+	f.shot, f.position, f.now = &r.Projectile[i], position, r.Origin[i].Delay
+}
+
+func (s *system) flyAlone(f *flight, t *task, r *rows, i int) {
+	f.take(r, i, r.Position[i].Vec())
+	if f.velocity = r.Velocity[i].Vec(); r.GravityScale != nil {
+		f.scale = float64(r.GravityScale[i])
+	}
+	until, expires := s.dt, false
+	if left := f.shot.Lifetime; left > 0 {
+		f.shot.Lifetime -= s.dt - f.now
+		if expires = f.shot.Lifetime <= layout.Spent*s.dt; expires {
+			until = min(f.now+left, s.dt)
+		}
+	}
+	r.Trail[i].From, r.Origin[i].Delay = f.position, 0
+	struck := f.flyUntil(until)
+	r.Position[i], r.Velocity[i], r.Trail[i].To = components.Position(f.position), components.Velocity(f.velocity), f.position
+	if !struck && !expires {
+		return
+	}
+	t.ends = append(t.ends, end{Impact: components.Impact{
+		Projectile: r.entities[i], Owner: f.shot.Owner, Emitter: r.Origin[i].Emitter, Bubble: r.bubble, Velocity: f.velocity, Time: s.time + f.now,
+	}})
+	if struck {
+		t.ends[len(t.ends)-1].strike(&f.first, f.shot.Mass)
+	}
+}
+
+// strike works out what a hit gives its target: the shot's momentum as the target sees it.
+func (e *end) strike(h *hit, mass float64) {
+	offset := h.body.Pose.Rotation.Rotate(h.local)
+	e.Point, e.Normal = h.point, h.normal
+	e.Target, e.onTarget = h.body.Entity, h.body.Pose.Position.Add(offset)
+	e.momentum = e.Velocity.Sub(h.body.VelocityAt(offset)).Scale(mass)
+	if h.body.Kind == dynamics.Pivoted {
+		e.momentum = e.Normal.Scale(e.momentum.Dot(e.Normal)) // sliding puts no torque on a seesaw
+	}
+}
