@@ -30,6 +30,8 @@ type timed[T any] struct {
 type releaser interface {
 	// release delivers the events held for steps up to this one, and returns the next step that has any.
 	release(step uint64) (due uint64)
+	// appendLagging appends an error for each reader that is newly far behind.
+	appendLagging(laggards []error) []error
 	imaged
 	rehearser
 }

@@ -3,18 +3,22 @@ package ecs
 import (
 	"fmt"
 	"iter"
+	"path"
 	"reflect"
+	"runtime"
 	"slices"
 )
 
 // A Reader sees each event of type T emitted after its creation exactly once, in order, however long it waits
 // between reads. Events are kept until every reader has read them, so Close one that is no longer read.
+// Step returns an error that names a reader which has left 262,144 unread, and again each time that doubles.
 type Reader[T any] struct {
 	channel *channel[T]
 	next    uint64
-	name    string
+	name    string // of a watcher, the place in the source where it was made
 	watcher bool
 	closed  bool
+	lag     lag
 
 	kept     []T // what a watcher had yet to read when the store was restored
 	keptRead int
@@ -27,7 +31,10 @@ func NewReader[T any](h Host, name string) *Reader[T] {
 }
 
 // Watch returns a reader for sound, interface and logs, which is no part of the world's state.
-func Watch[T any](h Host) *Reader[T] { return openReader(h.store(), &Reader[T]{watcher: true}) }
+func Watch[T any](h Host) *Reader[T] {
+	_, file, line, _ := runtime.Caller(1)
+	return openReader(h.store(), &Reader[T]{name: fmt.Sprintf("%s:%d", path.Base(file), line), watcher: true})
+}
 
 func openReader[T any](s *Store, r *Reader[T]) *Reader[T] {
 	s.forbidInParallel("making a Reader", "make it before the loop")
@@ -50,7 +57,11 @@ func (r *Reader[T]) read(yield func(T) bool) {
 	c := r.channel
 	c.store.forbidInParallel("Read", "read the events before the loop")
 	end := c.end()
-	if !r.readKept(yield) || r.next == end {
+	if !r.readKept(yield) {
+		return
+	}
+	if r.next == end {
+		r.lag.unread = 0
 		return
 	}
 	for r.next < end && !r.closed {
@@ -59,6 +70,9 @@ func (r *Reader[T]) read(yield func(T) bool) {
 		if !yield(event) {
 			break
 		}
+	}
+	if r.next >= end {
+		r.lag.unread = 0
 	}
 	c.reclaim()
 }

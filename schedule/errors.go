@@ -27,7 +27,8 @@ func (e *EntityError) Error() string {
 	if !e.Entity.IsZero() {
 		fmt.Fprintf(&b, "entity %v: ", e.Entity)
 	}
-	fmt.Fprint(&b, e.Err)
+	what, remedy := splitRemedy(fmt.Sprint(e.Err))
+	b.WriteString(what)
 	if e.System != "" {
 		fmt.Fprintf(&b, " after system %q", e.System)
 	}
@@ -36,10 +37,26 @@ func (e *EntityError) Error() string {
 	} else {
 		fmt.Fprintf(&b, " in %v, before substep %d", e.Phase, e.Step)
 	}
-	if e.Advice != "" {
+	if b.WriteString(remedy); e.Advice != "" {
 		b.WriteString("; " + e.Advice)
 	}
 	return b.String()
+}
+
+// splitRemedy cuts a message at its first semicolon outside brackets, so that the moment can go before what to do.
+func splitRemedy(message string) (what, remedy string) {
+	depth := 0
+	for i, c := range message {
+		switch {
+		case c == '(':
+			depth++
+		case c == ')':
+			depth--
+		case c == ';' && depth == 0:
+			return message[:i], message[i:]
+		}
+	}
+	return message, ""
 }
 
 // Unwrap returns Err.
@@ -126,15 +143,21 @@ type PanicError struct {
 	Phase  Phase
 	Step   uint64 // as in [Tick]
 	Value  any    // what the hook panicked with
+
+	stack []byte // of the worker, if it was not on the caller's goroutine
 }
 
-// Error names the system and the phase, and gives the value.
+// Error names the system and the phase, and gives the value. For a panic on a worker it adds that goroutine's stack.
 func (e *PanicError) Error() string {
 	who := "the engine"
 	if e.System != "" {
 		who = fmt.Sprintf("system %q", e.System)
 	}
-	return fmt.Sprintf("fulcrum: %s panicked in %v, at step %d: %v", who, e.Phase, e.Step, e.Value)
+	text := fmt.Sprintf("fulcrum: %s panicked in %v, at step %d: %v", who, e.Phase, e.Step, e.Value)
+	if e.stack != nil {
+		text += fmt.Sprintf("\n\non a worker, %s", e.stack)
+	}
+	return text
 }
 
 // Unwrap returns Value if it is an error.

@@ -3,6 +3,9 @@ package schedule
 import (
 	"fmt"
 	"time"
+
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/internal/workers"
 )
 
 // Step runs one frame, given the seconds since the last. Step(0) does nothing.
@@ -103,6 +106,7 @@ func (s *Scheduler) frame(plan Plan, frameDt float64, advanced bool) error {
 	s.notify(func(o *Observer) func(*Tick) { return o.AfterSubsteps })
 	s.runPhase(PostPhysics)
 	s.notify(func(o *Observer) func(*Tick) { return o.EndFrame })
+	s.reportLagging()
 
 	finished = true
 	return s.failures.take()
@@ -182,6 +186,18 @@ func (s *Scheduler) enter(system string) *Tick {
 	return tick
 }
 
+// reportLagging names the readers that are letting events pile up. A frame that is run again has no one to tell.
+func (s *Scheduler) reportLagging() {
+	if s.host.Resimulating() {
+		return
+	}
+	for _, err := range s.host.Lagging() {
+		s.enter("").Fail(ecs.Entity{}, &EntityError{
+			Phase: PostPhysics, Step: s.timeline.Step, Err: err, Advice: "they are kept until it reads them, so Close it if it never will",
+		})
+	}
+}
+
 func (s *Scheduler) leaveFrame() {
 	s.timeline.Frame++
 	s.frames++
@@ -191,8 +207,16 @@ func (s *Scheduler) leaveFrame() {
 // abandonFrame tidies up after a panic, or after runtime.Goexit if value is nil.
 func (s *Scheduler) abandonFrame(value any) {
 	failure := &PanicError{System: s.system, Phase: s.timeline.Phase, Step: s.timeline.Step, Value: value}
+	if remote, ok := value.(*workers.Panic); ok {
+		failure.Value, failure.stack = remote.Value, remote.Stack
+	}
 	s.leaveFrame()
 	s.store.Settle()
+	for _, o := range s.observers {
+		if o.Abandon != nil {
+			o.Abandon(failure.Phase)
+		}
+	}
 	if value != nil {
 		panic(failure)
 	}

@@ -64,8 +64,8 @@ type Tick struct {
 }
 
 // An Observer lets the engine that hosts a scheduler act at the seams of a
-// frame. Nil fields are skipped. They may call [Tick.Fail]. After a panic none
-// is called until the next BeginFrame.
+// frame. Nil fields are skipped. They may call [Tick.Fail]. After a panic only
+// Abandon is called until the next BeginFrame.
 type Observer struct {
 	BeginFrame func(*Tick) // before the first PrePhysics hook
 
@@ -78,6 +78,9 @@ type Observer struct {
 
 	// BeforePhysics and AfterPhysics enclose the Physics hooks of each substep.
 	BeforePhysics, AfterPhysics func(*Tick)
+
+	// Abandon ends a frame that a panic has cut short in the given phase.
+	Abandon func(Phase)
 }
 
 // Observe adds an observer, to be called after those added earlier. It panics inside a frame.

@@ -31,12 +31,15 @@ func (w *World) ended(err error) error {
 	return err
 }
 
-// heard returns pacing with the listeners called before its own AfterFrame.
+// heard returns pacing with the listeners called before its own AfterFrame, and a stop once the world is closed.
 func (w *World) heard(pacing schedule.Pacing) schedule.Pacing {
 	after := pacing.AfterFrame
 	pacing.AfterFrame = func(err error) error {
 		if err = w.ended(err); after != nil {
-			return after(err)
+			err = after(err)
+		}
+		if err == nil && w.closed {
+			return errClosed
 		}
 		return err
 	}

@@ -121,6 +121,7 @@ func Install(store *ecs.Store, pool *workers.Pool, state State) schedule.Observe
 			e.seam(t)
 		},
 		EndFrame: func(*schedule.Tick) { pool.Rest() },
+		Abandon:  e.abandon,
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/schedule"
 )
 
 // A force component is a mailbox, emptied at each seam of the frame. What is in it
@@ -75,6 +76,24 @@ func (f *forces) endSubsteps() {
 	f.force.endSubsteps()
 	f.torque.endSubsteps()
 	f.capped.endSubsteps()
+}
+
+// abandon deals with the forces of a frame that was cut short. Those for the frame or the substep
+// that is lost go with it, and those for the next stay, so that none acts for longer than it was meant to.
+func (l *ledger[T]) abandon(phase schedule.Phase) {
+	switch l.frame = l.frame[:0]; phase {
+	case schedule.PostPhysics:
+	case schedule.PostSubstep:
+		l.next = l.collect(l.next)
+	default:
+		l.collect(nil)
+		l.drop()
+		for i := range l.engine.Bubbles {
+			for scene, slot := l.engine.Bubbles[i].Scene, 0; scene != nil && slot < scene.Slots(); slot++ {
+				*l.onBody(scene.Body(dynamics.Slot(slot))) = geom.Vec3{}
+			}
+		}
+	}
 }
 
 // collect empties the mailboxes into a list. A bad value stays, to be seen and mended.

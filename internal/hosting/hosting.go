@@ -14,6 +14,9 @@ type Controls struct {
 type Store interface {
 	// BeginSubstep emits the events that EmitAt holds for this substep or an earlier one.
 	BeginSubstep(step uint64)
+	// Lagging returns an error for each reader that has fallen far behind, or twice as far as when it
+	// was last named. It is to be called once a frame.
+	Lagging() []error
 
 	// UseRunner makes parallel loops run on r. With none, or nil, they run on the caller's goroutine.
 	UseRunner(r Runner)
