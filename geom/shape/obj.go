@@ -20,14 +20,15 @@ import (
 //
 // A malformed file gets an error with the line number. An error from r is wrapped.
 func ReadOBJ(r io.Reader) (*Mesh, error) {
-	m, err := readOBJ(r)
+	m, err := readOBJ(r, geometry.MaxItems)
 	if err != nil {
 		return nil, fmt.Errorf("shape.ReadOBJ: %w", err)
 	}
 	return (*Mesh)(m), nil
 }
 
-func readOBJ(r io.Reader) (*geometry.Mesh, error) {
+// readOBJ stops as soon as there are more than most vertices or triangles.
+func readOBJ(r io.Reader, most int) (*geometry.Mesh, error) {
 	text, err := newStatementReader(r)
 	if err != nil {
 		return nil, err
@@ -35,7 +36,9 @@ func readOBJ(r io.Reader) (*geometry.Mesh, error) {
 	var file objFile
 	var malformed error
 	for malformed == nil && text.next() {
-		malformed = file.add(text.words)
+		if malformed = file.add(text.words); malformed == nil && max(len(file.vertices), file.triangleCount()) > most {
+			malformed = fmt.Errorf("line %d: there are more than %d vertices or triangles; split the mesh into several", text.line, most)
+		}
 	}
 	// A failed read cuts a line short, and that is not the file's fault.
 	if err := text.err(); err != nil {
@@ -118,9 +121,6 @@ func (f *objFile) addFace(words []word) error {
 	if len(words) < 4 {
 		return fmt.Errorf("line %d: a face needs at least 3 corners, and this one has %d", words[0].line, len(words)-1)
 	}
-	if len(words) > geometry.MaxItems {
-		return fmt.Errorf("line %d: a face can have at most %d corners", words[0].line, geometry.MaxItems-1)
-	}
 	f.sizes = append(f.sizes, int32(len(words)-1))
 	return nil
 }
@@ -141,6 +141,8 @@ func vertexNumber(corner []byte) (number int, ok bool) {
 	return number, err == nil
 }
 
+func (f *objFile) triangleCount() int { return len(f.corners) - 2*len(f.sizes) }
+
 func (f *objFile) triangles() ([][3]int, error) {
 	if len(f.sizes) == 0 {
 		return nil, fmt.Errorf("the file has %d vertices and no faces (lines that start with f); export it as a polygon mesh in OBJ format", len(f.vertices))
@@ -149,7 +151,7 @@ func (f *objFile) triangles() ([][3]int, error) {
 		return nil, fmt.Errorf("line %d: the face uses vertex %d, but the file has only %d", f.ahead[i].line, f.ahead[i].number, len(f.vertices))
 	}
 	var cutter geometry.Triangulator
-	triangles := make([][3]int, 0, len(f.corners)-2*len(f.sizes))
+	triangles := make([][3]int, 0, f.triangleCount())
 	corners := f.corners
 	for _, size := range f.sizes {
 		triangles = cutter.Append(triangles, f.vertices, corners[:size])

@@ -8,12 +8,12 @@ import (
 	"fmt"
 	"io"
 	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
 )
 
-// maxLine is the longest line, in bytes. It only stops an endless stream from taking all memory.
-const maxLine = 1 << 30
+// maxLine is the longest line, in bytes, with those that continue it: room for a polygon of a million corners.
+// It stops a stream that has no line endings from taking all memory.
+const maxLine = 1 << 25
 
 // word is a keyword or an argument of an OBJ statement.
 type word struct {
@@ -46,7 +46,8 @@ type statementReader struct {
 	words   []word // of the current statement, valid until the next
 	lines   *bufio.Scanner
 	line    int
-	scanned int // bytes of an unfinished line that are known to hold no line ending
+	tooLong bool // the statement, over all its lines
+	scanned int  // bytes of an unfinished line that are known to hold no line ending
 }
 
 func newStatementReader(r io.Reader) (*statementReader, error) {
@@ -82,22 +83,32 @@ func fromUTF16(r io.Reader) (io.Reader, error) {
 	default:
 		return r, nil
 	}
-	wide, err := io.ReadAll(r)
-	if err != nil {
-		return nil, err
-	}
-	text := make([]byte, 0, len(wide)/2)
-	for ; len(wide) >= 2; wide = wide[2:] {
-		c := rune(order.Uint16(wide))
-		if utf16.IsSurrogate(c) {
-			c = utf8.RuneError // only names and comments can hold one
+	return &narrowing{wide: bufio.NewReader(r), order: order}, nil
+}
+
+// narrowing reads UTF-16 as UTF-8.
+type narrowing struct {
+	wide  *bufio.Reader
+	order binary.ByteOrder
+	text  bytes.Buffer
+	err   error
+}
+
+func (n *narrowing) Read(p []byte) (int, error) {
+	for n.err == nil && n.text.Len() < len(p) {
+		var unit []byte
+		if unit, n.err = n.wide.Peek(2); len(unit) == 2 {
+			// A surrogate becomes utf8.RuneError. Only names and comments can hold one.
+			n.text.WriteRune(rune(n.order.Uint16(unit)))
+			_, n.err = n.wide.Discard(2)
+		} else if len(unit) == 1 && !isBlank(rune(unit[0])) {
+			n.text.WriteRune(utf8.RuneError) // half a character: a number may have been cut short
 		}
-		text = utf8.AppendRune(text, c)
 	}
-	if len(wide) > 0 && !isBlank(rune(wide[0])) {
-		text = utf8.AppendRune(text, utf8.RuneError) // half a character: a number may have been cut short
+	if n.text.Len() == 0 {
+		return 0, n.err
 	}
-	return bytes.NewReader(text), nil
+	return n.text.Read(p)
 }
 
 // splitLine is a [bufio.SplitFunc] for lines that end in LF, CR or CRLF.
@@ -121,8 +132,15 @@ func (s *statementReader) splitLine(data []byte, atEOF bool) (advance int, line 
 // next reads a statement into words, and reports whether there was one.
 func (s *statementReader) next() bool {
 	s.words = s.words[:0]
-	for s.lines.Scan() {
+	for length := 0; s.lines.Scan(); {
 		s.line++
+		if len(s.words) == 0 {
+			length = 0
+		}
+		if length += len(s.lines.Bytes()); length > maxLine {
+			s.tooLong = true
+			return false
+		}
 		line, continued := bytes.CutSuffix(bytes.TrimRightFunc(uncommented(s.lines.Bytes()), isBlank), []byte{'\\'})
 		if continued {
 			line = bytes.Clone(line) // the scanner is about to reuse its buffer
@@ -131,7 +149,7 @@ func (s *statementReader) next() bool {
 		s.addWords(line)
 		if before > 0 && !isGeometry(s.words[:before], 1) && isGeometry(s.words[before:], 4) {
 			// That backslash was the end of a name or a Windows path.
-			s.words = append(s.words[:0], s.words[before:]...)
+			s.words, length = append(s.words[:0], s.words[before:]...), len(line)
 		}
 		if !continued && len(s.words) > 0 {
 			break
@@ -185,7 +203,10 @@ func isBlank(c rune) bool {
 func (s *statementReader) err() error {
 	err := s.lines.Err()
 	if errors.Is(err, bufio.ErrTooLong) {
-		return fmt.Errorf("line %d: it is over %d bytes long; this does not look like an OBJ file", s.line+1, maxLine)
+		s.line, s.tooLong = s.line+1, true
+	}
+	if s.tooLong {
+		return fmt.Errorf("line %d: it is over %d bytes long; this does not look like an OBJ file", s.line, maxLine)
 	}
 	return err
 }
