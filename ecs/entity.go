@@ -55,9 +55,20 @@ func (d *directory) alive(e Entity) bool {
 	return r.generation == e.generation && r.table != vacant
 }
 
+// mostEntities is the most that may live at once. Even without components they take 4 GB.
+const mostEntities = 1 << 27
+
+// demandRoom turns a count gone wrong into a panic that says so, where running out of memory would end the process.
+func (d *directory) demandRoom(n int) {
+	if n > mostEntities-d.living {
+		panic(fmt.Sprintf("ecs: %d more entities beside %d would pass the limit of %d; despawn those that are done with", n, d.living, mostEntities))
+	}
+}
+
 // reserve returns a new entity that is in no table yet.
 func (d *directory) reserve() Entity {
 	if d.free == 0 {
+		d.demandRoom(1)
 		d.free = uint32(len(d.records))
 		d.records = append(d.records, record{})
 		d.births = append(d.births, 0)

@@ -8,7 +8,8 @@ import (
 const afterTheLoop = "note the entity in a component or a slice, and do it after the loop"
 
 // Spawn creates an entity with copies of the given components, and whatever they bring.
-// It panics if one is nil or a pointer, or two are of the same type. A spawner ([NewSpawner2]) is quicker.
+// It panics if one is nil or a pointer, if two are of the same type, or if 2²⁷ entities are alive.
+// A spawner ([NewSpawner2]) is quicker.
 func (s *Store) Spawn(components ...any) Entity {
 	s.forbidInParallel("Spawn", afterTheLoop)
 	var e [1]Entity
@@ -27,6 +28,7 @@ func (s *Store) SpawnBatch(n int, components ...any) []Entity {
 		s.archetypeOfValues(components) // panics on a bad one
 		return nil
 	}
+	s.directory.demandRoom(n)
 	entities := make([]Entity, n)
 	s.spawn(entities, components)
 	return entities

@@ -25,8 +25,8 @@ func SetAir(h ecs.Host, air Air) error {
 		return fmt.Errorf("fulcrum: Air.Density is %v but must be finite and not negative", air.Density)
 	case !(air.SpeedOfSound >= 0) || math.IsInf(air.SpeedOfSound, 0):
 		return fmt.Errorf("fulcrum: Air.SpeedOfSound is %v but must be finite and not negative", air.SpeedOfSound)
-	case !air.Wind.IsFinite():
-		return fmt.Errorf("fulcrum: Air.Wind is %v but must be finite", air.Wind)
+	case !(air.Wind.Len() <= engine.Hugest):
+		return fmt.Errorf("fulcrum: Air.Wind is %v but must be finite, and at most %v", air.Wind, engine.Hugest)
 	case air.Density == 0 && air.SpeedOfSound == 0:
 		air.Density = seaLevelDensity
 	}

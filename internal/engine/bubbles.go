@@ -113,13 +113,18 @@ func (e *Engine) FocusOf(bubble ecs.Entity) (ecs.Entity, bool) {
 	return b.Focus, true
 }
 
-const offCourse = "gives a state that is NaN, infinite or past space.Range"
+const offCourse = "gives a state that is NaN, past space.Range, or with a rate of more than 1e24"
+
+// isOnCourse reports whether axes in that state can be stepped in without overflow.
+func isOnCourse(s space.State) bool {
+	return s.Valid() && s.Velocity.LenSq()+s.Acceleration.LenSq()+s.Spin.LenSq()+s.SpinRate.LenSq() <= largest*largest
+}
 
 // auditSpace states what the components of large worlds may hold.
 func (e *Engine) auditSpace() {
 	course := func(p *problem, path space.Path) {
 		if space.Validate(path) == nil {
-			p.say(!StateAt(path, e.Now()).Valid(), "Path", offCourse)
+			p.say(!isOnCourse(StateAt(path, e.Now())), "Path", offCourse)
 		}
 	}
 	auditEach(e, func(p *problem, b *components.Bubble) {

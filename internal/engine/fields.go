@@ -39,7 +39,7 @@ func (e *Engine) updateFields(t *schedule.Tick) {
 		if b.Scene == nil {
 			continue
 		}
-		if origin := StateAt(b.Path, middle); b.Path == nil || origin.Valid() {
+		if origin := StateAt(b.Path, middle); b.Path == nil || isOnCourse(origin) {
 			e.fillField(&b.Scene.Field, origin, e.stepping.sources, t.Dt)
 		} else { // its bodies go on in the last good field
 			e.blame(b.Entity, problem{component: "Bubble", field: "Path", text: offCourse})

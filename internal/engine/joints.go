@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math"
+	"reflect"
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
@@ -14,24 +15,49 @@ func (e *Engine) watchJoints() {
 	watch(c, e.Link)
 	watch(c, e.Joint)
 	watch(c, e.SpringLink)
-	watch(c, e.Hinge)
-	watch(c, e.Slider)
-	watch(c, e.Distance)
-	watch(c, e.Rope)
-	watch(c, e.Limit)
-	watch(c, e.Motor)
-	watch(c, e.JointSpring)
-	watch(c, e.JointFriction)
-	watch(c, e.JointRest)
-	watch(c, e.Cone)
-	watch(c, e.Drive)
 	e.sync.joints = c
+
+	e.sync.strays = newChanges(e.Store, ecs.Without[Link](), ecs.Without[components.Fault]())
+	watchPart(e, e.Hinge)
+	watchPart(e, e.Slider)
+	watchPart(e, e.Weld)
+	watchPart(e, e.Distance)
+	watchPart(e, e.Rope)
+	watchPart(e, e.Limit)
+	watchPart(e, e.Motor)
+	watchPart(e, e.JointSpring)
+	watchPart(e, e.JointFriction)
+	watchPart(e, e.JointRest)
+	watchPart(e, e.Cone)
+	watchPart(e, e.Drive)
 
 	ecs.OnRemove(e.Store, func(entity ecs.Entity, l *Link) {
 		if e.JointOf(entity, l) != nil {
 			e.cut = append(e.cut, cut{entity, l.Bubble, l.Index})
 		}
 	})
+}
+
+// A jointPart is a type of component that means something only beside a Joint.
+type jointPart struct {
+	name string
+	has  func(ecs.Entity) bool
+}
+
+func watchPart[T any](e *Engine, column ecs.Accessor[T]) {
+	watch(e.sync.joints, column)
+	watch(e.sync.strays, column)
+	e.sync.parts = append(e.sync.parts, jointPart{reflect.TypeFor[T]().Name(), column.Has})
+}
+
+// strayProblem finds a part on an entity that has never been a joint. One whose Joint has been removed may keep them.
+func (e *Engine) strayProblem(entity ecs.Entity) problem {
+	for i := 0; i < len(e.sync.parts) && !e.Link.Has(entity); i++ {
+		if part := e.sync.parts[i]; part.has(entity) {
+			return problem{component: part.name, text: "has no Joint beside it; spawn the two on an entity of their own, with the body as Joint.A"}
+		}
+	}
+	return problem{}
 }
 
 // cut is a joint whose entity has been despawned.
@@ -67,7 +93,7 @@ func (e *Engine) jointProblem(entity ecs.Entity) problem {
 	isJoint, isLink := e.Joint.Has(entity), e.SpringLink.Has(entity)
 	if !isJoint {
 		if p.component = "SpringLink"; !isLink {
-			return p
+			return e.strayProblem(entity)
 		}
 	}
 	a, b := e.ends(entity)

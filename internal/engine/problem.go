@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/geometry"
 )
 
 // Bounds on what a component may hold. Within them no step can overflow.
@@ -103,24 +104,31 @@ func isModest(v geom.Vec3) bool { return v.LenSq() <= hugest*hugest }
 
 func (p *problem) vector(field string, v geom.Vec3) {
 	if !isModest(v) {
-		p.parts(field, v.X, v.Y, v.Z, 0)
+		p.parts(field, "within ±1e100", v.X, v.Y, v.Z, 0)
+	}
+}
+
+// arm tests a point of a body, in its own axes. It can be no farther out than a shape can reach.
+func (p *problem) arm(field string, v geom.Vec3) {
+	if !(v.LenSq() <= geometry.MaxSize*geometry.MaxSize) {
+		p.parts(field, "within ±1e12", v.X, v.Y, v.Z, 0)
 	}
 }
 
 func (p *problem) rotation(field string, q geom.Quat) {
 	if !isModest(geom.Vec3{X: q.X, Y: q.Y, Z: q.Z}) || !(math.Abs(q.W) <= hugest) {
-		p.parts(field, q.X, q.Y, q.Z, q.W)
+		p.parts(field, "within ±1e100", q.X, q.Y, q.Z, q.W)
 	}
 }
 
 // parts blames the largest of four numbers.
-func (p *problem) parts(field string, x, y, z, w float64) {
+func (p *problem) parts(field, want string, x, y, z, w float64) {
 	if p.found() {
 		return
 	}
 	for i, value := range [...]float64{x, y, z, w} {
 		if !math.IsNaN(p.value) && !(math.Abs(value) <= math.Abs(p.value)) {
-			p.field, p.part, p.value, p.want = field, "XYZW"[i:i+1], value, "within ±1e100"
+			p.field, p.part, p.value, p.want = field, "XYZW"[i:i+1], value, want
 		}
 	}
 }

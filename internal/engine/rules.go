@@ -66,7 +66,7 @@ func (p *problem) spring(stiffness, damping float64) {
 }
 
 func (e *Engine) auditBodies() {
-	auditVectors[components.CenterOfMass](e)
+	auditEach(e, func(p *problem, c *components.CenterOfMass) { p.arm("", geom.Vec3(*c)) })
 	auditVectors[components.SurfaceVelocity](e)
 	auditEach(e, func(p *problem, b *components.Body) { p.optional("Mass", b.Mass) })
 	auditEach(e, func(p *problem, d *components.Density) { p.positive("", float64(*d)) })
@@ -89,12 +89,12 @@ func (e *Engine) auditBodies() {
 
 func (e *Engine) auditJoints() {
 	auditEach(e, func(p *problem, l *components.SpringLink) {
-		p.anchors(l.AnchorA, l.AnchorB)
+		p.anchors(l.AnchorA, l.AnchorB, l.B)
 		p.spring(l.Stiffness, l.Damping)
 		p.nonNegative("RestLength", l.RestLength)
 	})
 	auditEach(e, func(p *problem, j *components.Joint) {
-		p.anchors(j.AnchorA, j.AnchorB)
+		p.anchors(j.AnchorA, j.AnchorB, j.B)
 		p.need(j.BreakForce >= 0, "BreakForce", j.BreakForce, "0 or more")
 		p.need(j.BreakTorque >= 0, "BreakTorque", j.BreakTorque, "0 or more")
 		p.finite("Travel", j.Travel)
@@ -130,9 +130,12 @@ func (e *Engine) auditJoints() {
 	})
 }
 
-func (p *problem) anchors(a, b geom.Vec3) {
-	p.vector("AnchorA", a)
-	p.vector("AnchorB", b)
+func (p *problem) anchors(onA, onB geom.Vec3, b ecs.Entity) {
+	if p.arm("AnchorA", onA); b.IsZero() {
+		p.vector("AnchorB", onB)
+	} else {
+		p.arm("AnchorB", onB)
+	}
 }
 
 func (e *Engine) auditShots() {

@@ -15,7 +15,8 @@ type syncer struct {
 	version                        uint64
 	particles                      *changes
 	traits, poses, motions, joints *changes
-	places, bubbles                *changes
+	places, bubbles, strays        *changes
+	parts                          []jointPart
 	seesaws                        *ecs.Selection
 	tilts                          ecs.Accessor[tilt]
 	entities, links                []ecs.Entity
@@ -74,6 +75,10 @@ func (e *Engine) Sync(t *schedule.Tick) {
 	s.entities = s.places.entities(s.entities[:0])
 	for _, entity := range s.entities {
 		e.blame(entity, e.placeProblem(entity))
+	}
+	s.entities = s.strays.entities(s.entities[:0])
+	for _, entity := range s.entities {
+		e.blame(entity, e.strayProblem(entity))
 	}
 	e.setAside(t, "")
 

@@ -95,7 +95,7 @@ func (e *Engine) checkDestination(bubble ecs.Entity) error {
 	if err := space.Validate(b.Path); err != nil {
 		return fmt.Errorf("nothing can be transferred to bubble %v until its Path is mended (%w)", bubble, err)
 	}
-	if !e.Origin(bubble).Valid() {
+	if !isOnCourse(e.Origin(bubble)) {
 		return fmt.Errorf("nothing can be transferred to bubble %v: its Path %s", bubble, offCourse)
 	}
 	return nil

@@ -21,7 +21,7 @@ type collider struct {
 }
 
 func (j *judge) colliders() (all []collider) {
-	j.each(sound(ecs.With[c.Collider](), ecs.Without[c.Rails]()), func(e ecs.Entity) {
+	each(j.w, sound(ecs.With[c.Collider](), ecs.Without[c.Rails]()), func(e ecs.Entity) {
 		of, pose := peek[c.Collider](j.w, e), j.engine.PoseOf(e)
 		if solid, err := collide.Prepare(of.Shape); err == nil && pose.Position.Len() <= 1e100 && !math.IsNaN(pose.Rotation.W) {
 			all = append(all, collider{collide.Placed{Solid: &solid, Pose: pose}, e, physics.BubbleOf(j.w, e), of.Sensor})
@@ -42,7 +42,8 @@ func (j *judge) queriesAgreeWithBruteForce() {
 		return // too few digits are left to tell a hit from a miss
 	}
 	direction := geom.Vec3{X: d.Between(-1, 1), Y: d.Between(-1, 1), Z: d.Between(-1, 1)}.Unit()
-	from, filter := about.Pose.Position.AddScaled(direction, -d.Between(0, 4)), physics.Filter{Sensors: true}
+	aside := geom.Vec3{X: d.Float64(), Y: d.Float64(), Z: d.Float64()}.Scale(0.01) // a shape's origin may lie on its edge
+	from, filter := about.Pose.Position.Add(aside).AddScaled(direction, -d.Between(0, 4)), physics.Filter{Sensors: true}
 	ball := collide.Ball(1)
 	probe := collide.Placed{Solid: &ball, Pose: geom.Pose{Position: from, Rotation: geom.Quat{W: 1}}}
 	overlaps := physics.Overlaps(j.w, physics.Region{Shape: shape.Sphere{Radius: 1}, Pose: probe.Pose, Bubble: about.bubble, Filter: filter}, nil)

@@ -3,5 +3,7 @@
 //
 // Each is short by default. For a long run:
 //
-//	go test ./internal/misuse -run RandomPlayer -timeout 0 -play 20m -seed 1000
+//	go test ./internal/misuse -timeout 0 -run RandomPlayer -play 20m -seed 1000
+//	go test ./internal/misuse -timeout 0 -run EveryComponent -blends 5000
+//	go test ./internal/misuse -timeout 0 -run MemoryStaysFlat -hours 24 -v
 package misuse

@@ -8,11 +8,12 @@ import (
 
 	c "github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
-	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/collide"
 	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/engine"
 	"github.com/fulcrum/fulcrum/physics"
 	"github.com/fulcrum/fulcrum/schedule"
+	"github.com/fulcrum/fulcrum/world"
 )
 
 // A ledger is what the player has done. A nil one keeps no count.
@@ -76,8 +77,8 @@ func newJudge(p *player) *judge {
 	return j
 }
 
-func (j *judge) each(filters []ecs.Filter, visit func(ecs.Entity)) {
-	for _, t := range ecs.Select(j.w, filters...).Tables() {
+func each(w *world.World, filters []ecs.Filter, visit func(ecs.Entity)) {
+	for _, t := range ecs.Select(w, filters...).Tables() {
 		for _, e := range t.Entities() {
 			visit(e)
 		}
@@ -92,7 +93,7 @@ func (j *judge) afterBodies() {
 	if j.isIdle() && j.engine.Timeline.Step%16 > 4 {
 		return // to save time
 	}
-	j.componentsAgreeWithBodies()
+	componentsAgreeWithBodies(j.w)
 	if j.style.crowd < 100 {
 		j.noOverlapIsMissed()
 	}
@@ -119,7 +120,9 @@ func (j *judge) afterFrame(err error) {
 // nonFinite returns the name of a number in v that is NaN or infinite, if there is one.
 func nonFinite(v reflect.Value) (string, bool) {
 	if v.CanFloat() {
-		return fmt.Sprint(" is ", v.Float()), math.IsNaN(v.Float()) || math.IsInf(v.Float(), 0)
+		if x := v.Float(); math.IsNaN(x) || math.IsInf(x, 0) {
+			return fmt.Sprint(" is ", x), true
+		}
 	}
 	for i := 0; v.Kind() == reflect.Struct && i < v.NumField(); i++ {
 		if rest, found := nonFinite(v.Field(i)); found {
@@ -131,8 +134,9 @@ func nonFinite(v reflect.Value) (string, bool) {
 
 func demandFinite(rule string, of ecs.Entity, values ...any) {
 	for _, value := range values {
-		name, found := nonFinite(reflect.ValueOf(value))
-		demand(!found, rule, "entity %v: %T%s", of, value, name)
+		if name, found := nonFinite(reflect.ValueOf(value)); found {
+			demand(false, rule, "entity %v: %T%s", of, value, name)
+		}
 	}
 }
 
@@ -141,19 +145,25 @@ func peek[T any](h ecs.Host, e ecs.Entity) T {
 	return value
 }
 
+func demandFiniteMotion(w *world.World) {
+	for _, t := range ecs.Select(w, sound()...).Tables() {
+		for _, e := range t.Entities() {
+			joint := peek[c.Joint](w, e)
+			demandFinite("all is finite or set aside", e, peek[c.Position](w, e), peek[c.Rotation](w, e), peek[c.Velocity](w, e), peek[c.Spin](w, e),
+				c.Joint{Force: joint.Force, Torque: joint.Torque, Travel: joint.Travel}, peek[c.Seesaw](w, e).Angle, physics.Pose(w, e))
+		}
+	}
+}
+
 func (j *judge) allIsFiniteOrReported() {
 	w := j.w
-	j.each([]ecs.Filter{ecs.With[c.Fault]()}, func(e ecs.Entity) {
+	each(w, []ecs.Filter{ecs.With[c.Fault]()}, func(e ecs.Entity) {
 		demand(j.reported[e] || peek[c.Fault](w, e).Reason == "", "every fault is reported", "%v: %v", e, peek[c.Fault](w, e))
 	})
 	if !j.stepped {
 		return
 	}
-	j.each(sound(), func(e ecs.Entity) {
-		joint := peek[c.Joint](w, e)
-		demandFinite("all is finite or set aside", e, peek[c.Position](w, e), peek[c.Rotation](w, e), peek[c.Velocity](w, e),
-			peek[c.Spin](w, e), geom.Vec3{X: joint.Force, Y: joint.Torque, Z: joint.Travel}, peek[c.Seesaw](w, e).Angle, physics.Pose(w, e))
-	})
+	demandFiniteMotion(w)
 	for impact := range j.impacts.Read() {
 		demandFinite("events are finite", impact.Projectile, impact)
 	}
@@ -176,10 +186,10 @@ func (j *judge) contactsPairUp() {
 	}
 }
 
-func (j *judge) componentsAgreeWithBodies() {
+func componentsAgreeWithBodies(w *world.World) {
 	const rule = "components agree with bodies"
-	e, bodies := j.engine, 0
-	j.each(nil, func(entity ecs.Entity) {
+	e, bodies := engine.Of(w), 0
+	each(w, nil, func(entity ecs.Entity) {
 		b := e.BodyOf(entity, e.Proxy.Peek(entity))
 		demand(b.Exists() == (e.Proxy.Has(entity) && !e.Fault.Has(entity)), rule, "%v has a body: %v", entity, b.Exists())
 		if !b.Exists() {
@@ -197,13 +207,13 @@ func (j *judge) componentsAgreeWithBodies() {
 			v := e.Velocity.Peek(entity).Vec()
 			demand(v == b.Velocity, rule, "%v moves at %v, not %v", entity, b.Velocity, v)
 		}
-		for touch := range physics.Touches(j.w, entity) {
+		for touch := range physics.Touches(w, entity) {
 			demandFinite("touches are finite", entity, touch)
 		}
 	})
 	for i := range e.Bubbles {
 		for scene, slot := e.Bubbles[i].Scene, 1; scene != nil && slot < scene.Slots(); slot++ {
-			if owner := scene.Body(dynamics.Slot(slot)).Entity; !owner.IsZero() && j.w.Alive(owner) {
+			if owner := scene.Body(dynamics.Slot(slot)).Entity; !owner.IsZero() && w.Alive(owner) {
 				bodies--
 			}
 		}

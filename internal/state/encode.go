@@ -2,6 +2,8 @@ package state
 
 import (
 	"encoding/binary"
+	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"reflect"
@@ -22,6 +24,10 @@ type encoder struct {
 	root  *Plan
 	field string
 	depth int
+
+	// The types that have no name are all reported at once.
+	nameless   []reflect.Type
+	complaints []error
 }
 
 // Encode writes an image as a file. If something in it cannot be saved, it writes nothing.
@@ -39,7 +45,9 @@ func Encode(out io.Writer, c *Catalogue, im *Image) (err error) {
 		prints: fingerprints{}, ids: map[reference]int{}, boxes: map[string]int{},
 	}
 	var head, store output
-	e.image(&store, im)
+	if e.image(&store, im); e.complaints != nil {
+		return errors.Join(e.complaints...)
+	}
 	head.count(len(e.sortedNames))
 	for _, name := range e.sortedNames {
 		head.text(name)
@@ -131,10 +139,13 @@ func (e *encoder) named(o *output, p *Plan) {
 		t = t.Elem()
 	}
 	name := e.NameOf(t)
-	if name == "" && p == e.root {
-		fail("%v is not registered; call ecs.Register[%[1]v] with a name for it", t)
-	} else if name == "" {
-		fail("%v, which %v holds, is not registered; call ecs.Register[%[1]v] with a name for it", t, e.root.Type)
+	if name == "" && !slices.Contains(e.nameless, t) {
+		holder := ""
+		if p != e.root {
+			holder = fmt.Sprintf(", which %v holds,", e.root.Type)
+		}
+		e.nameless = append(e.nameless, t)
+		e.complaints = append(e.complaints, fmt.Errorf("%v%s is not registered; call ecs.Register[%[1]v] with a name for it", t, holder))
 	}
 	at, _ := slices.BinarySearch(e.sortedNames, name)
 	o.count(at)

@@ -22,6 +22,9 @@ const (
 	headerSize = checksumAt + 4
 )
 
+// longestBody, 16 GiB where memory can be that large, is some five million rigid bodies in contact.
+const longestBody = min(1<<34, math.MaxInt-4)
+
 func checksum(data []byte) uint32 { return crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli)) }
 
 // writeFile writes a body, which comes in parts, between its header and its checksum.
@@ -30,6 +33,9 @@ func writeFile(out io.Writer, parts ...[]byte) error {
 	var sum uint32
 	for _, part := range parts {
 		length, sum = length+uint64(len(part)), crc32.Update(sum, crc32.MakeTable(crc32.Castagnoli), part)
+	}
+	if length > longestBody {
+		return fmt.Errorf("the save would have %d bytes, and may have at most %d; keep large data in files of its own", length, longestBody)
 	}
 	order := binary.LittleEndian
 	head := order.AppendUint64(order.AppendUint32([]byte(magic), Version), length)
@@ -60,8 +66,10 @@ func readFile(in io.Reader) ([]byte, error) {
 		return nil, errors.New("the save is damaged: the checksum of its header, which holds its version and length, is wrong")
 	case version > Version:
 		return nil, fmt.Errorf("the save has format version %d, and this program reads up to %d; open it with a newer release", version, Version)
-	case version == 0 || length > math.MaxInt-4:
-		return nil, fmt.Errorf("the save is damaged: it claims version %d and a length of %d bytes", version, length)
+	case version == 0:
+		return nil, errors.New("the save is damaged: it claims version 0")
+	case length > longestBody:
+		return nil, fmt.Errorf("the save claims a length of %d bytes, and may have at most %d", length, longestBody)
 	}
 	var rest bytes.Buffer
 	if got, err := io.CopyN(&rest, in, int64(length)+4); errors.Is(err, io.EOF) {

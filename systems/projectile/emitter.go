@@ -1,6 +1,8 @@
 package projectile
 
 import (
+	"errors"
+
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
@@ -22,6 +24,11 @@ func (t *trigger) wait(interval float64) float64 {
 	}
 	return max(interval-t.Since, 0)
 }
+
+// mostShots bounds what one emitter fires in a substep, which in a time warp could otherwise take all memory.
+const mostShots = 100_000
+
+var errBarrage = errors.New("Emitter.Interval asks for more than 100,000 shots at once; lengthen it, or shorten the substep")
 
 type emitters struct {
 	engine *engine.Engine
@@ -61,6 +68,10 @@ func (s *emitters) step(t *schedule.Tick) {
 		for m.Firing || state.Tapped {
 			delay := state.wait(m.Interval)
 			if delay >= end {
+				break
+			}
+			if m.Firing && t.Dt > mostShots*m.Interval {
+				t.Fail(e, &schedule.EntityError{Entity: e, Phase: schedule.Physics, Step: t.Step, Err: errBarrage, Advice: "it holds its fire meanwhile"})
 				break
 			}
 			s.fire(e, m, delay, t.Dt)
