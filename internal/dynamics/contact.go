@@ -189,8 +189,6 @@ func (s *Scene) writePoints(points []layout.Point[kernels.Lanes], lane int, p *p
 // The solver tracks slip along straight lines, so it cannot see that a crate which
 // matches a turntable's velocity still leaves on the tangent. The anchors can.
 func (s *Stepper) keepAnchors(id solver.ID, p *pair, batch kernels.Batch, lane int, armA, armB geom.Vec3) {
-	// Anchors mean nothing on a body that rolls. This is the relative spin, in rad/s, that counts as rolling.
-	const rolling = 0.25
 	a, b, c, lanes := s.Body(p.a), s.Body(p.b), &s.contacts[id], batch.Contact()
 	slip, centres := get(&lanes.Slip, lane), b.Pose.Position.Sub(a.Pose.Position).Add(b.Arm).Sub(a.Arm)
 	if !p.anchored {
@@ -204,11 +202,14 @@ func (s *Stepper) keepAnchors(id solver.ID, p *pair, batch kernels.Batch, lane i
 		}
 	}
 	put(&lanes.Slip, lane, slip)
-	c.hasAnchors = b.Spin.Sub(a.Spin).LenSq() < rolling*rolling && a.Spin.Add(b.Spin).LenSq() > 0.01*rolling*rolling &&
-		s.surface(a) == s.surface(b)
-	if c.hasAnchors {
+	if c.hasAnchors = turnTogether(a, b) && s.surface(a) == s.surface(b); c.hasAnchors {
 		s.anchors[id] = anchors{a.Pose.Rotation.Unrotate(armA), b.Pose.Rotation.Unrotate(armB), centres.Add(armB).Sub(armA).Sub(slip)}
 	}
+}
+
+// turnTogether reports whether two bodies turn, and neither rolls on the other.
+func turnTogether(a, b Body) bool {
+	return b.Spin.Sub(a.Spin).LenSq() < rolling*rolling && a.Spin.Add(b.Spin).LenSq() > 0.01*rolling*rolling
 }
 
 // surface returns the velocity of a conveyor's surface.

@@ -161,5 +161,5 @@ func (s *Stepper) snap(i int32) {
 // inertia that it lacks (Andrews, Teichmann and Kry, "Geometric Stiffness for
 // Real-time Constrained Multibody Dynamics", 2017).
 func (s *Stepper) neededMoment(record *layout.Body) float64 {
-	return float64(tensionMargin * float64(*record.Tension()) * s.h)
+	return float64(tensionMargin * float64(*record.Tension()) * s.h * s.h)
 }

@@ -67,7 +67,7 @@ func bounded(x float64) float32 { return float32(min(max(x, -layout.Unlimited), 
 // orNone narrows a limit whose zero means none.
 func orNone(x float64) float32 {
 	if x == 0 {
-		return float32(math.Inf(1))
+		return layout.Unlimited
 	}
 	return bounded(x)
 }
@@ -139,7 +139,7 @@ func (s *Stepper) fillRig(j *Joint, travel float64, batch kernels.Batch, lane in
 		socket.Swing[lane] = bounded(j.Swing)
 	}
 	if d := &j.Drive; j.Driven {
-		to.Stiffness[lane], to.Damping[lane], to.MaxForce[lane] = bounded(d.Stiffness), bounded(d.Damping), min(orNone(d.MaxTorque), layout.Unlimited)
+		to.Stiffness[lane], to.Damping[lane], to.MaxForce[lane] = bounded(d.Stiffness), bounded(d.Damping), orNone(d.MaxTorque)
 		putQuat(&socket.Rotation, lane, axes.Inverse().Mul(d.Rotation).Mul(axes))
 		put(&socket.Spin, lane, axes.Unrotate(d.Spin))
 	}
@@ -152,7 +152,7 @@ func putQuat(to *layout.Quat[kernels.Lanes], lane int, q geom.Quat) {
 
 // readJoints takes the readings of a run, and appends the joints that have carried more than they can.
 func (s *Stepper) readJoints(run *solver.Run, broken []int32) []int32 {
-	perPass, contacts, readings := float32(1/s.h), s.contacts, s.Readings
+	contacts, readings := s.contacts, s.Readings
 	travels := run.Kind == kernels.Hinge || run.Kind == kernels.Slider || run.Kind == kernels.Distance
 	for first := 0; first < len(run.IDs); first += layout.Width {
 		batch, ids := run.Batch(first)
@@ -160,7 +160,7 @@ func (s *Stepper) readJoints(run *solver.Run, broken []int32) []int32 {
 		for lane, id := range ids {
 			lane &= layout.Width - 1
 			r := &readings[contacts[id].pair]
-			if r.Force, r.Torque = from.Linear[lane]*perPass, from.Angular[lane]*perPass; r.Force > r.mostForce || r.Torque > r.mostTorque {
+			if r.Force, r.Torque = from.Force[lane], from.Torque[lane]; r.Force > r.mostForce || r.Torque > r.mostTorque {
 				broken = append(broken, contacts[id].pair)
 			}
 			if travels {

@@ -70,6 +70,9 @@ func (s *Stepper) fall(slot Slot, m *motion) (turn float64, sane bool) {
 
 // share cuts a substep's fall into passes, and returns the spread and the lag of each.
 func (s *Stepper) share(gain, lag geom.Vec3) (geom.Vec3, geom.Vec3) {
+	if s.passes == 1 {
+		return gain, lag
+	}
 	share := 1 / float64(s.passes)
 	return gain.Scale(share), lag.AddScaled(gain, float64(0.5*share)-0.5)
 }
@@ -102,7 +105,8 @@ func (s *Scene) isMoving(b Body) bool {
 func (s *Stepper) kick(slot Slot) {
 	b := s.Body(slot)
 	supported := b.supported
-	b.previous, b.jumped, b.nudged, b.plain, b.supported = b.Pose, false, false, false, false
+	b.previous.Position, b.previous.Rotation = b.Pose.Position, b.Pose.Rotation
+	b.jumped, b.nudged, b.plain, b.supported = false, false, false, false
 	if b.Kind != Dynamic {
 		return
 	}
@@ -114,12 +118,14 @@ func (s *Stepper) kick(slot Slot) {
 	}
 	b.pushed = b.Force != (geom.Vec3{}) || b.GravityScale != 1
 	if pushed || b.extra != 0 {
-		if s.lastDt > 0 {
+		if s.lastDt > 0 && s.lastDt != s.dt {
 			b.reaction = b.reaction.Scale(s.dt / s.lastDt) // it stands in for this substep's
 		}
 		start := b.Velocity
 		push, acts := b.Force.Scale(b.InvMass*s.dt), b.Force != (geom.Vec3{})
-		b.Spin = b.Spin.AddScaled(applySym(&b.answer.Angular, b.Torque), s.dt)
+		if pushed {
+			b.Spin = b.Spin.AddScaled(applySym(&b.answer.Angular, b.Torque), s.dt)
+		}
 		if b.extra != 0 {
 			x := &s.extras.All[b.extra]
 			if s.applyTerms(slot, x, gain, lag) {
@@ -146,10 +152,10 @@ func (s *Stepper) kick(slot Slot) {
 
 // lock takes away the motion that a body's locks forbid.
 func (s *Scene) lock(b Body) {
-	locks := s.locks(b)
-	if locks == (components.Locks{}) {
+	if b.extra == 0 || s.extras.All[b.extra].Locks == (components.Locks{}) {
 		return
 	}
+	locks := s.locks(b)
 	linear := free(locks.Linear)
 	b.Velocity = s.ground.velocity.Add(b.Velocity.Sub(s.ground.velocity).Mul(linear))
 	b.spread, b.lag, b.late, b.Spin = b.spread.Mul(linear), b.lag.Mul(linear), b.late.Mul(linear), b.Spin.Mul(free(locks.Angular))

@@ -16,6 +16,7 @@ type pair struct {
 	turnedA, turnedB float64
 	leverA, leverB   float32 // how far a radian of each one's turning moves the surfaces that face
 	budget           float64
+	mostTurn         float32 // of either
 
 	parting layout.Twist // the arm of the lesser body, and the normal, where they last touched
 

@@ -6,39 +6,26 @@ import (
 	"github.com/fulcrum/fulcrum/internal/kernels"
 )
 
-// A small scene is a dozen short arrays, and stepping a thousand of them is mostly waiting for
-// memory. So the stepper asks for each while it works on those before, in the order in which one finds the next.
-
-// StepAll takes small scenes through a substep, one after another.
-func (s *Stepper) StepAll(scenes []*Scene, dt float64, options Options) {
-	const lead = 3
-	for i := -lead; i < len(scenes); i++ {
-		if at := i + lead; at < len(scenes) {
-			kernels.Prefetch((*[unsafe.Offsetof(Scene{}.pairs)]byte)(unsafe.Pointer(scenes[at])))
-		}
-		if at := i + 2; at >= 0 && at < len(scenes) {
-			scenes[at].graph.PrefetchIndex()
-		}
-		if at := i + 1; at > 0 && at < len(scenes) {
-			scenes[at].prefetch()
-		}
-		if i >= 0 {
-			s.Step(scenes[i], dt, options)
-		}
+// FetchAhead asks for the memory of the scenes that follow the first. A small scene is a dozen
+// short arrays, and stepping a thousand of them would be mostly waiting. What finds an array is asked for a scene before it.
+func FetchAhead(scenes []*Scene) {
+	if len(scenes) > 3 {
+		kernels.Prefetch((*[unsafe.Offsetof(Scene{}.pairs)]byte)(unsafe.Pointer(scenes[3])))
+	}
+	if len(scenes) > 2 {
+		scenes[2].graph.PrefetchIndex()
+	}
+	if len(scenes) > 1 && scenes[1].IsTiny() {
+		s := scenes[1]
+		kernels.PrefetchAll(s.awake)
+		kernels.PrefetchAll(s.motions[1:])
+		kernels.PrefetchAll(s.travel)
+		kernels.PrefetchAll(s.active[0])
+		kernels.PrefetchAll(s.islands)
+		kernels.PrefetchAll(s.bound)
+		s.graph.PrefetchLanes()
 	}
 }
 
-func (s *Scene) prefetch() {
-	// More than this would push the scene in hand out of the nearest cache.
-	const mostSlots = 48
-	if s.Slots() > mostSlots {
-		return
-	}
-	kernels.PrefetchAll(s.awake)
-	kernels.PrefetchAll(s.motions[1:])
-	kernels.PrefetchAll(s.travel)
-	kernels.PrefetchAll(s.active[0])
-	kernels.PrefetchAll(s.islands)
-	kernels.PrefetchAll(s.bound)
-	s.graph.PrefetchLanes()
-}
+// IsTiny reports whether the nearest cache has room for all of a scene, beside another.
+func (s *Scene) IsTiny() bool { return s.Slots() <= 48 }

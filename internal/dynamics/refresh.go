@@ -48,9 +48,11 @@ func (s *Stepper) refreshSome(w *scratch, out *output, lo, hi int) {
 	n := 0
 	for i := range watches {
 		watch := &watches[i]
-		if w.due[n%pairGrain] = int32(i); !(travel[watch.a].ahead+travel[watch.b].ahead < watch.until) {
-			n++
+		suspect := 1 // counted without a branch, which could not be predicted
+		if travel[watch.a].ahead+travel[watch.b].ahead < watch.until {
+			suspect = 0
 		}
+		w.due[n&(pairGrain-1)], n = int32(i), n+suspect
 	}
 	suspects := w.due[:n]
 	const lead = 8
@@ -110,9 +112,9 @@ func (s *Stepper) leeway(p *pair, a, b *motion) (float64, bool) {
 		}
 		turn, coming := m.turned-turnedThen, float64(m.Spin.Len()*s.h)
 		left, leftAfter = left-float64(turn*float64(lever)), leftAfter-float64((turn+coming)*float64(lever))
-		if p.first != 0 && turn+coming > staleTurn {
+		if p.first != 0 && turn+coming > float64(p.mostTurn) {
 			leftAfter = due
-		} else if until := (staleTurn - turn) * float64(m.reach); p.first != 0 && until < untilStale {
+		} else if until := (float64(p.mostTurn) - turn) * float64(m.reach); p.first != 0 && until < untilStale {
 			untilStale = until
 		}
 	}
@@ -147,6 +149,9 @@ func (s *Stepper) look(w *scratch, p *pair, a, b Body) []collide.Manifold {
 
 	p.offset, p.turnedA, p.turnedB = b.Pose.Position.Sub(a.Pose.Position), a.turned, b.turned
 	p.leverA, p.leverB = a.lever(b, p.offset), b.lever(a, p.offset)
+	if p.mostTurn = staleTurn; a.Kind != Static && b.Kind != Static && (!a.isDynamic || !b.isDynamic || turnTogether(a, b)) {
+		p.mostTurn = staleCarry
+	}
 	if p.budget = clearance - margin; len(manifolds) > 0 || p.budget < 0 {
 		p.budget = min(margin, clearance+approach.Slop)
 	}

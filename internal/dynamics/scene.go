@@ -105,9 +105,9 @@ func (s *Scene) GroundVelocity() geom.Vec3 { return s.ground.velocity }
 // HasScreened reports whether stepping may call the game's veto.
 func (s *Scene) HasScreened() bool { return s.screened > 0 }
 
-// HasNews reports whether any of the lists of what has happened is not empty.
+// HasNews reports whether the last substep has done more than move the awake bodies.
 func (s *Scene) HasNews() bool {
-	return len(s.Events)+len(s.Dozed)+len(s.Broken)+len(s.Wild)+len(s.Jammed) > 0
+	return len(s.Events)+len(s.Dozed)+len(s.Broken)+len(s.Wild)+len(s.Jammed)+s.Pivots.Len() > 0 || s.groundShift != (geom.Vec3{})
 }
 
 // Awake returns the number of bodies that are neither static nor asleep.

@@ -97,7 +97,10 @@ func (s *Stepper) runTask(worker, task int) {
 
 // each runs a job over count items, grain at a time, and returns the tasks' outputs.
 func (s *Stepper) each(count, grain int, j job) []output {
-	tasks := (count + grain - 1) / grain
+	tasks := min(count, 1)
+	if count > grain {
+		tasks = (count + grain - 1) / grain
+	}
 	for len(s.outputs) < tasks {
 		s.outputs = append(s.outputs, output{})
 	}
@@ -113,7 +116,7 @@ func (s *Stepper) each(count, grain int, j job) []output {
 // How many items make a task of a few microseconds.
 const (
 	bodyGrain   = 256
-	pairGrain   = 512
+	pairGrain   = 1 << 9
 	searchGrain = 32
 	runGrain    = 8
 )

@@ -1,6 +1,8 @@
 package dynamics
 
 import (
+	"math"
+
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/kernels"
@@ -16,8 +18,11 @@ type terms struct {
 // applyTerms begins the substep of a body by the rule of point masses, given its
 // fall. It reports false, and does nothing, if the body has no spring and no friction.
 func (s *Stepper) applyTerms(slot Slot, x *Extras, gain, lag geom.Vec3) bool {
-	var t terms
 	b := s.Body(slot)
+	if !x.HasSpring && !x.Capped && x.Friction == (components.Friction{}) {
+		return s.damp(b, x.Damping.Linear, gain, lag)
+	}
+	var t terms
 	if s.options.Springs {
 		t.spring[0] = x.Spring
 	}
@@ -57,6 +62,40 @@ func (s *Stepper) applyTerms(slot Slot, x *Extras, gain, lag geom.Vec3) bool {
 	return true
 }
 
+// damp is applyTerms for a body that has only a rate of damping, as most do that have any.
+// It is the kernel's rule for viscous friction, with all else left out.
+func (s *Stepper) damp(b Body, rate float64, gain, lag geom.Vec3) bool {
+	if rate == 0 {
+		return false
+	}
+	push := b.Force.Scale(b.InvMass * s.dt)
+	support := b.foresee(gain.Len() + push.Len())
+	z, before := float64(rate*s.dt), b.Velocity.Sub(s.ground.velocity)
+	kept := 2 / (2 + z)
+	share := 1 / (kept + z)
+	end := before.Scale(kept).Add(gain).Add(support).Add(push).Scale(share).Add(s.ground.velocity)
+	if support != (geom.Vec3{}) {
+		b.Velocity, b.spread, b.lag = end.Sub(support.Add(gain)), gain.Scale(1/float64(s.passes)), geom.Vec3{}
+		return true
+	}
+	late := 0.5
+	if push != (geom.Vec3{}) {
+		late = 0
+	} else if z > 1.5 {
+		late = min(late, share)
+	}
+	b.Velocity, b.spread, b.lag = end, geom.Vec3{}, lag.AddScaled(gain, -0.5).AddScaled(end.Sub(b.Velocity), late)
+	return true
+}
+
+// foresee returns last substep's reaction, but no more of it than there is to react to.
+func (b Body) foresee(most float64) geom.Vec3 {
+	if square := b.reaction.LenSq(); square > most*most {
+		return b.reaction.Scale(most / math.Sqrt(square))
+	}
+	return b.reaction
+}
+
 // move returns a body's velocity at the end of the substep, and how much less its mean velocity is.
 func (t *terms) move(b Body, step *kernels.Substep) (end, lag geom.Vec3) {
 	var position [1]components.Position
@@ -79,9 +118,7 @@ func (s *Stepper) support(slot Slot, t *terms, fall geom.Vec3) (support geom.Vec
 	push := b.Force.Scale(b.InvMass * s.dt)
 	stretch := spring.Anchor.AddScaled(spring.Anchor.Unit(), -spring.RestLength)
 	pull := stretch.Scale(min(spring.Stiffness*b.InvMass*s.dt, 1/s.dt))
-	if size := b.reaction.Len(); size > 0 {
-		support = b.reaction.Scale(min(1, (fall.Len()+push.Len()+pull.Len())/size))
-	}
+	support = b.foresee(fall.Len() + push.Len() + pull.Len())
 	if t.friction[0].Dry == 0 {
 		return support
 	}

@@ -32,9 +32,11 @@ const (
 	surpriseShare = 0.25
 	// coreShare of the inner radius is the ball that is swept then. Resting contacts do not reach it.
 	coreShare = 0.5
-	// staleTurn is the turn, in radians, after which a contact's arms are taken
-	// again. Old arms give a turntable's surface the wrong direction.
-	staleTurn = 0.004
+	// staleTurn is the turn, in radians, after which a contact's arms are taken again. If one body may
+	// be carrying the other it is staleCarry, since old arms give a turntable's surface the wrong direction.
+	staleTurn, staleCarry = 0.02, 0.004
+	// rolling is the relative spin, in rad/s, from which one body rolls on another, and anchors mean nothing.
+	rolling = 0.25
 	// farOrigin is how far a tree's origin may be left behind before its boxes lose digits.
 	farOrigin = 1e9
 )

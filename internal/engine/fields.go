@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
@@ -39,7 +40,10 @@ func (e *Engine) updateFields(t *schedule.Tick) {
 		if b.Scene == nil {
 			continue
 		}
-		if origin := StateAt(b.Path, middle); b.Path == nil || isOnCourse(origin) {
+		if pull, ok := steadyPull(b.Path, middle); ok && len(e.stepping.sources) == 0 {
+			f := &b.Scene.Field
+			*f = field.Field{Gravity: e.Gravity, Origin: pull, Wells: f.Wells[:0]}
+		} else if origin := StateAt(b.Path, middle); isOnCourse(origin) {
 			e.fillField(&b.Scene.Field, origin, e.stepping.sources, t.Dt)
 		} else { // its bodies go on in the last good field
 			e.blame(b.Entity, problem{component: "Bubble", field: "Path", text: offCourse})
@@ -48,6 +52,18 @@ func (e *Engine) updateFields(t *schedule.Tick) {
 		b.wakeIfTilted(t.Dt)
 	}
 	e.setAside(t, "")
+}
+
+// steadyPull returns the acceleration of a path that is a drift and far from the end of the
+// range. With no attractor that is all there is to know of it, and its place is dear to work out.
+func steadyPull(path space.Path, time float64) (geom.Vec3, bool) {
+	d, ok := path.(space.Drift)
+	if !ok {
+		return geom.Vec3{}, path == nil
+	}
+	t, cell := math.Abs(time-d.Epoch), geom.Vec3{X: float64(d.Position.Cell[0]), Y: float64(d.Position.Cell[1]), Z: float64(d.Position.Cell[2])}
+	farthest := d.Position.Offset.Abs().AddScaled(cell.Abs(), space.CellSize).AddScaled(d.Velocity.Abs().AddScaled(d.Acceleration.Abs(), t), t)
+	return d.Acceleration, farthest.X+farthest.Y+farthest.Z < space.Range/2 && isModest(d.Velocity.Abs().AddScaled(d.Acceleration.Abs(), 1+t))
 }
 
 // fillField describes a substep of length dt, in the middle of which a bubble's origin has the given state.

@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
@@ -13,12 +14,15 @@ import (
 
 // stepping holds what StepBodies needs.
 type stepping struct {
-	wide     *dynamics.Stepper   // spreads one scene over the workers
-	narrow   []*dynamics.Stepper // by worker, for scenes that are stepped side by side
-	small    []*dynamics.Scene
-	grain    int // how many of those make a task
-	run      func(worker, task int)
-	eventful []*dynamics.Scene
+	wide   *dynamics.Stepper   // spreads one scene over the workers
+	narrow []*dynamics.Stepper // by worker, for scenes that are stepped side by side
+	small  []*dynamics.Scene
+	homes  []int // the bubble of each
+	grain  int   // how many of them make a task
+	run    func(worker, task int)
+
+	// By bubble: whether its scene has more to tell than how its bodies have moved, and whether that is yet to be written.
+	eventful, unwritten []bool
 
 	dt      float64
 	options dynamics.Options
@@ -39,13 +43,7 @@ const (
 
 func (e *Engine) initStepping() {
 	s := &e.stepping
-	s.wide, s.narrow = dynamics.NewStepper(e.Pool), make([]*dynamics.Stepper, e.Pool.Size())
-	s.run = func(worker, task int) {
-		if s.narrow[worker] == nil {
-			s.narrow[worker] = dynamics.NewStepper(workers.New(1))
-		}
-		s.narrow[worker].StepAll(s.small[task*s.grain:min((task+1)*s.grain, len(s.small))], s.dt, s.options)
-	}
+	s.wide, s.narrow, s.run = dynamics.NewStepper(e.Pool), make([]*dynamics.Stepper, e.Pool.Size()), e.stepSmall
 	s.contacts, s.broken = ecs.NewSender[components.Contact](e.Store), ecs.NewSender[components.JointBroken](e.Store)
 	e.initWriter()
 }
@@ -56,7 +54,8 @@ func (e *Engine) StepBodies(t *schedule.Tick) {
 	e.Sync(t)
 	e.stages |= bodies
 	s := &e.stepping
-	s.dt, s.small = t.Dt, s.small[:0]
+	s.dt, s.small, s.homes = t.Dt, s.small[:0], s.homes[:0]
+	s.eventful, s.unwritten = zeroed(s.eventful, len(e.Bubbles)), zeroed(s.unwritten, len(e.Bubbles))
 	s.options = dynamics.Options{
 		Springs: e.Enabled(Springs), Friction: e.Enabled(Friction), Seesaws: e.Enabled(Seesaws),
 		Sleep: !e.State.NoSleep, Events: s.contacts.Listened(), Veto: e.Veto,
@@ -66,34 +65,65 @@ func (e *Engine) StepBodies(t *schedule.Tick) {
 		case scene == nil:
 		case scene.Awake() >= largeScene || scene.HasScreened(): // the veto runs on the caller's goroutine
 			s.wide.Step(scene, s.dt, s.options)
+			s.eventful[i], s.unwritten[i] = scene.HasNews(), true
 		default:
-			s.small = append(s.small, scene)
+			s.small, s.homes = append(s.small, scene), append(s.homes, i)
 		}
 	}
+	e.planWriting()
 	s.grain = min(max(len(s.small)/(4*e.Pool.Size()), fewestScenes), mostScenes)
 	e.Pool.Run((len(s.small)+s.grain-1)/s.grain, s.run)
-
-	s.eventful = s.eventful[:0]
-	for i := range e.Bubbles {
-		if scene := e.Bubbles[i].Scene; scene != nil && (scene.HasNews() || scene.Pivots.Len() > 0) {
-			s.eventful = append(s.eventful, scene)
-		}
-	}
-	for _, scene := range s.eventful {
-		e.calm(t, scene)
-		e.reportJam(t, scene)
-		e.markWoken(scene)
-	}
-	e.writeBack()
-	for _, scene := range s.eventful {
-		e.writePivots(scene)
-		e.markAsleep(scene)
-		e.flushEvents(scene)
-	}
-	e.carryGround()
+	e.takeResults(t)
 	for _, f := range e.Stepped {
 		f()
 	}
+}
+
+// stepSmall steps some small scenes, and writes each back while it is in the cache, unless a body must change tables first.
+func (e *Engine) stepSmall(worker, task int) {
+	s := &e.stepping
+	if s.narrow[worker] == nil {
+		s.narrow[worker] = dynamics.NewStepper(workers.New(1))
+	}
+	for i, end := task*s.grain, min((task+1)*s.grain, len(s.small)); i < end; i++ {
+		scene, home := s.small[i], s.homes[i]
+		rows := s.writer.rowsIn(home)
+		if len(s.small) > fewestScenes && scene.IsTiny() {
+			dynamics.FetchAhead(s.small[i:end])
+			prefetchRows(rows)
+		}
+		if s.narrow[worker].Step(scene, s.dt, s.options); scene.HasNews() {
+			s.eventful[home], s.unwritten[home] = true, len(scene.Dozed)+len(scene.Wild) > 0
+		}
+		for k := 0; k < len(rows) && !s.unwritten[home]; k++ {
+			rows[k].write()
+		}
+	}
+}
+
+// takeResults carries what is left of the scenes' results into the components and the events.
+func (e *Engine) takeResults(t *schedule.Tick) {
+	eventful := e.stepping.eventful
+	if !slices.Contains(eventful, true) {
+		e.writeBack()
+		return
+	}
+	for i := range eventful {
+		if scene := e.Bubbles[i].Scene; eventful[i] {
+			e.calm(t, scene)
+			e.reportJam(t, scene)
+			e.markWoken(scene)
+		}
+	}
+	e.writeBack()
+	for i := range eventful {
+		if scene := e.Bubbles[i].Scene; eventful[i] {
+			e.writePivots(scene)
+			e.markAsleep(scene)
+			e.flushEvents(scene)
+		}
+	}
+	e.carryGround()
 }
 
 var errWild = errors.New("Velocity or Spin has passed 1e9") //nolint:staticcheck // it begins with a component's name

@@ -42,7 +42,7 @@ func BenchmarkSweep(b *testing.B) {
 func BenchmarkMove(b *testing.B) {
 	const n = 512
 	p := Particles{
-		Position: make([]components.Position, n), Velocity: make([]components.Velocity, n), Body: make([]components.Body, n), Trail: make([]Trail, n),
+		Position: make([]components.Position, n), Velocity: make([]components.Velocity, n), Body: make([]components.Body, n), Trail: make([]Trail, n), NoRestLengths: true,
 		Spring:   slices.Repeat([]components.Spring{{Stiffness: 50}}, n),
 		Friction: slices.Repeat([]components.Friction{{Dry: 1e-9, Viscous: 1e-9, Quadratic: 1e-9}}, n),
 	}

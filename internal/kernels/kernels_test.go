@@ -106,7 +106,7 @@ func TestAssemblyAndPlainGoMoveToTheSameBits(t *testing.T) {
 				p.FrictionForce = randomColumn[components.FrictionForce](r, n, true)
 			}
 			for i := 0; i < len(p.Spring) && seed&16 != 0; i++ {
-				p.Spring[i].RestLength = 0
+				p.Spring[i].RestLength, p.NoRestLengths = 0, true
 			}
 			return p
 		}

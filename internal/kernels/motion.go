@@ -1,7 +1,6 @@
 package kernels
 
 import (
-	"math"
 	"unsafe"
 
 	"github.com/fulcrum/fulcrum/components"
@@ -25,6 +24,9 @@ type Particles struct {
 	FrictionForce []components.FrictionForce
 	Spring        []components.Spring
 	Friction      []components.Friction
+
+	// NoRestLengths promises that every Spring's is zero, which allows a quicker kernel.
+	NoRestLengths bool
 }
 
 // Substep is what all the particles of a call share.
@@ -104,12 +106,8 @@ const (
 
 // kernel returns the quickest kernel that allows for all that acts on the particles.
 func (p *Particles) kernel() motionKernel {
-	var lengths uint64
-	for i := range p.Spring {
-		lengths |= math.Float64bits(p.Spring[i].RestLength)
-	}
 	switch {
-	case lengths != 0 || p.FrictionForce != nil:
+	case p.Spring != nil && !p.NoRestLengths || p.FrictionForce != nil:
 		return everything
 	case p.Spring == nil && p.Friction == nil:
 		return drift
@@ -127,7 +125,7 @@ func (p *Particles) Rows(lo, hi int) Particles {
 	return Particles{
 		Position: p.Position[lo:hi], Velocity: p.Velocity[lo:hi], Body: p.Body[lo:hi], Trail: p.Trail[lo:hi],
 		Force: rows(p.Force, lo, hi), GravityScale: rows(p.GravityScale, lo, hi), FrictionForce: rows(p.FrictionForce, lo, hi),
-		Spring: rows(p.Spring, lo, hi), Friction: rows(p.Friction, lo, hi),
+		Spring: rows(p.Spring, lo, hi), Friction: rows(p.Friction, lo, hi), NoRestLengths: p.NoRestLengths,
 	}
 }
 

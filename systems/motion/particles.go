@@ -1,6 +1,8 @@
 package motion
 
 import (
+	"slices"
+
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/internal/dynamics"
@@ -12,9 +14,13 @@ import (
 type particles struct {
 	engine *engine.Engine
 	tables *ecs.Selection
-	dt     float64
-	tasks  []task
-	run    func(worker, task int)
+	// slack holds the tables in which a spring may have a rest length. The step has the same bits either way.
+	slack   map[*ecs.Table]bool
+	springs *ecs.Tracker
+	note    func(t *ecs.Table, lo, hi int)
+	dt      float64
+	tasks   []task
+	run     func(worker, task int)
 }
 
 type task struct {
@@ -28,12 +34,24 @@ const rowsATask = 2048
 func newParticles(e *engine.Engine) *particles {
 	p := &particles{engine: e, tables: ecs.Select(e.Store, engine.ParticleFilters()...)}
 	p.run = func(_, i int) { p.move(&p.tasks[i]) }
+	p.slack, p.springs, p.note = map[*ecs.Table]bool{}, ecs.Track[components.Spring](e.Store, engine.ParticleFilters()...), p.noteSprings
 	return p
+}
+
+func (p *particles) noteSprings(t *ecs.Table, lo, hi int) {
+	if slices.ContainsFunc(p.engine.Spring.PeekColumn(t)[lo:hi], func(s components.Spring) bool { return s.RestLength != 0 }) {
+		p.slack[t] = true
+	} else if hi-lo == t.Len() {
+		delete(p.slack, t)
+	}
 }
 
 func (p *particles) step(dt float64) {
 	e, rows := p.engine, 0
 	p.dt, p.tasks = dt, p.tasks[:0]
+	if p.springs.Pending() {
+		p.springs.Drain(p.note)
+	}
 	for _, t := range p.tables.Tables() {
 		if t.Len() == 0 {
 			continue
@@ -48,7 +66,7 @@ func (p *particles) step(dt float64) {
 			clear(all.FrictionForce)
 		}
 		if e.Enabled(engine.Springs) {
-			all.Spring = e.Spring.PeekColumn(t)
+			all.Spring, all.NoRestLengths = e.Spring.PeekColumn(t), !p.slack[t]
 		}
 		for lo := 0; lo < t.Len(); lo += rowsATask {
 			p.tasks = append(p.tasks, task{all.Rows(lo, min(lo+rowsATask, t.Len())), e.BubbleOfTable(t).Scene})

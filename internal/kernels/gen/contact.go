@@ -252,5 +252,5 @@ func (m *manifold) compareTouch() {
 		gap = gap.Min(p.Gap)
 	}
 	touches, touched := m.load().Positive().Or(gap.Less(m.Release.Add(zero.Const(1e-30)))), m.Release.Positive()
-	m.Changed = touches.Select(touched.Select(zero, one), touched.Select(one, zero))
+	m.Changed = touches.Select(touched.Select(zero, m.Iterations), touched.Select(one, zero)) // an empty lane has no iterations
 }

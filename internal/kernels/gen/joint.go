@@ -126,15 +126,16 @@ func (j *joint) warm() {
 	j.apply(j.impulses)
 	for end, lever := range []value{lanes.A: j.LeverA, lanes.B: j.LeverB} {
 		tension, _, _, _ := j.kernel.Gather(lanes.End(end), tensionAt)
-		tension = tension.Add(j.Linear.Mul(j.pass.WarmScale).Mul(lever))
+		tension = tension.Add(j.Force.Mul(lever))
 		j.kernel.Scatter(lanes.End(end), tensionAt, tension, tension, tension)
 	}
 }
 
-// report leaves the sizes of the linear impulse, and of the angular one about the anchor.
+// report leaves the force, and the torque about the anchor. A row that can hardly act may have an impulse whose square overflows.
 func (j *joint) report() {
 	nothing := constant(j.kernel, 0, 0, 0)
-	j.Linear = length(j.sum(j.impulses, func(r row) vec { return r.Linear }))
+	size := func(impulse vec) value { return length(impulse).Mul(j.pass.InvH).Min(j.kernel.Const(layout.Unlimited)) }
+	j.Force = size(j.sum(j.impulses, func(r row) vec { return r.Linear }))
 	angular := j.sum(j.impulses, func(r row) vec {
 		if r.Linear != nothing {
 			return nothing
@@ -142,7 +143,7 @@ func (j *joint) report() {
 		return r.AngularB
 	})
 	if angular != nothing {
-		j.Angular = length(angular)
+		j.Torque = size(angular)
 	}
 }
 

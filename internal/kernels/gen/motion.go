@@ -23,13 +23,12 @@ type particle struct {
 	terms
 
 	zero, half, one value
-	perMass         value // h/m
+	mass, perMass   value // m and h/m
 	before, after   vec   // velocities over the ground
 	lag             value
-	// axis and give describe the spring's hold: along axis (everywhere, if that
-	// is zero) an impulse has only give times its usual effect.
+	// Along axis (everywhere, if that is zero) the spring's hold makes the particle answer as if it had the mass held.
 	axis vec
-	give value
+	held value
 }
 
 // terms is what a kernel allows for. One that leaves a term out is quicker, and
@@ -47,7 +46,8 @@ func motionKernel(name string, t terms) *lanes.Kernel {
 	p.zero, p.half, p.one = k.Const(0), k.Const(0.5), k.Const(1)
 	h := p.step.Dt
 
-	p.perMass = h.Div(p.Body.Mass.Positive().Select(p.Body.Mass, p.one))
+	p.mass = p.Body.Mass.Positive().Select(p.Body.Mass, p.one)
+	p.perMass = h.Div(p.mass)
 	pushed, kick := p.step.Pushed.Positive(), scale(p.step.Gravity, h)
 	if t.pushed {
 		pushed = dot(p.Force, p.Force).Add(p.step.Pushed).Positive()
@@ -77,16 +77,16 @@ func motionKernel(name string, t terms) *lanes.Kernel {
 // moves that point along its own line, so even a rest length needs no iteration.
 func (p *particle) spring(pushed lanes.Mask) {
 	s, h := p.Spring, p.step.Dt
-	stiffness, damping := s.Stiffness.Mul(p.perMass).Mul(h), s.Damping.Mul(p.perMass) // (ωh)² and 2ζωh
+	stiffness, damping := s.Stiffness.Mul(h.Mul(h)), s.Damping.Mul(h) // m·(ωh)² and m·2ζωh
 	// Beyond ωh = 2, or 2ζωh = 2, the midpoint rule rings from step to step;
 	// symplectic Euler is already far out at ωh = 1.
-	stiff := pushed.Select(p.one, h.Const(4)).Less(stiffness).Or(h.Const(2).Less(damping))
+	stiff := p.mass.Mul(pushed.Select(p.one, h.Const(4))).Less(stiffness).Or(p.mass.Add(p.mass).Less(damping))
 	reach := sub(p.Position, s.Anchor)
 	if p.all {
 		// A rest length needs the spring's line to be followed too: ωh times the
 		// travel must stay under half the distance to the anchor.
 		travel := dot(p.before, p.before).Mul(h.Mul(h).Mul(h.Const(4)))
-		stiff = stiff.Or(s.RestLength.Positive().And(dot(reach, reach).Less(stiffness.Mul(travel))))
+		stiff = stiff.Or(s.RestLength.Positive().And(dot(reach, reach).Mul(p.mass).Less(stiffness.Mul(travel))))
 	}
 	p.lag = stiff.Select(p.zero, p.lag)
 	ahead := stiff.Select(p.one, p.lag) // how far into the step the spring is read
@@ -97,9 +97,9 @@ func (p *particle) spring(pushed lanes.Mask) {
 	if p.all {
 		stretch, damped = p.alongLine(reach, stretch, mean)
 	}
-	p.give = p.one.Div(p.one.Add(stiffness.Mul(ahead).Add(damping).Mul(p.one.Sub(p.lag))))
+	p.held = p.mass.Add(stiffness.Mul(ahead).Add(damping).Mul(p.one.Sub(p.lag)))
 	force := add(scale(stretch, s.Stiffness), scale(damped, s.Damping))
-	p.after = sub(p.after, scale(force, p.perMass.Mul(p.give)))
+	p.after = sub(p.after, scale(force, h.Div(p.held)))
 }
 
 // alongLine finds the axis of a spring that has a rest length, and returns its stretch and the motion that it damps.
@@ -121,26 +121,27 @@ func (p *particle) alongLine(reach, stretch, mean vec) (beyondRest, damped vec) 
 	return sub(stretch, scale(p.axis, s.RestLength.Mul(chord))), choose(slack, scale(p.axis, along), mean)
 }
 
-// answer returns the change of velocity that a newton along v makes in this
-// substep, given the square of v's length.
-func (p *particle) answer(v vec, square value) value {
+// massAlong returns the mass with which the particle answers a force along v.
+func (p *particle) massAlong(v vec) value {
 	if !p.all {
-		return p.perMass.Mul(p.give)
+		return p.held
 	}
 	along := dot(v, p.axis)
-	share := along.Mul(along).Mul(inverse(square))
-	return p.perMass.Mul(p.Spring.RestLength.Positive().Select(p.one.Sub(share.Mul(p.one.Sub(p.give))), p.give))
+	share := along.Mul(along).Mul(inverse(dot(v, v)))
+	return p.Spring.RestLength.Positive().Select(p.mass.Div(p.one.Sub(share.Mul(p.one.Sub(p.mass.Div(p.held))))), p.held)
 }
 
 // friction scales the velocity down, and so can never reverse it. Viscous decay
 // uses 1/(1 + z + z²/2) for exp(−z), which is of second order and stays
 // positive; the form for quadratic drag is exact. Both give the true terminal speed.
 func (p *particle) friction() {
-	f := p.Friction
-	answer := p.answer(p.after, dot(p.after, p.after))
+	f, h := p.Friction, p.step.Dt
+	mass := p.massAlong(p.after)
+	answer := h.Div(mass) // m/s for a newton
 	viscous := f.Viscous.Mul(answer)
-	// Only as much of the old velocity can be lost as a stiff spring has left.
-	lost := p.one.Sub(p.one.Div(p.one.Add(viscous.Mul(p.half)))).Mul(p.give)
+	// Only as much of the old velocity can be lost as a stiff spring has left. No quotient here waits for another.
+	slowing := f.Viscous.Mul(h)
+	lost := slowing.Mul(p.mass).Div(mass.Add(mass).Add(slowing).Mul(p.held))
 	v, kept := sub(p.after, scale(p.before, lost)), p.one.Sub(lost)
 	speed, dry := dot(v, v).Sqrt(), f.Dry.Mul(answer)
 	drag := viscous.Add(f.Quadratic.Mul(answer).Mul(dot(p.before, p.before).Sqrt()))

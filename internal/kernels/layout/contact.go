@@ -9,7 +9,7 @@ type Contact[F any] struct {
 	// normal impulses to someone else.
 	Frequency F
 	// Release is the gap past which a touching contact ceases to, and zero in one that
-	// does not touch. Relaxing sets Changed to 1 where that no longer holds.
+	// does not touch. Relaxing leaves Changed above zero where that no longer holds.
 	Release, Changed F
 
 	// Friction acts once, in the middle of the manifold.

@@ -28,7 +28,7 @@ type Body struct {
 	Moved Twist
 }
 
-// Tension is where warming up adds each joint's impulse times the length of its anchor.
+// Tension is where warming up adds each joint's force times the length of its anchor.
 func (b *Body) Tension() *float32 { return &b.Moved.Linear[0] }
 
 // Ends begins every batch. It holds byte offsets into the array of [Body].

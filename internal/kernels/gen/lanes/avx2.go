@@ -41,21 +41,14 @@ func (a *Assembler) Write(k *Kernel) {
 	}
 	build.Pragma("noescape")
 	l.params = build.Load(build.Param("params"), build.GP64())
-	var count reg.Register
-	var advance func()
-	if k.columnar {
-		count, advance = l.openColumns()
-	} else {
-		count, advance = l.openBatches()
-	}
+	advance := pick(&l, l.openBatches, l.openColumns)()
 	build.Label("loop")
 	for _, n := range k.program() {
 		l.lower(n)
 	}
 	l.prefetch()
 	assemble(l.line)
-	advance()
-	build.TESTQ(count, count)
+	advance() // which ends by counting down
 	build.JG(operand.LabelRef("loop"))
 	build.VZEROUPPER()
 	build.RET()
@@ -69,10 +62,10 @@ type lowering struct {
 	done   map[*node]*instruction
 	shared map[string]*instruction // the inner steps of transposes
 
-	params, batch, bodies, sink reg.Register
-	columns                     []reg.Register
-	offsets                     offsets
-	pending                     *instruction // the previous number of the column being stored
+	params, batch, ahead, bodies, sink reg.Register
+	columns                            []reg.Register
+	offsets                            offsets
+	pending                            *instruction // the previous number of the column being stored
 }
 
 func (l *lowering) add(in *instruction) *instruction {

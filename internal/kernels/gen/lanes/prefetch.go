@@ -46,7 +46,7 @@ func (l *lowering) wanted() (lines []operand.Mem) {
 	}
 	for v := 0; v < len(touched); v++ {
 		if touched[v] {
-			lines = append(lines, l.field(batchesAhead*len(touched)+v))
+			lines = append(lines, operand.Mem{Base: l.ahead, Disp: 32 * v})
 			v++
 		}
 	}

@@ -46,16 +46,24 @@ const (
 	lastTwo  = 0xEE
 )
 
-func (l *lowering) openBatches() (count reg.Register, advance func()) {
+func (l *lowering) openBatches() (advance func()) {
 	l.batch = build.Load(build.Param("batches"), build.GP64())
 	l.bodies = build.Load(build.Param("bodies"), build.GP64())
-	count = build.Load(build.Param("lanes"), build.GP64())
+	lanes := build.Load(build.Param("lanes"), build.GP64())
+	count := build.AllocLocal(8) // in a register it would call for R15, which dynamic linking overwrites
+	build.MOVQ(lanes, count)
+	// What lies beyond a short run is likely to be of no use.
+	l.ahead = build.GP64()
+	build.LEAQ(l.field(batchesAhead*l.kernel.widths[0]), l.ahead)
+	build.CMPQ(lanes, operand.U8(8*batchesAhead))
+	build.CMOVQLE(l.batch, l.ahead)
 	// Writes to bodies that cannot move go to the stack, so that threads share no cache line.
 	l.sink = build.GP64()
 	build.LEAQ(build.AllocLocal(64), l.sink)
 	build.SUBQ(l.bodies, l.sink)
-	return count, func() {
+	return func() {
 		build.ADDQ(operand.U32(32*l.kernel.widths[0]), l.batch)
+		build.ADDQ(operand.U32(32*l.kernel.widths[0]), l.ahead)
 		build.SUBQ(operand.U8(8), count)
 	}
 }
@@ -120,14 +128,14 @@ func (l *lowering) scatter(end, offset int, xyz []*instruction) (last *instructi
 	return last
 }
 
-func (l *lowering) openColumns() (count reg.Register, advance func()) {
+func (l *lowering) openColumns() (advance func()) {
 	table := build.Load(build.Param("table"), build.GP64())
-	count = build.Load(build.Param("rows"), build.GP64())
+	count := build.Load(build.Param("rows"), build.GP64())
 	for i := range l.kernel.widths {
 		l.columns = append(l.columns, build.GP64())
 		build.MOVQ(operand.Mem{Base: table, Disp: 16 * i}, l.columns[i])
 	}
-	return count, func() {
+	return func() {
 		for i, column := range l.columns {
 			stride := build.GP64()
 			build.MOVQ(operand.Mem{Base: table, Disp: 16*i + 8}, stride)
