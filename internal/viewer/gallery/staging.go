@@ -77,6 +77,8 @@ func stagingOf(name string) staging {
 		return staging{yaw: -0.25, pitch: 0.25, zoom: 0.13, floor: -100, count: 121, guides: parabola}
 	case "conveyor":
 		return staging{yaw: 0.3, pitch: 0.35, zoom: 1.2}
+	case "city":
+		return staging{yaw: 3, pitch: 0.6, zoom: 1.25, floor: -2, count: 900}
 	case "dominoes":
 		return staging{yaw: 0.6, pitch: 0.75}
 	}
