@@ -115,6 +115,13 @@ func (s *Set) Commit() {
 	s.pending = s.pending[:0]
 }
 
+// Trim gives back the room that building a large tree took. It is for a set that seldom does that, after Commit.
+func (s *Set) Trim() {
+	if cap(s.keys) > 1<<16 && len(s.pending) == 0 {
+		s.pending, s.keys = nil, nil
+	}
+}
+
 func (s *Set) dissolveLast() {
 	for _, n := range s.trees[len(s.trees)-1].nodes {
 		if n.item >= 0 {

@@ -46,17 +46,18 @@ type Extras struct {
 }
 
 // Body is a collider, a body that is joined to another, or both. It is a view of
-// the scene's memory, good until the next [Scene.Add] or [Scene.Configure]. The zero Body is none.
+// the scene's memory, good until a body is next added, configured or [Scene.Influence]d. The zero Body is none.
 type Body struct {
 	*motion
 	*detail
 	*build
+	*Influence
 }
 
 // Body returns the body in a slot.
 func (s *Scene) Body(slot Slot) Body {
 	m := &s.motions[slot]
-	return Body{m, &s.details[slot], &s.forms.All[m.form].build}
+	return Body{m, &s.details[slot], &s.forms.All[m.form].build, &s.influences.All[m.influence]}
 }
 
 // Motion is Body for a caller that wants only the pose and the velocities.
@@ -78,9 +79,9 @@ type motion struct {
 	Spin     geom.Vec3
 	moods
 
-	turned    float64        // radians turned in all, an odometer
-	reach     float32        // the most that a radian of turning moves its origin and its surface
-	surprise  float32        // the change of course in a pass that calls for a sweep
+	turned    float64 // radians turned in all, an odometer
+	reach     float32 // the most that a radian of turning moves its origin and its surface
+	influence int32
 	previous  geom.Pose      // when the last substep began
 	turnLimit float64        // how far it may turn and keep its box
 	room      broadphase.Box // and where its origin may go, in the drifting frame
@@ -96,19 +97,6 @@ type detail struct {
 	pivot  int32
 
 	Asleep, searching, jumped bool
-	pushed                    bool // more than gravity acts on it in this substep
-
-	// The fall of each pass adds spread to the velocity. A body that no constraint
-	// touches then moves by h·(Velocity − lag), which is exact. A plain body has the scene's instead.
-	spread, lag geom.Vec3
-	reaction    geom.Vec3 // velocity given by constraints in the last substep; kept only if it is not plain
-	// Force, Torque and Capped act for the coming substep.
-	Force, Torque, Capped geom.Vec3
-	late                  geom.Vec3 // velocity to be gained after the substep's last move; see applyTerms
-	// detour is the part of this pass's move that the final velocity does not
-	// account for, because the body bounced or was stopped short.
-	detour twist
-	rest   rest
 }
 
 // moods let a pass deal with most bodies without reading the rest of them.
@@ -179,6 +167,9 @@ func (s *Scene) Remove(slot Slot) {
 		s.RemoveJoint(j)
 	}
 	s.Configure(slot, &Traits{}, &Extras{}, collide.Solid{})
+	if i := s.motions[slot].influence; i != 0 {
+		s.influences.remove(i)
+	}
 	s.motions[slot], s.details[slot] = motion{}, detail{}
 	s.vacant = append(s.vacant, slot)
 }
@@ -202,7 +193,10 @@ func (s *Scene) Configure(slot Slot, t *Traits, x *Extras, solid collide.Solid) 
 	b.form = s.forms.exchange(b.form, measure(t, x, solid))
 	b = s.Body(slot)
 	s.setExtras(b, x)
-	b.takeUp(x)
+	if b.takeUp(x); b.Kind != Static && !b.isSimple {
+		b = s.Influence(slot)
+	}
+	s.mayLack = s.mayLack || b.isSimple
 	if changedKind {
 		s.changeKind(slot)
 	}
@@ -233,8 +227,7 @@ func (s *Scene) changeKind(slot Slot) {
 	s.movers.Remove(slot)
 	s.setAwake(slot, b.Kind != Static)
 	b.previous, b.plain, b.supported = b.Pose, false, false
-	b.spread, b.lag, b.reaction = geom.Vec3{}, geom.Vec3{}, geom.Vec3{}
-	b.Force, b.Torque, b.Capped = geom.Vec3{}, geom.Vec3{}, geom.Vec3{}
+	*b.Influence = Influence{}
 	if b.Kind == Static {
 		b.Velocity, b.Spin = s.ground.velocity, geom.Vec3{}
 	}
@@ -256,6 +249,7 @@ func (s *Scene) setAwake(slot Slot, awake bool) {
 	case !awake && b.awakeAt != 0:
 		last := s.awake[len(s.awake)-1]
 		s.awake[b.awakeAt-1], s.Body(last).awakeAt = last, b.awakeAt
+		s.dropRest(b)
 		s.awake, b.awakeAt = s.awake[:len(s.awake)-1], 0
 		s.regroupDue = s.regroupDue || b.isBound
 		b.isBound = false

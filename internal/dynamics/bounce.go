@@ -100,6 +100,8 @@ func (s *Stepper) rebound(id solver.ID) bool {
 		return false
 	}
 
+	s.Influence(p.a)
+	b, a = s.Influence(p.b), s.Body(p.a)
 	c := collision{bodies: [2]Body{a, b}}
 	early := float64(2 * (1 - when/s.h))
 	c.motion = [2]twist{{a.Velocity.AddScaled(s.lagOf(a), -early), a.Spin}, {b.Velocity.AddScaled(s.lagOf(b), -early), b.Spin}}

@@ -146,6 +146,7 @@ func (s *Scene) Commit() {
 	if s.uncommitted {
 		s.uncommitted = false
 		s.statics.Commit()
+		s.statics.Trim()
 		s.sleepers.Commit()
 		s.movers.Commit()
 	}

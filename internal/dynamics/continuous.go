@@ -27,7 +27,7 @@ func (s *Stepper) stopShort() {
 		}
 	}
 	for _, stop := range s.stops {
-		b := s.Body(stop.slot)
+		b := s.Influence(stop.slot)
 		b.detour, b.bounced = b.detour.addScaled(stop.lost, -1), true
 	}
 }

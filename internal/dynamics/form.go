@@ -13,6 +13,7 @@ type build struct {
 	Traits
 	InvMass, margin, inner, outer float64
 	leastMoment                   float64
+	surprise                      float32 // the change of course in a pass that calls for a sweep
 	isIsotropic                   bool
 	Solid                         collide.Solid
 	invInertia, inertia           geom.Mat3 // in its own axes
@@ -70,6 +71,9 @@ func measure(t *Traits, x *Extras, solid collide.Solid) build {
 			b.margin = min(largestMargin, marginShare*b.inner)
 		}
 	}
+	if b.surprise = float32(surpriseShare * b.inner); b.Kind != Dynamic || b.Shape == nil || b.Sensor {
+		b.surprise = math.MaxFloat32
+	}
 	i := b.inertia.X.X
 	b.isIsotropic = b.inertia == geom.Diagonal(geom.Vec3{X: i, Y: i, Z: i})
 	b.leastMoment = min(i, b.inertia.Y.Y, b.inertia.Z.Z)
@@ -87,9 +91,6 @@ func (b Body) takeUp(x *Extras) {
 	b.isEven = b.isSimple && b.isIsotropic && b.centre == (geom.Vec3{})
 	if b.reach = float32(1.001 * (b.outer + float64(2*b.centre.Len()))); b.isRound {
 		b.reach = 0
-	}
-	if b.surprise = float32(surpriseShare * b.inner); !b.isDynamic || b.Shape == nil || b.Sensor {
-		b.surprise = math.MaxFloat32
 	}
 	b.orient(x.Locks)
 }

@@ -42,7 +42,7 @@ func (s *Stepper) handOver() {
 
 // load hands over the bound bodies, and keeps what they entered with.
 func (s *Stepper) load(_ *scratch, _ *output, lo, hi int) {
-	motions, islands, records, entries, alarms := s.motions, s.islands, s.sweeper.Bodies, s.entry, s.alarms[lo:hi]
+	motions, forms, islands, records, entries, alarms := s.motions, s.forms.All, s.islands, s.sweeper.Bodies, s.entry, s.alarms[lo:hi]
 	for i, slot := range s.bound[lo:hi] {
 		m, record, entry := &motions[slot], &records[slot], &entries[slot]
 		v := m.Velocity.Sub(islands[m.island].velocity)
@@ -50,7 +50,7 @@ func (s *Stepper) load(_ *scratch, _ *output, lo, hi int) {
 		narrowVec(&entry.Angular, m.Spin)
 		narrowVec(&record.Velocity.Linear, v)
 		narrowVec(&record.Velocity.Angular, m.Spin)
-		*record.Tension(), alarms[i] = 0, alarm{m.surprise, m.reach, m.bounced}
+		*record.Tension(), alarms[i] = 0, alarm{forms[m.form].surprise, m.reach, m.bounced}
 	}
 }
 
@@ -91,7 +91,7 @@ func (s *Stepper) store(_ *scratch, _ *output, lo, hi int) {
 		linear, angular := gainedOn(&now.Linear, m.Velocity.Sub(islands[m.island].velocity)), gainedOn(&now.Angular, m.Spin)
 		if linear != (geom.Vec3{}) || angular != (geom.Vec3{}) {
 			if m.collect(linear, angular); !m.plain {
-				s.react(slot, linear)
+				s.react(m, linear)
 			}
 		}
 	}
@@ -102,9 +102,10 @@ func (m *motion) collect(linear, angular geom.Vec3) {
 	m.Velocity, m.Spin, m.supported = m.Velocity.Add(linear), m.Spin.Add(angular), true
 }
 
-func (s *Scene) react(slot Slot, linear geom.Vec3) {
-	d := &s.details[slot]
-	d.reaction = d.reaction.Add(linear)
+func (s *Scene) react(m *motion, linear geom.Vec3) {
+	if on := s.influenceOn(m); m.influence != 0 {
+		on.reaction = on.reaction.Add(linear)
+	}
 }
 
 // writeFrame tells the joints how a body stands, given the arm of its centre of mass.

@@ -57,7 +57,7 @@ func (s *Stepper) regroup() {
 		}
 	}
 	for _, slot := range s.adrift {
-		if !s.motions[slot].plain && s.details[slot].pushed {
+		if m := &s.motions[slot]; !m.plain && s.influenceOn(m).pushed {
 			s.islandOf(slot).falling = false
 		}
 	}

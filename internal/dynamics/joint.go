@@ -24,12 +24,22 @@ const (
 
 // JointSpec is what the components say of a joint.
 type JointSpec struct {
+	Mount
+	Rig
+}
+
+// Mount is what every joint has.
+type Mount struct {
+	A, B                    Slot
+	Collide                 bool
+	AnchorA, AnchorB        geom.Vec3
+	BreakForce, BreakTorque float64
+}
+
+// Rig is the rest, of which a plain ball joint has none.
+type Rig struct {
 	Type                     JointType
-	Collide                  bool
 	Limited, Driven, HasCone bool
-	A, B                     Slot
-	AnchorA, AnchorB         geom.Vec3
-	BreakForce, BreakTorque  float64
 	Axis                     geom.Vec3        // of unit length
 	Min, Max, Swing          float64          // of the travel; for a cone, of the twist
 	Motor                    components.Motor // friction is a motor with no speed
@@ -40,10 +50,11 @@ type JointSpec struct {
 
 // A Joint holds A to B. In its lane the two are swapped, so that rows measure A's motion.
 type Joint struct {
-	id     solver.ID // 0 if it cannot act
-	stale  bool      // it is listed in Scene.stale
 	Entity ecs.Entity
-	JointSpec
+	id     solver.ID // 0 if it cannot act
+	rig    int32
+	stale  bool // it is listed in Scene.stale
+	Mount
 }
 
 // A Reading is what a joint carried in the last pass, and how far it has travelled.
@@ -55,7 +66,7 @@ type Reading struct {
 	mostForce, mostTorque float32
 }
 
-func (j *JointSpec) kind() kernels.Kind {
+func (j *Rig) kind() kernels.Kind {
 	if j.Type == BallJoint && !j.HasCone && !j.Driven && j.Motor.MaxForce == 0 {
 		return kernels.Pin
 	}
@@ -67,7 +78,8 @@ func (j *JointSpec) kind() kernels.Kind {
 
 // AddJoint returns the index of a new joint, which has travelled so far already.
 func (s *Scene) AddJoint(e ecs.Entity, spec *JointSpec, travel float64) int32 {
-	i := s.Joints.add(Joint{Entity: e, JointSpec: *spec})
+	i := s.Joints.add(Joint{Entity: e, Mount: spec.Mount})
+	s.setRig(&s.Joints.All[i], &spec.Rig)
 	s.Readings, s.frames = reach(s.Readings, i), reach(s.frames, max(spec.A, spec.B))
 	s.Readings[i], s.frames[Ground].Rotation = Reading{Entity: e, Travel: travel}, [4]float32{3: 1}
 	s.jointsOf.add(i, spec.A, spec.B)
@@ -77,11 +89,30 @@ func (s *Scene) AddJoint(e ecs.Entity, spec *JointSpec, travel float64) int32 {
 	return i
 }
 
-// SetJoint changes a joint, but not its bodies.
+// setRig reports whether a joint had another rig before.
+func (s *Scene) setRig(j *Joint, rig *Rig) bool {
+	switch plain := rig.kind() == kernels.Pin; {
+	case plain && j.rig == 0, j.rig != 0 && s.rigs.All[j.rig] == *rig:
+		return false
+	case plain:
+		s.rigs.remove(j.rig)
+		j.rig = 0
+	case j.rig == 0:
+		j.rig = s.rigs.add(*rig)
+	default:
+		s.rigs.All[j.rig] = *rig
+	}
+	return true
+}
+
+// SetJoint changes a joint, but not its bodies. If nothing is different, nothing wakes.
 func (s *Scene) SetJoint(i int32, spec *JointSpec) {
 	j := &s.Joints.All[i]
-	sameRows, sameCollide := j.kind() == spec.kind(), j.Collide == spec.Collide
-	j.JointSpec = *spec
+	sameRows, sameCollide := s.rigs.All[j.rig].kind() == spec.kind(), j.Collide == spec.Collide
+	if !s.setRig(j, &spec.Rig) && j.Mount == spec.Mount {
+		return
+	}
+	j.Mount = spec.Mount
 	s.makeStale(i)
 	s.Wake(j.A)
 	s.Wake(j.B)
@@ -102,6 +133,7 @@ func (s *Scene) RemoveJoint(i int32) {
 		s.removeLane(j.id)
 	}
 	s.jointsOf.remove(i)
+	s.setRig(&j, &Rig{})
 	s.Joints.remove(i)
 	s.Readings[i] = Reading{}
 	s.reconsider(j.A, j.B)
@@ -139,7 +171,7 @@ func (s *Scene) relane(i int32) {
 	j.id, s.Readings[i].Force, s.Readings[i].Torque = 0, 0, 0
 	s.makeStale(i)
 	if s.Body(j.A).Kind == Dynamic || s.Body(j.B).Kind == Dynamic {
-		j.id = s.addLane(j.kind(), j.B, j.A)
+		j.id = s.addLane(s.rigs.All[j.rig].kind(), j.B, j.A)
 		s.contacts[j.id].pair = i
 	}
 }

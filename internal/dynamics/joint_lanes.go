@@ -102,12 +102,12 @@ func (s *Stepper) fillJoint(j *Joint, reading *Reading) {
 	rate, firm := softness(frequency(effort.jointHertz, s.h), effort.jointDamping, s.h)
 	to.Rate[lane], to.Firm[lane], to.LeverA[lane], to.LeverB[lane] = float32(rate), float32(firm), float32(onBase.Len()), float32(onRider.Len())
 	reading.mostForce, reading.mostTorque = orNone(j.BreakForce), orNone(j.BreakTorque)
-	if s.graph.Kind(j.id) != kernels.Pin {
-		s.fillRig(j, reading.Travel, batch, lane)
+	if j.rig != 0 {
+		s.fillRig(&j.Mount, &s.rigs.All[j.rig], reading.Travel, batch, lane)
 	}
 }
 
-func (s *Stepper) fillRig(j *Joint, travel float64, batch kernels.Batch, lane int) {
+func (s *Stepper) fillRig(mount *Mount, j *Rig, travel float64, batch kernels.Batch, lane int) {
 	to, axes := batch.Rig(), geom.Quat{W: 1}
 	if j.Axis != (geom.Vec3{}) {
 		axes = geom.RotationBetween(geom.Vec3{X: 1}, j.Axis)
@@ -118,8 +118,8 @@ func (s *Stepper) fillRig(j *Joint, travel float64, batch kernels.Batch, lane in
 		}
 		return own
 	}
-	putQuat(&to.AxesA, lane, on(s.Body(j.B), j.Rest.Mul(axes)))
-	putQuat(&to.AxesB, lane, on(s.Body(j.A), axes))
+	putQuat(&to.AxesA, lane, on(s.Body(mount.B), j.Rest.Mul(axes)))
+	putQuat(&to.AxesB, lane, on(s.Body(mount.A), axes))
 	if j.Type == HingeJoint {
 		turns := math.Round(travel / (2 * math.Pi))
 		to.Travel[lane], to.Turns[lane] = float32(travel-float64(2*math.Pi*turns)), float32(turns)

@@ -10,6 +10,9 @@ import (
 // accelerate gives every awake body the velocity that it would end the pass
 // with if it touched nothing, and a new box if it is about to outrun its own.
 func (s *Stepper) accelerate() {
+	if !s.Field.IsUniform() {
+		s.influenceAll()
+	}
 	outputs := s.each(len(s.awake), bodyGrain, (*Stepper).accelerateSome)
 	woken := len(s.awake)
 	for i := range outputs {
@@ -60,7 +63,7 @@ func size(v geom.Vec3) float64 { return math.Abs(v.X) + math.Abs(v.Y) + math.Abs
 func (s *Stepper) fall(slot Slot, m *motion) (turn float64, sane bool) {
 	spread := &s.spread
 	if !m.plain {
-		spread = &s.details[slot].spread
+		spread = &s.influenceOn(m).spread
 	}
 	m.Velocity = m.Velocity.Add(*spread)
 	speed, spin, t := m.Velocity.Sub(s.ground.velocity).Len(), m.Spin.Len(), &s.travel[slot]
@@ -87,6 +90,7 @@ func (s *Stepper) lagOf(b Body) geom.Vec3 {
 // catchUp accelerates the bodies, from an index of the awake list on, that woke during this pass.
 func (s *Stepper) catchUp(from int) {
 	for _, slot := range s.awake[from:] {
+		s.Influence(slot)
 		s.kick(slot)
 		s.fall(slot, &s.motions[slot])
 	}
@@ -114,7 +118,7 @@ func (s *Stepper) kick(slot Slot) {
 	b.spread, b.lag = s.share(gain, lag)
 	pushed := b.Force != (geom.Vec3{}) || b.Torque != (geom.Vec3{})
 	if pushed && !b.Upheld {
-		b.rest.time = 0
+		s.disturbRest(b.motion)
 	}
 	b.pushed = b.Force != (geom.Vec3{}) || b.GravityScale != 1
 	if pushed || b.extra != 0 {

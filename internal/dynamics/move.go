@@ -33,7 +33,7 @@ func (s *Stepper) moveSome(_ *scratch, out *output, lo, hi int) {
 func (s *Stepper) moveBody(slot Slot, m *motion, out *output) {
 	lag, least := s.lag, 0.0
 	if !m.plain {
-		lag = s.details[slot].lag
+		lag = s.influenceOn(m).lag
 	}
 	if m.isBound && m.isDynamic {
 		record, entry := s.record(slot), &s.entry[slot]
@@ -41,7 +41,7 @@ func (s *Stepper) moveBody(slot Slot, m *motion, out *output) {
 		linear, angular := gained(&record.Velocity.Linear, &entry.Linear), gained(&record.Velocity.Angular, &entry.Angular)
 		if linear != (geom.Vec3{}) || angular != (geom.Vec3{}) {
 			if m.collect(linear, angular); !m.plain {
-				s.react(slot, linear)
+				s.react(m, linear)
 			}
 			// The solver has seen to where the velocity takes the body. But what all of an island share, it cannot see.
 			if !s.islands[m.island].falling {
@@ -55,11 +55,11 @@ func (s *Stepper) moveBody(slot Slot, m *motion, out *output) {
 	}
 	shift, turn := m.Velocity.Sub(lag).Scale(s.h), m.Spin.Scale(s.h)
 	if m.bounced {
-		d := &s.details[slot]
+		d := s.influenceOn(m)
 		shift, turn, d.detour, m.bounced = shift.Add(d.detour.linear), turn.Add(d.detour.angular), twist{}, false
 	}
-	if !m.plain && s.passDone == s.passes-1 {
-		d := &s.details[slot]
+	if !m.plain && m.influence != 0 && s.passDone == s.passes-1 {
+		d := s.influenceOn(m)
 		m.Velocity, d.late = m.Velocity.Add(d.late), geom.Vec3{}
 	}
 	m.Pose.Position = m.Pose.Position.Add(shift)
@@ -99,9 +99,11 @@ func (s *Scene) Calm(slot Slot) {
 // tame stops a body that has blown up, before it can spoil the trees.
 func (s *Scene) tame(slot Slot) {
 	b := s.Body(slot)
-	b.Velocity, b.Spin, b.reaction = s.ground.velocity, geom.Vec3{}, geom.Vec3{}
+	b.Velocity, b.Spin = s.ground.velocity, geom.Vec3{}
 	b.plain, b.bounced, s.travel[slot].ahead = false, false, s.travel[slot].done
-	b.spread, b.lag, b.late, b.detour = geom.Vec3{}, geom.Vec3{}, geom.Vec3{}, twist{}
+	if b.influence != 0 {
+		*b.Influence = Influence{}
+	}
 }
 
 // noteMove tells the solver, the pairs and the trees how a body has moved.

@@ -40,6 +40,10 @@ func (s *Stepper) refreshPairs() {
 		s.restructure(s.changes[i].pair, s.changes[i].manifolds)
 	}
 	s.catchUp(awake)
+	// A scene's first pass makes all its contacts at once, in far more room than any later pass will need.
+	if len(s.changes) > 8*pairGrain && 2*len(s.changes) > len(s.active[0]) {
+		s.changes, s.outputs = nil, nil
+	}
 }
 
 // refreshSome sifts the pairs three times, each time more closely, and asks for the memory of those that are left before it needs it.

@@ -41,20 +41,22 @@ type Scene struct {
 	Wild    []Slot       // bodies whose motion is no longer finite
 	Jammed  []Slot       // bodies that overlap too many others to meet them all
 
-	motions  []motion
-	details  []detail
-	forms    forms `state:"unhashed"` // the components say the same
-	Pivots   pool[Pivot]
-	awake    []Slot // every body that is not static or asleep
-	search   []Slot // bodies whose boxes are new
-	jam      []Slot // bodies that were jammed in this epoch
-	screened int    // bodies whose contacts the game may veto
+	motions    []motion
+	details    []detail
+	forms      forms `state:"unhashed"` // the components say the same
+	influences pool[Influence]
+	Pivots     pool[Pivot]
+	awake      []Slot // every body that is not static or asleep
+	search     []Slot // bodies whose boxes are new
+	jam        []Slot // bodies that were jammed in this epoch
+	screened   int    // bodies whose contacts the game may veto
 
 	// The boxes of what keeps to the ground are kept in the ground's frame. Those
 	// of the awake bodies are in a frame that drifts along with them, so that a
 	// group costs no more for going fast.
 	ground, drift frame
 	overrun       bool // the drifting frame is passing over new ground
+	mayLack       bool // a body that can move may have no Influence
 	uncommitted   bool // a tree has been changed
 
 	active    [2][]watch // solid and sensor pairs with an awake body
@@ -80,6 +82,8 @@ type Scene struct {
 	anchors                   []anchors // by solver.ID, as far as the last contact that is not of one point
 	Joints                    pool[Joint]
 	Readings                  []Reading // by joint
+	rigs                      pool[Rig]
+	rests                     []rest // of the first so many awake bodies
 	extras                    pool[Extras]
 	vacant                    []Slot
 	statics, sleepers, movers broadphase.Set
@@ -95,6 +99,7 @@ type frame struct {
 func NewScene(bubble ecs.Entity) *Scene {
 	s := &Scene{Bubble: bubble, sinceEpoch: epoch}
 	s.forms.All = []form{{build: build{margin: largestMargin}}}
+	s.influences.All, s.rigs.All = make([]Influence, 1), make([]Rig, 1)
 	s.Add(ecs.Entity{}, geom.Pose{})
 	return s
 }

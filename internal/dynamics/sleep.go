@@ -13,9 +13,25 @@ type rest struct {
 	time float64   // since it was there; 0: it is to be taken afresh
 }
 
+// disturbRest has a body's rest counted afresh.
+func (s *Scene) disturbRest(m *motion) {
+	if m.awakeAt != 0 && int(m.awakeAt) <= len(s.rests) {
+		s.rests[m.awakeAt-1].time = 0
+	}
+}
+
+// dropRest follows the awake list, in which the last body is taking the place of one that leaves.
+func (s *Scene) dropRest(leaving Body) {
+	if last := len(s.awake) - 1; last < len(s.rests) {
+		s.rests[leaving.awakeAt-1], s.rests = s.rests[last], s.rests[:last]
+	} else {
+		s.disturbRest(leaving.motion)
+	}
+}
+
 // noteRest adds to the time that a body has stayed put, or starts that again.
 func (s *Stepper) noteRest(b Body, elapsed float64) {
-	r, limit := &b.rest, restSlops*slop(b.margin)
+	r, limit := &s.rests[b.awakeAt-1], restSlops*slop(b.margin)
 	here, turn := b.Pose.Position.Sub(s.ground.origin), b.Pose.Rotation.Mul(r.pose.Rotation.Inverse())
 	turned := geom.Vec3{X: turn.X, Y: turn.Y, Z: turn.Z}.Scale(2)
 	strayed := here.Sub(r.pose.Position).LenSq() + float64(turned.LenSq()*max(b.outer*b.outer, 4*limit))
@@ -32,7 +48,7 @@ func (s *Scene) isQuiet(b Body) bool {
 	if b.Kind == Kinematic {
 		return !s.isMoving(b)
 	}
-	return b.Kind == Dynamic && !b.NoSleep && b.rest.time >= restTime*(1-1e-6)
+	return b.Kind == Dynamic && !b.NoSleep && s.rests[b.awakeAt-1].time >= restTime*(1-1e-6)
 }
 
 // holds reports whether a body touches or is joined to anything, and whether to anything that is not dynamic.
@@ -55,6 +71,7 @@ func (s *Stepper) doze() {
 	if !s.options.Sleep {
 		return
 	}
+	s.rests = reach(s.rests, int32(len(s.awake)-1))
 	s.each(len(s.awake), bodyGrain, func(s *Stepper, _ *scratch, _ *output, lo, hi int) {
 		for _, slot := range s.awake[lo:hi] {
 			s.noteRest(s.Body(slot), s.sinceEpoch)
@@ -118,7 +135,7 @@ func (s *Scene) sleep(slot Slot) {
 
 // Wake wakes a body and all that it is linked to, and has it stay awake for a while.
 func (s *Scene) Wake(slot Slot) {
-	s.Body(slot).rest.time = 0
+	s.disturbRest(&s.motions[slot])
 	s.wakeIsland(slot)
 }
 
@@ -164,7 +181,7 @@ func (s *Scene) rouse(slot Slot) {
 	if !b.Asleep {
 		return
 	}
-	b.Asleep, b.previous, b.rest, s.regroupDue = false, s.Before(b), rest{}, true
+	b.Asleep, b.previous, s.regroupDue = false, s.Before(b), true
 	s.setAwake(slot, true)
 	s.Dozed = append(s.Dozed, slot)
 	if b.Shape != nil {

@@ -183,7 +183,7 @@ func (l *ledger[T]) gather(movesParticles bool) {
 			if column[i] = (T{}); proxies == nil || scene.Body(proxies[i].Slot).Kind != dynamics.Dynamic {
 				continue
 			}
-			sum := l.onBody(scene.Body(proxies[i].Slot))
+			sum := l.onBody(scene.Influence(proxies[i].Slot))
 			if *sum = sum.Add(v); sum != &scene.Body(proxies[i].Slot).Capped {
 				scene.WakeToForce(proxies[i].Slot)
 			} else if scene.Body(proxies[i].Slot).Asleep {

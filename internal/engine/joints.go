@@ -124,12 +124,11 @@ func (e *Engine) describeJoint(entity ecs.Entity) (s dynamics.JointSpec) {
 	j := e.Joint.Peek(entity)
 	if j == nil {
 		l := e.SpringLink.Peek(entity)
-		return dynamics.JointSpec{
-			Type: dynamics.LinkJoint, Collide: true, AnchorA: l.AnchorA, AnchorB: l.AnchorB,
-			Spring: components.JointSpring{Stiffness: l.Stiffness, Damping: l.Damping, Rest: l.RestLength},
-		}
+		s.Mount = dynamics.Mount{Collide: true, AnchorA: l.AnchorA, AnchorB: l.AnchorB}
+		s.Type, s.Spring = dynamics.LinkJoint, components.JointSpring{Stiffness: l.Stiffness, Damping: l.Damping, Rest: l.RestLength}
+		return s
 	}
-	s = dynamics.JointSpec{Collide: j.Collide, AnchorA: j.AnchorA, AnchorB: j.AnchorB, BreakForce: j.BreakForce, BreakTorque: j.BreakTorque}
+	s.Mount = dynamics.Mount{Collide: j.Collide, AnchorA: j.AnchorA, AnchorB: j.AnchorB, BreakForce: j.BreakForce, BreakTorque: j.BreakTorque}
 	s.Motor = or(e.Motor.Peek(entity), components.Motor{MaxForce: float64(or(e.JointFriction.Peek(entity), 0))})
 	s.Spring = or(e.JointSpring.Peek(entity), components.JointSpring{})
 	s.Drive, s.Driven = or(e.Drive.Peek(entity), components.Drive{}), e.Drive.Has(entity)
@@ -214,10 +213,9 @@ func (e *Engine) syncJoint(entity ecs.Entity, l *Link) {
 	if rest := e.JointRest.Peek(entity); rest != nil {
 		l.Rest = geom.Quat(*rest).Unit()
 	}
-	switch spec.Rest = l.Rest; {
-	case joint == nil:
+	if spec.Rest = l.Rest; joint == nil {
 		l.Bubble, l.Index = onA.Bubble, scene.AddJoint(entity, &spec, or(e.Joint.Peek(entity), components.Joint{}).Travel)
-	case joint.JointSpec != spec:
+	} else {
 		scene.SetJoint(l.Index, &spec)
 	}
 }

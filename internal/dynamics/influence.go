@@ -1,0 +1,37 @@
+package dynamics
+
+import "github.com/fulcrum/fulcrum/geom"
+
+// Influence is all that acts on a body otherwise than uniform gravity and the solver do. Statics never have
+// one, and simple bodies only once they have needed one. Those that have none share the first, which stays zero.
+type Influence struct {
+	// The fall of each pass adds spread to the velocity. A body that no constraint
+	// touches then moves by h·(Velocity − lag), which is exact. A plain body has the scene's instead.
+	spread, lag geom.Vec3
+	reaction    geom.Vec3 // velocity given by constraints in the last substep; kept only if it is not plain
+	late        geom.Vec3 // velocity to be gained after the substep's last move; see applyTerms
+	pushed      bool      // more than gravity acts on it in this substep
+	// Force, Torque and Capped act for the coming substep.
+	Force, Torque, Capped geom.Vec3
+	// detour is the part of this pass's move that the final velocity does not
+	// account for, because the body bounced or was stopped short.
+	detour twist
+}
+
+// Influence returns a body whose Influence is its own, and may be written.
+func (s *Scene) Influence(slot Slot) Body {
+	if m := &s.motions[slot]; m.influence == 0 && s.Body(slot).Kind != Static {
+		m.influence = s.influences.add(Influence{})
+	}
+	return s.Body(slot)
+}
+
+func (s *Scene) influenceOn(m *motion) *Influence { return &s.influences.All[m.influence] }
+
+// influenceAll makes ready for a field in which no two bodies fall alike.
+func (s *Scene) influenceAll() {
+	for slot := Slot(0); s.mayLack && int(slot) < s.Slots(); slot++ {
+		s.Influence(slot)
+	}
+	s.mayLack = false
+}
