@@ -72,16 +72,15 @@ func (b Body) Exists() bool { return b.motion != nil }
 // motion is the four cache lines of a body that every pass reads. They are kept
 // apart from the rest so that a pass streams through memory.
 type motion struct {
-	form     int32 `state:"unhashed"`
-	island   int32 // if it is bound
-	Velocity geom.Vec3
-	Pose     geom.Pose // of the shape's origin
-	Spin     geom.Vec3
+	form      int32 `state:"unhashed"`
+	influence int32
+	Velocity  geom.Vec3
+	Pose      geom.Pose // of the shape's origin
+	Spin      geom.Vec3
 	moods
 
-	turned    float64 // radians turned in all, an odometer
-	reach     float32 // the most that a radian of turning moves its origin and its surface
-	influence int32
+	turned    float64        // radians turned in all, an odometer
+	reach     float32        // the most that a radian of turning moves its origin and its surface
 	previous  geom.Pose      // when the last substep began
 	turnLimit float64        // how far it may turn and keep its box
 	room      broadphase.Box // and where its origin may go, in the drifting frame
@@ -148,7 +147,7 @@ func (s *Scene) Add(e ecs.Entity, pose geom.Pose) Slot {
 	if len(s.vacant) == 0 {
 		s.vacant = append(s.vacant, Slot(s.Slots()))
 		s.motions, s.details = append(s.motions, motion{}), append(s.details, detail{})
-		s.travel = append(s.travel, travel{})
+		s.travel, s.bonds = append(s.travel, travel{}), append(s.bonds, bond{})
 	}
 	slot := s.vacant[len(s.vacant)-1]
 	s.vacant = s.vacant[:len(s.vacant)-1]
@@ -192,6 +191,7 @@ func (s *Scene) Configure(slot Slot, t *Traits, x *Extras, solid collide.Solid) 
 	}
 	b.form = s.forms.exchange(b.form, measure(t, x, solid))
 	b = s.Body(slot)
+	s.bonds[slot].invMass = b.InvMass
 	s.setExtras(b, x)
 	if b.takeUp(x); b.Kind != Static && !b.isSimple {
 		b = s.Influence(slot)
@@ -252,7 +252,7 @@ func (s *Scene) setAwake(slot Slot, awake bool) {
 		s.dropRest(b)
 		s.awake, b.awakeAt = s.awake[:len(s.awake)-1], 0
 		s.regroupDue = s.regroupDue || b.isBound
-		b.isBound = false
+		b.isBound, s.bonds[slot].isBound = false, false
 	}
 }
 

@@ -95,7 +95,7 @@ func (s *Stepper) steerDrift() {
 	var n, fromGround, fromMean float64
 	for i := 0; i < len(s.awake); i += stride {
 		m := &s.motions[s.awake[i]]
-		if sum, n = sum.Add(m.Velocity), n+1; m.plain && (!m.isBound || s.islands[m.island].falling) {
+		if sum, n = sum.Add(m.Velocity), n+1; m.plain && (!m.isBound || s.islandOf(s.awake[i]).falling) {
 			falls = falls.Add(s.spread)
 		}
 	}

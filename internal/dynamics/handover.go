@@ -42,10 +42,10 @@ func (s *Stepper) handOver() {
 
 // load hands over the bound bodies, and keeps what they entered with.
 func (s *Stepper) load(_ *scratch, _ *output, lo, hi int) {
-	motions, forms, islands, records, entries, alarms := s.motions, s.forms.All, s.islands, s.sweeper.Bodies, s.entry, s.alarms[lo:hi]
+	motions, forms, bonds, islands, records, entries, alarms := s.motions, s.forms.All, s.bonds, s.islands, s.sweeper.Bodies, s.entry, s.alarms[lo:hi]
 	for i, slot := range s.bound[lo:hi] {
 		m, record, entry := &motions[slot], &records[slot], &entries[slot]
-		v := m.Velocity.Sub(islands[m.island].velocity)
+		v := m.Velocity.Sub(islands[bonds[slot].island].velocity)
 		narrowVec(&entry.Linear, v)
 		narrowVec(&entry.Angular, m.Spin)
 		narrowVec(&record.Velocity.Linear, v)
@@ -82,13 +82,13 @@ func (s *Stepper) readRuns(_ *scratch, out *output, lo, hi int) {
 
 // store adds what relaxing has done.
 func (s *Stepper) store(_ *scratch, _ *output, lo, hi int) {
-	motions, islands, records := s.motions, s.islands, s.sweeper.Bodies
+	motions, bonds, islands, records := s.motions, s.bonds, s.islands, s.sweeper.Bodies
 	for _, slot := range s.bound[lo:hi] {
 		m, now := &motions[slot], &records[slot].Velocity
 		if !m.isDynamic {
 			continue
 		}
-		linear, angular := gainedOn(&now.Linear, m.Velocity.Sub(islands[m.island].velocity)), gainedOn(&now.Angular, m.Spin)
+		linear, angular := gainedOn(&now.Linear, m.Velocity.Sub(islands[bonds[slot].island].velocity)), gainedOn(&now.Angular, m.Spin)
 		if linear != (geom.Vec3{}) || angular != (geom.Vec3{}) {
 			if m.collect(linear, angular); !m.plain {
 				s.react(m, linear)
@@ -116,7 +116,7 @@ func (s *Stepper) writeFrame(slot Slot, arm geom.Vec3) {
 	high, low := split(m.Pose.Position.Sub(s.ground.origin).Add(arm))
 	narrowVec(&f.High, high)
 	narrowVec(&f.Low, low)
-	narrowVec(&f.Motion.Linear, m.Velocity.Sub(s.islands[m.island].velocity))
+	narrowVec(&f.Motion.Linear, m.Velocity.Sub(s.islandOf(slot).velocity))
 	narrowVec(&f.Motion.Angular, m.Spin)
 }
 

@@ -23,6 +23,14 @@ type island struct {
 	restless, held, still bool // worked out by doze
 }
 
+// bond is what finding islands needs of a body. That is done by one worker, which would
+// otherwise take every body out of the other workers' caches.
+type bond struct {
+	invMass float64 // 0 unless it is dynamic
+	island  int32
+	isBound bool // as in its moods
+}
+
 // tie is a body's entry in a union-find.
 type tie struct {
 	parent   Slot
@@ -32,7 +40,7 @@ type tie struct {
 }
 
 // islandOf returns the island of a bound body.
-func (s *Scene) islandOf(slot Slot) *island { return &s.islands[s.motions[slot].island] }
+func (s *Scene) islandOf(slot Slot) *island { return &s.islands[s.bonds[slot].island] }
 
 func find(ties []tie, slot Slot) Slot {
 	for ties[slot].parent != slot {
@@ -90,8 +98,11 @@ func (s *Stepper) link() {
 func (s *Stepper) weigh() {
 	s.bound, s.adrift, s.islands = s.bound[:0], s.adrift[:0], s.islands[:0]
 	for _, slot := range s.awake {
-		m, t := &s.motions[slot], &s.ties[slot]
-		if m.isBound = t.ends > 0; !m.isBound {
+		b, t := &s.bonds[slot], &s.ties[slot]
+		if bound := t.ends > 0; bound != b.isBound {
+			b.isBound, s.motions[slot].isBound = bound, bound
+		}
+		if !b.isBound {
 			continue
 		}
 		root := find(s.ties, slot)
@@ -99,25 +110,24 @@ func (s *Stepper) weigh() {
 			s.islands = append(s.islands, island{root: root, heaviest: math.Inf(1)})
 			s.ties[root].island = int32(len(s.islands))
 		}
-		m.island, s.bound = s.ties[root].island-1, append(s.bound, slot)
-		is := &s.islands[m.island]
+		b.island, s.bound = s.ties[root].island-1, append(s.bound, slot)
+		is := &s.islands[b.island]
 		if is.ends += t.ends; t.grounded {
 			is.grounded = true
 		}
-		if !m.isDynamic {
+		if b.invMass == 0 {
 			is.driven = true
 			continue
 		}
-		inverse := s.forms.All[m.form].InvMass
-		if is.bodies++; inverse < is.heaviest {
-			is.heaviest = inverse
+		if is.bodies++; b.invMass < is.heaviest {
+			is.heaviest = b.invMass
 		}
-		if inverse > is.lightest {
-			is.lightest = inverse
+		if b.invMass > is.lightest {
+			is.lightest = b.invMass
 		}
 	}
 	for _, slot := range s.bound {
-		if is := &s.islands[s.ties[find(s.ties, slot)].island-1]; !is.grounded && !is.driven {
+		if is := s.islandOf(slot); !is.grounded && !is.driven {
 			s.adrift = append(s.adrift, slot)
 		}
 	}
@@ -136,8 +146,7 @@ func (s *Stepper) assignEfforts() {
 	}
 	for ids, ends := range s.graph.Ends() {
 		for i, id := range ids {
-			root := find(s.ties, max(ends[i][0], ends[i][1]))
-			if effort := s.islands[s.ties[root].island-1].effort; s.contacts[id].effort != effort {
+			if effort := s.islandOf(max(ends[i][0], ends[i][1])).effort; s.contacts[id].effort != effort {
 				s.setEffort(id, effort)
 			}
 		}

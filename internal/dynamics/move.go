@@ -44,7 +44,7 @@ func (s *Stepper) moveBody(slot Slot, m *motion, out *output) {
 				s.react(m, linear)
 			}
 			// The solver has seen to where the velocity takes the body. But what all of an island share, it cannot see.
-			if !s.islands[m.island].falling {
+			if !s.islandOf(slot).falling {
 				lag = geom.Vec3{}
 			}
 			if m.isWild() {
@@ -112,7 +112,7 @@ func (s *Stepper) noteMove(slot Slot, m *motion, shift, turn geom.Vec3) {
 	m.turned += turned
 	s.travel[slot].done += shift.AddScaled(s.ground.velocity, -s.h).Len() + float64(turned*float64(m.reach))
 	if m.isBound {
-		record, common := s.record(slot), s.islands[m.island].velocity
+		record, common := s.record(slot), s.islandOf(slot).velocity
 		narrowVec(&record.Velocity.Linear, m.Velocity.Sub(common))
 		narrowVec(&record.Velocity.Angular, m.Spin)
 		narrowVec(&record.Moved.Linear, shift.AddScaled(common, -s.h))

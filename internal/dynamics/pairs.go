@@ -108,6 +108,9 @@ func (s *Scene) setListed(p int32, listed bool) {
 	if pair.sensor {
 		list = &s.active[1]
 	}
+	if listed == (pair.listedAt == 0) {
+		s.disorder.Stray()
+	}
 	switch {
 	case listed && pair.listedAt == 0:
 		*list = append(*list, watch{p, pair.a, pair.b, due})

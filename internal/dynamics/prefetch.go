@@ -21,6 +21,7 @@ func FetchAhead(scenes []*Scene) {
 		kernels.PrefetchAll(s.motions[1:])
 		kernels.PrefetchAll(s.travel)
 		kernels.PrefetchAll(s.active[0])
+		kernels.PrefetchAll(s.bonds)
 		kernels.PrefetchAll(s.islands)
 		kernels.PrefetchAll(s.bound)
 		s.graph.PrefetchLanes()

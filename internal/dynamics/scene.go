@@ -59,11 +59,13 @@ type Scene struct {
 	mayLack       bool // a body that can move may have no Influence
 	uncommitted   bool // a tree has been changed
 
-	active    [2][]watch // solid and sensor pairs with an awake body
-	travel    []travel   // by slot
-	bouncy    int        // contacts with restitution
-	bound     []Slot     // the awake bodies that have constraints
-	adrift    []Slot     // those of them whose islands hold on to nothing
+	active    [2][]watch      // solid and sensor pairs with an awake body
+	disorder  solver.Disorder // of the solid ones
+	travel    []travel        // by slot
+	bouncy    int             // contacts with restitution
+	bound     []Slot          // the awake bodies that have constraints
+	adrift    []Slot          // those of them whose islands hold on to nothing
+	bonds     []bond          // by slot
 	islands   []island
 	unsettled []int32        // pairs that may have begun or ceased to touch
 	frames    []layout.Frame // by slot, as far as the last jointed body

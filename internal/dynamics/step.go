@@ -53,6 +53,8 @@ type Stepper struct {
 
 	alarms  []alarm // for each bound body
 	crowded []Slot
+	untidy  []int32
+	watches []watch
 	changes []change
 	stops   []stop
 	bounces []solver.ID
@@ -63,6 +65,7 @@ type Stepper struct {
 // scratch belongs to one worker. The padding keeps workers off each other's cache lines.
 type scratch struct {
 	collide collide.Scratch
+	sorter  solver.Sorter
 	found   []Slot
 	met     []bool // by slot; all false between searches
 	due     [pairGrain]int32
@@ -140,6 +143,7 @@ func (s *Stepper) Step(scene *Scene, dt float64, options Options) {
 		s.doze()
 		s.steerDrift()
 		s.retryJam()
+		s.tidy()
 		s.sinceEpoch = 0
 	}
 	s.stepping = false

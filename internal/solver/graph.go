@@ -36,11 +36,12 @@ type End struct {
 
 // pool is the constraints of one kind and colour, packed from the first lane on.
 type pool struct {
-	data   []kernels.Lanes
-	ids    []ID
-	ends   [][2]int32
-	colour uint8
-	kind   kernels.Kind
+	data     []kernels.Lanes
+	ids      []ID
+	ends     [][2]int32
+	disorder Disorder
+	colour   uint8
+	kind     kernels.Kind
 }
 
 type place struct {
@@ -231,6 +232,9 @@ func (g *Graph) enter(id ID, colour uint8, a, b End) {
 	p.pool = g.poolFor(colour, p.kind)
 	pool := &g.pools[p.pool]
 	p.index = int32(len(pool.ids))
+	if p.index > 0 && max(a.Body, b.Body) < max(pool.ends[p.index-1][0], pool.ends[p.index-1][1]) {
+		pool.disorder.Stray()
+	}
 	pool.ids, pool.ends = append(pool.ids, id), append(pool.ends, [2]int32{a.Body, b.Body})
 	if colour == crowded || p.index%layout.Width == 0 {
 		from := len(pool.data)
@@ -251,6 +255,7 @@ func (g *Graph) leave(p place, a, b End) {
 	if p.index != last {
 		pool.ids[p.index], pool.ends[p.index] = pool.ids[last], pool.ends[last]
 		g.places[pool.ids[last]].index = p.index
+		pool.disorder.Stray()
 	}
 	if pool.ids, pool.ends = pool.ids[:last], pool.ends[:last]; lastLane == 0 {
 		pool.data = pool.data[:len(pool.data)-len(from)]

@@ -20,7 +20,14 @@ func TestNoColourMovesABodyTwiceAndLanesKeepTheirNumbers(t *testing.T) {
 		parked bool
 	}
 	var all []made
+	var sorter Sorter
 	for round := range 6000 {
+		for i := 0; round%500 == 0 && i < len(g.pools); i++ {
+			if g.pools[i].colour != crowded {
+				g.Tidy(int32(i), &sorter)
+				require.True(t, slices.IsSortedFunc(g.pools[i].ends, func(a, b [2]int32) int { return int(a[1] - b[1]) }))
+			}
+		}
 		switch i := r.IntN(len(all) + 1); {
 		case i == len(all) || r.IntN(3) == 0:
 			// Body 1 is a hub that runs out of colours.

@@ -9,9 +9,10 @@ import (
 
 // A Run is constraints of one kind and colour that lie side by side. It is good until the graph is changed.
 type Run struct {
-	IDs  []ID
-	Kind kernels.Kind
-	data []kernels.Lanes
+	IDs    []ID
+	Kind   kernels.Kind
+	data   []kernels.Lanes
+	middle float32 // as a share of its pool
 }
 
 // Batch returns the batch that holds the constraints from first on, which is a multiple of layout.Width, and their ids.
@@ -29,7 +30,8 @@ func (p *pool) cut(runs []Run) []Run {
 		most, step = 1, 1
 	}
 	for first, batch := 0, 0; first < len(p.ids); first, batch = first+most, batch+step {
-		runs = append(runs, Run{p.ids[first:min(first+most, len(p.ids))], p.kind, p.data[batch*size:]})
+		end := min(first+most, len(p.ids))
+		runs = append(runs, Run{p.ids[first:end], p.kind, p.data[batch*size:], float32(first+end) / float32(2*len(p.ids))})
 	}
 	return runs
 }

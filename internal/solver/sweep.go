@@ -1,6 +1,9 @@
 package solver
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/workers"
@@ -39,12 +42,18 @@ func NewSweeper(pool *workers.Pool) *Sweeper {
 // Plan makes a graph the one to sweep, until it is changed.
 func (s *Sweeper) Plan(g *Graph) {
 	s.runs, s.steps = s.runs[:0], s.steps[:0]
-	for order, numbers := g.order[:g.solved], 0; len(order) > 0; order = order[1:] {
-		pool := &g.pools[order[0]]
-		s.runs, numbers = pool.cut(s.runs), numbers+len(pool.ids)*pool.kind.Size()
-		if len(order) == 1 || g.pools[order[1]].colour != pool.colour {
-			s.steps, numbers = append(s.steps, step{len(s.runs), pool.colour != crowded && numbers > share}), 0
+	for order := g.order[:g.solved]; len(order) > 0; {
+		colour, first, numbers, kinds := g.pools[order[0]].colour, len(s.runs), 0, 0
+		for ; len(order) > 0 && g.pools[order[0]].colour == colour; order, kinds = order[1:], kinds+1 {
+			pool := &g.pools[order[0]]
+			s.runs, numbers = pool.cut(s.runs), numbers+len(pool.ids)*pool.kind.Size()
 		}
+		spread := colour != crowded && numbers > share
+		if spread && kinds > 1 {
+			// A worker is to get the same part of each pool, and so the same bodies.
+			slices.SortStableFunc(s.runs[first:], func(a, b Run) int { return cmp.Compare(a.middle, b.middle) })
+		}
+		s.steps = append(s.steps, step{len(s.runs), spread})
 	}
 }
 
