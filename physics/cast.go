@@ -91,10 +91,10 @@ func Raycast(h ecs.Host, r Ray) (Hit, bool) {
 	}
 	search, first := engine.Of(h).Search(r.Bubble), nothingYet()
 	defer search.Close()
-	search.Along(broadphase.Box{Lo: r.Origin, Hi: r.Origin}, delta, func(c engine.Found) float64 {
-		if r.Filter.takes(&c) {
+	search.Along(&broadphase.Box{Lo: r.Origin, Hi: r.Origin}, delta, func(c *engine.Found) float64 {
+		if r.Filter.takes(c) {
 			if hit, ok := search.Collide.Raycast(&c.Placed, r.Origin, delta); ok {
-				first.offer(&c, hit)
+				first.offer(c, hit)
 			}
 		}
 		return first.Fraction
@@ -115,10 +115,10 @@ func ShapeCast(h ecs.Host, s shape.Shape, rotation geom.Quat, r Ray) (Hit, bool)
 	search, first := engine.Of(h).Search(r.Bubble), nothingYet()
 	defer search.Close()
 	mover, box := search.Hold("ShapeCast", s, geom.Pose{Position: r.Origin, Rotation: rotation})
-	search.Along(box, delta, func(c engine.Found) float64 {
-		if r.Filter.takes(&c) {
+	search.Along(&box, delta, func(c *engine.Found) float64 {
+		if r.Filter.takes(c) {
 			if hit, ok := search.Collide.Sweep(&mover, &c.Placed, delta); ok {
-				first.offer(&c, hit)
+				first.offer(c, hit)
 			}
 		}
 		return first.Fraction

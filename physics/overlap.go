@@ -35,8 +35,8 @@ func Overlaps(h ecs.Host, r Region, hits []Hit) []Hit {
 	defer search.Close()
 	probe, box := search.Hold("Overlaps", r.Shape, r.Pose)
 	margin := min(r.Margin, longestRay) + touching
-	search.Within(box.Padded(margin), func(c engine.Found) {
-		if !r.Filter.takes(&c) {
+	search.Within(box.Padded(margin), func(c *engine.Found) {
+		if !r.Filter.takes(c) {
 			return
 		}
 		search.Gaps = search.Collide.Gaps(search.Gaps[:0], &c.Placed, &probe, margin)
@@ -65,8 +65,8 @@ func Closest(h ecs.Host, v Vicinity) (Hit, bool) {
 	search := engine.Of(h).Search(v.Bubble)
 	defer search.Close()
 	best, rank := Hit{Distance: v.Radius}, int64(math.MaxInt64)
-	search.Near(v.Point, v.Radius, func(c engine.Found) float64 {
-		if !v.Filter.takes(&c) {
+	search.Near(v.Point, v.Radius, func(c *engine.Found) float64 {
+		if !v.Filter.takes(c) {
 			return best.Distance
 		}
 		if point, ok := search.Collide.Closest(&c.Placed, v.Point, v.Radius); ok {

@@ -82,31 +82,27 @@ type Cast struct {
 	inverse geom.Vec3
 }
 
-// NewCast returns the cast of from along delta.
-func NewCast(from Box, delta geom.Vec3) Cast {
+// Aim makes c the cast of from along delta, as seen from origin. It leaves the limit alone.
+// It works in place because a copy of a box that has just been written stalls the processor.
+func (c *Cast) Aim(from *Box, origin, delta geom.Vec3) {
 	inverse := func(x float64) float64 {
 		if math.Abs(x) < 1e-150 {
 			return 1e150 // finite, so that a start on a face gives no NaN
 		}
 		return 1 / x
 	}
-	return Cast{Limit: 1, from: from, inverse: geom.Vec3{X: inverse(delta.X), Y: inverse(delta.Y), Z: inverse(delta.Z)}}
+	c.from.Lo, c.from.Hi = from.Lo.Sub(origin), from.Hi.Sub(origin)
+	c.inverse = geom.Vec3{X: inverse(delta.X), Y: inverse(delta.Y), Z: inverse(delta.Z)}
 }
 
 // Meets reports whether the cast reaches b before its limit.
 func (c *Cast) Meets(b *Box) bool {
-	enter, leave := 0.0, c.Limit
+	// The bits of floats sort as they do, and are negative if they are. Comparing those takes no branch.
+	// Adding zero turns −0 into 0.
+	enter, leave := int64(0), int64(math.Float64bits(c.Limit))
 	slab := func(lo, hi, inverse float64) {
-		lo, hi = lo*inverse, hi*inverse
-		if inverse < 0 {
-			lo, hi = hi, lo
-		}
-		if lo > enter {
-			enter = lo
-		}
-		if hi < leave {
-			leave = hi
-		}
+		a, b := int64(math.Float64bits(float64(lo*inverse)+0)), int64(math.Float64bits(float64(hi*inverse)+0))
+		enter, leave = max(enter, min(a, b)), min(leave, max(a, b))
 	}
 	slab(b.Lo.X-c.from.Hi.X, b.Hi.X-c.from.Lo.X, c.inverse.X)
 	slab(b.Lo.Y-c.from.Hi.Y, b.Hi.Y-c.from.Lo.Y, c.inverse.Y)

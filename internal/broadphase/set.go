@@ -158,8 +158,8 @@ func (s *Set) Overlapping(found []int32, box *Box) []int32 {
 	return found
 }
 
-// Along visits the items whose boxes the cast meets. visit returns the cast's new limit, and Along the last one.
-func (s *Set) Along(c Cast, visit func(item int32) float64) float64 {
+// Along visits the items whose boxes the cast meets. visit returns the cast's new limit.
+func (s *Set) Along(c *Cast, visit func(item int32) float64) {
 	for t := range s.trees {
 		nodes := s.trees[t].nodes
 		for at := 0; at < len(nodes); {
@@ -173,7 +173,6 @@ func (s *Set) Along(c Cast, visit func(item int32) float64) float64 {
 			}
 		}
 	}
-	return c.Limit
 }
 
 // Near visits the items whose boxes are within a distance of p. visit returns the new distance, and Near the last one.

@@ -51,7 +51,9 @@ func TestSetAgreesWithAListOfBoxes(t *testing.T) {
 		set.Near(probe.Lo, 6, func(item int32) float64 { near = append(near, item); return 6 })
 		require.ElementsMatch(t, where(func(b Box) bool { return probe.Lo.Max(b.Lo).Min(b.Hi).Sub(probe.Lo).Len() <= 6 }), near)
 
-		set.Along(NewCast(probe, delta), func(item int32) float64 { met = append(met, item); return 1 })
+		cast := Cast{Limit: 1}
+		cast.Aim(&probe, geom.Vec3{}, delta)
+		set.Along(&cast, func(item int32) float64 { met = append(met, item); return 1 })
 		sampled := func(pad float64) []int32 {
 			return where(func(b Box) bool {
 				for i := range 51 {

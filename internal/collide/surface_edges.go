@@ -1,7 +1,5 @@
 package collide
 
-import "github.com/fulcrum/fulcrum/internal/geometry"
-
 // breakTies orders the queued facets that are as near to within flush: faces before edges, and the
 // border of the mesh before a triangle that only has a corner there.
 func (s *Scratch) breakTies() {
@@ -105,7 +103,7 @@ func (s *Scratch) admitShadowed(facet int32, a, b *piece, now *instant, reach fl
 func (s *Scratch) atBorder(f *facet) bool {
 	w := &s.surface
 	for k := range 3 {
-		if w.mesh.Neighbour(f.index, geometry.Front, k) < 0 {
+		if w.mesh.IsBorder(f.index, k) {
 			v, on := w.mesh.Points(f.index), f.found.onA.Sub(w.origin)
 			if nearestOnSegment(v[k], v[(k+1)%3], on).Sub(on).LenSq() <= s.slop*s.slop {
 				return true

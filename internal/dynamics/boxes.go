@@ -173,20 +173,26 @@ func (s *Scene) Overlapping(found []Slot, box broadphase.Box) []Slot {
 // Along visits the bodies that a box may meet on its way by delta. It goes that way
 // between two fractions of the last substep, while the bodies went theirs; from 1
 // to 1 is now, in an instant. visit returns the fraction of the way still of interest.
-func (s *Scene) Along(box broadphase.Box, delta geom.Vec3, from, to float64, visit func(Slot) float64) {
-	limit := 1.0
-	search := func(set *broadphase.Set, f *frame) {
-		if set.Len() == 0 {
-			return
-		}
-		moved := f.origin.Sub(f.previous)
-		cast := broadphase.NewCast(box.Moved(f.origin.AddScaled(moved, from-1).Neg()), delta.AddScaled(moved, from-to))
-		cast.Limit = limit
-		limit = set.Along(cast, visit)
+func (s *Scene) Along(box *broadphase.Box, delta geom.Vec3, from, to float64, visit func(Slot) float64) {
+	cast := broadphase.Cast{Limit: 1}
+	s.ground.aim(&cast, box, delta, from, to)
+	s.statics.Along(&cast, visit)
+	if s.sleepers.Len() > 0 {
+		s.sleepers.Along(&cast, visit)
 	}
-	search(&s.statics, &s.ground)
-	search(&s.sleepers, &s.ground)
-	search(&s.movers, &s.drift)
+	if s.movers.Len() > 0 {
+		s.drift.aim(&cast, box, delta, from, to)
+		s.movers.Along(&cast, visit)
+	}
+}
+
+func (f *frame) aim(cast *broadphase.Cast, box *broadphase.Box, delta geom.Vec3, from, to float64) {
+	origin := f.origin
+	if from != 1 || to != 1 {
+		moved := f.origin.Sub(f.previous)
+		origin, delta = origin.AddScaled(moved, from-1), delta.AddScaled(moved, from-to)
+	}
+	cast.Aim(box, origin, delta)
 }
 
 // Near visits the bodies that may be within a distance of p. visit returns the distance still of interest.

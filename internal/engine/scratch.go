@@ -12,6 +12,7 @@ type Scratch struct {
 	Collide collide.Scratch
 	Gaps    []collide.Gap
 	found   []int32
+	current Found
 	held    collide.Solid
 	busy    atomic.Bool
 }

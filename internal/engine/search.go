@@ -23,7 +23,7 @@ type Search struct {
 	pooled bool
 }
 
-// A Found is a collider that a search has come upon.
+// A Found is a collider that a search has come upon. It is good until the visit ends.
 type Found struct {
 	collide.Placed
 	Entity ecs.Entity
@@ -57,23 +57,26 @@ func (s *Search) Close() {
 	}
 }
 
-func (s *Search) body(slot dynamics.Slot) (Found, bool) {
-	b := s.scene.Body(slot)
-	return Found{b.Placed(), b.Entity, b.Layers, b.Sensor, int64(slot)}, s.engine.overlay.entry(b.Entity) < 0 && s.engine.Store.Alive(b.Entity)
+// body makes a body the collider that has been come upon, and reports whether queries are to see it.
+func (s *Search) body(slot dynamics.Slot) bool {
+	b, f := s.scene.Body(slot), &s.current
+	f.Solid, f.Pose, f.Entity, f.Layers, f.Sensor, f.Rank = &b.Solid, b.Pose, b.Entity, b.Layers, b.Sensor, int64(slot)
+	return s.engine.overlay.entry(b.Entity) < 0 && s.engine.Store.Alive(b.Entity)
 }
 
-func (s *Search) entry(i int32) (Found, bool) {
+// entry is body for an entry of the overlay.
+func (s *Search) entry(i int32) bool {
 	t := &s.engine.overlay.entries[i]
-	return Found{collide.Placed{Solid: &t.Solid, Pose: t.Pose}, t.Entity, t.Layers, t.Sensor, 1<<32 + int64(t.Entity.Index())},
-		t.Bubble == s.bubble && s.engine.Store.Alive(t.Entity)
+	s.current = Found{collide.Placed{Solid: &t.Solid, Pose: t.Pose}, t.Entity, t.Layers, t.Sensor, 1<<32 + int64(t.Entity.Index())}
+	return t.Bubble == s.bubble && s.engine.Store.Alive(t.Entity)
 }
 
 // Along visits the colliders that a box may meet on its way by delta. visit returns the fraction of the way still of interest.
-func (s *Search) Along(box broadphase.Box, delta geom.Vec3, visit func(Found) float64) {
+func (s *Search) Along(box *broadphase.Box, delta geom.Vec3, visit func(*Found) float64) {
 	limit := 1.0
-	offer := func(f Found, ok bool) float64 {
-		if ok {
-			limit = visit(f)
+	offer := func(seen bool) float64 {
+		if seen {
+			limit = visit(&s.current)
 		}
 		return limit
 	}
@@ -81,15 +84,17 @@ func (s *Search) Along(box broadphase.Box, delta geom.Vec3, visit func(Found) fl
 		s.scene.Along(box, delta, 1, 1, func(slot dynamics.Slot) float64 { return offer(s.body(slot)) })
 	}
 	if boxes := &s.engine.overlay.boxes; boxes.Len() > 0 {
-		boxes.Along(broadphase.NewCast(box, delta), func(i int32) float64 { return offer(s.entry(i)) })
+		cast := broadphase.Cast{Limit: limit}
+		cast.Aim(box, geom.Vec3{}, delta)
+		boxes.Along(&cast, func(i int32) float64 { return offer(s.entry(i)) })
 	}
 }
 
 // Near visits the colliders that may be within a distance of p. visit returns the distance still of interest.
-func (s *Search) Near(p geom.Vec3, within float64, visit func(Found) float64) {
-	offer := func(f Found, ok bool) float64 {
-		if ok {
-			within = visit(f)
+func (s *Search) Near(p geom.Vec3, within float64, visit func(*Found) float64) {
+	offer := func(seen bool) float64 {
+		if seen {
+			within = visit(&s.current)
 		}
 		return within
 	}
@@ -100,13 +105,13 @@ func (s *Search) Near(p geom.Vec3, within float64, visit func(Found) float64) {
 }
 
 // Within visits the colliders that may overlap a box, by rank.
-func (s *Search) Within(box broadphase.Box, visit func(Found)) {
+func (s *Search) Within(box broadphase.Box, visit func(*Found)) {
 	if s.scene != nil {
 		s.found = s.scene.Overlapping(s.found[:0], box)
 		slices.Sort(s.found)
 		for _, slot := range s.found {
-			if f, ok := s.body(slot); ok {
-				visit(f)
+			if s.body(slot) {
+				visit(&s.current)
 			}
 		}
 	}
@@ -114,8 +119,8 @@ func (s *Search) Within(box broadphase.Box, visit func(Found)) {
 	s.found = s.engine.overlay.boxes.Overlapping(s.found[:0], &box)
 	slices.SortFunc(s.found, func(a, b int32) int { return cmp.Compare(entries[a].Entity.Index(), entries[b].Entity.Index()) })
 	for _, i := range s.found {
-		if f, ok := s.entry(i); ok {
-			visit(f)
+		if s.entry(i) {
+			visit(&s.current)
 		}
 	}
 }

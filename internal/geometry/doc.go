@@ -6,7 +6,7 @@
 // read from many goroutines. Slices that methods return are the shape's own: never write to them.
 //
 //   - A convex polyhedron with its faces and edges: [Hull].
-//   - Triangles, and which of their edges can be touched: [Mesh], [Triangle].
+//   - Triangles, and where they end: [Mesh].
 //   - Shapes placed together: [Compound].
 //   - Finding triangles or parts by box, ray or distance: [Tree].
 //   - Volume and inertia: [Mass].

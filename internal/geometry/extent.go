@@ -7,13 +7,6 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 )
 
-// The sizes that a shape may have, in metres. Inertia goes as the fifth power of size and its
-// determinant as the fifteenth, which within these neither overflows nor underflows.
-const (
-	MinSize = 1e-9
-	MaxSize = 1e12
-)
-
 // CheckPoint returns an error, to follow the point's name, if p cannot be part of a shape.
 func CheckPoint(p geom.Vec3) error {
 	if !p.IsFinite() {

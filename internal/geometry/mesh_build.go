@@ -9,14 +9,8 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 )
 
-const (
-	// meshLeafSize is the most triangles in a leaf of a mesh's tree.
-	meshLeafSize = 4
-
-	// sliverRatio is the height over length below which a triangle has no area.
-	// At this ratio its normal still has six good digits.
-	sliverRatio = 1e-10
-)
+// meshLeafSize is the most triangles in a leaf of a mesh's tree.
+const meshLeafSize = 4
 
 // NewMesh builds a mesh from triangles that index vertices. It welds vertices at the very same place,
 // and drops triangles of no area and vertices that are not used. It keeps neither slice.
@@ -50,7 +44,7 @@ func NewMesh(vertices []geom.Vec3, triangles [][3]int) (*Mesh, error) {
 	}
 	m.vertices = weld.welded
 	m.extent = extentOf(len(m.vertices), func(v int) geom.Vec3 { return m.Vertex(int32(v)) })
-	distinct := m.linkEdges()
+	distinct := m.findBorders()
 	m.tree = newTree(distinct, m.extent.lo, m.extent.hi, meshLeafSize, func(i int32) (lo, hi geom.Vec3) {
 		p := m.Points(i)
 		return p[0].Min(p[1]).Min(p[2]), p[0].Max(p[1]).Max(p[2])

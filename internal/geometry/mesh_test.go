@@ -49,23 +49,22 @@ func TestMeshWeldsVerticesAndDropsSlivers(t *testing.T) {
 	assert.Equal(t, 2.0, m.Reach())
 }
 
-// book returns triangles that share edge 0, the Z axis, at the given bearings. It is wound and placed at
-// random, and rounded. onward is the side of each triangle that faces greater bearings.
-func book(t *testing.T, r *rand.Rand, degrees []float64) (m *Mesh, onward []Side) {
+// book returns triangles that share edge 0, the Z axis, at the given bearings. It is wound and placed at random, and rounded.
+func book(t *testing.T, r *rand.Rand, degrees []float64) *Mesh {
 	pose := geom.Pose{Position: inCube(r).Scale(100), Rotation: anyRotation(r)}
 	var points []geom.Vec3
 	for _, angle := range degrees {
 		sin, cos := math.Sincos(angle * math.Pi / 180)
-		a, b, side := vec(0, 0, 0), vec(0, 0, 1), Front
+		a, b := vec(0, 0, 0), vec(0, 0, 1)
 		if r.IntN(2) == 0 {
-			a, b, side = b, a, Back
+			a, b = b, a
 		}
-		points, onward = append(points, a, b, vec(cos, sin, float64(r.IntN(2)))), append(onward, side)
+		points = append(points, a, b, vec(cos, sin, float64(r.IntN(2))))
 	}
-	return soup(t, mapped(points, func(p geom.Vec3) geom.Vec3 { return toFloat32(pose.Apply(p)) })...), onward
+	return soup(t, mapped(points, func(p geom.Vec3) geom.Vec3 { return toFloat32(pose.Apply(p)) })...)
 }
 
-func TestEdgeIsConvexWhereMoreThanHalfATurnIsFree(t *testing.T) {
+func TestEdgeIsABorderWhereAllItsTrianglesLieOnOneAnother(t *testing.T) {
 	for _, c := range []struct {
 		name    string
 		degrees []float64
@@ -85,48 +84,29 @@ func TestEdgeIsConvexWhereMoreThanHalfATurnIsFree(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			for seed := range 30 {
-				m, onward := book(t, seeded(seed), c.degrees)
-				for i, from := range c.degrees {
-					for side, way := range map[Side]float64{onward[i]: 1, onward[i] ^ 1: -1} {
-						gapTo := func(to float64) float64 { return 360 - math.Mod(720-way*(to-from), 360) }
-						free := slices.Min(sliceOf(c.degrees, gapTo))
-						convex := m.Triangle(int32(i)).Convex
-						require.Equal(t, free > 180, convex.Has(side, 0), "triangle %d, side %d", i, side)
-						if n := m.Neighbour(int32(i), side, 0); free == 360 {
-							require.EqualValues(t, -1, n)
-						} else {
-							require.Equal(t, free, gapTo(c.degrees[n]))
-						}
-						require.EqualValues(t, 0b110, convex.From(side)&0b110, "the other edges are boundaries")
-					}
+				m := book(t, seeded(seed), c.degrees)
+				for i := range int32(len(c.degrees)) {
+					require.Equal(t, slices.Max(c.degrees) == 0, m.IsBorder(i, 0), "triangle %d", i)
+					require.True(t, m.IsBorder(i, 1) && m.IsBorder(i, 2))
 				}
 			}
 		})
 	}
 }
 
-func sliceOf(xs []float64, f func(float64) float64) (ys []float64) {
-	for _, x := range xs {
-		ys = append(ys, f(x))
-	}
-	return ys
-}
-
-func TestRoundedSlopeFarFromTheOriginHasNoConvexSeams(t *testing.T) {
+func TestRoundedSlopeFarFromTheOriginHasBordersOnlyRoundIt(t *testing.T) {
 	pose := geom.Pose{Position: vec(2000, 100, -3000), Rotation: anyRotation(seeded(1))}
 	m, err := NewMesh(grid(20, func(x, z float64) geom.Vec3 { return toFloat32(pose.Apply(vec(x/10, 0, z/10))) }))
 	require.NoError(t, err)
 	boundaries := 0
 	for i := range int32(m.Len()) {
-		for k := range 6 {
-			boundary := m.Neighbour(i, Side(k/3), k%3) < 0
-			require.Equal(t, boundary, m.Triangle(i).Convex.Has(Side(k/3), k%3))
-			if boundary {
+		for k := range 3 {
+			if m.IsBorder(i, k) {
 				boundaries++
 			}
 		}
 	}
-	assert.Equal(t, 2*4*20, boundaries)
+	assert.Equal(t, 4*20, boundaries)
 }
 
 func TestRepeatedTriangleIsFoundOnce(t *testing.T) {

@@ -211,3 +211,40 @@ func BenchmarkRaycast(b *testing.B) {
 		m.Raycast(origins[i], directions[i], 100)
 	}
 }
+
+func TestWalkIsTheSameWithAndWithoutAssembly(t *testing.T) {
+	r := seeded(7)
+	m, err := NewMesh(grid(30, func(x, z float64) geom.Vec3 { return vec(x, float64(r.IntN(3)), z) }))
+	require.NoError(t, err)
+	whole := func() geom.Vec3 { return vec(float64(r.IntN(9)-4), float64(r.IntN(3)-1), -float64(r.IntN(9)-4)) }
+	leaves := 0
+	for i := range 3000 {
+		origin, direction, limit := vec(15, 1, 15).Add(whole()), whole(), [...]float64{0, 1, 5, math.MaxFloat64}[i%4]
+		if i%3 == 0 {
+			origin, direction = origin.Add(inCube(r)), direction.Add(inCube(r))
+		}
+		var plain walk
+		plain.start(m.Tree(), origin, direction, vec(0.5, 0.5, 0.5).Scale(float64(r.IntN(2))))
+		for fast := plain; plain.top > 0; limit *= 0.99 {
+			if want, got := plain.nextGo(m.tree.nodes, limit), fast.nextFastest(m.tree.nodes, limit); want != got || plain.top != fast.top {
+				t.Fatalf("walk %d: leaf %d with %d waiting, want %d with %d", i, got, fast.top, want, plain.top)
+			}
+			leaves++
+		}
+	}
+	assert.Greater(t, leaves, 10_000)
+}
+
+func TestCastThatIsNotFiniteMeetsNothing(t *testing.T) {
+	m := soup(t, vec(0, 0, 0), vec(1, 0, 0), vec(0, 1, 0))
+	for _, bad := range []float64{math.NaN(), math.Inf(1), math.Inf(-1)} {
+		for i := range 3 {
+			v := [3]geom.Vec3{vec(0.2, 0.2, 1), vec(0, 0, -1), {}}
+			v[i].X = bad
+			m.Tree().Cast(v[0], v[1], v[2], math.Inf(1), func(int32, float64) float64 {
+				t.Errorf("%v met something", v)
+				return -1
+			})
+		}
+	}
+}

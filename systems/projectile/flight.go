@@ -83,8 +83,10 @@ func (f *flight) flyUntil(until float64) (struck bool) {
 func (f *flight) sweep(end geom.Vec3, h float64) bool {
 	f.first.body, f.first.fraction = dynamics.Body{}, 1
 	from, to := f.now/f.dt, (f.now+h)/f.dt
-	box := broadphase.Box{Lo: f.position, Hi: f.position}.Padded(f.shot.Radius)
-	f.scene.Along(box, end.Sub(f.position), from, to, func(slot dynamics.Slot) float64 {
+	var box broadphase.Box
+	pad := geom.Vec3{X: f.shot.Radius, Y: f.shot.Radius, Z: f.shot.Radius}
+	box.Lo, box.Hi = f.position.Sub(pad), f.position.Add(pad)
+	f.scene.Along(&box, end.Sub(f.position), from, to, func(slot dynamics.Slot) float64 {
 		f.try(slot, end, from, to)
 		return f.first.fraction
 	})
@@ -99,9 +101,11 @@ func (f *flight) try(slot dynamics.Slot, end geom.Vec3, from, to float64) {
 		return
 	}
 	start, finish := &b.Pose, &b.Pose
-	if before := f.scene.Before(b); before != b.Pose {
-		was, is := f.during(b, before, from), f.during(b, before, to)
-		start, finish = &was, &is
+	if !b.KeepsToGround() || f.scene.GroundShift() != (geom.Vec3{}) {
+		if before := f.scene.Before(b); before != b.Pose {
+			was, is := f.during(b, before, from), f.during(b, before, to)
+			start, finish = &was, &is
+		}
 	}
 	origin := start.Local(f.position)
 	hop := finish.Local(end).Sub(origin)

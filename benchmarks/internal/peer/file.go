@@ -6,11 +6,11 @@ import (
 	"io"
 	"slices"
 
+	"github.com/fulcrum/fulcrum/benchmarks/internal/suite"
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/shape"
-	"github.com/fulcrum/fulcrum/physics"
 )
 
 // writer writes a scene's file. The first error waits in the buffer for Flush.
@@ -22,7 +22,7 @@ type writer struct {
 }
 
 // writeScene writes a world's colliders and joints, and some rays. It returns the bodies that move, in the file's order.
-func writeScene(out io.Writer, h ecs.Host, rays []physics.Ray) (moving []ecs.Entity, err error) {
+func writeScene(out io.Writer, h ecs.Host, rays []suite.Segment) (moving []ecs.Entity, err error) {
 	w := writer{bufio.NewWriter(out), h, map[shape.Shape]int{}, map[ecs.Entity]int{}}
 	jostling := ecs.Select(h, ecs.With[components.Collider](), ecs.With[components.Body](), ecs.Without[components.Layers]())
 	colliders := entitiesWith[components.Collider](h)
@@ -39,7 +39,7 @@ func writeScene(out io.Writer, h ecs.Host, rays []physics.Ray) (moving []ecs.Ent
 		w.joint(e)
 	}
 	for _, ray := range rays {
-		fmt.Fprintln(w, "ray", vector(ray.Origin), vector(ray.Direction.Unit().Scale(ray.Length)))
+		fmt.Fprintln(w, "ray", vector(ray.Origin), vector(ray.Travel))
 	}
 	return moving, w.Flush()
 }

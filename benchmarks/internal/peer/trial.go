@@ -13,7 +13,6 @@ import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/internal/scenes"
-	"github.com/fulcrum/fulcrum/physics"
 )
 
 // A Trial is a case that has been written down for the peers. Close it when done.
@@ -55,14 +54,14 @@ func NewTrial(c suite.Case, path string) (*Trial, error) {
 	if err := suite.Run(in, c.Warm); err != nil {
 		return nil, err
 	}
-	var rays []physics.Ray
+	var rays []suite.Segment
 	shots.Each(func(_ ecs.Entity, p *components.Position, v *components.Velocity) {
-		rays = append(rays, physics.Ray{Origin: p.Vec(), Direction: v.Vec(), Length: v.Vec().Len() * suite.Frame})
+		rays = append(rays, suite.Segment{Origin: p.Vec(), Travel: v.Vec().Scale(suite.Frame)})
 	})
 	return t, t.write(in, rays)
 }
 
-func (t *Trial) write(h ecs.Host, rays []physics.Ray) error {
+func (t *Trial) write(h ecs.Host, rays []suite.Segment) error {
 	file, err := os.Create(t.path)
 	if err != nil {
 		return err

@@ -20,10 +20,13 @@ const (
 	Hits = "hits"
 )
 
+// A Segment is a ray that ends at Origin + Travel.
+type Segment struct{ Origin, Travel geom.Vec3 }
+
 // A Volley is rays into a level. Its frame is the casting of them all.
 type Volley struct {
 	*world.World
-	Rays []physics.Ray
+	Rays []Segment
 	hits int
 }
 
@@ -48,11 +51,10 @@ func (c Case) Volley() (*Volley, error) {
 	point := func() geom.Vec3 {
 		return lo.Add(hi.Sub(lo).Mul(geom.Vec3{X: random.Float64(), Y: random.Float64(), Z: random.Float64()}))
 	}
-	v := &Volley{World: w, Rays: make([]physics.Ray, c.Count)}
+	v := &Volley{World: w, Rays: make([]Segment, c.Count)}
 	for i := range v.Rays {
 		from := point()
-		delta := point().Sub(from)
-		v.Rays[i] = physics.Ray{Origin: from, Direction: delta, Length: delta.Len()}
+		v.Rays[i] = Segment{from, point().Sub(from)}
 	}
 	return v, w.Step(Frame)
 }
@@ -60,8 +62,9 @@ func (c Case) Volley() (*Volley, error) {
 // Step casts the rays.
 func (v *Volley) Step(float64) error {
 	v.hits = 0
-	for _, ray := range v.Rays {
-		if _, ok := physics.Raycast(v.World, ray); ok {
+	for i := range v.Rays {
+		ray := &v.Rays[i]
+		if _, ok := physics.Raycast(v.World, physics.Ray{Origin: ray.Origin, Direction: ray.Travel, Length: ray.Travel.Len()}); ok {
 			v.hits++
 		}
 	}
