@@ -77,6 +77,7 @@ type Observer struct {
 	EndFrame       func(*Tick)
 	BeforePhysics  func(*Tick)
 	AfterPhysics   func(*Tick)
+	Abandon        func(Phase)
 }
 
 type Pacing struct {
@@ -91,6 +92,7 @@ type PanicError struct {
 	Phase  Phase
 	Step   uint64
 	Value  any
+	_      [0]func()
 }
 
 func (*PanicError) Error() string { panic(0) }
