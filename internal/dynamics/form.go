@@ -79,6 +79,9 @@ func measure(t *Traits, x *Extras, solid collide.Solid) build {
 	b.leastMoment = min(i, b.inertia.Y.Y, b.inertia.Z.Z)
 	if m := x.Inertia; m != (geom.Vec3{}) {
 		b.lopsided = max(1, math.Abs(m.Y-m.Z)/m.X, math.Abs(m.Z-m.X)/m.Y, math.Abs(m.X-m.Y)/m.Z)
+	} else if b.leastMoment > 0 {
+		// Rounding does the same to a needle that is millions of times as long as it is thick.
+		b.lopsided = max(1, 1e-12*max(i, b.inertia.Y.Y, b.inertia.Z.Z)/b.leastMoment)
 	}
 	return b
 }
