@@ -33,8 +33,8 @@ type Axes struct{ X, Y, Z bool }
 type Locks struct{ Linear, Angular Axes }
 
 // Asleep marks a body that has come to rest and costs nothing until it is
-// disturbed. Physics adds and removes it. Removing it wakes the body, and a
-// body that is spawned with it starts asleep.
+// disturbed. Physics adds and removes it. Removing it wakes the body; adding it
+// does not put one to sleep.
 type Asleep struct{}
 
 // NoSleep keeps a body awake, along with whatever it touches.

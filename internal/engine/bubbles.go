@@ -4,7 +4,6 @@ import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/geom/shape"
 	"github.com/fulcrum/fulcrum/geom/space"
 	"github.com/fulcrum/fulcrum/internal/dynamics"
 )
@@ -35,7 +34,6 @@ func (e *Engine) initBubbles() {
 	ecs.OnRemove(e.Store, e.burst)
 	e.initFar()
 	e.initTransfers()
-	e.auditSpace()
 }
 
 // burst hands what is in a bubble that is going over to the root.
@@ -111,41 +109,6 @@ func (e *Engine) FocusOf(bubble ecs.Entity) (ecs.Entity, bool) {
 		return ecs.Entity{}, false
 	}
 	return b.Focus, true
-}
-
-const offCourse = "gives a state that is NaN, past space.Range, or with a rate of more than 1e24"
-
-// isOnCourse reports whether axes in that state can be stepped in without overflow.
-func isOnCourse(s space.State) bool {
-	return s.Valid() && s.Velocity.LenSq()+s.Acceleration.LenSq()+s.Spin.LenSq()+s.SpinRate.LenSq() <= largest*largest
-}
-
-// auditSpace states what the components of large worlds may hold.
-func (e *Engine) auditSpace() {
-	course := func(p *problem, path space.Path) {
-		if space.Validate(path) == nil {
-			p.say(!isOnCourse(StateAt(path, e.Now())), "Path", offCourse)
-		}
-	}
-	auditEach(e, func(p *problem, b *components.Bubble) {
-		course(p, b.Path)
-		if p.nonNegative("Reach", b.Reach); b.Auto {
-			p.positive("Reach", b.Reach)
-		}
-	})
-	auditEach(e, func(p *problem, a *components.Attractor) {
-		course(p, a.Path)
-		p.nonNegative("Influence", a.Influence)
-		p.nonNegative("Radius", a.Radius)
-		p.nonNegative("Ceiling", a.Ceiling)
-	})
-	auditEach(e, func(p *problem, r *components.Rails) { p.wrap("Path", space.Validate(r.Path)) })
-	auditEach(e, func(p *problem, c *components.Chunk) {
-		p.wrap("Shape", shape.Validate(c.Shape))
-		p.say(!c.Position.Valid(), "Position", "is NaN or past space.Range")
-		p.rotation("Rotation", c.Rotation)
-		p.say(!c.Planet.IsZero() && !e.Attractor.Has(c.Planet), "Planet", "is not an Attractor")
-	})
 }
 
 func (e *Engine) placeProblem(entity ecs.Entity) problem {

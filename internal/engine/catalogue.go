@@ -2,7 +2,6 @@ package engine
 
 import (
 	"reflect"
-
 	"time"
 
 	"github.com/fulcrum/fulcrum/ecs"

@@ -87,10 +87,9 @@ func (e *Engine) fillField(f *field.Field, origin space.State, sources []source,
 // wakeIfTilted wakes a bubble's sleepers once its fall or its spin has changed enough to matter to them.
 // The fall is taken at a point of the ground, so that a rebase changes nothing.
 func (b *Bubble) wakeIfTilted(dt float64) {
-	const share, least = 0.01, 1e-6
 	f := &b.Scene.Field
 	differs := func(was, now geom.Vec3) bool {
-		return now.Sub(was).LenSq() > float64(share*share*was.LenSq())+least*least
+		return now.Sub(was).LenSq() > float64(tiltShare*tiltShare*was.LenSq())+leastTilt*leastTilt
 	}
 	fall := func() geom.Vec3 {
 		if f.IsUniform() {

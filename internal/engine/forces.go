@@ -26,6 +26,14 @@ type ledgerState struct {
 	next  []held // forces for the next substep
 }
 
+// heldForces returns every list of forces and impulses that is held back.
+func (s *State) heldForces() (lists [9]*[]held) {
+	for i, l := range [...]*ledgerState{&s.forces, &s.torques, &s.capped} {
+		lists[3*i], lists[3*i+1], lists[3*i+2] = &l.frame, &l.owed, &l.next
+	}
+	return lists
+}
+
 // ledger gives one of Force, Torque and FrictionForce its two lifetimes.
 type ledger[T ~struct{ X, Y, Z float64 }] struct {
 	*ledgerState

@@ -198,6 +198,3 @@ func (e *Engine) overlayOne(entity ecs.Entity) {
 		o.boxes.Remove(at)
 	}
 }
-
-// boxPadding keeps rounding in the test of a box from losing a hit on the shape within it.
-const boxPadding = 1e-3

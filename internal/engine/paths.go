@@ -46,3 +46,10 @@ func movedDrift(d space.Drift, shift, boost geom.Vec3, time float64) space.Drift
 	now := d.At(time)
 	return space.Drift{Position: now.Position.Add(shift), Velocity: now.Velocity.Add(boost), Acceleration: d.Acceleration, Epoch: time}
 }
+
+const offCourse = "gives a state that is NaN, past space.Range, or with a rate of more than 1e24"
+
+// isOnCourse reports whether axes in that state can be stepped in without overflow.
+func isOnCourse(s space.State) bool {
+	return s.Valid() && s.Velocity.LenSq()+s.Acceleration.LenSq()+s.Spin.LenSq()+s.SpinRate.LenSq() <= largest*largest
+}

@@ -9,17 +9,6 @@ import (
 	"github.com/fulcrum/fulcrum/internal/geometry"
 )
 
-// Bounds on what a component may hold. Within them no step can overflow.
-const (
-	// hugest bounds a position, a velocity or a force, which an unstable hook can run up.
-	hugest = 1e100
-	// largest bounds any other quantity, and smallest one that is divided by. The solver's float32 must hold their products.
-	largest, smallest = 1e24, 1e-15
-)
-
-// Hugest is the bound on a vector, for those that are not components.
-const Hugest = hugest
-
 // A problem is the first thing found wrong with a component. The zero problem is
 // none. It is not yet put into words, since an entity that has been set aside is
 // examined in every substep.
@@ -100,7 +89,7 @@ func (p *problem) span(lowField string, low float64, highField string, high floa
 	p.need(high >= low && high >= -largest, highField, high, "no less than the lower limit")
 }
 
-func isModest(v geom.Vec3) bool { return v.LenSq() <= hugest*hugest }
+func isModest(v geom.Vec3) bool { return v.LenSq() <= Hugest*Hugest }
 
 func (p *problem) vector(field string, v geom.Vec3) {
 	if !isModest(v) {
@@ -116,7 +105,7 @@ func (p *problem) arm(field string, v geom.Vec3) {
 }
 
 func (p *problem) rotation(field string, q geom.Quat) {
-	if !isModest(geom.Vec3{X: q.X, Y: q.Y, Z: q.Z}) || !(math.Abs(q.W) <= hugest) {
+	if !isModest(geom.Vec3{X: q.X, Y: q.Y, Z: q.Z}) || !(math.Abs(q.W) <= Hugest) {
 		p.parts(field, "within ±1e100", q.X, q.Y, q.Z, q.W)
 	}
 }

@@ -30,6 +30,12 @@ func (e *Engine) initRebase() {
 			rows[i] = Trail{From: rows[i].From.Sub(before), To: rows[i].To.Sub(r.Shift)}
 		}
 	})
+	ShiftEvents(e, func(c *components.Contact) ecs.Entity { return c.Bubble }, func(c *components.Contact, r components.Rebased) {
+		c.Point = c.Point.Sub(r.Shift)
+	})
+	ShiftEvents(e, func(i *components.Impact) ecs.Entity { return i.Bubble }, func(i *components.Impact, r components.Rebased) {
+		i.Point, i.Velocity = i.Point.Sub(r.Shift), i.Velocity.Sub(r.Boost)
+	})
 }
 
 // ShiftColumn has shift called, on each rebase, with the columns of T in that bubble. It stamps nothing.
@@ -42,6 +48,16 @@ func ShiftColumn[T any](e *Engine, shift func(rows []T, r components.Rebased)) {
 			}
 		}
 	})
+}
+
+// ShiftEvents has shift called, on each rebase, with the unread events of type T that bubble says are of that bubble.
+func ShiftEvents[T any](e *Engine, bubble func(*T) ecs.Entity, shift func(*T, components.Rebased)) {
+	visit := func(event *T) {
+		if b := e.Find(bubble(event)); b != nil && !e.rebasing.due[b.index].Bubble.IsZero() {
+			shift(event, e.rebasing.due[b.index])
+		}
+	}
+	e.rebasing.shifters = append(e.rebasing.shifters, func() { ecs.Unread(e.Store, visit) })
 }
 
 func shiftAll[T ~struct{ X, Y, Z float64 }](rows []T, by geom.Vec3) {
@@ -86,17 +102,6 @@ func (e *Engine) FinishRebases() {
 		shifter()
 	}
 	e.moveAnchors()
-	of := func(bubble ecs.Entity) components.Rebased {
-		if b := e.Find(bubble); b != nil {
-			return s.due[b.index]
-		}
-		return components.Rebased{}
-	}
-	ecs.Unread(e.Store, func(c *components.Contact) { c.Point = c.Point.Sub(of(c.Bubble).Shift) })
-	ecs.Unread(e.Store, func(i *components.Impact) {
-		r := of(i.Bubble)
-		i.Point, i.Velocity = i.Point.Sub(r.Shift), i.Velocity.Sub(r.Boost)
-	})
 	for _, r := range s.due {
 		if !r.Bubble.IsZero() {
 			s.sent.Emit(r)

@@ -54,10 +54,8 @@ func (e *Engine) Loaded() {
 		return
 	}
 	e.gone, e.cut, e.waiting = e.gone[:0], e.cut[:0], e.waiting[:0]
-	for _, ledger := range [...]*ledgerState{&e.State.forces, &e.torques, &e.capped} {
-		for _, list := range [...]*[]held{&ledger.frame, &ledger.owed, &ledger.next} {
-			*list = slices.DeleteFunc(*list, func(h held) bool { return !e.Store.Alive(h.entity) })
-		}
+	for _, list := range e.heldForces() {
+		*list = slices.DeleteFunc(*list, func(h held) bool { return !e.Store.Alive(h.entity) })
 	}
 	for _, t := range ecs.Select(e.Store).Tables() {
 		e.forgetPlaces(t)

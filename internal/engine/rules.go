@@ -15,6 +15,7 @@ func (e *Engine) initAudit() {
 	e.auditBodies()
 	e.auditJoints()
 	e.auditShots()
+	e.auditSpace()
 	auditEach(e, func(p *problem, s *components.Seesaw) {
 		p.axis(s.Axis)
 		p.nonNegative("Spring", s.Spring)
@@ -23,15 +24,6 @@ func (e *Engine) initAudit() {
 		p.span("Min", s.Min, "Max", s.Max)
 		p.finite("Angle", s.Angle)
 		p.finite("Speed", s.Speed)
-	})
-	auditEach(e, func(p *problem, b *components.Bubble) {
-		p.wrap("Path", space.Validate(b.Path))
-		p.need(b.MaxDistance >= 0, "MaxDistance", b.MaxDistance, "0 or more")
-		p.need(b.MaxSpeed >= 0, "MaxSpeed", b.MaxSpeed, "0 or more")
-	})
-	auditEach(e, func(p *problem, a *components.Attractor) {
-		p.need(a.GM > 0 && a.GM <= hugest, "GM", a.GM, "positive")
-		p.wrap("Path", space.Validate(a.Path))
 	})
 }
 
@@ -54,9 +46,9 @@ func (e *Engine) auditMotion() {
 		p.nonNegative("RestLength", s.RestLength)
 	})
 	auditEach(e, func(p *problem, f *components.Friction) {
-		p.need(f.Dry >= 0 && f.Dry <= hugest, "Dry", f.Dry, "from 0 to 1e100")
-		p.need(f.Viscous >= 0 && f.Viscous <= hugest, "Viscous", f.Viscous, "from 0 to 1e100")
-		p.need(f.Quadratic >= 0 && f.Quadratic <= hugest, "Quadratic", f.Quadratic, "from 0 to 1e100")
+		p.need(f.Dry >= 0 && f.Dry <= Hugest, "Dry", f.Dry, "from 0 to 1e100")
+		p.need(f.Viscous >= 0 && f.Viscous <= Hugest, "Viscous", f.Viscous, "from 0 to 1e100")
+		p.need(f.Quadratic >= 0 && f.Quadratic <= Hugest, "Quadratic", f.Quadratic, "from 0 to 1e100")
 	})
 }
 
@@ -139,8 +131,6 @@ func (p *problem) anchors(onA, onB geom.Vec3, b ecs.Entity) {
 }
 
 func (e *Engine) auditShots() {
-	// shortestInterval, a million shots a second, bounds the work that a typing slip can cause.
-	const shortestInterval = 1e-6
 	shot := func(p *problem, s *components.Projectile) {
 		p.nonNegative("Mass", s.Mass)
 		p.nonNegative("Radius", s.Radius)
@@ -158,5 +148,42 @@ func (e *Engine) auditShots() {
 		p.need(m.Interval >= shortestInterval, "Interval", m.Interval, "at least 1e-6")
 		p.vector("Muzzle", m.Muzzle)
 		p.vector("Launch", m.Launch)
+	})
+}
+
+func (e *Engine) auditSpace() {
+	course := func(p *problem, path space.Path) {
+		if p.wrap("Path", space.Validate(path)); !p.found() {
+			p.say(!isOnCourse(StateAt(path, e.Now())), "Path", offCourse)
+		}
+	}
+	auditEach(e, func(p *problem, b *components.Bubble) {
+		course(p, b.Path)
+		p.need(b.MaxDistance >= 0, "MaxDistance", b.MaxDistance, "0 or more")
+		p.need(b.MaxSpeed >= 0, "MaxSpeed", b.MaxSpeed, "0 or more")
+		if p.nonNegative("Reach", b.Reach); b.Auto {
+			p.positive("Reach", b.Reach)
+		}
+	})
+	auditEach(e, func(p *problem, a *components.Attractor) {
+		p.need(a.GM > 0 && a.GM <= Hugest, "GM", a.GM, "positive")
+		course(p, a.Path)
+		p.nonNegative("Influence", a.Influence)
+		p.nonNegative("Radius", a.Radius)
+		p.nonNegative("Ceiling", a.Ceiling)
+	})
+	auditEach(e, func(p *problem, r *components.Rails) { p.wrap("Path", space.Validate(r.Path)) })
+	auditEach(e, func(p *problem, c *components.Chunk) {
+		p.wrap("Shape", shape.Validate(c.Shape))
+		p.say(!c.Position.Valid(), "Position", "is NaN or past space.Range")
+		p.rotation("Rotation", c.Rotation)
+		p.say(e.Store.Alive(c.Planet) && !e.Attractor.Has(c.Planet), "Planet", "is not an Attractor")
+	})
+	// That rule reads another entity. Its verdict must not wait for a chance stamp, such as a restore's.
+	chunks := ecs.Select(e.Store, ecs.With[components.Chunk]())
+	ecs.OnRemove(e.Store, func(ecs.Entity, *components.Attractor) {
+		for _, t := range chunks.Tables() {
+			e.Chunk.Column(t)
+		}
 	})
 }

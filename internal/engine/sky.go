@@ -25,9 +25,6 @@ type Sky []Planet
 // Overstay is how far out, as a share of its radius, a sphere of influence keeps what it has.
 const Overstay = 1.01
 
-// Attractors returns the number of attractors.
-func (e *Engine) Attractors() int { return e.stepping.attractors.Count() }
-
 // SkyAt returns the attractors at a time, in the memory of an earlier result.
 func (e *Engine) SkyAt(reuse Sky, time float64) Sky {
 	sky := reuse[:0]

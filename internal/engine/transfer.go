@@ -143,12 +143,10 @@ func (e *Engine) Move(entities []ecs.Entity, from, to ecs.Entity) {
 		}
 		s.sent.Emit(now)
 	}
-	for _, l := range [...]*ledgerState{&e.State.forces, &e.torques, &e.capped} {
-		for _, list := range [...][]held{l.frame, l.owed, l.next} {
-			for i := range list {
-				if _, moves := s.moving.get(list[i].entity); moves {
-					list[i].value = now.Vector(list[i].value)
-				}
+	for _, list := range e.heldForces() {
+		for i, h := range *list {
+			if _, moves := s.moving.get(h.entity); moves {
+				(*list)[i].value = now.Vector(h.value)
 			}
 		}
 	}

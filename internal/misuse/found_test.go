@@ -32,6 +32,14 @@ func TestRestoringThePresentChangesNothing(t *testing.T) {
 			_ = w.Advance(1)
 			ecs.Set(w, e, c.Rails{Path: space.Drift{}})
 		},
+		"a chunk whose planet is gone": func(w *world.World) {
+			despawned, demoted := w.Spawn(c.Attractor{GM: 1}), w.Spawn(c.Attractor{GM: 1})
+			w.Spawn(c.Chunk{Shape: crate.Shape, Planet: despawned})
+			w.Spawn(c.Chunk{Shape: crate.Shape, Planet: demoted})
+			require.NoError(t, w.Advance(2))
+			w.Despawn(despawned)
+			ecs.Remove[c.Attractor](w, demoted)
+		},
 		"a sleeper while the rigid bodies are switched off": func(w *world.World) {
 			w.Spawn(c.Body{}, sim.Ball(1), c.Asleep{})
 			require.NoError(t, w.SetEnabled("rigid", false))
@@ -56,4 +64,21 @@ func TestBodyThatIsAlsoABadJointIsSetAsideAtOnce(t *testing.T) {
 	for touch := range physics.Touches(w, wall) {
 		t.Error(touch)
 	}
+}
+
+func TestTumblingNeedleStaysFinite(t *testing.T) {
+	for _, length := range []float64{1e6, 1e8, 1e10, 1e12} {
+		w := sim.New(t, world.Config{})
+		needle := w.Spawn(c.Body{}, sim.Box(0.5, length, 0.5), c.Spin{X: 0.3, Y: 0.5, Z: -1})
+		_ = w.Advance(20) // it may be stopped for spinning too fast
+		assert.True(t, sim.Rotation(w, needle).IsFinite(), length)
+	}
+}
+
+func TestForceOnAJointStaysFiniteUnderTheGreatestMass(t *testing.T) {
+	w := sim.New(t, sim.Earth())
+	pin := w.Spawn(c.Joint{A: w.Spawn(c.Body{Mass: 1e24}, crate)})
+	require.NoError(t, w.Advance(10))
+	assert.Greater(t, ecs.Get[c.Joint](w, pin).Force, 1e24)
+	assert.Less(t, ecs.Get[c.Joint](w, pin).Force, 1e39)
 }

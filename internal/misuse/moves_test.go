@@ -168,7 +168,7 @@ var farHabits = append(slices.Clip(habits), []habit{
 		m.spawn(c.Attractor{GM: m.amount(planetGM, 1e3), Path: space.Drift{Position: space.At(m.vector(planetRadius, 10))}})
 	}},
 	{1, func(m *move) {
-		m.spawn(c.Chunk{Shape: m.scenery(), Position: space.At(m.place()), Rotation: m.rotation()})
+		m.spawn(c.Chunk{Shape: m.scenery(), Planet: oneOf(&m.dice, ecs.Entity{}, m.pick(ecs.With[c.Attractor]())), Position: space.At(m.place()), Rotation: m.rotation()})
 	}},
 }...)
 
@@ -176,6 +176,9 @@ func (m *move) play() {
 	known, total := habits, 0
 	if m.style.far {
 		known = farHabits
+	}
+	if m.style.actors && m.chance(0.15) {
+		known = actorHabits
 	}
 	for _, h := range known {
 		total += h.weight

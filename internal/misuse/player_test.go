@@ -21,6 +21,7 @@ var earth = geom.Vec3{Y: -sim.G}
 type style struct {
 	odd, bad float64 // shares of the values drawn
 	far      bool    // there are bubbles, rebases, rails and planets
+	actors   bool    // there are characters, vehicles and the rest of the optional systems
 	switches bool    // built-in systems are switched off and on
 	crowd    int     // bodies at the start
 	frames   int
@@ -31,7 +32,7 @@ func styleOf(seed uint64) style {
 	d := &dice{Random: ecs.Random{State: mix(seed)}}
 	s := style{
 		odd: oneOf(d, 0, 0.05, 0.3), bad: oneOf(d, 0, 0, 0.02), far: d.chance(0.5), switches: d.chance(0.2),
-		crowd: oneOf(d, 0, 5, 15), frames: 100, pauses: d.chance(0.4),
+		crowd: oneOf(d, 0, 5, 15), frames: 100, pauses: d.chance(0.4), actors: d.chance(0.3),
 	}
 	if seed%32 == 8 { // enough for the workers to share one scene
 		s.crowd, s.frames = 600, 12
@@ -70,6 +71,9 @@ func newPlayer(seed uint64, workers int, s *script) *player {
 	p := &player{
 		w: w, engine: engine.Of(w), toys: ecs.Access[toy](w), loop: ecs.NewQuery1[c.Position](w, ecs.Reads[c.Position]()),
 		style: styleOf(seed), seed: seed, script: s,
+	}
+	if p.style.actors {
+		addOptionalSystems(w)
 	}
 	physics.SetVeto(w, func(candidate physics.Candidate) bool { return candidate.Normal.X > 0.5 })
 	hook := func(name string, odds float64) func(*schedule.Tick) {

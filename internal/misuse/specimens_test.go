@@ -32,8 +32,12 @@ func newBench(t testing.TB, cfg world.Config) *bench {
 	return b
 }
 
+func addOptionalSystems(w *world.World) {
+	w.Add(character.System(w), vehicle.System(w), swing.System(w), camera.System(w), stage.System(w), ragdoll.System(w))
+}
+
 func (b *bench) furnish() {
-	b.Add(character.System(b), vehicle.System(b), swing.System(b), camera.System(b), stage.System(b), ragdoll.System(b))
+	addOptionalSystems(b.World)
 	b.floor, b.ball, b.dead = sim.Floor(b.World), b.Spawn(c.Body{Mass: 1}, sim.Ball(0.5), sim.At(1, 0.5, 0)), b.Spawn()
 	b.Despawn(b.dead)
 }

@@ -47,9 +47,6 @@ func (t tags) hashed() bool { return t.saved() && !t.unhashed }
 // IsScratch reports whether the whole type is no part of the state.
 func (p *Plan) IsScratch() bool { return p.scratch }
 
-// IsBulk reports whether copying a value overwrites all of it.
-func (p *Plan) IsBulk() bool { return p.bulk }
-
 // value returns the value at an address. It can be read and set even if it is an unexported field.
 func (p *Plan) value(at unsafe.Pointer) reflect.Value { return reflect.NewAt(p.Type, at).Elem() }
 
