@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"github.com/fulcrum/fulcrum/geom"
 )
 
 // The measures of the chart, in pixels. A panel is a plot and its margins.
@@ -36,19 +38,22 @@ func (l line) stroke() string {
 // An axis is logarithmic. Its ends are powers of ten, not always whole ones.
 type axis struct{ lo, hi float64 }
 
+// power returns the power of ten that a value is.
+func power(value float64) float64 { return float64(geom.Log(value) / math.Ln10) }
+
 func emptyAxis() axis { return axis{math.Inf(1), math.Inf(-1)} }
 
 // cover widens the axis to hold a value, with room enough that it shows at least one whole power.
 func (a *axis) cover(value float64) {
-	a.lo, a.hi = min(a.lo, math.Log10(value)-0.25), max(a.hi, math.Log10(value)+0.25)
+	a.lo, a.hi = min(a.lo, power(value)-0.25), max(a.hi, power(value)+0.25)
 	a.hi = max(a.hi, math.Ceil(a.lo))
 }
 
-func (a *axis) share(value float64) float64 { return (math.Log10(value) - a.lo) / (a.hi - a.lo) }
+func (a *axis) share(value float64) float64 { return (power(value) - a.lo) / (a.hi - a.lo) }
 
 func (a *axis) ticks() (values []float64) {
-	for power := math.Ceil(a.lo); power <= a.hi; power++ {
-		values = append(values, math.Pow10(int(power)))
+	for p := math.Ceil(a.lo); p <= a.hi; p++ {
+		values = append(values, math.Pow10(int(p)))
 	}
 	return values
 }

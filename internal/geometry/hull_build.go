@@ -8,16 +8,6 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 )
 
-// Fractions of a hull's length.
-const (
-	// coplanarRatio is how far from a face's plane its corners may be. It allows for a model that
-	// was held as float32 or written to six decimals.
-	coplanarRatio = 5e-6
-
-	// flatRatio is the thickness at which a cloud is only a rounded polygon.
-	flatRatio = 1e-6
-)
-
 // NewHull returns the convex hull of points. Its vertices are some of the points, unchanged and in their order.
 //
 // The hull is found exactly, as triangles, and tolerances come in only afterwards: first to weed out

@@ -7,14 +7,6 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 )
 
-const (
-	// minFaceTurn is the sine of the least turn at a corner of a merged face.
-	minFaceTurn = 1e-3
-
-	// minFaceAgreement is the cosine of the largest angle between a merged face and a facet of it.
-	minFaceAgreement = 0.9999
-)
-
 // patch is a set of adjoining facets that lie in one plane, to a tolerance.
 type patch struct {
 	cross  geom.Vec3 // the sum over its facets

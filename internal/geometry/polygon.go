@@ -6,13 +6,8 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 )
 
-const (
-	// treeAbove is the number of corners above which a tree finds those inside an ear sooner than trying them all.
-	treeAbove = 64
-
-	// thinEarRatio is the height over length of an ear that may be a straight side, rounded.
-	thinEarRatio = 1e-4
-)
+// treeAbove is the number of corners above which a tree finds those inside an ear sooner than trying them all.
+const treeAbove = 64
 
 // Triangulator cuts polygons into triangles by clipping ears (Meisters, 1975).
 // The zero Triangulator is ready, and reuses its memory from one polygon to the next.

@@ -18,6 +18,30 @@ const (
 	absoluteRounding = 1e-6
 )
 
-// sliverRatio is the height over length below which a triangle has no area.
-// At this ratio its normal still has six good digits.
-const sliverRatio = 1e-10
+// Heights of triangles, as fractions of their length.
+const (
+	// sliverRatio is where a triangle has no area. At this ratio its normal still has six good digits.
+	sliverRatio = 1e-10
+
+	// thinEarRatio is where an ear of a polygon may be a straight side, rounded.
+	thinEarRatio = 1e-4
+)
+
+// Fractions of a hull's length.
+const (
+	// coplanarRatio is how far from a face's plane its corners may be. It allows for a model that
+	// was held as float32 or written to six decimals.
+	coplanarRatio = 5e-6
+
+	// flatRatio is the thickness at which a cloud is only a rounded polygon.
+	flatRatio = 1e-6
+)
+
+// Angles of a hull's merged faces.
+const (
+	// minFaceTurn is the sine of the least turn at a corner.
+	minFaceTurn = 1e-3
+
+	// minFaceAgreement is the cosine of the largest angle between a face and a facet of it.
+	minFaceAgreement = 0.9999
+)

@@ -16,6 +16,7 @@ type Tree struct {
 }
 
 // node holds the bounds of its children, rounded outwards. A missing child's are inside out.
+// The assembly knows this layout, and that of a slab.
 type node struct {
 	bounds [3][2][4]float32 // axis; low and high; child
 	child  [4]link
