@@ -1,7 +1,11 @@
 // Package broadphase finds which of many boxes a box or a moving box meets.
 package broadphase
 
-import "github.com/fulcrum/fulcrum/geom"
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/geom"
+)
 
 // A Set holds a box for each of some small whole numbers, its items.
 //
@@ -141,18 +145,36 @@ func (s *Set) Bounds() Box {
 }
 
 // Overlapping appends the items whose boxes overlap box.
-func (s *Set) Overlapping(found []int32, box *Box) []int32 {
+func (s *Set) Overlapping(found []int32, box *Box) []int32 { return s.UpTo(math.MaxInt, found, box) }
+
+// UpTo is Overlapping, but stops once found has most items.
+func (s *Set) UpTo(most int, found []int32, box *Box) []int32 {
 	for t := range s.trees {
-		nodes := s.trees[t].nodes
-		for at := 0; at < len(nodes); {
-			n := &nodes[at]
-			if !n.box.Overlaps(box) {
-				at = int(n.skip)
-				continue
+		found = s.trees[t].overlapping(0, most, found, box)
+	}
+	return found
+}
+
+// After is UpTo for only the items that follow one in its tree, which are near it.
+func (s *Set) After(item int32, most int, found []int32, box *Box) []int32 {
+	if p := s.places[item]; p.tree > 0 {
+		found = s.trees[p.tree-1].overlapping(int(p.index)+1, most, found, box)
+	}
+	return found
+}
+
+func (t *tree) overlapping(at, most int, found []int32, box *Box) []int32 {
+	for nodes := t.nodes; at < len(nodes); {
+		n := &nodes[at]
+		if !n.box.Overlaps(box) {
+			at = int(n.skip)
+			continue
+		}
+		if at++; n.item >= 0 {
+			if len(found) >= most {
+				break
 			}
-			if at++; n.item >= 0 {
-				found = append(found, n.item)
-			}
+			found = append(found, n.item)
 		}
 	}
 	return found

@@ -191,7 +191,9 @@ func (s *Scene) Configure(slot Slot, t *Traits, x *Extras, solid collide.Solid) 
 	}
 	b.form = s.forms.exchange(b.form, measure(t, x, solid))
 	b = s.Body(slot)
-	s.bonds[slot].invMass = b.InvMass
+	if s.bonds[slot].invMass = b.InvMass; b.Kind != Static {
+		s.movingLayers |= b.Layers.Member
+	}
 	s.setExtras(b, x)
 	if b.takeUp(x); b.Kind != Static && !b.isSimple {
 		b = s.Influence(slot)

@@ -1,6 +1,9 @@
 package dynamics
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Bodies that are spawned on one point make a pair of every two, and ten thousand would take more memory
 // than any machine has. Past a generous total, each such body meets only a few of the others at a time.
@@ -10,6 +13,8 @@ const (
 	crowd = 64
 	// A scene has room for sparePairs, and pairsABody for each awake body. A heap of balls needs ten.
 	sparePairs, pairsABody = 150_000, 16
+	// mostSeen is where a search stops to ask whether it is in a crowd. If it is, there may be any number more.
+	mostSeen = 1024
 	// jamPairs is how many pairs a jammed body makes, which leaves its constraints a colour each.
 	jamPairs = 8
 )
@@ -34,7 +39,11 @@ func (s *Stepper) searchCrowds(outputs []output) {
 	ends := 0
 	for i := range outputs {
 		for items := outputs[i].others; len(items) > 0; items = items[2:] {
-			s.crowded, ends = append(s.crowded, items[0]), ends+int(items[1]-s.pairsOf.degree(items[0]))
+			slot, found := items[0], int(items[1])
+			if found == mostSeen {
+				found = s.Slots()
+			}
+			s.crowded, ends = append(s.crowded, slot), ends+max(found-int(s.pairsOf.degree(slot)), 0)
 		}
 	}
 	if len(s.crowded) == 0 {
@@ -49,30 +58,25 @@ func (s *Stepper) searchCrowds(outputs []output) {
 
 func (s *Stepper) searchCrowd(w *scratch, out *output, lo, hi int) {
 	for _, slot := range s.crowded[lo:hi] {
-		s.searchAround(slot, w)
+		s.searchAround(slot, w, math.MaxInt)
 		s.sift(slot, w, out)
 	}
 }
 
-// searchJam pairs each body with those that it finds next after itself, so that no few have to meet them all.
-// What it cannot push comes on top of those, up to a crowd, or it would fall through the floor.
+// searchJam pairs each body with those that follow it in its tree, so that no few have to meet them all.
+// Statics come on top of those, up to a crowd, or it would fall through the floor.
 func (s *Stepper) searchJam(w *scratch, out *output, lo, hi int) {
 	for _, slot := range s.crowded[lo:hi] {
-		s.searchAround(slot, w)
-		loose, firm := jamPairs-s.pairsOf.degree(slot)/2, int32(crowd)
-		at := slices.Index(w.found, slot)
-		if at < 0 {
-			continue // a static leaves it to the others
+		b := s.Body(slot)
+		if b.Kind == Static {
+			continue // it is left to the others
 		}
-		for _, part := range [...][]Slot{w.found[at+1:], w.found[:at]} {
-			for _, other := range part {
-				room := &firm
-				if s.motions[other].isDynamic {
-					room = &loose
-				}
-				if *room > 0 && s.mayPair(slot, other) {
-					out.items, *room = append(out.items, slot, other), *room-1
-				}
+		onGround := s.overGround(b.box)
+		w.found = s.movers.After(slot, int(jamPairs-s.pairsOf.degree(slot)/2), w.found[:0], &b.box)
+		w.found = s.statics.UpTo(crowd, w.found, &onGround)
+		for _, other := range w.found {
+			if s.mayPair(slot, other) {
+				out.items = append(out.items, slot, other)
 			}
 		}
 	}

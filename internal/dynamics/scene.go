@@ -49,7 +49,9 @@ type Scene struct {
 	awake      []Slot // every body that is not static or asleep
 	search     []Slot // bodies whose boxes are new
 	jam        []Slot // bodies that were jammed in this epoch
-	screened   int    // bodies whose contacts the game may veto
+	// movingLayers are all that a body which is not static has been on. Debris that meets none of them need not search them.
+	movingLayers uint32
+	screened     int // bodies whose contacts the game may veto
 
 	// The boxes of what keeps to the ground are kept in the ground's frame. Those
 	// of the awake bodies are in a frame that drifts along with them, so that a

@@ -1,6 +1,9 @@
 package dynamics
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // findPairs searches the trees around each body that has a new box.
 func (s *Stepper) findPairs() {
@@ -40,26 +43,32 @@ func (s *Stepper) searchGround() {
 // searchSome leaves the crowded bodies in out.others, each with how many it has found.
 func (s *Stepper) searchSome(w *scratch, out *output, lo, hi int) {
 	for _, slot := range s.search[lo:hi] {
-		if s.searchAround(slot, w); s.isCrowded(slot, w.found) {
+		if s.searchAround(slot, w, mostSeen); s.isCrowded(slot, w.found) {
 			out.others = append(out.others, slot, int32(len(w.found)))
-		} else {
-			s.sift(slot, w, out)
+			continue
 		}
+		if len(w.found) == mostSeen {
+			s.searchAround(slot, w, math.MaxInt)
+		}
+		s.sift(slot, w, out)
 	}
 }
 
-// searchAround leaves in w.found the bodies whose boxes overlap that of one.
-func (s *Stepper) searchAround(slot Slot, w *scratch) {
+// searchAround leaves in w.found the bodies whose boxes overlap that of one, up to a number.
+func (s *Stepper) searchAround(slot Slot, w *scratch, most int) {
+	w.found = w.found[:0]
 	switch b := s.Body(slot); {
 	case b.Shape == nil || b.Asleep:
-		w.found = w.found[:0]
 	case b.Kind == Static:
 		ahead := s.ground.velocity.Sub(s.drift.velocity).Scale(s.horizon())
 		drifting := b.box.Moved(s.ground.origin.Sub(s.drift.origin)).Swept(ahead)
-		w.found = s.sleepers.Overlapping(s.movers.Overlapping(w.found[:0], &drifting), &b.box)
+		w.found = s.sleepers.UpTo(most, s.movers.UpTo(most, w.found, &drifting), &b.box)
 	default:
 		onGround := s.overGround(b.box)
-		w.found = s.sleepers.Overlapping(s.statics.Overlapping(s.movers.Overlapping(w.found[:0], &b.box), &onGround), &onGround)
+		if b.Layers.Mask&s.movingLayers != 0 {
+			w.found = s.sleepers.UpTo(most, s.movers.UpTo(most, w.found, &b.box), &onGround)
+		}
+		w.found = s.statics.UpTo(most, w.found, &onGround)
 	}
 }
 

@@ -44,3 +44,26 @@ func TestThousandsOfBodiesOnOnePointAreReportedAndMeetAFewEach(t *testing.T) {
 		}
 	}
 }
+
+func TestAFewBodiesInThousandsOfStaticsAreReportedToo(t *testing.T) {
+	w := sim.New(t, sim.Earth())
+	w.SpawnBatch(5000, sim.Ball(0.5))
+	require.NoError(t, w.Advance(1))
+	contacts := sim.Events[components.Contact](w)
+	w.SpawnBatch(100, components.Body{}, sim.Ball(0.5))
+	require.ErrorContains(t, w.Advance(1), "one of 100 colliders that overlap too many others")
+	require.Less(t, len(contacts()), 100*100)
+}
+
+func TestOneLargeBodyMeetsThousandsOfSmallOnes(t *testing.T) {
+	const side = 40
+	w := sim.New(t, sim.Earth())
+	for i := range side * side {
+		w.Spawn(sim.Ball(0.1), sim.At(float64(i%side), 0, float64(i/side)))
+	}
+	require.NoError(t, w.Advance(1))
+	contacts := sim.Events[components.Contact](w)
+	w.Spawn(components.Body{}, sim.Box(side, 1, side), sim.At(side/2, 1.05, side/2))
+	require.NoError(t, w.Advance(1))
+	require.Len(t, contacts(), side*side)
+}

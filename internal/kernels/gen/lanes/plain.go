@@ -37,7 +37,8 @@ func (k *Kernel) WriteGo(out io.Writer) {
 		w.printf("for i := range uintptr(rows) {")
 	} else {
 		w.printf("for i := range lanes {")
-		w.printf("b, l := (*[%d][8]float32)(unsafe.Add(unsafe.Pointer(batches), i>>3*%d)), i&7", k.widths[0], 32*k.widths[0])
+		// With b at the lane's first number, all the others are at constant offsets.
+		w.printf("b := (*[%d]float32)(unsafe.Add(unsafe.Pointer(batches), i>>3*%d+i&7*4))", 8*k.widths[0]-7, 32*k.widths[0])
 	}
 	w.declared = map[string]bool{}
 	for _, n := range program {
@@ -75,7 +76,7 @@ func (w *goWriter) column(i int) string {
 }
 
 func (w *goWriter) body(name string, vector int) string {
-	return w.once(name+strconv.Itoa(vector), "%s(bodies, &b[%d][l])", w.record, vector)
+	return w.once(name+strconv.Itoa(vector), "%s(bodies, &b[%d])", w.record, 8*vector)
 }
 
 // operand returns an expression for n, reading it first if it is a leaf.
@@ -86,7 +87,7 @@ func (w *goWriter) operand(n *node) string {
 	case opParam:
 		return fmt.Sprintf("p[%d]", n.offset)
 	case opField:
-		return fmt.Sprintf("b[%d][l]", n.offset)
+		return fmt.Sprintf("b[%d]", 8*n.offset)
 	case opColumn:
 		if w.names[n] == "" {
 			w.define(n, "%s[%d]", w.column(n.place), n.offset)
@@ -112,7 +113,7 @@ func (w *goWriter) operation(n *node) {
 	case opEntry:
 		w.define(n, "entryAt(columns[%d].base, %s)[%d]", n.place, args[0], n.offset)
 	case opStore:
-		w.printf("b[%d][l] = %s", n.offset, args[0])
+		w.printf("b[%d] = %s", 8*n.offset, args[0])
 	case opStoreColumn:
 		w.printf("%s[%d] = %s", w.column(n.place), n.offset, args[0])
 	default:
