@@ -23,6 +23,9 @@ func (s *Stepper) findPairs() {
 		s.details[slot].searching = false
 	}
 	s.search = slices.Delete(s.search, 0, searched)
+	for _, woken := range s.awake[awake:] {
+		s.queueSearch(woken) // it may have been passed over as a sleeper
+	}
 	s.catchUp(awake)
 }
 

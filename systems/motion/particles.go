@@ -1,6 +1,7 @@
 package motion
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/fulcrum/fulcrum/components"
@@ -49,6 +50,9 @@ func (p *particles) noteSprings(t *ecs.Table, lo, hi int) {
 func (p *particles) step(dt float64) {
 	e, rows := p.engine, 0
 	p.dt, p.tasks = dt, p.tasks[:0]
+	if len(p.slack) > len(p.tables.Tables()) {
+		maps.DeleteFunc(p.slack, func(t *ecs.Table, _ bool) bool { return t.Len() == 0 })
+	}
 	if p.springs.Pending() {
 		p.springs.Drain(p.note)
 	}
