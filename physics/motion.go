@@ -9,7 +9,7 @@ import (
 // Motion is how a rigid thing is moving.
 type Motion struct {
 	Center         geom.Vec3 // what it turns about: its centre of mass, or else its origin
-	Velocity, Spin geom.Vec3 // of Center in m/s, and in rad/s
+	Velocity, Spin geom.Vec3 // of that point in m/s, and in rad/s
 }
 
 // MotionOf returns an entity's motion. A static collider has that of the ground, and a conveyor's surface

@@ -11,7 +11,7 @@ import (
 type MassProperties struct {
 	Volume  float64   // m³
 	Center  geom.Vec3 // of mass
-	Inertia geom.Mat3 // about Center, per kilogram: m²
+	Inertia geom.Mat3 // about that, per kilogram: m²
 }
 
 // MassOf returns the mass properties of s, in constant time. They are zero for a mesh or a height

@@ -18,6 +18,18 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	// These are built before the test starts, so that it does not build them a second time beside go test.
+	_ "github.com/fulcrum/fulcrum/systems/camera"
+	_ "github.com/fulcrum/fulcrum/systems/character"
+	_ "github.com/fulcrum/fulcrum/systems/ragdoll"
+	_ "github.com/fulcrum/fulcrum/systems/stage"
+	_ "github.com/fulcrum/fulcrum/systems/swing"
+	_ "github.com/fulcrum/fulcrum/systems/vehicle"
+	_ "github.com/fulcrum/fulcrum/world/replicate"
+	_ "github.com/fulcrum/fulcrum/world/rollback"
+	_ "github.com/fulcrum/fulcrum/world/threaded"
+	_ "github.com/fulcrum/fulcrum/world/viewer"
 )
 
 const module = "github.com/fulcrum/fulcrum/"
@@ -117,8 +129,8 @@ func TestManualAgreesWithTheAPI(t *testing.T) {
 	c := newCompiler(t)
 	var programs []string
 	for _, file := range glob(t, "examples/*/main.go") {
-		source := read(t, file)
-		programs = append(programs, source[strings.Index(source, "package main\n"):])
+		_, body, _ := strings.Cut(read(t, file), "package main\n")
+		programs = append(programs, "package main\n"+body)
 	}
 	for _, p := range pages(t) {
 		assert.Empty(t, c.unknown(t, p.prose), p.path)
