@@ -110,11 +110,11 @@ func (d *drawing) panel(sizes []meet) {
 	const rule = `stroke="` + ink + `" stroke-opacity="0.3"`
 	fmt.Fprintf(d, `<text y="-8" font-size="13" font-weight="600">%s</text>`+"\n", sizes[0].Name)
 	for _, tick := range across.ticks() {
-		fmt.Fprintf(d, `<path d="M%.1f 0v%d" %s/><text x="%[1].1f" y="%[4]d" text-anchor="middle">%s</text>`+"\n",
+		fmt.Fprintf(d, `<path d="M%.1f 0v%d" %s/><text x="%.1[1]f" y="%[4]d" text-anchor="middle">%s</text>`+"\n",
 			x(tick), plotHeight, rule, plotHeight+15, label(tick))
 	}
 	for _, tick := range up.ticks() {
-		fmt.Fprintf(d, `<path d="M0 %.1fh%d" %s/><text x="-6" y="%[1].1f" dy="4" text-anchor="end">%[4]s</text>`+"\n", y(tick), plotWidth, rule, label(tick))
+		fmt.Fprintf(d, `<path d="M0 %.1fh%d" %s/><text x="-6" y="%.1[1]f" dy="4" text-anchor="end">%[4]s</text>`+"\n", y(tick), plotWidth, rule, label(tick))
 	}
 	for i, e := range sizes[0].heats[0].entrants {
 		if !slices.Contains(d.names, e.name) {

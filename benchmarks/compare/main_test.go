@@ -66,6 +66,7 @@ func TestChartHasALineForEachEntrantOfEachScene(t *testing.T) {
 
 	text, err := os.ReadFile(path)
 	require.NoError(t, err)
+	assert.NotContains(t, string(text), "%!", "a bad format")
 	var svg struct {
 		Lines []struct {
 			Points string `xml:"points,attr"`
