@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"io"
+	"reflect"
 	"runtime"
 	"slices"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/internal/engine"
 	sim "github.com/fulcrum/fulcrum/internal/simtest"
 	"github.com/fulcrum/fulcrum/world"
 )
@@ -116,6 +118,16 @@ func TestSaveThatWouldSwellIsRefused(t *testing.T) {
 	ecs.Register[vast](to, "thing")
 	from.SpawnBatch(4000, struct{}{})
 	requireRefused(t, to, saved(t, from), "far more memory")
+}
+
+func TestSaveWhoseLanesCannotBeWalkedIsRefused(t *testing.T) {
+	from := playground(t)
+	solved := reflect.ValueOf(engine.Of(from).Root().Scene).Elem().FieldByName("graph").FieldByName("solved")
+	reflect.NewAt(solved.Type(), solved.Addr().UnsafePointer()).Elem().SetInt(-1)
+	w, logic := emptyPlayground(t)
+	requireRefused(t, w, saved(t, from), "does not hold together")
+	require.NoError(t, w.LoadUntrusted(bytes.NewReader(saved(t, from))))
+	requirePlayground(t, w, logic)
 }
 
 // loadAnything checks what holds for every body with a good checksum: an error

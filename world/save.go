@@ -50,7 +50,7 @@ func (w *World) load(method string, in io.Reader, trusted bool) error {
 	e, k := engine.Of(w), &w.keeping
 	loaded, err := state.Decode(in, e.FileCatalogue(), trusted)
 	if err == nil {
-		err = engine.CheckLoaded(&loaded.Image)
+		err = e.CheckLoaded(&loaded.Image)
 	}
 	if err != nil {
 		return fmt.Errorf("fulcrum: %s: %w", method, err)

@@ -29,13 +29,17 @@ func (e *Engine) Saving(write func()) {
 	defer e.dropOutlines()
 	for i := range e.Bubbles {
 		if b := &e.Bubbles[i]; b.Scene != nil && !b.outline.Pending {
-			b.outline.Ground = b.Scene.GroundVelocity()
-			b.Scene.Touching(func(x, y dynamics.Slot, sensor bool) {
-				b.outline.Touching = append(b.outline.Touching, touching{b.Scene.Body(x).Entity, b.Scene.Body(y).Entity, sensor})
-			})
+			b.outline.Ground, b.outline.Touching = b.Scene.GroundVelocity(), b.touching()
 		}
 	}
 	write()
+}
+
+func (b *Bubble) touching() (all []touching) {
+	b.Scene.Touching(func(x, y dynamics.Slot, sensor bool) {
+		all = append(all, touching{b.Scene.Body(x).Entity, b.Scene.Body(y).Entity, sensor})
+	})
+	return all
 }
 
 func (e *Engine) dropOutlines() {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"reflect"
+	"slices"
 
 	"github.com/fulcrum/fulcrum/geom/space"
 	"github.com/fulcrum/fulcrum/internal/kernels"
@@ -50,7 +51,7 @@ func (e *Engine) FileCatalogue() *state.Catalogue {
 }
 
 // CheckLoaded finds what is wrong with the parts of a file that no audit looks at.
-func CheckLoaded(im *state.Image) error {
+func (e *Engine) CheckLoaded(im *state.Image) error {
 	s, line := state.Resource[State](im), state.Resource[schedule.Timeline](im)
 	switch {
 	case s == nil || line == nil || len(s.Bubbles) == 0:
@@ -63,6 +64,26 @@ func CheckLoaded(im *state.Image) error {
 	for i := range s.Bubbles {
 		if b := &s.Bubbles[i]; space.Validate(b.Path) != nil || !isModest(b.outline.Ground) {
 			return errors.New("the save is damaged: a bubble's path or its ground is out of range")
+		}
+	}
+	if slices.ContainsFunc(s.Bubbles, func(b Bubble) bool { return b.Scene != nil }) {
+		return e.checkScenes(im, s)
+	}
+	return nil
+}
+
+// checkScenes refuses scenes that cannot be walked as hashing and saving do. It does not make a forged one safe to step.
+func (e *Engine) checkScenes(im *state.Image, s *State) (err error) {
+	defer func() {
+		if recover() != nil {
+			err = errors.New("the save is damaged: its solver's part does not hold together; LoadUntrusted leaves that out")
+		}
+	}()
+	hasher := state.Hasher{Catalogue: Catalogue(e.Store)}
+	hasher.Image(im)
+	for i := range s.Bubbles {
+		if b := &s.Bubbles[i]; b.Scene != nil {
+			b.touching()
 		}
 	}
 	return nil
