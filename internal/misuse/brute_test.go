@@ -107,5 +107,5 @@ func (j *judge) shouldMeet(a, b collider) bool {
 	isLive := func(b dynamics.Body) bool { return b.Kind == dynamics.Dynamic && !b.Asleep }
 	isTame := func(b dynamics.Body) bool { return !b.Screened && b.Spin.Len() < 100 && b.Pose.Position.Len() < 1e9 }
 	return (isLive(x) || isLive(y)) && isTame(x) && isTame(y) && x.Velocity.Sub(y.Velocity).Len() < 5 &&
-		dynamics.Meets(x.Layers, y.Layers) && !(a.sensor && b.sensor)
+		dynamics.Meets(x.Layers, y.Layers) && (!a.sensor || !b.sensor)
 }

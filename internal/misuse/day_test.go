@@ -80,7 +80,7 @@ func TestReaderThatFallsFarBehindIsReportedByName(t *testing.T) {
 	diligent, idle, watcher := ecs.NewReader[int](w, "diligent"), ecs.NewReader[int](w, "scoreboard"), ecs.Watch[int](w)
 	snapshot, sent := new(world.Snapshot), 0
 	frame := func(events int) error {
-		for range diligent.Read() { //nolint:revive // it keeps up
+		for range diligent.Read() { // it keeps up
 		}
 		for range events {
 			ecs.Emit(w, sent)

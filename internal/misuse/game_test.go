@@ -106,7 +106,7 @@ func shrink(seed uint64, failed *script, check string) string {
 		}
 	}
 	var log strings.Builder
-	playGame(seed, &script{omitted: omitted, log: &log})
+	_ = playGame(seed, &script{omitted: omitted, log: &log})
 	return log.String()
 }
 

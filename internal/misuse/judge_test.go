@@ -224,8 +224,8 @@ func componentsAgreeWithBodies(w *world.World) {
 // clearUp despawns everything, which must end every contact.
 func (j *judge) clearUp() {
 	clear(j.ledger.living)
-	j.w.Remove("meddler")
-	j.w.Replace(schedule.System{Name: "player"})
+	must(j.w.Remove("meddler"))
+	must(j.w.Replace(schedule.System{Name: "player"}))
 	j.w.DespawnAll()
 	must(j.w.SetClock(nil))
 	for _, name := range j.w.Systems() {

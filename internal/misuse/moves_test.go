@@ -47,7 +47,7 @@ func (m *move) spawn(parts ...any) ecs.Entity {
 }
 
 // spawnPlaced spawns something with a pose, and with a few components more.
-func (m *move) spawnPlaced(parts ...any) ecs.Entity {
+func (m *move) spawnPlaced(parts ...any) {
 	parts = append(parts, c.Position(m.place()))
 	if m.chance(0.5) {
 		parts = append(parts, c.Rotation(m.rotation()))
@@ -55,7 +55,7 @@ func (m *move) spawnPlaced(parts ...any) ecs.Entity {
 	if bubble := m.pickBubble(); !bubble.IsZero() && m.chance(0.5) {
 		parts = append(parts, c.In{Bubble: bubble})
 	}
-	return m.spawn(m.adorn(parts, bodyEdits, m.IntN(3))...)
+	m.spawn(m.adorn(parts, bodyEdits, m.IntN(3))...)
 }
 
 func (m *move) adorn(parts []any, edits []edit, count int) []any {

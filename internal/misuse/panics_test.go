@@ -88,7 +88,7 @@ func TestForcesOfALostFrameAreLostWithIt(t *testing.T) {
 				failing.Before = []string{"motion", "rigid"}
 			}
 			w.Add(failing)
-			panicOf(t, w)
+			require.ErrorIs(t, panicOf(t, w), errOops)
 			require.NoError(t, w.Remove("failing"))
 			require.NoError(t, w.Advance(10))
 			assert.InDelta(t, test.substeps, sim.Velocity(w, e).X, 1e-5, "pushed in %v, failed in %v", test.push, test.fail)
