@@ -61,14 +61,14 @@ func (s *Search) Close() {
 func (s *Search) body(slot dynamics.Slot) bool {
 	b, f := s.scene.Body(slot), &s.current
 	f.Solid, f.Pose, f.Entity, f.Layers, f.Sensor, f.Rank = &b.Solid, b.Pose, b.Entity, b.Layers, b.Sensor, int64(slot)
-	return s.engine.overlay.entry(b.Entity) < 0 && s.engine.Store.Alive(b.Entity)
+	return s.engine.overlay.entry(b.Entity) < 0 && s.engine.Proxy.Has(b.Entity)
 }
 
 // entry is body for an entry of the overlay.
 func (s *Search) entry(i int32) bool {
 	t := &s.engine.overlay.entries[i]
 	s.current = Found{collide.Placed{Solid: &t.Solid, Pose: t.Pose}, t.Entity, t.Layers, t.Sensor, 1<<32 + int64(t.Entity.Index())}
-	return t.Bubble == s.bubble && s.engine.Store.Alive(t.Entity)
+	return t.Bubble == s.bubble && s.engine.Proxy.Has(t.Entity)
 }
 
 // Along visits the colliders that a box may meet on its way by delta. visit returns the fraction of the way still of interest.

@@ -82,3 +82,14 @@ func TestForceOnAJointStaysFiniteUnderTheGreatestMass(t *testing.T) {
 	assert.Greater(t, ecs.Get[c.Joint](w, pin).Force, 1e24)
 	assert.Less(t, ecs.Get[c.Joint](w, pin).Force, 1e39)
 }
+
+func TestBodyThatHasJustCoastedOntoRailsIsNotFound(t *testing.T) {
+	w := sim.New(t, world.Config{})
+	e := w.Spawn(c.Body{}, crate, c.Coasts{})
+	for range 240 {
+		require.NoError(t, w.Advance(1))
+		_, found := physics.Closest(w, physics.Vicinity{Radius: 5})
+		require.Equal(t, !ecs.Has[c.Rails](w, e), found)
+	}
+	assert.True(t, ecs.Has[c.Rails](w, e))
+}
