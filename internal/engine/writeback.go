@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"math"
 	"slices"
 
 	"github.com/fulcrum/fulcrum/components"
@@ -144,8 +143,7 @@ func (e *Engine) writeJoints(rows span) {
 			bubble, readings = l.Bubble, e.Bubbles[l.Bubble].Scene.Readings
 		}
 		if to, r := &joints[i], &readings[l.Index]; r.Entity == entities[i] {
-			// The square of an impulse past 1e19 N·s overflows in its lane.
-			to.Force, to.Torque, to.Travel = float64(min(r.Force, math.MaxFloat32)), float64(min(r.Torque, math.MaxFloat32)), r.Travel
+			to.Force, to.Torque, to.Travel = float64(r.Force), float64(r.Torque), r.Travel
 		}
 	}
 }

@@ -239,3 +239,12 @@ func TestBadJointsAreNamedAndHarmNothing(t *testing.T) {
 	assert.InDelta(t, 1, sim.Position(w, ball).Len(), 0.001)
 	assert.Positive(t, readout(w, joint).Force)
 }
+
+func TestARopeReadsAFiniteLengthHoweverFarItsEndsAre(t *testing.T) {
+	w := sim.New(t, sim.Earth())
+	far := w.Spawn(components.Body{Mass: 1}, sim.At(1e20, 0, 0))
+	rope := w.Spawn(components.Joint{A: far}, components.Rope{Length: 1})
+	_ = w.Advance(2) // it may well be reported
+	require.Greater(t, readout(w, rope).Travel, 1e19)
+	require.False(t, math.IsInf(readout(w, rope).Travel, 0))
+}

@@ -131,7 +131,7 @@ func (r *rig) slider() {
 		r.write(r.along(across), r.Rate.Mul(dot(r.apart, across)))
 	}
 	r.stiffen()
-	r.Travel = dot(r.apart, base[0])
+	r.Travel = dot(r.apart, base[0]).Min(r.unlimited()).Max(r.one.Const(-layout.Unlimited))
 	r.travel(r.along(base[0]), r.Travel, r.zero)
 }
 
@@ -142,7 +142,7 @@ func (r *rig) line() vec {
 
 func (r *rig) distance() {
 	line := r.line()
-	r.Travel = length(r.apart)
+	r.Travel = length(r.apart).Min(r.unlimited()) // the square may have overflowed
 	at := func(e *jointEnd) vec { return add(e.velocity, cross(e.spin, e.arm)) }
 	across := reject(sub(at(&r.rider), at(&r.base)), line)
 	swerve := dot(across, across).Mul(r.pass.H.Mul(r.one.Const(0.5))).Mul(inverse(r.Travel)).Min(length(across))
