@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -65,18 +66,34 @@ func BenchmarkRebase(b *testing.B) {
 	})
 }
 
-// BenchmarkBubbles times a frame of 10,000 bodies, in one bubble and in a thousand.
+// BenchmarkBubbles sets a frame of 10,000 bodies in a thousand bubbles beside one of as many in one bubble.
+// The two take turns of 30 frames, so that both meet the same machine and each has time to fill the caches.
 func BenchmarkBubbles(b *testing.B) {
-	for _, bubbles := range []int{1, 1000} {
-		b.Run(fmt.Sprint("bubbles=", bubbles), func(b *testing.B) {
-			w := fallingWorld(b)
-			for i := range bubbles {
-				path := space.Drift{Position: space.At(geom.Vec3{X: 1e6 * float64(i)})}
-				restingBalls(w, 10_000/bubbles, components.In{Bubble: w.Spawn(components.Bubble{Path: path})})
-			}
-			timeSteadyFrames(b, w)
-		})
+	const turn = 30
+	var worlds [2]*world.World
+	for k, bubbles := range [...]int{1, 1000} {
+		w := fallingWorld(b)
+		for i := range bubbles {
+			path := space.Drift{Position: space.At(geom.Vec3{X: 1e6 * float64(i)})}
+			restingBalls(w, 10_000/bubbles, components.In{Bubble: w.Spawn(components.Bubble{Path: path})})
+		}
+		require.NoError(b, w.Advance(16))
+		worlds[k] = w
 	}
+	var spent [2]time.Duration
+	for b.Loop() {
+		for k, w := range worlds {
+			began := time.Now()
+			for range turn {
+				require.NoError(b, w.Advance(4))
+			}
+			spent[k] += time.Since(began)
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(1e3*spent[0].Seconds()/float64(turn*b.N), "ms/one")
+	b.ReportMetric(1e3*spent[1].Seconds()/float64(turn*b.N), "ms/thousand")
+	b.ReportMetric(float64(spent[1])/float64(spent[0]), "ratio")
 }
 
 // BenchmarkRails times a frame of 100 bodies on the Earth, with and without a million more in orbits round the Sun.

@@ -89,31 +89,37 @@ func (s *Stepper) horizon() float64 { return epoch + s.dt }
 // steerDrift makes the drifting frame follow the awake bodies if they mostly move
 // together, and otherwise stand on the ground.
 func (s *Stepper) steerDrift() {
-	const samples = 64
-	stride := len(s.awake)/samples + 1
-	var sum, falls geom.Vec3
-	var n, fromGround, fromMean float64
-	for i := 0; i < len(s.awake); i += stride {
-		m := &s.motions[s.awake[i]]
-		if sum, n = sum.Add(m.Velocity), n+1; m.plain && (!m.isBound || s.islandOf(s.awake[i]).falling) {
-			falls = falls.Add(s.spread)
-		}
-	}
-	mean := sum.Scale(1 / max(n, 1))
-	for i := 0; i < len(s.awake); i += stride {
-		v := s.motions[s.awake[i]].Velocity
-		fromGround, fromMean = fromGround+v.Sub(s.ground.velocity).Len(), fromMean+v.Sub(mean).Len()
-	}
-	// Below a walking pace the boxes' slack serves as well.
-	const walking = 2
 	s.drift.velocity = s.ground.velocity
-	if fromGround > float64(4*fromMean)+float64(walking*n) {
-		// If they fall, the frame takes the velocity that they will have half way.
-		s.drift.velocity, s.overrun = mean.AddScaled(falls, 0.5*s.sinceEpoch/s.h/n), true
+	if velocity, together := s.commonVelocity(); together {
+		s.drift.velocity, s.overrun = velocity, true
 	}
 	if s.drift.origin.Len() > farOrigin || s.ground.origin.Len() > farOrigin {
 		s.recentre()
 	}
+}
+
+// commonVelocity returns the velocity that the awake bodies will have in the middle of the next epoch, if they share one.
+func (s *Stepper) commonVelocity() (geom.Vec3, bool) {
+	// Below a walking pace the boxes' slack serves as well.
+	const samples, walking = 64, 2
+	stride := len(s.awake)/samples + 1
+	var sum, falls geom.Vec3
+	var n, fromGround, fromMean float64
+	for i := 0; i < len(s.awake); i += stride {
+		v := s.motions[s.awake[i]].Velocity
+		sum, fromGround, n = sum.Add(v), fromGround+v.Sub(s.ground.velocity).Len(), n+1
+	}
+	if fromGround <= float64(walking*n) {
+		return sum, false
+	}
+	mean := sum.Scale(1 / n)
+	for i := 0; i < len(s.awake); i += stride {
+		m := &s.motions[s.awake[i]]
+		if fromMean += m.Velocity.Sub(mean).Len(); m.plain && (!m.isBound || s.islandOf(s.awake[i]).falling) {
+			falls = falls.Add(s.spread)
+		}
+	}
+	return mean.AddScaled(falls, 0.5*s.sinceEpoch/s.h/n), fromGround > float64(4*fromMean)+float64(walking*n)
 }
 
 // recentre brings the frames' origins back to the bubble's.

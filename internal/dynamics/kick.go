@@ -166,7 +166,8 @@ func (s *Scene) lock(b Body) {
 }
 
 // SitOut stands for a substep in which the scene is not stepped: no body has moved, and its forces are forgotten.
-func (s *Scene) SitOut() {
+func (s *Scene) SitOut(time float64) {
+	s.Time = time
 	s.ground.previous, s.drift.previous, s.groundShift = s.ground.origin, s.drift.origin, geom.Vec3{}
 	for _, slot := range s.awake {
 		b := s.Body(slot)

@@ -14,7 +14,8 @@ import (
 
 // Options say what takes part in a substep.
 type Options struct {
-	Springs, Friction, Seesaws bool // whether those systems ran
+	Time                       float64 // at which it begins
+	Springs, Friction, Seesaws bool    // whether those systems ran
 	Sleep                      bool
 	Events                     bool // whether anyone listens for contacts
 	// Veto, if set, is asked about each new contact of a screened body.
@@ -124,9 +125,10 @@ const (
 	runGrain    = 8
 )
 
-// Step advances a scene by one substep, which begins at scene.Time.
+// Step advances a scene by one substep.
 func (s *Stepper) Step(scene *Scene, dt float64, options Options) {
 	s.Scene, s.options, s.dt = scene, options, dt
+	s.Time = options.Time
 	s.passes = int(min(max(math.Ceil(dt/longestPass-1e-6), 1), mostPasses))
 	s.h = dt / float64(s.passes)
 	s.ground.previous, s.drift.previous = s.ground.origin, s.drift.origin

@@ -55,6 +55,7 @@ func (e *Engine) burst(bubble ecs.Entity, b *components.Bubble) {
 	}
 	// The world cannot be without its root, and a game that despawns everything does not mean to lose its place.
 	root.Path = e.PathOf(bubble)
+	e.fieldsChange()
 	root.Entity = e.Store.Spawn(*b)
 	root.Scene.Bubble = root.Entity
 	for _, entity := range members {
@@ -138,6 +139,7 @@ func (e *Engine) syncBubbles() {
 			*b = Bubble{Entity: entity, Scene: dynamics.NewScene(entity), index: int32(vacant)}
 		}
 		b.Path = e.PathOf(entity)
+		e.fieldsChange()
 	}
 }
 

@@ -170,7 +170,7 @@ func (e *Engine) sitOut() {
 	}
 	for i := 0; i < len(e.Bubbles) && !e.Enabled(bodies); i++ {
 		if scene := e.Bubbles[i].Scene; scene != nil {
-			scene.SitOut()
+			scene.SitOut(e.Timeline.Time + e.Timeline.Dt)
 			e.markWoken(scene)
 			e.markAsleep(scene)
 			e.flushEvents(scene)

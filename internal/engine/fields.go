@@ -35,6 +35,11 @@ func (e *Engine) sourcesAt(to []source, time float64) []source {
 func (e *Engine) updateFields(t *schedule.Tick) {
 	middle := t.Time + float64(0.5*t.Dt)
 	e.stepping.sources = e.sourcesAt(e.stepping.sources[:0], middle)
+	if len(e.stepping.sources) == 0 && middle < e.stepping.steadyUntil {
+		e.setAside(t, "")
+		return
+	}
+	e.stepping.steadyUntil = middle + steadyFor
 	for i := range e.Bubbles {
 		b := &e.Bubbles[i]
 		if b.Scene == nil {
@@ -43,16 +48,25 @@ func (e *Engine) updateFields(t *schedule.Tick) {
 		if pull, ok := steadyPull(b.Path, middle); ok && len(e.stepping.sources) == 0 {
 			f := &b.Scene.Field
 			*f = field.Field{Gravity: e.Gravity, Origin: pull, Wells: f.Wells[:0]}
-		} else if origin := StateAt(b.Path, middle); isOnCourse(origin) {
+			b.wakeIfTilted(t.Dt)
+			continue
+		}
+		e.fieldsChange()
+		if origin := StateAt(b.Path, middle); isOnCourse(origin) {
 			e.fillField(&b.Scene.Field, origin, e.stepping.sources, t.Dt)
 		} else { // its bodies go on in the last good field
 			e.blame(b.Entity, problem{component: "Bubble", field: "Path", text: offCourse})
 		}
-		b.Scene.Time = t.Time
 		b.wakeIfTilted(t.Dt)
 	}
 	e.setAside(t, "")
 }
+
+// steadyFor is how long, in seconds, fields that cannot change by themselves go without a look.
+const steadyFor = 1
+
+// fieldsChange has the fields worked out again in the next substep.
+func (e *Engine) fieldsChange() { e.stepping.steadyUntil = 0 }
 
 // steadyPull returns the acceleration of a path that is a drift and far from the end of the
 // range. With no attractor that is all there is to know of it, and its place is dear to work out.
@@ -61,7 +75,7 @@ func steadyPull(path space.Path, time float64) (geom.Vec3, bool) {
 	if !ok {
 		return geom.Vec3{}, path == nil
 	}
-	t, cell := math.Abs(time-d.Epoch), geom.Vec3{X: float64(d.Position.Cell[0]), Y: float64(d.Position.Cell[1]), Z: float64(d.Position.Cell[2])}
+	t, cell := math.Abs(time-d.Epoch)+steadyFor, geom.Vec3{X: float64(d.Position.Cell[0]), Y: float64(d.Position.Cell[1]), Z: float64(d.Position.Cell[2])}
 	farthest := d.Position.Offset.Abs().AddScaled(cell.Abs(), space.CellSize).AddScaled(d.Velocity.Abs().AddScaled(d.Acceleration.Abs(), t), t)
 	return d.Acceleration, farthest.X+farthest.Y+farthest.Z < space.Range/2 && isModest(d.Velocity.Abs().AddScaled(d.Acceleration.Abs(), 1+t))
 }
@@ -138,6 +152,7 @@ func (e *Engine) SetGravity(g geom.Vec3) {
 		return
 	}
 	e.Gravity = g
+	e.fieldsChange()
 	for i := range e.Bubbles {
 		e.Bubbles[i].shaken = true
 	}

@@ -88,6 +88,7 @@ func (e *Engine) Rebase(b *Bubble, path space.Path, shift, boost geom.Vec3) {
 	}
 	s.due[b.index], s.by[b.index] = components.Rebased{Bubble: b.Entity, Shift: shift, Boost: boost, Time: e.End()}, shift.Neg()
 	b.Path, e.Bubble.Peek(b.Entity).Path, b.restingAt = path, path, b.restingAt.Sub(shift)
+	e.fieldsChange()
 	b.Scene.Rebase(shift, boost, e.Timeline.Dt)
 }
 

@@ -22,6 +22,7 @@ const revision = 1
 func (e *Engine) Restored() {
 	e.overlay.clear()
 	e.overlay.used = false
+	e.fieldsChange()
 	e.audit.complaints = nil
 }
 

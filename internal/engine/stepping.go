@@ -27,11 +27,12 @@ type stepping struct {
 	dt      float64
 	options dynamics.Options
 
-	attractors *ecs.Selection
-	sources    []source
-	contacts   ecs.Sender[components.Contact]
-	broken     ecs.Sender[components.JointBroken]
-	writer     writer
+	attractors  *ecs.Selection
+	sources     []source
+	steadyUntil float64 // the time before which no field changes, unless the game changes it
+	contacts    ecs.Sender[components.Contact]
+	broken      ecs.Sender[components.JointBroken]
+	writer      writer
 }
 
 const (
@@ -58,7 +59,7 @@ func (e *Engine) StepBodies(t *schedule.Tick) {
 	s.eventful, s.unwritten = zeroed(s.eventful, len(e.Bubbles)), zeroed(s.unwritten, len(e.Bubbles))
 	s.options = dynamics.Options{
 		Springs: e.Enabled(Springs), Friction: e.Enabled(Friction), Seesaws: e.Enabled(Seesaws),
-		Sleep: !e.State.NoSleep, Events: s.contacts.Listened(), Veto: e.Veto,
+		Sleep: !e.State.NoSleep, Events: s.contacts.Listened(), Veto: e.Veto, Time: t.Time,
 	}
 	for i := range e.Bubbles {
 		switch scene := e.Bubbles[i].Scene; {

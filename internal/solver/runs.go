@@ -24,6 +24,9 @@ func (r *Run) Batch(first int) (kernels.Batch, []ID) {
 // cut appends a pool's constraints, as runs of a task's worth.
 func (p *pool) cut(runs []Run) []Run {
 	size := p.kind.Size()
+	if n := len(p.ids); n > 0 && n*size <= share/2 && p.colour != crowded {
+		return append(runs, Run{p.ids, p.kind, p.data, 0.5})
+	}
 	step := int(share / layout.Width / uint32(size))
 	most := step * layout.Width
 	if p.colour == crowded {
