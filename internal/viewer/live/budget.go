@@ -6,11 +6,11 @@ const (
 	// Up to smallWorld entities a picture takes microseconds, which no game misses. A larger game pays for
 	// its pictures and its snapshots out of these shares of its own frame time, however short that is.
 	smallWorld                  = 2000
-	pictureShare, snapshotShare = 30, 64 // one part in so many
+	pictureShare, snapshotShare = 40, 128 // one part in so many
 	// longestGap is the time after which a picture is taken whether or not it has been paid for.
-	longestGap = 100 * time.Millisecond
+	longestGap = 160 * time.Millisecond
 	// Timing the hooks takes some 15 µs a frame, so of frames shorter than shortFrame only one in timedEvery is timed.
-	shortFrame, timedEvery = 2 * time.Millisecond, 5
+	shortFrame, timedEvery = 2 * time.Millisecond, 10
 )
 
 // A budget spaces out a job so that it takes, on average, no more than an allowance in each frame.
