@@ -39,11 +39,10 @@ func (m *move) pickBubble() ecs.Entity {
 	return oneOf(&m.dice, ecs.Entity{}, m.pick(ecs.With[c.Bubble]()), m.pick(ecs.With[c.Bubble]()))
 }
 
-func (m *move) spawn(parts ...any) ecs.Entity {
+func (m *move) spawn(parts ...any) {
 	e := m.w.Spawn(append(parts, toy{m.Uint64()})...)
 	m.note("spawn %v: %v", e, brief{parts})
 	m.ledger.spawned(e)
-	return e
 }
 
 // spawnPlaced spawns something with a pose, and with a few components more.
