@@ -107,6 +107,10 @@ func (e *Engine) Stow() {
 		for i, entity := range t.Entities() {
 			e.pack(entity, &stowed[i], e.Now())
 			stowed[i].Ticket = 0
+			// A Proxy that something else brings is only reset below, which no observer hears of.
+			if p := e.Proxy.Peek(entity); e.BodyOf(entity, p).Exists() {
+				e.gone, *p = append(e.gone, *p), Proxy{}
+			}
 		}
 	}
 	// Those that bring others go first.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/dynamics"
 	"github.com/fulcrum/fulcrum/internal/workers"
 	"github.com/fulcrum/fulcrum/schedule"
@@ -173,6 +174,10 @@ func (e *Engine) markAsleep(scene *dynamics.Scene) {
 
 func (e *Engine) flushEvents(scene *dynamics.Scene) {
 	for _, event := range scene.Events {
+		// The body of such a contact has blown up, and is reported for it.
+		if !isModest(event.Point) || !isModest(event.Normal) || !isModest(geom.Vec3{X: event.Speed, Y: event.Impulse, Z: event.Time}) {
+			event.Point, event.Normal, event.Speed, event.Impulse, event.Time = geom.Vec3{}, geom.Vec3{}, 0, 0, scene.Time
+		}
 		e.stepping.contacts.Emit(event)
 	}
 	for _, event := range scene.Broken {
