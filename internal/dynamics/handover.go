@@ -56,8 +56,11 @@ func (s *Stepper) load(_ *scratch, _ *output, lo, hi int) {
 
 // takeBack reads the solver's results: velocities, what the joints have carried, and which contacts touch.
 func (s *Stepper) takeBack() {
-	s.each(len(s.bound), 2*bodyGrain, (*Stepper).store)
-	outputs := s.each(len(s.sweeper.Runs()), runGrain, (*Stepper).readRuns)
+	outputs := s.each(len(s.bound), 2*bodyGrain, (*Stepper).store)
+	for i := range outputs {
+		s.Wild = append(s.Wild, outputs[i].others...)
+	}
+	outputs = s.each(len(s.sweeper.Runs()), runGrain, (*Stepper).readRuns)
 	for i := range outputs {
 		for _, id := range outputs[i].items {
 			s.setTouching(solver.ID(id), !s.contacts[id].on)
@@ -81,7 +84,7 @@ func (s *Stepper) readRuns(_ *scratch, out *output, lo, hi int) {
 }
 
 // store adds what relaxing has done.
-func (s *Stepper) store(_ *scratch, _ *output, lo, hi int) {
+func (s *Stepper) store(_ *scratch, out *output, lo, hi int) {
 	motions, bonds, islands, records := s.motions, s.bonds, s.islands, s.sweeper.Bodies
 	for _, slot := range s.bound[lo:hi] {
 		m, now := &motions[slot], &records[slot].Velocity
@@ -92,6 +95,10 @@ func (s *Stepper) store(_ *scratch, _ *output, lo, hi int) {
 		if linear != (geom.Vec3{}) || angular != (geom.Vec3{}) {
 			if m.collect(linear, angular); !m.plain {
 				s.react(m, linear)
+			}
+			if m.isWild() {
+				s.tame(slot)
+				out.others = append(out.others, slot)
 			}
 		}
 	}
