@@ -18,9 +18,9 @@ type Mass struct {
 
 // MassOf returns the mass that an entity's components give it, or false if it is not a dynamic body.
 func MassOf(h ecs.Host, e ecs.Entity) (m Mass, ok bool) {
-	traits, extras := engine.Of(h).Describe(e)
+	traits, _ := engine.Of(h).Describe(e)
 	if ok = traits.Kind == dynamics.Dynamic; ok {
-		m.Mass, m.Center, m.Inertia = dynamics.MassOf(&traits, &extras)
+		m.Mass, m.Center, m.Inertia = dynamics.MassOf(&traits)
 	}
 	return m, ok
 }

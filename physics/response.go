@@ -32,7 +32,7 @@ func ResponseOf(h ecs.Host, e ecs.Entity) Response {
 		return r
 	}
 	traits, extras := eng.Describe(e)
-	mass, centre, inertia := dynamics.MassOf(&traits, &extras)
+	mass, centre, inertia := dynamics.MassOf(&traits)
 	r.Center, r.Velocity = r.Pose.Apply(centre), eng.Velocity.Peek(e).Vec()
 	if spin := eng.Spin.Peek(e); spin != nil {
 		r.Spin = spin.Vec()

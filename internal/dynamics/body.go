@@ -30,19 +30,20 @@ type Traits struct {
 	Shape                     shape.Shape // nil: it touches nothing
 	Mass, GravityScale        float64     // Mass 0: from Density
 	Material                  components.Material
+	Density                   float64
+	Balance, Inertia          geom.Vec3 // the centre of mass, if HasBalance, and the moments, if they are not zero
+	HasBalance                bool
 }
 
 // Extras are what few bodies have. The zero Extras is the default.
 type Extras struct {
-	Density              float64
-	Centre, Inertia      geom.Vec3
-	HasCentre, HasSpring bool
-	Capped               bool // it has a FrictionForce
-	Locks                components.Locks
-	Damping              components.Damping
-	Surface              geom.Vec3
-	Spring               components.Spring
-	Friction             components.Friction
+	HasSpring bool
+	Capped    bool // it has a FrictionForce
+	Locks     components.Locks
+	Damping   components.Damping
+	Surface   geom.Vec3
+	Spring    components.Spring
+	Friction  components.Friction
 }
 
 // Body is a collider, a body that is joined to another, or both. It is a view of
@@ -57,7 +58,7 @@ type Body struct {
 // Body returns the body in a slot.
 func (s *Scene) Body(slot Slot) Body {
 	m := &s.motions[slot]
-	return Body{m, &s.details[slot], &s.forms.All[m.form].build, &s.influences.All[m.influence]}
+	return Body{m, &s.details[slot], &s.forms.All[m.FormAt].build, &s.influences.All[m.InfluenceAt]}
 }
 
 // Motion is Body for a caller that wants only the pose and the velocities.
@@ -69,22 +70,7 @@ func (s *Scene) Slots() int { return len(s.motions) }
 // Exists reports whether b is a body.
 func (b Body) Exists() bool { return b.motion != nil }
 
-// motion is the four cache lines of a body that every pass reads. They are kept
-// apart from the rest so that a pass streams through memory.
-type motion struct {
-	form      int32 `state:"unhashed"`
-	influence int32
-	Velocity  geom.Vec3
-	Pose      geom.Pose // of the shape's origin
-	Spin      geom.Vec3
-	moods
-
-	turned    float64        // radians turned in all, an odometer
-	reach     float32        // the most that a radian of turning moves its origin and its surface
-	previous  geom.Pose      // when the last substep began
-	turnLimit float64        // how far it may turn and keep its box
-	room      broadphase.Box // and where its origin may go, in the drifting frame
-}
+type motion layout.Motion
 
 // detail is the rest of a body, beginning with what a contact needs.
 type detail struct {
@@ -96,25 +82,6 @@ type detail struct {
 	pivot  int32
 
 	Asleep, searching, jumped bool
-}
-
-// moods let a pass deal with most bodies without reading the rest of them.
-type moods struct {
-	awakeAt int32 // index in Scene.awake plus one; 0: not there
-
-	isDynamic bool
-	isRound   bool // turning it changes nothing that a contact sees
-	isSimple  bool // dynamic, with no extras and ordinary gravity
-	isEven    bool // simple, and its mass is spread like a ball's about its origin
-	isBound   bool // it has constraints
-	isJointed bool
-
-	nudged    bool // it may have been given a force
-	plain     bool // in this substep it only falls, as every plain body does
-	supported bool // a constraint has acted on it since its last kick
-	eased     bool // its joints need it to have more inertia than it has
-	bounced   bool // it has a detour
-	outran    bool // it has a box that its tree has not
 }
 
 // Centre returns the centre of mass.
@@ -129,7 +96,7 @@ func (b Body) VelocityAt(offset geom.Vec3) geom.Vec3 {
 }
 
 // KeepsToGround reports whether the body is static or asleep.
-func (b Body) KeepsToGround() bool { return b.awakeAt == 0 }
+func (b Body) KeepsToGround() bool { return b.AwakeAt == 0 }
 
 // Meets reports whether two sets of layers let each other collide.
 func Meets(a, b components.Layers) bool { return a.Mask&b.Member != 0 && b.Mask&a.Member != 0 }
@@ -147,14 +114,14 @@ func (s *Scene) Add(e ecs.Entity, pose geom.Pose) Slot {
 	if len(s.vacant) == 0 {
 		s.vacant = append(s.vacant, Slot(s.Slots()))
 		s.motions, s.details = append(s.motions, motion{}), append(s.details, detail{})
-		s.travel, s.bonds = append(s.travel, travel{}), append(s.bonds, bond{})
+		s.travel, s.bonds = append(s.travel, layout.Travel{}), append(s.bonds, layout.Bond{})
 	}
 	slot := s.vacant[len(s.vacant)-1]
 	s.vacant = s.vacant[:len(s.vacant)-1]
 	pose.Rotation = pose.Rotation.Unit()
-	s.motions[slot] = motion{Pose: pose, previous: pose, Velocity: s.ground.velocity}
+	s.motions[slot] = motion{Pose: pose, Previous: pose, Velocity: s.ground.velocity}
 	s.details[slot] = detail{Entity: e}
-	s.travel[slot] = travel{}
+	s.travel[slot] = layout.Travel{}
 	return slot
 }
 
@@ -166,10 +133,10 @@ func (s *Scene) Remove(slot Slot) {
 		s.RemoveJoint(j)
 	}
 	s.Configure(slot, &Traits{}, &Extras{}, collide.Solid{})
-	if i := s.motions[slot].influence; i != 0 {
+	if i := s.motions[slot].InfluenceAt; i != 0 {
 		s.influences.remove(i)
 	}
-	s.motions[slot], s.details[slot] = motion{}, detail{}
+	s.motions[slot], s.details[slot], s.bonds[slot] = motion{}, detail{}, layout.Bond{}
 	s.vacant = append(s.vacant, slot)
 }
 
@@ -189,16 +156,17 @@ func (s *Scene) Configure(slot Slot, t *Traits, x *Extras, solid collide.Solid) 
 	if t.Screened {
 		s.screened++
 	}
-	b.form = s.forms.exchange(b.form, measure(t, x, solid))
+	b.FormAt = s.forms.exchange(b.FormAt, measure(t, solid))
 	b = s.Body(slot)
-	if s.bonds[slot].invMass = b.InvMass; b.Kind != Static {
+	if s.bonds[slot].InvMass = b.InvMass; b.Kind != Static {
 		s.movingLayers |= b.Layers.Member
 	}
 	s.setExtras(b, x)
-	if b.takeUp(x); b.Kind != Static && !b.isSimple {
+	b.takeUp(x)
+	if s.bonds[slot].Gait = b.gait(); b.Kind != Static && !b.IsSimple {
 		b = s.Influence(slot)
 	}
-	s.mayLack = s.mayLack || b.isSimple
+	s.mayLack = s.mayLack || b.IsSimple
 	if changedKind {
 		s.changeKind(slot)
 	}
@@ -209,7 +177,7 @@ func (s *Scene) Configure(slot Slot, t *Traits, x *Extras, solid collide.Solid) 
 			s.listPair(p)
 		}
 	}
-	s.regroupDue = s.regroupDue || b.isBound
+	s.regroupDue = s.regroupDue || b.IsBound
 	s.renewBox(slot)
 }
 
@@ -228,7 +196,7 @@ func (s *Scene) changeKind(slot Slot) {
 	s.statics.Remove(slot)
 	s.movers.Remove(slot)
 	s.setAwake(slot, b.Kind != Static)
-	b.previous, b.plain, b.supported = b.Pose, false, false
+	b.Previous, b.Plain, b.Supported = b.Pose, false, false
 	*b.Influence = Influence{}
 	if b.Kind == Static {
 		b.Velocity, b.Spin = s.ground.velocity, geom.Vec3{}
@@ -245,16 +213,16 @@ func (s *Scene) changeKind(slot Slot) {
 // setAwake enters a body in the list of those that are stepped, or takes it out.
 func (s *Scene) setAwake(slot Slot, awake bool) {
 	switch b := s.Body(slot); {
-	case awake && b.awakeAt == 0:
+	case awake && b.AwakeAt == 0:
 		s.awake = append(s.awake, slot)
-		b.awakeAt = int32(len(s.awake))
-	case !awake && b.awakeAt != 0:
+		b.AwakeAt, s.bonds[slot].IsAwake = int32(len(s.awake)), true
+	case !awake && b.AwakeAt != 0:
 		last := s.awake[len(s.awake)-1]
-		s.awake[b.awakeAt-1], s.Body(last).awakeAt = last, b.awakeAt
+		s.awake[b.AwakeAt-1], s.Body(last).AwakeAt = last, b.AwakeAt
 		s.dropRest(b)
-		s.awake, b.awakeAt = s.awake[:len(s.awake)-1], 0
-		s.regroupDue = s.regroupDue || b.isBound
-		b.isBound, s.bonds[slot].isBound = false, false
+		s.awake, b.AwakeAt = s.awake[:len(s.awake)-1], 0
+		s.regroupDue = s.regroupDue || b.IsBound
+		b.IsBound, s.bonds[slot].IsBound, s.bonds[slot].IsAwake = false, false, false
 	}
 }
 
@@ -263,7 +231,7 @@ func (s *Scene) Place(slot Slot, pose geom.Pose) {
 	b := s.Body(slot)
 	s.disturb(slot)
 	pose.Rotation = pose.Rotation.Unit()
-	b.Pose, b.previous, b.jumped = pose, pose, true
+	b.Pose, b.Previous, b.jumped = pose, pose, true
 	b.orient(s.locks(b))
 	s.renewBox(slot)
 }

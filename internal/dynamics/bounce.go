@@ -57,7 +57,7 @@ func (s *Stepper) bounce() {
 		again = false
 		for _, id := range s.bounces {
 			// After the first round, only a body that has bounced can have a new impact.
-			if p := &s.pairs.All[s.contacts[id].pair]; round == 0 || s.Body(p.a).bounced || s.Body(p.b).bounced {
+			if p := &s.pairs.All[s.contacts[id].pair]; round == 0 || s.Body(p.a).Bounced || s.Body(p.b).Bounced {
 				again = s.rebound(id) || again
 			}
 		}
@@ -126,8 +126,10 @@ func (s *Stepper) rebound(id solver.ID) bool {
 	p.announced = true
 	s.makeDue(p)
 	s.unsettle(s.contacts[id].pair)
-	for i, body := range c.bodies {
-		s.deflect(body, c.change[i], when)
+	for i, slot := range [...]Slot{p.a, p.b} {
+		if s.deflect(c.bodies[i], c.change[i], when); c.bodies[i].Bounced {
+			s.deflected = append(s.deflected, slot)
+		}
 	}
 	return true
 }
@@ -153,13 +155,13 @@ func (s *Stepper) deflect(b Body, change twist, when float64) {
 	case Pivoted:
 		p := &s.Pivots.All[b.pivot]
 		p.free += change.angular.Dot(p.axis)
-		b.detour, b.bounced = b.detour.addScaled(change, -when), true // first, since the limits allow for it
+		b.detour, b.Bounced = b.detour.addScaled(change, -when), true // first, since the limits allow for it
 		s.setPivotSpeed(p, p.free)
 		return
 	default:
 		return
 	}
-	b.detour, b.bounced = b.detour.addScaled(change, -when), true
+	b.detour, b.Bounced = b.detour.addScaled(change, -when), true
 }
 
 // resolve finds the impulses by Poisson's law, and returns their sum along the

@@ -11,7 +11,7 @@ import (
 // of the substep, for the sake of projectiles, until ahead seconds from now.
 func (s *Scene) fitBox(b Body, ahead float64) {
 	if b.Shape == nil {
-		b.room, b.turnLimit = broadphase.Box{}.Padded(math.MaxFloat64), math.Inf(1)
+		b.Room, b.TurnLimit = broadphase.Box{}.Padded(math.MaxFloat64), math.Inf(1)
 		return
 	}
 	here := b.Pose.Position.Sub(s.drift.origin)
@@ -20,26 +20,26 @@ func (s *Scene) fitBox(b Body, ahead float64) {
 		travel = geom.Vec3{} // it is about to be tamed
 	}
 	slack := min(largestSlack, float64(slackShare*b.outer))
-	b.room = broadphase.Box{Lo: here, Hi: here}.Swept(travel).Padded(slack)
+	b.Room = broadphase.Box{Lo: here, Hi: here}.Swept(travel).Padded(slack)
 
 	var extent broadphase.Box
-	b.turnLimit = math.Inf(1)
-	if swing := float64(size(b.Spin)*ahead*b.outer) + float64(0.5*slack); b.isRound || !(swing < b.outer*0.5) {
+	b.TurnLimit = math.Inf(1)
+	if swing := float64(size(b.Spin)*ahead*b.outer) + float64(0.5*slack); b.IsRound || !(swing < b.outer*0.5) {
 		extent = extent.Padded(b.outer + float64(2*b.Arm.Len()))
 	} else {
 		extent.Lo, extent.Hi = b.Solid.Bounds(b.Pose.Rotation)
-		extent, b.turnLimit = extent.Padded(swing), b.turned+swing/b.outer
+		extent, b.TurnLimit = extent.Padded(swing), b.Turned+swing/b.outer
 	}
-	if b.box = b.room; s.stepping {
-		was := b.previous.Position.Sub(s.drift.previous)
+	if b.box = b.Room; s.underWay {
+		was := b.Previous.Position.Sub(s.drift.previous)
 		b.box.Join(&broadphase.Box{Lo: was, Hi: was})
 	}
-	b.box, b.outran = broadphase.Box{Lo: b.box.Lo.Add(extent.Lo), Hi: b.box.Hi.Add(extent.Hi)}.Padded(b.margin), true
+	b.box, b.Outran = broadphase.Box{Lo: b.box.Lo.Add(extent.Lo), Hi: b.box.Hi.Add(extent.Hi)}.Padded(b.margin), true
 }
 
 // putBox enters the box that fitBox has made.
 func (s *Scene) putBox(slot Slot) {
-	s.motions[slot].outran, s.uncommitted = false, true
+	s.motions[slot].Outran, s.uncommitted = false, true
 	s.movers.Put(slot, s.Body(slot).box)
 	s.queueSearch(slot)
 }
@@ -115,7 +115,7 @@ func (s *Stepper) commonVelocity() (geom.Vec3, bool) {
 	mean := sum.Scale(1 / n)
 	for i := 0; i < len(s.awake); i += stride {
 		m := &s.motions[s.awake[i]]
-		if fromMean += m.Velocity.Sub(mean).Len(); m.plain && (!m.isBound || s.islandOf(s.awake[i]).falling) {
+		if fromMean += m.Velocity.Sub(mean).Len(); m.Plain && (!m.IsBound || s.islandOf(s.awake[i]).Falling) {
 			falls = falls.Add(s.spread)
 		}
 	}

@@ -80,10 +80,10 @@ func (s *Stepper) contactFrequency(id solver.ID) float32 {
 func (s *Stepper) hardening(id solver.ID) float64 {
 	p := &s.pairs.All[s.contacts[id].pair]
 	body, other := s.Body(p.a), s.Body(p.b)
-	if other.isDynamic {
+	if other.IsDynamic {
 		body, other = other, body
 	}
-	if other.isDynamic {
+	if other.IsDynamic {
 		return 1
 	}
 	batch, lane := s.graph.Lane(id)

@@ -2,6 +2,7 @@ package dynamics
 
 import (
 	"math"
+	"slices"
 
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/broadphase"
@@ -17,41 +18,42 @@ import (
 // stopShort gives a detour to each body that would otherwise pass into something unseen.
 func (s *Stepper) stopShort() {
 	s.stops = s.stops[:0]
-	outputs := s.each(len(s.bound), 4*bodyGrain, (*Stepper).findSurprised)
+	outputs := s.each(len(s.bound), 4*bodyGrain, func(s *Stepper, _ *scratch, out *output, lo, hi int) {
+		out.items = s.findSurprised(out.items, s.bound[lo:hi], false)
+	})
+	s.surprised = s.findSurprised(s.surprised[:0], s.deflected, true)
 	for i := range outputs {
-		for _, slot := range outputs[i].items {
-			s.Commit()
-			if stop, ok := s.sweepCores(slot); ok {
-				s.stops = append(s.stops, stop)
-			}
+		s.surprised = append(s.surprised, outputs[i].items...)
+	}
+	slices.Sort(s.surprised)
+	for _, slot := range slices.Compact(s.surprised) {
+		s.Commit()
+		if stop, ok := s.sweepCores(slot); ok {
+			s.stops = append(s.stops, stop)
 		}
 	}
 	for _, stop := range s.stops {
 		b := s.Influence(stop.slot)
-		b.detour, b.bounced = b.detour.addScaled(stop.lost, -1), true
+		b.detour, b.Bounced = b.detour.addScaled(stop.lost, -1), true
 	}
 }
 
-// alarm is what it takes of a body to tell whether it has been surprised.
-type alarm struct {
-	surprise, reach float32
-	bounced         bool
-}
-
-func (s *Stepper) findSurprised(_ *scratch, out *output, lo, hi int) {
+// findSurprised appends the bodies whose surfaces the solver has sent far from their way. After a bounce, all of the way is new.
+func (s *Stepper) findSurprised(surprised, slots []Slot, bounced bool) []Slot {
 	square := func(x, y, z float32) float32 { return float32(x*x) + float32(y*y) + float32(z*z) }
-	records, entries, alarms, perPass := s.sweeper.Bodies, s.entry, s.alarms[lo:hi], float32(1/s.h)
-	for i, slot := range s.bound[lo:hi] {
-		v, w, expected, alarm := &records[slot].Velocity.Linear, &records[slot].Velocity.Angular, &entries[slot].Linear, &alarms[i]
-		surprise := square(v[0]-expected[0], v[1]-expected[1], v[2]-expected[2])
-		if alarm.bounced {
-			surprise = max(surprise, square(v[0], v[1], v[2]))
+	records, entries, perPass := s.sweeper.Bodies, s.entry, s.sweeper.Pass.InvH
+	for _, slot := range slots {
+		v, w, entry := &records[slot].Velocity.Linear, &records[slot].Velocity.Angular, &entries[slot]
+		change, reach := square(v[0]-entry.Linear[0], v[1]-entry.Linear[1], v[2]-entry.Linear[2]), *entry.Reach()
+		if bounced {
+			change = square(v[0], v[1], v[2])
 		}
-		surprise += float32(square(w[0], w[1], w[2]) * float32(alarm.reach*alarm.reach))
-		if limit := alarm.surprise * perPass; surprise > limit*limit && surprise < Fastest*Fastest {
-			out.items = append(out.items, slot)
+		change += float32(square(w[0], w[1], w[2]) * float32(reach*reach))
+		if limit := *entry.Surprise() * perPass; change > limit*limit && change < Fastest*Fastest {
+			surprised = append(surprised, slot)
 		}
 	}
+	return surprised
 }
 
 // stop is the part of a body's move that it must not make.
@@ -64,8 +66,8 @@ type stop struct {
 func (s *Stepper) course(slot Slot) twist {
 	b := s.Body(slot)
 	motion := twist{b.Velocity, b.Spin}
-	if b.isBound && b.Kind == Dynamic {
-		motion = motion.addScaled(widen(&s.record(slot).Velocity), 1).addScaled(widen(&s.entry[slot]), -1)
+	if b.IsBound && b.Kind == Dynamic {
+		motion = motion.addScaled(widen(&s.record(slot).Velocity), 1).addScaled(s.entered(slot), -1)
 	}
 	return b.detour.addScaled(motion, s.h)
 }
@@ -95,12 +97,12 @@ func (s *Stepper) firstStop(slot Slot, move twist, dynamic, whole bool) (twist, 
 	first, lost := 1.0, twist{}
 	for _, o := range w.found {
 		other := s.Body(o)
-		if other.isDynamic != dynamic || o == slot || other.Sensor || !s.mayPair(slot, o) || s.options.Veto != nil && (b.Screened || other.Screened) {
+		if other.IsDynamic != dynamic || o == slot || other.Sensor || !s.mayPair(slot, o) || s.options.Veto != nil && (b.Screened || other.Screened) {
 			continue
 		}
 		theirs := s.course(o)
 		relative := twist{move.linear.Sub(theirs.at(b.Centre().Sub(other.Centre()).Unit().Scale(min(other.outer, b.Centre().Sub(other.Centre()).Len())))), move.angular}
-		if other.isRound {
+		if other.IsRound {
 			relative.linear = move.linear.Sub(theirs.linear)
 		}
 		if whole {
@@ -115,7 +117,7 @@ func (s *Stepper) firstStop(slot Slot, move twist, dynamic, whole bool) (twist, 
 			}
 		}
 	}
-	if b.isRound {
+	if b.IsRound {
 		lost.angular = geom.Vec3{}
 	}
 	return lost, first < 1

@@ -13,7 +13,7 @@ func (s *Scene) Before(b Body) geom.Pose {
 	if b.KeepsToGround() {
 		return geom.Pose{Position: b.Pose.Position.Sub(s.ground.origin.Sub(s.ground.previous)), Rotation: b.Pose.Rotation}
 	}
-	return b.previous
+	return b.Previous
 }
 
 // moveGround carries the statics and the sleepers along with the ground.
@@ -62,7 +62,7 @@ func (s *Scene) Rebase(shift, boost geom.Vec3, dt float64) {
 	s.Body(Ground).Velocity, s.groundShift = s.ground.velocity, s.ground.velocity.Scale(dt)
 	for i := range s.Slots() - 1 {
 		b := s.Body(Slot(i + 1))
-		b.Pose.Position, b.previous.Position = b.Pose.Position.Sub(shift), b.previous.Position.Sub(before)
+		b.Pose.Position, b.Previous.Position = b.Pose.Position.Sub(shift), b.Previous.Position.Sub(before)
 		b.Velocity = b.Velocity.Sub(boost)
 	}
 	for i := range s.Pivots.All {

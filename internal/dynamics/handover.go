@@ -1,10 +1,11 @@
 package dynamics
 
 import (
+	"slices"
+
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
-	"github.com/fulcrum/fulcrum/internal/solver"
 )
 
 // The solver works in float32 on velocities measured from the island's own. What
@@ -27,90 +28,102 @@ func gainedOn(now *[4]float32, was geom.Vec3) geom.Vec3 {
 // record returns what the solver sees of a bound body.
 func (s *Stepper) record(slot Slot) *layout.Body { return &s.sweeper.Bodies[slot] }
 
-// handOver makes the solver ready for this pass.
-func (s *Stepper) handOver() {
+func (s *Stepper) makeRecords() {
 	last := Slot(s.Slots() - 1)
-	s.entry, s.alarms = reach(s.entry, last), reach(s.alarms, int32(len(s.bound)))
+	s.entry = reach(s.entry, last)
 	s.sweeper.Records = kernels.Records{Bodies: reach(s.sweeper.Bodies, last), Frames: s.frames}
+}
+
+// handOver makes the solver ready for this pass. Accelerating has given it most bodies already.
+func (s *Stepper) handOver() {
 	s.sweeper.Pass = layout.Pass[float32]{
 		H: float32(s.h), InvH: float32(1 / s.h), Damping: 2 * contactDamping, MaxPush: mostPush,
 		WarmScale: float32(min(s.h/s.lastPass, mostWarmScale)),
 	}
 	s.sweeper.Plan(&s.graph)
-	s.each(len(s.bound), 2*bodyGrain, (*Stepper).load)
+	if s.loading = s.adrift; !s.handsOver {
+		s.makeRecords()
+		s.loading = s.bound
+	}
+	s.each(len(s.loading), 2*bodyGrain, func(s *Stepper, _ *scratch, _ *output, lo, hi int) { s.reload(s.loading[lo:hi]) })
+	s.reload(s.revised)
+	s.reload(s.deflected)
 }
 
-// load hands over the bound bodies, and keeps what they entered with.
-func (s *Stepper) load(_ *scratch, _ *output, lo, hi int) {
-	motions, forms, bonds, islands, records, entries, alarms := s.motions, s.forms.All, s.bonds, s.islands, s.sweeper.Bodies, s.entry, s.alarms[lo:hi]
-	for i, slot := range s.bound[lo:hi] {
-		m, record, entry := &motions[slot], &records[slot], &entries[slot]
-		v := m.Velocity.Sub(islands[bonds[slot].island].velocity)
-		narrowVec(&entry.Linear, v)
-		narrowVec(&entry.Angular, m.Spin)
-		narrowVec(&record.Velocity.Linear, v)
-		narrowVec(&record.Velocity.Angular, m.Spin)
-		*record.Tension(), alarms[i] = 0, alarm{forms[m.form].surprise, m.reach, m.bounced}
+func (s *Stepper) reload(slots []Slot) {
+	for _, slot := range slots {
+		if s.bonds[slot].IsBound {
+			s.load(slot, s.islandOf(slot).Velocity)
+		}
 	}
 }
 
-// takeBack reads the solver's results: velocities, what the joints have carried, and which contacts touch.
+// load hands over a body, given its island's velocity, and keeps what it entered with.
+func (s *Stepper) load(slot Slot, common geom.Vec3) {
+	m, record, entry := &s.motions[slot], s.record(slot), &s.entry[slot]
+	v := m.Velocity.Sub(common)
+	narrowVec(&entry.Linear, v)
+	narrowVec(&entry.Angular, m.Spin)
+	narrowVec(&record.Velocity.Linear, v)
+	narrowVec(&record.Velocity.Angular, m.Spin)
+	*record.Tension(), *entry.Surprise(), *entry.Reach() = 0, float32(s.forms.All[m.FormAt].Surprise), m.Reach
+}
+
+// entered returns the velocity that a bound body was handed over with.
+func (s *Stepper) entered(slot Slot) twist { return widen((*layout.Twist)(&s.entry[slot])) }
+
+// settle adds what relaxing has done to some bound bodies.
+func (s *Stepper) settle(w *scratch, slots []Slot, out *output) {
+	if s.Field.IsUniform() {
+		slots, _ = w.rigid.Run(kernels.Settle, &s.view, slots)
+	}
+	for _, slot := range slots {
+		s.settleAlone(slot, out)
+	}
+}
+
+// settleAlone is for any body.
+func (s *Stepper) settleAlone(slot Slot, out *output) {
+	m, now := &s.motions[slot], &s.record(slot).Velocity
+	if !m.IsDynamic {
+		return
+	}
+	linear, angular := gainedOn(&now.Linear, m.Velocity.Sub(s.islandOf(slot).Velocity)), gainedOn(&now.Angular, m.Spin)
+	if linear == (geom.Vec3{}) && angular == (geom.Vec3{}) {
+		return
+	}
+	if m.collect(linear, angular); !m.Plain {
+		s.react(m, linear)
+	}
+	if m.isWild() {
+		s.tame(slot)
+		out.others = append(out.others, slot)
+	}
+}
+
+// takeBack reads the velocities that the solver has left. In a substep's last pass it writes the rows as it goes, if they hold every body.
 func (s *Stepper) takeBack() {
-	outputs := s.each(len(s.bound), 2*bodyGrain, (*Stepper).store)
+	var outputs []output
+	if s.written = s.passDone == s.passes-1 && s.rowsHoldAll(); s.written {
+		outputs = s.eachRows((*Stepper).settleRows)
+	} else {
+		outputs = s.each(len(s.bound), bodyGrain, func(s *Stepper, w *scratch, out *output, lo, hi int) {
+			s.settle(w, s.bound[lo:hi], out)
+		})
+	}
 	for i := range outputs {
 		s.Wild = append(s.Wild, outputs[i].others...)
 	}
-	outputs = s.each(len(s.sweeper.Runs()), runGrain, (*Stepper).readRuns)
-	for i := range outputs {
-		for _, id := range outputs[i].items {
-			s.setTouching(solver.ID(id), !s.contacts[id].on)
-		}
-	}
-	for i := range outputs {
-		for _, j := range outputs[i].others {
-			s.snap(j)
-		}
-	}
-}
-
-func (s *Stepper) readRuns(_ *scratch, out *output, lo, hi int) {
-	for runs := s.sweeper.Runs()[lo:hi]; len(runs) > 0; runs = runs[1:] {
-		if run := &runs[0]; run.Kind.IsJoint() {
-			out.others = s.readJoints(run, out.others)
-		} else {
-			out.items = changedTouches(run, out.items)
-		}
-	}
-}
-
-// store adds what relaxing has done.
-func (s *Stepper) store(_ *scratch, out *output, lo, hi int) {
-	motions, bonds, islands, records := s.motions, s.bonds, s.islands, s.sweeper.Bodies
-	for _, slot := range s.bound[lo:hi] {
-		m, now := &motions[slot], &records[slot].Velocity
-		if !m.isDynamic {
-			continue
-		}
-		linear, angular := gainedOn(&now.Linear, m.Velocity.Sub(islands[bonds[slot].island].velocity)), gainedOn(&now.Angular, m.Spin)
-		if linear != (geom.Vec3{}) || angular != (geom.Vec3{}) {
-			if m.collect(linear, angular); !m.plain {
-				s.react(m, linear)
-			}
-			if m.isWild() {
-				s.tame(slot)
-				out.others = append(out.others, slot)
-			}
-		}
-	}
+	slices.Sort(s.Wild) // the rows are in no set order
 }
 
 // collect adds what the solver has done to a body's motion.
 func (m *motion) collect(linear, angular geom.Vec3) {
-	m.Velocity, m.Spin, m.supported = m.Velocity.Add(linear), m.Spin.Add(angular), true
+	m.Velocity, m.Spin, m.Supported = m.Velocity.Add(linear), m.Spin.Add(angular), true
 }
 
 func (s *Scene) react(m *motion, linear geom.Vec3) {
-	if on := s.influenceOn(m); m.influence != 0 {
+	if on := s.influenceOn(m); m.InfluenceAt != 0 {
 		on.reaction = on.reaction.Add(linear)
 	}
 }
@@ -123,7 +136,7 @@ func (s *Stepper) writeFrame(slot Slot, arm geom.Vec3) {
 	high, low := split(m.Pose.Position.Sub(s.ground.origin).Add(arm))
 	narrowVec(&f.High, high)
 	narrowVec(&f.Low, low)
-	narrowVec(&f.Motion.Linear, m.Velocity.Sub(s.islandOf(slot).velocity))
+	narrowVec(&f.Motion.Linear, m.Velocity.Sub(s.islandOf(slot).Velocity))
 	narrowVec(&f.Motion.Angular, m.Spin)
 }
 

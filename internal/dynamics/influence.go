@@ -20,13 +20,13 @@ type Influence struct {
 
 // Influence returns a body whose Influence is its own, and may be written.
 func (s *Scene) Influence(slot Slot) Body {
-	if m := &s.motions[slot]; m.influence == 0 && s.Body(slot).Kind != Static {
-		m.influence = s.influences.add(Influence{})
+	if m := &s.motions[slot]; m.InfluenceAt == 0 && s.Body(slot).Kind != Static {
+		m.InfluenceAt = s.influences.add(Influence{})
 	}
 	return s.Body(slot)
 }
 
-func (s *Scene) influenceOn(m *motion) *Influence { return &s.influences.All[m.influence] }
+func (s *Scene) influenceOn(m *motion) *Influence { return &s.influences.All[m.InfluenceAt] }
 
 // influenceAll makes ready for a field in which no two bodies fall alike.
 func (s *Scene) influenceAll() {

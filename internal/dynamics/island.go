@@ -3,32 +3,22 @@ package dynamics
 import (
 	"math"
 
-	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/solver"
 )
 
 // island is a group of awake bodies that constraints link.
 type island struct {
-	// velocity is what the solver measures from: the ground's, or else the root's.
-	velocity geom.Vec3
-	root     Slot // the lowest slot
-	grounded bool // a constraint ties it to a static
-	driven   bool // or to a body that it cannot move
-	falling  bool // nothing but gravity acts on it from outside in this pass
-	effort   uint8
+	layout.Drift      // its velocity is the ground's, or else the root's
+	root         Slot // the lowest slot
+	grounded     bool // a constraint ties it to a static
+	driven       bool // or to a body that it cannot move
+	effort       uint8
 
 	bodies, ends int32
 	// The least and the greatest inverse mass.
 	heaviest, lightest    float64
 	restless, held, still bool // worked out by doze
-}
-
-// bond is what finding islands needs of a body. That is done by one worker, which would
-// otherwise take every body out of the other workers' caches.
-type bond struct {
-	invMass float64 // 0 unless it is dynamic
-	island  int32
-	isBound bool // as in its moods
 }
 
 // tie is a body's entry in a union-find.
@@ -40,7 +30,7 @@ type tie struct {
 }
 
 // islandOf returns the island of a bound body.
-func (s *Scene) islandOf(slot Slot) *island { return &s.islands[s.bonds[slot].island] }
+func (s *Scene) islandOf(slot Slot) *island { return &s.islands[s.bonds[slot].Island] }
 
 func find(ties []tie, slot Slot) Slot {
 	for ties[slot].parent != slot {
@@ -60,13 +50,13 @@ func (s *Stepper) regroup() {
 	}
 	for i := range s.islands {
 		is := &s.islands[i]
-		if is.velocity, is.falling = s.ground.velocity, !is.grounded && !is.driven; !is.grounded {
-			is.velocity = s.motions[is.root].Velocity
+		if is.Velocity, is.Falling = s.ground.velocity, !is.grounded && !is.driven; !is.grounded {
+			is.Velocity = s.motions[is.root].Velocity
 		}
 	}
 	for _, slot := range s.adrift {
-		if m := &s.motions[slot]; !m.plain && s.influenceOn(m).pushed {
-			s.islandOf(slot).falling = false
+		if m := &s.motions[slot]; !m.Plain && s.influenceOn(m).pushed {
+			s.islandOf(slot).Falling = false
 		}
 	}
 }
@@ -99,10 +89,10 @@ func (s *Stepper) weigh() {
 	s.bound, s.adrift, s.islands = s.bound[:0], s.adrift[:0], s.islands[:0]
 	for _, slot := range s.awake {
 		b, t := &s.bonds[slot], &s.ties[slot]
-		if bound := t.ends > 0; bound != b.isBound {
-			b.isBound, s.motions[slot].isBound = bound, bound
+		if bound := t.ends > 0; bound != b.IsBound {
+			b.IsBound, s.motions[slot].IsBound = bound, bound
 		}
-		if !b.isBound {
+		if !b.IsBound {
 			continue
 		}
 		root := find(s.ties, slot)
@@ -110,24 +100,24 @@ func (s *Stepper) weigh() {
 			s.islands = append(s.islands, island{root: root, heaviest: math.Inf(1)})
 			s.ties[root].island = int32(len(s.islands))
 		}
-		b.island, s.bound = s.ties[root].island-1, append(s.bound, slot)
-		is := &s.islands[b.island]
+		b.Island, s.bound = s.ties[root].island-1, append(s.bound, slot)
+		is := &s.islands[b.Island]
 		if is.ends += t.ends; t.grounded {
 			is.grounded = true
 		}
-		if b.invMass == 0 {
+		if b.InvMass == 0 {
 			is.driven = true
 			continue
 		}
-		if is.bodies++; b.invMass < is.heaviest {
-			is.heaviest = b.invMass
+		if is.bodies++; b.InvMass < is.heaviest {
+			is.heaviest = b.InvMass
 		}
-		if b.invMass > is.lightest {
-			is.lightest = b.invMass
+		if b.InvMass > is.lightest {
+			is.lightest = b.InvMass
 		}
 	}
 	for _, slot := range s.bound {
-		if is := s.islandOf(slot); !is.grounded && !is.driven {
+		if !s.islandOf(slot).grounded {
 			s.adrift = append(s.adrift, slot)
 		}
 	}

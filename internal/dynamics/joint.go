@@ -33,7 +33,7 @@ type Mount struct {
 	A, B                    Slot
 	Collide                 bool
 	AnchorA, AnchorB        geom.Vec3
-	BreakForce, BreakTorque float64
+	BreakForce, BreakTorque float64 // only so that changing them wakes it
 }
 
 // Rig is the rest, of which a plain ball joint has none.
@@ -54,16 +54,9 @@ type Joint struct {
 	id     solver.ID // 0 if it cannot act
 	rig    int32
 	stale  bool // it is listed in Scene.stale
+	filled bool // its lane is; until then last stands in for what that holds
+	last   Reading
 	Mount
-}
-
-// A Reading is what a joint carried in the last pass, and how far it has travelled.
-type Reading struct {
-	Entity        ecs.Entity
-	Travel        float64
-	Force, Torque float32
-
-	mostForce, mostTorque float32
 }
 
 func (j *Rig) kind() kernels.Kind {
@@ -78,15 +71,21 @@ func (j *Rig) kind() kernels.Kind {
 
 // AddJoint returns the index of a new joint, which has travelled so far already.
 func (s *Scene) AddJoint(e ecs.Entity, spec *JointSpec, travel float64) int32 {
-	i := s.Joints.add(Joint{Entity: e, Mount: spec.Mount})
+	i := s.Joints.add(Joint{Entity: e, last: Reading{Travel: travel}, Mount: spec.Mount})
 	s.setRig(&s.Joints.All[i], &spec.Rig)
-	s.Readings, s.frames = reach(s.Readings, i), reach(s.frames, max(spec.A, spec.B))
-	s.Readings[i], s.frames[Ground].Rotation = Reading{Entity: e, Travel: travel}, [4]float32{3: 1}
+	s.frames = reach(s.frames, max(spec.A, spec.B))
+	s.frames[Ground].Rotation = [4]float32{3: 1}
 	s.jointsOf.add(i, spec.A, spec.B)
-	s.Body(spec.A).isJointed, s.Body(spec.B).isJointed = true, true
+	s.noteJoints(spec.A)
+	s.noteJoints(spec.B)
 	s.relane(i)
 	s.reconsider(spec.A, spec.B)
 	return i
+}
+
+func (s *Scene) noteJoints(slot Slot) {
+	jointed := s.jointsOf.degree(slot) > 0
+	s.motions[slot].IsJointed, s.bonds[slot].IsJointed = jointed, jointed
 }
 
 // setRig reports whether a joint had another rig before.
@@ -135,11 +134,10 @@ func (s *Scene) RemoveJoint(i int32) {
 	s.jointsOf.remove(i)
 	s.setRig(&j, &Rig{})
 	s.Joints.remove(i)
-	s.Readings[i] = Reading{}
 	s.reconsider(j.A, j.B)
 	for _, slot := range [...]Slot{j.A, j.B} {
 		b := s.Body(slot)
-		b.isJointed = s.jointsOf.degree(slot) > 0
+		s.noteJoints(slot)
 		b.orient(s.locks(b)) // the tension is gone
 		s.writeCrowd(slot)
 	}
@@ -165,22 +163,24 @@ func (s *Scene) relane(i int32) {
 	j := &s.Joints.All[i]
 	s.Wake(j.A)
 	s.Wake(j.B)
-	if j.id != 0 {
+	if j.last = s.Reading(i); j.id != 0 {
 		s.removeLane(j.id)
 	}
-	j.id, s.Readings[i].Force, s.Readings[i].Torque = 0, 0, 0
+	j.id, j.filled = 0, false
 	s.makeStale(i)
 	if s.Body(j.A).Kind == Dynamic || s.Body(j.B).Kind == Dynamic {
 		j.id = s.addLane(s.rigs.All[j.rig].kind(), j.B, j.A)
 		s.contacts[j.id].pair = i
+	} else if j.last.Force+j.last.Torque != 0 {
+		j.last.Force, j.last.Torque, s.Orphans = 0, 0, append(s.Orphans, j.Entity)
 	}
 }
 
 // snap breaks a joint.
 func (s *Stepper) snap(i int32) {
-	j, r := &s.Joints.All[i], &s.Readings[i]
+	j, r := &s.Joints.All[i], s.Reading(i)
 	s.Broken = append(s.Broken, components.JointBroken{
-		Joint: j.Entity, A: s.Body(j.A).Entity, B: s.Body(j.B).Entity, Force: float64(r.Force), Torque: float64(r.Torque), Time: s.Time + s.h,
+		Joint: j.Entity, A: s.Body(j.A).Entity, B: s.Body(j.B).Entity, Force: r.Force, Torque: r.Torque, Time: s.Time + s.h,
 	})
 	s.RemoveJoint(i)
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
-	"github.com/fulcrum/fulcrum/internal/solver"
 )
 
 // A joint's lane holds what stays the same from pass to pass. The kernels work out its rows from that and the bodies' frames.
@@ -38,11 +37,11 @@ func (s *Stepper) prepareJoints(all bool) {
 	for _, i := range s.stale {
 		j := &s.Joints.All[i]
 		if j.stale = false; j.id != 0 && !s.graph.IsParked(j.id) {
-			s.fillJoint(j, &s.Readings[i])
+			s.fillJoint(j, s.Reading(i).Travel)
 		}
 	}
 	s.stale = s.stale[:0]
-	s.sweeper.Sweep(kernels.Factor)
+	s.sweeper.Sweep(kernels.Factor, false)
 }
 
 func (s *Stepper) eachAwakeJoint(visit func(int32)) {
@@ -56,7 +55,7 @@ func (s *Stepper) eachAwakeJoint(visit func(int32)) {
 // writeCrowd is writeAnswer, and tells the joints how many of them share the body.
 func (s *Scene) writeCrowd(slot Slot) {
 	f := s.writeAnswer(slot)
-	if f.Linear[3] = 0; s.motions[slot].isDynamic {
+	if f.Linear[3] = 0; s.motions[slot].IsDynamic {
 		f.Linear[3] = float32(s.jointsOf.degree(slot))
 	}
 }
@@ -79,7 +78,7 @@ func flag(set bool) float32 {
 	return 0
 }
 
-func (s *Stepper) fillJoint(j *Joint, reading *Reading) {
+func (s *Stepper) fillJoint(j *Joint, travel float64) {
 	batch, lane := s.graph.Lane(j.id)
 	to, fixed := batch.Joint(), geom.Vec3{}
 	// A static end has the ground's frame, so its anchor is its whole place.
@@ -101,9 +100,10 @@ func (s *Stepper) fillJoint(j *Joint, reading *Reading) {
 	effort := &efforts[s.contacts[j.id].effort]
 	rate, firm := softness(frequency(effort.jointHertz, s.h), effort.jointDamping, s.h)
 	to.Rate[lane], to.Firm[lane], to.LeverA[lane], to.LeverB[lane] = float32(rate), float32(firm), float32(onBase.Len()), float32(onRider.Len())
-	reading.mostForce, reading.mostTorque = orNone(j.BreakForce), orNone(j.BreakTorque)
+	j.filled = true
+	putEntity(to, lane, j.Entity)
 	if j.rig != 0 {
-		s.fillRig(&j.Mount, &s.rigs.All[j.rig], reading.Travel, batch, lane)
+		s.fillRig(&j.Mount, &s.rigs.All[j.rig], travel, batch, lane)
 	}
 }
 
@@ -148,25 +148,4 @@ func (s *Stepper) fillRig(mount *Mount, j *Rig, travel float64, batch kernels.Ba
 func putQuat(to *layout.Quat[kernels.Lanes], lane int, q geom.Quat) {
 	put(&to.Axis, lane, geom.Vec3{X: q.X, Y: q.Y, Z: q.Z})
 	to.W[lane] = float32(q.W)
-}
-
-// readJoints takes the readings of a run, and appends the joints that have carried more than they can.
-func (s *Stepper) readJoints(run *solver.Run, broken []int32) []int32 {
-	contacts, readings := s.contacts, s.Readings
-	travels := run.Kind == kernels.Hinge || run.Kind == kernels.Slider || run.Kind == kernels.Distance
-	for first := 0; first < len(run.IDs); first += layout.Width {
-		batch, ids := run.Batch(first)
-		from := batch.Joint()
-		for lane, id := range ids {
-			lane &= layout.Width - 1
-			r := &readings[contacts[id].pair]
-			if r.Force, r.Torque = from.Force[lane], from.Torque[lane]; r.Force > r.mostForce || r.Torque > r.mostTorque {
-				broken = append(broken, contacts[id].pair)
-			}
-			if travels {
-				r.Travel = float64(batch.Rig().Travel[lane]) + float64(2*math.Pi*float64(batch.Rig().Turns[lane]))
-			}
-		}
-	}
-	return broken
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/kernels"
 )
 
 // accelerate gives every awake body the velocity that it would end the pass
@@ -13,12 +14,20 @@ func (s *Stepper) accelerate() {
 	if !s.Field.IsUniform() {
 		s.influenceAll()
 	}
+	s.revised, s.deflected = s.revised[:0], s.deflected[:0]
+	if s.handsOver = s.graph.Iterations() > 0; s.handsOver {
+		s.makeRecords()
+	}
+	s.aimKernels()
+	if s.coast(); s.coasting == len(s.awake) {
+		return
+	}
 	outputs := s.each(len(s.awake), bodyGrain, (*Stepper).accelerateSome)
 	woken := len(s.awake)
 	for i := range outputs {
 		s.Wild = append(s.Wild, outputs[i].others...)
 		for _, slot := range outputs[i].items {
-			if s.Body(slot).outran {
+			if s.Body(slot).Outran {
 				s.putBox(slot)
 			}
 			if s.Body(slot).Kind != Dynamic {
@@ -29,30 +38,51 @@ func (s *Stepper) accelerate() {
 	s.catchUp(woken)
 }
 
-func (s *Stepper) accelerateSome(_ *scratch, out *output, lo, hi int) {
-	uniform, first, motions := s.Field.IsUniform(), s.passDone == 0, s.motions
-	for _, slot := range s.awake[lo:hi] {
-		m := &motions[slot]
-		if first && uniform && m.isSimple && !m.nudged {
-			m.previous.Position, m.previous.Rotation, m.plain, m.supported = m.Pose.Position, m.Pose.Rotation, true, false
-			if !m.isBound && s.coast(slot, m) {
-				continue
-			}
-		} else if first {
-			s.kick(slot)
-		}
-		turn, sane := s.fall(slot, m)
-		if !sane {
-			s.tame(slot)
-			out.others = append(out.others, slot)
-		}
-		next := m.Pose.Position.Sub(s.drift.origin).AddScaled(m.Velocity.Sub(s.drift.velocity), s.h)
-		if !m.room.Holds(next) || m.turned+turn > m.turnLimit {
-			s.fitBox(s.Body(slot), max(lookAhead, s.h))
-		}
-		if m.outran || !m.isDynamic && s.isMoving(s.Body(slot)) {
+func (s *Stepper) accelerateSome(w *scratch, out *output, lo, hi int) {
+	slots := s.uncoasted(w, s.awake[lo:hi])
+	if s.Field.IsUniform() {
+		var outrun []Slot
+		slots, outrun = w.rigid.Run(kernels.FallStage(s.passDone == 0, s.handsOver), &s.view, slots)
+		s.refit(outrun, max(lookAhead, s.h), out)
+	}
+	for _, slot := range slots {
+		s.accelerateAlone(slot, out)
+	}
+}
+
+// refit gives new boxes to bodies that have outrun theirs.
+func (s *Stepper) refit(slots []Slot, ahead float64, out *output) {
+	for _, slot := range slots {
+		if s.fitBox(s.Body(slot), ahead); s.motions[slot].Outran {
 			out.items = append(out.items, slot)
 		}
+	}
+}
+
+// accelerateAlone is for any body.
+func (s *Stepper) accelerateAlone(slot Slot, out *output) {
+	m := &s.motions[slot]
+	switch {
+	case s.passDone > 0:
+	case s.Field.IsUniform() && m.IsSimple && !m.Nudged:
+		m.Previous, m.Plain, m.Supported = m.Pose, true, false
+	default:
+		s.kick(slot)
+	}
+	turn, sane := s.fall(slot, m)
+	if !sane {
+		s.tame(slot)
+		out.others = append(out.others, slot)
+	}
+	next := m.Pose.Position.Sub(s.drift.origin).AddScaled(m.Velocity.Sub(s.drift.velocity), s.h)
+	if !m.Room.Holds(next) || m.Turned+turn > m.TurnLimit {
+		s.fitBox(s.Body(slot), max(lookAhead, s.h))
+	}
+	if m.Outran || !m.IsDynamic && s.isMoving(s.Body(slot)) {
+		out.items = append(out.items, slot)
+	}
+	if s.handsOver {
+		s.load(slot, s.ground.velocity)
 	}
 }
 
@@ -62,12 +92,12 @@ func size(v geom.Vec3) float64 { return math.Abs(v.X) + math.Abs(v.Y) + math.Abs
 // fall gives a body this pass's share of gravity. It returns how far the body is set to turn, and false if its motion has blown up.
 func (s *Stepper) fall(slot Slot, m *motion) (turn float64, sane bool) {
 	spread := &s.spread
-	if !m.plain {
+	if !m.Plain {
 		spread = &s.influenceOn(m).spread
 	}
 	m.Velocity = m.Velocity.Add(*spread)
 	speed, spin, t := m.Velocity.Sub(s.ground.velocity).Len(), m.Spin.Len(), &s.travel[slot]
-	t.ahead = t.done + float64((speed+float64(spin*float64(m.reach)))*s.h)
+	t.Ahead = t.Done + float64((speed+float64(spin*float64(m.Reach)))*s.h)
 	return float64(spin * s.h), speed+spin < Fastest
 }
 
@@ -81,7 +111,7 @@ func (s *Stepper) share(gain, lag geom.Vec3) (geom.Vec3, geom.Vec3) {
 }
 
 func (s *Stepper) lagOf(b Body) geom.Vec3 {
-	if b.plain {
+	if b.Plain {
 		return s.lag
 	}
 	return b.lag
@@ -93,6 +123,7 @@ func (s *Stepper) catchUp(from int) {
 		s.Influence(slot)
 		s.kick(slot)
 		s.fall(slot, &s.motions[slot])
+		s.revised = append(s.revised, slot)
 	}
 }
 
@@ -108,9 +139,9 @@ func (s *Scene) isMoving(b Body) bool {
 // get both together, or it would creep.
 func (s *Stepper) kick(slot Slot) {
 	b := s.Body(slot)
-	supported := b.supported
-	b.previous.Position, b.previous.Rotation = b.Pose.Position, b.Pose.Rotation
-	b.jumped, b.nudged, b.plain, b.supported = false, false, false, false
+	supported := b.Supported
+	b.Previous.Position, b.Previous.Rotation = b.Pose.Position, b.Pose.Rotation
+	b.jumped, b.Nudged, b.Plain, b.Supported = false, false, false, false
 	if b.Kind != Dynamic {
 		return
 	}
@@ -171,6 +202,6 @@ func (s *Scene) SitOut(time float64) {
 	s.ground.previous, s.drift.previous, s.groundShift = s.ground.origin, s.drift.origin, geom.Vec3{}
 	for _, slot := range s.awake {
 		b := s.Body(slot)
-		b.previous, b.Force, b.Torque, b.Capped = b.Pose, geom.Vec3{}, geom.Vec3{}, geom.Vec3{}
+		b.Previous, b.Force, b.Torque, b.Capped = b.Pose, geom.Vec3{}, geom.Vec3{}, geom.Vec3{}
 	}
 }

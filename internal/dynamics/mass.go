@@ -9,8 +9,8 @@ import (
 // defaultDensity is that of water.
 const defaultDensity = 1000
 
-// MassOf returns the mass, centre and inertia that traits and extras give a dynamic body.
-func MassOf(t *Traits, x *Extras) (mass float64, centre geom.Vec3, inertia geom.Mat3) {
+// MassOf returns the mass, centre and inertia that traits give a dynamic body.
+func MassOf(t *Traits) (mass float64, centre geom.Vec3, inertia geom.Mat3) {
 	var own shape.MassProperties
 	if t.Shape != nil {
 		own = shape.MassOf(t.Shape)
@@ -19,17 +19,17 @@ func MassOf(t *Traits, x *Extras) (mass float64, centre geom.Vec3, inertia geom.
 	case mass > 0:
 	case t.Shape == nil:
 		mass = 1
-	case x.Density > 0:
-		mass = float64(own.Volume * x.Density)
+	case t.Density > 0:
+		mass = float64(own.Volume * t.Density)
 	default:
 		mass = float64(own.Volume * defaultDensity)
 	}
 	centre, inertia = own.Center, own.Inertia.Scale(mass)
-	if x.HasCentre {
-		centre = x.Centre
+	if t.HasBalance {
+		centre = t.Balance
 	}
-	if x.Inertia != (geom.Vec3{}) {
-		inertia = geom.Diagonal(x.Inertia)
+	if t.Inertia != (geom.Vec3{}) {
+		inertia = geom.Diagonal(t.Inertia)
 	}
 	return mass, centre, inertia
 }
@@ -37,7 +37,7 @@ func MassOf(t *Traits, x *Extras) (mass float64, centre geom.Vec3, inertia geom.
 // Answer returns the change in velocity and spin that an impulse gives a dynamic
 // body, at an offset from its origin.
 func Answer(t *Traits, x *Extras, rotation geom.Quat, impulse, offset geom.Vec3) (velocity, spin geom.Vec3) {
-	mass, centre, inertia := MassOf(t, x)
+	mass, centre, inertia := MassOf(t)
 	inverse := lockedInverse(inertia.Rotated(rotation), free(x.Locks.Angular))
 	return impulse.Mul(free(x.Locks.Linear)).Scale(1 / mass), inverse.Apply(offset.Sub(rotation.Rotate(centre)).Cross(impulse))
 }
@@ -69,13 +69,13 @@ func (b Body) orient(locks components.Locks) { b.orientUnder(locks, 0) }
 // orientUnder is orient for a body whose joints need it to have some least
 // moment of inertia; see [Stepper.neededMoment].
 func (b Body) orientUnder(locks components.Locks, least float64) {
-	b.Arm, b.eased = geom.Vec3{}, least > b.leastMoment && b.invInertia.X.X > 0
+	b.Arm, b.Eased = geom.Vec3{}, least > b.LeastMoment && b.invInertia.X.X > 0
 	if b.centre != (geom.Vec3{}) {
 		b.Arm = b.Pose.Rotation.Rotate(b.centre)
 	}
 	inverse, inertia := &b.invInertia, &b.inertia
 	var heavier, eased geom.Mat3
-	if lack := least - b.leastMoment; b.eased {
+	if lack := least - b.LeastMoment; b.Eased {
 		heavier = inertia.Add(geom.Diagonal(geom.Vec3{X: lack, Y: lack, Z: lack}))
 		eased, _ = heavier.Inverse()
 		inverse, inertia = &eased, &heavier
@@ -98,7 +98,7 @@ func (b Body) orientUnder(locks components.Locks, least float64) {
 // ease is orientUnder for an even body.
 func (b Body) ease(least float64) {
 	inverse, a := float32(b.invInertia.X.X), &b.answer.Angular
-	if b.eased = least > b.leastMoment && inverse > 0; b.eased {
+	if b.Eased = least > b.LeastMoment && inverse > 0; b.Eased {
 		inverse = float32(1 / least)
 	}
 	a.XX, a.YY, a.ZZ = inverse, inverse, inverse

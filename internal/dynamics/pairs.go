@@ -30,9 +30,6 @@ type pair struct {
 	anchored  bool // the contacts' friction anchors are still good
 }
 
-// travel is how far any point of a body has gone over the ground, at most: so far, and by the end of this pass.
-type travel struct{ done, ahead float64 }
-
 // watch is an active pair. It cannot be due before its bodies' travels add up to
 // until, which spares most pairs, in most passes, from having their bodies read.
 type watch struct {

@@ -115,6 +115,9 @@ func (s *Stepper) swingPivots() {
 // setPivotSpeed sets a seesaw's speed to as much of the given one as will not take it past a limit in one pass.
 func (s *Stepper) setPivotSpeed(p *Pivot, speed float64) {
 	low, high := p.limits()
+	if !(math.Abs(speed) < Fastest) {
+		speed = 0 // a body on it has blown up, and is reported for that
+	}
 	b, base := s.Body(p.Slot), s.Body(p.Base)
 	from := p.Angle + b.detour.angular.Dot(p.axis)
 	p.Speed = min(max(speed, (low-from)/s.h), (high-from)/s.h)
@@ -142,7 +145,7 @@ func (s *Stepper) turnPivots() {
 		} else if p.Angle > high-hair {
 			p.Angle = high
 		}
-		b.detour, b.bounced = twist{}, false
+		b.detour, b.Bounced = twist{}, false
 
 		pose := s.pivotPose(p)
 		moved := twist{pose.Position.Sub(b.Pose.Position), s.Body(p.Base).Spin.Scale(s.h).AddScaled(p.axis, p.Angle-was)}
@@ -150,7 +153,7 @@ func (s *Stepper) turnPivots() {
 		if p.isStopped(p.Speed) {
 			s.setPivotSpeed(p, 0)
 		}
-		if s.noteMove(p.Slot, b.motion, moved.linear, moved.angular); b.outran {
+		if s.noteMove(p.Slot, b.motion, moved.linear, moved.angular); b.Outran {
 			s.putBox(p.Slot)
 		}
 	}

@@ -37,7 +37,7 @@ func (s *Stepper) solvePivots(stage kernels.Stage, iteration int, swept bool) {
 	}
 	for i := range s.Pivots.All {
 		p := &s.Pivots.All[i]
-		if !s.Body(p.Slot).isBound || iteration >= efforts[s.islandOf(p.Slot).effort].iterations {
+		if !s.Body(p.Slot).IsBound || iteration >= efforts[s.islandOf(p.Slot).effort].iterations {
 			continue
 		}
 		for range pivotSweeps {
@@ -48,13 +48,13 @@ func (s *Stepper) solvePivots(stage kernels.Stage, iteration int, swept bool) {
 	}
 }
 
-// gatherRows fills s.rows, and reports whether any body has more than one.
+// gatherRows fills s.pivotRows, and reports whether any body has more than one.
 func (s *Stepper) gatherRows(p *Pivot, stage kernels.Stage) (shared bool) {
 	rate, _ := softness(frequency(efforts[0].contactHertz, s.h), contactDamping, s.h)
 	plank := widen(&s.record(p.Slot).Velocity).addScaled(twist{angular: p.axis}, -p.Speed)
-	s.rows = s.rows[:0]
+	s.pivotRows = s.pivotRows[:0]
 	for pr, other := range s.pairsOf.at(p.Slot) {
-		pair, from := &s.pairs.All[pr], len(s.rows)
+		pair, from := &s.pairs.All[pr], len(s.pivotRows)
 		for id := pair.first; id != 0; id = s.contacts[id].next {
 			batch, lane := s.graph.Lane(id)
 			normal, points := get(&batch.Contact().Normal, lane), batch.Points(s.graph.Kind(id))
@@ -77,7 +77,7 @@ func (s *Stepper) gatherRows(p *Pivot, stage kernels.Stage) (shared bool) {
 				bias += r.along(s.Body(p.Slot).detour, s.Body(other).detour) / s.h
 				push := s.Body(other).answerTo(r.b)
 				if k := push.dot(r.b); k > 0 {
-					s.rows = append(s.rows, pivotRow{
+					s.pivotRows = append(s.pivotRows, pivotRow{
 						impulse: &points[i].Impulse[lane&(layout.Width-1)], body: other, push: push, mass: 1 / k,
 						excess: r.along(plank, widen(&s.record(other).Velocity)) + bias, lever: -r.a.angular.Dot(p.axis),
 					})
@@ -85,10 +85,10 @@ func (s *Stepper) gatherRows(p *Pivot, stage kernels.Stage) (shared bool) {
 			}
 		}
 		// The points of one body are solved at once, so each may count on only its share of the mass.
-		for i := from; i < len(s.rows); i++ {
-			s.rows[i].mass /= float64(len(s.rows) - from)
+		for i := from; i < len(s.pivotRows); i++ {
+			s.pivotRows[i].mass /= float64(len(s.pivotRows) - from)
 		}
-		shared = shared || len(s.rows) > from+1
+		shared = shared || len(s.pivotRows) > from+1
 	}
 	return shared
 }
@@ -99,8 +99,8 @@ func (s *Stepper) balance(p *Pivot) bool {
 	speed, low, high := p.Speed, math.Inf(-1), math.Inf(1)
 	for range mostSteps {
 		residual, slope := speed-p.free, 1.0
-		for i := range s.rows {
-			if r := &s.rows[i]; r.impulseAt(speed) > 0 {
+		for i := range s.pivotRows {
+			if r := &s.pivotRows[i]; r.impulseAt(speed) > 0 {
 				residual -= float64(p.yield * r.lever * r.impulseAt(speed))
 				slope += float64(p.yield * r.lever * r.lever * r.mass)
 			}
@@ -121,15 +121,17 @@ func (s *Stepper) balance(p *Pivot) bool {
 	}
 	s.setPivotSpeed(p, speed)
 	plank := s.Body(p.Slot)
-	s.record(p.Slot).Velocity = twist{plank.Velocity.Sub(s.islandOf(p.Slot).velocity), plank.Spin}.narrow()
+	s.record(p.Slot).Velocity = twist{plank.Velocity.Sub(s.islandOf(p.Slot).Velocity), plank.Spin}.narrow()
 
 	loaded := false
-	for i := range s.rows {
-		r := &s.rows[i]
+	for i := range s.pivotRows {
+		r := &s.pivotRows[i]
 		impulse := float32(r.impulseAt(p.Speed))
 		if change := float64(impulse) - float64(*r.impulse); change != 0 {
-			record := &s.record(r.body).Velocity
-			*record = widen(record).addScaled(r.push, change).narrow()
+			record := s.record(r.body)
+			pushed := widen(&record.Velocity).addScaled(r.push, change)
+			narrowVec(&record.Velocity.Linear, pushed.linear)
+			narrowVec(&record.Velocity.Angular, pushed.angular)
 		}
 		*r.impulse, loaded = impulse, loaded || impulse > 0
 	}

@@ -30,3 +30,15 @@ func FetchAhead(scenes []*Scene) {
 
 // IsTiny reports whether the nearest cache has room for all of a scene, beside another.
 func (s *Scene) IsTiny() bool { return s.Slots() <= 48 }
+
+// FetchRows asks for columns that are too short for the processor to fetch ahead by itself.
+func FetchRows(all []Rows) {
+	for i := range all {
+		r := &all[i]
+		kernels.PrefetchAll(r.Proxies)
+		kernels.PrefetchAll(r.Positions)
+		kernels.PrefetchAll(r.Velocities)
+		kernels.PrefetchAll(r.Rotations)
+		kernels.PrefetchAll(r.Spins)
+	}
+}

@@ -53,7 +53,7 @@ func (s *Stepper) refreshSome(w *scratch, out *output, lo, hi int) {
 	for i := range watches {
 		watch := &watches[i]
 		suspect := 1 // counted without a branch, which could not be predicted
-		if travel[watch.a].ahead+travel[watch.b].ahead < watch.until {
+		if travel[watch.a].Ahead+travel[watch.b].Ahead < watch.until {
 			suspect = 0
 		}
 		w.due[n&(pairGrain-1)], n = int32(i), n+suspect
@@ -71,7 +71,7 @@ func (s *Stepper) refreshSome(w *scratch, out *output, lo, hi int) {
 		}
 		watch := &watches[suspects[k]]
 		if left, ok := s.leeway(&pairs[watch.pair], &motions[watch.a], &motions[watch.b]); ok {
-			watch.until = travel[watch.a].done + travel[watch.b].done + left
+			watch.until = travel[watch.a].Done + travel[watch.b].Done + left
 			continue
 		}
 		kernels.PrefetchThree(&pairs[watch.pair], &s.details[watch.a], &s.details[watch.b])
@@ -102,7 +102,7 @@ func (s *Stepper) refresh(w *scratch, out *output, watch *watch) {
 		out.changes = append(out.changes, change{a: pair.a, b: pair.b, pair: p, lo: from, hi: int32(len(out.manifolds))})
 		watch.until = due
 	} else if watch.until = due; pair.leverA+pair.leverB == 0 {
-		watch.until = s.travel[watch.a].done + s.travel[watch.b].done + pair.budget
+		watch.until = s.travel[watch.a].Done + s.travel[watch.b].Done + pair.budget
 	}
 }
 
@@ -114,11 +114,11 @@ func (s *Stepper) leeway(p *pair, a, b *motion) (float64, bool) {
 		if lever == 0 {
 			return
 		}
-		turn, coming := m.turned-turnedThen, float64(m.Spin.Len()*s.h)
+		turn, coming := m.Turned-turnedThen, float64(m.Spin.Len()*s.h)
 		left, leftAfter = left-float64(turn*float64(lever)), leftAfter-float64((turn+coming)*float64(lever))
 		if p.first != 0 && turn+coming > float64(p.mostTurn) {
 			leftAfter = due
-		} else if until := (float64(p.mostTurn) - turn) * float64(m.reach); p.first != 0 && until < untilStale {
+		} else if until := (float64(p.mostTurn) - turn) * float64(m.Reach); p.first != 0 && until < untilStale {
 			untilStale = until
 		}
 	}
@@ -151,9 +151,9 @@ func (s *Stepper) look(w *scratch, p *pair, a, b Body) []collide.Manifold {
 	placedA, placedB := a.Placed(), b.Placed()
 	manifolds, clearance := w.collide.Contacts(&placedA, &placedB, &approach)
 
-	p.offset, p.turnedA, p.turnedB = b.Pose.Position.Sub(a.Pose.Position), a.turned, b.turned
+	p.offset, p.turnedA, p.turnedB = b.Pose.Position.Sub(a.Pose.Position), a.Turned, b.Turned
 	p.leverA, p.leverB = a.lever(b, p.offset), b.lever(a, p.offset)
-	if p.mostTurn = staleTurn; a.Kind != Static && b.Kind != Static && (!a.isDynamic || !b.isDynamic || turnTogether(a, b)) {
+	if p.mostTurn = staleTurn; a.Kind != Static && b.Kind != Static && (!a.IsDynamic || !b.IsDynamic || turnTogether(a, b)) {
 		p.mostTurn = staleCarry
 	}
 	if p.budget = clearance - margin; len(manifolds) > 0 || p.budget < 0 {
@@ -164,7 +164,7 @@ func (s *Stepper) look(w *scratch, p *pair, a, b Body) []collide.Manifold {
 
 // lever returns how far a radian of a body's turning can move the part of its surface that is near another.
 func (b Body) lever(other Body, offset geom.Vec3) float32 {
-	if b.isRound || b.Kind == Static {
+	if b.IsRound || b.Kind == Static {
 		return 0
 	}
 	return float32(min(b.outer, offset.Len()+other.outer) + b.Arm.Len())

@@ -15,7 +15,7 @@ func (s *Stepper) Resume(scene *Scene, dt float64, options Options) {
 	s.Scene, s.options, s.dt = scene, options, dt
 	s.h = min(dt, longestPass)
 	s.lastPass = s.h
-	s.coasted = reach(s.coasted, Slot(s.Slots()))
+	s.restamp()
 	s.findPairs()
 	s.refreshPairs()
 }

@@ -37,7 +37,7 @@ type Scene struct {
 	Events  []components.Contact
 	Dozed   []Slot // bodies that may have fallen asleep or woken
 	Broken  []components.JointBroken
-	Orphans []ecs.Entity // joints removed along with a body
+	Orphans []ecs.Entity // joints removed along with a body, or that have ceased to carry anything
 	Wild    []Slot       // bodies whose motion is no longer finite
 	Jammed  []Slot       // bodies that overlap too many others to meet them all
 
@@ -63,11 +63,11 @@ type Scene struct {
 
 	active    [2][]watch      // solid and sensor pairs with an awake body
 	disorder  solver.Disorder // of the solid ones
-	travel    []travel        // by slot
+	travel    []layout.Travel // by slot
 	bouncy    int             // contacts with restitution
 	bound     []Slot          // the awake bodies that have constraints
-	adrift    []Slot          // those of them whose islands hold on to nothing
-	bonds     []bond          // by slot
+	adrift    []Slot          // those of them whose islands hold on to no static
+	bonds     []layout.Bond   // by slot
 	islands   []island
 	unsettled []int32        // pairs that may have begun or ceased to touch
 	frames    []layout.Frame // by slot, as far as the last jointed body
@@ -76,7 +76,7 @@ type Scene struct {
 	sinceEpoch, lastPass             float64
 	lastDt                           float64
 	groundShift                      geom.Vec3
-	regroupDue, hadSprings, stepping bool
+	regroupDue, hadSprings, underWay bool
 	graph                            solver.Graph
 
 	// A substep of a scene at rest reads nothing from here on.
@@ -85,7 +85,6 @@ type Scene struct {
 	contacts                  []contact // by solver.ID
 	anchors                   []anchors // by solver.ID, as far as the last contact that is not of one point
 	Joints                    pool[Joint]
-	Readings                  []Reading // by joint
 	rigs                      pool[Rig]
 	rests                     []rest // of the first so many awake bodies
 	extras                    pool[Extras]

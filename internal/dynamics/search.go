@@ -87,14 +87,14 @@ func (s *Stepper) sift(slot Slot, w *scratch, out *output) {
 	for _, other := range s.pairsOf.at(slot) {
 		w.met[other] = false
 	}
-	both := s.details[slot].searching && s.motions[slot].awakeAt != 0
+	both := s.details[slot].searching && s.motions[slot].AwakeAt != 0
 	for _, other := range w.found {
 		if !w.met[other] {
 			continue
 		}
 		w.met[other] = false
 		// Two awake bodies that both search find each other twice.
-		twice := both && other < slot && s.details[other].searching && s.motions[other].awakeAt != 0
+		twice := both && other < slot && s.details[other].searching && s.motions[other].AwakeAt != 0
 		if !twice && s.mayPair(slot, other) {
 			out.items = append(out.items, slot, other)
 		}

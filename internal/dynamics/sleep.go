@@ -15,15 +15,15 @@ type rest struct {
 
 // disturbRest has a body's rest counted afresh.
 func (s *Scene) disturbRest(m *motion) {
-	if m.awakeAt != 0 && int(m.awakeAt) <= len(s.rests) {
-		s.rests[m.awakeAt-1].time = 0
+	if m.AwakeAt != 0 && int(m.AwakeAt) <= len(s.rests) {
+		s.rests[m.AwakeAt-1].time = 0
 	}
 }
 
 // dropRest follows the awake list, in which the last body is taking the place of one that leaves.
 func (s *Scene) dropRest(leaving Body) {
 	if last := len(s.awake) - 1; last < len(s.rests) {
-		s.rests[leaving.awakeAt-1], s.rests = s.rests[last], s.rests[:last]
+		s.rests[leaving.AwakeAt-1], s.rests = s.rests[last], s.rests[:last]
 	} else {
 		s.disturbRest(leaving.motion)
 	}
@@ -31,7 +31,7 @@ func (s *Scene) dropRest(leaving Body) {
 
 // noteRest adds to the time that a body has stayed put, or starts that again.
 func (s *Stepper) noteRest(b Body, elapsed float64) {
-	r, limit := &s.rests[b.awakeAt-1], restSlops*slop(b.margin)
+	r, limit := &s.rests[b.AwakeAt-1], restSlops*slop(b.margin)
 	here, turn := b.Pose.Position.Sub(s.ground.origin), b.Pose.Rotation.Mul(r.pose.Rotation.Inverse())
 	turned := geom.Vec3{X: turn.X, Y: turn.Y, Z: turn.Z}.Scale(2)
 	strayed := here.Sub(r.pose.Position).LenSq() + float64(turned.LenSq()*max(b.outer*b.outer, 4*limit))
@@ -48,7 +48,7 @@ func (s *Scene) isQuiet(b Body) bool {
 	if b.Kind == Kinematic {
 		return !s.isMoving(b)
 	}
-	return b.Kind == Dynamic && !b.NoSleep && s.rests[b.awakeAt-1].time >= restTime*(1-1e-6)
+	return b.Kind == Dynamic && !b.NoSleep && s.rests[b.AwakeAt-1].time >= restTime*(1-1e-6)
 }
 
 // holds reports whether a body touches or is joined to anything, and whether to anything that is not dynamic.
@@ -95,8 +95,8 @@ func (s *Stepper) doze() {
 	from := len(s.Dozed)
 	for _, slot := range s.awake {
 		b := s.Body(slot)
-		tired := !b.isBound && s.isQuiet(b) && (b.Upheld || !s.isMoving(b))
-		if b.isBound {
+		tired := !b.IsBound && s.isQuiet(b) && (b.Upheld || !s.isMoving(b))
+		if b.IsBound {
 			is := s.islandOf(slot)
 			tired = !is.restless && (is.held || is.still)
 		}
@@ -112,7 +112,7 @@ func (s *Stepper) doze() {
 func (s *Scene) sleep(slot Slot) {
 	b := s.Body(slot)
 	s.setAwake(slot, false)
-	b.Asleep, b.plain = true, false
+	b.Asleep, b.Plain = true, false
 	b.Velocity, b.Spin, b.spread, b.lag = s.ground.velocity, geom.Vec3{}, geom.Vec3{}, geom.Vec3{}
 	if b.Shape != nil {
 		b.box, s.uncommitted = s.groundBox(b), true
@@ -142,7 +142,7 @@ func (s *Scene) Wake(slot Slot) {
 // WakeToForce is Wake for a body that has been given a force. One that is upheld goes on counting its rest.
 func (s *Scene) WakeToForce(slot Slot) {
 	b := s.Body(slot)
-	if b.nudged = true; b.Asleep || !b.Upheld {
+	if b.Nudged = true; b.Asleep || !b.Upheld {
 		s.Wake(slot)
 	}
 }
@@ -181,7 +181,7 @@ func (s *Scene) rouse(slot Slot) {
 	if !b.Asleep {
 		return
 	}
-	b.Asleep, b.previous, s.regroupDue = false, s.Before(b), true
+	b.Asleep, b.Previous, s.regroupDue = false, s.Before(b), true
 	s.setAwake(slot, true)
 	s.Dozed = append(s.Dozed, slot)
 	if b.Shape != nil {

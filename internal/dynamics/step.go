@@ -3,6 +3,7 @@ package dynamics
 import (
 	"math"
 
+	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/collide"
@@ -17,7 +18,8 @@ type Options struct {
 	Time                       float64 // at which it begins
 	Springs, Friction, Seesaws bool    // whether those systems ran
 	Sleep                      bool
-	Events                     bool // whether anyone listens for contacts
+	Events                     bool                           // whether anyone listens for contacts
+	Joints                     ecs.Accessor[components.Joint] // for their readings
 	// Veto, if set, is asked about each new contact of a screened body.
 	Veto func(Candidate) bool
 }
@@ -37,6 +39,10 @@ type Stepper struct {
 	passes      int
 	spread, lag geom.Vec3 // of a plain body
 	passDone    int       // how many passes of the substep are over
+	view        kernels.Scene
+	rows        []Rows
+	rowCount    int  // in all of them
+	written     bool // the rows hold the substep's results
 
 	pool    *workers.Pool
 	sweeper *solver.Sweeper
@@ -48,29 +54,40 @@ type Stepper struct {
 	grain   int
 
 	// By slot.
-	entry   []layout.Twist // each bound body's velocity before the solver
-	coasted []bool         // it has made this pass's move already
+	entry   []layout.Entry
+	coasted []uint32 // the stamp of the substep in which it last coasted
 	ties    []tie
 
-	alarms  []alarm // for each bound body
-	crowded []Slot
-	untidy  []int32
-	watches []watch
-	changes []change
-	stops   []stop
-	bounces []solver.ID
-	rows    []pivotRow
-	cores   []collide.Core
+	stamp     uint32
+	coasting  int  // how many bodies have that stamp
+	handsOver bool // accelerating hands the bodies to the solver, since it has constraints already
+	// What the solver has been given of these is out of date: they have been woken or recalled, or have bounced.
+	revised, deflected []Slot
+	loading, surprised []Slot
+	changed            []int32
+
+	crowded   []Slot
+	untidy    []int32
+	watches   []watch
+	changes   []change
+	stops     []stop
+	bounces   []solver.ID
+	pivotRows []pivotRow
+	cores     []collide.Core
 }
 
 // scratch belongs to one worker. The padding keeps workers off each other's cache lines.
 type scratch struct {
-	collide collide.Scratch
-	sorter  solver.Sorter
-	found   []Slot
-	met     []bool // by slot; all false between searches
-	due     [pairGrain]int32
-	_       [64]byte
+	collide         collide.Scratch
+	sorter          solver.Sorter
+	found           []Slot
+	met             []bool // by slot; all false between searches
+	due             [pairGrain]int32
+	rigid           kernels.Rigid
+	slots, alike    [bodyGrain + 16]Slot // with room for a kernel to read ahead
+	coasted         int
+	touched, broken []int32 // contacts that have begun or ceased to touch, and joints that have carried too much
+	_               [64]byte
 }
 
 // output is what one task leaves for the serial code that follows. Tasks are
@@ -89,7 +106,7 @@ type job func(s *Stepper, w *scratch, out *output, lo, hi int)
 // NewStepper returns a stepper that spreads large scenes over a pool.
 func NewStepper(pool *workers.Pool) *Stepper {
 	s := &Stepper{pool: pool, sweeper: solver.NewSweeper(pool), scratch: make([]scratch, pool.Size())}
-	s.run = s.runTask
+	s.run, s.sweeper.Finish = s.runTask, s.readRun
 	return s
 }
 
@@ -119,26 +136,28 @@ func (s *Stepper) each(count, grain int, j job) []output {
 
 // How many items make a task of a few microseconds.
 const (
-	bodyGrain   = 256
+	bodyGrain   = kernels.MostSlots
 	pairGrain   = 1 << 9
 	searchGrain = 32
-	runGrain    = 8
 )
 
-// Step advances a scene by one substep.
-func (s *Stepper) Step(scene *Scene, dt float64, options Options) {
-	s.Scene, s.options, s.dt = scene, options, dt
+// Step advances a scene by one substep, and writes the rows of its awake bodies. If it lists any as Dozed or Wild,
+// those are for the caller to write.
+func (s *Stepper) Step(scene *Scene, rows []Rows, dt float64, options *Options) {
+	s.Scene, s.options, s.dt = scene, *options, dt
+	s.setRows(rows)
 	s.Time = options.Time
 	s.passes = int(min(max(math.Ceil(dt/longestPass-1e-6), 1), mostPasses))
 	s.h = dt / float64(s.passes)
 	s.ground.previous, s.drift.previous = s.ground.origin, s.drift.origin
 	s.spread, s.lag = s.share(s.Field.Fall(geom.Vec3{}, geom.Vec3{}, 1, dt))
-	s.coasted = reach(s.coasted, Slot(s.Slots()))
+	s.restamp()
 	s.followBases()
-	s.stepping = true
+	s.underWay = true
 	for s.passDone = range s.passes {
 		s.pass()
 	}
+	s.writeRows()
 	s.groundShift, s.lastDt = s.ground.velocity.Scale(dt), dt
 	s.moveAnchors(s.groundShift)
 	if s.sinceEpoch += dt; s.sinceEpoch >= epoch*(1-1e-6) {
@@ -148,7 +167,7 @@ func (s *Stepper) Step(scene *Scene, dt float64, options Options) {
 		s.tidy()
 		s.sinceEpoch = 0
 	}
-	s.stepping = false
+	s.underWay = false
 	s.Commit()
 }
 
@@ -165,7 +184,7 @@ func (s *Stepper) pass() {
 	if iterations > 0 {
 		s.handOver()
 		s.prepareJoints(s.h != s.lastPass || s.options.Springs != s.hadSprings)
-		s.sweeper.Sweep(kernels.Warm)
+		s.sweeper.Sweep(kernels.Warm, false)
 		s.solve(kernels.Solve, iterations)
 		s.stopShort()
 	}
@@ -173,6 +192,7 @@ func (s *Stepper) pass() {
 	if iterations > 0 {
 		s.solve(kernels.Relax, iterations)
 		s.takeBack()
+		s.takeReadings()
 	}
 	s.lastPass, s.hadSprings = s.h, s.options.Springs
 	s.announce()
@@ -184,7 +204,7 @@ func (s *Stepper) solve(stage kernels.Stage, iterations int) {
 	for i := range iterations {
 		s.sweeper.Pass.Iteration = float32(i)
 		s.solvePivots(stage, i, false)
-		s.sweeper.Sweep(stage)
+		s.sweeper.Sweep(stage, stage == kernels.Relax && i == iterations-1)
 		s.solvePivots(stage, i, true)
 	}
 }

@@ -124,7 +124,7 @@ func (s *Stepper) beginning(p *pair) components.Contact {
 		points := batch.Points(s.graph.Kind(id))
 		for i := range points {
 			r := rowOf(t.Normal, &points[i], lane)
-			closing := -r.along(widen(&s.entry[endA]), widen(&s.entry[endB]))
+			closing := -r.along(s.entered(endA), s.entered(endB))
 			gap := float64(points[i].Gap[lane]) - r.along(widen(&s.record(endA).Moved), widen(&s.record(endB).Moved))
 			after, speed := s.impact(p, t.Normal, gap, closing)
 			if points[i].Gap[lane] < absent/2 && (first || s.Time+after < e.Time) {

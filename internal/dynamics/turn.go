@@ -20,19 +20,19 @@ func rotated(q geom.Quat, by geom.Vec3) geom.Quat {
 // turn rotates any body about its centre of mass. Its joints need it to have the least moment of inertia given.
 func (s *Stepper) turn(slot Slot, by geom.Vec3, least float64) {
 	b := s.Body(slot)
-	if by == (geom.Vec3{}) && !s.Field.Turning && !b.eased && least <= b.leastMoment {
+	if by == (geom.Vec3{}) && !s.Field.Turning && !b.Eased && least <= b.LeastMoment {
 		return
 	}
 	locks := s.locks(b)
-	if !b.isDynamic || locks.Angular != (components.Axes{}) || b.invInertia.X.X == 0 {
+	if !b.IsDynamic || locks.Angular != (components.Axes{}) || b.invInertia.X.X == 0 {
 		b.Pose.Rotation = rotated(b.Pose.Rotation, by)
 	} else {
 		s.tumble(b, by)
 	}
-	if b.isDynamic {
+	if b.IsDynamic {
 		arm := b.Arm
 		b.orientUnder(locks, least)
-		if b.Pose.Position = b.Pose.Position.Add(arm.Sub(b.Arm)); b.isJointed {
+		if b.Pose.Position = b.Pose.Position.Add(arm.Sub(b.Arm)); b.IsJointed {
 			s.writeAnswer(slot)
 		}
 	}
@@ -70,7 +70,7 @@ func (b Body) precess(by geom.Vec3) {
 		mostSteps   = 16
 	)
 	tolerance := 1e-22 // on the square of the relative error
-	if b.supported {
+	if b.Supported {
 		tolerance = 1e-8 // constraints disturb the energy far more
 	}
 	q := b.Pose.Rotation

@@ -11,10 +11,7 @@ import (
 // Proxy is the component that finds an entity's body in a scene. An entity has
 // one if it collides, turns, is kinematic or is held by a joint. Any other Body
 // is a particle, which is stepped straight in its columns.
-type Proxy struct {
-	Bubble int32
-	Slot   dynamics.Slot // 0: it has no body yet
-}
+type Proxy = dynamics.Proxy
 
 // Link is the component that finds a joint or a spring link in a scene.
 type Link struct {
@@ -199,8 +196,8 @@ func (c *Columns) Describe(e ecs.Entity) (t dynamics.Traits, x dynamics.Extras) 
 	default:
 		t.Kind, t.Mass, t.NoSleep = dynamics.Dynamic, body.Mass, c.NoSleep.Has(e)
 		t.GravityScale, t.Upheld = float64(or(c.GravityScale.Peek(e), 1)), c.Upheld.Has(e)
-		x.Density, x.Inertia = float64(or(c.Density.Peek(e), 0)), geom.Vec3(or(c.Inertia.Peek(e), components.Inertia{}))
-		x.Centre, x.HasCentre = geom.Vec3(or(c.CenterOfMass.Peek(e), components.CenterOfMass{})), c.CenterOfMass.Has(e)
+		t.Density, t.Inertia = float64(or(c.Density.Peek(e), 0)), geom.Vec3(or(c.Inertia.Peek(e), components.Inertia{}))
+		t.Balance, t.HasBalance = geom.Vec3(or(c.CenterOfMass.Peek(e), components.CenterOfMass{})), c.CenterOfMass.Has(e)
 		x.Spring, x.HasSpring = or(c.Spring.Peek(e), components.Spring{}), c.Spring.Has(e)
 		x.Friction, x.Capped = or(c.Friction.Peek(e), components.Friction{}), c.FrictionForce.Has(e)
 		x.Damping, x.Locks = or(c.Damping.Peek(e), components.Damping{}), or(c.Locks.Peek(e), components.Locks{})

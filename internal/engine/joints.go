@@ -218,4 +218,8 @@ func (e *Engine) syncJoint(entity ecs.Entity, l *Link) {
 	} else {
 		scene.SetJoint(l.Index, &spec)
 	}
+	if j := e.Joint.Peek(entity); j != nil {
+		r := scene.Reading(l.Index)
+		j.Force, j.Torque, j.Travel = r.Force, r.Torque, r.Travel
+	}
 }

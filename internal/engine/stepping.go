@@ -22,8 +22,7 @@ type stepping struct {
 	grain  int   // how many of them make a task
 	run    func(worker, task int)
 
-	// By bubble: whether its scene has more to tell than how its bodies have moved, and whether that is yet to be written.
-	eventful, unwritten []bool
+	eventful []bool // by bubble: its scene has more to tell than how its bodies have moved
 
 	dt      float64
 	options dynamics.Options
@@ -57,22 +56,21 @@ func (e *Engine) StepBodies(t *schedule.Tick) {
 	e.stages |= bodies
 	s := &e.stepping
 	s.dt, s.small, s.homes = t.Dt, s.small[:0], s.homes[:0]
-	s.eventful, s.unwritten = zeroed(s.eventful, len(e.Bubbles)), zeroed(s.unwritten, len(e.Bubbles))
+	s.eventful = zeroed(s.eventful, len(e.Bubbles))
 	s.options = dynamics.Options{
 		Springs: e.Enabled(Springs), Friction: e.Enabled(Friction), Seesaws: e.Enabled(Seesaws),
-		Sleep: !e.State.NoSleep, Events: s.contacts.Listened(), Veto: e.Veto, Time: t.Time,
+		Sleep: !e.State.NoSleep, Events: s.contacts.Listened(), Veto: e.Veto, Time: t.Time, Joints: e.Joint,
 	}
+	e.planWriting()
 	for i := range e.Bubbles {
 		switch scene := e.Bubbles[i].Scene; {
 		case scene == nil:
 		case scene.Awake() >= largeScene || scene.HasScreened(): // the veto runs on the caller's goroutine
-			s.wide.Step(scene, s.dt, s.options)
-			s.eventful[i], s.unwritten[i] = scene.HasNews(), true
+			s.step(s.wide, scene, i)
 		default:
 			s.small, s.homes = append(s.small, scene), append(s.homes, i)
 		}
 	}
-	e.planWriting()
 	s.grain = min(max(len(s.small)/(4*e.Pool.Size()), fewestScenes), mostScenes)
 	e.Pool.Run((len(s.small)+s.grain-1)/s.grain, s.run)
 	e.takeResults(t)
@@ -81,7 +79,6 @@ func (e *Engine) StepBodies(t *schedule.Tick) {
 	}
 }
 
-// stepSmall steps some small scenes, and writes each back while it is in the cache, unless a body must change tables first.
 func (e *Engine) stepSmall(worker, task int) {
 	s := &e.stepping
 	if s.narrow[worker] == nil {
@@ -89,17 +86,17 @@ func (e *Engine) stepSmall(worker, task int) {
 	}
 	for i, end := task*s.grain, min((task+1)*s.grain, len(s.small)); i < end; i++ {
 		scene, home := s.small[i], s.homes[i]
-		rows := s.writer.rowsIn(home)
 		if len(s.small) > fewestScenes && scene.IsTiny() {
 			dynamics.FetchAhead(s.small[i:end])
-			prefetchRows(rows)
+			dynamics.FetchRows(s.writer.rowsIn(home))
 		}
-		if s.narrow[worker].Step(scene, s.dt, s.options); scene.HasNews() {
-			s.eventful[home], s.unwritten[home] = true, len(scene.Dozed)+len(scene.Wild) > 0
-		}
-		for k := 0; k < len(rows) && !s.unwritten[home]; k++ {
-			rows[k].write()
-		}
+		s.step(s.narrow[worker], scene, home)
+	}
+}
+
+func (s *stepping) step(by *dynamics.Stepper, scene *dynamics.Scene, bubble int) {
+	if by.Step(scene, s.writer.rowsIn(bubble), s.dt, &s.options); scene.HasNews() {
+		s.eventful[bubble] = true
 	}
 }
 
@@ -107,7 +104,6 @@ func (e *Engine) stepSmall(worker, task int) {
 func (e *Engine) takeResults(t *schedule.Tick) {
 	eventful := e.stepping.eventful
 	if !slices.Contains(eventful, true) {
-		e.writeBack()
 		return
 	}
 	for i := range eventful {
@@ -115,9 +111,9 @@ func (e *Engine) takeResults(t *schedule.Tick) {
 			e.calm(t, scene)
 			e.reportJam(t, scene)
 			e.markWoken(scene)
+			e.writeBodies(scene, scene.Dozed)
 		}
 	}
-	e.writeBack()
 	for i := range eventful {
 		if scene := e.Bubbles[i].Scene; eventful[i] {
 			e.writePivots(scene)
@@ -139,6 +135,7 @@ func (e *Engine) calm(t *schedule.Tick, scene *dynamics.Scene) {
 			Advice: "the body has been stopped; look for a huge force or an unstable hook",
 		})
 	}
+	e.writeBodies(scene, scene.Wild)
 	scene.Wild = scene.Wild[:0]
 }
 

@@ -201,7 +201,7 @@ func (e *Engine) syncTraits(entity ecs.Entity) {
 		return
 	}
 	if !body.Exists() {
-		*proxy = Proxy{bubble.index, scene.Add(entity, e.PoseOf(entity))}
+		*proxy = Proxy{Bubble: bubble.index, Slot: scene.Add(entity, e.PoseOf(entity))}
 		body = scene.Body(proxy.Slot)
 	}
 	if changed {

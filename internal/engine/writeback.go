@@ -6,66 +6,24 @@ import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/internal/dynamics"
-	"github.com/fulcrum/fulcrum/internal/kernels"
 )
 
-// writer copies the scenes' results into the components. It stamps nothing, since the scenes know them already.
+// writer knows the rows that the scenes' results go to. Writing them stamps nothing, since the scenes know them already.
 type writer struct {
-	moving, joints *ecs.Selection
-	version        uint64     // of the store, when the rest was worked out
-	bodies         []bodyRows // in the order of their bubbles
-	starts         []int      // in bodies, of each bubble's
-	jointRows      []span
-	jointCount     int
-	due            []*bodyRows
-	run            func(worker, task int)
+	moving  *ecs.Selection
+	version uint64          // of the store, when the rest was worked out
+	rows    []dynamics.Rows // in the order of their bubbles
+	starts  []int           // in rows, of each bubble's
 }
-
-// bodyRows are some rows of a table of awake bodies.
-type bodyRows struct {
-	bubble     int
-	scene      *dynamics.Scene
-	proxies    []Proxy
-	positions  []components.Position
-	velocities []components.Velocity
-	rotations  []components.Rotation // this and spins may be nil
-	spins      []components.Spin
-}
-
-// rowsATask makes a task of copying worth handing to a worker.
-const rowsATask = 1024
 
 func (e *Engine) initWriter() {
-	w := &e.stepping.writer
-	w.moving = ecs.Select(e.Store, ecs.With[Proxy](), ecs.With[components.Body](), ecs.Without[components.Asleep](), ecs.Without[components.Fault]())
-	w.joints = ecs.Select(e.Store, ecs.With[components.Joint](), ecs.Without[components.Fault]())
-	w.run = func(_, task int) {
-		if task < len(w.due) {
-			w.due[task].write()
-		} else {
-			e.writeJoints(w.jointRows[task-len(w.due)])
-		}
-	}
+	e.stepping.writer.moving = ecs.Select(e.Store,
+		ecs.With[Proxy](), ecs.With[components.Body](), ecs.Without[components.Asleep](), ecs.Without[components.Fault]())
 }
 
-// writeBack writes the joints, and the bodies that have not been written yet.
-func (e *Engine) writeBack() {
-	e.planWriting()
-	w := &e.stepping.writer
-	w.due = w.due[:0]
-	count := w.jointCount
-	for bubble, unwritten := range e.stepping.unwritten {
-		if !unwritten {
-			continue
-		}
-		for rows := w.rowsIn(bubble); len(rows) > 0; rows = rows[1:] {
-			w.due, count = append(w.due, &rows[0]), count+len(rows[0].proxies)
-		}
-	}
-	e.Spread(len(w.due)+len(w.jointRows), count > rowsATask, w.run)
+func (w *writer) rowsIn(bubble int) []dynamics.Rows {
+	return w.rows[w.starts[bubble]:w.starts[bubble+1]]
 }
-
-func (w *writer) rowsIn(bubble int) []bodyRows { return w.bodies[w.starts[bubble]:w.starts[bubble+1]] }
 
 // planWriting finds the columns again, if they may have moved.
 func (e *Engine) planWriting() {
@@ -73,27 +31,21 @@ func (e *Engine) planWriting() {
 	if w.version == e.Store.Version() && len(w.starts) == len(e.Bubbles)+1 {
 		return
 	}
-	clear(w.bodies)
-	w.version, w.bodies, w.jointRows, w.jointCount = e.Store.Version(), w.bodies[:0], w.jointRows[:0], 0
-	w.starts = zeroed(w.starts, len(e.Bubbles)+1)
+	clear(w.rows)
+	w.version, w.rows, w.starts = e.Store.Version(), w.rows[:0], zeroed(w.starts, len(e.Bubbles)+1)
 	for _, t := range w.moving.Tables() {
-		for lo := 0; lo < t.Len(); lo += rowsATask {
-			rows, b := span{t, lo, min(lo+rowsATask, t.Len())}, e.BubbleOfTable(t)
+		for lo := 0; lo < t.Len(); lo += dynamics.MostRows {
+			rows, b := span{t, lo, min(lo+dynamics.MostRows, t.Len())}, e.BubbleOfTable(t)
 			w.starts[b.index+1]++
-			w.bodies = append(w.bodies, bodyRows{
-				b.Index(), b.Scene, rowsOf(e.Proxy, rows), rowsOf(e.Position, rows), rowsOf(e.Velocity, rows), rowsOf(e.Rotation, rows), rowsOf(e.Spin, rows),
+			w.rows = append(w.rows, dynamics.Rows{
+				Bubble: b.index, Proxies: rowsOf(e.Proxy, rows), Positions: rowsOf(e.Position, rows), Velocities: rowsOf(e.Velocity, rows),
+				Rotations: rowsOf(e.Rotation, rows), Spins: rowsOf(e.Spin, rows),
 			})
 		}
 	}
-	slices.SortFunc(w.bodies, func(a, b bodyRows) int { return a.bubble - b.bubble })
+	slices.SortStableFunc(w.rows, func(a, b dynamics.Rows) int { return int(a.Bubble - b.Bubble) })
 	for i := range e.Bubbles {
 		w.starts[i+1] += w.starts[i]
-	}
-	for _, t := range w.joints.Tables() {
-		for lo := 0; lo < t.Len(); lo += rowsATask {
-			w.jointRows = append(w.jointRows, span{t, lo, min(lo+rowsATask, t.Len())})
-		}
-		w.jointCount += t.Len()
 	}
 }
 
@@ -104,47 +56,21 @@ func rowsOf[T any](a ecs.Accessor[T], rows span) []T {
 	return nil
 }
 
-func (r *bodyRows) write() {
-	scene, positions, velocities, rotations, spins := r.scene, r.positions[:len(r.proxies)], r.velocities[:len(r.proxies)], r.rotations, r.spins
-	for i, proxy := range r.proxies {
-		b := scene.Motion(proxy.Slot)
-		positions[i], velocities[i] = components.Position(b.Pose.Position), components.Velocity(b.Velocity)
-		if i < len(rotations) {
-			rotations[i] = components.Rotation(b.Pose.Rotation)
-		}
-		if i < len(spins) {
-			spins[i] = components.Spin(b.Spin)
+// writeBodies writes the components of some bodies, one by one.
+func (e *Engine) writeBodies(scene *dynamics.Scene, slots []dynamics.Slot) {
+	for _, slot := range slots {
+		if b := scene.Body(slot); e.Body.Has(b.Entity) && !e.Fault.Has(b.Entity) {
+			overwrite(e.Position.Peek(b.Entity), components.Position(b.Pose.Position))
+			overwrite(e.Velocity.Peek(b.Entity), components.Velocity(b.Velocity))
+			overwrite(e.Rotation.Peek(b.Entity), components.Rotation(b.Pose.Rotation))
+			overwrite(e.Spin.Peek(b.Entity), components.Spin(b.Spin))
 		}
 	}
 }
 
-// prefetchRows asks for columns that are too short for the processor to fetch ahead by itself.
-func prefetchRows(all []bodyRows) {
-	for i := range all {
-		r := &all[i]
-		kernels.PrefetchAll(r.proxies)
-		kernels.PrefetchAll(r.positions)
-		kernels.PrefetchAll(r.velocities)
-		kernels.PrefetchAll(r.rotations)
-		kernels.PrefetchAll(r.spins)
-	}
-}
-
-func (e *Engine) writeJoints(rows span) {
-	joints, links, entities := rowsOf(e.Joint, rows), rowsOf(e.Link, rows), rows.table.Entities()[rows.lo:rows.hi]
-	var readings []dynamics.Reading
-	bubble := int32(-1)
-	for i := range links {
-		l := &links[i]
-		if l.Index == 0 {
-			continue
-		}
-		if l.Bubble != bubble {
-			bubble, readings = l.Bubble, e.Bubbles[l.Bubble].Scene.Readings
-		}
-		if to, r := &joints[i], &readings[l.Index]; r.Entity == entities[i] {
-			to.Force, to.Torque, to.Travel = float64(r.Force), float64(r.Torque), r.Travel
-		}
+func overwrite[T any](to *T, value T) {
+	if to != nil {
+		*to = value
 	}
 }
 

@@ -7,9 +7,10 @@ type batchKernel func(batches *float32, lanes int, bodies *float32, params *floa
 type backend struct {
 	name  string
 	batch *[Kinds][stages]batchKernel
+	rigid *[rigidStages]recordKernel
 }
 
-var plain = backend{name: "go", batch: &batchGo}
+var plain = backend{name: "go", batch: &batchGo, rigid: &rigidGo}
 
 // Name tells which kernels are in use: "avx2" or "go".
 func Name() string { return fastest().name }

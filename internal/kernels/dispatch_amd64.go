@@ -11,7 +11,7 @@ func fastest() *backend {
 	return &plain
 }
 
-var avx2 = backend{name: "avx2", batch: &batchAVX2}
+var avx2 = backend{name: "avx2", batch: &batchAVX2, rigid: &rigidAVX2}
 
 // vectorMotion steps as many rows as fill whole vectors, and returns how many that was.
 func vectorMotion(kernel motionKernel, table *byte, rows int, params *float64) int {

@@ -29,6 +29,42 @@ func secondLossAVX2(table *byte, rows int, params *float64)
 func advanceAVX2(table *byte, rows int, params *float64)
 
 //go:noescape
+func coastAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func settleAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func kickFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func kickBoundAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func fallFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func fallBoundAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func evenFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func evenBoundAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func evenJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func tumblingFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func tumblingBoundAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func tumblingJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
 func pinWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
@@ -157,3 +193,5 @@ var batchAVX2 = [Kinds][stages]batchKernel{
 	{patchWarmAVX2, patchSolveAVX2, patchRelaxAVX2},
 	{rollingWarmAVX2, rollingSolveAVX2, rollingRelaxAVX2},
 }
+
+var rigidAVX2 = [rigidStages]recordKernel{coastAVX2, settleAVX2, kickFreeAVX2, kickBoundAVX2, fallFreeAVX2, fallBoundAVX2, evenFreeAVX2, evenBoundAVX2, evenJointedAVX2, tumblingFreeAVX2, tumblingBoundAVX2, tumblingJointedAVX2}

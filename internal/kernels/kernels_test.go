@@ -58,9 +58,6 @@ func TestAssemblyAndPlainGoSolveToTheSameBits(t *testing.T) {
 				frames[0] = layout.Frame{}
 				Sweep(kind, stage, batches, lanes, &Records{bodies, frames}, &pass)
 				plain.sweep(kind, stage, twins, lanes, &Records{twinBodies, frames}, &pass)
-				for i := range bodies {
-					bodies[i].Velocity.Linear[3], bodies[i].Velocity.Angular[3], bodies[i].Moved.Linear[3] = 0, 0, 0 // padding
-				}
 				require.Equal(t, bits(twinBodies), bits(bodies), "kind %d, stage %d", kind, stage)
 				for v := len(batches) - kind.Size(); v < len(batches); v++ {
 					clear(batches[v][(lanes+7)%8+1:]) // only the assembly runs the empty lanes

@@ -130,7 +130,7 @@ func TestRandomPlayerBreaksNothing(t *testing.T) {
 	t.Logf("%d games, up to seed %d", games, seed-1)
 }
 
-// In the first two a character goes on rails. In the others a body blows up in a contact, or while the solver relaxes.
+// In the first two a character goes on rails. In the others a body blows up: in a contact, while the solver relaxes, or on a seesaw.
 func TestGamesThatFewSeedsReach(t *testing.T) {
 	for _, seed := range []uint64{1073, 1114, 1142, 50143, 50204} {
 		if b := playGame(seed, new(script)); b != nil {

@@ -17,10 +17,13 @@ const share = 1 << 14
 type Sweeper struct {
 	kernels.Records
 	Pass layout.Pass[float32]
+	// Finish is called on each run after its last sweep, while it is still in the cache.
+	Finish func(worker int, r *Run)
 
 	workers *workers.Pool
 	run     func(worker, task int)
 	stage   kernels.Stage
+	last    bool
 	runs    []Run
 	steps   []step
 	first   int // the first run of the step under way
@@ -35,7 +38,12 @@ type step struct {
 // NewSweeper returns a Sweeper that spreads each colour over the workers.
 func NewSweeper(pool *workers.Pool) *Sweeper {
 	s := &Sweeper{workers: pool}
-	s.run = func(_, i int) { s.sweep(&s.runs[s.first+i]) }
+	s.run = func(worker, i int) {
+		r := &s.runs[s.first+i]
+		if s.sweep(r); s.last {
+			s.Finish(worker, r)
+		}
+	}
 	return s
 }
 
@@ -62,14 +70,14 @@ func (s *Sweeper) Runs() []Run { return s.runs }
 
 // Sweep runs one stage over every constraint, a colour at a time. The first iteration
 // of relaxing factors each joint anew, since its bodies have moved.
-func (s *Sweeper) Sweep(stage kernels.Stage) {
-	s.stage, s.first = stage, 0
+func (s *Sweeper) Sweep(stage kernels.Stage, last bool) {
+	s.stage, s.last, s.first = stage, last, 0
 	for _, step := range s.steps {
 		if step.spread {
 			s.workers.Run(step.end-s.first, s.run)
 		} else {
-			for i := s.first; i < step.end; i++ {
-				s.sweep(&s.runs[i])
+			for i := range step.end - s.first {
+				s.run(0, i)
 			}
 		}
 		s.first = step.end

@@ -26,13 +26,13 @@ func contactKernel(k kind, s stage) *lanes.Kernel {
 	m.open(k.name+string(s), &m.Contact, m.points, m.patch, m.rolling)
 	switch s {
 	case warm:
-		return m.sweep(m.warm)
+		return m.sweep(s, m.warm)
 	case solve:
 		m.soften()
 	case relax:
 		m.track()
 	}
-	return m.sweep(func() {
+	return m.sweep(s, func() {
 		m.separate(s)
 		m.roll()
 		m.twist(s)

@@ -70,7 +70,7 @@ func jointKernels(k kind) (all []*lanes.Kernel) {
 	for _, s := range stages {
 		j := openJoint(k.name+string(s), k)
 		j.kernel.Take(carried, &j.system)
-		all = append(all, j.sweep(func() {
+		all = append(all, j.sweep(s, func() {
 			if s == warm {
 				j.warm()
 			} else if j.apply(j.solve(s)); s == relax {
@@ -125,9 +125,7 @@ func (j *joint) warm() {
 	}
 	j.apply(j.impulses)
 	for end, lever := range []value{lanes.A: j.LeverA, lanes.B: j.LeverB} {
-		tension, _, _, _ := j.kernel.Gather(lanes.End(end), tensionAt)
-		tension = tension.Add(j.Force.Mul(lever))
-		j.kernel.Scatter(lanes.End(end), tensionAt, tension, tension, tension)
+		j.tension[end] = j.tension[end].Add(j.Force.Mul(lever))
 	}
 }
 

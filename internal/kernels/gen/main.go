@@ -1,5 +1,5 @@
 // Command gen writes the kernels of the parent folder, each as AVX2 assembly
-// and as plain Go. The mathematics is in contact.go, joint.go, rig.go, bounds.go and motion.go.
+// and as plain Go. The mathematics is in the other files of this one.
 package main
 
 import (
@@ -78,12 +78,12 @@ func main() {
 		motionKernel("drift", terms{pushed: true}), motionKernel("swing", terms{sprung: true}),
 		motionKernel("pushedSwing", terms{pushed: true, sprung: true}), motionKernel("move", terms{true, true, true}),
 	}
-	all = append(all, flightKernels()...)
+	all = append(append(all, flightKernels()...), rigidKernels()...)
 	for _, k := range kinds {
 		all = append(all, k.kernels()...)
 	}
 
-	plain := bytes.NewBufferString("package kernels\n\nimport (\n\"math\"\n\"unsafe\"\n)\n\n" + sizes() + table("Go"))
+	plain := bytes.NewBufferString("package kernels\n\nimport (\n\"math\"\n\"unsafe\"\n)\n\n" + sizes() + table("Go") + rigidTable("Go"))
 	var assembler lanes.Assembler
 	build.ConstraintExpr("!purego")
 	for _, k := range all {
@@ -95,7 +95,7 @@ func main() {
 	build.Generate()
 	stubs, err := os.ReadFile("../generated_amd64.go")
 	check(err)
-	writeGo("../generated_amd64.go", string(stubs)+"\n"+table("AVX2"))
+	writeGo("../generated_amd64.go", string(stubs)+"\n"+table("AVX2")+rigidTable("AVX2"))
 	writeGo("../generated.go", header+plain.String())
 }
 

@@ -21,7 +21,6 @@ var stages = []stage{warm, solve, relax}
 const (
 	velocityAt = 0
 	movedAt    = 8
-	tensionAt  = movedAt
 )
 
 type twist struct{ linear, angular vec }
@@ -29,9 +28,10 @@ type twist struct{ linear, angular vec }
 // pair is the two bodies of a constraint while a kernel works on them.
 type pair struct {
 	layout.Pair[value]
-	pass   layout.Pass[value]
-	kernel *lanes.Kernel
-	a, b   twist
+	pass    layout.Pass[value]
+	kernel  *lanes.Kernel
+	a, b    twist
+	tension [2]value // by end
 }
 
 func (p *pair) open(name string, parts ...any) {
@@ -47,14 +47,19 @@ func (p *pair) gather(at int) (a, b twist) {
 }
 
 // sweep runs rule between reading the bodies' velocities and writing them back.
-func (p *pair) sweep(rule func()) *lanes.Kernel {
+func (p *pair) sweep(s stage, rule func()) *lanes.Kernel {
 	p.a, p.b = p.gather(velocityAt)
+	for end := range p.tension {
+		_, _, _, p.tension[end] = p.kernel.Gather(lanes.End(end), velocityAt)
+	}
 	rule()
-	write := func(end lanes.End, at int, v vec) { p.kernel.Scatter(end, at, v.X, v.Y, v.Z) }
-	write(lanes.A, velocityAt, p.a.linear)
-	write(lanes.A, velocityAt+4, p.a.angular)
-	write(lanes.B, velocityAt, p.b.linear)
-	write(lanes.B, velocityAt+4, p.b.angular)
+	for end, t := range []twist{lanes.A: p.a, lanes.B: p.b} {
+		if s == relax {
+			p.tension[end] = t.linear.Z // it has been used, and anything will do for padding
+		}
+		p.kernel.Scatter(lanes.End(end), velocityAt, t.linear.X, t.linear.Y, t.linear.Z, p.tension[end])
+		p.kernel.Scatter(lanes.End(end), velocityAt+4, t.angular.X, t.angular.Y, t.angular.Z, t.angular.Z)
+	}
 	return p.kernel
 }
 

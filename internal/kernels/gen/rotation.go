@@ -57,3 +57,47 @@ func rotationVector(q quat) vec {
 	sine := length(q.Axis)
 	return scale(q.Axis, doubleAngle(sine, q.W.Mul(shortWay(q))).Mul(inverse(sine)).Mul(shortWay(q)))
 }
+
+// into returns v along some axes, and outOf takes it back.
+func into(axes [3]vec, v vec) vec {
+	return vec{X: dot(axes[0], v), Y: dot(axes[1], v), Z: dot(axes[2], v)}
+}
+
+func outOf(axes [3]vec, v vec) vec {
+	return add(add(scale(axes[0], v.X), scale(axes[1], v.Y)), scale(axes[2], v.Z))
+}
+
+// transposed returns X, Y and Z along some axes.
+func transposed(axes [3]vec) (x, y, z vec) {
+	a, b, c := axes[0], axes[1], axes[2]
+	return vec{X: a.X, Y: b.X, Z: c.X}, vec{X: a.Y, Y: b.Y, Z: c.Y}, vec{X: a.Z, Y: b.Z, Z: c.Z}
+}
+
+func square(q quat) value { return dot(q.Axis, q.Axis).Add(q.W.Mul(q.W)) }
+
+func scaleQuat(q quat, k value) quat { return quat{Axis: scale(q.Axis, k), W: q.W.Mul(k)} }
+
+func unit(q quat) quat { return scaleQuat(q, q.W.Const(1).Div(square(q).Sqrt())) }
+
+// isSlight holds for a turn of up to a sixteenth of a radian, as that of one pass nearly always is.
+func isSlight(turn vec) mask { return dot(turn, turn).Less(turn.X.Const(1.0 / 256)) }
+
+// rotated returns q after a slight turn, for which the series of sin(θ/2)/θ and cos(θ/2) are exact to rounding.
+// Since q is of unit length already, one step of Newton's method keeps it so.
+func rotated(q quat, turn vec) quat {
+	series := func(terms ...float64) value {
+		sum := q.W.Const(terms[0])
+		for _, term := range terms[1:] {
+			sum = sum.Mul(dot(turn, turn)).Add(sum.Const(term))
+		}
+		return sum
+	}
+	by := quat{Axis: scale(turn, series(-1.0/645120, 1.0/3840, -1.0/48, 0.5)), W: series(1.0/10321920, -1.0/46080, 1.0/384, -1.0/8, 1)}
+	return scaleQuat(compose(by, q), q.W.Const(1.5).Sub(square(q).Mul(q.W.Const(0.5))))
+}
+
+// unlessStill keeps every bit of a rotation where there is no turn.
+func unlessStill(turn vec, turned, was quat) quat {
+	turns := dot(turn, turn).Positive()
+	return quat{Axis: choose(turns, turned.Axis, was.Axis), W: turns.Select(turned.W, was.W)}
+}

@@ -52,3 +52,6 @@ func inverse(a value) value { return a.Positive().Select(a.Const(1).Div(a), a.Co
 func shrink(a vec, limit value) value {
 	return limit.Less(length(a)).Select(limit.Div(length(a)), limit.Const(1))
 }
+
+// narrow returns a rounded to float32.
+func narrow(a vec) vec { return vec{X: a.X.Narrow(), Y: a.Y.Narrow(), Z: a.Z.Narrow()} }

@@ -6,7 +6,8 @@ const Unlimited = 1e24
 // Joint follows [Pair] in a batch of joints. A [Rig] comes next unless they are
 // plain ball joints, and then what only the kernels touch. A is the base and B the rider.
 type Joint[F any] struct {
-	Force, Torque F // that it has carried, as relaxing leaves them
+	Force, Torque F    // that it has carried, as relaxing leaves them
+	Entity        [2]F // as bits; the kernels leave it alone
 	// The joint closes Rate × its error each second, and keeps Firm × the impulse that would take.
 	Firm           F
 	LeverA, LeverB F // the lengths of the anchors

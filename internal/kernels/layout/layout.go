@@ -1,9 +1,10 @@
 // Package layout declares the data that the kernels work on.
 //
-// Each type is generic in its number F and is used twice. The generator fills
+// A type that is generic in its number F is used twice. The generator fills
 // it with symbolic values and reads and assigns its fields as ordinary Go; the
 // engine fills it with real lanes. One declaration therefore fixes the offsets
-// for the assembly, the plain Go and the code that feeds them.
+// for the assembly, the plain Go and the code that feeds them. The
+// generator finds the fields of the others by name.
 package layout
 
 // Width is the number of constraints in a batch: the float32 lanes of AVX2.
@@ -24,12 +25,11 @@ type Body struct {
 	// that float32 is enough however fast the group goes.
 	Velocity Twist
 	// Moved is how far the centre of mass went, and the body turned, in this pass.
-	// Until the move its first number is [Body.Tension] instead.
 	Moved Twist
 }
 
-// Tension is where warming up adds each joint's force times the length of its anchor.
-func (b *Body) Tension() *float32 { return &b.Moved.Linear[0] }
+// Tension is where warming up adds each joint's force times the length of its anchor. It lasts until the move.
+func (b *Body) Tension() *float32 { return &b.Velocity.Linear[3] }
 
 // Ends begins every batch. It holds byte offsets into the array of [Body].
 // A write offset of zero means that the constraint cannot move that body,

@@ -31,19 +31,24 @@ func (a *Assembler) constant(bits uint64) operand.Mem {
 
 // Write emits the kernel as a function named after it, with the suffix AVX2.
 // It takes what the plain Go takes, but rounds lanes up to a whole batch, and
-// wants a multiple of four rows. Neither may be zero.
+// wants a multiple of four rows or slots. None may be zero.
 func (a *Assembler) Write(k *Kernel) {
 	l := lowering{Assembler: a, kernel: k, done: map[*node]*instruction{}, shared: map[string]*instruction{}}
-	if k.columnar {
-		build.TEXT(k.name+"AVX2", 0, "func(table *byte, rows int, params *float64)")
-	} else {
-		build.TEXT(k.name+"AVX2", 0, "func(batches *float32, lanes int, bodies *float32, params *float32)")
-	}
+	build.TEXT(k.name+"AVX2", 0, "func"+k.signature())
 	build.Pragma("noescape")
 	l.params = build.Load(build.Param("params"), build.GP64())
-	advance := pick(&l, l.openBatches, l.openColumns)()
+	program := k.program()
+	var advance func()
+	switch k.form {
+	case batchForm:
+		advance = l.openBatches()
+	case columnForm:
+		advance = l.openColumns()
+	case recordForm:
+		advance = l.openRecords(program)
+	}
 	build.Label("loop")
-	for _, n := range k.program() {
+	for _, n := range program {
 		l.lower(n)
 	}
 	l.prefetch()
@@ -65,6 +70,7 @@ type lowering struct {
 	params, batch, ahead, bodies, sink reg.Register
 	columns                            []reg.Register
 	offsets                            offsets
+	finder                             finder
 	pending                            *instruction // the previous number of the column being stored
 }
 
@@ -81,7 +87,7 @@ func (l *lowering) binary(op func(...operand.Op), first, second *instruction) *i
 
 // pick returns the form of an instruction for the kernel's numbers.
 func pick[T any](l *lowering, single, double T) T {
-	if l.kernel.columnar {
+	if l.kernel.form != batchForm {
 		return double
 	}
 	return single
@@ -128,6 +134,20 @@ func (l *lowering) instruction(n *node, args []*instruction) *instruction {
 		return l.readColumn(n.place, n.offset)
 	case opStoreColumn:
 		return l.writeColumn(n.place, n.offset, args[0])
+	case opTruth:
+		return &instruction{home: new(l.constant(-uint64(n.number)))}
+	case opReport:
+		return l.report(args[0])
+	case opCell:
+		return l.readCell(n)
+	case opStoreCells:
+		return l.writeCells(n, args)
+	case opOnly:
+		return l.only(args[0])
+	case opNarrow:
+		return l.toDoubles(l.toSingles(args[0]))
+	case opNot:
+		return l.binary(build.VXORPS, args[0], &instruction{home: new(l.constant(math.MaxUint64))})
 	case opFirstByte:
 		return l.firstByte(args[0])
 	case opWhole:

@@ -1,7 +1,7 @@
 package lanes
 
 // Folding lets a kernel be written for any matrix, and cost only what the entries cost that are
-// not 0 or 1. It can change the sign of a zero, so column kernels, which must agree with each other, go without.
+// not 0 or 1. It can change the sign of a zero, so the other kernels, which must agree with each other, go without.
 
 // IsZero reports whether a is known to be zero.
 func (a Value) IsZero() bool { return a.is(0) }
@@ -17,7 +17,7 @@ func (a Value) negated() (b Value, ok bool) {
 // fold returns a shorter way to the result of an operation on a and the rest.
 func (a Value) fold(op opcode, rest []Value) (Value, bool) {
 	switch {
-	case a.kernel.columnar:
+	case a.kernel.form != batchForm:
 	case op == opSelect:
 		return rest[0], rest[0] == rest[1]
 	case op == opAdd:

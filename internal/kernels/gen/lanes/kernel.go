@@ -8,12 +8,31 @@ import (
 // A Kernel records the operations of one function.
 type Kernel struct {
 	name     string
-	columnar bool
+	form     form
+	tables   []table
 	wide     bool
 	widths   []int // numbers in a row of each column; for batches, one entry: vectors in a batch
 	known    map[node]*node
 	line     []*node
 	bindings []binding
+}
+
+// form is what a kernel loops over.
+type form uint8
+
+const (
+	batchForm form = iota
+	columnForm
+	recordForm
+)
+
+// signature returns the parameters of the kernel's function.
+func (k *Kernel) signature() string {
+	return [...]string{
+		batchForm:  "(batches *float32, lanes int, bodies *float32, params *float32)",
+		columnForm: "(table *byte, rows int, params *float64)",
+		recordForm: "(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64)",
+	}[k.form]
 }
 
 // binding ties a field of the caller's struct to the memory that it was read from.
@@ -51,7 +70,7 @@ func NewBatchKernel(name string, params any, parts ...any) *Kernel {
 // of the struct that row points to.
 func NewColumnKernel(name string, params, row any) *Kernel {
 	k := newKernel(name, params)
-	k.columnar = true
+	k.form = columnForm
 	fields := reflect.ValueOf(row).Elem()
 	for i := range fields.NumField() {
 		k.widths = append(k.widths, k.bind(fields.Field(i), node{op: opColumn, place: i}))
@@ -115,9 +134,9 @@ func (k *Kernel) Gather(end End, offset int) (x, y, z, w Value) {
 	return read(0), read(1), read(2), read(3)
 }
 
-// Scatter writes a vector back to each lane's body, if the constraint can move it.
-func (k *Kernel) Scatter(end End, offset int, x, y, z Value) {
-	k.record(node{op: opScatter, args: [3]*node{x.node, y.node, z.node}, place: int(end), offset: offset})
+// Scatter writes four numbers back to each lane's body, if the constraint can move it.
+func (k *Kernel) Scatter(end End, offset int, x, y, z, w Value) {
+	k.record(node{op: opScatter, args: args{x.node, y.node, z.node, w.node}, place: int(end), offset: offset})
 }
 
 // program returns the operations that have an effect, in order, with the stores put in.
@@ -140,16 +159,19 @@ func (k *Kernel) program() []*node {
 		}
 	}
 	for _, n := range k.line {
-		if n.op == opScatter {
+		if n.op == opScatter || n.op == opOnly || n.op == opReport {
 			keep(n)
 		}
 	}
 	line := slices.DeleteFunc(slices.Clone(k.line), func(n *node) bool { return !live[n] })
+	if k.form == recordForm {
+		return storeCells(line, changed)
+	}
 
 	for _, b := range changed {
-		store := &node{op: opStoreColumn, args: [3]*node{b.field.node}, place: b.leaf.place, offset: b.leaf.offset}
+		store := &node{op: opStoreColumn, args: args{b.field.node}, place: b.leaf.place, offset: b.leaf.offset}
 		at := len(line)
-		if !k.columnar {
+		if k.form == batchForm {
 			if b.field.node.op == opField {
 				panic("lanes: a field is copied to another, which may have been overwritten by then")
 			}

@@ -13,12 +13,9 @@ func (k *Kernel) WriteGo(out io.Writer) {
 	if k.wide {
 		w.record = "frameAt"
 	}
-	if k.columnar {
+	w.printf("func %sGo%s {", k.name, k.signature())
+	if k.form != batchForm {
 		w.float = "float64"
-		w.printf("func %sGo(table *byte, rows int, params *float64) {", k.name)
-		w.printf("columns := (*[%d]column)(unsafe.Pointer(table))", len(k.widths))
-	} else {
-		w.printf("func %sGo(batches *float32, lanes int, bodies *float32, params *float32) {", k.name)
 	}
 	program := k.program()
 	params := 0
@@ -32,10 +29,14 @@ func (k *Kernel) WriteGo(out io.Writer) {
 	if params > 0 {
 		w.printf("p := (*[%d]%s)(unsafe.Pointer(params))", params, w.float)
 	}
-	if k.columnar {
+	switch k.form {
+	case recordForm:
+		w.openRecords(k, program)
+	case columnForm:
 		w.widths = k.widths
+		w.printf("columns := (*[%d]column)(unsafe.Pointer(table))", len(k.widths))
 		w.printf("for i := range uintptr(rows) {")
-	} else {
+	case batchForm:
 		w.printf("for i := range lanes {")
 		// With b at the lane's first number, all the others are at constant offsets.
 		w.printf("b := (*[%d]float32)(unsafe.Add(unsafe.Pointer(batches), i>>3*%d+i&7*4))", 8*k.widths[0]-7, 32*k.widths[0])
@@ -79,15 +80,45 @@ func (w *goWriter) body(name string, vector int) string {
 	return w.once(name+strconv.Itoa(vector), "%s(bodies, &b[%d])", w.record, 8*vector)
 }
 
+func (w *goWriter) openRecords(k *Kernel, program []*node) {
+	w.printf("t := (*[%d]column)(unsafe.Pointer(tables))", len(k.tables))
+	w.printf("for i, slot := range unsafe.Slice(slots, count) {")
+	for i, used := range k.usedTables(program) {
+		if by := k.tables[i].by; used {
+			index, stride := "slot", fmt.Sprintf("t[%d].stride", i)
+			if by.kind == byField {
+				index = fmt.Sprintf("*(*int32)(unsafe.Add(r%d, %d))", by.from, by.offset)
+			} else if by.kind == bySlot {
+				stride = strconv.Itoa(k.tables[i].size)
+			}
+			w.printf("r%d := unsafe.Add(t[%[1]d].base, uintptr(%s)*%s)", i, index, stride)
+		}
+	}
+}
+
+// cell returns the expression and the type of a cell that is some way after a node's.
+func cell(n *node, after int) (expression, kind string) {
+	kind = map[int]string{boolCell: "bool", singleCell: "float32", doubleCell: "float64"}[n.cell]
+	return fmt.Sprintf("*(*%s)(unsafe.Add(r%d, %d))", kind, n.place, n.offset+after*n.cell), kind
+}
+
 // operand returns an expression for n, reading it first if it is a leaf.
 func (w *goWriter) operand(n *node) string {
 	switch n.op {
 	case opConst:
 		return fmt.Sprintf("%s(%v)", w.float, n.number)
+	case opTruth:
+		return strconv.FormatBool(n.number != 0)
 	case opParam:
 		return fmt.Sprintf("p[%d]", n.offset)
 	case opField:
 		return fmt.Sprintf("b[%d]", 8*n.offset)
+	case opCell:
+		if from, _ := cell(n, 0); w.names[n] == "" && n.cell == singleCell {
+			w.define(n, "float64(%s)", from)
+		} else if w.names[n] == "" {
+			w.define(n, "%s", from)
+		}
 	case opColumn:
 		if w.names[n] == "" {
 			w.define(n, "%s[%d]", w.column(n.place), n.offset)
@@ -109,9 +140,24 @@ func (w *goWriter) operation(n *node) {
 	case opScatter:
 		to := w.body("write", 2+n.place)
 		w.printf("if &%s[0] != bodies {", to)
-		w.printf("%s[%d], %[1]s[%[3]d], %[1]s[%[4]d] = %s, %s, %s\n}", append([]any{to, n.offset, n.offset + 1, n.offset + 2}, args...)...)
+		for i, arg := range args {
+			w.printf("%s[%d] = %s", to, n.offset+i, arg)
+		}
+		w.printf("}")
 	case opEntry:
 		w.define(n, "entryAt(columns[%d].base, %s)[%d]", n.place, args[0], n.offset)
+	case opReport:
+		w.printf("unsafe.Slice(reports, count)[i] = report(%s)", args[0])
+	case opOnly:
+		w.printf("if !%s {\ncontinue\n}", args[0])
+	case opStoreCells:
+		for i, arg := range args {
+			to, kind := cell(n, i)
+			if n.cell == singleCell {
+				arg = fmt.Sprintf("%s(%s)", kind, arg)
+			}
+			w.printf("%s = %s", to, arg)
+		}
 	case opStore:
 		w.printf("b[%d] = %s", 8*n.offset, args[0])
 	case opStoreColumn:
@@ -135,6 +181,8 @@ var expressions = map[opcode]string{
 	opLess:   "%s < %s",
 	opAnd:    "%s && %s",
 	opOr:     "%s || %s",
+	opNot:    "!%s",
+	opNarrow: "F(float32(%s))",
 	opSelect: "choose(%s, %s, %s)",
 
 	opFirstByte: "firstByte(%s)",

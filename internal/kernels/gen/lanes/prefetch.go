@@ -21,7 +21,10 @@ const (
 // wanted returns the lines to ask for.
 func (l *lowering) wanted() (lines []operand.Mem) {
 	k := l.kernel
-	if k.columnar {
+	if k.form == recordForm {
+		return nil // they are asked for as the records are found
+	}
+	if k.form == columnForm {
 		touched := make([]bool, len(k.widths))
 		for n := range l.done {
 			if n.op == opColumn || n.op == opStoreColumn {

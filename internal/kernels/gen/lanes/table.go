@@ -20,7 +20,7 @@ func (a Value) Whole() Value { return a.apply(opWhole) }
 // the entry at the whole part of index, which must be within the table, and the next one.
 func (a Value) Entries(index Value) (at, next Value) {
 	entry := func(offset int) Value {
-		return a.kernel.record(node{op: opEntry, args: [3]*node{index.node}, place: a.node.place, offset: offset})
+		return a.kernel.record(node{op: opEntry, args: args{index.node}, place: a.node.place, offset: offset})
 	}
 	return entry(0), entry(1)
 }

@@ -116,13 +116,12 @@ func (l *lowering) gather(end, offset int) *instruction {
 	return l.binary(withImmediate(build.VSHUFPS, []uint8{firstTwo, lastTwo}[part%2]), woven(0), woven(2))
 }
 
-// scatter writes z twice, the second time into the padding.
-func (l *lowering) scatter(end, offset int, xyz []*instruction) (last *instruction) {
+func (l *lowering) scatter(end, offset int, values []*instruction) (last *instruction) {
 	for i, unpack := range []func(...operand.Op){build.VUNPCKLPS, build.VUNPCKHPS} {
-		xy, zz := l.binary(unpack, xyz[0], xyz[1]), l.binary(unpack, xyz[2], xyz[2])
+		xy, zw := l.binary(unpack, values[0], values[1]), l.binary(unpack, values[2], values[3])
 		for j, half := range []uint8{firstTwo, lastTwo} {
 			lane := 2*i + j
-			last = l.storeHalves(l.body(2+end, offset, true), lane, lane+4, l.binary(withImmediate(build.VSHUFPS, half), xy, zz))
+			last = l.storeHalves(l.body(2+end, offset, true), lane, lane+4, l.binary(withImmediate(build.VSHUFPS, half), xy, zw))
 		}
 	}
 	return last

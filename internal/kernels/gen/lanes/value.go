@@ -3,7 +3,7 @@
 //
 // A kernel is recorded as a straight line of operations. Both back ends emit
 // exactly those operations, each rounded on its own, so they cannot differ.
-// Start from [NewBatchKernel] or [NewColumnKernel].
+// Start from [NewBatchKernel], [NewColumnKernel] or [NewRecordKernel].
 package lanes
 
 type opcode uint8
@@ -11,8 +11,10 @@ type opcode uint8
 const (
 	// Leaves are read where they are first needed.
 	opConst opcode = iota
+	opTruth
 	opParam
 	opField
+	opCell
 	opColumn
 
 	opGather
@@ -26,6 +28,8 @@ const (
 	opLess
 	opAnd
 	opOr
+	opNot
+	opNarrow
 	opSelect
 	opFirstByte
 	opWhole
@@ -34,15 +38,21 @@ const (
 	opStore
 	opScatter
 	opStoreColumn
+	opStoreCells
+	opOnly
+	opReport
 )
+
+type args = [4]*node
 
 // node is one operation. Equal nodes are recorded once.
 type node struct {
 	op     opcode
-	args   [3]*node
+	args   args
 	number float64 // of a constant
-	// place and offset find a leaf or a store: which column or end, and which number in it.
+	// place and offset find a leaf or a store: which column, end or table, and which number or byte in it.
 	place, offset int
+	cell          int // the size of a record's cell
 }
 
 func (n *node) isLeaf() bool { return n.op <= opColumn }
@@ -54,10 +64,10 @@ type Value struct {
 }
 
 // Mask is a truth value in every lane.
-type Mask struct{ value Value }
+type Mask struct{ Holds Value }
 
 func (a Value) apply(op opcode, rest ...Value) Value {
-	n := node{op: op, args: [3]*node{a.node}}
+	n := node{op: op, args: args{a.node}}
 	for i, v := range rest {
 		n.args[i+1] = v.node
 	}
@@ -101,10 +111,13 @@ func (a Value) Less(b Value) Mask { return Mask{a.apply(opLess, b)} }
 func (a Value) Positive() Mask { return a.Const(0).Less(a) }
 
 // And returns m && n.
-func (m Mask) And(n Mask) Mask { return Mask{m.value.apply(opAnd, n.value)} }
+func (m Mask) And(n Mask) Mask { return Mask{m.Holds.apply(opAnd, n.Holds)} }
 
 // Or returns m || n.
-func (m Mask) Or(n Mask) Mask { return Mask{m.value.apply(opOr, n.value)} }
+func (m Mask) Or(n Mask) Mask { return Mask{m.Holds.apply(opOr, n.Holds)} }
+
+// Not returns !m.
+func (m Mask) Not() Mask { return Mask{m.Holds.apply(opNot)} }
 
 // Select returns yes where m holds and no elsewhere.
-func (m Mask) Select(yes, no Value) Value { return m.value.apply(opSelect, yes, no) }
+func (m Mask) Select(yes, no Value) Value { return m.Holds.apply(opSelect, yes, no) }

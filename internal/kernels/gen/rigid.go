@@ -1,0 +1,233 @@
+package main
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/fulcrum/fulcrum/internal/kernels/gen/lanes"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+)
+
+// These kernels take the commonest rigid bodies through the stages of a pass. They decline
+// any other, which package dynamics then takes through the same stage on its own. They report a body that needs a new box.
+
+type (
+	mask = lanes.Mask
+	pose struct {
+		Position vec
+		Rotation quat
+	}
+	// paddedTwist stands for a layout.Twist.
+	paddedTwist struct{ Linear, Angular quat }
+)
+
+// rigid is a body's records, by the names that package layout gives them.
+type rigid struct {
+	kernel    *lanes.Kernel
+	zero, one value
+	pass      layout.Stepping[value]
+
+	motion struct {
+		Velocity, Spin           vec
+		Pose, Previous           pose
+		Turned, TurnLimit, Reach value
+		Room                     struct{ Lo, Hi vec }
+
+		IsSimple, IsEven, Nudged, Plain, Supported, Eased, Bounced mask
+	}
+	travel struct{ Done, Ahead value }
+	body   struct{ Velocity, Moved paddedTwist }
+	entry  paddedTwist
+	frame  struct {
+		Rotation, High, Low, AngularX, AngularYZ quat
+		Motion                                   paddedTwist
+	}
+	answer struct{ Angular layout.Sym[value] }
+	heft   struct {
+		LeastMoment, Surprise    value
+		Moments, Inverses, Euler vec
+	}
+	drift struct {
+		Velocity vec
+		Falling  mask
+	}
+}
+
+func openRigid(name string) *rigid {
+	r := &rigid{}
+	k := lanes.NewRecordKernel(name, &r.pass)
+	r.kernel, r.zero, r.one = k, k.Const(0), k.Const(1)
+	// In the order of layout.Tables.
+	motions := lanes.Table[layout.Motion](k, &r.motion, lanes.BySlot())
+	lanes.Table[layout.Travel](k, &r.travel, lanes.BySlot())
+	bonds := lanes.Table[layout.Bond](k, &struct{}{}, lanes.BySlot())
+	lanes.Table[layout.Body](k, &r.body, lanes.BySlot())
+	lanes.Table[layout.Entry](k, &r.entry, lanes.BySlot())
+	lanes.Table[layout.Frame](k, &r.frame, lanes.BySlot())
+	lanes.Table[layout.Mass[float32]](k, &r.answer, lanes.BySlotWithin())
+	lanes.Table[layout.Heft](k, &r.heft, lanes.ByField(motions, unsafe.Offsetof(layout.Motion{}.FormAt)))
+	lanes.Table[layout.Drift](k, &r.drift, lanes.ByField(bonds, unsafe.Offsetof(layout.Bond{}.Island)))
+	return r
+}
+
+// rigidKernels returns them in the order of the constants in ../rigid.go.
+func rigidKernels() []*lanes.Kernel {
+	all := []*lanes.Kernel{openRigid("coast").coast(), openRigid("settle").settle()}
+	for later, pass := range []string{"kick", "fall"} {
+		all = append(all, openRigid(pass+"Free").fall(later == 0, false), openRigid(pass+"Bound").fall(later == 0, true))
+	}
+	for tumbles, gait := range []string{"even", "tumbling"} {
+		for hold, name := range []string{"Free", "Bound", "Jointed"} {
+			all = append(all, openRigid(gait+name).move(tumbles > 0, hold > 0, hold > 1))
+		}
+	}
+	return all
+}
+
+// rigidTable returns the declaration of the kernels of rigid bodies of one back end.
+func rigidTable(suffix string) string {
+	text := fmt.Sprintf("\nvar rigid%s = [rigidStages]recordKernel{", suffix)
+	for _, k := range rigidKernels() {
+		text += k.Name() + suffix + ", "
+	}
+	return text + "}\n"
+}
+
+func (r *rigid) padded(v vec) quat { return quat{Axis: v, W: r.zero} }
+
+// isSane fails for a body that has blown up, or is not finite.
+func (r *rigid) isSane() mask {
+	m := &r.motion
+	return dot(m.Velocity, m.Velocity).Add(dot(m.Spin, m.Spin)).Less(r.one.Const(layout.Fastest * layout.Fastest / 4))
+}
+
+// outruns holds if the body needs a new box for a place in the drifting frame, and a total of turning.
+func (r *rigid) outruns(place vec, turned value) mask {
+	below, above := sub(r.motion.Room.Lo, place), sub(place, r.motion.Room.Hi)
+	return below.X.Max(above.X).Max(below.Y.Max(above.Y)).Max(below.Z.Max(above.Z)).Positive().Or(r.motion.TurnLimit.Less(turned))
+}
+
+// begin makes the body a plain one for the substep, and returns where it may be.
+func (r *rigid) begin() mask {
+	m := &r.motion
+	m.Previous, m.Plain, m.Supported = m.Pose, r.kernel.Truth(true), r.kernel.Truth(false)
+	return m.IsSimple.And(m.Nudged.Not())
+}
+
+// coast is the whole substep of a body that is near nothing.
+func (r *rigid) coast() *lanes.Kernel {
+	m, p := &r.motion, &r.pass
+	plain := r.begin()
+	m.Velocity = add(m.Velocity, p.Spread)
+	m.Pose.Position = add(m.Pose.Position, scale(sub(m.Velocity, p.Lag), p.H))
+	turn := scale(m.Spin, p.H)
+	m.Turned = m.Turned.Add(length(turn))
+	stays := r.outruns(sub(sub(m.Pose.Position, p.DriftOrigin), scale(p.DriftVelocity, p.H)), m.Turned).Not()
+	r.kernel.Only(plain.And(stays).And(r.isSane()).And(isSlight(turn)).And(m.IsEven.Or(dot(turn, turn).Positive().Not())))
+	r.kernel.Report(r.kernel.Truth(false))
+	m.Pose.Rotation = unlessStill(turn, rotated(m.Pose.Rotation, turn), m.Pose.Rotation)
+	return r.kernel
+}
+
+// fall gives a plain body its share of gravity. It may also hand it to the solver as if its island stood on the ground.
+func (r *rigid) fall(first, handsOver bool) *lanes.Kernel {
+	m, p := &r.motion, &r.pass
+	plain := m.Plain
+	if first {
+		plain = r.begin()
+	}
+	m.Velocity = add(m.Velocity, p.Spread)
+	r.kernel.Only(plain.And(r.isSane()))
+	velocity, spin := sub(m.Velocity, p.GroundVelocity), length(m.Spin)
+	if handsOver {
+		r.entry = paddedTwist{quat{Axis: velocity, W: r.heft.Surprise}, quat{Axis: m.Spin, W: m.Reach}}
+		r.body.Velocity = paddedTwist{r.padded(velocity), r.entry.Angular}
+	}
+	r.travel.Ahead = r.travel.Done.Add(length(velocity).Add(spin.Mul(m.Reach)).Mul(p.H))
+	next := add(sub(m.Pose.Position, p.DriftOrigin), scale(sub(m.Velocity, p.DriftVelocity), p.H))
+	r.kernel.Report(r.outruns(next, m.Turned.Add(spin.Mul(p.H))))
+	return r.kernel
+}
+
+// collect adds what the solver has done to velocities that it was given, and returns where that is anything.
+func (r *rigid) collect(linear, angular vec) mask {
+	m := &r.motion
+	linear, angular = sub(r.body.Velocity.Linear.Axis, linear), sub(r.body.Velocity.Angular.Axis, angular)
+	touched := dot(linear, linear).Add(dot(angular, angular)).Positive()
+	m.Velocity, m.Spin, m.Supported = add(m.Velocity, linear), add(m.Spin, angular), m.Supported.Or(touched)
+	return touched
+}
+
+// settle adds what relaxing has done.
+func (r *rigid) settle() *lanes.Kernel {
+	r.collect(narrow(sub(r.motion.Velocity, r.drift.Velocity)), narrow(r.motion.Spin))
+	r.kernel.Only(r.motion.Plain.And(r.isSane()))
+	r.kernel.Report(r.kernel.Truth(false))
+	return r.kernel
+}
+
+// move takes a plain body to where it is at the end of the pass, and tells the solver.
+func (r *rigid) move(tumbles, bound, jointed bool) *lanes.Kernel {
+	m, p := &r.motion, &r.pass
+	lag, usual := p.Lag, m.Plain.And(m.Bounced.Or(m.Eased).Not())
+	if bound {
+		// The solver has seen to where the velocity takes the body. But what all of an island share, it cannot see.
+		touched := r.collect(r.entry.Linear.Axis, r.entry.Angular.Axis)
+		lag = choose(touched.And(r.drift.Falling.Not()), constant(r.kernel, 0, 0, 0), lag)
+	}
+	if jointed {
+		usual = usual.And(r.heft.LeastMoment.Less(r.body.Velocity.Linear.W.Mul(p.PerTension)).Not())
+	}
+	turn := scale(m.Spin, p.H)
+	r.kernel.Only(usual.And(r.isSane()).And(isSlight(turn)))
+
+	shift := scale(sub(m.Velocity, lag), p.H)
+	m.Pose.Position, m.Turned = add(m.Pose.Position, shift), m.Turned.Add(length(turn))
+	r.travel.Done = r.travel.Done.Add(length(sub(shift, scale(p.GroundVelocity, p.H))).Add(length(turn).Mul(m.Reach)))
+	r.kernel.Report(r.outruns(sub(m.Pose.Position, p.DriftOrigin), m.Turned))
+	if bound {
+		r.body.Velocity.Linear = r.padded(sub(m.Velocity, r.drift.Velocity))
+		r.body.Moved = paddedTwist{r.padded(sub(shift, scale(r.drift.Velocity, p.H))), r.padded(turn)}
+	}
+	if jointed {
+		centre := sub(m.Pose.Position, p.GroundOrigin)
+		r.frame.High, r.frame.Low = r.padded(centre), r.padded(sub(centre, narrow(centre)))
+	}
+
+	if tumbles {
+		r.tumble(turn, jointed)
+	} else {
+		m.Pose.Rotation = unlessStill(turn, rotated(m.Pose.Rotation, turn), m.Pose.Rotation)
+	}
+	if bound {
+		r.body.Velocity.Angular = r.padded(m.Spin)
+	}
+	if jointed {
+		r.frame.Rotation, r.frame.Motion = m.Pose.Rotation, r.body.Velocity
+	}
+	return r.kernel
+}
+
+// tumble is the rule of dynamics.Body.precess, for a slight turn of a body whose own axes are its principal ones.
+func (r *rigid) tumble(turn vec, jointed bool) {
+	// Each iteration shrinks the error by less than the angle turned. These leave 1e-11 of a slight turn's.
+	const iterations = 6
+	m, half := &r.motion, r.one.Const(0.5)
+	axes := axesOf(m.Pose.Rotation)
+	momentum := outOf(axes, mul(r.heft.Moments, into(axes, m.Spin)))
+	from := scale(into(axes, turn), r.one.Add(dot(turn, turn).Mul(r.one.Const(1.0/12))))
+	mid := from
+	for range iterations {
+		mid = add(from, mul(scale(r.heft.Euler, half), vec{X: mid.Y.Mul(mid.Z), Y: mid.Z.Mul(mid.X), Z: mid.X.Mul(mid.Y)}))
+	}
+	m.Pose.Rotation = unlessStill(turn, unit(compose(m.Pose.Rotation, quat{Axis: scale(mid, half), W: r.one})), m.Pose.Rotation)
+	axes = axesOf(m.Pose.Rotation)
+	m.Spin = outOf(axes, mul(r.heft.Inverses, into(axes, momentum)))
+
+	x, y, z := transposed(axes)
+	entry := func(a, b vec) value { return dot(mul(a, r.heft.Inverses), b) }
+	a := layout.Sym[value]{XX: entry(x, x), XY: entry(x, y), XZ: entry(x, z), YY: entry(y, y), YZ: entry(y, z), ZZ: entry(z, z)}
+	if r.answer.Angular = a; jointed {
+		r.frame.AngularX, r.frame.AngularYZ = r.padded(vec{X: a.XX, Y: a.XY, Z: a.XZ}), r.padded(vec{X: a.YY, Y: a.YZ, Z: a.ZZ})
+	}
+}

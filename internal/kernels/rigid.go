@@ -1,0 +1,131 @@
+package kernels
+
+import (
+	"encoding/binary"
+	"unsafe"
+
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+)
+
+// A RigidStage is something that a kernel does to rigid bodies.
+type RigidStage uint8
+
+// The stages. The others are found by [FallStage] and [MoveStage].
+const (
+	Coast  RigidStage = iota // take a body that is near nothing through the whole substep
+	Settle                   // add what relaxing has done
+	firstFall
+	_
+	_
+	_
+	firstMove
+	rigidStages = firstMove + Moves
+)
+
+// Moves is how many stages move a body.
+const Moves = 6
+
+// FallStage returns the stage that adds gravity to a body, in a pass that may be a substep's first, and may hand it to the solver.
+func FallStage(first, handsOver bool) RigidStage {
+	stage := firstFall
+	if !first {
+		stage += 2
+	}
+	if handsOver {
+		stage++
+	}
+	return stage
+}
+
+// MoveOf returns which of the [Moves] suits a body, or Moves if none does.
+func MoveOf(f layout.Footing) int {
+	if f.Gait == layout.OddGait {
+		return Moves
+	}
+	move := 3 * int(f.Gait-layout.EvenGait)
+	if f.IsBound {
+		if move++; f.IsJointed {
+			move++
+		}
+	}
+	return move
+}
+
+// MoveStage returns the stage of one of the [Moves].
+func MoveStage(move int) RigidStage { return firstMove + RigidStage(move) }
+
+// MostSlots is how many bodies a kernel takes at once. They then stay in a core's own cache.
+const MostSlots = 256
+
+// A Table is an array, or one field of each of its elements.
+type Table = column
+
+// TableOf returns the table that begins with a part of the first of some records.
+func TableOf[R, P any](records []R, first *P) Table {
+	return Table{unsafe.Pointer(first), unsafe.Sizeof(records[0])}
+}
+
+// Whole returns the table of some records.
+func Whole[R any](records []R) Table { return TableOf(records, unsafe.SliceData(records)) }
+
+// A Scene is what the kernels of rigid bodies work on.
+type Scene struct {
+	layout.Tables[Table]
+	layout.Stepping[float64]
+}
+
+// Rigid runs those kernels on one goroutine.
+type Rigid struct {
+	reports          [MostSlots]uint8
+	declined, outrun [MostSlots]int32
+}
+
+type recordKernel func(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64)
+
+// What a kernel reports of a body.
+const (
+	wasDeclined = iota
+	wasDone
+	hasOutrun
+)
+
+func report(outruns bool) uint8 {
+	if outruns {
+		return hasOutrun
+	}
+	return wasDone
+}
+
+// Run takes some bodies through a stage. It returns those that it has left as they were, and those that need a
+// new box; both are good until the next call. The caller vouches for every index that the stage will follow.
+func (r *Rigid) Run(stage RigidStage, scene *Scene, slots []int32) (declined, outrun []int32) {
+	return r.run(fastest(), stage, scene, slots)
+}
+
+func (r *Rigid) run(b *backend, stage RigidStage, scene *Scene, slots []int32) (declined, outrun []int32) {
+	const allDone, lead = wasDone * 0x01010101, 12
+	tables, reports := (*byte)(unsafe.Pointer(&scene.Tables)), r.reports[:len(slots)]
+	clear(reports)
+	if whole := len(slots) &^ 3; whole > 0 && b != &plain {
+		b.rigid[stage](tables, &slots[0], whole, min(lead, cap(slots)-whole), &reports[0], &scene.H)
+	}
+	declined, outrun = r.declined[:0], r.outrun[:0]
+	for i := 0; i < len(slots); i += 4 {
+		n := min(4, len(slots)-i)
+		if n == 4 && binary.LittleEndian.Uint32(reports[i:]) == allDone {
+			continue
+		}
+		if reports[i] == wasDeclined {
+			plain.rigid[stage](tables, &slots[i], n, 0, &reports[i], &scene.H)
+		}
+		for k := i; k < i+n; k++ {
+			switch reports[k] {
+			case wasDeclined:
+				declined = append(declined, slots[k])
+			case hasOutrun:
+				outrun = append(outrun, slots[k])
+			}
+		}
+	}
+	return declined, outrun
+}
