@@ -7,7 +7,6 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/shape"
 	"github.com/fulcrum/fulcrum/internal/broadphase"
-	"github.com/fulcrum/fulcrum/internal/collide"
 	"github.com/fulcrum/fulcrum/internal/engine"
 )
 
@@ -54,31 +53,37 @@ type Hit struct {
 
 // span returns the ray's length and its whole displacement, or false if it has none or is not finite.
 func (r *Ray) span() (length float64, delta geom.Vec3, ok bool) {
-	length = min(r.Length, longestRay)
-	delta = r.Direction.Unit().Scale(length)
+	if length = r.Length; length > longestRay {
+		length = longestRay
+	}
+	if square := r.Direction.LenSq(); square > 1/ordinarySquare && square < ordinarySquare {
+		delta = r.Direction.Scale(length / math.Sqrt(square))
+	} else {
+		delta = r.Direction.Unit().Scale(length)
+	}
 	return length, delta, length > 0 && delta != geom.Vec3{} && delta.IsFinite() && r.Origin.IsFinite()
 }
 
 // nearest keeps the first of the hits along a ray.
 type nearest struct {
-	collide.Hit
-	entity ecs.Entity
-	rank   int64
+	Entity        ecs.Entity
+	Point, Normal geom.Vec3
+	fraction      float64
+	rank          int64
 }
 
-func (n *nearest) offer(c *engine.Found, hit collide.Hit) {
-	if hit.Fraction < n.Fraction || hit.Fraction == n.Fraction && c.Rank < n.rank {
-		*n = nearest{hit, c.Entity, c.Rank}
+func (n *nearest) offer(c *engine.Found, fraction float64, point, normal geom.Vec3) {
+	if n.Entity.IsZero() || fraction < n.fraction || fraction == n.fraction && c.Rank < n.rank {
+		n.Entity, n.Point, n.Normal, n.fraction, n.rank = c.Entity, point, normal, fraction, c.Rank
 	}
 }
 
-func nothingYet() nearest { return nearest{Hit: collide.Hit{Fraction: 1}, rank: math.MaxInt64} }
-
-func (n *nearest) result(length float64) (Hit, bool) {
-	if n.entity.IsZero() {
-		return Hit{}, false
+// limit returns the fraction of the ray that is still of interest.
+func (n *nearest) limit() float64 {
+	if n.Entity.IsZero() {
+		return 1
 	}
-	return Hit{n.entity, n.Point, n.Normal, float64(n.Fraction * length)}, true
+	return n.fraction
 }
 
 // Raycast returns the first collider that a ray meets. It meets triangles from
@@ -89,17 +94,19 @@ func Raycast(h ecs.Host, r Ray) (Hit, bool) {
 	if !ok {
 		return Hit{}, false
 	}
-	search, first := engine.Of(h).Search(r.Bubble), nothingYet()
+	var search engine.Search
+	var first nearest
+	search.Open(h, r.Bubble)
 	defer search.Close()
 	search.Along(&broadphase.Box{Lo: r.Origin, Hi: r.Origin}, delta, func(c *engine.Found) float64 {
 		if r.Filter.takes(c) {
-			if hit, ok := search.Collide.Raycast(&c.Placed, r.Origin, delta); ok {
-				first.offer(c, hit)
+			if fraction, normal, ok := c.Ray(r.Origin, delta); ok {
+				first.offer(c, fraction, r.Origin.AddScaled(delta, fraction), normal)
 			}
 		}
-		return first.Fraction
+		return first.limit()
 	})
-	return first.result(length)
+	return Hit{first.Entity, first.Point, first.Normal, float64(first.fraction * length)}, !first.Entity.IsZero()
 }
 
 // ShapeCast moves a shape, turned by rotation, along a ray and returns the first
@@ -112,16 +119,18 @@ func ShapeCast(h ecs.Host, s shape.Shape, rotation geom.Quat, r Ray) (Hit, bool)
 	if !ok || !rotation.IsFinite() {
 		return Hit{}, false
 	}
-	search, first := engine.Of(h).Search(r.Bubble), nothingYet()
+	var search engine.Search
+	var first nearest
+	search.Open(h, r.Bubble)
 	defer search.Close()
 	mover, box := search.Hold("ShapeCast", s, geom.Pose{Position: r.Origin, Rotation: rotation})
 	search.Along(&box, delta, func(c *engine.Found) float64 {
 		if r.Filter.takes(c) {
 			if hit, ok := search.Collide.Sweep(&mover, &c.Placed, delta); ok {
-				first.offer(c, hit)
+				first.offer(c, hit.Fraction, hit.Point, hit.Normal)
 			}
 		}
-		return first.Fraction
+		return first.limit()
 	})
-	return first.result(length)
+	return Hit{first.Entity, first.Point, first.Normal, float64(first.fraction * length)}, !first.Entity.IsZero()
 }

@@ -31,7 +31,8 @@ func Overlaps(h ecs.Host, r Region, hits []Hit) []Hit {
 	if !r.Pose.Position.IsFinite() || !r.Pose.Rotation.IsFinite() || !(r.Margin >= 0) {
 		return hits
 	}
-	search := engine.Of(h).Search(r.Bubble)
+	var search engine.Search
+	search.Open(h, r.Bubble)
 	defer search.Close()
 	probe, box := search.Hold("Overlaps", r.Shape, r.Pose)
 	margin := min(r.Margin, longestRay) + touching
@@ -62,7 +63,8 @@ func Closest(h ecs.Host, v Vicinity) (Hit, bool) {
 	if !v.Point.IsFinite() || !(v.Radius >= 0) {
 		return Hit{}, false
 	}
-	search := engine.Of(h).Search(v.Bubble)
+	var search engine.Search
+	search.Open(h, v.Bubble)
 	defer search.Close()
 	best, rank := Hit{Distance: v.Radius}, int64(math.MaxInt64)
 	search.Near(v.Point, v.Radius, func(c *engine.Found) float64 {

@@ -19,11 +19,16 @@ func (s *Scratch) Raycast(target *Placed, origin, delta geom.Vec3) (Hit, bool) {
 	if delta == (vec{}) {
 		return Hit{}, false
 	}
-	t, normal, ok := target.Solid.raycastAt(&target.Pose, origin, delta, 1)
+	t, normal, ok := target.Ray(origin, delta)
 	if !ok {
 		return Hit{}, false
 	}
 	return Hit{t, origin.AddScaled(delta, t), normal}, true
+}
+
+// Ray is [Scratch.Raycast] with its results in registers, for a delta that is not zero.
+func (p *Placed) Ray(origin, delta geom.Vec3) (fraction float64, normal geom.Vec3, ok bool) {
+	return p.Solid.raycastAt(&p.Pose, origin, delta, 1)
 }
 
 // raycastAt casts a ray, as far as limit, at s in a pose.

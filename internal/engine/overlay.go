@@ -131,8 +131,12 @@ func (e *Engine) refreshOverlay() {
 		o.version = e.Store.Version()
 		e.overlayRows(spans)
 	}
-	e.reviewLoans()
-	o.boxes.Commit()
+	if !o.positions.record.IsEmpty() || !o.rotations.record.IsEmpty() || !o.colliders.record.IsEmpty() || !o.layers.record.IsEmpty() {
+		e.reviewLoans()
+	}
+	if len(o.entries) > 0 {
+		o.boxes.Commit()
+	}
 }
 
 func (e *Engine) settleOverlay() {

@@ -33,10 +33,12 @@ type Found struct {
 	Rank int64
 }
 
-// Search begins a search of a bubble; of the root, for the zero entity.
-func (e *Engine) Search(bubble ecs.Entity) Search {
+// Open begins a search of a bubble; of the root, for the zero entity. It works in place,
+// because a copy of what has just been written stalls the processor for a good part of a ray's time.
+func (s *Search) Open(h ecs.Host, bubble ecs.Entity) {
+	e := Of(h)
 	e.refreshOverlay()
-	s := Search{engine: e, bubble: bubble, Scratch: &e.overlay.scratch}
+	s.engine, s.bubble, s.Scratch = e, bubble, &e.overlay.scratch
 	if b := e.Find(bubble); b != nil {
 		s.bubble, s.scene = b.Entity, b.Scene
 	}
@@ -45,7 +47,6 @@ func (e *Engine) Search(bubble ecs.Entity) Search {
 	} else {
 		e.overlay.searching = true
 	}
-	return s
 }
 
 // Close ends the search.
@@ -60,7 +61,8 @@ func (s *Search) Close() {
 // body makes a body the collider that has been come upon, and reports whether queries are to see it.
 func (s *Search) body(slot dynamics.Slot) bool {
 	b, f := s.scene.Body(slot), &s.current
-	f.Solid, f.Pose, f.Entity, f.Layers, f.Sensor, f.Rank = &b.Solid, b.Pose, b.Entity, b.Layers, b.Sensor, int64(slot)
+	f.Pose = b.Pose
+	f.Solid, f.Entity, f.Layers, f.Sensor, f.Rank = &b.Solid, b.Entity, b.Layers, b.Sensor, int64(slot)
 	return s.engine.overlay.entry(b.Entity) < 0 && s.engine.Proxy.Has(b.Entity)
 }
 

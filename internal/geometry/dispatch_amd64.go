@@ -12,3 +12,28 @@ func (w *walk) nextFastest(nodes []node, limit float64) link {
 	w.top = top
 	return link(leaf)
 }
+
+func (m *Mesh) castFastest(r *ray, limit float64) (float64, int32) {
+	if !cpu.X86.HasAVX2 {
+		return m.castGo(r, limit)
+	}
+	return castAVX2(&r.slabs[0].front, &m.tree.nodes[0].bounds[0][0][0], &m.tree.items[0], &m.inLeaves[0][0], &m.vertices[0][0], limit)
+}
+
+func (t *Tree) overlapFastest(box *[2][3]float32, found []int32) []int32 {
+	const room = 28
+	var leaves [room + 4]int32
+	count := room + 1
+	if cpu.X86.HasAVX2 {
+		count = leavesAVX2(&box[0][0], &t.nodes[0].bounds[0][0][0], &leaves[0], room)
+	}
+	if count > room {
+		return t.overlapGo(box, found)
+	}
+	for _, l := range leaves[:count] {
+		for _, item := range t.leaf(link(l)) {
+			found = append(found, item)
+		}
+	}
+	return found
+}

@@ -6,3 +6,9 @@ package geometry
 
 //go:noescape
 func nextAVX2(slabs *float64, nodes *float32, stack *uint64, top int, limit float64) (leaf int32, newTop int)
+
+//go:noescape
+func castAVX2(ray *float64, nodes *float32, items *int32, corners *int32, vertices *float64, limit float64) (s float64, triangle int32)
+
+//go:noescape
+func leavesAVX2(box *float32, nodes *float32, leaves *int32, room int) (count int)

@@ -7,93 +7,510 @@
 // func nextAVX2(slabs *float64, nodes *float32, stack *uint64, top int, limit float64) (leaf int32, newTop int)
 // Requires: AVX, AVX2, POPCNT
 TEXT ·nextAVX2(SB), NOSPLIT, $0-56
-	MOVQ         slabs+0(FP), AX
-	MOVQ         nodes+8(FP), CX
-	MOVQ         stack+16(FP), DX
-	MOVQ         top+24(FP), BX
-	VBROADCASTSD (AX), Y0
-	VBROADCASTSD 8(AX), Y1
-	VBROADCASTSD 16(AX), Y2
-	IMUL3Q       $0x10, 24(AX), SI
+	MOVQ         top+24(FP), AX
+	MOVQ         slabs+0(FP), DX
+	MOVQ         stack+16(FP), BX
+	VBROADCASTSD limit+32(FP), Y0
+	IMUL3Q       $0x10, 24(DX), SI
 	MOVQ         SI, DI
 	XORQ         $0x10, DI
-	VBROADCASTSD 32(AX), Y3
-	VBROADCASTSD 40(AX), Y4
-	VBROADCASTSD 48(AX), Y5
-	IMUL3Q       $0x10, 56(AX), R8
+	IMUL3Q       $0x10, 56(DX), R8
 	MOVQ         R8, R9
 	XORQ         $0x10, R9
-	VBROADCASTSD 64(AX), Y6
-	VBROADCASTSD 72(AX), Y7
-	VBROADCASTSD 80(AX), Y8
-	IMUL3Q       $0x10, 88(AX), AX
-	MOVQ         AX, R10
-	XORQ         $0x10, R10
-	VXORPD       Y9, Y9, Y9
-	VBROADCASTSD limit+32(FP), Y10
-	VMOVQ        X10, R11
-	SHRQ         $0x20, R11
+	IMUL3Q       $0x10, 88(DX), R10
+	MOVQ         R10, R11
+	XORQ         $0x10, R11
+	VXORPD       Y1, Y1, Y1
+	VMOVQ        X0, R12
+	SHRQ         $0x20, R12
 
 pop:
-	XORL      R12, R12
-	TESTQ     BX, BX
-	JZ        done
-	DECQ      BX
-	CMPL      R11, 4(DX)(BX*8)
-	JB        pop
-	MOVL      (DX)(BX*8), R12
-	TESTL     R12, R12
-	JS        done
-	IMUL3Q    $0x70, R12, R12
-	ADDQ      CX, R12
-	VCVTPS2PD (R12)(SI*1), Y11
-	VSUBPD    Y0, Y11, Y11
-	VMULPD    Y2, Y11, Y11
-	VCVTPS2PD (R12)(DI*1), Y12
-	VSUBPD    Y1, Y12, Y12
-	VMULPD    Y2, Y12, Y12
-	VCVTPS2PD 32(R12)(R8*1), Y13
-	VSUBPD    Y3, Y13, Y13
-	VMULPD    Y5, Y13, Y13
-	VCVTPS2PD 32(R12)(R9*1), Y14
-	VSUBPD    Y4, Y14, Y14
-	VMULPD    Y5, Y14, Y14
-	VMAXPD    Y13, Y11, Y11
-	VMINPD    Y14, Y12, Y12
-	VCVTPS2PD 64(R12)(AX*1), Y13
-	VSUBPD    Y6, Y13, Y13
-	VMULPD    Y8, Y13, Y13
-	VCVTPS2PD 64(R12)(R10*1), Y14
-	VSUBPD    Y7, Y14, Y14
-	VMULPD    Y8, Y14, Y14
-	VMAXPD    Y9, Y13, Y13
-	VMINPD    Y10, Y14, Y14
-	VMAXPD    Y13, Y11, Y11
-	VMINPD    Y14, Y12, Y12
-	VCMPPD    $0x02, Y12, Y11, Y12
-	VPMOVZXDQ 96(R12), Y13
-	VBLENDPS  $0x55, Y13, Y11, Y11
-	VANDPD    Y12, Y11, Y11
-	VPERMILPD $0x05, Y11, Y13
-	VMINPD    Y13, Y11, Y14
-	VMAXPD    Y13, Y11, Y11
-	VBLENDPD  $0x0a, Y14, Y11, Y11
-	VPERMPD   $0x4e, Y11, Y13
-	VMINPD    Y13, Y11, Y14
-	VMAXPD    Y13, Y11, Y11
-	VBLENDPD  $0x0c, Y14, Y11, Y11
-	VPERMPD   $0xd8, Y11, Y13
-	VMINPD    Y13, Y11, Y14
-	VMAXPD    Y13, Y11, Y11
-	VBLENDPD  $0x04, Y14, Y11, Y11
-	VMOVUPD   Y11, (DX)(BX*8)
-	VMOVMSKPD Y12, R12
-	POPCNTL   R12, R12
-	ADDQ      R12, BX
-	JMP       pop
+	XORL         CX, CX
+	TESTQ        AX, AX
+	JZ           leaf
+	DECQ         AX
+	CMPL         R12, 4(BX)(AX*8)
+	JB           pop
+	MOVL         (BX)(AX*8), CX
+	TESTL        CX, CX
+	JS           leaf
+	IMUL3Q       $0x70, CX, CX
+	ADDQ         nodes+8(FP), CX
+	VBROADCASTSD 16(DX), Y2
+	VCVTPS2PD    (CX)(SI*1), Y3
+	VBROADCASTSD (DX), Y4
+	VSUBPD       Y4, Y3, Y3
+	VMULPD       Y2, Y3, Y3
+	VCVTPS2PD    (CX)(DI*1), Y4
+	VBROADCASTSD 8(DX), Y5
+	VSUBPD       Y5, Y4, Y4
+	VMULPD       Y2, Y4, Y4
+	VBROADCASTSD 48(DX), Y2
+	VCVTPS2PD    32(CX)(R8*1), Y5
+	VBROADCASTSD 32(DX), Y6
+	VSUBPD       Y6, Y5, Y5
+	VMULPD       Y2, Y5, Y5
+	VCVTPS2PD    32(CX)(R9*1), Y6
+	VBROADCASTSD 40(DX), Y7
+	VSUBPD       Y7, Y6, Y6
+	VMULPD       Y2, Y6, Y6
+	VMAXPD       Y5, Y3, Y3
+	VMINPD       Y6, Y4, Y4
+	VBROADCASTSD 80(DX), Y2
+	VCVTPS2PD    64(CX)(R10*1), Y5
+	VBROADCASTSD 64(DX), Y6
+	VSUBPD       Y6, Y5, Y5
+	VMULPD       Y2, Y5, Y5
+	VCVTPS2PD    64(CX)(R11*1), Y6
+	VBROADCASTSD 72(DX), Y7
+	VSUBPD       Y7, Y6, Y6
+	VMULPD       Y2, Y6, Y6
+	VMAXPD       Y1, Y5, Y5
+	VMINPD       Y0, Y6, Y6
+	VMAXPD       Y5, Y3, Y3
+	VMINPD       Y6, Y4, Y4
+	VCMPPD       $0x02, Y4, Y3, Y4
+	VPMOVZXDQ    96(CX), Y2
+	VBLENDPS     $0x55, Y2, Y3, Y3
+	VANDPD       Y4, Y3, Y3
+	VPERMILPD    $0x05, Y3, Y2
+	VMINPD       Y2, Y3, Y5
+	VMAXPD       Y2, Y3, Y3
+	VBLENDPD     $0x0a, Y5, Y3, Y3
+	VPERMPD      $0x4e, Y3, Y2
+	VMINPD       Y2, Y3, Y5
+	VMAXPD       Y2, Y3, Y3
+	VBLENDPD     $0x0c, Y5, Y3, Y3
+	VPERMPD      $0xd8, Y3, Y2
+	VMINPD       Y2, Y3, Y5
+	VMAXPD       Y2, Y3, Y3
+	VBLENDPD     $0x04, Y5, Y3, Y3
+	VMOVUPD      Y3, (BX)(AX*8)
+	VMOVMSKPD    Y4, CX
+	POPCNTL      CX, CX
+	ADDQ         CX, AX
+	JMP          pop
 
-done:
-	MOVL R12, leaf+40(FP)
-	MOVQ BX, newTop+48(FP)
+leaf:
+	MOVL CX, leaf+40(FP)
+	MOVQ AX, newTop+48(FP)
 	VZEROUPPER
 	RET
+
+// func castAVX2(ray *float64, nodes *float32, items *int32, corners *int32, vertices *float64, limit float64) (s float64, triangle int32)
+// Requires: AVX, AVX2, POPCNT, SSE2
+TEXT ·castAVX2(SB), $840-60
+	MOVQ         ray+0(FP), AX
+	VBROADCASTSD limit+40(FP), Y0
+	MOVQ         $+0, (SP)
+	MOVQ         $+1, CX
+	MOVL         $-1, 832(SP)
+
+next:
+	IMUL3Q $0x10, 24(AX), BX
+	MOVQ   BX, SI
+	XORQ   $0x10, SI
+	IMUL3Q $0x10, 56(AX), DI
+	MOVQ   DI, R8
+	XORQ   $0x10, R8
+	IMUL3Q $0x10, 88(AX), R9
+	MOVQ   R9, R10
+	XORQ   $0x10, R10
+	VXORPD Y1, Y1, Y1
+	VMOVQ  X0, R11
+	SHRQ   $0x20, R11
+
+pop:
+	XORL         DX, DX
+	TESTQ        CX, CX
+	JZ           done
+	DECQ         CX
+	CMPL         R11, 4(SP)(CX*8)
+	JB           pop
+	MOVL         (SP)(CX*8), DX
+	TESTL        DX, DX
+	JS           leaf
+	IMUL3Q       $0x70, DX, DX
+	ADDQ         nodes+8(FP), DX
+	VBROADCASTSD 16(AX), Y2
+	VCVTPS2PD    (DX)(BX*1), Y3
+	VBROADCASTSD (AX), Y4
+	VSUBPD       Y4, Y3, Y3
+	VMULPD       Y2, Y3, Y3
+	VCVTPS2PD    (DX)(SI*1), Y4
+	VBROADCASTSD 8(AX), Y5
+	VSUBPD       Y5, Y4, Y4
+	VMULPD       Y2, Y4, Y4
+	VBROADCASTSD 48(AX), Y2
+	VCVTPS2PD    32(DX)(DI*1), Y5
+	VBROADCASTSD 32(AX), Y6
+	VSUBPD       Y6, Y5, Y5
+	VMULPD       Y2, Y5, Y5
+	VCVTPS2PD    32(DX)(R8*1), Y6
+	VBROADCASTSD 40(AX), Y7
+	VSUBPD       Y7, Y6, Y6
+	VMULPD       Y2, Y6, Y6
+	VMAXPD       Y5, Y3, Y3
+	VMINPD       Y6, Y4, Y4
+	VBROADCASTSD 80(AX), Y2
+	VCVTPS2PD    64(DX)(R9*1), Y5
+	VBROADCASTSD 64(AX), Y6
+	VSUBPD       Y6, Y5, Y5
+	VMULPD       Y2, Y5, Y5
+	VCVTPS2PD    64(DX)(R10*1), Y6
+	VBROADCASTSD 72(AX), Y7
+	VSUBPD       Y7, Y6, Y6
+	VMULPD       Y2, Y6, Y6
+	VMAXPD       Y1, Y5, Y5
+	VMINPD       Y0, Y6, Y6
+	VMAXPD       Y5, Y3, Y3
+	VMINPD       Y6, Y4, Y4
+	VCMPPD       $0x02, Y4, Y3, Y4
+	VPMOVZXDQ    96(DX), Y2
+	VBLENDPS     $0x55, Y2, Y3, Y3
+	VANDPD       Y4, Y3, Y3
+	VPERMILPD    $0x05, Y3, Y2
+	VMINPD       Y2, Y3, Y5
+	VMAXPD       Y2, Y3, Y3
+	VBLENDPD     $0x0a, Y5, Y3, Y3
+	VPERMPD      $0x4e, Y3, Y2
+	VMINPD       Y2, Y3, Y5
+	VMAXPD       Y2, Y3, Y3
+	VBLENDPD     $0x0c, Y5, Y3, Y3
+	VPERMPD      $0xd8, Y3, Y2
+	VMINPD       Y2, Y3, Y5
+	VMAXPD       Y2, Y3, Y3
+	VBLENDPD     $0x04, Y5, Y3, Y3
+	VMOVUPD      Y3, (SP)(CX*8)
+	VMOVMSKPD    Y4, DX
+	POPCNTL      DX, DX
+	ADDQ         DX, CX
+	JMP          pop
+
+leaf:
+	MOVQ         items+16(FP), SI
+	NOTL         DX
+	MOVL         DX, BX
+	ANDL         $0x03, BX
+	INCL         BX
+	SHRL         $0x02, DX
+	LEAQ         (SI)(DX*4), SI
+	LEAQ         (DX)(DX*2), DX
+	MOVQ         corners+24(FP), DI
+	LEAQ         (DI)(DX*4), DX
+	MOVL         (DX), DI
+	LEAQ         (DI)(DI*2), DI
+	MOVL         12(DX), R8
+	LEAQ         (R8)(R8*2), R8
+	MOVL         24(DX), R9
+	LEAQ         (R9)(R9*2), R9
+	MOVL         36(DX), R10
+	LEAQ         (R10)(R10*2), R10
+	IMUL3Q       $0x08, 112(AX), R11
+	ADDQ         vertices+32(FP), R11
+	VBROADCASTSD (R11)(DI*8), Y1
+	VMOVHPD      (R11)(R8*8), X1, X1
+	VMOVDDUP     (R11)(R9*8), X2
+	VMOVHPD      (R11)(R10*8), X2, X2
+	VINSERTF128  $0x01, X2, Y1, Y1
+	VBROADCASTSD 136(AX), Y2
+	VSUBPD       Y2, Y1, Y1
+	IMUL3Q       $0x08, 96(AX), R11
+	ADDQ         vertices+32(FP), R11
+	VBROADCASTSD (R11)(DI*8), Y2
+	VMOVHPD      (R11)(R8*8), X2, X2
+	VMOVDDUP     (R11)(R9*8), X3
+	VMOVHPD      (R11)(R10*8), X3, X3
+	VINSERTF128  $0x01, X3, Y2, Y2
+	VBROADCASTSD 120(AX), Y3
+	VSUBPD       Y3, Y2, Y2
+	VBROADCASTSD 144(AX), Y3
+	VMULPD       Y1, Y3, Y3
+	VSUBPD       Y3, Y2, Y2
+	IMUL3Q       $0x08, 104(AX), R11
+	ADDQ         vertices+32(FP), R11
+	VBROADCASTSD (R11)(DI*8), Y3
+	VMOVHPD      (R11)(R8*8), X3, X3
+	VMOVDDUP     (R11)(R9*8), X4
+	VMOVHPD      (R11)(R10*8), X4, X4
+	VINSERTF128  $0x01, X4, Y3, Y3
+	VBROADCASTSD 128(AX), Y4
+	VSUBPD       Y4, Y3, Y3
+	VBROADCASTSD 152(AX), Y4
+	VMULPD       Y1, Y4, Y4
+	VSUBPD       Y4, Y3, Y3
+	MOVL         4(DX), DI
+	LEAQ         (DI)(DI*2), DI
+	MOVL         16(DX), R8
+	LEAQ         (R8)(R8*2), R8
+	MOVL         28(DX), R9
+	LEAQ         (R9)(R9*2), R9
+	MOVL         40(DX), R10
+	LEAQ         (R10)(R10*2), R10
+	IMUL3Q       $0x08, 112(AX), R11
+	ADDQ         vertices+32(FP), R11
+	VBROADCASTSD (R11)(DI*8), Y4
+	VMOVHPD      (R11)(R8*8), X4, X4
+	VMOVDDUP     (R11)(R9*8), X5
+	VMOVHPD      (R11)(R10*8), X5, X5
+	VINSERTF128  $0x01, X5, Y4, Y4
+	VBROADCASTSD 136(AX), Y5
+	VSUBPD       Y5, Y4, Y4
+	IMUL3Q       $0x08, 96(AX), R11
+	ADDQ         vertices+32(FP), R11
+	VBROADCASTSD (R11)(DI*8), Y5
+	VMOVHPD      (R11)(R8*8), X5, X5
+	VMOVDDUP     (R11)(R9*8), X6
+	VMOVHPD      (R11)(R10*8), X6, X6
+	VINSERTF128  $0x01, X6, Y5, Y5
+	VBROADCASTSD 120(AX), Y6
+	VSUBPD       Y6, Y5, Y5
+	VBROADCASTSD 144(AX), Y6
+	VMULPD       Y4, Y6, Y6
+	VSUBPD       Y6, Y5, Y5
+	IMUL3Q       $0x08, 104(AX), R11
+	ADDQ         vertices+32(FP), R11
+	VBROADCASTSD (R11)(DI*8), Y6
+	VMOVHPD      (R11)(R8*8), X6, X6
+	VMOVDDUP     (R11)(R9*8), X7
+	VMOVHPD      (R11)(R10*8), X7, X7
+	VINSERTF128  $0x01, X7, Y6, Y6
+	VBROADCASTSD 128(AX), Y7
+	VSUBPD       Y7, Y6, Y6
+	VBROADCASTSD 152(AX), Y7
+	VMULPD       Y4, Y7, Y7
+	VSUBPD       Y7, Y6, Y6
+	MOVL         8(DX), DI
+	LEAQ         (DI)(DI*2), DI
+	MOVL         20(DX), R8
+	LEAQ         (R8)(R8*2), R8
+	MOVL         32(DX), R9
+	LEAQ         (R9)(R9*2), R9
+	MOVL         44(DX), DX
+	LEAQ         (DX)(DX*2), DX
+	IMUL3Q       $0x08, 112(AX), R10
+	ADDQ         vertices+32(FP), R10
+	VBROADCASTSD (R10)(DI*8), Y7
+	VMOVHPD      (R10)(R8*8), X7, X7
+	VMOVDDUP     (R10)(R9*8), X8
+	VMOVHPD      (R10)(DX*8), X8, X8
+	VINSERTF128  $0x01, X8, Y7, Y7
+	VBROADCASTSD 136(AX), Y8
+	VSUBPD       Y8, Y7, Y7
+	IMUL3Q       $0x08, 96(AX), R10
+	ADDQ         vertices+32(FP), R10
+	VBROADCASTSD (R10)(DI*8), Y8
+	VMOVHPD      (R10)(R8*8), X8, X8
+	VMOVDDUP     (R10)(R9*8), X9
+	VMOVHPD      (R10)(DX*8), X9, X9
+	VINSERTF128  $0x01, X9, Y8, Y8
+	VBROADCASTSD 120(AX), Y9
+	VSUBPD       Y9, Y8, Y8
+	VBROADCASTSD 144(AX), Y9
+	VMULPD       Y7, Y9, Y9
+	VSUBPD       Y9, Y8, Y8
+	IMUL3Q       $0x08, 104(AX), R10
+	ADDQ         vertices+32(FP), R10
+	VBROADCASTSD (R10)(DI*8), Y9
+	VMOVHPD      (R10)(R8*8), X9, X9
+	VMOVDDUP     (R10)(R9*8), X10
+	VMOVHPD      (R10)(DX*8), X10, X10
+	VINSERTF128  $0x01, X10, Y9, Y9
+	VBROADCASTSD 128(AX), Y10
+	VSUBPD       Y10, Y9, Y9
+	VBROADCASTSD 152(AX), Y10
+	VMULPD       Y7, Y10, Y10
+	VSUBPD       Y10, Y9, Y9
+	VMULPD       Y9, Y5, Y10
+	VMULPD       Y8, Y6, Y11
+	VSUBPD       Y11, Y10, Y10
+	VMULPD       Y3, Y8, Y8
+	VMULPD       Y2, Y9, Y9
+	VSUBPD       Y9, Y8, Y8
+	VMULPD       Y6, Y2, Y2
+	VMULPD       Y5, Y3, Y3
+	VSUBPD       Y3, Y2, Y2
+	VADDPD       Y8, Y10, Y3
+	VADDPD       Y2, Y3, Y3
+	VANDPD       magnitude<>+0(SB), Y10, Y5
+	VANDPD       magnitude<>+0(SB), Y8, Y6
+	VADDPD       Y6, Y5, Y5
+	VANDPD       magnitude<>+0(SB), Y2, Y6
+	VADDPD       Y6, Y5, Y5
+	VANDPD       magnitude<>+0(SB), Y3, Y6
+	VCMPPD       $0x00, Y5, Y6, Y5
+	VXORPD       Y3, Y3, Y6
+	VCMPPD       $0x04, Y6, Y3, Y6
+	VANDPD       Y6, Y5, Y5
+	VMOVMSKPD    Y5, DX
+	XORL         DI, DI
+	BTSL         BX, DI
+	DECL         DI
+	ANDL         DI, DX
+	JZ           next
+	VMULPD       Y1, Y10, Y1
+	VMULPD       Y4, Y8, Y4
+	VADDPD       Y4, Y1, Y1
+	VMULPD       Y7, Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VBROADCASTSD 160(AX), Y2
+	VMULPD       Y2, Y3, Y2
+	VDIVPD       Y2, Y1, Y1
+	VMOVUPD      Y1, 800(SP)
+
+hit:
+	BSFL     DX, R12
+	JZ       next
+	BTRL     R12, DX
+	VMOVSD   800(SP)(R12*8), X1
+	VXORPD   X2, X2, X2
+	VUCOMISD X2, X1
+	JB       hit
+	VUCOMISD X0, X1
+	JA       hit
+	JB       nearer
+	CMPL     832(SP), $0x00
+	JGE      hit
+
+nearer:
+	VADDSD       X2, X1, X1
+	VBROADCASTSD X1, Y0
+	MOVL         (SI)(R12*4), R12
+	MOVL         R12, 832(SP)
+	JMP          hit
+
+done:
+	MOVL  832(SP), AX
+	MOVL  AX, triangle+56(FP)
+	VZEROUPPER
+	MOVSD X0, s+48(FP)
+	RET
+
+DATA magnitude<>+0(SB)/8, $0x7fffffffffffffff
+DATA magnitude<>+8(SB)/8, $0x7fffffffffffffff
+DATA magnitude<>+16(SB)/8, $0x7fffffffffffffff
+DATA magnitude<>+24(SB)/8, $0x7fffffffffffffff
+GLOBL magnitude<>(SB), RODATA|NOPTR, $32
+
+// func leavesAVX2(box *float32, nodes *float32, leaves *int32, room int) (count int)
+// Requires: AVX, POPCNT
+TEXT ·leavesAVX2(SB), $400-40
+	MOVQ         box+0(FP), AX
+	MOVQ         nodes+8(FP), CX
+	MOVQ         leaves+16(FP), DX
+	VBROADCASTSS (AX), X0
+	VBROADCASTSS 4(AX), X1
+	VBROADCASTSS 8(AX), X2
+	VBROADCASTSS 12(AX), X3
+	VBROADCASTSS 16(AX), X4
+	VBROADCASTSS 20(AX), X5
+	LEAQ         packings<>+0(SB), AX
+	MOVQ         CX, BX
+	XORL         SI, SI
+	XORL         DI, DI
+	VXORPS       X6, X6, X6
+
+open:
+	VCMPPS    $0x0d, (BX), X3, X7
+	VCMPPS    $0x02, 16(BX), X0, X8
+	VANDPS    X7, X8, X8
+	VCMPPS    $0x0d, 32(BX), X4, X7
+	VCMPPS    $0x02, 48(BX), X1, X9
+	VANDPS    X7, X9, X9
+	VANDPS    X8, X9, X9
+	VCMPPS    $0x0d, 64(BX), X5, X7
+	VCMPPS    $0x02, 80(BX), X2, X8
+	VANDPS    X7, X8, X8
+	VANDPS    X9, X8, X8
+	VANDPS    96(BX), X8, X7
+	VPCMPGTD  X6, X7, X8
+	VMOVMSKPS X7, BX
+	LEAQ      (BX)(BX*1), R8
+	VPERMILPS (AX)(R8*8), X7, X9
+	VMOVUPS   X9, (DX)(DI*4)
+	POPCNTL   BX, BX
+	ADDQ      BX, DI
+	VMOVMSKPS X8, BX
+	LEAQ      (BX)(BX*1), R8
+	VPERMILPS (AX)(R8*8), X7, X7
+	VMOVUPS   X7, (SP)(SI*4)
+	POPCNTL   BX, BX
+	ADDQ      BX, SI
+	CMPQ      DI, room+24(FP)
+	JG        done
+	DECQ      SI
+	JS        done
+	MOVL      (SP)(SI*4), BX
+	IMUL3Q    $0x70, BX, BX
+	ADDQ      CX, BX
+	JMP       open
+
+done:
+	MOVQ DI, count+32(FP)
+	RET
+
+DATA packings<>+0(SB)/4, $0x00000000
+DATA packings<>+4(SB)/4, $0x00000000
+DATA packings<>+8(SB)/4, $0x00000000
+DATA packings<>+12(SB)/4, $0x00000000
+DATA packings<>+16(SB)/4, $0x00000000
+DATA packings<>+20(SB)/4, $0x00000000
+DATA packings<>+24(SB)/4, $0x00000000
+DATA packings<>+28(SB)/4, $0x00000000
+DATA packings<>+32(SB)/4, $0x00000001
+DATA packings<>+36(SB)/4, $0x00000000
+DATA packings<>+40(SB)/4, $0x00000000
+DATA packings<>+44(SB)/4, $0x00000000
+DATA packings<>+48(SB)/4, $0x00000000
+DATA packings<>+52(SB)/4, $0x00000001
+DATA packings<>+56(SB)/4, $0x00000000
+DATA packings<>+60(SB)/4, $0x00000000
+DATA packings<>+64(SB)/4, $0x00000002
+DATA packings<>+68(SB)/4, $0x00000000
+DATA packings<>+72(SB)/4, $0x00000000
+DATA packings<>+76(SB)/4, $0x00000000
+DATA packings<>+80(SB)/4, $0x00000000
+DATA packings<>+84(SB)/4, $0x00000002
+DATA packings<>+88(SB)/4, $0x00000000
+DATA packings<>+92(SB)/4, $0x00000000
+DATA packings<>+96(SB)/4, $0x00000001
+DATA packings<>+100(SB)/4, $0x00000002
+DATA packings<>+104(SB)/4, $0x00000000
+DATA packings<>+108(SB)/4, $0x00000000
+DATA packings<>+112(SB)/4, $0x00000000
+DATA packings<>+116(SB)/4, $0x00000001
+DATA packings<>+120(SB)/4, $0x00000002
+DATA packings<>+124(SB)/4, $0x00000000
+DATA packings<>+128(SB)/4, $0x00000003
+DATA packings<>+132(SB)/4, $0x00000000
+DATA packings<>+136(SB)/4, $0x00000000
+DATA packings<>+140(SB)/4, $0x00000000
+DATA packings<>+144(SB)/4, $0x00000000
+DATA packings<>+148(SB)/4, $0x00000003
+DATA packings<>+152(SB)/4, $0x00000000
+DATA packings<>+156(SB)/4, $0x00000000
+DATA packings<>+160(SB)/4, $0x00000001
+DATA packings<>+164(SB)/4, $0x00000003
+DATA packings<>+168(SB)/4, $0x00000000
+DATA packings<>+172(SB)/4, $0x00000000
+DATA packings<>+176(SB)/4, $0x00000000
+DATA packings<>+180(SB)/4, $0x00000001
+DATA packings<>+184(SB)/4, $0x00000003
+DATA packings<>+188(SB)/4, $0x00000000
+DATA packings<>+192(SB)/4, $0x00000002
+DATA packings<>+196(SB)/4, $0x00000003
+DATA packings<>+200(SB)/4, $0x00000000
+DATA packings<>+204(SB)/4, $0x00000000
+DATA packings<>+208(SB)/4, $0x00000000
+DATA packings<>+212(SB)/4, $0x00000002
+DATA packings<>+216(SB)/4, $0x00000003
+DATA packings<>+220(SB)/4, $0x00000000
+DATA packings<>+224(SB)/4, $0x00000001
+DATA packings<>+228(SB)/4, $0x00000002
+DATA packings<>+232(SB)/4, $0x00000003
+DATA packings<>+236(SB)/4, $0x00000000
+DATA packings<>+240(SB)/4, $0x00000000
+DATA packings<>+244(SB)/4, $0x00000001
+DATA packings<>+248(SB)/4, $0x00000002
+DATA packings<>+252(SB)/4, $0x00000003
+GLOBL packings<>(SB), RODATA|NOPTR, $256

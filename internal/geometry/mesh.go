@@ -11,6 +11,7 @@ type Mesh struct {
 	normals  []geom.Vec3
 	borders  []uint8 // of each triangle, a bit for each edge
 	tree     Tree
+	inLeaves [][3]int32 // the corners of the tree's items, and spare ones, so that the assembly can read a full leaf's worth from any
 }
 
 // Len returns the number of triangles: 0 only for the zero Mesh.

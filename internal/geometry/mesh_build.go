@@ -49,6 +49,10 @@ func NewMesh(vertices []geom.Vec3, triangles [][3]int) (*Mesh, error) {
 		p := m.Points(i)
 		return p[0].Min(p[1]).Min(p[2]), p[0].Max(p[1]).Max(p[2])
 	})
+	m.inLeaves = make([][3]int32, len(distinct)+maxLeaf-1)
+	for at, i := range m.tree.items {
+		m.inLeaves[at] = m.corners[i]
+	}
 	return m, nil
 }
 

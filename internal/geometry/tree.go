@@ -61,8 +61,12 @@ func ordered(x float64) int64 { return int64(math.Float64bits(x)) }
 func (t *Tree) Overlap(lo, hi geom.Vec3, found []int32) []int32 {
 	// Subtraction and conversion both keep order, so boxes that touched still do.
 	lo, hi = lo.Sub(t.centre), hi.Sub(t.centre)
-	loX, loY, loZ := float32(lo.X), float32(lo.Y), float32(lo.Z)
-	hiX, hiY, hiZ := float32(hi.X), float32(hi.Y), float32(hi.Z)
+	return t.overlapFastest(&[2][3]float32{{float32(lo.X), float32(lo.Y), float32(lo.Z)}, {float32(hi.X), float32(hi.Y), float32(hi.Z)}}, found)
+}
+
+// overlapGo has a twin in AVX2 that finds the same items in the same order.
+func (t *Tree) overlapGo(box *[2][3]float32, found []int32) []int32 {
+	loX, loY, loZ, hiX, hiY, hiZ := box[0][0], box[0][1], box[0][2], box[1][0], box[1][1], box[1][2]
 	var stack [stackSize]link
 	for top := 1; top > 0; {
 		top--

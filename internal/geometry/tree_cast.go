@@ -26,7 +26,7 @@ func (t *Tree) Cast(origin, direction, half geom.Vec3, limit float64, visit func
 // when the box meets one, and its link. Keys sort without a branch, and it is wrongly guessed branches
 // that a traversal spends its time on.
 type walk struct {
-	slabs [3]slab
+	slabs sweep
 	top   int
 	stack [stackSize]uint64
 }
@@ -38,21 +38,31 @@ type slab struct {
 	side        uint64  // of a node's bounds that is met first
 }
 
-func (s *slab) set(origin, direction, half float64) {
-	// The nudge keeps the inverse finite, since 0·∞ is NaN.
-	s.side = math.Float64bits(direction) >> 63
-	half = math.Copysign(half, direction)
-	s.front, s.back, s.inverse = origin+half, origin-half, 1/(direction+math.Copysign(1e-200, direction))
+// A sweep is a box on a line.
+type sweep [3]slab
+
+// set reports whether the sweep is finite. A NaN could seem to meet a missing child, whose link leads back to the root.
+func (s *sweep) set(t *Tree, origin, direction, half geom.Vec3) bool {
+	// Each sign picks from a table, which is quicker than moving bits between kinds of register.
+	set := func(s *slab, origin, direction, half float64) {
+		s.side = math.Float64bits(direction) >> 63
+		way := &ways[s.side]
+		half = float64(half * way.sign)
+		s.front, s.back, s.inverse = origin+half, origin-half, 1/(direction+way.nudge)
+	}
+	slack := float64(0x1p-48 * (t.scale + math.Abs(origin.X) + (math.Abs(origin.Y) + math.Abs(origin.Z)) + (half.X + half.Y + half.Z)))
+	set(&s[0], origin.X-t.centre.X, direction.X, half.X+slack)
+	set(&s[1], origin.Y-t.centre.Y, direction.Y, half.Y+slack)
+	set(&s[2], origin.Z-t.centre.Z, direction.Z, half.Z+slack)
+	return slack < 1e280 && direction.IsFinite()
 }
+
+// ways are the two along an axis. The nudge keeps an inverse finite, since 0·∞ is NaN.
+var ways = [2]struct{ sign, nudge float64 }{{1, 1e-200}, {-1, -1e-200}}
 
 // start leaves the root, whose key is zero, on the stack of a new walk.
 func (w *walk) start(t *Tree, origin, direction, half geom.Vec3) {
-	slack := t.slack(origin.Abs().Add(half))
-	w.slabs[0].set(origin.X-t.centre.X, direction.X, half.X+slack)
-	w.slabs[1].set(origin.Y-t.centre.Y, direction.Y, half.Y+slack)
-	w.slabs[2].set(origin.Z-t.centre.Z, direction.Z, half.Z+slack)
-	// A NaN could seem to meet a missing child, whose link leads back to the root.
-	if slack < 1e280 && direction.IsFinite() {
+	if w.slabs.set(t, origin, direction, half) {
 		w.top = 1
 	}
 }

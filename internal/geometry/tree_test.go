@@ -235,6 +235,33 @@ func TestWalkIsTheSameWithAndWithoutAssembly(t *testing.T) {
 	assert.Greater(t, leaves, 10_000)
 }
 
+func TestRaysAndOverlapsAreTheSameWithAndWithoutAssembly(t *testing.T) {
+	r := seeded(8)
+	m, err := NewMesh(grid(30, func(x, z float64) geom.Vec3 { return vec(x, float64(r.IntN(3)), z) }))
+	require.NoError(t, err)
+	whole := func() geom.Vec3 { return vec(float64(r.IntN(9)-4), float64(r.IntN(3)-1), -float64(r.IntN(9)-4)) }
+	hits := 0
+	for i := range 5000 {
+		origin, direction, limit := vec(15, 1, 15).Add(whole()), whole(), [...]float64{0, 1, 5, math.MaxFloat64}[i%4]
+		if i%3 == 0 || direction == (geom.Vec3{}) { // the others go through vertices and along edges
+			origin, direction = origin.Add(inCube(r)), direction.Add(inCube(r))
+		}
+		var line ray
+		line.slabs.set(m.Tree(), origin, direction, geom.Vec3{})
+		line.aim(origin, direction)
+		want, wantTriangle := m.castGo(&line, limit)
+		got, triangle := m.castFastest(&line, limit)
+		require.Equal(t, [2]uint64{math.Float64bits(want), uint64(wantTriangle)}, [2]uint64{math.Float64bits(got), uint64(triangle)})
+		if triangle >= 0 {
+			hits++
+		}
+		size := float32(i % 12)
+		box := [2][3]float32{{float32(direction.X), float32(direction.Y), float32(direction.Z)}, {size, size, size}}
+		require.Equal(t, m.tree.overlapGo(&box, nil), m.tree.overlapFastest(&box, nil))
+	}
+	assert.Greater(t, hits, 2000)
+}
+
 func TestCastThatIsNotFiniteMeetsNothing(t *testing.T) {
 	m := soup(t, vec(0, 0, 0), vec(1, 0, 0), vec(0, 1, 0))
 	for _, bad := range []float64{math.NaN(), math.Inf(1), math.Inf(-1)} {

@@ -19,6 +19,9 @@ func (l *Loans) Note(entity uint64) {
 	}
 }
 
+// IsEmpty reports whether no pointer is remembered.
+func (l *Loans) IsEmpty() bool { return l.count == 0 }
+
 // Forget empties the record.
 func (l *Loans) Forget() { l.count = 0 }
 

@@ -26,8 +26,9 @@ type Segment struct{ Origin, Travel geom.Vec3 }
 // A Volley is rays into a level. Its frame is the casting of them all.
 type Volley struct {
 	*world.World
-	Rays []Segment
-	hits int
+	Rays  []Segment
+	asked []physics.Ray // the same, ready for our own query, as a peer has them ready for its
+	hits  int
 }
 
 // Volley makes the case's rays, each between two random points of the level's bounds.
@@ -55,6 +56,7 @@ func (c Case) Volley() (*Volley, error) {
 	for i := range v.Rays {
 		from := point()
 		v.Rays[i] = Segment{from, point().Sub(from)}
+		v.asked = append(v.asked, physics.Ray{Origin: from, Direction: v.Rays[i].Travel, Length: v.Rays[i].Travel.Len()})
 	}
 	return v, w.Step(Frame)
 }
@@ -62,9 +64,8 @@ func (c Case) Volley() (*Volley, error) {
 // Step casts the rays.
 func (v *Volley) Step(float64) error {
 	v.hits = 0
-	for i := range v.Rays {
-		ray := &v.Rays[i]
-		if _, ok := physics.Raycast(v.World, physics.Ray{Origin: ray.Origin, Direction: ray.Travel, Length: ray.Travel.Len()}); ok {
+	for i := range v.asked {
+		if _, ok := physics.Raycast(v.World, v.asked[i]); ok {
 			v.hits++
 		}
 	}

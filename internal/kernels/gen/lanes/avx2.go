@@ -47,6 +47,7 @@ func (a *Assembler) Write(k *Kernel) {
 	case recordForm:
 		advance = l.openRecords(program)
 	}
+	l.spreadParams(program)
 	build.Label("loop")
 	for _, n := range program {
 		l.lower(n)
@@ -57,6 +58,20 @@ func (a *Assembler) Write(k *Kernel) {
 	build.JG(operand.LabelRef("loop"))
 	build.VZEROUPPER()
 	build.RET()
+}
+
+// spreadParams copies each parameter to a whole vector on the stack, where an instruction can read it without
+// a register. A call of a batch kernel may be too short for that to pay.
+func (l *lowering) spreadParams(program []*node) {
+	for _, n := range program {
+		for _, arg := range n.args {
+			if arg != nil && arg.op == opParam && l.done[arg] == nil && l.kernel.form != batchForm {
+				l.done[arg] = &instruction{home: new(build.AllocLocal(32))}
+				build.VBROADCASTSD(operand.Mem{Base: l.params, Disp: 8 * arg.offset}, vectors[0])
+				build.VMOVUPS(vectors[0], *l.done[arg].home)
+			}
+		}
+	}
 }
 
 // lowering turns a kernel's operations into instructions.
@@ -116,10 +131,9 @@ func (l *lowering) instruction(n *node, args []*instruction) *instruction {
 		single := uint64(math.Float32bits(float32(n.number)))
 		return &instruction{home: new(l.constant(pick(l, single<<32|single, math.Float64bits(n.number))))}
 	case opParam:
-		broadcast := pick(l, build.VBROADCASTSS, build.VBROADCASTSD)
 		return &instruction{
-			home:      &operand.Mem{Base: l.params, Disp: n.offset * pick(l, 4, 8)},
-			broadcast: func(from operand.Mem, to reg.VecPhysical) { broadcast(from, to) },
+			home:      &operand.Mem{Base: l.params, Disp: 4 * n.offset},
+			broadcast: func(from operand.Mem, to reg.VecPhysical) { build.VBROADCASTSS(from, to) },
 		}
 	case opField:
 		return &instruction{home: new(l.field(n.offset))}

@@ -25,14 +25,9 @@ func (l *lowering) wanted() (lines []operand.Mem) {
 		return nil // they are asked for as the records are found
 	}
 	if k.form == columnForm {
-		touched := make([]bool, len(k.widths))
-		for n := range l.done {
-			if n.op == opColumn || n.op == opStoreColumn {
-				touched[n.place] = true
-			}
-		}
+		touched := l.touchedColumns()
 		for i, width := range k.widths {
-			for at := 0; at < 32*width && touched[i]; at += cacheLine {
+			for at := 0; at < 32*width && width > 1 && touched[i]; at += cacheLine {
 				lines = append(lines, l.row(i, 0)(rowsAhead).Offset(at))
 			}
 		}

@@ -130,18 +130,32 @@ func (l *lowering) scatter(end, offset int, values []*instruction) (last *instru
 func (l *lowering) openColumns() (advance func()) {
 	table := build.Load(build.Param("table"), build.GP64())
 	count := build.Load(build.Param("rows"), build.GP64())
-	for i := range l.kernel.widths {
-		l.columns = append(l.columns, build.GP64())
+	steps := make([]operand.Mem, len(l.kernel.widths))
+	for i := range steps {
+		step := build.GP64()
+		l.columns, steps[i] = append(l.columns, build.GP64()), build.AllocLocal(8)
 		build.MOVQ(operand.Mem{Base: table, Disp: 16 * i}, l.columns[i])
+		build.IMUL3Q(operand.U8(4), operand.Mem{Base: table, Disp: 16*i + 8}, step)
+		build.MOVQ(step, steps[i])
 	}
 	return func() {
-		for i, column := range l.columns {
-			stride := build.GP64()
-			build.MOVQ(operand.Mem{Base: table, Disp: 16*i + 8}, stride)
-			build.LEAQ(operand.Mem{Base: column, Index: stride, Scale: 4}, column)
+		for i, touched := range l.touchedColumns() {
+			if touched {
+				build.ADDQ(steps[i], l.columns[i])
+			}
 		}
 		build.SUBQ(operand.U8(4), count)
 	}
+}
+
+func (l *lowering) touchedColumns() []bool {
+	touched := make([]bool, len(l.columns))
+	for n := range l.done {
+		if n.op == opColumn || n.op == opStoreColumn {
+			touched[n.place] = true
+		}
+	}
+	return touched
 }
 
 func (l *lowering) row(column, offset int) address {
