@@ -60,3 +60,15 @@ func (s *Scratch) boxBall(a, b *Placed, turn vec, m *Approach) (count int, clear
 	only.Normal, only.Count, only.Points[0] = normal, 1, Point{d.AddScaled(normal, -distance), normal.Scale(-radius), gap}
 	return 1, m.Horizon, true
 }
+
+// capsulesMiss returns the gap of two capsules, if they are too far apart to meet in the pass, as the limbs of one body mostly are.
+func capsulesMiss(a, b *Placed, m *Approach) (gap float64, ok bool) {
+	tip := func(p *Placed) vec {
+		q, twice := &p.Pose.Rotation, float64(2*p.Solid.half.Y)
+		return vec{X: float64(q.X*q.Y) - float64(q.W*q.Z), Y: 0.5 - float64(q.X*q.X) - float64(q.Z*q.Z), Z: float64(q.Y*q.Z) + float64(q.W*q.X)}.Scale(twice)
+	}
+	tipA, tipB, d := tip(a), tip(b), b.Pose.Position.Sub(a.Pose.Position)
+	p, q := nearestOnSegments(tipA.Neg(), tipA, d.Sub(tipB), d.Add(tipB))
+	gap = q.Sub(p).Len() - a.Solid.half.X - b.Solid.half.X
+	return gap, gap > m.Margin+m.Shift.Len()+m.TurnA.Cross(tipA).Len()+m.TurnB.Cross(tipB).Len()
+}

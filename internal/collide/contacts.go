@@ -75,6 +75,10 @@ func (s *Scratch) Contacts(a, b *Placed, m *Approach) (manifolds []Manifold, cle
 			s.single[0].flip()
 			return s.single[:count], clearance
 		}
+	case ka == capsule && kb == capsule:
+		if gap, ok := capsulesMiss(a, b, m); ok {
+			return nil, min(gap, m.Horizon)
+		}
 	case a.Solid.surface && b.Solid.surface:
 		return nil, m.Horizon
 	}

@@ -40,10 +40,28 @@ func find(ties []tie, slot Slot) Slot {
 	return slot
 }
 
+// noteLink has the islands found again, since a constraint between two bodies has come or gone. Within a heap
+// that happens in every pass and seldom matters, so there it waits for the end of the epoch.
+func (s *Scene) noteLink(a, b Slot) {
+	if a == Ground {
+		a = b
+	} else if b == Ground {
+		b = a
+	}
+	x, y := &s.bonds[a], &s.bonds[b]
+	if !s.regroupDue && x.IsBound && y.IsBound && x.Island == y.Island && s.islands[x.Island].isHeap() && s.graph.Iterations() > 0 {
+		s.regroupSoon = true
+	} else {
+		s.regroupDue = true
+	}
+}
+
+func (is *island) isHeap() bool { return is.bodies >= heap && is.grounded && is.effort == 0 }
+
 // regroup finds the islands again if constraints have come or gone, and says how each moves as a whole.
 func (s *Stepper) regroup() {
 	if s.regroupDue {
-		s.regroupDue = false
+		s.regroupDue, s.regroupSoon = false, false
 		s.link()
 		s.weigh()
 		s.assignEfforts()

@@ -40,8 +40,31 @@ func (s *Stepper) prepareJoints(all bool) {
 			s.fillJoint(j, s.Reading(i).Travel)
 		}
 	}
+	// Filling a lane brings its bodies' frames up to date, so their other joints are factored too.
+	// To any other, factoring again makes no difference.
+	if len(s.stale)*fewStale > s.Joints.Len() {
+		s.sweeper.Sweep(kernels.Factor, false)
+	} else {
+		for _, i := range s.stale {
+			s.factorAround(s.Joints.All[i].A)
+			s.factorAround(s.Joints.All[i].B)
+		}
+	}
 	s.stale = s.stale[:0]
-	s.sweeper.Sweep(kernels.Factor, false)
+}
+
+// fewStale is about how many joints are in the batches around one.
+const fewStale = 32
+
+func (s *Stepper) factorAround(slot Slot) {
+	if s.Body(slot).Kind == Static {
+		return
+	}
+	for j := range s.jointsOf.at(slot) {
+		if id := s.Joints.All[j].id; id != 0 && !s.graph.IsParked(id) {
+			s.sweeper.Factor(&s.graph, id)
+		}
+	}
 }
 
 func (s *Stepper) eachAwakeJoint(visit func(int32)) {

@@ -83,11 +83,13 @@ func (s *Scene) addLane(kind kernels.Kind, a, b Slot) solver.ID {
 	if s.contacts = reach(s.contacts, id); kind > kernels.Point {
 		s.anchors = reach(s.anchors, id)
 	}
-	s.contacts[id], s.regroupDue = contact{}, true
+	s.contacts[id] = contact{}
+	s.noteLink(s.end(a).Body, s.end(b).Body)
 	return id
 }
 
 func (s *Scene) removeLane(id solver.ID) {
+	ends := s.graph.EndsOf(id)
 	s.graph.Remove(id)
-	s.regroupDue = true
+	s.noteLink(ends[0], ends[1])
 }

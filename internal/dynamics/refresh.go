@@ -3,13 +3,16 @@ package dynamics
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/collide"
 	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/solver"
 )
+
 
 // change is a pair whose manifolds no longer fit the lanes that it has.
 type change struct {
@@ -49,18 +52,15 @@ func (s *Stepper) refreshPairs() {
 // refreshSome sifts the pairs three times, each time more closely, and asks for the memory of those that are left before it needs it.
 func (s *Stepper) refreshSome(w *scratch, out *output, lo, hi int) {
 	watches, travel, motions, pairs := s.active[0][lo:hi], s.travel, s.motions, s.pairs.All
-	n := 0
-	for i := range watches {
-		watch := &watches[i]
-		suspect := 1 // counted without a branch, which could not be predicted
-		if travel[watch.a].Ahead+travel[watch.b].Ahead < watch.until {
-			suspect = 0
+	suspects := w.due[:0]
+	for first := 0; first < len(watches); first += 64 {
+		kernels.PrefetchAll(watches[min(first+64, cap(watches)):min(first+128, cap(watches))])
+		for set := suspectsAmong(watches[first:min(first+64, len(watches))], travel); set != 0; set &= set - 1 {
+			suspects = append(suspects, int32(first+bits.TrailingZeros64(set)))
 		}
-		w.due[n&(pairGrain-1)], n = int32(i), n+suspect
 	}
-	suspects := w.due[:n]
 	const lead = 8
-	n = 0
+	n := 0
 	for k := -lead; k < len(suspects); k++ {
 		if k+lead < len(suspects) {
 			watch := &watches[suspects[k+lead]]
@@ -87,6 +87,16 @@ func (s *Stepper) refreshSome(w *scratch, out *output, lo, hi int) {
 		}
 		s.refresh(w, out, &watches[i])
 	}
+}
+
+// suspectsAmong returns a bit for each pair that may be due. A branch here could not be predicted,
+// and a store to a place that depends on the answer would hold up the loads that follow it.
+func suspectsAmong(watches []watch, travel []layout.Travel) (set uint64) {
+	for i := range watches {
+		watch := &watches[i]
+		set = set>>1 | math.Float64bits(travel[watch.a].Ahead+travel[watch.b].Ahead-watch.until)&(1<<63)
+	}
+	return ^set >> (64 - len(watches))
 }
 
 func (s *Stepper) refresh(w *scratch, out *output, watch *watch) {
@@ -148,6 +158,9 @@ func (s *Stepper) look(w *scratch, p *pair, a, b Body) []collide.Manifold {
 		Slop:   slop(margin),
 	}
 	approach.Horizon = float64(4 * (margin + approach.Shift.Len()))
+	if !a.IsRound || !b.IsRound {
+		approach.Horizon += float64(horizonShare * min(a.outer, b.outer))
+	}
 	placedA, placedB := a.Placed(), b.Placed()
 	manifolds, clearance := w.collide.Contacts(&placedA, &placedB, &approach)
 

@@ -73,11 +73,11 @@ type Scene struct {
 	frames    []layout.Frame // by slot, as far as the last jointed body
 	stale     []int32        // joints whose lanes must be filled again
 
-	sinceEpoch, lastPass             float64
-	lastDt                           float64
-	groundShift                      geom.Vec3
-	regroupDue, hadSprings, underWay bool
-	graph                            solver.Graph
+	sinceEpoch, lastPass                          float64
+	lastDt                                        float64
+	groundShift                                   geom.Vec3
+	regroupDue, regroupSoon, hadSprings, underWay bool
+	graph                                         solver.Graph
 
 	// A substep of a scene at rest reads nothing from here on.
 	pairs                     pool[pair]

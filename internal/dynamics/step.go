@@ -161,6 +161,7 @@ func (s *Stepper) Step(scene *Scene, rows []Rows, dt float64, options *Options) 
 	s.groundShift, s.lastDt = s.ground.velocity.Scale(dt), dt
 	s.moveAnchors(s.groundShift)
 	if s.sinceEpoch += dt; s.sinceEpoch >= epoch*(1-1e-6) {
+		s.regroupDue = s.regroupDue || s.regroupSoon
 		s.doze()
 		s.steerDrift()
 		s.retryJam()

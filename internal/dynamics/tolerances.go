@@ -27,6 +27,9 @@ const (
 	slopShare, largestSlop = 0.4, 0.002
 	// slackShare of the outer radius is how far a body at rest may stray before it needs a new box.
 	slackShare, largestSlack = 0.15, 0.1
+	// horizonShare of the lesser outer radius is how much farther a pair is looked at than it is about to go. Turning
+	// spends a short budget in a few passes; a longer look at a mesh gathers too many triangles.
+	horizonShare = 0.5
 	// surpriseShare of the inner radius is how far the solver may turn a body from
 	// its expected path before that path is swept again.
 	surpriseShare = 0.25
@@ -67,6 +70,9 @@ const (
 	// bounceSweeps bounds the iterations that share an impact among the points of a face.
 	bounceSweeps = 200
 )
+
+// heap is the number of bodies from which an island is slow to find, and hardly changed by one constraint.
+const heap = 256
 
 // Sleep.
 const (

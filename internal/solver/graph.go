@@ -103,6 +103,9 @@ func (g *Graph) Lane(id ID) (kernels.Batch, int) {
 	return g.pools[p.pool].lane(p.index)
 }
 
+// EndsOf returns the bodies of a constraint.
+func (g *Graph) EndsOf(id ID) [2]int32 { return g.pools[g.places[id].pool].ends[g.places[id].index] }
+
 // Kind returns the kind that a constraint was added with.
 func (g *Graph) Kind(id ID) kernels.Kind { return g.places[id].kind }
 

@@ -84,6 +84,16 @@ func (s *Sweeper) Sweep(stage kernels.Stage, last bool) {
 	}
 }
 
+// Factor factors the batch that a joint is in.
+func (s *Sweeper) Factor(g *Graph, id ID) {
+	batch, lane := g.Lane(id)
+	lanes := lane + 1
+	for lanes < layout.Width && batch.Head().Iterations[lanes] > 0 {
+		lanes++
+	}
+	kernels.Sweep(g.Kind(id), kernels.Factor, batch, lanes, &s.Records, &s.Pass)
+}
+
 func (s *Sweeper) sweep(r *Run) {
 	if s.Pass.Iteration == 0 {
 		if s.stage >= kernels.Relax && r.Kind.IsJoint() {
