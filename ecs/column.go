@@ -111,11 +111,3 @@ func rows[T any](c *column, lo, hi int) []T {
 	}
 	return unsafe.Slice((*T)(c.at(lo)), hi-lo)
 }
-
-// grown returns the capacity that follows the given one. Large arrays grow by less, to waste less.
-func grown(capacity, need int) int {
-	if capacity < 4096 {
-		return max(need, 2*capacity, 4)
-	}
-	return max(need, capacity+capacity/2)
-}

@@ -1,5 +1,7 @@
 package ecs
 
+import "github.com/fulcrum/fulcrum/internal/room"
+
 type op uint8
 
 const (
@@ -56,7 +58,7 @@ func (b *backlog) stage(k *kind) cell {
 	b.list(k)
 	st := &k.stage
 	if st.used == st.capacity {
-		st.capacity = grown(st.capacity, st.used+1)
+		st.capacity = room.After(st.capacity, st.used+1)
 		st.values.resize(st.used, st.capacity)
 	}
 	c := cell{&st.values, st.used}

@@ -1,6 +1,10 @@
 package ecs
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/fulcrum/fulcrum/internal/room"
+)
 
 // A Table holds the entities that have the same component types and the same relation targets, one to a row.
 // Read its columns with an [Accessor]. When a target dies its tables are reused for other targets.
@@ -79,7 +83,7 @@ func (s *Store) retireTable(t *Table) {
 }
 
 func (t *Table) grow(need int) {
-	capacity := grown(cap(t.entities), need)
+	capacity := room.After(cap(t.entities), need)
 	t.entities = append(make([]Entity, 0, capacity), t.entities...)
 	for i := range t.columns {
 		t.columns[i].resize(len(t.entities), capacity)

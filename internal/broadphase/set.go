@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/room"
 )
 
 // A Set holds a box for each of some small whole numbers, its items.
@@ -37,13 +38,11 @@ func (s *Set) Has(item int32) bool { return int(item) < len(s.places) && s.place
 
 // Put adds an item, or moves its box.
 func (s *Set) Put(item int32, box Box) {
-	for int(item) >= len(s.places) {
-		s.places = append(s.places, place{})
-	}
+	s.places = room.Reach(s.places, item)
 	switch p := s.places[item]; p.tree {
 	case 0:
 		s.places[item] = place{waiting, int32(len(s.pending))}
-		s.pending = append(s.pending, leaf{box, item})
+		s.pending = room.Append(s.pending, leaf{box, item})
 		s.count++
 	case waiting:
 		s.pending[p.index].box = box
@@ -99,10 +98,10 @@ func (s *Set) Commit() {
 	for len(s.trees) > 0 && s.trees[len(s.trees)-1].live <= 3*len(s.pending) {
 		s.dissolveLast()
 	}
-	s.keys = s.keys[:0]
+	s.keys = room.Reach(s.keys[:0], len(s.pending)-1)
 	for i := range s.pending {
 		c := s.pending[i].box.Lo.Add(s.pending[i].box.Hi)
-		s.keys = append(s.keys, key{[3]float64{c.X, c.Y, c.Z}, int32(i)})
+		s.keys[i] = key{[3]float64{c.X, c.Y, c.Z}, int32(i)}
 	}
 	if len(s.trees) < cap(s.trees) {
 		s.trees = s.trees[:len(s.trees)+1]
@@ -129,7 +128,7 @@ func (s *Set) Trim() {
 func (s *Set) dissolveLast() {
 	for _, n := range s.trees[len(s.trees)-1].nodes {
 		if n.item >= 0 {
-			s.pending = append(s.pending, leaf{n.box, n.item})
+			s.pending = room.Append(s.pending, leaf{n.box, n.item})
 		}
 	}
 	s.trees = s.trees[:len(s.trees)-1]

@@ -128,6 +128,9 @@ func (s *Solid) Outer() float64 { return s.outer }
 // IsBall reports whether s is a sphere or a point, so that its rotation does not matter.
 func (s *Solid) IsBall() bool { return s.kind == ball }
 
+// IsCapsule reports whether s is a capsule.
+func (s *Solid) IsCapsule() bool { return s.kind == capsule }
+
 // IsSurface reports whether s is a mesh, a height field or a compound that holds one.
 func (s *Solid) IsSurface() bool { return s.surface }
 

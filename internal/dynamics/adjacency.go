@@ -1,6 +1,10 @@
 package dynamics
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/fulcrum/fulcrum/internal/room"
+)
 
 // adjacency lists the edges, pairs or joints, at each body. Edge e has link 2e
 // in the list of its first body and 2e+1 in that of its second. Edges count from 1.
@@ -17,12 +21,7 @@ type link struct {
 }
 
 func (a *adjacency) add(edge int32, first, second Slot) {
-	for len(a.links) <= int(2*edge+1) {
-		a.links = append(a.links, link{})
-	}
-	for len(a.heads) <= int(max(first, second)) {
-		a.heads = append(a.heads, head{})
-	}
+	a.links, a.heads = room.Reach(a.links, 2*edge+1), room.Reach(a.heads, max(first, second))
 	a.insert(2*edge, first, second)
 	a.insert(2*edge+1, second, first)
 }

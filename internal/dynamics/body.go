@@ -8,6 +8,7 @@ import (
 	"github.com/fulcrum/fulcrum/internal/broadphase"
 	"github.com/fulcrum/fulcrum/internal/collide"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/room"
 )
 
 // Kind is what moves a body.
@@ -58,7 +59,7 @@ type Body struct {
 // Body returns the body in a slot.
 func (s *Scene) Body(slot Slot) Body {
 	m := &s.motions[slot]
-	return Body{m, &s.details[slot], &s.forms.All[m.FormAt].build, &s.influences.All[m.InfluenceAt]}
+	return Body{m, &s.details[slot], &s.forms.All[m.FormAt].value, &s.influences.All[m.InfluenceAt]}
 }
 
 // Motion is Body for a caller that wants only the pose and the velocities.
@@ -113,8 +114,8 @@ func (s *Scene) Extras(slot Slot) Extras {
 func (s *Scene) Add(e ecs.Entity, pose geom.Pose) Slot {
 	if len(s.vacant) == 0 {
 		s.vacant = append(s.vacant, Slot(s.Slots()))
-		s.motions, s.details = append(s.motions, motion{}), append(s.details, detail{})
-		s.travel, s.bonds = append(s.travel, layout.Travel{}), append(s.bonds, layout.Bond{})
+		s.motions, s.details = room.Append(s.motions, motion{}), room.Append(s.details, detail{})
+		s.travel, s.bonds = room.Append(s.travel, layout.Travel{}), room.Append(s.bonds, layout.Bond{})
 	}
 	slot := s.vacant[len(s.vacant)-1]
 	s.vacant = s.vacant[:len(s.vacant)-1]
@@ -156,7 +157,10 @@ func (s *Scene) Configure(slot Slot, t *Traits, x *Extras, solid collide.Solid) 
 	if t.Screened {
 		s.screened++
 	}
-	b.FormAt = s.forms.exchange(b.FormAt, measure(t, solid))
+	s.forms.release(b.FormAt)
+	if b.FormAt = 0; *t != (Traits{}) {
+		b.FormAt = s.forms.take(new(measure(t, solid)))
+	}
 	b = s.Body(slot)
 	if s.bonds[slot].InvMass = b.InvMass; b.Kind != Static {
 		s.movingLayers |= b.Layers.Member

@@ -119,7 +119,7 @@ func (s *Stepper) rebound(id solver.ID) bool {
 
 	if s.notePlace(p, id); !p.announced && s.options.Events {
 		e, lesser := s.event(p, true, s.Time+when), s.lesser(p)
-		e.Point = lesser.Centre().AddScaled(lesser.Velocity, when).Add(lesser.detour.linear).Add(widen(&p.parting).linear)
+		e.Point = lesser.Centre().AddScaled(lesser.Velocity, when).Add(lesser.detour.linear).Add(p.parting.arm.vec())
 		e.Normal, e.Speed, e.Impulse = normal, speed, impulse
 		s.Events = append(s.Events, e)
 	}

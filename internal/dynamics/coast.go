@@ -1,13 +1,16 @@
 package dynamics
 
-import "github.com/fulcrum/fulcrum/internal/kernels"
+import (
+	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/room"
+)
 
 // A body that is near nothing would be read three times in a pass, to no end. It makes its whole move at the start,
 // and its row is written at once. In the rare pass in which something then comes upon it, the move is taken back.
 
 // restamp makes ready for a substep in which no body has coasted yet.
 func (s *Stepper) restamp() {
-	s.coasted, s.coasting = reach(s.coasted, Slot(s.Slots())), 0
+	s.coasted, s.coasting = room.Reach(s.coasted, Slot(s.Slots())), 0
 	if s.stamp++; s.stamp == 0 {
 		clear(s.coasted)
 		s.stamp++

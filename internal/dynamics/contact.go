@@ -14,6 +14,7 @@ import (
 type contact struct {
 	pair        int32     // or, in the entry of a joint's lane, the joint
 	next        solver.ID // of the same pair
+	anchors     int32     // 0 for a contact of one point
 	restitution float32
 	// The surfaces meet, and on is set, from when the contact bears a load or has
 	// no gap, until it bears none and the gap is more than release.
@@ -30,14 +31,23 @@ type anchors struct{ onA, onB, apart geom.Vec3 }
 // absent is the gap of a point that a manifold does not have.
 const absent = 1e20
 
-func (s *Scene) contactKind(p *pair) kernels.Kind {
+// contactKind returns the least kind of lane that holds a manifold of a pair.
+func (s *Scene) contactKind(p *pair, m *collide.Manifold) kernels.Kind {
 	switch a, b := s.Body(p.a), s.Body(p.b); {
 	case a.Material.Rolling > 0 || b.Material.Rolling > 0:
 		return kernels.Rolling
 	case a.Solid.IsBall() || b.Solid.IsBall():
 		return kernels.Point
+	case m.Count <= 2 && (a.Solid.IsCapsule() || b.Solid.IsCapsule()):
+		return kernels.Line
 	}
 	return kernels.Patch
+}
+
+// fits reports whether a lane will do for a manifold. One with points to spare is kept, and its impulses with it.
+func (s *Scene) fits(id solver.ID, p *pair, m *collide.Manifold) bool {
+	has, needs := s.graph.Kind(id), s.contactKind(p, m)
+	return has == needs || has == kernels.Patch && needs == kernels.Line
 }
 
 func (s *Scene) setRestitution(id solver.ID, restitution float64) {
@@ -194,7 +204,7 @@ func (s *Stepper) keepAnchors(id solver.ID, p *pair, batch kernels.Batch, lane i
 	if !p.anchored {
 		slip, batch.Patch().Slip[lane] = geom.Vec3{}, 0
 	} else if c.hasAnchors {
-		was := &s.anchors[id]
+		was := &s.anchors.All[c.anchors]
 		exact := centres.Add(b.Pose.Rotation.Rotate(was.onB)).Sub(a.Pose.Rotation.Rotate(was.onA)).Sub(was.apart)
 		// A larger difference is sliding, which friction has rightly forgotten.
 		if limit := 0.25 * float64(s.contacts[id].release); exact.Sub(slip).Reject(get(&lanes.Normal, lane)).LenSq() < limit*limit {
@@ -203,7 +213,7 @@ func (s *Stepper) keepAnchors(id solver.ID, p *pair, batch kernels.Batch, lane i
 	}
 	put(&lanes.Slip, lane, slip)
 	if c.hasAnchors = turnTogether(a, b) && s.surface(a) == s.surface(b); c.hasAnchors {
-		s.anchors[id] = anchors{a.Pose.Rotation.Unrotate(armA), b.Pose.Rotation.Unrotate(armB), centres.Add(armB).Sub(armA).Sub(slip)}
+		s.anchors.All[c.anchors] = anchors{a.Pose.Rotation.Unrotate(armA), b.Pose.Rotation.Unrotate(armB), centres.Add(armB).Sub(armA).Sub(slip)}
 	}
 }
 

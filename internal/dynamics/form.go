@@ -21,41 +21,6 @@ type build struct {
 	lopsided            float64   // 1, unless it is given moments of inertia that no real body has
 }
 
-// form is a build, and how many bodies have it.
-type form struct {
-	build
-	users int32
-}
-
-// forms are the builds of a scene. The first is that of a body with no traits.
-type forms struct {
-	pool[form]
-	// Like bodies are mostly made together, so only the latest builds are looked through.
-	recent [16]int32
-	next   uint8
-}
-
-// exchange gives up one form, and returns the index of another.
-func (f *forms) exchange(old int32, wanted build) int32 {
-	if old != 0 {
-		if f.All[old].users--; f.All[old].users == 0 {
-			f.remove(old)
-		}
-	}
-	if wanted.Traits == (Traits{}) {
-		return 0
-	}
-	for _, i := range &f.recent {
-		if known := &f.All[i]; known.users > 0 && known.outer == wanted.outer && known.build == wanted {
-			known.users++
-			return i
-		}
-	}
-	f.next = (f.next + 1) % uint8(len(f.recent))
-	f.recent[f.next] = f.add(form{wanted, 1})
-	return f.recent[f.next]
-}
-
 // measure derives a body's sizes and mass from its traits. solid is its shape made ready.
 func measure(t *Traits, solid collide.Solid) build {
 	b := build{Traits: *t, Solid: solid, margin: largestMargin, lopsided: 1}

@@ -6,6 +6,7 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/room"
 )
 
 // The solver works in float32 on velocities measured from the island's own. What
@@ -30,8 +31,8 @@ func (s *Stepper) record(slot Slot) *layout.Body { return &s.sweeper.Bodies[slot
 
 func (s *Stepper) makeRecords() {
 	last := Slot(s.Slots() - 1)
-	s.entry = reach(s.entry, last)
-	s.sweeper.Records = kernels.Records{Bodies: reach(s.sweeper.Bodies, last), Frames: s.frames}
+	s.entry = room.Reach(s.entry, last)
+	s.sweeper.Records = kernels.Records{Bodies: room.Reach(s.sweeper.Bodies, last), Frames: s.frames}
 }
 
 // handOver makes the solver ready for this pass. Accelerating has given it most bodies already.
@@ -66,7 +67,7 @@ func (s *Stepper) load(slot Slot, common geom.Vec3) {
 	narrowVec(&entry.Angular, m.Spin)
 	narrowVec(&record.Velocity.Linear, v)
 	narrowVec(&record.Velocity.Angular, m.Spin)
-	*record.Tension(), *entry.Surprise(), *entry.Reach() = 0, float32(s.forms.All[m.FormAt].Surprise), m.Reach
+	*record.Tension(), *entry.Surprise(), *entry.Reach() = 0, float32(s.forms.All[m.FormAt].value.Surprise), m.Reach
 }
 
 // entered returns the velocity that a bound body was handed over with.

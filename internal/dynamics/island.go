@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/room"
 	"github.com/fulcrum/fulcrum/internal/solver"
 )
 
@@ -80,7 +81,7 @@ func (s *Stepper) regroup() {
 }
 
 func (s *Stepper) link() {
-	s.ties = reach(s.ties, Slot(s.Slots()))
+	s.ties = room.Reach(s.ties, Slot(s.Slots()))
 	ties := s.ties
 	for _, slot := range s.awake {
 		ties[slot] = tie{parent: slot}

@@ -6,6 +6,7 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/room"
 	"github.com/fulcrum/fulcrum/internal/solver"
 )
 
@@ -73,7 +74,7 @@ func (j *Rig) kind() kernels.Kind {
 func (s *Scene) AddJoint(e ecs.Entity, spec *JointSpec, travel float64) int32 {
 	i := s.Joints.add(Joint{Entity: e, last: Reading{Travel: travel}, Mount: spec.Mount})
 	s.setRig(&s.Joints.All[i], &spec.Rig)
-	s.frames = reach(s.frames, max(spec.A, spec.B))
+	s.frames = room.Reach(s.frames, max(spec.A, spec.B))
 	s.frames[Ground].Rotation = [4]float32{3: 1}
 	s.jointsOf.add(i, spec.A, spec.B)
 	s.noteJoints(spec.A)
@@ -90,16 +91,13 @@ func (s *Scene) noteJoints(slot Slot) {
 
 // setRig reports whether a joint had another rig before.
 func (s *Scene) setRig(j *Joint, rig *Rig) bool {
-	switch plain := rig.kind() == kernels.Pin; {
-	case plain && j.rig == 0, j.rig != 0 && s.rigs.All[j.rig] == *rig:
+	plain := rig.kind() == kernels.Pin
+	if plain && j.rig == 0 || j.rig != 0 && s.rigs.All[j.rig].value == *rig {
 		return false
-	case plain:
-		s.rigs.remove(j.rig)
-		j.rig = 0
-	case j.rig == 0:
-		j.rig = s.rigs.add(*rig)
-	default:
-		s.rigs.All[j.rig] = *rig
+	}
+	s.rigs.release(j.rig)
+	if j.rig = 0; !plain {
+		j.rig = s.rigs.take(rig)
 	}
 	return true
 }
@@ -107,7 +105,7 @@ func (s *Scene) setRig(j *Joint, rig *Rig) bool {
 // SetJoint changes a joint, but not its bodies. If nothing is different, nothing wakes.
 func (s *Scene) SetJoint(i int32, spec *JointSpec) {
 	j := &s.Joints.All[i]
-	sameRows, sameCollide := s.rigs.All[j.rig].kind() == spec.kind(), j.Collide == spec.Collide
+	sameRows, sameCollide := s.rigs.All[j.rig].value.kind() == spec.kind(), j.Collide == spec.Collide
 	if !s.setRig(j, &spec.Rig) && j.Mount == spec.Mount {
 		return
 	}
@@ -169,7 +167,7 @@ func (s *Scene) relane(i int32) {
 	j.id, j.filled = 0, false
 	s.makeStale(i)
 	if s.Body(j.A).Kind == Dynamic || s.Body(j.B).Kind == Dynamic {
-		j.id = s.addLane(s.rigs.All[j.rig].kind(), j.B, j.A)
+		j.id = s.addLane(s.rigs.All[j.rig].value.kind(), j.B, j.A)
 		s.contacts[j.id].pair = i
 	} else if j.last.Force+j.last.Torque != 0 {
 		j.last.Force, j.last.Torque, s.Orphans = 0, 0, append(s.Orphans, j.Entity)

@@ -126,7 +126,7 @@ func (s *Stepper) fillJoint(j *Joint, travel float64) {
 	j.filled = true
 	putEntity(to, lane, j.Entity)
 	if j.rig != 0 {
-		s.fillRig(&j.Mount, &s.rigs.All[j.rig], travel, batch, lane)
+		s.fillRig(&j.Mount, &s.rigs.All[j.rig].value, travel, batch, lane)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/room"
 	"github.com/fulcrum/fulcrum/internal/solver"
 )
 
@@ -80,16 +81,19 @@ func (s *Scene) end(slot Slot) solver.End {
 // addLane makes a constraint between two bodies.
 func (s *Scene) addLane(kind kernels.Kind, a, b Slot) solver.ID {
 	id := s.graph.Add(kind, s.end(a), s.end(b))
-	if s.contacts = reach(s.contacts, id); kind > kernels.Point {
-		s.anchors = reach(s.anchors, id)
+	s.contacts = room.Reach(s.contacts, id)
+	if s.contacts[id] = (contact{}); kind > kernels.Point {
+		s.contacts[id].anchors = s.anchors.add(anchors{})
 	}
-	s.contacts[id] = contact{}
 	s.noteLink(s.end(a).Body, s.end(b).Body)
 	return id
 }
 
 func (s *Scene) removeLane(id solver.ID) {
 	ends := s.graph.EndsOf(id)
+	if i := s.contacts[id].anchors; i != 0 {
+		s.anchors.remove(i)
+	}
 	s.graph.Remove(id)
 	s.noteLink(ends[0], ends[1])
 }

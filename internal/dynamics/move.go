@@ -115,7 +115,7 @@ func (s *Stepper) moveBody(slot Slot, m *motion, out *output) {
 		if turn != (geom.Vec3{}) {
 			m.Pose.Rotation = rotated(m.Pose.Rotation, turn)
 		}
-		if m.Eased || least > 0 && least > s.forms.All[m.FormAt].LeastMoment {
+		if m.Eased || least > 0 && least > s.forms.All[m.FormAt].value.LeastMoment {
 			s.Body(slot).ease(least)
 			s.writeAnswer(slot)
 		}

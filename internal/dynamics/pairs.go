@@ -2,7 +2,7 @@ package dynamics
 
 import (
 	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/room"
 	"github.com/fulcrum/fulcrum/internal/solver"
 )
 
@@ -15,10 +15,10 @@ type pair struct {
 	offset           geom.Vec3
 	turnedA, turnedB float64
 	leverA, leverB   float32 // how far a radian of each one's turning moves the surfaces that face
-	budget           float64
+	budget           float32
 	mostTurn         float32 // of either
 
-	parting layout.Twist // the arm of the lesser body, and the normal, where they last touched
+	parting parting
 
 	first     solver.ID // of its contacts
 	listedAt  int32     // index in Scene.active plus one; 0: not there
@@ -28,6 +28,17 @@ type pair struct {
 	unsettled bool
 	vetoed    bool
 	anchored  bool // the contacts' friction anchors are still good
+}
+
+// parting is the arm of a pair's lesser body, and the normal, where the two last touched.
+type parting struct{ arm, normal packed }
+
+type packed [3]float32
+
+func pack(v geom.Vec3) packed { return packed{float32(v.X), float32(v.Y), float32(v.Z)} }
+
+func (p *packed) vec() geom.Vec3 {
+	return geom.Vec3{X: float64(p[0]), Y: float64(p[1]), Z: float64(p[2])}
 }
 
 // watch is an active pair. It cannot be due before its bodies' travels add up to
@@ -110,7 +121,7 @@ func (s *Scene) setListed(p int32, listed bool) {
 	}
 	switch {
 	case listed && pair.listedAt == 0:
-		*list = append(*list, watch{p, pair.a, pair.b, due})
+		*list = room.Append(*list, watch{p, pair.a, pair.b, due})
 		pair.listedAt = int32(len(*list))
 	case !listed && pair.listedAt != 0:
 		last := (*list)[len(*list)-1]

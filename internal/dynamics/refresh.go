@@ -13,7 +13,6 @@ import (
 	"github.com/fulcrum/fulcrum/internal/solver"
 )
 
-
 // change is a pair whose manifolds no longer fit the lanes that it has.
 type change struct {
 	a, b      Slot
@@ -112,14 +111,14 @@ func (s *Stepper) refresh(w *scratch, out *output, watch *watch) {
 		out.changes = append(out.changes, change{a: pair.a, b: pair.b, pair: p, lo: from, hi: int32(len(out.manifolds))})
 		watch.until = due
 	} else if watch.until = due; pair.leverA+pair.leverB == 0 {
-		watch.until = s.travel[watch.a].Done + s.travel[watch.b].Done + pair.budget
+		watch.until = s.travel[watch.a].Done + s.travel[watch.b].Done + float64(pair.budget)
 	}
 }
 
 // leeway returns how much more a pair's bodies may travel before it is due, or
 // false if it will have spent its budget by the end of this pass.
 func (s *Stepper) leeway(p *pair, a, b *motion) (float64, bool) {
-	left, leftAfter, untilStale := p.budget, p.budget, math.MaxFloat64
+	left, leftAfter, untilStale := float64(p.budget), float64(p.budget), math.MaxFloat64
 	spend := func(m *motion, turnedThen float64, lever float32) {
 		if lever == 0 {
 			return
@@ -169,8 +168,8 @@ func (s *Stepper) look(w *scratch, p *pair, a, b Body) []collide.Manifold {
 	if p.mostTurn = staleTurn; a.Kind != Static && b.Kind != Static && (!a.IsDynamic || !b.IsDynamic || turnTogether(a, b)) {
 		p.mostTurn = staleCarry
 	}
-	if p.budget = clearance - margin; len(manifolds) > 0 || p.budget < 0 {
-		p.budget = min(margin, clearance+approach.Slop)
+	if p.budget = float32(clearance - margin); len(manifolds) > 0 || p.budget < 0 {
+		p.budget = float32(min(margin, clearance+approach.Slop))
 	}
 	return manifolds
 }
@@ -191,7 +190,7 @@ const mostManifolds = 16
 func (s *Scene) match(p *pair, manifolds []collide.Manifold, matched *[mostManifolds]solver.ID) bool {
 	// Normals further apart than this, about 25°, are of different surfaces.
 	const alike = 0.9
-	kind, found, contacts := s.contactKind(p), 0, 0
+	found, contacts := 0, 0
 	for id := p.first; id != 0; id = s.contacts[id].next {
 		contacts++
 		batch, lane := s.graph.Lane(id)
@@ -201,7 +200,7 @@ func (s *Scene) match(p *pair, manifolds []collide.Manifold, matched *[mostManif
 				best, bestDot = i, dot
 			}
 		}
-		if best >= 0 && s.graph.Kind(id) == kind {
+		if best >= 0 && s.fits(id, p, &manifolds[best]) {
 			matched[best] = id
 			found++
 		}
@@ -247,7 +246,7 @@ func (s *Stepper) restructure(p int32, manifolds []collide.Manifold) {
 	for i := len(manifolds) - 1; i >= 0; i-- {
 		id := matched[i]
 		if id == 0 {
-			id = s.addLane(s.contactKind(pair), pair.a, pair.b)
+			id = s.addLane(s.contactKind(pair, &manifolds[i]), pair.a, pair.b)
 		}
 		s.contacts[id].pair, s.contacts[id].next, pair.first = p, pair.first, id
 		s.setRestitution(id, max(s.Body(pair.a).Material.Restitution, s.Body(pair.b).Material.Restitution))

@@ -19,6 +19,7 @@ import (
 	"github.com/fulcrum/fulcrum/internal/solver"
 
 	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/internal/room"
 )
 
 // Slot is a body's index in its scene.
@@ -43,7 +44,7 @@ type Scene struct {
 
 	motions    []motion
 	details    []detail
-	forms      forms `state:"unhashed"` // the components say the same
+	forms      shared[build] `state:"unhashed"` // the components say the same
 	influences pool[Influence]
 	Pivots     pool[Pivot]
 	awake      []Slot // every body that is not static or asleep
@@ -83,9 +84,9 @@ type Scene struct {
 	pairs                     pool[pair]
 	pairsOf, jointsOf         adjacency
 	contacts                  []contact // by solver.ID
-	anchors                   []anchors // by solver.ID, as far as the last contact that is not of one point
+	anchors                   pool[anchors]
 	Joints                    pool[Joint]
-	rigs                      pool[Rig]
+	rigs                      shared[Rig]
 	rests                     []rest // of the first so many awake bodies
 	extras                    pool[Extras]
 	vacant                    []Slot
@@ -101,8 +102,8 @@ type frame struct {
 // NewScene returns a scene that holds only the ground.
 func NewScene(bubble ecs.Entity) *Scene {
 	s := &Scene{Bubble: bubble, sinceEpoch: epoch}
-	s.forms.All = []form{{build: build{margin: largestMargin}}}
-	s.influences.All, s.rigs.All = make([]Influence, 1), make([]Rig, 1)
+	s.forms.All = []counted[build]{{value: build{margin: largestMargin}}}
+	s.influences.All, s.rigs.All = make([]Influence, 1), make([]counted[Rig], 1)
 	s.Add(ecs.Entity{}, geom.Pose{})
 	return s
 }
@@ -136,7 +137,7 @@ func (p *pool[T]) add(value T) int32 {
 	if len(p.All) == 0 {
 		p.All = append(p.All, *new(T))
 	}
-	p.All = append(p.All, value)
+	p.All = room.Append(p.All, value)
 	return int32(len(p.All) - 1)
 }
 
@@ -146,11 +147,3 @@ func (p *pool[T]) remove(i int32) {
 
 // Len returns the number of elements in use.
 func (p *pool[T]) Len() int { return max(len(p.All)-1, 0) - len(p.vacant) }
-
-// reach returns s with a zero element added for each index up to i that it lacks.
-func reach[T any, I ~int32](s []T, i I) []T {
-	for len(s) <= int(i) {
-		s = append(s, *new(T))
-	}
-	return s
-}

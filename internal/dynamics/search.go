@@ -3,6 +3,8 @@ package dynamics
 import (
 	"math"
 	"slices"
+
+	"github.com/fulcrum/fulcrum/internal/room"
 )
 
 // findPairs searches the trees around each body that has a new box.
@@ -80,7 +82,7 @@ func (s *Stepper) sift(slot Slot, w *scratch, out *output) {
 	if len(w.found) == 0 || len(w.found) == 1 && w.found[0] == slot {
 		return
 	}
-	w.met = reach(w.met, Slot(s.Slots()))
+	w.met = room.Reach(w.met, Slot(s.Slots()))
 	for _, other := range w.found {
 		w.met[other] = other != slot
 	}

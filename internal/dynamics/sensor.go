@@ -81,6 +81,6 @@ func (s *Stepper) announceEntry(p int32) {
 // announceExit reports an end at the middle of the lesser body, along the way that the second is leaving.
 func (s *Stepper) announceExit(p int32) {
 	pair := &s.pairs.All[p]
-	pair.parting = twist{angular: s.Body(pair.b).Velocity.Sub(s.Body(pair.a).Velocity).Unit()}.narrow()
+	pair.parting = parting{normal: pack(s.Body(pair.b).Velocity.Sub(s.Body(pair.a).Velocity).Unit())}
 	s.announceEnd(p, s.Time+s.h)
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/room"
 )
 
 // rest measures how long a body has stayed within a small distance of one pose.
@@ -71,7 +72,7 @@ func (s *Stepper) doze() {
 	if !s.options.Sleep {
 		return
 	}
-	s.rests = reach(s.rests, int32(len(s.awake)-1))
+	s.rests = room.Reach(s.rests, int32(len(s.awake)-1))
 	s.each(len(s.awake), bodyGrain, func(s *Stepper, _ *scratch, _ *output, lo, hi int) {
 		for _, slot := range s.awake[lo:hi] {
 			s.noteRest(s.Body(slot), s.sinceEpoch)

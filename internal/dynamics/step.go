@@ -68,7 +68,6 @@ type Stepper struct {
 
 	crowded   []Slot
 	untidy    []int32
-	watches   []watch
 	changes   []change
 	stops     []stop
 	bounces   []solver.ID

@@ -9,7 +9,7 @@ func (s *Stepper) aimKernels() {
 	v := &s.view
 	v.Motion, v.Travel, v.Bond, v.Frame = kernels.Whole(s.motions), kernels.Whole(s.travel), kernels.Whole(s.bonds), kernels.Whole(s.frames)
 	v.Body, v.Entry = kernels.Whole(s.sweeper.Bodies), kernels.Whole(s.entry)
-	v.Answer, v.Heft = kernels.TableOf(s.details, &s.details[0].answer), kernels.TableOf(s.forms.All, &s.forms.All[0].Heft)
+	v.Answer, v.Heft = kernels.TableOf(s.details, &s.details[0].answer), kernels.TableOf(s.forms.All, &s.forms.All[0].value.Heft)
 	if len(s.islands) > 0 {
 		v.Drift = kernels.TableOf(s.islands, &s.islands[0].Drift)
 	}

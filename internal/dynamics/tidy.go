@@ -1,5 +1,7 @@
 package dynamics
 
+import "github.com/fulcrum/fulcrum/internal/solver"
+
 // tidy puts the pairs and the constraints back in the order of their bodies, where that is worth it.
 func (s *Stepper) tidy() {
 	s.untidy = s.graph.Untidy(s.untidy[:0])
@@ -19,9 +21,18 @@ func (s *Stepper) tidy() {
 const theWatches = -1
 
 func (s *Stepper) sortWatches(w *scratch) {
-	s.watches = append(s.watches[:0], s.active[0]...)
-	for to, from := range w.sorter.Order(len(s.watches), Slot(s.Slots()), func(i int) Slot { return s.watches[i].b }) {
-		s.active[0][to] = s.watches[from]
-		s.pairs.All[s.watches[from].pair].listedAt = int32(to + 1)
-	}
+	watches := s.active[0]
+	var held watch
+	w.sorter.Sort(len(watches), Slot(s.Slots()), func(i int32) Slot { return watches[i].b }, func(to, from int32) {
+		switch {
+		case to == solver.Aside:
+			held = watches[from]
+			return
+		case from == solver.Aside:
+			watches[to] = held
+		default:
+			watches[to] = watches[from]
+		}
+		s.pairs.All[watches[to].pair].listedAt = to + 1
+	})
 }

@@ -92,7 +92,7 @@ func (s *Scene) place(p *pair, id solver.ID) (arm, normal geom.Vec3) {
 // notePlace keeps where a contact is, for the pair's end event.
 func (s *Scene) notePlace(p *pair, id solver.ID) {
 	arm, normal := s.place(p, id)
-	p.parting = twist{arm, normal}.narrow()
+	p.parting = parting{pack(arm), pack(normal)}
 }
 
 func (s *Scene) event(p *pair, began bool, time float64) components.Contact {
@@ -104,8 +104,7 @@ func (s *Scene) announceEnd(p int32, time float64) {
 	pair := &s.pairs.All[p]
 	pair.announced = false
 	e := s.event(pair, false, time)
-	parting := widen(&pair.parting)
-	e.Point, e.Normal = s.lesser(pair).Centre().Add(parting.linear), parting.angular.Unit()
+	e.Point, e.Normal = s.lesser(pair).Centre().Add(pair.parting.arm.vec()), pair.parting.normal.vec().Unit()
 	s.Events = append(s.Events, e)
 }
 

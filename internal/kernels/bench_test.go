@@ -14,7 +14,7 @@ import (
 func BenchmarkSweep(b *testing.B) {
 	const lanes = 512
 	for _, backend := range slices.Compact([]*backend{fastest(), &plain}) {
-		for kind, name := range [Kinds]string{"pin", "socket", "hinge", "slider", "weld", "distance", "link", "point", "patch", "rolling"} {
+		for kind, name := range [Kinds]string{"pin", "socket", "hinge", "slider", "weld", "distance", "link", "point", "line", "patch", "rolling"} {
 			for stage := range stages {
 				kind := Kind(kind)
 				if stage == Factor && !kind.IsJoint() {

@@ -158,6 +158,15 @@ func pointSolveAVX2(batches *float32, lanes int, bodies *float32, params *float3
 func pointRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
+func lineWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+
+//go:noescape
+func lineSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+
+//go:noescape
+func lineRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+
+//go:noescape
 func patchWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
@@ -190,6 +199,7 @@ var batchAVX2 = [Kinds][stages]batchKernel{
 	{distanceWarmAVX2, distanceSolveAVX2, distanceRelaxAVX2, distanceFactorAVX2},
 	{linkWarmAVX2, linkSolveAVX2, linkRelaxAVX2, linkFactorAVX2},
 	{pointWarmAVX2, pointSolveAVX2, pointRelaxAVX2},
+	{lineWarmAVX2, lineSolveAVX2, lineRelaxAVX2},
 	{patchWarmAVX2, patchSolveAVX2, patchRelaxAVX2},
 	{rollingWarmAVX2, rollingSolveAVX2, rollingRelaxAVX2},
 }

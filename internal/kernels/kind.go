@@ -22,6 +22,7 @@ const (
 	Distance             // a rod or a rope
 	Link                 // a spring between two bodies
 	Point                // a contact of one point
+	Line                 // a contact of up to two, as a capsule's mostly is
 	Patch                // a contact of up to four points
 	Rolling              // a Patch with rolling resistance
 	Kinds
@@ -54,9 +55,9 @@ const (
 	contactSize = int(unsafe.Sizeof(layout.Contact[Lanes]{}) / vector)
 	pointSize   = int(unsafe.Sizeof(layout.Point[Lanes]{}) / vector)
 	patchSize   = int(unsafe.Sizeof(layout.Patch[Lanes]{}) / vector)
-	pointsAt    = headSize + contactSize
-	patchAt     = pointsAt + 4*pointSize
-	rollingAt   = patchAt + patchSize
+	patchAt     = headSize + contactSize
+	pointsAt    = patchAt + patchSize
+	rollingAt   = pointsAt + 4*pointSize
 	rigAt       = headSize + int(unsafe.Sizeof(layout.Joint[Lanes]{})/vector)
 	socketAt    = rigAt + int(unsafe.Sizeof(layout.Rig[Lanes]{})/vector)
 )
@@ -78,12 +79,14 @@ func (b Batch) Contact() *layout.Contact[Lanes] { return part[layout.Contact[Lan
 // Points returns the points of a batch of contacts of kind k.
 func (b Batch) Points(k Kind) []layout.Point[Lanes] {
 	if k == Point {
-		return part[[1]layout.Point[Lanes]](b, pointsAt)[:]
+		return part[[1]layout.Point[Lanes]](b, patchAt)[:]
+	} else if k == Line {
+		return part[[2]layout.Point[Lanes]](b, pointsAt)[:]
 	}
 	return part[[4]layout.Point[Lanes]](b, pointsAt)[:]
 }
 
-// Patch returns the twist friction of a batch of kind [Patch] or [Rolling].
+// Patch returns the twist friction of a batch of contacts that are not of kind [Point].
 func (b Batch) Patch() *layout.Patch[Lanes] { return part[layout.Patch[Lanes]](b, patchAt) }
 
 // Rolling returns the rolling resistance of a batch of kind [Rolling].

@@ -18,7 +18,7 @@ const module = "github.com/fulcrum/fulcrum/"
 // folder that holds it, and may import only its own layer and those below.
 func layers() [][]string {
 	return [][]string{
-		{"geom", "internal/geometry", "internal/workers", "internal/state", "internal/hosting"},
+		{"geom", "internal/geometry", "internal/workers", "internal/state", "internal/hosting", "internal/room"},
 		{"ecs"},
 		{"schedule", "components"},
 		{"internal"},
@@ -92,7 +92,7 @@ func TestImportsPointOneWay(t *testing.T) {
 
 func TestStoreAndSchedulerKnowNoPhysics(t *testing.T) {
 	general := func(path string) bool {
-		return slices.Contains([]string{"ecs", "schedule", "internal/workers", "internal/state", "internal/hosting"}, path)
+		return slices.Contains([]string{"ecs", "schedule", "internal/workers", "internal/state", "internal/hosting", "internal/room"}, path)
 	}
 	eachImport(t, func(from, to string) { assert.False(t, general(from) && !general(to), "%s imports %s", from, to) })
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/room"
 )
 
 const (
@@ -121,9 +122,7 @@ func (g *Graph) Add(kind kernels.Kind, a, b End) ID {
 		g.free = append(g.free, ID(len(g.places)))
 		g.places = append(g.places, place{})
 	}
-	for len(g.used) <= int(max(a.Body, b.Body)) {
-		g.used = append(g.used, 0)
-	}
+	g.used = room.Reach(g.used, max(a.Body, b.Body))
 	id := g.free[len(g.free)-1]
 	g.free = g.free[:len(g.free)-1]
 	g.places[id] = place{kind: kind, iterations: 1}
@@ -240,9 +239,7 @@ func (g *Graph) enter(id ID, colour uint8, a, b End) {
 	}
 	pool.ids, pool.ends = append(pool.ids, id), append(pool.ends, [2]int32{a.Body, b.Body})
 	if colour == crowded || p.index%layout.Width == 0 {
-		from := len(pool.data)
-		pool.data = slices.Grow(pool.data, p.kind.Size())[:from+p.kind.Size()]
-		clear(pool.data[from:])
+		pool.data = room.Reach(pool.data, len(pool.data)+p.kind.Size()-1)
 	}
 	g.mark(*p, a, b, 1)
 }

@@ -3,6 +3,8 @@ package solver
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/fulcrum/fulcrum/internal/kernels"
 )
 
 // A list that is in the order of its bodies streams through their memory, and each worker's share of it
@@ -28,26 +30,41 @@ func (d *Disorder) IsDue(n int) bool {
 type Sorter struct {
 	order  []int32
 	starts []int32
-	was    pool
+	held   []kernels.Lanes
 }
 
-// Order returns the indices of n elements, by their bodies, which are all below limit.
-func (s *Sorter) Order(n int, limit int32, body func(int) int32) []int32 {
+// Aside is the index of the one place outside a list that [Sorter.Sort] needs.
+const Aside = -1
+
+// Sort orders n elements in place by their bodies, which are all below limit.
+func (s *Sorter) Sort(n int, limit int32, body func(int32) int32, move func(to, from int32)) {
 	const bucketBits = 12
 	shift := max(bits.Len32(uint32(limit))-bucketBits, 0)
 	s.order, s.starts = slices.Grow(s.order[:0], n)[:n], append(s.starts[:0], make([]int32, limit>>shift+2)...)
-	for i := range n {
+	for i := range int32(n) {
 		s.starts[body(i)>>shift+1]++
 	}
 	for i := range s.starts[1:] {
 		s.starts[i+1] += s.starts[i]
 	}
-	for i := range n {
+	for i := range int32(n) {
 		at := &s.starts[body(i)>>shift]
-		s.order[*at] = int32(i)
+		s.order[*at] = i
 		*at++
 	}
-	return s.order
+	for start := range int32(n) {
+		if s.order[start] == start {
+			continue
+		}
+		move(Aside, start)
+		to := start
+		for from := s.order[to]; from != start; to, from = from, s.order[from] {
+			move(to, from)
+			s.order[to] = to
+		}
+		move(to, Aside)
+		s.order[to] = to
+	}
 }
 
 // Untidy appends the pools that are due to be sorted.
@@ -62,13 +79,21 @@ func (g *Graph) Untidy(due []int32) []int32 {
 
 // Tidy sorts a pool. Different pools may be sorted at once.
 func (g *Graph) Tidy(index int32, s *Sorter) {
-	p, was := &g.pools[index], &s.was
-	was.kind, was.data, was.ids, was.ends = p.kind, append(was.data[:0], p.data...), append(was.ids[:0], p.ids...), append(was.ends[:0], p.ends...)
-	for to, from := range s.Order(len(p.ids), int32(len(g.used)), func(i int) int32 { return max(p.ends[i][0], p.ends[i][1]) }) {
-		p.ids[to], p.ends[to] = was.ids[from], was.ends[from]
-		g.places[p.ids[to]].index = int32(to)
-		toBatch, toLane := p.lane(int32(to))
-		fromBatch, fromLane := was.lane(from)
-		moveLane(toBatch, toLane, fromBatch, fromLane)
+	p := &g.pools[index]
+	s.held = slices.Grow(s.held[:0], p.kind.Size())[:p.kind.Size()]
+	var heldID ID
+	var heldEnds [2]int32
+	at := func(i int32) (*ID, *[2]int32, kernels.Batch, int) {
+		if i == Aside {
+			return &heldID, &heldEnds, s.held, 0
+		}
+		batch, lane := p.lane(i)
+		return &p.ids[i], &p.ends[i], batch, lane
 	}
+	s.Sort(len(p.ids), int32(len(g.used)), func(i int32) int32 { return max(p.ends[i][0], p.ends[i][1]) }, func(to, from int32) {
+		id, ends, batch, lane := at(to)
+		fromID, fromEnds, fromBatch, fromLane := at(from)
+		*id, *ends, g.places[*fromID].index = *fromID, *fromEnds, to
+		moveLane(batch, lane, fromBatch, fromLane)
+	})
 }

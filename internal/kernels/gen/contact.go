@@ -23,7 +23,7 @@ func contactKernel(k kind, s stage) *lanes.Kernel {
 		patch:   make([]layout.Patch[value], k.patches),
 		rolling: make([]layout.Rolling[value], k.rollings),
 	}
-	m.open(k.name+string(s), &m.Contact, m.points, m.patch, m.rolling)
+	m.open(k.name+string(s), &m.Contact, m.patch, m.points, m.rolling)
 	switch s {
 	case warm:
 		return m.sweep(s, m.warm)

@@ -36,6 +36,7 @@ var kinds = []kind{
 	{name: "distance", rows: (*rig).distance, bounded: 3, rigs: 1},
 	{name: "link", rows: (*rig).link, bounded: 3, rigs: 1},
 	{name: "point", points: 1},
+	{name: "line", points: 2, patches: 1},
 	{name: "patch", points: 4, patches: 1},
 	{name: "rolling", points: 4, patches: 1, rollings: 1},
 }

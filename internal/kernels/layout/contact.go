@@ -1,8 +1,7 @@
 package layout
 
-// Contact follows [Pair] in a batch of contact manifolds. One or four [Point]
-// values come next, then a [Patch] if there are four, then a [Rolling] if the
-// batch has rolling resistance.
+// Contact follows [Pair] in a batch of contact manifolds. A [Patch] comes next unless they
+// have one point, then each [Point], then a [Rolling] if the batch has rolling resistance.
 type Contact[F any] struct {
 	Normal Vec[F] // from A to B
 	// Frequency is the stiffness of the contact, in rad/s. Zero leaves the
