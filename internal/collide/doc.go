@@ -2,7 +2,7 @@
 //
 //   - Making a shape ready: [Prepare], [Ball], and [Placed] to give it a pose.
 //   - Constraints for the solver's next pass: [Scratch.Contacts].
-//   - Queries: [Scratch.Raycast], [Scratch.Sweep], [Scratch.Overlap], [Scratch.Closest].
+//   - Queries: [Scratch.Raycast], [Scratch.Sweep], [Scratch.Overlap], [Scratch.Closest], [Placed.Clearway].
 //
 // Every shape is taken apart into convex pieces (piece.go). Two pieces have a separation: a signed
 // distance and its direction (separation.go, with gjk.go and epa.go for pairs that have no direct

@@ -80,10 +80,7 @@ type passage struct {
 
 func (s *Solid) passage(origin, delta vec) passage {
 	in := passage{enter: math.Inf(-1), leave: math.Inf(1)}
-	slab := func(axis vec, half float64) {
-		in.below(axis, origin.Dot(axis)-half, delta.Dot(axis))
-		in.below(axis.Neg(), -origin.Dot(axis)-half, -delta.Dot(axis))
-	}
+	slab := func(axis vec, half float64) { in.between(axis, origin, delta, half) }
 	switch s.kind {
 	case ball:
 		in.within(origin, delta, s.half.X)
@@ -113,6 +110,12 @@ func (s *Solid) passage(origin, delta vec) passage {
 		}
 	}
 	return in
+}
+
+// between cuts p down to where it is within half of zero along an axis.
+func (p *passage) between(axis, origin, delta vec, half float64) {
+	p.below(axis, origin.Dot(axis)-half, delta.Dot(axis))
+	p.below(axis.Neg(), -origin.Dot(axis)-half, -delta.Dot(axis))
 }
 
 // below cuts p down to one side of a plane that the line starts height above and climbs at rate.

@@ -61,6 +61,7 @@ func (s *Scene) renewBox(slot Slot) {
 		b.box = s.groundBox(b)
 		s.statics.Remove(slot) // a teleport would stretch its tree
 		s.statics.Put(slot, b.box)
+		s.staticsPut++
 		s.queueSearch(slot)
 	default:
 		s.fitBox(b, lookAhead)
@@ -127,6 +128,7 @@ func (s *Scene) recentre() {
 	s.ground.origin, s.ground.previous = geom.Vec3{}, s.ground.previous.Sub(s.ground.origin)
 	s.drift.origin, s.drift.previous = geom.Vec3{}, s.drift.previous.Sub(s.drift.origin)
 	s.makeAllStale()
+	s.staticsPut++
 	s.uncommitted = true
 	for _, set := range [...]*broadphase.Set{&s.statics, &s.sleepers, &s.movers} {
 		set.Clear()
@@ -158,16 +160,16 @@ func (s *Scene) Commit() {
 	}
 }
 
-// Bounds returns a box that has held all the bodies all through the last substep. It is inside out if there are none.
-func (s *Scene) Bounds() broadphase.Box {
-	grounded, asleep, awake := s.statics.Bounds(), s.sleepers.Bounds(), s.movers.Bounds()
-	grounded.Join(&asleep)
-	passed := func(box broadphase.Box, f *frame) broadphase.Box {
-		return box.Moved(f.origin).Swept(f.previous.Sub(f.origin))
+// Bounds returns boxes that have held, all through the last substep, all the bodies and those that are not static.
+// One that has nothing to hold is inside out.
+func (s *Scene) Bounds() (all, loose broadphase.Box) {
+	passed := func(set *broadphase.Set, f *frame) broadphase.Box {
+		return set.Bounds().Moved(f.origin).Swept(f.previous.Sub(f.origin))
 	}
-	grounded, awake = passed(grounded, &s.ground), passed(awake, &s.drift)
-	grounded.Join(&awake)
-	return grounded
+	all, loose = passed(&s.statics, &s.ground), passed(&s.sleepers, &s.ground)
+	loose.Join(new(passed(&s.movers, &s.drift)))
+	all.Join(&loose)
+	return all, loose
 }
 
 // Overlapping appends the bodies that may overlap a box.
@@ -183,12 +185,25 @@ func (s *Scene) Along(box *broadphase.Box, delta geom.Vec3, from, to float64, vi
 	cast := broadphase.Cast{Limit: 1}
 	s.ground.aim(&cast, box, delta, from, to)
 	s.statics.Along(&cast, visit)
+	s.alongLoose(&cast, box, delta, from, to, visit)
+}
+
+// AlongLoose is Along without the statics.
+func (s *Scene) AlongLoose(box *broadphase.Box, delta geom.Vec3, from, to float64, visit func(Slot) float64) {
+	cast := broadphase.Cast{Limit: 1}
 	if s.sleepers.Len() > 0 {
-		s.sleepers.Along(&cast, visit)
+		s.ground.aim(&cast, box, delta, from, to)
+	}
+	s.alongLoose(&cast, box, delta, from, to, visit)
+}
+
+func (s *Scene) alongLoose(cast *broadphase.Cast, box *broadphase.Box, delta geom.Vec3, from, to float64, visit func(Slot) float64) {
+	if s.sleepers.Len() > 0 {
+		s.sleepers.Along(cast, visit)
 	}
 	if s.movers.Len() > 0 {
-		s.drift.aim(&cast, box, delta, from, to)
-		s.movers.Along(&cast, visit)
+		s.drift.aim(cast, box, delta, from, to)
+		s.movers.Along(cast, visit)
 	}
 }
 

@@ -8,17 +8,6 @@ import (
 // Bodies that are spawned on one point make a pair of every two, and ten thousand would take more memory
 // than any machine has. Past a generous total, each such body meets only a few of the others at a time.
 
-const (
-	// crowd is how many bodies no smaller than itself a body can be near without overlapping them, and more.
-	crowd = 64
-	// A scene has room for sparePairs, and pairsABody for each awake body. A heap of balls needs ten.
-	sparePairs, pairsABody = 150_000, 16
-	// mostSeen is where a search stops to ask whether it is in a crowd. If it is, there may be any number more.
-	mostSeen = 1024
-	// jamPairs is how many pairs a jammed body makes, which leaves its constraints a colour each.
-	jamPairs = 8
-)
-
 // isCrowded reports whether a body has found more than a crowd.
 func (s *Scene) isCrowded(slot Slot, found []Slot) bool {
 	if len(found) <= crowd {
@@ -52,6 +41,7 @@ func (s *Stepper) searchCrowds(outputs []output) {
 	job := (*Stepper).searchCrowd
 	if s.pairs.Len()+ends/2 > sparePairs+pairsABody*len(s.awake) {
 		job, s.jam, s.Jammed = (*Stepper).searchJam, append(s.jam, s.crowded...), append(s.Jammed, s.crowded...)
+		s.firm = slices.DeleteFunc(append(s.firm[:0], s.awake...), func(slot Slot) bool { return s.motions[slot].IsDynamic })
 	}
 	s.adopt(s.each(len(s.crowded), searchGrain, job))
 }
@@ -64,7 +54,7 @@ func (s *Stepper) searchCrowd(w *scratch, out *output, lo, hi int) {
 }
 
 // searchJam pairs each body with those that follow it in its tree, so that no few have to meet them all.
-// Statics come on top of those, up to a crowd, or it would fall through the floor.
+// What it cannot push comes on top of those, up to a crowd, or it would fall through the floor or a platform.
 func (s *Stepper) searchJam(w *scratch, out *output, lo, hi int) {
 	for _, slot := range s.crowded[lo:hi] {
 		b := s.Body(slot)
@@ -74,6 +64,11 @@ func (s *Stepper) searchJam(w *scratch, out *output, lo, hi int) {
 		onGround := s.overGround(b.box)
 		w.found = s.movers.After(slot, int(jamPairs-s.pairsOf.degree(slot)/2), w.found[:0], &b.box)
 		w.found = s.statics.UpTo(crowd, w.found, &onGround)
+		for _, other := range s.firm {
+			if len(w.found) < 2*crowd && s.details[other].box.Overlaps(&b.box) {
+				w.found = append(w.found, other)
+			}
+		}
 		for _, other := range w.found {
 			if s.mayPair(slot, other) {
 				out.items = append(out.items, slot, other)

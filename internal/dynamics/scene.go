@@ -58,9 +58,10 @@ type Scene struct {
 	// of the awake bodies are in a frame that drifts along with them, so that a
 	// group costs no more for going fast.
 	ground, drift frame
-	overrun       bool // the drifting frame is passing over new ground
-	mayLack       bool // a body that can move may have no Influence
-	uncommitted   bool // a tree has been changed
+	overrun       bool   // the drifting frame is passing over new ground
+	mayLack       bool   // a body that can move may have no Influence
+	staticsPut    uint64 `state:"unhashed"`
+	uncommitted   bool   // a tree has been changed
 
 	active    [2][]watch      // solid and sensor pairs with an awake body
 	disorder  solver.Disorder // of the solid ones

@@ -66,13 +66,13 @@ type Stepper struct {
 	loading, surprised []Slot
 	changed            []int32
 
-	crowded   []Slot
-	untidy    []int32
-	changes   []change
-	stops     []stop
-	bounces   []solver.ID
-	pivotRows []pivotRow
-	cores     []collide.Core
+	crowded, firm []Slot
+	untidy        []int32
+	changes       []change
+	stops         []stop
+	bounces       []solver.ID
+	pivotRows     []pivotRow
+	cores         []collide.Core
 }
 
 // scratch belongs to one worker. The padding keeps workers off each other's cache lines.

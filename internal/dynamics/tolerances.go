@@ -81,3 +81,15 @@ const (
 	// restSlops is how many slops a body may wander and still be staying put.
 	restSlops = 2
 )
+
+// Jams.
+const (
+	// crowd is how many bodies no smaller than itself a body can be near without overlapping them, and more.
+	crowd = 64
+	// A scene has room for sparePairs, and pairsABody for each awake body. A heap of balls needs ten.
+	sparePairs, pairsABody = 150_000, 16
+	// mostSeen is where a search stops to ask whether it is in a crowd. If it is, there may be any number more.
+	mostSeen = 1024
+	// jamPairs is how many pairs a jammed body makes, which leaves its constraints a colour each.
+	jamPairs = 8
+)

@@ -77,6 +77,7 @@ type Engine struct {
 	sync                   syncer
 	forces                 forces
 	stepping               stepping
+	restores               uint64
 	overlay                overlay
 	placed, sprung, linked *ecs.Selection
 	particles, shots       *ecs.Selection

@@ -20,11 +20,15 @@ const revision = 1
 // Restored forgets what the engine knew of the state that has just been replaced.
 // Every row has been stamped, so the next check, query and Sync look at all of them.
 func (e *Engine) Restored() {
+	e.restores++
 	e.overlay.clear()
 	e.overlay.used = false
 	e.fieldsChange()
 	e.audit.complaints = nil
 }
+
+// Restores counts the times that the state has been replaced, for whoever keeps something that it has worked out from it.
+func (e *Engine) Restores() uint64 { return e.restores }
 
 // batchLayout is what the solver keeps in its lanes, which a scene's own types do not show.
 type batchLayout struct {

@@ -39,4 +39,4 @@ func vectorFlight() *flightStages {
 	return nil
 }
 
-var flightAVX2 = flightStages{surveyAVX2, firstLossAVX2, secondLossAVX2, advanceAVX2}
+var flightAVX2 = flightStages{surveyAVX2, firstLossAVX2, secondLossAVX2, advanceAVX2, confineAVX2}

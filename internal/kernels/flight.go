@@ -22,7 +22,11 @@ type Shots struct {
 	Projectile   []components.Projectile
 	Origin       []ShotOrigin
 	GravityScale []components.GravityScale // may be nil
+	Corridor     []Corridor                // for Confine
 }
+
+// Corridor is a row of [Shots.Corridor].
+type Corridor = layout.Corridor[float64]
 
 // Curves holds the drag coefficients of each components.DragModel.
 type Curves = [layout.Curves][layout.CurveLength]float64
@@ -39,9 +43,9 @@ type Flier struct {
 	layout.Flight[float64]
 	Curves *Curves
 
-	// What Fly has to say of each shot: see [layout.Survey] and [layout.Advance].
-	Left, Gap [MostShots]float64
-	Before    [MostShots]components.Velocity // as they were
+	// What Fly and Confine have to say of each shot: see [layout.Survey], [layout.Advance] and [layout.Confine].
+	Left, Gap, Within [MostShots]float64
+	Before            [MostShots]components.Velocity // as they were
 
 	speed, middle, braking, curve [MostShots]float64
 	columns                       [10]column
@@ -49,10 +53,10 @@ type Flier struct {
 
 type (
 	columnKernel func(table *byte, rows int, params *float64)
-	flightStages struct{ survey, firstLoss, secondLoss, advance columnKernel }
+	flightStages struct{ survey, firstLoss, secondLoss, advance, confine columnKernel }
 )
 
-var flightGo = flightStages{surveyGo, firstLossGo, secondLossGo, advanceGo}
+var flightGo = flightStages{surveyGo, firstLossGo, secondLossGo, advanceGo, confineGo}
 
 // Fly takes the shots from lo up to hi through one hop as if nothing were in their way. It writes their Position, Velocity and Trail.
 func (f *Flier) Fly(s *Shots, lo, hi int) {
@@ -62,6 +66,24 @@ func (f *Flier) Fly(s *Shots, lo, hi int) {
 		f.run(vector, s, lo, 0, done)
 	}
 	f.run(&flightGo, s, lo+done, done, hi-lo-done)
+}
+
+// Confine looks at the hops of n shots that have just been flown, from a row of s and a place in f's own columns on.
+func (f *Flier) Confine(s *Shots, row, at, n int) {
+	run := func(kernel columnKernel, n int) {
+		c := &f.columns
+		c[0], c[1], c[2] = columnOf(s.Trail[row:], n, nil), columnOf(s.Projectile[row:], n, nil), columnOf(s.Corridor[row:], n, nil)
+		c[3], c[4] = columnOf(f.Gap[at:], n, nil), columnOf(f.Within[at:], n, nil)
+		kernel((*byte)(unsafe.Pointer(c)), n, &f.Dt)
+		row, at = row+n, at+n
+	}
+	if vector := vectorFlight(); vector != nil && n >= 4 {
+		run(vector.confine, n&^3)
+		n &= 3
+	}
+	if n > 0 {
+		run(flightGo.confine, n)
+	}
 }
 
 // run takes n shots, the first of which is in a row of s and at a place in f's own columns.

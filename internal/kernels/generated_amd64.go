@@ -29,6 +29,9 @@ func secondLossAVX2(table *byte, rows int, params *float64)
 func advanceAVX2(table *byte, rows int, params *float64)
 
 //go:noescape
+func confineAVX2(table *byte, rows int, params *float64)
+
+//go:noescape
 func coastAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape

@@ -1590,7 +1590,7 @@ loop:
 	VMOVUPS     48(DI), X9
 	VINSERTF128 $0x01, 144(DI), Y9, Y9
 	VUNPCKHPD   Y9, Y8, Y8
-	VMOVUPS     constant7fefffffffffffff<>+0(SB), Y9
+	VMOVUPS     constant7e57e43c8800759c<>+0(SB), Y9
 	VBLENDVPD   Y6, Y8, Y9, Y6
 	PREFETCHT0  512(R8)
 	VBLENDVPD   Y7, Y6, Y8, Y6
@@ -1658,11 +1658,11 @@ DATA constant3e112e0be826d695<>+16(SB)/8, $0x3e112e0be826d695
 DATA constant3e112e0be826d695<>+24(SB)/8, $0x3e112e0be826d695
 GLOBL constant3e112e0be826d695<>(SB), RODATA|NOPTR, $32
 
-DATA constant7fefffffffffffff<>+0(SB)/8, $0x7fefffffffffffff
-DATA constant7fefffffffffffff<>+8(SB)/8, $0x7fefffffffffffff
-DATA constant7fefffffffffffff<>+16(SB)/8, $0x7fefffffffffffff
-DATA constant7fefffffffffffff<>+24(SB)/8, $0x7fefffffffffffff
-GLOBL constant7fefffffffffffff<>(SB), RODATA|NOPTR, $32
+DATA constant7e57e43c8800759c<>+0(SB)/8, $0x7e57e43c8800759c
+DATA constant7e57e43c8800759c<>+8(SB)/8, $0x7e57e43c8800759c
+DATA constant7e57e43c8800759c<>+16(SB)/8, $0x7e57e43c8800759c
+DATA constant7e57e43c8800759c<>+24(SB)/8, $0x7e57e43c8800759c
+GLOBL constant7e57e43c8800759c<>(SB), RODATA|NOPTR, $32
 
 // func firstLossAVX2(table *byte, rows int, params *float64)
 // Requires: AVX
@@ -1982,7 +1982,7 @@ loop:
 	VSUBPD       544(SP), Y11, Y11
 	VMAXPD       Y11, Y10, Y10
 	VMAXPD       Y10, Y9, Y9
-	VMINPD       constant7fefffffffffffff<>+0(SB), Y9, Y9
+	VMINPD       constant7e37e43c8800759c<>+0(SB), Y9, Y9
 	PREFETCHT0   1600(R8)
 	VSUBPD       (BX), Y9, Y9
 	VUNPCKLPD    Y4, Y5, Y10
@@ -2041,6 +2041,226 @@ loop:
 	JG           loop
 	VZEROUPPER
 	RET
+
+DATA constant7e37e43c8800759c<>+0(SB)/8, $0x7e37e43c8800759c
+DATA constant7e37e43c8800759c<>+8(SB)/8, $0x7e37e43c8800759c
+DATA constant7e37e43c8800759c<>+16(SB)/8, $0x7e37e43c8800759c
+DATA constant7e37e43c8800759c<>+24(SB)/8, $0x7e37e43c8800759c
+GLOBL constant7e37e43c8800759c<>(SB), RODATA|NOPTR, $32
+
+// func confineAVX2(table *byte, rows int, params *float64)
+// Requires: AVX, MMX+
+TEXT ·confineAVX2(SB), $584-24
+	MOVQ         params+16(FP), AX
+	MOVQ         table+0(FP), CX
+	MOVQ         rows+8(FP), DX
+	MOVQ         (CX), SI
+	IMUL3Q       $0x04, 8(CX), BX
+	MOVQ         BX, (SP)
+	MOVQ         16(CX), DI
+	IMUL3Q       $0x04, 24(CX), BX
+	MOVQ         BX, 8(SP)
+	MOVQ         32(CX), R8
+	IMUL3Q       $0x04, 40(CX), BX
+	MOVQ         BX, 16(SP)
+	MOVQ         48(CX), R9
+	IMUL3Q       $0x04, 56(CX), BX
+	MOVQ         BX, 24(SP)
+	MOVQ         64(CX), BX
+	IMUL3Q       $0x04, 72(CX), CX
+	MOVQ         CX, 32(SP)
+	VBROADCASTSD 192(AX), Y0
+	VMOVUPS      Y0, 40(SP)
+	VBROADCASTSD 200(AX), Y0
+	VMOVUPS      Y0, 72(SP)
+	VBROADCASTSD 208(AX), Y0
+	VMOVUPS      Y0, 104(SP)
+	VBROADCASTSD 216(AX), Y0
+	VMOVUPS      Y0, 136(SP)
+	VBROADCASTSD 224(AX), Y0
+	VMOVUPS      Y0, 168(SP)
+	VBROADCASTSD 232(AX), Y0
+	VMOVUPS      Y0, 200(SP)
+	VBROADCASTSD 144(AX), Y0
+	VMOVUPS      Y0, 232(SP)
+	VBROADCASTSD 168(AX), Y0
+	VMOVUPS      Y0, 264(SP)
+	VBROADCASTSD 152(AX), Y0
+	VMOVUPS      Y0, 296(SP)
+	VBROADCASTSD 176(AX), Y0
+	VMOVUPS      Y0, 328(SP)
+	VBROADCASTSD 160(AX), Y0
+	VMOVUPS      Y0, 360(SP)
+	VBROADCASTSD 184(AX), Y0
+	VMOVUPS      Y0, 392(SP)
+
+loop:
+	PREFETCHT0  1536(SI)
+	VMOVUPS     48(R8), X0
+	VINSERTF128 $0x01, 176(R8), Y0, Y0
+	VMOVUPS     112(R8), X1
+	VINSERTF128 $0x01, 240(R8), Y1, Y1
+	VUNPCKHPD   Y1, Y0, Y2
+	VMOVUPS     (DI), X3
+	VINSERTF128 $0x01, 96(DI), Y3, Y3
+	VMOVUPS     48(DI), X4
+	VINSERTF128 $0x01, 144(DI), Y4, Y4
+	VUNPCKHPD   Y4, Y3, Y3
+	VSUBPD      Y3, Y2, Y2
+	VMAXPD      constant0000000000000000<>+0(SB), Y2, Y2
+	VMOVUPS     (SI), X4
+	VINSERTF128 $0x01, 96(SI), Y4, Y4
+	VMOVUPS     48(SI), X5
+	VINSERTF128 $0x01, 144(SI), Y5, Y5
+	VUNPCKLPD   Y5, Y4, Y6
+	PREFETCHT0  1600(SI)
+	VSUBPD      40(SP), Y6, Y7
+	VUNPCKHPD   Y5, Y4, Y4
+	VSUBPD      72(SP), Y4, Y5
+	VMOVUPS     16(SI), X8
+	VINSERTF128 $0x01, 112(SI), Y8, Y8
+	VMOVUPS     64(SI), X9
+	VINSERTF128 $0x01, 160(SI), Y9, Y9
+	VUNPCKLPD   Y9, Y8, Y10
+	VSUBPD      104(SP), Y10, Y11
+	VMOVUPS     (R8), X12
+	VINSERTF128 $0x01, 128(R8), Y12, Y12
+	VMOVUPS     64(R8), X13
+	VINSERTF128 $0x01, 192(R8), Y13, Y13
+	VUNPCKLPD   Y13, Y12, Y14
+	VSUBPD      Y14, Y7, Y7
+	PREFETCHT0  1664(SI)
+	VUNPCKHPD   Y13, Y12, Y12
+	VSUBPD      Y12, Y5, Y5
+	VMOVUPS     16(R8), X13
+	VINSERTF128 $0x01, 144(R8), Y13, Y13
+	VMOVUPS     80(R8), X15
+	VINSERTF128 $0x01, 208(R8), Y15, Y15
+	VMOVUPS     Y3, 424(SP)
+	VUNPCKLPD   Y15, Y13, Y3
+	VSUBPD      Y3, Y11, Y11
+	VUNPCKHPD   Y15, Y13, Y13
+	VMULPD      Y13, Y7, Y15
+	VMOVUPS     Y10, 456(SP)
+	VMOVUPS     32(R8), X10
+	VINSERTF128 $0x01, 160(R8), Y10, Y10
+	VMOVUPS     Y4, 488(SP)
+	VMOVUPS     96(R8), X4
+	VINSERTF128 $0x01, 224(R8), Y4, Y4
+	VMOVUPS     Y6, 520(SP)
+	VUNPCKLPD   Y4, Y10, Y6
+	PREFETCHT0  1536(DI)
+	VMOVUPS     Y3, 552(SP)
+	VMULPD      Y6, Y5, Y3
+	VADDPD      Y3, Y15, Y3
+	VUNPCKHPD   Y4, Y10, Y4
+	VMULPD      Y4, Y11, Y10
+	VADDPD      Y10, Y3, Y3
+	VUNPCKLPD   Y1, Y0, Y0
+	VMINPD      Y0, Y3, Y1
+	VMAXPD      constant0000000000000000<>+0(SB), Y1, Y1
+	VMULPD      Y1, Y13, Y3
+	VMULPD      Y1, Y6, Y10
+	VMULPD      Y1, Y4, Y1
+	PREFETCHT0  1600(DI)
+	VSUBPD      Y3, Y7, Y3
+	VSUBPD      Y10, Y5, Y5
+	VSUBPD      Y1, Y11, Y1
+	VMULPD      Y3, Y3, Y3
+	VMULPD      Y5, Y5, Y5
+	VADDPD      Y5, Y3, Y3
+	VMULPD      Y1, Y1, Y1
+	VADDPD      Y1, Y3, Y1
+	VMULPD      Y2, Y2, Y2
+	VCMPPD      $0x01, Y2, Y1, Y1
+	VUNPCKHPD   Y9, Y8, Y3
+	PREFETCHT0  1664(DI)
+	VSUBPD      136(SP), Y3, Y5
+	VMOVUPS     32(SI), X7
+	VINSERTF128 $0x01, 128(SI), Y7, Y7
+	VMOVUPS     80(SI), X8
+	VINSERTF128 $0x01, 176(SI), Y8, Y8
+	VUNPCKLPD   Y8, Y7, Y9
+	VSUBPD      168(SP), Y9, Y10
+	VUNPCKHPD   Y8, Y7, Y7
+	VSUBPD      200(SP), Y7, Y8
+	VSUBPD      Y14, Y5, Y5
+	VSUBPD      Y12, Y10, Y10
+	VSUBPD      552(SP), Y8, Y8
+	VMULPD      Y13, Y5, Y11
+	PREFETCHT0  2048(R8)
+	VMULPD      Y6, Y10, Y12
+	VADDPD      Y12, Y11, Y11
+	VMULPD      Y4, Y8, Y12
+	VADDPD      Y12, Y11, Y11
+	VMINPD      Y0, Y11, Y0
+	VMAXPD      constant0000000000000000<>+0(SB), Y0, Y0
+	VMULPD      Y0, Y13, Y11
+	VMULPD      Y0, Y6, Y6
+	VMULPD      Y0, Y4, Y0
+	VSUBPD      Y11, Y5, Y4
+	VSUBPD      Y6, Y10, Y5
+	PREFETCHT0  2112(R8)
+	VSUBPD      Y0, Y8, Y0
+	VMULPD      Y4, Y4, Y4
+	VMULPD      Y5, Y5, Y5
+	VADDPD      Y5, Y4, Y4
+	VMULPD      Y0, Y0, Y0
+	VADDPD      Y0, Y4, Y0
+	VCMPPD      $0x01, Y2, Y0, Y0
+	VANDPS      Y0, Y1, Y0
+	VMOVUPS     constant0000000000000000<>+0(SB), Y1
+	VBLENDVPD   Y0, constant3ff0000000000000<>+0(SB), Y1, Y1
+	VMOVUPS     constantfe47e43c8800759c<>+0(SB), Y2
+	VCMPPD      $0x01, (R9), Y2, Y2
+	VANDPS      Y2, Y0, Y0
+	PREFETCHT0  2176(R8)
+	VMOVUPS     520(SP), Y2
+	VMAXPD      Y3, Y2, Y4
+	VMOVUPS     232(SP), Y5
+	VSUBPD      Y4, Y5, Y4
+	VMINPD      Y3, Y2, Y2
+	VSUBPD      264(SP), Y2, Y2
+	VMAXPD      Y2, Y4, Y2
+	VMOVUPS     488(SP), Y3
+	VMAXPD      Y9, Y3, Y4
+	VMOVUPS     296(SP), Y5
+	VSUBPD      Y4, Y5, Y4
+	VMINPD      Y9, Y3, Y3
+	VSUBPD      328(SP), Y3, Y3
+	VMAXPD      Y3, Y4, Y3
+	VMAXPD      Y3, Y2, Y2
+	PREFETCHT0  2240(R8)
+	VMOVUPS     456(SP), Y3
+	VMAXPD      Y7, Y3, Y4
+	VMOVUPS     360(SP), Y5
+	VSUBPD      Y4, Y5, Y4
+	VMINPD      Y7, Y3, Y3
+	VSUBPD      392(SP), Y3, Y3
+	VMAXPD      Y3, Y4, Y3
+	VMAXPD      Y3, Y2, Y2
+	VMINPD      constant7e37e43c8800759c<>+0(SB), Y2, Y2
+	VSUBPD      424(SP), Y2, Y2
+	VMOVUPS     (R9), Y3
+	VMAXPD      Y2, Y3, Y2
+	VBLENDVPD   Y0, Y2, Y3, Y0
+	VMOVUPS     Y0, (R9)
+	VMOVUPS     Y1, (BX)
+	ADDQ        (SP), SI
+	ADDQ        8(SP), DI
+	ADDQ        16(SP), R8
+	ADDQ        24(SP), R9
+	ADDQ        32(SP), BX
+	SUBQ        $0x04, DX
+	JG          loop
+	VZEROUPPER
+	RET
+
+DATA constantfe47e43c8800759c<>+0(SB)/8, $0xfe47e43c8800759c
+DATA constantfe47e43c8800759c<>+8(SB)/8, $0xfe47e43c8800759c
+DATA constantfe47e43c8800759c<>+16(SB)/8, $0xfe47e43c8800759c
+DATA constantfe47e43c8800759c<>+24(SB)/8, $0xfe47e43c8800759c
+GLOBL constantfe47e43c8800759c<>(SB), RODATA|NOPTR, $32
 
 // func coastAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 // Requires: AVX, AVX2, MMX+

@@ -130,9 +130,10 @@ func TestRandomPlayerBreaksNothing(t *testing.T) {
 	t.Logf("%d games, up to seed %d", games, seed-1)
 }
 
-// In the first two a character goes on rails. In the others a body blows up: in a contact, while the solver relaxes, or on a seesaw.
+// In the first two a character goes on rails. In the next three a body blows up: in a contact, while the solver relaxes, or on a seesaw.
+// In the last, a bubble is also a joint that breaks.
 func TestGamesThatFewSeedsReach(t *testing.T) {
-	for _, seed := range []uint64{1073, 1114, 1142, 50143, 50204} {
+	for _, seed := range []uint64{1073, 1114, 1142, 50143, 50204, 50474} {
 		if b := playGame(seed, new(script)); b != nil {
 			t.Errorf("-seed %d: %v", seed, b)
 		}

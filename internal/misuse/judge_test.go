@@ -195,7 +195,9 @@ func componentsAgreeWithBodies(w *world.World) {
 		if !b.Exists() {
 			return
 		}
-		bodies++
+		if bodies++; !w.Alive(e.Bubbles[e.Proxy.Peek(entity).Bubble].Entity) {
+			return // its bubble was also a joint, and has just broken; it is taken up in the next substep, as after any despawn
+		}
 		traits, _ := e.Describe(entity)
 		demand(b.Traits == traits, rule, "%v is %+v, not %+v", entity, b.Traits, traits)
 		demand(int(e.Proxy.Peek(entity).Bubble) == e.BubbleOf(entity).Index(), rule, "%v is in the wrong scene", entity)

@@ -17,6 +17,7 @@ func barrageScene() Scene {
 		Duration: 3,
 		Count:    1000,
 		Counts:   "shots in flight",
+		Staged:   true,
 		Config:   earth(),
 		Camera:   Camera{Distance: 500},
 		build:    buildBarrage,
@@ -33,18 +34,26 @@ type battery struct {
 // a little less if it meets a hill, so about one in a hundred ends in each frame.
 func buildBarrage(in *Instance) error {
 	const lifetime = 100.0 / 60
-	hills, err := landscape()
-	if err != nil {
-		return err
+	level, aim := in.Options.Stage, aimWithin
+	if level == nil {
+		hills, err := landscape()
+		if err != nil {
+			return err
+		}
+		level, aim = hills, aimOverHills
 	}
-	in.Spawn(components.Collider{Shape: hills})
+	in.Spawn(components.Collider{Shape: level})
+	lo, hi := level.Bounds()
+	if in.Options.Stage != nil {
+		in.Camera = Camera{Target: lo.Lerp(hi, 0.5), Distance: hi.Sub(lo).Len()}
+	}
 
 	state, count := ecs.SetResource(in, battery{Random: in.random()}), in.Options.Count
 	spawner := ecs.NewSpawner3[components.Projectile, components.Position, components.Velocity](in)
 	fire := func(seconds float64) {
+		position, velocity := aim(&state.Random, lo, hi)
 		spawner.Spawn(components.Projectile{Mass: 0.01, Lifetime: seconds, Drag: components.G7, Ballistic: 150},
-			components.Position(state.Random.within(geom.Vec3{X: -390, Y: 12, Z: -160}, geom.Vec3{X: 150, Y: 30, Z: 160})),
-			components.Velocity(state.Random.within(geom.Vec3{X: 100, Y: -1, Z: -20}, geom.Vec3{X: 140, Y: 1, Z: 20})))
+			components.Position(position), components.Velocity(velocity))
 	}
 	for i := range count {
 		fire(lifetime * float64(i+1) / float64(count))
@@ -61,21 +70,38 @@ func buildBarrage(in *Instance) error {
 		}
 	}})
 
-	ground := newWitness(slices.Collect(hills.Triangles()))
+	walls := newWitness(slices.Collect(level.Triangles()))
+	flown := ecs.NewQuery3[components.Projectile, components.Position, components.Velocity](in,
+		ecs.Reads[components.Projectile](), ecs.Reads[components.Position](), ecs.Reads[components.Velocity]())
 	in.report(func() []Figure {
-		under := 0.0
-		shots.Each(func(_ ecs.Entity, p *components.Position) {
-			if ground.crosses(p.Vec(), geom.Vec3{X: p.X, Y: 100, Z: p.Z}) {
-				under++
+		through := 0.0
+		flown.Each(func(_ ecs.Entity, shot *components.Projectile, p *components.Position, v *components.Velocity) {
+			// Over the hills a shot must have the sky above it. In a level, the last of its way must be clear.
+			back := geom.Vec3{X: p.X, Y: 100, Z: p.Z}
+			if in.Options.Stage != nil {
+				back = p.Vec().AddScaled(v.Vec(), -min(lifetime-shot.Lifetime, 0.002))
+			}
+			if walls.crosses(p.Vec(), back) {
+				through++
 			}
 		})
 		return []Figure{
-			figure("under the ground", "", under).want(0, 0),
+			figure("under the ground", "", through).want(0, 0),
 			figure("hits", "", float64(state.Hits)),
 			figure("ended in 1/60 s", "", float64(state.Fired)/(60*in.Time())),
 		}
 	})
 	return nil
+}
+
+func aimOverHills(r *random, _, _ geom.Vec3) (position, velocity geom.Vec3) {
+	return r.within(geom.Vec3{X: -390, Y: 12, Z: -160}, geom.Vec3{X: 150, Y: 30, Z: 160}), r.within(geom.Vec3{X: 100, Y: -1, Z: -20}, geom.Vec3{X: 140, Y: 1, Z: 20})
+}
+
+// aimWithin throws a shot from one random point of a level's bounds so that it would land on another in two seconds.
+func aimWithin(r *random, lo, hi geom.Vec3) (position, velocity geom.Vec3) {
+	position = r.within(lo, hi)
+	return position, r.within(lo, hi).Sub(position).Scale(0.5).Add(geom.Vec3{Y: gravity})
 }
 
 // landscape returns 800 × 400 m of hills 4 m high, in 10,000 triangles.

@@ -65,7 +65,7 @@ func (f *flight) flyUntil(until float64) (struck bool) {
 		if f.scene.Field.Turning {
 			delta = end.Sub(lag).Scale(h)
 		}
-		if first := &f.first; f.sweep(f.position.Add(delta), h) {
+		if first := &f.first; f.sweep(f.position.Add(delta), h, true) {
 			// The true path bows away from the hop's chord, so it meets the surface a little sooner or later.
 			share := first.fraction
 			if first.approach < 0 {
@@ -80,16 +80,21 @@ func (f *flight) flyUntil(until float64) (struck bool) {
 }
 
 // sweep reports whether the shot meets a collider in a hop to end that takes a time h, and sets f.first to the first.
-func (f *flight) sweep(end geom.Vec3, h float64) bool {
+func (f *flight) sweep(end geom.Vec3, h float64, statics bool) bool {
 	f.first.body, f.first.fraction = dynamics.Body{}, 1
 	from, to := f.now/f.dt, (f.now+h)/f.dt
 	var box broadphase.Box
 	pad := geom.Vec3{X: f.shot.Radius, Y: f.shot.Radius, Z: f.shot.Radius}
 	box.Lo, box.Hi = f.position.Sub(pad), f.position.Add(pad)
-	f.scene.Along(&box, end.Sub(f.position), from, to, func(slot dynamics.Slot) float64 {
+	visit := func(slot dynamics.Slot) float64 {
 		f.try(slot, end, from, to)
 		return f.first.fraction
-	})
+	}
+	if statics {
+		f.scene.Along(&box, end.Sub(f.position), from, to, visit)
+	} else {
+		f.scene.AlongLoose(&box, end.Sub(f.position), from, to, visit)
+	}
 	return f.first.body.Exists()
 }
 

@@ -34,15 +34,17 @@ type system struct {
 	time, dt float64
 	tasks    []task
 	flights  []flight // by worker
+	surveys  map[*ecs.Table]survey
 	run      func(worker, task int)
 	ends     []end
 }
 
 // task is some rows of one table, and those of its shots that have ended.
 type task struct {
-	table  *ecs.Table
-	lo, hi int
-	ends   []end
+	table     *ecs.Table
+	lo, hi    int
+	corridors []kernels.Corridor // of the whole table; may be nil
+	ends      []end
 }
 
 // end is a hit or, if it has no Target, an expiry.
@@ -62,6 +64,7 @@ func System(h ecs.Host) schedule.System {
 	s := &system{
 		engine: e, tables: ecs.Select(h, ecs.With[components.Projectile](), ecs.Without[components.Fault]()),
 		origins: ecs.Access[origin](h), impacts: ecs.NewSender[components.Impact](h), flights: make([]flight, e.Pool.Size()),
+		surveys: map[*ecs.Table]survey{},
 	}
 	s.run = func(worker, i int) { s.fly(&s.flights[worker], &s.tasks[i]) }
 	return schedule.System{Name: Name, Physics: s.step}
@@ -72,10 +75,11 @@ func (s *system) step(t *schedule.Tick) {
 	s.time, s.dt, s.tasks, s.ends = t.Time, t.Dt, s.tasks[:0], s.ends[:0]
 	rows := 0
 	for _, table := range s.tables.Tables() {
+		corridors := s.corridorsOf(table)
 		for lo := 0; lo < table.Len(); lo += rowsATask {
 			s.tasks = slices.Grow(s.tasks, 1)[:len(s.tasks)+1]
 			next := &s.tasks[len(s.tasks)-1]
-			*next = task{table, lo, min(lo+rowsATask, table.Len()), next.ends[:0]}
+			*next = task{table, lo, min(lo+rowsATask, table.Len()), corridors, next.ends[:0]}
 		}
 		rows += table.Len()
 	}

@@ -48,26 +48,54 @@ func (s *system) fly(f *flight, t *task) {
 		return
 	}
 
-	bounds, k := f.scene.Bounds(), &f.flier
+	if t.corridors != nil {
+		r.Corridor = t.corridors[t.lo:t.hi]
+	}
+	all, loose := f.scene.Bounds()
+	k, ground := &f.flier, f.scene.GroundOrigin()
 	k.Curves, k.Flight = &curves, layout.Flight[float64]{
 		Dt: s.dt, Gravity: kernels.Vec(field.Gravity), Origin: kernels.Vec(field.Origin), Air: kernels.Vec(f.air.velocity),
-		Braking: f.air.braking(s.dt), PerSpeed: f.air.perSpeed, Lo: kernels.Vec(bounds.Lo), Hi: kernels.Vec(bounds.Hi),
+		Braking: f.air.braking(s.dt), PerSpeed: f.air.perSpeed,
+		Lo: kernels.Vec(all.Lo), Hi: kernels.Vec(all.Hi), LooseLo: kernels.Vec(loose.Lo), LooseHi: kernels.Vec(loose.Hi),
+		GroundBefore: kernels.Vec(ground.Sub(f.scene.GroundShift())), GroundAfter: kernels.Vec(ground),
 	}
 	for lo := 0; lo < len(r.entities); lo += kernels.MostShots {
-		shots := r.Projectile[lo:min(lo+kernels.MostShots, len(r.entities))]
-		k.Fly(&r.Shots, lo, lo+len(shots))
-		for j := age(shots, k, 0); j < len(shots); j = age(shots, k, j+1) {
-			i := lo + j
-			if r.Origin[i].Delay == 0 && (shots[j].Lifetime == 0 || k.Left[j] > layout.Spent*s.dt) {
-				if f.take(&r, i, r.Trail[i].From); !f.sweep(r.Trail[i].To, s.dt) {
-					shots[j].Lifetime = k.Left[j]
-					continue
-				}
-			}
-			r.Position[i], r.Velocity[i] = components.Position(r.Trail[i].From), k.Before[j]
-			s.flyAlone(f, t, &r, i)
-		}
+		s.flyTogether(f, t, &r, lo, min(lo+kernels.MostShots, len(r.entities)))
 	}
+}
+
+func (s *system) flyTogether(f *flight, t *task, r *rows, lo, hi int) {
+	k, shots := &f.flier, r.Projectile[lo:hi]
+	k.Fly(&r.Shots, lo, hi)
+	// Where few shots are among the bodies, only those few have their corridors read.
+	confined := r.Corridor != nil && (k.Gap[0] <= 0 || k.Gap[len(shots)/2] <= 0)
+	if confined {
+		k.Confine(&r.Shots, lo, 0, len(shots))
+	}
+	for j := age(shots, k, 0); j < len(shots); j = age(shots, k, j+1) {
+		i := lo + j
+		if r.Corridor != nil && !confined {
+			k.Confine(&r.Shots, i, j, 1)
+		}
+		midway := r.Origin[i].Delay == 0 && (shots[j].Lifetime == 0 || k.Left[j] > layout.Spent*s.dt)
+		if midway && (k.Gap[j] > 0 || f.misses(r, i, r.Corridor != nil && k.Within[j] > 0)) {
+			shots[j].Lifetime = k.Left[j]
+			continue
+		}
+		r.Position[i], r.Velocity[i] = components.Position(r.Trail[i].From), k.Before[j]
+		s.flyAlone(f, t, r, i)
+	}
+}
+
+// misses reports whether the hop that the kernel has given a row's shot meets nothing.
+func (f *flight) misses(r *rows, i int, inCorridor bool) bool {
+	if f.take(r, i, r.Trail[i].From); f.sweep(r.Trail[i].To, f.dt, !inCorridor) {
+		return false
+	}
+	if !inCorridor && r.Corridor != nil {
+		f.renew(r, i)
+	}
+	return true
 }
 
 // age ages the shots from the given one on, up to the first that needs a closer look, and returns that one.

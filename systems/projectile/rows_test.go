@@ -64,6 +64,62 @@ func crossfire(t *testing.T, gm float64) (states []shotState, impacts []componen
 	return states, impacts
 }
 
+// levelHits returns the impacts of long flights among statics of every shape, one of which is moved, on ground that moves.
+func levelHits(t *testing.T, gm float64) (impacts []components.Impact) {
+	t.Helper()
+	w, r := sim.New(t, sim.Earth()), rand.New(rand.NewPCG(5, 6))
+	if pull := w.Spawn(); gm > 0 {
+		ecs.Set(w, pull, components.Attractor{GM: gm})
+	}
+	around := func(reach float64) geom.Vec3 {
+		return geom.Vec3{X: r.Float64() - 0.5, Y: r.Float64() - 0.5, Z: r.Float64() - 0.5}.Scale(2 * reach)
+	}
+	hull, err := shape.NewHull([]geom.Vec3{around(3), around(3), around(3), around(3), around(3), around(3)})
+	require.NoError(t, err)
+	pair, err := shape.NewCompound(shape.Part{Shape: hull}, shape.Part{Shape: shape.Sphere{Radius: 1}, Pose: geom.Pose{Position: geom.Vec3{X: 3}}})
+	require.NoError(t, err)
+	shapes := []shape.Shape{
+		hull, pair, sim.Grid(t, 8, 8, 4, 4), shape.Sphere{Radius: 1}, shape.Box{Half: geom.Vec3{X: 3, Y: 0.01, Z: 2}},
+		shape.Capsule{Radius: 0.5, HalfHeight: 3}, shape.Cylinder{Radius: 2, HalfHeight: 0.1},
+	}
+	var last ecs.Entity
+	for i := range 70 {
+		last = w.Spawn(components.Collider{Shape: shapes[i%len(shapes)]}, components.Position(around(15)), components.Rotation(geom.FromRotationVector(around(2))))
+	}
+	w.Spawn(components.Body{Kinematic: true}, sim.Ball(2), components.Velocity{X: 3})
+	for i := range 2000 {
+		w.Spawn(components.Projectile{Radius: 0.2 * float64(i%3)}, components.Position(around(15)), components.Velocity(around(20)))
+	}
+	hits := ecs.Watch[components.Impact](w)
+	run := func(substeps int) {
+		require.NoError(t, w.Advance(substeps))
+		impacts = slices.AppendSeq(impacts, hits.Read())
+	}
+	run(40)
+	before := w.Snapshot(nil)
+	// Each history has one change of a static, so only the restore tells their levels apart.
+	for _, height := range []float64{100, 0} {
+		require.NoError(t, w.Restore(before))
+		ecs.Set(w, last, components.Collider{Shape: shape.Box{Half: geom.Vec3{X: 9, Y: 0.01, Z: 9}}})
+		ecs.Set(w, last, sim.At(0, height, 0))
+		run(30)
+	}
+	runner := w.Spawn(components.Body{}, sim.At(7, 0, 0), components.Velocity{Y: 30, Z: -10})
+	ecs.Set(w, physics.Root(w), components.Bubble{Focus: runner, MaxSpeed: 20})
+	run(100)
+	require.NotZero(t, physics.GroundVelocity(w, ecs.Entity{}))
+	return impacts
+}
+
+func TestCorridorsHideNoHit(t *testing.T) {
+	impacts, impactsAlone := levelHits(t, 0), levelHits(t, 1e-200)
+	assert.Greater(t, len(impacts), 500)
+	require.Len(t, impacts, len(impactsAlone))
+	for i := range impacts {
+		require.Equal(t, impactsAlone[i], impacts[i])
+	}
+}
+
 // An attractor has every shot flown and swept alone. This one is too weak to change a bit.
 func TestShotsFlownTogetherGetTheBitsOfShotsFlownAlone(t *testing.T) {
 	together, impacts := crossfire(t, 0)

@@ -67,3 +67,20 @@ func TestOneLargeBodyMeetsThousandsOfSmallOnes(t *testing.T) {
 	require.NoError(t, w.Advance(1))
 	require.Len(t, contacts(), side*side)
 }
+
+func TestJammedBodiesAllMeetAKinematicPlatform(t *testing.T) {
+	const count = 2000
+	w := sim.New(t, sim.Earth())
+	platform := w.Spawn(components.Body{Kinematic: true}, sim.Box(5, 0.5, 5), sim.At(0, -0.5, 0))
+	require.NoError(t, w.Advance(1))
+	contacts := sim.Events[components.Contact](w)
+	w.SpawnBatch(count, components.Body{}, sim.Ball(0.5), sim.At(0, 0.3, 0))
+	require.Error(t, w.Advance(1))
+	carried := 0
+	for _, c := range contacts() {
+		if c.A == platform || c.B == platform {
+			carried++
+		}
+	}
+	require.Equal(t, count, carried)
+}

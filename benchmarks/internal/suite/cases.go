@@ -20,7 +20,8 @@ type Case struct {
 	Count        int
 	Warm, Frames int         // Frames are timed, after Warm that are not
 	Quality      string      // the scene's figure that shows whether speed was bought with accuracy
-	Level        *shape.Mesh // for [RaysScene]; nil: the barrage's hills
+	Level        *shape.Mesh // for [RaysScene] and a Staged case; nil: the barrage's hills
+	Staged       bool        // its scene is played in the Level
 	Peers        bool        // other engines can run it
 	Serial       bool        // it has one thread, however many workers there are
 	Baselines    []Baseline
@@ -45,6 +46,7 @@ func Cases() []Case {
 		{Name: "swarm", Scene: "swarm", Count: 100_000, Warm: 5, Frames: 60, Quality: energy, Baselines: plain},
 		{Name: "swarm-million", Scene: "swarm", Count: 1_000_000, Warm: 2, Frames: 10, Quality: energy, Baselines: plain},
 		{Name: "barrage", Scene: "barrage", Count: 100_000, Warm: 120, Frames: 100, Quality: "under the ground", Peers: true},
+		{Name: "barrage-within", Scene: "barrage", Count: 100_000, Warm: 120, Frames: 100, Quality: "under the ground", Peers: true, Staged: true},
 		{Name: "rays", Scene: RaysScene, Count: 10_000, Warm: 5, Frames: 100, Quality: Hits, Peers: true, Serial: true},
 		{
 			Name: "city", Scene: "city", Count: 1_000_000, Warm: 60, Frames: 300, Quality: "height of those awake",
@@ -74,7 +76,14 @@ func (c Case) Build(workers int) (*scenes.Instance, error) {
 	if !ok {
 		return nil, fmt.Errorf("there is no scene %q", c.Scene)
 	}
-	return scene.Build(scenes.Options{Count: c.Count, Workers: workers})
+	options := scenes.Options{Count: c.Count, Workers: workers}
+	if c.Staged {
+		var err error
+		if options.Stage, err = c.level(); err != nil {
+			return nil, err
+		}
+	}
+	return scene.Build(options)
 }
 
 func startAwakeAlone(c Case, workers int) (Subject, error) {

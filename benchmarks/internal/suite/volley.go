@@ -31,16 +31,24 @@ type Volley struct {
 	hits  int
 }
 
+func (c Case) level() (level *shape.Mesh, err error) {
+	if c.Level != nil {
+		return c.Level, nil
+	}
+	in, err := Case{Scene: "barrage", Count: 1}.Build(1)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	ecs.NewQuery1[components.Collider](in).Each(func(_ ecs.Entity, c *components.Collider) { level, _ = c.Shape.(*shape.Mesh) })
+	return level, nil
+}
+
 // Volley makes the case's rays, each between two random points of the level's bounds.
 func (c Case) Volley() (*Volley, error) {
-	level := c.Level
-	if level == nil {
-		in, err := Case{Scene: "barrage", Count: 1}.Build(1)
-		if err != nil {
-			return nil, err
-		}
-		defer in.Close()
-		ecs.NewQuery1[components.Collider](in).Each(func(_ ecs.Entity, c *components.Collider) { level, _ = c.Shape.(*shape.Mesh) })
+	level, err := c.level()
+	if err != nil {
+		return nil, err
 	}
 	w, err := world.New(world.Config{Workers: 1})
 	if err != nil {

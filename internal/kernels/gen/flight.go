@@ -1,8 +1,6 @@
 package main
 
 import (
-	"math"
-
 	"github.com/fulcrum/fulcrum/internal/kernels/gen/lanes"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
@@ -11,8 +9,11 @@ import (
 // projectile, operation for operation, and that package's tests hold the two to the same bits.
 type flight struct{ layout.Flight[value] }
 
+// farthest bounds the gap between a hop and anything.
+const farthest = 1e300
+
 func flightKernels() []*lanes.Kernel {
-	return []*lanes.Kernel{surveyKernel(), firstLossKernel(), secondLossKernel(), advanceKernel()}
+	return []*lanes.Kernel{surveyKernel(), firstLossKernel(), secondLossKernel(), advanceKernel(), confineKernel()}
 }
 
 func (f *flight) gain(gravityScale value) vec {
@@ -29,7 +30,7 @@ func surveyKernel() *lanes.Kernel {
 	s.Braking = f.Braking.Div(p.Ballistic).Min(k.Const(layout.MostBraking))
 	s.Curve = p.Drag.FirstByte().Min(k.Const(layout.Curves - 1)).Mul(k.Const(layout.CurveLength))
 
-	mortal, left, far := p.Lifetime.Positive(), p.Lifetime.Sub(f.Dt), k.Const(math.MaxFloat64)
+	mortal, left, far := p.Lifetime.Positive(), p.Lifetime.Sub(f.Dt), k.Const(4*farthest)
 	s.Left = mortal.Select(left, p.Lifetime)
 	reach := mortal.Select(f.Dt.Mul(k.Const(layout.Spent)).Less(left).Select(p.Radius, far), p.Radius)
 	s.Reach = s.Origin.Delay.Positive().Select(far, reach)
@@ -70,9 +71,29 @@ func advanceKernel() *lanes.Kernel {
 	end := choose(s.Curve.Positive(), slowed, add(s.Velocity, gain))
 	from, to := s.Position, add(s.Position, scale(add(s.Velocity, end), f.Dt.Mul(k.Const(0.5))))
 
-	apart := func(a, b, lo, hi value) value { return lo.Sub(a.Max(b)).Max(a.Min(b).Sub(hi)) }
-	gap := apart(from.X, to.X, f.Lo.X, f.Hi.X).Max(apart(from.Y, to.Y, f.Lo.Y, f.Hi.Y)).Max(apart(from.Z, to.Z, f.Lo.Z, f.Hi.Z))
-	s.Gap = gap.Min(k.Const(math.MaxFloat64)).Sub(s.Gap)
+	s.Gap = apart(from, to, f.Lo, f.Hi).Sub(s.Gap)
 	s.Position, s.Velocity, s.Trail.From, s.Trail.To = to, end, from, to
+	return k
+}
+
+// apart returns how far a hop keeps from a box, on the axis on which that is most.
+func apart(from, to, lo, hi vec) value {
+	on := func(a, b, lo, hi value) value { return lo.Sub(a.Max(b)).Max(a.Min(b).Sub(hi)) }
+	return on(from.X, to.X, lo.X, hi.X).Max(on(from.Y, to.Y, lo.Y, hi.Y)).Max(on(from.Z, to.Z, lo.Z, hi.Z)).Min(lo.X.Const(farthest))
+}
+
+func confineKernel() *lanes.Kernel {
+	f, s := &flight{}, &layout.Confine[value]{}
+	k, c := lanes.NewColumnKernel("confine", &f.Flight, s), &s.Corridor
+	zero, spare := k.Const(0), c.Width.Sub(s.Projectile.Radius).Max(k.Const(0))
+	holds := func(place, ground vec) mask {
+		place = sub(sub(place, ground), c.Start)
+		aside := sub(place, scale(c.Direction, dot(place, c.Direction).Min(c.Length).Max(zero)))
+		return dot(aside, aside).Less(spare.Mul(spare))
+	}
+	within := holds(s.Trail.From, f.GroundBefore).And(holds(s.Trail.To, f.GroundAfter))
+	s.Within = within.Select(k.Const(1), zero)
+	midway := k.Const(-2 * farthest).Less(s.Gap) // it neither begins nor ends
+	s.Gap = within.And(midway).Select(s.Gap.Max(apart(s.Trail.From, s.Trail.To, f.LooseLo, f.LooseHi).Sub(s.Projectile.Radius)), s.Gap)
 	return k
 }

@@ -18,12 +18,14 @@ const (
 
 // Flight holds what is common to all shots.
 type Flight[F any] struct {
-	Dt              F
-	Gravity, Origin Vec[F] // as in a uniform field.Field
-	Air             Vec[F] // its velocity
-	Braking         F      // of a shot whose Ballistic is 1: (π/8)·density·Dt
-	PerSpeed        F      // points of a curve for each m/s
-	Lo, Hi          Vec[F] // the bounds of all that can be hit
+	Dt                        F
+	Gravity, Origin           Vec[F] // as in a uniform field.Field
+	Air                       Vec[F] // its velocity
+	Braking                   F      // of a shot whose Ballistic is 1: (π/8)·density·Dt
+	PerSpeed                  F      // points of a curve for each m/s
+	Lo, Hi                    Vec[F] // the bounds of all that can be hit
+	LooseLo, LooseHi          Vec[F] // and of all that is not static
+	GroundBefore, GroundAfter Vec[F] // where the ground's origin was when the hop began, and is now
 }
 
 // A hop is one long chain of roots, quotients and table reads, too long for a processor to
@@ -61,4 +63,19 @@ type Advance[F any] struct {
 	GravityScale       F
 	Curve, Kept, Share F
 	Gap                F // comes as Survey.Reach. If it is left positive, the shot has kept out of the Flight's bounds.
+}
+
+// A Corridor is a capsule in the ground's frame that holds no static.
+type Corridor[F any] struct {
+	Start, Direction Vec[F]
+	Length, Width    F
+}
+
+// Confine is the row of the stage that asks whether a shot's hop has kept within its corridor.
+type Confine[F any] struct {
+	Trail      struct{ From, To Vec[F] }
+	Projectile struct{ Mass, Radius, Lifetime, Drag, Ballistic, Owner F }
+	Corridor   Corridor[F]
+	Gap        F // as Advance leaves it. If the shot has kept within, only the loose bounds count.
+	Within     F // 1 or 0
 }
