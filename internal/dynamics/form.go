@@ -3,6 +3,7 @@ package dynamics
 import (
 	"math"
 
+	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/collide"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
@@ -54,11 +55,12 @@ func measure(t *Traits, solid collide.Solid) build {
 	return b
 }
 
-func (b Body) gait() layout.Gait {
+func (b Body) gait(locks components.Locks) layout.Gait {
 	switch {
-	case b.IsEven:
+	case !b.IsDynamic || locks != (components.Locks{}) || b.centre != (geom.Vec3{}):
+	case b.isIsotropic:
 		return layout.EvenGait
-	case b.IsSimple && b.centre == (geom.Vec3{}) && b.inertia == geom.Diagonal(b.Moments) && b.Inverses.X > 0 && b.lopsided == 1:
+	case b.inertia == geom.Diagonal(b.Moments) && b.Inverses.X > 0 && b.lopsided == 1:
 		return layout.TumblingGait
 	}
 	return layout.OddGait

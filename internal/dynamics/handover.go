@@ -75,11 +75,12 @@ func (s *Stepper) entered(slot Slot) twist { return widen((*layout.Twist)(&s.ent
 
 // settle adds what relaxing has done to some bound bodies.
 func (s *Stepper) settle(w *scratch, slots []Slot, out *output) {
-	if s.Field.IsUniform() {
-		slots, _ = w.rigid.Run(kernels.Settle, &s.view, slots)
-	}
-	for _, slot := range slots {
-		s.settleAlone(slot, out)
+	plain, lone := s.setApart(w, slots)
+	for stage, slots := range [...][]Slot{kernels.Settle: plain, kernels.LoneSettle: lone} {
+		declined, _ := w.rigid.Run(kernels.RigidStage(stage), &s.view, slots)
+		for _, slot := range declined {
+			s.settleAlone(slot, out)
+		}
 	}
 }
 
@@ -125,7 +126,7 @@ func (m *motion) collect(linear, angular geom.Vec3) {
 
 func (s *Scene) react(m *motion, linear geom.Vec3) {
 	if on := s.influenceOn(m); m.InfluenceAt != 0 {
-		on.reaction = on.reaction.Add(linear)
+		on.Reaction = on.Reaction.Add(linear)
 	}
 }
 

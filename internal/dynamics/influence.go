@@ -1,16 +1,15 @@
 package dynamics
 
-import "github.com/fulcrum/fulcrum/geom"
+import (
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+)
 
 // Influence is all that acts on a body otherwise than uniform gravity and the solver do. Statics never have
 // one, and simple bodies only once they have needed one. Those that have none share the first, which stays zero.
 type Influence struct {
-	// The fall of each pass adds spread to the velocity. A body that no constraint
-	// touches then moves by h·(Velocity − lag), which is exact. A plain body has the scene's instead.
-	spread, lag geom.Vec3
-	reaction    geom.Vec3 // velocity given by constraints in the last substep; kept only if it is not plain
-	late        geom.Vec3 // velocity to be gained after the substep's last move; see applyTerms
-	pushed      bool      // more than gravity acts on it in this substep
+	layout.Fall
+	pushed bool // more than gravity acts on it in this substep
 	// Force, Torque and Capped act for the coming substep.
 	Force, Torque, Capped geom.Vec3
 	// detour is the part of this pass's move that the final velocity does not

@@ -6,6 +6,7 @@ import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
 
 // accelerate gives every awake body the velocity that it would end the pass
@@ -39,14 +40,16 @@ func (s *Stepper) accelerate() {
 }
 
 func (s *Stepper) accelerateSome(w *scratch, out *output, lo, hi int) {
-	slots := s.uncoasted(w, s.awake[lo:hi])
+	slots, lone := []Slot(nil), s.uncoasted(w, s.awake[lo:hi])
 	if s.Field.IsUniform() {
-		var outrun []Slot
-		slots, outrun = w.rigid.Run(kernels.FallStage(s.passDone == 0, s.handsOver), &s.view, slots)
-		s.refit(outrun, max(lookAhead, s.h), out)
+		slots, lone = s.setApart(w, lone)
 	}
-	for _, slot := range slots {
-		s.accelerateAlone(slot, out)
+	declined, outrun := w.rigid.Run(kernels.FallStage(s.passDone == 0, s.handsOver), &s.view, slots)
+	s.refit(outrun, max(lookAhead, s.h), out)
+	for _, some := range [...][]Slot{declined, lone} {
+		for _, slot := range some {
+			s.accelerateAlone(slot, out)
+		}
 	}
 }
 
@@ -68,6 +71,9 @@ func (s *Stepper) accelerateAlone(slot Slot, out *output) {
 		m.Previous, m.Plain, m.Supported = m.Pose, true, false
 	default:
 		s.kick(slot)
+	}
+	if s.bonds[slot].Gait &^= layout.Lone; !m.Plain && m.InfluenceAt != 0 {
+		s.bonds[slot].Gait |= layout.Lone
 	}
 	turn, sane := s.fall(slot, m)
 	if !sane {
@@ -93,7 +99,7 @@ func size(v geom.Vec3) float64 { return math.Abs(v.X) + math.Abs(v.Y) + math.Abs
 func (s *Stepper) fall(slot Slot, m *motion) (turn float64, sane bool) {
 	spread := &s.spread
 	if !m.Plain {
-		spread = &s.influenceOn(m).spread
+		spread = &s.influenceOn(m).Spread
 	}
 	m.Velocity = m.Velocity.Add(*spread)
 	speed, spin, t := m.Velocity.Sub(s.ground.velocity).Len(), m.Spin.Len(), &s.travel[slot]
@@ -114,7 +120,7 @@ func (s *Stepper) lagOf(b Body) geom.Vec3 {
 	if b.Plain {
 		return s.lag
 	}
-	return b.lag
+	return b.Lag
 }
 
 // catchUp accelerates the bodies, from an index of the awake list on, that woke during this pass.
@@ -146,7 +152,7 @@ func (s *Stepper) kick(slot Slot) {
 		return
 	}
 	gain, lag := s.Field.Fall(b.Centre(), b.Velocity, b.GravityScale, s.dt)
-	b.spread, b.lag = s.share(gain, lag)
+	b.Spread, b.Lag = s.share(gain, lag)
 	pushed := b.Force != (geom.Vec3{}) || b.Torque != (geom.Vec3{})
 	if pushed && !b.Upheld {
 		s.disturbRest(b.motion)
@@ -154,7 +160,7 @@ func (s *Stepper) kick(slot Slot) {
 	b.pushed = b.Force != (geom.Vec3{}) || b.GravityScale != 1
 	if pushed || b.extra != 0 {
 		if s.lastDt > 0 && s.lastDt != s.dt {
-			b.reaction = b.reaction.Scale(s.dt / s.lastDt) // it stands in for this substep's
+			b.Reaction = b.Reaction.Scale(s.dt / s.lastDt) // it stands in for this substep's
 		}
 		start := b.Velocity
 		push, acts := b.Force.Scale(b.InvMass*s.dt), b.Force != (geom.Vec3{})
@@ -172,9 +178,9 @@ func (s *Stepper) kick(slot Slot) {
 		switch {
 		case !acts:
 		case supported:
-			b.Velocity, b.lag = b.Velocity.Add(push), geom.Vec3{}
+			b.Velocity, b.Lag = b.Velocity.Add(push), geom.Vec3{}
 		default:
-			b.Velocity, b.spread, b.lag = b.Velocity.Add(push).Add(gain), geom.Vec3{}, lag.AddScaled(gain, -0.5)
+			b.Velocity, b.Spread, b.Lag = b.Velocity.Add(push).Add(gain), geom.Vec3{}, lag.AddScaled(gain, -0.5)
 		}
 		if supported && s.passes > 1 {
 			s.leanIfHeld(b, start)
@@ -182,7 +188,7 @@ func (s *Stepper) kick(slot Slot) {
 		s.lock(b)
 		b.Force, b.Torque, b.Capped = geom.Vec3{}, geom.Vec3{}, geom.Vec3{}
 	}
-	b.reaction = geom.Vec3{}
+	b.Reaction = geom.Vec3{}
 }
 
 // lock takes away the motion that a body's locks forbid.
@@ -193,7 +199,7 @@ func (s *Scene) lock(b Body) {
 	locks := s.locks(b)
 	linear := free(locks.Linear)
 	b.Velocity = s.ground.velocity.Add(b.Velocity.Sub(s.ground.velocity).Mul(linear))
-	b.spread, b.lag, b.late, b.Spin = b.spread.Mul(linear), b.lag.Mul(linear), b.late.Mul(linear), b.Spin.Mul(free(locks.Angular))
+	b.Spread, b.Lag, b.Late, b.Spin = b.Spread.Mul(linear), b.Lag.Mul(linear), b.Late.Mul(linear), b.Spin.Mul(free(locks.Angular))
 }
 
 // SitOut stands for a substep in which the scene is not stepped: no body has moved, and its forces are forgotten.

@@ -57,7 +57,7 @@ func (s *Stepper) moveSome(w *scratch, out *output, lo, hi int) {
 
 // moveAlike moves bodies that one kernel suits, or that none does.
 func (s *Stepper) moveAlike(w *scratch, move int, slots []Slot, out *output) {
-	if move < kernels.Moves && len(slots) > 0 && s.Field.IsUniform() {
+	if move < kernels.Moves && len(slots) > 0 && !s.Field.Turning {
 		var outrun []Slot
 		slots, outrun = w.rigid.Run(kernels.MoveStage(move), &s.view, slots)
 		s.refit(outrun, lookAhead, out)
@@ -79,7 +79,7 @@ func (s *Stepper) moveAlone(slot Slot, out *output) {
 func (s *Stepper) moveBody(slot Slot, m *motion, out *output) {
 	lag, least := s.lag, 0.0
 	if !m.Plain {
-		lag = s.influenceOn(m).lag
+		lag = s.influenceOn(m).Lag
 	}
 	if m.IsBound && m.IsDynamic {
 		record, entry := s.record(slot), &s.entry[slot]
@@ -106,7 +106,7 @@ func (s *Stepper) moveBody(slot Slot, m *motion, out *output) {
 	}
 	if !m.Plain && m.InfluenceAt != 0 && s.passDone == s.passes-1 {
 		d := s.influenceOn(m)
-		m.Velocity, d.late = m.Velocity.Add(d.late), geom.Vec3{}
+		m.Velocity, d.Late = m.Velocity.Add(d.Late), geom.Vec3{}
 	}
 	m.Pose.Position = m.Pose.Position.Add(shift)
 	if !m.IsEven || s.Field.Turning {

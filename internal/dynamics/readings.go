@@ -92,6 +92,9 @@ func findJoints(found *[layout.Width]*components.Joint, lanes *layout.Joint[kern
 
 // takeReadings acts on what the workers have read, in an order that does not depend on which of them did.
 func (s *Stepper) takeReadings() {
+	if len(s.scratch) == 1 && len(s.scratch[0].touched)+len(s.scratch[0].broken) == 0 {
+		return
+	}
 	for _, id := range s.merge(func(w *scratch) *[]int32 { return &w.touched }) {
 		s.setTouching(solver.ID(id), !s.contacts[id].on)
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/room"
 )
 
@@ -114,7 +115,7 @@ func (s *Scene) sleep(slot Slot) {
 	b := s.Body(slot)
 	s.setAwake(slot, false)
 	b.Asleep, b.Plain = true, false
-	b.Velocity, b.Spin, b.spread, b.lag = s.ground.velocity, geom.Vec3{}, geom.Vec3{}, geom.Vec3{}
+	b.Velocity, b.Spin, b.Spread, b.Lag = s.ground.velocity, geom.Vec3{}, geom.Vec3{}, geom.Vec3{}
 	if b.Shape != nil {
 		b.box, s.uncommitted = s.groundBox(b), true
 		s.movers.Remove(slot)
@@ -143,6 +144,9 @@ func (s *Scene) Wake(slot Slot) {
 // WakeToForce is Wake for a body that has been given a force. One that is upheld goes on counting its rest.
 func (s *Scene) WakeToForce(slot Slot) {
 	b := s.Body(slot)
+	if b.InfluenceAt != 0 {
+		s.bonds[slot].Gait |= layout.Lone
+	}
 	if b.Nudged = true; b.Asleep || !b.Upheld {
 		s.Wake(slot)
 	}

@@ -77,16 +77,16 @@ type Stepper struct {
 
 // scratch belongs to one worker. The padding keeps workers off each other's cache lines.
 type scratch struct {
-	collide         collide.Scratch
-	sorter          solver.Sorter
-	found           []Slot
-	met             []bool // by slot; all false between searches
-	due             [pairGrain]int32
-	rigid           kernels.Rigid
-	slots, alike    [bodyGrain + 16]Slot // with room for a kernel to read ahead
-	coasted         int
-	touched, broken []int32 // contacts that have begun or ceased to touch, and joints that have carried too much
-	_               [64]byte
+	collide            collide.Scratch
+	sorter             solver.Sorter
+	found              []Slot
+	met                []bool // by slot; all false between searches
+	due                [pairGrain]int32
+	rigid              kernels.Rigid
+	slots, alike, lone [bodyGrain + 16]Slot // with room for a kernel to read ahead
+	coasted            int
+	touched, broken    []int32 // contacts that have begun or ceased to touch, and joints that have carried too much
+	_                  [64]byte
 }
 
 // output is what one task leaves for the serial code that follows. Tasks are

@@ -38,7 +38,7 @@ func (s *Stepper) applyTerms(slot Slot, x *Extras, gain, lag geom.Vec3) bool {
 	step := kernels.Substep{Dt: s.dt, Gravity: kernels.Vec(gain.Add(support).Scale(1 / s.dt)), Ground: kernels.Vec(s.ground.velocity)}
 	if support == (geom.Vec3{}) {
 		end, late := t.move(b, &step)
-		b.Velocity, b.spread, b.lag = end, geom.Vec3{}, late.Add(lag.AddScaled(gain, -0.5))
+		b.Velocity, b.Spread, b.Lag = end, geom.Vec3{}, late.Add(lag.AddScaled(gain, -0.5))
 		return true
 	}
 
@@ -57,8 +57,8 @@ func (s *Stepper) applyTerms(slot Slot, x *Extras, gain, lag geom.Vec3) bool {
 	if sq := gain.LenSq(); sq > 0 && t.spring[0].Stiffness > 0 {
 		borne = gain.Scale(min(max(-support.Dot(gain)/sq, 0), 1))
 	}
-	b.Velocity, b.late = end.Sub(support.Add(borne)).Sub(late), late
-	b.spread, b.lag = borne.Scale(1/float64(s.passes)), geom.Vec3{}
+	b.Velocity, b.Late = end.Sub(support.Add(borne)).Sub(late), late
+	b.Spread, b.Lag = borne.Scale(1/float64(s.passes)), geom.Vec3{}
 	return true
 }
 
@@ -75,7 +75,7 @@ func (s *Stepper) damp(b Body, rate float64, gain, lag geom.Vec3) bool {
 	share := 1 / (kept + z)
 	end := before.Scale(kept).Add(gain).Add(support).Add(push).Scale(share).Add(s.ground.velocity)
 	if support != (geom.Vec3{}) {
-		b.Velocity, b.spread, b.lag = end.Sub(support.Add(gain)), gain.Scale(1/float64(s.passes)), geom.Vec3{}
+		b.Velocity, b.Spread, b.Lag = end.Sub(support.Add(gain)), gain.Scale(1/float64(s.passes)), geom.Vec3{}
 		return true
 	}
 	late := 0.5
@@ -84,16 +84,16 @@ func (s *Stepper) damp(b Body, rate float64, gain, lag geom.Vec3) bool {
 	} else if z > 1.5 {
 		late = min(late, share)
 	}
-	b.Velocity, b.spread, b.lag = end, geom.Vec3{}, lag.AddScaled(gain, -0.5).AddScaled(end.Sub(b.Velocity), late)
+	b.Velocity, b.Spread, b.Lag = end, geom.Vec3{}, lag.AddScaled(gain, -0.5).AddScaled(end.Sub(b.Velocity), late)
 	return true
 }
 
 // foresee returns last substep's reaction, but no more of it than there is to react to.
 func (b Body) foresee(most float64) geom.Vec3 {
-	if square := b.reaction.LenSq(); square > most*most {
-		return b.reaction.Scale(most / math.Sqrt(square))
+	if square := b.Reaction.LenSq(); square > most*most {
+		return b.Reaction.Scale(most / math.Sqrt(square))
 	}
-	return b.reaction
+	return b.Reaction
 }
 
 // move returns a body's velocity at the end of the substep, and how much less its mean velocity is.
@@ -137,9 +137,9 @@ func (s *Stepper) support(slot Slot, t *terms, fall geom.Vec3) (support geom.Vec
 // and the body would creep. A body that does not move has no spring to pump.
 func (s *Stepper) leanIfHeld(b Body, start geom.Vec3) {
 	const still = 0.01 // of the kick
-	kick := b.Velocity.Add(b.late).Sub(start)
-	left := kick.AddScaled(b.spread, float64(s.passes)).Add(b.reaction)
+	kick := b.Velocity.Add(b.Late).Sub(start)
+	left := kick.AddScaled(b.Spread, float64(s.passes)).Add(b.Reaction)
 	if left.LenSq()+start.Sub(s.ground.velocity).LenSq() < still*still*kick.LenSq() {
-		b.Velocity, b.late, b.spread = start, geom.Vec3{}, b.spread.AddScaled(kick, 1/float64(s.passes))
+		b.Velocity, b.Late, b.Spread = start, geom.Vec3{}, b.Spread.AddScaled(kick, 1/float64(s.passes))
 	}
 }

@@ -38,6 +38,9 @@ func coastAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, 
 func settleAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
+func loneSettleAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
 func kickFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
@@ -66,6 +69,24 @@ func tumblingBoundAVX2(tables *byte, slots *int32, count int, lead int, reports 
 
 //go:noescape
 func tumblingJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func loneEvenFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func loneEvenBoundAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func loneEvenJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func loneTumblingFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func loneTumblingBoundAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func loneTumblingJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
 func pinWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
@@ -207,4 +228,4 @@ var batchAVX2 = [Kinds][stages]batchKernel{
 	{rollingWarmAVX2, rollingSolveAVX2, rollingRelaxAVX2},
 }
 
-var rigidAVX2 = [rigidStages]recordKernel{coastAVX2, settleAVX2, kickFreeAVX2, kickBoundAVX2, fallFreeAVX2, fallBoundAVX2, evenFreeAVX2, evenBoundAVX2, evenJointedAVX2, tumblingFreeAVX2, tumblingBoundAVX2, tumblingJointedAVX2}
+var rigidAVX2 = [rigidStages]recordKernel{coastAVX2, settleAVX2, loneSettleAVX2, kickFreeAVX2, kickBoundAVX2, fallFreeAVX2, fallBoundAVX2, evenFreeAVX2, evenBoundAVX2, evenJointedAVX2, tumblingFreeAVX2, tumblingBoundAVX2, tumblingJointedAVX2, loneEvenFreeAVX2, loneEvenBoundAVX2, loneEvenJointedAVX2, loneTumblingFreeAVX2, loneTumblingBoundAVX2, loneTumblingJointedAVX2}

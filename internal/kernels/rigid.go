@@ -12,8 +12,9 @@ type RigidStage uint8
 
 // The stages. The others are found by [FallStage] and [MoveStage].
 const (
-	Coast  RigidStage = iota // take a body that is near nothing through the whole substep
-	Settle                   // add what relaxing has done
+	Coast      RigidStage = iota // take a body that is near nothing through the whole substep
+	Settle                       // add what relaxing has done
+	LoneSettle                   // the same, for a body that is not plain
 	firstFall
 	_
 	_
@@ -23,7 +24,7 @@ const (
 )
 
 // Moves is how many stages move a body.
-const Moves = 6
+const Moves = 12
 
 // FallStage returns the stage that adds gravity to a body, in a pass that may be a substep's first, and may hand it to the solver.
 func FallStage(first, handsOver bool) RigidStage {
@@ -39,10 +40,11 @@ func FallStage(first, handsOver bool) RigidStage {
 
 // MoveOf returns which of the [Moves] suits a body, or Moves if none does.
 func MoveOf(f layout.Footing) int {
-	if f.Gait == layout.OddGait {
+	gait := f.Gait &^ layout.Lone
+	if gait == layout.OddGait {
 		return Moves
 	}
-	move := 3 * int(f.Gait-layout.EvenGait)
+	move := 3*int(gait-layout.EvenGait) + 6*int(f.Gait/layout.Lone)
 	if f.IsBound {
 		if move++; f.IsJointed {
 			move++
@@ -103,10 +105,14 @@ func (r *Rigid) Run(stage RigidStage, scene *Scene, slots []int32) (declined, ou
 }
 
 func (r *Rigid) run(b *backend, stage RigidStage, scene *Scene, slots []int32) (declined, outrun []int32) {
+	if len(slots) == 0 {
+		return nil, nil
+	}
 	const allDone, lead = wasDone * 0x01010101, 12
 	tables, reports := (*byte)(unsafe.Pointer(&scene.Tables)), r.reports[:len(slots)]
 	clear(reports)
-	if whole := len(slots) &^ 3; whole > 0 && b != &plain {
+	whole := len(slots) &^ 3
+	if whole > 0 {
 		b.rigid[stage](tables, &slots[0], whole, min(lead, cap(slots)-whole), &reports[0], &scene.H)
 	}
 	declined, outrun = r.declined[:0], r.outrun[:0]
@@ -115,7 +121,7 @@ func (r *Rigid) run(b *backend, stage RigidStage, scene *Scene, slots []int32) (
 		if n == 4 && binary.LittleEndian.Uint32(reports[i:]) == allDone {
 			continue
 		}
-		if reports[i] == wasDeclined {
+		if reports[i] == wasDeclined && (i == whole || b != &plain) {
 			plain.rigid[stage](tables, &slots[i], n, 0, &reports[i], &scene.H)
 		}
 		for k := i; k < i+n; k++ {

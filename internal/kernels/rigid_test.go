@@ -22,11 +22,12 @@ type rigidRecords struct {
 	Frames  []layout.Frame
 	Answers []layout.Mass[float32]
 	Hefts   []layout.Heft
+	Falls   []layout.Fall
 	Drifts  []layout.Drift
 }
 
 // randomRigids returns bodies of which a few are to be declined for each reason, and a few outrun their boxes.
-func randomRigids(r *rand.Rand, n int) *rigidRecords {
+func randomRigids(r *rand.Rand, n int, lone bool) *rigidRecords {
 	vec := func(size float64) geom.Vec3 {
 		return geom.Vec3{X: r.NormFloat64(), Y: r.NormFloat64(), Z: r.NormFloat64()}.Scale(size * float64(min(r.IntN(8), 1)))
 	}
@@ -35,11 +36,11 @@ func randomRigids(r *rand.Rand, n int) *rigidRecords {
 	}
 	rarely := func() bool { return r.IntN(40) == 0 }
 	all := &rigidRecords{Frames: make([]layout.Frame, n), Answers: make([]layout.Mass[float32], n)}
-	for range n {
+	for _, fall := range r.Perm(n) {
 		m := layout.Motion{
-			FormAt: r.Int32N(int32(n)), Velocity: vec(5), Spin: vec(4), Pose: geom.Pose{Position: vec(1), Rotation: geom.FromRotationVector(vec(1))},
+			InfluenceAt: int32(fall), FormAt: r.Int32N(int32(n)), Velocity: vec(5), Spin: vec(4), Pose: geom.Pose{Position: vec(1), Rotation: geom.FromRotationVector(vec(1))},
 			Reach: r.Float32(), TurnLimit: r.Float64(), Room: broadphase.Box{}.Padded(2),
-			Moods: layout.Moods{IsSimple: !rarely(), IsEven: !rarely(), Plain: !rarely(), Nudged: rarely(), Eased: rarely(), Bounced: rarely(), Supported: rarely()},
+			Moods: layout.Moods{IsSimple: !rarely(), IsEven: !rarely(), IsDynamic: !rarely(), Plain: rarely() == lone, Nudged: rarely(), Eased: rarely(), Bounced: rarely(), Supported: rarely()},
 		}
 		if rarely() {
 			m.Velocity.X = layout.Fastest
@@ -49,6 +50,7 @@ func randomRigids(r *rand.Rand, n int) *rigidRecords {
 		all.Motions, all.Bodies, all.Entries = append(all.Motions, m), append(all.Bodies, body), append(all.Entries, entry)
 		all.Travels, all.Bonds = append(all.Travels, layout.Travel{Done: r.Float64()}), append(all.Bonds, layout.Bond{Island: r.Int32N(int32(n))})
 		all.Hefts = append(all.Hefts, layout.Heft{LeastMoment: r.Float64(), Surprise: r.Float64(), Moments: vec(1), Inverses: vec(1), Euler: vec(0.3)})
+		all.Falls = append(all.Falls, layout.Fall{Lag: vec(1), Reaction: vec(1), Late: vec(1)})
 		all.Drifts = append(all.Drifts, layout.Drift{Velocity: vec(3), Falling: r.IntN(2) == 0})
 	}
 	return all
@@ -59,9 +61,9 @@ func (all *rigidRecords) run(b *backend, stage RigidStage, slots []int32) (decli
 	return new(Rigid).run(b, stage, &Scene{
 		layout.Tables[Table]{
 			Motion: Whole(all.Motions), Travel: Whole(all.Travels), Bond: Whole(all.Bonds), Body: Whole(all.Bodies), Entry: Whole(all.Entries),
-			Frame: Whole(all.Frames), Answer: Whole(all.Answers), Heft: Whole(all.Hefts), Drift: Whole(all.Drifts),
+			Frame: Whole(all.Frames), Answer: Whole(all.Answers), Heft: Whole(all.Hefts), Fall: Whole(all.Falls), Drift: Whole(all.Drifts),
 		},
-		layout.Stepping[float64]{H: 0.004, Spread: v, Lag: v, GroundOrigin: v, GroundVelocity: v, DriftOrigin: v, DriftVelocity: v, PerTension: 0.05},
+		layout.Stepping[float64]{H: 0.004, Spread: v, Lag: v, GroundOrigin: v, GroundVelocity: v, DriftOrigin: v, DriftVelocity: v, Last: 1, PerTension: 0.05},
 	}, slots)
 }
 
@@ -69,7 +71,9 @@ func TestAssemblyAndPlainGoStepRigidBodiesToTheSameBits(t *testing.T) {
 	const n = 120
 	for stage := range rigidStages {
 		for seed := range uint64(4) {
-			fresh := func() *rigidRecords { return randomRigids(rand.New(rand.NewPCG(3, seed)), n) }
+			fresh := func() *rigidRecords {
+				return randomRigids(rand.New(rand.NewPCG(3, seed)), n, stage == LoneSettle || stage >= MoveStage(Moves/2))
+			}
 			var slots []int32
 			for _, slot := range rand.New(rand.NewPCG(4, seed)).Perm(n)[:100+seed] {
 				slots = append(slots, int32(slot))

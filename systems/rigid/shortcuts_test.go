@@ -15,7 +15,7 @@ import (
 	"github.com/fulcrum/fulcrum/world"
 )
 
-// The kernels take only bodies with no extras. A damping too slight to matter sends a twin the general way.
+// The kernels take only bodies whose centre of mass is their origin. An offset too slight to matter sends a twin the general way.
 func TestKernelsMoveBodiesAsTheGeneralRulesDo(t *testing.T) {
 	shapes := map[string]geom.Vec3{"cube": {X: 0.3, Y: 0.3, Z: 0.3}, "brick": {X: 0.1, Y: 0.2, Z: 0.4}}
 	holds := map[string]func(*world.World, ecs.Entity){
@@ -27,17 +27,20 @@ func TestKernelsMoveBodiesAsTheGeneralRulesDo(t *testing.T) {
 	}
 	for name, half := range shapes {
 		for hold, add := range holds {
-			pose := func(damping float64) (geom.Vec3, geom.Vec3) {
+			pose := func(offset, push float64) (geom.Vec3, geom.Vec3) {
 				w := sim.New(t, sim.Earth())
 				e := w.Spawn(components.Body{Mass: 2}, components.Collider{Shape: shape.Box{Half: half}}, sim.At(0, 1, 0),
-					components.Spin{X: 1, Y: 3, Z: -2}, components.Damping{Angular: damping})
+					components.Spin{X: 1, Y: 3, Z: -2}, components.CenterOfMass{X: offset})
+				sim.Hook(w, schedule.Substep, func(tick *schedule.Tick) { ecs.Get[components.Force](tick, e).Z += push })
 				add(w, e)
 				sim.Run(t, w, 0.5)
 				return sim.Position(w, e), sim.Rotation(w, e).Rotate(geom.Vec3{X: 1, Y: 1})
 			}
-			position, corner := pose(0)
-			twinPosition, twinCorner := pose(1e-30)
-			assert.Less(t, position.Sub(twinPosition).Len()+corner.Sub(twinCorner).Len(), 1e-4, "a %s, %s", name, hold)
+			for _, push := range []float64{0, 3} {
+				position, corner := pose(0, push)
+				twinPosition, twinCorner := pose(1e-30, push)
+				assert.Less(t, position.Sub(twinPosition).Len()+corner.Sub(twinCorner).Len(), 1e-4, "a %s, %s, pushed by %v N", name, hold, push)
+			}
 		}
 	}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 	"unsafe"
 
 	"github.com/fulcrum/fulcrum/internal/kernels/gen/lanes"
@@ -25,6 +26,7 @@ type (
 type rigid struct {
 	kernel    *lanes.Kernel
 	zero, one value
+	lone      bool // the kernel is for bodies that are not plain
 	pass      layout.Stepping[value]
 
 	motion struct {
@@ -33,7 +35,7 @@ type rigid struct {
 		Turned, TurnLimit, Reach value
 		Room                     struct{ Lo, Hi vec }
 
-		IsSimple, IsEven, Nudged, Plain, Supported, Eased, Bounced mask
+		IsDynamic, IsSimple, IsEven, Nudged, Plain, Supported, Eased, Bounced mask
 	}
 	travel struct{ Done, Ahead value }
 	body   struct{ Velocity, Moved paddedTwist }
@@ -47,6 +49,7 @@ type rigid struct {
 		LeastMoment, Surprise    value
 		Moments, Inverses, Euler vec
 	}
+	own   struct{ Lag, Reaction, Late vec }
 	drift struct {
 		Velocity vec
 		Falling  mask
@@ -54,7 +57,7 @@ type rigid struct {
 }
 
 func openRigid(name string) *rigid {
-	r := &rigid{}
+	r := &rigid{lone: strings.HasPrefix(name, "lone")}
 	k := lanes.NewRecordKernel(name, &r.pass)
 	r.kernel, r.zero, r.one = k, k.Const(0), k.Const(1)
 	// In the order of layout.Tables.
@@ -66,19 +69,20 @@ func openRigid(name string) *rigid {
 	lanes.Table[layout.Frame](k, &r.frame, lanes.BySlot())
 	lanes.Table[layout.Mass[float32]](k, &r.answer, lanes.BySlotWithin())
 	lanes.Table[layout.Heft](k, &r.heft, lanes.ByField(motions, unsafe.Offsetof(layout.Motion{}.FormAt)))
+	lanes.Table[layout.Fall](k, &r.own, lanes.ByField(motions, unsafe.Offsetof(layout.Motion{}.InfluenceAt)))
 	lanes.Table[layout.Drift](k, &r.drift, lanes.ByField(bonds, unsafe.Offsetof(layout.Bond{}.Island)))
 	return r
 }
 
 // rigidKernels returns them in the order of the constants in ../rigid.go.
 func rigidKernels() []*lanes.Kernel {
-	all := []*lanes.Kernel{openRigid("coast").coast(), openRigid("settle").settle()}
+	all := []*lanes.Kernel{openRigid("coast").coast(), openRigid("settle").settle(), openRigid("loneSettle").settle()}
 	for later, pass := range []string{"kick", "fall"} {
 		all = append(all, openRigid(pass+"Free").fall(later == 0, false), openRigid(pass+"Bound").fall(later == 0, true))
 	}
-	for tumbles, gait := range []string{"even", "tumbling"} {
+	for i, gait := range []string{"even", "tumbling", "loneEven", "loneTumbling"} {
 		for hold, name := range []string{"Free", "Bound", "Jointed"} {
-			all = append(all, openRigid(gait+name).move(tumbles > 0, hold > 0, hold > 1))
+			all = append(all, openRigid(gait+name).move(i%2 > 0, hold > 0, hold > 1))
 		}
 	}
 	return all
@@ -155,21 +159,35 @@ func (r *rigid) collect(linear, angular vec) mask {
 	linear, angular = sub(r.body.Velocity.Linear.Axis, linear), sub(r.body.Velocity.Angular.Axis, angular)
 	touched := dot(linear, linear).Add(dot(angular, angular)).Positive()
 	m.Velocity, m.Spin, m.Supported = add(m.Velocity, linear), add(m.Spin, angular), m.Supported.Or(touched)
+	if r.lone {
+		r.own.Reaction = add(r.own.Reaction, linear)
+	}
 	return touched
+}
+
+// suits holds for a body that is plain, or is not, as the kernel wants.
+func (r *rigid) suits() mask {
+	if r.lone {
+		return r.motion.Plain.Not().And(r.motion.IsDynamic)
+	}
+	return r.motion.Plain
 }
 
 // settle adds what relaxing has done.
 func (r *rigid) settle() *lanes.Kernel {
 	r.collect(narrow(sub(r.motion.Velocity, r.drift.Velocity)), narrow(r.motion.Spin))
-	r.kernel.Only(r.motion.Plain.And(r.isSane()))
+	r.kernel.Only(r.suits().And(r.isSane()))
 	r.kernel.Report(r.kernel.Truth(false))
 	return r.kernel
 }
 
-// move takes a plain body to where it is at the end of the pass, and tells the solver.
+// move takes a body to where it is at the end of the pass, and tells the solver.
 func (r *rigid) move(tumbles, bound, jointed bool) *lanes.Kernel {
 	m, p := &r.motion, &r.pass
-	lag, usual := p.Lag, m.Plain.And(m.Bounced.Or(m.Eased).Not())
+	lag, usual := p.Lag, r.suits().And(m.Bounced.Or(m.Eased).Not())
+	if r.lone {
+		lag = r.own.Lag
+	}
 	if bound {
 		// The solver has seen to where the velocity takes the body. But what all of an island share, it cannot see.
 		touched := r.collect(r.entry.Linear.Axis, r.entry.Angular.Axis)
@@ -182,6 +200,9 @@ func (r *rigid) move(tumbles, bound, jointed bool) *lanes.Kernel {
 	r.kernel.Only(usual.And(r.isSane()).And(isSlight(turn)))
 
 	shift := scale(sub(m.Velocity, lag), p.H)
+	if r.lone {
+		m.Velocity, r.own.Late = add(m.Velocity, scale(r.own.Late, p.Last)), scale(r.own.Late, r.one.Sub(p.Last))
+	}
 	m.Pose.Position, m.Turned = add(m.Pose.Position, shift), m.Turned.Add(length(turn))
 	r.travel.Done = r.travel.Done.Add(length(sub(shift, scale(p.GroundVelocity, p.H))).Add(length(turn).Mul(m.Reach)))
 	r.kernel.Report(r.outruns(sub(m.Pose.Position, p.DriftOrigin), m.Turned))

@@ -45,6 +45,15 @@ type Moods struct {
 	Outran    bool // it has a box that its tree has not
 }
 
+// Fall is how a body that is not plain moves through a substep, apart from what constraints do to it.
+type Fall struct {
+	// The fall of each pass adds Spread to the velocity. A body that no constraint
+	// touches then moves by h·(Velocity − Lag), which is exact. A plain body has those of [Stepping] instead.
+	Spread, Lag geom.Vec3
+	Reaction    geom.Vec3 // velocity given by constraints in the last substep
+	Late        geom.Vec3 // velocity to be gained after the substep's last move
+}
+
 // Travel is how far any point of a body has gone over the ground, at most: so far, and by the end of this pass.
 type Travel struct{ Done, Ahead float64 }
 
@@ -54,8 +63,11 @@ type Gait uint8
 // The gaits.
 const (
 	OddGait      Gait = iota // none
-	EvenGait                 // that for an even body, whose spin stays as it is
-	TumblingGait             // that for a simple body whose own axes are its principal ones
+	EvenGait                 // that for a body with no locks whose mass is spread like a ball's about its origin
+	TumblingGait             // that for one whose own axes are its principal ones
+
+	// Lone is added to a gait while the body has a [Fall] of its own and is not plain, or may be about not to be.
+	Lone Gait = 4
 )
 
 // Bond is what it takes of a body to find its island and to choose its kernel. That is done
@@ -101,6 +113,7 @@ type Tables[T any] struct {
 	Motion, Travel, Bond, Body, Entry, Frame T // by slot
 	Answer                                   T // by slot: a Mass
 	Heft                                     T // by Motion.FormAt
+	Fall                                     T // by Motion.InfluenceAt
 	Drift                                    T // by Bond.Island
 }
 
@@ -110,5 +123,6 @@ type Stepping[F any] struct {
 	Spread, Lag                  Vec[F] // of a plain body
 	GroundOrigin, GroundVelocity Vec[F]
 	DriftOrigin, DriftVelocity   Vec[F]
+	Last                         F // 1 in a substep's last pass, and otherwise 0
 	PerTension                   F // the moment of inertia that a unit of Body.Tension calls for
 }
