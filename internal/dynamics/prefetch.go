@@ -19,6 +19,7 @@ func FetchAhead(scenes []*Scene) {
 		s := scenes[1]
 		kernels.PrefetchAll(s.awake)
 		kernels.PrefetchAll(s.motions[1:])
+		kernels.Prefetch(&s.forms.All[len(s.forms.All)-1].value.Heft)
 		kernels.PrefetchAll(s.travel)
 		kernels.PrefetchAll(s.active[0])
 		kernels.PrefetchAll(s.bonds)

@@ -53,7 +53,7 @@ func (s *Stepper) refreshSome(w *scratch, out *output, lo, hi int) {
 	watches, travel, motions, pairs := s.active[0][lo:hi], s.travel, s.motions, s.pairs.All
 	suspects := w.due[:0]
 	for first := 0; first < len(watches); first += 64 {
-		kernels.PrefetchAll(watches[min(first+64, cap(watches)):min(first+128, cap(watches))])
+		kernels.PrefetchAll(s.active[0][min(lo+first+64, len(s.active[0])):min(lo+first+128, len(s.active[0]))])
 		for set := suspectsAmong(watches[first:min(first+64, len(watches))], travel); set != 0; set &= set - 1 {
 			suspects = append(suspects, int32(first+bits.TrailingZeros64(set)))
 		}

@@ -122,7 +122,8 @@ func (s *Stepper) each(count, grain int, j job) []output {
 		tasks = (count + grain - 1) / grain
 	}
 	for len(s.outputs) < tasks {
-		s.outputs = append(s.outputs, output{})
+		// With room for every body of its task, a large scene's steady frame never has to grow one.
+		s.outputs = append(s.outputs, output{items: make([]int32, 0, min(tasks-1, 1)*bodyGrain)})
 	}
 	s.job, s.count, s.grain = j, count, grain
 	if tasks == 1 {
