@@ -33,7 +33,11 @@ func travels(k kernels.Kind) bool {
 }
 
 func travelOf(r *layout.Rig[kernels.Lanes], lane int) float64 {
-	return float64(r.Travel[lane]) + float64(2*math.Pi*float64(r.Turns[lane]))
+	travel := float64(r.Travel[lane]) + float64(2*math.Pi*float64(r.Turns[lane]))
+	if math.Abs(travel) > layout.Unlimited {
+		return math.Copysign(layout.Unlimited, travel) // as a float32 it is a little more, which a component may not hold
+	}
+	return travel
 }
 
 // A joint's lane holds its entity, so that reading it needs no other memory of the scene's.

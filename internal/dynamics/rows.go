@@ -2,6 +2,7 @@ package dynamics
 
 import (
 	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/kernels"
 )
 
@@ -80,6 +81,9 @@ func (s *Stepper) write(r *Rows, coasted bool) {
 		}
 		m := &motions[proxy.Slot]
 		positions[i], velocities[i] = components.Position(m.Pose.Position), components.Velocity(m.Velocity)
+		if coasted && m.Spin == (geom.Vec3{}) {
+			continue // it has not turned
+		}
 		if i < len(rotations) {
 			rotations[i] = components.Rotation(m.Pose.Rotation)
 		}

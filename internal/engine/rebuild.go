@@ -69,7 +69,9 @@ func (e *Engine) Loaded() {
 		if h := e.home.Peek(b.Entity); h != nil {
 			h.index = int32(i)
 		} else if i > 0 {
-			*b = Bubble{}
+			// It has been despawned since the last substep, and what was in it is now in the root.
+			root := &e.Root().outline
+			root.Touching, *b = append(root.Touching, b.outline.Touching...), Bubble{}
 			continue
 		}
 		b.index, b.Scene, b.outline.Pending = int32(i), dynamics.NewScene(b.Entity), true

@@ -8,7 +8,7 @@ package geometry
 func nextAVX2(slabs *float64, nodes *float32, stack *uint64, top int, limit float64) (leaf int32, newTop int)
 
 //go:noescape
-func castAVX2(ray *float64, nodes *float32, items *int32, corners *int32, vertices *float64, limit float64) (s float64, triangle int32)
+func castAVX2(ray *float64, nodes *float32, items *int32, corners *int32, vertices *float64, normals *float64, limit float64) (s float64, triangle int32)
 
 //go:noescape
 func leavesAVX2(box *float32, nodes *float32, leaves *int32, room int) (count int)

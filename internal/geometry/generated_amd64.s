@@ -97,11 +97,11 @@ leaf:
 	VZEROUPPER
 	RET
 
-// func castAVX2(ray *float64, nodes *float32, items *int32, corners *int32, vertices *float64, limit float64) (s float64, triangle int32)
-// Requires: AVX, AVX2, POPCNT, SSE2
-TEXT ·castAVX2(SB), $840-60
+// func castAVX2(ray *float64, nodes *float32, items *int32, corners *int32, vertices *float64, normals *float64, limit float64) (s float64, triangle int32)
+// Requires: AVX, AVX2, MMX+, POPCNT, SSE2
+TEXT ·castAVX2(SB), $840-68
 	MOVQ         ray+0(FP), AX
-	VBROADCASTSD limit+40(FP), Y0
+	VBROADCASTSD limit+48(FP), Y0
 	MOVQ         $+0, (SP)
 	MOVQ         $+1, CX
 	MOVL         $-1, 832(SP)
@@ -377,13 +377,16 @@ nearer:
 	VBROADCASTSD X1, Y0
 	MOVL         (SI)(R12*4), R12
 	MOVL         R12, 832(SP)
+	LEAQ         (R12)(R12*2), R12
+	MOVQ         normals+40(FP), BX
+	PREFETCHT0   (BX)(R12*8)
 	JMP          hit
 
 done:
 	MOVL  832(SP), AX
-	MOVL  AX, triangle+56(FP)
+	MOVL  AX, triangle+64(FP)
 	VZEROUPPER
-	MOVSD X0, s+48(FP)
+	MOVSD X0, s+56(FP)
 	RET
 
 DATA magnitude<>+0(SB)/8, $0x7fffffffffffffff

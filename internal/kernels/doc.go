@@ -1,6 +1,6 @@
 // Package kernels holds the inner loops of the simulation: the sweeps of the
-// constraint solver, eight float32 lanes wide, and the steps of point masses and projectiles,
-// four float64 lanes wide.
+// constraint solver, eight float32 lanes wide, and the steps of rigid bodies, point masses
+// and projectiles, four float64 lanes wide.
 //
 // Each is written once, in the generator under gen, which emits both AVX2
 // assembly and plain Go with the same bits. The assembly is chosen at run time

@@ -131,9 +131,9 @@ func TestRandomPlayerBreaksNothing(t *testing.T) {
 }
 
 // In the first two a character goes on rails. In the next three a body blows up: in a contact, while the solver relaxes, or on a seesaw.
-// In the last, a bubble is also a joint that breaks.
+// Then a bubble is also a joint that breaks; a body blows up beside a slider; and a world is saved just after a bubble has gone.
 func TestGamesThatFewSeedsReach(t *testing.T) {
-	for _, seed := range []uint64{1073, 1114, 1142, 50143, 50204, 50474} {
+	for _, seed := range []uint64{1073, 1114, 1142, 50143, 50204, 50474, 100635, 200575} {
 		if b := playGame(seed, new(script)); b != nil {
 			t.Errorf("-seed %d: %v", seed, b)
 		}

@@ -202,6 +202,8 @@ func componentsAgreeWithBodies(w *world.World) {
 		demand(b.Traits == traits, rule, "%v is %+v, not %+v", entity, b.Traits, traits)
 		demand(int(e.Proxy.Peek(entity).Bubble) == e.BubbleOf(entity).Index(), rule, "%v is in the wrong scene", entity)
 		demand(b.Asleep == e.Asleep.Has(entity), rule, "%v is asleep: %v", entity, b.Asleep)
+		leap := b.Pose.Position.Sub(b.Previous.Position).Len()
+		demand(b.Kind != dynamics.Dynamic || b.Asleep || leap < 10*dynamics.Fastest*e.Timeline.Dt+1e-6*b.Pose.Position.Len(), rule, "%v has leapt %v m", entity, leap)
 		pose := e.PoseOf(entity)
 		turn := pose.Rotation.Mul(b.Pose.Rotation.Inverse()).RotationVector().Len()
 		demand(pose.Position == b.Pose.Position && (turn < 1e-7 || !e.Rotation.Has(entity)), rule, "%v is at %v, not %v", entity, b.Pose, pose)

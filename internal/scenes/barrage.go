@@ -86,7 +86,7 @@ func buildBarrage(in *Instance) error {
 			}
 		})
 		return []Figure{
-			figure("under the ground", "", through).want(0, 0),
+			figure("through the level", "", through).want(0, 0),
 			figure("hits", "", float64(state.Hits)),
 			figure("ended in 1/60 s", "", float64(state.Fired)/(60*in.Time())),
 		}

@@ -98,3 +98,10 @@ func TestBallThrownFromAHeapFollowsItsParabola(t *testing.T) {
 	require.NoError(t, w.Advance(240))
 	assert.InDelta(t, start+10-sim.G/2, sim.Position(w, ball).Y, 1e-4)
 }
+
+func TestTravelOfAJointIsNeverMoreThanItsComponentMayHold(t *testing.T) {
+	w := sim.New(t, world.Config{})
+	rope := w.Spawn(components.Joint{A: w.Spawn(components.Body{}, sim.At(1e25, 0, 0))}, components.Rope{Length: 1e24})
+	_ = w.Advance(1) // the body may well blow up
+	assert.InEpsilon(t, 1e24, ecs.Get[components.Joint](w, rope).Travel, 1e-12)
+}

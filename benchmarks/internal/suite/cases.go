@@ -45,8 +45,8 @@ func Cases() []Case {
 		{Name: "ragdolls", Scene: "ragdolls", Count: 300, Frames: 400, Quality: "widest joint", Peers: true},
 		{Name: "swarm", Scene: "swarm", Count: 100_000, Warm: 5, Frames: 60, Quality: energy, Baselines: plain},
 		{Name: "swarm-million", Scene: "swarm", Count: 1_000_000, Warm: 2, Frames: 10, Quality: energy, Baselines: plain},
-		{Name: "barrage", Scene: "barrage", Count: 100_000, Warm: 120, Frames: 100, Quality: "under the ground", Peers: true},
-		{Name: "barrage-within", Scene: "barrage", Count: 100_000, Warm: 120, Frames: 100, Quality: "under the ground", Peers: true, Staged: true},
+		{Name: "barrage", Scene: "barrage", Count: 100_000, Warm: 120, Frames: 100, Quality: "through the level", Peers: true},
+		{Name: "barrage-within", Scene: "barrage", Count: 100_000, Warm: 120, Frames: 100, Quality: "through the level", Peers: true, Staged: true},
 		{Name: "rays", Scene: RaysScene, Count: 10_000, Warm: 5, Frames: 100, Quality: Hits, Peers: true, Serial: true},
 		{
 			Name: "city", Scene: "city", Count: 1_000_000, Warm: 60, Frames: 300, Quality: "height of those awake",

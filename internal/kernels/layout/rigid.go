@@ -19,9 +19,11 @@ type Motion struct {
 	Spin        geom.Vec3
 	Moods
 
-	Turned    float64        // radians turned in all, an odometer
+	Previous geom.Pose // when the last substep began
+	Turned   float64   // radians turned in all, an odometer
+
+	// The last line is seldom written.
 	Reach     float32        // the most that a radian of turning moves its origin and its surface
-	Previous  geom.Pose      // when the last substep began
 	TurnLimit float64        // how far it may turn and keep its box
 	Room      broadphase.Box // and where its origin may go, in the drifting frame
 }

@@ -87,7 +87,7 @@ func crossTriangles(ray, corners, times operand.Mem, count reg.GPVirtual, missed
 
 // writeRay writes the twin of Mesh.castGo.
 func writeRay() {
-	build.TEXT("castAVX2", 0, "func(ray *float64, nodes *float32, items, corners *int32, vertices *float64, limit float64) (s float64, triangle int32)")
+	build.TEXT("castAVX2", 0, "func(ray *float64, nodes *float32, items, corners *int32, vertices, normals *float64, limit float64) (s float64, triangle int32)")
 	build.Pragma("noescape")
 	ray, stack, times, found := operand.Mem{Base: load("ray")}, build.AllocLocal(8*stackSize), build.AllocLocal(32), build.AllocLocal(8)
 	limit, top, link := broadcast(argument("limit")), build.GP64(), build.GP64()
@@ -127,6 +127,8 @@ func writeRay() {
 	build.VBROADCASTSD(at, limit)
 	build.MOVL(items.Idx(lane, 4), lane.As32())
 	build.MOVL(lane.As32(), found)
+	build.LEAQ(operand.Mem{Base: lane, Index: lane, Scale: 2}, lane)
+	build.PREFETCHT0(operand.Mem{Base: load("normals"), Index: lane, Scale: 8}) // which the caller will want
 	build.JMP(operand.LabelRef("hit"))
 
 	build.Label("done")
