@@ -19,7 +19,8 @@ import (
 //     for the substep to follow. It settles at the true sag at any stiffness.
 type particle struct {
 	layout.Particle[value]
-	step layout.Substep[value]
+	kernel *lanes.Kernel
+	step   layout.Substep[value]
 	terms
 
 	zero, half, one value
@@ -43,7 +44,7 @@ type terms struct {
 func motionKernel(name string, t terms) *lanes.Kernel {
 	p := &particle{terms: t}
 	k := lanes.NewColumnKernel(name, &p.step, &p.Particle)
-	p.zero, p.half, p.one = k.Const(0), k.Const(0.5), k.Const(1)
+	p.kernel, p.zero, p.half, p.one = k, k.Const(0), k.Const(0.5), k.Const(1)
 	h := p.step.Dt
 
 	p.mass = p.Body.Mass.Positive().Select(p.Body.Mass, p.one)
@@ -143,6 +144,7 @@ func (p *particle) friction() {
 	slowing := f.Viscous.Mul(h)
 	lost := slowing.Mul(p.mass).Div(mass.Add(mass).Add(slowing).Mul(p.held))
 	v, kept := sub(p.after, scale(p.before, lost)), p.one.Sub(lost)
+	p.kernel.Pause()
 	speed, dry := dot(v, v).Sqrt(), f.Dry.Mul(answer)
 	drag := viscous.Add(f.Quadratic.Mul(answer).Mul(dot(p.before, p.before).Sqrt()))
 

@@ -33,7 +33,7 @@ func (a *Assembler) constant(bits uint64) operand.Mem {
 // It takes what the plain Go takes, but rounds lanes up to a whole batch, and
 // wants a multiple of four rows or slots. None may be zero.
 func (a *Assembler) Write(k *Kernel) {
-	l := lowering{Assembler: a, kernel: k, done: map[*node]*instruction{}, shared: map[string]*instruction{}}
+	l := lowering{Assembler: a, kernel: k, done: map[*node]*instruction{}, shared: map[string]*instruction{}, pause: new(instruction)}
 	build.TEXT(k.name+"AVX2", 0, "func"+k.signature())
 	build.Pragma("noescape")
 	l.params = build.Load(build.Param("params"), build.GP64())
@@ -48,13 +48,18 @@ func (a *Assembler) Write(k *Kernel) {
 		advance = l.openRecords(program)
 	}
 	l.spreadParams(program)
-	build.Label("loop")
 	for _, n := range program {
 		l.lower(n)
 	}
 	l.prefetch()
-	assemble(l.line)
-	advance() // which ends by counting down
+	// Either ends by counting down.
+	if stretches := l.stretches(); len(stretches) > 1 {
+		l.assembleStretches(stretches)
+	} else {
+		build.Label("loop")
+		assemble(l.line)
+		advance()
+	}
 	build.JG(operand.LabelRef("loop"))
 	build.VZEROUPPER()
 	build.RET()
@@ -85,6 +90,9 @@ type lowering struct {
 	params, batch, ahead, bodies, sink reg.Register
 	columns                            []reg.Register
 	offsets                            offsets
+	pause                              *instruction  // stands in the line for each
+	rows                               reg.Register  // how many are left
+	steps                              []operand.Mem // by which each column goes on
 	finder                             finder
 	pending                            *instruction // the previous number of the column being stored
 }
@@ -150,6 +158,8 @@ func (l *lowering) instruction(n *node, args []*instruction) *instruction {
 		return l.writeColumn(n.place, n.offset, args[0])
 	case opTruth:
 		return &instruction{home: new(l.constant(-uint64(n.number)))}
+	case opPause:
+		return l.add(l.pause)
 	case opReport:
 		return l.report(args[0])
 	case opCell:

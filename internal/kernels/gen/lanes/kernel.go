@@ -159,7 +159,7 @@ func (k *Kernel) program() []*node {
 		}
 	}
 	for _, n := range k.line {
-		if n.op == opScatter || n.op == opOnly || n.op == opReport {
+		if n.op == opScatter || n.op == opOnly || n.op == opReport || n.op == opPause {
 			keep(n)
 		}
 	}

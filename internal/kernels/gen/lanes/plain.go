@@ -148,6 +148,7 @@ func (w *goWriter) operation(n *node) {
 		w.define(n, "entryAt(columns[%d].base, %s)[%d]", n.place, args[0], n.offset)
 	case opReport:
 		w.printf("unsafe.Slice(reports, count)[i] = report(%s)", args[0])
+	case opPause:
 	case opOnly:
 		w.printf("if !%s {\ncontinue\n}", args[0])
 	case opStoreCells:

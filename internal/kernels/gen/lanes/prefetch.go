@@ -15,7 +15,7 @@ import (
 const (
 	cacheLine = 64
 	// These are some hundreds of nanoseconds of work, which covers a miss to memory.
-	batchesAhead, rowsAhead = 2, 32
+	batchesAhead, rowsAhead = 2, 64
 )
 
 // wanted returns the lines to ask for.

@@ -129,22 +129,25 @@ func (l *lowering) scatter(end, offset int, values []*instruction) (last *instru
 
 func (l *lowering) openColumns() (advance func()) {
 	table := build.Load(build.Param("table"), build.GP64())
-	count := build.Load(build.Param("rows"), build.GP64())
-	steps := make([]operand.Mem, len(l.kernel.widths))
-	for i := range steps {
+	l.rows = build.Load(build.Param("rows"), build.GP64())
+	for i := range l.kernel.widths {
 		step := build.GP64()
-		l.columns, steps[i] = append(l.columns, build.GP64()), build.AllocLocal(8)
+		l.columns, l.steps = append(l.columns, build.GP64()), append(l.steps, build.AllocLocal(8))
 		build.MOVQ(operand.Mem{Base: table, Disp: 16 * i}, l.columns[i])
 		build.IMUL3Q(operand.U8(4), operand.Mem{Base: table, Disp: 16*i + 8}, step)
-		build.MOVQ(step, steps[i])
+		build.MOVQ(step, l.steps[i])
 	}
 	return func() {
-		for i, touched := range l.touchedColumns() {
-			if touched {
-				build.ADDQ(steps[i], l.columns[i])
-			}
+		l.stepColumns()
+		build.SUBQ(operand.U8(4), l.rows)
+	}
+}
+
+func (l *lowering) stepColumns() {
+	for i, touched := range l.touchedColumns() {
+		if touched {
+			build.ADDQ(l.steps[i], l.columns[i])
 		}
-		build.SUBQ(operand.U8(4), count)
 	}
 }
 

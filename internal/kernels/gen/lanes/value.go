@@ -41,6 +41,7 @@ const (
 	opStoreCells
 	opOnly
 	opReport
+	opPause
 )
 
 type args = [4]*node
