@@ -31,12 +31,10 @@ func vectorMotion(kernel motionKernel, table *byte, rows int, params *float64) i
 	return rows
 }
 
-// vectorFlight returns the stages that take four shots at a time, or nil.
-func vectorFlight() *flightStages {
+// vectorFlight returns the kernels that take four shots at a time, if there are any.
+func vectorFlight() flightKernels {
 	if cpu.X86.HasAVX2 {
-		return &flightAVX2
+		return flightKernels{hopAVX2, confineAVX2}
 	}
-	return nil
+	return flightKernels{}
 }
-
-var flightAVX2 = flightStages{surveyAVX2, firstLossAVX2, secondLossAVX2, advanceAVX2, confineAVX2}

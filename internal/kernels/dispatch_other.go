@@ -10,4 +10,4 @@ func prefetch(*byte, uintptr) {}
 
 func prefetchThree(_, _, _ *byte) {}
 
-func vectorFlight() *flightStages { return nil }
+func vectorFlight() flightKernels { return flightKernels{} }

@@ -17,16 +17,7 @@ func pushedSwingAVX2(table *byte, rows int, params *float64)
 func moveAVX2(table *byte, rows int, params *float64)
 
 //go:noescape
-func surveyAVX2(table *byte, rows int, params *float64)
-
-//go:noescape
-func firstLossAVX2(table *byte, rows int, params *float64)
-
-//go:noescape
-func secondLossAVX2(table *byte, rows int, params *float64)
-
-//go:noescape
-func advanceAVX2(table *byte, rows int, params *float64)
+func hopAVX2(table *byte, rows int, params *float64)
 
 //go:noescape
 func confineAVX2(table *byte, rows int, params *float64)

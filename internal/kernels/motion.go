@@ -52,6 +52,13 @@ func columnOf[T any](rows []T, n int, absent *float64) column {
 	return column{unsafe.Pointer(&rows[0]), unsafe.Sizeof(rows[0])}
 }
 
+// skip moves columns on by some rows.
+func skip(columns []column, rows int) {
+	for i := range columns {
+		columns[i].base = unsafe.Add(columns[i].base, uintptr(rows)*columns[i].stride)
+	}
+}
+
 // Move takes the particles through one substep, writing Position, Velocity and Trail.
 func Move(p *Particles, step *Substep) { move(p, step, true) }
 
@@ -77,9 +84,7 @@ func move(p *Particles, step *Substep, vectors bool) {
 		if n -= done; n == 0 {
 			return
 		}
-		for i := range columns {
-			columns[i].base = unsafe.Add(columns[i].base, uintptr(done)*columns[i].stride)
-		}
+		skip(columns[:], done)
 	}
 	switch kernel {
 	case drift:

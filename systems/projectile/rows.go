@@ -66,7 +66,7 @@ func (s *system) fly(f *flight, t *task) {
 
 func (s *system) flyTogether(f *flight, t *task, r *rows, lo, hi int) {
 	k, shots := &f.flier, r.Projectile[lo:hi]
-	k.Fly(&r.Shots, lo, hi)
+	k.Fly(&r.Shots, lo, len(shots))
 	// Where few shots are among the bodies, only those few have their corridors read.
 	confined := r.Corridor != nil && (k.Gap[0] <= 0 || k.Gap[len(shots)/2] <= 0)
 	if confined {
@@ -77,12 +77,12 @@ func (s *system) flyTogether(f *flight, t *task, r *rows, lo, hi int) {
 		if r.Corridor != nil && !confined {
 			k.Confine(&r.Shots, i, j, 1)
 		}
-		midway := r.Origin[i].Delay == 0 && (shots[j].Lifetime == 0 || k.Left[j] > layout.Spent*s.dt)
+		midway := r.Origin[i].Delay == 0 && (shots[j].Lifetime == 0 || k.Notes[j].Left > layout.Spent*s.dt)
 		if midway && (k.Gap[j] > 0 || f.misses(r, i, r.Corridor != nil && k.Within[j] > 0)) {
-			shots[j].Lifetime = k.Left[j]
+			shots[j].Lifetime = k.Notes[j].Left
 			continue
 		}
-		r.Position[i], r.Velocity[i] = components.Position(r.Trail[i].From), k.Before[j]
+		r.Position[i], r.Velocity[i] = components.Position(r.Trail[i].From), components.Velocity(k.Notes[j].Before)
 		s.flyAlone(f, t, r, i)
 	}
 }
@@ -100,9 +100,9 @@ func (f *flight) misses(r *rows, i int, inCorridor bool) bool {
 
 // age ages the shots from the given one on, up to the first that needs a closer look, and returns that one.
 func age(shots []components.Projectile, k *kernels.Flier, j int) int {
-	gaps, left := k.Gap[:len(shots)], k.Left[:len(shots)]
+	gaps, notes := k.Gap[:len(shots)], k.Notes[:len(shots)]
 	for ; uint(j) < uint(len(shots)) && gaps[j] > 0; j++ {
-		shots[j].Lifetime = left[j]
+		shots[j].Lifetime = notes[j].Left
 	}
 	return j
 }

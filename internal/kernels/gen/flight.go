@@ -12,66 +12,39 @@ type flight struct{ layout.Flight[value] }
 // farthest bounds the gap between a hop and anything.
 const farthest = 1e300
 
-func flightKernels() []*lanes.Kernel {
-	return []*lanes.Kernel{surveyKernel(), firstLossKernel(), secondLossKernel(), advanceKernel(), confineKernel()}
-}
+func flightKernels() []*lanes.Kernel { return []*lanes.Kernel{hopKernel(), confineKernel()} }
 
-func (f *flight) gain(gravityScale value) vec {
-	return scale(sub(scale(f.Gravity, gravityScale), f.Origin), f.Dt)
-}
-
-func surveyKernel() *lanes.Kernel {
-	f, s := &flight{}, &layout.Survey[value]{}
-	k, p := lanes.NewColumnKernel("survey", &f.Flight, s), &s.Projectile
-
-	u := sub(s.Velocity, f.Air)
-	middle := add(u, scale(f.gain(s.GravityScale), k.Const(0.5)))
-	s.Speed, s.Middle = dot(u, u).Sqrt(), dot(middle, middle).Sqrt()
-	s.Braking = f.Braking.Div(p.Ballistic).Min(k.Const(layout.MostBraking))
-	s.Curve = p.Drag.FirstByte().Min(k.Const(layout.Curves - 1)).Mul(k.Const(layout.CurveLength))
-
-	mortal, left, far := p.Lifetime.Positive(), p.Lifetime.Sub(f.Dt), k.Const(4*farthest)
-	s.Left = mortal.Select(left, p.Lifetime)
-	reach := mortal.Select(f.Dt.Mul(k.Const(layout.Spent)).Less(left).Select(p.Radius, far), p.Radius)
-	s.Reach = s.Origin.Delay.Positive().Select(far, reach)
-	return k
-}
-
-func (f *flight) loss(s *layout.Loss[value], speed value) value {
-	// A shot with no drag may have any Ballistic, and so any speed here. Min and Max let no NaN into the table.
-	x := speed.Mul(f.PerSpeed).Min(speed.Const(layout.TopMach * layout.PerMach)).Max(speed.Const(0))
-	at, next := s.Curves.Entries(s.Curve.Add(x.Whole()))
-	return at.Add(next.Sub(at).Mul(x.Sub(x.Whole()))).Mul(s.Braking.Mul(speed))
-}
-
-func firstLossKernel() *lanes.Kernel {
-	f, s := &flight{}, &layout.Loss[value]{}
-	k := lanes.NewColumnKernel("firstLoss", &f.Flight, s)
-	s.First = f.loss(s, s.Speed)
-	s.Middle = s.Middle.Div(k.Const(1).Add(s.First.Mul(k.Const(0.5))))
-	return k
-}
-
-func secondLossKernel() *lanes.Kernel {
-	f, s := &flight{}, &layout.Loss[value]{}
-	k := lanes.NewColumnKernel("secondLoss", &f.Flight, s)
+func hopKernel() *lanes.Kernel {
+	f, s := &flight{}, &layout.Hop[value]{}
+	k, p := lanes.NewColumnKernel("hop", &f.Flight, s), &s.Projectile
 	half, one := k.Const(0.5), k.Const(1)
-	lost := f.loss(s, s.Middle).Mul(half)
+
+	gain, u := scale(sub(scale(f.Gravity, s.GravityScale), f.Origin), f.Dt), sub(s.Velocity, f.Air)
+	speed, middle := length(u), length(add(u, scale(gain, half))) // through the air: now, and half way were there no drag
+	braking := f.Braking.Div(p.Ballistic).Min(k.Const(layout.MostBraking))
+	curve := p.Drag.FirstByte().Min(k.Const(layout.Curves - 1)).Mul(k.Const(layout.CurveLength))
+
+	// loss returns the share of a speed that drag would take in the whole hop.
+	loss := func(speed value) value {
+		k.Pause()
+		// A shot with no drag may have any Ballistic, and so any speed here. Min and Max let no NaN into the table.
+		x := speed.Mul(f.PerSpeed).Min(k.Const(layout.TopMach * layout.PerMach)).Max(k.Const(0))
+		at, next := s.Curves.Entries(curve.Add(x.Whole()))
+		return at.Add(next.Sub(at).Mul(x.Sub(x.Whole()))).Mul(braking.Mul(speed))
+	}
+	first := loss(speed)
+	lost := loss(middle.Div(one.Add(first.Mul(half)))).Mul(half)
 	overshoots := half.Less(lost)
-	s.Kept, s.Share = overshoots.Select(one, one.Sub(lost)), one.Div(one.Add(overshoots.Select(s.First, lost)))
-	return k
-}
+	kept, share := overshoots.Select(one, one.Sub(lost)), one.Div(one.Add(overshoots.Select(first, lost)))
 
-func advanceKernel() *lanes.Kernel {
-	f, s := &flight{}, &layout.Advance[value]{}
-	k := lanes.NewColumnKernel("advance", &f.Flight, s)
-
-	gain := f.gain(s.GravityScale)
-	slowed := add(f.Air, scale(add(scale(sub(s.Velocity, f.Air), s.Kept), gain), s.Share))
-	end := choose(s.Curve.Positive(), slowed, add(s.Velocity, gain))
-	from, to := s.Position, add(s.Position, scale(add(s.Velocity, end), f.Dt.Mul(k.Const(0.5))))
-
-	s.Gap = apart(from, to, f.Lo, f.Hi).Sub(s.Gap)
+	k.Pause()
+	mortal, left, far := p.Lifetime.Positive(), p.Lifetime.Sub(f.Dt), k.Const(4*farthest)
+	reach := mortal.Select(f.Dt.Mul(k.Const(layout.Spent)).Less(left).Select(p.Radius, far), p.Radius)
+	reach = s.Origin.Delay.Positive().Select(far, reach)
+	s.Notes = layout.Notes[value]{Before: s.Velocity, Left: mortal.Select(left, p.Lifetime)}
+	end := choose(curve.Positive(), add(f.Air, scale(add(scale(u, kept), gain), share)), add(s.Velocity, gain))
+	from, to := s.Position, add(s.Position, scale(add(s.Velocity, end), f.Dt.Mul(half)))
+	s.Gap = apart(from, to, f.Lo, f.Hi).Sub(reach)
 	s.Position, s.Velocity, s.Trail.From, s.Trail.To = to, end, from, to
 	return k
 }

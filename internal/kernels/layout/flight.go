@@ -28,41 +28,27 @@ type Flight[F any] struct {
 	GroundBefore, GroundAfter Vec[F] // where the ground's origin was when the hop began, and is now
 }
 
-// A hop is one long chain of roots, quotients and table reads, too long for a processor to
-// overlap with the next. So it is cut into stages, which is twice as fast. These are their
-// rows. Each field is a column, laid out as the component of the same name if there is one.
+// These are the rows of the kernels. Each field is a column, laid out as the component of the same name if there is one.
 
-// Survey is the row of the stage that reads a shot.
-type Survey[F any] struct {
-	Velocity     Vec[F]
-	Projectile   struct{ Mass, Radius, Lifetime, Drag, Ballistic, Owner F }
-	Origin       struct{ Emitter, Delay F }
-	GravityScale F
+// Shot is a projectile's component.
+type Shot[F any] struct{ Mass, Radius, Lifetime, Drag, Ballistic, Owner F }
 
-	Speed, Middle F // through the air: now, and half way were there no drag
-	Braking       F
-	Curve         F // where its own begins among them all
-	Left          F // of its lifetime, after the hop
-	Reach         F // its radius, or more than any distance if it begins or ends in the hop
-}
-
-// Loss is the row of the two stages that find the share of a speed that drag would take in the whole hop.
-// The first does so for Speed, and slows Middle by half of that. The second does so for Middle.
-type Loss[F any] struct {
-	Curves         F // the first of all their coefficients
-	Braking, Curve F
-	Speed, Middle  F
-	First          F // the first stage's loss
-	Kept, Share    F // of the second: the velocity through the air becomes Share·(Kept·velocity + the gain of falling)
-}
-
-// Advance is the row of the stage that moves a shot.
-type Advance[F any] struct {
+// Hop is the row of the kernel that moves a shot.
+type Hop[F any] struct {
 	Position, Velocity Vec[F]
 	Trail              struct{ From, To Vec[F] }
+	Projectile         Shot[F]
+	Origin             struct{ Emitter, Delay F }
 	GravityScale       F
-	Curve, Kept, Share F
-	Gap                F // comes as Survey.Reach. If it is left positive, the shot has kept out of the Flight's bounds.
+	Curves             F // the first of all their coefficients
+	Notes              Notes[F]
+	Gap                F // if it is positive, the shot has kept out of the Flight's bounds, and neither begins nor ends
+}
+
+// Notes are what is kept of a shot's hop.
+type Notes[F any] struct {
+	Before Vec[F] // its velocity
+	Left   F      // of its lifetime, afterwards
 }
 
 // A Corridor is a capsule in the ground's frame that holds no static.
@@ -71,11 +57,11 @@ type Corridor[F any] struct {
 	Length, Width    F
 }
 
-// Confine is the row of the stage that asks whether a shot's hop has kept within its corridor.
+// Confine is the row of the kernel that asks whether a shot's hop has kept within its corridor.
 type Confine[F any] struct {
 	Trail      struct{ From, To Vec[F] }
-	Projectile struct{ Mass, Radius, Lifetime, Drag, Ballistic, Owner F }
+	Projectile Shot[F]
 	Corridor   Corridor[F]
-	Gap        F // as Advance leaves it. If the shot has kept within, only the loose bounds count.
+	Gap        F // as Hop leaves it. If the shot has kept within, only the loose bounds count.
 	Within     F // 1 or 0
 }
