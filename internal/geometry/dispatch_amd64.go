@@ -31,9 +31,7 @@ func (t *Tree) overlapFastest(box *[2][3]float32, found []int32) []int32 {
 		return t.overlapGo(box, found)
 	}
 	for _, l := range leaves[:count] {
-		for _, item := range t.leaf(link(l)) {
-			found = append(found, item)
-		}
+		found = append(found, t.leaf(link(l))...)
 	}
 	return found
 }

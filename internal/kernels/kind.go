@@ -78,12 +78,14 @@ func (b Batch) Contact() *layout.Contact[Lanes] { return part[layout.Contact[Lan
 
 // Points returns the points of a batch of contacts of kind k.
 func (b Batch) Points(k Kind) []layout.Point[Lanes] {
-	if k == Point {
+	switch k {
+	case Point:
 		return part[[1]layout.Point[Lanes]](b, patchAt)[:]
-	} else if k == Line {
+	case Line:
 		return part[[2]layout.Point[Lanes]](b, pointsAt)[:]
+	default:
+		return part[[4]layout.Point[Lanes]](b, pointsAt)[:]
 	}
-	return part[[4]layout.Point[Lanes]](b, pointsAt)[:]
 }
 
 // Patch returns the twist friction of a batch of contacts that are not of kind [Point].
