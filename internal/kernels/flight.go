@@ -81,7 +81,9 @@ func (f *Flier) run(vector, plain columnKernel, columns []column, n int) {
 		vector(table, done, &f.Dt)
 	}
 	if done < n {
-		skip(columns, done)
+		for i := range columns {
+			columns[i] = columns[i].from(done)
+		}
 		plain(table, n-done, &f.Dt)
 	}
 }

@@ -52,11 +52,9 @@ func columnOf[T any](rows []T, n int, absent *float64) column {
 	return column{unsafe.Pointer(&rows[0]), unsafe.Sizeof(rows[0])}
 }
 
-// skip moves columns on by some rows.
-func skip(columns []column, rows int) {
-	for i := range columns {
-		columns[i].base = unsafe.Add(columns[i].base, uintptr(rows)*columns[i].stride)
-	}
+// from returns the column from a row on. It works on a copy, since what is stored through a pointer escapes to the heap.
+func (c column) from(row int) column {
+	return column{unsafe.Add(c.base, uintptr(row)*c.stride), c.stride}
 }
 
 // Move takes the particles through one substep, writing Position, Velocity and Trail.
@@ -84,7 +82,9 @@ func move(p *Particles, step *Substep, vectors bool) {
 		if n -= done; n == 0 {
 			return
 		}
-		skip(columns[:], done)
+		for i := range columns {
+			columns[i] = columns[i].from(done)
+		}
 	}
 	switch kernel {
 	case drift:
