@@ -86,9 +86,10 @@ func (w *goWriter) openRecords(k *Kernel, program []*node) {
 	for i, used := range k.usedTables(program) {
 		if by := k.tables[i].by; used {
 			index, stride := "slot", fmt.Sprintf("t[%d].stride", i)
-			if by.kind == byField {
+			switch by.kind {
+			case byField:
 				index = fmt.Sprintf("*(*int32)(unsafe.Add(r%d, %d))", by.from, by.offset)
-			} else if by.kind == bySlot {
+			case bySlot:
 				stride = strconv.Itoa(k.tables[i].size)
 			}
 			w.printf("r%d := unsafe.Add(t[%[1]d].base, uintptr(%s)*%s)", i, index, stride)
