@@ -80,6 +80,7 @@ type Scene struct {
 type Rigid struct {
 	reports          [MostSlots]uint8
 	declined, outrun [MostSlots]int32
+	padded           [MostSlots + 16]int32
 }
 
 type recordKernel func(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64)
@@ -109,19 +110,22 @@ func (r *Rigid) run(b *backend, stage RigidStage, scene *Scene, slots []int32) (
 		return nil, nil
 	}
 	const allDone, lead = wasDone * 0x01010101, 12
-	tables, reports := (*byte)(unsafe.Pointer(&scene.Tables)), r.reports[:len(slots)]
-	clear(reports)
-	whole := len(slots) &^ 3
-	if whole > 0 {
-		b.rigid[stage](tables, &slots[0], whole, min(lead, cap(slots)-whole), &reports[0], &scene.H)
+	vectors, taken := b != &plain, slots
+	if vectors && len(slots)%4 != 0 {
+		// Lanes that hold the same body write the same results, so the last body can fill its vector.
+		last := slots[len(slots)-1]
+		taken = append(append(r.padded[:0], slots...), last, last, last)[:(len(slots)+3)&^3]
 	}
+	tables, reports := (*byte)(unsafe.Pointer(&scene.Tables)), r.reports[:len(taken)]
+	clear(reports)
+	b.rigid[stage](tables, &taken[0], len(taken), min(lead, cap(taken)-len(taken)), &reports[0], &scene.H)
 	declined, outrun = r.declined[:0], r.outrun[:0]
 	for i := 0; i < len(slots); i += 4 {
 		n := min(4, len(slots)-i)
-		if n == 4 && binary.LittleEndian.Uint32(reports[i:]) == allDone {
+		if i+4 <= len(reports) && binary.LittleEndian.Uint32(reports[i:]) == allDone {
 			continue
 		}
-		if reports[i] == wasDeclined && (i == whole || b != &plain) {
+		if vectors && reports[i] == wasDeclined { // a vector is declined whole
 			plain.rigid[stage](tables, &slots[i], n, 0, &reports[i], &scene.H)
 		}
 		for k := i; k < i+n; k++ {
