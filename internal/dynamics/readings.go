@@ -65,12 +65,20 @@ func (s *Stepper) readRun(worker int, run *solver.Run) {
 
 // readJoints writes the readings of a run to the components, and appends the joints that have carried more than they can.
 func (s *Stepper) readJoints(run *solver.Run, broken []int32) []int32 {
-	var found [layout.Width]*components.Joint
-	for first := 0; first < len(run.IDs); first += layout.Width {
-		batch, ids := run.Batch(first)
-		from := batch.Joint()
-		findJoints(&found, from, s.options.Joints)
-		for lane, to := range &found {
+	// The components lie far apart, so each batch's are asked for some batches before they are written.
+	const lead = 3
+	var queue [lead + 1][layout.Width]*components.Joint
+	for k := -lead; k*layout.Width < len(run.IDs); k++ {
+		if next := k + lead; next*layout.Width < len(run.IDs) {
+			batch, _ := run.Batch(next * layout.Width)
+			findJoints(&queue[next%len(queue)], batch.Joint(), s.options.Joints)
+		}
+		if k < 0 {
+			continue
+		}
+		batch, ids := run.Batch(k * layout.Width)
+		from, found := batch.Joint(), &queue[k%len(queue)]
+		for lane, to := range found {
 			if to == nil {
 				continue // a SpringLink, or an empty lane
 			}
@@ -92,6 +100,7 @@ func findJoints(found *[layout.Width]*components.Joint, lanes *layout.Joint[kern
 	for lane := range found {
 		found[lane] = joints.Peek(entityOf(lanes, lane))
 	}
+	kernels.PrefetchEight(found, unsafe.Offsetof(components.Joint{}.BreakForce))
 }
 
 // takeReadings acts on what the workers have read, in an order that does not depend on which of them did.

@@ -10,4 +10,6 @@ func prefetch(*byte, uintptr) {}
 
 func prefetchThree(_, _, _ *byte) {}
 
+func prefetchEight(*[8]*byte, uintptr) {}
+
 func vectorFlight() flightKernels { return flightKernels{} }

@@ -200,6 +200,9 @@ func rollingSolveAVX2(batches *float32, lanes int, bodies *float32, params *floa
 func rollingRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
+func prefetchEight(places *[8]*byte, offset uintptr)
+
+//go:noescape
 func prefetchThree(a *byte, b *byte, c *byte)
 
 //go:noescape

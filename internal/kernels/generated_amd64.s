@@ -44092,6 +44092,37 @@ loop:
 	VZEROUPPER
 	RET
 
+// func prefetchEight(places *[8]*byte, offset uintptr)
+// Requires: MMX+
+TEXT ·prefetchEight(SB), NOSPLIT, $0-16
+	MOVQ       places+0(FP), AX
+	MOVQ       offset+8(FP), CX
+	MOVQ       (AX), DX
+	PREFETCHT0 (DX)(CX*1)
+	PREFETCHT0 31(DX)(CX*1)
+	MOVQ       8(AX), DX
+	PREFETCHT0 (DX)(CX*1)
+	PREFETCHT0 31(DX)(CX*1)
+	MOVQ       16(AX), DX
+	PREFETCHT0 (DX)(CX*1)
+	PREFETCHT0 31(DX)(CX*1)
+	MOVQ       24(AX), DX
+	PREFETCHT0 (DX)(CX*1)
+	PREFETCHT0 31(DX)(CX*1)
+	MOVQ       32(AX), DX
+	PREFETCHT0 (DX)(CX*1)
+	PREFETCHT0 31(DX)(CX*1)
+	MOVQ       40(AX), DX
+	PREFETCHT0 (DX)(CX*1)
+	PREFETCHT0 31(DX)(CX*1)
+	MOVQ       48(AX), DX
+	PREFETCHT0 (DX)(CX*1)
+	PREFETCHT0 31(DX)(CX*1)
+	MOVQ       56(AX), AX
+	PREFETCHT0 (AX)(CX*1)
+	PREFETCHT0 31(AX)(CX*1)
+	RET
+
 // func prefetchThree(a *byte, b *byte, c *byte)
 // Requires: MMX+
 TEXT ·prefetchThree(SB), NOSPLIT, $0-24

@@ -16,3 +16,8 @@ func PrefetchAll[T any](s []T) {
 func PrefetchThree[A, B, C any](a *A, b *B, c *C) {
 	prefetchThree((*byte)(unsafe.Pointer(a)), (*byte)(unsafe.Pointer(b)), (*byte)(unsafe.Pointer(c)))
 }
+
+// PrefetchEight asks for 32 bytes, at an offset, of eight values, any of which may be nil.
+func PrefetchEight[T any](values *[8]*T, offset uintptr) {
+	prefetchEight((*[8]*byte)(unsafe.Pointer(values)), offset)
+}

@@ -60,9 +60,20 @@ func (l *lowering) prefetch() {
 	}
 }
 
-// WritePrefetch emits the function prefetch, which asks for a run of memory
-// that is not empty, and prefetchThree, which asks for two lines at each of three places.
+// WritePrefetch emits the function prefetch, which asks for a run of memory that is not empty; prefetchThree,
+// which asks for two lines at each of three places; and prefetchEight, for 32 bytes at an offset from each of eight.
 func WritePrefetch() {
+	build.TEXT("prefetchEight", attr.NOSPLIT, "func(places *[8]*byte, offset uintptr)")
+	build.Pragma("noescape")
+	places, offset := build.Load(build.Param("places"), build.GP64()), build.Load(build.Param("offset"), build.GP64())
+	for i := range 8 {
+		at := build.GP64()
+		build.MOVQ(operand.Mem{Base: places, Disp: 8 * i}, at)
+		build.PREFETCHT0(operand.Mem{Base: at, Index: offset, Scale: 1})
+		build.PREFETCHT0(operand.Mem{Base: at, Index: offset, Scale: 1, Disp: 31})
+	}
+	build.RET()
+
 	build.TEXT("prefetchThree", attr.NOSPLIT, "func(a, b, c *byte)")
 	build.Pragma("noescape")
 	for i := range 3 {
