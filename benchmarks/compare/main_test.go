@@ -22,7 +22,11 @@ func TestTableHasEveryCaseAndSaysThatJoltIsSkipped(t *testing.T) {
 	require.NoError(t, run(t.Context(), strings.Fields("--scale 0.0002 --repeats 1 --frames 4"), &stdout, &stderr))
 	assert.Contains(t, stderr.String(), "--jolt PREFIX")
 	for _, c := range suite.Cases() {
-		row := fmt.Sprintf(`\n\| %s \| \d+ \| 1 \| [\d.]+ \| .* %s \|[^|]*\| [-\de.]+ \|`, c.Name, c.Quality)
+		names, values := c.Quality, `[-\de.]+`
+		if c.Also != "" {
+			names, values = names+"; "+c.Also, values+"; "+values
+		}
+		row := fmt.Sprintf(`\n\| %s \| \d+ \| 1 \| [\d.]+ \| .* %s \|[^|]*\| %s \|`, c.Name, names, values)
 		assert.Regexp(t, row, stdout.String())
 		for _, b := range c.Baselines {
 			assert.Regexp(t, fmt.Sprintf(`\n\| %s \| \d+ \| 2 \| [\d.]+ \| %s \|`, c.Name, b.Name), stdout.String())

@@ -25,11 +25,18 @@ func printHeading(out io.Writer, repeats int) {
 
 // printTimes prints, for each heat, a row for each entrant that Fulcrum is compared with, or one if there is none.
 func printTimes(out io.Writer, m meet) {
+	names := []string{m.Quality}
+	if m.Also != "" {
+		names = append(names, m.Also)
+	}
 	quality := func(l lap) string {
-		if f, ok := l.figure(m.Quality); ok {
-			return fmt.Sprintf("%.5g", f.Value)
+		var values []string
+		for _, name := range names {
+			if f, ok := l.figure(name); ok {
+				values = append(values, fmt.Sprintf("%.5g", f.Value))
+			}
 		}
-		return ""
+		return strings.Join(values, "; ")
 	}
 	for _, h := range m.heats {
 		ours, right := h.ours(), ""
@@ -38,7 +45,7 @@ func printTimes(out io.Writer, m meet) {
 		}
 		row := func(against, ms, ratio, theirs string) {
 			fmt.Fprintf(out, "| %s | %d | %d | %.3f | %s | %s | %s | %s | %s | %s | %s |\n",
-				m.Name, m.Count, h.workers, ours.ms, against, ms, ratio, m.Quality, right, quality(ours), theirs)
+				m.Name, m.Count, h.workers, ours.ms, against, ms, ratio, strings.Join(names, "; "), right, quality(ours), theirs)
 		}
 		if len(h.entrants) == 1 {
 			row("", "", "", "")

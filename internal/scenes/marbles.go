@@ -1,7 +1,9 @@
 package scenes
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
@@ -52,13 +54,35 @@ func buildMarblePit(in *Instance) error {
 	marbles := bodies(in)
 	in.report(func() []Figure {
 		sum, escaped := 0.0, 0.0
+		var slice []geom.Vec3 // through the middle of the pit: a viewer asks often, and a sample will do
 		marbles.Each(func(_ ecs.Entity, p *components.Position) {
-			sum += p.Y
+			if sum += p.Y; math.Abs(p.X) < 1 {
+				slice = append(slice, p.Vec())
+			}
 			if p.Y < 0 || max(math.Abs(p.X), math.Abs(p.Z)) > half {
 				escaped++
 			}
 		})
-		return []Figure{figure("mean height", "m", sum/float64(count)), figure("out of the pit", "", escaped).want(0, 0)}
+		return []Figure{
+			figure("mean height", "m", sum/float64(count)), figure("mean overlap", "m", meanOverlap(slice)), figure("out of the pit", "", escaped).want(0, 0),
+		}
 	})
 	return nil
+}
+
+// meanOverlap returns how deep the marbles that touch are in each other. Unlike a heap's height, it does not depend on how they have packed.
+func meanOverlap(centres []geom.Vec3) float64 {
+	slices.SortFunc(centres, func(a, b geom.Vec3) int { return cmp.Compare(a.Z, b.Z) })
+	sum, touching := 0.0, 0.0
+	for i, a := range centres {
+		for _, b := range centres[i+1:] {
+			if b.Z-a.Z >= 2*marbleRadius {
+				break
+			}
+			if square := b.Sub(a).LenSq(); square < 4*marbleRadius*marbleRadius {
+				sum, touching = sum+2*marbleRadius-math.Sqrt(square), touching+1
+			}
+		}
+	}
+	return sum / max(touching, 1)
 }

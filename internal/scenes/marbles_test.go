@@ -78,3 +78,9 @@ func TestNoMarblePassesThroughTheDungeon(t *testing.T) {
 	sim.Run(t, in.World, 3)
 	assert.Zero(t, in.Outcome()[0].Value, "passed through")
 }
+
+func TestMeanOverlapIsOfTheMarblesThatTouch(t *testing.T) {
+	// The first is 1 cm into the second and 3 cm into the fourth. No others touch.
+	assert.InDelta(t, 0.02, meanOverlap([]geom.Vec3{{}, {Z: -0.49}, {X: 5, Z: -0.2}, {Y: 0.47}, {Z: 0.51}}), 1e-12)
+	assert.Zero(t, meanOverlap([]geom.Vec3{{}, {X: 1}}))
+}

@@ -20,6 +20,7 @@ type Case struct {
 	Count        int
 	Warm, Frames int         // Frames are timed, after Warm that are not
 	Quality      string      // the scene's figure that shows whether speed was bought with accuracy
+	Also         string      // a second such figure, if one is not enough
 	Level        *shape.Mesh // for [RaysScene] and a Staged case; nil: the barrage's hills
 	Staged       bool        // its scene is played in the Level
 	Peers        bool        // other engines can run it
@@ -39,7 +40,7 @@ func Cases() []Case {
 	plain := []Baseline{{"fused loop", startFused}, {"memory copy", startStream}}
 	return []Case{
 		{Name: "pyramids", Scene: "pyramids", Count: 14 * 14, Warm: 20, Frames: 100, Quality: "top cube's height", Peers: true},
-		{Name: "marbles", Scene: "marbles", Count: 25 * 25 * 16, Frames: 300, Quality: "mean height", Peers: true},
+		{Name: "marbles", Scene: "marbles", Count: 25 * 25 * 16, Frames: 300, Quality: "mean height", Also: "mean overlap", Peers: true},
 		{Name: "net", Scene: "net", Count: 100 * 100, Warm: 20, Frames: 100, Quality: "lowest row", Peers: true},
 		{Name: "flight", Scene: "flight", Count: 100_000, Warm: 5, Frames: 30, Quality: "height", Peers: true},
 		{Name: "ragdolls", Scene: "ragdolls", Count: 300, Frames: 400, Quality: "widest joint", Peers: true},
