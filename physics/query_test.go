@@ -284,6 +284,18 @@ func TestWritesOfALoopAreSeenOnceItEnds(t *testing.T) {
 	}
 }
 
+func TestNewColliderIsStillSeenWhenTheRootIsDespawned(t *testing.T) {
+	w := sim.New(t, sim.Earth())
+	ball := w.Spawn(sim.Ball(1), sim.At(5, 0, 0))
+	for range 2 {
+		hit, ok := physics.Raycast(w, physics.Ray{Direction: geom.Vec3{X: 1}, Length: 10})
+		require.True(t, ok)
+		assert.Equal(t, ball, hit.Entity)
+		assert.InDelta(t, 4, hit.Distance, 1e-12)
+		w.Despawn(physics.Root(w))
+	}
+}
+
 func TestQueriesAllocateNothing(t *testing.T) {
 	c := newClutter(t, 6)
 	c.Spawn(components.Collider{Shape: sim.Grid(t, 20, 20, 20, 20)})

@@ -113,7 +113,7 @@ func (s *Stepper) rebound(id solver.ID) bool {
 		}
 	}
 	impulse := c.resolve(lanes, lane, normal, float64(s.contacts[id].restitution))
-	if impulse == 0 {
+	if impulse == 0 || !c.isSane() {
 		return false
 	}
 
@@ -201,6 +201,12 @@ func (c *collision) resolve(lanes *layout.Contact[kernels.Lanes], lane int, norm
 		}
 	}
 	return load
+}
+
+// isSane fails if a body has blown up. The other is then spared, since a seesaw cannot be stopped and reported as that one will be.
+func (c *collision) isSane() bool {
+	const most = 4 * Fastest // a body that turns back from the fastest wall
+	return max(c.change[0].dot(c.change[0]), c.change[1].dot(c.change[1])) < most*most
 }
 
 func (c *collision) apply(answer *row, impulse float64) {

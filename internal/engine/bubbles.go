@@ -58,6 +58,7 @@ func (e *Engine) burst(bubble ecs.Entity, b *components.Bubble) {
 	e.fieldsChange()
 	root.Entity = e.Store.Spawn(*b)
 	root.Scene.Bubble = root.Entity
+	e.overlay.rename(bubble, root.Entity)
 	for _, entity := range members {
 		e.In.Remove(entity)
 	}

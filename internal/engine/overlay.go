@@ -111,6 +111,15 @@ func (o *overlay) clear() {
 	o.boxes.Clear()
 }
 
+// rename follows a bubble that has become another entity.
+func (o *overlay) rename(was, is ecs.Entity) {
+	for i := range o.entries {
+		if t := &o.entries[i]; t.Bubble == was {
+			t.Bubble = is
+		}
+	}
+}
+
 // entry returns the place in entries of an entity, or of the one that had its index before; −1 if none.
 func (o *overlay) entry(entity ecs.Entity) int32 {
 	if i := int(entity.Index()); i < len(o.byIndex) {

@@ -202,7 +202,8 @@ func componentsAgreeWithBodies(w *world.World) {
 		demand(b.Traits == traits, rule, "%v is %+v, not %+v", entity, b.Traits, traits)
 		demand(int(e.Proxy.Peek(entity).Bubble) == e.BubbleOf(entity).Index(), rule, "%v is in the wrong scene", entity)
 		demand(b.Asleep == e.Asleep.Has(entity), rule, "%v is asleep: %v", entity, b.Asleep)
-		leap := b.Pose.Position.Sub(b.Previous.Position).Len()
+		way := b.Pose.Position.Sub(b.Previous.Position)
+		leap := min(way.Len(), way.Sub(e.BubbleOf(entity).Scene.GroundShift()).Len()) // a body that has been stopped keeps to the ground, however fast that is
 		demand(b.Kind != dynamics.Dynamic || b.Asleep || leap < 10*dynamics.Fastest*e.Timeline.Dt+1e-6*b.Pose.Position.Len(), rule, "%v has leapt %v m", entity, leap)
 		pose := e.PoseOf(entity)
 		turn := pose.Rotation.Mul(b.Pose.Rotation.Inverse()).RotationVector().Len()
