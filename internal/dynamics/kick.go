@@ -128,7 +128,10 @@ func (s *Stepper) catchUp(from int) {
 	for _, slot := range s.awake[from:] {
 		s.Influence(slot)
 		s.kick(slot)
-		s.fall(slot, &s.motions[slot])
+		if _, sane := s.fall(slot, &s.motions[slot]); !sane {
+			s.tame(slot)
+			s.Wild = append(s.Wild, slot)
+		}
 		s.revised = append(s.revised, slot)
 	}
 }

@@ -95,7 +95,7 @@ func (s *Stepper) moveBody(slot Slot, m *motion, out *output) {
 			}
 			if m.isWild() {
 				s.tame(slot)
-				out.others, least = append(out.others, slot), 0
+				out.others, least, lag = append(out.others, slot), 0, geom.Vec3{}
 			}
 		}
 	}
