@@ -296,6 +296,26 @@ func TestNewColliderIsStillSeenWhenTheRootIsDespawned(t *testing.T) {
 	}
 }
 
+func TestBodyThatGravityWakesIsSeenBeforeItIsStepped(t *testing.T) {
+	config := sim.Earth()
+	config.NoSleep = false
+	w := sim.New(t, config)
+	sim.Floor(w)
+	box := w.Spawn(components.Body{}, sim.Box(0.5, 0.5, 0.5), sim.At(0, 0.5, 0))
+	sim.Run(t, w, 1)
+	require.True(t, ecs.Has[components.Asleep](w, box))
+
+	var seen ecs.Entity
+	w.Add(schedule.System{Name: "look", Before: []string{"rigid"}, Physics: func(tick *schedule.Tick) {
+		hit, _ := physics.Raycast(tick, physics.Ray{Origin: geom.Vec3{Y: 5}, Direction: geom.Vec3{Y: -1}, Length: 10})
+		seen = hit.Entity
+	}})
+	physics.SetGravity(w, geom.Vec3{X: 3, Y: -sim.G})
+	require.NoError(t, w.Advance(1))
+	assert.False(t, ecs.Has[components.Asleep](w, box))
+	assert.Equal(t, box, seen)
+}
+
 func TestQueriesAllocateNothing(t *testing.T) {
 	c := newClutter(t, 6)
 	c.Spawn(components.Collider{Shape: sim.Grid(t, 20, 20, 20, 20)})

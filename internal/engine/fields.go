@@ -116,6 +116,7 @@ func (b *Bubble) wakeIfTilted(dt float64) {
 		b.restingAt = geom.Vec3{}
 		b.restingUnder, b.restingSpin, b.shaken = fall(), f.Spin, false
 		b.Scene.WakeAll()
+		b.Scene.Commit() // systems may search before the bodies are stepped
 	}
 }
 
