@@ -22,10 +22,7 @@ func TestTableHasEveryCaseAndSaysThatJoltIsSkipped(t *testing.T) {
 	require.NoError(t, run(t.Context(), strings.Fields("--scale 0.0002 --repeats 1 --frames 4"), &stdout, &stderr))
 	assert.Contains(t, stderr.String(), "--jolt PREFIX")
 	for _, c := range suite.Cases() {
-		names, values := c.Quality, `[-\de.]+`
-		if c.Also != "" {
-			names, values = names+"; "+c.Also, values+"; "+values
-		}
+		names, values := strings.Join(c.Quality, "; "), `[-\de.]+`+strings.Repeat(`; [-\de.]+`, len(c.Quality)-1)
 		row := fmt.Sprintf(`\n\| %s \| \d+ \| 1 \| [\d.]+ \| .* %s \|[^|]*\| %s \|`, c.Name, names, values)
 		assert.Regexp(t, row, stdout.String())
 		for _, b := range c.Baselines {

@@ -25,13 +25,9 @@ func printHeading(out io.Writer, repeats int) {
 
 // printTimes prints, for each heat, a row for each entrant that Fulcrum is compared with, or one if there is none.
 func printTimes(out io.Writer, m meet) {
-	names := []string{m.Quality}
-	if m.Also != "" {
-		names = append(names, m.Also)
-	}
 	quality := func(l lap) string {
 		var values []string
-		for _, name := range names {
+		for _, name := range m.Quality {
 			if f, ok := l.figure(name); ok {
 				values = append(values, fmt.Sprintf("%.5g", f.Value))
 			}
@@ -39,13 +35,16 @@ func printTimes(out io.Writer, m meet) {
 		return strings.Join(values, "; ")
 	}
 	for _, h := range m.heats {
-		ours, right := h.ours(), ""
-		if f, _ := ours.figure(m.Quality); f.Known {
-			right = fmt.Sprintf("%.5g", f.Right)
+		ours := h.ours()
+		var right []string
+		for _, name := range m.Quality {
+			if f, _ := ours.figure(name); f.Known {
+				right = append(right, fmt.Sprintf("%.5g", f.Right))
+			}
 		}
 		row := func(against, ms, ratio, theirs string) {
 			fmt.Fprintf(out, "| %s | %d | %d | %.3f | %s | %s | %s | %s | %s | %s | %s |\n",
-				m.Name, m.Count, h.workers, ours.ms, against, ms, ratio, strings.Join(names, "; "), right, quality(ours), theirs)
+				m.Name, m.Count, h.workers, ours.ms, against, ms, ratio, strings.Join(m.Quality, "; "), strings.Join(right, "; "), quality(ours), theirs)
 		}
 		if len(h.entrants) == 1 {
 			row("", "", "", "")

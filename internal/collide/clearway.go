@@ -1,10 +1,6 @@
 package collide
 
-import (
-	"math"
-
-	"github.com/fulcrum/fulcrum/geom"
-)
+import "github.com/fulcrum/fulcrum/geom"
 
 // Clearway returns a fraction of delta, up to limit, short of which a ball that starts from origin is sure not to
 // touch p. It may be less than the truth, and is 0 if the ball may touch at the start, whichever way it is going.
@@ -45,16 +41,12 @@ func (s *Solid) clearwayAt(pose *geom.Pose, origin, delta vec, radius, limit flo
 
 // swollenPassage is the passage through something that holds all that is within radius of a convex solid.
 func (s *Solid) swollenPassage(origin, delta vec, radius float64) passage {
-	if s.kind != hull {
-		swollen := Solid{kind: s.kind, half: s.half.Add(splat(radius))}
-		if s.kind == capsule {
-			swollen.half.Y = s.half.Y
-		}
-		return swollen.passage(origin, delta)
+	if s.kind == hull {
+		return s.hullPassage(origin, delta, radius)
 	}
-	in, faces := passage{enter: math.Inf(-1), leave: math.Inf(1)}, s.hull().Faces()
-	for i := range faces {
-		in.below(faces[i].Normal, origin.Dot(faces[i].Normal)-faces[i].Offset-radius, delta.Dot(faces[i].Normal))
+	swollen := Solid{kind: s.kind, half: s.half.Add(splat(radius))}
+	if s.kind == capsule {
+		swollen.half.Y = s.half.Y
 	}
-	return in
+	return swollen.passage(origin, delta)
 }

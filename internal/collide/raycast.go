@@ -89,11 +89,7 @@ func (s *Solid) passage(origin, delta vec) passage {
 		slab(vec{Y: 1}, s.half.Y)
 		slab(vec{Z: 1}, s.half.Z)
 	case hull:
-		faces := s.hull().Faces()
-		for i := range faces {
-			f := &faces[i]
-			in.below(f.Normal, origin.Dot(f.Normal)-f.Offset, delta.Dot(f.Normal))
-		}
+		return s.hullPassage(origin, delta, 0)
 	default:
 		whole := in
 		in.within(vec{X: origin.X, Z: origin.Z}, vec{X: delta.X, Z: delta.Z}, s.half.X)
@@ -108,6 +104,16 @@ func (s *Solid) passage(origin, delta vec) passage {
 				in = end
 			}
 		}
+	}
+	return in
+}
+
+// hullPassage is the passage through a hull whose faces have each been moved out by a margin.
+func (s *Solid) hullPassage(origin, delta vec, margin float64) passage {
+	in, faces := passage{enter: math.Inf(-1), leave: math.Inf(1)}, s.hull().Faces()
+	for i := range faces {
+		f := &faces[i]
+		in.below(f.Normal, origin.Dot(f.Normal)-f.Offset-margin, delta.Dot(f.Normal))
 	}
 	return in
 }

@@ -206,7 +206,7 @@ func (c *collision) resolve(lanes *layout.Contact[kernels.Lanes], lane int, norm
 // isSane fails if a body has blown up. The other is then spared, since a seesaw cannot be stopped and reported as that one will be.
 func (c *collision) isSane() bool {
 	const most = 4 * Fastest // a body that turns back from the fastest wall
-	return max(c.change[0].dot(c.change[0]), c.change[1].dot(c.change[1])) < most*most
+	return c.change[0].isUnder(most) && c.change[1].isUnder(most)
 }
 
 func (c *collision) apply(answer *row, impulse float64) {

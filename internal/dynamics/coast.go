@@ -2,7 +2,6 @@ package dynamics
 
 import (
 	"github.com/fulcrum/fulcrum/internal/kernels"
-	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/room"
 )
 
@@ -34,7 +33,7 @@ func (s *Stepper) coastRows(w *scratch, _ *output, lo, hi int) {
 	for k := lo; k < hi; k++ {
 		slots := w.slots[:0]
 		for _, proxy := range s.rows[k].Proxies {
-			if b := &bonds[proxy.Slot]; b.IsAwake && b.Gait < layout.Lone && !b.IsBound && !b.IsJointed && s.pairsOf.degree(proxy.Slot) == 0 {
+			if b := &bonds[proxy.Slot]; b.IsAwake && !b.Gait.IsLone() && !b.IsBound && !b.IsJointed && s.pairsOf.degree(proxy.Slot) == 0 {
 				slots, coasted[proxy.Slot] = append(slots, proxy.Slot), stamp
 			}
 		}

@@ -101,7 +101,7 @@ func (s *Stepper) firstStop(slot Slot, move twist, dynamic, whole bool) (twist, 
 			continue
 		}
 		theirs := s.course(o)
-		if most := float64(Fastest * s.h); !(theirs.dot(theirs) < most*most) {
+		if !theirs.isUnder(float64(Fastest * s.h)) {
 			continue // it has blown up, and is about to be stopped; it must carry nothing off
 		}
 		relative := twist{move.linear.Sub(theirs.at(b.Centre().Sub(other.Centre()).Unit().Scale(min(other.outer, b.Centre().Sub(other.Centre()).Len())))), move.angular}

@@ -76,11 +76,14 @@ func (s *Stepper) entered(slot Slot) twist { return widen((*layout.Twist)(&s.ent
 // settle adds what relaxing has done to some bound bodies.
 func (s *Stepper) settle(w *scratch, slots []Slot, out *output) {
 	plain, lone := s.setApart(w, slots)
-	for stage, slots := range [...][]Slot{kernels.Settle: plain, kernels.LoneSettle: lone} {
-		declined, _ := w.rigid.Run(kernels.RigidStage(stage), &s.view, slots)
-		for _, slot := range declined {
-			s.settleAlone(slot, out)
-		}
+	s.settleAlike(w, kernels.Settle, plain, out)
+	s.settleAlike(w, kernels.LoneSettle, lone, out)
+}
+
+func (s *Stepper) settleAlike(w *scratch, stage kernels.RigidStage, slots []Slot, out *output) {
+	declined, _ := w.rigid.Run(stage, &s.view, slots)
+	for _, slot := range declined {
+		s.settleAlone(slot, out)
 	}
 }
 

@@ -47,6 +47,9 @@ func (t twist) addScaled(u twist, k float64) twist {
 
 func (t twist) dot(u twist) float64 { return t.linear.Dot(u.linear) + t.angular.Dot(u.angular) }
 
+// isUnder reports whether t is finite and smaller than most.
+func (t twist) isUnder(most float64) bool { return t.dot(t) < most*most }
+
 // at returns the motion of the point at the end of an arm.
 func (t twist) at(arm geom.Vec3) geom.Vec3 { return t.linear.Add(t.angular.Cross(arm)) }
 

@@ -105,9 +105,6 @@ func findJoints(found *[layout.Width]*components.Joint, lanes *layout.Joint[kern
 
 // takeReadings acts on what the workers have read, in an order that does not depend on which of them did.
 func (s *Stepper) takeReadings() {
-	if len(s.scratch) == 1 && len(s.scratch[0].touched)+len(s.scratch[0].broken) == 0 {
-		return
-	}
 	for _, id := range s.merge(func(w *scratch) *[]int32 { return &w.touched }) {
 		s.setTouching(solver.ID(id), !s.contacts[id].on)
 	}
@@ -122,6 +119,9 @@ func (s *Stepper) merge(of func(*scratch) *[]int32) []int32 {
 	for i := range s.scratch {
 		list := of(&s.scratch[i])
 		s.changed, *list = append(s.changed, *list...), (*list)[:0]
+	}
+	if len(s.changed) == 0 {
+		return nil
 	}
 	for i := range s.scratch {
 		list := of(&s.scratch[i])

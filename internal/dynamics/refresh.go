@@ -51,9 +51,9 @@ func (s *Stepper) refreshPairs() {
 // refreshSome sifts the pairs three times, each time more closely, and asks for the memory of those that are left before it needs it.
 func (s *Stepper) refreshSome(w *scratch, out *output, lo, hi int) {
 	watches, travel, motions, pairs := s.active[0][lo:hi], s.travel, s.motions, s.pairs.All
-	suspects := w.due[:0]
+	suspects, onward := w.due[:0], s.active[0][lo:]
 	for first := 0; first < len(watches); first += 64 {
-		kernels.PrefetchAll(s.active[0][min(lo+first+64, len(s.active[0])):min(lo+first+128, len(s.active[0]))])
+		kernels.PrefetchAll(onward[min(first+64, len(onward)):min(first+128, len(onward))])
 		for set := suspectsAmong(watches[first:min(first+64, len(watches))], travel); set != 0; set &= set - 1 {
 			suspects = append(suspects, int32(first+bits.TrailingZeros64(set)))
 		}

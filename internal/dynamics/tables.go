@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/fulcrum/fulcrum/internal/kernels"
-	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
 
 // aimKernels shows the kernels of rigid bodies where the scene's arrays are, and how it stands.
@@ -26,12 +25,12 @@ func (s *Stepper) aimKernels() {
 // setApart divides some slots into those whose bodies may be plain, and the rest.
 func (s *Stepper) setApart(w *scratch, slots []Slot) (plain, lone []Slot) {
 	bonds := s.bonds
-	if !slices.ContainsFunc(slots, func(slot Slot) bool { return bonds[slot].Gait >= layout.Lone }) {
+	if !slices.ContainsFunc(slots, func(slot Slot) bool { return bonds[slot].Gait.IsLone() }) {
 		return slots, nil
 	}
 	plain, lone = w.alike[:0], w.lone[:0]
 	for _, slot := range slots {
-		if bonds[slot].Gait >= layout.Lone {
+		if bonds[slot].Gait.IsLone() {
 			lone = append(lone, slot)
 		} else {
 			plain = append(plain, slot)

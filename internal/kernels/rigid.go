@@ -44,7 +44,10 @@ func MoveOf(f layout.Footing) int {
 	if gait == layout.OddGait {
 		return Moves
 	}
-	move := 3*int(gait-layout.EvenGait) + 6*int(f.Gait/layout.Lone)
+	move := 3 * int(gait-layout.EvenGait)
+	if f.Gait.IsLone() {
+		move += Moves / 2
+	}
 	if f.IsBound {
 		if move++; f.IsJointed {
 			move++

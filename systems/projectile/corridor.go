@@ -36,18 +36,15 @@ func lay(c *kernels.Corridor, scene *dynamics.Scene, from, velocity, gravity geo
 	return share * seconds
 }
 
-// renew gives a row a corridor for the hops to come, if it can. One with no width has a length that counts up to the next try.
+// renew gives the row of the shot in flight a corridor for the hops to come, if it can. One with no width has a length that counts up to the next try.
 func (f *flight) renew(r *rows, i int) {
-	c, radius, scale := &r.Corridor[i], r.Projectile[i].Radius, 1.0
+	c, radius := &r.Corridor[i], f.shot.Radius
 	if c.Length < 0 {
 		c.Length++
 		return
 	}
-	if r.GravityScale != nil {
-		scale = float64(r.GravityScale[i])
-	}
 	from, velocity := r.Trail[i].To.Sub(f.scene.GroundOrigin()), r.Velocity[i].Vec().Sub(f.scene.GroundVelocity())
-	gravity := f.scene.Field.Uniform(scale)
+	gravity := f.scene.Field.Uniform(f.scale)
 	if !(lay(c, f.scene, from, velocity, gravity, radius, farSight) > nearSight/2) && !(lay(c, f.scene, from, velocity, gravity, radius, nearSight) > 2*f.dt) {
 		*c = kernels.Corridor{Length: -patience}
 	}

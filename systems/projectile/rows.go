@@ -112,14 +112,15 @@ func (f *flight) take(r *rows, i int, position geom.Vec3) {
 	if r.layers != nil {
 		f.layers = r.layers[i]
 	}
+	if r.GravityScale != nil {
+		f.scale = float64(r.GravityScale[i])
+	}
 	f.shot, f.position, f.now = &r.Projectile[i], position, r.Origin[i].Delay
 }
 
 func (s *system) flyAlone(f *flight, t *task, r *rows, i int) {
 	f.take(r, i, r.Position[i].Vec())
-	if f.velocity = r.Velocity[i].Vec(); r.GravityScale != nil {
-		f.scale = float64(r.GravityScale[i])
-	}
+	f.velocity = r.Velocity[i].Vec()
 	until, expires := s.dt, false
 	if left := f.shot.Lifetime; left > 0 {
 		f.shot.Lifetime -= s.dt - f.now

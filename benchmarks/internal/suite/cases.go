@@ -19,8 +19,7 @@ type Case struct {
 	Name, Scene  string
 	Count        int
 	Warm, Frames int         // Frames are timed, after Warm that are not
-	Quality      string      // the scene's figure that shows whether speed was bought with accuracy
-	Also         string      // a second such figure, if one is not enough
+	Quality      []string    // the scene's figures that show whether speed was bought with accuracy
 	Level        *shape.Mesh // for [RaysScene] and a Staged case; nil: the barrage's hills
 	Staged       bool        // its scene is played in the Level
 	Peers        bool        // other engines can run it
@@ -39,18 +38,18 @@ func Cases() []Case {
 	const energy = "share of energy left"
 	plain := []Baseline{{"fused loop", startFused}, {"memory copy", startStream}}
 	return []Case{
-		{Name: "pyramids", Scene: "pyramids", Count: 14 * 14, Warm: 20, Frames: 100, Quality: "top cube's height", Peers: true},
-		{Name: "marbles", Scene: "marbles", Count: 25 * 25 * 16, Frames: 300, Quality: "mean height", Also: "mean overlap", Peers: true},
-		{Name: "net", Scene: "net", Count: 100 * 100, Warm: 20, Frames: 100, Quality: "lowest row", Peers: true},
-		{Name: "flight", Scene: "flight", Count: 100_000, Warm: 5, Frames: 30, Quality: "height", Peers: true},
-		{Name: "ragdolls", Scene: "ragdolls", Count: 300, Frames: 400, Quality: "widest joint", Peers: true},
-		{Name: "swarm", Scene: "swarm", Count: 100_000, Warm: 5, Frames: 60, Quality: energy, Baselines: plain},
-		{Name: "swarm-million", Scene: "swarm", Count: 1_000_000, Warm: 2, Frames: 10, Quality: energy, Baselines: plain},
-		{Name: "barrage", Scene: "barrage", Count: 100_000, Warm: 120, Frames: 100, Quality: "through the level", Peers: true},
-		{Name: "barrage-within", Scene: "barrage", Count: 100_000, Warm: 120, Frames: 100, Quality: "through the level", Peers: true, Staged: true},
-		{Name: "rays", Scene: RaysScene, Count: 10_000, Warm: 5, Frames: 100, Quality: Hits, Peers: true, Serial: true},
+		{Name: "pyramids", Scene: "pyramids", Count: 14 * 14, Warm: 20, Frames: 100, Quality: []string{"top cube's height"}, Peers: true},
+		{Name: "marbles", Scene: "marbles", Count: 25 * 25 * 16, Frames: 300, Quality: []string{"mean height", "mean overlap"}, Peers: true},
+		{Name: "net", Scene: "net", Count: 100 * 100, Warm: 20, Frames: 100, Quality: []string{"lowest row"}, Peers: true},
+		{Name: "flight", Scene: "flight", Count: 100_000, Warm: 5, Frames: 30, Quality: []string{"height"}, Peers: true},
+		{Name: "ragdolls", Scene: "ragdolls", Count: 300, Frames: 400, Quality: []string{"widest joint"}, Peers: true},
+		{Name: "swarm", Scene: "swarm", Count: 100_000, Warm: 5, Frames: 60, Quality: []string{energy}, Baselines: plain},
+		{Name: "swarm-million", Scene: "swarm", Count: 1_000_000, Warm: 2, Frames: 10, Quality: []string{energy}, Baselines: plain},
+		{Name: "barrage", Scene: "barrage", Count: 100_000, Warm: 120, Frames: 100, Quality: []string{"through the level"}, Peers: true},
+		{Name: "barrage-within", Scene: "barrage", Count: 100_000, Warm: 120, Frames: 100, Quality: []string{"through the level"}, Peers: true, Staged: true},
+		{Name: "rays", Scene: RaysScene, Count: 10_000, Warm: 5, Frames: 100, Quality: []string{Hits}, Peers: true, Serial: true},
 		{
-			Name: "city", Scene: "city", Count: 1_000_000, Warm: 60, Frames: 300, Quality: "height of those awake",
+			Name: "city", Scene: "city", Count: 1_000_000, Warm: 60, Frames: 300, Quality: []string{"height of those awake"},
 			Baselines: []Baseline{{"awake alone", startAwakeAlone}},
 		},
 	}

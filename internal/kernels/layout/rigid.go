@@ -72,6 +72,9 @@ const (
 	Lone Gait = 4
 )
 
+// IsLone reports whether [Lone] has been added.
+func (g Gait) IsLone() bool { return g&Lone != 0 }
+
 // Bond is what it takes of a body to find its island and to choose its kernel. That is done
 // without reading its Motion, which may be in another worker's cache or in none.
 type Bond struct {
