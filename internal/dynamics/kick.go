@@ -7,6 +7,7 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/sim/decay"
 )
 
 // accelerate gives every awake body the velocity that it would end the pass
@@ -14,6 +15,14 @@ import (
 func (s *Stepper) accelerate() {
 	if !s.Field.IsUniform() {
 		s.influenceAll()
+	}
+	if s.passDone == 0 && decay.IsFlushDue(s.Time, s.dt) {
+		decay.FlushLanes(&s.graph)
+		for _, slot := range s.bound {
+			if m := &s.motions[slot]; m.IsBound && m.IsDynamic {
+				decay.FlushMotion((*layout.Motion)(m))
+			}
+		}
 	}
 	s.revised, s.deflected = s.revised[:0], s.deflected[:0]
 	if s.handsOver = s.graph.Iterations() > 0; s.handsOver {
@@ -175,8 +184,9 @@ func (s *Stepper) kick(slot Slot) {
 			if s.applyTerms(slot, x, gain, lag) {
 				acts, b.pushed = false, true
 			}
-			z := float64(x.Damping.Angular * s.dt)
-			b.Spin = b.Spin.Scale(1 / (1 + z + float64(0.5*z*z)))
+			if z := float64(x.Damping.Angular * s.dt); z > 0 {
+				b.Spin = decay.CutEach(b.Spin.Scale(1/(1+z+float64(0.5*z*z))), decay.Slowest)
+			}
 		}
 		switch {
 		case !acts:

@@ -5,6 +5,7 @@ import (
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/sim/decay"
 )
 
 // A Pivot is a seesaw: a body with one degree of freedom, whose inverse inertia is its Sensitivity.
@@ -107,6 +108,9 @@ func (s *Stepper) swingPivots() {
 		resistance := float64(stiffness*ahead) + damping
 		give := 1 / (1 + float64(resistance*ahead))
 		gain := float64(-give * (float64(p.Spring*s.h*p.Angle) + float64(resistance*p.Speed)))
+		if resistance > 0 && math.Abs(p.Speed+gain) < decay.Slowest {
+			gain = -p.Speed
+		}
 		p.free, p.lag, p.yield = p.Speed+gain, float64(gain*(1-ahead)), p.Sensitivity*give
 		s.setPivotSpeed(p, p.free)
 	}

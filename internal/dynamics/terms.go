@@ -6,6 +6,7 @@ import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/sim/decay"
 )
 
 // terms are the spring and the friction of one body, as columns for the kernel of point masses.
@@ -36,6 +37,10 @@ func (s *Stepper) applyTerms(slot Slot, x *Extras, gain, lag geom.Vec3) bool {
 
 	support := s.support(slot, &t, gain)
 	step := kernels.Substep{Dt: s.dt, Gravity: kernels.Vec(gain.Add(support).Scale(1 / s.dt)), Ground: kernels.Vec(s.ground.velocity)}
+	step.Slowest = decay.SlowestOver(s.ground.velocity)
+	if t.spring[0].Stiffness > 0 {
+		step.Slowest += decay.Unresolved(b.Pose.Position, s.dt)
+	}
 	if support == (geom.Vec3{}) {
 		end, late := t.move(b, &step)
 		b.Velocity, b.Spread, b.Lag = end, geom.Vec3{}, late.Add(lag.AddScaled(gain, -0.5))
@@ -73,7 +78,8 @@ func (s *Stepper) damp(b Body, rate float64, gain, lag geom.Vec3) bool {
 	z, before := float64(rate*s.dt), b.Velocity.Sub(s.ground.velocity)
 	kept := 2 / (2 + z)
 	share := 1 / (kept + z)
-	end := before.Scale(kept).Add(gain).Add(support).Add(push).Scale(share).Add(s.ground.velocity)
+	after := before.Scale(kept).Add(gain).Add(support).Add(push).Scale(share)
+	end := decay.CutEach(after, decay.SlowestOver(s.ground.velocity)).Add(s.ground.velocity)
 	if support != (geom.Vec3{}) {
 		b.Velocity, b.Spread, b.Lag = end.Sub(support.Add(gain)), gain.Scale(1/float64(s.passes)), geom.Vec3{}
 		return true

@@ -108,7 +108,7 @@ func TestAssemblyAndPlainGoMoveToTheSameBits(t *testing.T) {
 			return p
 		}
 		fast, slow := particles(), particles()
-		step := Substep{Dt: 0.01, Gravity: Vec(geom.Vec3{Y: -9.81}), Ground: Vec(geom.Vec3{X: 3})}
+		step := Substep{Dt: 0.01, Gravity: Vec(geom.Vec3{Y: -9.81}), Ground: Vec(geom.Vec3{X: 3}), Slowest: 1e-3}
 		move(&fast, &step, true)
 		move(&slow, &step, false)
 		require.Equal(t, bits(slow.Velocity), bits(fast.Velocity))

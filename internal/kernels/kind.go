@@ -103,6 +103,19 @@ func (b Batch) Rig() *layout.Rig[Lanes] { return part[layout.Rig[Lanes]](b, rigA
 // Socket returns the cone and the drive of a batch of kind [Socket].
 func (b Batch) Socket() *layout.Socket[Lanes] { return part[layout.Socket[Lanes]](b, socketAt) }
 
+// Impulses returns those of a batch of joints of kind k, one for each row.
+func (b Batch) Impulses(k Kind) []Lanes {
+	at := socketAt
+	switch k {
+	case Pin:
+		at = rigAt
+	case Socket:
+		at += int(unsafe.Sizeof(layout.Socket[Lanes]{}) / vector)
+	default:
+	}
+	return b[at:][:jointRows[k]]
+}
+
 // Records are what constraints act on. Frames may be empty if there is no joint.
 type Records struct {
 	Bodies []layout.Body // the first is the ground, and stays zero

@@ -5,6 +5,7 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/shape"
+	"github.com/fulcrum/fulcrum/internal/sim/decay"
 	"github.com/fulcrum/fulcrum/physics"
 	"github.com/fulcrum/fulcrum/schedule"
 )
@@ -14,6 +15,9 @@ const Name = "camera"
 
 // leastRadius, in metres, keeps the ball a valid shape.
 const leastRadius = 1e-6
+
+// arrived, in metres or radians, is the lag that is cut to zero, since it would otherwise fade for ever.
+const arrived = 1e-15
 
 type system struct {
 	ball shape.Sphere
@@ -61,8 +65,8 @@ func (s *system) update(t *schedule.Tick, e ecs.Entity, a *Arm, st *state) {
 	if cut {
 		st.Target, st.Axes, st.Pulled = a.Target, target.Rotation, 0
 	} else {
-		trail = follow(st.Focus.Sub(st.Pivot), moved, a.Lag, t.Dt)
-		st.Axes = target.Rotation.Slerp(st.Axes, fade(a.Lag, t.Dt)).Unit()
+		trail = decay.CutEach(follow(st.Focus.Sub(st.Pivot), moved, a.Lag, t.Dt), arrived)
+		st.Axes = decay.CutRotation(target.Rotation.Slerp(st.Axes, fade(a.Lag, t.Dt)).Unit(), arrived)
 	}
 	if length := trail.Len(); a.MaxLag > 0 && length > a.MaxLag {
 		trail = trail.Scale(a.MaxLag / length)
@@ -75,7 +79,7 @@ func (s *system) update(t *schedule.Tick, e ecs.Entity, a *Arm, st *state) {
 	line := trail.Add(rotation.Rotate(geom.Vec3{Z: a.Length}))
 	length := line.Len()
 	st.Pulled = min(max(length-s.clearance(t, e, a, physics.Ray{Origin: pivot, Direction: line, Length: length, Bubble: bubble}),
-		st.Pulled*fade(a.Recover, t.Dt)), length)
+		decay.Cut(st.Pulled*fade(a.Recover, t.Dt), arrived)), length)
 	eye := line.Unit().Scale(length - st.Pulled)
 
 	now := geom.Pose{Position: pivot.Add(eye), Rotation: rotation}

@@ -9,6 +9,7 @@ import (
 	"github.com/fulcrum/fulcrum/internal/dynamics"
 	"github.com/fulcrum/fulcrum/internal/engine"
 	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/sim/decay"
 )
 
 // particles steps the point masses. The rule is in the generator of package kernels.
@@ -81,8 +82,8 @@ func (p *particles) step(dt float64) {
 }
 
 func (p *particles) move(t *task) {
-	f := &t.scene.Field
-	step := kernels.Substep{Dt: p.dt, Gravity: kernels.Vec(f.Uniform(1)), Ground: kernels.Vec(t.scene.GroundVelocity())}
+	f, ground := &t.scene.Field, t.scene.GroundVelocity()
+	step := kernels.Substep{Dt: p.dt, Gravity: kernels.Vec(f.Uniform(1)), Ground: kernels.Vec(ground), Slowest: decay.SlowestOver(ground)}
 	if f.IsUniform() && (t.GravityScale == nil || f.Uniform(1) == f.Gravity) {
 		kernels.Move(&t.Particles, &step)
 	} else {

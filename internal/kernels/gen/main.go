@@ -52,13 +52,14 @@ func (k kind) kernels() (all []*lanes.Kernel) {
 	return all
 }
 
-// sizes returns the declaration of the sizes of the batches.
+// sizes returns the declarations of the sizes of the batches, and of how many rows each joint has.
 func sizes() string {
-	text := "var sizes = [Kinds]int{"
+	vectors, rows := "var sizes = [Kinds]int{", "var jointRows = [Kinds]int{"
 	for _, k := range kinds {
-		text += fmt.Sprint(k.kernels()[0].Vectors(), ", ")
+		vectors += fmt.Sprint(k.kernels()[0].Vectors(), ", ")
+		rows += fmt.Sprint(k.locked+k.bounded, ", ")
 	}
-	return text + "}\n\n"
+	return vectors + "}\n\n" + rows + "}\n\n"
 }
 
 // table returns the declaration of the batch kernels of one back end, by kind and stage.

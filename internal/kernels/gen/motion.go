@@ -65,7 +65,7 @@ func motionKernel(name string, t terms) *lanes.Kernel {
 		if t.all {
 			p.cappedForce()
 		}
-		end = add(p.after, p.step.Ground)
+		end = add(cutEach(p.after, p.step.Slowest), p.step.Ground)
 	}
 	p.Trail.From = p.Position
 	p.Position = add(p.Position, scale(add(end, scale(sub(start, end), p.lag)), h))

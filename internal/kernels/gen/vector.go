@@ -53,5 +53,11 @@ func shrink(a vec, limit value) value {
 	return limit.Less(length(a)).Select(limit.Div(length(a)), limit.Const(1))
 }
 
+// cutEach returns a with zero for each component that is nearer to zero than least.
+func cutEach(a vec, least value) vec {
+	cut := func(x value) value { return x.Mul(x).Less(least.Mul(least)).Select(x.Const(0), x) }
+	return vec{X: cut(a.X), Y: cut(a.Y), Z: cut(a.Z)}
+}
+
 // narrow returns a rounded to float32.
 func narrow(a vec) vec { return vec{X: a.X.Narrow(), Y: a.Y.Narrow(), Z: a.Z.Narrow()} }

@@ -23,4 +23,6 @@ type Substep[F any] struct {
 	// Pushed is not zero if something besides the columns acts on the
 	// particle, so that it must be stepped as if it had a Force.
 	Pushed F
+	// Slowest is the speed over the ground, along any axis, below which a spring or friction leaves none.
+	Slowest F
 }
