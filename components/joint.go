@@ -39,7 +39,7 @@ type Slider struct{ Axis geom.Vec3 }
 type Weld struct{}
 
 // Distance keeps a joint's anchors between Min and Max metres apart. With the
-// two equal it is a rod.
+// two equal it is a rod, and with a Min of 0 the anchors may pass through each other.
 type Distance struct{ Min, Max float64 }
 
 // Rope keeps a joint's anchors at most Length metres apart.

@@ -147,6 +147,9 @@ func (e *Engine) describeJoint(entity ecs.Entity) (s dynamics.JointSpec) {
 	}
 	if d := e.Distance.Peek(entity); d != nil {
 		s.Type, s.Limited, s.Min, s.Max = dynamics.DistanceJoint, true, d.Min, d.Max
+		if d.Min == 0 && d.Max > 0 {
+			s.Min = math.Inf(-1) // a limit at zero would stop the anchors as they pass through each other
+		}
 	}
 	if r := e.Rope.Peek(entity); r != nil {
 		s.Type, s.Limited, s.Min, s.Max = dynamics.DistanceJoint, true, math.Inf(-1), r.Length
