@@ -31,6 +31,20 @@ func TestTableHasEveryCaseAndSaysThatJoltIsSkipped(t *testing.T) {
 	}
 }
 
+func TestSeedReachesTheScene(t *testing.T) {
+	outcome := func(seed uint64) float64 {
+		o := options{Scenes: []string{"swarm"}, Workers: []int{1}, Repeats: 1, Scale: []float64{0.001}, Seed: seed}
+		cases, err := o.cases()
+		require.NoError(t, err)
+		in, err := cases[0].Build(1)
+		require.NoError(t, err)
+		defer in.Close()
+		require.NoError(t, suite.Run(in, 2))
+		return in.Outcome()[0].Value
+	}
+	assert.NotEqual(t, outcome(1), outcome(2))
+}
+
 func TestRunsAlternateAndTheBestCounts(t *testing.T) {
 	var order string
 	scripted := func(name string, times ...float64) entrant {

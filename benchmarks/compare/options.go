@@ -19,6 +19,7 @@ type options struct {
 	Repeats int       `default:"3" help:"Runs of each; the best counts."`
 	Scale   []float64 `default:"1" help:"Multiply each scene's count by each of these."`
 	Frames  int       `placeholder:"N" help:"Time this many frames, not each scene's own number."`
+	Seed    uint64    `placeholder:"N" help:"Seed the scenes that are drawn at random. Default: 0."`
 	Level   string    `placeholder:"FILE.obj" help:"The level that rays are cast into. Default: the barrage's hills."`
 	Jolt    string    `placeholder:"PREFIX" help:"Where conda-forge's jolt-physics 5.5 is installed. It needs g++."`
 	Peer    []string  `placeholder:"NAME=PROGRAM" sep:"none" help:"Another engine's driver. It may be given more than once."`
@@ -74,6 +75,7 @@ func (o *options) cases() ([]suite.Case, error) {
 		for _, scale := range slices.Sorted(slices.Values(o.Scale)) {
 			c := all[i]
 			c.Count, c.Frames, c.Level = max(1, int(math.Round(float64(c.Count)*scale))), cmp.Or(o.Frames, c.Frames), level
+			c.Seed = o.Seed
 			chosen = append(chosen, c)
 		}
 	}

@@ -18,6 +18,7 @@ const substeps = 4
 type Case struct {
 	Name, Scene  string
 	Count        int
+	Seed         uint64      // for what is drawn at random: sizes, places, rays
 	Warm, Frames int         // Frames are timed, after Warm that are not
 	Quality      []string    // the scene's figures that show whether speed was bought with accuracy
 	Level        *shape.Mesh // for [RaysScene] and a Staged case; nil: the barrage's hills
@@ -76,7 +77,7 @@ func (c Case) Build(workers int) (*scenes.Instance, error) {
 	if !ok {
 		return nil, fmt.Errorf("there is no scene %q", c.Scene)
 	}
-	options := scenes.Options{Count: c.Count, Workers: workers}
+	options := scenes.Options{Count: c.Count, Workers: workers, Seed: c.Seed}
 	if c.Staged {
 		var err error
 		if options.Stage, err = c.level(); err != nil {

@@ -56,7 +56,7 @@ func (c Case) Volley() (*Volley, error) {
 	}
 	w.Spawn(components.Collider{Shape: level})
 	lo, hi := level.Bounds()
-	random := rand.New(rand.NewPCG(1, 2))
+	random := rand.New(rand.NewPCG(1+c.Seed, 2))
 	point := func() geom.Vec3 {
 		return lo.Add(hi.Sub(lo).Mul(geom.Vec3{X: random.Float64(), Y: random.Float64(), Z: random.Float64()}))
 	}
