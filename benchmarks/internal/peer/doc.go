@@ -15,11 +15,16 @@
 //	ball FIRST SECOND POSE POSE
 //	hinge FIRST SECOND POSE POSE FRICTION MIN MAX
 //	cone FIRST SECOND POSE POSE FRICTION MIN MAX SWING
+//	weld FIRST SECOND POSE POSE
+//	rope FIRST SECOND POSE POSE LENGTH
+//	motor SPEED FORCE             drives the hinge or the rope on the line before
 //	ray ORIGIN TRAVEL
 //
 // A MASS of 0 is static. A MOMENT other than 0 is the inertia about every axis. Bodies with an ALOOF
 // of 1 do not meet each other, nor do two that are joined. A joint's poses are its frames in the two bodies'
 // axes: the second turns about Z from MIN to MAX, against a FRICTION in N·m, and leans by up to SWING.
+// From −π to π is no limit. A motor turns its hinge at SPEED rad/s with at most FORCE N·m, or
+// lets out its rope, which starts taut, at SPEED m/s with at most FORCE newtons.
 // Gravity is 9.81 m/s² down Y and friction 0.6. Nothing bounces, is damped or sleeps.
 //
 // A frame is a step of 1/60 s or, if there are rays, the finding of each one's first hit. The driver runs

@@ -36,7 +36,9 @@ func writeScene(out io.Writer, h ecs.Host, rays []suite.Segment) (moving []ecs.E
 		}
 	}
 	for _, e := range entitiesWith[components.Joint](h) {
-		w.joint(e)
+		if err := w.joint(e); err != nil {
+			return nil, err
+		}
 	}
 	for _, ray := range rays {
 		fmt.Fprintln(w, "ray", vector(ray.Origin), vector(ray.Travel))
@@ -120,26 +122,5 @@ func (w *writer) mesh(m *shape.Mesh) {
 	}
 	for c := range slices.Chunk(corners, 3) {
 		fmt.Fprintln(w, c[0], c[1], c[2])
-	}
-}
-
-// joint writes B first, since a joint's angles are those of A as B sees it.
-func (w *writer) joint(e ecs.Entity) {
-	j, friction := peek[components.Joint](w.host, e), peek[components.JointFriction](w.host, e)
-	rest := w.rotation(j.B).Inverse().Mul(w.rotation(j.A))
-	if given, ok := ecs.Peek[components.JointRest](w.host, e); ok {
-		rest = geom.Quat(given)
-	}
-	frames := func(axis geom.Vec3) string {
-		inA := geom.RotationBetween(geom.Vec3{Z: 1}, axis)
-		return fmt.Sprintf("%d %d %s %s", w.bodies[j.B], w.bodies[j.A], pose(j.AnchorB, rest.Mul(inA)), pose(j.AnchorA, inA))
-	}
-	if hinge, ok := ecs.Peek[components.Hinge](w.host, e); ok {
-		limit := peek[components.Limit](w.host, e)
-		fmt.Fprintln(w, "hinge", frames(hinge.Axis), friction, limit.Min, limit.Max)
-	} else if cone, ok := ecs.Peek[components.Cone](w.host, e); ok {
-		fmt.Fprintln(w, "cone", frames(cone.Axis), friction, cone.MinTwist, cone.MaxTwist, cone.Swing)
-	} else {
-		fmt.Fprintln(w, "ball", frames(geom.Vec3{Z: 1}))
 	}
 }

@@ -68,6 +68,11 @@ func TestRagdollsAreWrittenWithTheirMassAndTheirJointsShut(t *testing.T) {
 	}
 }
 
+func TestAJointThatTheFileCannotHoldIsRefused(t *testing.T) {
+	_, err := NewTrial(suite.Case{Scene: "chain"}, filepath.Join(t.TempDir(), "scene.txt"))
+	assert.ErrorContains(t, err, "not between two colliders")
+}
+
 func TestAShotBecomesARayOfOneFrame(t *testing.T) {
 	_, lines := written(t, suite.Case{Scene: "barrage", Count: 20, Warm: 2})
 	assert.Equal(t, []string{"5151 10000"}, lines["mesh"])

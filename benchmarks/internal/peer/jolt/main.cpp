@@ -16,6 +16,8 @@
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Constraints/DistanceConstraint.h>
+#include <Jolt/Physics/Constraints/FixedConstraint.h>
 #include <Jolt/Physics/Constraints/HingeConstraint.h>
 #include <Jolt/Physics/Constraints/PointConstraint.h>
 #include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
@@ -71,6 +73,16 @@ struct Joined : GroupFilter {
   }
 };
 
+constexpr float frameTime = 1.0f / 60;
+
+// Jolt's distance constraint has no motor, so a winch changes the rope's length before each step, with no limit on its force.
+struct Winch {
+  DistanceConstraint *rope;
+  float speed;
+
+  void turn() const { rope->SetDistance(0, std::max(0.0f, rope->GetMaxDistance() + speed * frameTime)); }
+};
+
 struct World {
   BroadPhaseLayerInterfaceTable trees{Layers, Layers};
   ObjectLayerPairFilterTable pairs{Layers};
@@ -79,17 +91,20 @@ struct World {
   PhysicsSystem system;
   std::vector<RefConst<Shape>> shapes;
   std::vector<Body *> bodies;
+  Constraint *lastJoint = nullptr;
+  std::vector<Winch> winches;
   std::vector<RRayCast> rays;
 
   explicit World(File &in) {
     for (std::string word; in >> word;) {
       if (word == "scene") start(in);
       else if (word == "sphere") shapes.push_back(new SphereShape(in.number()));
-      else if (word == "box") shapes.push_back(new BoxShape(in.vector()));
+      else if (word == "box") addBox(in);
       else if (word == "capsule") addCapsule(in);
       else if (word == "mesh") addMesh(in);
       else if (word == "body") addBody(in);
-      else if (word == "ball" || word == "hinge" || word == "cone") addJoint(word, in);
+      else if (word == "ball" || word == "hinge" || word == "cone" || word == "weld" || word == "rope") addJoint(word, in);
+      else if (word == "motor") addMotor(in);
       else if (word == "ray") rays.push_back(RRayCast{in.vector(), in.vector()});
       else fail("the scene's file has the unknown word " + word);
     }
@@ -112,6 +127,12 @@ struct World {
     const uint count = in.index(), contacts = 6 * in.index() + 1024;
     system.Init(count, 0, 2 * contacts, contacts, trees, *treeFilter, pairs);
     system.SetGravity(Vec3(0, -9.81f, 0));
+  }
+
+  // The rounding of a box's edges has to fit inside it.
+  void addBox(File &in) {
+    const Vec3 half = in.vector();
+    shapes.push_back(new BoxShape(half, std::min(cDefaultConvexRadius, half.ReduceMin())));
   }
 
   void addCapsule(File &in) {
@@ -156,7 +177,8 @@ struct World {
     const Quat frame2 = in.rotation();
     auto add = [&](auto &s) {
       s.mSpace = EConstraintSpace::LocalToBodyCOM;
-      system.AddConstraint(s.Create(*bodies.at(first), *bodies.at(second)));
+      lastJoint = s.Create(*bodies.at(first), *bodies.at(second));
+      system.AddConstraint(lastJoint);
     };
     if (kind == "ball") {
       PointConstraintSettings s;
@@ -168,6 +190,16 @@ struct World {
       s.mPoint2 = point2, s.mHingeAxis2 = frame2.RotateAxisZ(), s.mNormalAxis2 = frame2.RotateAxisX();
       s.mMaxFrictionTorque = in.number(), s.mLimitsMin = in.number(), s.mLimitsMax = in.number();
       add(s);
+    } else if (kind == "weld") {
+      FixedConstraintSettings s;
+      s.mPoint1 = point1, s.mAxisX1 = frame1.RotateAxisX(), s.mAxisY1 = frame1.RotateAxisY();
+      s.mPoint2 = point2, s.mAxisX2 = frame2.RotateAxisX(), s.mAxisY2 = frame2.RotateAxisY();
+      add(s);
+    } else if (kind == "rope") {
+      DistanceConstraintSettings s;
+      s.mPoint1 = point1, s.mPoint2 = point2;
+      s.mMinDistance = 0, s.mMaxDistance = in.number();
+      add(s);
     } else {
       SwingTwistConstraintSettings s;
       s.mPosition1 = point1, s.mTwistAxis1 = frame1.RotateAxisZ(), s.mPlaneAxis1 = frame1.RotateAxisX();
@@ -178,6 +210,20 @@ struct World {
     }
     separate(first, second);
     separate(second, first);
+  }
+
+  void addMotor(File &in) {
+    const float speed = in.number(), force = in.number();
+    if (lastJoint && lastJoint->GetSubType() == EConstraintSubType::Hinge) {
+      auto *hinge = static_cast<HingeConstraint *>(lastJoint);
+      hinge->GetMotorSettings().SetTorqueLimit(force);
+      hinge->SetMotorState(EMotorState::Velocity);
+      hinge->SetTargetAngularVelocity(speed);
+    } else if (lastJoint && lastJoint->GetSubType() == EConstraintSubType::Distance) {
+      winches.push_back({static_cast<DistanceConstraint *>(lastJoint), speed});
+    } else {
+      fail("a motor must follow a hinge or a rope");
+    }
   }
 
   void separate(uint body, uint from) {
@@ -233,8 +279,10 @@ int main(int argc, char **argv) {
 
   auto run = [&](int count) {
     if (!w.rays.empty()) return w.castRays(count, threads);
-    for (int i = 0; i < count; i++)
-      if (w.system.Update(1.0f / 60, 1, &scratch, &jobs) != EPhysicsUpdateError::None) fail("Jolt ran out of a buffer");
+    for (int i = 0; i < count; i++) {
+      for (const Winch &winch : w.winches) winch.turn();
+      if (w.system.Update(frameTime, 1, &scratch, &jobs) != EPhysicsUpdateError::None) fail("Jolt ran out of a buffer");
+    }
     return 0L;
   };
   run(warm);
