@@ -26,6 +26,7 @@ func All() []Scene {
 		pyramidsScene(),
 		netScene(),
 		chainScene(),
+		craneScene(),
 		dominoesScene(),
 		conveyorScene(),
 		pileScene(),

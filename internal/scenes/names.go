@@ -12,6 +12,7 @@ func (in *Instance) nameTypes() {
 	ecs.Register[drive](in, "scenes.drive")
 	ecs.Register[fencing](in, "scenes.fencing")
 	ecs.Register[landfall](in, "scenes.landfall")
+	ecs.Register[lift](in, "scenes.lift")
 	ecs.Register[magazine](in, "scenes.magazine")
 	ecs.Register[mission](in, "scenes.mission")
 	ecs.Register[oscillation](in, "scenes.oscillation")

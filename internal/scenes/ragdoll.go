@@ -35,17 +35,6 @@ func ragdollsScene() Scene {
 	}
 }
 
-// widestJoint returns a function that finds how far apart the anchors of the most open joint are.
-func widestJoint(h ecs.Host) func() float64 {
-	joints := ecs.NewQuery1[components.Joint](h, ecs.Reads[components.Joint]())
-	return func() (widest float64) {
-		joints.Each(func(_ ecs.Entity, j *components.Joint) {
-			widest = max(widest, poseOf(h, j.A).Apply(j.AnchorA).Sub(poseOf(h, j.B).Apply(j.AnchorB)).Len())
-		})
-		return widest
-	}
-}
-
 func buildRagdoll(in *Instance) error {
 	const steps, rise, tread = 12, 0.2, 0.28
 	in.floor(20)
