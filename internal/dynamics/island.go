@@ -15,10 +15,12 @@ type island struct {
 	grounded     bool // a constraint ties it to a static
 	driven       bool // or to a body that it cannot move
 	effort       uint8
+	halvings     uint8 // of its passes, which it takes in place of that effort
 
 	bodies, ends int32
 	// The least and the greatest inverse mass.
-	heaviest, lightest    float64
+	heaviest, lightest float64
+	burden
 	restless, held, still bool // worked out by doze
 }
 
@@ -65,6 +67,7 @@ func (s *Stepper) regroup() {
 		s.regroupDue, s.regroupSoon = false, false
 		s.link()
 		s.weigh()
+		s.surveys = surveyIslands(s.Scene, s.surveys)
 		s.assignEfforts()
 	}
 	for i := range s.islands {
@@ -147,7 +150,7 @@ func (s *Stepper) assignEfforts() {
 	easy := s.graph.Iterations() <= efforts[0].iterations
 	for i := range s.islands {
 		is := &s.islands[i]
-		is.effort = effortFor(is)
+		is.effort, is.halvings = effortFor(is), halvingsFor(is)
 		easy = easy && is.effort == 0
 	}
 	if easy {
@@ -155,7 +158,7 @@ func (s *Stepper) assignEfforts() {
 	}
 	for ids, ends := range s.graph.Ends() {
 		for i, id := range ids {
-			if effort := s.islandOf(max(ends[i][0], ends[i][1])).effort; s.contacts[id].effort != effort {
+			if effort := s.islandOf(max(ends[i][0], ends[i][1])).laneEffort(); s.contacts[id].effort != effort {
 				s.setEffort(id, effort)
 			}
 		}

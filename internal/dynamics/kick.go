@@ -195,7 +195,7 @@ func (s *Stepper) kick(slot Slot) {
 		default:
 			b.Velocity, b.Spread, b.Lag = b.Velocity.Add(push).Add(gain), geom.Vec3{}, lag.AddScaled(gain, -0.5)
 		}
-		if supported && s.passes > 1 {
+		if supported && (s.passes > 1 || b.IsBound && s.islandOf(slot).halvings > 0) {
 			s.leanIfHeld(b, start)
 		}
 		s.lock(b)

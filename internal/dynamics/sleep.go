@@ -152,8 +152,9 @@ func (s *Scene) WakeToForce(slot Slot) {
 	}
 }
 
-// WakeAll wakes every body.
+// WakeAll wakes every body, and has the islands' efforts chosen again, since they depend on gravity.
 func (s *Scene) WakeAll() {
+	s.regroupDue = true
 	for slot := range Slot(s.Slots()) {
 		s.Wake(slot)
 	}

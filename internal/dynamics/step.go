@@ -9,6 +9,7 @@ import (
 	"github.com/fulcrum/fulcrum/internal/collide"
 	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/sim/stack"
 	"github.com/fulcrum/fulcrum/internal/solver"
 	"github.com/fulcrum/fulcrum/internal/workers"
 )
@@ -73,6 +74,8 @@ type Stepper struct {
 	bounces       []solver.ID
 	pivotRows     []pivotRow
 	cores         []collide.Core
+	surveys       []stack.Survey // by island
+	shortSteps    shortSteps
 }
 
 // scratch belongs to one worker. The padding keeps workers off each other's cache lines.
@@ -105,6 +108,7 @@ type job func(s *Stepper, w *scratch, out *output, lo, hi int)
 // NewStepper returns a stepper that spreads large scenes over a pool.
 func NewStepper(pool *workers.Pool) *Stepper {
 	s := &Stepper{pool: pool, sweeper: solver.NewSweeper(pool), scratch: make([]scratch, pool.Size())}
+	s.shortSteps.sweeper = solver.NewSweeper(pool)
 	s.run, s.sweeper.Finish = s.runTask, s.readRun
 	return s
 }
@@ -185,12 +189,15 @@ func (s *Stepper) pass() {
 	if iterations > 0 {
 		s.handOver()
 		s.prepareJoints(s.h != s.lastPass || s.options.Springs != s.hadSprings)
+		s.shortSteps.gather(s.Scene, s.sweeper.Bodies, s.spread)
 		s.sweeper.Sweep(kernels.Warm, false)
 		s.solve(kernels.Solve, iterations)
+		s.shortSteps.solve(s.sweeper, &s.graph)
 		s.stopShort()
 	}
 	s.move()
 	if iterations > 0 {
+		s.shortSteps.finish(s.sweeper.Bodies)
 		s.solve(kernels.Relax, iterations)
 		s.takeBack()
 		s.takeReadings()

@@ -1,0 +1,87 @@
+package substep
+
+import (
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/solver"
+)
+
+// stiffen multiplies the contacts' frequencies, and makes room for the sums of their impulses.
+func (g *Group) stiffen(by float32) {
+	g.impulses = g.impulses[:0]
+	g.contacts.Batches(func(kind kernels.Kind, batch kernels.Batch, _ []solver.ID) {
+		for lane := range layout.Width {
+			batch.Contact().Frequency[lane] *= by
+		}
+		for range batch.Points(kind) {
+			g.impulses = append(g.impulses, kernels.Lanes{})
+		}
+	})
+}
+
+func (g *Group) sumImpulses() {
+	sums := g.impulses
+	g.contacts.Batches(func(kind kernels.Kind, batch kernels.Batch, _ []solver.ID) {
+		points := batch.Points(kind)
+		for i := range points {
+			for lane, impulse := range &points[i].Impulse {
+				sums[i][lane] += impulse
+			}
+		}
+		sums = sums[len(points):]
+	})
+}
+
+// store writes what the steps have left back to the graph, as if one step of length h had left it.
+//
+// The impulses are those of the last step, scaled up, which are the best warm start. But a contact that has just
+// been made gets their sum, since its event reports that. The graph tracks gaps and slips itself, from the
+// move that is about to be made, so the slips are stored less that move.
+func (g *Group) store(steps, h float32, records []layout.Body, graph *solver.Graph) {
+	sums := g.impulses
+	g.contacts.Batches(func(kind kernels.Kind, batch kernels.Batch, ids []solver.ID) {
+		from, points := batch.Contact(), batch.Points(kind)
+		for i, id := range ids {
+			target, lane := graph.Lane(id)
+			to, toPoints := target.Contact(), target.Points(kind)
+			for p := range points {
+				toPoints[p].Impulse[lane] = points[p].Impulse[i] * steps
+				if from.Release[i] == 0 {
+					toPoints[p].Impulse[lane] = sums[p][i]
+				}
+			}
+			put(&to.Grip, lane, get(&from.Grip, i).Scale(float64(steps)))
+
+			ends, normal := graph.EndsOf(id), get(&from.Normal, i)
+			a, b := &records[ends[0]].Velocity, &records[ends[1]].Velocity
+			sliding := velocityAt(b, get(&from.ArmB, i)).Sub(velocityAt(a, get(&from.ArmA, i))).Add(get(&from.Surface, i))
+			put(&to.Slip, lane, get(&from.Slip, i).AddScaled(sliding.Reject(normal), -float64(h)))
+			if kind != kernels.Point {
+				twisting := float32(normal.Dot(widen(&b.Angular).Sub(widen(&a.Angular))))
+				target.Patch().Slip[lane] = batch.Patch().Slip[i] - float32(twisting*h)
+				target.Patch().Impulse[lane] = batch.Patch().Impulse[i] * steps
+			}
+			if kind == kernels.Rolling {
+				put(&target.Rolling().Impulse, lane, get(&batch.Rolling().Impulse, i).Scale(float64(steps)))
+			}
+		}
+		sums = sums[len(points):]
+	})
+}
+
+func velocityAt(t *layout.Twist, arm geom.Vec3) geom.Vec3 {
+	return widen(&t.Linear).Add(widen(&t.Angular).Cross(arm))
+}
+
+func widen(v *[4]float32) geom.Vec3 {
+	return geom.Vec3{X: float64(v[0]), Y: float64(v[1]), Z: float64(v[2])}
+}
+
+func get(from *layout.Vec[kernels.Lanes], lane int) geom.Vec3 {
+	return geom.Vec3{X: float64(from.X[lane]), Y: float64(from.Y[lane]), Z: float64(from.Z[lane])}
+}
+
+func put(to *layout.Vec[kernels.Lanes], lane int, v geom.Vec3) {
+	to.X[lane], to.Y[lane], to.Z[lane] = float32(v.X), float32(v.Y), float32(v.Z)
+}
