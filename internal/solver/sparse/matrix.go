@@ -1,0 +1,78 @@
+package sparse
+
+import "slices"
+
+// A Matrix is a symmetric matrix of blocks, or its factors. Its zero value is ready for [Matrix.Reset].
+type Matrix struct {
+	pattern  *Pattern
+	diagonal []Block // by node; only the lower triangle counts
+	below    []Block
+}
+
+// Reset makes the matrix zero, with the given pattern.
+func (m *Matrix) Reset(p *Pattern) {
+	m.pattern = p
+	m.diagonal = slices.Grow(m.diagonal[:0], len(p.order))[:len(p.order)]
+	m.below = slices.Grow(m.below[:0], len(p.below))[:len(p.below)]
+	clear(m.diagonal)
+	clear(m.below)
+}
+
+// Diagonal returns the block of a node. Only its lower triangle is read.
+func (m *Matrix) Diagonal(node int32) *Block { return &m.diagonal[node] }
+
+// Coupling returns the block of an edge, given by its index in the pattern's list. Its rows are
+// those of the edge's second node and its columns those of the first, or the other way round if it is transposed.
+func (m *Matrix) Coupling(edge int32) (b *Block, transposed bool) {
+	p := m.pattern
+	e := p.edges[edge]
+	return &m.below[p.blockOf[edge]], p.rank[e[1]] < p.rank[e[0]]
+}
+
+// Factor replaces the matrix with its factors. It reports false if the matrix is not positive definite.
+func (m *Matrix) Factor() bool {
+	p := m.pattern
+	updates := p.updates
+	for k, node := range p.order {
+		pivot := &m.diagonal[node]
+		if !pivot.factor() {
+			return false
+		}
+		column, rows := m.below[p.start[k]:p.start[k+1]], p.below[p.start[k]:p.start[k+1]]
+		for i := range column {
+			var scaled Block
+			for r := range scaled {
+				pivot.forward(&column[i][r])
+				pivot.divide(&scaled[r], &column[i][r])
+			}
+			m.diagonal[rows[i]].subtractLowerProduct(&scaled, &column[i])
+			for j := range i {
+				m.below[updates[j]].subtractProduct(&scaled, &column[j])
+			}
+			updates = updates[i:]
+		}
+	}
+	return true
+}
+
+// Solve replaces a right-hand side, which has a vector for each node, with the solution. The matrix must have been factored.
+func (m *Matrix) Solve(x []Vector) {
+	p := m.pattern
+	for k, node := range p.order {
+		pivot := &m.diagonal[node]
+		pivot.forward(&x[node])
+		var scaled Vector
+		pivot.divide(&scaled, &x[node])
+		for i := p.start[k]; i < p.start[k+1]; i++ {
+			x[p.below[i]].subtractProduct(&m.below[i], &scaled)
+		}
+	}
+	for k, node := range slices.Backward(p.order) {
+		for i := p.start[k]; i < p.start[k+1]; i++ {
+			x[node].subtractTransposedProduct(&m.below[i], &x[p.below[i]])
+		}
+		pivot := &m.diagonal[node]
+		pivot.divide(&x[node], &x[node])
+		pivot.backward(&x[node])
+	}
+}
