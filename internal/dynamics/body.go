@@ -167,7 +167,11 @@ func (s *Scene) Configure(slot Slot, t *Traits, x *Extras, solid collide.Solid) 
 	}
 	s.setExtras(b, x)
 	b.takeUp(x)
-	if s.bonds[slot].Gait = b.gait(x.Locks); b.Kind != Static && !b.IsSimple {
+	s.bonds[slot].Gait = b.gait(x.Locks) | s.bonds[slot].Gait&layout.Direct
+	if b.IsJointed {
+		s.resurvey(slot)
+	}
+	if b.Kind != Static && !b.IsSimple {
 		b = s.Influence(slot)
 	}
 	s.mayLack = s.mayLack || b.IsSimple

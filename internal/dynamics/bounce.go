@@ -27,9 +27,8 @@ func (r *row) along(a, b twist) float64 {
 }
 
 // impact returns how long into the pass a gap closes, and at what speed, given
-// the speed at which it would be closing at the end of the pass.
-func (s *Stepper) impact(p *pair, normal geom.Vec3, gap, closing float64) (after, speed float64) {
-	gained := float64(2 * s.lagOf(s.Body(p.a)).Sub(s.lagOf(s.Body(p.b))).Dot(normal))
+// the speed at which it would be closing at the end of the pass, and how much of that the pass adds.
+func (s *Stepper) impact(gap, closing, gained float64) (after, speed float64) {
 	start := closing - gained
 	speed = math.Sqrt(max(0, float64(start*start)+float64(2*gained*max(gap, 0))/s.h))
 	if gap <= 0 {
@@ -39,6 +38,11 @@ func (s *Stepper) impact(p *pair, normal geom.Vec3, gap, closing float64) (after
 		return after, speed
 	}
 	return s.h, closing
+}
+
+// closingGain returns how much of the speed at which a pair closes comes from this pass's fall.
+func closingGain(s *Stepper, p *pair, normal geom.Vec3) float64 {
+	return float64(2 * s.lagOf(s.Body(p.a)).Sub(s.lagOf(s.Body(p.b))).Dot(normal))
 }
 
 func (s *Stepper) bounce() {
@@ -74,65 +78,112 @@ type collision struct {
 	count          int
 }
 
-// rebound resolves a contact's impact, if it has one in this pass.
-func (s *Stepper) rebound(id solver.ID) bool {
+// An approach is how the points of a contact close in a pass.
+type approach struct {
+	strikes     [4]bool // the points that meet first
+	when, speed float64 // into the pass; the speed is zero if there is no impact
+}
+
+// approachOf finds when a contact's first impact is, given whether each of its bodies is borne and so does not fall.
+func approachOf(s *Stepper, id solver.ID, borneA, borneB bool) (found approach) {
 	p := &s.pairs.All[s.contacts[id].pair]
 	a, b := s.Body(p.a), s.Body(p.b)
 	batch, lane := s.graph.Lane(id)
-	lanes, points := batch.Contact(), batch.Points(s.graph.Kind(id))
-	normal := get(&lanes.Normal, lane).Unit()
-	motionA, motionB := twist{a.Velocity, a.Spin}, twist{b.Velocity, b.Spin}
+	points, normal := batch.Points(s.graph.Kind(id)), get(&batch.Contact().Normal, lane).Unit()
+	motionA, motionB := twist{velocityAt(s, p.a, s.h, borneA), a.Spin}, twist{velocityAt(s, p.b, s.h, borneB), b.Spin}
+	gained := motionA.linear.Sub(velocityAt(s, p.a, 0, borneA)).Sub(motionB.linear.Sub(velocityAt(s, p.b, 0, borneB))).Dot(normal)
 
 	// The gaps are along each body's present course, traced back to the start of the pass.
 	var gaps, closings [4]float64
-	when, speed, left := math.Inf(1), 0.0, 0.0
+	var left float64
+	found.when = math.Inf(1)
 	for i := range points {
 		r := rowOf(normal, &points[i], lane)
 		gaps[i], closings[i] = float64(points[i].Gap[lane])+r.along(a.detour, b.detour), -r.along(motionA, motionB)
 		// The solver knows nothing of detours, and whatever it would stop must bounce first.
 		if closings[i] > slowestBounce && min(gaps[i], float64(points[i].Gap[lane])) < closings[i]*s.h*(1+laneRounding) {
-			if after, v := s.impact(p, normal, gaps[i], closings[i]); after < when && v > slowestBounce {
-				when, speed, left = after, v, gaps[i]-float64(closings[i]*after)
+			if after, v := s.impact(gaps[i], closings[i], gained); after < found.when && v > slowestBounce {
+				found.when, found.speed, left = after, v, gaps[i]-float64(closings[i]*after)
 			}
 		}
 	}
-	if speed == 0 {
+	for i := range points {
+		found.strikes[i] = gaps[i]-float64(closings[i]*found.when) < max(left, 0)+float64(0.1*float64(s.contacts[id].release))
+	}
+	return found
+}
+
+// rebound resolves a contact's impact, if it has one in this pass.
+func (s *Stepper) rebound(id solver.ID) bool {
+	p := &s.pairs.All[s.contacts[id].pair]
+	batch, lane := s.graph.Lane(id)
+	normal := get(&batch.Contact().Normal, lane).Unit()
+
+	// The two close fastest if the lower one is borne.
+	isLowerA := normal.Dot(s.Field.Uniform(1)) < 0
+	if approachOf(s, id, isLowerA, !isLowerA).speed == 0 {
+		return false
+	}
+	var at approach
+	var impulse float64
+	if u := &s.supports; u.gather(s.Scene, id) {
+		if at = approachOf(s, id, u.isBorne(p.a), u.isBorne(p.b)); at.speed == 0 {
+			return false
+		}
+		impulse = u.strike(s, at.strikes, at.when)
+	}
+	if impulse == 0 {
+		at = approachOf(s, id, false, false)
+		impulse = strikePair(s, id, &at)
+	}
+	if impulse == 0 {
 		return false
 	}
 
-	s.Influence(p.a)
-	b, a = s.Influence(p.b), s.Body(p.a)
+	s.notePlace(p, id)
+	if !p.announced && s.options.Events {
+		e, lesser := s.event(p, true, s.Time+at.when), s.lesser(p)
+		e.Point = lesser.Centre().AddScaled(lesser.Velocity, at.when).Add(lesser.detour.linear).Add(p.parting.arm.vec())
+		e.Normal, e.Speed, e.Impulse = normal, at.speed, impulse
+		s.Events = append(s.Events, e)
+	}
+	p.announced = true
+	s.makeDue(p)
+	s.unsettle(s.contacts[id].pair)
+	return true
+}
+
+// strikePair resolves an impact between just the two bodies of a contact, deflects them, and returns the impulse.
+func strikePair(s *Stepper, id solver.ID, at *approach) float64 {
+	if at.speed == 0 {
+		return 0
+	}
+	p := &s.pairs.All[s.contacts[id].pair]
+	a, b := s.Body(p.a), s.Body(p.b)
+	batch, lane := s.graph.Lane(id)
+	lanes, points := batch.Contact(), batch.Points(s.graph.Kind(id))
+	normal := get(&lanes.Normal, lane).Unit()
 	c := collision{bodies: [2]Body{a, b}}
-	early := float64(2 * (1 - when/s.h))
-	c.motion = [2]twist{{a.Velocity.AddScaled(s.lagOf(a), -early), a.Spin}, {b.Velocity.AddScaled(s.lagOf(b), -early), b.Spin}}
+	c.motion = [2]twist{{velocityAt(s, p.a, at.when, false), a.Spin}, {velocityAt(s, p.b, at.when, false), b.Spin}}
 	for i := range points {
-		if gaps[i]-float64(closings[i]*when) < max(left, 0)+float64(0.1*float64(s.contacts[id].release)) {
+		if at.strikes[i] {
 			r := rowOf(normal, &points[i], lane)
 			c.rows[c.count], c.answers[c.count] = r, row{s.struck(a, r.a, -1), s.struck(b, r.b, 1)}
 			c.count++
 		}
 	}
 	impulse := c.resolve(lanes, lane, normal, float64(s.contacts[id].restitution))
-	if impulse == 0 || !c.isSane() {
-		return false
+	if impulse == 0 || !c.change[0].isUnder(mostBounce) || !c.change[1].isUnder(mostBounce) {
+		return 0
 	}
-
-	if s.notePlace(p, id); !p.announced && s.options.Events {
-		e, lesser := s.event(p, true, s.Time+when), s.lesser(p)
-		e.Point = lesser.Centre().AddScaled(lesser.Velocity, when).Add(lesser.detour.linear).Add(p.parting.arm.vec())
-		e.Normal, e.Speed, e.Impulse = normal, speed, impulse
-		s.Events = append(s.Events, e)
-	}
-	p.announced = true
-	s.makeDue(p)
-	s.unsettle(s.contacts[id].pair)
-	for i, slot := range [...]Slot{p.a, p.b} {
-		if s.deflect(c.bodies[i], c.change[i], when); c.bodies[i].Bounced {
-			s.deflected = append(s.deflected, slot)
-		}
-	}
-	return true
+	s.deflect(p.a, c.change[0], at.when)
+	s.deflect(p.b, c.change[1], at.when)
+	return impulse
 }
+
+// mostBounce is the change of velocity of a body that turns back from the fastest wall. Past it one of the two has blown
+// up. The other is then spared, since a seesaw cannot be stopped and reported as that one will be.
+const mostBounce = 4 * Fastest
 
 // struck returns what a unit of normal impulse, with the given sign, does to a body. A seesaw gives way to that alone.
 func (s *Stepper) struck(b Body, impulse twist, sign float64) twist {
@@ -148,20 +199,19 @@ func (s *Stepper) struck(b Body, impulse twist, sign float64) twist {
 }
 
 // deflect changes a body's motion from a time within the pass on.
-func (s *Stepper) deflect(b Body, change twist, when float64) {
-	switch b.Kind {
-	case Dynamic:
-		b.Velocity, b.Spin = b.Velocity.Add(change.linear), b.Spin.Add(change.angular)
-	case Pivoted:
-		p := &s.Pivots.All[b.pivot]
-		p.free += change.angular.Dot(p.axis)
-		b.detour, b.Bounced = b.detour.addScaled(change, -when), true // first, since the limits allow for it
-		s.setPivotSpeed(p, p.free)
-		return
-	default:
+func (s *Stepper) deflect(slot Slot, change twist, when float64) {
+	b := s.Influence(slot)
+	if b.Kind < Pivoted {
 		return
 	}
-	b.detour, b.Bounced = b.detour.addScaled(change, -when), true
+	b.detour, b.Bounced, s.deflected = b.detour.addScaled(change, -when), true, append(s.deflected, slot)
+	if b.IsDynamic {
+		b.Velocity, b.Spin = b.Velocity.Add(change.linear), b.Spin.Add(change.angular)
+		return
+	}
+	p := &s.Pivots.All[b.pivot]
+	p.free += change.angular.Dot(p.axis)
+	s.setPivotSpeed(p, p.free) // after the detour, since the limits allow for it
 }
 
 // resolve finds the impulses by Poisson's law, and returns their sum along the
@@ -201,12 +251,6 @@ func (c *collision) resolve(lanes *layout.Contact[kernels.Lanes], lane int, norm
 		}
 	}
 	return load
-}
-
-// isSane fails if a body has blown up. The other is then spared, since a seesaw cannot be stopped and reported as that one will be.
-func (c *collision) isSane() bool {
-	const most = 4 * Fastest // a body that turns back from the fastest wall
-	return c.change[0].isUnder(most) && c.change[1].isUnder(most)
 }
 
 func (c *collision) apply(answer *row, impulse float64) {

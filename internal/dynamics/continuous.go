@@ -100,6 +100,9 @@ func (s *Stepper) firstStop(slot Slot, move twist, dynamic, whole bool) (twist, 
 		if other.IsDynamic != dynamic || o == slot || other.Sensor || !s.mayPair(slot, o) || s.options.Veto != nil && (b.Screened || other.Screened) {
 			continue
 		}
+		if b.IsJointed && other.IsJointed && (s.bonds[slot].Gait & s.bonds[o].Gait).IsDirect() && s.bonds[slot].Island == s.bonds[o].Island {
+			continue // stopping one link of a mechanism short of another would tear their joints open
+		}
 		theirs := s.course(o)
 		if !theirs.isUnder(float64(Fastest * s.h)) {
 			continue // it has blown up, and is about to be stopped; it must carry nothing off

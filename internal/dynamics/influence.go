@@ -9,6 +9,7 @@ import (
 // one, and simple bodies only once they have needed one. Those that have none share the first, which stays zero.
 type Influence struct {
 	layout.Fall
+	kicked bool // a force or a spring has changed its velocity at once, as the substep began
 	pushed bool // more than gravity acts on it in this substep
 	// Force, Torque and Capped act for the coming substep.
 	Force, Torque, Capped geom.Vec3

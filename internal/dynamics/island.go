@@ -14,6 +14,7 @@ type island struct {
 	root         Slot // the lowest slot
 	grounded     bool // a constraint ties it to a static
 	driven       bool // or to a body that it cannot move
+	direct       bool // the direct solver takes all of it
 	effort       uint8
 	halvings     uint8 // of its passes, which it takes in place of that effort
 
@@ -59,7 +60,18 @@ func (s *Scene) noteLink(a, b Slot) {
 	}
 }
 
-func (is *island) isHeap() bool { return is.bodies >= heap && is.grounded && is.effort == 0 }
+func (is *island) isHeap() bool {
+	return is.bodies >= heap && is.grounded && is.effort == 0 && !is.direct
+}
+
+// isHard reports whether the direct solver is worth its cost on an island that has no mechanism.
+func (is *island) isHard(hasRagdoll bool) bool {
+	const hardForRagdolls, hardRatio, manyHalvings = 25, 300, 3
+	if hasRagdoll {
+		return is.lightest > hardForRagdolls*is.heaviest
+	}
+	return is.halvings >= manyHalvings || is.lightest > hardRatio*is.heaviest
+}
 
 // regroup finds the islands again if constraints have come or gone, and says how each moves as a whole.
 func (s *Stepper) regroup() {
@@ -69,6 +81,7 @@ func (s *Stepper) regroup() {
 		s.weigh()
 		s.surveys = surveyIslands(s.Scene, s.surveys)
 		s.assignEfforts()
+		s.groupWork.regroup(s.Scene)
 	}
 	for i := range s.islands {
 		is := &s.islands[i]

@@ -7,26 +7,15 @@ import (
 	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/room"
+	"github.com/fulcrum/fulcrum/internal/sim/assembly"
+	"github.com/fulcrum/fulcrum/internal/sim/joint"
 	"github.com/fulcrum/fulcrum/internal/solver"
-)
-
-// JointType is the freedom that a joint leaves.
-type JointType uint8
-
-// The types of joint.
-const (
-	BallJoint JointType = iota
-	HingeJoint
-	SliderJoint
-	WeldJoint
-	DistanceJoint
-	LinkJoint // a SpringLink
 )
 
 // JointSpec is what the components say of a joint.
 type JointSpec struct {
 	Mount
-	Rig
+	joint.Settings
 }
 
 // Mount is what every joint has.
@@ -37,18 +26,6 @@ type Mount struct {
 	BreakForce, BreakTorque float64 // only so that changing them wakes it
 }
 
-// Rig is the rest, of which a plain ball joint has none.
-type Rig struct {
-	Type                     JointType
-	Limited, Driven, HasCone bool
-	Axis                     geom.Vec3        // of unit length
-	Min, Max, Swing          float64          // of the travel; for a cone, of the twist
-	Motor                    components.Motor // friction is a motor with no speed
-	Spring                   components.JointSpring
-	Drive                    components.Drive
-	Rest                     geom.Quat // A's rotation in B's axes when the joint was made
-}
-
 // A Joint holds A to B. In its lane the two are swapped, so that rows measure A's motion.
 type Joint struct {
 	Entity ecs.Entity
@@ -56,24 +33,25 @@ type Joint struct {
 	rig    int32
 	stale  bool // it is listed in Scene.stale
 	filled bool // its lane is; until then last stands in for what that holds
-	last   Reading
+	last   joint.Reading
 	Mount
 }
 
-func (j *Rig) kind() kernels.Kind {
-	if j.Type == BallJoint && !j.HasCone && !j.Driven && j.Motor.MaxForce == 0 {
+// kindOf returns the kind of lane that holds a joint.
+func kindOf(j *joint.Settings) kernels.Kind {
+	if j.IsPlainBall() {
 		return kernels.Pin
 	}
 	return [...]kernels.Kind{
-		BallJoint: kernels.Socket, HingeJoint: kernels.Hinge, SliderJoint: kernels.Slider,
-		WeldJoint: kernels.Weld, DistanceJoint: kernels.Distance, LinkJoint: kernels.Link,
+		joint.Ball: kernels.Socket, joint.Hinge: kernels.Hinge, joint.Slider: kernels.Slider,
+		joint.Weld: kernels.Weld, joint.Distance: kernels.Distance, joint.Link: kernels.Link,
 	}[j.Type]
 }
 
 // AddJoint returns the index of a new joint, which has travelled so far already.
 func (s *Scene) AddJoint(e ecs.Entity, spec *JointSpec, travel float64) int32 {
-	i := s.Joints.add(Joint{Entity: e, last: Reading{Travel: travel}, Mount: spec.Mount})
-	s.setRig(&s.Joints.All[i], &spec.Rig)
+	i := s.Joints.add(Joint{Entity: e, last: joint.Reading{Travel: travel}, Mount: spec.Mount})
+	s.setRig(&s.Joints.All[i], &spec.Settings)
 	s.frames = room.Reach(s.frames, max(spec.A, spec.B))
 	s.frames[Ground].Rotation = [4]float32{3: 1}
 	s.jointsOf.add(i, spec.A, spec.B)
@@ -89,9 +67,17 @@ func (s *Scene) noteJoints(slot Slot) {
 	s.motions[slot].IsJointed, s.bonds[slot].IsJointed = jointed, jointed
 }
 
+// resurvey has the solver for some bodies, and for all that is joined to them, chosen again.
+func (s *Scene) resurvey(slots ...Slot) {
+	for _, slot := range slots {
+		s.groups.resurvey(slot)
+	}
+	s.regroupDue = true
+}
+
 // setRig reports whether a joint had another rig before.
-func (s *Scene) setRig(j *Joint, rig *Rig) bool {
-	plain := rig.kind() == kernels.Pin
+func (s *Scene) setRig(j *Joint, rig *joint.Settings) bool {
+	plain := rig.IsPlainBall()
 	if plain && j.rig == 0 || j.rig != 0 && s.rigs.All[j.rig].value == *rig {
 		return false
 	}
@@ -105,8 +91,9 @@ func (s *Scene) setRig(j *Joint, rig *Rig) bool {
 // SetJoint changes a joint, but not its bodies. If nothing is different, nothing wakes.
 func (s *Scene) SetJoint(i int32, spec *JointSpec) {
 	j := &s.Joints.All[i]
-	sameRows, sameCollide := s.rigs.All[j.rig].value.kind() == spec.kind(), j.Collide == spec.Collide
-	if !s.setRig(j, &spec.Rig) && j.Mount == spec.Mount {
+	was := &s.rigs.All[j.rig].value
+	sameRows, sameDamping, sameCollide := kindOf(was) == kindOf(&spec.Settings), was.IsDamped() == spec.IsDamped(), j.Collide == spec.Collide
+	if !s.setRig(j, &spec.Settings) && j.Mount == spec.Mount {
 		return
 	}
 	j.Mount = spec.Mount
@@ -115,6 +102,8 @@ func (s *Scene) SetJoint(i int32, spec *JointSpec) {
 	s.Wake(j.B)
 	if !sameRows {
 		s.relane(i)
+	} else if !sameDamping {
+		s.resurvey(j.A, j.B)
 	}
 	if !sameCollide {
 		s.reconsider(j.A, j.B)
@@ -130,7 +119,8 @@ func (s *Scene) RemoveJoint(i int32) {
 		s.removeLane(j.id)
 	}
 	s.jointsOf.remove(i)
-	s.setRig(&j, &Rig{})
+	s.resurvey(j.A, j.B)
+	s.setRig(&j, &joint.Settings{})
 	s.Joints.remove(i)
 	s.reconsider(j.A, j.B)
 	for _, slot := range [...]Slot{j.A, j.B} {
@@ -165,9 +155,13 @@ func (s *Scene) relane(i int32) {
 		s.removeLane(j.id)
 	}
 	j.id, j.filled = 0, false
+	s.resurvey(j.A, j.B)
+	if int(i) < len(s.groups.jointMemory) {
+		s.groups.jointMemory[i] = assembly.JointMemory{}
+	}
 	s.makeStale(i)
 	if s.Body(j.A).Kind == Dynamic || s.Body(j.B).Kind == Dynamic {
-		j.id = s.addLane(s.rigs.All[j.rig].value.kind(), j.B, j.A)
+		j.id = s.addLane(kindOf(&s.rigs.All[j.rig].value), j.B, j.A)
 		s.contacts[j.id].pair = i
 	} else if j.last.Force+j.last.Torque != 0 {
 		j.last.Force, j.last.Torque, s.Orphans = 0, 0, append(s.Orphans, j.Entity)

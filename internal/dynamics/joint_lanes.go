@@ -6,6 +6,7 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/sim/joint"
 )
 
 // A joint's lane holds what stays the same from pass to pass. The kernels work out its rows from that and the bodies' frames.
@@ -36,7 +37,7 @@ func (s *Stepper) prepareJoints(all bool) {
 	}
 	for _, i := range s.stale {
 		j := &s.Joints.All[i]
-		if j.stale = false; j.id != 0 && !s.graph.IsParked(j.id) {
+		if j.stale = false; j.id != 0 && s.graph.IsSwept(j.id) {
 			s.fillJoint(j, s.Reading(i).Travel)
 		}
 	}
@@ -61,7 +62,7 @@ func (s *Stepper) factorAround(slot Slot) {
 		return
 	}
 	for j := range s.jointsOf.at(slot) {
-		if id := s.Joints.All[j].id; id != 0 && !s.graph.IsParked(id) {
+		if id := s.Joints.All[j].id; id != 0 && s.graph.IsSwept(id) {
 			s.sweeper.Factor(&s.graph, id)
 		}
 	}
@@ -130,7 +131,7 @@ func (s *Stepper) fillJoint(j *Joint, travel float64) {
 	}
 }
 
-func (s *Stepper) fillRig(mount *Mount, j *Rig, travel float64, batch kernels.Batch, lane int) {
+func (s *Stepper) fillRig(mount *Mount, j *joint.Settings, travel float64, batch kernels.Batch, lane int) {
 	to, axes := batch.Rig(), geom.Quat{W: 1}
 	if j.Axis != (geom.Vec3{}) {
 		axes = geom.RotationBetween(geom.Vec3{X: 1}, j.Axis)
@@ -143,18 +144,18 @@ func (s *Stepper) fillRig(mount *Mount, j *Rig, travel float64, batch kernels.Ba
 	}
 	putQuat(&to.AxesA, lane, on(s.Body(mount.B), j.Rest.Mul(axes)))
 	putQuat(&to.AxesB, lane, on(s.Body(mount.A), axes))
-	if j.Type == HingeJoint {
+	if j.Type == joint.Hinge {
 		turns := math.Round(travel / (2 * math.Pi))
 		to.Travel[lane], to.Turns[lane] = float32(travel-float64(2*math.Pi*turns)), float32(turns)
 	}
 	spring := j.Spring
-	if j.Type == LinkJoint && !s.options.Springs {
+	if j.Type == joint.Link && !s.options.Springs {
 		spring.Stiffness, spring.Damping = 0, 0
 	}
 	to.Limited[lane], to.Min[lane], to.Max[lane] = flag(j.Limited), bounded(j.Min), bounded(j.Max)
 	to.Speed[lane], to.MaxForce[lane] = bounded(j.Motor.Speed), bounded(j.Motor.MaxForce)
 	to.Stiffness[lane], to.Damping[lane], to.Rest[lane] = bounded(spring.Stiffness), bounded(spring.Damping), bounded(spring.Rest)
-	if j.Type != BallJoint {
+	if j.Type != joint.Ball {
 		return
 	}
 	socket := batch.Socket()

@@ -169,6 +169,7 @@ func (s *Stepper) kick(slot Slot) {
 	if pushed && !b.Upheld {
 		s.disturbRest(b.motion)
 	}
+	b.kicked = pushed || b.extra != 0 && s.extras.All[b.extra].HasSpring
 	b.pushed = b.Force != (geom.Vec3{}) || b.GravityScale != 1
 	if pushed || b.extra != 0 {
 		if s.lastDt > 0 && s.lastDt != s.dt {

@@ -18,7 +18,7 @@ func (s *Stepper) move() {
 	s.aimKernels()
 	outputs := s.each(len(s.awake), bodyGrain, (*Stepper).moveSome)
 	for i := range outputs {
-		s.Wild = append(s.Wild, outputs[i].others...)
+		s.Wild, s.HeldBack = append(s.Wild, outputs[i].others...), append(s.HeldBack, outputs[i].held...)
 		for _, slot := range outputs[i].items {
 			s.putBox(slot)
 		}
@@ -69,10 +69,17 @@ func (s *Stepper) moveAlike(w *scratch, move int, slots []Slot, out *output) {
 
 // moveAlone is for any body.
 func (s *Stepper) moveAlone(slot Slot, out *output) {
-	if m := &s.motions[slot]; m.IsDynamic || s.Body(slot).Kind != Pivoted {
-		if s.moveBody(slot, m, out); m.Outran {
-			out.items = append(out.items, slot)
-		}
+	m := &s.motions[slot]
+	switch {
+	case s.bonds[slot].Gait.IsDirect():
+		place(s, slot, out)
+	case m.IsDynamic || s.Body(slot).Kind != Pivoted:
+		s.moveBody(slot, m, out)
+	default:
+		return
+	}
+	if m.Outran {
+		out.items = append(out.items, slot)
 	}
 }
 
@@ -100,14 +107,8 @@ func (s *Stepper) moveBody(slot Slot, m *motion, out *output) {
 		}
 	}
 	shift, turn := m.Velocity.Sub(lag).Scale(s.h), m.Spin.Scale(s.h)
-	if m.Bounced {
-		d := s.influenceOn(m)
-		shift, turn, d.detour, m.Bounced = shift.Add(d.detour.linear), turn.Add(d.detour.angular), twist{}, false
-	}
-	if !m.Plain && m.InfluenceAt != 0 && s.passDone == s.passes-1 {
-		d := s.influenceOn(m)
-		m.Velocity, d.Late = m.Velocity.Add(d.Late), geom.Vec3{}
-	}
+	detour := s.endMove(m)
+	shift = shift.Add(detour.linear)
 	m.Pose.Position = m.Pose.Position.Add(shift)
 	if !m.IsEven || s.Field.Turning {
 		s.turn(slot, turn, least)
@@ -120,7 +121,20 @@ func (s *Stepper) moveBody(slot Slot, m *motion, out *output) {
 			s.writeAnswer(slot)
 		}
 	}
-	s.noteMove(slot, m, shift, turn)
+	s.nudge(slot, detour.angular)
+	s.noteMove(slot, m, shift, turn.Add(detour.angular))
+}
+
+// endMove gives a body the velocity that is due after a substep's last move, and takes its detour from it.
+func (s *Stepper) endMove(m *motion) (detour twist) {
+	d := s.influenceOn(m)
+	if m.Bounced {
+		detour, d.detour, m.Bounced = d.detour, twist{}, false
+	}
+	if !m.Plain && m.InfluenceAt != 0 && s.passDone == s.passes-1 {
+		m.Velocity, d.Late = m.Velocity.Add(d.Late), geom.Vec3{}
+	}
+	return detour
 }
 
 // Fastest is the greatest speed, and spin, that a body may have.

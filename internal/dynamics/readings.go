@@ -9,14 +9,12 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/sim/joint"
 	"github.com/fulcrum/fulcrum/internal/solver"
 )
 
-// A Reading is what a joint carried in the last pass, and how far it has travelled.
-type Reading struct{ Force, Torque, Travel float64 }
-
 // Reading returns that of a joint.
-func (s *Scene) Reading(i int32) Reading {
+func (s *Scene) Reading(i int32) joint.Reading {
 	j := &s.Joints.All[i]
 	r := j.last
 	if j.filled {
@@ -82,8 +80,8 @@ func (s *Stepper) readJoints(run *solver.Run, broken []int32) []int32 {
 			if to == nil {
 				continue // a SpringLink, or an empty lane
 			}
-			force, torque := float64(from.Force[lane]), float64(from.Torque[lane])
-			if to.Force, to.Torque = force, torque; to.BreakForce > 0 && force > to.BreakForce || to.BreakTorque > 0 && torque > to.BreakTorque {
+			to.Force, to.Torque = float64(from.Force[lane]), float64(from.Torque[lane])
+			if isBroken(to) {
 				broken = append(broken, s.contacts[ids[lane]].pair)
 			}
 		}
@@ -94,6 +92,10 @@ func (s *Stepper) readJoints(run *solver.Run, broken []int32) []int32 {
 		}
 	}
 	return broken
+}
+
+func isBroken(j *components.Joint) bool {
+	return j.BreakForce > 0 && j.Force > j.BreakForce || j.BreakTorque > 0 && j.Torque > j.BreakTorque
 }
 
 func findJoints(found *[layout.Width]*components.Joint, lanes *layout.Joint[kernels.Lanes], joints ecs.Accessor[components.Joint]) {

@@ -16,6 +16,7 @@ import (
 	"github.com/fulcrum/fulcrum/internal/broadphase"
 	"github.com/fulcrum/fulcrum/internal/field"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/sim/joint"
 	"github.com/fulcrum/fulcrum/internal/solver"
 
 	"github.com/fulcrum/fulcrum/components"
@@ -35,12 +36,13 @@ type Scene struct {
 	Time   float64
 
 	// What has happened since the engine last emptied these.
-	Events  []components.Contact
-	Dozed   []Slot // bodies that may have fallen asleep or woken
-	Broken  []components.JointBroken
-	Orphans []ecs.Entity // joints removed along with a body, or that have ceased to carry anything
-	Wild    []Slot       // bodies whose motion is no longer finite
-	Jammed  []Slot       // bodies that overlap too many others to meet them all
+	Events   []components.Contact
+	Dozed    []Slot // bodies that may have fallen asleep or woken
+	Broken   []components.JointBroken
+	Orphans  []ecs.Entity // joints removed along with a body, or that have ceased to carry anything
+	Wild     []Slot       // bodies whose motion is no longer finite
+	HeldBack []Slot       // jointed bodies that have been kept to the fastest spin that joints can follow
+	Jammed   []Slot       // bodies that overlap too many others to meet them all
 
 	motions    []motion
 	details    []detail
@@ -80,6 +82,7 @@ type Scene struct {
 	groundShift                                   geom.Vec3
 	regroupDue, regroupSoon, hadSprings, underWay bool
 	graph                                         solver.Graph
+	groups                                        groups
 
 	// A substep of a scene at rest reads nothing from here on.
 	pairs                     pool[pair]
@@ -87,7 +90,7 @@ type Scene struct {
 	contacts                  []contact // by solver.ID
 	anchors                   pool[anchors]
 	Joints                    pool[Joint]
-	rigs                      shared[Rig]
+	rigs                      shared[joint.Settings]
 	rests                     []rest // of the first so many awake bodies
 	extras                    pool[Extras]
 	vacant                    []Slot
@@ -104,7 +107,7 @@ type frame struct {
 func NewScene(bubble ecs.Entity) *Scene {
 	s := &Scene{Bubble: bubble, sinceEpoch: epoch}
 	s.forms.All = []counted[build]{{value: build{margin: largestMargin}}}
-	s.influences.All, s.rigs.All = make([]Influence, 1), make([]counted[Rig], 1)
+	s.influences.All, s.rigs.All = make([]Influence, 1), make([]counted[joint.Settings], 1)
 	s.Add(ecs.Entity{}, geom.Pose{})
 	return s
 }
@@ -117,7 +120,7 @@ func (s *Scene) HasScreened() bool { return s.screened > 0 }
 
 // HasNews reports whether the last substep has done more than move the awake bodies.
 func (s *Scene) HasNews() bool {
-	return len(s.Events)+len(s.Dozed)+len(s.Broken)+len(s.Wild)+len(s.Jammed)+s.Pivots.Len() > 0 || s.groundShift != (geom.Vec3{})
+	return len(s.Events)+len(s.Dozed)+len(s.Broken)+len(s.Wild)+len(s.HeldBack)+len(s.Jammed)+s.Pivots.Len() > 0 || s.groundShift != (geom.Vec3{})
 }
 
 // Awake returns the number of bodies that are neither static nor asleep.

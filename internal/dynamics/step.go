@@ -9,6 +9,7 @@ import (
 	"github.com/fulcrum/fulcrum/internal/collide"
 	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/sim/assembly"
 	"github.com/fulcrum/fulcrum/internal/sim/stack"
 	"github.com/fulcrum/fulcrum/internal/solver"
 	"github.com/fulcrum/fulcrum/internal/workers"
@@ -74,6 +75,8 @@ type Stepper struct {
 	bounces       []solver.ID
 	pivotRows     []pivotRow
 	cores         []collide.Core
+	supports      supports
+	groupWork     groupWork
 	surveys       []stack.Survey // by island
 	shortSteps    shortSteps
 }
@@ -82,6 +85,7 @@ type Stepper struct {
 type scratch struct {
 	collide            collide.Scratch
 	sorter             solver.Sorter
+	assembly           assembly.Assembly
 	found              []Slot
 	met                []bool // by slot; all false between searches
 	due                [pairGrain]int32
@@ -97,6 +101,7 @@ type scratch struct {
 type output struct {
 	items     []int32
 	others    []int32 // items of a second sort
+	held      []Slot  // bodies that have been held back
 	changes   []change
 	manifolds []collide.Manifold
 	_         [64]byte
@@ -116,6 +121,7 @@ func NewStepper(pool *workers.Pool) *Stepper {
 func (s *Stepper) runTask(worker, task int) {
 	out := &s.outputs[task]
 	out.items, out.others, out.changes, out.manifolds = out.items[:0], out.others[:0], out.changes[:0], out.manifolds[:0]
+	out.held = out.held[:0]
 	s.job(s, &s.scratch[worker], out, task*s.grain, min((task+1)*s.grain, s.count))
 }
 
@@ -191,14 +197,17 @@ func (s *Stepper) pass() {
 		s.prepareJoints(s.h != s.lastPass || s.options.Springs != s.hadSprings)
 		s.shortSteps.gather(s.Scene, s.sweeper.Bodies, s.spread)
 		s.sweeper.Sweep(kernels.Warm, false)
+		answerSweep(s, kernels.Solve, 0)
 		s.solve(kernels.Solve, iterations)
 		s.shortSteps.solve(s.sweeper, &s.graph)
+		advanceGroups(s)
 		s.stopShort()
 	}
 	s.move()
 	if iterations > 0 {
 		s.shortSteps.finish(s.sweeper.Bodies)
 		s.solve(kernels.Relax, iterations)
+		finishGroups(s)
 		s.takeBack()
 		s.takeReadings()
 	}
@@ -214,5 +223,6 @@ func (s *Stepper) solve(stage kernels.Stage, iterations int) {
 		s.solvePivots(stage, i, false)
 		s.sweeper.Sweep(stage, stage == kernels.Relax && i == iterations-1)
 		s.solvePivots(stage, i, true)
+		answerSweep(s, stage, i+1)
 	}
 }

@@ -125,7 +125,7 @@ func (s *Stepper) beginning(p *pair) components.Contact {
 			r := rowOf(t.Normal, &points[i], lane)
 			closing := -r.along(s.entered(endA), s.entered(endB))
 			gap := float64(points[i].Gap[lane]) - r.along(widen(&s.record(endA).Moved), widen(&s.record(endB).Moved))
-			after, speed := s.impact(p, t.Normal, gap, closing)
+			after, speed := s.impact(gap, closing, closingGain(s, p, t.Normal))
 			if points[i].Gap[lane] < absent/2 && (first || s.Time+after < e.Time) {
 				e.Time, e.Speed, e.Point, e.Normal, first = s.Time+after, max(speed, 0), t.Point, t.Normal, false
 			}

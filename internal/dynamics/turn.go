@@ -38,6 +38,31 @@ func (s *Stepper) turn(slot Slot, by geom.Vec3, least float64) {
 	}
 }
 
+// nudge turns a body by a little that its spin does not account for. The spin turns along with it: left as it was, it would
+// give a slender body another energy.
+func (s *Stepper) nudge(slot Slot, by geom.Vec3) {
+	if by == (geom.Vec3{}) {
+		return
+	}
+	b := s.Body(slot)
+	locks := s.locks(b)
+	if !b.isIsotropic && locks.Angular == (components.Axes{}) {
+		b.Spin = geom.FromRotationVector(by).Rotate(b.Spin)
+	}
+	b.setRotation(rotated(b.Pose.Rotation, by), locks)
+	if b.IsJointed {
+		s.writeAnswer(slot)
+	}
+}
+
+// setRotation turns a body about its centre of mass.
+func (b Body) setRotation(q geom.Quat, locks components.Locks) {
+	arm := b.Arm
+	b.Pose.Rotation = q
+	b.orient(locks)
+	b.Pose.Position = b.Pose.Position.Add(arm.Sub(b.Arm))
+}
+
 // tumble turns a free body, whose spin changes as it does so. In a bubble that
 // turns, it does that in axes that stand still and is then turned back.
 func (s *Stepper) tumble(b Body, by geom.Vec3) {

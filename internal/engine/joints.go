@@ -8,6 +8,7 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/sim/joint"
 )
 
 func (e *Engine) watchJoints() {
@@ -125,7 +126,7 @@ func (e *Engine) describeJoint(entity ecs.Entity) (s dynamics.JointSpec) {
 	if j == nil {
 		l := e.SpringLink.Peek(entity)
 		s.Mount = dynamics.Mount{Collide: true, AnchorA: l.AnchorA, AnchorB: l.AnchorB}
-		s.Type, s.Spring = dynamics.LinkJoint, components.JointSpring{Stiffness: l.Stiffness, Damping: l.Damping, Rest: l.RestLength}
+		s.Type, s.Spring = joint.Link, components.JointSpring{Stiffness: l.Stiffness, Damping: l.Damping, Rest: l.RestLength}
 		return s
 	}
 	s.Mount = dynamics.Mount{Collide: j.Collide, AnchorA: j.AnchorA, AnchorB: j.AnchorB, BreakForce: j.BreakForce, BreakTorque: j.BreakTorque}
@@ -137,22 +138,22 @@ func (e *Engine) describeJoint(entity ecs.Entity) (s dynamics.JointSpec) {
 		s.Limited, s.Min, s.Max = true, l.Min, l.Max
 	}
 	if h := e.Hinge.Peek(entity); h != nil {
-		s.Type, s.Axis = dynamics.HingeJoint, h.Axis.Unit()
+		s.Type, s.Axis = joint.Hinge, h.Axis.Unit()
 	}
 	if slider := e.Slider.Peek(entity); slider != nil {
-		s.Type, s.Axis = dynamics.SliderJoint, slider.Axis.Unit()
+		s.Type, s.Axis = joint.Slider, slider.Axis.Unit()
 	}
 	if e.Weld.Has(entity) {
-		s.Type = dynamics.WeldJoint
+		s.Type = joint.Weld
 	}
 	if d := e.Distance.Peek(entity); d != nil {
-		s.Type, s.Limited, s.Min, s.Max = dynamics.DistanceJoint, true, d.Min, d.Max
+		s.Type, s.Limited, s.Min, s.Max = joint.Distance, true, d.Min, d.Max
 		if d.Min == 0 && d.Max > 0 {
 			s.Min = math.Inf(-1) // a limit at zero would stop the anchors as they pass through each other
 		}
 	}
 	if r := e.Rope.Peek(entity); r != nil {
-		s.Type, s.Limited, s.Min, s.Max = dynamics.DistanceJoint, true, math.Inf(-1), r.Length
+		s.Type, s.Limited, s.Min, s.Max = joint.Distance, true, math.Inf(-1), r.Length
 	}
 	if c := e.Cone.Peek(entity); c != nil {
 		s.HasCone, s.Axis, s.Swing = true, c.Axis.Unit(), c.Swing

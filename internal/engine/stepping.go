@@ -9,6 +9,7 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/sim/assembly"
 	"github.com/fulcrum/fulcrum/internal/workers"
 	"github.com/fulcrum/fulcrum/schedule"
 )
@@ -109,6 +110,7 @@ func (e *Engine) takeResults(t *schedule.Tick) {
 	for i := range eventful {
 		if scene := e.Bubbles[i].Scene; eventful[i] {
 			e.calm(t, scene)
+			reportHeldBack(t, scene)
 			e.reportJam(t, scene)
 			e.markWoken(scene)
 			e.writeBodies(scene, scene.Dozed)
@@ -137,6 +139,20 @@ func (e *Engine) calm(t *schedule.Tick, scene *dynamics.Scene) {
 	}
 	e.writeBodies(scene, scene.Wild)
 	scene.Wild = scene.Wild[:0]
+}
+
+var errHeldBack = fmt.Errorf("Spin has passed %g rad/s, the most that joints can follow", assembly.FastestSpin) //nolint:staticcheck // it begins with a component's name
+
+func reportHeldBack(t *schedule.Tick, scene *dynamics.Scene) {
+	slices.Sort(scene.HeldBack)
+	for _, slot := range slices.Compact(scene.HeldBack) {
+		entity := scene.Body(slot).Entity
+		t.Fail(entity, &schedule.EntityError{
+			Entity: entity, Phase: schedule.Physics, Step: t.Step, Err: errHeldBack,
+			Advice: "the body has been held back to that; lower the motor's speed or the torque",
+		})
+	}
+	scene.HeldBack = scene.HeldBack[:0]
 }
 
 func (e *Engine) reportJam(t *schedule.Tick, scene *dynamics.Scene) {

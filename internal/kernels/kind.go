@@ -73,6 +73,13 @@ func part[T any](b Batch, at int) *T { return (*T)(unsafe.Pointer(&b[at])) }
 // Head returns the bodies and their masses.
 func (b Batch) Head() *Head { return part[Head](b, 0) }
 
+// ClearBody zeroes all of a lane that follows its head.
+func (b Batch) ClearBody(lane int) {
+	for i := headSize; i < len(b); i++ {
+		b[i][lane] = 0
+	}
+}
+
 // Contact returns the normal and friction of a batch of contacts.
 func (b Batch) Contact() *layout.Contact[Lanes] { return part[layout.Contact[Lanes]](b, headSize) }
 

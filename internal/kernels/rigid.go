@@ -41,7 +41,7 @@ func FallStage(first, handsOver bool) RigidStage {
 // MoveOf returns which of the [Moves] suits a body, or Moves if none does.
 func MoveOf(f layout.Footing) int {
 	gait := f.Gait &^ layout.Lone
-	if gait == layout.OddGait {
+	if gait == layout.OddGait || gait.IsDirect() {
 		return Moves
 	}
 	move := 3 * int(gait-layout.EvenGait)

@@ -22,8 +22,10 @@ const (
 	// crowded holds the constraints of bodies that have used every colour. They
 	// take a batch each and are solved in turn.
 	crowded = colours
+	// direct holds the constraints that the direct solver has taken. They link islands, but are not swept.
+	direct = colours + 1
 	// parked holds the constraints of sleeping bodies, which are not solved.
-	parked = colours + 1
+	parked = colours + 2
 )
 
 // ID names a constraint for as long as it is in the graph. Zero is none.
@@ -98,7 +100,7 @@ func (p *pool) end(index int32) (a, b End) {
 }
 
 // Lane returns where a constraint's numbers are. They stay there until the
-// next Add, Remove, Park or Resume.
+// next Add, Remove, Park, Resume or SetDirect.
 func (g *Graph) Lane(id ID) (kernels.Batch, int) {
 	p := &g.places[id]
 	return g.pools[p.pool].lane(p.index)
@@ -153,19 +155,29 @@ func (g *Graph) Remove(id ID) {
 }
 
 // Park takes a constraint out of the sweeps, and keeps its numbers.
-func (g *Graph) Park(id ID) { g.setParked(id, true) }
+func (g *Graph) Park(id ID) { g.setAside(id, parked, true) }
 
 // Resume undoes Park.
-func (g *Graph) Resume(id ID) { g.setParked(id, false) }
+func (g *Graph) Resume(id ID) { g.setAside(id, parked, false) }
 
-func (g *Graph) setParked(id ID, park bool) {
-	if g.IsParked(id) == park {
+// IsSwept reports whether a constraint is neither parked nor left to the direct solver.
+func (g *Graph) IsSwept(id ID) bool { return g.pools[g.places[id].pool].colour <= crowded }
+
+// IsDirect reports whether a constraint is left to the direct solver.
+func (g *Graph) IsDirect(id ID) bool { return g.pools[g.places[id].pool].colour == direct }
+
+// SetDirect leaves a constraint that is not parked to the direct solver, or takes it back into the sweeps.
+func (g *Graph) SetDirect(id ID, is bool) { g.setAside(id, direct, is) }
+
+// setAside moves a constraint into a colour that is not swept, or out of it.
+func (g *Graph) setAside(id ID, colour uint8, into bool) {
+	was := g.places[id]
+	if g.pools[was.pool].colour == colour == into {
 		return
 	}
-	was, colour := g.places[id], uint8(parked)
 	from, fromLane := g.Lane(id)
 	a, b := g.pools[was.pool].end(was.index)
-	if !park {
+	if !into {
 		colour = g.colourFor(a, b)
 	}
 	g.enter(id, colour, a, b)

@@ -50,6 +50,17 @@ func (g *Graph) Ends() iter.Seq2[[]ID, [][2]int32] {
 	}
 }
 
+// DirectEnds is [Graph.Ends] for just the constraints that are left to the direct solver.
+func (g *Graph) DirectEnds() iter.Seq2[[]ID, [][2]int32] {
+	return func(yield func([]ID, [][2]int32) bool) {
+		for _, i := range g.order[:g.solved] {
+			if p := &g.pools[i]; p.colour == direct && !yield(p.ids, p.ends) {
+				return
+			}
+		}
+	}
+}
+
 // Batches calls visit for each batch that is being solved, with the constraints in its lanes.
 func (g *Graph) Batches(visit func(kind kernels.Kind, batch kernels.Batch, ids []ID)) {
 	for _, i := range g.order[:g.solved] {

@@ -50,7 +50,7 @@ func NewSweeper(pool *workers.Pool) *Sweeper {
 // Plan makes a graph the one to sweep, until it is changed.
 func (s *Sweeper) Plan(g *Graph) {
 	s.runs, s.steps = s.runs[:0], s.steps[:0]
-	for order := g.order[:g.solved]; len(order) > 0; {
+	for order := g.order[:g.solved]; len(order) > 0 && g.pools[order[0]].colour != direct; {
 		colour, first, numbers, kinds := g.pools[order[0]].colour, len(s.runs), 0, 0
 		for ; len(order) > 0 && g.pools[order[0]].colour == colour; order, kinds = order[1:], kinds+1 {
 			pool := &g.pools[order[0]]

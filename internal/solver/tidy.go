@@ -70,7 +70,7 @@ func (s *Sorter) Sort(n int, limit int32, body func(int32) int32, move func(to, 
 // Untidy appends the pools that are due to be sorted.
 func (g *Graph) Untidy(due []int32) []int32 {
 	for _, i := range g.order[:g.solved] {
-		if p := &g.pools[i]; p.colour != crowded && p.disorder.IsDue(len(p.ids)) {
+		if p := &g.pools[i]; p.colour < crowded && p.disorder.IsDue(len(p.ids)) {
 			due = append(due, int32(i))
 		}
 	}

@@ -70,7 +70,12 @@ const (
 
 	// Lone is added to a gait while the body has a [Fall] of its own and is not plain, or may be about not to be.
 	Lone Gait = 4
+	// Direct is added to a gait while the direct solver moves the body.
+	Direct Gait = 8
 )
+
+// IsDirect reports whether [Direct] has been added.
+func (g Gait) IsDirect() bool { return g&Direct != 0 }
 
 // IsLone reports whether [Lone] has been added.
 func (g Gait) IsLone() bool { return g&Lone != 0 }

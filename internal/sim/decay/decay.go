@@ -26,7 +26,9 @@ func SlowestOver(ground geom.Vec3) float64 { return Slowest + float64(groundShar
 
 // Unresolved returns the speed that is lost to the rounding of a position in a step of length dt.
 // A spring cannot bring its body nearer to rest than that.
-func Unresolved(position geom.Vec3, dt float64) float64 { return positionShare * largest(position) / dt }
+func Unresolved(position geom.Vec3, dt float64) float64 {
+	return positionShare * largest(position) / dt
+}
 
 func largest(v geom.Vec3) float64 { return max(math.Abs(v.X), math.Abs(v.Y), math.Abs(v.Z)) }
 

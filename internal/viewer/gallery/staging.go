@@ -73,6 +73,8 @@ func stagingOf(name string) staging {
 		return staging{yaw: 0.5, pitch: 0.25, zoom: 0.85, floor: -21}
 	case "chain":
 		return staging{yaw: 0.1, pitch: 0.2, floor: -11, props: gantry}
+	case "bridge":
+		return staging{yaw: 1.2, pitch: 0.25, props: cabins}
 	case "flight":
 		return staging{yaw: -0.25, pitch: 0.25, zoom: 0.13, floor: -100, count: 121, guides: parabola}
 	case "conveyor":

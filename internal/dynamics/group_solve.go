@@ -1,0 +1,235 @@
+package dynamics
+
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/room"
+	"github.com/fulcrum/fulcrum/internal/sim/assembly"
+	"github.com/fulcrum/fulcrum/internal/sim/joint"
+	"github.com/fulcrum/fulcrum/internal/solver/direct"
+)
+
+// This file runs the direct solver on a scene's groups, at their places in a pass.
+
+// groupWork is the scratch space of a pass's groups.
+type groupWork struct {
+	grouper
+	outcomes []outcome           // as groups.bodies
+	coupled  []assembly.Assembly // as groups.coupled, since those last through the sweeps
+	given    []layout.Twist      // as groups.bodies: what the solver's record of a coupled body was last set to
+	stage    kernels.Stage
+	sweeps   int // how many of the stage's are over
+}
+
+// groupGrain returns how many groups make a task.
+func (g *groups) grain() int { return max(1, 32*len(g.all)/len(g.bodies)) }
+
+// answerSweep has the joints of each coupled group answer what the iterative solver has just done to its bodies.
+// sweeps is how many of the stage's have been run.
+func answerSweep(s *Stepper, stage kernels.Stage, sweeps int) {
+	g, work := &s.groups, &s.groupWork
+	if len(g.coupled) == 0 {
+		return
+	}
+	work.stage, work.sweeps, g.patterns = stage, sweeps, room.Reach(g.patterns, len(g.all))
+	work.coupled, work.given = room.Reach(work.coupled, len(g.coupled)), room.Reach(work.given, len(g.bodies))
+	s.each(len(g.coupled), 1, func(s *Stepper, _ *scratch, _ *output, i, _ int) {
+		g, work := &s.groups, &s.groupWork
+		a, of := &work.coupled[i], &g.all[g.coupled[i]]
+		slots, given := within(g.bodies, of.bodies), within(work.given, of.bodies)
+		if work.sweeps > efforts[s.islandOf(slots[0]).effort].iterations {
+			return
+		}
+		first := work.stage == kernels.Solve && work.sweeps == 0
+		if first {
+			loadGroup(s, a, g.coupled[i])
+		}
+		for k, slot := range slots {
+			if first {
+				given[k] = layout.Twist(s.entry[slot])
+			}
+			now := &s.record(slot).Velocity
+			a.Push(k, direct.Twist{Linear: gained(&now.Linear, &given[k].Linear), Angular: gained(&now.Angular, &given[k].Angular)})
+		}
+		if work.stage == kernels.Solve {
+			a.Preview(first)
+		} else {
+			a.Relax()
+		}
+		for k, slot := range slots {
+			setRecord(s, slot, a.Answer(k))
+			given[k] = s.record(slot).Velocity
+		}
+	})
+}
+
+// setRecord tells the iterative solver a body's velocity, which is given over the ground.
+func setRecord(s *Stepper, slot Slot, v direct.Twist) {
+	to := &s.record(slot).Velocity
+	narrowVec(&to.Linear, v.Linear.Add(s.ground.velocity.Sub(s.islandOf(slot).Velocity)))
+	narrowVec(&to.Angular, v.Angular)
+}
+
+// advanceGroups finds where the bodies of every group end the pass. They are put there along with the others, by [place].
+func advanceGroups(s *Stepper) {
+	g, work := &s.groups, &s.groupWork
+	if len(g.all) == 0 {
+		return
+	}
+	work.outcomes, g.patterns = room.Reach(work.outcomes, len(g.bodies)), room.Reach(g.patterns, len(g.all))
+	s.each(len(g.all), g.grain(), func(s *Stepper, w *scratch, _ *output, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			if of := &s.groups.all[i]; !of.coupled {
+				loadGroup(s, &w.assembly, int32(i))
+				w.assembly.Advance()
+				w.assembly.StoreContacts()
+				storeBodies(s, &w.assembly, of)
+				w.broken = storeReadings(s, &w.assembly, of, w.broken)
+			}
+		}
+	})
+	s.each(len(g.coupled), 1, func(s *Stepper, _ *scratch, _ *output, i, _ int) {
+		a := &s.groupWork.coupled[i]
+		a.Advance()
+		storeBodies(s, a, &s.groups.all[s.groups.coupled[i]])
+	})
+}
+
+// finishGroups does for the groups' constraints what relaxing has done for the others: it tracks the gaps, and takes the readings.
+func finishGroups(s *Stepper) {
+	g := &s.groups
+	s.each(len(g.contacts), pairGrain, func(s *Stepper, w *scratch, _ *output, lo, hi int) {
+		for _, id := range s.groups.contacts[lo:hi] {
+			batch, lane := s.graph.Lane(id)
+			ends, c := s.graph.EndsOf(id), &s.contacts[id]
+			gap, loaded := assembly.TrackGaps(s.graph.Kind(id), batch, lane, &s.record(ends[0]).Moved, &s.record(ends[1]).Moved)
+			if touches := loaded || gap <= 0 || c.on && gap < c.release; touches != c.on {
+				w.touched = append(w.touched, int32(id))
+			}
+		}
+	})
+	for i, index := range g.coupled {
+		s.scratch[0].broken = storeReadings(s, &s.groupWork.coupled[i], &g.all[index], s.scratch[0].broken)
+	}
+}
+
+// loadGroup fills an assembly with a group, as it stands once the pass's forces have been added to its velocities.
+func loadGroup(s *Stepper, a *assembly.Assembly, index int32) {
+	g, of := &s.groups, &s.groups.all[index]
+	slots := within(g.bodies, of.bodies)
+	pass := assembly.Pass{H: s.h, MaxPush: mostPush, Kicked: of.coupled}
+	for _, slot := range slots {
+		m := &s.motions[slot]
+		pass.Kicked = pass.Kicked || !m.Plain && s.influenceOn(m).kicked
+	}
+	if f := &s.Field; f.Turning {
+		pass.Axes = assembly.Axes{Turning: true, Spin: f.Spin.Lerp(f.EndSpin, 0.5), SpinUp: f.EndSpin.Sub(f.Spin).Scale(1 / s.dt)}
+	}
+	a.Reset(pass)
+	origin := s.motions[slots[0]].Pose.Position
+	for k, slot := range slots {
+		b, even := a.AddBody(), evenGain(s, s.Body(slot), pass.Kicked)
+		loadBody(s.Scene, b, slot, origin)
+		b.Velocity.Linear, b.Acceleration, b.Memory = b.Velocity.Linear.Sub(even), even.Scale(1/s.h), &g.bodyMemory[int(of.bodies.from)+k]
+	}
+	load := loader{s, a, origin, func(slot Slot) int32 { return g.members[slot].index - of.bodies.from }}
+	for _, i := range within(g.joints, of.joints) {
+		load.joint(i, &g.jointMemory[i])
+	}
+	for _, id := range within(g.contacts, of.contacts) {
+		load.contact(id)
+	}
+	a.Prepare(&g.patterns[index])
+}
+
+// evenGain returns the part of what this pass has added to a body's velocity that is to come evenly through it, and not as a kick.
+// A body that nothing touches moves by h·(Velocity − Lag), as it would if twice the lag came so.
+func evenGain(s *Stepper, b Body, kicked bool) geom.Vec3 {
+	switch {
+	case kicked && (b.Plain || !b.kicked):
+		return geom.Vec3{} // it must fall in step with the bodies that are kicked
+	case !kicked && !b.Plain && b.Lag == (geom.Vec3{}):
+		return b.Spread
+	}
+	return s.lagOf(b).Scale(2)
+}
+
+// An outcome is how a body of a group ends the pass.
+type outcome struct {
+	velocity, moved  direct.Twist // over the ground
+	rotation         geom.Quat
+	pushed, heldBack bool
+}
+
+// storeBodies keeps the outcomes of a group's bodies, and shows their mean velocities to continuous collision.
+func storeBodies(s *Stepper, a *assembly.Assembly, of *group) {
+	outcomes := within(s.groupWork.outcomes, of.bodies)
+	for k, slot := range within(s.groups.bodies, of.bodies) {
+		b, to := &a.Bodies[k], &outcomes[k]
+		to.velocity, to.moved, to.rotation, to.pushed, to.heldBack = b.Velocity, b.Moved, b.Rotation, b.Pushed, b.HeldBack
+		setRecord(s, slot, direct.Twist{Linear: b.Moved.Linear.Scale(1 / s.h), Angular: b.Moved.Angular.Scale(1 / s.h)})
+	}
+}
+
+// storeReadings writes the readings of a group's joints, and appends those that have carried more than they can.
+func storeReadings(s *Stepper, a *assembly.Assembly, of *group, broken []int32) []int32 {
+	for k, i := range within(s.groups.joints, of.joints) {
+		j, r := &s.Joints.All[i], a.Reading(k)
+		j.last = joint.Reading{Force: clamped(r.Force, math.MaxFloat32), Torque: clamped(r.Torque, math.MaxFloat32), Travel: clamped(r.Travel, layout.Unlimited)}
+		if to := s.options.Joints.Peek(j.Entity); to != nil {
+			to.Force, to.Torque, to.Travel = j.last.Force, j.last.Torque, j.last.Travel
+			if isBroken(to) {
+				broken = append(broken, i)
+			}
+		}
+	}
+	return broken
+}
+
+// clamped returns x, but no farther from zero than most, and zero for the NaN of a body that has blown up.
+func clamped(x, most float64) float64 {
+	if math.IsNaN(x) {
+		return 0
+	}
+	return min(max(x, -most), most)
+}
+
+// place moves a body of a group to where it ends the pass.
+func place(s *Stepper, slot Slot, out *output) {
+	b, index := s.Body(slot), s.groups.members[slot].index
+	o := &s.groupWork.outcomes[index]
+	shift, turn := o.moved.Linear.AddScaled(s.ground.velocity, s.h), o.moved.Angular
+	if o.pushed {
+		velocity := o.velocity.Linear.Add(s.ground.velocity)
+		s.react(b.motion, velocity.Sub(b.Velocity))
+		b.Velocity, b.Supported = velocity, true
+	}
+	b.Spin = o.velocity.Angular
+	if b.isWild() || !(o.moved.Linear.Len() < Fastest*s.h) || !turn.IsFinite() || !o.rotation.IsFinite() {
+		s.tame(slot)
+		out.others, s.groups.bodyMemory[index] = append(out.others, slot), assembly.BodyMemory{}
+		s.noteMove(slot, b.motion, geom.Vec3{}, geom.Vec3{})
+		return
+	}
+	if o.heldBack {
+		out.held = append(out.held, slot)
+	}
+	detour := s.endMove(b.motion)
+	shift = shift.Add(detour.linear)
+	b.Pose.Position = b.Pose.Position.Add(shift)
+	if b.IsJointed {
+		b.setRotation(o.rotation, s.locks(b))
+		s.nudge(slot, detour.angular)
+	} else {
+		spun := b.Spin.Scale(s.h)
+		s.turn(slot, spun, 0)
+		s.nudge(slot, turn.Sub(spun).Add(detour.angular))
+	}
+	s.noteMove(slot, b.motion, shift, turn.Add(detour.angular))
+	if len(s.groups.coupled) > 0 {
+		s.groupWork.given[index] = s.record(slot).Velocity
+	}
+}

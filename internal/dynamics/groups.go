@@ -1,0 +1,299 @@
+package dynamics
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/room"
+	"github.com/fulcrum/fulcrum/internal/sim/assembly"
+	"github.com/fulcrum/fulcrum/internal/solver"
+	"github.com/fulcrum/fulcrum/internal/solver/sparse"
+)
+
+// groups says which bodies and constraints of a scene the direct solver takes. It is made anew along with the islands.
+type groups struct {
+	all      []group
+	bodies   []Slot
+	joints   []int32
+	contacts []solver.ID
+	coupled  []int32 // the indices of the groups that are
+
+	bodyMemory  []assembly.BodyMemory  // as bodies
+	jointMemory []assembly.JointMemory // by joint
+	members     []member               // by slot, as far as the last that has needed one
+	unsurveyed  []Slot                 // bodies whose joints or mass have changed
+
+	patterns []sparse.Pattern `state:"scratch"` // as all
+}
+
+// A group is what the direct solver takes of one island: all of it, or, if it is coupled, just its mechanisms and their joints.
+type group struct {
+	bodies, joints, contacts span
+	coupled                  bool
+}
+
+type span struct{ from, to int32 }
+
+func within[T any](all []T, s span) []T { return all[s.from:s.to] }
+
+type member struct {
+	index int32 // in groups.bodies, while its gait says that it is there
+	class assembly.Class
+}
+
+// resurvey has the class of a body, and of all that is joined to it, decided again.
+func (g *groups) resurvey(slot Slot) {
+	if slot != Ground {
+		g.members, g.unsurveyed = room.Reach(g.members, slot), append(g.unsurveyed, slot)
+	}
+}
+
+func (g *groups) classOf(slot Slot) assembly.Class {
+	if int(slot) < len(g.members) {
+		return g.members[slot].class
+	}
+	return assembly.Unjointed
+}
+
+// A grouper makes groups. It holds only scratch space.
+type grouper struct {
+	survey  assembly.Survey
+	place   []int32 // by slot: in found, plus one; zero between surveys
+	found   []Slot
+	census  []census // by island
+	memory  []assembly.BodyMemory
+	leaving []solver.ID
+}
+
+// census is what decides how much of an island the direct solver takes.
+type census struct {
+	mechanisms, ragdolls int32 // bodies of each class
+	pairs                int32 // of dynamic bodies that touch, or are joined outside mechanisms
+	barred               bool  // it has a sheet or a seesaw, whose contacts only the iterative solver knows
+	wanted, whole        bool
+	next                 int32 // where its next body goes in groups.bodies
+}
+
+// classify gives a class to each set of joined bodies in which something has changed.
+func (m *grouper) classify(s *Scene) {
+	g := &s.groups
+	m.place, m.found = room.Reach(m.place, len(g.members)), m.found[:0]
+	for _, slot := range g.unsurveyed {
+		if !s.motions[slot].IsDynamic || !s.motions[slot].IsJointed {
+			g.members[slot].class = assembly.Unjointed
+		} else if m.place[slot] == 0 {
+			first := len(m.found)
+			class := m.surveyFrom(s, slot)
+			for _, joined := range m.found[first:] {
+				g.members[joined].class = class
+			}
+		}
+	}
+	for _, slot := range m.found {
+		m.place[slot] = 0
+	}
+	g.unsurveyed = g.unsurveyed[:0]
+}
+
+// surveyFrom appends to found all that joints link to a body, and returns its class.
+func (m *grouper) surveyFrom(s *Scene, start Slot) assembly.Class {
+	m.survey.Reset()
+	first := int32(len(m.found))
+	visit := func(slot Slot) int32 {
+		if m.place[slot] == 0 {
+			b := s.Body(slot)
+			m.survey.AddBody(1/b.InvMass, b.LeastMoment, max(b.Moments.X, b.Moments.Y, b.Moments.Z))
+			m.found = append(m.found, slot)
+			m.place[slot] = int32(len(m.found))
+		}
+		return m.place[slot] - 1 - first
+	}
+	for next := visit(start); int(first+next) < len(m.found); next++ {
+		slot := m.found[first+next]
+		for j, other := range s.jointsOf.at(slot) {
+			settings := &s.rigs.All[s.Joints.All[j].rig].value
+			if !s.motions[other].IsDynamic {
+				m.survey.AddJoint(next, -1, settings)
+			} else if index := visit(other); index > next {
+				m.survey.AddJoint(next, index, settings)
+			}
+		}
+	}
+	return m.survey.Class()
+}
+
+// regroup makes a scene's groups anew, once its islands have been found.
+func (m *grouper) regroup(s *Scene) {
+	g := &s.groups
+	m.classify(s)
+	if !m.takeCensus(s) && len(g.all) == 0 {
+		return
+	}
+	m.listBodies(s)
+	g.joints, g.contacts, g.coupled = g.joints[:0], g.contacts[:0], g.coupled[:0]
+	for i := range g.all {
+		if listConstraints(s, &g.all[i]); g.all[i].coupled {
+			g.coupled = append(g.coupled, int32(i))
+		}
+	}
+	m.releaseOthers(s)
+}
+
+// takeCensus decides what the direct solver takes of each island, and reports whether that is anything.
+func (m *grouper) takeCensus(s *Scene) (some bool) {
+	m.census = room.Reach(m.census[:0], len(s.islands))[:len(s.islands)]
+	for i := 0; i < len(s.bound) && s.Joints.Len()+s.Pivots.Len() > 0; i++ {
+		slot := s.bound[i]
+		switch c := &m.census[s.bonds[slot].Island]; s.groups.classOf(slot) {
+		case assembly.Mechanism:
+			c.mechanisms++
+		case assembly.Ragdoll:
+			c.ragdolls++
+		case assembly.Sheet:
+			c.barred = true
+		default:
+			c.barred = c.barred || s.bonds[slot].InvMass == 0 && s.details[slot].pivot != 0
+		}
+	}
+	for i := range m.census {
+		c, is := &m.census[i], &s.islands[i]
+		c.wanted = c.mechanisms > 0 || is.isHard(c.ragdolls > 0)
+		c.whole = c.wanted && !c.barred && assembly.TakesContacts(int(c.mechanisms), int(is.bodies-c.mechanisms), 0)
+		some = some || c.whole || c.mechanisms > 0
+	}
+	if !some {
+		return false
+	}
+	for _, slot := range s.bound {
+		if c := &m.census[s.bonds[slot].Island]; c.whole && s.bonds[slot].InvMass != 0 {
+			c.pairs += pairsAt(s, slot)
+		}
+	}
+	for i := range m.census {
+		c, is := &m.census[i], &s.islands[i]
+		c.whole = c.whole && assembly.TakesContacts(int(c.mechanisms), int(is.bodies-c.mechanisms), int(c.pairs))
+		is.direct = c.whole
+		if c.whole {
+			is.halvings = 0
+		}
+	}
+	return true
+}
+
+// pairsAt counts the dynamic bodies in lower slots that a body touches, or is joined to outside a mechanism.
+func pairsAt(s *Scene, slot Slot) (count int32) {
+	for p, other := range s.pairsOf.at(slot) {
+		if other < slot && s.bonds[other].InvMass != 0 && s.pairs.All[p].first != 0 {
+			count++
+		}
+	}
+	if s.groups.classOf(slot) == assembly.Ragdoll {
+		count++
+	}
+	return count
+}
+
+// listBodies lists each group's bodies in the order of their slots, which does not depend on what else is in the scene.
+func (m *grouper) listBodies(s *Scene) {
+	g := &s.groups
+	var total int32
+	g.all = g.all[:0]
+	for i := range m.census {
+		c, count := &m.census[i], m.census[i].mechanisms
+		if c.whole {
+			count = s.islands[i].bodies
+		}
+		if c.next = total; count > 0 {
+			total += count
+			g.all = append(g.all, group{bodies: span{c.next, total}, coupled: !c.whole})
+		}
+	}
+
+	m.found = room.Reach(m.found[:0], total)[:total]
+	for _, slot := range s.bound {
+		if c := &m.census[s.bonds[slot].Island]; c.whole && s.bonds[slot].InvMass != 0 || g.classOf(slot) == assembly.Mechanism {
+			m.found[c.next] = slot
+			c.next++
+		}
+	}
+	for i := range g.all {
+		slices.Sort(within(m.found, g.all[i].bodies))
+	}
+
+	m.memory = m.memory[:0]
+	for _, slot := range m.found {
+		var memory assembly.BodyMemory
+		if s.bonds[slot].Gait.IsDirect() {
+			memory = g.bodyMemory[g.members[slot].index]
+		}
+		m.memory = append(m.memory, memory)
+	}
+	for _, slot := range g.bodies {
+		s.bonds[slot].Gait &^= layout.Direct
+	}
+	g.bodies, g.bodyMemory = append(g.bodies[:0], m.found...), append(g.bodyMemory[:0], m.memory...)
+	for i, slot := range g.bodies {
+		g.members = room.Reach(g.members, slot)
+		g.members[slot].index = int32(i)
+		s.bonds[slot].Gait |= layout.Direct
+	}
+}
+
+// listConstraints lists a group's constraints, each at the last of its bodies, and takes them out of the iterative solver's sweeps.
+func listConstraints(s *Scene, to *group) {
+	g := &s.groups
+	to.joints.from, to.contacts.from = int32(len(g.joints)), int32(len(g.contacts))
+	for _, slot := range within(g.bodies, to.bodies) {
+		for i, other := range s.jointsOf.at(slot) {
+			if other > slot && s.bonds[other].InvMass != 0 {
+				continue
+			}
+			if j := &s.Joints.All[i]; !s.graph.IsDirect(j.id) {
+				j.last, j.filled = s.Reading(i), false
+				s.graph.SetDirect(j.id, true)
+			}
+			g.joints, g.jointMemory = append(g.joints, i), room.Reach(g.jointMemory, i)
+		}
+		if to.coupled {
+			continue
+		}
+		for p, other := range s.pairsOf.at(slot) {
+			for id := s.pairs.All[p].first; id != 0 && (other < slot || s.bonds[other].InvMass == 0); id = s.contacts[id].next {
+				s.graph.SetDirect(id, true)
+				g.contacts = append(g.contacts, id)
+			}
+		}
+	}
+	to.joints.to, to.contacts.to = int32(len(g.joints)), int32(len(g.contacts))
+}
+
+// releaseOthers gives back to the iterative solver the constraints that are in no group any more.
+func (m *grouper) releaseOthers(s *Scene) {
+	m.leaving = m.leaving[:0]
+	for ids, ends := range s.graph.DirectEnds() {
+		for i, id := range ids {
+			a, b := ends[i][0], ends[i][1]
+			stays := s.islandOf(max(a, b)).direct
+			if s.graph.Kind(id).IsJoint() {
+				stays = (s.bonds[a].Gait | s.bonds[b].Gait).IsDirect()
+			}
+			if !stays {
+				m.leaving = append(m.leaving, id)
+			}
+		}
+	}
+	// Colours depend on this order. Sorted, an island's do not depend on what else is in the scene.
+	slices.SortFunc(m.leaving, func(x, y solver.ID) int {
+		a, b := s.graph.EndsOf(x), s.graph.EndsOf(y)
+		return cmp.Or(slices.Compare(a[:], b[:]), cmp.Compare(x, y))
+	})
+	for _, id := range m.leaving {
+		s.graph.SetDirect(id, false)
+		if s.graph.Kind(id).IsJoint() {
+			batch, lane := s.graph.Lane(id)
+			batch.ClearBody(lane)
+			s.makeStale(s.contacts[id].pair)
+		}
+	}
+}

@@ -1,0 +1,214 @@
+// Package assembly steps bodies that are joined, and the contacts on them, with the direct solver.
+//
+// A step is the energy-momentum method (Simo and Wong, 1991; Gonzalez, 1999): the implicit midpoint rule, with
+// rows that are discrete gradients. Joints then do no work and keep both momenta, at any tension and any spin. Newton's method
+// finds the step's mean velocities, with which the bodies move. A second, linear solve makes the velocities that they
+// end with agree with the rows, which is also what makes an impact plastic (Brüls, Acary and Cardona, 2014).
+//
+// A pass is cut into shorter steps while the bodies turn far in one, or Newton's method does not converge.
+//
+//	fill it               Reset, AddBody, AddImmovable, AddJoint, AddContact, then Prepare
+//	take it through a pass   Advance; with contacts that another solver owns, Preview before that and Relax after
+//	read the results         Bodies, Reading, StoreContacts
+package assembly
+
+import (
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/sim/joint"
+	"github.com/fulcrum/fulcrum/internal/solver/direct"
+	"github.com/fulcrum/fulcrum/internal/solver/sparse"
+)
+
+// JointMemory is what a joint carries from one pass to the next.
+type JointMemory struct {
+	Forces    [joint.MostRows]float64
+	Saturated [joint.MostRows]bool
+}
+
+// A Pass is what is the same for all of an assembly.
+type Pass struct {
+	H       float64 // its length
+	MaxPush float64 // the greatest speed at which overlap is undone
+	Axes    Axes
+	// Kicked is set if the velocities hold forces that came all at once, as the pass began.
+	Kicked bool
+}
+
+// An Assembly is scratch space for some bodies and their constraints. It keeps nothing from one pass to the next.
+type Assembly struct {
+	// Bodies has those that can be pushed first. Their velocities must be measured from the ground's, if any is immovable or has locks.
+	Bodies []Body
+
+	pass     Pass
+	system   direct.System // the constraints of the joints come first
+	joints   []link
+	contacts []contact
+	terms    []joint.Term // by row
+	states   []rowState   // by row
+	scales   scales
+
+	dilation     float64 // by which the pass has been lengthened
+	elapsed      float64 // of the pass
+	work         float64 // that springs and motors have done in it
+	kicksSprings bool    // see isKick
+	factored     bool    // the system holds the factors of the linear solve under way
+}
+
+// link is a joint of the assembly.
+type link struct {
+	joint.Joint
+	means  joint.Means
+	memory *JointMemory
+	size   float64 // against which its error is judged
+
+	// The impulses that it has carried in the pass: as a kick, in the last step, and the sizes of those in the steps before.
+	kick, last      direct.Twist
+	linear, angular float64
+}
+
+// rowState is what a row carries from step to step.
+type rowState struct {
+	force      float64 // in the last step's move
+	spent      float64 // the impulse that it has given in the pass
+	resistance float64 // with which it is as good as rigid
+	utmost     float64 // the most resistance that it may have
+	stiffness  float64 // of a spring: (ωh)², for a pass and the row's two bodies
+	saturated  bool    // it ended the last step at a bound
+}
+
+// Reset empties the assembly, for a pass.
+func (a *Assembly) Reset(pass Pass) {
+	s := &a.system
+	a.pass, a.Bodies, a.joints, a.contacts, a.terms, a.states = pass, a.Bodies[:0], a.joints[:0], a.contacts[:0], a.terms[:0], a.states[:0]
+	s.Moving, s.Constraints, s.Rows, s.Frictions = 0, s.Constraints[:0], s.Rows[:0], s.Frictions[:0]
+	a.elapsed, a.work, a.dilation = 0, 0, 1
+}
+
+// AddBody returns a new body that can be pushed, for the caller to fill in. All must be added before anything else is.
+func (a *Assembly) AddBody() *Body {
+	a.Bodies = append(a.Bodies, Body{})
+	a.system.Moving++
+	return &a.Bodies[len(a.Bodies)-1]
+}
+
+// AddImmovable adds a body that keeps its velocity, and returns its index.
+func (a *Assembly) AddImmovable(centre geom.Vec3, rotation geom.Quat, velocity direct.Twist) int32 {
+	a.Bodies = append(a.Bodies, Body{Frame: joint.Frame{Centre: centre, Rotation: rotation}, Velocity: velocity})
+	return int32(len(a.Bodies) - 1)
+}
+
+// Movers returns the bodies that can be pushed.
+func (a *Assembly) Movers() []Body { return a.Bodies[:a.system.Moving] }
+
+// AddJoint adds a joint between two bodies, given its anchors from their centres of mass and how far it has travelled.
+// All must be added before any contact is.
+func (a *Assembly) AddJoint(base, rider int32, settings *joint.Settings, onBase, onRider geom.Vec3, travel float64, memory *JointMemory) {
+	a.joints = append(a.joints, link{})
+	l, first := &a.joints[len(a.joints)-1], len(a.terms)
+	l.Settings, l.OnBase, l.OnRider, l.Travel, l.memory = settings, onBase, onRider, travel, memory
+	a.Bodies[base].jointed, a.Bodies[rider].jointed = true, true
+	a.terms = l.Place(&a.Bodies[base].Frame, &a.Bodies[rider].Frame, a.terms)
+	for i := range len(a.terms) - first {
+		a.states = append(a.states, rowState{force: memory.Forces[i], saturated: memory.Saturated[i]})
+	}
+	a.addConstraint(base, rider)
+}
+
+// addConstraint adds a row for each term that has none yet.
+func (a *Assembly) addConstraint(bodyA, bodyB int32) {
+	s := &a.system
+	first := len(s.Rows)
+	s.Constraints = append(s.Constraints, direct.Constraint{A: bodyA, B: bodyB, First: int32(first), End: int32(len(a.terms))})
+	s.Rows = append(s.Rows, make([]direct.Row, len(a.terms)-first)...)
+}
+
+// Prepare follows the last addition. The pattern is a cache, which saves work if it has served the same assembly before.
+func (a *Assembly) Prepare(pattern *sparse.Pattern) {
+	s := &a.system
+	s.Velocities = s.Velocities[:0]
+	for i := range a.Bodies {
+		b := &a.Bodies[i]
+		if b.Inertia == nil {
+			b.Locked.Angular = geom.Vec3{X: 1, Y: 1, Z: 1}
+		}
+		b.tumbles = b.jointed && b.Locked.Angular == (geom.Vec3{})
+		b.HeldBack = i < int(s.Moving) && b.holdBack()
+		b.Hold()
+		b.orient()
+		s.Velocities = append(s.Velocities, b.Velocity)
+	}
+	s.Connect(pattern)
+}
+
+// place brings the joints and their terms up to date with the bodies' frames.
+func (a *Assembly) place() {
+	for i := range a.joints {
+		c := &a.system.Constraints[i]
+		a.joints[i].Place(&a.Bodies[c.A].Frame, &a.Bodies[c.B].Frame, a.terms[c.First:c.First])
+	}
+}
+
+// linearize writes the joints' rows for the move that the frames are aimed at.
+func (a *Assembly) linearize() {
+	for i := range a.joints {
+		c, l := &a.system.Constraints[i], &a.joints[i]
+		l.Linearize(&a.Bodies[c.A].Frame, &a.Bodies[c.B].Frame, a.system.RowsOf(c), &l.means)
+	}
+}
+
+// tally adds up the impulses that the rows have given: all of them, or only what is beyond those that were Applied.
+func (a *Assembly) tally(all bool) {
+	for i := range a.system.Constraints {
+		c := &a.system.Constraints[i]
+		for k := c.First; k < c.End; k++ {
+			r := &a.system.Rows[k]
+			if a.states[k].spent += r.Impulse; !all {
+				a.states[k].spent -= r.Applied
+			}
+		}
+		if acts(a.system.RowsOf(c)) {
+			a.Bodies[c.A].Pushed, a.Bodies[c.B].Pushed = true, true
+		}
+		if i >= len(a.joints) {
+			continue
+		}
+		l := &a.joints[i]
+		if all {
+			l.linear, l.angular = l.linear+l.last.Linear.Len(), l.angular+l.last.Angular.Len()
+		}
+		l.last = a.impulseOf(c)
+	}
+}
+
+// impulseOf returns what a constraint's rows give its second body, with the torque taken about the anchor.
+func (a *Assembly) impulseOf(c *direct.Constraint) (sum direct.Twist) {
+	for k := c.First; k < c.End; k++ {
+		if r := &a.system.Rows[k]; a.terms[k].Angular {
+			sum.Angular = sum.Angular.AddScaled(r.AngularB, r.Impulse)
+		} else {
+			sum.Linear = sum.Linear.AddScaled(r.Linear, r.Impulse)
+		}
+	}
+	return sum
+}
+
+// Reading returns what a joint, counted in the order in which they were added, has carried in the pass.
+func (a *Assembly) Reading(i int) joint.Reading {
+	l := &a.joints[i]
+	last := l.last.AddScaled(&l.kick, 1)
+	r := joint.Reading{Force: (l.linear + last.Linear.Len()) / a.pass.H, Torque: (l.angular + last.Angular.Len()) / a.pass.H}
+	if l.Type != joint.Link {
+		r.Travel = l.Travel
+	}
+	return r
+}
+
+// remember leaves in each joint's memory what the next pass will start from.
+func (a *Assembly) remember() {
+	for i := range a.joints {
+		c, memory := &a.system.Constraints[i], a.joints[i].memory
+		for k, state := range a.states[c.First:c.End] {
+			memory.Forces[k], memory.Saturated[k] = state.force, state.saturated
+		}
+	}
+}

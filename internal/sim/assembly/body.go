@@ -1,0 +1,197 @@
+package assembly
+
+import (
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/sim/joint"
+	"github.com/fulcrum/fulcrum/internal/solver/direct"
+)
+
+// BodyMemory is what a body carries from one pass to the next.
+type BodyMemory struct {
+	// Acceleration is that of the last step, from which the next is foreseen unless it was Jolted.
+	Acceleration direct.Twist
+	// Surplus is the body's share of the energy that its assembly has above the least that it has had.
+	Surplus float64
+	// Reversals counts the steps in a row in which the linear and the angular acceleration have turned back.
+	Reversals [2]uint8
+	Jolted    bool
+}
+
+// A Body is one of an assembly's. One that nothing can push needs only its Frame and Velocity.
+type Body struct {
+	joint.Frame
+	Velocity direct.Twist // of the centre of mass
+
+	Mass        float64
+	Inertia     *geom.Mat3 // in its own axes; nil if nothing can turn it
+	LeastMoment float64
+	Isotropic   bool
+	// Locked has 1 on each of the bubble's axes along, or about, which the body's motion cannot change.
+	Locked direct.Twist
+	// Acceleration acts evenly all through the pass.
+	Acceleration geom.Vec3
+	Memory       *BodyMemory
+
+	// Moved is how far it has gone and turned in the pass. Pushed says whether a row has acted on it,
+	// and HeldBack whether it has been kept to [FastestSpin].
+	Moved            direct.Twist
+	Pushed, HeldBack bool
+
+	// Only a jointed body's Frame follows it through the pass. Any other keeps the inertia that it begins with, as its contacts keep their arms.
+	jointed bool
+	tumbles bool
+	inertia geom.Mat3 // in the bubble's axes, as the step begins
+	// The mean velocity of a step lies 1/weight of the way from its first velocity to its last: linear, and angular.
+	weight [2]float64
+	free   direct.Twist // the velocity that a linear solve starts from
+}
+
+func (b *Body) orient() {
+	switch {
+	case b.Inertia == nil:
+		b.inertia = geom.Mat3{}
+	case b.Isotropic:
+		b.inertia = *b.Inertia
+	default:
+		rotateInertia(&b.inertia, b.Inertia, b.Rotation)
+	}
+}
+
+// rotateInertia sets to to R·from·Rᵀ. It is geom.Mat3.Rotated without the copies, which Go makes through memory.
+func rotateInertia(to, from *geom.Mat3, q geom.Quat) {
+	rows := q.Inverse().Mat3()
+	x, y, z := apply(from, rows.X), apply(from, rows.Y), apply(from, rows.Z)
+	xy, xz, yz := x.Dot(rows.Y), x.Dot(rows.Z), y.Dot(rows.Z)
+	to.X, to.Y, to.Z = geom.Vec3{X: x.Dot(rows.X), Y: xy, Z: xz}, geom.Vec3{X: xy, Y: y.Dot(rows.Y), Z: yz}, geom.Vec3{X: xz, Y: yz, Z: z.Dot(rows.Z)}
+}
+
+// apply multiplies by a symmetric matrix.
+func apply(m *geom.Mat3, v geom.Vec3) geom.Vec3 {
+	return geom.Vec3{X: m.X.Dot(v), Y: m.Y.Dot(v), Z: m.Z.Dot(v)}
+}
+
+// energy returns the kinetic energy that the body has at a velocity.
+func (b *Body) energy(v *direct.Twist) float64 {
+	return float64(0.5 * (float64(b.Mass*v.Linear.LenSq()) + v.Angular.Dot(apply(&b.inertia, v.Angular))))
+}
+
+// addMass enters a mass and k times an inertia in the matrix, with the body's locks.
+func (b *Body) addMass(s *direct.System, i int32, mass float64, inertia *geom.Mat3, k float64) {
+	angular := geom.Mat3{X: inertia.X.Scale(k), Y: inertia.Y.Scale(k), Z: inertia.Z.Scale(k)}
+	locked := b.Locked.Angular.Scale(immovable)
+	angular.X.X, angular.Y.Y, angular.Z.Z = angular.X.X+locked.X, angular.Y.Y+locked.Y, angular.Z.Z+locked.Z
+	s.AddMass(i, geom.Vec3{X: mass, Y: mass, Z: mass}.AddScaled(b.Locked.Linear, immovable), &angular)
+}
+
+// keepLocked gives v the body's own velocity on its locked axes, where a solve leaves a trace.
+func (b *Body) keepLocked(v *direct.Twist) {
+	if b.Locked != (direct.Twist{}) {
+		v.Linear = v.Linear.Sub(v.Linear.Mul(b.Locked.Linear)).Add(b.Velocity.Linear.Mul(b.Locked.Linear))
+		v.Angular = v.Angular.Sub(v.Angular.Mul(b.Locked.Angular)).Add(b.Velocity.Angular.Mul(b.Locked.Angular))
+	}
+}
+
+// foresee chooses the body's rule for a step, and returns the mean velocity that it is likely to have.
+//
+// The midpoint rule keeps the energy of a vibration that is too quick for the step, which then turns back in every
+// step for ever. A body that does so is stepped by implicit Euler until it stops.
+func (b *Body) foresee(h float64) (mean direct.Twist) {
+	m := b.Memory
+	mean, b.weight = b.Velocity, [2]float64{2, 2}
+	if m.Reversals[0] >= 2 {
+		b.weight[0] = 1
+	} else if !m.Jolted {
+		mean.Linear = mean.Linear.AddScaled(m.Acceleration.Linear, 0.5*h)
+	}
+	if m.Reversals[1] >= 2 {
+		b.weight[1] = 1
+	} else if !m.Jolted {
+		mean.Angular = mean.Angular.AddScaled(m.Acceleration.Angular, 0.5*h)
+	}
+	b.keepLocked(&mean)
+	return mean
+}
+
+// change returns the change of velocity over a step with the given mean. That of the spin is in axes that turn with the body.
+func (b *Body) change(mean *direct.Twist) (linear, angular geom.Vec3) {
+	return mean.Linear.Sub(b.Velocity.Linear).Scale(b.weight[0]), mean.Angular.Sub(b.Velocity.Angular).Scale(b.weight[1])
+}
+
+// balance enters the body's equations of motion for a step with the given mean velocity, at which its frame is aimed.
+func (b *Body) balance(s *direct.System, i int32, mean *direct.Twist, h float64, axes *Axes) {
+	linear, angular := b.change(mean)
+	gained, inertia := apply(&b.inertia, angular), &b.inertia
+	var halfway geom.Mat3
+	if b.tumbles {
+		before := apply(&b.inertia, b.Velocity.Angular)
+		gained = b.Turn(before.Add(gained)).Sub(before)
+		if !b.Isotropic {
+			rotateInertia(&halfway, inertia, b.HalfTurn())
+			inertia = &halfway
+		}
+		if axes.Turning {
+			gained = gained.AddScaled(axes.torque(inertia, mean.Angular), -h)
+		}
+	}
+	b.addMass(s, i, float64(b.Mass*b.weight[0]), inertia, b.weight[1])
+	s.SetResidual(i, b.Acceleration.Scale(h).Sub(linear).Scale(b.Mass), gained.Neg())
+}
+
+// advance takes the body through a step with the given mean velocity, and returns the square of its change of velocity, by mass.
+func (b *Body) advance(mean *direct.Twist, h float64) float64 {
+	b.keepLocked(mean)
+	var change direct.Twist
+	change.Linear, change.Angular = b.change(mean)
+	size := b.energy(&change)
+	b.Velocity = b.Velocity.AddScaled(&change, 1)
+	b.Aim(mean.Linear, mean.Angular, h)
+	if b.tumbles {
+		b.Velocity.Angular, change.Angular = b.Turn(b.Velocity.Angular), b.Turn(change.Angular)
+	}
+	b.move(mean, h)
+
+	m := b.Memory
+	count := func(reversals *uint8, now, before geom.Vec3) {
+		if now.Dot(before) < 0 {
+			*reversals = min(*reversals+1, 2)
+		} else {
+			*reversals = 0
+		}
+	}
+	count(&m.Reversals[0], change.Linear, m.Acceleration.Linear)
+	count(&m.Reversals[1], change.Angular, m.Acceleration.Angular)
+	m.Acceleration, m.Jolted = direct.Twist{Linear: change.Linear.Scale(1 / h), Angular: change.Angular.Scale(1 / h)}, false
+	return size
+}
+
+// move makes the move that the frame is aimed at: that of a mean velocity over a time h.
+func (b *Body) move(mean *direct.Twist, h float64) {
+	b.Moved = b.Moved.AddScaled(mean, h)
+	if b.jointed {
+		b.Move()
+		b.orient()
+	}
+}
+
+// holdBack keeps a jointed body's spin to [FastestSpin], and reports whether it was past that by more than rounding.
+func (b *Body) holdBack() bool {
+	square := b.Velocity.Angular.LenSq()
+	if !b.jointed || square <= FastestSpin*FastestSpin {
+		return false
+	}
+	b.Velocity.Angular = b.Velocity.Angular.Unit().Scale(FastestSpin)
+	return square > (1+1e-6)*FastestSpin*FastestSpin
+}
+
+// Axes says how the bubble's axes turn.
+type Axes struct {
+	Turning      bool
+	Spin, SpinUp geom.Vec3 // in rad/s and rad/s²
+}
+
+// torque returns what seems to act on a body with the given inertia and spin, because the axes turn.
+func (a *Axes) torque(inertia *geom.Mat3, spin geom.Vec3) geom.Vec3 {
+	carried := apply(inertia, a.Spin)
+	gyroscopic := a.Spin.Cross(apply(inertia, spin).Add(carried)).Add(spin.Cross(carried))
+	return apply(inertia, spin.Cross(a.Spin).Sub(a.SpinUp)).Sub(gyroscopic)
+}

@@ -1,0 +1,108 @@
+package assembly
+
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/solver/direct"
+)
+
+func (a *Assembly) kineticEnergy() float64 {
+	energy, _, _ := a.motion()
+	return energy
+}
+
+func (a *Assembly) springEnergy() (energy float64) {
+	for k := range a.terms {
+		t := &a.terms[k]
+		energy += float64(0.5 * t.Stiffness * t.Error * t.Error)
+	}
+	return energy
+}
+
+// limitEnergy takes back any energy that the pass has made, given the kinetic energy that it began with.
+//
+// A step that converges makes none. But one may not, as at the crack of a whip, and closing a joint's error can lift a load.
+func (a *Assembly) limitEnergy(before float64) {
+	m, movers := &a.scales, a.Movers()
+	after := a.kineticEnergy()
+	surplus := after - before - a.work
+	for i := range movers {
+		b := &movers[i]
+		surplus += b.Memory.Surplus - float64(b.Mass*b.Acceleration.Dot(b.Moved.Linear))
+	}
+	if m.carried || a.pass.Axes.Turning || !(surplus > 0) {
+		surplus = 0
+	}
+	margin := float64(energyMargin * (min(before, after) + math.Abs(a.work) + float64(m.mass*m.gravity*m.size)))
+	if surplus > margin {
+		a.drain(surplus - margin)
+		surplus = margin
+	}
+	for i := range movers {
+		movers[i].Memory.Surplus = surplus * (movers[i].Mass / m.mass)
+	}
+}
+
+// drain takes up to that much kinetic energy, by slowing all the bodies in proportion, which keeps the joints' speeds at zero.
+// An assembly that nothing holds is slowed toward the rigid motion that has the same momenta.
+func (a *Assembly) drain(energy float64) {
+	movers := a.Movers()
+	var centre geom.Vec3
+	var rigid direct.Twist
+	if !a.isAnchored() {
+		centre, rigid = a.rigidMotion()
+	}
+	relative := func(b *Body) direct.Twist {
+		return direct.Twist{
+			Linear:  b.Velocity.Linear.Sub(rigid.Linear).Sub(rigid.Angular.Cross(b.Centre.Add(b.shift()).Sub(centre))),
+			Angular: b.Velocity.Angular.Sub(rigid.Angular),
+		}
+	}
+	var spare float64
+	for i := range movers {
+		spare += movers[i].energy(new(relative(&movers[i])))
+	}
+	if !(spare > 0) {
+		return
+	}
+	kept := math.Sqrt(max(1-energy/spare, 0))
+	for i := range movers {
+		b := &movers[i]
+		slowed := b.Velocity.AddScaled(new(relative(b)), kept-1)
+		b.keepLocked(&slowed)
+		b.Velocity = slowed
+	}
+}
+
+// shift returns the part of the body's move that its Frame has not made.
+func (b *Body) shift() geom.Vec3 {
+	if b.jointed {
+		return geom.Vec3{}
+	}
+	return b.Moved.Linear
+}
+
+// rigidMotion returns the centre of mass, and the motion about it of one rigid body with the assembly's momenta.
+func (a *Assembly) rigidMotion() (centre geom.Vec3, motion direct.Twist) {
+	movers := a.Movers()
+	for i := range movers {
+		b := &movers[i]
+		share := b.Mass / a.scales.mass
+		centre, motion.Linear = centre.AddScaled(b.Centre.Add(b.shift()), share), motion.Linear.AddScaled(b.Velocity.Linear, share)
+	}
+	var inertia geom.Mat3
+	var momentum geom.Vec3
+	for i := range movers {
+		b := &movers[i]
+		r := b.Centre.Add(b.shift()).Sub(centre)
+		momentum = momentum.Add(apply(&b.inertia, b.Velocity.Angular)).AddScaled(r.Cross(b.Velocity.Linear.Sub(motion.Linear)), b.Mass)
+		square := r.LenSq()
+		inertia = inertia.Add(b.inertia).Add(geom.Diagonal(geom.Vec3{X: square, Y: square, Z: square}).Add(geom.Outer(r, r.Neg())).Scale(b.Mass))
+	}
+	// Point masses in a line have no moment about it.
+	least := float64(1e-9 * (inertia.X.X + inertia.Y.Y + inertia.Z.Z))
+	inverse, _ := inertia.Add(geom.Diagonal(geom.Vec3{X: least, Y: least, Z: least})).Inverse()
+	motion.Angular = inverse.Apply(momentum)
+	return centre, motion
+}

@@ -1,0 +1,137 @@
+package assembly
+
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/internal/sim/joint"
+	"github.com/fulcrum/fulcrum/internal/solver/direct"
+)
+
+// Errors of position are closed by moving the bodies, and never by pushing them. A push would leave energy
+// behind, and where two errors conflict, as when a body is wedged, it would have no bound.
+
+// allowedError returns the error that a row of a constraint may keep.
+func (a *Assembly) allowedError(constraint int, t *joint.Term) float64 {
+	switch {
+	case constraint >= len(a.joints):
+		return a.contacts[constraint-len(a.joints)].Slop
+	case t.Angular:
+		return jointSlop
+	}
+	return float64(jointSlop * a.sizeOf(constraint))
+}
+
+// sizeOf returns the length against which a constraint's error is judged.
+func (a *Assembly) sizeOf(constraint int) float64 {
+	size := a.scales.size
+	if constraint >= len(a.joints) {
+		size = a.contacts[constraint-len(a.joints)].arm
+	} else if own := a.joints[constraint].size; own > 0 {
+		size = own
+	}
+	return size
+}
+
+// misfit is the worst of some errors that are past what is allowed.
+type misfit struct {
+	share    float64 // in radians, or as a share of the constraint's size
+	leverage float64 // a gap times that size
+}
+
+func (a *Assembly) misfit(from, to int) (m misfit) {
+	for i := from; i < to; i++ {
+		c := &a.system.Constraints[i]
+		for k := c.First; k < c.End; k++ {
+			t := &a.terms[k]
+			off := math.Abs(t.Error)
+			if t.Law > joint.Upper || isSlack(t) || off <= a.allowedError(i, t) {
+				continue
+			}
+			if !t.Angular {
+				size := a.sizeOf(i)
+				m.leverage, off = max(m.leverage, float64(off*size)), off/size
+			}
+			m.share = max(m.share, off)
+		}
+	}
+	return m
+}
+
+// realign closes part of any error that is past what is allowed: the drift of many steps, an overlap, a joint that has been made with
+// its anchors apart. It moves the bodies as little as will do, and no deeper into what they touch. In its solve the velocities stand for those moves.
+func (a *Assembly) realign() {
+	s := &a.system
+	m, parts := a.misfit(0, len(a.joints)), false
+	if m.share < jointsFirst {
+		overlap := a.misfit(len(a.joints), len(s.Constraints))
+		m, parts = misfit{max(m.share, overlap.share), max(m.leverage, overlap.leverage)}, true
+	}
+	if m.share == 0 {
+		return
+	}
+	a.linearize()
+	resistance := float64(realignRigidity * a.scales.mass * float64(s.Moving))
+	for i := range s.Constraints {
+		a.aimRealign(i, resistance, parts)
+	}
+	clear(s.Velocities)
+	for i := range s.Moving {
+		a.Bodies[i].free = direct.Twist{}
+	}
+	// The rows' geometric stiffness is at most this. Without it they would close a wide gap by turning a short arm a long way.
+	a.solveWithoutFriction(float64(resistance * m.leverage))
+
+	var greatest float64
+	for i := range s.Moving {
+		b, move := &a.Bodies[i], &s.Velocities[i]
+		move.Linear, move.Angular = move.Linear.Sub(move.Linear.Mul(b.Locked.Linear)), move.Angular.Sub(move.Angular.Mul(b.Locked.Angular))
+		greatest = max(greatest, move.Angular.LenSq())
+	}
+	// A turn opens a joint by half its square, which must be well under the error that it closes.
+	kept := min(1, 0.5*math.Sqrt(min(m.share, 0.25)/greatest))
+	if math.IsNaN(kept) {
+		return
+	}
+	s.Measure()
+	for i := range a.contacts {
+		a.contacts[i].trackGaps(a, kept)
+	}
+	for i := range s.Moving {
+		b, move := &a.Bodies[i], &s.Velocities[i]
+		b.Aim(move.Linear, move.Angular, kept)
+		if b.tumbles {
+			b.Velocity.Angular = b.Turn(b.Velocity.Angular) // a slender body would otherwise have another energy
+		}
+		b.move(move, kept)
+	}
+	a.place()
+}
+
+// aimRealign sets a constraint's rows up for realign. Unless parts is set, a contact only keeps its overlap from growing.
+func (a *Assembly) aimRealign(constraint int, resistance float64, parts bool) {
+	c, share := &a.system.Constraints[constraint], float64(a.pass.H*recovery(a.pass.H))
+	for k := c.First; k < c.End; k++ {
+		r, t := &a.system.Rows[k], &a.terms[k]
+		r.Resistance, r.Preload, r.Applied, r.Impulse, r.Low, r.High, r.Target = resistance, 0, 0, 0, 0, 0, 0
+		if t.Angular {
+			r.Resistance *= float64(a.scales.size * a.scales.size)
+		}
+		if r.Resistance = min(r.Resistance, a.states[k].utmost); t.Law <= joint.Upper {
+			r.Low, r.High = bounds(t.Law)
+		}
+		// Leaving a little spares the stretch with which a taut loop bears its load. A small error is closed at once, and a large one by degrees.
+		allowed, side := a.allowedError(constraint, t), direct.Within
+		excess := max(math.Abs(t.Error)-float64(0.25*allowed), 0)
+		closed := min(excess, float64(share*max(excess, float64(12*allowed))))
+		switch {
+		case isSlack(t):
+			r.Target = -t.Error
+			side = likelySide(r, t, t.Error, true)
+		case constraint < len(a.joints):
+			r.Target = math.Copysign(closed, -t.Error)
+		case parts:
+			r.Target = min(closed, float64(a.pass.MaxPush*a.pass.H))
+		}
+		r.Start(side)
+	}
+}

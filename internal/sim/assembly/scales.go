@@ -1,0 +1,163 @@
+package assembly
+
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/sim/joint"
+	"github.com/fulcrum/fulcrum/internal/solver/direct"
+)
+
+// scales describe an assembly as a whole, as a pass begins. Every tolerance is a share of one of them.
+type scales struct {
+	mass       float64
+	size       float64 // about the radius of gyration, but no less than a joint's reach
+	gravity    float64 // the mean size of the bodies' accelerations
+	spin       float64 // the root of the mean square, by energy
+	energy     float64 // kinetic
+	driven     bool    // a motor, or something that it cannot push, may be at work on it
+	correction float64 // that counts as converged
+	carried    bool    // the latter
+}
+
+func (a *Assembly) measure() {
+	m, movers := scales{}, a.Movers()
+	var centre geom.Vec3
+	var moment float64
+	for i := range movers {
+		b := &movers[i]
+		m.mass, m.gravity = m.mass+b.Mass, m.gravity+float64(b.Mass*b.Acceleration.Len())
+		centre = centre.AddScaled(b.Centre, b.Mass)
+	}
+	centre, m.gravity = centre.Scale(1/m.mass), m.gravity/m.mass
+	for i := range movers {
+		b := &movers[i]
+		moment += float64(b.Mass*b.Centre.Sub(centre).LenSq()) + b.moment()
+	}
+	for i := len(movers); i < len(a.Bodies); i++ {
+		m.carried = m.carried || a.Bodies[i].Velocity != (direct.Twist{})
+	}
+	for i := range a.contacts {
+		m.carried = m.carried || a.contacts[i].surface != (geom.Vec3{})
+	}
+	m.size, m.driven = math.Sqrt(moment/m.mass), m.carried
+	for i := range a.joints {
+		l, c := &a.joints[i], &a.system.Constraints[i]
+		l.size = max(a.reach(c.A, l.OnBase), a.reach(c.B, l.OnRider))
+		if l.Type == joint.Distance {
+			l.size = max(l.size, l.Travel)
+		}
+		m.size, m.driven = max(m.size, l.size), m.driven || l.Motor.Speed != 0
+	}
+	if m.size == 0 {
+		m.size = 1 // point masses, all in one place
+	}
+	m.correction = usualCorrection
+	if m.driven || len(a.contacts) > 0 {
+		m.correction = roughCorrection
+	}
+	a.scales = m
+	a.scales.energy, a.scales.spin, _ = a.motion()
+}
+
+// moment returns the mean square of the distance of the body's matter from its centre, times its mass.
+func (b *Body) moment() float64 {
+	return float64(0.5 * (b.inertia.X.X + b.inertia.Y.Y + b.inertia.Z.Z))
+}
+
+// reach returns the size of one end of a joint: its arm, or the body's own.
+func (a *Assembly) reach(body int32, arm geom.Vec3) float64 {
+	if body >= a.system.Moving {
+		return 0
+	}
+	b := &a.Bodies[body]
+	return math.Sqrt(max(arm.LenSq(), b.moment()/b.Mass))
+}
+
+// motion returns the kinetic energy, the spin of the jointed bodies that hold most of it, and the greatest of any.
+func (a *Assembly) motion() (energy, usual, greatest float64) {
+	for i := range a.Bodies {
+		b := &a.Bodies[i]
+		own := b.energy(&b.Velocity)
+		energy += own
+		if b.jointed {
+			square := b.Velocity.Angular.LenSq()
+			usual, greatest = usual+float64(own*square), max(greatest, square)
+		}
+	}
+	if energy > 0 {
+		usual /= energy
+	}
+	return energy, math.Sqrt(usual), math.Sqrt(greatest)
+}
+
+// gauge gives each row its resistance and its tolerance.
+func (a *Assembly) gauge() {
+	m, h, count := &a.scales, a.pass.H, float64(a.system.Moving)
+	speed := math.Sqrt(2 * m.energy / m.mass)
+	rate := max(m.spin, speed/m.size)
+	swing := min(float64(rate*rate)+m.gravity/m.size, FastestSpin*FastestSpin)
+	tolerance := speedTolerance * (float64((m.gravity+float64(speed*m.spin))*h) + float64(speedTolerance*speed)) / count
+	// A step leaves the speeds of locked rows off by the cube of its turn. Taking that out would take energy with it.
+	var truncation float64
+	if turn := min(float64(m.spin*h), usualTurn); m.correction == usualCorrection && !a.pass.Kicked {
+		truncation = float64(4 * turn * turn * turn * m.spin)
+	}
+	area := float64(m.size * m.size)
+
+	for i := range a.system.Constraints {
+		c := &a.system.Constraints[i]
+		rigidity, arm := float64(leastRigidity), a.sizeOf(i)
+		if i < len(a.joints) {
+			rigidity += float64(swingRigidity * swing * swing)
+		}
+		mass, moment := a.lightest(c)
+		linear := rowState{utmost: mostContrast * min(mass, moment/float64(arm*arm))}
+		angular := rowState{utmost: mostContrast * min(moment, float64(m.mass*area))}
+		linear.resistance, angular.resistance = min(rigidity*m.mass*count, linear.utmost), min(rigidity*m.mass*count*area, angular.utmost)
+		for k := c.First; k < c.End; k++ {
+			r, state := &a.system.Rows[k], &a.states[k]
+			if a.terms[k].Angular {
+				state.resistance, state.utmost = angular.resistance, angular.utmost
+				r.Mass, r.Tolerance = min(moment, float64(mass*area)), tolerance/m.size
+			} else {
+				state.resistance, state.utmost = linear.resistance, linear.utmost
+				r.Mass, r.Tolerance = mass, tolerance
+			}
+			switch t := &a.terms[k]; {
+			case t.Law == joint.Spring:
+				state.stiffness = float64(t.Stiffness * h * h * (a.mobility(c.A, t, a.joints[i].OnBase) + a.mobility(c.B, t, a.joints[i].OnRider)))
+			case t.Law == joint.Locked && t.Angular:
+				r.Tolerance += truncation
+			case t.Law == joint.Locked:
+				r.Tolerance += float64(truncation * arm)
+			}
+		}
+	}
+}
+
+// mobility returns a body's inverse mass, or for an angular term about its inverse moment of inertia about the end of an arm.
+func (a *Assembly) mobility(body int32, t *joint.Term, arm geom.Vec3) float64 {
+	switch b := &a.Bodies[body]; {
+	case body >= a.system.Moving || t.Angular && b.Inertia == nil:
+		return 0
+	case t.Angular:
+		return 1 / (float64(b.moment()*(2.0/3)) + float64(b.Mass*arm.LenSq()))
+	default:
+		return 1 / b.Mass
+	}
+}
+
+// lightest returns the least mass and the least moment of inertia of a constraint's bodies.
+func (a *Assembly) lightest(c *direct.Constraint) (mass, moment float64) {
+	mass, moment = math.Inf(1), math.Inf(1)
+	for _, i := range [...]int32{c.A, c.B} {
+		if b := &a.Bodies[i]; i < a.system.Moving {
+			mass = min(mass, b.Mass)
+			if b.Inertia != nil {
+				moment = min(moment, b.LeastMoment)
+			}
+		}
+	}
+	return mass, moment
+}

@@ -1,0 +1,355 @@
+package assembly
+
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/internal/sim/joint"
+	"github.com/fulcrum/fulcrum/internal/solver/direct"
+)
+
+// Advance takes the assembly through its pass.
+func (a *Assembly) Advance() {
+	fall := a.joinFall()
+	a.measure()
+	a.gauge()
+	a.kickSprings()
+	before, length := a.kineticEnergy(), a.pass.H
+	a.realign()
+	allowed, usual := a.longestStep()
+	a.dilate(allowed, usual)
+	shortest, converges := a.pass.H/mostSteps, a.pass.H
+	for {
+		left := a.pass.H - a.elapsed
+		steps := max(math.Ceil(left/max(min(converges, float64(allowed*a.dilation)), shortest)-1e-6), 1)
+		h := left / steps
+		if !a.findMove(h) {
+			if converges = float64(0.5 * h); h > a.pass.H/mostHalved {
+				continue
+			}
+			converges = h
+			a.findSafeMove(h)
+		}
+		a.finishStep(h)
+		if !(steps > 1) {
+			break
+		}
+		a.elapsed, converges = a.elapsed+h, float64(1.5*converges)
+		allowed, _ = a.longestStep()
+	}
+	a.limitEnergy(before)
+	a.leaveFall(&fall, length)
+	a.remember()
+}
+
+// dilate lengthens the pass by the little that makes up for the lag of Cayley rotations, so that a
+// rotor turns through its spin times the time.
+func (a *Assembly) dilate(step, spin float64) {
+	if a.scales.carried {
+		return // it must keep time with what carries it
+	}
+	turn := spin * a.pass.H / min(max(math.Ceil(a.pass.H/step-1e-6), 1), mostSteps)
+	a.dilation = cayleyRate(turn * turn)
+	a.pass.H *= a.dilation
+}
+
+// longestStep returns the longest step in which nothing turns too far, and the spin of the bodies that hold most of the energy.
+func (a *Assembly) longestStep() (h, spin float64) {
+	_, spin, greatest := a.motion()
+	usual := spin
+	for i := range a.joints {
+		l, c := &a.joints[i], &a.system.Constraints[i]
+		if l.Type == joint.Distance && l.Travel > 0 && a.isTaut(c) {
+			usual = max(usual, float64(0.5*l.Swerve(&a.Bodies[c.A].Velocity, &a.Bodies[c.B].Velocity)))
+		}
+	}
+	return min(usualTurn/usual, mostTurn/greatest), spin
+}
+
+// isTaut reports whether a constraint is locked, or has been pressing on a limit.
+func (a *Assembly) isTaut(c *direct.Constraint) bool {
+	for k := c.First; k < c.End; k++ {
+		if law := a.terms[k].Law; law == joint.Locked || law <= joint.Upper && a.states[k].force != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// findMove finds the mean velocities of a step by Newton's method. It gives up, and reports false, if that does not converge.
+func (a *Assembly) findMove(h float64) bool {
+	s, movers := &a.system, a.Movers()
+	for i := range movers {
+		s.Velocities[i] = movers[i].foresee(h)
+	}
+	for i := len(movers); i < len(a.Bodies); i++ {
+		b := &a.Bodies[i]
+		s.Velocities[i] = b.Velocity
+		if b.jointed {
+			s.Velocities[i].Angular = b.Velocity.Angular.Scale(cayleyRate(b.Velocity.Angular.LenSq() * h * h))
+			b.Aim(b.Velocity.Linear, s.Velocities[i].Angular, h)
+		}
+	}
+	a.aimFrames(h)
+	a.aimMove(h)
+
+	convex := false
+	for iterations, revisions := 0, 0; ; {
+		if !a.iterate(h, convex) {
+			if convex {
+				return false // something is not finite
+			}
+			convex = true
+			continue
+		}
+		usual, greatest := a.corrections(h)
+		switch revised := s.Revise(revisions); {
+		case revised && revisions == mostRevisions:
+			return false
+		case revised:
+			revisions++
+			if !(greatest < doubtfulCorrection) {
+				s.Undo() // it is the answer to the wrong active set
+			}
+		case !(greatest < wildCorrection):
+			return false
+		case usual < a.scales.correction && greatest < mostCorrection:
+			return true
+		case iterations == mostIterations:
+			return false
+		default:
+			iterations++
+		}
+		a.aimFrames(h)
+		s.Measure()
+	}
+}
+
+// cayleyRate returns tan(θ/2)/(θ/2), given θ²: how much faster than a steady spin the Cayley rotation is that turns as far.
+func cayleyRate(square float64) float64 {
+	square = min(square, 1)
+	return 1 + float64(square*(1.0/12+float64(square*(1.0/120+float64(square*(17.0/20160))))))
+}
+
+// aimFrames aims the jointed bodies at their present mean velocities, and writes the joints' rows for that move.
+func (a *Assembly) aimFrames(h float64) {
+	for i := range a.system.Moving {
+		if b, v := &a.Bodies[i], &a.system.Velocities[i]; b.jointed {
+			b.Aim(v.Linear, v.Angular, h)
+		}
+	}
+	a.linearize()
+}
+
+func (a *Assembly) iterate(h float64, convex bool) bool {
+	s := &a.system
+	s.Begin()
+	for i := range s.Moving {
+		a.Bodies[i].balance(s, i, &s.Velocities[i], h, &a.pass.Axes)
+	}
+	for i := range a.joints {
+		l := &a.joints[i]
+		l.Stiffen(s, &s.Constraints[i], &l.means, float64(0.5*h), convex)
+	}
+	return s.Solve()
+}
+
+// corrections judges the last iteration. The matrix leaves out the gyroscopic terms, and loss is the share of the
+// energy by which the step may still be off because of that. turn is how far the iteration has turned any body or rod.
+func (a *Assembly) corrections(h float64) (loss, turn float64) {
+	s := &a.system
+	var square float64
+	for i := range s.Moving {
+		if b := &a.Bodies[i]; b.jointed {
+			spin, change := s.Velocities[i].Angular, s.Changes[i].Angular
+			torque := change.Cross(apply(&b.inertia, spin)).LenSq() + spin.Cross(apply(&b.inertia, change)).LenSq()
+			square += float64(b.Mass * math.Sqrt(change.LenSq()*max(spin.LenSq(), change.LenSq())))
+			loss, turn = loss+math.Sqrt(torque*spin.LenSq()), max(turn, change.LenSq())
+		}
+	}
+	if loss > 0 {
+		loss /= a.scales.energy + float64(a.scales.mass*a.scales.gravity*a.scales.size) + float64(loss*h)
+	}
+	turn = math.Sqrt(turn)
+	for i := range a.joints {
+		if l, c := &a.joints[i], &s.Constraints[i]; l.means.Length > 0 && acts(s.RowsOf(c)) {
+			turn = max(turn, l.means.Swerve(&s.Changes[c.A], &s.Changes[c.B]))
+		}
+	}
+	return float64((loss + square*h/a.scales.mass) * h), float64(turn * h)
+}
+
+func acts(rows []direct.Row) bool {
+	for i := range rows {
+		if rows[i].Impulse != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// findSafeMove is for a step in which Newton's method fails. It takes the velocities nearest to the present ones that agree
+// with the rows as they stand. That is a linear problem, and can only lose energy, but the joints open by the square of the turn.
+func (a *Assembly) findSafeMove(h float64) {
+	s := &a.system
+	var before, after float64
+	for i := range s.Moving {
+		b := &a.Bodies[i]
+		b.Hold()
+		b.free, b.weight = direct.Twist{Linear: b.Velocity.Linear.AddScaled(b.Acceleration, h), Angular: b.Velocity.Angular}, [2]float64{1, 1}
+		s.Velocities[i], before = b.free, before+b.energy(&b.free)
+	}
+	a.linearize()
+	a.aimMove(h)
+	a.factored = false
+	a.solveLinear(0)
+	for i := range s.Moving {
+		after += a.Bodies[i].energy(&s.Velocities[i])
+	}
+	// The search for the active set may have been cut short.
+	if allowed := before + a.springEnergy(); after > allowed && !a.scales.driven {
+		kept := math.Sqrt(allowed / after)
+		for i := range s.Moving {
+			s.Velocities[i] = direct.Twist{Linear: s.Velocities[i].Linear.Scale(kept), Angular: s.Velocities[i].Angular.Scale(kept)}
+		}
+	}
+}
+
+// finishStep moves the bodies with the mean velocities that have been found, and finds the velocities that they end with.
+func (a *Assembly) finishStep(h float64) {
+	s := &a.system
+	for k := range s.Rows {
+		r, t := &s.Rows[k], &a.terms[k]
+		a.states[k].force = r.Impulse / h
+		if t.Law == joint.Spring || t.Law == joint.Motor && t.Speed != 0 {
+			a.work += float64(r.Impulse * (r.Excess + r.Target))
+		}
+	}
+	for i := range a.contacts {
+		a.contacts[i].track(a, h)
+	}
+	var change float64
+	for i := range a.Bodies {
+		if b := &a.Bodies[i]; i < int(s.Moving) {
+			change += b.advance(&s.Velocities[i], h)
+		} else {
+			b.move(&s.Velocities[i], h)
+		}
+		s.Velocities[i] = a.Bodies[i].Velocity
+	}
+
+	a.place()
+	a.linearize()
+	a.aimEnd(h)
+	a.factored = false
+	if s.Revise(0) || !s.IsSolved() {
+		a.project(change)
+	}
+	for k := range s.Rows {
+		r, t := &s.Rows[k], &a.terms[k]
+		a.states[k].saturated = r.Side != direct.Within
+		if t.Law == joint.Motor || t.Law == joint.Spring {
+			a.work += max(float64((r.Impulse-r.Applied)*r.Target), 0)
+		}
+	}
+	for i := range a.contacts {
+		a.contacts[i].tally(s)
+	}
+	a.tally(true)
+	for i := range s.Moving {
+		b := &a.Bodies[i]
+		b.HeldBack = b.holdBack() && a.scales.driven || b.HeldBack
+	}
+}
+
+// project makes the velocities agree with the rows, by the least change of energy. If that is
+// no small part of the step's own change, there has been an impact, from which the next step cannot be foreseen.
+func (a *Assembly) project(change float64) {
+	s, movers := &a.system, a.Movers()
+	for i := range movers {
+		movers[i].free = movers[i].Velocity
+	}
+	a.solveLinear(0)
+	var jolt float64
+	for i := range movers {
+		b := &movers[i]
+		jolt += b.energy(new(s.Velocities[i].AddScaled(&b.Velocity, -1)))
+		b.Velocity = s.Velocities[i]
+	}
+	for i := range movers {
+		movers[i].Memory.Jolted = jolt > 0.1*change
+	}
+}
+
+// solveLinear finds the velocities, nearest to the bodies' free ones, that agree with the rows as they stand.
+// The rows' Excess must be up to date. Each jointed body has sluggishness added to its moments of inertia.
+func (a *Assembly) solveLinear(sluggishness float64) {
+	s := &a.system
+	for revisions := 0; ; revisions++ {
+		if !a.factored {
+			s.Begin()
+		}
+		for i := range s.Moving {
+			b := &a.Bodies[i]
+			inertia := b.inertia
+			if b.jointed {
+				inertia.X.X, inertia.Y.Y, inertia.Z.Z = inertia.X.X+sluggishness, inertia.Y.Y+sluggishness, inertia.Z.Z+sluggishness
+			}
+			if !a.factored {
+				b.addMass(s, i, b.Mass, &inertia, 1)
+			}
+			lack := b.free.AddScaled(&s.Velocities[i], -1)
+			s.SetResidual(i, lack.Linear.Scale(b.Mass), apply(&inertia, lack.Angular))
+		}
+		a.factored = s.Solve()
+		if !a.factored || revisions == mostRevisions || !s.Revise(revisions) {
+			break
+		}
+		a.factored = false
+	}
+	for i := range s.Moving {
+		a.Bodies[i].keepLocked(&s.Velocities[i])
+	}
+}
+
+// kickSprings applies the pull of the soft springs at once, in a pass whose other forces have come so.
+func (a *Assembly) kickSprings() {
+	s := &a.system
+	a.kicksSprings = false
+	for k := range s.Rows {
+		a.kicksSprings = a.kicksSprings || a.isKick(&a.terms[k], &a.states[k]) && a.terms[k].Stiffness > 0
+	}
+	if !a.kicksSprings {
+		return
+	}
+	a.linearize()
+	for k := range s.Rows {
+		r, t := &s.Rows[k], &a.terms[k]
+		r.Low, r.Applied = 0, 0
+		if a.isKick(t, &a.states[k]) {
+			r.Low = float64(-t.Stiffness * t.Error * a.pass.H)
+		}
+		r.High = r.Low
+		r.Start(direct.AtLow)
+	}
+	for i := range s.Moving {
+		b := &a.Bodies[i]
+		b.free, s.Velocities[i] = b.Velocity, b.Velocity
+	}
+	a.solveWithoutFriction(0)
+	for i := range s.Moving {
+		a.Bodies[i].Velocity = s.Velocities[i]
+	}
+	for i := range a.joints {
+		a.joints[i].kick = a.impulseOf(&s.Constraints[i])
+	}
+}
+
+// solveWithoutFriction is solveLinear for rows whose Excess is not up to date, and of which those of friction are idle.
+func (a *Assembly) solveWithoutFriction(sluggishness float64) {
+	s := &a.system
+	frictions := s.Frictions
+	s.Frictions, a.factored = nil, false
+	s.Measure()
+	a.solveLinear(sluggishness)
+	s.Frictions = frictions
+}

@@ -1,0 +1,56 @@
+package assembly
+
+// Steps.
+const (
+	// usualTurn is how far, in radians, the bodies that hold most of the energy may turn in one step. A Cayley
+	// rotation lags by a twelfth of the square of its angle: here 0.13%.
+	usualTurn = 0.125
+	// mostTurn is how far any jointed body may. Newton's method slows as the angle nears a radian.
+	mostTurn = 0.5
+	// mostSteps is the most that a pass is cut into.
+	mostSteps = 64
+	// mostHalved is the most that it is cut into because Newton's method fails.
+	mostHalved = 15
+	// FastestSpin, in rad/s, is the most that a jointed body keeps: what mostSteps can follow in a pass of 1/240 s.
+	FastestSpin = 10_000.0
+)
+
+// Newton's method. It has converged when its last correction turns the bodies by little, in radians a step.
+const (
+	// The bodies that hold the energy must meet usualCorrection, since errors in it add up over thousands of steps. Any body must meet
+	// mostCorrection, whose square is the share of its size by which its joints are then open.
+	// Where contacts or motors are at work, roughCorrection will do for the first.
+	usualCorrection, roughCorrection, mostCorrection = 1e-7, 1e-4, 1e-3
+	// A correction of wildCorrection is outside the range in which the linear model means anything.
+	// One of doubtfulCorrection is not built on while the active set is still changing.
+	wildCorrection, doubtfulCorrection = 0.5, 0.02
+	// mostIterations bounds those that are spent on the geometry, and mostRevisions those on the active set.
+	mostIterations, mostRevisions = 8, 32
+	// speedTolerance is the error in a row's speed that is left alone, as a share of the velocity that a pass adds.
+	speedTolerance = 1e-3
+)
+
+// Rigidity. A row is a damper whose resistance is a multiple of the mass of the whole assembly times its number of bodies,
+// so that the longest chain gives no more than one joint would.
+const (
+	// leastRigidity is that multiple. More would give a taut bridge, which must sag to bear anything, forces out of all proportion.
+	leastRigidity = 200
+	// A swing of frequency ω loses energy to the dampers at a rate that goes as ω⁴. Adding swingRigidity·ω⁴, in s⁴, keeps that under 1e-5 a second.
+	swingRigidity = 0.25
+	// impactRigidity is how many times more a row has in a bounce, whose impulse is far more than a load's.
+	impactRigidity = 1000
+	// mostContrast bounds a row's resistance over the least mass that it moves, which leaves that mass five of float64's digits.
+	mostContrast = 1e11
+	// recoveryTime, in seconds, is about how long a row takes to close an error.
+	recoveryTime = 1.0 / 120
+	// jointSlop is the error that a joint may keep, in radians or as a share of its size. Past jointsFirst it is closed before any overlap is.
+	jointSlop, jointsFirst = 1e-4, 1e-2
+	// realignRigidity is leastRigidity for closing errors. Being less, it asks less of a mechanism that is nearly locked.
+	realignRigidity = 10
+	// immovable is the mass of a locked degree of freedom.
+	immovable = 1e100
+)
+
+// energyMargin is how far an assembly's energy may stand above the least that it has had, as a share of its kinetic
+// energy and a fall through its own size. Rounding and the give of the joints stay well within it.
+const energyMargin = 5e-4
