@@ -17,6 +17,7 @@ func (in *Instance) nameTypes() {
 	ecs.Register[mission](in, "scenes.mission")
 	ecs.Register[oscillation](in, "scenes.oscillation")
 	ecs.Register[outing](in, "scenes.outing")
+	ecs.Register[passage](in, "scenes.passage")
 	ecs.Register[ride](in, "scenes.ride")
 	ecs.Register[riding](in, "scenes.riding")
 	ecs.Register[slide](in, "scenes.slide")

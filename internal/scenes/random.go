@@ -13,6 +13,9 @@ func (in *Instance) random() random { return random{State: in.Options.Seed} }
 
 func (r *random) between(lo, hi float64) float64 { return (*ecs.Random)(r).Between(lo, hi) }
 
+// count returns a whole number from lo to hi, both included.
+func (r *random) count(lo, hi int) int { return lo + (*ecs.Random)(r).IntN(hi-lo+1) }
+
 // within returns a point of the box from lo to hi.
 func (r *random) within(lo, hi geom.Vec3) geom.Vec3 {
 	return geom.Vec3{X: r.between(lo.X, hi.X), Y: r.between(lo.Y, hi.Y), Z: r.between(lo.Z, hi.Z)}

@@ -2,6 +2,7 @@ package peer
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -66,6 +67,14 @@ func TestRagdollsAreWrittenWithTheirMassAndTheirJointsShut(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestMachinesAreWrittenWithTheirRopesWeldsAndMotors(t *testing.T) {
+	_, lines := written(t, suite.Case{Scene: "machines", Count: 2})
+	for kind, count := range map[string]int{"hinge": 2, "weld": 2, "rope": 2 * 5, "motor": 2 * 2} {
+		assert.Len(t, lines[kind], count, kind)
+	}
+	assert.Contains(t, lines["hinge"][0], fmt.Sprint(-math.Pi, math.Pi), "a jib slews without limit")
 }
 
 func TestAJointThatTheFileCannotHoldIsRefused(t *testing.T) {

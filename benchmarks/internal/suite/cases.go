@@ -44,6 +44,10 @@ func Cases() []Case {
 		{Name: "net", Scene: "net", Count: 100 * 100, Warm: 20, Frames: 100, Quality: []string{"lowest row"}, Peers: true},
 		{Name: "flight", Scene: "flight", Count: 100_000, Warm: 5, Frames: 30, Quality: []string{"height"}, Peers: true},
 		{Name: "ragdolls", Scene: "ragdolls", Count: 300, Frames: 400, Quality: []string{"widest joint"}, Peers: true},
+		{
+			Name: "machines", Scene: "machines", Count: 50, Frames: 300, Peers: true,
+			Quality: []string{"widest joint", "mean overlap", "worst overlap", "mean hoist", "crates' depth below the banks"},
+		},
 		{Name: "swarm", Scene: "swarm", Count: 100_000, Warm: 5, Frames: 60, Quality: []string{energy}, Baselines: plain},
 		{Name: "swarm-million", Scene: "swarm", Count: 1_000_000, Warm: 2, Frames: 10, Quality: []string{energy}, Baselines: plain},
 		{Name: "barrage", Scene: "barrage", Count: 100_000, Warm: 120, Frames: 100, Quality: []string{"through the level"}, Peers: true},
