@@ -25,7 +25,7 @@ func layers() [][]string {
 		{"physics"},
 		{"systems"},
 		{"world"},
-		{"world/viewer", "internal/viewer", "internal/scenes", "internal/simtest"},
+		{"world/viewer", "internal/viewer", "internal/scenes", "internal/simtest", "internal/passive"},
 		{"cmd", "benchmarks", "examples", "internal/cmd"},
 	}
 }

@@ -1,5 +1,6 @@
 // Package misuse holds the tests that try to break a world: a seeded random player,
 // extreme values in every field, hooks that panic, and a day of events that nobody reads.
+// The player also leaves its world alone now and then, and demands that it gain no energy.
 //
 // Each is short by default. For a long run:
 //

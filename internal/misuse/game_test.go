@@ -69,6 +69,9 @@ func playGame(seed uint64, s *script) (failure *breach) {
 			demand(false, "the twins agree", "%v", difference)
 		}
 		demand(fmt.Sprint(err) == fmt.Sprint(twinErr), "the twins report the same", "%v\nagainst %v", err, twinErr)
+		if first.frame%framesALull == 0 || first.frame == first.style.frames {
+			first.lull()
+		}
 	}
 	judge.clearUp()
 	return nil
