@@ -51,7 +51,7 @@ func (a *Assembly) aimMove(h float64) {
 				a.aimSpring(r, t, state, h)
 				side = sideOf(state)
 			default:
-				aimHold(r, t, h)
+				aimHold(r, t, h, i >= len(a.joints))
 				r.Low, r.High = bounds(t.Law)
 				side = likelySide(r, t, speed-r.Target, state.saturated)
 			}
@@ -66,13 +66,16 @@ func (a *Assembly) aimMove(h float64) {
 
 // aimHold aims a row that is locked or a limit. Short of a limit, it allows just the speed that arrives there. Otherwise it is a
 // damped spring, but one that never pushes harder than the load has: any error beyond that is left to realign.
-func aimHold(r *direct.Row, t *joint.Term, h float64) {
+func aimHold(r *direct.Row, t *joint.Term, h float64, isContact bool) {
 	if isSlack(t) {
 		r.Target = -t.Error / h
 		return
 	}
-	load := math.Abs(r.Impulse)
-	r.Target, r.Preload = 0, min(max(float64(-r.Resistance*recovery(h)*t.Error), -load), load)
+	load, rate := math.Abs(r.Impulse), 1/(jointRelaxation+h)
+	if isContact {
+		rate = recovery(h)
+	}
+	r.Target, r.Preload = 0, min(max(float64(-r.Resistance*rate*t.Error), -load), load)
 }
 
 func sideOf(state *rowState) direct.Side {

@@ -107,9 +107,9 @@ func (a *Assembly) gauge() {
 
 	for i := range a.system.Constraints {
 		c := &a.system.Constraints[i]
-		rigidity, arm := float64(leastRigidity), a.sizeOf(i)
+		rigidity, arm := float64(contactRigidity), a.sizeOf(i)
 		if i < len(a.joints) {
-			rigidity += float64(swingRigidity * swing * swing)
+			rigidity = jointRigidity + float64(swingRigidity * swing * swing)
 		}
 		mass, moment := a.lightest(c)
 		linear := rowState{utmost: mostContrast * min(mass, moment/float64(arm*arm))}

@@ -92,14 +92,9 @@ func (a *Assembly) findMove(h float64) bool {
 	a.aimFrames(h)
 	a.aimMove(h)
 
-	convex := false
 	for iterations, revisions := 0, 0; ; {
-		if !a.iterate(h, convex) {
-			if convex {
-				return false // something is not finite
-			}
-			convex = true
-			continue
+		if !a.iterate(h, false) && !a.iterate(h, true) {
+			return false // something is not finite
 		}
 		usual, greatest := a.corrections(h)
 		switch revised := s.Revise(revisions); {

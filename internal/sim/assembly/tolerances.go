@@ -33,8 +33,10 @@ const (
 // Rigidity. A row is a damper whose resistance is a multiple of the mass of the whole assembly times its number of bodies,
 // so that the longest chain gives no more than one joint would.
 const (
-	// leastRigidity is that multiple. More would give a taut bridge, which must sag to bear anything, forces out of all proportion.
-	leastRigidity = 200
+	// These are that multiple. More would give a taut bridge, which must sag to bear anything, forces out of all proportion.
+	jointRigidity, contactRigidity = 2000, 200
+	// jointRelaxation, in seconds, is a joint's damping over its stiffness. It keeps a taut bridge from being a trampoline.
+	jointRelaxation = 0.1
 	// A swing of frequency ω loses energy to the dampers at a rate that goes as ω⁴. Adding swingRigidity·ω⁴, in s⁴, keeps that under 1e-5 a second.
 	swingRigidity = 0.25
 	// impactRigidity is how many times more a row has in a bounce, whose impulse is far more than a load's.
@@ -45,7 +47,7 @@ const (
 	recoveryTime = 1.0 / 120
 	// jointSlop is the error that a joint may keep, in radians or as a share of its size. Past jointsFirst it is closed before any overlap is.
 	jointSlop, jointsFirst = 1e-4, 1e-2
-	// realignRigidity is leastRigidity for closing errors. Being less, it asks less of a mechanism that is nearly locked.
+	// realignRigidity is the multiple for closing errors. Being less, it asks less of a mechanism that is nearly locked.
 	realignRigidity = 10
 	// immovable is the mass of a locked degree of freedom.
 	immovable = 1e100
