@@ -67,19 +67,19 @@ func (s *Stepper) gatherRows(p *Pivot, stage kernels.Stage) (shared bool) {
 				if pair.b == p.Slot {
 					r = row{twist{}.addScaled(r.b, -1), twist{}.addScaled(r.a, -1)}
 				}
-				bias := gap / s.h
+				push, lever := s.Body(other).answerTo(r.b), -r.a.angular.Dot(p.axis)
+				bias, k := gap/s.h, push.dot(r.b)
 				if gap < 0 && stage == kernels.Solve {
-					bias = max(float64(gap*rate), -mostPush)
+					bias = max(float64(gap*rate), -p.mostPush(lever, k, s.Body(p.Slot).outer))
 				} else if gap < 0 {
 					bias = 0
 				}
 				// A plank that has bounced may reach a limit in the same pass, with the body still behind it.
 				bias += r.along(s.Body(p.Slot).detour, s.Body(other).detour) / s.h
-				push := s.Body(other).answerTo(r.b)
-				if k := push.dot(r.b); k > 0 {
+				if k > 0 {
 					s.pivotRows = append(s.pivotRows, pivotRow{
 						impulse: &points[i].Impulse[lane&(layout.Width-1)], body: other, push: push, mass: 1 / k,
-						excess: r.along(plank, widen(&s.record(other).Velocity)) + bias, lever: -r.a.angular.Dot(p.axis),
+						excess: r.along(plank, widen(&s.record(other).Velocity)) + bias, lever: lever,
 					})
 				}
 			}
@@ -91,6 +91,17 @@ func (s *Stepper) gatherRows(p *Pivot, stage kernels.Stage) (shared bool) {
 		shared = shared || len(s.pivotRows) > from+1
 	}
 	return shared
+}
+
+// mostPush returns the greatest speed at which an overlap is undone, at a lever on a plank of some radius, with a body of the given
+// inverse mass there. It is that which moves the plank's rim at mostPush. A heavy body near the axis would otherwise fling the plank
+// from limit to limit in every pass, far beyond the straight lines along which its contacts track their gaps.
+func (p *Pivot) mostPush(lever, invMass, radius float64) float64 {
+	rim, opening := float64(math.Abs(lever)*p.yield*radius), float64(lever*lever*p.yield)+invMass // for a unit of impulse
+	if rim > opening && !p.isStopped(lever) {
+		return mostPush * opening / rim
+	}
+	return mostPush
 }
 
 // balance finds the plank's speed and applies the impulses that go with it. It reports whether there are any.
