@@ -97,7 +97,7 @@ type member struct {
 
 func (s *Scratch) general(a, b *Placed, m *Approach) ([]Manifold, float64) {
 	s.margin, s.slop, s.flush, s.clear = m.Margin, m.Slop, float64(flushSlop*m.Slop), m.Horizon
-	s.manifolds = s.manifolds[:0]
+	s.manifolds, s.patch.ofHull = s.manifolds[:0], false
 	floor := &member{solid: a.Solid, rotation: a.Pose.Rotation, turn: m.TurnA, fixed: m.FixedA}
 	mover := &member{solid: b.Solid, rotation: b.Pose.Rotation, turn: m.TurnB, fixed: m.FixedB}
 	pivot, shift := a.Pose.Position.Sub(b.Pose.Position), m.Shift

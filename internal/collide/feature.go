@@ -122,6 +122,18 @@ func (f *feature) narrow(from, to vec) {
 	f.points, f.facing = append(f.points[:0], from, to), 0
 }
 
+// covers reports whether a point lies within the polygon f, as seen along d.
+func (f *feature) covers(point, d vec) bool {
+	from := f.points[len(f.points)-1]
+	for _, to := range f.points {
+		if d.Cross(to.Sub(from)).Dot(point.Sub(from)) < 0 {
+			return false
+		}
+		from = to
+	}
+	return true
+}
+
 // height returns how far along d it is from the plane of the polygon f to point.
 func (f *feature) height(point, d vec) float64 {
 	return point.Sub(f.points[0]).Dot(f.normal) / d.Dot(f.normal)

@@ -1,6 +1,9 @@
 package collide
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // spot is a point of a, and the distance from it to b along the normal.
 type spot struct {
@@ -14,6 +17,7 @@ type patch struct {
 	normal  vec
 	deepest float64 // the least gap of a spot
 	reach   float64 // spots with this gap or more are left out
+	ofHull  bool    // since this was last cleared, some patch has had the vertices of a hull for its spots
 
 	ofA, ofB feature
 	buffers  [2][]vec
@@ -56,11 +60,15 @@ func (p *patch) along(a, b *piece, normal vec, reach, flush float64) {
 		p.segments(flush)
 		return
 	}
-	window, subject := fa, fb
+	window, subject, clipped := fa, fb, b
 	if fb.facing > fa.facing+exactness {
-		window, subject = fb, fa
+		window, subject, clipped = fb, fa, a
 	}
 	cut := p.clip(window, subject, precision(a, b))
+	if clipped.kind == hull && len(p.spots) > 0 {
+		p.ofHull = true
+		p.addBeside(window, subject, clipped, min(reach, max(p.deepest, 0)+float64(besideFlush*flush)))
+	}
 	switch {
 	case !cut:
 	case fa.radius > 0 && fa.radius >= fb.radius:
@@ -130,6 +138,22 @@ func (p *patch) clip(window, subject *feature, tiny float64) (cut bool) {
 	}
 	p.addOver(window, points)
 	return cut
+}
+
+// addBeside adds the vertices of a hull that are not in its feature but lie over the polygon window with less than a given gap.
+// A hull often rests on several faces that are nearly in one plane. Held by one at a time, it would tip until
+// the next had sunk in, be lifted out again, and so rock for ever.
+func (p *patch) addBeside(window, own *feature, of *piece, within float64) {
+	up := window.normal.Scale(1 / window.facing)
+	local, level := unapply(&of.axes, up), within+window.points[0].Sub(of.pos).Dot(up)
+	for _, v := range of.hull.Vertices() {
+		if v.Dot(local) >= level {
+			continue
+		}
+		if q := [1]vec{of.place(v)}; !slices.Contains(own.points, q[0]) && window.covers(q[0], p.outOf(window)) {
+			p.addOver(window, q[:])
+		}
+	}
 }
 
 func allAbove(points []vec, normal vec, level float64) bool {

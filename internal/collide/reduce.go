@@ -20,6 +20,10 @@ func (s *Scratch) emit(normal vec, points []Point) {
 	// Where the shapes turn, points close at different rates. They are compared as they will be when the first binds.
 	t := s.firstBinding(normal, points)
 	s.wind(normal, points, t)
+	if s.patch.ofHull && len(points) > len(m.Points) {
+		s.emitOfHull(m, points, t)
+		return
+	}
 	s.choose(m, points)
 	s.wind(normal, m.Points[:m.Count], -t)
 }

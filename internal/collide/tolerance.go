@@ -22,6 +22,13 @@ const (
 	// vertices of a level, and far below what can be seen.
 	flushSlop = 1.0 / 20
 
+	// besideSlop is how much higher than a hull's deepest point a vertex of another face may be, and join its manifold.
+	besideSlop  = 2
+	besideFlush = besideSlop / flushSlop
+
+	// levelSlop is how far the gaps of a hull's points may differ for it to be lying flat.
+	levelSlop = 1.0 / 8
+
 	// crackSlop is the width of a crack between unwelded triangles that is taken to be closed.
 	crackSlop = 1.0 / 100
 
@@ -37,6 +44,9 @@ const (
 	hitSlop     = 1.0 / 32
 	lateHitSlop = 1.0 / 2
 )
+
+// restingMargins, a multiple of Approach.Margin, is the overlap beyond which a shape is being pushed out of another and not resting on it.
+const restingMargins = 8
 
 // Angles.
 const (
