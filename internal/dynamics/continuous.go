@@ -7,6 +7,7 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/broadphase"
 	"github.com/fulcrum/fulcrum/internal/collide"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
 
 // The narrow phase sweeps every body along the path that it is expected to take.
@@ -19,11 +20,19 @@ import (
 func (s *Stepper) stopShort() {
 	s.stops = s.stops[:0]
 	outputs := s.each(len(s.bound), 4*bodyGrain, func(s *Stepper, _ *scratch, out *output, lo, hi int) {
-		out.items = s.findSurprised(out.items, s.bound[lo:hi], false)
+		out.items, out.others = s.findSurprised(out.items, out.others, s.bound[lo:hi], false)
 	})
-	s.surprised = s.findSurprised(s.surprised[:0], s.deflected, true)
+	s.surprised, _ = s.findSurprised(s.surprised[:0], nil, s.deflected, true)
 	for i := range outputs {
 		s.surprised = append(s.surprised, outputs[i].items...)
+		for _, slot := range outputs[i].others {
+			s.audit.suspect(s.Scene, slot)
+		}
+	}
+	for i := 0; i < len(s.islands) && s.shortSteps.any; i++ {
+		if is := &s.islands[i]; is.halvings > 0 { // its mean velocities may hide a jolt
+			s.audit.suspect(s.Scene, is.root)
+		}
 	}
 	slices.Sort(s.surprised)
 	for _, slot := range slices.Compact(s.surprised) {
@@ -35,11 +44,19 @@ func (s *Stepper) stopShort() {
 	for _, stop := range s.stops {
 		b := s.Influence(stop.slot)
 		b.detour, b.Bounced = b.detour.addScaled(stop.lost, -1), true
+		if b.IsBound && !s.bonds[stop.slot].Gait.IsDirect() {
+			fall := s.spread
+			if !b.Plain {
+				fall = b.Spread
+			}
+			b.detour = b.detour.addScaled(stop.brake(&s.record(stop.slot).Velocity, fall, s.h), -s.h)
+		}
 	}
 }
 
 // findSurprised appends the bodies whose surfaces the solver has sent far from their way. After a bounce, all of the way is new.
-func (s *Stepper) findSurprised(surprised, slots []Slot, bounced bool) []Slot {
+// Unless they have bounced, it also appends the bodies that have been jolted, but only the first of several in a row that share an island.
+func (s *Stepper) findSurprised(surprised, jolted, slots []Slot, bounced bool) (_, _ []Slot) {
 	square := func(x, y, z float32) float32 { return float32(x*x) + float32(y*y) + float32(z*z) }
 	records, entries, perPass := s.sweeper.Bodies, s.entry, s.sweeper.Pass.InvH
 	for _, slot := range slots {
@@ -49,17 +66,43 @@ func (s *Stepper) findSurprised(surprised, slots []Slot, bounced bool) []Slot {
 			change = square(v[0], v[1], v[2])
 		}
 		change += float32(square(w[0], w[1], w[2]) * float32(reach*reach))
-		if limit := *entry.Surprise() * perPass; change > limit*limit && change < Fastest*Fastest {
+		limit := *entry.Surprise() * perPass
+		if change <= limit*limit && change <= jolt*jolt || !(change < Fastest*Fastest) {
+			continue
+		}
+		if change > limit*limit {
 			surprised = append(surprised, slot)
 		}
+		if !bounced && (len(jolted) == 0 || s.bonds[jolted[len(jolted)-1]].Island != s.bonds[slot].Island) {
+			jolted = append(jolted, slot)
+		}
 	}
-	return surprised
+	return surprised, jolted
 }
 
 // stop is the part of a body's move that it must not make.
 type stop struct {
 	slot Slot
 	lost twist
+	made float64 // the fraction of the move that is left
+}
+
+// brake slows a body that has been stopped short, and returns the change in its velocity.
+//
+// It gives up the speed of the fall that it has not made, which would be energy from nowhere. And if it spins so fast that
+// it is stopped at once, its contacts, which see straight lines, will never see why; it is slowed until they do.
+func (st *stop) brake(velocity *layout.Twist, fall geom.Vec3, h float64) twist {
+	was := widen(velocity)
+	now := was
+	if unearned := fall.Scale(1 - st.made); was.linear.Dot(unearned) > unearned.LenSq() {
+		now.linear = was.linear.Sub(unearned)
+	}
+	if st.made < stuckShare && was.angular.Len()*h > stuckTurn {
+		now.angular = was.angular.Scale(0.5)
+	}
+	narrowVec(&velocity.Linear, now.linear)
+	narrowVec(&velocity.Angular, now.angular)
+	return widen(velocity).addScaled(was, -1)
 }
 
 // course returns the move that a body is about to make.
@@ -86,13 +129,14 @@ func (s *Stepper) sweepCores(slot Slot) (stop, bool) {
 	// Being stopped short of a moving body is being carried along by it, perhaps into
 	// a wall: a torso would take a forearm through the floor. So what cannot be pushed is swept
 	// last, along the path that is left. No contact has vetted that one, so the whole shape is swept.
-	lost, byLoose := s.firstStop(slot, move, true, false)
-	more, byFirm := s.firstStop(slot, move.addScaled(lost, -1), false, byLoose)
-	return stop{slot, lost.addScaled(more, 1)}, byLoose || byFirm
+	lost, toLoose := s.firstStop(slot, move, true, false)
+	more, toFirm := s.firstStop(slot, move.addScaled(lost, -1), false, toLoose < 1)
+	return stop{slot, lost.addScaled(more, 1), toLoose * toFirm}, toLoose < 1 || toFirm < 1
 }
 
-// firstStop returns the part of a move that is lost to the first body met, of those found that are dynamic or that are not.
-func (s *Stepper) firstStop(slot Slot, move twist, dynamic, whole bool) (twist, bool) {
+// firstStop returns the part of a move that is lost to the first body met, of those found that are dynamic or that are not,
+// and the fraction of the move at which that is.
+func (s *Stepper) firstStop(slot Slot, move twist, dynamic, whole bool) (twist, float64) {
 	b, w := s.Body(slot), &s.scratch[0]
 	first, lost := 1.0, twist{}
 	for _, o := range w.found {
@@ -126,7 +170,7 @@ func (s *Stepper) firstStop(slot Slot, move twist, dynamic, whole bool) (twist, 
 	if b.IsRound {
 		lost.angular = geom.Vec3{}
 	}
-	return lost, first < 1
+	return lost, first
 }
 
 // sweepCore returns the fraction of a body's move at which one of its cores meets another body.

@@ -7,6 +7,7 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/collide"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/sim/tumble"
 )
 
 // build is a body's traits and all that follows from them. Bodies that are alike share one,
@@ -20,6 +21,7 @@ type build struct {
 	invInertia, inertia geom.Mat3 // in its own axes
 	centre              geom.Vec3 // of mass, in its own axes
 	lopsided            float64   // 1, unless it is given moments of inertia that no real body has
+	tumbling            tumble.Shape
 }
 
 // measure derives a body's sizes and mass from its traits. solid is its shape made ready.
@@ -34,7 +36,7 @@ func measure(t *Traits, solid collide.Solid) build {
 		b.InvMass = 1 / mass
 		b.invInertia, _ = b.inertia.Inverse()
 		if b.Shape != nil {
-			b.margin = min(largestMargin, marginShare*b.inner)
+			b.margin = min(largestMargin, max(marginShare*b.inner, min(thinMargin, thinShare*b.outer, 2*b.inner)))
 		}
 	}
 	if b.Surprise = surpriseShare * b.inner; b.Kind != Dynamic || b.Shape == nil || b.Sensor {
@@ -42,6 +44,9 @@ func measure(t *Traits, solid collide.Solid) build {
 	}
 	i := b.inertia.X.X
 	b.isIsotropic = b.inertia == geom.Diagonal(geom.Vec3{X: i, Y: i, Z: i})
+	if !b.isIsotropic {
+		b.tumbling = tumble.ShapeOf(b.inertia, b.invInertia)
+	}
 	b.LeastMoment = min(i, b.inertia.Y.Y, b.inertia.Z.Z)
 	if m := t.Inertia; m != (geom.Vec3{}) {
 		b.lopsided = max(1, math.Abs(m.Y-m.Z)/m.X, math.Abs(m.Z-m.X)/m.Y, math.Abs(m.X-m.Y)/m.Z)

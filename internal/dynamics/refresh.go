@@ -168,6 +168,9 @@ func (s *Stepper) look(w *scratch, p *pair, a, b Body) []collide.Manifold {
 	if p.mostTurn = staleTurn; a.Kind != Static && b.Kind != Static && (!a.IsDynamic || !b.IsDynamic || turnTogether(a, b)) {
 		p.mostTurn = staleCarry
 	}
+	if anisotropy := max(a.tumbling.Anisotropy, b.tumbling.Anisotropy); anisotropy*float64(p.mostTurn) > staleError {
+		p.mostTurn = float32(staleError / anisotropy)
+	}
 	if p.budget = float32(clearance - margin); len(manifolds) > 0 || p.budget < 0 {
 		p.budget = float32(min(margin, clearance+approach.Slop))
 	}

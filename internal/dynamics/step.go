@@ -79,6 +79,8 @@ type Stepper struct {
 	groupWork     groupWork
 	surveys       []stack.Survey // by island
 	shortSteps    shortSteps
+	tumblers      tumblers
+	audit         audit
 }
 
 // scratch belongs to one worker. The padding keeps workers off each other's cache lines.
@@ -202,11 +204,16 @@ func (s *Stepper) pass() {
 		s.shortSteps.solve(s.sweeper, &s.graph)
 		advanceGroups(s)
 		s.stopShort()
+		s.tumblers.find(s.Scene, s.sweeper.Bodies, s.h)
 	}
 	s.move()
 	if iterations > 0 {
+		s.tumblers.rewind(s.sweeper.Bodies)
 		s.shortSteps.finish(s.sweeper.Bodies)
 		s.solve(kernels.Relax, iterations)
+		s.shortSteps.release(&s.graph)
+		s.audit.settle(s.Scene, s.sweeper.Bodies, s.entry, s.tumblers)
+		s.tumblers.carry(s.Scene, s.sweeper.Bodies)
 		finishGroups(s)
 		s.takeBack()
 		s.takeReadings()

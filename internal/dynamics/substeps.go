@@ -58,3 +58,10 @@ func (t *shortSteps) finish(records []layout.Body) {
 		t.groups[i].Finish(records)
 	}
 }
+
+// release follows the relax stage.
+func (t *shortSteps) release(graph *solver.Graph) {
+	for i := 0; i < len(t.groups) && t.any; i++ {
+		t.groups[i].Release(graph)
+	}
+}

@@ -23,6 +23,9 @@ const (
 	// a pair moves before it is looked at again. A plane stands in for a ball over
 	// that distance to about a thousandth of its radius.
 	marginShare, largestMargin = 0.05, 0.02
+	// A sheet or a rod has a margin of thinShare of its outer radius if that is more, up to its thickness and to thinMargin.
+	// Its contacts sag by 0.1 mm like any other's, and with a slop far below that it would never be found at rest.
+	thinShare, thinMargin = 0.01, 0.0005
 	// slopShare of the margin is the overlap that counts as merely touching.
 	slopShare, largestSlop = 0.4, 0.002
 	// slackShare of the outer radius is how far a body at rest may stray before it needs a new box.
@@ -35,9 +38,14 @@ const (
 	surpriseShare = 0.25
 	// coreShare of the inner radius is the ball that is swept then. Resting contacts do not reach it.
 	coreShare = 0.5
+	// A body is stuck if it is stopped within stuckShare of its move, and would have turned by stuckTurn radians.
+	stuckShare, stuckTurn = 0.01, 0.5
 	// staleTurn is the turn, in radians, after which a contact's arms are taken again. If one body may
 	// be carrying the other it is staleCarry, since old arms give a turntable's surface the wrong direction.
 	staleTurn, staleCarry = 0.02, 0.004
+	// A slender body's inertia goes stale sooner. slightError and staleError are relative errors in its response to an impulse: that
+	// from one move which relaxing allows for, and that for which its contacts are written again.
+	slightError, staleError = 0.01, 0.1
 	// rolling is the relative spin, in rad/s, from which one body rolls on another, and anchors mean nothing.
 	rolling = 0.25
 	// farOrigin is how far a tree's origin may be left behind before its boxes lose digits.
@@ -52,6 +60,8 @@ const (
 	crushShare, mostHardening = 0.1, 6
 	// mostPush is the speed, in m/s, at which overlapping bodies ease apart.
 	mostPush = 3.0
+	// jolt is the change, in m/s, in the speed of a body's surface in one pass, after which its island's energy is checked.
+	jolt = 0.15
 	// tensionMargin is how many times the explicit limit of stability a jointed body's inertia is kept from.
 	tensionMargin = 2.0
 	// pivotSweeps is how often the contacts of a seesaw are solved in one stage.

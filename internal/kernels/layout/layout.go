@@ -50,6 +50,9 @@ type Pair[F any] struct {
 	Iterations F
 }
 
+// Unsolved, as a contact's Iterations, has relaxing only track its gaps and slip, and say whether it touches.
+const Unsolved = -1
+
 // Pass holds what is common to all lanes in one sweep.
 type Pass[F any] struct {
 	H, InvH   F // the length of the pass and its inverse

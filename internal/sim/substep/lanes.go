@@ -37,7 +37,8 @@ func (g *Group) sumImpulses() {
 //
 // The impulses are those of the last step, scaled up, which are the best warm start. But a contact that has just
 // been made gets their sum, since its event reports that. The graph tracks gaps and slips itself, from the
-// move that is about to be made, so the slips are stored less that move.
+// move that is about to be made, so the slips are stored less that move. It must not relax the
+// contacts, for it would take back impulses that were never given.
 func (g *Group) store(steps, h float32, records []layout.Body, graph *solver.Graph) {
 	sums := g.impulses
 	g.contacts.Batches(func(kind kernels.Kind, batch kernels.Batch, ids []solver.ID) {
@@ -45,6 +46,7 @@ func (g *Group) store(steps, h float32, records []layout.Body, graph *solver.Gra
 		for i, id := range ids {
 			target, lane := graph.Lane(id)
 			to, toPoints := target.Contact(), target.Points(kind)
+			target.Head().Iterations[lane] = layout.Unsolved
 			for p := range points {
 				toPoints[p].Impulse[lane] = points[p].Impulse[i] * steps
 				if from.Release[i] == 0 {
@@ -67,6 +69,16 @@ func (g *Group) store(steps, h float32, records []layout.Body, graph *solver.Gra
 			}
 		}
 		sums = sums[len(points):]
+	})
+}
+
+// Release hands the contacts back to the graph, once that has relaxed the others.
+func (g *Group) Release(graph *solver.Graph) {
+	g.contacts.Batches(func(_ kernels.Kind, batch kernels.Batch, ids []solver.ID) {
+		for i, id := range ids {
+			target, lane := graph.Lane(id)
+			target.Head().Iterations[lane] = batch.Head().Iterations[i]
+		}
 	})
 }
 

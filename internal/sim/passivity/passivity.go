@@ -1,0 +1,53 @@
+// Package passivity takes back kinetic energy that an island's contacts have added in a pass.
+//
+// Solved exactly, contacts only take energy away. But the solver starts from the impulses of the pass before, and a few
+// sweeps cannot undo all of one that no longer belongs: that of an impact which is over, or one side of a vice
+// whose other side has slipped off. The energy is a parabola in a factor common to all the island's impulses, so the
+// factor that adds none is had directly. Scaling them together keeps momentum, and keeps each within its cone of friction.
+//
+// Only their effect on the velocities is scaled. The next pass starts from the whole impulses, since they also hold
+// the weight of a stack, which would otherwise sag each time.
+package passivity
+
+import (
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+)
+
+// tolerance is the share of an island's kinetic energy that rounding may seem to add.
+const tolerance = 1e-4
+
+// A Balance is twice the kinetic energy of some bodies, before + 2·linear·k + square·k², if their impulses are scaled by k.
+type Balance struct{ before, linear, square float64 }
+
+// AddMotion counts in a body's velocity before the impulses, and the change that they made.
+func (b *Balance) AddMotion(mass float64, velocity, change geom.Vec3) {
+	b.add(velocity, change, velocity.Scale(mass), change.Scale(mass))
+}
+
+// AddSpin is [Balance.AddMotion] for its spin, in the axes that the inertia is in.
+func (b *Balance) AddSpin(inertia *geom.Mat3, spin, change geom.Vec3) {
+	b.add(spin, change, inertia.Apply(spin), inertia.Apply(change))
+}
+
+func (b *Balance) add(velocity, change, momentum, impulse geom.Vec3) {
+	b.before += velocity.Dot(momentum)
+	b.linear += velocity.Dot(impulse)
+	b.square += change.Dot(impulse)
+}
+
+// Factor returns 1 if the impulses have added no energy, and otherwise the greatest factor that adds none.
+func (b *Balance) Factor() float64 {
+	if b.linear+b.linear+b.square > tolerance*b.before {
+		return max(-2*b.linear/b.square, 0)
+	}
+	return 1
+}
+
+// ScaleChange scales what has been added to a velocity since it was before.
+func ScaleChange(now, before *layout.Twist, k float32) {
+	for i := range 3 {
+		now.Linear[i] = before.Linear[i] + float32((now.Linear[i]-before.Linear[i])*k)
+		now.Angular[i] = before.Angular[i] + float32((now.Angular[i]-before.Angular[i])*k)
+	}
+}
