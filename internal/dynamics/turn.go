@@ -95,8 +95,8 @@ func (b Body) precess(by geom.Vec3) {
 		mostSteps   = 16
 	)
 	tolerance := 1e-22 // on the square of the relative error
-	if b.Supported {
-		tolerance = 1e-8 // constraints disturb the energy far more
+	if b.Supported && size(by) <= longestTurn {
+		tolerance = 1e-8 // constraints disturb the energy far more, unless the error adds up over many turns
 	}
 	q := b.Pose.Rotation
 	x, y, z := ownAxes(q)
