@@ -21,6 +21,7 @@ import (
 
 // JointMemory is what a joint carries from one pass to the next.
 type JointMemory struct {
+	Pull      geom.Vec3 // the force of its pin
 	Forces    [joint.MostRows]float64
 	Saturated [joint.MostRows]bool
 }
@@ -60,10 +61,17 @@ type link struct {
 	means  joint.Means
 	memory *JointMemory
 	size   float64 // against which its error is judged
+	pin    pinState
 
 	// The impulses that it has carried in the pass: as a kick, in the last step, and the sizes of those in the steps before.
 	kick, last      direct.Twist
 	linear, angular float64
+}
+
+// pinState is what a pin carries from step to step. Its fields are as a row's.
+type pinState struct {
+	force              geom.Vec3
+	resistance, utmost float64
 }
 
 // rowState is what a row carries from step to step.
@@ -86,14 +94,21 @@ func (a *Assembly) Reset(pass Pass) {
 
 // AddBody returns a new body that can be pushed, for the caller to fill in. All must be added before anything else is.
 func (a *Assembly) AddBody() *Body {
-	a.Bodies = append(a.Bodies, Body{})
 	a.system.Moving++
-	return &a.Bodies[len(a.Bodies)-1]
+	return extend(&a.Bodies)
+}
+
+// extend appends a zero element and returns it. Filling that in saves building a large struct elsewhere and copying it.
+func extend[T any](list *[]T) *T {
+	var zero T
+	*list = append(*list, zero)
+	return &(*list)[len(*list)-1]
 }
 
 // AddImmovable adds a body that keeps its velocity, and returns its index.
 func (a *Assembly) AddImmovable(centre geom.Vec3, rotation geom.Quat, velocity direct.Twist) int32 {
-	a.Bodies = append(a.Bodies, Body{Frame: joint.Frame{Centre: centre, Rotation: rotation}, Velocity: velocity})
+	b := extend(&a.Bodies)
+	b.Centre, b.Rotation, b.Velocity = centre, rotation, velocity
 	return int32(len(a.Bodies) - 1)
 }
 
@@ -103,23 +118,24 @@ func (a *Assembly) Movers() []Body { return a.Bodies[:a.system.Moving] }
 // AddJoint adds a joint between two bodies, given its anchors from their centres of mass and how far it has travelled.
 // All must be added before any contact is.
 func (a *Assembly) AddJoint(base, rider int32, settings *joint.Settings, onBase, onRider geom.Vec3, travel float64, memory *JointMemory) {
-	a.joints = append(a.joints, link{})
-	l, first := &a.joints[len(a.joints)-1], len(a.terms)
-	l.Settings, l.OnBase, l.OnRider, l.Travel, l.memory = settings, onBase, onRider, travel, memory
+	l, first := extend(&a.joints), len(a.terms)
+	l.Settings, l.OnBase, l.OnRider, l.Travel = settings, onBase, onRider, travel
+	l.memory, l.pin.force = memory, memory.Pull
 	a.Bodies[base].jointed, a.Bodies[rider].jointed = true, true
 	a.terms = l.Place(&a.Bodies[base].Frame, &a.Bodies[rider].Frame, a.terms)
 	for i := range len(a.terms) - first {
-		a.states = append(a.states, rowState{force: memory.Forces[i], saturated: memory.Saturated[i]})
+		state := extend(&a.states)
+		state.force, state.saturated = memory.Forces[i], memory.Saturated[i]
+		extend(&a.system.Rows)
 	}
-	a.addConstraint(base, rider)
+	a.addConstraint(base, rider, first).Pinned = settings.HasPin()
 }
 
-// addConstraint adds a row for each term that has none yet.
-func (a *Assembly) addConstraint(bodyA, bodyB int32) {
-	s := &a.system
-	first := len(s.Rows)
-	s.Constraints = append(s.Constraints, direct.Constraint{A: bodyA, B: bodyB, First: int32(first), End: int32(len(a.terms))})
-	s.Rows = append(s.Rows, make([]direct.Row, len(a.terms)-first)...)
+// addConstraint adds one that has the rows from first on.
+func (a *Assembly) addConstraint(bodyA, bodyB int32, first int) *direct.Constraint {
+	c := extend(&a.system.Constraints)
+	c.A, c.B, c.First, c.End = bodyA, bodyB, int32(first), int32(len(a.system.Rows))
+	return c
 }
 
 // Prepare follows the last addition. The pattern is a cache, which saves work if it has served the same assembly before.
@@ -152,7 +168,7 @@ func (a *Assembly) place() {
 func (a *Assembly) linearize() {
 	for i := range a.joints {
 		c, l := &a.system.Constraints[i], &a.joints[i]
-		l.Linearize(&a.Bodies[c.A].Frame, &a.Bodies[c.B].Frame, a.system.RowsOf(c), &l.means)
+		l.Linearize(&a.Bodies[c.A].Frame, &a.Bodies[c.B].Frame, &c.Pin, a.system.RowsOf(c), &l.means)
 	}
 }
 
@@ -162,41 +178,43 @@ func (a *Assembly) tally(all bool) {
 		c := &a.system.Constraints[i]
 		for k := c.First; k < c.End; k++ {
 			r := &a.system.Rows[k]
-			if a.states[k].spent += r.Impulse; !all {
+			a.states[k].spent += r.Impulse
+			if !all {
 				a.states[k].spent -= r.Applied
 			}
 		}
-		if acts(a.system.RowsOf(c)) {
+		if c.Pin.Impulse != (geom.Vec3{}) || acts(a.system.RowsOf(c)) {
 			a.Bodies[c.A].Pushed, a.Bodies[c.B].Pushed = true, true
 		}
 		if i >= len(a.joints) {
 			continue
 		}
 		l := &a.joints[i]
-		if all {
+		if all && a.elapsed > 0 {
 			l.linear, l.angular = l.linear+l.last.Linear.Len(), l.angular+l.last.Angular.Len()
 		}
-		l.last = a.impulseOf(c)
+		l.last.Linear, l.last.Angular = a.impulseOf(c)
 	}
 }
 
-// impulseOf returns what a constraint's rows give its second body, with the torque taken about the anchor.
-func (a *Assembly) impulseOf(c *direct.Constraint) (sum direct.Twist) {
+// impulseOf returns what a constraint gives its second body, with the torque taken about the anchor.
+func (a *Assembly) impulseOf(c *direct.Constraint) (linear, angular geom.Vec3) {
+	linear = c.Pin.Impulse
 	for k := c.First; k < c.End; k++ {
 		if r := &a.system.Rows[k]; a.terms[k].Angular {
-			sum.Angular = sum.Angular.AddScaled(r.AngularB, r.Impulse)
+			angular = angular.AddScaled(r.AngularB, r.Impulse)
 		} else {
-			sum.Linear = sum.Linear.AddScaled(r.Linear, r.Impulse)
+			linear = linear.AddScaled(r.Linear, r.Impulse)
 		}
 	}
-	return sum
+	return linear, angular
 }
 
 // Reading returns what a joint, counted in the order in which they were added, has carried in the pass.
 func (a *Assembly) Reading(i int) joint.Reading {
 	l := &a.joints[i]
-	last := l.last.AddScaled(&l.kick, 1)
-	r := joint.Reading{Force: (l.linear + last.Linear.Len()) / a.pass.H, Torque: (l.angular + last.Angular.Len()) / a.pass.H}
+	linear, angular := l.last.Linear.Add(l.kick.Linear), l.last.Angular.Add(l.kick.Angular)
+	r := joint.Reading{Force: (l.linear + linear.Len()) / a.pass.H, Torque: (l.angular + angular.Len()) / a.pass.H}
 	if l.Type != joint.Link {
 		r.Travel = l.Travel
 	}
@@ -207,6 +225,7 @@ func (a *Assembly) Reading(i int) joint.Reading {
 func (a *Assembly) remember() {
 	for i := range a.joints {
 		c, memory := &a.system.Constraints[i], a.joints[i].memory
+		memory.Pull = a.joints[i].pin.force
 		for k, state := range a.states[c.First:c.End] {
 			memory.Forces[k], memory.Saturated[k] = state.force, state.saturated
 		}

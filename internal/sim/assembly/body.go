@@ -77,10 +77,9 @@ func (b *Body) energy(v *direct.Twist) float64 {
 
 // addMass enters a mass and k times an inertia in the matrix, with the body's locks.
 func (b *Body) addMass(s *direct.System, i int32, mass float64, inertia *geom.Mat3, k float64) {
-	angular := geom.Mat3{X: inertia.X.Scale(k), Y: inertia.Y.Scale(k), Z: inertia.Z.Scale(k)}
-	locked := b.Locked.Angular.Scale(immovable)
-	angular.X.X, angular.Y.Y, angular.Z.Z = angular.X.X+locked.X, angular.Y.Y+locked.Y, angular.Z.Z+locked.Z
-	s.AddMass(i, geom.Vec3{X: mass, Y: mass, Z: mass}.AddScaled(b.Locked.Linear, immovable), &angular)
+	diagonal, off := geom.Vec3{X: inertia.X.X, Y: inertia.Y.Y, Z: inertia.Z.Z}, geom.Vec3{X: inertia.Y.Z, Y: inertia.X.Z, Z: inertia.X.Y}
+	s.AddMass(i, geom.Vec3{X: mass, Y: mass, Z: mass}.AddScaled(b.Locked.Linear, immovable))
+	s.AddInertia(i, diagonal.Scale(k).AddScaled(b.Locked.Angular, immovable), off.Scale(k))
 }
 
 // keepLocked gives v the body's own velocity on its locked axes, where a solve leaves a trace.

@@ -94,7 +94,7 @@ func (a *Assembly) AddContact(bodyA, bodyB int32, m *Manifold) {
 	}
 	c.beyond = int32(len(s.Frictions))
 	a.contacts = append(a.contacts, c)
-	s.Constraints = append(s.Constraints, direct.Constraint{A: bodyA, B: bodyB, First: c.normals, End: int32(len(s.Rows))})
+	a.addConstraint(bodyA, bodyB, int(c.normals))
 }
 
 // rowsOf returns the one or two rows of a friction.

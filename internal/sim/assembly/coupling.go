@@ -30,6 +30,10 @@ func (a *Assembly) Preview(first bool) {
 // Relax follows Advance, and makes the velocities agree with the joints again.
 func (a *Assembly) Relax() {
 	s := &a.system
+	for i := range a.joints {
+		p := &s.Constraints[i].Pin
+		p.Applied, p.Preload = p.Impulse, p.Impulse
+	}
 	for k := range s.Rows {
 		s.Rows[k].Applied, s.Rows[k].Preload = s.Rows[k].Impulse, s.Rows[k].Impulse
 	}

@@ -3,6 +3,7 @@ package assembly
 import (
 	"math"
 
+	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/sim/joint"
 	"github.com/fulcrum/fulcrum/internal/solver/direct"
 )
@@ -18,6 +19,10 @@ func (a *Assembly) Strike(strikes [4]bool, restitution float64) float64 {
 	a.linearize()
 	for i := range s.Constraints {
 		c := &s.Constraints[i]
+		if c.Pinned {
+			pin := &a.joints[i].pin
+			c.Pin.Aim(min(impactRigidity*pin.resistance, pin.utmost), geom.Vec3{})
+		}
 		for k := c.First; k < c.End; k++ {
 			r, t := &s.Rows[k], &a.terms[k]
 			acts := t.Law <= joint.Upper && (!isSlack(t) || math.Abs(t.Error) < a.allowedError(i, t))

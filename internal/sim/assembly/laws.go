@@ -3,11 +3,12 @@ package assembly
 import (
 	"math"
 
+	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/sim/joint"
 	"github.com/fulcrum/fulcrum/internal/solver/direct"
 )
 
-// This file turns each row's term into the damper that the direct solver knows.
+// This file turns each pin, and each row's term, into the damper that the direct solver knows.
 
 // recovery returns the share of its error that a row closes each second, in steps of length h.
 func recovery(h float64) float64 { return 1 / (recoveryTime + h) }
@@ -30,10 +31,18 @@ func isSlack(t *joint.Term) bool {
 
 // aimMove sets the rows up to find the mean velocities of a step of length h. Their Jacobians must be written, and the velocities foreseen.
 func (a *Assembly) aimMove(h float64) {
-	s, rate := &a.system, recovery(h)
+	s, jointRate, contactRate := &a.system, 1/(jointRelaxation+h), recovery(h)
 	for i := range s.Constraints {
 		c := &s.Constraints[i]
 		va, vb := &s.Velocities[c.A], &s.Velocities[c.B]
+		if c.Pinned {
+			a.joints[i].aimPin(&c.Pin, h, jointRate)
+			c.Pin.Slip = c.Pin.Velocity(va, vb)
+		}
+		rate := jointRate
+		if i >= len(a.joints) {
+			rate = contactRate
+		}
 		for k := c.First; k < c.End; k++ {
 			r, t, state := &s.Rows[k], &a.terms[k], &a.states[k]
 			r.Resistance, r.Preload, r.Applied, r.Impulse = state.resistance, 0, 0, float64(state.force*h)
@@ -51,7 +60,7 @@ func (a *Assembly) aimMove(h float64) {
 				a.aimSpring(r, t, state, h)
 				side = sideOf(state)
 			default:
-				aimHold(r, t, h, i >= len(a.joints))
+				aimHold(r, t, h, rate)
 				r.Low, r.High = bounds(t.Law)
 				side = likelySide(r, t, speed-r.Target, state.saturated)
 			}
@@ -60,22 +69,30 @@ func (a *Assembly) aimMove(h float64) {
 		}
 	}
 	for i := range a.contacts {
-		a.contacts[i].aimMove(s, rate)
+		a.contacts[i].aimMove(s, contactRate)
 	}
 }
 
-// aimHold aims a row that is locked or a limit. Short of a limit, it allows just the speed that arrives there. Otherwise it is a
-// damped spring, but one that never pushes harder than the load has: any error beyond that is left to realign.
-func aimHold(r *direct.Row, t *joint.Term, h float64, isContact bool) {
+// aimHold aims a row that is locked or a limit. Short of a limit, it allows just the speed that arrives there. Otherwise it is a damped spring,
+// with rate as its stiffness over its damping, but one that never pushes harder than the load has: any error beyond that is left to realign.
+func aimHold(r *direct.Row, t *joint.Term, h, rate float64) {
 	if isSlack(t) {
 		r.Target = -t.Error / h
 		return
 	}
-	load, rate := math.Abs(r.Impulse), 1/(jointRelaxation+h)
-	if isContact {
-		rate = recovery(h)
-	}
-	r.Target, r.Preload = 0, min(max(float64(-r.Resistance*rate*t.Error), -load), load)
+	r.Target, r.Preload = 0, capped(-r.Resistance*rate*t.Error, r.Impulse)
+}
+
+// aimPin is aimHold for the joint's pin.
+func (l *link) aimPin(p *direct.Pin, h, rate float64) {
+	load, push := l.pin.force.Scale(h), l.Apart().Scale(-l.pin.resistance*rate)
+	p.Resistance, p.Applied, p.Impulse = l.pin.resistance, geom.Vec3{}, load
+	p.Preload = geom.Vec3{X: capped(push.X, load.X), Y: capped(push.Y, load.Y), Z: capped(push.Z, load.Z)}
+}
+
+// capped returns an impulse, cut down to the size of a load if it is greater.
+func capped(impulse, load float64) float64 {
+	return math.Copysign(min(math.Abs(impulse), math.Abs(load)), impulse)
 }
 
 func sideOf(state *rowState) direct.Side {
@@ -151,6 +168,9 @@ func (a *Assembly) aimEnd(h float64) {
 	for i := range s.Constraints {
 		c := &s.Constraints[i]
 		va, vb := &s.Velocities[c.A], &s.Velocities[c.B]
+		if p := &c.Pin; c.Pinned {
+			p.Preload, p.Applied, p.Slip = p.Impulse, p.Impulse, p.Velocity(va, vb)
+		}
 		for k := c.First; k < c.End; k++ {
 			r, t, state := &s.Rows[k], &a.terms[k], &a.states[k]
 			mean := r.Excess + r.Target

@@ -3,6 +3,7 @@ package assembly
 import (
 	"math"
 
+	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/sim/joint"
 	"github.com/fulcrum/fulcrum/internal/solver/direct"
 )
@@ -38,20 +39,30 @@ type misfit struct {
 	leverage float64 // a gap times that size
 }
 
+func (m *misfit) addGap(gap, size float64) {
+	m.share, m.leverage = max(m.share, gap/size), max(m.leverage, float64(gap*size))
+}
+
 func (a *Assembly) misfit(from, to int) (m misfit) {
 	for i := from; i < to; i++ {
 		c := &a.system.Constraints[i]
+		if c.Pinned {
+			off, size := a.joints[i].Apart().Abs(), a.sizeOf(i)
+			if allowed := jointSlop * size; off.X > allowed || off.Y > allowed || off.Z > allowed {
+				m.addGap(max(off.X, off.Y, off.Z), size)
+			}
+		}
 		for k := c.First; k < c.End; k++ {
 			t := &a.terms[k]
 			off := math.Abs(t.Error)
 			if t.Law > joint.Upper || isSlack(t) || off <= a.allowedError(i, t) {
 				continue
 			}
-			if !t.Angular {
-				size := a.sizeOf(i)
-				m.leverage, off = max(m.leverage, float64(off*size)), off/size
+			if t.Angular {
+				m.share = max(m.share, off)
+			} else {
+				m.addGap(off, a.sizeOf(i))
 			}
-			m.share = max(m.share, off)
 		}
 	}
 	return m
@@ -107,9 +118,21 @@ func (a *Assembly) realign() {
 	a.place()
 }
 
+// closing returns the move against an error. A small error is closed at once, and of a large one the given share.
+// Leaving a little spares the stretch with which a taut loop bears its load.
+func closing(off, allowed, share float64) float64 {
+	excess := max(math.Abs(off)-float64(0.25*allowed), 0)
+	return math.Copysign(min(excess, float64(share*max(excess, float64(12*allowed)))), -off)
+}
+
 // aimRealign sets a constraint's rows up for realign. Unless parts is set, a contact only keeps its overlap from growing.
 func (a *Assembly) aimRealign(constraint int, resistance float64, parts bool) {
 	c, share := &a.system.Constraints[constraint], float64(a.pass.H*recovery(a.pass.H))
+	if c.Pinned {
+		l, allowed := &a.joints[constraint], float64(jointSlop*a.sizeOf(constraint))
+		off := l.Apart()
+		c.Pin.Aim(min(resistance, l.pin.utmost), geom.Vec3{X: closing(off.X, allowed, share), Y: closing(off.Y, allowed, share), Z: closing(off.Z, allowed, share)})
+	}
 	for k := c.First; k < c.End; k++ {
 		r, t := &a.system.Rows[k], &a.terms[k]
 		r.Resistance, r.Preload, r.Applied, r.Impulse, r.Low, r.High, r.Target = resistance, 0, 0, 0, 0, 0, 0
@@ -119,18 +142,15 @@ func (a *Assembly) aimRealign(constraint int, resistance float64, parts bool) {
 		if r.Resistance = min(r.Resistance, a.states[k].utmost); t.Law <= joint.Upper {
 			r.Low, r.High = bounds(t.Law)
 		}
-		// Leaving a little spares the stretch with which a taut loop bears its load. A small error is closed at once, and a large one by degrees.
-		allowed, side := a.allowedError(constraint, t), direct.Within
-		excess := max(math.Abs(t.Error)-float64(0.25*allowed), 0)
-		closed := min(excess, float64(share*max(excess, float64(12*allowed))))
+		move, side := closing(t.Error, a.allowedError(constraint, t), share), direct.Within
 		switch {
 		case isSlack(t):
 			r.Target = -t.Error
 			side = likelySide(r, t, t.Error, true)
 		case constraint < len(a.joints):
-			r.Target = math.Copysign(closed, -t.Error)
+			r.Target = move
 		case parts:
-			r.Target = min(closed, float64(a.pass.MaxPush*a.pass.H))
+			r.Target = min(math.Abs(move), float64(a.pass.MaxPush*a.pass.H))
 		}
 		r.Start(side)
 	}

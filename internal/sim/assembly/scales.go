@@ -91,7 +91,7 @@ func (a *Assembly) motion() (energy, usual, greatest float64) {
 	return energy, math.Sqrt(usual), math.Sqrt(greatest)
 }
 
-// gauge gives each row its resistance and its tolerance.
+// gauge gives each row and pin its resistance and its tolerance.
 func (a *Assembly) gauge() {
 	m, h, count := &a.scales, a.pass.H, float64(a.system.Moving)
 	speed := math.Sqrt(2 * m.energy / m.mass)
@@ -109,19 +109,24 @@ func (a *Assembly) gauge() {
 		c := &a.system.Constraints[i]
 		rigidity, arm := float64(contactRigidity), a.sizeOf(i)
 		if i < len(a.joints) {
-			rigidity = jointRigidity + float64(swingRigidity * swing * swing)
+			rigidity = jointRigidity + float64(swingRigidity*swing*swing)
 		}
 		mass, moment := a.lightest(c)
-		linear := rowState{utmost: mostContrast * min(mass, moment/float64(arm*arm))}
-		angular := rowState{utmost: mostContrast * min(moment, float64(m.mass*area))}
-		linear.resistance, angular.resistance = min(rigidity*m.mass*count, linear.utmost), min(rigidity*m.mass*count*area, angular.utmost)
+		utmost := mostContrast * min(mass, moment/float64(arm*arm))
+		resistance := min(rigidity*m.mass*count, utmost)
+		if c.Pinned {
+			pin := &a.joints[i].pin
+			pin.resistance, pin.utmost = resistance, utmost
+			c.Pin.Mass, c.Pin.Tolerance = mass, tolerance+float64(truncation*arm)
+		}
 		for k := c.First; k < c.End; k++ {
 			r, state := &a.system.Rows[k], &a.states[k]
 			if a.terms[k].Angular {
-				state.resistance, state.utmost = angular.resistance, angular.utmost
+				state.utmost = mostContrast * min(moment, float64(m.mass*area))
+				state.resistance = min(rigidity*m.mass*count*area, state.utmost)
 				r.Mass, r.Tolerance = min(moment, float64(mass*area)), tolerance/m.size
 			} else {
-				state.resistance, state.utmost = linear.resistance, linear.utmost
+				state.resistance, state.utmost = resistance, utmost
 				r.Mass, r.Tolerance = mass, tolerance
 			}
 			switch t := &a.terms[k]; {

@@ -3,6 +3,7 @@ package assembly
 import (
 	"math"
 
+	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/sim/joint"
 	"github.com/fulcrum/fulcrum/internal/solver/direct"
 )
@@ -212,6 +213,9 @@ func (a *Assembly) findSafeMove(h float64) {
 // finishStep moves the bodies with the mean velocities that have been found, and finds the velocities that they end with.
 func (a *Assembly) finishStep(h float64) {
 	s := &a.system
+	for i := range a.joints {
+		a.joints[i].pin.force = s.Constraints[i].Pin.Impulse.Scale(1 / h)
+	}
 	for k := range s.Rows {
 		r, t := &s.Rows[k], &a.terms[k]
 		a.states[k].force = r.Impulse / h
@@ -317,6 +321,9 @@ func (a *Assembly) kickSprings() {
 		return
 	}
 	a.linearize()
+	for i := range a.joints {
+		s.Constraints[i].Pin.Aim(0, geom.Vec3{})
+	}
 	for k := range s.Rows {
 		r, t := &s.Rows[k], &a.terms[k]
 		r.Low, r.Applied = 0, 0
@@ -335,7 +342,8 @@ func (a *Assembly) kickSprings() {
 		a.Bodies[i].Velocity = s.Velocities[i]
 	}
 	for i := range a.joints {
-		a.joints[i].kick = a.impulseOf(&s.Constraints[i])
+		kick := &a.joints[i].kick
+		kick.Linear, kick.Angular = a.impulseOf(&s.Constraints[i])
 	}
 }
 

@@ -13,7 +13,7 @@ type Frame struct {
 
 	drift  geom.Vec3 // half the shift
 	half   geom.Vec3 // the Cayley vector of the turn: its axis times the tangent of half its angle
-	shrink float64   // 1/(1 + half²)
+	shrink float64   // 1/(1 + half²), or 0 while it is aimed at no move
 }
 
 // Aim sets the move: that of a mean velocity and spin over a step of length h.
@@ -24,6 +24,13 @@ func (f *Frame) Aim(velocity, spin geom.Vec3, h float64) {
 
 // Mean returns the mean, over the two ends of the step, of a vector that turns with the body.
 func (f *Frame) Mean(r geom.Vec3) geom.Vec3 {
+	if f.shrink == 0 {
+		return r
+	}
+	return f.mean(r)
+}
+
+func (f *Frame) mean(r geom.Vec3) geom.Vec3 {
 	return r.Add(f.half.Cross(r)).AddScaled(f.half, f.half.Dot(r)).Scale(f.shrink)
 }
 
@@ -45,4 +52,4 @@ func (f *Frame) Move() {
 }
 
 // Hold aims the frame at no move.
-func (f *Frame) Hold() { f.drift, f.half, f.shrink = geom.Vec3{}, geom.Vec3{}, 1 }
+func (f *Frame) Hold() { f.drift, f.half, f.shrink = geom.Vec3{}, geom.Vec3{}, 0 }

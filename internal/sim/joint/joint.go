@@ -21,22 +21,28 @@ type Joint struct {
 	cone geom.Vec3
 }
 
+// Apart returns the vector from the base's anchor to the rider's, as Place has left it. It is the error of the pin, if there is one.
+func (j *Joint) Apart() geom.Vec3 { return j.apart }
+
 // Place works out how the joint stands between two frames, and appends the term of each of its rows. There are always as many.
 func (j *Joint) Place(base, rider *Frame, terms []Term) []Term {
 	j.baseArm, j.riderArm = base.Rotation.Rotate(j.OnBase), rider.Rotation.Rotate(j.OnRider)
 	j.apart = rider.Centre.Sub(base.Centre).Add(j.riderArm.Sub(j.baseArm))
 	switch j.Type {
 	case Ball:
-		return j.placeSocket(base, rider, lock(terms, j.apart, false))
+		if j.IsPlainBall() {
+			return terms
+		}
+		return j.placeSocket(base, rider, terms)
 	case Weld:
-		return lock(lock(terms, j.apart, false), j.misalignment(base, rider), true)
+		return lockTurn(terms, j.misalignment(base, rider))
 	case Hinge:
-		return j.placeHinge(base, rider, lock(terms, j.apart, false))
+		return j.placeHinge(base, rider, terms)
 	case Slider:
 		j.placeAxes(base)
 		j.Travel = j.apart.Dot(j.axes[0])
 		terms = append(terms, Term{Error: j.apart.Dot(j.axes[1])}, Term{Error: j.apart.Dot(j.axes[2])})
-		return j.placeTravel(lock(terms, j.misalignment(base, rider), true), false)
+		return j.placeTravel(lockTurn(terms, j.misalignment(base, rider)), false)
 	}
 
 	j.Travel = j.apart.Len()
@@ -44,7 +50,7 @@ func (j *Joint) Place(base, rider *Frame, terms []Term) []Term {
 	case !j.isPointwise():
 		return j.placeTravel(terms, false)
 	case j.Type == Distance:
-		return lock(terms, j.apart, false)
+		return terms
 	}
 	for _, stretch := range [...]float64{j.apart.X, j.apart.Y, j.apart.Z} {
 		terms = append(terms, j.spring(stretch, false))
@@ -57,9 +63,9 @@ func (j *Joint) isPointwise() bool {
 	return j.Type == Link && j.Spring.Rest == 0 || j.Type == Distance && j.Max == 0
 }
 
-// lock appends three locked rows.
-func lock(terms []Term, off geom.Vec3, angular bool) []Term {
-	return append(terms, Term{Angular: angular, Error: off.X}, Term{Angular: angular, Error: off.Y}, Term{Angular: angular, Error: off.Z})
+// lockTurn appends three locked angular rows.
+func lockTurn(terms []Term, off geom.Vec3) []Term {
+	return append(terms, Term{Angular: true, Error: off.X}, Term{Angular: true, Error: off.Y}, Term{Angular: true, Error: off.Z})
 }
 
 // misalignment returns how far the rider has turned from its rest on the base.

@@ -14,22 +14,23 @@ type Means struct {
 	Length float64
 }
 
-// Linearize writes the Jacobians of a joint's rows for the move that its frames are aimed at, in the order of its terms.
-func (j *Joint) Linearize(base, rider *Frame, rows []direct.Row, m *Means) {
+// Linearize writes the arms of a joint's pin, and the Jacobians of its rows in the order of its terms, for the move that its frames are aimed at.
+func (j *Joint) Linearize(base, rider *Frame, pin *direct.Pin, rows []direct.Row, m *Means) {
 	m.BaseArm, m.RiderArm, m.Length = base.Mean(j.baseArm), rider.Mean(j.riderArm), 0
+	pin.ArmA, pin.ArmB = m.BaseArm, m.RiderArm
+	if len(rows) == 0 {
+		return
+	}
 	switch j.Type {
 	case Ball:
-		m.pin(rows)
-		j.linearizeSocket(base, rider, rows[3:])
+		j.linearizeSocket(base, rider, rows)
 	case Weld:
-		m.pin(rows)
-		turnAlike(rows[3:])
+		turnAlike(rows)
 	case Hinge:
-		m.pin(rows)
 		m.Line = rider.Mean(j.axis)
-		about(&rows[3].Jacobian, m.Line.Cross(base.Mean(j.axes[1])))
-		about(&rows[4].Jacobian, m.Line.Cross(base.Mean(j.axes[2])))
-		for i := 5; i < len(rows); i++ {
+		about(&rows[0].Jacobian, m.Line.Cross(base.Mean(j.axes[1])))
+		about(&rows[1].Jacobian, m.Line.Cross(base.Mean(j.axes[2])))
+		for i := 2; i < len(rows); i++ {
 			about(&rows[i].Jacobian, m.Line.Unit())
 		}
 	case Slider:
@@ -50,7 +51,9 @@ func (j *Joint) meanApart(base, rider *Frame, m *Means) geom.Vec3 {
 
 func (j *Joint) linearizeLine(base, rider *Frame, rows []direct.Row, m *Means) {
 	if j.isPointwise() {
-		m.pin(rows)
+		m.along(&rows[0].Jacobian, geom.Vec3{X: 1})
+		m.along(&rows[1].Jacobian, geom.Vec3{Y: 1})
+		m.along(&rows[2].Jacobian, geom.Vec3{Z: 1})
 		return
 	}
 	mean := j.meanApart(base, rider, m)
@@ -99,14 +102,6 @@ func (m *Means) travel(rows []direct.Row) {
 	for i := range rows {
 		m.along(&rows[i].Jacobian, m.Line)
 	}
-}
-
-// pin writes three rows, along the bubble's axes.
-func (m *Means) pin(rows []direct.Row) {
-	a, b, x, y, z := m.BaseArm, m.RiderArm, &rows[0], &rows[1], &rows[2]
-	x.Linear, x.AngularA, x.AngularB = geom.Vec3{X: 1}, geom.Vec3{Y: a.Z, Z: -a.Y}, geom.Vec3{Y: b.Z, Z: -b.Y}
-	y.Linear, y.AngularA, y.AngularB = geom.Vec3{Y: 1}, geom.Vec3{X: -a.Z, Z: a.X}, geom.Vec3{X: -b.Z, Z: b.X}
-	z.Linear, z.AngularA, z.AngularB = geom.Vec3{Z: 1}, geom.Vec3{X: a.Y, Y: -a.X}, geom.Vec3{X: b.Y, Y: -b.X}
 }
 
 // turnAlike writes three rows, about the bubble's axes.

@@ -40,6 +40,11 @@ func (s *Settings) IsPlainBall() bool {
 	return s.Type == Ball && !s.HasCone && !s.Driven && s.Motor.MaxForce == 0
 }
 
+// HasPin reports whether the joint holds its anchors together. It does that with a [direct.Pin], and all else with rows.
+func (s *Settings) HasPin() bool {
+	return s.Type == Ball || s.Type == Hinge || s.Type == Weld || s.Type == Distance && s.Max == 0
+}
+
 // IsDamped reports whether the joint resists the motion that it leaves free.
 func (s *Settings) IsDamped() bool {
 	return s.Motor.MaxForce > 0 && s.Motor.Speed == 0 || s.Spring.Damping > 0 || s.Driven && s.Drive.Damping > 0

@@ -13,13 +13,16 @@ import (
 // Under compression the stiffness is negative. If convex is set, a bound on its size stands in for it, so that the matrix stays positive definite.
 func (j *Joint) Stiffen(s *direct.System, c *direct.Constraint, m *Means, weight float64, convex bool) {
 	rows := s.RowsOf(c)
-	var pull geom.Vec3 // on the rider
+	pull := c.Pin.Impulse // on the rider
 	for i := range rows {
 		pull = pull.AddScaled(rows[i].Linear, rows[i].Impulse)
 	}
 	pull = pull.Scale(weight)
 	stiffenArm(s, c.A, m.BaseArm, pull.Neg(), convex)
 	stiffenArm(s, c.B, m.RiderArm, pull, convex)
+	if len(rows) == 0 {
+		return
+	}
 
 	var x, y direct.Jacobian
 	switch {
@@ -40,7 +43,7 @@ func (j *Joint) Stiffen(s *direct.System, c *direct.Constraint, m *Means, weight
 		return
 	case j.Type == Hinge:
 		// The torque that keeps the axes together turns with the base, while the rider turns about them.
-		torque := rows[3].AngularB.Scale(rows[3].Impulse).AddScaled(rows[4].AngularB, rows[4].Impulse)
+		torque := rows[0].AngularB.Scale(rows[0].Impulse).AddScaled(rows[1].AngularB, rows[1].Impulse)
 		about(&x, m.Line)
 		y.AngularA = torque.Cross(m.Line).Scale(0.5 * weight)
 	case j.Type == Slider:
@@ -59,17 +62,14 @@ func stiffenArm(s *direct.System, body int32, r, p geom.Vec3, convex bool) {
 	if body >= s.Moving {
 		return
 	}
-	along := r.Dot(p)
 	if convex {
 		p = r.Unit().Scale(p.Len())
-		along = r.Dot(p)
 	}
-	half := p.Scale(-0.5)
-	xy, xz, yz := float64(r.X*half.Y)+float64(r.Y*half.X), float64(r.X*half.Z)+float64(r.Z*half.X), float64(r.Y*half.Z)+float64(r.Z*half.Y)
-	s.AddMass(body, geom.Vec3{}, &geom.Mat3{
-		X: geom.Vec3{X: along - float64(r.X*p.X), Y: xy, Z: xz},
-		Y: geom.Vec3{X: xy, Y: along - float64(r.Y*p.Y), Z: yz},
-		Z: geom.Vec3{X: xz, Y: yz, Z: along - float64(r.Z*p.Z)},
+	d, half := r.Mul(p), p.Scale(-0.5)
+	s.AddInertia(body, geom.Vec3{X: d.Y + d.Z, Y: d.X + d.Z, Z: d.X + d.Y}, geom.Vec3{
+		X: float64(r.Y*half.Z) + float64(r.Z*half.Y),
+		Y: float64(r.X*half.Z) + float64(r.Z*half.X),
+		Z: float64(r.X*half.Y) + float64(r.Y*half.X),
 	})
 }
 

@@ -16,11 +16,13 @@ import (
 	"github.com/fulcrum/fulcrum/internal/solver/sparse"
 )
 
-// A Constraint is some rows between two bodies.
+// A Constraint is some rows between two bodies, and a pin if it is Pinned.
 type Constraint struct {
 	A, B       int32
 	First, End int32 // of its rows
 	edge       int32 // in the pattern, if both bodies can move
+	Pinned     bool
+	Pin        Pin
 }
 
 // A System is bodies and the constraints among them. Its slices are the caller's to fill.
@@ -69,18 +71,21 @@ func (s *System) Begin() {
 	s.factored = false
 }
 
-// AddMass adds to a body's block of the matrix: a mass along each axis, and a symmetric inertia.
-func (s *System) AddMass(body int32, linear geom.Vec3, angular *geom.Mat3) {
+// AddMass adds a mass along each axis to a body's block of the matrix.
+func (s *System) AddMass(body int32, mass geom.Vec3) {
 	b := s.matrix.Diagonal(body)
-	b[0][0] += linear.X
-	b[1][1] += linear.Y
-	b[2][2] += linear.Z
-	b[3][3] += angular.X.X
-	b[4][3] += angular.Y.X
-	b[4][4] += angular.Y.Y
-	b[5][3] += angular.Z.X
-	b[5][4] += angular.Z.Y
-	b[5][5] += angular.Z.Z
+	b[0][0], b[1][1], b[2][2] = b[0][0]+mass.X, b[1][1]+mass.Y, b[2][2]+mass.Z
+}
+
+// AddInertia adds a symmetric inertia to a body's block of the matrix, given its diagonal and its entries yz, xz and xy.
+func (s *System) AddInertia(body int32, diagonal, off geom.Vec3) {
+	b := s.matrix.Diagonal(body)
+	b[3][3] += diagonal.X
+	b[4][3] += off.Z
+	b[4][4] += diagonal.Y
+	b[5][3] += off.Y
+	b[5][4] += off.X
+	b[5][5] += diagonal.Z
 }
 
 // SetResidual sets the impulse that is left over on a body at its present velocity, before the rows add theirs.
@@ -116,11 +121,14 @@ func (s *System) AddOuter(c *Constraint, x, y *Jacobian, k float64) {
 	}
 }
 
-// Measure brings each row's Excess up to date with the velocities.
+// Measure brings each row's Excess, and each pin's Slip, up to date with the velocities.
 func (s *System) Measure() {
 	for i := range s.Constraints {
 		c := &s.Constraints[i]
 		a, b, rows := &s.Velocities[c.A], &s.Velocities[c.B], s.RowsOf(c)
+		if c.Pinned {
+			c.Pin.Slip = c.Pin.Velocity(a, b)
+		}
 		for k := range rows {
 			rows[k].Excess = rows[k].Speed(a, b) - rows[k].Target
 		}
@@ -128,10 +136,16 @@ func (s *System) Measure() {
 }
 
 // Solve takes one step of Newton's method, with each row on its present side, and updates the velocities and
-// the rows. Their Excess must be up to date. It reports false, having changed neither, if the matrix is not positive definite.
+// the constraints, which must have been measured. It reports false, having changed neither, if the matrix is not positive definite.
 func (s *System) Solve() bool {
 	for i := range s.Constraints {
-		s.assemble(&s.Constraints[i])
+		c := &s.Constraints[i]
+		if c.Pinned {
+			s.assemblePin(c)
+		}
+		if c.First < c.End {
+			s.assembleRows(c)
+		}
 	}
 	if !s.factored && !s.matrix.Factor() {
 		return false
@@ -146,6 +160,10 @@ func (s *System) Solve() bool {
 	for i := range s.Constraints {
 		c := &s.Constraints[i]
 		a, b, rows := &s.Changes[c.A], &s.Changes[c.B], s.RowsOf(c)
+		if p := &c.Pin; c.Pinned {
+			p.Slip = p.Slip.Add(p.Velocity(a, b))
+			p.Impulse = p.Preload.AddScaled(p.Slip, -p.Resistance)
+		}
 		for k := range rows {
 			r := &rows[k]
 			offset, slope := r.model()
@@ -156,8 +174,8 @@ func (s *System) Solve() bool {
 	return true
 }
 
-// assemble adds a constraint's rows to the matrix and to the right-hand side.
-func (s *System) assemble(c *Constraint) {
+// assembleRows adds a constraint's rows to the matrix and to the right-hand side.
+func (s *System) assembleRows(c *Constraint) {
 	var sum Jacobian
 	rows := s.RowsOf(c)
 	for k := range rows {
@@ -170,15 +188,22 @@ func (s *System) assemble(c *Constraint) {
 			s.AddOuter(c, &r.Jacobian, &r.Jacobian, slope)
 		}
 	}
-	s.push(c.A, sum.Linear.Neg(), sum.AngularA.Neg())
-	s.push(c.B, sum.Linear, sum.AngularB)
+	if c.A < s.Moving {
+		push(&s.rhs[c.A], sum.Linear.Neg(), sum.AngularA.Neg())
+	}
+	if c.B < s.Moving {
+		push(&s.rhs[c.B], sum.Linear, sum.AngularB)
+	}
 }
 
-func (s *System) push(body int32, linear, angular geom.Vec3) {
-	if body < s.Moving {
-		r := &s.rhs[body]
-		r[0], r[1], r[2], r[3], r[4], r[5] = r[0]+linear.X, r[1]+linear.Y, r[2]+linear.Z, r[3]+angular.X, r[4]+angular.Y, r[5]+angular.Z
-	}
+// push adds an impulse to a body's part of the right-hand side.
+func push(r *sparse.Vector, linear, angular geom.Vec3) {
+	r[0] += linear.X
+	r[1] += linear.Y
+	r[2] += linear.Z
+	r[3] += angular.X
+	r[4] += angular.Y
+	r[5] += angular.Z
 }
 
 // Undo takes back what the last solve has added to the velocities.
@@ -206,8 +231,13 @@ func (s *System) Revise(round int) (changed bool) {
 	return changed
 }
 
-// IsSolved reports whether a solve would change no row's speed by more than its tolerance. Their Excess must be up to date.
+// IsSolved reports whether a solve would change no speed of a row or a pin by more than its tolerance. They must have been measured.
 func (s *System) IsSolved() bool {
+	for i := range s.Constraints {
+		if c := &s.Constraints[i]; c.Pinned && !c.Pin.isSolved() {
+			return false
+		}
+	}
 	for i := range s.Rows {
 		r := &s.Rows[i]
 		offset, slope := r.model()

@@ -1,6 +1,6 @@
 package sparse
 
-// The loops over six are written out, since Go does not unroll them.
+// The loops over six are written out, and vectors are passed as six numbers, since Go neither unrolls loops nor keeps arrays in registers.
 
 // A Vector has a number for each degree of freedom of a node.
 type Vector [6]float64
@@ -30,64 +30,71 @@ func (v *Vector) dot(x0, x1, x2, x3, x4, x5 float64) float64 {
 }
 
 // subtractProduct subtracts b·x.
-func (v *Vector) subtractProduct(b *Block, x *Vector) {
-	x0, x1, x2, x3, x4, x5 := x[0], x[1], x[2], x[3], x[4], x[5]
-	for i := range b {
-		v[i] -= b[i].dot(x0, x1, x2, x3, x4, x5)
-	}
+func (v *Vector) subtractProduct(b *Block, x0, x1, x2, x3, x4, x5 float64) {
+	v[0] -= b[0].dot(x0, x1, x2, x3, x4, x5)
+	v[1] -= b[1].dot(x0, x1, x2, x3, x4, x5)
+	v[2] -= b[2].dot(x0, x1, x2, x3, x4, x5)
+	v[3] -= b[3].dot(x0, x1, x2, x3, x4, x5)
+	v[4] -= b[4].dot(x0, x1, x2, x3, x4, x5)
+	v[5] -= b[5].dot(x0, x1, x2, x3, x4, x5)
 }
 
 // subtractTransposedProduct subtracts bᵀ·x.
 func (v *Vector) subtractTransposedProduct(b *Block, x *Vector) {
-	v0, v1, v2, v3, v4, v5 := v[0], v[1], v[2], v[3], v[4], v[5]
-	for i, a := range x {
-		r := &b[i]
-		v0, v1, v2 = v0-float64(a*r[0]), v1-float64(a*r[1]), v2-float64(a*r[2])
-		v3, v4, v5 = v3-float64(a*r[3]), v4-float64(a*r[4]), v5-float64(a*r[5])
-	}
-	v[0], v[1], v[2], v[3], v[4], v[5] = v0, v1, v2, v3, v4, v5
-}
-
-// subtractProduct subtracts x·yᵀ.
-func (b *Block) subtractProduct(x, y *Block) {
-	for i := range b {
-		b[i].subtractProduct(y, &x[i])
-	}
-}
-
-// subtractLowerProduct is subtractProduct for the lower triangle alone.
-func (b *Block) subtractLowerProduct(x, y *Block) {
-	for i := range b {
-		r := &x[i]
-		x0, x1, x2, x3, x4, x5 := r[0], r[1], r[2], r[3], r[4], r[5]
-		for j := 0; j <= i; j++ {
-			b[i][j] -= y[j].dot(x0, x1, x2, x3, x4, x5)
-		}
+	x0, x1, x2, x3, x4, x5 := x[0], x[1], x[2], x[3], x[4], x[5]
+	for i := range v {
+		v[i] -= (float64(b[0][i]*x0) + float64(b[1][i]*x1) + float64(b[2][i]*x2)) + (float64(b[3][i]*x3) + float64(b[4][i]*x4) + float64(b[5][i]*x5))
 	}
 }
 
 // factor replaces the lower triangle with L, whose diagonal of ones gives way to the inverse of D.
-// It reports false at a pivot that is not positive.
+// It reports whether all of D is positive. It goes row by row, and y is that row of L·D.
 func (b *Block) factor() bool {
-	for k := range b {
-		if !(b[k][k] > 0) {
-			return false
-		}
-		inverse := 1 / b[k][k]
-		b[k][k] = inverse
-		for i := 5; i > k; i-- {
-			l := float64(b[i][k] * inverse)
-			for j := k + 1; j <= i; j++ {
-				b[i][j] -= float64(l * b[j][k])
-			}
-			b[i][k] = l
-		}
-	}
-	return true
+	d0 := b[0][0]
+	b[0][0] = 1 / d0
+
+	y0 := b[1][0]
+	b[1][0] = y0 * b[0][0]
+	d1 := b[1][1] - float64(y0*b[1][0])
+	b[1][1] = 1 / d1
+
+	y0 = b[2][0]
+	y1 := b[2][1] - float64(y0*b[1][0])
+	b[2][0], b[2][1] = y0*b[0][0], y1*b[1][1]
+	d2 := b[2][2] - float64(y0*b[2][0]) - float64(y1*b[2][1])
+	b[2][2] = 1 / d2
+
+	y0 = b[3][0]
+	y1 = b[3][1] - float64(y0*b[1][0])
+	y2 := b[3][2] - float64(y0*b[2][0]) - float64(y1*b[2][1])
+	b[3][0], b[3][1], b[3][2] = y0*b[0][0], y1*b[1][1], y2*b[2][2]
+	d3 := b[3][3] - float64(y0*b[3][0]) - float64(y1*b[3][1]) - float64(y2*b[3][2])
+	b[3][3] = 1 / d3
+
+	y0 = b[4][0]
+	y1 = b[4][1] - float64(y0*b[1][0])
+	y2 = b[4][2] - float64(y0*b[2][0]) - float64(y1*b[2][1])
+	y3 := b[4][3] - float64(y0*b[3][0]) - float64(y1*b[3][1]) - float64(y2*b[3][2])
+	b[4][0], b[4][1], b[4][2], b[4][3] = y0*b[0][0], y1*b[1][1], y2*b[2][2], y3*b[3][3]
+	d4 := b[4][4] - float64(y0*b[4][0]) - float64(y1*b[4][1]) - float64(y2*b[4][2]) - float64(y3*b[4][3])
+	b[4][4] = 1 / d4
+
+	y0 = b[5][0]
+	y1 = b[5][1] - float64(y0*b[1][0])
+	y2 = b[5][2] - float64(y0*b[2][0]) - float64(y1*b[2][1])
+	y3 = b[5][3] - float64(y0*b[3][0]) - float64(y1*b[3][1]) - float64(y2*b[3][2])
+	y4 := b[5][4] - float64(y0*b[4][0]) - float64(y1*b[4][1]) - float64(y2*b[4][2]) - float64(y3*b[4][3])
+	b[5][0], b[5][1], b[5][2], b[5][3], b[5][4] = y0*b[0][0], y1*b[1][1], y2*b[2][2], y3*b[3][3], y4*b[4][4]
+	d5 := b[5][5] - float64(y0*b[5][0]) - float64(y1*b[5][1]) - float64(y2*b[5][2]) - float64(y3*b[5][3]) - float64(y4*b[5][4])
+	b[5][5] = 1 / d5
+
+	return d0 > 0 && d1 > 0 && d2 > 0 && d3 > 0 && d4 > 0 && d5 > 0
 }
 
-// forward replaces v with L⁻¹·v.
-func (b *Block) forward(v *Vector) {
+// The methods below are those of a block that has been factored.
+
+// forward replaces v with L⁻¹·v, and returns D⁻¹ times that.
+func (b *Block) forward(v *Vector) (x0, x1, x2, x3, x4, x5 float64) {
 	v0 := v[0]
 	v1 := v[1] - float64(b[1][0]*v0)
 	v2 := v[2] - float64(b[2][0]*v0) - float64(b[2][1]*v1)
@@ -95,21 +102,35 @@ func (b *Block) forward(v *Vector) {
 	v4 := v[4] - float64(b[4][0]*v0) - float64(b[4][1]*v1) - float64(b[4][2]*v2) - float64(b[4][3]*v3)
 	v5 := v[5] - float64(b[5][0]*v0) - float64(b[5][1]*v1) - float64(b[5][2]*v2) - float64(b[5][3]*v3) - float64(b[5][4]*v4)
 	v[1], v[2], v[3], v[4], v[5] = v1, v2, v3, v4, v5
+	return v0 * b[0][0], v1 * b[1][1], v2 * b[2][2], v3 * b[3][3], v4 * b[4][4], v5 * b[5][5]
 }
 
-// backward replaces v with L⁻ᵀ·v.
+// backward replaces v with L⁻ᵀ·D⁻¹·v.
 func (b *Block) backward(v *Vector) {
-	v5 := v[5]
-	v4 := v[4] - float64(b[5][4]*v5)
-	v3 := v[3] - float64(b[5][3]*v5) - float64(b[4][3]*v4)
-	v2 := v[2] - float64(b[5][2]*v5) - float64(b[4][2]*v4) - float64(b[3][2]*v3)
-	v1 := v[1] - float64(b[5][1]*v5) - float64(b[4][1]*v4) - float64(b[3][1]*v3) - float64(b[2][1]*v2)
-	v0 := v[0] - float64(b[5][0]*v5) - float64(b[4][0]*v4) - float64(b[3][0]*v3) - float64(b[2][0]*v2) - float64(b[1][0]*v1)
-	v[0], v[1], v[2], v[3], v[4] = v0, v1, v2, v3, v4
+	v5 := float64(v[5] * b[5][5])
+	v4 := float64(v[4]*b[4][4]) - float64(b[5][4]*v5)
+	v3 := float64(v[3]*b[3][3]) - float64(b[5][3]*v5) - float64(b[4][3]*v4)
+	v2 := float64(v[2]*b[2][2]) - float64(b[5][2]*v5) - float64(b[4][2]*v4) - float64(b[3][2]*v3)
+	v1 := float64(v[1]*b[1][1]) - float64(b[5][1]*v5) - float64(b[4][1]*v4) - float64(b[3][1]*v3) - float64(b[2][1]*v2)
+	v0 := float64(v[0]*b[0][0]) - float64(b[5][0]*v5) - float64(b[4][0]*v4) - float64(b[3][0]*v3) - float64(b[2][0]*v2) - float64(b[1][0]*v1)
+	v[0], v[1], v[2], v[3], v[4], v[5] = v0, v1, v2, v3, v4, v5
 }
 
-// divide sets to to D⁻¹·v.
-func (b *Block) divide(to, v *Vector) {
-	to[0], to[1], to[2] = float64(v[0]*b[0][0]), float64(v[1]*b[1][1]), float64(v[2]*b[2][2])
-	to[3], to[4], to[5] = float64(v[3]*b[3][3]), float64(v[4]*b[4][4]), float64(v[5]*b[5][5])
+// eliminate replaces c, a block below b, with y = c·L⁻ᵀ, and subtracts y·D⁻¹·yᵀ from the lower triangle of the diagonal block in c's row.
+func (b *Block) eliminate(c, diagonal *Block) {
+	for i := range c {
+		x0, x1, x2, x3, x4, x5 := b.forward(&c[i])
+		to := &diagonal[i]
+		for j := range i + 1 {
+			to[j] -= c[j].dot(x0, x1, x2, x3, x4, x5)
+		}
+	}
+}
+
+// fill subtracts x·D⁻¹·yᵀ from a block, for two that eliminate has been through.
+func (b *Block) fill(to, x, y *Block) {
+	for i := range x {
+		r := &x[i]
+		to[i].subtractProduct(y, r[0]*b[0][0], r[1]*b[1][1], r[2]*b[2][2], r[3]*b[3][3], r[4]*b[4][4], r[5]*b[5][5])
+	}
 }

@@ -24,9 +24,8 @@ func (m *Matrix) Diagonal(node int32) *Block { return &m.diagonal[node] }
 // Coupling returns the block of an edge, given by its index in the pattern's list. Its rows are
 // those of the edge's second node and its columns those of the first, or the other way round if it is transposed.
 func (m *Matrix) Coupling(edge int32) (b *Block, transposed bool) {
-	p := m.pattern
-	e := p.edges[edge]
-	return &m.below[p.blockOf[edge]], p.rank[e[1]] < p.rank[e[0]]
+	at := m.pattern.couplings[edge]
+	return &m.below[at.block], at.transposed
 }
 
 // Factor replaces the matrix with its factors. It reports false if the matrix is not positive definite.
@@ -40,14 +39,9 @@ func (m *Matrix) Factor() bool {
 		}
 		column, rows := m.below[p.start[k]:p.start[k+1]], p.below[p.start[k]:p.start[k+1]]
 		for i := range column {
-			var scaled Block
-			for r := range scaled {
-				pivot.forward(&column[i][r])
-				pivot.divide(&scaled[r], &column[i][r])
-			}
-			m.diagonal[rows[i]].subtractLowerProduct(&scaled, &column[i])
+			pivot.eliminate(&column[i], &m.diagonal[rows[i]])
 			for j := range i {
-				m.below[updates[j]].subtractProduct(&scaled, &column[j])
+				pivot.fill(&m.below[updates[j]], &column[i], &column[j])
 			}
 			updates = updates[i:]
 		}
@@ -59,20 +53,15 @@ func (m *Matrix) Factor() bool {
 func (m *Matrix) Solve(x []Vector) {
 	p := m.pattern
 	for k, node := range p.order {
-		pivot := &m.diagonal[node]
-		pivot.forward(&x[node])
-		var scaled Vector
-		pivot.divide(&scaled, &x[node])
+		x0, x1, x2, x3, x4, x5 := m.diagonal[node].forward(&x[node])
 		for i := p.start[k]; i < p.start[k+1]; i++ {
-			x[p.below[i]].subtractProduct(&m.below[i], &scaled)
+			x[p.below[i]].subtractProduct(&m.below[i], x0, x1, x2, x3, x4, x5)
 		}
 	}
 	for k, node := range slices.Backward(p.order) {
 		for i := p.start[k]; i < p.start[k+1]; i++ {
 			x[node].subtractTransposedProduct(&m.below[i], &x[p.below[i]])
 		}
-		pivot := &m.diagonal[node]
-		pivot.divide(&x[node], &x[node])
-		pivot.backward(&x[node])
+		m.diagonal[node].backward(&x[node])
 	}
 }

@@ -20,8 +20,14 @@ type Pattern struct {
 	// The blocks below the diagonal, column by column. The node order[k] has those from
 	// start[k] up to start[k+1], and below gives the node of each one's row.
 	start, below []int32
-	updates      []int32 // for each two blocks of a column, the block that their product is taken from
-	blockOf      []int32 // by edge
+	updates      []int32    // for each two blocks of a column, the block that their product is taken from
+	couplings    []coupling // by edge
+}
+
+// A coupling is the place of an edge among the blocks below the diagonal.
+type coupling struct {
+	block      int32
+	transposed bool // the edge's second node is eliminated first
 }
 
 // Fits reports whether the pattern was made for just this graph.
@@ -151,7 +157,7 @@ func (p *Pattern) index() {
 	for k := range int32(len(p.order)) {
 		slices.SortFunc(column(k), byRank)
 	}
-	p.updates, p.blockOf = p.updates[:0], p.blockOf[:0]
+	p.updates, p.couplings = p.updates[:0], p.couplings[:0]
 	for k := range int32(len(p.order)) {
 		for i, second := range column(k) {
 			for _, first := range column(k)[:i] {
@@ -160,9 +166,10 @@ func (p *Pattern) index() {
 		}
 	}
 	for _, e := range p.edges {
-		if p.rank[e[1]] < p.rank[e[0]] {
+		transposed := p.rank[e[1]] < p.rank[e[0]]
+		if transposed {
 			e[0], e[1] = e[1], e[0]
 		}
-		p.blockOf = append(p.blockOf, block(e[0], e[1]))
+		p.couplings = append(p.couplings, coupling{block(e[0], e[1]), transposed})
 	}
 }
