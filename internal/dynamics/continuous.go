@@ -25,8 +25,13 @@ func (s *Stepper) stopShort() {
 	s.surprised, _ = s.findSurprised(s.surprised[:0], nil, s.deflected, true)
 	for i := range outputs {
 		s.surprised = append(s.surprised, outputs[i].items...)
-		for _, slot := range outputs[i].others {
+		for _, slot := range outputs[i].items {
 			s.audit.suspect(s.Scene, slot)
+		}
+		for _, slot := range outputs[i].others {
+			if !s.islandOf(slot).isHeap() { // there is always some jolt in one, and it is nothing beside the whole
+				s.audit.suspect(s.Scene, slot)
+			}
 		}
 	}
 	for i := 0; i < len(s.islands) && s.shortSteps.any; i++ {

@@ -24,7 +24,7 @@ type Shape struct {
 func ShapeOf(inertia, inverse geom.Mat3) Shape {
 	greatAxis, greatest := dominant(inertia)
 	leastAxis, perLeast := dominant(inverse)
-	ratio := greatest * perLeast
+	ratio := float64(greatest * perLeast)
 	if !(ratio > 1 && ratio < math.Inf(1)) {
 		return Shape{}
 	}
