@@ -204,6 +204,7 @@ func (s *Stepper) deflect(slot Slot, change twist, when float64) {
 	if b.Kind < Pivoted {
 		return
 	}
+	s.interrupt(slot)
 	b.detour, b.Bounced, s.deflected = b.detour.addScaled(change, -when), true, append(s.deflected, slot)
 	if b.IsDynamic {
 		b.Velocity, b.Spin = b.Velocity.Add(change.linear), b.Spin.Add(change.angular)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/room"
 	"github.com/fulcrum/fulcrum/internal/sim/assembly"
@@ -21,8 +22,12 @@ type groups struct {
 
 	bodyMemory  []assembly.BodyMemory  // as bodies
 	jointMemory []assembly.JointMemory // by joint
+	travels     []float64              // by joint: how far it travels in each pass of a stride
 	members     []member               // by slot, as far as the last that has needed one
 	unsurveyed  []Slot                 // bodies whose joints or mass have changed
+
+	spread   geom.Vec3 // the fall of the last pass
+	isSteady bool      // this pass is like it
 
 	patterns []sparse.Pattern `state:"scratch"` // as all
 }
@@ -31,6 +36,7 @@ type groups struct {
 type group struct {
 	bodies, joints, contacts span
 	coupled                  bool
+	kinematic                bool // a kinematic body or a seesaw is in its island, and may move at any time
 }
 
 type span struct{ from, to int32 }
@@ -46,6 +52,13 @@ type member struct {
 func (g *groups) resurvey(slot Slot) {
 	if slot != Ground {
 		g.members, g.unsurveyed = room.Reach(g.members, slot), append(g.unsurveyed, slot)
+	}
+}
+
+// interrupt has the group of a body, if it has one, solved again in the coming pass.
+func (s *Scene) interrupt(slot Slot) {
+	if s.bonds[slot].Gait.IsDirect() {
+		s.groups.bodyMemory[s.groups.members[slot].index].Course.Interrupt()
 	}
 }
 
@@ -206,7 +219,7 @@ func (m *grouper) listBodies(s *Scene) {
 		}
 		if c.next = total; count > 0 {
 			total += count
-			g.all = append(g.all, group{bodies: span{c.next, total}, coupled: !c.whole})
+			g.all = append(g.all, group{bodies: span{c.next, total}, coupled: !c.whole, kinematic: s.islands[i].driven})
 		}
 	}
 
@@ -253,7 +266,7 @@ func listConstraints(s *Scene, to *group) {
 				j.last, j.filled = s.Reading(i), false
 				s.graph.SetDirect(j.id, true)
 			}
-			g.joints, g.jointMemory = append(g.joints, i), room.Reach(g.jointMemory, i)
+			g.joints, g.jointMemory, g.travels = append(g.joints, i), room.Reach(g.jointMemory, i), room.Reach(g.travels, i)
 		}
 		if to.coupled {
 			continue

@@ -52,6 +52,8 @@ func (s *Scene) noteLink(a, b Slot) {
 	} else if b == Ground {
 		b = a
 	}
+	s.interrupt(a)
+	s.interrupt(b)
 	x, y := &s.bonds[a], &s.bonds[b]
 	if !s.regroupDue && x.IsBound && y.IsBound && x.Island == y.Island && s.islands[x.Island].isHeap() && s.graph.Iterations() > 0 {
 		s.regroupSoon = true

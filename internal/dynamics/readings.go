@@ -81,7 +81,7 @@ func (s *Stepper) readJoints(run *solver.Run, broken []int32) []int32 {
 				continue // a SpringLink, or an empty lane
 			}
 			to.Force, to.Torque = float64(from.Force[lane]), float64(from.Torque[lane])
-			if isBroken(to) {
+			if carries(to, 1) {
 				broken = append(broken, s.contacts[ids[lane]].pair)
 			}
 		}
@@ -94,8 +94,9 @@ func (s *Stepper) readJoints(run *solver.Run, broken []int32) []int32 {
 	return broken
 }
 
-func isBroken(j *components.Joint) bool {
-	return j.BreakForce > 0 && j.Force > j.BreakForce || j.BreakTorque > 0 && j.Torque > j.BreakTorque
+// carries reports whether a joint carries more than a share of what breaks it.
+func carries(j *components.Joint, share float64) bool {
+	return j.BreakForce > 0 && j.Force > share*j.BreakForce || j.BreakTorque > 0 && j.Torque > share*j.BreakTorque
 }
 
 func findJoints(found *[layout.Width]*components.Joint, lanes *layout.Joint[kernels.Lanes], joints ecs.Accessor[components.Joint]) {

@@ -114,6 +114,7 @@ func (s *Stepper) doze() {
 func (s *Scene) sleep(slot Slot) {
 	b := s.Body(slot)
 	s.setAwake(slot, false)
+	s.interrupt(slot)
 	b.Asleep, b.Plain = true, false
 	b.Velocity, b.Spin, b.Spread, b.Lag = s.ground.velocity, geom.Vec3{}, geom.Vec3{}, geom.Vec3{}
 	if b.Shape != nil {
@@ -138,6 +139,7 @@ func (s *Scene) sleep(slot Slot) {
 // Wake wakes a body and all that it is linked to, and has it stay awake for a while.
 func (s *Scene) Wake(slot Slot) {
 	s.disturbRest(&s.motions[slot])
+	s.interrupt(slot)
 	s.wakeIsland(slot)
 }
 
@@ -147,6 +149,7 @@ func (s *Scene) WakeToForce(slot Slot) {
 	if b.InfluenceAt != 0 {
 		s.bonds[slot].Gait |= layout.Lone
 	}
+	s.interrupt(slot)
 	if b.Nudged = true; b.Asleep || !b.Upheld {
 		s.Wake(slot)
 	}

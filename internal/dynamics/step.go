@@ -94,6 +94,7 @@ type scratch struct {
 	rigid              kernels.Rigid
 	slots, alike, lone [bodyGrain + 16]Slot // with room for a kernel to read ahead
 	coasted            int
+	strayed            []int32 // contacts of groups whose gaps are not as foreseen
 	touched, broken    []int32 // contacts that have begun or ceased to touch, and joints that have carried too much
 	_                  [64]byte
 }

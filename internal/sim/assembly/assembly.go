@@ -33,6 +33,8 @@ type Pass struct {
 	Axes    Axes
 	// Kicked is set if the velocities hold forces that came all at once, as the pass began.
 	Kicked bool
+	// MayStride is set if nothing but a steady gravity acts on the bodies, so that the passes to come can be foreseen.
+	MayStride bool
 }
 
 // An Assembly is scratch space for some bodies and their constraints. It keeps nothing from one pass to the next.
@@ -48,6 +50,7 @@ type Assembly struct {
 	states   []rowState   // by row
 	scales   scales
 
+	passes       int     // that pass.H stands for
 	dilation     float64 // by which the pass has been lengthened
 	elapsed      float64 // of the pass
 	work         float64 // that springs and motors have done in it
@@ -89,7 +92,7 @@ func (a *Assembly) Reset(pass Pass) {
 	s := &a.system
 	a.pass, a.Bodies, a.joints, a.contacts, a.terms, a.states = pass, a.Bodies[:0], a.joints[:0], a.contacts[:0], a.terms[:0], a.states[:0]
 	s.Moving, s.Constraints, s.Rows, s.Frictions = 0, s.Constraints[:0], s.Rows[:0], s.Frictions[:0]
-	a.elapsed, a.work, a.dilation = 0, 0, 1
+	a.elapsed, a.work, a.dilation, a.passes = 0, 0, 1, 1
 }
 
 // AddBody returns a new body that can be pushed, for the caller to fill in. All must be added before anything else is.

@@ -8,8 +8,11 @@ import (
 
 // BodyMemory is what a body carries from one pass to the next.
 type BodyMemory struct {
+	Course Course
 	// Acceleration is that of the last step, from which the next is foreseen unless it was Jolted.
 	Acceleration direct.Twist
+	// Novelty is the share of its assembly's acceleration that was not foreseen.
+	Novelty float64
 	// Surplus is the body's share of the energy that its assembly has above the least that it has had.
 	Surplus float64
 	// Reversals counts the steps in a row in which the linear and the angular acceleration have turned back.
@@ -94,18 +97,18 @@ func (b *Body) keepLocked(v *direct.Twist) {
 //
 // The midpoint rule keeps the energy of a vibration that is too quick for the step, which then turns back in every
 // step for ever. A body that does so is stepped by implicit Euler until it stops.
-func (b *Body) foresee(h float64) (mean direct.Twist) {
+func (b *Body) foresee(h, weight float64) (mean direct.Twist) {
 	m := b.Memory
-	mean, b.weight = b.Velocity, [2]float64{2, 2}
+	mean, b.weight = b.Velocity, [2]float64{weight, weight}
 	if m.Reversals[0] >= 2 {
 		b.weight[0] = 1
 	} else if !m.Jolted {
-		mean.Linear = mean.Linear.AddScaled(m.Acceleration.Linear, 0.5*h)
+		mean.Linear = mean.Linear.AddScaled(m.Acceleration.Linear, h/weight)
 	}
 	if m.Reversals[1] >= 2 {
 		b.weight[1] = 1
 	} else if !m.Jolted {
-		mean.Angular = mean.Angular.AddScaled(m.Acceleration.Angular, 0.5*h)
+		mean.Angular = mean.Angular.AddScaled(m.Acceleration.Angular, h/weight)
 	}
 	b.keepLocked(&mean)
 	return mean
@@ -145,7 +148,9 @@ func (b *Body) advance(mean *direct.Twist, h float64) float64 {
 	b.Velocity = b.Velocity.AddScaled(&change, 1)
 	b.Aim(mean.Linear, mean.Angular, h)
 	if b.tumbles {
+		// What turns with the body, as the pull toward an axle does, is taken to go on doing so.
 		b.Velocity.Angular, change.Angular = b.Turn(b.Velocity.Angular), b.Turn(change.Angular)
+		change.Linear = b.Turn(change.Linear)
 	}
 	b.move(mean, h)
 

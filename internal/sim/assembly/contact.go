@@ -200,20 +200,21 @@ func (c *contact) tally(s *direct.System) {
 
 // StoreContacts writes each contact's impulses and slip to its lane. The gaps are left for whoever knows how far the bodies really move.
 func (a *Assembly) StoreContacts() {
+	share := 1 / float64(a.passes)
 	for i := range a.contacts {
 		c := &a.contacts[i]
 		lanes, points := c.Batch.Contact(), c.Batch.Points(c.Kind)
 		for k := range c.points {
-			points[k].Impulse[c.Lane] = float32(max(a.states[c.normals+k].spent, 0))
+			points[k].Impulse[c.Lane] = float32(max(a.states[c.normals+k].spent, 0) * share)
 		}
-		kernels.Put(&lanes.Grip, c.Lane, c.impulse.Linear)
+		kernels.Put(&lanes.Grip, c.Lane, c.impulse.Linear.Scale(share))
 		kernels.Put(&lanes.Slip, c.Lane, c.slip)
 		if c.Kind != kernels.Point {
 			patch := c.Batch.Patch()
-			patch.Slip[c.Lane], patch.Impulse[c.Lane] = float32(c.turned), float32(c.impulse.Angular.Dot(c.normal))
+			patch.Slip[c.Lane], patch.Impulse[c.Lane] = float32(c.turned), float32(c.impulse.Angular.Dot(c.normal)*share)
 		}
 		if c.Kind == kernels.Rolling {
-			kernels.Put(&c.Batch.Rolling().Impulse, c.Lane, c.impulse.Angular.Reject(c.normal))
+			kernels.Put(&c.Batch.Rolling().Impulse, c.Lane, c.impulse.Angular.Reject(c.normal).Scale(share))
 		}
 	}
 }

@@ -17,6 +17,7 @@ type scales struct {
 	energy     float64 // kinetic
 	driven     bool    // a motor, or something that it cannot push, may be at work on it
 	correction float64 // that counts as converged
+	sprung     bool    // a joint has a spring, whose vibration the game wants as it is
 	carried    bool    // the latter
 }
 
@@ -48,6 +49,7 @@ func (a *Assembly) measure() {
 			l.size = max(l.size, l.Travel)
 		}
 		m.size, m.driven = max(m.size, l.size), m.driven || l.Motor.Speed != 0
+		m.sprung = m.sprung || l.Spring.Stiffness > 0 || l.Drive.Stiffness > 0
 	}
 	if m.size == 0 {
 		m.size = 1 // point masses, all in one place
@@ -97,12 +99,13 @@ func (a *Assembly) gauge() {
 	speed := math.Sqrt(2 * m.energy / m.mass)
 	rate := max(m.spin, speed/m.size)
 	swing := min(float64(rate*rate)+m.gravity/m.size, FastestSpin*FastestSpin)
-	tolerance := speedTolerance * (float64((m.gravity+float64(speed*m.spin))*h) + float64(speedTolerance*speed)) / count
+	tolerance := speedTolerance * (float64(m.gravity*h) + float64(speed*min(float64(m.spin*h), usualTurn)) + float64(speedTolerance*speed)) / count
 	// A step leaves the speeds of locked rows off by the cube of its turn. Taking that out would take energy with it.
 	var truncation float64
 	if turn := min(float64(m.spin*h), usualTurn); m.correction == usualCorrection && !a.pass.Kicked {
 		truncation = float64(4 * turn * turn * turn * m.spin)
 	}
+	pass := h / float64(a.passes)
 	area := float64(m.size * m.size)
 
 	for i := range a.system.Constraints {
@@ -131,7 +134,7 @@ func (a *Assembly) gauge() {
 			}
 			switch t := &a.terms[k]; {
 			case t.Law == joint.Spring:
-				state.stiffness = float64(t.Stiffness * h * h * (a.mobility(c.A, t, a.joints[i].OnBase) + a.mobility(c.B, t, a.joints[i].OnRider)))
+				state.stiffness = float64(t.Stiffness * pass * pass * (a.mobility(c.A, t, a.joints[i].OnBase) + a.mobility(c.B, t, a.joints[i].OnRider)))
 			case t.Law == joint.Locked && t.Angular:
 				r.Tolerance += truncation
 			case t.Law == joint.Locked:

@@ -8,38 +8,75 @@ import (
 	"github.com/fulcrum/fulcrum/internal/solver/direct"
 )
 
-// Advance takes the assembly through its pass.
+// Advance takes the assembly through its pass, or through several, and leaves each body's course in its memory.
 func (a *Assembly) Advance() {
-	fall := a.joinFall()
+	for i := range a.system.Moving {
+		a.Bodies[i].Memory.Course.Velocity = a.Bodies[i].Velocity
+	}
+	fall, h := a.joinFall(), a.pass.H
 	a.measure()
 	a.gauge()
 	a.kickSprings()
-	before, length := a.kineticEnergy(), a.pass.H
+	before := a.kineticEnergy()
 	a.realign()
-	allowed, usual := a.longestStep()
-	a.dilate(allowed, usual)
+	longest, spin := a.longestStep()
+	roughness, strode := a.stride(longest, spin)
+	if !strode {
+		roughness = a.stepThrough(longest, spin)
+	}
+	a.limitEnergy(before)
+	a.leaveFall(&fall, float64(float64(a.passes)*h))
+	a.chart(h, roughness)
+	a.remember()
+}
+
+// stride tries to take several passes in one step. It returns the roughness of that, or false if it has not been taken.
+func (a *Assembly) stride(longest, spin float64) (roughness float64, ok bool) {
+	h, passes := a.pass.H, a.strideFor(longest)
+	if passes == 1 {
+		return 0, false
+	}
+	a.passes, a.pass.H = passes, float64(float64(passes)*h)
+	a.gauge()
+	a.dilate(longest, spin)
+	if a.findMove(a.pass.H) {
+		roughness, novelty := a.judge(a.pass.H)
+		if roughness < tooRough {
+			a.finishStep(a.pass.H, novelty)
+			return roughness, true
+		}
+	}
+	a.passes, a.pass.H, a.dilation = 1, h, 1
+	a.gauge()
+	return 0, false
+}
+
+// stepThrough takes one pass in as many steps as it needs, and returns its roughness.
+func (a *Assembly) stepThrough(longest, spin float64) float64 {
+	a.dilate(longest, spin)
 	shortest, converges := a.pass.H/mostSteps, a.pass.H
 	for {
 		left := a.pass.H - a.elapsed
-		steps := max(math.Ceil(left/max(min(converges, float64(allowed*a.dilation)), shortest)-1e-6), 1)
+		steps := max(math.Ceil(left/max(min(converges, float64(longest*a.dilation)), shortest)-1e-6), 1)
 		h := left / steps
 		if !a.findMove(h) {
-			if converges = float64(0.5 * h); h > a.pass.H/mostHalved {
+			converges = float64(0.5 * h)
+			if h > a.pass.H/mostHalved {
 				continue
 			}
 			converges = h
 			a.findSafeMove(h)
 		}
-		a.finishStep(h)
-		if !(steps > 1) {
-			break
+		roughness, novelty := a.judge(h)
+		a.finishStep(h, novelty)
+		if h == a.pass.H {
+			return roughness
+		} else if !(steps > 1) {
+			return math.Inf(1)
 		}
 		a.elapsed, converges = a.elapsed+h, float64(1.5*converges)
-		allowed, _ = a.longestStep()
+		longest, _ = a.longestStep()
 	}
-	a.limitEnergy(before)
-	a.leaveFall(&fall, length)
-	a.remember()
 }
 
 // dilate lengthens the pass by the little that makes up for the lag of Cayley rotations, so that a
@@ -78,9 +115,9 @@ func (a *Assembly) isTaut(c *direct.Constraint) bool {
 
 // findMove finds the mean velocities of a step by Newton's method. It gives up, and reports false, if that does not converge.
 func (a *Assembly) findMove(h float64) bool {
-	s, movers := &a.system, a.Movers()
+	s, movers, weight := &a.system, a.Movers(), 2/(1+a.implicitness())
 	for i := range movers {
-		s.Velocities[i] = movers[i].foresee(h)
+		s.Velocities[i] = movers[i].foresee(h, weight)
 	}
 	for i := len(movers); i < len(a.Bodies); i++ {
 		b := &a.Bodies[i]
@@ -108,7 +145,7 @@ func (a *Assembly) findMove(h float64) bool {
 			}
 		case !(greatest < wildCorrection):
 			return false
-		case usual < a.scales.correction && greatest < mostCorrection:
+		case usual < a.scales.correction*float64(a.passes) && greatest < mostCorrection:
 			return true
 		case iterations == mostIterations:
 			return false
@@ -211,7 +248,7 @@ func (a *Assembly) findSafeMove(h float64) {
 }
 
 // finishStep moves the bodies with the mean velocities that have been found, and finds the velocities that they end with.
-func (a *Assembly) finishStep(h float64) {
+func (a *Assembly) finishStep(h, novelty float64) {
 	s := &a.system
 	for i := range a.joints {
 		a.joints[i].pin.force = s.Constraints[i].Pin.Impulse.Scale(1 / h)
@@ -230,6 +267,7 @@ func (a *Assembly) finishStep(h float64) {
 	for i := range a.Bodies {
 		if b := &a.Bodies[i]; i < int(s.Moving) {
 			change += b.advance(&s.Velocities[i], h)
+			b.Memory.Novelty = novelty
 		} else {
 			b.move(&s.Velocities[i], h)
 		}

@@ -15,6 +15,19 @@ const (
 	FastestSpin = 10_000.0
 )
 
+// Strides.
+const (
+	// mostDoublings lets a stride take eight passes.
+	mostDoublings = 3
+	// A stride's (ωh)², for a swing of frequency ω, is kept under smoothSwing, or under roughSwing where contacts or motors are at work.
+	// The swing's period is long by a twelfth of that. A stride that comes out tooRough times that is not taken.
+	smoothSwing, roughSwing, tooRough = 0.015, 0.1, 3
+	// There a speed is a mere quiver if gravity gives it in quiverTime seconds, and a vibration is fully damped from an (ωh)² of unresolved.
+	quiverTime, unresolved = 0.02, 0.1
+	// strideSlops is how far, in slops, the bodies of a contact may move on each other in a stride.
+	strideSlops = 25
+)
+
 // Newton's method. It has converged when its last correction turns the bodies by little, in radians a step.
 const (
 	// The bodies that hold the energy must meet usualCorrection, since errors in it add up over thousands of steps. Any body must meet

@@ -1,0 +1,130 @@
+package assembly
+
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/solver/direct"
+)
+
+// An assembly that moves smoothly, and that nothing disturbs, takes one step for several passes: a stride. In those passes its bodies follow the
+// parabola between the stride's ends. The length is chosen as for any adaptive integrator, from how well the last acceleration foretold the next.
+
+// A Course is how a body is to move in the passes of a step that are still to come.
+type Course struct {
+	// Left is how many there are. Whoever disturbs the body calls [Course.Interrupt].
+	Left uint8
+	// Pushed says whether a row acts on the body, and HeldBack whether it has been kept to [FastestSpin].
+	Pushed, HeldBack bool
+	next             uint8 // the base-2 logarithm of the passes that the next step may take
+
+	// Move and Velocity are those of the coming pass and of its end.
+	Move, Velocity direct.Twist
+	Rotation       geom.Quat // of a jointed body, at the end of the last
+
+	gain direct.Twist // of velocity, in each pass
+}
+
+// Interrupt ends the step where the body is now.
+func (c *Course) Interrupt() { c.Left, c.next = 0, 0 }
+
+// KeepShort has the next step take only one pass.
+func (c *Course) KeepShort() { c.next = 0 }
+
+// Pass counts off a pass of length h.
+func (c *Course) Pass(h float64) {
+	if c.Left > 1 {
+		c.Move.Linear, c.Move.Angular = c.Move.Linear.AddScaled(c.gain.Linear, h), c.Move.Angular.AddScaled(c.gain.Angular, h)
+		c.Velocity.Linear, c.Velocity.Angular = c.Velocity.Linear.Add(c.gain.Linear), c.Velocity.Angular.Add(c.gain.Angular)
+	}
+	c.Left = max(c.Left, 1) - 1
+}
+
+// Passes returns how many passes the assembly has been taken through.
+func (a *Assembly) Passes() int { return a.passes }
+
+// strideFor returns how many passes to try to take at once, given the longest step in which nothing turns too far.
+func (a *Assembly) strideFor(longest float64) int {
+	if !a.pass.MayStride || a.scales.carried || a.scales.sprung {
+		return 1
+	}
+	doublings := uint8(mostDoublings)
+	for i := range a.system.Moving {
+		doublings = min(doublings, a.Bodies[i].Memory.Course.next)
+	}
+	// A contact is a plane that holds only near where it was found.
+	for i := range a.contacts {
+		c, ends := &a.contacts[i], &a.system.Constraints[len(a.joints)+i]
+		x, y := &a.Bodies[ends.A].Velocity, &a.Bodies[ends.B].Velocity
+		speed := y.Linear.Sub(x.Linear).Len() + float64(c.arm*(x.Angular.Len()+y.Angular.Len()))
+		longest = min(longest, strideSlops*c.Slop/speed)
+	}
+	for doublings > 0 && !(float64(int(1)<<doublings)*a.pass.H <= longest) {
+		doublings--
+	}
+	return 1 << doublings
+}
+
+// judge compares the mean velocities that have been found for a step of length h with those that were foreseen. It returns
+// the error over what a stride is allowed, which for a swing of frequency ω goes as (ωh)², and the share of the acceleration that is new.
+func (a *Assembly) judge(h float64) (roughness, novelty float64) {
+	var missed, changed, energy float64
+	for i := range a.system.Moving {
+		b, mean := &a.Bodies[i], &a.system.Velocities[i]
+		var miss direct.Twist
+		miss.Linear, miss.Angular = b.change(mean)
+		energy, changed = energy+b.energy(mean), changed+b.energy(&miss)
+		miss = miss.AddScaled(&b.Memory.Acceleration, -h)
+		missed += b.energy(&miss)
+	}
+	if missed == 0 {
+		return 0, 0
+	}
+	if a.scales.correction == usualCorrection {
+		return math.Sqrt(missed/(energy+changed)) / smoothSwing, 0
+	}
+	quiver := float64(quiverTime * a.scales.gravity)
+	return math.Sqrt(missed/(energy+changed+float64(a.scales.mass*quiver*quiver))) / roughSwing, missed / (missed + changed)
+}
+
+// implicitness returns where between the midpoint rule, 0, and implicit Euler, 1, the next step is to be.
+//
+// Real machines have friction that is not modelled. Without it a bridge would rattle under its load for ever. So where contacts or
+// motors are at work, a vibration is damped as (ωh)⁶: not at all if the step can follow it, nor if it is a steady turn.
+func (a *Assembly) implicitness() (share float64) {
+	if a.scales.sprung || len(a.joints) == 0 {
+		return 0
+	}
+	for i := range a.system.Moving {
+		share = max(share, a.Bodies[i].Memory.Novelty)
+	}
+	share = min(share/unresolved, 1)
+	return float64(share * share)
+}
+
+// chart gives each body its course through the passes of length h that have been taken, given the roughness of the last step.
+func (a *Assembly) chart(h, roughness float64) {
+	var next uint8
+	for 1<<next < a.passes {
+		next++
+	}
+	if roughness < 0.2 {
+		next++
+	} else if !(roughness < 1) && next > 0 {
+		next--
+	}
+	n := float64(a.passes)
+	for i := range a.system.Moving {
+		b := &a.Bodies[i]
+		c := &b.Memory.Course
+		c.Left, c.next, c.Pushed, c.HeldBack, c.Rotation = uint8(a.passes), next, b.Pushed, b.HeldBack, b.Rotation
+		if a.passes == 1 {
+			c.Move, c.Velocity = b.Moved, b.Velocity
+			continue
+		}
+		c.gain = direct.Twist{Linear: b.Velocity.Linear.Sub(c.Velocity.Linear).Scale(1 / n), Angular: b.Velocity.Angular.Sub(c.Velocity.Angular).Scale(1 / n)}
+		c.Velocity = c.Velocity.AddScaled(&c.gain, 1)
+		c.Move = direct.Twist{Linear: b.Moved.Linear.Scale(1 / n), Angular: b.Moved.Angular.Scale(1 / n)}
+		c.Move = c.Move.AddScaled(&c.gain, 0.5*(1-n)*h)
+	}
+}
