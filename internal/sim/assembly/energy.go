@@ -34,7 +34,7 @@ func (a *Assembly) limitEnergy(before float64) {
 	if m.carried || a.pass.Axes.Turning || !(surplus > 0) {
 		surplus = 0
 	}
-	margin := float64(energyMargin * (min(before, after) + math.Abs(a.work) + float64(m.mass*m.gravity*m.size)))
+	margin := float64(energyMargin * (min(before, after) + math.Abs(a.work) + float64(flatness*m.mass*m.gravity*m.size)))
 	if surplus > margin {
 		a.drain(surplus - margin)
 		surplus = margin

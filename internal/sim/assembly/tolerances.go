@@ -48,8 +48,9 @@ const (
 const (
 	// These are that multiple. More would give a taut bridge, which must sag to bear anything, forces out of all proportion.
 	jointRigidity, contactRigidity = 2000, 200
-	// jointRelaxation, in seconds, is a joint's damping over its stiffness. It keeps a taut bridge from being a trampoline.
-	jointRelaxation = 0.1
+	// jointRelaxation is a joint's damping over its stiffness, in a step of usualPass seconds. It keeps a taut bridge from being a trampoline.
+	// The stiffness is the same in a step of any length, since changing it would change the energy that a loaded joint holds.
+	jointRelaxation, usualPass = 0.1, 1.0 / 240
 	// A swing of frequency ω loses energy to the dampers at a rate that goes as ω⁴. Adding swingRigidity·ω⁴, in s⁴, keeps that under 1e-5 a second.
 	swingRigidity = 0.25
 	// impactRigidity is how many times more a row has in a bounce, whose impulse is far more than a load's.
@@ -67,5 +68,5 @@ const (
 )
 
 // energyMargin is how far an assembly's energy may stand above the least that it has had, as a share of its kinetic
-// energy and a fall through its own size. Rounding and the give of the joints stay well within it.
-const energyMargin = 5e-4
+// energy and a fall through flatness times its size: a bridge is far longer than it is high. Rounding stays well within it.
+const energyMargin, flatness = 5e-4, 0.1
