@@ -31,7 +31,7 @@ func isSlack(t *joint.Term) bool {
 
 // aimMove sets the rows up to find the mean velocities of a step of length h. Their Jacobians must be written, and the velocities foreseen.
 func (a *Assembly) aimMove(h float64) {
-	s, jointRate, contactRate := &a.system, 1/(jointRelaxation+h), recovery(h)
+	s, jointRate, contactRate := &a.system, h/(usualPass*jointRelaxation), recovery(h)
 	for i := range s.Constraints {
 		c := &s.Constraints[i]
 		va, vb := &s.Velocities[c.A], &s.Velocities[c.B]
