@@ -13,6 +13,8 @@
 package assembly
 
 import (
+	"slices"
+
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/sim/joint"
 	"github.com/fulcrum/fulcrum/internal/solver/direct"
@@ -103,8 +105,7 @@ func (a *Assembly) AddBody() *Body {
 
 // extend appends a zero element and returns it. Filling that in saves building a large struct elsewhere and copying it.
 func extend[T any](list *[]T) *T {
-	var zero T
-	*list = append(*list, zero)
+	*list = append(*list, make([]T, 1)...)
 	return &(*list)[len(*list)-1]
 }
 
@@ -144,17 +145,18 @@ func (a *Assembly) addConstraint(bodyA, bodyB int32, first int) *direct.Constrai
 // Prepare follows the last addition. The pattern is a cache, which saves work if it has served the same assembly before.
 func (a *Assembly) Prepare(pattern *sparse.Pattern) {
 	s := &a.system
-	s.Velocities = s.Velocities[:0]
+	s.Velocities = slices.Grow(s.Velocities[:0], len(a.Bodies))[:len(a.Bodies)]
 	for i := range a.Bodies {
 		b := &a.Bodies[i]
 		if b.Inertia == nil {
 			b.Locked.Angular = geom.Vec3{X: 1, Y: 1, Z: 1}
 		}
+		b.hasLocks = b.Locked.Linear != (geom.Vec3{}) || b.Locked.Angular != (geom.Vec3{})
 		b.tumbles = b.jointed && b.Locked.Angular == (geom.Vec3{})
 		b.HeldBack = i < int(s.Moving) && b.holdBack()
 		b.Hold()
 		b.orient()
-		s.Velocities = append(s.Velocities, b.Velocity)
+		s.Velocities[i] = b.Velocity
 	}
 	s.Connect(pattern)
 }
@@ -167,11 +169,29 @@ func (a *Assembly) place() {
 	}
 }
 
-// linearize writes the joints' rows for the move that the frames are aimed at.
+// linearize writes the joints' pins and rows for the move that the frames are aimed at.
 func (a *Assembly) linearize() {
 	for i := range a.joints {
 		c, l := &a.system.Constraints[i], &a.joints[i]
-		l.Linearize(&a.Bodies[c.A].Frame, &a.Bodies[c.B].Frame, &c.Pin, a.system.RowsOf(c), &l.means)
+		base, rider := &a.Bodies[c.A].Frame, &a.Bodies[c.B].Frame
+		if c.First < c.End {
+			l.Linearize(base, rider, a.system.RowsOf(c), &l.means)
+		}
+		if c.Pinned {
+			l.LinearizePin(base, rider, &c.Pin)
+		}
+	}
+}
+
+// stiffen adds the joints' geometric stiffness to the matrix, as [joint.Joint.Stiffen] describes.
+func (a *Assembly) stiffen(weight float64, convex bool) {
+	s := &a.system
+	s.StiffenPins(weight, convex)
+	for i := range a.joints {
+		if c := &s.Constraints[i]; c.First < c.End {
+			l := &a.joints[i]
+			l.Stiffen(s, c, &l.means, weight, convex)
+		}
 	}
 }
 

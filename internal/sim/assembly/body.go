@@ -41,9 +41,10 @@ type Body struct {
 	Pushed, HeldBack bool
 
 	// Only a jointed body's Frame follows it through the pass. Any other keeps the inertia that it begins with, as its contacts keep their arms.
-	jointed bool
-	tumbles bool
-	inertia geom.Mat3 // in the bubble's axes, as the step begins
+	jointed  bool
+	tumbles  bool
+	hasLocks bool
+	inertia  geom.Mat3 // in the bubble's axes, as the step begins
 	// The mean velocity of a step lies 1/weight of the way from its first velocity to its last: linear, and angular.
 	weight [2]float64
 	free   direct.Twist // the velocity that a linear solve starts from
@@ -81,13 +82,17 @@ func (b *Body) energy(v *direct.Twist) float64 {
 // addMass enters a mass and k times an inertia in the matrix, with the body's locks.
 func (b *Body) addMass(s *direct.System, i int32, mass float64, inertia *geom.Mat3, k float64) {
 	diagonal, off := geom.Vec3{X: inertia.X.X, Y: inertia.Y.Y, Z: inertia.Z.Z}, geom.Vec3{X: inertia.Y.Z, Y: inertia.X.Z, Z: inertia.X.Y}
-	s.AddMass(i, geom.Vec3{X: mass, Y: mass, Z: mass}.AddScaled(b.Locked.Linear, immovable))
-	s.AddInertia(i, diagonal.Scale(k).AddScaled(b.Locked.Angular, immovable), off.Scale(k))
+	s.AddMass(i, geom.Vec3{X: mass, Y: mass, Z: mass})
+	s.AddInertia(i, diagonal.Scale(k), off.Scale(k))
+	if b.hasLocks {
+		s.AddMass(i, b.Locked.Linear.Scale(immovable))
+		s.AddInertia(i, b.Locked.Angular.Scale(immovable), geom.Vec3{})
+	}
 }
 
 // keepLocked gives v the body's own velocity on its locked axes, where a solve leaves a trace.
 func (b *Body) keepLocked(v *direct.Twist) {
-	if b.Locked != (direct.Twist{}) {
+	if b.hasLocks {
 		v.Linear = v.Linear.Sub(v.Linear.Mul(b.Locked.Linear)).Add(b.Velocity.Linear.Mul(b.Locked.Linear))
 		v.Angular = v.Angular.Sub(v.Angular.Mul(b.Locked.Angular)).Add(b.Velocity.Angular.Mul(b.Locked.Angular))
 	}

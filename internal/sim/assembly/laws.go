@@ -37,7 +37,7 @@ func (a *Assembly) aimMove(h float64) {
 		va, vb := &s.Velocities[c.A], &s.Velocities[c.B]
 		if c.Pinned {
 			a.joints[i].aimPin(&c.Pin, h, jointRate)
-			c.Pin.Slip = c.Pin.Velocity(va, vb)
+			c.Pin.Measure(va, vb)
 		}
 		rate := jointRate
 		if i >= len(a.joints) {
@@ -92,7 +92,13 @@ func (l *link) aimPin(p *direct.Pin, h, rate float64) {
 
 // capped returns an impulse, cut down to the size of a load if it is greater.
 func capped(impulse, load float64) float64 {
-	return math.Copysign(min(math.Abs(impulse), math.Abs(load)), impulse)
+	switch most := math.Abs(load); {
+	case impulse > most:
+		return most
+	case impulse < -most:
+		return -most
+	}
+	return impulse
 }
 
 func sideOf(state *rowState) direct.Side {
@@ -169,7 +175,8 @@ func (a *Assembly) aimEnd(h float64) {
 		c := &s.Constraints[i]
 		va, vb := &s.Velocities[c.A], &s.Velocities[c.B]
 		if p := &c.Pin; c.Pinned {
-			p.Preload, p.Applied, p.Slip = p.Impulse, p.Impulse, p.Velocity(va, vb)
+			p.Preload, p.Applied = p.Impulse, p.Impulse
+			p.Measure(va, vb)
 		}
 		for k := c.First; k < c.End; k++ {
 			r, t, state := &s.Rows[k], &a.terms[k], &a.states[k]

@@ -179,10 +179,7 @@ func (a *Assembly) iterate(h float64, convex bool) bool {
 	for i := range s.Moving {
 		a.Bodies[i].balance(s, i, &s.Velocities[i], h, &a.pass.Axes)
 	}
-	for i := range a.joints {
-		l := &a.joints[i]
-		l.Stiffen(s, &s.Constraints[i], &l.means, float64(0.5*h), convex)
-	}
+	a.stiffen(float64(0.5*h), convex)
 	return s.Solve()
 }
 

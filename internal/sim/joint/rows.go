@@ -14,13 +14,15 @@ type Means struct {
 	Length float64
 }
 
-// Linearize writes the arms of a joint's pin, and the Jacobians of its rows in the order of its terms, for the move that its frames are aimed at.
-func (j *Joint) Linearize(base, rider *Frame, pin *direct.Pin, rows []direct.Row, m *Means) {
+// LinearizePin writes the arms of a joint's pin, for the move that its frames are aimed at.
+func (j *Joint) LinearizePin(base, rider *Frame, pin *direct.Pin) {
+	pin.ArmA = base.Mean(j.baseArm)
+	pin.ArmB = rider.Mean(j.riderArm)
+}
+
+// Linearize writes the Jacobians of a joint's rows for that move, in the order of its terms. It must have some.
+func (j *Joint) Linearize(base, rider *Frame, rows []direct.Row, m *Means) {
 	m.BaseArm, m.RiderArm, m.Length = base.Mean(j.baseArm), rider.Mean(j.riderArm), 0
-	pin.ArmA, pin.ArmB = m.BaseArm, m.RiderArm
-	if len(rows) == 0 {
-		return
-	}
 	switch j.Type {
 	case Ball:
 		j.linearizeSocket(base, rider, rows)

@@ -7,22 +7,24 @@ import (
 	"github.com/fulcrum/fulcrum/internal/solver/direct"
 )
 
-// Stiffen adds a joint's geometric stiffness to the matrix: how the impulses of its rows come to act otherwise as the bodies
+// Stiffen adds the geometric stiffness of a joint's rows to the matrix: how their impulses come to act otherwise as the bodies
 // move, times weight (Tournier and others, "Stable Constrained Dynamics", 2015). It is what pulls a light link straight under a heavy load.
 //
 // Under compression the stiffness is negative. If convex is set, a bound on its size stands in for it, so that the matrix stays positive definite.
+// That of a pin is left to [direct.System.StiffenPins].
 func (j *Joint) Stiffen(s *direct.System, c *direct.Constraint, m *Means, weight float64, convex bool) {
 	rows := s.RowsOf(c)
-	pull := c.Pin.Impulse // on the rider
+	var pull geom.Vec3 // on the rider
 	for i := range rows {
 		pull = pull.AddScaled(rows[i].Linear, rows[i].Impulse)
 	}
 	pull = pull.Scale(weight)
-	stiffenArm(s, c.A, m.BaseArm, pull.Neg(), convex)
-	stiffenArm(s, c.B, m.RiderArm, pull, convex)
-	if len(rows) == 0 {
-		return
+	onBase, onRider := pull.Neg(), pull
+	if convex {
+		onBase, onRider = direct.Outward(m.BaseArm, pull), direct.Outward(m.RiderArm, pull)
 	}
+	s.StiffenArm(c.A, m.BaseArm, onBase)
+	s.StiffenArm(c.B, m.RiderArm, onRider)
 
 	var x, y direct.Jacobian
 	switch {
@@ -55,22 +57,6 @@ func (j *Joint) Stiffen(s *direct.System, c *direct.Constraint, m *Means, weight
 	}
 	s.AddOuter(c, &x, &y, 1)
 	s.AddOuter(c, &y, &x, 1)
-}
-
-// stiffenArm adds the symmetric part of (r·P)·1 − r·Pᵀ, for an impulse P at the end of an arm r.
-func stiffenArm(s *direct.System, body int32, r, p geom.Vec3, convex bool) {
-	if body >= s.Moving {
-		return
-	}
-	if convex {
-		p = r.Unit().Scale(p.Len())
-	}
-	d, half := r.Mul(p), p.Scale(-0.5)
-	s.AddInertia(body, geom.Vec3{X: d.Y + d.Z, Y: d.X + d.Z, Z: d.X + d.Y}, geom.Vec3{
-		X: float64(r.Y*half.Z) + float64(r.Z*half.Y),
-		Y: float64(r.X*half.Z) + float64(r.Z*half.X),
-		Z: float64(r.X*half.Y) + float64(r.Y*half.X),
-	})
 }
 
 // Swerve returns the rate, in rad/s, at which a relative motion turns the line between a joint's anchors.

@@ -43,7 +43,9 @@ type System struct {
 	edges   []sparse.Edge
 	orderer sparse.Orderer
 
-	factored bool
+	factored  bool
+	pinWeight float64 // see StiffenPins
+	convex    bool
 }
 
 // Connect takes note of which bodies the constraints link. It makes the pattern anew, unless it fits them already.
@@ -68,7 +70,7 @@ func (s *System) RowsOf(c *Constraint) []Row { return s.Rows[c.First:c.End] }
 // Begin starts an iteration with an empty matrix. An iteration that leaves this out, and the masses with it, uses the last one's factors.
 func (s *System) Begin() {
 	s.matrix.Reset(s.pattern)
-	s.factored = false
+	s.factored, s.pinWeight, s.convex = false, 0, false
 }
 
 // AddMass adds a mass along each axis to a body's block of the matrix.
@@ -106,10 +108,10 @@ func (s *System) AddOuter(c *Constraint, x, y *Jacobian, k float64) {
 	x.ends(&xa, &xb)
 	y.ends(&ya, &yb)
 	if c.A < s.Moving {
-		s.matrix.Diagonal(c.A).AddOuter(&xa, &ya, k)
+		s.matrix.Diagonal(c.A).AddLowerOuter(&xa, &ya, k)
 	}
 	if c.B < s.Moving {
-		s.matrix.Diagonal(c.B).AddOuter(&xb, &yb, k)
+		s.matrix.Diagonal(c.B).AddLowerOuter(&xb, &yb, k)
 	}
 	if c.A >= s.Moving || c.B >= s.Moving {
 		return
@@ -125,12 +127,13 @@ func (s *System) AddOuter(c *Constraint, x, y *Jacobian, k float64) {
 func (s *System) Measure() {
 	for i := range s.Constraints {
 		c := &s.Constraints[i]
-		a, b, rows := &s.Velocities[c.A], &s.Velocities[c.B], s.RowsOf(c)
+		a, b := &s.Velocities[c.A], &s.Velocities[c.B]
 		if c.Pinned {
-			c.Pin.Slip = c.Pin.Velocity(a, b)
+			c.Pin.Measure(a, b)
 		}
-		for k := range rows {
-			rows[k].Excess = rows[k].Speed(a, b) - rows[k].Target
+		for k := c.First; k < c.End; k++ {
+			r := &s.Rows[k]
+			r.Excess = r.Speed(a, b) - r.Target
 		}
 	}
 }
@@ -152,20 +155,21 @@ func (s *System) Solve() bool {
 	}
 	s.factored = true
 	s.matrix.Solve(s.rhs)
+	changes, velocities := s.Changes, s.Velocities
 	for i := range s.rhs {
-		x, v, change := &s.rhs[i], &s.Velocities[i], &s.Changes[i]
-		change.Linear, change.Angular = geom.Vec3{X: x[0], Y: x[1], Z: x[2]}, geom.Vec3{X: x[3], Y: x[4], Z: x[5]}
-		v.Linear, v.Angular = v.Linear.Add(change.Linear), v.Angular.Add(change.Angular)
+		x, v, change := &s.rhs[i], &velocities[i], &changes[i]
+		linear, angular := geom.Vec3{X: x[0], Y: x[1], Z: x[2]}, geom.Vec3{X: x[3], Y: x[4], Z: x[5]}
+		change.Linear, change.Angular = linear, angular
+		v.Linear, v.Angular = v.Linear.Add(linear), v.Angular.Add(angular)
 	}
 	for i := range s.Constraints {
 		c := &s.Constraints[i]
-		a, b, rows := &s.Changes[c.A], &s.Changes[c.B], s.RowsOf(c)
-		if p := &c.Pin; c.Pinned {
-			p.Slip = p.Slip.Add(p.Velocity(a, b))
-			p.Impulse = p.Preload.AddScaled(p.Slip, -p.Resistance)
+		a, b := &changes[c.A], &changes[c.B]
+		if c.Pinned {
+			c.Pin.follow(a, b)
 		}
-		for k := range rows {
-			r := &rows[k]
+		for k := c.First; k < c.End; k++ {
+			r := &s.Rows[k]
 			offset, slope := r.model()
 			r.Excess += r.Speed(a, b)
 			r.Impulse = offset - float64(slope*r.Excess)

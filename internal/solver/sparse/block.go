@@ -11,7 +11,8 @@ type Block [6]Vector
 // AddOuter adds k·x·yᵀ.
 func (b *Block) AddOuter(x, y *Vector, k float64) {
 	y0, y1, y2, y3, y4, y5 := float64(k*y[0]), float64(k*y[1]), float64(k*y[2]), float64(k*y[3]), float64(k*y[4]), float64(k*y[5])
-	for i, a := range x {
+	for i := range x {
+		a := x[i]
 		if a == 0 {
 			continue
 		}
@@ -23,6 +24,38 @@ func (b *Block) AddOuter(x, y *Vector, k float64) {
 		r[4] += float64(a * y4)
 		r[5] += float64(a * y5)
 	}
+}
+
+// AddLowerOuter is AddOuter for the lower triangle alone.
+func (b *Block) AddLowerOuter(x, y *Vector, k float64) {
+	y0, y1, y2, y3, y4, y5 := y[0], y[1], y[2], y[3], y[4], y[5]
+	a := float64(k * x[0])
+	b[0][0] += float64(a * y0)
+	a = float64(k * x[1])
+	b[1][0] += float64(a * y0)
+	b[1][1] += float64(a * y1)
+	a = float64(k * x[2])
+	b[2][0] += float64(a * y0)
+	b[2][1] += float64(a * y1)
+	b[2][2] += float64(a * y2)
+	a = float64(k * x[3])
+	b[3][0] += float64(a * y0)
+	b[3][1] += float64(a * y1)
+	b[3][2] += float64(a * y2)
+	b[3][3] += float64(a * y3)
+	a = float64(k * x[4])
+	b[4][0] += float64(a * y0)
+	b[4][1] += float64(a * y1)
+	b[4][2] += float64(a * y2)
+	b[4][3] += float64(a * y3)
+	b[4][4] += float64(a * y4)
+	a = float64(k * x[5])
+	b[5][0] += float64(a * y0)
+	b[5][1] += float64(a * y1)
+	b[5][2] += float64(a * y2)
+	b[5][3] += float64(a * y3)
+	b[5][4] += float64(a * y4)
+	b[5][5] += float64(a * y5)
 }
 
 func (v *Vector) dot(x0, x1, x2, x3, x4, x5 float64) float64 {
@@ -42,9 +75,12 @@ func (v *Vector) subtractProduct(b *Block, x0, x1, x2, x3, x4, x5 float64) {
 // subtractTransposedProduct subtracts bᵀ·x.
 func (v *Vector) subtractTransposedProduct(b *Block, x *Vector) {
 	x0, x1, x2, x3, x4, x5 := x[0], x[1], x[2], x[3], x[4], x[5]
-	for i := range v {
-		v[i] -= (float64(b[0][i]*x0) + float64(b[1][i]*x1) + float64(b[2][i]*x2)) + (float64(b[3][i]*x3) + float64(b[4][i]*x4) + float64(b[5][i]*x5))
-	}
+	v[0] -= (float64(b[0][0]*x0) + float64(b[1][0]*x1) + float64(b[2][0]*x2)) + (float64(b[3][0]*x3) + float64(b[4][0]*x4) + float64(b[5][0]*x5))
+	v[1] -= (float64(b[0][1]*x0) + float64(b[1][1]*x1) + float64(b[2][1]*x2)) + (float64(b[3][1]*x3) + float64(b[4][1]*x4) + float64(b[5][1]*x5))
+	v[2] -= (float64(b[0][2]*x0) + float64(b[1][2]*x1) + float64(b[2][2]*x2)) + (float64(b[3][2]*x3) + float64(b[4][2]*x4) + float64(b[5][2]*x5))
+	v[3] -= (float64(b[0][3]*x0) + float64(b[1][3]*x1) + float64(b[2][3]*x2)) + (float64(b[3][3]*x3) + float64(b[4][3]*x4) + float64(b[5][3]*x5))
+	v[4] -= (float64(b[0][4]*x0) + float64(b[1][4]*x1) + float64(b[2][4]*x2)) + (float64(b[3][4]*x3) + float64(b[4][4]*x4) + float64(b[5][4]*x5))
+	v[5] -= (float64(b[0][5]*x0) + float64(b[1][5]*x1) + float64(b[2][5]*x2)) + (float64(b[3][5]*x3) + float64(b[4][5]*x4) + float64(b[5][5]*x5))
 }
 
 // factor replaces the lower triangle with L, whose diagonal of ones gives way to the inverse of D.
@@ -116,15 +152,40 @@ func (b *Block) backward(v *Vector) {
 	v[0], v[1], v[2], v[3], v[4], v[5] = v0, v1, v2, v3, v4, v5
 }
 
-// eliminate replaces c, a block below b, with y = c·L⁻ᵀ, and subtracts y·D⁻¹·yᵀ from the lower triangle of the diagonal block in c's row.
-func (b *Block) eliminate(c, diagonal *Block) {
-	for i := range c {
-		x0, x1, x2, x3, x4, x5 := b.forward(&c[i])
-		to := &diagonal[i]
-		for j := range i + 1 {
-			to[j] -= c[j].dot(x0, x1, x2, x3, x4, x5)
-		}
-	}
+// eliminate replaces c, a block below b, with y = c·L⁻ᵀ, and subtracts y·D⁻¹·yᵀ from the lower triangle of d, the diagonal block in c's row.
+func (b *Block) eliminate(c, d *Block) {
+	x0, x1, x2, x3, x4, x5 := b.forward(&c[0])
+	d[0][0] -= c[0].dot(x0, x1, x2, x3, x4, x5)
+
+	x0, x1, x2, x3, x4, x5 = b.forward(&c[1])
+	d[1][0] -= c[0].dot(x0, x1, x2, x3, x4, x5)
+	d[1][1] -= c[1].dot(x0, x1, x2, x3, x4, x5)
+
+	x0, x1, x2, x3, x4, x5 = b.forward(&c[2])
+	d[2][0] -= c[0].dot(x0, x1, x2, x3, x4, x5)
+	d[2][1] -= c[1].dot(x0, x1, x2, x3, x4, x5)
+	d[2][2] -= c[2].dot(x0, x1, x2, x3, x4, x5)
+
+	x0, x1, x2, x3, x4, x5 = b.forward(&c[3])
+	d[3][0] -= c[0].dot(x0, x1, x2, x3, x4, x5)
+	d[3][1] -= c[1].dot(x0, x1, x2, x3, x4, x5)
+	d[3][2] -= c[2].dot(x0, x1, x2, x3, x4, x5)
+	d[3][3] -= c[3].dot(x0, x1, x2, x3, x4, x5)
+
+	x0, x1, x2, x3, x4, x5 = b.forward(&c[4])
+	d[4][0] -= c[0].dot(x0, x1, x2, x3, x4, x5)
+	d[4][1] -= c[1].dot(x0, x1, x2, x3, x4, x5)
+	d[4][2] -= c[2].dot(x0, x1, x2, x3, x4, x5)
+	d[4][3] -= c[3].dot(x0, x1, x2, x3, x4, x5)
+	d[4][4] -= c[4].dot(x0, x1, x2, x3, x4, x5)
+
+	x0, x1, x2, x3, x4, x5 = b.forward(&c[5])
+	d[5][0] -= c[0].dot(x0, x1, x2, x3, x4, x5)
+	d[5][1] -= c[1].dot(x0, x1, x2, x3, x4, x5)
+	d[5][2] -= c[2].dot(x0, x1, x2, x3, x4, x5)
+	d[5][3] -= c[3].dot(x0, x1, x2, x3, x4, x5)
+	d[5][4] -= c[4].dot(x0, x1, x2, x3, x4, x5)
+	d[5][5] -= c[5].dot(x0, x1, x2, x3, x4, x5)
 }
 
 // fill subtracts x·D⁻¹·yᵀ from a block, for two that eliminate has been through.

@@ -30,20 +30,19 @@ func (m *Matrix) Coupling(edge int32) (b *Block, transposed bool) {
 
 // Factor replaces the matrix with its factors. It reports false if the matrix is not positive definite.
 func (m *Matrix) Factor() bool {
-	p := m.pattern
-	updates := p.updates
+	p, diagonal, below := m.pattern, m.diagonal, m.below
+	updates, i := p.updates, int32(0)
 	for k, node := range p.order {
-		pivot := &m.diagonal[node]
+		pivot := &diagonal[node]
 		if !pivot.factor() {
 			return false
 		}
-		column, rows := m.below[p.start[k]:p.start[k+1]], p.below[p.start[k]:p.start[k+1]]
-		for i := range column {
-			pivot.eliminate(&column[i], &m.diagonal[rows[i]])
-			for j := range i {
-				pivot.fill(&m.below[updates[j]], &column[i], &column[j])
+		for first, end := i, p.start[k+1]; i < end; i++ {
+			pivot.eliminate(&below[i], &diagonal[p.below[i]])
+			for j := first; j < i; j++ {
+				pivot.fill(&below[updates[0]], &below[i], &below[j])
+				updates = updates[1:]
 			}
-			updates = updates[i:]
 		}
 	}
 	return true
@@ -51,17 +50,20 @@ func (m *Matrix) Factor() bool {
 
 // Solve replaces a right-hand side, which has a vector for each node, with the solution. The matrix must have been factored.
 func (m *Matrix) Solve(x []Vector) {
-	p := m.pattern
+	p, i := m.pattern, int32(0)
 	for k, node := range p.order {
 		x0, x1, x2, x3, x4, x5 := m.diagonal[node].forward(&x[node])
-		for i := p.start[k]; i < p.start[k+1]; i++ {
+		for ; i < p.start[k+1]; i++ {
 			x[p.below[i]].subtractProduct(&m.below[i], x0, x1, x2, x3, x4, x5)
 		}
 	}
-	for k, node := range slices.Backward(p.order) {
-		for i := p.start[k]; i < p.start[k+1]; i++ {
-			x[node].subtractTransposedProduct(&m.below[i], &x[p.below[i]])
+	for k := len(p.order) - 1; k >= 0; k-- {
+		node := p.order[k]
+		to := &x[node]
+		for i > p.start[k] {
+			i--
+			to.subtractTransposedProduct(&m.below[i], &x[p.below[i]])
 		}
-		m.diagonal[node].backward(&x[node])
+		m.diagonal[node].backward(to)
 	}
 }
