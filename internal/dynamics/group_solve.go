@@ -136,6 +136,7 @@ func finishGroups(s *Stepper) {
 // loadGroup fills an assembly with a group, as it stands once the pass's forces have been added to its velocities.
 func loadGroup(s *Stepper, a *assembly.Assembly, index int32) {
 	g, of := &s.groups, &s.groups.all[index]
+	prefetchGroup(s, of)
 	slots := within(g.bodies, of.bodies)
 	pass := assembly.Pass{H: s.h, MaxPush: mostPush, Kicked: of.coupled}
 	pass.MayStride = !of.coupled && !of.kinematic && g.isSteady

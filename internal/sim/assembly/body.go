@@ -45,6 +45,7 @@ type Body struct {
 	tumbles  bool
 	hasLocks bool
 	inertia  geom.Mat3 // in the bubble's axes, as the step begins
+	gyration float64   // the mean square of the distance of its matter from its centre, once the assembly is measured
 	// The mean velocity of a step lies 1/weight of the way from its first velocity to its last: linear, and angular.
 	weight [2]float64
 	free   direct.Twist // the velocity that a linear solve starts from
@@ -57,16 +58,19 @@ func (b *Body) orient() {
 	case b.Isotropic:
 		b.inertia = *b.Inertia
 	default:
-		rotateInertia(&b.inertia, b.Inertia, b.Rotation)
+		rows := b.Rotation.Inverse().Mat3()
+		rotateInertia(&b.inertia, b.Inertia, rows.X, rows.Y, rows.Z)
 	}
 }
 
-// rotateInertia sets to to R·from·Rᵀ. It is geom.Mat3.Rotated without the copies, which Go makes through memory.
-func rotateInertia(to, from *geom.Mat3, q geom.Quat) {
-	rows := q.Inverse().Mat3()
-	x, y, z := apply(from, rows.X), apply(from, rows.Y), apply(from, rows.Z)
-	xy, xz, yz := x.Dot(rows.Y), x.Dot(rows.Z), y.Dot(rows.Z)
-	to.X, to.Y, to.Z = geom.Vec3{X: x.Dot(rows.X), Y: xy, Z: xz}, geom.Vec3{X: xy, Y: y.Dot(rows.Y), Z: yz}, geom.Vec3{X: xz, Y: yz, Z: z.Dot(rows.Z)}
+// rotateInertia sets to to R·from·Rᵀ, given the rows of R. It is geom.Mat3.Rotated without the copies, which Go makes through memory.
+func rotateInertia(to, from *geom.Mat3, x, y, z geom.Vec3) {
+	// Storing each column before the next is begun keeps all of this in registers.
+	column := apply(from, x)
+	to.X = geom.Vec3{X: column.Dot(x), Y: column.Dot(y), Z: column.Dot(z)}
+	column = apply(from, y)
+	to.Y = geom.Vec3{X: to.X.Y, Y: column.Dot(y), Z: column.Dot(z)}
+	to.Z = geom.Vec3{X: to.X.Z, Y: to.Y.Z, Z: apply(from, z).Dot(z)}
 }
 
 // apply multiplies by a symmetric matrix.
@@ -76,7 +80,14 @@ func apply(m *geom.Mat3, v geom.Vec3) geom.Vec3 {
 
 // energy returns the kinetic energy that the body has at a velocity.
 func (b *Body) energy(v *direct.Twist) float64 {
-	return float64(0.5 * (float64(b.Mass*v.Linear.LenSq()) + v.Angular.Dot(apply(&b.inertia, v.Angular))))
+	return b.energyOf(v.Linear, v.Angular)
+}
+
+// energyOf is energy for a velocity in two parts, which unlike a Twist are passed in registers.
+func (b *Body) energyOf(linear, angular geom.Vec3) float64 {
+	m, w := &b.inertia, angular
+	squares := float64(b.Mass*linear.LenSq()) + w.Mul(w).Dot(geom.Vec3{X: m.X.X, Y: m.Y.Y, Z: m.Z.Z})
+	return float64(0.5*squares) + float64(w.X*(float64(m.X.Y*w.Y)+float64(m.X.Z*w.Z))) + float64(m.Y.Z*w.Y*w.Z)
 }
 
 // addMass enters a mass and k times an inertia in the matrix, with the body's locks.
@@ -98,13 +109,14 @@ func (b *Body) keepLocked(v *direct.Twist) {
 	}
 }
 
-// foresee chooses the body's rule for a step, and returns the mean velocity that it is likely to have.
+// foresee chooses the body's rule for a step, and sets mean to the mean velocity that it is likely to have.
 //
 // The midpoint rule keeps the energy of a vibration that is too quick for the step, which then turns back in every
 // step for ever. A body that does so is stepped by implicit Euler until it stops.
-func (b *Body) foresee(h, weight float64) (mean direct.Twist) {
+func (b *Body) foresee(mean *direct.Twist, h, weight float64) {
 	m := b.Memory
-	mean, b.weight = b.Velocity, [2]float64{weight, weight}
+	*mean = b.Velocity
+	b.weight[0], b.weight[1] = weight, weight
 	if m.Reversals[0] >= 2 {
 		b.weight[0] = 1
 	} else if !m.Jolted {
@@ -115,8 +127,7 @@ func (b *Body) foresee(h, weight float64) (mean direct.Twist) {
 	} else if !m.Jolted {
 		mean.Angular = mean.Angular.AddScaled(m.Acceleration.Angular, h/weight)
 	}
-	b.keepLocked(&mean)
-	return mean
+	b.keepLocked(mean)
 }
 
 // change returns the change of velocity over a step with the given mean. That of the spin is in axes that turn with the body.
@@ -127,13 +138,16 @@ func (b *Body) change(mean *direct.Twist) (linear, angular geom.Vec3) {
 // balance enters the body's equations of motion for a step with the given mean velocity, at which its frame is aimed.
 func (b *Body) balance(s *direct.System, i int32, mean *direct.Twist, h float64, axes *Axes) {
 	linear, angular := b.change(mean)
-	gained, inertia := apply(&b.inertia, angular), &b.inertia
+	var gained geom.Vec3
 	var halfway geom.Mat3
-	if b.tumbles {
-		before := apply(&b.inertia, b.Velocity.Angular)
-		gained = b.Turn(before.Add(gained)).Sub(before)
+	inertia := &b.inertia
+	if !b.tumbles {
+		gained = apply(inertia, angular)
+	} else {
+		gained = b.Turn(apply(inertia, b.Velocity.Angular.Add(angular))).Sub(apply(inertia, b.Velocity.Angular))
 		if !b.Isotropic {
-			rotateInertia(&halfway, inertia, b.HalfTurn())
+			x, y, z := b.HalfTurn()
+			rotateInertia(&halfway, inertia, x, y, z)
 			inertia = &halfway
 		}
 		if axes.Turning {
@@ -147,15 +161,13 @@ func (b *Body) balance(s *direct.System, i int32, mean *direct.Twist, h float64,
 // advance takes the body through a step with the given mean velocity, and returns the square of its change of velocity, by mass.
 func (b *Body) advance(mean *direct.Twist, h float64) float64 {
 	b.keepLocked(mean)
-	var change direct.Twist
-	change.Linear, change.Angular = b.change(mean)
-	size := b.energy(&change)
-	b.Velocity = b.Velocity.AddScaled(&change, 1)
+	linear, angular := b.change(mean)
+	size, v := b.energyOf(linear, angular), &b.Velocity
+	v.Linear, v.Angular = v.Linear.Add(linear), v.Angular.Add(angular)
 	b.Aim(mean.Linear, mean.Angular, h)
 	if b.tumbles {
 		// What turns with the body, as the pull toward an axle does, is taken to go on doing so.
-		b.Velocity.Angular, change.Angular = b.Turn(b.Velocity.Angular), b.Turn(change.Angular)
-		change.Linear = b.Turn(change.Linear)
+		v.Angular, linear, angular = b.Turn(v.Angular), b.Turn(linear), b.Turn(angular)
 	}
 	b.move(mean, h)
 
@@ -167,15 +179,15 @@ func (b *Body) advance(mean *direct.Twist, h float64) float64 {
 			*reversals = 0
 		}
 	}
-	count(&m.Reversals[0], change.Linear, m.Acceleration.Linear)
-	count(&m.Reversals[1], change.Angular, m.Acceleration.Angular)
-	m.Acceleration, m.Jolted = direct.Twist{Linear: change.Linear.Scale(1 / h), Angular: change.Angular.Scale(1 / h)}, false
+	count(&m.Reversals[0], linear, m.Acceleration.Linear)
+	count(&m.Reversals[1], angular, m.Acceleration.Angular)
+	m.Acceleration.Linear, m.Acceleration.Angular, m.Jolted = linear.Scale(1/h), angular.Scale(1/h), false
 	return size
 }
 
 // move makes the move that the frame is aimed at: that of a mean velocity over a time h.
 func (b *Body) move(mean *direct.Twist, h float64) {
-	b.Moved = b.Moved.AddScaled(mean, h)
+	b.Moved.Linear, b.Moved.Angular = b.Moved.Linear.AddScaled(mean.Linear, h), b.Moved.Angular.AddScaled(mean.Angular, h)
 	if b.jointed {
 		b.Move()
 		b.orient()

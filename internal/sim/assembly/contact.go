@@ -46,7 +46,7 @@ func (a *Assembly) AddContact(bodyA, bodyB int32, m *Manifold) {
 	c := contact{
 		Manifold: *m, normals: int32(len(s.Rows)), frictions: int32(len(s.Frictions)),
 		normal: kernels.Get(&lanes.Normal, lane), surface: kernels.Get(&lanes.Surface, lane), slip: kernels.Get(&lanes.Slip, lane),
-		arm: max(a.reach(bodyA, armA), a.reach(bodyB, armB)),
+		arm: a.reach(bodyA, bodyB, armA, armB),
 	}
 	add := func(j direct.Jacobian, t joint.Term, force float64) {
 		s.Rows, a.terms, a.states = append(s.Rows, direct.Row{Jacobian: j}), append(a.terms, t), append(a.states, rowState{force: force, saturated: m.Solved && force == 0})

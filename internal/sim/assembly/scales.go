@@ -14,6 +14,7 @@ type scales struct {
 	size       float64 // about the radius of gyration, but no less than a joint's reach
 	gravity    float64 // the mean size of the bodies' accelerations
 	spin       float64 // the root of the mean square, by energy
+	fastest    float64 // the greatest spin of a jointed body
 	energy     float64 // kinetic
 	driven     bool    // a motor, or something that it cannot push, may be at work on it
 	correction float64 // that counts as converged
@@ -33,6 +34,7 @@ func (a *Assembly) measure() {
 	centre, m.gravity = centre.Scale(1/m.mass), m.gravity/m.mass
 	for i := range movers {
 		b := &movers[i]
+		b.gyration = b.moment() / b.Mass
 		moment += float64(b.Mass*b.Centre.Sub(centre).LenSq()) + b.moment()
 	}
 	for i := len(movers); i < len(a.Bodies); i++ {
@@ -44,7 +46,7 @@ func (a *Assembly) measure() {
 	m.size, m.driven = math.Sqrt(moment/m.mass), m.carried
 	for i := range a.joints {
 		l, c := &a.joints[i], &a.system.Constraints[i]
-		l.size = max(a.reach(c.A, l.OnBase), a.reach(c.B, l.OnRider))
+		l.size = a.reach(c.A, c.B, l.OnBase, l.OnRider)
 		if l.Type == joint.Distance {
 			l.size = max(l.size, l.Travel)
 		}
@@ -59,7 +61,7 @@ func (a *Assembly) measure() {
 		m.correction = roughCorrection
 	}
 	a.scales = m
-	a.scales.energy, a.scales.spin, _ = a.motion()
+	a.scales.energy, a.scales.spin, a.scales.fastest = a.motion()
 }
 
 // moment returns the mean square of the distance of the body's matter from its centre, times its mass.
@@ -67,13 +69,16 @@ func (b *Body) moment() float64 {
 	return float64(0.5 * (b.inertia.X.X + b.inertia.Y.Y + b.inertia.Z.Z))
 }
 
-// reach returns the size of one end of a joint: its arm, or the body's own.
-func (a *Assembly) reach(body int32, arm geom.Vec3) float64 {
-	if body >= a.system.Moving {
-		return 0
+// reach returns the size of a constraint: the greatest of its arms, and of its bodies' own sizes, at the ends that can be pushed.
+func (a *Assembly) reach(bodyA, bodyB int32, armA, armB geom.Vec3) float64 {
+	var square float64
+	if bodyA < a.system.Moving {
+		square = max(armA.LenSq(), a.Bodies[bodyA].gyration)
 	}
-	b := &a.Bodies[body]
-	return math.Sqrt(max(arm.LenSq(), b.moment()/b.Mass))
+	if bodyB < a.system.Moving {
+		square = max(square, armB.LenSq(), a.Bodies[bodyB].gyration)
+	}
+	return math.Sqrt(square)
 }
 
 // motion returns the kinetic energy, the spin of the jointed bodies that hold most of it, and the greatest of any.
@@ -158,14 +163,19 @@ func (a *Assembly) mobility(body int32, t *joint.Term, arm geom.Vec3) float64 {
 
 // lightest returns the least mass and the least moment of inertia of a constraint's bodies.
 func (a *Assembly) lightest(c *direct.Constraint) (mass, moment float64) {
-	mass, moment = math.Inf(1), math.Inf(1)
-	for _, i := range [...]int32{c.A, c.B} {
-		if b := &a.Bodies[i]; i < a.system.Moving {
-			mass = min(mass, b.Mass)
-			if b.Inertia != nil {
-				moment = min(moment, b.LeastMoment)
-			}
-		}
+	massA, momentA := a.massOf(c.A)
+	massB, momentB := a.massOf(c.B)
+	return min(massA, massB), min(momentA, momentB)
+}
+
+// massOf returns a body's mass and its least moment of inertia. Each is infinite if nothing can move the body in that way.
+func (a *Assembly) massOf(body int32) (mass, moment float64) {
+	switch b := &a.Bodies[body]; {
+	case body >= a.system.Moving:
+		return math.Inf(1), math.Inf(1)
+	case b.Inertia == nil:
+		return b.Mass, math.Inf(1)
+	default:
+		return b.Mass, b.LeastMoment
 	}
-	return mass, moment
 }

@@ -16,10 +16,13 @@ func (a *Assembly) Advance() {
 	fall, h := a.joinFall(), a.pass.H
 	a.measure()
 	a.gauge()
+	before, spin, fastest := a.scales.energy, a.scales.spin, a.scales.fastest
 	a.kickSprings()
-	before := a.kineticEnergy()
+	if a.kicksSprings {
+		before, spin, fastest = a.motion()
+	}
 	a.realign()
-	longest, spin := a.longestStep()
+	longest := a.longestStep(spin, fastest)
 	roughness, strode := a.stride(longest, spin)
 	if !strode {
 		roughness = a.stepThrough(longest, spin)
@@ -75,7 +78,8 @@ func (a *Assembly) stepThrough(longest, spin float64) float64 {
 			return math.Inf(1)
 		}
 		a.elapsed, converges = a.elapsed+h, float64(1.5*converges)
-		longest, _ = a.longestStep()
+		_, spin, fastest := a.motion()
+		longest = a.longestStep(spin, fastest)
 	}
 }
 
@@ -90,17 +94,15 @@ func (a *Assembly) dilate(step, spin float64) {
 	a.pass.H *= a.dilation
 }
 
-// longestStep returns the longest step in which nothing turns too far, and the spin of the bodies that hold most of the energy.
-func (a *Assembly) longestStep() (h, spin float64) {
-	_, spin, greatest := a.motion()
-	usual := spin
+// longestStep returns the longest step in which nothing turns too far, given the spins that [Assembly.motion] returns.
+func (a *Assembly) longestStep(usual, greatest float64) float64 {
 	for i := range a.joints {
 		l, c := &a.joints[i], &a.system.Constraints[i]
 		if l.Type == joint.Distance && l.Travel > 0 && a.isTaut(c) {
 			usual = max(usual, float64(0.5*l.Swerve(&a.Bodies[c.A].Velocity, &a.Bodies[c.B].Velocity)))
 		}
 	}
-	return min(usualTurn/usual, mostTurn/greatest), spin
+	return min(usualTurn/usual, mostTurn/greatest)
 }
 
 // isTaut reports whether a constraint is locked, or has been pressing on a limit.
@@ -117,7 +119,7 @@ func (a *Assembly) isTaut(c *direct.Constraint) bool {
 func (a *Assembly) findMove(h float64) bool {
 	s, movers, weight := &a.system, a.Movers(), 2/(1+a.implicitness())
 	for i := range movers {
-		s.Velocities[i] = movers[i].foresee(h, weight)
+		movers[i].foresee(&s.Velocities[i], h, weight)
 	}
 	for i := len(movers); i < len(a.Bodies); i++ {
 		b := &a.Bodies[i]
@@ -305,9 +307,9 @@ func (a *Assembly) project(change float64) {
 	a.solveLinear(0)
 	var jolt float64
 	for i := range movers {
-		b := &movers[i]
-		jolt += b.energy(new(s.Velocities[i].AddScaled(&b.Velocity, -1)))
-		b.Velocity = s.Velocities[i]
+		b, v := &movers[i], &s.Velocities[i]
+		jolt += b.energyOf(v.Linear.Sub(b.Velocity.Linear), v.Angular.Sub(b.Velocity.Angular))
+		b.Velocity = *v
 	}
 	for i := range movers {
 		movers[i].Memory.Jolted = jolt > 0.1*change
@@ -323,16 +325,19 @@ func (a *Assembly) solveLinear(sluggishness float64) {
 			s.Begin()
 		}
 		for i := range s.Moving {
-			b := &a.Bodies[i]
-			inertia := b.inertia
-			if b.jointed {
-				inertia.X.X, inertia.Y.Y, inertia.Z.Z = inertia.X.X+sluggishness, inertia.Y.Y+sluggishness, inertia.Z.Z+sluggishness
-			}
+			b, v := &a.Bodies[i], &s.Velocities[i]
+			lack := b.free.Angular.Sub(v.Angular)
+			torque := apply(&b.inertia, lack)
 			if !a.factored {
-				b.addMass(s, i, b.Mass, &inertia, 1)
+				b.addMass(s, i, b.Mass, &b.inertia, 1)
 			}
-			lack := b.free.AddScaled(&s.Velocities[i], -1)
-			s.SetResidual(i, lack.Linear.Scale(b.Mass), apply(&inertia, lack.Angular))
+			if sluggishness != 0 && b.jointed {
+				torque = torque.AddScaled(lack, sluggishness)
+				if !a.factored {
+					s.AddInertia(i, geom.Vec3{X: sluggishness, Y: sluggishness, Z: sluggishness}, geom.Vec3{})
+				}
+			}
+			s.SetResidual(i, b.free.Linear.Sub(v.Linear).Scale(b.Mass), torque)
 		}
 		a.factored = s.Solve()
 		if !a.factored || revisions == mostRevisions || !s.Revise(revisions) {

@@ -71,11 +71,10 @@ func (a *Assembly) judge(h float64) (roughness, novelty float64) {
 	var missed, changed, energy float64
 	for i := range a.system.Moving {
 		b, mean := &a.Bodies[i], &a.system.Velocities[i]
-		var miss direct.Twist
-		miss.Linear, miss.Angular = b.change(mean)
-		energy, changed = energy+b.energy(mean), changed+b.energy(&miss)
-		miss = miss.AddScaled(&b.Memory.Acceleration, -h)
-		missed += b.energy(&miss)
+		linear, angular := b.change(mean)
+		foreseen := &b.Memory.Acceleration
+		energy, changed = energy+b.energy(mean), changed+b.energyOf(linear, angular)
+		missed += b.energyOf(linear.AddScaled(foreseen.Linear, -h), angular.AddScaled(foreseen.Angular, -h))
 	}
 	if missed == 0 {
 		return 0, 0

@@ -37,9 +37,17 @@ func (f *Frame) mean(r geom.Vec3) geom.Vec3 {
 // Turn returns where a vector that turns with the body points at the end of the step.
 func (f *Frame) Turn(r geom.Vec3) geom.Vec3 { return f.Mean(r).Scale(2).Sub(r) }
 
-// HalfTurn returns the first half of the step's rotation.
-func (f *Frame) HalfTurn() geom.Quat {
-	return geom.Quat{X: f.half.X, Y: f.half.Y, Z: f.half.Z, W: 1 + math.Sqrt(1+f.half.LenSq())}.Unit()
+// HalfTurn returns the rows of the matrix of the first half of the step's rotation.
+func (f *Frame) HalfTurn() (x, y, z geom.Vec3) {
+	// By Rodrigues' formula it is cos·1 + sin·[n]× + (1 − cos)·n·nᵀ, where sin·n is cos·half.
+	cos := 1.0
+	if f.shrink != 0 {
+		cos = math.Sqrt(f.shrink)
+	}
+	s := f.half.Scale(cos)
+	t := s.Scale(1 / (1 + cos))
+	d, xy, xz, yz := s.Mul(t), float64(s.X*t.Y), float64(s.X*t.Z), float64(s.Y*t.Z)
+	return geom.Vec3{X: cos + d.X, Y: xy - s.Z, Z: xz + s.Y}, geom.Vec3{X: xy + s.Z, Y: cos + d.Y, Z: yz - s.X}, geom.Vec3{X: xz - s.Y, Y: yz + s.X, Z: cos + d.Z}
 }
 
 // Move makes the move, after which the frame is aimed at no further one.
