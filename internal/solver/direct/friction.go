@@ -17,7 +17,7 @@ type Friction struct {
 	resistance float64 // of the second row, while it sticks
 }
 
-// frictionTolerance is the share by which a sliding contact's impulse may be off, in size or direction.
+// frictionTolerance is the share by which the size of a sliding contact's impulse may be off. Its direction may be off by ten times that.
 const frictionTolerance = 0.01
 
 func (f *Friction) bound(rows []Row) (sum float64) {
