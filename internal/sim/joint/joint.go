@@ -77,9 +77,13 @@ func (j *Joint) misalignment(base, rider *Frame) geom.Vec3 {
 	return geom.Vec3{X: off.X, Y: off.Y, Z: off.Z}.Scale(2 / off.W)
 }
 
+// placeAxes chooses the directions across the axis in the base's own axes, so that they turn with it. Chosen in the
+// bubble's, they would jump whenever the axis crossed a seam of [geom.Vec3.Basis], and leave the rows' last impulses meaningless.
 func (j *Joint) placeAxes(base *Frame) {
-	j.axes[0] = base.Rotation.Rotate(j.Rest.Rotate(j.Axis))
-	j.axes[1], j.axes[2] = j.axes[0].Basis()
+	axis := j.Rest.Rotate(j.Axis)
+	across, _ := axis.Basis()
+	axis, across = base.Rotation.Rotate(axis), base.Rotation.Rotate(across)
+	j.axes[0], j.axes[1], j.axes[2] = axis, across, axis.Cross(across)
 }
 
 // turned returns the rider's rotation from its rest, in its own axes.
