@@ -120,11 +120,12 @@ func (c *contact) aim(s *direct.System, f *direct.Friction, rate float64) (still
 	return still
 }
 
-// aimMove sets friction up for a step's move. Friction that is holding is allowed double there, as [Assembly.ration] explains.
-func (c *contact) aimMove(s *direct.System, rate float64) {
+// aimMove sets friction up for a step's move. Friction that is holding against a kick is allowed double there, as [Assembly.ration] explains.
+func (c *contact) aimMove(s *direct.System, rate float64, kicked bool) {
 	for i := range c.beyond - c.frictions {
 		f := &s.Frictions[c.frictions+i]
-		if f.Allowance = 1; c.sticks[i] {
+		f.Allowance = 1
+		if kicked && c.sticks[i] {
 			f.Allowance = 2
 		}
 		still := c.aim(s, f, rate)

@@ -69,7 +69,7 @@ func (a *Assembly) aimMove(h float64) {
 		}
 	}
 	for i := range a.contacts {
-		a.contacts[i].aimMove(s, contactRate)
+		a.contacts[i].aimMove(s, contactRate, a.pass.Kicked)
 	}
 }
 
@@ -139,7 +139,7 @@ func (a *Assembly) ration(r *direct.Row, t *joint.Term, state *rowState, h float
 	}
 	budget := t.Most * time / a.dilation
 	r.Low, r.High = min(-budget-state.spent, 0), max(budget-state.spent, 0)
-	if moving && !state.saturated {
+	if moving && a.pass.Kicked && !state.saturated {
 		r.Low, r.High = r.Low+r.Low, r.High+r.High
 	}
 }

@@ -77,12 +77,18 @@ func (f *Friction) revise(rows []Row, final bool) bool {
 	}
 
 	speed := hypot(r.Excess, across.Excess)
-	if bound > 0 && (wasIdle && float64(speed*r.Mass) < bound || !wasIdle && r.Excess > -r.Tolerance) {
+	if bound > 0 && (wasIdle && float64(speed*r.Mass) < bound || !wasIdle && r.Excess > r.Tolerance) {
 		r.Side, across.Resistance = Within, f.resistance
 		return true
 	}
 	if final {
 		return false
+	}
+	// A speed that is of no account has no direction to speak of.
+	if speed <= r.Tolerance && !wasIdle {
+		size := hypot(r.Impulse, across.Impulse)
+		f.slide(r, across, r.Impulse, across.Impulse, r.Tolerance)
+		return moved || size > bound+10*slack
 	}
 	veered := math.Abs(across.Impulse) > 10*slack
 	f.slide(r, across, -r.Excess, -across.Excess, speed)
