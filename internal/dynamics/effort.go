@@ -35,6 +35,9 @@ const spareSweeps = 4096
 
 // effortFor returns the index in efforts for an island. It is 0 for an easy one.
 func effortFor(is *island) uint8 {
+	if is.direct {
+		return 0 // the iterative solver has none of it
+	}
 	level := spareEffort(is)
 	// What it needs to bear its weight, it gets whatever its size.
 	for is.leastFrequency > 2*math.Pi*efforts[level].contactHertz && int(level) < len(efforts)-1 {
@@ -51,7 +54,7 @@ func spareEffort(is *island) (level uint8) {
 	// A tower or a chain, with about one constraint to a body, bears all its weight
 	// on one body. At 50 Hz a tower of cubes buckles when it is 21 high.
 	if 2*is.ends < 5*is.bodies {
-		for tall, least := int32(14), uint8(1); is.bodies >= tall && least < 4; tall, least = tall*3/2, least+1 {
+		for tall, least := int32(14), uint8(1); is.bodies-is.mechanisms >= tall && least < 4; tall, least = tall*3/2, least+1 {
 			level = max(level, least)
 		}
 	}

@@ -44,8 +44,9 @@ type span struct{ from, to int32 }
 func within[T any](all []T, s span) []T { return all[s.from:s.to] }
 
 type member struct {
-	index int32 // in groups.bodies, while its gait says that it is there
-	class assembly.Class
+	index     int32 // in groups.bodies, while its gait says that it is there
+	jointEnds int32 // of its joints, where both ends of one to something immovable count
+	class     assembly.Class
 }
 
 // resurvey has the class of a body, and of all that is joined to it, decided again.
@@ -62,11 +63,11 @@ func (s *Scene) interrupt(slot Slot) {
 	}
 }
 
-func (g *groups) classOf(slot Slot) assembly.Class {
+func (g *groups) member(slot Slot) member {
 	if int(slot) < len(g.members) {
-		return g.members[slot].class
+		return g.members[slot]
 	}
-	return assembly.Unjointed
+	return member{}
 }
 
 // A grouper makes groups. It holds only scratch space.
@@ -81,11 +82,10 @@ type grouper struct {
 
 // census is what decides how much of an island the direct solver takes.
 type census struct {
-	mechanisms, ragdolls int32 // bodies of each class
-	pairs                int32 // of dynamic bodies that touch, or are joined outside mechanisms
-	barred               bool  // it has a sheet or a seesaw, whose contacts only the iterative solver knows
-	wanted, whole        bool
-	next                 int32 // where its next body goes in groups.bodies
+	mechanisms int32 // bodies of that class
+	jointEnds  int32 // as island.ends counts them
+	barred     bool  // it has a sheet or a seesaw, whose contacts only the iterative solver knows
+	next       int32 // where its next body goes in groups.bodies
 }
 
 // classify gives a class to each set of joined bodies in which something has changed.
@@ -94,7 +94,7 @@ func (m *grouper) classify(s *Scene) {
 	m.place, m.found = room.Reach(m.place, len(g.members)), m.found[:0]
 	for _, slot := range g.unsurveyed {
 		if !s.motions[slot].IsDynamic || !s.motions[slot].IsJointed {
-			g.members[slot].class = assembly.Unjointed
+			g.members[slot].class, g.members[slot].jointEnds = assembly.Unjointed, 0
 		} else if m.place[slot] == 0 {
 			first := len(m.found)
 			class := m.surveyFrom(s, slot)
@@ -124,10 +124,13 @@ func (m *grouper) surveyFrom(s *Scene, start Slot) assembly.Class {
 	}
 	for next := visit(start); int(first+next) < len(m.found); next++ {
 		slot := m.found[first+next]
+		ends := &s.groups.members[slot].jointEnds
+		*ends = s.jointsOf.degree(slot)
 		for j, other := range s.jointsOf.at(slot) {
 			settings := &s.rigs.All[s.Joints.All[j].rig].value
 			if !s.motions[other].IsDynamic {
 				m.survey.AddJoint(next, -1, settings)
+				*ends++
 			} else if index := visit(other); index > next {
 				m.survey.AddJoint(next, index, settings)
 			}
@@ -156,13 +159,15 @@ func (m *grouper) regroup(s *Scene) {
 // takeCensus decides what the direct solver takes of each island, and reports whether that is anything.
 func (m *grouper) takeCensus(s *Scene) (some bool) {
 	m.census = room.Reach(m.census[:0], len(s.islands))[:len(s.islands)]
-	for i := 0; i < len(s.bound) && s.Joints.Len()+s.Pivots.Len() > 0; i++ {
-		slot := s.bound[i]
-		switch c := &m.census[s.bonds[slot].Island]; s.groups.classOf(slot) {
+	if s.Joints.Len() == 0 {
+		return false
+	}
+	for _, slot := range s.bound {
+		c := &m.census[s.bonds[slot].Island]
+		c.jointEnds += s.groups.member(slot).jointEnds
+		switch s.groups.member(slot).class {
 		case assembly.Mechanism:
 			c.mechanisms++
-		case assembly.Ragdoll:
-			c.ragdolls++
 		case assembly.Sheet:
 			c.barred = true
 		default:
@@ -171,40 +176,11 @@ func (m *grouper) takeCensus(s *Scene) (some bool) {
 	}
 	for i := range m.census {
 		c, is := &m.census[i], &s.islands[i]
-		c.wanted = c.mechanisms > 0 || is.isHard(c.ragdolls > 0)
-		c.whole = c.wanted && !c.barred && assembly.TakesContacts(int(c.mechanisms), int(is.bodies-c.mechanisms), 0)
-		some = some || c.whole || c.mechanisms > 0
+		is.direct = c.mechanisms > 0 && !c.barred && is.ends-c.jointEnds <= 2*assembly.MostContacts
+		is.mechanisms = c.mechanisms
+		some = some || c.mechanisms > 0
 	}
-	if !some {
-		return false
-	}
-	for _, slot := range s.bound {
-		if c := &m.census[s.bonds[slot].Island]; c.whole && s.bonds[slot].InvMass != 0 {
-			c.pairs += pairsAt(s, slot)
-		}
-	}
-	for i := range m.census {
-		c, is := &m.census[i], &s.islands[i]
-		c.whole = c.whole && assembly.TakesContacts(int(c.mechanisms), int(is.bodies-c.mechanisms), int(c.pairs))
-		is.direct = c.whole
-		if c.whole {
-			is.halvings = 0
-		}
-	}
-	return true
-}
-
-// pairsAt counts the dynamic bodies in lower slots that a body touches, or is joined to outside a mechanism.
-func pairsAt(s *Scene, slot Slot) (count int32) {
-	for p, other := range s.pairsOf.at(slot) {
-		if other < slot && s.bonds[other].InvMass != 0 && s.pairs.All[p].first != 0 {
-			count++
-		}
-	}
-	if s.groups.classOf(slot) == assembly.Ragdoll {
-		count++
-	}
-	return count
+	return some
 }
 
 // listBodies lists each group's bodies in the order of their slots, which does not depend on what else is in the scene.
@@ -214,18 +190,18 @@ func (m *grouper) listBodies(s *Scene) {
 	g.all = g.all[:0]
 	for i := range m.census {
 		c, count := &m.census[i], m.census[i].mechanisms
-		if c.whole {
+		if s.islands[i].direct {
 			count = s.islands[i].bodies
 		}
 		if c.next = total; count > 0 {
 			total += count
-			g.all = append(g.all, group{bodies: span{c.next, total}, coupled: !c.whole, kinematic: s.islands[i].driven})
+			g.all = append(g.all, group{bodies: span{c.next, total}, coupled: !s.islands[i].direct, kinematic: s.islands[i].driven})
 		}
 	}
 
 	m.found = room.Reach(m.found[:0], total)[:total]
 	for _, slot := range s.bound {
-		if c := &m.census[s.bonds[slot].Island]; c.whole && s.bonds[slot].InvMass != 0 || g.classOf(slot) == assembly.Mechanism {
+		if c := &m.census[s.bonds[slot].Island]; s.islandOf(slot).direct && s.bonds[slot].InvMass != 0 || g.member(slot).class == assembly.Mechanism {
 			m.found[c.next] = slot
 			c.next++
 		}

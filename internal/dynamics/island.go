@@ -19,6 +19,7 @@ type island struct {
 	halvings     uint8 // of its passes, which it takes in place of that effort
 
 	bodies, ends int32
+	mechanisms   int32 // how many of the bodies have joints that the direct solver takes
 	// The least and the greatest inverse mass.
 	heaviest, lightest float64
 	burden
@@ -66,15 +67,6 @@ func (is *island) isHeap() bool {
 	return is.bodies >= heap && is.grounded && is.effort == 0 && !is.direct
 }
 
-// isHard reports whether the direct solver is worth its cost on an island that has no mechanism.
-func (is *island) isHard(hasRagdoll bool) bool {
-	const hardForRagdolls, hardRatio, manyHalvings = 25, 300, 3
-	if hasRagdoll {
-		return is.lightest > hardForRagdolls*is.heaviest
-	}
-	return is.halvings >= manyHalvings || is.lightest > hardRatio*is.heaviest
-}
-
 // regroup finds the islands again if constraints have come or gone, and says how each moves as a whole.
 func (s *Stepper) regroup() {
 	if s.regroupDue {
@@ -82,8 +74,8 @@ func (s *Stepper) regroup() {
 		s.link()
 		s.weigh()
 		s.surveys = surveyIslands(s.Scene, s.surveys)
-		s.assignEfforts()
 		s.groupWork.regroup(s.Scene)
+		s.assignEfforts()
 	}
 	for i := range s.islands {
 		is := &s.islands[i]

@@ -68,9 +68,6 @@ func (s *Survey) Class() Class {
 	return Sheet
 }
 
-// TakesContacts reports whether an island is sparse enough for all of it to be solved directly, given how
-// many of its bodies are in mechanisms, how many are not, and how many pairs of them touch or are joined outside mechanisms.
-func TakesContacts(jointed, loose, pairs int) bool {
-	const mostLoose, spareLoops = 128, 16
-	return loose <= mostLoose && pairs-loose <= spareLoops+jointed/2
-}
+// MostContacts is the most that the direct solver takes along with an island's joints. More of them hold the bodies in
+// more ways than they can move, and the search for those that act then seldom ends. They are left to the iterative solver.
+const MostContacts = 10
