@@ -20,6 +20,7 @@ type groupWork struct {
 	grouper
 	coupled []assembly.Assembly // as groups.coupled, since those last through the sweeps
 	given   []layout.Twist      // as groups.bodies: what the solver's record of a coupled body was last set to
+	gifts   []float64           // by island: the energy that its other bodies have lost in the pass
 	stage   kernels.Stage
 	sweeps  int // how many of the stage's are over
 }
@@ -27,48 +28,8 @@ type groupWork struct {
 // groupGrain returns how many groups make a task.
 func (g *groups) grain() int { return max(1, 32*len(g.all)/len(g.bodies)) }
 
-// answerSweep has the joints of each coupled group answer what the iterative solver has just done to its bodies.
-// sweeps is how many of the stage's have been run.
-func answerSweep(s *Stepper, stage kernels.Stage, sweeps int) {
-	g, work := &s.groups, &s.groupWork
-	if len(g.coupled) == 0 {
-		return
-	}
-	work.stage, work.sweeps, g.patterns = stage, sweeps, room.Reach(g.patterns, len(g.all))
-	work.coupled, work.given = room.Reach(work.coupled, len(g.coupled)), room.Reach(work.given, len(g.bodies))
-	s.each(len(g.coupled), 1, func(s *Stepper, _ *scratch, _ *output, i, _ int) {
-		g, work := &s.groups, &s.groupWork
-		a, of := &work.coupled[i], &g.all[g.coupled[i]]
-		slots, given := within(g.bodies, of.bodies), within(work.given, of.bodies)
-		if work.sweeps > efforts[s.islandOf(slots[0]).effort].iterations {
-			return
-		}
-		first := work.stage == kernels.Solve && work.sweeps == 0
-		if first {
-			loadGroup(s, a, g.coupled[i])
-		}
-		for k, slot := range slots {
-			if first {
-				given[k] = layout.Twist(s.entry[slot])
-			}
-			now := &s.record(slot).Velocity
-			a.Push(k, direct.Twist{Linear: gained(&now.Linear, &given[k].Linear), Angular: gained(&now.Angular, &given[k].Angular)})
-		}
-		if work.stage == kernels.Solve {
-			a.Preview(first)
-		} else {
-			a.Relax()
-		}
-		for k, slot := range slots {
-			setRecord(s, slot, a.Answer(k))
-			given[k] = s.record(slot).Velocity
-		}
-	})
-}
-
 // setRecord tells the iterative solver a body's velocity, which is given over the ground.
-func setRecord(s *Stepper, slot Slot, v direct.Twist) {
-	to := &s.record(slot).Velocity
+func setRecord(s *Stepper, slot Slot, to *layout.Twist, v direct.Twist) {
 	narrowVec(&to.Linear, v.Linear.Add(s.ground.velocity.Sub(s.islandOf(slot).Velocity)))
 	narrowVec(&to.Angular, v.Angular)
 }
@@ -96,10 +57,7 @@ func advanceGroups(s *Stepper) {
 			}
 		}
 	})
-	s.each(len(g.coupled), 1, func(s *Stepper, _ *scratch, _ *output, i, _ int) {
-		s.groupWork.coupled[i].Advance()
-		showMoves(s, &s.groups.all[s.groups.coupled[i]])
-	})
+	advanceCoupled(s)
 }
 
 // finishGroups does for the groups' constraints what relaxing has done for the others: it tracks the gaps, and takes the readings.
@@ -128,9 +86,7 @@ func finishGroups(s *Stepper) {
 		s.interrupt(ends[0])
 		s.interrupt(ends[1])
 	}
-	for i, index := range g.coupled {
-		s.scratch[0].broken = storeReadings(s, &s.groupWork.coupled[i], &g.all[index], s.scratch[0].broken)
-	}
+	settleCoupled(s)
 }
 
 // loadGroup fills an assembly with a group, as it stands once the pass's forces have been added to its velocities.
@@ -138,7 +94,7 @@ func loadGroup(s *Stepper, a *assembly.Assembly, index int32) {
 	g, of := &s.groups, &s.groups.all[index]
 	prefetchGroup(s, of)
 	slots := within(g.bodies, of.bodies)
-	pass := assembly.Pass{H: s.h, MaxPush: mostPush, Kicked: of.coupled}
+	pass := assembly.Pass{H: s.h, MaxPush: mostPush, Kicked: of.coupled, Coupled: of.coupled, Gravity: s.spread.Len() / s.h}
 	pass.MayStride = !of.coupled && !of.kinematic && g.isSteady
 	for _, slot := range slots {
 		m := &s.motions[slot]
@@ -153,6 +109,7 @@ func loadGroup(s *Stepper, a *assembly.Assembly, index int32) {
 		b, even := a.AddBody(), evenGain(s, s.Body(slot), pass.Kicked)
 		loadBody(s.Scene, b, slot, origin)
 		b.Velocity.Linear, b.Acceleration, b.Memory = b.Velocity.Linear.Sub(even), even.Scale(1/s.h), &g.bodyMemory[int(of.bodies.from)+k]
+		b.Fall, b.Struck = fallOf(s, &s.motions[slot]).Sub(even), s.motions[slot].Bounced
 	}
 	load := loader{s, a, origin, func(slot Slot) int32 { return g.members[slot].index - of.bodies.from }}
 	for _, i := range within(g.joints, of.joints) {
@@ -162,6 +119,14 @@ func loadGroup(s *Stepper, a *assembly.Assembly, index int32) {
 		load.contact(id)
 	}
 	a.Prepare(&g.patterns[index])
+}
+
+// fallOf returns what gravity has added to a body's velocity in this pass.
+func fallOf(s *Stepper, m *motion) geom.Vec3 {
+	if m.Plain {
+		return s.spread
+	}
+	return s.influenceOn(m).Spread
 }
 
 // evenGain returns the part of what this pass has added to a body's velocity that is to come evenly through it, and not as a kick.
@@ -205,7 +170,7 @@ func showMoves(s *Stepper, of *group) {
 	memories := within(s.groups.bodyMemory, of.bodies)
 	for k, slot := range within(s.groups.bodies, of.bodies) {
 		move := &memories[k].Course.Move
-		setRecord(s, slot, direct.Twist{Linear: move.Linear.Scale(1 / s.h), Angular: move.Angular.Scale(1 / s.h)})
+		setRecord(s, slot, &s.record(slot).Velocity, direct.Twist{Linear: move.Linear.Scale(1 / s.h), Angular: move.Angular.Scale(1 / s.h)})
 	}
 }
 
@@ -282,7 +247,4 @@ func place(s *Stepper, slot Slot, out *output) {
 		c.Interrupt()
 	}
 	s.noteMove(slot, b.motion, shift, turn.Add(detour.angular))
-	if len(s.groups.coupled) > 0 {
-		s.groupWork.given[index] = s.record(slot).Velocity
-	}
 }

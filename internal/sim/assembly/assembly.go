@@ -8,7 +8,7 @@
 // A pass is cut into shorter steps while the bodies turn far in one, or Newton's method does not converge.
 //
 //	fill it               Reset, AddBody, AddImmovable, AddJoint, AddContact, then Prepare
-//	take it through a pass   Advance; with contacts that another solver owns, Preview before that and Relax after
+//	take it through a pass   Advance; with contacts that another solver owns, Preview before that, and Relax and Settle after
 //	read the results         Bodies, Reading, StoreContacts
 package assembly
 
@@ -35,6 +35,10 @@ type Pass struct {
 	Axes    Axes
 	// Kicked is set if the velocities hold forces that came all at once, as the pass began.
 	Kicked bool
+	// Coupled is set if another solver has the contacts, and gives their impulses as kicks.
+	Coupled bool
+	// Gravity is its strength. It stands for the bodies' accelerations in the tolerances, where those have come as kicks.
+	Gravity float64
 	// MayStride is set if nothing but a steady gravity acts on the bodies, so that the passes to come can be foreseen.
 	MayStride bool
 }
@@ -54,6 +58,7 @@ type Assembly struct {
 
 	passes       int     // that pass.H stands for
 	dilation     float64 // by which the pass has been lengthened
+	opening      float64 // the kinetic energy that a coupled assembly had before the pass's fall
 	elapsed      float64 // of the pass
 	work         float64 // that springs and motors have done in it
 	kicksSprings bool    // see isKick
@@ -94,7 +99,7 @@ func (a *Assembly) Reset(pass Pass) {
 	s := &a.system
 	a.pass, a.Bodies, a.joints, a.contacts, a.terms, a.states = pass, a.Bodies[:0], a.joints[:0], a.contacts[:0], a.terms[:0], a.states[:0]
 	s.Moving, s.Constraints, s.Rows, s.Frictions = 0, s.Constraints[:0], s.Rows[:0], s.Frictions[:0]
-	a.elapsed, a.work, a.dilation, a.passes = 0, 0, 1, 1
+	a.opening, a.elapsed, a.work, a.dilation, a.passes = 0, 0, 0, 1, 1
 }
 
 // AddBody returns a new body that can be pushed, for the caller to fill in. All must be added before anything else is.
@@ -153,10 +158,13 @@ func (a *Assembly) Prepare(pattern *sparse.Pattern) {
 		}
 		b.hasLocks = b.Locked.Linear != (geom.Vec3{}) || b.Locked.Angular != (geom.Vec3{})
 		b.tumbles = b.jointed && b.Locked.Angular == (geom.Vec3{})
-		b.HeldBack = i < int(s.Moving) && b.holdBack()
+		b.HeldBack = i < int(s.Moving) && b.holdBack() && !b.Struck
 		b.Hold()
 		b.orient()
 		s.Velocities[i] = b.Velocity
+		if a.pass.Coupled {
+			a.opening += b.energy(&direct.Twist{Linear: b.Velocity.Linear.Sub(b.Fall), Angular: b.Velocity.Angular})
+		}
 	}
 	s.Connect(pattern)
 }

@@ -33,7 +33,10 @@ type Body struct {
 	Locked direct.Twist
 	// Acceleration acts evenly all through the pass.
 	Acceleration geom.Vec3
-	Memory       *BodyMemory
+	// Fall is the part of the Velocity that gravity has given as a kick, and Struck says whether a bounce has changed it.
+	Fall   geom.Vec3
+	Struck bool
+	Memory *BodyMemory
 
 	// Moved is how far it has gone and turned in the pass. Pushed says whether a row has acted on it,
 	// and HeldBack whether it has been kept to [FastestSpin].
@@ -47,8 +50,9 @@ type Body struct {
 	inertia  geom.Mat3 // in the bubble's axes, as the step begins
 	gyration float64   // the mean square of the distance of its matter from its centre, once the assembly is measured
 	// The mean velocity of a step lies 1/weight of the way from its first velocity to its last: linear, and angular.
-	weight [2]float64
-	free   direct.Twist // the velocity that a linear solve starts from
+	weight    [2]float64
+	previewed geom.Vec3    // the spin that the joints of a coupled assembly leave of its kicks
+	free      direct.Twist // the velocity that a linear solve starts from
 }
 
 func (b *Body) orient() {

@@ -12,7 +12,7 @@ func (a *Assembly) Push(body int, change direct.Twist) {
 	a.system.Velocities[body] = a.system.Velocities[body].AddScaled(&change, 1)
 }
 
-// Answer returns a body's velocity as Preview or Relax has left it.
+// Answer returns a body's velocity as Preview, Relax or Settle has left it.
 func (a *Assembly) Answer(body int) direct.Twist { return a.system.Velocities[body] }
 
 // Preview finds the velocities that the bodies would move with, were the joints to keep their directions. It changes nothing that Advance reads.
@@ -25,7 +25,13 @@ func (a *Assembly) Preview(first bool) {
 		a.aimMove(a.pass.H)
 	}
 	a.solveFromBodies()
+	for i := range a.system.Moving {
+		a.Bodies[i].previewed = a.system.Velocities[i].Angular
+	}
 }
+
+// isPreviewed reports whether the bodies' spins still hold the raw kicks of contacts, most of which the joints will take back.
+func (a *Assembly) isPreviewed() bool { return a.pass.Coupled && a.elapsed == 0 }
 
 // Relax follows Advance, and makes the velocities agree with the joints again.
 func (a *Assembly) Relax() {
@@ -42,6 +48,21 @@ func (a *Assembly) Relax() {
 		a.Bodies[i].Velocity = s.Velocities[i]
 	}
 	a.tally(false)
+}
+
+// Settle follows the last Relax, and takes back any energy that the two solvers have made between them. given is
+// the most that other bodies may have given the assembly, and grounded says whether the ground is among what it touches.
+func (a *Assembly) Settle(given float64, grounded bool) {
+	for i := range a.system.Moving {
+		b := &a.Bodies[i]
+		b.Acceleration = b.Fall.Scale(a.dilation / a.pass.H)
+	}
+	a.work += given
+	a.limitEnergy(a.opening, grounded || a.isAnchored())
+	for i := range a.system.Moving {
+		a.Bodies[i].holdBack()
+		a.system.Velocities[i] = a.Bodies[i].Velocity
+	}
 }
 
 func (a *Assembly) solveFromBodies() {

@@ -23,7 +23,7 @@ func (a *Assembly) springEnergy() (energy float64) {
 // limitEnergy takes back any energy that the pass has made, given the kinetic energy that it began with.
 //
 // A step that converges makes none. But one may not, as at the crack of a whip, and closing a joint's error can lift a load.
-func (a *Assembly) limitEnergy(before float64) {
+func (a *Assembly) limitEnergy(before float64, anchored bool) {
 	m, movers := &a.scales, a.Movers()
 	after := a.kineticEnergy()
 	surplus := after - before - a.work
@@ -36,7 +36,7 @@ func (a *Assembly) limitEnergy(before float64) {
 	}
 	margin := float64(energyMargin * (min(before, after) + math.Abs(a.work) + float64(flatness*m.mass*m.gravity*m.size)))
 	if surplus > margin {
-		a.drain(surplus - margin)
+		a.drain(surplus-margin, anchored)
 		surplus = margin
 	}
 	for i := range movers {
@@ -45,12 +45,12 @@ func (a *Assembly) limitEnergy(before float64) {
 }
 
 // drain takes up to that much kinetic energy, by slowing all the bodies in proportion, which keeps the joints' speeds at zero.
-// An assembly that nothing holds is slowed toward the rigid motion that has the same momenta.
-func (a *Assembly) drain(energy float64) {
+// An assembly that is not anchored is slowed toward the rigid motion that has the same momenta.
+func (a *Assembly) drain(energy float64, anchored bool) {
 	movers := a.Movers()
 	var centre geom.Vec3
 	var rigid direct.Twist
-	if !a.isAnchored() {
+	if !anchored {
 		centre, rigid = a.rigidMotion()
 	}
 	relative := func(b *Body) direct.Twist {

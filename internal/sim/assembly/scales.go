@@ -17,9 +17,9 @@ type scales struct {
 	fastest    float64 // the greatest spin of a jointed body
 	energy     float64 // kinetic
 	driven     bool    // a motor, or something that it cannot push, may be at work on it
-	correction float64 // that counts as converged
-	sprung     bool    // a joint has a spring, whose vibration the game wants as it is
 	carried    bool    // the latter
+	sprung     bool    // a joint has a spring, whose vibration the game wants as it is
+	correction float64 // that counts as converged
 }
 
 func (a *Assembly) measure() {
@@ -32,6 +32,9 @@ func (a *Assembly) measure() {
 		centre = centre.AddScaled(b.Centre, b.Mass)
 	}
 	centre, m.gravity = centre.Scale(1/m.mass), m.gravity/m.mass
+	if a.pass.Kicked {
+		m.gravity = max(m.gravity, a.pass.Gravity)
+	}
 	for i := range movers {
 		b := &movers[i]
 		b.gyration = b.moment() / b.Mass
@@ -57,7 +60,7 @@ func (a *Assembly) measure() {
 		m.size = 1 // point masses, all in one place
 	}
 	m.correction = usualCorrection
-	if m.driven || len(a.contacts) > 0 {
+	if m.driven || len(a.contacts) > 0 || a.pass.Coupled {
 		m.correction = roughCorrection
 	}
 	a.scales = m
@@ -89,6 +92,9 @@ func (a *Assembly) motion() (energy, usual, greatest float64) {
 		energy += own
 		if b.jointed {
 			square := b.Velocity.Angular.LenSq()
+			if a.isPreviewed() && i < int(a.system.Moving) {
+				square = b.previewed.LenSq()
+			}
 			usual, greatest = usual+float64(own*square), max(greatest, square)
 		}
 	}

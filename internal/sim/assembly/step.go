@@ -19,7 +19,7 @@ func (a *Assembly) Advance() {
 	before, spin, fastest := a.scales.energy, a.scales.spin, a.scales.fastest
 	a.kickSprings()
 	if a.kicksSprings {
-		before, spin, fastest = a.motion()
+		_, spin, fastest = a.motion()
 	}
 	a.realign()
 	longest := a.longestStep(spin, fastest)
@@ -27,7 +27,9 @@ func (a *Assembly) Advance() {
 	if !strode {
 		roughness = a.stepThrough(longest, spin)
 	}
-	a.limitEnergy(before)
+	if !a.pass.Coupled {
+		a.limitEnergy(before, a.isAnchored())
+	}
 	a.leaveFall(&fall, float64(float64(a.passes)*h))
 	a.chart(h, roughness)
 	a.remember()
@@ -120,6 +122,9 @@ func (a *Assembly) findMove(h float64) bool {
 	s, movers, weight := &a.system, a.Movers(), 2/(1+a.implicitness())
 	for i := range movers {
 		movers[i].foresee(&s.Velocities[i], h, weight)
+		if a.isPreviewed() {
+			s.Velocities[i].Angular = movers[i].previewed
+		}
 	}
 	for i := len(movers); i < len(a.Bodies); i++ {
 		b := &a.Bodies[i]
@@ -379,7 +384,9 @@ func (a *Assembly) kickSprings() {
 	}
 	a.solveWithoutFriction(0)
 	for i := range s.Moving {
-		a.Bodies[i].Velocity = s.Velocities[i]
+		b := &a.Bodies[i]
+		a.work += b.energy(&s.Velocities[i]) - b.energy(&b.Velocity)
+		b.Velocity = s.Velocities[i]
 	}
 	for i := range a.joints {
 		kick := &a.joints[i].kick
