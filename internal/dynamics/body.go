@@ -9,6 +9,7 @@ import (
 	"github.com/fulcrum/fulcrum/internal/collide"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/room"
+	"github.com/fulcrum/fulcrum/internal/sim/assembly"
 )
 
 // Kind is what moves a body.
@@ -265,4 +266,7 @@ func (s *Scene) disturb(slot Slot) {
 func (s *Scene) SetMotion(slot Slot, velocity, spin geom.Vec3) {
 	s.Wake(slot)
 	s.Body(slot).Velocity, s.Body(slot).Spin = velocity, spin
+	if s.groups.member(slot).class == assembly.Ragdoll && 4*spin.LenSq() > assembly.FastBone*assembly.FastBone {
+		s.resurvey(slot)
+	}
 }

@@ -121,7 +121,7 @@ func surveyIslands(s *Scene, surveys []stack.Survey) []stack.Survey {
 	}
 	strength := gravity.Len()
 	for i := range s.islands {
-		s.islands[i].leastFrequency = surveys[i].Frequency(strength)
+		s.islands[i].leastFrequency = max(s.islands[i].leastFrequency, surveys[i].Frequency(strength))
 	}
 	return surveys
 }

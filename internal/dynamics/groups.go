@@ -8,6 +8,8 @@ import (
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/room"
 	"github.com/fulcrum/fulcrum/internal/sim/assembly"
+	"github.com/fulcrum/fulcrum/internal/sim/joint"
+	"github.com/fulcrum/fulcrum/internal/sim/stack"
 	"github.com/fulcrum/fulcrum/internal/solver"
 	"github.com/fulcrum/fulcrum/internal/solver/sparse"
 )
@@ -44,8 +46,9 @@ type span struct{ from, to int32 }
 func within[T any](all []T, s span) []T { return all[s.from:s.to] }
 
 type member struct {
-	index     int32 // in groups.bodies, while its gait says that it is there
-	jointEnds int32 // of its joints, where both ends of one to something immovable count
+	index     int32   // in groups.bodies, while its gait says that it is there
+	pitch     float32 // how far it was from a body that it is joined to, when it was surveyed
+	jointEnds int32   // of its joints, where both ends of one to something immovable count
 	class     assembly.Class
 }
 
@@ -53,6 +56,16 @@ type member struct {
 func (g *groups) resurvey(slot Slot) {
 	if slot != Ground {
 		g.members, g.unsurveyed = room.Reach(g.members, slot), append(g.unsurveyed, slot)
+	}
+}
+
+// watchRagdolls has those surveyed again that may have become too fast for the iterative solver, or slow enough for it.
+func (g *groups) watchRagdolls(s *Scene) {
+	for _, slot := range s.bound {
+		class := g.member(slot).class
+		if class == assembly.FastRagdoll || class == assembly.Ragdoll && s.motions[slot].Spin.LenSq() > assembly.FastBone*assembly.FastBone {
+			s.resurvey(slot)
+		}
 	}
 }
 
@@ -82,10 +95,12 @@ type grouper struct {
 
 // census is what decides how much of an island the direct solver takes.
 type census struct {
-	mechanisms int32 // bodies of that class
-	jointEnds  int32 // as island.ends counts them
-	barred     bool  // it has a sheet or a seesaw, whose contacts only the iterative solver knows
-	next       int32 // where its next body goes in groups.bodies
+	mechanisms int32   // bodies of that class
+	jointEnds  int32   // as island.ends counts them
+	sheet      int32   // bodies of that class
+	pitch      float64 // the sum of theirs
+	barred     bool    // it has a sheet or a seesaw, whose contacts only the iterative solver knows
+	next       int32   // where its next body goes in groups.bodies
 }
 
 // classify gives a class to each set of joined bodies in which something has changed.
@@ -116,7 +131,7 @@ func (m *grouper) surveyFrom(s *Scene, start Slot) assembly.Class {
 	visit := func(slot Slot) int32 {
 		if m.place[slot] == 0 {
 			b := s.Body(slot)
-			m.survey.AddBody(1/b.InvMass, b.LeastMoment, max(b.Moments.X, b.Moments.Y, b.Moments.Z))
+			m.survey.AddBody(1/b.InvMass, b.LeastMoment, max(b.Moments.X, b.Moments.Y, b.Moments.Z), b.Spin.LenSq())
 			m.found = append(m.found, slot)
 			m.place[slot] = int32(len(m.found))
 		}
@@ -124,19 +139,25 @@ func (m *grouper) surveyFrom(s *Scene, start Slot) assembly.Class {
 	}
 	for next := visit(start); int(first+next) < len(m.found); next++ {
 		slot := m.found[first+next]
-		ends := &s.groups.members[slot].jointEnds
-		*ends = s.jointsOf.degree(slot)
+		own := &s.groups.members[slot]
+		own.jointEnds, own.pitch = s.jointsOf.degree(slot), 0
 		for j, other := range s.jointsOf.at(slot) {
-			settings := &s.rigs.All[s.Joints.All[j].rig].value
+			link := &s.Joints.All[j]
+			link.spare = false
 			if !s.motions[other].IsDynamic {
-				m.survey.AddJoint(next, -1, settings)
-				*ends++
+				m.survey.AddAnchor()
+				own.jointEnds++
 			} else if index := visit(other); index > next {
-				m.survey.AddJoint(next, index, settings)
+				m.survey.AddJoint(j, sparse.Edge{next, index}, &s.rigs.All[link.rig].value, link.breaks())
+				own.pitch = max(own.pitch, float32(s.motions[other].Pose.Position.Sub(s.motions[slot].Pose.Position).Len()))
 			}
 		}
 	}
-	return m.survey.Class()
+	class := m.survey.Class()
+	for _, j := range m.survey.Spare {
+		s.Joints.All[j].spare = true
+	}
+	return class
 }
 
 // regroup makes a scene's groups anew, once its islands have been found.
@@ -166,10 +187,10 @@ func (m *grouper) takeCensus(s *Scene) (some bool) {
 		c := &m.census[s.bonds[slot].Island]
 		c.jointEnds += s.groups.member(slot).jointEnds
 		switch s.groups.member(slot).class {
-		case assembly.Mechanism:
+		case assembly.Mechanism, assembly.FastRagdoll:
 			c.mechanisms++
 		case assembly.Sheet:
-			c.barred = true
+			c.barred, c.sheet, c.pitch = true, c.sheet+1, c.pitch+float64(s.groups.members[slot].pitch)
 		default:
 			c.barred = c.barred || s.bonds[slot].InvMass == 0 && s.details[slot].pivot != 0
 		}
@@ -178,6 +199,9 @@ func (m *grouper) takeCensus(s *Scene) (some bool) {
 		c, is := &m.census[i], &s.islands[i]
 		is.direct = c.mechanisms > 0 && !c.barred && is.ends-c.jointEnds <= 2*assembly.MostContacts
 		is.mechanisms = c.mechanisms
+		if c.pitch > 0 {
+			is.leastFrequency = stack.SheetFrequency(s.Field.Uniform(1).Len(), float64(c.sheet), c.pitch/float64(c.sheet), is.lightest/is.heaviest)
+		}
 		some = some || c.mechanisms > 0
 	}
 	return some
@@ -201,7 +225,7 @@ func (m *grouper) listBodies(s *Scene) {
 
 	m.found = room.Reach(m.found[:0], total)[:total]
 	for _, slot := range s.bound {
-		if c := &m.census[s.bonds[slot].Island]; s.islandOf(slot).direct && s.bonds[slot].InvMass != 0 || g.member(slot).class == assembly.Mechanism {
+		if c := &m.census[s.bonds[slot].Island]; s.islandOf(slot).direct && s.bonds[slot].InvMass != 0 || g.member(slot).class.IsDirect() {
 			m.found[c.next] = slot
 			c.next++
 		}
@@ -241,6 +265,12 @@ func listConstraints(s *Scene, to *group) {
 			if j := &s.Joints.All[i]; !s.graph.IsDirect(j.id) {
 				j.last, j.filled = s.Reading(i), false
 				s.graph.SetDirect(j.id, true)
+			}
+			if j := &s.Joints.All[i]; j.spare {
+				if j.last != (joint.Reading{}) {
+					j.last, s.Orphans = joint.Reading{}, append(s.Orphans, j.Entity)
+				}
+				continue
 			}
 			g.joints, g.jointMemory, g.travels = append(g.joints, i), room.Reach(g.jointMemory, i), room.Reach(g.travels, i)
 		}

@@ -32,10 +32,13 @@ type Joint struct {
 	id     solver.ID // 0 if it cannot act
 	rig    int32
 	stale  bool // it is listed in Scene.stale
+	spare  bool // it is a weld that the direct solver leaves out
 	filled bool // its lane is; until then last stands in for what that holds
 	last   joint.Reading
 	Mount
 }
+
+func (m *Mount) breaks() bool { return m.BreakForce > 0 || m.BreakTorque > 0 }
 
 // kindOf returns the kind of lane that holds a joint.
 func kindOf(j *joint.Settings) kernels.Kind {
@@ -92,7 +95,8 @@ func (s *Scene) setRig(j *Joint, rig *joint.Settings) bool {
 func (s *Scene) SetJoint(i int32, spec *JointSpec) {
 	j := &s.Joints.All[i]
 	was := &s.rigs.All[j.rig].value
-	sameRows, sameDamping, sameCollide := kindOf(was) == kindOf(&spec.Settings), was.IsDamped() == spec.IsDamped(), j.Collide == spec.Collide
+	sameRows, sameCollide := kindOf(was) == kindOf(&spec.Settings), j.Collide == spec.Collide
+	sameClass := was.IsDamped() == spec.IsDamped() && j.breaks() == spec.breaks()
 	if !s.setRig(j, &spec.Settings) && j.Mount == spec.Mount {
 		return
 	}
@@ -102,7 +106,7 @@ func (s *Scene) SetJoint(i int32, spec *JointSpec) {
 	s.Wake(j.B)
 	if !sameRows {
 		s.relane(i)
-	} else if !sameDamping {
+	} else if !sameClass {
 		s.resurvey(j.A, j.B)
 	}
 	if !sameCollide {

@@ -176,6 +176,9 @@ func (s *Stepper) Step(scene *Scene, rows []Rows, dt float64, options *Options) 
 	if s.sinceEpoch += dt; s.sinceEpoch >= epoch*(1-1e-6) {
 		s.regroupDue = s.regroupDue || s.regroupSoon
 		s.doze()
+		if s.Joints.Len() > 0 {
+			s.groups.watchRagdolls(s.Scene)
+		}
 		s.steerDrift()
 		s.retryJam()
 		s.tidy()

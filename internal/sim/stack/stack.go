@@ -92,3 +92,10 @@ func lesserEigenvalue(xx, xz, zz float64) float64 {
 	half := float64((xx - zz) * 0.5)
 	return max(float64((xx+zz)*0.5)-math.Sqrt(float64(half*half)+float64(xz*xz)), 0)
 }
+
+// SheetFrequency returns the least angular frequency, in rad/s, at which soft joints hold up a square sheet that hangs by one
+// side. It has count bodies, pitch metres apart, of which one is ratio times as heavy as the rest and hangs on a few joints.
+func SheetFrequency(gravity, count, pitch, ratio float64) float64 {
+	const mostStretch, sharers = 0.015, 4
+	return math.Sqrt(gravity * (math.Sqrt(count) + (ratio-1)/sharers) / (mostStretch * pitch))
+}
