@@ -141,8 +141,6 @@ func (s *Stepper) writeFrame(slot Slot, arm geom.Vec3) {
 	high, low := split(m.Pose.Position.Sub(s.ground.origin).Add(arm))
 	narrowVec(&f.High, high)
 	narrowVec(&f.Low, low)
-	narrowVec(&f.Motion.Linear, m.Velocity.Sub(s.islandOf(slot).Velocity))
-	narrowVec(&f.Motion.Angular, m.Spin)
 }
 
 // writeAnswer tells the joints how a body answers an impulse, and returns its frame.

@@ -35,14 +35,14 @@ func (r *rig) motor(speed value) rule {
 
 // limit keeps a coordinate within a range, from whichever end is nearer. Short of
 // that end it allows just the speed that arrives there; past it, it pushes softly back.
-func (r *rig) limit(on lanes.Mask, at, low, high, curve value) rule {
+func (r *rig) limit(on lanes.Mask, at, low, high value) rule {
 	above, below := at.Sub(low), high.Sub(at)
 	lower, ranged := above.Less(below), low.Less(high)
 	off, within := lower.Select(above, below.Neg()), above.Min(below).Positive()
 	most := on.Select(r.unlimited(), r.zero)
 	oneWay := ranged.Select(r.zero, most)
 	arriving := off.Mul(r.pass.InvH)
-	return rule{bias: within.Select(arriving, off.Mul(r.Rate)).Add(curve), bound: bound{
+	return rule{bias: within.Select(arriving, off.Mul(r.Rate)), bound: bound{
 		Low: lower.Select(oneWay, most).Neg(), High: lower.Select(most, oneWay), Give: r.zero,
 		Firm: within.Select(r.one, r.Firm), Relaxes: r.one, RestBias: within.Select(arriving, r.zero),
 	}}

@@ -17,16 +17,12 @@ type rig struct {
 
 	zero, one value
 	apart     vec // from the base's anchor to the rider's
-	// curve is the speed at which the anchors part in this pass because they move on arcs.
-	// Allowing for it keeps the energy of a swinging body, as in Andersen's RATTLE (1983).
-	curve vec
 }
 
 // jointEnd is one end of a joint, as its body now stands.
 type jointEnd struct {
 	rotation, axes quat // the body's, and the joint's on it
 	high, low, arm vec
-	velocity, spin vec
 	joints         value
 }
 
@@ -37,8 +33,6 @@ func newRig(j *joint) *rig {
 	a, b := &r.base, &r.rider
 	// The large parts cancel exactly, which leaves the error all of float32's digits.
 	r.apart = add(add(sub(b.high, a.high), j.Fixed), add(sub(b.low, a.low), sub(b.arm, a.arm)))
-	inward := func(e *jointEnd) vec { return cross(e.spin, cross(e.spin, e.arm)) }
-	r.curve = scale(sub(inward(b), inward(a)), j.pass.H.Mul(j.kernel.Const(0.5)))
 	if len(j.rigs) > 0 {
 		r.Rig = &j.rigs[0]
 		a.axes, b.axes = compose(a.rotation, r.AxesA), compose(b.rotation, r.AxesB)
@@ -56,8 +50,6 @@ func (r *rig) place(end lanes.End, anchor vec, mass *layout.Mass[value]) (e join
 	e.arm = rotate(e.rotation, anchor)
 	e.high, _ = quad(unsafe.Offsetof(f.High))
 	e.low, _ = quad(unsafe.Offsetof(f.Low))
-	e.velocity, _ = quad(unsafe.Offsetof(f.Motion))
-	e.spin, _ = quad(unsafe.Offsetof(f.Motion) + unsafe.Offsetof(f.Motion.Angular))
 	mass.Linear, e.joints = quad(unsafe.Offsetof(f.Linear))
 	x, _ := quad(unsafe.Offsetof(f.AngularX))
 	y, _ := quad(unsafe.Offsetof(f.AngularYZ))
@@ -92,7 +84,7 @@ func (r *rig) turned() quat { return compose(undo(r.base.axes), r.rider.axes) }
 
 // pin locks the anchors together.
 func (r *rig) pin() {
-	bias := add(r.curve, scale(r.apart, r.Rate))
+	bias := scale(r.apart, r.Rate)
 	for _, axis := range r.axes() {
 		r.write(r.along(axis), dot(bias, axis))
 	}
@@ -121,7 +113,7 @@ func (r *rig) hinge() {
 	angle, half := twistOf(r.turned()), r.one.Const(math.Pi)
 	change := angle.Sub(r.Travel)
 	r.Travel, r.Turns = angle, r.Turns.Add(half.Less(change).Select(r.one.Const(-1), change.Less(half.Const(-math.Pi)).Select(r.one, r.zero)))
-	r.travel(r.about(axis), angle.Add(r.Turns.Mul(half.Const(2*math.Pi))), r.zero)
+	r.travel(r.about(axis), angle.Add(r.Turns.Mul(half.Const(2*math.Pi))))
 }
 
 func (r *rig) slider() {
@@ -132,7 +124,7 @@ func (r *rig) slider() {
 	}
 	r.stiffen()
 	r.Travel = dot(r.apart, base[0]).Min(r.unlimited()).Max(r.one.Const(-layout.Unlimited))
-	r.travel(r.along(base[0]), r.Travel, r.zero)
+	r.travel(r.along(base[0]), r.Travel)
 }
 
 // line returns the direction between the anchors, which is upward if they coincide.
@@ -141,12 +133,8 @@ func (r *rig) line() vec {
 }
 
 func (r *rig) distance() {
-	line := r.line()
 	r.Travel = length(r.apart).Min(r.unlimited()) // the square may have overflowed
-	at := func(e *jointEnd) vec { return add(e.velocity, cross(e.spin, e.arm)) }
-	across := reject(sub(at(&r.rider), at(&r.base)), line)
-	swerve := dot(across, across).Mul(r.pass.H.Mul(r.one.Const(0.5))).Mul(inverse(r.Travel)).Min(length(across))
-	r.travel(r.along(line), r.Travel, dot(r.curve, line).Add(swerve))
+	r.travel(r.along(r.line()), r.Travel)
 }
 
 // link is a spring. With no rest length it pulls, and damps, along all three axes.
@@ -164,10 +152,10 @@ func (r *rig) link() {
 }
 
 // travel writes the motor, spring and limit of a joint with one degree of freedom.
-func (r *rig) travel(direction row, at, curve value) {
+func (r *rig) travel(direction row, at value) {
 	r.bounded(direction, r.motor(r.Speed))
 	r.bounded(direction, r.spring(direction, spring{r.Stiffness, r.Damping, at.Sub(r.Rest), r.zero, r.unlimited()}))
-	r.bounded(direction, r.limit(r.Limited.Positive(), at, r.Min, r.Max, curve))
+	r.bounded(direction, r.limit(r.Limited.Positive(), at, r.Min, r.Max))
 }
 
 // socket is a ball joint with a drive or friction, and a cone.
@@ -186,10 +174,10 @@ func (r *rig) socket() {
 	lean, cos := cross(from, to), dot(from, to)
 	swing := doubleAngle(hypot(turned.Axis.Y, turned.Axis.Z), hypot(turned.Axis.X, turned.W))
 	r.bounded(r.about(scale(lean, inverse(length(lean)))),
-		r.limit(s.Swing.Less(cos.Const(math.Pi)), swing, cos.Const(-layout.Unlimited), s.Swing, r.zero))
+		r.limit(s.Swing.Less(cos.Const(math.Pi)), swing, cos.Const(-layout.Unlimited), s.Swing))
 
 	// Twist has no meaning when the axis is turned right round, and its row grows without bound.
 	reversed := cos.Const(-0.9)
 	r.bounded(r.about(scale(add(from, to), r.one.Div(r.one.Add(cos.Max(reversed))))),
-		r.limit(r.Limited.Positive().And(reversed.Less(cos)), twistOf(turned), r.Min, r.Max, r.zero))
+		r.limit(r.Limited.Positive().And(reversed.Less(cos)), twistOf(turned), r.Min, r.Max))
 }

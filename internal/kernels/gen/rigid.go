@@ -42,7 +42,6 @@ type rigid struct {
 	entry  paddedTwist
 	frame  struct {
 		Rotation, High, Low, AngularX, AngularYZ quat
-		Motion                                   paddedTwist
 	}
 	answer struct{ Angular layout.Sym[value] }
 	heft   struct {
@@ -224,7 +223,7 @@ func (r *rigid) move(tumbles, bound, jointed bool) *lanes.Kernel {
 		r.body.Velocity.Angular = r.padded(m.Spin)
 	}
 	if jointed {
-		r.frame.Rotation, r.frame.Motion = m.Pose.Rotation, r.body.Velocity
+		r.frame.Rotation = m.Pose.Rotation
 	}
 	return r.kernel
 }

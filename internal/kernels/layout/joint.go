@@ -48,8 +48,9 @@ type Socket[F any] struct {
 type Frame struct {
 	Rotation  [4]float32
 	High, Low [4]float32 // their sum is the centre of mass, in the ground's frame
-	Motion    Twist      // as a [Body]'s Velocity
 
 	// The body's [Mass]: XX, XY and XZ, then YY, YZ and ZZ. The last of Linear is how many joints it has.
 	Linear, AngularX, AngularYZ [4]float32
+
+	_ Twist
 }

@@ -59,8 +59,9 @@ type Assembly struct {
 	passes       int     // that pass.H stands for
 	dilation     float64 // by which the pass has been lengthened
 	opening      float64 // the kinetic energy that a coupled assembly had before the pass's fall
+	stored       float64 // the energy that the springs held as the pass began
 	elapsed      float64 // of the pass
-	work         float64 // that springs and motors have done in it
+	work         float64 // that motors have done in it, and the springs that hold no energy of their own
 	kicksSprings bool    // see isKick
 	factored     bool    // the system holds the factors of the linear solve under way
 }
@@ -91,6 +92,7 @@ type rowState struct {
 	resistance float64 // with which it is as good as rigid
 	utmost     float64 // the most resistance that it may have
 	stiffness  float64 // of a spring: (ωh)², for a pass and the row's two bodies
+	kickable   bool    // it is a spring soft enough for its pull to be taken as it is when the pass begins
 	saturated  bool    // it ended the last step at a bound
 }
 
@@ -131,6 +133,8 @@ func (a *Assembly) AddJoint(base, rider int32, settings *joint.Settings, onBase,
 	l.Settings, l.OnBase, l.OnRider, l.Travel = settings, onBase, onRider, travel
 	l.memory, l.pin.force = memory, memory.Pull
 	a.Bodies[base].jointed, a.Bodies[rider].jointed = true, true
+	a.Bodies[base].joints++
+	a.Bodies[rider].joints++
 	a.terms = l.Place(&a.Bodies[base].Frame, &a.Bodies[rider].Frame, a.terms)
 	for i := range len(a.terms) - first {
 		state := extend(&a.states)

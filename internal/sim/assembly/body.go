@@ -45,6 +45,7 @@ type Body struct {
 
 	// Only a jointed body's Frame follows it through the pass. Any other keeps the inertia that it begins with, as its contacts keep their arms.
 	jointed  bool
+	joints   int32
 	tumbles  bool
 	hasLocks bool
 	inertia  geom.Mat3 // in the bubble's axes, as the step begins

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/sim/joint"
 	"github.com/fulcrum/fulcrum/internal/solver/direct"
 )
 
@@ -12,10 +13,19 @@ func (a *Assembly) kineticEnergy() float64 {
 	return energy
 }
 
+// stores reports whether a row is a spring whose energy is counted. Any other is taken for a motor, and is credited with its work.
+// So is one that pulls by kicks beside a game's forces, under which its energy ripples.
+func (a *Assembly) stores(k int) bool {
+	t := &a.terms[k]
+	return t.Law == joint.Spring && t.Speed == 0 && math.IsInf(t.Most, 1) && (a.pass.Coupled || !a.pass.Kicked)
+}
+
+// springEnergy returns what the springs hold. A row is no stiffer than its resistance lets it be.
 func (a *Assembly) springEnergy() (energy float64) {
-	for k := range a.terms {
-		t := &a.terms[k]
-		energy += float64(0.5 * t.Stiffness * t.Error * t.Error)
+	for k := 0; k < len(a.terms) && a.scales.sprung; k++ {
+		if t := &a.terms[k]; a.stores(k) {
+			energy += float64(0.5 * min(t.Stiffness, a.states[k].utmost/float64(usualPass*recoveryTime)) * t.Error * t.Error)
+		}
 	}
 	return energy
 }
@@ -26,7 +36,8 @@ func (a *Assembly) springEnergy() (energy float64) {
 func (a *Assembly) limitEnergy(before float64, anchored bool) {
 	m, movers := &a.scales, a.Movers()
 	after := a.kineticEnergy()
-	surplus := after - before - a.work
+	stored := a.springEnergy()
+	surplus := after - before + (stored - a.stored) - a.work
 	for i := range movers {
 		b := &movers[i]
 		surplus += b.Memory.Surplus - float64(b.Mass*b.Acceleration.Dot(b.Moved.Linear))
@@ -34,10 +45,9 @@ func (a *Assembly) limitEnergy(before float64, anchored bool) {
 	if m.carried || a.pass.Axes.Turning || !(surplus > 0) {
 		surplus = 0
 	}
-	margin := float64(energyMargin * (min(before, after) + math.Abs(a.work) + float64(flatness*m.mass*m.gravity*m.size)))
+	margin := float64(energyMargin * (min(before+a.stored, after+stored) + math.Abs(a.work) + float64(flatness*m.mass*m.gravity*m.size)))
 	if surplus > margin {
-		a.drain(surplus-margin, anchored)
-		surplus = margin
+		surplus = min(surplus-a.drain(surplus-margin, anchored), float64(mostDebt*margin))
 	}
 	for i := range movers {
 		movers[i].Memory.Surplus = surplus * (movers[i].Mass / m.mass)
@@ -46,7 +56,7 @@ func (a *Assembly) limitEnergy(before float64, anchored bool) {
 
 // drain takes up to that much kinetic energy, by slowing all the bodies in proportion, which keeps the joints' speeds at zero.
 // An assembly that is not anchored is slowed toward the rigid motion that has the same momenta.
-func (a *Assembly) drain(energy float64, anchored bool) {
+func (a *Assembly) drain(energy float64, anchored bool) (taken float64) {
 	movers := a.Movers()
 	var centre geom.Vec3
 	var rigid direct.Twist
@@ -64,7 +74,7 @@ func (a *Assembly) drain(energy float64, anchored bool) {
 		spare += movers[i].energy(new(relative(&movers[i])))
 	}
 	if !(spare > 0) {
-		return
+		return 0
 	}
 	kept := math.Sqrt(max(1-energy/spare, 0))
 	for i := range movers {
@@ -73,6 +83,7 @@ func (a *Assembly) drain(energy float64, anchored bool) {
 		b.keepLocked(&slowed)
 		b.Velocity = slowed
 	}
+	return min(energy, spare)
 }
 
 // shift returns the part of the body's move that its Frame has not made.

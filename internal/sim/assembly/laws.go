@@ -150,7 +150,7 @@ func (s *rowState) isStiff() bool { return s.stiffness > 1 }
 // isKick reports whether a spring's pull comes as the pass begins, and not through its row.
 // Were it to balance a kick from the middle of the pass, a body at rest would have a velocity at either end.
 func (a *Assembly) isKick(t *joint.Term, state *rowState) bool {
-	return a.pass.Kicked && t.Law == joint.Spring && math.IsInf(t.Most, 1) && !state.isStiff()
+	return a.pass.Kicked && t.Law == joint.Spring && math.IsInf(t.Most, 1) && state.kickable
 }
 
 // aimSpring gives a row the impulse −h·(stiffness·(stretch + ahead·speed) + damping·(speed − wanted)). Reading the spring

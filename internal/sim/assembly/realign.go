@@ -139,11 +139,14 @@ func (a *Assembly) aimRealign(constraint int, resistance float64, parts bool) {
 		if t.Angular {
 			r.Resistance *= float64(a.scales.size * a.scales.size)
 		}
-		if r.Resistance = min(r.Resistance, a.states[k].utmost); t.Law <= joint.Upper {
+		r.Resistance = min(r.Resistance, a.states[k].utmost)
+		isStiff := t.Law == joint.Spring && a.states[k].isStiff()
+		if t.Law <= joint.Upper || isStiff {
 			r.Low, r.High = bounds(t.Law)
 		}
 		move, side := closing(t.Error, a.allowedError(constraint, t), share), direct.Within
 		switch {
+		case isStiff: // it keeps its stretch, and so its energy
 		case isSlack(t):
 			r.Target = -t.Error
 			side = likelySide(r, t, t.Error, true)

@@ -44,7 +44,8 @@ func (a *Assembly) measure() {
 		m.carried = m.carried || a.Bodies[i].Velocity != (direct.Twist{})
 	}
 	for i := range a.contacts {
-		m.carried = m.carried || a.contacts[i].surface != (geom.Vec3{})
+		c, ends := &a.contacts[i], &a.system.Constraints[len(a.joints)+i]
+		m.carried, c.arm = m.carried || c.surface != (geom.Vec3{}), max(c.arm, a.reach(ends.A, ends.B, geom.Vec3{}, geom.Vec3{}))
 	}
 	m.size, m.driven = math.Sqrt(moment/m.mass), m.carried
 	for i := range a.joints {
@@ -146,6 +147,7 @@ func (a *Assembly) gauge() {
 			switch t := &a.terms[k]; {
 			case t.Law == joint.Spring:
 				state.stiffness = float64(t.Stiffness * pass * pass * (a.mobility(c.A, t, a.joints[i].OnBase) + a.mobility(c.B, t, a.joints[i].OnRider)))
+				state.kickable = t.Stiffness*pass*pass*(a.worstMobility(c.A, t, a.joints[i].OnBase)+a.worstMobility(c.B, t, a.joints[i].OnRider)) < 1
 			case t.Law == joint.Locked && t.Angular:
 				r.Tolerance += truncation
 			case t.Law == joint.Locked:
@@ -165,6 +167,21 @@ func (a *Assembly) mobility(body int32, t *joint.Term, arm geom.Vec3) float64 {
 	default:
 		return 1 / b.Mass
 	}
+}
+
+// worstMobility is the most that mobility can come to, for a body that turns freely and has such a spring at each of its joints.
+func (a *Assembly) worstMobility(body int32, t *joint.Term, arm geom.Vec3) (sum float64) {
+	if body >= a.system.Moving {
+		return 0
+	}
+	b, lever := &a.Bodies[body], 1.0
+	if !t.Angular {
+		sum, lever = 1/b.Mass, arm.LenSq()
+	}
+	if b.Inertia != nil {
+		sum += lever / b.LeastMoment
+	}
+	return float64(sum * float64(b.joints))
 }
 
 // lightest returns the least mass and the least moment of inertia of a constraint's bodies.

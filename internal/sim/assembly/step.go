@@ -17,6 +17,7 @@ func (a *Assembly) Advance() {
 	a.measure()
 	a.gauge()
 	before, spin, fastest := a.scales.energy, a.scales.spin, a.scales.fastest
+	a.stored = a.springEnergy()
 	a.kickSprings()
 	if a.kicksSprings {
 		_, spin, fastest = a.motion()
@@ -243,7 +244,7 @@ func (a *Assembly) findSafeMove(h float64) {
 		after += a.Bodies[i].energy(&s.Velocities[i])
 	}
 	// The search for the active set may have been cut short.
-	if allowed := before + a.springEnergy(); after > allowed && !a.scales.driven {
+	if allowed := before + a.springEnergy(); after > allowed && !a.scales.driven && (!a.scales.sprung || a.stored > 0) {
 		kept := math.Sqrt(allowed / after)
 		for i := range s.Moving {
 			s.Velocities[i] = direct.Twist{Linear: s.Velocities[i].Linear.Scale(kept), Angular: s.Velocities[i].Angular.Scale(kept)}
@@ -260,7 +261,7 @@ func (a *Assembly) finishStep(h, novelty float64) {
 	for k := range s.Rows {
 		r, t := &s.Rows[k], &a.terms[k]
 		a.states[k].force = r.Impulse / h
-		if t.Law == joint.Spring || t.Law == joint.Motor && t.Speed != 0 {
+		if t.Law == joint.Spring && !a.stores(k) || t.Law == joint.Motor && t.Speed != 0 {
 			a.work += float64(r.Impulse * (r.Excess + r.Target))
 		}
 	}
@@ -288,7 +289,7 @@ func (a *Assembly) finishStep(h, novelty float64) {
 	for k := range s.Rows {
 		r, t := &s.Rows[k], &a.terms[k]
 		a.states[k].saturated = r.Side != direct.Within
-		if t.Law == joint.Motor || t.Law == joint.Spring {
+		if t.Law == joint.Motor || t.Law == joint.Spring && !a.stores(k) {
 			a.work += max(float64((r.Impulse-r.Applied)*r.Target), 0)
 		}
 	}
@@ -385,7 +386,9 @@ func (a *Assembly) kickSprings() {
 	a.solveWithoutFriction(0)
 	for i := range s.Moving {
 		b := &a.Bodies[i]
-		a.work += b.energy(&s.Velocities[i]) - b.energy(&b.Velocity)
+		if !a.pass.Coupled {
+			a.work += b.energy(&s.Velocities[i]) - b.energy(&b.Velocity)
+		}
 		b.Velocity = s.Velocities[i]
 	}
 	for i := range a.joints {

@@ -70,3 +70,6 @@ const (
 // energyMargin is how far an assembly's energy may stand above the least that it has had, as a share of its kinetic
 // energy and a fall through flatness times its size: a bridge is far longer than it is high. Rounding stays well within it.
 const energyMargin, flatness = 5e-4, 0.1
+
+// Energy that cannot be taken back at once is owed, up to mostDebt margins. More than that was not made by the solver but asked of it.
+const mostDebt = 20
