@@ -52,8 +52,13 @@ func answerSweep(s *Stepper, stage kernels.Stage, sweeps int) {
 
 // advanceCoupled finds the courses of the coupled groups, once the iterative solver has found their contacts' impulses.
 func advanceCoupled(s *Stepper) {
+	if len(s.groups.coupled) == 0 {
+		return
+	}
+	sumGifts(s, false)
 	s.each(len(s.groups.coupled), 1, func(s *Stepper, _ *scratch, _ *output, i, _ int) {
 		a, of := &s.groupWork.coupled[i], &s.groups.all[s.groups.coupled[i]]
+		a.Commit(s.groupWork.gifts[s.bonds[s.groups.bodies[of.bodies.from]].Island])
 		a.Advance()
 		showMoves(s, of)
 		given := within(s.groupWork.given, of.bodies)
@@ -69,12 +74,7 @@ func settleCoupled(s *Stepper) {
 	if len(g.coupled) == 0 {
 		return
 	}
-	work.gifts = room.Reach(work.gifts[:0], len(s.islands))
-	for _, slot := range s.bound {
-		if s.islandOf(slot).mechanisms > 0 {
-			work.gifts[s.bonds[slot].Island] += giftOf(s, slot)
-		}
-	}
+	sumGifts(s, true)
 	for i, index := range g.coupled {
 		a, of := &work.coupled[i], &g.all[index]
 		slots := within(g.bodies, of.bodies)
@@ -86,9 +86,19 @@ func settleCoupled(s *Stepper) {
 	}
 }
 
-// giftOf returns about the most energy that a body can have given to a coupled group in its island in this pass.
-// It is infinite if there is no telling.
-func giftOf(s *Stepper, slot Slot) float64 {
+func sumGifts(s *Stepper, moved bool) {
+	work := &s.groupWork
+	work.gifts = room.Reach(work.gifts[:0], len(s.islands))
+	for _, slot := range s.bound {
+		if is := s.islandOf(slot); is.mechanisms > 0 && !is.direct {
+			work.gifts[s.bonds[slot].Island] += giftOf(s, slot, moved)
+		}
+	}
+}
+
+// giftOf returns about the most energy that a body can give to a coupled group in its island in this pass, or, once
+// it has moved, can have given. It is infinite if there is no telling.
+func giftOf(s *Stepper, slot Slot, hasMoved bool) float64 {
 	b := s.Body(slot)
 	if !b.IsDynamic {
 		if b.Kind == Pivoted || s.isMoving(b) {
@@ -110,7 +120,11 @@ func giftOf(s *Stepper, slot Slot) float64 {
 	}
 	fall, common := fallOf(s, b.motion), s.islandOf(slot).Velocity.Sub(s.ground.velocity)
 	before, after, moved := s.entered(slot), widen(&s.record(slot).Velocity), widen(&s.record(slot).Moved)
+	greatest := max(b.Moments.X, b.Moments.Y, b.Moments.Z)
+	if !hasMoved {
+		return float64(0.5 * (before.linear.Add(common).LenSq()/b.InvMass + float64(greatest*before.angular.LenSq())))
+	}
 	linear := before.linear.Add(common).Sub(fall).LenSq() - after.linear.Add(common).LenSq()
-	angular := float64(before.angular.Len() * before.angular.Sub(after.angular).Len() * max(b.Moments.X, b.Moments.Y, b.Moments.Z))
+	angular := float64(before.angular.Len() * before.angular.Sub(after.angular).Len() * greatest)
 	return (float64(0.5*linear)+fall.Dot(moved.linear.Scale(1/s.h).Add(common)))/b.InvMass + angular
 }

@@ -8,7 +8,7 @@
 // A pass is cut into shorter steps while the bodies turn far in one, or Newton's method does not converge.
 //
 //	fill it               Reset, AddBody, AddImmovable, AddJoint, AddContact, then Prepare
-//	take it through a pass   Advance; with contacts that another solver owns, Preview before that, and Relax and Settle after
+//	take it through a pass   Advance; with contacts that another solver owns, Preview and Commit before that, and Relax and Settle after
 //	read the results         Bodies, Reading, StoreContacts
 package assembly
 

@@ -1,6 +1,10 @@
 package assembly
 
-import "github.com/fulcrum/fulcrum/internal/solver/direct"
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/internal/solver/direct"
+)
 
 // An assembly in a heap leaves its contacts to the iterative solver, and is one block of that solver's sweeps. Between two
 // sweeps it is told of their impulses by Push, and answers with the velocities that its joints then allow.
@@ -25,8 +29,43 @@ func (a *Assembly) Preview(first bool) {
 		a.aimMove(a.pass.H)
 	}
 	a.solveFromBodies()
-	for i := range a.system.Moving {
-		a.Bodies[i].previewed = a.system.Velocities[i].Angular
+}
+
+// Commit comes between the last Preview and Advance. available is the most kinetic energy that other bodies can give the assembly.
+//
+// The joints are to take back their share of the kicks during the step, as they turn: that is what keeps a taut chain stable. But
+// where a contact presses a light link against a heavy load, that share would be far more than all the motion there is, and
+// a slight turn would let it loose. So most of it is taken back at once.
+func (a *Assembly) Commit(available float64) {
+	const manyFalls = 100
+	s, movers := &a.system, a.Movers()
+	var allowed, opposed, fall float64
+	for i := range movers {
+		b := &movers[i]
+		allowed, opposed = allowed+b.energy(&s.Velocities[i]), opposed+b.energy(new(b.Velocity.AddScaled(&s.Velocities[i], -1)))
+		fall += float64(0.5 * b.Mass * b.Fall.LenSq())
+	}
+	// Sweeps that have not converged may ask for any velocity at all.
+	most := math.Sqrt(a.opening+available+a.springEnergy()) + math.Sqrt(fall) + float64(math.Sqrt(0.5*a.scales.mass)*a.pass.MaxPush)
+	kept := 1.0
+	if allowed > most*most && !a.scales.driven {
+		kept, allowed = most/math.Sqrt(allowed), float64(most*most)
+	}
+	deferred := 1.0
+	if room := allowed + float64(manyFalls*fall); opposed > room {
+		deferred = math.Sqrt(room / opposed)
+	}
+	for i := range movers {
+		b, v := &movers[i], &s.Velocities[i]
+		rest := b.Velocity.AddScaled(v, -1)
+		start := direct.Twist{Linear: v.Linear.Scale(kept), Angular: v.Angular.Scale(kept)}
+		b.previewed, start = start.Angular, start.AddScaled(&rest, deferred)
+		b.keepLocked(&start)
+		b.Velocity = start
+	}
+	for i := range a.joints {
+		linear, angular := a.impulseOf(&s.Constraints[i])
+		a.joints[i].kick = direct.Twist{Linear: linear.Scale(1 - deferred), Angular: angular.Scale(1 - deferred)}
 	}
 }
 

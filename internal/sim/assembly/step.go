@@ -138,6 +138,7 @@ func (a *Assembly) findMove(h float64) bool {
 	a.aimFrames(h)
 	a.aimMove(h)
 
+	wanted := a.scales.correction * float64(a.passes)
 	for iterations, revisions := 0, 0; ; {
 		if !a.iterate(h, false) && !a.iterate(h, true) {
 			return false // something is not finite
@@ -153,12 +154,15 @@ func (a *Assembly) findMove(h float64) bool {
 			}
 		case !(greatest < wildCorrection):
 			return false
-		case usual < a.scales.correction*float64(a.passes) && greatest < mostCorrection:
+		case greatest < mostCorrection && (usual < wanted || iterations == mostIterations):
 			return true
 		case iterations == mostIterations:
 			return false
 		default:
 			iterations++
+			if iterations > patience {
+				wanted *= 10
+			}
 		}
 		a.aimFrames(h)
 		s.Measure()
@@ -205,7 +209,7 @@ func (a *Assembly) corrections(h float64) (loss, turn float64) {
 		}
 	}
 	if loss > 0 {
-		loss /= a.scales.energy + float64(a.scales.mass*a.scales.gravity*a.scales.size) + float64(loss*h)
+		loss /= a.scales.energy + a.stored + float64(a.scales.mass*a.scales.gravity*a.scales.size) + float64(loss*h)
 	}
 	turn = math.Sqrt(turn)
 	for i := range a.joints {
@@ -393,7 +397,8 @@ func (a *Assembly) kickSprings() {
 	}
 	for i := range a.joints {
 		kick := &a.joints[i].kick
-		kick.Linear, kick.Angular = a.impulseOf(&s.Constraints[i])
+		linear, angular := a.impulseOf(&s.Constraints[i])
+		kick.Linear, kick.Angular = kick.Linear.Add(linear), kick.Angular.Add(angular)
 	}
 }
 

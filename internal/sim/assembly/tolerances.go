@@ -37,6 +37,8 @@ const (
 	// A correction of wildCorrection is outside the range in which the linear model means anything.
 	// One of doubtfulCorrection is not built on while the active set is still changing.
 	wildCorrection, doubtfulCorrection = 0.5, 0.02
+	// A steady turn converges within patience iterations. What does not is a whip, and is asked for less.
+	patience = 3
 	// mostIterations bounds those that are spent on the geometry, and mostRevisions those on the active set.
 	mostIterations, mostRevisions = 8, 32
 	// speedTolerance is the error in a row's speed that is left alone, as a share of the velocity that a pass adds.
