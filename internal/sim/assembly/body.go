@@ -17,7 +17,9 @@ type BodyMemory struct {
 	Surplus float64
 	// Reversals counts the steps in a row in which the linear and the angular acceleration have turned back.
 	Reversals [2]uint8
-	Jolted    bool
+	// InDebt is set while its assembly has more than it may, and too little motion to take that from.
+	InDebt bool
+	Jolted bool
 }
 
 // A Body is one of an assembly's. One that nothing can push needs only its Frame and Velocity.

@@ -110,5 +110,5 @@ func (a *Assembly) solveFromBodies() {
 		a.Bodies[i].free = a.Bodies[i].Velocity
 	}
 	s.Measure()
-	a.solveLinear(0)
+	a.solveLinear(sluggishness{})
 }

@@ -47,22 +47,25 @@ func (a *Assembly) limitEnergy(before float64, anchored bool) {
 	}
 	margin := float64(energyMargin * (min(before+a.stored, after+stored) + math.Abs(a.work) + float64(flatness*m.mass*m.gravity*m.size)))
 	if surplus > margin {
-		surplus = min(surplus-a.drain(surplus-margin, anchored), float64(mostDebt*margin))
+		var centre geom.Vec3
+		var rigid direct.Twist
+		if !anchored {
+			// Keep both momenta if that is enough, and otherwise only the linear one.
+			centre, rigid = a.rigidMotion()
+			surplus -= a.drain(surplus-margin, centre, rigid)
+			rigid.Angular = geom.Vec3{}
+		}
+		surplus = min(surplus-a.drain(surplus-margin, centre, rigid), float64(mostDebt*margin))
 	}
 	for i := range movers {
-		movers[i].Memory.Surplus = surplus * (movers[i].Mass / m.mass)
+		movers[i].Memory.Surplus, movers[i].Memory.InDebt = surplus*(movers[i].Mass/m.mass), surplus > 2*margin
 	}
 }
 
-// drain takes up to that much kinetic energy, by slowing all the bodies in proportion, which keeps the joints' speeds at zero.
-// An assembly that is not anchored is slowed toward the rigid motion that has the same momenta.
-func (a *Assembly) drain(energy float64, anchored bool) (taken float64) {
+// drain takes up to that much kinetic energy, by slowing all the bodies in proportion toward a rigid motion about a centre.
+// That keeps the joints' speeds at zero.
+func (a *Assembly) drain(energy float64, centre geom.Vec3, rigid direct.Twist) (taken float64) {
 	movers := a.Movers()
-	var centre geom.Vec3
-	var rigid direct.Twist
-	if !anchored {
-		centre, rigid = a.rigidMotion()
-	}
 	relative := func(b *Body) direct.Twist {
 		return direct.Twist{
 			Linear:  b.Velocity.Linear.Sub(rigid.Linear).Sub(rigid.Angular.Cross(b.Centre.Add(b.shift()).Sub(centre))),
@@ -73,7 +76,7 @@ func (a *Assembly) drain(energy float64, anchored bool) (taken float64) {
 	for i := range movers {
 		spare += movers[i].energy(new(relative(&movers[i])))
 	}
-	if !(spare > 0) {
+	if !(spare > 0 && energy > 0) {
 		return 0
 	}
 	kept := math.Sqrt(max(1-energy/spare, 0))

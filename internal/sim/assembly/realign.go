@@ -2,6 +2,7 @@ package assembly
 
 import (
 	"math"
+	"slices"
 
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/sim/joint"
@@ -68,6 +69,9 @@ func (a *Assembly) misfit(from, to int) (m misfit) {
 	return m
 }
 
+// sluggishness is added to the masses of a linear solve: a moment of inertia for each jointed body, and a mass against the turning of each rod that acts.
+type sluggishness struct{ moment, rod float64 }
+
 // realign closes part of any error that is past what is allowed: the drift of many steps, an overlap, a joint that has been made with
 // its anchors apart. It moves the bodies as little as will do, and no deeper into what they touch. In its solve the velocities stand for those moves.
 func (a *Assembly) realign() {
@@ -75,6 +79,9 @@ func (a *Assembly) realign() {
 	m, parts := a.misfit(0, len(a.joints)), false
 	if m.share < jointsFirst {
 		overlap := a.misfit(len(a.joints), len(s.Constraints))
+		if overlap.share == 0 && a.Bodies[0].Memory.InDebt {
+			return // it might lift a load with energy that the assembly does not have
+		}
 		m, parts = misfit{max(m.share, overlap.share), max(m.leverage, overlap.leverage)}, true
 	}
 	if m.share == 0 {
@@ -90,13 +97,19 @@ func (a *Assembly) realign() {
 		a.Bodies[i].free = direct.Twist{}
 	}
 	// The rows' geometric stiffness is at most this. Without it they would close a wide gap by turning a short arm a long way.
-	a.solveWithoutFriction(float64(resistance * m.leverage))
+	a.solveWithoutFriction(sluggishness{float64(resistance * m.leverage), float64(resistance * min(m.share, 1))})
 
 	var greatest float64
 	for i := range s.Moving {
 		b, move := &a.Bodies[i], &s.Velocities[i]
 		move.Linear, move.Angular = move.Linear.Sub(move.Linear.Mul(b.Locked.Linear)), move.Angular.Sub(move.Angular.Mul(b.Locked.Angular))
 		greatest = max(greatest, move.Angular.LenSq())
+	}
+	for i := range a.joints {
+		if l, c := &a.joints[i], &s.Constraints[i]; l.means.Length > 0 && acts(s.RowsOf(c)) {
+			swerve := l.means.Swerve(&s.Velocities[c.A], &s.Velocities[c.B])
+			greatest = max(greatest, float64(swerve*swerve))
+		}
 	}
 	// A turn opens a joint by half its square, which must be well under the error that it closes.
 	kept := min(1, 0.5*math.Sqrt(min(m.share, 0.25)/greatest))
@@ -156,5 +169,18 @@ func (a *Assembly) aimRealign(constraint int, resistance float64, parts bool) {
 			r.Target = min(math.Abs(move), float64(a.pass.MaxPush*a.pass.H))
 		}
 		r.Start(side)
+	}
+}
+
+// braceRods begins an iteration of realign's solve. Each starts from no move, so the braces need no part in the residual.
+func (a *Assembly) braceRods(mass float64) {
+	s := &a.system
+	clear(s.Velocities)
+	s.Measure()
+	for i := range a.joints {
+		l, c := &a.joints[i], &s.Constraints[i]
+		if l.means.Length > 0 && slices.ContainsFunc(s.RowsOf(c), func(r direct.Row) bool { return r.Side == direct.Within }) {
+			l.means.Brace(s, c, mass)
+		}
 	}
 }

@@ -243,7 +243,7 @@ func (a *Assembly) findSafeMove(h float64) {
 	a.linearize()
 	a.aimMove(h)
 	a.factored = false
-	a.solveLinear(0)
+	a.solveLinear(sluggishness{})
 	for i := range s.Moving {
 		after += a.Bodies[i].energy(&s.Velocities[i])
 	}
@@ -314,7 +314,7 @@ func (a *Assembly) project(change float64) {
 	for i := range movers {
 		movers[i].free = movers[i].Velocity
 	}
-	a.solveLinear(0)
+	a.solveLinear(sluggishness{})
 	var jolt float64
 	for i := range movers {
 		b, v := &movers[i], &s.Velocities[i]
@@ -327,12 +327,15 @@ func (a *Assembly) project(change float64) {
 }
 
 // solveLinear finds the velocities, nearest to the bodies' free ones, that agree with the rows as they stand.
-// The rows' Excess must be up to date. Each jointed body has sluggishness added to its moments of inertia.
-func (a *Assembly) solveLinear(sluggishness float64) {
+// The rows' Excess must be up to date.
+func (a *Assembly) solveLinear(extra sluggishness) {
 	s := &a.system
 	for revisions := 0; ; revisions++ {
 		if !a.factored {
 			s.Begin()
+		}
+		if extra.rod != 0 {
+			a.braceRods(extra.rod)
 		}
 		for i := range s.Moving {
 			b, v := &a.Bodies[i], &s.Velocities[i]
@@ -341,10 +344,10 @@ func (a *Assembly) solveLinear(sluggishness float64) {
 			if !a.factored {
 				b.addMass(s, i, b.Mass, &b.inertia, 1)
 			}
-			if sluggishness != 0 && b.jointed {
-				torque = torque.AddScaled(lack, sluggishness)
+			if extra.moment != 0 && b.jointed {
+				torque = torque.AddScaled(lack, extra.moment)
 				if !a.factored {
-					s.AddInertia(i, geom.Vec3{X: sluggishness, Y: sluggishness, Z: sluggishness}, geom.Vec3{})
+					s.AddInertia(i, geom.Vec3{X: extra.moment, Y: extra.moment, Z: extra.moment}, geom.Vec3{})
 				}
 			}
 			s.SetResidual(i, b.free.Linear.Sub(v.Linear).Scale(b.Mass), torque)
@@ -387,7 +390,7 @@ func (a *Assembly) kickSprings() {
 		b := &a.Bodies[i]
 		b.free, s.Velocities[i] = b.Velocity, b.Velocity
 	}
-	a.solveWithoutFriction(0)
+	a.solveWithoutFriction(sluggishness{})
 	for i := range s.Moving {
 		b := &a.Bodies[i]
 		if !a.pass.Coupled {
@@ -403,11 +406,11 @@ func (a *Assembly) kickSprings() {
 }
 
 // solveWithoutFriction is solveLinear for rows whose Excess is not up to date, and of which those of friction are idle.
-func (a *Assembly) solveWithoutFriction(sluggishness float64) {
+func (a *Assembly) solveWithoutFriction(extra sluggishness) {
 	s := &a.system
 	frictions := s.Frictions
 	s.Frictions, a.factored = nil, false
 	s.Measure()
-	a.solveLinear(sluggishness)
+	a.solveLinear(extra)
 	s.Frictions = frictions
 }

@@ -33,13 +33,7 @@ func (j *Joint) Stiffen(s *direct.System, c *direct.Constraint, m *Means, weight
 		if convex {
 			tension = math.Abs(tension)
 		}
-		if tension != 0 {
-			u, v := m.Line.Unit().Basis()
-			m.along(&x, u)
-			m.along(&y, v)
-			s.AddOuter(c, &x, &x, tension)
-			s.AddOuter(c, &y, &y, tension)
-		}
+		m.Brace(s, c, tension)
 		return
 	case convex:
 		return
@@ -73,4 +67,17 @@ func (m *Means) Swerve(base, rider *direct.Twist) float64 {
 func (j *Joint) Swerve(base, rider *direct.Twist) float64 {
 	m := Means{BaseArm: j.baseArm, RiderArm: j.riderArm, Line: j.apart.Unit(), Length: j.Travel}
 	return m.Swerve(base, rider)
+}
+
+// Brace adds a stiffness against motion across the line between a joint's anchors.
+func (m *Means) Brace(s *direct.System, c *direct.Constraint, stiffness float64) {
+	if stiffness == 0 {
+		return
+	}
+	var x direct.Jacobian
+	u, v := m.Line.Unit().Basis()
+	for _, across := range [...]geom.Vec3{u, v} {
+		m.along(&x, across)
+		s.AddOuter(c, &x, &x, stiffness)
+	}
 }
