@@ -140,7 +140,9 @@ func (a *Assembly) findMove(h float64) bool {
 
 	wanted := a.scales.correction * float64(a.passes)
 	for iterations, revisions := 0, 0; ; {
-		if !a.iterate(h, false) && !a.iterate(h, true) {
+		// The convex matrix is too stiff, so a small correction from it is no sign of convergence.
+		exact := a.iterate(h, false)
+		if !exact && !a.iterate(h, true) {
 			return false // something is not finite
 		}
 		usual, greatest := a.corrections(h)
@@ -154,7 +156,7 @@ func (a *Assembly) findMove(h float64) bool {
 			}
 		case !(greatest < wildCorrection):
 			return false
-		case greatest < mostCorrection && (usual < wanted || iterations == mostIterations):
+		case exact && greatest < mostCorrection && (usual < wanted || iterations == mostIterations):
 			return true
 		case iterations == mostIterations:
 			return false
