@@ -32,7 +32,7 @@ func (a *audit) suspect(s *Scene, slot Slot) {
 }
 
 // settle follows relaxing, while the tumblers' spins are still those of their poses before the move.
-func (a *audit) settle(s *Scene, records []layout.Body, entries []layout.Entry, turned tumblers) {
+func (a *audit) settle(s *Scene, records []layout.Body, entries []layout.Entry, turned tumblers, spread geom.Vec3, h float64) {
 	if len(a.open) == 0 {
 		return
 	}
@@ -43,6 +43,10 @@ func (a *audit) settle(s *Scene, records []layout.Body, entries []layout.Entry, 
 		}
 		if account := &a.accounts[s.bonds[slot].Island]; account.isOpen {
 			account.enter(s, slot, rotation, &records[slot].Velocity, &entries[slot])
+			if bond := &s.bonds[slot]; bond.InvMass != 0 && s.islands[bond.Island].grounded {
+				mean := widenVec(&records[slot].Moved.Linear).Scale(1 / h)
+				account.AddMove(1/bond.InvMass, widenVec(&entries[slot].Linear), fallOf(s, &s.motions[slot], spread), mean)
+			}
 		}
 	}
 	gained := false

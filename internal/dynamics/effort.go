@@ -71,7 +71,7 @@ const mostHalvings = 6
 // cheaper than more than two iterations. Joints and seesaws are solved only in whole passes, so an island that has any iterates.
 func halvingsFor(is *island) (halvings uint8) {
 	hertz := is.leastFrequency / (2 * math.Pi)
-	if is.hasMechanism || hertz <= efforts[1].contactHertz {
+	if is.hasMechanism || is.direct || hertz <= efforts[1].contactHertz {
 		return 0
 	}
 	hertz = max(hertz, efforts[spareEffort(is)].contactHertz)

@@ -118,7 +118,7 @@ func giftOf(s *Stepper, slot Slot, hasMoved bool) float64 {
 		}
 		return 0
 	}
-	fall, common := fallOf(s, b.motion), s.islandOf(slot).Velocity.Sub(s.ground.velocity)
+	fall, common := fallOf(s.Scene, b.motion, s.spread), s.islandOf(slot).Velocity.Sub(s.ground.velocity)
 	before, after, moved := s.entered(slot), widen(&s.record(slot).Velocity), widen(&s.record(slot).Moved)
 	greatest := max(b.Moments.X, b.Moments.Y, b.Moments.Z)
 	if !hasMoved {

@@ -109,7 +109,7 @@ func loadGroup(s *Stepper, a *assembly.Assembly, index int32) {
 		b, even := a.AddBody(), evenGain(s, s.Body(slot), pass.Kicked)
 		loadBody(s.Scene, b, slot, origin)
 		b.Velocity.Linear, b.Acceleration, b.Memory = b.Velocity.Linear.Sub(even), even.Scale(1/s.h), &g.bodyMemory[int(of.bodies.from)+k]
-		b.Fall, b.Struck = fallOf(s, &s.motions[slot]).Sub(even), s.motions[slot].Bounced
+		b.Fall, b.Struck = fallOf(s.Scene, &s.motions[slot], s.spread).Sub(even), s.motions[slot].Bounced
 	}
 	load := loader{s, a, origin, func(slot Slot) int32 { return g.members[slot].index - of.bodies.from }}
 	for _, i := range within(g.joints, of.joints) {
@@ -119,14 +119,6 @@ func loadGroup(s *Stepper, a *assembly.Assembly, index int32) {
 		load.contact(id)
 	}
 	a.Prepare(&g.patterns[index])
-}
-
-// fallOf returns what gravity has added to a body's velocity in this pass.
-func fallOf(s *Stepper, m *motion) geom.Vec3 {
-	if m.Plain {
-		return s.spread
-	}
-	return s.influenceOn(m).Spread
 }
 
 // evenGain returns the part of what this pass has added to a body's velocity that is to come evenly through it, and not as a kick.

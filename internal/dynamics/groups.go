@@ -180,10 +180,8 @@ func (m *grouper) regroup(s *Scene) {
 // takeCensus decides what the direct solver takes of each island, and reports whether that is anything.
 func (m *grouper) takeCensus(s *Scene) (some bool) {
 	m.census = room.Reach(m.census[:0], len(s.islands))[:len(s.islands)]
-	if s.Joints.Len() == 0 {
-		return false
-	}
-	for _, slot := range s.bound {
+	for i := 0; i < len(s.bound) && s.Joints.Len()+s.Pivots.Len() > 0; i++ {
+		slot := s.bound[i]
 		c := &m.census[s.bonds[slot].Island]
 		c.jointEnds += s.groups.member(slot).jointEnds
 		switch s.groups.member(slot).class {
@@ -197,12 +195,13 @@ func (m *grouper) takeCensus(s *Scene) (some bool) {
 	}
 	for i := range m.census {
 		c, is := &m.census[i], &s.islands[i]
-		is.direct = c.mechanisms > 0 && !c.barred && is.ends-c.jointEnds <= 2*assembly.MostContacts
+		isHard := c.mechanisms > 0 || is.lightest > assembly.HardRatio*is.heaviest
+		is.direct = isHard && !c.barred && is.ends-c.jointEnds <= 2*assembly.MostContacts
 		is.mechanisms = c.mechanisms
 		if c.pitch > 0 {
 			is.leastFrequency = stack.SheetFrequency(s.Field.Uniform(1).Len(), float64(c.sheet), c.pitch/float64(c.sheet), is.lightest/is.heaviest)
 		}
-		some = some || c.mechanisms > 0
+		some = some || c.mechanisms > 0 || is.direct
 	}
 	return some
 }
@@ -309,10 +308,15 @@ func (m *grouper) releaseOthers(s *Scene) {
 	})
 	for _, id := range m.leaving {
 		s.graph.SetDirect(id, false)
-		if s.graph.Kind(id).IsJoint() {
-			batch, lane := s.graph.Lane(id)
+		batch, lane := s.graph.Lane(id)
+		if kind := s.graph.Kind(id); kind.IsJoint() {
 			batch.ClearBody(lane)
 			s.makeStale(s.contacts[id].pair)
+		} else {
+			// A few sweeps could not take back the impulse of a wedge, or of a load that has gone.
+			ends := s.graph.EndsOf(id)
+			is := s.islandOf(max(ends[0], ends[1]))
+			assembly.LimitImpulses(kind, batch, lane, float64(is.bodies)/is.heaviest*s.groups.spread.Len())
 		}
 	}
 }

@@ -35,3 +35,11 @@ func (s *Scene) influenceAll() {
 	}
 	s.mayLack = false
 }
+
+// fallOf returns what gravity has added to a body's velocity in this pass, given what it has added to a plain one's.
+func fallOf(s *Scene, m *motion, spread geom.Vec3) geom.Vec3 {
+	if m.Plain {
+		return spread
+	}
+	return s.influenceOn(m).Spread
+}

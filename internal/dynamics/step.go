@@ -216,7 +216,7 @@ func (s *Stepper) pass() {
 		s.shortSteps.finish(s.sweeper.Bodies)
 		s.solve(kernels.Relax, iterations)
 		s.shortSteps.release(&s.graph)
-		s.audit.settle(s.Scene, s.sweeper.Bodies, s.entry, s.tumblers)
+		s.audit.settle(s.Scene, s.sweeper.Bodies, s.entry, s.tumblers, s.spread, s.h)
 		s.tumblers.carry(s.Scene, s.sweeper.Bodies)
 		finishGroups(s)
 		s.takeBack()

@@ -28,11 +28,7 @@ func (t *shortSteps) gather(s *Scene, records []layout.Body, fall geom.Vec3) {
 	}
 	for _, slot := range s.bound {
 		if m, halvings := &s.motions[slot], s.islandOf(slot).halvings; halvings > 0 {
-			own := fall
-			if !m.Plain {
-				own = s.influenceOn(m).Spread
-			}
-			t.groups[halvings-1].AddBody(slot, &records[slot].Velocity, own)
+			t.groups[halvings-1].AddBody(slot, &records[slot].Velocity, fallOf(s, m, fall))
 		}
 	}
 	for ids, ends := range s.graph.Ends() {

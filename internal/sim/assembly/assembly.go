@@ -60,6 +60,7 @@ type Assembly struct {
 	dilation     float64 // by which the pass has been lengthened
 	opening      float64 // the kinetic energy that a coupled assembly had before the pass's fall
 	stored       float64 // the energy that the springs held as the pass began
+	series       float64 // about how many joints in a row add up their give: all of a chain's, and few of a net's
 	elapsed      float64 // of the pass
 	work         float64 // that motors have done in it, and the springs that hold no energy of their own
 	kicksSprings bool    // see isKick
@@ -171,6 +172,8 @@ func (a *Assembly) Prepare(pattern *sparse.Pattern) {
 		}
 	}
 	s.Connect(pattern)
+	fill := max(float64(pattern.Products())/float64(s.Moving), 1)
+	a.series = max(float64(s.Moving)/float64(fill*fill), 1)
 }
 
 // place brings the joints and their terms up to date with the bodies' frames.

@@ -34,6 +34,9 @@ const FastBone = 60
 // more ways than they can move, and the search for those that act then seldom ends. They are left to the iterative solver.
 const MostContacts = 10
 
+// HardRatio is the ratio of masses from which so few contacts are solved directly even where there is no mechanism.
+const HardRatio = 300
+
 // A Survey collects what decides the class of a set of bodies.
 type Survey struct {
 	// Spare lists, once the class is known, the welds that are to be left out. They only close loops of other welds, so the bodies move the same without them.

@@ -233,3 +233,25 @@ func TrackGaps(kind kernels.Kind, batch kernels.Batch, lane int, movedA, movedB 
 	}
 	return least, loaded
 }
+
+// LimitImpulses scales the impulses in a lane down, if those along its normal come to more than most.
+func LimitImpulses(kind kernels.Kind, batch kernels.Batch, lane int, most float64) {
+	points, load := batch.Points(kind), 0.0
+	for i := range points {
+		load += float64(points[i].Impulse[lane])
+	}
+	if load <= most {
+		return
+	}
+	share := most / load
+	for i := range points {
+		points[i].Impulse[lane] *= float32(share)
+	}
+	kernels.Put(&batch.Contact().Grip, lane, kernels.Get(&batch.Contact().Grip, lane).Scale(share))
+	if kind != kernels.Point {
+		batch.Patch().Impulse[lane] *= float32(share)
+	}
+	if kind == kernels.Rolling {
+		kernels.Put(&batch.Rolling().Impulse, lane, kernels.Get(&batch.Rolling().Impulse, lane).Scale(share))
+	}
+}

@@ -25,7 +25,7 @@ func (a *Assembly) Strike(strikes [4]bool, restitution float64) float64 {
 		}
 		for k := c.First; k < c.End; k++ {
 			r, t := &s.Rows[k], &a.terms[k]
-			acts := t.Law <= joint.Upper && (!isSlack(t) || math.Abs(t.Error) < a.allowedError(i, t))
+			acts := t.Law <= joint.Upper && (!isSlack(t) || math.Abs(t.Error) < a.allowedError(i, k))
 			if point := k - first.normals; point >= 0 && point < first.points {
 				acts = strikes[point]
 			}

@@ -13,14 +13,27 @@ import (
 // behind, and where two errors conflict, as when a body is wedged, it would have no bound.
 
 // allowedError returns the error that a row of a constraint may keep.
-func (a *Assembly) allowedError(constraint int, t *joint.Term) float64 {
-	switch {
-	case constraint >= len(a.joints):
+func (a *Assembly) allowedError(constraint int, row int32) float64 {
+	if constraint >= len(a.joints) {
 		return a.contacts[constraint-len(a.joints)].Slop
-	case t.Angular:
-		return jointSlop
 	}
-	return float64(jointSlop * a.sizeOf(constraint))
+	size, state := a.sizeOf(constraint), &a.states[row]
+	if a.terms[row].Angular {
+		size = 1
+	}
+	return allowance(size, math.Abs(state.force), state.resistance)
+}
+
+// allowedGap is allowedError for a joint's pin, along each axis.
+func (a *Assembly) allowedGap(joint int) float64 {
+	pin := &a.joints[joint].pin
+	return allowance(a.sizeOf(joint), pin.force.Len(), pin.resistance)
+}
+
+// allowance is a joint's slop, and room for the stretch with which it bears a force, up to where that is plain to see.
+func allowance(size, force, resistance float64) float64 {
+	stretch := force * (usualPass * jointRelaxation) / resistance
+	return float64(jointSlop*size) + min(float64(4*stretch), float64(jointsFirst*size))
 }
 
 // sizeOf returns the length against which a constraint's error is judged.
@@ -38,10 +51,12 @@ func (a *Assembly) sizeOf(constraint int) float64 {
 type misfit struct {
 	share    float64 // in radians, or as a share of the constraint's size
 	leverage float64 // a gap times that size
+	total    float64 // of them all, as a length
 }
 
 func (m *misfit) addGap(gap, size float64) {
 	m.share, m.leverage = max(m.share, gap/size), max(m.leverage, float64(gap*size))
+	m.total += gap
 }
 
 func (a *Assembly) misfit(from, to int) (m misfit) {
@@ -49,18 +64,18 @@ func (a *Assembly) misfit(from, to int) (m misfit) {
 		c := &a.system.Constraints[i]
 		if c.Pinned {
 			off, size := a.joints[i].Apart().Abs(), a.sizeOf(i)
-			if allowed := jointSlop * size; off.X > allowed || off.Y > allowed || off.Z > allowed {
+			if allowed := a.allowedGap(i); off.X > allowed || off.Y > allowed || off.Z > allowed {
 				m.addGap(max(off.X, off.Y, off.Z), size)
 			}
 		}
 		for k := c.First; k < c.End; k++ {
 			t := &a.terms[k]
 			off := math.Abs(t.Error)
-			if t.Law > joint.Upper || isSlack(t) || off <= a.allowedError(i, t) {
+			if t.Law > joint.Upper || isSlack(t) || off <= a.allowedError(i, k) {
 				continue
 			}
 			if t.Angular {
-				m.share = max(m.share, off)
+				m.share, m.total = max(m.share, off), m.total+float64(off*a.scales.size)
 			} else {
 				m.addGap(off, a.sizeOf(i))
 			}
@@ -82,7 +97,7 @@ func (a *Assembly) realign() {
 		if overlap.share == 0 && a.Bodies[0].Memory.InDebt {
 			return // it might lift a load with energy that the assembly does not have
 		}
-		m, parts = misfit{max(m.share, overlap.share), max(m.leverage, overlap.leverage)}, true
+		m, parts = misfit{max(m.share, overlap.share), max(m.leverage, overlap.leverage), m.total + overlap.total}, true
 	}
 	if m.share == 0 {
 		return
@@ -99,11 +114,11 @@ func (a *Assembly) realign() {
 	// The rows' geometric stiffness is at most this. Without it they would close a wide gap by turning a short arm a long way.
 	a.solveWithoutFriction(sluggishness{float64(resistance * m.leverage), float64(resistance * min(m.share, 1))})
 
-	var greatest float64
+	var greatest, farthest float64
 	for i := range s.Moving {
 		b, move := &a.Bodies[i], &s.Velocities[i]
 		move.Linear, move.Angular = move.Linear.Sub(move.Linear.Mul(b.Locked.Linear)), move.Angular.Sub(move.Angular.Mul(b.Locked.Angular))
-		greatest = max(greatest, move.Angular.LenSq())
+		greatest, farthest = max(greatest, move.Angular.LenSq()), max(farthest, move.Linear.LenSq())
 	}
 	for i := range a.joints {
 		if l, c := &a.joints[i], &s.Constraints[i]; l.means.Length > 0 && acts(s.RowsOf(c)) {
@@ -112,7 +127,8 @@ func (a *Assembly) realign() {
 		}
 	}
 	// A turn opens a joint by half its square, which must be well under the error that it closes.
-	kept := min(1, 0.5*math.Sqrt(min(m.share, 0.25)/greatest))
+	// Nor is any body to go farther than all the errors come to, as one in a wedge would.
+	kept := min(1, 0.5*math.Sqrt(min(m.share, 0.25)/greatest), m.total/math.Sqrt(farthest))
 	if math.IsNaN(kept) {
 		return
 	}
@@ -142,7 +158,7 @@ func closing(off, allowed, share float64) float64 {
 func (a *Assembly) aimRealign(constraint int, resistance float64, parts bool) {
 	c, share := &a.system.Constraints[constraint], float64(a.pass.H*recovery(a.pass.H))
 	if c.Pinned {
-		l, allowed := &a.joints[constraint], float64(jointSlop*a.sizeOf(constraint))
+		l, allowed := &a.joints[constraint], a.allowedGap(constraint)
 		off := l.Apart()
 		c.Pin.Aim(min(resistance, l.pin.utmost), geom.Vec3{X: closing(off.X, allowed, share), Y: closing(off.Y, allowed, share), Z: closing(off.Z, allowed, share)})
 	}
@@ -157,7 +173,7 @@ func (a *Assembly) aimRealign(constraint int, resistance float64, parts bool) {
 		if t.Law <= joint.Upper || isStiff {
 			r.Low, r.High = bounds(t.Law)
 		}
-		move, side := closing(t.Error, a.allowedError(constraint, t), share), direct.Within
+		move, side := closing(t.Error, a.allowedError(constraint, k), share), direct.Within
 		switch {
 		case isStiff: // it keeps its stretch, and so its energy
 		case isSlack(t):

@@ -118,8 +118,6 @@ func (a *Assembly) gauge() {
 		truncation = float64(4 * turn * turn * turn * m.spin)
 	}
 	pass := h / float64(a.passes)
-	// Joints in series add up their give, and those that close loops share the load.
-	series := max(count-max(float64(len(a.joints))-count, 0), 1)
 	area := float64(m.size * m.size)
 
 	for i := range a.system.Constraints {
@@ -130,7 +128,7 @@ func (a *Assembly) gauge() {
 		}
 		mass, moment := a.lightest(c)
 		utmost := mostContrast * min(mass, moment/float64(arm*arm))
-		resistance := min(rigidity*m.mass*series, utmost)
+		resistance := min(rigidity*m.mass*a.series, utmost)
 		if c.Pinned {
 			pin := &a.joints[i].pin
 			pin.resistance, pin.utmost = resistance, utmost
@@ -140,7 +138,7 @@ func (a *Assembly) gauge() {
 			r, state := &a.system.Rows[k], &a.states[k]
 			if a.terms[k].Angular {
 				state.utmost = mostContrast * min(moment, float64(m.mass*area))
-				state.resistance = min(rigidity*m.mass*series*area, state.utmost)
+				state.resistance = min(rigidity*m.mass*a.series*area, state.utmost)
 				r.Mass, r.Tolerance = min(moment, float64(mass*area)), tolerance/m.size
 			} else {
 				state.resistance, state.utmost = resistance, utmost

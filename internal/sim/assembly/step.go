@@ -157,7 +157,7 @@ func (a *Assembly) findMove(h float64) bool {
 		case !(greatest < wildCorrection):
 			return false
 		case exact && greatest < mostCorrection && (usual < wanted || iterations == mostIterations):
-			return true
+			return a.excessSpeed(h) < 2
 		case iterations == mostIterations:
 			return false
 		default:
@@ -235,27 +235,36 @@ func acts(rows []direct.Row) bool {
 // with the rows as they stand. That is a linear problem, and can only lose energy, but the joints open by the square of the turn.
 func (a *Assembly) findSafeMove(h float64) {
 	s := &a.system
-	var before, after float64
 	for i := range s.Moving {
 		b := &a.Bodies[i]
 		b.Hold()
 		b.free, b.weight = direct.Twist{Linear: b.Velocity.Linear.AddScaled(b.Acceleration, h), Angular: b.Velocity.Angular}, [2]float64{1, 1}
-		s.Velocities[i], before = b.free, before+b.energy(&b.free)
+		s.Velocities[i] = b.free
 	}
 	a.linearize()
 	a.aimMove(h)
 	a.factored = false
 	a.solveLinear(sluggishness{})
-	for i := range s.Moving {
-		after += a.Bodies[i].energy(&s.Velocities[i])
-	}
-	// The search for the active set may have been cut short.
-	if allowed := before + a.springEnergy(); after > allowed && !a.scales.driven && (!a.scales.sprung || a.stored > 0) {
-		kept := math.Sqrt(allowed / after)
+	if excess := a.excessSpeed(h); excess > 1 {
 		for i := range s.Moving {
-			s.Velocities[i] = direct.Twist{Linear: s.Velocities[i].Linear.Scale(kept), Angular: s.Velocities[i].Angular.Scale(kept)}
+			s.Velocities[i] = direct.Twist{Linear: s.Velocities[i].Linear.Scale(1 / excess), Angular: s.Velocities[i].Angular.Scale(1 / excess)}
 		}
 	}
+}
+
+// excessSpeed returns the size of a step's mean velocities over the most that the assembly's energy allows, if it is passive.
+// They can have any size if the search for the active set has been cut short.
+func (a *Assembly) excessSpeed(h float64) float64 {
+	if a.scales.driven || a.scales.sprung && a.stored == 0 {
+		return 0
+	}
+	var had, has float64
+	for i := range a.system.Moving {
+		b := &a.Bodies[i]
+		had, has = had+b.energy(&b.Velocity), has+b.energy(&a.system.Velocities[i])
+	}
+	fall := float64(a.scales.gravity * max(h, usualPass))
+	return math.Sqrt(has) / (math.Sqrt(had+a.stored) + float64(fall*math.Sqrt(a.scales.mass)) + math.SmallestNonzeroFloat64)
 }
 
 // finishStep moves the bodies with the mean velocities that have been found, and finds the velocities that they end with.

@@ -45,7 +45,7 @@ const (
 	speedTolerance = 1e-3
 )
 
-// Rigidity. A row is a damper whose resistance is a multiple of the mass of the whole assembly times its number of bodies,
+// Rigidity. A row is a damper whose resistance is a multiple of the mass of the whole assembly times the number of its joints in series,
 // so that the longest chain gives no more than one joint would.
 const (
 	// These are that multiple. More would give a taut bridge, which must sag to bear anything, forces out of all proportion.

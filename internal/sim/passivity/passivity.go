@@ -10,6 +10,8 @@
 package passivity
 
 import (
+	"math"
+
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
@@ -18,7 +20,8 @@ import (
 const tolerance = 1e-4
 
 // A Balance is twice the kinetic energy of some bodies, before + 2·linear·k + square·k², if their impulses are scaled by k.
-type Balance struct{ before, linear, square float64 }
+// lifted is twice the potential energy that they have gained beyond what the fall in their velocities accounts for.
+type Balance struct{ before, linear, square, lifted float64 }
 
 // AddMotion counts in a body's velocity before the impulses, and the change that they made.
 func (b *Balance) AddMotion(mass float64, velocity, change geom.Vec3) {
@@ -30,18 +33,28 @@ func (b *Balance) AddSpin(inertia *geom.Mat3, spin, change geom.Vec3) {
 	b.add(spin, change, inertia.Apply(spin), inertia.Apply(change))
 }
 
+// AddMove counts in how far a body has really gone, as a mean velocity. Its velocity before the impulses held a
+// fall, as if it were to make that fall. If it is pushed out of an overlap instead, it rises.
+func (b *Balance) AddMove(mass float64, velocity, fall, mean geom.Vec3) {
+	if fall.Dot(mean) < -fall.LenSq() { // any slower, it is only settling
+		b.lifted += float64(2 * mass * fall.Dot(velocity.AddScaled(fall, -0.5).Sub(mean)))
+	}
+}
+
 func (b *Balance) add(velocity, change, momentum, impulse geom.Vec3) {
 	b.before += velocity.Dot(momentum)
 	b.linear += velocity.Dot(impulse)
 	b.square += change.Dot(impulse)
 }
 
-// Factor returns 1 if the impulses have added no energy, and otherwise the greatest factor that adds none.
+// Factor returns 1 if the impulses have added no energy, and otherwise the greatest factor that adds none, or else the one that adds least.
 func (b *Balance) Factor() float64 {
-	if b.linear+b.linear+b.square > tolerance*b.before {
-		return max(-2*b.linear/b.square, 0)
+	lifted := max(b.lifted, 0)
+	if !(b.linear+b.linear+b.square+lifted > tolerance*b.before && b.square > 0) {
+		return 1
 	}
-	return 1
+	spare := math.Sqrt(max(float64(b.linear*b.linear)-float64(b.square*lifted), 0))
+	return min(max((spare-b.linear)/b.square, 0), 1)
 }
 
 // ScaleChange scales what has been added to a velocity since it was before.

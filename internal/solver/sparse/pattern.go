@@ -35,6 +35,9 @@ func (p *Pattern) Fits(nodes int, edges []Edge) bool {
 	return len(p.order) == nodes && slices.Equal(p.edges, edges)
 }
 
+// Products returns how many products of blocks a factoring takes. For a tree that is one less than its nodes.
+func (p *Pattern) Products() int { return len(p.below) + len(p.updates) }
+
 // An Orderer makes patterns. It holds only scratch space.
 type Orderer struct {
 	neighbours [][]int32 // by node; those that have been eliminated are weeded out lazily
