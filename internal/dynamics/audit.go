@@ -43,7 +43,7 @@ func (a *audit) settle(s *Scene, records []layout.Body, entries []layout.Entry, 
 		}
 		if account := &a.accounts[s.bonds[slot].Island]; account.isOpen {
 			account.enter(s, slot, rotation, &records[slot].Velocity, &entries[slot])
-			if bond := &s.bonds[slot]; bond.InvMass != 0 && s.islands[bond.Island].grounded {
+			if bond := &s.bonds[slot]; bond.InvMass != 0 && s.islands[bond.Island].grounded && s.islands[bond.Island].bodies > 1 {
 				mean := widenVec(&records[slot].Moved.Linear).Scale(1 / h)
 				account.AddMove(1/bond.InvMass, widenVec(&entries[slot].Linear), fallOf(s, &s.motions[slot], spread), mean)
 			}

@@ -30,22 +30,43 @@ func (a *Assembly) springEnergy() (energy float64) {
 	return energy
 }
 
+// isConservative reports whether nothing that can take energy has acted in the pass.
+func (a *Assembly) isConservative() bool {
+	for k := range a.terms {
+		if t := &a.terms[k]; t.Law != joint.Locked && a.states[k].spent != 0 && (t.Law != joint.Spring || t.Damping > 0 || a.states[k].isStiff()) {
+			return false
+		}
+	}
+	return !a.pass.Kicked
+}
+
 // limitEnergy takes back any energy that the pass has made, given the kinetic energy that it began with.
 //
 // A step that converges makes none. But one may not, as at the crack of a whip, and closing a joint's error can lift a load.
+// A smooth swing is also given back the little that it has lost to truncation, which would add up over hundreds of swings.
 func (a *Assembly) limitEnergy(before float64, anchored bool) {
 	m, movers := &a.scales, a.Movers()
 	after := a.kineticEnergy()
 	stored := a.springEnergy()
-	surplus := after - before + (stored - a.stored) - a.work
+	gain, surplus := after-before+(stored-a.stored)-a.work, 0.0
 	for i := range movers {
 		b := &movers[i]
-		surplus += b.Memory.Surplus - float64(b.Mass*b.Acceleration.Dot(b.Moved.Linear))
+		gain, surplus = gain-float64(b.Mass*b.Acceleration.Dot(b.Moved.Linear)), surplus+b.Memory.Surplus
 	}
-	if m.carried || a.pass.Axes.Turning || !(surplus > 0) {
+	scale := min(before+a.stored, after+stored) + math.Abs(a.work) + float64(flatness*m.mass*m.gravity*m.size)
+	margin := float64(energyMargin * scale)
+	switch {
+	case m.carried || a.pass.Axes.Turning || math.IsNaN(gain):
 		surplus = 0
+	case anchored && gain > -truncationLoss*scale && a.isConservative():
+		surplus += gain
+		if surplus < 0 && after > -surplus/energyMargin {
+			surplus -= a.drain(surplus, geom.Vec3{}, direct.Twist{})
+		}
+		surplus = max(surplus, -margin)
+	default:
+		surplus = max(max(surplus, 0)+gain, 0)
 	}
-	margin := float64(energyMargin * (min(before+a.stored, after+stored) + math.Abs(a.work) + float64(flatness*m.mass*m.gravity*m.size)))
 	if surplus > margin {
 		var centre geom.Vec3
 		var rigid direct.Twist
@@ -55,14 +76,14 @@ func (a *Assembly) limitEnergy(before float64, anchored bool) {
 			surplus -= a.drain(surplus-margin, centre, rigid)
 			rigid.Angular = geom.Vec3{}
 		}
-		surplus = min(surplus-a.drain(surplus-margin, centre, rigid), float64(mostDebt*margin))
+		surplus = min(surplus-a.drain(max(surplus-margin, 0), centre, rigid), float64(mostDebt*margin))
 	}
 	for i := range movers {
 		movers[i].Memory.Surplus, movers[i].Memory.InDebt = surplus*(movers[i].Mass/m.mass), surplus > 2*margin
 	}
 }
 
-// drain takes up to that much kinetic energy, by slowing all the bodies in proportion toward a rigid motion about a centre.
+// drain takes up to that much kinetic energy, or gives it if it is negative, by slowing all the bodies in proportion toward a rigid motion about a centre.
 // That keeps the joints' speeds at zero.
 func (a *Assembly) drain(energy float64, centre geom.Vec3, rigid direct.Twist) (taken float64) {
 	movers := a.Movers()
@@ -76,7 +97,7 @@ func (a *Assembly) drain(energy float64, centre geom.Vec3, rigid direct.Twist) (
 	for i := range movers {
 		spare += movers[i].energy(new(relative(&movers[i])))
 	}
-	if !(spare > 0 && energy > 0) {
+	if !(spare > 0) {
 		return 0
 	}
 	kept := math.Sqrt(max(1-energy/spare, 0))

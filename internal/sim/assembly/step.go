@@ -216,7 +216,9 @@ func (a *Assembly) corrections(h float64) (loss, turn float64) {
 	turn = math.Sqrt(turn)
 	for i := range a.joints {
 		if l, c := &a.joints[i], &s.Constraints[i]; l.means.Length > 0 && acts(s.RowsOf(c)) {
-			turn = max(turn, l.means.Swerve(&s.Changes[c.A], &s.Changes[c.B]))
+			change := l.means.Swerve(&s.Changes[c.A], &s.Changes[c.B])
+			turn = max(turn, change)
+			square += float64(a.scales.mass / float64(len(a.joints)) * change * l.means.Swerve(&s.Velocities[c.A], &s.Velocities[c.B]))
 		}
 	}
 	return float64((loss + square*h/a.scales.mass) * h), float64(turn * h)

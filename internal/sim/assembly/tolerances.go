@@ -73,5 +73,8 @@ const (
 // energy and a fall through flatness times its size: a bridge is far longer than it is high. Rounding stays well within it.
 const energyMargin, flatness = 5e-4, 0.1
 
+// truncationLoss is the most that a pass of a smooth swing loses, as a share of the same. A greater loss is that of a whip or a snap, and stands.
+const truncationLoss = 2e-4
+
 // Energy that cannot be taken back at once is owed, up to mostDebt margins. More than that was not made by the solver but asked of it.
 const mostDebt = 20
