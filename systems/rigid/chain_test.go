@@ -38,7 +38,7 @@ func chain(w *world.World, link shape.Shape, load float64) (top, end ecs.Entity)
 func TestChainHoldsAHeavyLoad(t *testing.T) {
 	links := map[string]shape.Shape{"capsule": shape.Capsule{Radius: 0.05, HalfHeight: 0.2}, "ball": shape.Sphere{Radius: 0.1}}
 	for name, link := range links {
-		for load, limit := range map[float64]float64{1: 0.03, 7: 0.06, 30: 0.06, 100: 0.06, 290: 0.2, 1000: 0.6} {
+		for _, load := range []float64{1, 7, 30, 100, 290, 1000} {
 			t.Run(fmt.Sprint(name, " ", load), func(t *testing.T) {
 				w := sim.New(t, sim.Earth())
 				top, end := chain(w, link, load)
@@ -52,14 +52,14 @@ func TestChainHoldsAHeavyLoad(t *testing.T) {
 					fastest = max(fastest, sim.Velocity(w, end).Len())
 				})
 				sim.Run(t, w, 1)
-				t.Logf("stretch %.1f mm, force off by %.2f%%", 1000*stretch, 100*worstForce)
-				assert.Less(t, stretch, limit)
+				t.Logf("stretch %.3f mm, force off by %.2f%%", 1000*stretch, 100*worstForce)
+				assert.Less(t, stretch, 1e-5)
 				assert.Less(t, worstForce, 0.02)
 
 				ecs.Get[components.Velocity](w, end).X = 1
 				sim.Run(t, w, 20)
-				t.Logf("nudged: stretch %.1f mm, speed %.2f", 1000*worstStretch, fastest)
-				assert.Less(t, worstStretch, 1.5*limit)
+				t.Logf("nudged: stretch %.3f mm, speed %.2f", 1000*worstStretch, fastest)
+				assert.Less(t, worstStretch, 1.5e-5)
 				assert.Less(t, fastest, 1.1)
 			})
 		}

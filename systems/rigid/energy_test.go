@@ -31,7 +31,7 @@ func TestChainLetGoLevelNeverRisesAboveItsPin(t *testing.T) {
 		var last ecs.Entity
 		for i := range links {
 			x := 0.2 * float64(i)
-			links[i] = w.Spawn(components.Body{Mass: k.mass}, k.box(0.09, 0.02, 0.02), k.at(x+0.1, 0, 0))
+			links[i] = w.Spawn(components.Body{Mass: k.mass}, k.box(0.09, 0.02, 0.02), k.at(x+0.1, 0))
 			w.Spawn(physics.JointAt(w, links[i], last, k.point(x, 0, 0)))
 			last = links[i]
 		}
@@ -64,7 +64,7 @@ func TestLoadedPlankBridgeSettlesAndSleeps(t *testing.T) {
 		}
 		var last ecs.Entity
 		for i := range count {
-			plank := w.Spawn(components.Body{Mass: 5}, k.box(0.24, 0.03, 1), k.at(0.5*float64(i)+0.25, 0, 0))
+			plank := w.Spawn(components.Body{Mass: 5}, k.box(0.24, 0.03, 1), k.at(0.5*float64(i)+0.25, 0))
 			seam(plank, last, 0.5*float64(i))
 			last = plank
 		}
@@ -98,7 +98,7 @@ func TestThinCapsuleThatSpinsOnToAFloorLosesEnergy(t *testing.T) {
 		w := sim.New(t, sim.Earth())
 		sim.Floor(w)
 		w.Spawn(components.Body{}, components.Density(1000*k.mass), components.Collider{Shape: shape.Capsule{Radius: 0.015 * k.size, HalfHeight: k.size}},
-			k.at(0, 1.5, 0), components.Rotation(geom.AxisAngle(geom.Vec3{X: 1}, 54*math.Pi/180)), components.Spin{Z: 50 * k.speed})
+			k.at(0, 1.5), components.Rotation(geom.AxisAngle(geom.Vec3{X: 1}, 54*math.Pi/180)), components.Spin{Z: 50 * k.speed})
 		r := passive.Watch(w, 2.1*k.size)
 		sim.Run(t, w, 10)
 		assertNoGain(t, r)
@@ -115,7 +115,7 @@ func TestLongBoxThatLandsFastOnASlantLosesEnergy(t *testing.T) {
 		for slant := range 100 {
 			w := sim.New(t, sim.Earth())
 			sim.Floor(w)
-			w.Spawn(components.Body{}, components.Density(1000*k.mass), k.box(2, 0.1, 0.1), k.at(0, 3, 0),
+			w.Spawn(components.Body{}, components.Density(1000*k.mass), k.box(2, 0.1, 0.1), k.at(0, 3),
 				components.Rotation(geom.AxisAngle(direction(), random.Between(0.2, 1.4))),
 				components.Velocity{Y: -100 * k.speed}, components.Spin(direction().Scale(65*k.speed)))
 			r := passive.Watch(w, 5*k.size)

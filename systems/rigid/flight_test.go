@@ -19,7 +19,7 @@ func TestAThrownDumbbellsMiddleFollowsTheParabola(t *testing.T) {
 		w.Spawn(components.Joint{A: a, B: b, AnchorB: geom.Vec3{X: -0.1}}, joint)
 		sim.Run(t, w, 4)
 		// Symplectic Euler would be 82 mm low.
-		assert.InDelta(t, 20*4-sim.G*4*4/2, sim.Position(w, a).Lerp(sim.Position(w, b), 0.5).Y, 0.001, name)
+		assert.InDelta(t, 20*4-sim.G*4*4/2, sim.Position(w, a).Lerp(sim.Position(w, b), 0.5).Y, 5e-4, name)
 	}
 }
 

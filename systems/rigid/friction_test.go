@@ -29,7 +29,7 @@ func TestCubeSlidesStraightToItsStoppingDistance(t *testing.T) {
 		sim.Run(t, w, 2)
 		moved := sim.Position(w, box).Sub(geom.Vec3{Y: 0.5})
 		t.Logf("%v°: %.4f m, %.3f mm aside", heading, moved.Dot(way), 1000*moved.Reject(way).Len())
-		assert.InEpsilon(t, 25/(2*0.5*sim.G), moved.Dot(way), 0.01)
+		assert.InDelta(t, 25/(2*0.5*sim.G), moved.Dot(way), 0.016)
 		assert.Less(t, moved.Reject(way).Len(), 0.002)
 		assert.Less(t, sim.Rotation(w, box).RotationVector().Len(), 0.005)
 	}

@@ -48,7 +48,7 @@ func TestPerfectBallBouncesForEver(t *testing.T) {
 
 func TestBounceKeepsTheSquareOfItsRestitution(t *testing.T) {
 	tops, _ := apexes(t, sim.Ball(0.5), 5, 0.8, 2)
-	assert.InEpsilon(t, 0.64*5, tops[0], 1e-3)
+	assert.InDelta(t, 0.64*5, tops[0], 5e-4)
 	assert.InEpsilon(t, 0.64*0.64*5, tops[1], 1e-3)
 }
 

@@ -38,7 +38,7 @@ func TestCrankedFourBarKeepsItsPinsTogether(t *testing.T) {
 		r := passive.Watch(w, 0)
 		sim.Run(t, w, 5)
 		t.Logf("the widest gap is %.3f mm", 1000*r.WidestGap().Value)
-		assert.Less(t, r.WidestGap().Value, 0.001*k.size, "the widest gap")
+		assert.Less(t, r.WidestGap().Value, k.bound(0.12e-3, 0.001*k.size), "the widest gap")
 		assert.InEpsilon(t, 4.5*speed, readout(w, crank).Travel, 0.01, "the crank's angle")
 	})
 }

@@ -23,7 +23,7 @@ func TestWeldedCantileverDoesNotDroop(t *testing.T) {
 		w, count, mass := sim.New(t, sim.Earth()), k.of(20), 200*k.mass
 		var root, tip ecs.Entity
 		for i := range count {
-			next := w.Spawn(components.Body{Mass: mass}, k.box(0.5, 0.4, 0.4), k.at(float64(i)+0.5, 0, 0))
+			next := w.Spawn(components.Body{Mass: mass}, k.box(0.5, 0.4, 0.4), k.at(float64(i)+0.5, 0))
 			weld := w.Spawn(physics.JointAt(w, next, tip, k.point(float64(i), 0, 0)), components.Weld{})
 			root, tip = cmp.Or(root, weld), next
 		}
@@ -31,7 +31,7 @@ func TestWeldedCantileverDoesNotDroop(t *testing.T) {
 		sim.EachSubstep(w, func(tick *schedule.Tick) { droop.Note(math.Abs(sim.Position(w, tip).Y), tick.Time) })
 		sim.Run(t, w, 5)
 		t.Logf("droops %.3f mm", 1000*droop.Value)
-		assert.Less(t, droop.Value, k.allowance(0.005), "the droop")
+		assert.Less(t, droop.Value, k.bound(0.01e-3, k.allowance(0.005)), "the droop")
 		weight, length := float64(count)*mass*sim.G, float64(count)*k.size
 		assert.InEpsilon(t, weight, readout(w, root).Force, 0.01, "the force at the root")
 		assert.InEpsilon(t, weight*length/2, readout(w, root).Torque, 0.01, "the torque at the root")
@@ -44,11 +44,11 @@ func TestLightChainOfAHundredLinksHoldsATonne(t *testing.T) {
 		var top, last ecs.Entity
 		for i := range count {
 			y := -0.1 * float64(i)
-			link := w.Spawn(components.Body{Mass: 0.2}, k.box(0.015, 0.045, 0.015), k.at(0, y-0.05, 0))
+			link := w.Spawn(components.Body{Mass: 0.2}, k.box(0.015, 0.045, 0.015), k.at(0, y-0.05))
 			top, last = cmp.Or(top, w.Spawn(physics.JointAt(w, link, last, k.point(0, y, 0)))), link
 		}
 		length := 0.1 * float64(count)
-		load := w.Spawn(components.Body{Mass: mass}, k.box(0.25, 0.25, 0.25), k.at(0, -length-0.25, 0))
+		load := w.Spawn(components.Body{Mass: mass}, k.box(0.25, 0.25, 0.25), k.at(0, -length-0.25))
 		w.Spawn(physics.JointAt(w, load, last, k.point(0, -length, 0)))
 
 		var stretch passive.Peak
@@ -72,8 +72,8 @@ func TestLightChainOfAHundredLinksHoldsATonne(t *testing.T) {
 func hoist(w *world.World, k scaling) (load, winch ecs.Entity, weight float64) {
 	mass, slings := 5000*k.mass, k.of(4)
 	weight = (mass + 5) * sim.G
-	hook := w.Spawn(components.Body{Mass: 5}, sim.Ball(0.1*k.size), k.at(0, -5, 0))
-	load = w.Spawn(components.Body{Mass: mass}, k.box(1, 0.5, 1), k.at(0, -7.5, 0))
+	hook := w.Spawn(components.Body{Mass: 5}, sim.Ball(0.1*k.size), k.at(0, -5))
+	load = w.Spawn(components.Body{Mass: mass}, k.box(1, 0.5, 1), k.at(0, -7.5))
 	for i := range slings {
 		eye := geom.AxisAngle(aboutY.Axis, 2*math.Pi*float64(i)/float64(slings)).Rotate(k.point(0.7, 0.5, 0.7))
 		w.Spawn(components.Joint{A: load, B: hook, AnchorA: eye}, components.Rope{Length: eye.Sub(k.point(0, 2.5, 0)).Len()})

@@ -20,7 +20,7 @@ func TestHeavyBallBouncesOffALightPlankOnTheFloor(t *testing.T) {
 			eachScaling(t, "size mass speed", func(t *testing.T, k scaling) {
 				w, drop, resting := sim.New(t, sim.Earth()), 2*k.speed*k.speed, 0.24*k.size
 				sim.Floor(w)
-				plank := w.Spawn(components.Body{Mass: 1}, k.box(1, 0.02, 0.3), k.at(0, 0.02, 0))
+				plank := w.Spawn(components.Body{Mass: 1}, k.box(1, 0.02, 0.3), k.at(0, 0.02))
 				ball := w.Spawn(components.Body{Mass: 100 * k.mass}, sim.Ball(0.2*k.size), sim.At(0, resting+drop, 0),
 					components.Material{Friction: 0.6, Restitution: restitution})
 				r, fall := passive.Watch(w, drop+0.44*k.size), math.Sqrt(2*drop/sim.G)

@@ -58,6 +58,9 @@ func TestRowOfCubesKeepsTurningEndOverEnd(t *testing.T) {
 				last = next
 			}
 			assertKeepsTurning(t, w, last, k.seconds(100))
+			if k == unscaled && name == "welds" {
+				assert.InDelta(t, 10, sim.Spin(w, last).Z, 0.015, "the published spin")
+			}
 		}
 		t.Run(name, func(t *testing.T) {
 			eachScaling(t, "count size mass speed", test)

@@ -49,12 +49,20 @@ func (k scaling) seconds(full float64) float64 {
 // allowance scales a bound on the error in the length of a line of bodies. A longer line is allowed the same share of its length.
 func (k scaling) allowance(metres float64) float64 { return metres * k.size * max(1, k.count) }
 
+// bound returns one and a half times an error that the manual publishes for the unscaled case, and for the others what their kind is allowed.
+func (k scaling) bound(published, allowed float64) float64 {
+	if k == unscaled {
+		return 1.5 * published
+	}
+	return allowed
+}
+
 func (k scaling) box(x, y, z float64) components.Collider {
 	return sim.Box(k.size*x, k.size*y, k.size*z)
 }
 
 func (k scaling) point(x, y, z float64) geom.Vec3 { return geom.Vec3{X: x, Y: y, Z: z}.Scale(k.size) }
 
-func (k scaling) at(x, y, z float64) components.Position {
-	return components.Position(k.point(x, y, z))
+func (k scaling) at(x, y float64) components.Position {
+	return components.Position(k.point(x, y, 0))
 }

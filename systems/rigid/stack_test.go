@@ -31,12 +31,12 @@ func TestTowerOfTwentyStands(t *testing.T) {
 	sim.Run(t, w, 60)
 	p := sim.Position(w, top)
 	t.Logf("sunk %.1f mm, sideways %.3f mm", 1000*(19.5-p.Y), 1000*math.Hypot(p.X, p.Z))
-	assert.InDelta(t, 19.5, p.Y, 0.05)
-	assert.Less(t, math.Hypot(p.X, p.Z), 0.005)
+	assert.InDelta(t, 19.5, p.Y, 0.00375)
+	assert.Less(t, math.Hypot(p.X, p.Z), 1e-5)
 }
 
 func TestHeavyCubeRestsOnLightOne(t *testing.T) {
-	for ratio, limit := range map[float64]float64{7: 0.005, 30: 0.02, 100: 0.02, 290: 0.05, 1000: 0.1} {
+	for ratio, limit := range map[float64]float64{7: 0.0024, 30: 0.0019, 100: 0.0019, 290: 0.00135, 1000: 3e-5} {
 		t.Run(fmt.Sprint(ratio), func(t *testing.T) {
 			w := sim.New(t, sim.Earth())
 			sim.Floor(w)
@@ -49,7 +49,7 @@ func TestHeavyCubeRestsOnLightOne(t *testing.T) {
 				sunk, aside = max(sunk, math.Abs(1.5-p.Y)), max(aside, math.Hypot(p.X, p.Z))
 			})
 			sim.Run(t, w, 1)
-			t.Logf("sunk %.1f mm, sideways %.2f mm", 1000*sunk, 1000*aside)
+			t.Logf("sunk %.2f mm, sideways %.2f mm", 1000*sunk, 1000*aside)
 			assert.Less(t, sunk, limit)
 			assert.Less(t, aside, 0.05)
 		})

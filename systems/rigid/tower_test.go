@@ -41,7 +41,7 @@ func TestTenSmallCubesStandAndSleep(t *testing.T) {
 	eachScaling(t, "count size mass", func(t *testing.T, k scaling) {
 		w, count, side := drowsy(t), k.of(10), 0.03*k.size
 		top := stackUp(w, k.box(0.015, 0.015, 0.015), side, slices.Repeat([]float64{0.027 * k.mass}, count))
-		assertStands(t, w, top, 0.01*float64(count)*side, side/10)
+		assertStands(t, w, top, k.bound(0.16e-3, 0.01*float64(count)*side), side/10)
 	})
 }
 
@@ -49,7 +49,7 @@ func TestTenCoinsStandAndSleep(t *testing.T) {
 	eachScaling(t, "count size mass", func(t *testing.T, k scaling) {
 		w, count, coin := drowsy(t), k.of(10), shape.Cylinder{Radius: 0.012 * k.size, HalfHeight: 0.001 * k.size}
 		top := stackUp(w, components.Collider{Shape: coin}, 2*coin.HalfHeight, slices.Repeat([]float64{0.007 * k.mass}, count))
-		assertStands(t, w, top, 0.01*float64(count)*2*coin.HalfHeight, coin.Radius/5)
+		assertStands(t, w, top, k.bound(0.05e-3, 0.01*float64(count)*2*coin.HalfHeight), coin.Radius/5)
 	})
 }
 
