@@ -15,7 +15,7 @@ import (
 
 // revision is to be raised whenever the numbers in a scene come to mean something
 // else although their types stay the same. Older saves then have their scenes rebuilt.
-const revision = 1
+const revision = 2
 
 // Restored forgets what the engine knew of the state that has just been replaced.
 // Every row has been stamped, so the next check, query and Sync look at all of them.

@@ -50,7 +50,7 @@ type Pair[F any] struct {
 	Iterations F
 }
 
-// Unsolved, as a contact's Iterations, has relaxing only track its gaps and slip, and say whether it touches.
+// Unsolved is a value of a contact's Iterations. It has relaxing only track its gaps and slip, and say whether it touches.
 const Unsolved = -1
 
 // Pass holds what is common to all lanes in one sweep.

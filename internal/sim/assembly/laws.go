@@ -46,7 +46,8 @@ func (a *Assembly) aimMove(h float64) {
 		for k := c.First; k < c.End; k++ {
 			r, t, state := &s.Rows[k], &a.terms[k], &a.states[k]
 			r.Resistance, r.Preload, r.Applied, r.Impulse = state.resistance, 0, 0, float64(state.force*h)
-			speed, side := r.Speed(va, vb), direct.Within
+			speed := r.Speed(va, vb)
+			var side direct.Side
 			switch t.Law {
 			case joint.Friction:
 				r.Target, r.Excess = 0, speed

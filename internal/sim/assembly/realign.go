@@ -114,21 +114,15 @@ func (a *Assembly) realign() {
 	// The rows' geometric stiffness is at most this. Without it they would close a wide gap by turning a short arm a long way.
 	a.solveWithoutFriction(sluggishness{float64(resistance * m.leverage), float64(resistance * min(m.share, 1))})
 
-	var greatest, farthest float64
+	var farthest float64
 	for i := range s.Moving {
 		b, move := &a.Bodies[i], &s.Velocities[i]
 		move.Linear, move.Angular = move.Linear.Sub(move.Linear.Mul(b.Locked.Linear)), move.Angular.Sub(move.Angular.Mul(b.Locked.Angular))
-		greatest, farthest = max(greatest, move.Angular.LenSq()), max(farthest, move.Linear.LenSq())
-	}
-	for i := range a.joints {
-		if l, c := &a.joints[i], &s.Constraints[i]; l.means.Length > 0 && acts(s.RowsOf(c)) {
-			swerve := l.means.Swerve(&s.Velocities[c.A], &s.Velocities[c.B])
-			greatest = max(greatest, float64(swerve*swerve))
-		}
+		farthest = max(farthest, move.Linear.LenSq())
 	}
 	// A turn opens a joint by half its square, which must be well under the error that it closes.
 	// Nor is any body to go farther than all the errors come to, as one in a wedge would.
-	kept := min(1, 0.5*math.Sqrt(min(m.share, 0.25)/greatest), m.total/math.Sqrt(farthest))
+	kept := min(1, 0.5*math.Sqrt(min(m.share, 0.25))/a.greatestTurn(), m.total/math.Sqrt(farthest))
 	if math.IsNaN(kept) {
 		return
 	}
@@ -188,10 +182,10 @@ func (a *Assembly) aimRealign(constraint int, resistance float64, parts bool) {
 	}
 }
 
-// braceRods begins an iteration of realign's solve. Each starts from no move, so the braces need no part in the residual.
+// braceRods begins an iteration of a linear solve. Each starts from no move, so the braces need no part in the residual.
 func (a *Assembly) braceRods(mass float64) {
 	s := &a.system
-	clear(s.Velocities)
+	clear(s.Velocities[:s.Moving])
 	s.Measure()
 	for i := range a.joints {
 		l, c := &a.joints[i], &s.Constraints[i]

@@ -241,17 +241,46 @@ func (a *Assembly) findSafeMove(h float64) {
 		b := &a.Bodies[i]
 		b.Hold()
 		b.free, b.weight = direct.Twist{Linear: b.Velocity.Linear.AddScaled(b.Acceleration, h), Angular: b.Velocity.Angular}, [2]float64{1, 1}
+		if turn := float64(b.free.Angular.Len() * h); b.jointed && turn > safeTurn {
+			b.free.Angular = b.free.Angular.Scale(safeTurn / turn)
+		}
 		s.Velocities[i] = b.free
 	}
 	a.linearize()
 	a.aimMove(h)
 	a.factored = false
 	a.solveLinear(sluggishness{})
+	// A light link that would turn farther is given the inertia of its neighbours, and then more.
+	var size float64
+	for i := range a.joints {
+		size = max(size, a.joints[i].size)
+	}
+	for mass := a.scales.mass / float64(100*s.Moving); mass < 10*a.scales.mass && a.greatestTurn()*h > 2*safeTurn; mass *= 10 {
+		a.factored = false
+		s.Measure()
+		a.solveLinear(sluggishness{float64(mass * size * size), mass})
+	}
 	if excess := a.excessSpeed(h); excess > 1 {
 		for i := range s.Moving {
 			s.Velocities[i] = direct.Twist{Linear: s.Velocities[i].Linear.Scale(1 / excess), Angular: s.Velocities[i].Angular.Scale(1 / excess)}
 		}
 	}
+}
+
+// greatestTurn returns the fastest that the system's velocities turn any body, or any rod that acts.
+func (a *Assembly) greatestTurn() float64 {
+	s := &a.system
+	var square float64
+	for i := range s.Moving {
+		square = max(square, s.Velocities[i].Angular.LenSq())
+	}
+	turn := math.Sqrt(square)
+	for i := range a.joints {
+		if l, c := &a.joints[i], &s.Constraints[i]; l.means.Length > 0 && acts(s.RowsOf(c)) {
+			turn = max(turn, l.means.Swerve(&s.Velocities[c.A], &s.Velocities[c.B]))
+		}
+	}
+	return turn
 }
 
 // excessSpeed returns the size of a step's mean velocities over the most that the assembly's energy allows, if it is passive.
@@ -301,7 +330,7 @@ func (a *Assembly) finishStep(h, novelty float64) {
 	a.aimEnd(h)
 	a.factored = false
 	if s.Revise(0) || !s.IsSolved() {
-		a.project(change)
+		a.project(change, h)
 	}
 	for k := range s.Rows {
 		r, t := &s.Rows[k], &a.terms[k]
@@ -322,12 +351,19 @@ func (a *Assembly) finishStep(h, novelty float64) {
 
 // project makes the velocities agree with the rows, by the least change of energy. If that is
 // no small part of the step's own change, there has been an impact, from which the next step cannot be foreseen.
-func (a *Assembly) project(change float64) {
+func (a *Assembly) project(change, h float64) {
 	s, movers := &a.system, a.Movers()
 	for i := range movers {
 		movers[i].free = movers[i].Velocity
 	}
-	a.solveLinear(sluggishness{})
+	settled := a.solveLinear(sluggishness{})
+	if excess := a.excessSpeed(h); !(excess < 1 || settled && excess < 2) {
+		// A projection adds no energy, so this is the answer to a wrong active set. The next step will try again.
+		for i := range movers {
+			s.Velocities[i] = movers[i].Velocity
+		}
+		return
+	}
 	var jolt float64
 	for i := range movers {
 		b, v := &movers[i], &s.Velocities[i]
@@ -340,8 +376,8 @@ func (a *Assembly) project(change float64) {
 }
 
 // solveLinear finds the velocities, nearest to the bodies' free ones, that agree with the rows as they stand.
-// The rows' Excess must be up to date.
-func (a *Assembly) solveLinear(extra sluggishness) {
+// The rows' Excess must be up to date. It reports whether the active set has settled.
+func (a *Assembly) solveLinear(extra sluggishness) (settled bool) {
 	s := &a.system
 	for revisions := 0; ; revisions++ {
 		if !a.factored {
@@ -366,7 +402,11 @@ func (a *Assembly) solveLinear(extra sluggishness) {
 			s.SetResidual(i, b.free.Linear.Sub(v.Linear).Scale(b.Mass), torque)
 		}
 		a.factored = s.Solve()
-		if !a.factored || revisions == mostRevisions || !s.Revise(revisions) {
+		if !a.factored || revisions == mostRevisions {
+			break
+		}
+		settled = !s.Revise(revisions)
+		if settled {
 			break
 		}
 		a.factored = false
@@ -374,6 +414,7 @@ func (a *Assembly) solveLinear(extra sluggishness) {
 	for i := range s.Moving {
 		a.Bodies[i].keepLocked(&s.Velocities[i])
 	}
+	return settled
 }
 
 // kickSprings applies the pull of the soft springs at once, in a pass whose other forces have come so.

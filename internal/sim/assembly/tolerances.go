@@ -7,6 +7,8 @@ const (
 	usualTurn = 0.125
 	// mostTurn is how far any jointed body may. Newton's method slows as the angle nears a radian.
 	mostTurn = 0.5
+	// safeTurn is how far one does in a step for which that method has failed. It opens a joint by 2% of its arm.
+	safeTurn = 0.2
 	// mostSteps is the most that a pass is cut into.
 	mostSteps = 64
 	// mostHalved is the most that it is cut into because Newton's method fails.

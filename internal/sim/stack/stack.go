@@ -17,7 +17,7 @@ const (
 	// A heavy body may sink into the lighter ones by mostDent metres, or by dentShare of their thickness if that is less.
 	mostDent, dentShare = 0.005, 0.1
 	// bucklingMargin is how many times stiffer a column is made than that at which it would just buckle.
-	bucklingMargin = 3
+	bucklingMargin = 6
 	// greenhill is the constant of a column that buckles under its own weight, at height³ = greenhill·EI/(ρgA) (Greenhill, 1881).
 	greenhill = 7.84
 )
