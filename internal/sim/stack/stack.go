@@ -97,5 +97,5 @@ func lesserEigenvalue(xx, xz, zz float64) float64 {
 // side. It has count bodies, pitch metres apart, of which one is ratio times as heavy as the rest and hangs on a few joints.
 func SheetFrequency(gravity, count, pitch, ratio float64) float64 {
 	const mostStretch, sharers = 0.015, 4
-	return math.Sqrt(gravity * (math.Sqrt(count) + (ratio-1)/sharers) / (mostStretch * pitch))
+	return math.Sqrt(gravity * (math.Sqrt(count) + float64((ratio-1)/sharers)) / (mostStretch * pitch))
 }

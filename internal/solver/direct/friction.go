@@ -88,7 +88,7 @@ func (f *Friction) revise(rows []Row, final bool) bool {
 	if speed <= r.Tolerance && !wasIdle {
 		size := hypot(r.Impulse, across.Impulse)
 		f.slide(r, across, r.Impulse, across.Impulse, r.Tolerance)
-		return moved || size > bound+10*slack
+		return moved || size > bound+float64(10*slack)
 	}
 	veered := math.Abs(across.Impulse) > 10*slack || bound > slack && math.Abs(across.Excess) > 0.2*speed
 	f.slide(r, across, -r.Excess, -across.Excess, speed)
