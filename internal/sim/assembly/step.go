@@ -1,6 +1,7 @@
 package assembly
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/fulcrum/fulcrum/geom"
@@ -67,7 +68,7 @@ func (a *Assembly) stepThrough(longest, spin float64) float64 {
 		h := left / steps
 		if !a.findMove(h) {
 			converges = float64(0.5 * h)
-			if h > a.pass.H/mostHalved {
+			if h > 1.01*shortest {
 				continue
 			}
 			converges = h
@@ -251,10 +252,7 @@ func (a *Assembly) findSafeMove(h float64) {
 	a.factored = false
 	a.solveLinear(sluggishness{})
 	// A light link that would turn farther is given the inertia of its neighbours, and then more.
-	var size float64
-	for i := range a.joints {
-		size = max(size, a.joints[i].size)
-	}
+	size := a.largestJoint()
 	for mass := a.scales.mass / float64(100*s.Moving); mass < 10*a.scales.mass && a.greatestTurn()*h > 2*safeTurn; mass *= 10 {
 		a.factored = false
 		s.Measure()
@@ -265,6 +263,14 @@ func (a *Assembly) findSafeMove(h float64) {
 			s.Velocities[i] = direct.Twist{Linear: s.Velocities[i].Linear.Scale(1 / excess), Angular: s.Velocities[i].Angular.Scale(1 / excess)}
 		}
 	}
+}
+
+// largestJoint returns the greatest of the joints' sizes, or the assembly's own if none has any.
+func (a *Assembly) largestJoint() (size float64) {
+	for i := range a.joints {
+		size = max(size, a.joints[i].size)
+	}
+	return cmp.Or(size, a.scales.size)
 }
 
 // greatestTurn returns the fastest that the system's velocities turn any body, or any rod that acts.

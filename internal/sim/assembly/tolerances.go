@@ -11,8 +11,6 @@ const (
 	safeTurn = 0.2
 	// mostSteps is the most that a pass is cut into.
 	mostSteps = 64
-	// mostHalved is the most that it is cut into because Newton's method fails.
-	mostHalved = 15
 	// FastestSpin, in rad/s, is the most that a jointed body keeps: what mostSteps can follow in a pass of 1/240 s.
 	FastestSpin = 10_000.0
 )
