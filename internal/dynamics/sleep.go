@@ -6,6 +6,7 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/room"
+	"github.com/fulcrum/fulcrum/internal/sim/joint"
 )
 
 // rest measures how long a body has stayed within a small distance of one pose.
@@ -67,6 +68,36 @@ func (s *Scene) holds(slot Slot) (some, firm bool) {
 	return some, firm
 }
 
+// isUnderWay reports whether a jointed body that has stayed put is moving all the same: a slow motor drives it, or it lingers at the end of a long swing.
+func (s *Scene) isUnderWay(slot Slot) bool {
+	b := s.Body(slot)
+	for j, to := range s.jointsOf.at(slot) {
+		rig, other := &s.rigs.All[s.Joints.All[j].rig].value, s.Body(to)
+		if rig.Motor.Speed == 0 || rig.Motor.MaxForce == 0 {
+			continue
+		}
+		if travel := s.Reading(j).Travel; rig.Limited && (rig.Motor.Speed > 0 && travel >= rig.Max || rig.Motor.Speed < 0 && travel <= rig.Min) {
+			continue
+		}
+		speed := b.Spin.Sub(other.Spin).Len()
+		if rig.Type != joint.Hinge {
+			from := other.Velocity
+			if other.Kind == Static {
+				from = s.ground.velocity
+			}
+			speed = float64(speed*b.outer) + b.Velocity.Sub(from).Len()
+		}
+		if speed > 0.5*math.Abs(rig.Motor.Speed) { // it has not stalled
+			return true
+		}
+	}
+	if m := s.groups.member(slot); m.class.IsDirect() && s.rests[b.AwakeAt-1].time < swingRestTime {
+		acceleration := s.groups.bodyMemory[m.index].Acceleration.Linear.Len()
+		return acceleration > leastSwing && acceleration < mostSwing
+	}
+	return false
+}
+
 // doze puts to sleep each island whose bodies are all at rest. Slow motion counts
 // as rest only in a body that something holds; a drifting one would go on for ever.
 func (s *Stepper) doze() {
@@ -91,7 +122,7 @@ func (s *Stepper) doze() {
 	for _, slot := range s.bound {
 		if is, b := s.islandOf(slot), s.Body(slot); !is.restless && b.Kind == Dynamic {
 			touches, firm := s.holds(slot)
-			is.restless, is.held, is.still = !touches && s.isMoving(b), is.held || firm, is.still && !s.isMoving(b)
+			is.restless, is.held, is.still = !touches && s.isMoving(b) || s.isUnderWay(slot), is.held || firm, is.still && !s.isMoving(b)
 		}
 	}
 	from := len(s.Dozed)

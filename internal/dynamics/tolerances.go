@@ -88,6 +88,9 @@ const heap = 256
 const (
 	// restTime is how long an island must stay put before it sleeps.
 	restTime = 0.5
+	// A jointed body whose acceleration, in m/s², is between leastSwing and mostSwing may be at the end of a slow swing, and must stay put
+	// for swingRestTime. With less it is within 0.3 mm of plumb for each metre that it hangs. With more it would have strayed, unless it only quivers.
+	leastSwing, mostSwing, swingRestTime = 0.003, 0.2, 3.0
 	// restSlops is how many slops a body may wander and still be staying put.
 	restSlops = 2
 )

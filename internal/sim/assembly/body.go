@@ -13,6 +13,8 @@ type BodyMemory struct {
 	Acceleration direct.Twist
 	// Novelty is the share of its assembly's acceleration that was not foreseen.
 	Novelty float64
+	// Weight is that which the last step gave to its mean velocity: 2 for the midpoint rule, 1 for implicit Euler, and 0 if there has been none.
+	Weight float64
 	// Surplus is the body's share of the energy that its assembly has above the least that it has had.
 	Surplus float64
 	// Reversals counts the steps in a row in which the linear and the angular acceleration have turned back.
@@ -188,7 +190,7 @@ func (b *Body) advance(mean *direct.Twist, h float64) float64 {
 	}
 	count(&m.Reversals[0], linear, m.Acceleration.Linear)
 	count(&m.Reversals[1], angular, m.Acceleration.Angular)
-	m.Acceleration.Linear, m.Acceleration.Angular, m.Jolted = linear.Scale(1/h), angular.Scale(1/h), false
+	m.Acceleration.Linear, m.Acceleration.Angular, m.Weight, m.Jolted = linear.Scale(1/h), angular.Scale(1/h), b.weight[0], false
 	return size
 }
 

@@ -109,10 +109,10 @@ func (a *Assembly) longestStep(usual, greatest float64) float64 {
 	return min(usualTurn/usual, mostTurn/greatest)
 }
 
-// isTaut reports whether a constraint is locked, or has been pressing on a limit.
+// isTaut reports whether a constraint is locked, or has been pressing on a limit or a motor.
 func (a *Assembly) isTaut(c *direct.Constraint) bool {
 	for k := c.First; k < c.End; k++ {
-		if law := a.terms[k].Law; law == joint.Locked || law <= joint.Upper && a.states[k].force != 0 {
+		if law := a.terms[k].Law; law == joint.Locked || (law <= joint.Upper || law == joint.Motor) && a.states[k].force != 0 {
 			return true
 		}
 	}
@@ -242,7 +242,7 @@ func (a *Assembly) findSafeMove(h float64) {
 		b := &a.Bodies[i]
 		b.Hold()
 		b.free, b.weight = direct.Twist{Linear: b.Velocity.Linear.AddScaled(b.Acceleration, h), Angular: b.Velocity.Angular}, [2]float64{1, 1}
-		if turn := float64(b.free.Angular.Len() * h); b.jointed && turn > safeTurn {
+		if turn := float64(b.free.Angular.Len() * h); b.jointed && !a.scales.driven && turn > safeTurn {
 			b.free.Angular = b.free.Angular.Scale(safeTurn / turn)
 		}
 		s.Velocities[i] = b.free
@@ -251,9 +251,9 @@ func (a *Assembly) findSafeMove(h float64) {
 	a.aimMove(h)
 	a.factored = false
 	a.solveLinear(sluggishness{})
-	// A light link that would turn farther is given the inertia of its neighbours, and then more.
+	// Unless it may be meant to, a light link that would turn farther is given the inertia of its neighbours, and then more.
 	size := a.largestJoint()
-	for mass := a.scales.mass / float64(100*s.Moving); mass < 10*a.scales.mass && a.greatestTurn()*h > 2*safeTurn; mass *= 10 {
+	for mass := a.scales.mass / float64(100*s.Moving); !a.scales.driven && mass < 10*a.scales.mass && a.greatestTurn()*h > 2*safeTurn; mass *= 10 {
 		a.factored = false
 		s.Measure()
 		a.solveLinear(sluggishness{float64(mass * size * size), mass})

@@ -68,13 +68,19 @@ func (a *Assembly) strideFor(longest float64) int {
 // judge compares the mean velocities that have been found for a step of length h with those that were foreseen. It returns
 // the error over what a stride is allowed, which for a swing of frequency ω goes as (ωh)², and the share of the acceleration that is new.
 func (a *Assembly) judge(h float64) (roughness, novelty float64) {
-	var missed, changed, energy float64
+	var missed, novel, novelPull, changed, energy float64
 	for i := range a.system.Moving {
 		b, mean := &a.Bodies[i], &a.system.Velocities[i]
 		linear, angular := b.change(mean)
 		foreseen := &b.Memory.Acceleration
 		energy, changed = energy+b.energy(mean), changed+b.energyOf(linear, angular)
-		missed += b.energyOf(linear.AddScaled(foreseen.Linear, -h), angular.AddScaled(foreseen.Angular, -h))
+		angular = angular.AddScaled(foreseen.Angular, -h)
+		missed += b.energyOf(linear.AddScaled(foreseen.Linear, -h), angular)
+		if last := b.Memory.Weight; last > 0 {
+			// Of a joint's pull toward the middle of a turn, a step sees a share that goes with its weight. The projection gives the rest.
+			novel += b.energyOf(beyondTurning(linear, foreseen.Linear.Scale(h)), angular)
+			novelPull += b.energyOf(beyondTurning(linear, foreseen.Linear.Scale(h*b.weight[0]/last)), angular)
+		}
 	}
 	if missed == 0 {
 		return 0, 0
@@ -83,7 +89,17 @@ func (a *Assembly) judge(h float64) (roughness, novelty float64) {
 		return math.Sqrt(missed/(energy+changed)) / smoothSwing, 0
 	}
 	quiver := float64(quiverTime * a.scales.gravity)
-	return math.Sqrt(missed/(energy+changed+float64(a.scales.mass*quiver*quiver))) / roughSwing, missed / (missed + changed)
+	return math.Sqrt(missed/(energy+changed+float64(a.scales.mass*quiver*quiver))) / roughSwing, min(novel, novelPull) / (missed + changed)
+}
+
+// beyondTurning returns how a vector has changed, leaving out a turn no greater than a steady rotation makes in a step.
+func beyondTurning(now, before geom.Vec3) geom.Vec3 {
+	const leastCosine = 0.95
+	size, was := now.Len(), before.Len()
+	if now.Dot(before) > leastCosine*size*was {
+		return now.Scale(1 - was/size)
+	}
+	return now.Sub(before)
 }
 
 // implicitness returns where between the midpoint rule, 0, and implicit Euler, 1, the next step is to be.
