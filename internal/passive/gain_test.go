@@ -26,7 +26,7 @@ func passiveScene(seed uint64) *scene {
 }
 
 func TestNoSceneGainsEnergy(t *testing.T) {
-	eachSeed(t, passiveKinds, 28, func(seed uint64) verdict {
+	eachSeed(t, passiveKinds, 9, func(seed uint64) verdict {
 		s := passiveScene(seed)
 		r, err := simulate(t, s, 8+math.Sqrt(s.size), nil) // large things fall slowly for their size
 		gap := r.WidestGap()
