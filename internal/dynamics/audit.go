@@ -2,6 +2,7 @@ package dynamics
 
 import (
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/room"
 	"github.com/fulcrum/fulcrum/internal/sim/passivity"
@@ -87,7 +88,7 @@ func (a *audit) takeBack(s *Scene, records []layout.Body, entries []layout.Entry
 		for i, id := range ids {
 			if account := &a.accounts[s.bonds[max(ends[i][0], ends[i][1])].Island]; account.isOpen {
 				batch, lane := s.graph.Lane(id)
-				account.isOpen = get(&batch.Contact().Surface, lane) == (geom.Vec3{})
+				account.isOpen = kernels.Get(&batch.Contact().Surface, lane) == (geom.Vec3{})
 			}
 		}
 	}

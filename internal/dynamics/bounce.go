@@ -18,7 +18,7 @@ import (
 type row struct{ a, b twist }
 
 func rowOf(normal geom.Vec3, p *layout.Point[kernels.Lanes], lane int) row {
-	return row{twist{normal, get(&p.LeverA, lane)}, twist{normal, get(&p.LeverB, lane)}}
+	return row{twist{normal, kernels.Get(&p.LeverA, lane)}, twist{normal, kernels.Get(&p.LeverB, lane)}}
 }
 
 // along returns the relative motion of two bodies along the row.
@@ -89,7 +89,7 @@ func approachOf(s *Stepper, id solver.ID, borneA, borneB bool) (found approach) 
 	p := &s.pairs.All[s.contacts[id].pair]
 	a, b := s.Body(p.a), s.Body(p.b)
 	batch, lane := s.graph.Lane(id)
-	points, normal := batch.Points(s.graph.Kind(id)), get(&batch.Contact().Normal, lane).Unit()
+	points, normal := batch.Points(s.graph.Kind(id)), kernels.Get(&batch.Contact().Normal, lane).Unit()
 	motionA, motionB := twist{velocityAt(s, p.a, s.h, borneA), a.Spin}, twist{velocityAt(s, p.b, s.h, borneB), b.Spin}
 	gained := motionA.linear.Sub(velocityAt(s, p.a, 0, borneA)).Sub(motionB.linear.Sub(velocityAt(s, p.b, 0, borneB))).Dot(normal)
 
@@ -117,7 +117,7 @@ func approachOf(s *Stepper, id solver.ID, borneA, borneB bool) (found approach) 
 func (s *Stepper) rebound(id solver.ID) bool {
 	p := &s.pairs.All[s.contacts[id].pair]
 	batch, lane := s.graph.Lane(id)
-	normal := get(&batch.Contact().Normal, lane).Unit()
+	normal := kernels.Get(&batch.Contact().Normal, lane).Unit()
 
 	// The two close fastest if the lower one is borne.
 	isLowerA := normal.Dot(s.Field.Uniform(1)) < 0
@@ -162,7 +162,7 @@ func strikePair(s *Stepper, id solver.ID, at *approach) float64 {
 	a, b := s.Body(p.a), s.Body(p.b)
 	batch, lane := s.graph.Lane(id)
 	lanes, points := batch.Contact(), batch.Points(s.graph.Kind(id))
-	normal := get(&lanes.Normal, lane).Unit()
+	normal := kernels.Get(&lanes.Normal, lane).Unit()
 	c := collision{bodies: [2]Body{a, b}}
 	c.motion = [2]twist{{velocityAt(s, p.a, at.when, false), a.Spin}, {velocityAt(s, p.b, at.when, false), b.Spin}}
 	for i := range points {
@@ -219,7 +219,7 @@ func (s *Stepper) deflect(slot Slot, change twist, when float64) {
 // normal: first those that stop the approach, then a share of them again. Unlike
 // Newton's law on the speeds, that gains no energy from friction on a glancing blow.
 func (c *collision) resolve(lanes *layout.Contact[kernels.Lanes], lane int, normal geom.Vec3, restitution float64) float64 {
-	armA, armB, surface := get(&lanes.ArmA, lane), get(&lanes.ArmB, lane), get(&lanes.Surface, lane)
+	armA, armB, surface := kernels.Get(&lanes.ArmA, lane), kernels.Get(&lanes.ArmB, lane), kernels.Get(&lanes.Surface, lane)
 	var least [4]float64
 	var grip geom.Vec3
 	var load float64

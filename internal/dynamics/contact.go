@@ -28,9 +28,6 @@ type contact struct {
 // centre of mass, and B's less A's when they were chosen, plus the slip there was then.
 type anchors struct{ onA, onB, apart geom.Vec3 }
 
-// absent is the gap of a point that a manifold does not have.
-const absent = 1e20
-
 // contactKind returns the least kind of lane that holds a manifold of a pair.
 func (s *Scene) contactKind(p *pair, m *collide.Manifold) kernels.Kind {
 	switch a, b := s.Body(p.a), s.Body(p.b); {
@@ -125,16 +122,16 @@ func (s *Stepper) writeContact(id solver.ID, p *pair, m *collide.Manifold) {
 	if kind != kernels.Point {
 		s.keepAnchors(id, p, batch, lane, armA, armB)
 	} else if !p.anchored {
-		put(&c.Slip, lane, geom.Vec3{})
+		kernels.Put(&c.Slip, lane, geom.Vec3{})
 	}
 	s.writePoints(batch.Points(kind), lane, p, m, armA)
 
-	put(&c.Normal, lane, m.Normal)
-	put(&c.ArmA, lane, armA)
-	put(&c.ArmB, lane, armB)
-	put(&c.Slip, lane, get(&c.Slip, lane).Reject(m.Normal))
-	put(&c.Grip, lane, get(&c.Grip, lane).Reject(m.Normal))
-	put(&c.Surface, lane, s.surface(b).Sub(s.surface(a)))
+	kernels.Put(&c.Normal, lane, m.Normal)
+	kernels.Put(&c.ArmA, lane, armA)
+	kernels.Put(&c.ArmB, lane, armB)
+	kernels.Put(&c.Slip, lane, kernels.Get(&c.Slip, lane).Reject(m.Normal))
+	kernels.Put(&c.Grip, lane, kernels.Get(&c.Grip, lane).Reject(m.Normal))
+	kernels.Put(&c.Surface, lane, s.surface(b).Sub(s.surface(a)))
 	c.Frequency[lane] = s.contactFrequency(id)
 	c.Friction[lane] = float32(math.Sqrt(a.Material.Friction * b.Material.Friction))
 	c.SlideMass[lane] = float32(1 / (a.slideAnswer(armA, m.Normal) + b.slideAnswer(armB, m.Normal)))
@@ -173,7 +170,7 @@ func (s *Scene) writePoints(points []layout.Point[kernels.Lanes], lane int, p *p
 		if old := &points[i]; old.Impulse[lane] > 0 {
 			nearest, least := 0, math.Inf(1)
 			for j := 0; j < count && count > 1; j++ {
-				if d := get(&old.LeverA, lane).Sub(leverA[j]).LenSq() + get(&old.LeverB, lane).Sub(leverB[j]).LenSq(); d < least {
+				if d := kernels.Get(&old.LeverA, lane).Sub(leverA[j]).LenSq() + kernels.Get(&old.LeverB, lane).Sub(leverB[j]).LenSq(); d < least {
 					nearest, least = j, d
 				}
 			}
@@ -182,9 +179,9 @@ func (s *Scene) writePoints(points []layout.Point[kernels.Lanes], lane int, p *p
 	}
 	for i := range points {
 		point := &points[i]
-		put(&point.LeverA, lane, leverA[i])
-		put(&point.LeverB, lane, leverB[i])
-		point.Impulse[lane], point.Gap[lane], point.Reach[lane] = impulses[i], absent, 0
+		kernels.Put(&point.LeverA, lane, leverA[i])
+		kernels.Put(&point.LeverB, lane, leverB[i])
+		point.Impulse[lane], point.Gap[lane], point.Reach[lane] = impulses[i], kernels.Absent, 0
 		if i < count {
 			point.Gap[lane] = float32(m.Points[i].Gap)
 		}
@@ -200,18 +197,18 @@ func (s *Scene) writePoints(points []layout.Point[kernels.Lanes], lane int, p *p
 // matches a turntable's velocity still leaves on the tangent. The anchors can.
 func (s *Stepper) keepAnchors(id solver.ID, p *pair, batch kernels.Batch, lane int, armA, armB geom.Vec3) {
 	a, b, c, lanes := s.Body(p.a), s.Body(p.b), &s.contacts[id], batch.Contact()
-	slip, centres := get(&lanes.Slip, lane), b.Pose.Position.Sub(a.Pose.Position).Add(b.Arm).Sub(a.Arm)
+	slip, centres := kernels.Get(&lanes.Slip, lane), b.Pose.Position.Sub(a.Pose.Position).Add(b.Arm).Sub(a.Arm)
 	if !p.anchored {
 		slip, batch.Patch().Slip[lane] = geom.Vec3{}, 0
 	} else if c.hasAnchors {
 		was := &s.anchors.All[c.anchors]
 		exact := centres.Add(b.Pose.Rotation.Rotate(was.onB)).Sub(a.Pose.Rotation.Rotate(was.onA)).Sub(was.apart)
 		// A larger difference is sliding, which friction has rightly forgotten.
-		if limit := 0.25 * float64(s.contacts[id].release); exact.Sub(slip).Reject(get(&lanes.Normal, lane)).LenSq() < limit*limit {
+		if limit := 0.25 * float64(s.contacts[id].release); exact.Sub(slip).Reject(kernels.Get(&lanes.Normal, lane)).LenSq() < limit*limit {
 			slip = exact
 		}
 	}
-	put(&lanes.Slip, lane, slip)
+	kernels.Put(&lanes.Slip, lane, slip)
 	if c.hasAnchors = turnTogether(a, b) && s.surface(a) == s.surface(b); c.hasAnchors {
 		s.anchors.All[c.anchors] = anchors{a.Pose.Rotation.Unrotate(armA), b.Pose.Rotation.Unrotate(armB), centres.Add(armB).Sub(armA).Sub(slip)}
 	}

@@ -118,9 +118,9 @@ func (s *Stepper) fillJoint(j *Joint, travel float64) {
 		return low
 	}
 	onBase, onRider := anchor(j.B, j.AnchorB, -1), anchor(j.A, j.AnchorA, 1)
-	put(&to.AnchorA, lane, onBase)
-	put(&to.AnchorB, lane, onRider)
-	put(&to.Fixed, lane, fixed)
+	kernels.Put(&to.AnchorA, lane, onBase)
+	kernels.Put(&to.AnchorB, lane, onRider)
+	kernels.Put(&to.Fixed, lane, fixed)
 	effort := &efforts[s.contacts[j.id].effort]
 	rate, firm := softness(frequency(effort.jointHertz, s.h), effort.jointDamping, s.h)
 	to.Rate[lane], to.Firm[lane], to.LeverA[lane], to.LeverB[lane] = float32(rate), float32(firm), float32(onBase.Len()), float32(onRider.Len())
@@ -165,11 +165,11 @@ func (s *Stepper) fillRig(mount *Mount, j *joint.Settings, travel float64, batch
 	if d := &j.Drive; j.Driven {
 		to.Stiffness[lane], to.Damping[lane], to.MaxForce[lane] = bounded(d.Stiffness), bounded(d.Damping), orNone(d.MaxTorque)
 		putQuat(&socket.Rotation, lane, axes.Inverse().Mul(d.Rotation).Mul(axes))
-		put(&socket.Spin, lane, axes.Unrotate(d.Spin))
+		kernels.Put(&socket.Spin, lane, axes.Unrotate(d.Spin))
 	}
 }
 
 func putQuat(to *layout.Quat[kernels.Lanes], lane int, q geom.Quat) {
-	put(&to.Axis, lane, geom.Vec3{X: q.X, Y: q.Y, Z: q.Z})
+	kernels.Put(&to.Axis, lane, geom.Vec3{X: q.X, Y: q.Y, Z: q.Z})
 	to.W[lane] = float32(q.W)
 }

@@ -10,18 +10,6 @@ import (
 
 // This file carries numbers between float64 state and the solver's float32 lanes.
 
-type laneVec = layout.Vec[kernels.Lanes]
-
-func put(to *laneVec, lane int, v geom.Vec3) {
-	lane &= layout.Width - 1
-	to.X[lane], to.Y[lane], to.Z[lane] = float32(v.X), float32(v.Y), float32(v.Z)
-}
-
-func get(from *laneVec, lane int) geom.Vec3 {
-	lane &= layout.Width - 1
-	return geom.Vec3{X: float64(from.X[lane]), Y: float64(from.Y[lane]), Z: float64(from.Z[lane])}
-}
-
 func putMass(to *layout.Mass[kernels.Lanes], lane int, m *layout.Mass[float32]) {
 	lane &= layout.Width - 1
 	l, a := &to.Linear, &to.Angular

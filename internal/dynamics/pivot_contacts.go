@@ -57,10 +57,10 @@ func (s *Stepper) gatherRows(p *Pivot, stage kernels.Stage) (shared bool) {
 		pair, from := &s.pairs.All[pr], len(s.pivotRows)
 		for id := pair.first; id != 0; id = s.contacts[id].next {
 			batch, lane := s.graph.Lane(id)
-			normal, points := get(&batch.Contact().Normal, lane), batch.Points(s.graph.Kind(id))
+			normal, points := kernels.Get(&batch.Contact().Normal, lane), batch.Points(s.graph.Kind(id))
 			for i := range points {
 				gap := float64(points[i].Gap[lane])
-				if gap > absent/2 {
+				if gap > kernels.Absent/2 {
 					continue
 				}
 				r := rowOf(normal, &points[i], lane)

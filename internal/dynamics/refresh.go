@@ -197,7 +197,7 @@ func (s *Scene) match(p *pair, manifolds []collide.Manifold, matched *[mostManif
 	for id := p.first; id != 0; id = s.contacts[id].next {
 		contacts++
 		batch, lane := s.graph.Lane(id)
-		normal, best, bestDot := get(&batch.Contact().Normal, lane), -1, alike
+		normal, best, bestDot := kernels.Get(&batch.Contact().Normal, lane), -1, alike
 		for i := range manifolds {
 			if dot := manifolds[i].Normal.Dot(normal); dot > bestDot && matched[i] == 0 {
 				best, bestDot = i, dot

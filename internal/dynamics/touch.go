@@ -6,6 +6,7 @@ import (
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/solver"
 )
@@ -84,9 +85,9 @@ func (s *Scene) place(p *pair, id solver.ID) (arm, normal geom.Vec3) {
 	batch, lane := s.graph.Lane(id)
 	c := batch.Contact()
 	if s.lesser(p) == s.Body(p.a) {
-		return get(&c.ArmA, lane), get(&c.Normal, lane).Unit()
+		return kernels.Get(&c.ArmA, lane), kernels.Get(&c.Normal, lane).Unit()
 	}
-	return get(&c.ArmB, lane), get(&c.Normal, lane).Unit()
+	return kernels.Get(&c.ArmB, lane), kernels.Get(&c.Normal, lane).Unit()
 }
 
 // notePlace keeps where a contact is, for the pair's end event.
@@ -126,7 +127,7 @@ func (s *Stepper) beginning(p *pair) components.Contact {
 			closing := -r.along(s.entered(endA), s.entered(endB))
 			gap := float64(points[i].Gap[lane]) - r.along(widen(&s.record(endA).Moved), widen(&s.record(endB).Moved))
 			after, speed := s.impact(gap, closing, closingGain(s, p, t.Normal))
-			if points[i].Gap[lane] < absent/2 && (first || s.Time+after < e.Time) {
+			if points[i].Gap[lane] < kernels.Absent/2 && (first || s.Time+after < e.Time) {
 				e.Time, e.Speed, e.Point, e.Normal, first = s.Time+after, max(speed, 0), t.Point, t.Normal, false
 			}
 		}
@@ -148,7 +149,7 @@ func (s *Scene) touchOf(id solver.ID) Touch {
 	p := &s.pairs.All[s.contacts[id].pair]
 	batch, lane := s.graph.Lane(id)
 	arm, normal := s.place(p, id)
-	t, h := Touch{Other: p.b, Point: s.lesser(p).Centre().Add(arm), Normal: normal, Gap: absent}, s.lastPass
+	t, h := Touch{Other: p.b, Point: s.lesser(p).Centre().Add(arm), Normal: normal, Gap: kernels.Absent}, s.lastPass
 	if s.Body(p.b).Asleep || s.Body(p.a).Asleep {
 		h = float64(s.contacts[id].lastPass)
 	}
@@ -156,7 +157,7 @@ func (s *Scene) touchOf(id solver.ID) Touch {
 	for i := range points {
 		t.Gap, t.Force = min(t.Gap, float64(points[i].Gap[lane])), t.Force+float64(points[i].Impulse[lane])/h
 	}
-	t.Friction = get(&batch.Contact().Grip, lane).Scale(1 / h)
+	t.Friction = kernels.Get(&batch.Contact().Grip, lane).Scale(1 / h)
 	return t
 }
 

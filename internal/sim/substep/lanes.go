@@ -53,19 +53,19 @@ func (g *Group) store(steps, h float32, records []layout.Body, graph *solver.Gra
 					toPoints[p].Impulse[lane] = sums[p][i]
 				}
 			}
-			put(&to.Grip, lane, get(&from.Grip, i).Scale(float64(steps)))
+			kernels.Put(&to.Grip, lane, kernels.Get(&from.Grip, i).Scale(float64(steps)))
 
-			ends, normal := graph.EndsOf(id), get(&from.Normal, i)
+			ends, normal := graph.EndsOf(id), kernels.Get(&from.Normal, i)
 			a, b := &records[ends[0]].Velocity, &records[ends[1]].Velocity
-			sliding := velocityAt(b, get(&from.ArmB, i)).Sub(velocityAt(a, get(&from.ArmA, i))).Add(get(&from.Surface, i))
-			put(&to.Slip, lane, get(&from.Slip, i).AddScaled(sliding.Reject(normal), -float64(h)))
+			sliding := velocityAt(b, kernels.Get(&from.ArmB, i)).Sub(velocityAt(a, kernels.Get(&from.ArmA, i))).Add(kernels.Get(&from.Surface, i))
+			kernels.Put(&to.Slip, lane, kernels.Get(&from.Slip, i).AddScaled(sliding.Reject(normal), -float64(h)))
 			if kind != kernels.Point {
 				twisting := float32(normal.Dot(widen(&b.Angular).Sub(widen(&a.Angular))))
 				target.Patch().Slip[lane] = batch.Patch().Slip[i] - float32(twisting*h)
 				target.Patch().Impulse[lane] = batch.Patch().Impulse[i] * steps
 			}
 			if kind == kernels.Rolling {
-				put(&target.Rolling().Impulse, lane, get(&batch.Rolling().Impulse, i).Scale(float64(steps)))
+				kernels.Put(&target.Rolling().Impulse, lane, kernels.Get(&batch.Rolling().Impulse, i).Scale(float64(steps)))
 			}
 		}
 		sums = sums[len(points):]
@@ -88,12 +88,4 @@ func velocityAt(t *layout.Twist, arm geom.Vec3) geom.Vec3 {
 
 func widen(v *[4]float32) geom.Vec3 {
 	return geom.Vec3{X: float64(v[0]), Y: float64(v[1]), Z: float64(v[2])}
-}
-
-func get(from *layout.Vec[kernels.Lanes], lane int) geom.Vec3 {
-	return geom.Vec3{X: float64(from.X[lane]), Y: float64(from.Y[lane]), Z: float64(from.Z[lane])}
-}
-
-func put(to *layout.Vec[kernels.Lanes], lane int, v geom.Vec3) {
-	to.X[lane], to.Y[lane], to.Z[lane] = float32(v.X), float32(v.Y), float32(v.Z)
 }
