@@ -8,8 +8,7 @@ require (
 )
 
 require (
-	github.com/go-gl/mathgl v1.0.0 // indirect
-	golang.org/x/image v0.48.0 // indirect
+	github.com/go-gl/mathgl v1.2.0 // indirect
 	golang.org/x/mod v0.43.0 // indirect
 	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/tools v0.53.0 // indirect
