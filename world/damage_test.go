@@ -126,28 +126,25 @@ func TestSaveWhoseLanesCannotBeWalkedIsRefused(t *testing.T) {
 	reflect.NewAt(solved.Type(), solved.Addr().UnsafePointer()).Elem().SetInt(-1)
 	w, logic := emptyPlayground(t)
 	requireRefused(t, w, saved(t, from), "does not hold together")
-	require.NoError(t, w.LoadUntrusted(bytes.NewReader(saved(t, from))))
+	require.NoError(t, w.Load(sim.SaveOfOtherRelease(from)))
 	requirePlayground(t, w, logic)
 }
 
 // loadAnything checks what holds for every body with a good checksum: an error
 // leaves the world as it was, and otherwise it can be hashed, rewound and saved.
 func loadAnything(t *testing.T, w *world.World, start *world.Snapshot, body []byte) (loaded bool) {
-	for _, load := range []func(io.Reader) error{w.Load, w.LoadUntrusted} {
-		require.NoError(t, w.Restore(start))
-		hash := w.Hash()
-		err := load(bytes.NewReader(sealed(body)))
-		if loaded = err == nil; !loaded {
-			require.NotContains(t, err.Error(), "runtime error")
-			require.Equal(t, hash, w.Hash())
-			continue
-		}
-		hash = w.Hash()
-		require.NoError(t, w.Restore(w.Snapshot(nil)))
+	require.NoError(t, w.Restore(start))
+	hash := w.Hash()
+	if err := w.Load(bytes.NewReader(sealed(body))); err != nil {
+		require.NotContains(t, err.Error(), "runtime error")
 		require.Equal(t, hash, w.Hash())
-		require.NoError(t, w.Save(io.Discard))
+		return false
 	}
-	return loaded
+	hash = w.Hash()
+	require.NoError(t, w.Restore(w.Snapshot(nil)))
+	require.Equal(t, hash, w.Hash())
+	require.NoError(t, w.Save(io.Discard))
+	return true
 }
 
 func TestForgedSavesNeverPanicInLoad(t *testing.T) {

@@ -126,14 +126,9 @@ func TestVersion1SaveOpens(t *testing.T) {
 	}
 	save, err := os.ReadFile("testdata/version1.save")
 	require.NoError(t, err)
-	for _, load := range []func(*world.World) error{
-		func(w *world.World) error { return w.Load(bytes.NewReader(save)) },
-		func(w *world.World) error { return w.LoadUntrusted(bytes.NewReader(save)) },
-	} {
-		w, logic := emptyPlayground(t)
-		require.NoError(t, load(w))
-		requirePlayground(t, w, logic)
-	}
+	w, logic := emptyPlayground(t)
+	require.NoError(t, w.Load(bytes.NewReader(save)))
+	requirePlayground(t, w, logic)
 }
 
 func TestSaveGoesOnToTheBit(t *testing.T) {
@@ -149,22 +144,14 @@ func TestSaveGoesOnToTheBit(t *testing.T) {
 	}
 }
 
-// otherRelease returns a save of w as from a release whose solver is laid out differently.
-func otherRelease(t *testing.T, w *world.World) []byte {
-	c := engine.Of(w).FileCatalogue()
-	c.Revision++
-	defer func() { c.Revision-- }()
-	return saved(t, w)
-}
-
 func TestSaveFromAnotherSolverIsRebuiltFromTheComponents(t *testing.T) {
 	w, logic := emptyPlayground(t)
-	require.NoError(t, w.Load(bytes.NewReader(otherRelease(t, playground(t)))))
+	require.NoError(t, w.Load(sim.SaveOfOtherRelease(playground(t))))
 	require.Equal(t, 1, engine.Of(w).Root().Scene.Slots(), "only the ground")
 
 	// Nothing is lost if it is rewound, or saved again, before its first substep.
 	require.NoError(t, w.Restore(w.Snapshot(nil)))
-	require.NoError(t, w.LoadUntrusted(bytes.NewReader(saved(t, w))))
+	require.NoError(t, w.Load(sim.SaveOfOtherRelease(w)))
 	require.NoError(t, w.Load(bytes.NewReader(saved(t, w))))
 	requirePlayground(t, w, logic)
 }
@@ -173,7 +160,7 @@ func TestRebuildEndsTheContactsOfWhatWasDespawnedJustBeforeTheSave(t *testing.T)
 	w := playground(t)
 	c, contacts := *ecs.Resource[cast](w), sim.Events[components.Contact](w)
 	w.Despawn(c.Bottom)
-	require.NoError(t, w.Load(bytes.NewReader(otherRelease(t, w))))
+	require.NoError(t, w.Load(sim.SaveOfOtherRelease(w)))
 	require.NoError(t, w.Advance(24))
 	ended := contacts()
 	require.Len(t, ended, 2)

@@ -33,27 +33,17 @@ func (w *World) Save(out io.Writer) (err error) {
 // Load replaces the state with a saved one, as [World.Restore] does with a snapshot. The world must have the same
 // Config, systems and registered types as the one that was saved; it then goes on to the bit as that one would have.
 // Load reads no further than the end of the save. On any error the world is as it was.
-//
-// It finds accidental damage, but believes the solver's part of a file whose checksum is right, and a forged
-// one could corrupt memory in a later Step. For a file from a stranger use [World.LoadUntrusted].
-func (w *World) Load(in io.Reader) error { return w.load("Load", in, true) }
-
-// LoadUntrusted is like [World.Load], but leaves out the solver's part and builds it anew from the components,
-// which are checked as any game's writes are. Contacts lose their warm starts, so the world goes on like the
-// one that was saved, though not to the bit. All machines that load a file in this way agree to the bit.
-func (w *World) LoadUntrusted(in io.Reader) error { return w.load("LoadUntrusted", in, false) }
-
-func (w *World) load(method string, in io.Reader, trusted bool) error {
-	if err := w.betweenFrames(method); err != nil {
+func (w *World) Load(in io.Reader) error {
+	if err := w.betweenFrames("Load"); err != nil {
 		return err
 	}
 	e, k := engine.Of(w), &w.keeping
-	loaded, err := state.Decode(in, e.FileCatalogue(), trusted)
+	loaded, err := state.Decode(in, e.FileCatalogue())
 	if err == nil {
 		err = e.CheckLoaded(&loaded.Image)
 	}
 	if err != nil {
-		return fmt.Errorf("fulcrum: %s: %w", method, err)
+		return fmt.Errorf("fulcrum: Load: %w", err)
 	}
 	k.copier.Catalogue.Store.View(&k.view)
 	loaded.Complete(&k.copier, &k.view)

@@ -81,7 +81,7 @@ func (e *Engine) CheckLoaded(im *state.Image) error {
 func (e *Engine) checkScenes(im *state.Image, s *State) (err error) {
 	defer func() {
 		if recover() != nil {
-			err = errors.New("the save is damaged: its solver's part does not hold together; LoadUntrusted leaves that out")
+			err = errors.New("the save is damaged: its solver's part does not hold together")
 		}
 	}()
 	hasher := state.Hasher{Catalogue: Catalogue(e.Store)}

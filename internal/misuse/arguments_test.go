@@ -142,7 +142,8 @@ func TestExtremeValuesInEveryCommand(t *testing.T) {
 			}
 			demand(len(b.survive()) > 0 || !v.isNaN(), "a NaN is reported", "nothing was")
 			if strings.HasPrefix(command.name, "Set") { // a save must hold whatever was accepted
-				must(b.LoadUntrusted(strings.NewReader(saved(b.World))))
+				must(b.Load(strings.NewReader(saved(b.World))))
+				must(b.Load(sim.SaveOfOtherRelease(b.World)))
 			}
 		})
 	}

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	sim "github.com/fulcrum/fulcrum/internal/simtest"
 	"github.com/fulcrum/fulcrum/world"
 )
 
@@ -58,9 +59,9 @@ func playGame(seed uint64, s *script) (failure *breach) {
 			first.note("frame %d: the twin is saved and loaded", first.frame)
 			second = second.moveHouse()
 		default:
-			first.note("frame %d: both are saved and loaded as untrusted", first.frame)
-			must(second.w.LoadUntrusted(first.save()))
-			must(first.w.LoadUntrusted(first.save()))
+			first.note("frame %d: both are saved and loaded by another release", first.frame)
+			must(second.w.Load(sim.SaveOfOtherRelease(first.w)))
+			must(first.w.Load(sim.SaveOfOtherRelease(first.w)))
 		}
 		err, twinErr := first.playFrame(), second.playFrame()
 		judge.afterFrame(err)

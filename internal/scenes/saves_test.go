@@ -3,6 +3,7 @@ package scenes
 import (
 	"bytes"
 	"flag"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/fulcrum/fulcrum/internal/simtest"
 )
 
 var saves = flag.String("saves", "", "the `folder` in which TestWriteSaves leaves, and TestContinueSaves finds, a save of each scene")
@@ -67,11 +70,11 @@ func TestEverySceneGoesOnAlikeWhereverItIsRebuilt(t *testing.T) {
 	eachScene(t, func(t *testing.T, s Scene) {
 		old, fresh := newTrial(t, s), newTrial(t, s)
 		old.run(t, 150)
-		var save bytes.Buffer
-		require.NoError(t, old.Save(&save))
+		save, err := io.ReadAll(simtest.SaveOfOtherRelease(old.World))
+		require.NoError(t, err)
 		old.run(t, 20)
 		for _, tr := range []*trial{old, fresh} {
-			require.NoError(t, tr.LoadUntrusted(bytes.NewReader(save.Bytes())))
+			require.NoError(t, tr.Load(bytes.NewReader(save)))
 			tr.requireRayHitsMarker(t)
 		}
 		requireSameRecord(t, old.run(t, 60), fresh.run(t, 60))

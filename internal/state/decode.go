@@ -11,8 +11,7 @@ import (
 
 type decoder struct {
 	*Catalogue
-	trusted bool
-	prints  fingerprints
+	prints fingerprints
 
 	savedNames []string
 	types      []wireType
@@ -38,9 +37,9 @@ type Loaded struct {
 	names []string // of the types that its writer knew
 }
 
-// Decode reads a file, and changes nothing in the store. Inner fields are left nil if it is
-// not trusted. Whatever the file holds, the image is one that a store can be restored from.
-func Decode(from io.Reader, c *Catalogue, trusted bool) (loaded *Loaded, err error) {
+// Decode reads a file, and changes nothing in the store.
+// Whatever the file holds, the image is one that a store can be restored from.
+func Decode(from io.Reader, c *Catalogue) (loaded *Loaded, err error) {
 	body, err := readFile(from)
 	if err != nil {
 		return nil, err
@@ -55,7 +54,7 @@ func Decode(from io.Reader, c *Catalogue, trusted bool) (loaded *Loaded, err err
 		}
 	}()
 	d := decoder{
-		Catalogue: c, trusted: trusted, prints: fingerprints{}, budget: baseBudget + budgetPerByte*uint64(len(body)),
+		Catalogue: c, prints: fingerprints{}, budget: baseBudget + budgetPerByte*uint64(len(body)),
 		decoded: map[decodedAs]header{}, bindings: map[binding][]*field{},
 	}
 	in := input(body)

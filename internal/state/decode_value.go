@@ -147,7 +147,7 @@ func (d *decoder) structure(in *input, w *wireType, p *Plan, at unsafe.Pointer, 
 		if f != nil && f.inner {
 			if saved.kind != wireInner {
 				f = nil
-			} else if saved = saved.elem; binary.LittleEndian.Uint64(in.take(8)) != d.prints.of(d.Catalogue, f.plan) || !d.trusted {
+			} else if saved = saved.elem; binary.LittleEndian.Uint64(in.take(8)) != d.prints.of(d.Catalogue, f.plan) {
 				f = nil
 			}
 		}
