@@ -59,6 +59,14 @@ func (c *column) from(row int) (unsafe.Pointer, uintptr) {
 	return c.at(row), c.size
 }
 
+// advance returns the address of the next row. An absent column's rows have no size, and no arithmetic may be done on its nil.
+func advance(row unsafe.Pointer, size uintptr) unsafe.Pointer {
+	if size == 0 {
+		return row
+	}
+	return unsafe.Add(row, size)
+}
+
 func (c *column) bytes(row, n int) []byte { return unsafe.Slice((*byte)(c.at(row)), uintptr(n)*c.size) }
 
 // set copies one row from a column of the same kind.

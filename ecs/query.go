@@ -10,7 +10,7 @@ import (
 // The generated Each is written for the inliner. A function whose body is one large closure, called at once and
 // free of defer, costs no more than a call and is inlined. The closure then is too, being called only once, and so
 // is the caller's callback, provided that it is called from one place. That leaves a plain loop. To keep to
-// one call, an absent optional column is a nil pointer that advances by zero bytes.
+// one call, an absent optional column is a nil pointer that stays nil.
 type query struct {
 	Selection
 	job job

@@ -5,7 +5,6 @@ package ecs
 import (
 	"iter"
 	"reflect"
-	"unsafe"
 )
 
 // Query1 visits the entities that have A. Make it once and keep it: it remembers its tables.
@@ -45,7 +44,7 @@ func (q *Query1[A]) Each(f func(Entity, *A)) {
 			pA, sizeA := columns[0].data, columns[0].size
 			for _, e := range t.entities {
 				f(e, (*A)(pA))
-				pA = unsafe.Add(pA, sizeA)
+				pA = advance(pA, sizeA)
 			}
 		}
 		q.query.end()
@@ -110,7 +109,7 @@ func (q *Query1[A]) visit(sp span) {
 	pA, sizeA := columns[0].from(sp.lo)
 	for _, e := range q.query.tables[sp.table].entities[sp.lo:sp.hi] {
 		f(e, (*A)(pA))
-		pA = unsafe.Add(pA, sizeA)
+		pA = advance(pA, sizeA)
 	}
 }
 

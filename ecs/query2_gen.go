@@ -5,7 +5,6 @@ package ecs
 import (
 	"iter"
 	"reflect"
-	"unsafe"
 )
 
 // Query2 visits the entities that have A, B. Make it once and keep it: it remembers its tables.
@@ -47,8 +46,8 @@ func (q *Query2[A, B]) Each(f func(Entity, *A, *B)) {
 			pB, sizeB := columns[1].data, columns[1].size
 			for _, e := range t.entities {
 				f(e, (*A)(pA), (*B)(pB))
-				pA = unsafe.Add(pA, sizeA)
-				pB = unsafe.Add(pB, sizeB)
+				pA = advance(pA, sizeA)
+				pB = advance(pB, sizeB)
 			}
 		}
 		q.query.end()
@@ -115,8 +114,8 @@ func (q *Query2[A, B]) visit(sp span) {
 	pB, sizeB := columns[1].from(sp.lo)
 	for _, e := range q.query.tables[sp.table].entities[sp.lo:sp.hi] {
 		f(e, (*A)(pA), (*B)(pB))
-		pA = unsafe.Add(pA, sizeA)
-		pB = unsafe.Add(pB, sizeB)
+		pA = advance(pA, sizeA)
+		pB = advance(pB, sizeB)
 	}
 }
 

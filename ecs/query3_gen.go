@@ -5,7 +5,6 @@ package ecs
 import (
 	"iter"
 	"reflect"
-	"unsafe"
 )
 
 // Query3 visits the entities that have A, B, C. Make it once and keep it: it remembers its tables.
@@ -49,9 +48,9 @@ func (q *Query3[A, B, C]) Each(f func(Entity, *A, *B, *C)) {
 			pC, sizeC := columns[2].data, columns[2].size
 			for _, e := range t.entities {
 				f(e, (*A)(pA), (*B)(pB), (*C)(pC))
-				pA = unsafe.Add(pA, sizeA)
-				pB = unsafe.Add(pB, sizeB)
-				pC = unsafe.Add(pC, sizeC)
+				pA = advance(pA, sizeA)
+				pB = advance(pB, sizeB)
+				pC = advance(pC, sizeC)
 			}
 		}
 		q.query.end()
@@ -120,9 +119,9 @@ func (q *Query3[A, B, C]) visit(sp span) {
 	pC, sizeC := columns[2].from(sp.lo)
 	for _, e := range q.query.tables[sp.table].entities[sp.lo:sp.hi] {
 		f(e, (*A)(pA), (*B)(pB), (*C)(pC))
-		pA = unsafe.Add(pA, sizeA)
-		pB = unsafe.Add(pB, sizeB)
-		pC = unsafe.Add(pC, sizeC)
+		pA = advance(pA, sizeA)
+		pB = advance(pB, sizeB)
+		pC = advance(pC, sizeC)
 	}
 }
 

@@ -5,7 +5,6 @@ package ecs
 import (
 	"iter"
 	"reflect"
-	"unsafe"
 )
 
 // Query4 visits the entities that have A, B, C, D. Make it once and keep it: it remembers its tables.
@@ -51,10 +50,10 @@ func (q *Query4[A, B, C, D]) Each(f func(Entity, *A, *B, *C, *D)) {
 			pD, sizeD := columns[3].data, columns[3].size
 			for _, e := range t.entities {
 				f(e, (*A)(pA), (*B)(pB), (*C)(pC), (*D)(pD))
-				pA = unsafe.Add(pA, sizeA)
-				pB = unsafe.Add(pB, sizeB)
-				pC = unsafe.Add(pC, sizeC)
-				pD = unsafe.Add(pD, sizeD)
+				pA = advance(pA, sizeA)
+				pB = advance(pB, sizeB)
+				pC = advance(pC, sizeC)
+				pD = advance(pD, sizeD)
 			}
 		}
 		q.query.end()
@@ -125,10 +124,10 @@ func (q *Query4[A, B, C, D]) visit(sp span) {
 	pD, sizeD := columns[3].from(sp.lo)
 	for _, e := range q.query.tables[sp.table].entities[sp.lo:sp.hi] {
 		f(e, (*A)(pA), (*B)(pB), (*C)(pC), (*D)(pD))
-		pA = unsafe.Add(pA, sizeA)
-		pB = unsafe.Add(pB, sizeB)
-		pC = unsafe.Add(pC, sizeC)
-		pD = unsafe.Add(pD, sizeD)
+		pA = advance(pA, sizeA)
+		pB = advance(pB, sizeB)
+		pC = advance(pC, sizeC)
+		pD = advance(pD, sizeD)
 	}
 }
 

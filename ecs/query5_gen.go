@@ -5,7 +5,6 @@ package ecs
 import (
 	"iter"
 	"reflect"
-	"unsafe"
 )
 
 // Query5 visits the entities that have A, B, C, D, E. Make it once and keep it: it remembers its tables.
@@ -53,11 +52,11 @@ func (q *Query5[A, B, C, D, E]) Each(f func(Entity, *A, *B, *C, *D, *E)) {
 			pE, sizeE := columns[4].data, columns[4].size
 			for _, e := range t.entities {
 				f(e, (*A)(pA), (*B)(pB), (*C)(pC), (*D)(pD), (*E)(pE))
-				pA = unsafe.Add(pA, sizeA)
-				pB = unsafe.Add(pB, sizeB)
-				pC = unsafe.Add(pC, sizeC)
-				pD = unsafe.Add(pD, sizeD)
-				pE = unsafe.Add(pE, sizeE)
+				pA = advance(pA, sizeA)
+				pB = advance(pB, sizeB)
+				pC = advance(pC, sizeC)
+				pD = advance(pD, sizeD)
+				pE = advance(pE, sizeE)
 			}
 		}
 		q.query.end()
@@ -130,11 +129,11 @@ func (q *Query5[A, B, C, D, E]) visit(sp span) {
 	pE, sizeE := columns[4].from(sp.lo)
 	for _, e := range q.query.tables[sp.table].entities[sp.lo:sp.hi] {
 		f(e, (*A)(pA), (*B)(pB), (*C)(pC), (*D)(pD), (*E)(pE))
-		pA = unsafe.Add(pA, sizeA)
-		pB = unsafe.Add(pB, sizeB)
-		pC = unsafe.Add(pC, sizeC)
-		pD = unsafe.Add(pD, sizeD)
-		pE = unsafe.Add(pE, sizeE)
+		pA = advance(pA, sizeA)
+		pB = advance(pB, sizeB)
+		pC = advance(pC, sizeC)
+		pD = advance(pD, sizeD)
+		pE = advance(pE, sizeE)
 	}
 }
 

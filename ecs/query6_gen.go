@@ -5,7 +5,6 @@ package ecs
 import (
 	"iter"
 	"reflect"
-	"unsafe"
 )
 
 // Query6 visits the entities that have A, B, C, D, E, F. Make it once and keep it: it remembers its tables.
@@ -55,12 +54,12 @@ func (q *Query6[A, B, C, D, E, F]) Each(f func(Entity, *A, *B, *C, *D, *E, *F)) 
 			pF, sizeF := columns[5].data, columns[5].size
 			for _, e := range t.entities {
 				f(e, (*A)(pA), (*B)(pB), (*C)(pC), (*D)(pD), (*E)(pE), (*F)(pF))
-				pA = unsafe.Add(pA, sizeA)
-				pB = unsafe.Add(pB, sizeB)
-				pC = unsafe.Add(pC, sizeC)
-				pD = unsafe.Add(pD, sizeD)
-				pE = unsafe.Add(pE, sizeE)
-				pF = unsafe.Add(pF, sizeF)
+				pA = advance(pA, sizeA)
+				pB = advance(pB, sizeB)
+				pC = advance(pC, sizeC)
+				pD = advance(pD, sizeD)
+				pE = advance(pE, sizeE)
+				pF = advance(pF, sizeF)
 			}
 		}
 		q.query.end()
@@ -135,12 +134,12 @@ func (q *Query6[A, B, C, D, E, F]) visit(sp span) {
 	pF, sizeF := columns[5].from(sp.lo)
 	for _, e := range q.query.tables[sp.table].entities[sp.lo:sp.hi] {
 		f(e, (*A)(pA), (*B)(pB), (*C)(pC), (*D)(pD), (*E)(pE), (*F)(pF))
-		pA = unsafe.Add(pA, sizeA)
-		pB = unsafe.Add(pB, sizeB)
-		pC = unsafe.Add(pC, sizeC)
-		pD = unsafe.Add(pD, sizeD)
-		pE = unsafe.Add(pE, sizeE)
-		pF = unsafe.Add(pF, sizeF)
+		pA = advance(pA, sizeA)
+		pB = advance(pB, sizeB)
+		pC = advance(pC, sizeC)
+		pD = advance(pD, sizeD)
+		pE = advance(pE, sizeE)
+		pF = advance(pF, sizeF)
 	}
 }
 

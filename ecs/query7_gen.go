@@ -5,7 +5,6 @@ package ecs
 import (
 	"iter"
 	"reflect"
-	"unsafe"
 )
 
 // Query7 visits the entities that have A, B, C, D, E, F, G. Make it once and keep it: it remembers its tables.
@@ -57,13 +56,13 @@ func (q *Query7[A, B, C, D, E, F, G]) Each(f func(Entity, *A, *B, *C, *D, *E, *F
 			pG, sizeG := columns[6].data, columns[6].size
 			for _, e := range t.entities {
 				f(e, (*A)(pA), (*B)(pB), (*C)(pC), (*D)(pD), (*E)(pE), (*F)(pF), (*G)(pG))
-				pA = unsafe.Add(pA, sizeA)
-				pB = unsafe.Add(pB, sizeB)
-				pC = unsafe.Add(pC, sizeC)
-				pD = unsafe.Add(pD, sizeD)
-				pE = unsafe.Add(pE, sizeE)
-				pF = unsafe.Add(pF, sizeF)
-				pG = unsafe.Add(pG, sizeG)
+				pA = advance(pA, sizeA)
+				pB = advance(pB, sizeB)
+				pC = advance(pC, sizeC)
+				pD = advance(pD, sizeD)
+				pE = advance(pE, sizeE)
+				pF = advance(pF, sizeF)
+				pG = advance(pG, sizeG)
 			}
 		}
 		q.query.end()
@@ -140,13 +139,13 @@ func (q *Query7[A, B, C, D, E, F, G]) visit(sp span) {
 	pG, sizeG := columns[6].from(sp.lo)
 	for _, e := range q.query.tables[sp.table].entities[sp.lo:sp.hi] {
 		f(e, (*A)(pA), (*B)(pB), (*C)(pC), (*D)(pD), (*E)(pE), (*F)(pF), (*G)(pG))
-		pA = unsafe.Add(pA, sizeA)
-		pB = unsafe.Add(pB, sizeB)
-		pC = unsafe.Add(pC, sizeC)
-		pD = unsafe.Add(pD, sizeD)
-		pE = unsafe.Add(pE, sizeE)
-		pF = unsafe.Add(pF, sizeF)
-		pG = unsafe.Add(pG, sizeG)
+		pA = advance(pA, sizeA)
+		pB = advance(pB, sizeB)
+		pC = advance(pC, sizeC)
+		pD = advance(pD, sizeD)
+		pE = advance(pE, sizeE)
+		pF = advance(pF, sizeF)
+		pG = advance(pG, sizeG)
 	}
 }
 

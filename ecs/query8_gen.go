@@ -5,7 +5,6 @@ package ecs
 import (
 	"iter"
 	"reflect"
-	"unsafe"
 )
 
 // Query8 visits the entities that have A, B, C, D, E, F, G, H. Make it once and keep it: it remembers its tables.
@@ -59,14 +58,14 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Each(f func(Entity, *A, *B, *C, *D, *E,
 			pH, sizeH := columns[7].data, columns[7].size
 			for _, e := range t.entities {
 				f(e, (*A)(pA), (*B)(pB), (*C)(pC), (*D)(pD), (*E)(pE), (*F)(pF), (*G)(pG), (*H)(pH))
-				pA = unsafe.Add(pA, sizeA)
-				pB = unsafe.Add(pB, sizeB)
-				pC = unsafe.Add(pC, sizeC)
-				pD = unsafe.Add(pD, sizeD)
-				pE = unsafe.Add(pE, sizeE)
-				pF = unsafe.Add(pF, sizeF)
-				pG = unsafe.Add(pG, sizeG)
-				pH = unsafe.Add(pH, sizeH)
+				pA = advance(pA, sizeA)
+				pB = advance(pB, sizeB)
+				pC = advance(pC, sizeC)
+				pD = advance(pD, sizeD)
+				pE = advance(pE, sizeE)
+				pF = advance(pF, sizeF)
+				pG = advance(pG, sizeG)
+				pH = advance(pH, sizeH)
 			}
 		}
 		q.query.end()
@@ -145,14 +144,14 @@ func (q *Query8[A, B, C, D, E, F, G, H]) visit(sp span) {
 	pH, sizeH := columns[7].from(sp.lo)
 	for _, e := range q.query.tables[sp.table].entities[sp.lo:sp.hi] {
 		f(e, (*A)(pA), (*B)(pB), (*C)(pC), (*D)(pD), (*E)(pE), (*F)(pF), (*G)(pG), (*H)(pH))
-		pA = unsafe.Add(pA, sizeA)
-		pB = unsafe.Add(pB, sizeB)
-		pC = unsafe.Add(pC, sizeC)
-		pD = unsafe.Add(pD, sizeD)
-		pE = unsafe.Add(pE, sizeE)
-		pF = unsafe.Add(pF, sizeF)
-		pG = unsafe.Add(pG, sizeG)
-		pH = unsafe.Add(pH, sizeH)
+		pA = advance(pA, sizeA)
+		pB = advance(pB, sizeB)
+		pC = advance(pC, sizeC)
+		pD = advance(pD, sizeD)
+		pE = advance(pE, sizeE)
+		pF = advance(pF, sizeF)
+		pG = advance(pG, sizeG)
+		pH = advance(pH, sizeH)
 	}
 }
 
