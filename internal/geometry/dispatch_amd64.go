@@ -2,10 +2,10 @@
 
 package geometry
 
-import "golang.org/x/sys/cpu"
+import "github.com/fulcrum/fulcrum/internal/simd"
 
 func (w *walk) nextFastest(nodes []node, limit float64) link {
-	if !cpu.X86.HasAVX2 {
+	if !simd.AVX2 {
 		return w.nextGo(nodes, limit)
 	}
 	leaf, top := nextAVX2(&w.slabs[0].front, &nodes[0].bounds[0][0][0], &w.stack[0], w.top, limit)
@@ -14,7 +14,7 @@ func (w *walk) nextFastest(nodes []node, limit float64) link {
 }
 
 func (m *Mesh) castFastest(r *ray, limit float64) (float64, int32) {
-	if !cpu.X86.HasAVX2 {
+	if !simd.AVX2 {
 		return m.castGo(r, limit)
 	}
 	return castAVX2(&r.slabs[0].front, &m.tree.nodes[0].bounds[0][0][0], &m.tree.items[0], &m.inLeaves[0][0], &m.vertices[0][0], &m.normals[0].X, limit)
@@ -24,7 +24,7 @@ func (t *Tree) overlapFastest(box *[2][3]float32, found []int32) []int32 {
 	const room = 28
 	var leaves [room + 4]int32
 	count := room + 1
-	if cpu.X86.HasAVX2 {
+	if simd.AVX2 {
 		count = leavesAVX2(&box[0][0], &t.nodes[0].bounds[0][0][0], &leaves[0], room)
 	}
 	if count > room {

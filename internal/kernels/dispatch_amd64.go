@@ -2,10 +2,10 @@
 
 package kernels
 
-import "golang.org/x/sys/cpu"
+import "github.com/fulcrum/fulcrum/internal/simd"
 
 func fastest() *backend {
-	if cpu.X86.HasAVX2 {
+	if simd.AVX2 {
 		return &avx2
 	}
 	return &plain
@@ -17,7 +17,7 @@ var avx2 = backend{name: "avx2", batch: &batchAVX2, rigid: &rigidAVX2}
 func vectorMotion(kernel motionKernel, table *byte, rows int, params *float64) int {
 	rows &^= 3
 	switch {
-	case rows == 0 || !cpu.X86.HasAVX2:
+	case rows == 0 || !simd.AVX2:
 		return 0
 	case kernel == drift:
 		driftAVX2(table, rows, params)
@@ -33,7 +33,7 @@ func vectorMotion(kernel motionKernel, table *byte, rows int, params *float64) i
 
 // vectorFlight returns the kernels that take four shots at a time, if there are any.
 func vectorFlight() flightKernels {
-	if cpu.X86.HasAVX2 {
+	if simd.AVX2 {
 		return flightKernels{hopAVX2, confineAVX2}
 	}
 	return flightKernels{}
