@@ -13,8 +13,9 @@ require (
 	github.com/ebitengine/purego v0.11.3 // indirect
 	github.com/go-gl/mathgl v1.2.0 // indirect
 	golang.org/x/image v0.48.0 // indirect
-	golang.org/x/sync v0.22.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
 	golang.org/x/sys v0.50.0 // indirect
+	golang.org/x/text v0.45.0 // indirect
 )
 
 replace github.com/fulcrum/fulcrum => ../..

@@ -16,9 +16,10 @@ import (
 //
 // Polygons are cut into triangles, and may be concave or joined to holes. Normals, texture coordinates,
 // colours, groups, materials, points, lines and curves are ignored, and no other file is opened.
-// The text may be UTF-8, UTF-16 or any superset of ASCII, with any line endings.
+// The text may be UTF-8, UTF-16 with a byte order mark, or any superset of ASCII, with any line endings.
 //
-// A malformed file gets an error with the line number. An error from r is wrapped.
+// A malformed file gets an error with the line number, and so does one whose mesh would be incomplete:
+// one that has a free-form surface, or calls another file. An error from r is wrapped.
 func ReadOBJ(r io.Reader) (*Mesh, error) {
 	m, err := readOBJ(r, geometry.MaxItems)
 	if err != nil {
@@ -67,10 +68,14 @@ type forwardReference struct{ number, line int }
 
 func (f *objFile) add(words []word) error {
 	switch keyword := words[0]; {
-	case keyword.is('v'):
+	case keyword.is("v"):
 		return f.addVertex(words)
-	case keyword.is('f'):
+	case keyword.isFace():
 		return f.addFace(words)
+	case slices.ContainsFunc([]string{"surf", "bsp", "bzp", "cdp"}, keyword.is): // the last three are the older form
+		return keyword.errorf("is a free-form surface, which has no triangles; tessellate it, or export it as a polygon mesh")
+	case keyword.is("call"):
+		return keyword.errorf("takes in another file, and none is opened; export the whole mesh as one file")
 	case !keyword.isKeyword():
 		return keyword.errorf("is not an OBJ statement; a line must start with a keyword, such as v or f, and a space")
 	}
@@ -86,6 +91,8 @@ func (f *objFile) addVertex(words []word) error {
 			return w.errorf("is not a number; write decimals with a point, and put only spaces between numbers")
 		case err != nil && !errors.Is(err, strconv.ErrRange):
 			return w.errorf("is not a number")
+		case slices.ContainsFunc(w.text, func(c byte) bool { return c == '_' || c == 'x' || c == 'X' }): // ParseFloat takes Go's forms too
+			return w.errorf("is not a number; write it in decimal, with no underscores")
 		case i < len(p): // a weight or a colour may follow
 			p[i] = x
 		}

@@ -29,7 +29,7 @@ func TestEndlessOBJIsRefusedAtALimit(t *testing.T) {
 	for text, want := range map[string]string{
 		"v 1 2 3\n":   "line 1001: there are more than 1000 vertices or triangles",
 		"f 1 2 3 4\n": "line 501: there are more than 1000 vertices or triangles",
-		"v\x00 \x001\x00 \x002\x00 \x003\x00\n\x00": "line 1001: there are more than 1000",
+		"\xff\xfev\x00 \x001\x00 \x002\x00 \x003\x00\n\x00": "line 1001: there are more than 1000",
 		"not text":                            "line 1: it is over 33554432 bytes long",
 		strings.Repeat("x", 1<<20-1) + "\\\n": "line 33: it is over 33554432 bytes long",
 	} {

@@ -81,7 +81,7 @@ func spellings() map[string]func(string) string {
 		"BOM":              func(s string) string { return "\ufeff" + s },
 		"UTF-16LE":         wide(binary.LittleEndian, "\ufeff"),
 		"UTF-16BE":         wide(binary.BigEndian, "\ufeff"),
-		"UTF-16 unmarked":  wide(binary.LittleEndian, ""),
+		"outlines":         replacing(`(?m)^f `, "fo "),
 		"tabs":             replacing(" ", "\t"),
 		"no-break spaces":  replacing(" ", " \u00a0"),
 		"indented":         replacing("\n", " \n\n  "),
@@ -146,6 +146,19 @@ func TestMalformedOBJIsRefusedWithItsLineNumber(t *testing.T) {
 		"v 1 1e999 3":                 "line 4: the vertex is (1, +Inf, 3)",
 		"v 1 1e30 3":                  "line 4: the vertex is (1, 1e+30, 3)",
 		"v 1 \\\n2 \\\n-1.#IND":       `line 6: "-1.#IND" is not a number`,
+		"v 1_0 2 3":                   `line 4: "1_0" is not a number`,
+		"v 1 0x1p1 3":                 `line 4: "0x1p1" is not a number`,
+		"v 1 2 3 -0X1P1":              `line 4: "-0X1P1" is not a number`,
+		"f 1 2 0x3":                   `line 4: "0x3" is not a corner`,
+		"f 1 2 0_3":                   `line 4: "0_3" is not a corner`,
+		"v 1\x002 3":                  "line 4: it holds a NUL",
+		"v 1\x012 3":                  `line 4: "1\x012" is not a number`,
+		"# \x00\x00\x00":              "line 4: it holds a NUL",
+		"fo1 2 3":                     `line 4: "fo1" is not an OBJ statement`,
+		"fo 1 2":                      "line 4: a face needs at least 3 corners",
+		"cstype bezier\nsurf 0 1 0 1": `line 5: "surf" is a free-form surface`,
+		"bzp 1 2 3":                   `line 4: "bzp" is a free-form surface`,
+		"call roof.obj":               `line 4: "call" takes in another file`,
 		"v1 2 3":                      `line 4: "v1" is not an OBJ statement`,
 		"1 2 3":                       `line 4: "1" is not an OBJ statement`,
 		"<html>":                      `line 4: "<html>" is not an OBJ statement`,
@@ -161,6 +174,22 @@ func TestMalformedOBJIsRefusedWithItsLineNumber(t *testing.T) {
 		for _, ending := range []string{"\n", "\r\n", "\r"} {
 			text := strings.ReplaceAll(threeVertices+line+"\nf 1 2 3\n", "\n", ending)
 			assert.ErrorContains(t, errorOf(shape.ReadOBJ(iotest.OneByteReader(strings.NewReader(text)))), want)
+		}
+	}
+}
+
+func TestOBJInAnEncodingThatIsNotReadIsRefused(t *testing.T) {
+	for _, order := range []binary.AppendByteOrder{binary.LittleEndian, binary.BigEndian} {
+		texts := []string{wide(order, "")(landing)}
+		for _, mark := range []string{"", "\ufeff"} {
+			var utf32 []byte
+			for _, c := range mark + landing {
+				utf32 = order.AppendUint32(utf32, uint32(c))
+			}
+			texts = append(texts, string(utf32))
+		}
+		for _, text := range texts {
+			assert.ErrorContains(t, errorOf(shape.ReadOBJ(strings.NewReader(text))), "line 1: it holds a NUL")
 		}
 	}
 }

@@ -3,17 +3,24 @@ package shape
 import (
 	"bufio"
 	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"unicode"
 	"unicode/utf8"
+
+	encoding "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // maxLine is the longest line, in bytes, with those that continue it: room for a polygon of a million corners.
 // It stops a stream that has no line endings from taking all memory.
 const maxLine = 1 << 25
+
+var (
+	errLongLine = fmt.Errorf("it is over %d bytes long; this does not look like an OBJ file", maxLine)
+	errNUL      = errors.New("it holds a NUL, so the file is damaged, binary, UTF-32, or UTF-16 with no byte order mark; save it as UTF-8")
+)
 
 // word is a keyword or an argument of an OBJ statement.
 type word struct {
@@ -21,15 +28,20 @@ type word struct {
 	line int
 }
 
-// is reports whether w is the given lower-case letter, in either case.
-func (w word) is(letter byte) bool { return len(w.text) == 1 && w.text[0]|0x20 == letter }
+// is reports whether w is the given keyword, in either case.
+func (w word) is(keyword string) bool {
+	return len(w.text) == len(keyword) && bytes.EqualFold(w.text, []byte(keyword))
+}
+
+// isFace reports whether w begins a face. Older exporters write fo, for a face's outline.
+func (w word) isFace() bool { return w.is("f") || w.is("fo") }
 
 // isKeyword reports whether w could name a statement. Exporters invent their own, so any name will do
-// but for a v or an f that has run into its first number: to skip that would renumber the vertices.
+// but for a vertex or a face that has run into its first number: to skip that would change the mesh.
 func (w word) isKeyword() bool {
 	for i, c := range w.text {
 		letter, digit := c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_', c >= '0' && c <= '9'
-		if !letter && (!digit || i == 0 || i == 1 && (w.text[0]|0x20 == 'v' || w.text[0]|0x20 == 'f')) {
+		if before := (word{text: w.text[:i]}); !letter && (!digit || i == 0 || before.is("v") || before.isFace()) {
 			return false
 		}
 	}
@@ -46,69 +58,18 @@ type statementReader struct {
 	words   []word // of the current statement, valid until the next
 	lines   *bufio.Scanner
 	line    int
-	tooLong bool // the statement, over all its lines
-	scanned int  // bytes of an unfinished line that are known to hold no line ending
+	refusal error // what shows that the current line is not OBJ text
+	scanned int   // bytes of an unfinished line that are known to hold no line ending
 }
 
 func newStatementReader(r io.Reader) (*statementReader, error) {
 	if r == nil {
 		return nil, errors.New("the reader is nil")
 	}
-	r, err := fromUTF16(r)
-	if err != nil {
-		return nil, err
-	}
-	s := &statementReader{lines: bufio.NewScanner(r)}
+	s := &statementReader{lines: bufio.NewScanner(transform.NewReader(r, encoding.BOMOverride(transform.Nop)))}
 	s.lines.Buffer(make([]byte, 64<<10), maxLine)
 	s.lines.Split(s.splitLine)
 	return s, nil
-}
-
-// fromUTF16 returns the text of r as UTF-8 if it is UTF-16, and otherwise as it is.
-func fromUTF16(r io.Reader) (io.Reader, error) {
-	head, err := io.ReadAll(io.LimitReader(r, 2))
-	if err != nil {
-		return nil, err
-	}
-	if len(head) < 2 {
-		return bytes.NewReader(head), nil
-	}
-	r = io.MultiReader(bytes.NewReader(head), r)
-	var order binary.ByteOrder
-	switch { // a byte order mark, or an ASCII character
-	case head[0] == 0xff && head[1] == 0xfe, head[0] != 0 && head[1] == 0:
-		order = binary.LittleEndian
-	case head[0] == 0xfe && head[1] == 0xff, head[0] == 0 && head[1] != 0:
-		order = binary.BigEndian
-	default:
-		return r, nil
-	}
-	return &narrowing{wide: bufio.NewReader(r), order: order}, nil
-}
-
-// narrowing reads UTF-16 as UTF-8.
-type narrowing struct {
-	wide  *bufio.Reader
-	order binary.ByteOrder
-	text  bytes.Buffer
-	err   error
-}
-
-func (n *narrowing) Read(p []byte) (int, error) {
-	for n.err == nil && n.text.Len() < len(p) {
-		var unit []byte
-		if unit, n.err = n.wide.Peek(2); len(unit) == 2 {
-			// A surrogate becomes utf8.RuneError. Only names and comments can hold one.
-			n.text.WriteRune(rune(n.order.Uint16(unit)))
-			_, n.err = n.wide.Discard(2)
-		} else if len(unit) == 1 && !isBlank(rune(unit[0])) {
-			n.text.WriteRune(utf8.RuneError) // half a character: a number may have been cut short
-		}
-	}
-	if n.text.Len() == 0 {
-		return 0, n.err
-	}
-	return n.text.Read(p)
 }
 
 // splitLine is a [bufio.SplitFunc] for lines that end in LF, CR or CRLF.
@@ -126,6 +87,9 @@ func (s *statementReader) splitLine(data []byte, atEOF bool) (advance int, line 
 		advance++
 	}
 	s.scanned = 0
+	if end == len(data) {
+		return advance, bytes.TrimRight(data, "\x00"), nil // padding after the last line
+	}
 	return advance, data[:end], nil
 }
 
@@ -138,7 +102,11 @@ func (s *statementReader) next() bool {
 			length = 0
 		}
 		if length += len(s.lines.Bytes()); length > maxLine {
-			s.tooLong = true
+			s.refusal = errLongLine
+			return false
+		}
+		if bytes.IndexByte(s.lines.Bytes(), 0) >= 0 {
+			s.refusal = errNUL
 			return false
 		}
 		line, continued := bytes.CutSuffix(bytes.TrimRightFunc(uncommented(s.lines.Bytes()), isBlank), []byte{'\\'})
@@ -170,7 +138,7 @@ func uncommented(line []byte) []byte {
 
 // isGeometry reports whether words are a vertex or a face, and at least so many.
 func isGeometry(words []word, least int) bool {
-	return len(words) >= least && (words[0].is('v') || words[0].is('f'))
+	return len(words) >= least && (words[0].is("v") || words[0].isFace())
 }
 
 func (s *statementReader) addWords(line []byte) {
@@ -193,20 +161,20 @@ func (s *statementReader) addWords(line []byte) {
 	}
 }
 
-// isBlank reports whether c parts words. Besides spaces, that takes in NUL padding, the end-of-file
-// mark of DOS, and byte order marks, which files that were joined together have in the middle.
+// isBlank reports whether c parts words. Besides spaces, that takes in the end-of-file mark
+// of DOS and byte order marks, which files that were joined together have in the middle.
 func isBlank(c rune) bool {
-	return c <= ' ' || c >= utf8.RuneSelf && (c == '\ufeff' || c == '\u200b' || unicode.IsSpace(c))
+	return unicode.IsSpace(c) || c == '\x1a' || c == '\ufeff' || c == '\u200b'
 }
 
 // err returns what stopped the reading, if not the end of the text.
 func (s *statementReader) err() error {
 	err := s.lines.Err()
 	if errors.Is(err, bufio.ErrTooLong) {
-		s.line, s.tooLong = s.line+1, true
+		return fmt.Errorf("line %d: %w", s.line+1, errLongLine)
 	}
-	if s.tooLong {
-		return fmt.Errorf("line %d: it is over %d bytes long; this does not look like an OBJ file", s.line, maxLine)
+	if err == nil && s.refusal != nil {
+		return fmt.Errorf("line %d: %w", s.line, s.refusal)
 	}
 	return err
 }

@@ -18,7 +18,7 @@ const module = "github.com/fulcrum/fulcrum/"
 // folder that holds it, and may import only its own layer and those below.
 func layers() [][]string {
 	return [][]string{
-		{"geom", "internal/geometry", "internal/workers", "internal/state", "internal/hosting", "internal/room"},
+		{"geom", "internal/geometry", "internal/workers", "internal/state", "internal/hosting", "internal/room", "internal/simd"},
 		{"ecs"},
 		{"schedule", "components"},
 		{"internal"},
@@ -108,5 +108,5 @@ func TestScenesAndExamplesUseOnlyThePublicAPI(t *testing.T) {
 func TestWorldLinksOnlyThreeOtherModules(t *testing.T) {
 	linked := strings.Fields(strings.Join(goList(t, "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}}{{end}}{{end}}", "./world"), " "))
 	assert.NotEmpty(t, linked)
-	assert.Subset(t, []string{"github.com/go-gl/mathgl", "golang.org/x/image", "golang.org/x/sys"}, linked)
+	assert.Subset(t, []string{"github.com/go-gl/mathgl", "golang.org/x/sys", "golang.org/x/text"}, linked)
 }
