@@ -25,6 +25,14 @@ func (b *Box) Holds(p geom.Vec3) bool {
 	return b.Lo.X <= p.X && p.X <= b.Hi.X && b.Lo.Y <= p.Y && p.Y <= b.Hi.Y && b.Lo.Z <= p.Z && p.Z <= b.Hi.Z
 }
 
+// distance returns how far p is from the box: NaN, which is within no distance, if the box is inside out.
+func (b *Box) distance(p geom.Vec3) float64 {
+	if b.Lo.X > b.Hi.X {
+		return math.NaN()
+	}
+	return p.Max(b.Lo).Min(b.Hi).Sub(p).Len()
+}
+
 // Moved returns the box displaced by d.
 func (b Box) Moved(d geom.Vec3) Box { return Box{b.Lo.Add(d), b.Hi.Add(d)} }
 
@@ -96,7 +104,10 @@ func (c *Cast) Aim(from *Box, origin, delta geom.Vec3) {
 }
 
 // Meets reports whether the cast reaches b before its limit.
-func (c *Cast) Meets(b *Box) bool {
+func (c *Cast) Meets(b *Box) bool { return c.entry(b) <= c.Limit }
+
+// entry returns the fraction of the line at which the cast reaches b, or +Inf if that is not before its limit.
+func (c *Cast) entry(b *Box) float64 {
 	// The bits of floats sort as they do, and are negative if they are. Comparing those takes no branch.
 	// Adding zero turns −0 into 0.
 	enter, leave := int64(0), int64(math.Float64bits(c.Limit))
@@ -107,5 +118,8 @@ func (c *Cast) Meets(b *Box) bool {
 	slab(b.Lo.X-c.from.Hi.X, b.Hi.X-c.from.Lo.X, c.inverse.X)
 	slab(b.Lo.Y-c.from.Hi.Y, b.Hi.Y-c.from.Lo.Y, c.inverse.Y)
 	slab(b.Lo.Z-c.from.Hi.Z, b.Hi.Z-c.from.Lo.Z, c.inverse.Z)
-	return enter <= leave
+	if enter > leave || b.Lo.X > b.Hi.X {
+		return math.Inf(1)
+	}
+	return math.Float64frombits(uint64(enter))
 }

@@ -1,19 +1,15 @@
 // Package broadphase finds which of many boxes a box or a moving box meets.
 package broadphase
 
-import (
-	"math"
-
-	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/internal/room"
-)
+import "github.com/fulcrum/fulcrum/internal/room"
 
 // A Set holds a box for each of some small whole numbers, its items.
 //
 // It is a few trees of falling size, each built in bulk. New items form a tree
 // of their own, and trees of like size merge (the logarithmic method of Bentley
 // and Saxe, 1980), so adding one box to a million costs little. Moving a box
-// refits its tree, which is rebuilt once it has had many such moves.
+// refits its tree, which is rebuilt once it has had many such moves. A box that
+// jumps is taken out and added again, since it would stretch every node above it.
 //
 // The zero Set is empty. Searches see changes only after [Set.Commit], and any
 // number of them may run at once.
@@ -36,18 +32,24 @@ func (s *Set) Len() int { return s.count }
 // Has reports whether item is in the set.
 func (s *Set) Has(item int32) bool { return int(item) < len(s.places) && s.places[item].tree != 0 }
 
-// Put adds an item, or moves its box.
-func (s *Set) Put(item int32, box Box) {
+// Put adds an item that has every tag, or moves its box.
+func (s *Set) Put(item int32, box Box) { s.PutTagged(item, box, AllTags) }
+
+// PutTagged adds an item, or changes its box and its tags.
+func (s *Set) PutTagged(item int32, box Box, tags Tags) {
 	s.places = room.Reach(s.places, item)
+	if p := s.places[item]; p.tree > 0 && !s.trees[p.tree-1].nodes[p.index].box.Overlaps(&box) {
+		s.Remove(item)
+	}
 	switch p := s.places[item]; p.tree {
 	case 0:
 		s.places[item] = place{waiting, int32(len(s.pending))}
-		s.pending = room.Append(s.pending, leaf{box, item})
+		s.pending = room.Append(s.pending, leaf{box, item, ^tags})
 		s.count++
 	case waiting:
-		s.pending[p.index].box = box
+		s.pending[p.index] = leaf{box, item, ^tags}
 	default:
-		s.trees[p.tree-1].set(p.index, box)
+		s.trees[p.tree-1].set(p.index, box, ^tags)
 	}
 }
 
@@ -62,7 +64,7 @@ func (s *Set) Remove(item int32) {
 		s.pending = s.pending[:len(s.pending)-1]
 	} else {
 		t := &s.trees[p.tree-1]
-		t.set(p.index, nothing())
+		t.set(p.index, nothing(), AllTags)
 		t.nodes[p.index].item = gone
 		t.live--
 	}
@@ -128,7 +130,7 @@ func (s *Set) Trim() {
 func (s *Set) dissolveLast() {
 	for _, n := range s.trees[len(s.trees)-1].nodes {
 		if n.item >= 0 {
-			s.pending = room.Append(s.pending, leaf{n.box, n.item})
+			s.pending = room.Append(s.pending, leaf{n.box, n.item, n.lacks})
 		}
 	}
 	s.trees = s.trees[:len(s.trees)-1]
@@ -141,75 +143,4 @@ func (s *Set) Bounds() Box {
 		all.Join(&s.trees[t].nodes[0].box)
 	}
 	return all
-}
-
-// Overlapping appends the items whose boxes overlap box.
-func (s *Set) Overlapping(found []int32, box *Box) []int32 { return s.UpTo(math.MaxInt, found, box) }
-
-// UpTo is Overlapping, but stops once found has most items.
-func (s *Set) UpTo(most int, found []int32, box *Box) []int32 {
-	for t := range s.trees {
-		found = s.trees[t].overlapping(0, most, found, box)
-	}
-	return found
-}
-
-// After is UpTo for only the items that follow one in its tree, which are near it.
-func (s *Set) After(item int32, most int, found []int32, box *Box) []int32 {
-	if p := s.places[item]; p.tree > 0 {
-		found = s.trees[p.tree-1].overlapping(int(p.index)+1, most, found, box)
-	}
-	return found
-}
-
-func (t *tree) overlapping(at, most int, found []int32, box *Box) []int32 {
-	for nodes := t.nodes; at < len(nodes); {
-		n := &nodes[at]
-		if !n.box.Overlaps(box) {
-			at = int(n.skip)
-			continue
-		}
-		if at++; n.item >= 0 {
-			if len(found) >= most {
-				break
-			}
-			found = append(found, n.item)
-		}
-	}
-	return found
-}
-
-// Along visits the items whose boxes the cast meets. visit returns the cast's new limit.
-func (s *Set) Along(c *Cast, visit func(item int32) float64) {
-	for t := range s.trees {
-		nodes := s.trees[t].nodes
-		for at := 0; at < len(nodes); {
-			n := &nodes[at]
-			if n.box.Lo.X > n.box.Hi.X || !c.Meets(&n.box) {
-				at = int(n.skip)
-				continue
-			}
-			if at++; n.item >= 0 {
-				c.Limit = visit(n.item)
-			}
-		}
-	}
-}
-
-// Near visits the items whose boxes are within a distance of p. visit returns the new distance, and Near the last one.
-func (s *Set) Near(p geom.Vec3, within float64, visit func(item int32) float64) float64 {
-	for t := range s.trees {
-		nodes := s.trees[t].nodes
-		for at := 0; at < len(nodes); {
-			n := &nodes[at]
-			if n.box.Lo.X > n.box.Hi.X || p.Max(n.box.Lo).Min(n.box.Hi).Sub(p).Len() > within {
-				at = int(n.skip)
-				continue
-			}
-			if at++; n.item >= 0 {
-				within = visit(n.item)
-			}
-		}
-	}
-	return within
 }

@@ -1,6 +1,7 @@
 package broadphase
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -83,4 +84,72 @@ func TestBoxesOnOnePointBuildAShallowTree(t *testing.T) {
 		depth++
 	}
 	require.Less(t, depth, 20)
+}
+
+// row puts unit boxes 2 m apart along X, each in the slot that place gives it.
+func row(set *Set, place []int) {
+	for item, at := range place {
+		set.Put(int32(item), Box{}.Padded(0.5).Moved(geom.Vec3{X: float64(2 * at)}))
+	}
+	set.Commit()
+}
+
+// A search enters a node about as often as the node is long, so their total length is the cost of searching everywhere.
+func TestTreesStayTightWhenBoxesJump(t *testing.T) {
+	const count = 4096
+	r := rand.New(rand.NewPCG(4, 4))
+	for _, moved := range []int{count, count / 10, count / 100} {
+		var set Set
+		place := r.Perm(count)
+		row(&set, place)
+		r.Shuffle(moved, func(i, j int) { place[i], place[j] = place[j], place[i] })
+		row(&set, place[:moved])
+		length := 0.0
+		for _, tree := range set.trees {
+			for _, n := range tree.nodes {
+				length += max(n.box.Hi.X-n.box.Lo.X, 0)
+			}
+		}
+		require.Less(t, length, 2*13*2.0*count, "two trees of 13 levels, each as long as the row")
+	}
+}
+
+func TestTheNearestBoxIsFoundWithoutVisitingTheRest(t *testing.T) {
+	const count = 1000
+	var set Set
+	place := rand.New(rand.NewPCG(5, 5)).Perm(count)
+	row(&set, place)
+	for _, from := range []float64{-3, 999.1, 2001} {
+		for _, way := range []float64{-4000, 4000} {
+			visits, start, cast := 0, geom.Vec3{X: from}, Cast{Limit: 1}
+			cast.Aim(&Box{start, start}, geom.Vec3{}, geom.Vec3{X: way})
+			set.Along(&cast, func(item int32) float64 { visits++; return min(cast.Limit, (float64(2*place[item])-from)/way) })
+			require.LessOrEqual(t, visits, 1)
+		}
+		visits := 0
+		set.Near(geom.Vec3{X: from}, math.Inf(1), func(item int32) float64 { visits++; return math.Abs(float64(2*place[item])-from) - 0.5 })
+		require.Equal(t, 1, visits)
+	}
+}
+
+func TestFiltersPassJustTheItemsWithTheirTags(t *testing.T) {
+	r := rand.New(rand.NewPCG(6, 6))
+	var set Set
+	tags := make([]Tags, 300)
+	for range 200 {
+		for range r.IntN(60) {
+			item := r.Int32N(int32(len(tags)))
+			tags[item] = 1<<r.IntN(3) | 8<<r.IntN(29)
+			set.PutTagged(item, Box{}.Padded(r.Float64()), tags[item])
+		}
+		set.Commit()
+		filter := Filter{Tags(r.IntN(8)), Tags(r.Uint32()) &^ 7}
+		var want []int32
+		for item, has := range tags {
+			if has&filter.OneOf != 0 && has&filter.AndOneOf != 0 {
+				want = append(want, int32(item))
+			}
+		}
+		require.Equal(t, want, slices.Sorted(slices.Values(set.UpTo(len(tags), nil, &Box{}, filter))))
+	}
 }

@@ -6,13 +6,14 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 )
 
-// node is a box of the tree. Nodes are in depth-first order, so a search needs
-// no stack: it goes on to the next node if the box is met, and to skip if not.
+// node is a box of the tree. Nodes are in depth-first order, so a search for overlaps
+// needs no stack: it goes on to the next node if the box is met, and to skip if not.
 type node struct {
 	box    Box
 	skip   int32
 	parent int32
 	item   int32 // inner for a node with children, gone for a leaf that was removed
+	lacks  Tags  // those that no item below it has
 }
 
 const (
@@ -28,8 +29,9 @@ type tree struct {
 }
 
 type leaf struct {
-	box  Box
-	item int32
+	box   Box
+	item  int32
+	lacks Tags
 }
 
 // key is what building sorts: twice a leaf's centre.
@@ -52,7 +54,7 @@ func (t *tree) split(leaves []leaf, keys []key, parent int32, depth int) {
 	at := int32(len(t.nodes))
 	if len(keys) == 1 {
 		l := &leaves[keys[0].leaf]
-		t.nodes = append(t.nodes, node{box: l.box, skip: at + 1, parent: parent, item: l.item})
+		t.nodes = append(t.nodes, node{box: l.box, skip: at + 1, parent: parent, item: l.item, lacks: l.lacks})
 		return
 	}
 	half := len(keys) / 2
@@ -94,18 +96,19 @@ func partition(keys []key) int {
 	return n
 }
 
-// fit sets an inner node's box from its children's, and reports whether that changed it.
+// fit sets an inner node's box and tags from its children's, and reports whether that changed it.
 func (t *tree) fit(at int32) bool {
-	left := &t.nodes[at+1]
-	box := left.box
-	box.Join(&t.nodes[left.skip].box)
-	changed := box != t.nodes[at].box
-	t.nodes[at].box = box
+	n, left := &t.nodes[at], &t.nodes[at+1]
+	right := &t.nodes[left.skip]
+	box, lacks := left.box, left.lacks&right.lacks
+	box.Join(&right.box)
+	changed := box != n.box || lacks != n.lacks
+	n.box, n.lacks = box, lacks
 	return changed
 }
 
-func (t *tree) set(at int32, box Box) {
-	t.nodes[at].box = box
+func (t *tree) set(at int32, box Box, lacks Tags) {
+	t.nodes[at].box, t.nodes[at].lacks = box, lacks
 	t.wear++
 	for at = t.nodes[at].parent; at >= 0 && t.fit(at); {
 		at = t.nodes[at].parent

@@ -40,7 +40,7 @@ func (s *Scene) fitBox(b Body, ahead float64) {
 // putBox enters the box that fitBox has made.
 func (s *Scene) putBox(slot Slot) {
 	s.motions[slot].Outran, s.uncommitted = false, true
-	s.movers.Put(slot, s.Body(slot).box)
+	s.Body(slot).putIn(&s.movers, slot)
 	s.queueSearch(slot)
 }
 
@@ -59,8 +59,8 @@ func (s *Scene) renewBox(slot Slot) {
 		s.movers.Remove(slot)
 	case b.Kind == Static:
 		b.box = s.groundBox(b)
-		s.statics.Remove(slot) // a teleport would stretch its tree
-		s.statics.Put(slot, b.box)
+		s.statics.Remove(slot) // its tree is kept tight, and never refitted
+		b.putIn(&s.statics, slot)
 		s.staticsPut++
 		s.queueSearch(slot)
 	default:
@@ -138,10 +138,10 @@ func (s *Scene) recentre() {
 		case b.Shape == nil:
 		case b.Kind == Static:
 			b.box = s.groundBox(b)
-			s.statics.Put(slot, b.box)
+			b.putIn(&s.statics, slot)
 		case b.Asleep:
 			b.box = s.groundBox(b)
-			s.sleepers.Put(slot, b.box)
+			b.putIn(&s.sleepers, slot)
 		default:
 			s.fitBox(b, lookAhead)
 			s.putBox(slot)

@@ -62,8 +62,8 @@ func (s *Stepper) searchJam(w *scratch, out *output, lo, hi int) {
 			continue // it is left to the others
 		}
 		onGround := s.overGround(b.box)
-		w.found = s.movers.After(slot, int(jamPairs-s.pairsOf.degree(slot)/2), w.found[:0], &b.box)
-		w.found = s.statics.UpTo(crowd, w.found, &onGround)
+		w.found = s.movers.After(slot, int(jamPairs-s.pairsOf.degree(slot)/2), w.found[:0], &b.box, b.partners())
+		w.found = s.statics.UpTo(crowd, w.found, &onGround, b.partners())
 		for _, other := range s.firm {
 			if len(w.found) < 2*crowd && s.details[other].box.Overlaps(&b.box) {
 				w.found = append(w.found, other)

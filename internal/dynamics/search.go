@@ -62,18 +62,19 @@ func (s *Stepper) searchSome(w *scratch, out *output, lo, hi int) {
 // searchAround leaves in w.found the bodies whose boxes overlap that of one, up to a number.
 func (s *Stepper) searchAround(slot Slot, w *scratch, most int) {
 	w.found = w.found[:0]
-	switch b := s.Body(slot); {
+	b := s.Body(slot)
+	switch partners := b.partners(); {
 	case b.Shape == nil || b.Asleep:
 	case b.Kind == Static:
 		ahead := s.ground.velocity.Sub(s.drift.velocity).Scale(s.horizon())
 		drifting := b.box.Moved(s.ground.origin.Sub(s.drift.origin)).Swept(ahead)
-		w.found = s.sleepers.UpTo(most, s.movers.UpTo(most, w.found, &drifting), &b.box)
+		w.found = s.sleepers.UpTo(most, s.movers.UpTo(most, w.found, &drifting, partners), &b.box, partners)
 	default:
 		onGround := s.overGround(b.box)
 		if b.Layers.Mask&s.movingLayers != 0 {
-			w.found = s.sleepers.UpTo(most, s.movers.UpTo(most, w.found, &b.box), &onGround)
+			w.found = s.sleepers.UpTo(most, s.movers.UpTo(most, w.found, &b.box, partners), &onGround, partners)
 		}
-		w.found = s.statics.UpTo(most, w.found, &onGround)
+		w.found = s.statics.UpTo(most, w.found, &onGround, partners)
 	}
 }
 

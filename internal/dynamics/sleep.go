@@ -151,7 +151,7 @@ func (s *Scene) sleep(slot Slot) {
 	if b.Shape != nil {
 		b.box, s.uncommitted = s.groundBox(b), true
 		s.movers.Remove(slot)
-		s.sleepers.Put(slot, b.box)
+		b.putIn(&s.sleepers, slot)
 	}
 	for p := range s.pairsOf.at(slot) {
 		s.listPair(p)

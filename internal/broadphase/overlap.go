@@ -1,0 +1,50 @@
+package broadphase
+
+import "math"
+
+// Tags are bits that an item has, by which a search can pass over whole branches.
+type Tags uint32
+
+// AllTags are those of an item that passes every filter.
+const AllTags Tags = math.MaxUint32
+
+// A Filter passes the items that have some tag of each of its two sets.
+type Filter struct{ OneOf, AndOneOf Tags }
+
+// Overlapping appends the items whose boxes overlap box.
+func (s *Set) Overlapping(found []int32, box *Box) []int32 {
+	return s.UpTo(math.MaxInt, found, box, Filter{AllTags, AllTags})
+}
+
+// UpTo is Overlapping for the items that pass a filter, and stops once found has most items.
+func (s *Set) UpTo(most int, found []int32, box *Box, filter Filter) []int32 {
+	for t := range s.trees {
+		found = s.trees[t].overlapping(0, most, found, box, filter)
+	}
+	return found
+}
+
+// After is UpTo for only the items that follow one in its tree, which are near it.
+func (s *Set) After(item int32, most int, found []int32, box *Box, filter Filter) []int32 {
+	if p := s.places[item]; p.tree > 0 {
+		found = s.trees[p.tree-1].overlapping(int(p.index)+1, most, found, box, filter)
+	}
+	return found
+}
+
+func (t *tree) overlapping(at, most int, found []int32, box *Box, filter Filter) []int32 {
+	for nodes := t.nodes; at < len(nodes); {
+		n := &nodes[at]
+		if !n.box.Overlaps(box) || filter.OneOf&^n.lacks == 0 || filter.AndOneOf&^n.lacks == 0 {
+			at = int(n.skip)
+			continue
+		}
+		if at++; n.item >= 0 {
+			if len(found) >= most {
+				break
+			}
+			found = append(found, n.item)
+		}
+	}
+	return found
+}
