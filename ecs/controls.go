@@ -18,3 +18,19 @@ func (s controls) Loans(component reflect.Type) *hosting.Loans {
 	}
 	return k.lent
 }
+
+// Panics implements [hosting.Store].
+func (s controls) Panics() *hosting.Panics { return &s.panics }
+
+// Loops implements [hosting.Store].
+func (s controls) Loops() hosting.Loops { return hosting.Loops{Depth: s.depth, Parallel: s.parallel} }
+
+// EndLoops implements [hosting.Store].
+func (s controls) EndLoops(since hosting.Loops) {
+	if s.depth <= since.Depth {
+		return
+	}
+	s.depth, s.parallel = since.Depth+1, since.Parallel
+	s.restampEverything()
+	s.unlock()
+}

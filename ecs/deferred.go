@@ -1,6 +1,9 @@
 package ecs
 
-import "github.com/fulcrum/fulcrum/internal/room"
+import (
+	"github.com/fulcrum/fulcrum/internal/hosting"
+	"github.com/fulcrum/fulcrum/internal/room"
+)
 
 type op uint8
 
@@ -102,7 +105,7 @@ func (s *Store) unlock() {
 	case s.parallel:
 	case s.depth > 1:
 		s.depth--
-	case len(s.waiting.commands)+len(s.waiting.cells) > 0:
+	case len(s.waiting.commands)+len(s.waiting.cells) > 0 || s.panics.Pending():
 		s.applyBacklog()
 	default:
 		s.depth = 0
@@ -118,7 +121,7 @@ func (s *Store) submit(c command) {
 }
 
 // applyBacklog runs the commands, and those that they give rise to, and unlocks the store. A cascade is thus
-// a queue, not a recursion. If an observer panics, the next call carries on with the following command.
+// a queue, not a recursion. If an observer has panicked, it panics once they are all done.
 func (s *Store) applyBacklog() {
 	s.depth = 1
 	for b := &s.waiting; b.next < len(b.commands); {
@@ -147,6 +150,15 @@ func (s *Store) applyBacklog() {
 	}
 	s.waiting.reset()
 	s.depth = 0
+	if len(s.waiting.calls) > 0 {
+		s.makeWaitingCalls()
+	}
+	s.panics.Raise()
+}
+
+func (s *Store) makeWaitingCalls() {
+	s.panics.Hold()
+	defer s.panics.Lift()
 	for b := &s.waiting; len(b.calls) > 0; {
 		call := b.calls[0]
 		b.calls = append(b.calls[:0], b.calls[1:]...)
@@ -168,11 +180,9 @@ func (s *Store) Iterating() bool { return s.depth > 0 }
 // changes that were waiting for them, and moves each entity whose relation was written through a pointer to its
 // new target's table. With nothing to do it costs a few loads. It must not be called inside a loop or an observer.
 func (s *Store) Settle() {
-	if s.depth > 0 {
-		s.parallel = false
-		s.restampEverything()
-		s.applyBacklog()
-	}
+	s.panics.Hold()
+	defer s.panics.Release()
+	controls{s}.EndLoops(hosting.Loops{})
 	for _, l := range s.lent {
 		l.Forget()
 	}

@@ -12,6 +12,9 @@ type observer struct {
 // OnAdd calls f whenever an entity gains a T, spawning included, once all that came with it is in place.
 // Changes of structure in f wait until the change that called it is done. Observers of one type are called in
 // the order they were added, and types in the order of their names. Calling cancel stops the calls.
+//
+// If f panics, the other observers are still called and every change is finished. Then the call that
+// made the change panics, or the loop that it waited for.
 func OnAdd[T any](h Host, f func(Entity, *T)) (cancel func()) {
 	s := h.store()
 	stop := observe(s, &componentFor[T](s).onAdd, f)
@@ -54,7 +57,7 @@ func observe[T any](s *Store, list *[]*observer, f func(Entity, *T)) (stop func(
 func notify(observers []*observer, e Entity, c *column, row int) {
 	for _, o := range observers {
 		if o.call != nil {
-			o.call(e, c.at(row))
+			c.kind.store.panics.Guard(func() { o.call(e, c.at(row)) })
 			c.stamp(row)
 		}
 	}

@@ -1,6 +1,7 @@
 package ecs_test
 
 import (
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -77,7 +78,7 @@ func TestACancelledObserverIsNeverCalledAgain(t *testing.T) {
 	require.Equal(t, []string{"first", "third", "third"}, calls)
 }
 
-func TestChangesBehindAPanickingObserverAreAppliedBySettle(t *testing.T) {
+func TestChangesBehindAPanickingObserverAreAppliedFirst(t *testing.T) {
 	s := ecs.NewStore()
 	s.Spawn(frozen{})
 	ecs.OnAdd(s, func(ecs.Entity, *health) { panic("boom") })
@@ -88,8 +89,67 @@ func TestChangesBehindAPanickingObserverAreAppliedBySettle(t *testing.T) {
 			later = s.Spawn(position{X: 1})
 		})
 	})
-	s.Settle()
+	require.False(t, s.Iterating())
 	require.Equal(t, []any{position{X: 1}}, s.Components(later))
+}
+
+func TestEveryChangeIsFinishedBeforeAnObserversPanic(t *testing.T) {
+	for name, change := range map[string]func(*ecs.Store, ecs.Entity){
+		"Spawn":      func(s *ecs.Store, _ ecs.Entity) { s.Spawn(health(1), position{}) },
+		"SpawnBatch": func(s *ecs.Store, _ ecs.Entity) { s.SpawnBatch(5, health(1), position{}) },
+		"a spawner":  func(s *ecs.Store, _ ecs.Entity) { ecs.NewSpawner1[health](s).Spawn(1) },
+		"Set":        func(s *ecs.Store, _ ecs.Entity) { ecs.Set(s, s.Spawn(), health(2)) },
+		"SetAll":     func(s *ecs.Store, _ ecs.Entity) { ecs.SetAll(s, health(2)) },
+		"Remove":     func(s *ecs.Store, e ecs.Entity) { ecs.Remove[health](s, e) },
+		"RemoveAll":  func(s *ecs.Store, _ ecs.Entity) { ecs.RemoveAll[health](s) },
+		"Despawn":    (*ecs.Store).Despawn,
+		"DespawnAll": func(s *ecs.Store, _ ecs.Entity) { s.DespawnAll() },
+	} {
+		outcome := func(panics bool) (heard int, state [][]any) {
+			s := ecs.NewStore()
+			s.SpawnBatch(3, position{})
+			first, all := s.SpawnBatch(3, health(1), position{})[0], ecs.NewQuery1[position](s)
+			for _, observe := range []func(ecs.Host, func(ecs.Entity, *health)) func(){ecs.OnAdd[health], ecs.OnRemove[health]} {
+				observe(s, func(ecs.Entity, *health) {
+					s.Spawn(frozen{})
+					all.Parallel(func(ecs.Entity, *position) {
+						if panics {
+							panic("boom")
+						}
+					})
+				})
+				observe(s, func(ecs.Entity, *health) { heard++ })
+			}
+			if panics {
+				require.PanicsWithValue(t, "boom", func() { change(s, first) }, name)
+			} else {
+				change(s, first)
+			}
+			require.False(t, s.Iterating() || s.InParallel(), name)
+			for _, table := range ecs.Select(s).Tables() {
+				for _, e := range table.Entities() {
+					state = append(state, s.Components(e))
+				}
+			}
+			return heard, state
+		}
+		wantHeard, want := outcome(false)
+		heard, got := outcome(true)
+		require.Equal(t, wantHeard, heard, name)
+		require.Equal(t, want, got, name)
+	}
+}
+
+func TestARuntimeErrorInAnObserverKeepsItsStack(t *testing.T) {
+	s := ecs.NewStore()
+	ecs.OnAdd(s, func(e ecs.Entity, _ *health) { ecs.Get[position](s, e).X++ })
+	defer func() {
+		cause, ok := recover().(runtime.Error)
+		require.True(t, ok)
+		require.ErrorContains(t, cause, "nil pointer")
+		require.ErrorContains(t, cause, t.Name()+".func1")
+	}()
+	s.Spawn(health(1))
 }
 
 func TestComponentsBringOthersAlong(t *testing.T) {

@@ -32,6 +32,7 @@ type Store struct {
 
 	depth   int // of loops and observers; changes of structure wait while it is above 0
 	waiting backlog
+	panics  hosting.Panics
 	batch   Selection // scratch: the tables of a batch
 
 	restructures uint64
@@ -71,6 +72,7 @@ func NewStore() *Store {
 	s.kinds.rehash(64)
 	s.empty = s.archetypeOf(nil)
 	s.initKeeper()
+	s.panics.Store = controls{s}
 	SetResource(s, hosting.Controls{Store: controls{s}})
 	return s
 }

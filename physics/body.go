@@ -87,9 +87,13 @@ type Candidate struct {
 // It is called in the Physics phase, on the goroutine that called Step and in a
 // fixed order. It may read components, which hold the state at the start of the
 // substep. It must not write them, change the structure or run a query of this package.
+// If it panics the contact is made, and Step panics once the frame is finished.
 func SetVeto(h ecs.Host, veto func(Candidate) bool) {
 	eng := engine.Of(h)
 	if eng.Veto = nil; veto != nil {
-		eng.Veto = func(c dynamics.Candidate) bool { return veto(Candidate(c)) }
+		eng.Veto = func(c dynamics.Candidate) (vetoed bool) {
+			eng.Panics.Guard(func() { vetoed = veto(Candidate(c)) })
+			return vetoed
+		}
 	}
 }

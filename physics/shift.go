@@ -11,25 +11,31 @@ import (
 // subtract Shift from the positions and Boost from the velocities. It must touch
 // nothing else, and what it does is not stamped as a write. Call OnRebase once for
 // each type, when the world is set up, and [OnTransfer] with it. It panics if shift is nil.
+//
+// If shift panics, every other component is still shifted, and Step panics once the frame is finished.
 func OnRebase[T any](h ecs.Host, shift func(*T, components.Rebased)) {
 	if shift == nil {
 		panic("fulcrum: OnRebase was given nil; pass the function that shifts the component")
 	}
-	engine.ShiftColumn(engine.Of(h), func(rows []T, r components.Rebased) {
+	eng := engine.Of(h)
+	engine.ShiftColumn(eng, func(rows []T, r components.Rebased) {
 		for i := range rows {
-			shift(&rows[i], r)
+			eng.Panics.Guard(func() { shift(&rows[i], r) })
 		}
 	})
 }
 
 // OnTransfer is [OnRebase] for a change of bubble, in which the axes may turn as
 // well. convert is called with the T of each entity that moves, and should pass
-// its fields through the methods of components.Transferred.
+// its fields through the methods of components.Transferred. If it panics, the transfer is finished first.
 func OnTransfer[T any](h ecs.Host, convert func(*T, components.Transferred)) {
 	if convert == nil {
 		panic("fulcrum: OnTransfer was given nil; pass the function that converts the component")
 	}
-	engine.Convert(engine.Of(h), convert)
+	eng := engine.Of(h)
+	engine.Convert(eng, func(value *T, t components.Transferred) {
+		eng.Panics.Guard(func() { convert(value, t) })
+	})
 }
 
 // OnRebaseEvent is [OnRebase] for the events of type T that a reader has yet to read.

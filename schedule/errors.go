@@ -136,32 +136,3 @@ func (j *joined) Error() string {
 	}
 	return strings.Join(lines, "\n")
 }
-
-// PanicError is what Step panics with when a hook does.
-type PanicError struct {
-	System string // empty if the panic was in an observer
-	Phase  Phase
-	Step   uint64 // as in [Tick]
-	Value  any    // what the hook panicked with
-
-	stack []byte // of the worker, if it was not on the caller's goroutine
-}
-
-// Error names the system and the phase, and gives the value. For a panic on a worker it adds that goroutine's stack.
-func (e *PanicError) Error() string {
-	who := "the engine"
-	if e.System != "" {
-		who = fmt.Sprintf("system %q", e.System)
-	}
-	text := fmt.Sprintf("fulcrum: %s panicked in %v, at step %d: %v", who, e.Phase, e.Step, e.Value)
-	if e.stack != nil {
-		text += fmt.Sprintf("\n\non a worker, %s", e.stack)
-	}
-	return text
-}
-
-// Unwrap returns Value if it is an error.
-func (e *PanicError) Unwrap() error {
-	err, _ := e.Value.(error)
-	return err
-}

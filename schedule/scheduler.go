@@ -15,6 +15,7 @@ import (
 type Scheduler struct {
 	store    *ecs.Store
 	host     *hosting.Controls
+	panics   *hosting.Panics
 	timeline *Timeline
 
 	clock  Clock
@@ -29,6 +30,7 @@ type Scheduler struct {
 	system   string // whose hook is running
 	calls    uint64 // of hooks and observers, to order the failures
 	failures failures
+	panicked *PanicError // the first in this frame
 
 	stats     Stats
 	frames    uint64 // unlike Timeline.Frame, never rewound
@@ -50,6 +52,7 @@ func New(store *ecs.Store, clock Clock) (*Scheduler, error) {
 		return nil, errors.New("fulcrum: the store already has a scheduler; add the systems to that one")
 	}
 	s := &Scheduler{store: store, host: ecs.Resource[hosting.Controls](store), scale: 1, timeline: new(Timeline)}
+	s.panics = s.host.Panics()
 	if err := s.SetClock(clock); err != nil {
 		return nil, err
 	}

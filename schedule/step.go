@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/fulcrum/fulcrum/ecs"
-	"github.com/fulcrum/fulcrum/internal/workers"
 )
 
 // Step runs one frame, given the seconds since the last. Step(0) does nothing.
@@ -16,7 +15,8 @@ import (
 // or a call from inside a hook or a query's loop.
 //
 // If a hook panics, Step panics with a [PanicError]. The rest of that frame is
-// lost, and the next can go ahead.
+// lost, and the next can go ahead. If the panic comes in the middle of the engine's
+// work, as that of an observer can, the frame is finished first.
 func (s *Scheduler) Step(elapsed float64) error { return s.step(elapsed, 0) }
 
 // step is Step for a frame from which cut seconds have been dropped already.
@@ -88,6 +88,7 @@ func (s *Scheduler) frame(plan Plan, frameDt float64, advanced bool) error {
 	t.beginFrame(plan, frameDt)
 	s.stats.record(plan, advanced)
 	s.running = true
+	s.panics.Hold()
 	finished := false
 	defer func() {
 		if finished {
@@ -95,9 +96,10 @@ func (s *Scheduler) frame(plan Plan, frameDt float64, advanced bool) error {
 		} else {
 			s.abandonFrame(recover())
 		}
+		s.raise()
 	}()
 
-	s.store.Settle()
+	s.settle()
 	s.notify(func(o *Observer) func(*Tick) { return o.BeginFrame })
 	s.runPhase(PrePhysics)
 	s.notify(func(o *Observer) func(*Tick) { return o.BeforeSubsteps })
@@ -109,6 +111,9 @@ func (s *Scheduler) frame(plan Plan, frameDt float64, advanced bool) error {
 	s.reportLagging()
 
 	finished = true
+	if s.panicked != nil {
+		return nil // the failures wait for a frame that can return them
+	}
 	return s.failures.take()
 }
 
@@ -144,8 +149,8 @@ func (s *Scheduler) runPhase(phase Phase) {
 			s.traceHook(name)
 		}
 		watch := s.startWatch()
-		h.run(s.enter(name))
-		s.store.Settle()
+		s.runHook(h.run, s.enter(name))
+		s.settle()
 		s.system = ""
 		s.stopWatch(watch, &h.owner.costs[phase])
 
@@ -153,10 +158,17 @@ func (s *Scheduler) runPhase(phase Phase) {
 			if after := s.observers[i].AfterHook; after != nil {
 				watch := s.startWatch()
 				after(s.enter(""), name, phase)
+				s.collectPanic()
 				s.stopWatch(watch, &s.hostCosts[phase])
 			}
 		}
 	}
+}
+
+// settle follows each call of a hook or an observer.
+func (s *Scheduler) settle() {
+	s.store.Settle()
+	s.collectPanic()
 }
 
 // notify calls one field of every observer.
@@ -165,7 +177,7 @@ func (s *Scheduler) notify(field func(*Observer) func(*Tick)) {
 		if f := field(&s.observers[i]); f != nil {
 			watch := s.startWatch()
 			f(s.enter(""))
-			s.store.Settle()
+			s.settle()
 			s.stopWatch(watch, &s.hostCosts[s.timeline.Phase])
 		}
 	}
@@ -202,22 +214,4 @@ func (s *Scheduler) leaveFrame() {
 	s.timeline.Frame++
 	s.frames++
 	s.running, s.timeline.Running, s.system = false, false, ""
-}
-
-// abandonFrame tidies up after a panic, or after runtime.Goexit if value is nil.
-func (s *Scheduler) abandonFrame(value any) {
-	failure := &PanicError{System: s.system, Phase: s.timeline.Phase, Step: s.timeline.Step, Value: value}
-	if remote, ok := value.(*workers.Panic); ok {
-		failure.Value, failure.stack = remote.Value, remote.Stack
-	}
-	s.leaveFrame()
-	s.store.Settle()
-	for _, o := range s.observers {
-		if o.Abandon != nil {
-			o.Abandon(failure.Phase)
-		}
-	}
-	if value != nil {
-		panic(failure)
-	}
 }

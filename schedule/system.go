@@ -64,8 +64,8 @@ type Tick struct {
 }
 
 // An Observer lets the engine that hosts a scheduler act at the seams of a
-// frame. Nil fields are skipped. They may call [Tick.Fail]. After a panic only
-// Abandon is called until the next BeginFrame.
+// frame. Nil fields are skipped. They may call [Tick.Fail]. After a panic that cuts a frame
+// short, only Abandon is called until the next BeginFrame.
 type Observer struct {
 	BeginFrame func(*Tick) // before the first PrePhysics hook
 
@@ -78,6 +78,10 @@ type Observer struct {
 
 	// BeforePhysics and AfterPhysics enclose the Physics hooks of each substep.
 	BeforePhysics, AfterPhysics func(*Tick)
+
+	// Moved reports whether the Physics hooks have moved anything yet in this substep. From
+	// then on the substep cannot be left out, so a panic in one of them waits for the frame's end.
+	Moved func() bool
 
 	// Abandon ends a frame that a panic has cut short in the given phase.
 	Abandon func(Phase)

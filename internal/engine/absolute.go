@@ -49,15 +49,15 @@ func (e *Engine) Origin(bubble ecs.Entity) space.State { return e.OriginAt(bubbl
 
 // OriginAt returns the state of a bubble's origin at a time.
 func (e *Engine) OriginAt(bubble ecs.Entity, time float64) space.State {
-	return StateAt(e.PathOf(bubble), time)
+	return e.StateAt(e.PathOf(bubble), time)
 }
 
 // PlanetAt returns the state of an attractor's axes at a time; of the absolute ones, for any other entity.
 func (e *Engine) PlanetAt(planet ecs.Entity, time float64) space.State {
 	if a := e.Attractor.Peek(planet); a != nil && !e.Fault.Has(planet) {
-		return StateAt(a.Path, time)
+		return e.StateAt(a.Path, time)
 	}
-	return StateAt(nil, time)
+	return e.StateAt(nil, time)
 }
 
 // ChunkOn returns the state of a chunk, given that of its planet.

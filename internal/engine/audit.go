@@ -109,6 +109,9 @@ func (e *Engine) setAside(t *schedule.Tick, system string) (some bool) {
 func (e *Engine) condemn(t *schedule.Tick, system string, f *finding) {
 	err := f.problem.error()
 	e.Fault.Set(f.entity, components.Fault{Reason: err.Error()})
+	if f.problem.text == panicked {
+		return // the panic is its report
+	}
 	t.Fail(f.entity, &schedule.EntityError{
 		Entity: f.entity, System: system, Phase: e.Timeline.Phase, Step: t.Step, Err: err,
 		Advice: "the entity is frozen until it is set again",

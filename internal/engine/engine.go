@@ -60,6 +60,7 @@ type Engine struct {
 	Store    *ecs.Store
 	Timeline *schedule.Timeline
 	Pool     *workers.Pool
+	Panics   *hosting.Panics
 	Columns
 	far
 
@@ -83,6 +84,7 @@ type Engine struct {
 	particles, shots       *ecs.Selection
 	rebasing               rebasing
 	transfers              transfers
+	standIns               standIns
 }
 
 // Install puts an engine into a store, and returns the observer through which the scheduler drives it.
@@ -92,6 +94,7 @@ func Install(store *ecs.Store, pool *workers.Pool, state State) schedule.Observe
 		State: ecs.SetResource(store, state), Store: store, Timeline: ecs.Resource[schedule.Timeline](store),
 		Pool: pool, Columns: columns(store), host: ecs.Resource[hosting.Controls](store),
 	})
+	e.Panics, e.standIns.byPath = e.host.Panics(), map[pathIdentity]reckoning{}
 	e.particles, e.shots = ecs.Select(store, ParticleFilters()...), ecs.Select(store, ecs.With[components.Projectile]())
 	e.initCatalogue()
 	e.initAudit()
@@ -122,6 +125,7 @@ func Install(store *ecs.Store, pool *workers.Pool, state State) schedule.Observe
 			e.seam(t)
 		},
 		EndFrame: func(*schedule.Tick) { pool.Rest() },
+		Moved:    func() bool { return e.Enabled(Particles | Shots | bodies | arrived) },
 		Abandon:  e.abandon,
 	}
 }

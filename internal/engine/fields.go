@@ -21,10 +21,10 @@ type source struct {
 func (e *Engine) sourcesAt(to []source, time float64) []source {
 	for _, t := range e.stepping.attractors.Tables() {
 		for i, a := range e.Attractor.PeekColumn(t) {
-			if s := StateAt(a.Path, time); s.Valid() {
+			p := problem{component: "Attractor"}
+			s := e.followPath(&p, a.Path, time, space.State.Valid)
+			if !e.blame(t.Entities()[i], p) {
 				to = append(to, source{a.GM, s.Position})
-			} else {
-				e.blame(t.Entities()[i], problem{component: "Attractor", field: "Path", text: offCourse})
 			}
 		}
 	}
@@ -40,6 +40,7 @@ func (e *Engine) updateFields(t *schedule.Tick) {
 		return
 	}
 	e.stepping.steadyUntil = middle + steadyFor
+	e.renewStandIns(middle)
 	for i := range e.Bubbles {
 		b := &e.Bubbles[i]
 		if b.Scene == nil {
@@ -52,10 +53,10 @@ func (e *Engine) updateFields(t *schedule.Tick) {
 			continue
 		}
 		e.fieldsChange()
-		if origin := StateAt(b.Path, middle); isOnCourse(origin) {
+		p := problem{component: "Bubble"}
+		origin := e.followPath(&p, b.Path, middle, isOnCourse)
+		if !e.blame(b.Entity, p) { // if it is, its bodies go on in the last good field
 			e.fillField(&b.Scene.Field, origin, e.stepping.sources, t.Dt)
-		} else { // its bodies go on in the last good field
-			e.blame(b.Entity, problem{component: "Bubble", field: "Path", text: offCourse})
 		}
 		b.wakeIfTilted(t.Dt)
 	}
@@ -130,7 +131,7 @@ func (e *Engine) GravityAt(bubble ecs.Entity, point geom.Vec3) (actual, apparent
 	var tide, ground geom.Vec3
 	for _, t := range e.stepping.attractors.Tables() {
 		for _, a := range e.Attractor.PeekColumn(t) {
-			if s := StateAt(a.Path, time); a.GM > 0 && s.Valid() {
+			if s := e.StateAt(a.Path, time); a.GM > 0 && s.Valid() {
 				well := field.Well{GM: a.GM, Centre: s.Position.Sub(origin.Position)}
 				atOrigin, tide = atOrigin.Add(well.Pull(geom.Vec3{})), tide.Add(well.Tide(arm))
 			}

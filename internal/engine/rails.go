@@ -142,12 +142,12 @@ func (e *Engine) onRails(entity ecs.Entity, time float64) (space.State, bool) {
 	if rails != nil && !e.Fault.Has(entity) {
 		s.Path = rails.Path
 	}
-	return s.At(time), true
+	return e.stowedAt(&s, time), true
 }
 
-// At returns the absolute state of the shape's origin, with the velocity of the centre of mass.
-func (s *Stowed) At(time float64) space.State {
-	state := StateAt(s.Path, time)
+// stowedAt returns the absolute state of the shape's origin, with the velocity of the centre of mass.
+func (e *Engine) stowedAt(s *Stowed, time float64) space.State {
+	state := e.StateAt(s.Path, time)
 	if s.Turns {
 		own := geom.FromRotationVector(s.Spin.Scale(time - s.Epoch)).Mul(s.Rotation)
 		state.Spin, state.Rotation = state.Spin.Add(state.Rotation.Rotate(s.Spin)), state.Rotation.Mul(own)
@@ -159,13 +159,22 @@ func (s *Stowed) At(time float64) space.State {
 }
 
 // Unstow takes an entity off the rails, and gives it back its components in the axes of a bubble.
-func (e *Engine) Unstow(entity, bubble ecs.Entity) {
+// It reports false, and changes nothing, if a path has panicked and left its place unknown.
+func (e *Engine) Unstow(entity, bubble ecs.Entity) bool {
 	s, time := *e.Stowed.Peek(entity), e.Now()
-	local := e.OriginAt(bubble, time).Local(s.At(time))
-	pose, earlier := PoseIn(local), time-e.Timeline.Dt
-	from := PoseIn(e.OriginAt(bubble, earlier).Local(s.At(earlier))).Position
+	var origin, local space.State
+	var from geom.Vec3
+	known := e.Answered(func() {
+		earlier := time - e.Timeline.Dt
+		origin = e.OriginAt(bubble, time)
+		local = origin.Local(e.stowedAt(&s, time))
+		from = PoseIn(e.OriginAt(bubble, earlier).Local(e.stowedAt(&s, earlier))).Position
+	})
+	if !known {
+		return false
+	}
+	pose := PoseIn(local)
 	// Local has allowed for the axes' turning at the shape's origin, but the velocity is that of the centre.
-	origin := e.OriginAt(bubble, time)
 	velocity := local.Velocity.Sub(origin.Rotation.Unrotate(origin.Spin).Cross(pose.Rotation.Rotate(s.Centre)))
 
 	e.Rails.Remove(entity)
@@ -186,4 +195,5 @@ func (e *Engine) Unstow(entity, bubble ecs.Entity) {
 		e.Trail.Set(entity, Trail{From: from, To: pose.Position})
 		e.Body.Set(entity, s.Body)
 	}
+	return true
 }

@@ -153,8 +153,9 @@ func (e *Engine) auditShots() {
 
 func (e *Engine) auditSpace() {
 	course := func(p *problem, path space.Path) {
-		if p.wrap("Path", space.Validate(path)); !p.found() {
-			p.say(!isOnCourse(StateAt(path, e.Now())), "Path", offCourse)
+		p.wrap("Path", e.validatePath(path))
+		if !p.found() {
+			e.followPath(p, path, e.Now(), isOnCourse)
 		}
 	}
 	auditEach(e, func(p *problem, b *components.Bubble) {
@@ -172,7 +173,7 @@ func (e *Engine) auditSpace() {
 		p.nonNegative("Radius", a.Radius)
 		p.nonNegative("Ceiling", a.Ceiling)
 	})
-	auditEach(e, func(p *problem, r *components.Rails) { p.wrap("Path", space.Validate(r.Path)) })
+	auditEach(e, func(p *problem, r *components.Rails) { p.wrap("Path", e.validatePath(r.Path)) })
 	auditEach(e, func(p *problem, c *components.Chunk) {
 		p.wrap("Shape", shape.Validate(c.Shape))
 		p.say(!c.Position.Valid(), "Position", "is NaN or past space.Range")

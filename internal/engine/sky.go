@@ -30,7 +30,7 @@ func (e *Engine) SkyAt(reuse Sky, time float64) Sky {
 	sky := reuse[:0]
 	for _, t := range e.stepping.attractors.Tables() {
 		for i, a := range e.Attractor.PeekColumn(t) {
-			if state := StateAt(a.Path, time); a.GM > 0 && state.Valid() {
+			if state := e.StateAt(a.Path, time); a.GM > 0 && state.Valid() {
 				sky = append(sky, Planet{a, t.Entities()[i], state, time})
 			}
 		}
@@ -76,6 +76,6 @@ func (p *Planet) Orbit(s space.State) (space.Orbit, bool) {
 }
 
 // CentreOfOrbit returns what an orbit goes round, whether or not there is an attractor there.
-func CentreOfOrbit(o space.Orbit, time float64) Planet {
-	return Planet{Attractor: components.Attractor{GM: o.GM, Path: o.Center}, State: StateAt(o.Center, time), Time: time}
+func (e *Engine) CentreOfOrbit(o space.Orbit, time float64) Planet {
+	return Planet{Attractor: components.Attractor{GM: o.GM, Path: o.Center}, State: e.StateAt(o.Center, time), Time: time}
 }

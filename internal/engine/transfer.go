@@ -92,7 +92,7 @@ func (e *Engine) checkDestination(bubble ecs.Entity) error {
 	if b == nil {
 		return fmt.Errorf("nothing can be transferred to entity %v: it is dead or has no Bubble; the zero entity is the root", bubble)
 	}
-	if err := space.Validate(b.Path); err != nil {
+	if err := e.validatePath(b.Path); err != nil {
 		return fmt.Errorf("nothing can be transferred to bubble %v until its Path is mended (%w)", bubble, err)
 	}
 	if !isOnCourse(e.Origin(bubble)) {
@@ -112,17 +112,39 @@ func (e *Engine) obeyOrders() {
 		if !e.Store.Alive(entity) {
 			continue
 		}
-		if err := errors.Join(e.checkTraveller(entity), e.checkDestination(to)); err != nil {
+		var err error
+		var by crossing
+		known := e.Answered(func() {
+			err = errors.Join(e.checkTraveller(entity), e.checkDestination(to))
+			if err == nil {
+				by = e.crossing(e.Home(entity), to)
+			}
+		})
+		switch {
+		case !known: // a path has panicked, which is the report
+		case err != nil:
 			e.audit.complaints = append(e.audit.complaints, err)
-		} else if from := e.Home(entity); from != to {
-			e.Move(e.jointedTo(entity), from, to)
+		case by.now.From != to:
+			e.cross(e.jointedTo(entity), by)
 		}
 	}
 }
 
-// passage returns the change of axes between two bubbles at a time.
+// A crossing is the change of axes between two bubbles, now and a substep ago.
+type crossing struct{ now, before components.Transferred }
+
+func (e *Engine) crossing(from, to ecs.Entity) crossing {
+	e.renewStandIn(e.PathOf(to), e.Now()) // it may be new, and what goes in must be able to come out
+	return crossing{e.passage(from, to, e.Now()), e.passage(from, to, e.Now()-e.Timeline.Dt)}
+}
+
+// passage returns the change of axes between two bubbles at a time. If
+// either's place is unknown there is no change, since a NaN would lose all.
 func (e *Engine) passage(from, to ecs.Entity, time float64) components.Transferred {
 	seen := e.OriginAt(to, time).Local(e.OriginAt(from, time))
+	if !seen.Valid() {
+		seen = space.State{Rotation: geom.Quat{W: 1}}
+	}
 	return components.Transferred{
 		From: from, To: to, Origin: PoseIn(seen), OriginVelocity: seen.Velocity, OriginSpin: seen.Spin, Time: time,
 	}
@@ -131,8 +153,11 @@ func (e *Engine) passage(from, to ecs.Entity, time float64) components.Transferr
 // Move takes entities of one bubble into another, keeping their absolute state.
 // Any joint must have both its ends among them, or neither.
 func (e *Engine) Move(entities []ecs.Entity, from, to ecs.Entity) {
-	s, time := &e.transfers, e.Now()
-	now, before := e.passage(from, to, time), e.passage(from, to, time-e.Timeline.Dt)
+	e.cross(entities, e.crossing(from, to))
+}
+
+func (e *Engine) cross(entities []ecs.Entity, by crossing) {
+	s, now, before, to := &e.transfers, by.now, by.before, by.now.To
 	s.moving.reset()
 	for _, entity := range entities {
 		s.moving.set(entity, 0)

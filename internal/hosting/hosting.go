@@ -27,6 +27,12 @@ type Store interface {
 	// have been applied; at once, if there is none. It panics inside a parallel loop.
 	AfterLoops(f func())
 
+	// Loops tells which loops are under way, and EndLoops ends those begun since, which a panic has cut short.
+	Loops() Loops
+	EndLoops(since Loops)
+	// Panics returns the store's keeper of panics in a game's callbacks.
+	Panics() *Panics
+
 	// Loans returns the record of a component type's pointers, which the first call starts.
 	Loans(component reflect.Type) *Loans
 
@@ -46,6 +52,12 @@ type Store interface {
 	EndResimulation()
 	// Resimulating reports whether a re-simulation is under way.
 	Resimulating() bool
+}
+
+// Loops is how deep a store is in loops and observers.
+type Loops struct {
+	Depth    int
+	Parallel bool
 }
 
 // A Runner spreads tasks over workers.

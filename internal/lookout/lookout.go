@@ -37,7 +37,7 @@ func Posts(to []Post, e *engine.Engine, bubbles *ecs.Selection, time float64) []
 	for _, t := range bubbles.Tables() {
 		for i, b := range e.Bubble.PeekColumn(t) {
 			if b.Reach > 0 {
-				to = append(to, Post{t.Entities()[i], engine.StateAt(b.Path, time).Position, b.Reach})
+				to = append(to, Post{t.Entities()[i], e.StateAt(b.Path, time).Position, b.Reach})
 			}
 		}
 	}

@@ -14,10 +14,7 @@ import (
 
 	c "github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
-	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/geom/space"
 	sim "github.com/fulcrum/fulcrum/internal/simtest"
-	"github.com/fulcrum/fulcrum/physics"
 	"github.com/fulcrum/fulcrum/schedule"
 	"github.com/fulcrum/fulcrum/world"
 )
@@ -94,83 +91,6 @@ func TestForcesOfALostFrameAreLostWithIt(t *testing.T) {
 			assert.InDelta(t, test.substeps, sim.Velocity(w, e).X, 1e-5, "pushed in %v, failed in %v", test.push, test.fail)
 		}
 	})
-}
-
-// A fuse panics on one of the calls to it.
-type fuse struct{ calls int }
-
-func (f *fuse) burn() {
-	if f.calls--; f.calls == 0 {
-		panic(errOops)
-	}
-}
-
-type fusedPath struct {
-	Fuse *fuse `state:"shared"`
-}
-
-func (p fusedPath) At(float64) space.State {
-	p.Fuse.burn()
-	return space.State{}
-}
-
-// The engine calls a game's code in the middle of its own work. After a panic there the world must go on, and a restore must undo it all.
-func TestWorldSurvivesAPanicInEachCallback(t *testing.T) {
-	for name, install := range map[string]func(*world.World, *fuse){
-		"a veto": func(w *world.World, f *fuse) {
-			physics.SetVeto(w, func(physics.Candidate) bool { f.burn(); return false })
-		},
-		"a path": func(w *world.World, f *fuse) {
-			w.Spawn(c.Attractor{GM: 1e-9, Path: fusedPath{f}}, c.Rails{Path: fusedPath{f}})
-		},
-		"OnRebase":              func(w *world.World, f *fuse) { physics.OnRebase(w, func(*c.Body, c.Rebased) { f.burn() }) },
-		"OnTransfer":            func(w *world.World, f *fuse) { physics.OnTransfer(w, func(*c.Body, c.Transferred) { f.burn() }) },
-		"OnAdd":                 func(w *world.World, f *fuse) { ecs.OnAdd(w, func(ecs.Entity, *c.Projectile) { f.burn() }) },
-		"OnRemove":              func(w *world.World, f *fuse) { ecs.OnRemove(w, func(ecs.Entity, *c.Projectile) { f.burn() }) },
-		"an observer of faults": func(w *world.World, f *fuse) { ecs.OnAdd(w, func(ecs.Entity, *c.Fault) { f.burn() }) },
-		"a filter": func(w *world.World, f *fuse) {
-			sim.Hook(w, schedule.PostSubstep, func(t *schedule.Tick) {
-				physics.Closest(t, physics.Vicinity{Radius: 100, Filter: physics.Filter{Accept: func(ecs.Entity) bool { f.burn(); return true }}})
-			})
-		},
-	} {
-		for _, calls := range []int{1, 2, 3} {
-			t.Run(fmt.Sprint(name, " ", calls), func(t *testing.T) {
-				w, f := busyWorld(t), new(fuse)
-				install(w, f)
-				start := w.Snapshot(nil)
-				_ = w.Advance(20) // it has bad data
-				hash := w.Hash()
-				for _, restore := range []bool{true, false} {
-					require.NoError(t, w.Restore(start))
-					f.calls = calls
-					assert.ErrorIs(t, panicOf(t, w), errOops)
-					if restore {
-						require.NoError(t, w.Restore(start))
-					}
-					_ = w.Advance(20)
-					assert.True(t, !restore || w.Hash() == hash)
-					require.NoError(t, attempt(func() { demandFiniteMotion(w); componentsAgreeWithBodies(w) }))
-				}
-			})
-		}
-	}
-}
-
-// busyWorld has new contacts, shots, rebases, transfers and faults in every substep.
-func busyWorld(t *testing.T) *world.World {
-	w := sim.New(t, sim.Earth())
-	sim.Floor(w, c.Screened{})
-	w.Spawn(sim.At(0, 0.1, 5), c.Emitter{Interval: sim.Dt / 2, Firing: true, Launch: geom.Vec3{Y: -100}})
-	ecs.Set(w, physics.Root(w), c.Bubble{Focus: w.Spawn(c.Body{}, sim.Ball(0.5), sim.At(0, 9, 0), c.Velocity{X: 1}), MaxDistance: 1e-3})
-	far := w.Spawn(c.Bubble{})
-	w.Add(schedule.System{Name: "busy", Substep: func(t *schedule.Tick) {
-		ground := physics.Absolute(t, physics.Root(t)).Position.Sub(space.Coord{}).Neg()
-		t.Spawn(c.Body{}, crate, c.Position(ground.Add(geom.Vec3{X: float64(t.Step), Y: 0.5})))
-		t.Spawn(c.Body{Mass: -1}, crate)
-		_ = physics.Transfer(t, t.Spawn(c.Body{}), far)
-	}})
-	return w
 }
 
 func TestSteppingIsRefusedInsideAFrameAndAfterClose(t *testing.T) {

@@ -13,11 +13,14 @@ import (
 
 var errOffCourse = errors.New("its Rails.Path gives a state that is NaN, infinite or past space.Range; it stays on rails until it is given another")
 
-// revive takes an entity off the rails, into a bubble.
-func (s *system) revive(entity, bubble ecs.Entity) {
-	s.engine.Unstow(entity, bubble)
+// revive takes an entity off the rails, into a bubble. It reports false if a panic in a path has put that off.
+func (s *system) revive(entity, bubble ecs.Entity) bool {
+	if !s.engine.Unstow(entity, bubble) {
+		return false
+	}
 	s.events.Emit(components.Railed{Entity: entity, Bubble: bubble, Time: s.Time})
 	s.coasts.Set(entity, components.Coasts{})
+	return true
 }
 
 // derail revives the entities whose Rails the game has removed, each in the nearest bubble. They stay live.
@@ -28,7 +31,9 @@ func (s *system) derail() {
 		s.entities = append(s.entities, t.Entities()...)
 	}
 	for _, entity := range s.entities {
-		at, nearest, least := e.Absolute(entity).Position, e.Root().Entity, math.Inf(1)
+		var at space.Coord
+		known := e.Answered(func() { at = e.Absolute(entity).Position })
+		nearest, least := e.Root().Entity, math.Inf(1)
 		for _, t := range s.bubbles.Tables() {
 			for _, bubble := range t.Entities() {
 				if d := at.Sub(e.Origin(bubble).Position).LenSq(); d < least {
@@ -36,8 +41,9 @@ func (s *system) derail() {
 				}
 			}
 		}
-		s.revive(entity, nearest)
-		s.coasts.Remove(entity)
+		if known && s.revive(entity, nearest) {
+			s.coasts.Remove(entity)
+		}
 	}
 }
 
@@ -88,7 +94,7 @@ func (s *system) park(entity ecs.Entity) {
 	} else {
 		path = s.freeFall(entity, state)
 	}
-	own := path.At(s.Time).Local(state)
+	own := e.StateAt(path, s.Time).Local(state)
 	if r := e.Rotation.Get(entity); r != nil {
 		*r = components.Rotation(own.Rotation)
 	}

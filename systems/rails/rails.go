@@ -150,27 +150,48 @@ func (s *system) look(t *schedule.Tick, entry lookout.Entry) {
 		stowed.Ticket = 0
 		return
 	}
-	state := engine.StateAt(stowed.Path, s.Time)
-	if !state.Valid() {
+	var seen sighting
+	known := e.Answered(func() { seen = s.sight(entry.Entity, stowed) })
+	switch {
+	case !known: // its path has panicked, so it is due again at once
+		s.Queues[0].Add(entry.Entity, entry.Ticket, 0)
+	case seen.offCourse:
 		t.Fail(entry.Entity, errOffCourse)
-		return
+	case seen.within.IsZero():
+		s.Queues[seen.class].Add(entry.Entity, entry.Ticket, seen.slack)
+	case !s.revive(entry.Entity, seen.within):
+		s.Queues[0].Add(entry.Entity, entry.Ticket, 0)
 	}
-	slack := s.patch(entry.Entity, stowed, state)
+}
+
+// sighting is what a look at an entity on rails has found.
+type sighting struct {
+	offCourse bool
+	within    ecs.Entity // the bubble that it is to come to life in, if any
+	class     int        // of its speed
+	slack     float64    // metres that it can go before it needs another look
+}
+
+func (s *system) sight(entity ecs.Entity, stowed *engine.Stowed) sighting {
+	state := s.engine.StateAt(stowed.Path, s.Time)
+	if !state.Valid() {
+		return sighting{offCourse: true}
+	}
+	slack := s.patch(entity, stowed, state)
 	if stowed.HasBody {
 		bubble, gap := s.nearest(state.Position, 1)
 		if gap < 0 {
-			s.revive(entry.Entity, bubble)
-			return
+			return sighting{within: bubble}
 		}
 		slack = min(slack, gap)
 	}
-	speed, lasts := topSpeed(stowed.Path, s.Time)
+	speed, lasts := s.topSpeed(stowed.Path, s.Time)
 	class := classOf(speed)
 	if !math.IsInf(lasts, 1) {
 		class = max(class, 1)
 		slack = min(slack, float64(topSpeedOf(class)*lasts))
 	}
-	s.Queues[class].Add(entry.Entity, entry.Ticket, slack)
+	return sighting{class: class, slack: slack}
 }
 
 // nearest returns the bubble that a place is least outside, and by how much, taking each to be a multiple of its Reach wide.
@@ -193,7 +214,7 @@ func (s *system) patch(entity ecs.Entity, stowed *engine.Stowed, state space.Sta
 		return slack
 	}
 	var about *engine.Planet
-	centre := engine.StateAt(orbit.Center, s.Time).Position
+	centre := s.engine.StateAt(orbit.Center, s.Time).Position
 	for i := range s.sky {
 		if p := &s.sky[i]; p.GM == orbit.GM && p.State.Position.Sub(centre).LenSq() < sameCentre*sameCentre {
 			about = p

@@ -24,7 +24,7 @@ func classOf(speed float64) int {
 }
 
 // topSpeed returns a speed that a path will not pass, and for how many seconds from the given time that holds.
-func topSpeed(path space.Path, time float64) (speed, lasts float64) {
+func (s *system) topSpeed(path space.Path, time float64) (speed, lasts float64) {
 	lasts = math.Inf(1)
 	var centre space.Path
 	switch p := path.(type) {
@@ -44,13 +44,13 @@ func topSpeed(path space.Path, time float64) (speed, lasts float64) {
 	case space.Offset:
 		spin, steady := steadySpin(p.Base)
 		if !steady || p.Motion.Velocity != (geom.Vec3{}) || p.Motion.Acceleration != (geom.Vec3{}) {
-			return guessSpeed(path, time)
+			return s.guessSpeed(path, time)
 		}
 		centre, speed = p.Base, float64(spin*p.Motion.Position.Sub(space.Coord{}).Len())
 	default:
-		return guessSpeed(path, time)
+		return s.guessSpeed(path, time)
 	}
-	carried, carriedFor := topSpeed(centre, time)
+	carried, carriedFor := s.topSpeed(centre, time)
 	return speed + carried, min(lasts, carriedFor)
 }
 
@@ -91,7 +91,7 @@ func orbitSpeed(o space.Orbit, time float64) (speed, lasts float64) {
 }
 
 // guessSpeed serves a path that nothing is known about: for a second, twice what its present state suggests.
-func guessSpeed(path space.Path, time float64) (speed, lasts float64) {
-	s := path.At(time)
-	return float64(2 * (s.Velocity.Len() + s.Acceleration.Len())), 1
+func (s *system) guessSpeed(path space.Path, time float64) (speed, lasts float64) {
+	now := s.engine.StateAt(path, time)
+	return float64(2 * (now.Velocity.Len() + now.Acceleration.Len())), 1
 }

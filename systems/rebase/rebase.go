@@ -108,7 +108,7 @@ func (s *system) consider(b *engine.Bubble, crossed bool, time float64) {
 
 // reorbit makes r a move onto the focus's own orbit, and reports whether it has one.
 func (s *system) reorbit(r *rebase, old space.Orbit, dominant, focus ecs.Entity, time float64) bool {
-	about := engine.CentreOfOrbit(old, time)
+	about := s.engine.CentreOfOrbit(old, time)
 	for _, planet := range s.sky {
 		if planet.Entity == dominant {
 			about = planet
@@ -117,7 +117,7 @@ func (s *system) reorbit(r *rebase, old space.Orbit, dominant, focus ecs.Entity,
 	orbit, ok := about.Orbit(s.engine.AbsoluteCentre(focus))
 	if ok {
 		// The orbit has rounded the focus's place, by a millimetre at Pluto. The shift is to where it really starts.
-		from, to := old.At(time), orbit.At(time)
+		from, to := s.engine.StateAt(old, time), s.engine.StateAt(orbit, time)
 		r.path, r.shift, r.boost = orbit, to.Position.Sub(from.Position), to.Velocity.Sub(from.Velocity)
 	}
 	return ok

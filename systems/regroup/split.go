@@ -109,7 +109,7 @@ func (s *system) detach(g *group, cluster int32) {
 func (s *system) pathAlong(g *group, leader ecs.Entity) space.Path {
 	e := s.engine
 	if old, ok := engine.As[space.Orbit](g.Path); ok {
-		state, about := e.AbsoluteCentre(leader), engine.CentreOfOrbit(old, s.time)
+		state, about := e.AbsoluteCentre(leader), e.CentreOfOrbit(old, s.time)
 		if planet := s.sky.Dominant(state.Position, e.Find(g.entity).Dominant); planet != nil {
 			about = *planet
 		}
