@@ -82,6 +82,9 @@ func settleCoupled(s *Stepper) {
 		for k, slot := range slots {
 			setRecord(s, slot, &s.record(slot).Velocity, a.Answer(k))
 		}
+		if a.Strained() {
+			g.strain(s.Scene, of)
+		}
 		s.scratch[0].broken = storeReadings(s, a, of, s.scratch[0].broken)
 	}
 }

@@ -50,6 +50,7 @@ type member struct {
 	pitch     float32 // how far it was from a body that it is joined to, when it was surveyed
 	jointEnds int32   // of its joints, where both ends of one to something immovable count
 	class     assembly.Class
+	strained  uint8 // how many more epochs its contacts are to be solved with its joints, however many they are
 }
 
 // resurvey has the class of a body, and of all that is joined to it, decided again.
@@ -59,13 +60,27 @@ func (g *groups) resurvey(slot Slot) {
 	}
 }
 
-// watchRagdolls has those surveyed again that may have become too fast for the iterative solver, or slow enough for it.
-func (g *groups) watchRagdolls(s *Scene) {
+// review ends an epoch. It has ragdolls surveyed again that may have become too fast for the iterative
+// solver, or slow enough for it, and lets that solver try again on contacts that it has failed to hold.
+func (g *groups) review(s *Scene) {
 	for _, slot := range s.bound {
-		class := g.member(slot).class
-		if class == assembly.FastRagdoll || class == assembly.Ragdoll && s.motions[slot].Spin.LenSq() > assembly.FastBone*assembly.FastBone {
+		m := g.member(slot)
+		if m.class == assembly.FastRagdoll || m.class == assembly.Ragdoll && s.motions[slot].Spin.LenSq() > assembly.FastBone*assembly.FastBone {
 			s.resurvey(slot)
 		}
+		if m.strained > 0 {
+			g.members[slot].strained--
+			s.regroupDue = s.regroupDue || m.strained == 1
+		}
+	}
+}
+
+// strain asks for the contacts of a coupled group to be solved with its joints for a while.
+func (g *groups) strain(s *Scene, of *group) {
+	const epochs = 30
+	for _, slot := range within(g.bodies, of.bodies) {
+		s.regroupDue = s.regroupDue || g.members[slot].strained == 0
+		g.members[slot].strained = epochs
 	}
 }
 
@@ -95,12 +110,14 @@ type grouper struct {
 
 // census is what decides how much of an island the direct solver takes.
 type census struct {
-	mechanisms int32   // bodies of that class
-	jointEnds  int32   // as island.ends counts them
-	sheet      int32   // bodies of that class
-	pitch      float64 // the sum of theirs
-	barred     bool    // it has a sheet or a seesaw, whose contacts only the iterative solver knows
-	next       int32   // where its next body goes in groups.bodies
+	mechanisms         int32   // bodies of that class
+	jointEnds          int32   // as island.ends counts them
+	lightest, heaviest float64 // their greatest inverse mass, and their greatest mass
+	strained           bool    // one of them is
+	sheet              int32   // bodies of that class
+	pitch              float64 // the sum of theirs
+	barred             bool    // it has a sheet or a seesaw, whose contacts only the iterative solver knows
+	next               int32   // where its next body goes in groups.bodies
 }
 
 // classify gives a class to each set of joined bodies in which something has changed.
@@ -186,7 +203,8 @@ func (m *grouper) takeCensus(s *Scene) (some bool) {
 		c.jointEnds += s.groups.member(slot).jointEnds
 		switch s.groups.member(slot).class {
 		case assembly.Mechanism, assembly.FastRagdoll:
-			c.mechanisms++
+			c.mechanisms, c.strained = c.mechanisms+1, c.strained || s.groups.members[slot].strained > 0
+			c.lightest, c.heaviest = max(c.lightest, s.bonds[slot].InvMass), max(c.heaviest, 1/s.bonds[slot].InvMass)
 		case assembly.Sheet:
 			c.barred, c.sheet, c.pitch = true, c.sheet+1, c.pitch+float64(s.groups.members[slot].pitch)
 		default:
@@ -195,8 +213,10 @@ func (m *grouper) takeCensus(s *Scene) (some bool) {
 	}
 	for i := range m.census {
 		c, is := &m.census[i], &s.islands[i]
-		isHard := c.mechanisms > 0 || is.lightest > assembly.HardRatio*is.heaviest
-		is.direct = isHard && !c.barred && is.ends-c.jointEnds <= 2*assembly.MostContacts
+		is.direct = !c.barred && assembly.Island{
+			Mechanisms: c.mechanisms, Contacts: (is.ends - c.jointEnds + 1) / 2, Ratio: is.lightest / is.heaviest,
+			Strained: c.strained || c.lightest*c.heaviest > assembly.HardRatio,
+		}.IsDirect()
 		is.mechanisms = c.mechanisms
 		if c.pitch > 0 {
 			is.leastFrequency = stack.SheetFrequency(s.Field.Uniform(1).Len(), float64(c.sheet), c.pitch/float64(c.sheet), is.lightest/is.heaviest)

@@ -177,7 +177,7 @@ func (s *Stepper) Step(scene *Scene, rows []Rows, dt float64, options *Options) 
 		s.regroupDue = s.regroupDue || s.regroupSoon
 		s.doze()
 		if s.Joints.Len() > 0 {
-			s.groups.watchRagdolls(s.Scene)
+			s.groups.review(s.Scene)
 		}
 		s.steerDrift()
 		s.retryJam()

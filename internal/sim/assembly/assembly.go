@@ -63,6 +63,7 @@ type Assembly struct {
 	series       float64 // about how many joints in a row add up their give: all of a chain's, and few of a net's
 	elapsed      float64 // of the pass
 	work         float64 // that motors have done in it, and the springs that hold no energy of their own
+	gaping       bool    // a joint was open by more than jointsFirst as the pass began
 	kicksSprings bool    // see isKick
 	factored     bool    // the system holds the factors of the linear solve under way
 }

@@ -30,12 +30,28 @@ func (c Class) IsDirect() bool { return c == FastRagdoll || c == Mechanism }
 // The ragdoll is fast if the root of its bones' mean square spin is over half that.
 const FastBone = 60
 
-// MostContacts is the most that the direct solver takes along with an island's joints. More of them hold the bodies in
-// more ways than they can move, and the search for those that act then seldom ends. They are left to the iterative solver.
-const MostContacts = 10
-
-// HardRatio is the ratio of masses from which so few contacts are solved directly even where there is no mechanism.
+// HardRatio is the ratio of masses from which sweeps of the iterative solver hardly pass a load from one body to the next.
 const HardRatio = 300
+
+// An Island is what decides whether the direct solver takes an island's contacts as well as its mechanisms.
+type Island struct {
+	Mechanisms int32 // its bodies of a direct [Class]
+	Contacts   int32
+	Ratio      float64 // of the greatest mass to the least
+	// Strained is set if a mechanism has such a ratio of its own, or has of late been [Assembly.Strained].
+	Strained bool
+}
+
+// IsDirect reports whether it does. A few contacts always go with the joints. More of them hold the bodies in more ways than they can
+// move, and the search for those that act takes tens of solves, so they are left to the iterative solver for as long as that copes.
+// Those of a heap always are, since its factors would fill in.
+func (is Island) IsDirect() bool {
+	const few, aLink, most = 10, 2, 512
+	if is.Strained {
+		return is.Contacts <= min(few+aLink*is.Mechanisms, most)
+	}
+	return is.Contacts <= few && (is.Mechanisms > 0 || is.Ratio > HardRatio)
+}
 
 // A Survey collects what decides the class of a set of bodies.
 type Survey struct {

@@ -104,6 +104,9 @@ func (a *Assembly) Settle(given float64, grounded bool) {
 	}
 }
 
+// Strained follows Settle, and reports whether the two solvers are failing to agree: a joint gapes, or more energy has been made than could be taken back.
+func (a *Assembly) Strained() bool { return a.gaping || a.Bodies[0].Memory.InDebt }
+
 func (a *Assembly) solveFromBodies() {
 	s := &a.system
 	for i := range s.Moving {

@@ -92,7 +92,8 @@ type sluggishness struct{ moment, rod float64 }
 func (a *Assembly) realign() {
 	s := &a.system
 	m, parts := a.misfit(0, len(a.joints)), false
-	if m.share < jointsFirst {
+	a.gaping = m.share >= jointsFirst
+	if !a.gaping {
 		overlap := a.misfit(len(a.joints), len(s.Constraints))
 		if overlap.share == 0 && a.Bodies[0].Memory.InDebt {
 			return // it might lift a load with energy that the assembly does not have
