@@ -7,38 +7,8 @@ import (
 	"github.com/fulcrum/fulcrum/internal/solver/direct"
 )
 
-// An assembly that moves smoothly, and that nothing disturbs, takes one step for several passes: a stride. In those passes its bodies follow the
-// parabola between the stride's ends. The length is chosen as for any adaptive integrator, from how well the last acceleration foretold the next.
-
-// A Course is how a body is to move in the passes of a step that are still to come.
-type Course struct {
-	// Left is how many there are. Whoever disturbs the body calls [Course.Interrupt].
-	Left uint8
-	// Pushed says whether a row acts on the body, and HeldBack whether it has been kept to [FastestSpin].
-	Pushed, HeldBack bool
-	next             uint8 // the base-2 logarithm of the passes that the next step may take
-
-	// Move and Velocity are those of the coming pass and of its end.
-	Move, Velocity direct.Twist
-	Rotation       geom.Quat // of a jointed body, at the end of the last
-
-	gain direct.Twist // of velocity, in each pass
-}
-
-// Interrupt ends the step where the body is now.
-func (c *Course) Interrupt() { c.Left, c.next = 0, 0 }
-
-// KeepShort has the next step take only one pass.
-func (c *Course) KeepShort() { c.next = 0 }
-
-// Pass counts off a pass of length h.
-func (c *Course) Pass(h float64) {
-	if c.Left > 1 {
-		c.Move.Linear, c.Move.Angular = c.Move.Linear.AddScaled(c.gain.Linear, h), c.Move.Angular.AddScaled(c.gain.Angular, h)
-		c.Velocity.Linear, c.Velocity.Angular = c.Velocity.Linear.Add(c.gain.Linear), c.Velocity.Angular.Add(c.gain.Angular)
-	}
-	c.Left = max(c.Left, 1) - 1
-}
+// An assembly that moves smoothly, and that nothing disturbs, takes one step for several passes: a stride. In those passes its bodies follow a
+// cubic between the stride's ends. The length is chosen as for any adaptive integrator, from how well the last acceleration foretold the next.
 
 // Passes returns how many passes the assembly has been taken through.
 func (a *Assembly) Passes() int { return a.passes }
@@ -86,7 +56,7 @@ func (a *Assembly) judge(h float64) (roughness, novelty float64) {
 		return 0, 0
 	}
 	if a.scales.correction == usualCorrection {
-		return math.Sqrt(missed/(energy+changed)) / smoothSwing, 0
+		return math.Sqrt(missed/(energy+changed)) / float64(smoothSwing*float64(min(a.system.Moving, rippling))), 0
 	}
 	quiver := float64(quiverTime * a.scales.gravity)
 	return math.Sqrt(missed/(energy+changed+float64(a.scales.mass*quiver*quiver))) / roughSwing, min(novel, novelPull) / (missed + changed)
@@ -128,18 +98,20 @@ func (a *Assembly) chart(h, roughness float64) {
 	} else if !(roughness < 1) && next > 0 {
 		next--
 	}
-	n := float64(a.passes)
 	for i := range a.system.Moving {
 		b := &a.Bodies[i]
 		c := &b.Memory.Course
+		span := timing{passes: float64(a.passes), h: h}
+		if a.scales.correction == usualCorrection && !b.Memory.Jolted {
+			span.before = float64(c.passes)
+		}
+		c.passes = uint8(a.passes)
 		c.Left, c.next, c.Pushed, c.HeldBack, c.Rotation = uint8(a.passes), next, b.Pushed, b.HeldBack, b.Rotation
 		if a.passes == 1 {
-			c.Move, c.Velocity = b.Moved, b.Velocity
+			c.Move, c.Velocity, c.gain, c.bend = b.Moved, b.Velocity, b.Velocity.AddScaled(&c.Velocity, -1), direct.Twist{}
 			continue
 		}
-		c.gain = direct.Twist{Linear: b.Velocity.Linear.Sub(c.Velocity.Linear).Scale(1 / n), Angular: b.Velocity.Angular.Sub(c.Velocity.Angular).Scale(1 / n)}
-		c.Velocity = c.Velocity.AddScaled(&c.gain, 1)
-		c.Move = direct.Twist{Linear: b.Moved.Linear.Scale(1 / n), Angular: b.Moved.Angular.Scale(1 / n)}
-		c.Move = c.Move.AddScaled(&c.gain, 0.5*(1-n)*h)
+		span.plot(&c.Move.Linear, &c.Velocity.Linear, &c.gain.Linear, &c.bend.Linear, b.Moved.Linear, b.Velocity.Linear)
+		span.plot(&c.Move.Angular, &c.Velocity.Angular, &c.gain.Angular, &c.bend.Angular, b.Moved.Angular, b.Velocity.Angular)
 	}
 }

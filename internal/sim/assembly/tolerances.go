@@ -20,8 +20,10 @@ const (
 	// mostDoublings lets a stride take eight passes.
 	mostDoublings = 3
 	// A stride's (ωh)², for a swing of frequency ω, is kept under smoothSwing, or under roughSwing where contacts or motors are at work.
-	// Its period is long by a twelfth of that, and its velocity in mid-stride is off by an eighth. A stride that comes out tooRough times that is not taken.
+	// Its period is long by a twelfth of that. A stride that comes out tooRough times that is not taken.
 	smoothSwing, roughSwing, tooRough = 0.003, 0.1, 3
+	// In a chain the estimate of that is mostly of ripples, which hold little of the motion. So smoothSwing is allowed for each body, up to rippling of them.
+	rippling = 10
 	// There a speed is a mere quiver if gravity gives it in quiverTime seconds, and a vibration is fully damped from an (ωh)² of unresolved.
 	quiverTime, unresolved = 0.02, 0.1
 	// strideSlops is how far, in slops, the bodies of a contact may move on each other in a stride.
