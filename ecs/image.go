@@ -9,16 +9,6 @@ import (
 	"github.com/fulcrum/fulcrum/internal/state"
 )
 
-// Register gives a game's component, resource, event or Path type its name in saved files, so that the Go
-// type can be renamed or moved. A type that is held in an interface needs one too. Names that begin
-// with "fulcrum." are the engine's. It panics if the name is empty or another type's, or T has another.
-func Register[T any](h Host, name string) {
-	s := h.store()
-	s.forbidInParallel("Register", "register it before the loop")
-	s.keeper.catalogue.Name(reflect.TypeFor[T](), name)
-	s.kindOf(reflect.TypeFor[T]()).openChannel = func() { channelFor[T](s) }
-}
-
 // keeper is the store as snapshots, hashes and saves see it. They find it through the catalogue.
 type keeper struct {
 	*Store
@@ -28,6 +18,7 @@ type keeper struct {
 
 func (s *Store) initKeeper() {
 	s.keeper = keeper{Store: s, catalogue: SetResource(s, state.Catalogue{Store: &s.keeper, HandlesFrom: reflect.TypeFor[Store]().PkgPath()})}
+	s.keeper.catalogue.Prepare()
 	Register[Random](s, "fulcrum.Random")
 	SetResource(s, Random{})
 }
@@ -103,20 +94,15 @@ func (s *keeper) viewTable(im *state.Image, t *Table) {
 // Restore implements [state.Store].
 func (s *keeper) Restore(im *state.Image, c *state.Copier) {
 	defer c.Forget()
+	c.Begin(im)
 	s.emptyTables()
 	s.restoreDirectory(im)
-	for _, l := range im.Resources {
-		k := s.kindOf(l.Plan.Type)
-		if k.resourceBox == nil {
-			k.resourceBox = reflect.New(k.typ).UnsafePointer()
-		}
-		c.Pair(l.Plan, k.resourceBox, l.Data)
-	}
 	for _, t := range im.Tables {
 		s.restoreTable(state.Of(im.Entities, t.Entities), state.Of(im.Columns, t.Columns), c)
 	}
 	s.restoreResources(im, c)
 	s.restoreChannels(im, c)
+	c.Finish()
 	for _, l := range s.lent {
 		l.Forget()
 	}
@@ -190,6 +176,9 @@ func (s *keeper) restoreResources(im *state.Image, c *state.Copier) {
 	}
 	for _, l := range im.Resources {
 		k := s.kindOf(l.Plan.Type)
+		if k.resourceBox == nil {
+			k.resourceBox = reflect.New(k.typ).UnsafePointer()
+		}
 		k.resource = k.resourceBox
 		c.Value(l.Plan, k.resource, l.Data)
 	}

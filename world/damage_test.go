@@ -32,11 +32,13 @@ func headerOf(version uint32, length uint64) []byte {
 
 func bodyOf(save []byte) []byte { return save[24 : len(save)-4] }
 
-func sealed(body []byte) []byte {
-	return slices.Concat(headerOf(1, uint64(len(body))), body, crc(body))
+func sealed(body []byte) []byte { return sealedAs(2, body) }
+
+func sealedAs(version uint32, body []byte) []byte {
+	return slices.Concat(headerOf(version, uint64(len(body))), body, crc(body))
 }
 
-// forged returns a save whose body is the given numbers and strings.
+// forged returns a save of version 1 whose body is the given numbers and strings.
 func forged(parts ...any) []byte {
 	var body []byte
 	for _, part := range parts {
@@ -46,7 +48,7 @@ func forged(parts ...any) []byte {
 			body = binary.AppendUvarint(body, uint64(part.(int)))
 		}
 	}
-	return sealed(body)
+	return sealedAs(1, body)
 }
 
 // requireRefused checks the error, that it took little memory, and that the world is as it was.
@@ -92,7 +94,7 @@ func TestBadSavesAreRefusedByCause(t *testing.T) {
 	plain := []any{2, structure, 1, "N", 1, integer}
 	for cause, save := range map[string][]byte{
 		"not a saved world":                           []byte("v 1 2 3\nv 4 5 6\nv 7 8 9\nf 1 2 3\n"),
-		"version 2, and this program reads up to 1":   slices.Concat(headerOf(2, uint64(len(body))), body, crc(body)),
+		"version 3, and this program reads up to 2":   sealedAs(3, body),
 		"claims a length of 1073741828 bytes":         append(headerOf(1, huge), body...),
 		"a length of 18446744073709551615 bytes":      append(headerOf(1, 1<<64-1), body...),
 		"claims a length of 1073741824 where 0 bytes": forged(huge),

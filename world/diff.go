@@ -37,6 +37,6 @@ func Diff(a, b *Snapshot) (Difference, bool) {
 	if a == nil || b == nil || a.of == nil || b.of == nil {
 		panic("fulcrum: Diff was given an empty snapshot; take one with World.Snapshot")
 	}
-	d, found := state.Diff(a.of, &a.image, &b.image)
+	d, found := state.Diff(a.of, b.of, &a.image, &b.image)
 	return Difference{ecs.EntityFromBits(d.Entity.Bits()), d.Type, d.Field, d.A, d.B}, found
 }

@@ -49,6 +49,7 @@ func (w *World) Load(in io.Reader) error {
 	loaded.Complete(&k.copier, &k.view)
 	w.restore(&loaded.Image)
 	e.Loaded()
+	k.dropped = loaded.Dropped
 	return nil
 }
 

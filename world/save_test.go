@@ -70,7 +70,7 @@ func TestSaveSurvivesFieldsGainedLostAndReordered(t *testing.T) {
 		Health float64
 	}
 	got, err := migrate[before, after](t, before{
-		Lost: map[string][]geom.Vec3{"a": {{}}}, Health: -3, Speed: 1.5, Ammo: 200, Slots: [3]int{1, 2, 3}, Short: []int{4, 5},
+		Lost: map[string][]geom.Vec3{"a": {{}}}, Health: -3, Speed: 1.5, Ammo: 200, Slots: [3]int{1, 2, 3}, Short: []int{4},
 		Title: "Sir", At: geom.Vec3{X: 1, Y: 2, Z: 3},
 	})
 	require.NoError(t, err)

@@ -17,11 +17,12 @@ type Snapshot struct {
 	image state.Image
 }
 
-// keeping is the working memory of snapshots and hashes.
+// keeping is the working memory of snapshots, hashes and saves.
 type keeping struct {
-	copier state.Copier
-	hasher state.Hasher
-	view   state.Image
+	copier  state.Copier
+	hasher  state.Hasher
+	view    state.Image
+	dropped []state.Dropped // by the last load
 }
 
 func (w *World) initKeeping() {

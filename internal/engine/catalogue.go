@@ -2,7 +2,6 @@ package engine
 
 import (
 	"reflect"
-	"time"
 
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom/shape"
@@ -24,7 +23,6 @@ func (e *Engine) initCatalogue() {
 	state.Immutable[shape.Shape](c)
 	state.Immutable[space.Path](c)
 	state.Handle[*schedule.Tick](c)
-	state.Handle[*time.Location](c)
 	describeShapes(c)
 
 	state.HashWith(c, func(*state.Hasher, *broadphase.Set) {}) // the bodies hold the same boxes

@@ -21,18 +21,24 @@ type Catalogue struct {
 	// Revision goes into the fingerprint of every inner field. It stands for what the types do not show.
 	Revision uint64
 
-	names map[reflect.Type]string
-	types map[string]reflect.Type
-	rules map[reflect.Type]rule
+	names      map[reflect.Type]string
+	types      map[string]reflect.Type
+	rules      map[reflect.Type]rule
+	migrations map[reflect.Type][]migration // by the type that they lead to
 
-	mu       sync.Mutex // images may be compared while the store is in use on another goroutine
-	plans    map[reflect.Type]*Plan
-	unlinked []*Plan
+	mu          sync.Mutex // images may be compared while the store is in use on another goroutine
+	plans       map[reflect.Type]*Plan
+	byID        []*Plan
+	unlinked    []*Plan
+	finished    int // of byID
+	definitions definitions
 }
 
 type rule struct {
 	immutable, handle bool
+	interned          bool
 	form              *form
+	codec             *codec
 	digest            func(*Hasher, unsafe.Pointer)
 }
 
@@ -41,6 +47,16 @@ type form struct {
 	typ   reflect.Type
 	of    func(value unsafe.Pointer) unsafe.Pointer
 	build func(form unsafe.Pointer) (unsafe.Pointer, error)
+	// fallible is set if a value may exist whose form cannot be built. Saving then tries it.
+	fallible bool
+}
+
+// Prepare gives a new catalogue the rules for Go's own types, and the names of [NameEverywhere].
+func (c *Catalogue) Prepare() {
+	describeStandardTypes(c)
+	for t, name := range provisional {
+		c.Name(t, name)
+	}
 }
 
 // Plan returns the plan of a type. It panics if a field has a tag that means nothing.
@@ -50,11 +66,17 @@ func (c *Catalogue) Plan(t reflect.Type) *Plan {
 	if c.plans == nil {
 		c.plans = map[reflect.Type]*Plan{}
 	}
+	if p := c.plans[t]; p != nil {
+		return p
+	}
 	p := c.compile(t)
 	for n := len(c.unlinked); n > 0; n = len(c.unlinked) {
 		last := c.unlinked[n-1]
 		c.link(last)
 		c.unlinked = append(c.unlinked[:n-1], c.unlinked[n:]...)
+	}
+	for ; c.finished < len(c.byID); c.finished++ {
+		c.byID[c.finished].finish()
 	}
 	return p
 }
@@ -70,7 +92,7 @@ func (c *Catalogue) Name(t reflect.Type, name string) {
 		panic(fmt.Sprintf("ecs: %v is registered with an empty name; give it one, such as \"game.Health\"", t))
 	case t.Kind() == reflect.Interface:
 		panic(fmt.Sprintf("ecs: %v is an interface; register the types that implement it", t))
-	case had != "" && had != name:
+	case had != "" && had != name && !isProvisional(t, had):
 		panic(fmt.Sprintf("ecs: %v is already registered as %q; a type has one name", t, had))
 	case owner != nil && owner != t:
 		panic(fmt.Sprintf("ecs: the name %q already belongs to %v; choose another for %v", name, owner, t))
@@ -80,6 +102,15 @@ func (c *Catalogue) Name(t reflect.Type, name string) {
 	}
 	c.names[t], c.types[name] = name, t
 }
+
+// provisional holds the names that types have in every store until a game gives them others. It is written only at start-up.
+var provisional = map[reflect.Type]string{}
+
+// NameEverywhere names a type in every store, from a package's init function. A game may register
+// the type under a name of its own, and then saves with either name open.
+func NameEverywhere(t reflect.Type, name string) { provisional[t] = name }
+
+func isProvisional(t reflect.Type, name string) bool { return provisional[t] == name }
 
 // NameOf returns the name of a type in saved files, or "" if it has none.
 func (c *Catalogue) NameOf(t reflect.Type) string { return c.names[t] }

@@ -1,10 +1,12 @@
 package state
 
 import (
-	"fmt"
 	"reflect"
 	"unsafe"
 )
+
+// deepestCall is how many references are followed by recursion. Those beyond wait in a list, so that no chain overflows the stack.
+const deepestCall = 100
 
 // move is a step in copying a struct: a field or, if it has no plan, a stretch of pointer-free ones.
 type move struct {
@@ -40,46 +42,141 @@ func hasScratch(p *Plan) bool {
 	return false
 }
 
-// A Copier makes deep copies. Pointers, maps and whole slices that are the same in the original are
-// the same in the copy, unless they are owned. It panics, naming the field, on a function or a channel.
+// A Copier makes deep copies of images: call Begin, then List or Value for each list in the image, then Finish.
+// Whatever shares memory in the original shares it in the same way in the copy, unless it is owned.
 type Copier struct {
 	Catalogue *Catalogue
 
-	copies   map[reference]unsafe.Pointer
+	survey   survey
 	to, from header // here so that they stay off the heap
-	root     *Plan
-	field    string
+	depth    int    // in owned memory
+	deferred []transfer
+	unaimed  []unaimed
+	pinned   pins
 	needs    []int // by plan: the values of an image
 }
 
-// Forget ends one copy, and lets go of the originals.
-func (c *Copier) Forget() {
-	clear(c.copies)
-	c.to, c.from = header{}, header{}
+// A transfer is some owned values that have yet to be copied.
+type transfer struct {
+	to   unsafe.Pointer
+	from List
 }
 
-// Pair says that pointers to one value are to become pointers to another.
-func (c *Copier) Pair(p *Plan, to, from unsafe.Pointer) {
-	c.note(reference{address: from, plan: p}, to)
+// unaimed is a pointer or a slice that leads into a column or a resource which has not been given its place yet.
+type unaimed struct {
+	at     *unsafe.Pointer
+	target *span
 }
 
-func (c *Copier) note(original reference, copied unsafe.Pointer) {
-	if c.copies == nil {
-		c.copies = map[reference]unsafe.Pointer{}
+// Begin starts a copy. It panics, naming the field, if the image holds something that cannot be copied.
+func (c *Copier) Begin(im *Image) {
+	if err := c.survey.take(c.Catalogue, im); err != nil {
+		panic("fulcrum: " + err.Error())
 	}
-	c.copies[original] = copied
+	c.pinned = im.pins
+	for i := range c.survey.blocks {
+		b := &c.survey.blocks[i]
+		b.copy, b.pinned = c.pinned.origins[b.Data]
+		if !b.pinned && !b.root {
+			b.copy = b.Plan.make(b.Len)
+		}
+	}
 }
 
 // Value copies one value, and leaves its scratch fields as they are.
 func (c *Copier) Value(p *Plan, to, from unsafe.Pointer) {
-	c.root, c.field = p, ""
-	c.one(p, to, from, false)
+	if to != from {
+		c.survey.rootGoes(to, from)
+		c.one(p, to, from, false)
+	}
 }
 
 // List copies values to the array at an address. Scratch fields are left, or copied if that is quicker.
 func (c *Copier) List(to unsafe.Pointer, from List) {
-	c.root, c.field = from.Plan, ""
+	c.survey.rootGoes(to, from.Data)
 	c.many(from.Plan, to, from.Data, from.Len, false)
+}
+
+// Finish copies all that the lists refer to.
+func (c *Copier) Finish() {
+	for _, u := range c.unaimed {
+		*u.at = c.survey.copyOf(u.target)
+	}
+	for i := range c.survey.blocks {
+		if b := &c.survey.blocks[i]; !b.pinned && !b.root {
+			c.fill(b)
+		}
+	}
+	for i := range c.survey.wholes {
+		c.fillWhole(&c.survey.wholes[i])
+	}
+	for len(c.deferred) > 0 {
+		t := pop(&c.deferred)
+		c.many(t.from.Plan, t.to, t.from.Data, t.from.Len, true)
+	}
+	// A key has to be complete before a map can place it.
+	for i := range c.survey.wholes {
+		if w := &c.survey.wholes[i]; w.isMap() && !w.pinned {
+			w.copied.insert(w.plan.value(unsafe.Pointer(&w.copy)))
+		}
+	}
+	c.pinned.rewind(c)
+}
+
+// Forget ends one copy, and lets go of the originals.
+func (c *Copier) Forget() {
+	c.survey.reset()
+	c.unaimed, c.pinned, c.to, c.from = emptied(c.unaimed), pins{}, header{}, header{}
+}
+
+// fill copies each part of a block once.
+func (c *Copier) fill(b *block) {
+	if !b.Plan.pointers && c.survey.placements == nil {
+		copyBytes(b.copy, b.Data, uintptr(b.Len)*b.Plan.size)
+		return
+	}
+	done := uintptr(0)
+	for _, s := range b.spans {
+		start, size := distance(b.Data, s.start), s.Plan.size
+		if end := start + uintptr(s.Len)*size; end > done {
+			first := int((max(done, start) - start) / size)
+			c.many(s.Plan, s.Plan.index(unsafe.Add(b.copy, start), first), s.at(first), s.Len-first, false)
+			done = end
+		}
+	}
+}
+
+// copyOfWhole returns the copy of a map or a boxed value, which may still be empty.
+func (c *Copier) copyOfWhole(w *whole) unsafe.Pointer {
+	switch {
+	case w.copy != nil:
+	case !w.isMap():
+		w.copy = w.plan.make(1)
+	default:
+		if w.copy, w.pinned = c.pinned.origins[w.address]; !w.pinned {
+			w.copy = reflect.MakeMapWithSize(w.plan.Type, w.keys.Len).UnsafePointer()
+		}
+	}
+	return w.copy
+}
+
+func (c *Copier) fillWhole(w *whole) {
+	switch to := c.copyOfWhole(w); {
+	case !w.isMap():
+		c.one(w.plan, to, w.address, false)
+	case !w.pinned:
+		w.copied = entries{c.clone(w.keys), c.clone(w.values)}
+	}
+}
+
+// clone may return its argument, which must be a copy already.
+func (c *Copier) clone(l List) List {
+	if l.Plan.bulk {
+		return l
+	}
+	copied := l.Plan.list(l.Len)
+	c.many(l.Plan, copied.Data, l.Data, l.Len, false)
+	return copied
 }
 
 func copyBytes(to, from unsafe.Pointer, size uintptr) {
@@ -107,9 +204,15 @@ func (c *Copier) assign(p *Plan, to, from unsafe.Pointer, n int) {
 }
 
 func (c *Copier) one(p *Plan, to, from unsafe.Pointer, owned bool) {
+	if p.codec.isUsed() {
+		if rebuilt := c.survey.rebuilt[reference{address: from, plan: p}]; rebuilt != nil {
+			c.assign(p, to, rebuilt, 1)
+			return
+		}
+	}
 	switch {
 	case p.scratch:
-	case p.kind == reflect.Struct && !p.shared:
+	case p.kind == reflect.Struct && !p.shared && !p.interned:
 		c.structure(p, to, from, owned)
 	case p.bulk:
 		c.assign(p, to, from, 1)
@@ -119,34 +222,18 @@ func (c *Copier) one(p *Plan, to, from unsafe.Pointer, owned bool) {
 		c.ownedSlice(p.elem, (*header)(to), (*header)(from))
 	case *(*unsafe.Pointer)(from) == nil:
 		p.value(to).SetZero()
-	case p.kind == reflect.Pointer && owned:
-		if *(*unsafe.Pointer)(to) == nil {
-			*(*unsafe.Pointer)(to) = p.elem.make(1)
-		}
-		c.one(p.elem, *(*unsafe.Pointer)(to), *(*unsafe.Pointer)(from), true)
-	case p.kind == reflect.Pointer || p.kind == reflect.Map:
-		*(*unsafe.Pointer)(to) = c.referent(p, from)
-	case p.kind == reflect.Slice:
-		n := (*header)(from).len
-		*(*header)(to) = header{c.referent(p, from), n, n}
 	case p.kind == reflect.Interface:
-		p.value(to).Set(c.clone(p.value(from).Elem()))
+		c.boxed(p, (*box)(to), (*box)(from))
+	case p.kind == reflect.Map:
+		*(*unsafe.Pointer)(to) = c.copyOfWhole(c.survey.whole(p.referenceAt(from)))
+	case owned:
+		c.ownedPointer(p, (*unsafe.Pointer)(to), *(*unsafe.Pointer)(from))
 	default:
-		panic("fulcrum: " + refusal(c.root, c.field, p, "copied"))
+		c.relocate(p, to, from)
 	}
-}
-
-// refusal explains that a value cannot be part of the state.
-func refusal(root *Plan, field string, p *Plan, verb string) string {
-	if field != "" {
-		field = " in the field " + field
-	}
-	return fmt.Sprintf("%v holds a %v%s, which cannot be %s; keep it in a system's closure, or tag its field `state:\"shared\"`",
-		root.Type, p.Type, field, verb)
 }
 
 func (c *Copier) structure(p *Plan, to, from unsafe.Pointer, owned bool) {
-	outer := c.field
 	for i := range p.moves {
 		m := &p.moves[i]
 		switch to, from := unsafe.Add(to, m.offset), unsafe.Add(from, m.offset); {
@@ -155,11 +242,57 @@ func (c *Copier) structure(p *Plan, to, from unsafe.Pointer, owned bool) {
 		case m.shared:
 			c.assign(m.plan, to, from, 1)
 		default:
-			c.field = m.name
 			c.one(m.plan, to, from, owned || m.owned)
 		}
 	}
-	c.field = outer
+}
+
+// relocate copies a pointer or a slice. One that has no span is a definition, or leads to no memory at all.
+func (c *Copier) relocate(p *Plan, to, from unsafe.Pointer) {
+	s := c.survey.span(p.referenceAt(from))
+	if s == nil {
+		c.assign(p, to, from, 1)
+		return
+	}
+	if p.kind == reflect.Slice {
+		(*header)(to).len, (*header)(to).cap = (*header)(from).len, s.room
+	}
+	if c.survey.blocks[s.block].copy == nil {
+		c.unaimed = append(c.unaimed, unaimed{(*unsafe.Pointer)(to), s})
+		return
+	}
+	*(*unsafe.Pointer)(to) = c.survey.copyOf(s)
+}
+
+func (c *Copier) boxed(p *Plan, to, from *box) {
+	held, value := c.Catalogue.held(p, unsafe.Pointer(from))
+	switch {
+	case held.bulk:
+		*to = *from
+	case held.direct:
+		*to = box{typ: from.typ}
+		c.one(held, unsafe.Pointer(&to.data), value, false)
+	default:
+		*to = box{from.typ, c.copyOfWhole(c.survey.whole(reference{address: value, len: inBox, plan: held}))}
+	}
+}
+
+// ownedPointer reuses the value that is there, unless that is a definition.
+func (c *Copier) ownedPointer(p *Plan, to *unsafe.Pointer, from unsafe.Pointer) {
+	if c.Catalogue.nameOfDefinition(p, from) != "" {
+		*to = from
+		return
+	}
+	if *to == nil || c.Catalogue.nameOfDefinition(p, *to) != "" {
+		*to = p.elem.make(1)
+	}
+	if c.depth == deepestCall {
+		c.deferred = append(c.deferred, transfer{*to, List{p.elem, from, 1}})
+		return
+	}
+	c.depth++
+	c.one(p.elem, *to, from, true)
+	c.depth--
 }
 
 // ownedSlice reuses the array that is there, and what its elements own, those beyond its length included.
@@ -172,8 +305,15 @@ func (c *Copier) ownedSlice(elem *Plan, to, from *header) {
 		}
 		to.data, to.cap = larger, capacity
 	}
-	if to.len = from.len; to.len > 0 {
+	to.len = from.len
+	switch {
+	case to.len == 0:
+	case c.depth == deepestCall:
+		c.deferred = append(c.deferred, transfer{to.data, List{elem, from.data, from.len}})
+	default:
+		c.depth++
 		c.many(elem, to.data, from.data, from.len, true)
+		c.depth--
 	}
 }
 
@@ -183,40 +323,6 @@ func roomFor(n, had int) int {
 		return n
 	}
 	return n + n/4
-}
-
-// referent returns the copy of what a pointer, slice or map refers to, which is not nil.
-func (c *Copier) referent(p *Plan, from unsafe.Pointer) unsafe.Pointer {
-	r := p.referenceAt(from)
-	if copied, ok := c.copies[r]; ok {
-		return copied
-	}
-	if p.kind == reflect.Map {
-		m := reflect.MakeMapWithSize(p.Type, p.value(from).Len())
-		c.note(r, m.UnsafePointer())
-		for key, value := range p.value(from).Seq2() {
-			m.SetMapIndex(c.clone(key), c.clone(value))
-		}
-		return m.UnsafePointer()
-	}
-	n := r.len
-	if p.kind == reflect.Pointer {
-		n = 1
-	}
-	copied := p.elem.make(n)
-	c.note(r, copied)
-	c.many(p.elem, copied, r.address, n, false)
-	return copied
-}
-
-func (c *Copier) clone(v reflect.Value) reflect.Value {
-	p := c.Catalogue.Plan(v.Type())
-	if p.bulk {
-		return v
-	}
-	copied := p.make(1)
-	c.one(p, copied, boxed(v), false)
-	return p.value(copied)
 }
 
 // KeepShared gives a value that has been loaded the shared fields of the one that it is to replace.

@@ -1,46 +1,67 @@
 package state
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"math"
 	"reflect"
 	"slices"
-	"unsafe"
 )
 
 type decoder struct {
 	*Catalogue
-	prints fingerprints
+	version uint32
+	prints  fingerprints
+	budget  budget
 
-	savedNames []string
-	types      []wireType
-	objects    []input
-	decoded    map[decodedAs]header
-	bindings   map[binding][]*field
+	savedNames  []string
+	types       []wireType
+	objects     []input
+	definitions map[uint64]string    // by object
+	columns     []savedList          // in the order of the file
+	resourceOf  map[uint64]savedList // by object
 
-	budget      uint64 // bytes that may yet be allocated or read again
-	depth       int
-	root, field string
+	decoded  map[decodedAs]*decodedObject
+	shared   []*decodedObject // the pointers' targets and the slices among those
+	steps    []step
+	bindings map[binding]*bound
+	choices  map[binding]choice
+	dropped  map[Dropped]bool
+
+	place
+	depth int
 }
 
-// A file may take this much memory, and so much more for each of its bytes. Fields that
-// it lacks take room too, so the ratio is generous.
-const (
-	baseBudget    = 16 << 20
-	budgetPerByte = 256
-)
+func newDecoder(c *Catalogue, version uint32, length int) *decoder {
+	return &decoder{
+		Catalogue: c, version: version, prints: fingerprints{}, budget: budgetFor(length),
+		definitions: map[uint64]string{}, resourceOf: map[uint64]savedList{}, decoded: map[decodedAs]*decodedObject{},
+		bindings: map[binding]*bound{}, choices: map[binding]choice{}, dropped: map[Dropped]bool{},
+	}
+}
+
+// A savedList is some values that have been read, and their type in the file.
+type savedList struct {
+	List
+	wire *wireType
+}
 
 // Loaded is the contents of a file.
 type Loaded struct {
 	Image
-	names []string // of the types that its writer knew
+	Dropped []Dropped // sorted
+	names   []string  // of the types that its writer knew
 }
+
+// Dropped is a field in a file that the program has no more.
+type Dropped struct{ Type, Field string }
 
 // Decode reads a file, and changes nothing in the store.
 // Whatever the file holds, the image is one that a store can be restored from.
 func Decode(from io.Reader, c *Catalogue) (loaded *Loaded, err error) {
-	body, err := readFile(from)
+	body, version, err := readFile(from)
 	if err != nil {
 		return nil, err
 	}
@@ -53,20 +74,9 @@ func Decode(from io.Reader, c *Catalogue) (loaded *Loaded, err error) {
 			loaded, err = nil, fmt.Errorf("the save cannot be read: %v", value)
 		}
 	}()
-	d := decoder{
-		Catalogue: c, prints: fingerprints{}, budget: baseBudget + budgetPerByte*uint64(len(body)),
-		decoded: map[decodedAs]header{}, bindings: map[binding][]*field{},
-	}
+	d := newDecoder(c, version, len(body))
 	in := input(body)
-	d.savedNames = allocate[string](&d, in.count())
-	for i := range d.savedNames {
-		d.savedNames[i] = in.text()
-	}
-	d.readTypes(&in)
-	d.objects = allocate[input](&d, in.count())
-	for i := range d.objects {
-		d.objects[i] = in.take(in.count())
-	}
+	d.head(&in)
 	loaded = &Loaded{names: d.savedNames}
 	d.directory(&in, &loaded.Image)
 	d.tables(&in, &loaded.Image)
@@ -74,10 +84,39 @@ func Decode(from io.Reader, c *Catalogue) (loaded *Loaded, err error) {
 	for range in.count() {
 		d.channel(&in, &loaded.Image)
 	}
+	if version > 1 {
+		loaded.placements = d.placements(&in)
+		in.take(in.count()) // the padding
+	}
 	if len(in) > 0 {
 		damaged("%d bytes are left over", len(in))
 	}
+	// A game's own methods and migrations have made some of it, and restoring must not fail.
+	if err := new(survey).take(c, &loaded.Image); err != nil {
+		return nil, err
+	}
+	loaded.Dropped = slices.SortedFunc(maps.Keys(d.dropped), func(a, b Dropped) int {
+		return cmp.Or(cmp.Compare(a.Type, b.Type), cmp.Compare(a.Field, b.Field))
+	})
 	return loaded, nil
+}
+
+func (d *decoder) head(in *input) {
+	d.savedNames = allocate[string](&d.budget, in.count())
+	for i := range d.savedNames {
+		d.savedNames[i] = in.text()
+	}
+	d.readTypes(in)
+	d.objects = allocate[input](&d.budget, in.count())
+	for i := range d.objects {
+		d.objects[i] = in.take(in.count())
+	}
+	if d.version > 1 {
+		for range in.count() {
+			id := in.uint()
+			d.definitions[id] = in.text()
+		}
+	}
 }
 
 // Complete adds what a file cannot hold, from a view of the store that it is for: the shared
@@ -86,27 +125,16 @@ func (l *Loaded) Complete(c *Copier, live *Image) {
 	for _, have := range live.Resources {
 		if i := slices.IndexFunc(l.Resources, func(r List) bool { return r.Plan == have.Plan }); i >= 0 {
 			c.KeepShared(have.Plan, l.Resources[i].Data, have.Data)
-		} else if name := c.Catalogue.NameOf(have.Plan.Type); name == "" || !have.Plan.saved() || !slices.Contains(l.names, name) {
+		} else if !have.Plan.saved() || !l.knew(c.Catalogue, have.Plan.Type) {
 			l.Resources = append(l.Resources, have)
+			l.kept++
 		}
 	}
 }
 
-func (d *decoder) spend(n int, size uintptr) {
-	if size > 0 && uint64(n) > d.budget/uint64(size) {
-		damaged("it asks for far more memory than a file of its length can need")
-	}
-	d.budget -= uint64(n) * uint64(size)
-}
-
-func allocate[T any](d *decoder, n int) []T {
-	d.spend(n, reflect.TypeFor[T]().Size())
-	return make([]T, n)
-}
-
-func (d *decoder) make(p *Plan, n int) unsafe.Pointer {
-	d.spend(n, p.size)
-	return p.make(n)
+func (l *Loaded) knew(c *Catalogue, t reflect.Type) bool {
+	name := c.NameOf(t)
+	return name != "" && slices.Contains(l.names, name)
 }
 
 func (d *decoder) directory(in *input, im *Image) {
@@ -115,7 +143,7 @@ func (d *decoder) directory(in *input, im *Image) {
 	if n == 0 {
 		damaged("it has no table of entities")
 	}
-	im.Generations, im.Births = allocate[uint32](d, n), allocate[uint64](d, n)
+	im.Generations, im.Births = allocate[uint32](&d.budget, n), allocate[uint64](&d.budget, n)
 	for i := range n {
 		generation := in.uint()
 		if generation > math.MaxUint32 {
@@ -123,7 +151,7 @@ func (d *decoder) directory(in *input, im *Image) {
 		}
 		im.Generations[i], im.Births[i] = uint32(generation), in.uint()
 	}
-	im.Free = allocate[uint32](d, in.count())
+	im.Free = allocate[uint32](&d.budget, in.count())
 	for i := range im.Free {
 		im.Free[i] = uint32(in.below(n, "entity"))
 	}
@@ -148,10 +176,10 @@ func (d *decoder) tables(in *input, im *Image) {
 			p, w := d.named(in)
 			c := Column{Target: entity()}
 			if slices.ContainsFunc(im.Columns[t.Columns.Lo:], func(c Column) bool { return c.Plan == p }) {
-				damaged("a table has %s twice", d.root)
+				damaged("a table has %s twice", d.owner)
 			}
-			c.List = d.values(in, w, p, rows)
-			im.Columns = append(im.Columns, c)
+			c.List = d.root(in, w, p, rows)
+			im.Columns, d.columns = append(im.Columns, c), append(d.columns, savedList{c.List, w})
 		}
 		t.Entities.Hi, t.Columns.Hi = len(im.Entities), len(im.Columns)
 		im.Tables = append(im.Tables, t)
@@ -185,11 +213,15 @@ func (d *decoder) resources(in *input, im *Image) {
 	for range in.count() {
 		p, w := d.named(in)
 		id := in.uint()
-		if id == 0 || slices.ContainsFunc(im.Resources, func(l List) bool { return l.Plan == p }) {
-			damaged("the resource %s is empty, or there twice", d.root)
+		if id == 0 || d.resourceOf[id].Data != nil || slices.ContainsFunc(im.Resources, func(l List) bool { return l.Plan == p }) {
+			damaged("the resource %s is empty, or there twice", d.owner)
 		}
 		if p.saved() {
-			im.Resources = append(im.Resources, List{p, d.target(id, w, p, false), 1})
+			l := List{p, d.target(id, w, p), 1}
+			im.Resources, d.resourceOf[id] = append(im.Resources, l), savedList{l, w}
+			d.settle()
+		} else {
+			d.drop()
 		}
 	}
 }
@@ -197,16 +229,16 @@ func (d *decoder) resources(in *input, im *Image) {
 func (d *decoder) channel(in *input, im *Image) {
 	p, w := d.named(in)
 	if slices.ContainsFunc(im.Channels, func(c Channel) bool { return c.Unread.Plan == p }) {
-		damaged("the events of %s are there twice", d.root)
+		damaged("the events of %s are there twice", d.owner)
 	}
 	c := Channel{Steps: Span{Lo: len(im.Steps)}, Readers: Span{Lo: len(im.Readers)}}
-	c.Unread = d.values(in, w, p, in.count())
-	c.Held = d.values(in, w, p, in.count())
+	c.Unread = d.root(in, w, p, in.count())
+	c.Held = d.root(in, w, p, in.count())
 	for range c.Held.Len {
 		im.Steps = append(im.Steps, in.uint())
 	}
 	if !slices.IsSorted(im.Steps[c.Steps.Lo:]) {
-		damaged("the held events of %s are out of order", d.root)
+		damaged("the held events of %s are out of order", d.owner)
 	}
 	for range in.count() {
 		im.Readers = append(im.Readers, Reader{in.text(), in.below(c.Unread.Len+1, "event")})
@@ -215,10 +247,20 @@ func (d *decoder) channel(in *input, im *Image) {
 	im.Channels = append(im.Channels, c)
 }
 
+// root reads components or events, and all that they refer to.
+func (d *decoder) root(in *input, w *wireType, p *Plan, n int) List {
+	l := d.budget.list(p, in.fits(uint64(n)))
+	for i := range n {
+		d.value(in, w, p, l.at(i), false)
+		d.settle()
+	}
+	return l
+}
+
 // named starts on a component, a resource or an event.
 func (d *decoder) named(in *input) (*Plan, *wireType) {
 	t, w := d.typeNamed(in)
-	d.root, d.field = d.NameOf(t), ""
+	d.place = place{owner: d.NameOf(t)}
 	return d.Plan(t), w
 }
 

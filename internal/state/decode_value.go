@@ -2,270 +2,210 @@ package state
 
 import (
 	"encoding/binary"
-	"math"
+	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 	"unsafe"
 )
 
-// decodedAs is an object, and the type that it has been read as.
-type decodedAs struct {
-	id     uint64
-	plan   *Plan
-	target bool // it holds a value of that type, rather than what such a value refers to
+// A place is what is being read, for messages.
+type place struct {
+	owner string   // the name of the component, resource or event, or of the type in an interface
+	path  []string // of fields
 }
 
-// binding is a struct of the file, and the struct that it is read into.
-type binding struct {
-	wire *wireType
-	plan *Plan
+// copy returns a place that can be kept. A field that is on the path already leads back there, so a chain has few places.
+func (p place) copy() place {
+	kept := place{owner: p.owner, path: make([]string, 0, len(p.path))}
+	for _, name := range p.path {
+		if i := slices.Index(kept.path, name); i >= 0 && len(p.path) > longestPath {
+			kept.path = kept.path[:i]
+		}
+		kept.path = append(kept.path, name)
+	}
+	kept.path = slices.Clip(kept.path)
+	return kept
+}
+
+// longestPath is how many fields are named before repeats are left out.
+const longestPath = 8
+
+func (p place) String() string {
+	if len(p.path) == 0 {
+		return p.owner
+	}
+	return "the field " + strings.Join(p.path, ".") + " of " + p.owner
+}
+
+// refuse gives up on a value that the program's types would lose.
+func (p place) refuse(problem string, args ...any) {
+	fail("%v %w; convert it with ecs.Migrate, or give the field a new name to drop it", p, fmt.Errorf(problem, args...))
+}
+
+func (p place) unfit(plan *Plan, saved any) {
+	p.refuse("is saved as %v, which does not fit its type %v", saved, plan.Type)
+}
+
+// drop notes that what is being read, or a field of it, has nowhere to go.
+func (d *decoder) drop(field ...string) {
+	path := strings.Join(append(slices.Clip(d.path), field...), ".")
+	if dropped := (Dropped{d.owner, path}); !d.dropped[dropped] {
+		d.budget.spend(len(path)+plainPerValue, 1)
+		d.dropped[dropped] = true
+	}
 }
 
 func (d *decoder) descend() {
 	if d.depth++; d.depth > deepest {
-		damaged("%s is nested more than %d deep", d.root, deepest)
+		damaged("%s is nested more than %d deep", d.owner, deepest)
 	}
 }
 
-func (d *decoder) values(in *input, w *wireType, p *Plan, n int) List {
-	l := List{p, d.make(p, in.fits(uint64(n))), n}
-	for i := range n {
-		d.value(in, w, p, l.at(i), false)
-	}
-	return l
-}
-
-// value reads into a zero value.
+// value reads into a zero value, which must stay where it is until the decoder has settled.
 func (d *decoder) value(in *input, w *wireType, p *Plan, at unsafe.Pointer, owned bool) {
-	want := wireKindOf(p)
-	if want == wireNothing || w.kind == wireNothing {
-		d.skip(in, w)
+	if m := d.migration(w, p); m != nil {
+		d.migrate(in, w, m, at)
 		return
 	}
-	d.descend()
-	switch {
-	case w.kind >= wireInt && w.kind <= wireFloat64 && want >= wireInt && want <= wireFloat64:
+	if w.kind == wireMarshalled && p.saved() && !d.isRemoved(p) {
+		if n := notation(in.below(int(notations), "notation")); n != asFields {
+			if err := p.codec.read(n, at, in.take(in.count())); err != nil {
+				d.refuse("is saved by its own marshalling, which its type %v does not take: %w", p.Type, err)
+			}
+			return
+		}
+		w = w.elem
+	}
+	switch want := wireKindOf(p); {
+	case w.kind == wireNothing:
+		d.skip(in, w)
+	case !p.saved() || w.kind != wireStruct && d.isRemoved(p):
+		d.drop()
+		d.skip(in, w)
+	case w.kind.isNumber() && want.isNumber():
 		d.number(in, w.kind, p, at)
 	case w.kind != want:
 		d.unfit(p, w.kind)
-	case want == wireBool:
+	default:
+		d.descend()
+		d.plain(in, w, p, at, owned)
+		d.depth--
+	}
+}
+
+// isRemoved reports whether a type is an empty struct that has been registered, as one is in place of a type that a game has no more.
+func (c *Catalogue) isRemoved(p *Plan) bool {
+	return p.kind == reflect.Struct && len(p.fields) == 0 && c.NameOf(p.Type) != ""
+}
+
+// plain reads a value of the kind that its type is saved as.
+func (d *decoder) plain(in *input, w *wireType, p *Plan, at unsafe.Pointer, owned bool) {
+	switch w.kind {
+	case wireBool:
 		*(*bool)(at) = in.uint() != 0
-	case want == wireString:
+	case wireString:
 		*(*string)(at) = in.text()
-	case want == wireStruct:
+	case wireStruct:
+		if p.codec != nil && p.codec.repair != nil {
+			d.afterwards(func() { p.codec.repair(at) })
+		}
 		d.structure(in, w, p, at, owned)
-	case want == wireList:
+	case wireList:
 		d.list(in, w, p, at, owned)
 	default:
 		if id := in.uint(); id != 0 {
 			d.referent(id, w, p, at, owned)
 		}
 	}
-	d.depth--
-}
-
-func (d *decoder) unfit(p *Plan, saved any) {
-	place := d.root
-	if d.field != "" {
-		place = "the field " + d.field + " of " + place
-	}
-	fail("%s is saved as %v, which does not fit its type %v; give the field a new name", place, saved, p.Type)
-}
-
-// number converts between sizes, and from integers to floats. An integer must arrive unchanged.
-func (d *decoder) number(in *input, saved wireKind, p *Plan, at unsafe.Pointer) {
-	var value float64
-	switch {
-	case saved == wireFloat32 && p.kind == reflect.Float32:
-		*(*uint32)(at) = binary.LittleEndian.Uint32(in.take(4)) // as bits, which a NaN's might not survive otherwise
-		return
-	case saved == wireFloat64:
-		value = math.Float64frombits(binary.LittleEndian.Uint64(in.take(8)))
-	case saved == wireFloat32:
-		value = float64(math.Float32frombits(binary.LittleEndian.Uint32(in.take(4))))
-	default:
-		word, negative := in.uint(), false
-		if saved == wireInt {
-			word, negative = word>>1^-(word&1), word&1 != 0
-		}
-		if value = float64(word); negative {
-			value = float64(int64(word))
-		}
-		if p.kind <= reflect.Uintptr {
-			if p.setInteger(at, word); p.integer(at) != word || negative != (p.isSigned() && int64(word) < 0) {
-				d.unfit(p, value)
-			}
-			return
-		}
-	}
-	switch p.kind {
-	case reflect.Float64:
-		*(*float64)(at) = value
-	case reflect.Float32:
-		*(*float32)(at) = float32(value)
-	default:
-		d.unfit(p, saved)
-	}
-}
-
-func (p *Plan) setInteger(at unsafe.Pointer, v uint64) {
-	switch p.size {
-	case 1:
-		*(*uint8)(at) = uint8(v)
-	case 2:
-		*(*uint16)(at) = uint16(v)
-	case 4:
-		*(*uint32)(at) = uint32(v)
-	default:
-		*(*uint64)(at) = v
-	}
-}
-
-// bind returns where each of a saved struct's fields goes: nil if nowhere.
-func (d *decoder) bind(w *wireType, p *Plan) []*field {
-	fields, ok := d.bindings[binding{w, p}]
-	if !ok {
-		fields = allocate[*field](d, len(w.fields))
-		for j := range p.fields {
-			f := &p.fields[j]
-			if i := slices.IndexFunc(w.fields, func(w wireField) bool { return w.name == f.savedAs }); i >= 0 && f.saved() {
-				fields[i] = f
-			}
-		}
-		d.bindings[binding{w, p}] = fields
-	}
-	return fields
 }
 
 func (d *decoder) structure(in *input, w *wireType, p *Plan, at unsafe.Pointer, owned bool) {
 	if len(w.fields) == 0 {
 		in.take(1)
 	}
-	outer := d.field
-	for i, f := range d.bind(w, p) {
+	b := d.bind(w, p)
+	if p.codec.isAlwaysUsed() && slices.Contains(b.fields, nil) { // these are not the fields that version 1 saved of it
+		d.unfit(p, w.kind)
+	}
+	if b.moved != "" {
+		d.path = append(d.path, b.moved)
+		d.refuse("seems to have been renamed, or moved into or out of an embedded struct; tag it `state:\"name=Old\"` if it was renamed")
+	}
+	for i, f := range b.fields {
 		saved := w.fields[i].typ
-		if f != nil && f.inner {
-			if saved.kind != wireInner {
-				f = nil
-			} else if saved = saved.elem; binary.LittleEndian.Uint64(in.take(8)) != d.prints.of(d.Catalogue, f.plan) {
-				f = nil
-			}
-		}
 		if f == nil {
+			if saved.kind != wireNothing {
+				d.drop(w.fields[i].name)
+			}
 			d.skip(in, saved)
 			continue
 		}
-		d.field = f.name
+		if f.inner {
+			if saved.kind != wireInner {
+				d.skip(in, saved)
+				continue
+			}
+			saved = saved.elem
+			if binary.LittleEndian.Uint64(in.take(8)) != d.prints.of(d.Catalogue, f.plan) {
+				d.skip(in, saved)
+				continue
+			}
+		}
+		d.path = append(d.path, f.name)
 		d.value(in, saved, f.plan, unsafe.Add(at, f.offset), owned || f.owned)
+		d.path = d.path[:len(d.path)-1]
 	}
-	d.field = outer
-}
-
-// object returns the bytes of an object. Reading them counts against the budget, since they may be read many times.
-func (d *decoder) object(id uint64) input {
-	if id > uint64(len(d.objects)) {
-		damaged("it refers to object %d, and has %d", id, len(d.objects))
-	}
-	d.spend(len(d.objects[id-1])+1, 1)
-	return d.objects[id-1]
 }
 
 func (d *decoder) list(in *input, w *wireType, p *Plan, at unsafe.Pointer, owned bool) {
 	tag := in.uint()
-	if tag == 0 {
+	switch {
+	case tag == 0:
 		return
-	}
-	key := decodedAs{id: tag / 2, plan: p}
-	shared := tag%2 == 0 && p.kind == reflect.Slice && !owned
-	if s, ok := d.decoded[key]; ok && shared {
-		*(*header)(at) = s
+	case tag%2 == 0 && p.kind == reflect.Slice && !owned:
+		*(*header)(at) = d.slice(tag/2, w, p)
 		return
-	}
-	if tag%2 == 0 {
+	case tag%2 == 0:
 		object := d.object(tag / 2)
 		in = &object
 		tag = in.uint()
 	}
 	n := in.fits(tag / 2)
-	l := List{p.elem, at, p.count}
+	l := List{p.elem, at, min(n, p.count)}
 	if p.kind == reflect.Slice {
-		l.Data, l.Len = d.make(p.elem, n), n
-		if *(*header)(at) = (header{l.Data, n, n}); shared {
-			d.decoded[key] = *(*header)(at)
-		}
+		l = d.budget.list(p.elem, n)
+		*(*header)(at) = header{l.Data, n, n}
 	}
-	for i := range n {
-		if i < l.Len {
-			d.value(in, w.elem, p.elem, l.at(i), owned)
-		} else {
-			d.skip(in, w.elem)
-		}
+	d.values(in, w.elem, l, owned)
+	if n > l.Len {
+		d.surplus(in, w, p, n)
 	}
 }
 
-// target returns the address of an object that holds one value.
-func (d *decoder) target(id uint64, w *wireType, p *Plan, owned bool) unsafe.Pointer {
-	if known, ok := d.decoded[decodedAs{id, p, true}]; ok && !owned {
-		return known.data
-	}
-	in, at := d.object(id), d.make(p, 1)
-	if !owned {
-		d.decoded[decodedAs{id, p, true}] = header{data: at}
-	}
-	d.value(&in, w, p, at, owned)
-	return at
+// surplus reads the elements that an array has no room for. Nothing is lost if they are zero.
+func (d *decoder) surplus(in *input, w *wireType, p *Plan, n int) {
+	rest := d.budget.list(p.elem, n-p.count)
+	d.afterwards(func() {
+		for i := range rest.Len {
+			if !p.elem.value(rest.at(i)).IsZero() {
+				d.unfit(p, fmt.Sprintf("a list of %d", n))
+			}
+		}
+	})
+	d.values(in, w.elem, rest, false)
 }
 
-// referent reads a pointer, a map or an interface that is not nil.
-func (d *decoder) referent(id uint64, w *wireType, p *Plan, at unsafe.Pointer, owned bool) {
-	if p.kind == reflect.Pointer && p.form == nil {
-		*(*unsafe.Pointer)(at) = d.target(id, w.elem, p.elem, owned)
-		return
+func (d *decoder) values(in *input, w *wireType, l List, owned bool) {
+	for i := range l.Len {
+		d.value(in, w, l.Plan, l.at(i), owned)
 	}
-	key := decodedAs{id: id, plan: p}
-	if known, ok := d.decoded[key]; ok {
-		p.value(at).Set(p.value(known.data))
-		return
-	}
-	switch in := d.object(id); p.kind {
-	case reflect.Map:
-		n := in.count()
-		d.spend(n, p.key.size+p.elem.size+8)
-		m := reflect.MakeMapWithSize(p.Type, n)
-		p.value(at).Set(m)
-		d.decoded[key] = header{data: at}
-		for range n {
-			k := d.values(&in, w.key, p.key, 1)
-			m.SetMapIndex(p.key.value(k.Data), p.elem.value(d.values(&in, w.elem, p.elem, 1).Data))
-		}
-	case reflect.Interface:
-		p.value(at).Set(d.inInterface(&in, p))
-	default:
-		built, err := p.form.build(d.values(&in, w.elem, p.elem, 1).Data)
-		if err != nil {
-			damaged("a shape in %s cannot be built: %w", d.root, err)
-		}
-		*(*unsafe.Pointer)(at) = built
-	}
-	d.decoded[key] = header{data: at}
-}
-
-func (d *decoder) inInterface(in *input, of *Plan) reflect.Value {
-	t, w := d.typeNamed(in)
-	if w.kind == wirePointer {
-		t = reflect.PointerTo(t)
-	}
-	if !t.Implements(of.Type) {
-		d.unfit(of, t)
-	}
-	p := d.Plan(t)
-	return p.value(d.values(in, w, p, 1).Data)
 }
 
 // skip passes over a value that has nowhere to go. The objects that it refers to are never looked at.
 func (d *decoder) skip(in *input, w *wireType) {
 	d.descend()
-	d.spend(1, 1)
+	d.budget.spend(1, 1)
 	switch w.kind {
 	case wireFloat32:
 		in.take(4)
@@ -276,6 +216,12 @@ func (d *decoder) skip(in *input, w *wireType) {
 	case wireInner:
 		in.take(8)
 		d.skip(in, w.elem)
+	case wireMarshalled:
+		if in.uint() == uint64(asFields) {
+			d.skip(in, w.elem)
+		} else {
+			in.take(in.count())
+		}
 	case wireStruct:
 		if len(w.fields) == 0 {
 			in.take(1)

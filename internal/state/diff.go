@@ -23,9 +23,9 @@ type differ struct {
 }
 
 // Diff returns the first difference that a hash would see: in the entities by index, then in the
-// resources, the events, and the order of things. The images may be of different stores.
-func Diff(c *Catalogue, a, b *Image) (Difference, bool) {
-	d := differ{Hasher{Catalogue: c}, a, b}
+// resources, the events, and the order of things. Each image comes with the catalogue of its store.
+func Diff(ofA, ofB *Catalogue, a, b *Image) (Difference, bool) {
+	d := differ{Hasher{Catalogue: ofA, other: ofB}, a, b}
 	for _, part := range [...]func() *Difference{d.entities, d.resources, d.channels, d.order} {
 		if found := part(); found != nil {
 			return *found, true
@@ -180,7 +180,12 @@ func (d *differ) values(p *Plan, a, b unsafe.Pointer, path string, depth int) *D
 	if d.of(p, a) == d.of(p, b) {
 		return nil
 	}
-	if p.digest == nil && depth < farEnough {
+	if p.codec.isHashed() && !p.codec.isAlwaysUsed() {
+		if found := d.values(p.bare, a, b, path, depth); found != nil {
+			return found
+		}
+	}
+	if !p.isOpaque() && depth < farEnough {
 		if found := d.within(p, a, b, path, depth+1); found != nil {
 			return found
 		}
@@ -209,7 +214,7 @@ func (d *differ) within(p *Plan, a, b unsafe.Pointer, path string, depth int) *D
 	case p.kind == reflect.Map:
 		return d.maps(p, a, b, path, depth)
 	case !p.pointers || p.kind == reflect.String || *(*unsafe.Pointer)(a) == nil || *(*unsafe.Pointer)(b) == nil:
-	case p.kind == reflect.Pointer && p.form == nil:
+	case p.kind == reflect.Pointer && p.form == nil && d.definition(p, a) == "" && d.definition(p, b) == "":
 		return d.values(p.elem, *(*unsafe.Pointer)(a), *(*unsafe.Pointer)(b), path, depth)
 	case p.kind == reflect.Interface:
 		heldA, x := d.Catalogue.held(p, a)
@@ -221,7 +226,7 @@ func (d *differ) within(p *Plan, a, b unsafe.Pointer, path string, depth int) *D
 }
 
 func (d *differ) maps(p *Plan, a, b unsafe.Pointer, path string, depth int) *Difference {
-	inA, inB := d.Catalogue.entries(p, a), d.Catalogue.entries(p, b)
+	inA, inB := d.sorted(p.entries(*(*unsafe.Pointer)(a))), d.sorted(p.entries(*(*unsafe.Pointer)(b)))
 	at := func(e entry) string { return fmt.Sprintf("%s[%s]", path, d.describe(p.key, e.key)) }
 	for i := range max(len(inA), len(inB)) {
 		switch {
@@ -245,6 +250,10 @@ func (d *differ) describe(p *Plan, at unsafe.Pointer) string {
 		return fmt.Sprint(v)
 	case p.kind != reflect.Struct && p.kind != reflect.Array && v.IsNil():
 		return "nil"
+	case p.kind == reflect.Pointer && d.definition(p, at) != "":
+		return fmt.Sprintf("the definition %q", d.definition(p, at))
+	case p.codec.isAlwaysUsed() && v.Addr().Type().Implements(reflect.TypeFor[fmt.Stringer]()):
+		return fmt.Sprint(v.Addr())
 	case p.kind == reflect.Interface:
 		return fmt.Sprintf("%v #%016x", v.Elem().Type(), d.of(p, at))
 	}

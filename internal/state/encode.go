@@ -1,7 +1,6 @@
 package state
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -14,54 +13,81 @@ import (
 type encoder struct {
 	*Catalogue
 	schema
+	survey      survey
+	sorter      Hasher
 	sortedNames []string
 	prints      fingerprints
 
-	objects []output
-	ids     map[reference]int // of the objects, from 1
-	boxes   map[string]int    // likewise, of the values in interfaces, by their bytes
+	objects     []output
+	waiting     []unwritten
+	ids         map[reference]int      // of the objects, from 1
+	boxes       map[string]int         // likewise, of the values in interfaces, by their bytes
+	heights     map[int]int            // how deeply each of those is nested within itself
+	definitions map[string]int         // likewise, by their names
+	columns     map[unsafe.Pointer]int // the place of each in the file, by its address
+	columnCount int
+	needs       needs
 
-	root  *Plan
-	field string
-	depth int
+	site
+	depth, greatestDepth int
 
 	// The types that have no name are all reported at once.
 	nameless   []reflect.Type
 	complaints []error
 }
 
+// unwritten is an object that has only its number so far.
+type unwritten struct {
+	id int
+	site
+	write func(*output)
+}
+
 // Encode writes an image as a file. If something in it cannot be saved, it writes nothing.
 func Encode(out io.Writer, c *Catalogue, im *Image) (err error) {
-	defer func() {
-		value := recover()
-		if f, ours := value.(failure); ours {
-			err = f.error
-		} else if value != nil {
-			panic(value)
-		}
-	}()
+	defer catch(&err)
 	e := encoder{
-		Catalogue: c, schema: schema{numbers: map[*Plan]int{}}, sortedNames: slices.Sorted(maps.Keys(c.types)),
-		prints: fingerprints{}, ids: map[reference]int{}, boxes: map[string]int{},
+		Catalogue: c, sorter: Hasher{Catalogue: c}, schema: schema{numbers: map[*Plan]int{}}, sortedNames: slices.Sorted(maps.Keys(c.types)), prints: fingerprints{},
+		ids: map[reference]int{}, boxes: map[string]int{}, heights: map[int]int{}, definitions: map[string]int{}, columns: map[unsafe.Pointer]int{},
 	}
-	var head, store output
-	if e.image(&store, im); e.complaints != nil {
+	if err := e.survey.take(c, im); err != nil {
+		return err
+	}
+	var head, store, placements output
+	e.image(&store, im)
+	for len(e.waiting) > 0 {
+		next := pop(&e.waiting)
+		e.site = next.site
+		e.fill(next.id, next.write)
+	}
+	if e.complaints != nil {
 		return errors.Join(e.complaints...)
 	}
-	head.count(len(e.sortedNames))
+	e.survey.refuseStrangers()
+	e.placements(&placements)
+	e.head(&head)
+	padding := e.needs.padding(len(head) + len(store) + len(placements))
+	placements.count(padding)
+	return writeFile(out, head, store, placements, make([]byte, padding))
+}
+
+// head writes all that the store's part refers to.
+func (e *encoder) head(o *output) {
+	o.count(len(e.sortedNames))
 	for _, name := range e.sortedNames {
-		head.text(name)
+		o.text(name)
 	}
-	head.count(len(e.layouts))
-	for _, entry := range e.layouts {
-		head = append(head, entry...)
-	}
-	head.count(len(e.objects))
+	e.write(o)
+	o.count(len(e.objects))
 	for _, object := range e.objects {
-		head.count(len(object))
-		head = append(head, object...)
+		o.count(len(object))
+		*o = append(*o, object...)
 	}
-	return writeFile(out, head, store)
+	o.count(len(e.definitions))
+	for _, name := range slices.Sorted(maps.Keys(e.definitions)) {
+		o.count(e.definitions[name])
+		o.text(name)
+	}
 }
 
 func (e *encoder) image(o *output, im *Image) {
@@ -85,7 +111,7 @@ func (e *encoder) image(o *output, im *Image) {
 	o.count(len(resources))
 	for _, l := range resources {
 		e.begin(o, l.Plan)
-		o.count(e.object(reference{address: l.Data, plan: l.Plan}, false, func(o *output) { e.value(o, l.Plan, l.Data, false) }))
+		o.count(e.target(l.Plan, l.Data, false))
 	}
 	o.count(len(channels))
 	for _, c := range channels {
@@ -103,6 +129,8 @@ func (e *encoder) table(o *output, entities []Entity, columns []Column) {
 	for _, c := range columns {
 		e.begin(o, c.Plan)
 		o.uint(uint64(c.Target.Index))
+		e.columns[c.Data] = e.columnCount
+		e.columnCount++
 		e.values(o, c.List, false)
 	}
 }
@@ -125,7 +153,7 @@ func (e *encoder) channel(o *output, im *Image, c Channel) {
 
 // begin starts on a component, a resource or an event.
 func (e *encoder) begin(o *output, p *Plan) {
-	e.root, e.field = p, ""
+	e.site = site{root: p}
 	if p.kind == reflect.Pointer {
 		fail("the resource or event %v is a pointer; use the value, or wrap the pointer in a struct", p.Type)
 	}
@@ -145,136 +173,14 @@ func (e *encoder) named(o *output, p *Plan) {
 			holder = fmt.Sprintf(", which %v holds,", e.root.Type)
 		}
 		e.nameless = append(e.nameless, t)
-		e.complaints = append(e.complaints, fmt.Errorf("%v%s is not registered; call ecs.Register[%[1]v] with a name for it", t, holder))
+		complaint := fmt.Errorf("%v%s is not registered; call ecs.Register[%[1]v] with a name for it", t, holder)
+		if p.isError && p != e.root {
+			complaint = fmt.Errorf("%v holds an error of the type %v in the field %s; name it with ecs.Define if it is a sentinel, "+
+				"and otherwise register its type with ecs.Register, or keep its text", e.root.Type, p.Type, e.field)
+		}
+		e.complaints = append(e.complaints, complaint)
 	}
 	at, _ := slices.BinarySearch(e.sortedNames, name)
 	o.count(at)
 	o.count(e.number(p))
-}
-
-// object returns the number of an object, and has it written if it is new or owned.
-func (e *encoder) object(r reference, owned bool, write func(*output)) int {
-	if id, ok := e.ids[r]; ok && !owned {
-		return id
-	}
-	e.objects = append(e.objects, nil)
-	id := len(e.objects)
-	e.ids[r] = id
-	var o output
-	write(&o)
-	e.objects[id-1] = o
-	return id
-}
-
-func (e *encoder) values(o *output, l List, owned bool) {
-	for i := range l.Len {
-		e.value(o, l.Plan, l.at(i), owned)
-	}
-}
-
-func (e *encoder) value(o *output, p *Plan, at unsafe.Pointer, owned bool) {
-	if e.depth++; e.depth > deepest {
-		fail("%v is nested more than %d deep; keep a long chain in a slice", e.root.Type, deepest)
-	}
-	switch kind := wireKindOf(p); kind {
-	case wireBool, wireUint:
-		o.uint(p.integer(at))
-	case wireInt:
-		*o = binary.AppendVarint(*o, int64(p.integer(at)))
-	case wireFloat32:
-		*o = binary.LittleEndian.AppendUint32(*o, *(*uint32)(at))
-	case wireFloat64:
-		*o = binary.LittleEndian.AppendUint64(*o, *(*uint64)(at))
-	case wireString:
-		o.text(*(*string)(at))
-	case wireStruct:
-		e.structure(o, p, at, owned)
-	case wireList:
-		e.list(o, p, at, owned)
-	default:
-		if p.saved() && *(*unsafe.Pointer)(at) != nil {
-			o.count(e.referent(p, at, owned))
-		} else {
-			o.count(0)
-		}
-	}
-	e.depth--
-}
-
-func (e *encoder) structure(o *output, p *Plan, at unsafe.Pointer, owned bool) {
-	start, outer := len(*o), e.field
-	for i := range p.fields {
-		f := &p.fields[i]
-		if !f.saved() {
-			continue
-		}
-		if e.field = f.name; f.inner {
-			*o = binary.LittleEndian.AppendUint64(*o, e.prints.of(e.Catalogue, f.plan))
-		}
-		e.value(o, f.plan, unsafe.Add(at, f.offset), owned || f.owned)
-	}
-	if e.field = outer; len(*o) == start {
-		o.count(0) // every value takes a byte, so that no length can exceed the file's
-	}
-}
-
-// list writes 2n+1 and n values, or twice the number of an object that holds those.
-func (e *encoder) list(o *output, p *Plan, at unsafe.Pointer, owned bool) {
-	l := List{p.elem, at, p.count}
-	if p.kind == reflect.Slice {
-		l.Data, l.Len = (*header)(at).data, (*header)(at).len
-	}
-	write := func(o *output) {
-		o.count(2*l.Len + 1)
-		e.values(o, l, owned)
-	}
-	switch {
-	case l.Data == nil && !owned:
-		o.count(0)
-	case p.kind == reflect.Array || owned || l.Len == 0:
-		write(o)
-	default:
-		o.count(2 * e.object(p.referenceAt(at), false, write))
-	}
-}
-
-// referent returns the number of the object that a pointer, a map or an interface refers to.
-func (e *encoder) referent(p *Plan, at unsafe.Pointer, owned bool) int {
-	switch p.kind {
-	case reflect.Pointer:
-		r := p.referenceAt(at)
-		if p.form != nil {
-			return e.object(r, false, func(o *output) { e.value(o, p.elem, p.form.of(r.address), false) })
-		}
-		return e.object(r, owned, func(o *output) { e.value(o, p.elem, r.address, owned) })
-	case reflect.Map:
-		return e.object(p.referenceAt(at), false, func(o *output) {
-			entries := e.entries(p, at)
-			o.count(len(entries))
-			for _, entry := range entries {
-				e.value(o, p.key, entry.key, false)
-				e.value(o, p.elem, entry.value, false)
-			}
-		})
-	case reflect.Interface:
-		return e.inInterface(e.held(p, at))
-	default:
-		fail("%s", refusal(e.root, e.field, p, "saved"))
-		return 0
-	}
-}
-
-// inInterface makes one object of all equal values, since a value in an interface cannot change.
-func (e *encoder) inInterface(p *Plan, at unsafe.Pointer) int {
-	if !p.saved() {
-		return 0
-	}
-	var o output
-	e.named(&o, p)
-	e.value(&o, p, at, false)
-	if e.boxes[string(o)] == 0 {
-		e.objects = append(e.objects, o)
-		e.boxes[string(o)] = len(e.objects)
-	}
-	return e.boxes[string(o)]
 }

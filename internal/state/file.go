@@ -11,7 +11,7 @@ import (
 )
 
 // Version is that of the format which Encode writes. Decode reads it and all before it.
-const Version = 1
+const Version = 2
 
 // Every version begins with the same header: the magic, the version, the body's length, and a checksum of those.
 const (
@@ -48,46 +48,57 @@ func writeFile(out io.Writer, parts ...[]byte) error {
 	return nil
 }
 
-// readFile returns a file's body, and reads nothing beyond the file. Its memory grows
+// readFile returns a file's body and version, and reads nothing beyond the file. Its memory grows
 // with the bytes that arrive, not with the length that the header claims.
-func readFile(in io.Reader) ([]byte, error) {
+func readFile(in io.Reader) (body []byte, version uint32, err error) {
 	var head [headerSize]byte
 	order := binary.LittleEndian
 	n, err := io.ReadFull(in, head[:])
 	version, length := order.Uint32(head[versionAt:]), order.Uint64(head[lengthAt:])
 	switch seen := min(n, len(magic)); {
 	case string(head[:seen]) != magic[:seen]:
-		return nil, errors.New("this is not a saved world, or its first bytes are damaged")
+		return nil, 0, errors.New("this is not a saved world, or its first bytes are damaged")
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
-		return nil, fmt.Errorf("the save is cut short, within its header: %w", io.ErrUnexpectedEOF)
+		return nil, 0, fmt.Errorf("the save is cut short, within its header: %w", io.ErrUnexpectedEOF)
 	case err != nil:
-		return nil, err
+		return nil, 0, err
 	case order.Uint32(head[checksumAt:]) != checksum(head[:checksumAt]):
-		return nil, errors.New("the save is damaged: the checksum of its header, which holds its version and length, is wrong")
+		return nil, 0, errors.New("the save is damaged: the checksum of its header, which holds its version and length, is wrong")
 	case version > Version:
-		return nil, fmt.Errorf("the save has format version %d, and this program reads up to %d; open it with a newer release", version, Version)
+		return nil, 0, fmt.Errorf("the save has format version %d, and this program reads up to %d; open it with a newer release", version, Version)
 	case version == 0:
-		return nil, errors.New("the save is damaged: it claims version 0")
+		return nil, 0, errors.New("the save is damaged: it claims version 0")
 	case length > longestBody:
-		return nil, fmt.Errorf("the save claims a length of %d bytes, and may have at most %d", length, longestBody)
+		return nil, 0, fmt.Errorf("the save claims a length of %d bytes, and may have at most %d", length, longestBody)
 	}
 	var rest bytes.Buffer
 	if got, err := io.CopyN(&rest, in, int64(length)+4); errors.Is(err, io.EOF) {
-		return nil, fmt.Errorf("the save is cut short: it claims a length of %d bytes, and has %d: %w", length+4, got, io.ErrUnexpectedEOF)
+		return nil, 0, fmt.Errorf("the save is cut short: it claims a length of %d bytes, and has %d: %w", length+4, got, io.ErrUnexpectedEOF)
 	} else if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	body := rest.Bytes()[:length]
+	body = rest.Bytes()[:length]
 	if order.Uint32(rest.Bytes()[length:]) != checksum(body) {
-		return nil, errors.New("the save is damaged: its checksum is wrong")
+		return nil, 0, errors.New("the save is damaged: its checksum is wrong")
 	}
-	return body, nil
+	return body, version, nil
 }
 
 // failure is the panic with which encoding and decoding give up.
 type failure struct{ error }
 
 func fail(format string, args ...any) { panic(failure{fmt.Errorf(format, args...)}) }
+
+// catch is deferred, and turns a failure into an error.
+func catch(err *error) {
+	switch value := recover().(type) {
+	case nil:
+	case failure:
+		*err = value.error
+	default:
+		panic(value)
+	}
+}
 
 func damaged(format string, args ...any) { fail("the save is damaged: "+format, args...) }
 
@@ -97,6 +108,14 @@ type output []byte
 func (o *output) uint(v uint64) { *o = binary.AppendUvarint(*o, v) }
 
 func (o *output) count(n int) { o.uint(uint64(n)) }
+
+func (o *output) flag(set bool) {
+	if set {
+		o.uint(1)
+	} else {
+		o.uint(0)
+	}
+}
 
 func (o *output) text(s string) {
 	o.count(len(s))

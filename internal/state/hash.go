@@ -1,10 +1,8 @@
 package state
 
 import (
-	"cmp"
 	"math"
 	"reflect"
-	"slices"
 	"unsafe"
 )
 
@@ -13,11 +11,12 @@ type run struct {
 	offset uintptr
 	plan   *Plan
 	count  int
+	owned  bool
 }
 
 func runsOf(p *Plan) (runs []run) {
 	add := func(r run) {
-		if n := len(runs) - 1; n >= 0 && runs[n].plan == r.plan && runs[n].offset+uintptr(runs[n].count)*r.plan.size == r.offset {
+		if n := len(runs) - 1; n >= 0 && runs[n].plan == r.plan && runs[n].owned == r.owned && runs[n].offset+uintptr(runs[n].count)*r.plan.size == r.offset {
 			runs[n].count += r.count
 		} else if r.count > 0 {
 			runs = append(runs, r)
@@ -25,24 +24,30 @@ func runsOf(p *Plan) (runs []run) {
 	}
 	switch {
 	case !p.hashed():
-	case p.digest == nil && p.kind == reflect.Struct:
+	case p.isOpaque():
+		add(run{plan: p, count: 1})
+	case p.kind == reflect.Struct:
 		for _, f := range p.fields {
 			for i := 0; i < len(f.plan.runs) && f.hashed(); i++ {
 				r := f.plan.runs[i]
-				add(run{f.offset + r.offset, r.plan, r.count})
+				add(run{f.offset + r.offset, r.plan, r.count, r.owned || f.owned && r.plan.pointers})
 			}
 		}
-	case p.digest == nil && p.kind == reflect.Array && p.elem.isOneRun():
-		add(run{0, p.elem.runs[0].plan, p.count * p.elem.runs[0].count})
+	case p.kind == reflect.Array && p.elem.isOneRun():
+		r := p.elem.runs[0]
+		add(run{0, r.plan, p.count * r.count, r.owned})
 	default:
-		add(run{0, p, 1})
+		add(run{plan: p, count: 1})
 	}
 	return runs
 }
 
+// isOpaque reports whether a type is hashed by something other than its parts.
+func (p *Plan) isOpaque() bool { return p.digest != nil || p.interned || p.codec.isHashed() }
+
 // isOneRun reports whether an array of the type is one run too.
 func (p *Plan) isOneRun() bool {
-	return len(p.runs) == 1 && uintptr(p.runs[0].count)*p.runs[0].plan.size == p.size
+	return len(p.runs) == 1 && len(p.links) == 0 && uintptr(p.runs[0].count)*p.runs[0].plan.size == p.size
 }
 
 // A Hasher digests values. The result depends only on what they mean: not on padding, addresses,
@@ -50,10 +55,13 @@ func (p *Plan) isOneRun() bool {
 type Hasher struct {
 	Catalogue *Catalogue
 
-	sum  uint64
-	seen map[reference]uint64
-	// The digests of the forms met in this image and in the last. A level is thus read only once.
-	forms, lastForms map[reference]uint64
+	sum   uint64
+	owned bool       // what is being hashed lies beneath an owned field
+	other *Catalogue // whose definitions may be met too
+	// A bare hasher reads the fields of a game's types that marshal themselves. It is sealed once it has met a function or the like.
+	bare, sealed bool
+	path         []int // scratch
+	graph
 }
 
 // stir is a bijection of either argument, so changing any one word of the input changes the result.
@@ -102,7 +110,7 @@ func words[T uint32 | uint64](h *Hasher, all []T) {
 func (h *Hasher) Image(im *Image) uint64 {
 	h.sum, h.forms, h.lastForms = 0, h.lastForms, h.forms
 	clear(h.forms)
-	defer func() { clear(h.seen) }()
+	defer h.forget()
 
 	words(h, im.Generations)
 	words(h, im.Births)
@@ -155,13 +163,21 @@ func (h *Hasher) of(p *Plan, at unsafe.Pointer) uint64 {
 }
 
 func (h *Hasher) many(p *Plan, first unsafe.Pointer, n int) {
+	owned := h.owned
 	if p.isOneRun() {
+		h.owned = owned || p.runs[0].owned
 		h.run(p.runs[0].plan, first, n*p.runs[0].count)
+		h.owned = owned
 		return
 	}
 	for i := range n {
 		for _, r := range p.runs {
+			h.owned = owned || r.owned
 			h.run(r.plan, unsafe.Add(p.index(first, i), r.offset), r.count)
+		}
+		h.owned = owned
+		if len(p.links) > 0 && !owned {
+			h.overlaps(p, p.index(first, i))
 		}
 	}
 }
@@ -186,7 +202,13 @@ func (h *Hasher) run(p *Plan, first unsafe.Pointer, n int) {
 func (h *Hasher) one(p *Plan, at unsafe.Pointer) {
 	switch {
 	case p.digest != nil:
+		h.sealed = h.sealed || p.interned && !p.value(at).IsZero()
 		p.digest(h, at)
+	case p.interned && p.codec == nil:
+		h.sealed = h.sealed || !p.value(at).IsZero()
+		h.many(p.bare, at, 1)
+	case p.codec.isHashed():
+		h.marshalled(p, at)
 	case p.kind <= reflect.Uintptr:
 		h.Word(p.integer(at))
 	case p.kind == reflect.String:
@@ -200,12 +222,37 @@ func (h *Hasher) one(p *Plan, at unsafe.Pointer) {
 	case *(*unsafe.Pointer)(at) == nil:
 		h.Word(0)
 	case p.kind == reflect.Interface:
-		held, value := h.Catalogue.held(p, at)
-		h.text(held.Type.String())
-		h.many(held, value, 1)
+		h.boxed(h.Catalogue.held(p, at))
+	case p.kind == reflect.Pointer && h.definition(p, at) != "":
+		h.text(h.definition(p, at))
 	case p.kind == reflect.Pointer || p.kind == reflect.Slice || p.kind == reflect.Map:
-		h.Word(h.referent(p, at))
+		r := p.referenceAt(at)
+		r.cap = 0
+		h.Word(h.referent(node{r, p, h.owned && p.kind != reflect.Map}))
+	default:
+		h.sealed = true
 	}
+}
+
+func (h *Hasher) boxed(held *Plan, value unsafe.Pointer) {
+	h.text(held.Type.String())
+	if !held.bulk && !held.direct {
+		h.Word(h.referent(node{reference: reference{address: value, len: inBox, plan: held}}))
+		return
+	}
+	owned := h.owned
+	h.owned = false
+	h.many(held, value, 1)
+	h.owned = owned
+}
+
+// definition returns the name of what the pointer at an address leads to, or "".
+func (h *Hasher) definition(p *Plan, at unsafe.Pointer) string {
+	name := h.Catalogue.nameOfDefinition(p, *(*unsafe.Pointer)(at))
+	if name == "" && h.other != nil {
+		return h.other.nameOfDefinition(p, *(*unsafe.Pointer)(at))
+	}
+	return name
 }
 
 // integer returns the bool or whole number at an address, with its sign extended.
@@ -228,83 +275,3 @@ func (p *Plan) integer(at unsafe.Pointer) uint64 {
 }
 
 func (p *Plan) isSigned() bool { return p.kind >= reflect.Int && p.kind <= reflect.Int64 }
-
-// held returns the plan and the address of what is in an interface that is not nil. That must not be written to.
-func (c *Catalogue) held(p *Plan, at unsafe.Pointer) (*Plan, unsafe.Pointer) {
-	v := p.value(at).Elem()
-	held, data := c.Plan(v.Type()), &(*[2]unsafe.Pointer)(at)[1]
-	// The second word is the value's address, unless the value is one pointer, when it may be the value.
-	switch {
-	case held.kind == reflect.Pointer:
-		return held, unsafe.Pointer(data)
-	case held.pointers && held.size == unsafe.Sizeof(at):
-		return held, boxed(v)
-	}
-	return held, *data
-}
-
-// referent returns the digest of what a pointer, slice or map refers to. One that is met inside itself gives 1.
-func (h *Hasher) referent(p *Plan, at unsafe.Pointer) uint64 {
-	r := p.referenceAt(at)
-	if h.seen == nil {
-		h.seen, h.forms, h.lastForms = map[reference]uint64{}, map[reference]uint64{}, map[reference]uint64{}
-	}
-	if sum, ok := h.seen[r]; ok {
-		return sum
-	}
-	outer := h.sum
-	h.sum, h.seen[r] = 1, 1
-	switch p.kind {
-	case reflect.Slice:
-		h.Word(uint64(r.len))
-		h.many(p.elem, r.address, r.len)
-	case reflect.Map:
-		entries := h.Catalogue.entries(p, at)
-		if len(entries) == 0 {
-			h.sum = 0 // as a nil one
-		}
-		for _, e := range entries {
-			h.Word(e.order)
-			h.many(p.elem, e.value, 1)
-		}
-	default:
-		h.target(p, r)
-	}
-	sum := h.sum
-	h.sum, h.seen[r] = outer, sum
-	return sum
-}
-
-func (h *Hasher) target(p *Plan, r reference) {
-	if p.form == nil {
-		h.many(p.elem, r.address, 1)
-		return
-	}
-	if sum, ok := h.lastForms[r]; ok {
-		h.sum = sum
-	} else {
-		h.many(p.elem, p.form.of(r.address), 1)
-	}
-	h.forms[r] = h.sum
-}
-
-// entry is a copy of an element of a map.
-type entry struct {
-	key, value unsafe.Pointer
-	order      uint64
-}
-
-// entries returns the elements of a map in the order of their keys' digests.
-func (c *Catalogue) entries(p *Plan, at unsafe.Pointer) (all []entry) {
-	for key, value := range p.value(at).Seq2() {
-		e := entry{key: boxed(key), value: boxed(value)}
-		h := Hasher{Catalogue: c}
-		if p.key.pointers { // which may lead back to the map
-			h.seen, h.forms = map[reference]uint64{p.referenceAt(at): 1}, map[reference]uint64{}
-		}
-		e.order = h.of(p.key, e.key)
-		all = append(all, e)
-	}
-	slices.SortFunc(all, func(a, b entry) int { return cmp.Compare(a.order, b.order) })
-	return all
-}

@@ -52,6 +52,10 @@ type Image struct {
 	Steps     []uint64 // for which the held events of each channel in turn are due
 
 	pools []List // by plan: the memory of an image that is a copy
+	pins  pins   // of a copy
+	// Of an image that has been loaded:
+	placements map[reference]placement
+	kept       int // the last so many resources are the store's own, and are left as they are
 }
 
 // Span is a range of one of an image's slices.
@@ -114,14 +118,11 @@ func (im *Image) eachList(visit func(*List)) {
 func (c *Copier) Capture(im *Image) {
 	defer c.Forget()
 	c.Catalogue.Store.View(im)
+	c.Begin(im)
 	c.reserve(im)
 	take := func(l List) unsafe.Pointer {
 		c.needs[l.Plan.id] -= l.Len
 		return im.pools[l.Plan.id].at(c.needs[l.Plan.id])
-	}
-	// Each resource has the first place in its array, so that it finds the memory that it owned last time.
-	for _, l := range im.Resources {
-		c.Pair(l.Plan, im.pools[l.Plan.id].Data, l.Data)
 	}
 	im.eachList(func(l *List) {
 		if l.Len > 0 {
@@ -130,10 +131,13 @@ func (c *Copier) Capture(im *Image) {
 			l.Data = to
 		}
 	})
+	// Each resource has the first place in its array, so that it finds the memory that it owned last time.
 	for i, l := range im.Resources {
 		im.Resources[i].Data = take(l)
 		c.Value(l.Plan, im.Resources[i].Data, l.Data)
 	}
+	c.Finish()
+	im.pins = c.survey.pins()
 }
 
 // reserve counts the values of each type, and makes room for them.

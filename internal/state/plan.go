@@ -3,6 +3,7 @@ package state
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"unsafe"
 )
@@ -18,21 +19,31 @@ type Plan struct {
 	pointers  bool // the garbage collector has to see its values
 	bulk      bool // assignment copies it correctly
 	immutable bool // what it refers to never changes
-	form      *form
-	digest    func(*Hasher, unsafe.Pointer)
+	interned  bool // it stands for something that this process has made unique, and means nothing in another
+	direct    bool // an interface holds it in place of a pointer to it
+	isError   bool // it implements error
+	// Whether a survey has to look inside it: as a rule, and beneath a field that is owned.
+	surveyed, surveyedIfOwned bool
+
+	form   *form
+	codec  *codec // nil if it cannot unmarshal itself
+	bare   *Plan  // the same, but hashed by its parts; nil if it is anyway
+	digest func(*Hasher, unsafe.Pointer)
 
 	elem, key *Plan
 	count     int // of an array; a complex number is an array of two
 	fields    []field
 	moves     []move // of a struct
 	runs      []run
+	links     []link // of a struct
 	sliceType reflect.Type
 }
 
 type field struct {
-	name   string
-	offset uintptr
-	plan   *Plan
+	name     string
+	offset   uintptr
+	plan     *Plan
+	embedded bool
 	tags
 }
 
@@ -59,12 +70,7 @@ func (p *Plan) make(n int) unsafe.Pointer {
 	return reflect.MakeSlice(p.sliceType, n, n).UnsafePointer()
 }
 
-// boxed returns the address of a copy of v.
-func boxed(v reflect.Value) unsafe.Pointer {
-	box := reflect.New(v.Type())
-	box.Elem().Set(v)
-	return box.UnsafePointer()
-}
+func (p *Plan) list(n int) List { return List{p, p.make(n), n} }
 
 // header is the layout of a slice.
 type header struct {
@@ -72,23 +78,66 @@ type header struct {
 	len, cap int
 }
 
-// reference tells apart what pointers, slices and maps refer to.
+// A reference tells apart what pointers, slices, maps and interfaces refer to.
 type reference struct {
-	address unsafe.Pointer
-	len     int
-	plan    *Plan // of the pointer's target, or of the slice or map
+	address  unsafe.Pointer
+	len, cap int   // of a slice; len is inBox for the value in an interface
+	plan     *Plan // of the pointer's target or the interface's value, or of the slice or map
 }
+
+const inBox = -1
 
 // referenceAt returns what the pointer, slice or map at an address refers to.
 func (p *Plan) referenceAt(at unsafe.Pointer) reference {
 	r := reference{address: *(*unsafe.Pointer)(at), plan: p}
 	switch {
 	case p.kind == reflect.Slice:
-		r.len = (*header)(at).len
+		r.len, r.cap = (*header)(at).len, (*header)(at).cap
 	case p.kind == reflect.Pointer && p.form == nil:
 		r.plan = p.elem
 	}
 	return r
+}
+
+// box is the layout of an interface.
+type box struct{ typ, data unsafe.Pointer }
+
+// held returns the plan and the address of what is in an interface that is not nil. That must not be written to.
+func (c *Catalogue) held(p *Plan, at unsafe.Pointer) (*Plan, unsafe.Pointer) {
+	held := c.Plan(p.value(at).Elem().Type())
+	if held.direct {
+		return held, unsafe.Pointer(&(*box)(at).data)
+	}
+	return held, (*box)(at).data
+}
+
+// isDirect reports whether an interface's second word is the value itself, which only a zero value can make nil.
+func isDirect(t reflect.Type) bool {
+	if t.Size() != unsafe.Sizeof(uintptr(0)) {
+		return false
+	}
+	zero := reflect.Zero(t).Interface()
+	return (*box)(unsafe.Pointer(&zero)).data == nil
+}
+
+// entries is a copy of the keys and the elements of a map, in no particular order.
+type entries struct{ keys, values List }
+
+func (p *Plan) entries(m unsafe.Pointer) entries {
+	v := p.value(unsafe.Pointer(&m))
+	e := entries{p.key.list(v.Len()), p.elem.list(v.Len())}
+	for i, next := 0, v.MapRange(); next.Next(); i++ {
+		p.key.value(e.keys.at(i)).SetIterKey(next)
+		p.elem.value(e.values.at(i)).SetIterValue(next)
+	}
+	return e
+}
+
+// insert adds the entries to a map.
+func (e entries) insert(m reflect.Value) {
+	for i := range e.keys.Len {
+		m.SetMapIndex(e.keys.Plan.value(e.keys.at(i)), e.values.Plan.value(e.values.at(i)))
+	}
 }
 
 // compile returns the plan of t. What t refers to is left in c.unlinked, since it may contain t.
@@ -100,7 +149,9 @@ func (c *Catalogue) compile(t reflect.Type) *Plan {
 	p := &Plan{
 		Type: t, kind: t.Kind(), size: t.Size(), sliceType: reflect.SliceOf(t),
 		immutable: rule.immutable, form: rule.form, digest: rule.digest, tags: typeTags(t),
+		interned: rule.interned || isUniqueHandle(t), direct: isDirect(t), codec: c.codecOf(t),
 	}
+	p.isError = t.Implements(reflect.TypeFor[error]())
 	switch p.kind {
 	case reflect.Struct:
 		c.compileStruct(p)
@@ -120,21 +171,56 @@ func (c *Catalogue) compile(t reflect.Type) *Plan {
 	default:
 		p.bulk = true
 	}
+	p.bulk = p.bulk || p.interned
 	if p.shared = p.shared || rule.handle || p.pointers && c.isHandle(t); p.shared {
 		p.bulk = true
 	} else if p.scratch {
 		p.bulk = !p.pointers
 	}
-	p.runs = runsOf(p)
-	p.id, c.plans[t] = len(c.plans), p
+	p.runs, p.links = runsOf(p), linksOf(p)
+	p.id, c.plans[t], c.byID = len(c.byID), p, append(c.byID, p)
 	return p
 }
+
+// finish works out what depends on the plans of all that p refers to.
+func (p *Plan) finish() {
+	p.surveyed, p.surveyedIfOwned = p.needsSurvey(false, map[*Plan]bool{}), p.needsSurvey(true, map[*Plan]bool{})
+	if p.isOpaque() {
+		bare := *p
+		bare.codec, bare.digest, bare.interned = nil, nil, false
+		bare.runs, p.bare = runsOf(&bare), &bare
+	}
+}
+
+// needsSurvey is false of a type that is copied by assignment but for the memory that it owns, and has no cycle through that.
+func (p *Plan) needsSurvey(owned bool, within map[*Plan]bool) bool {
+	switch {
+	case p.bulk || p.scratch:
+		return false
+	case p.codec.isUsed() || within[p]:
+		return true
+	}
+	within[p] = true
+	defer delete(within, p)
+	switch p.kind {
+	case reflect.Struct:
+		return slices.ContainsFunc(p.fields, func(f field) bool { return f.saved() && f.plan.needsSurvey(owned || f.owned, within) })
+	case reflect.Array:
+		return p.elem.needsSurvey(owned, within)
+	case reflect.Pointer, reflect.Slice:
+		return !owned || p.elem.needsSurvey(true, within)
+	default:
+		return true
+	}
+}
+
+func (p *Plan) isSurveyed(owned bool) bool { return owned && p.surveyedIfOwned || !owned && p.surveyed }
 
 func (c *Catalogue) compileStruct(p *Plan) {
 	p.bulk = true
 	for i := range p.Type.NumField() {
 		declared := p.Type.Field(i)
-		f := field{name: declared.Name, offset: declared.Offset, tags: parseTags(p.Type, declared)}
+		f := field{name: declared.Name, offset: declared.Offset, embedded: declared.Anonymous, tags: parseTags(p.Type, declared)}
 		if f.name == "_" || p.scratch {
 			p.pointers = p.pointers || holdsPointers(declared.Type)
 			continue

@@ -22,6 +22,8 @@ const (
 	wireInterface
 	wireInner
 	wireNothing
+	wireMarshalled
+	wireKinds
 )
 
 func (k wireKind) String() string {
@@ -29,13 +31,15 @@ func (k wireKind) String() string {
 		wireBool: "a bool", wireInt: "an integer", wireUint: "an integer", wireFloat32: "a float", wireFloat64: "a float",
 		wireString: "a string", wireStruct: "a struct", wireList: "a list", wireMap: "a map", wirePointer: "a pointer",
 		wireInterface: "an interface", wireInner: "an inner section", wireNothing: "nothing",
+		wireMarshalled: "the bytes of its own marshalling",
 	}[k]
 }
 
-// deepest is how far values may be nested. It keeps a cycle in a file from overflowing the stack.
+// deepest is how far values may be nested within one another, in interfaces or in owned memory. It keeps
+// a cycle in a file from overflowing the stack. Other pointers, slices and maps start the count again.
 const deepest = 10_000
 
-// wireKindOf returns how a type is saved.
+// wireKindOf returns how a type is saved, if not by its own marshalling.
 func wireKindOf(p *Plan) wireKind {
 	switch {
 	case !p.saved():
@@ -80,8 +84,41 @@ func (s *schema) number(p *Plan) int {
 	if n, ok := s.numbers[p]; ok {
 		return n
 	}
-	n, kind := len(s.layouts), wireKindOf(p)
-	s.numbers[p], s.layouts = n, append(s.layouts, nil)
+	n := s.add(nil)
+	s.numbers[p] = n
+	var entry output
+	switch {
+	case !p.codec.isUsed() || !p.saved():
+		entry = s.describe(p)
+	case p.codec.isAlwaysUsed():
+		entry = wrapper(wireMarshalled, s.add(output{byte(wireNothing)}))
+	default:
+		entry = wrapper(wireMarshalled, s.add(s.describe(p)))
+	}
+	s.layouts[n] = entry
+	return n
+}
+
+func (s *schema) add(entry output) int {
+	s.layouts = append(s.layouts, entry)
+	return len(s.layouts) - 1
+}
+
+func (s *schema) write(o *output) {
+	o.count(len(s.layouts))
+	for _, entry := range s.layouts {
+		*o = append(*o, entry...)
+	}
+}
+
+func wrapper(kind wireKind, elem int) output {
+	entry := output{byte(kind)}
+	entry.count(elem)
+	return entry
+}
+
+func (s *schema) describe(p *Plan) output {
+	kind := wireKindOf(p)
 	entry := output{byte(kind)}
 	switch kind {
 	case wireStruct:
@@ -93,8 +130,7 @@ func (s *schema) number(p *Plan) int {
 		entry.count(s.number(p.elem))
 	default:
 	}
-	s.layouts[n] = entry
-	return n
+	return entry
 }
 
 func (s *schema) describeStruct(entry *output, p *Plan) {
@@ -110,12 +146,11 @@ func (s *schema) describeStruct(entry *output, p *Plan) {
 		names[f.savedAs] = true
 		n := s.number(f.plan)
 		if f.inner {
-			wrapper := output{byte(wireInner)}
-			wrapper.count(n)
-			n, s.layouts = len(s.layouts), append(s.layouts, wrapper)
+			n = s.add(wrapper(wireInner, n))
 		}
 		fields.text(f.savedAs)
 		fields.count(n)
+		fields.flag(f.embedded)
 	}
 	entry.count(len(names))
 	*entry = append(*entry, fields...)
@@ -129,27 +164,28 @@ type wireType struct {
 }
 
 type wireField struct {
-	name string
-	typ  *wireType
+	name     string
+	typ      *wireType
+	embedded bool // version 1 does not say
 }
 
 func (d *decoder) readTypes(in *input) {
-	d.types = allocate[wireType](d, in.count())
+	d.types = allocate[wireType](&d.budget, in.count())
 	ref := func() *wireType { return &d.types[in.below(len(d.types), "type")] }
 	for i := range d.types {
 		t := &d.types[i]
 		switch t.kind = wireKind(in.take(1)[0]); t.kind {
 		case wireStruct:
-			t.fields = allocate[wireField](d, in.count())
+			t.fields = allocate[wireField](&d.budget, in.count())
 			for j := range t.fields {
-				t.fields[j] = wireField{in.text(), ref()}
+				t.fields[j] = wireField{in.text(), ref(), d.version > 1 && in.uint() != 0}
 			}
 		case wireMap:
 			t.key, t.elem = ref(), ref()
-		case wireList, wirePointer, wireInner:
+		case wireList, wirePointer, wireInner, wireMarshalled:
 			t.elem = ref()
 		default:
-			if t.kind < wireBool || t.kind > wireNothing {
+			if t.kind < wireBool || t.kind >= wireKinds {
 				damaged("type %d is of the unknown kind %d", i, uint8(t.kind))
 			}
 		}

@@ -4,16 +4,20 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"reflect"
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/space"
+	"github.com/fulcrum/fulcrum/internal/state"
 )
 
 // ID is the component that has an entity sent, and names it on every machine. No two
-// in a bubble may be equal. Consecutive IDs cost one bit each. To save a world that has
-// them, name the type with ecs.Register.
+// in a bubble may be equal. Consecutive IDs cost one bit each.
 type ID uint32
+
+// A save may bring IDs to a world before it has a sender or a receiver.
+func init() { state.NameEverywhere(reflect.TypeFor[ID](), "fulcrum.replicate.ID") }
 
 // Body is the state of one entity, in the axes of [Format.Origin].
 type Body struct {

@@ -1,0 +1,159 @@
+package state
+
+import (
+	"reflect"
+	"slices"
+)
+
+// binding is a type of the file, and the type that it is read into.
+type binding struct {
+	wire *wireType
+	plan *Plan
+}
+
+// bound is how the fields of a saved struct go into a struct.
+type bound struct {
+	fields []*field // for each that is saved: nil if it goes nowhere
+	moved  string   // a field that goes nowhere, although the game's code still finds one by its name
+}
+
+// bind matches fields by name. An embedded field has the name of its type, which a game may change freely,
+// so one that is left over is matched with another that is left over and has some of the same fields.
+func (d *decoder) bind(w *wireType, p *Plan) *bound {
+	if b := d.bindings[binding{w, p}]; b != nil {
+		return b
+	}
+	b := &bound{fields: allocate[*field](&d.budget, len(w.fields))}
+	d.bindings[binding{w, p}] = b
+	var left []*field
+	for j := range p.fields {
+		f := &p.fields[j]
+		if i := slices.IndexFunc(w.fields, func(w wireField) bool { return w.name == f.savedAs }); i >= 0 && f.saved() {
+			b.fields[i] = f
+		} else if f.saved() {
+			left = append(left, f)
+		}
+	}
+	for _, f := range left {
+		if i := b.onlyMatch(w, f); i >= 0 {
+			b.fields[i] = f
+		}
+	}
+	b.moved = d.moved(w, p)
+	return b
+}
+
+// onlyMatch returns the one embedded struct of the file, among those left over, that has a field of an embedded one; or -1.
+func (b *bound) onlyMatch(w *wireType, f *field) int {
+	match := -1
+	for i, saved := range w.fields {
+		if !f.embedded || !saved.embedded || b.fields[i] != nil || !shareAField(saved.typ.promoted(), f.plan.promoted()) {
+			continue
+		}
+		if match >= 0 {
+			return -1
+		}
+		match = i
+	}
+	return match
+}
+
+func shareAField(w *wireType, p *Plan) bool {
+	return slices.ContainsFunc(p.fields, func(f field) bool {
+		return f.saved() && slices.ContainsFunc(w.fields, func(saved wireField) bool { return saved.name == f.savedAs })
+	})
+}
+
+// promoted returns the type whose fields are promoted when this one is embedded.
+func (w *wireType) promoted() *wireType {
+	if w.kind == wirePointer {
+		return w.elem
+	}
+	return w
+}
+
+func (p *Plan) promoted() *Plan {
+	if p.kind == reflect.Pointer && p.elem != nil {
+		return p.elem
+	}
+	return p
+}
+
+// A leftover is a field that has no match, in a struct or in those that it embeds.
+type leftover struct {
+	name     string
+	kind     wireKind
+	embedded bool // itself
+	promoted bool // it is in an embedded struct
+	doubtful bool // version 1 does not say whether that struct was embedded
+}
+
+// leftovers collects those of both sides.
+type leftovers struct {
+	*decoder
+	saved, added []leftover
+	seen         map[binding]bool
+}
+
+// moved returns the name of a saved field that seems to be another field now, or "".
+func (d *decoder) moved(w *wireType, p *Plan) string {
+	l := leftovers{decoder: d, seen: map[binding]bool{}}
+	l.collect(w, p, leftover{})
+	for _, saved := range l.saved {
+		for _, added := range l.added {
+			sameName := saved.name == added.name && (!saved.doubtful || added.promoted)
+			// An embedded number or list, say, has no fields by which to tell a new name from a new type.
+			alike := added.embedded && (saved.embedded || d.version == 1 && !saved.promoted) && saved.kind == added.kind && !added.kind.hasFields()
+			if sameName || alike {
+				return saved.name
+			}
+		}
+	}
+	return ""
+}
+
+func (k wireKind) hasFields() bool { return k == wireStruct || k == wirePointer }
+
+// collect takes a struct of either side, or of both.
+func (l *leftovers) collect(w *wireType, p *Plan, within leftover) {
+	if l.seen[binding{w, p}] {
+		return
+	}
+	l.seen[binding{w, p}] = true
+	l.descend()
+	var matches []*field
+	if w != nil && p != nil {
+		matches = l.bind(w, p).fields
+	}
+	for i := 0; w != nil && i < len(w.fields); i++ {
+		l.budget.spend(1, plainPerValue)
+		saved := w.fields[i]
+		if matches != nil && matches[i] != nil {
+			if matches[i].embedded && !matches[i].plan.promoted().codec.isUsed() {
+				l.collect(saved.typ.promoted(), matches[i].plan.promoted(), leftover{promoted: true})
+			}
+			continue
+		}
+		l.saved = append(l.saved, leftover{saved.name, saved.typ.kind, saved.embedded, within.promoted, within.doubtful})
+		if saved.embedded || l.version == 1 {
+			l.collect(saved.typ.promoted(), nil, leftover{promoted: true, doubtful: !saved.embedded})
+		}
+	}
+	for i := 0; p != nil && i < len(p.fields); i++ {
+		if f := &p.fields[i]; f.saved() && !slices.Contains(matches, f) {
+			l.added = append(l.added, leftover{name: f.savedAs, kind: f.plan.wireKind(), embedded: f.embedded, promoted: within.promoted})
+			if f.embedded && !f.plan.promoted().codec.isAlwaysUsed() {
+				l.collect(nil, f.plan.promoted(), leftover{promoted: true})
+			}
+		}
+	}
+	l.depth--
+}
+
+// wireKind is [wireKindOf], but tells of a type's own marshalling.
+func (p *Plan) wireKind() wireKind {
+	if p.codec.isUsed() && p.saved() {
+		return wireMarshalled
+	}
+	return wireKindOf(p)
+}
