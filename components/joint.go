@@ -8,7 +8,8 @@ import (
 // Joint lives on an entity of its own, and pins two points together: a ball joint. With a
 // [Hinge], [Slider], [Weld], [Distance] or [Rope] beside it, it is that joint
 // instead. A zero B is the ground, and AnchorB then a point in the bubble.
-// physics.JointAt works out both anchors from one point.
+// physics.JointAt works out both anchors from one point. When A or B is despawned, the
+// joint follows in the next substep, with a [JointBroken].
 //
 // Angles count from how the bodies are turned when physics first sees the joint,
 // or from its [JointRest].
@@ -76,10 +77,11 @@ type Drive struct {
 	MaxTorque          float64   // N·m about each axis; 0: no limit
 }
 
-// JointBroken is the event of a joint passing its BreakForce or BreakTorque.
-// The joint's entity has been despawned.
+// JointBroken is the event of a joint passing its BreakForce or BreakTorque, or of a joint
+// or a [SpringLink] going with a despawned body. Its entity has been despawned.
 type JointBroken struct {
 	Joint, A, B   ecs.Entity
-	Force, Torque float64 // that it carried, in newtons and newton-metres
-	Time          float64 // simulated seconds
+	Force, Torque float64    // that broke it, in newtons and newton-metres
+	Time          float64    // simulated seconds
+	Despawned     ecs.Entity // the end that it went with, A or B; zero if it broke
 }

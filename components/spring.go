@@ -15,6 +15,7 @@ type Spring struct {
 
 // SpringLink is a [Spring] between two bodies, on an entity of its own.
 // A zero B is the ground, and AnchorB then a point in the bubble.
+// When A or B is despawned, the link follows in the next substep, with a [JointBroken].
 type SpringLink struct {
 	A, B                           ecs.Entity
 	AnchorA, AnchorB               geom.Vec3 // in each body's own axes

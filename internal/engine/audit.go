@@ -153,6 +153,7 @@ func (e *Engine) readmit(t *schedule.Tick) {
 	for _, table := range a.faulted.Tables() {
 		for i, entity := range table.Entities() {
 			switch f := (finding{entity, e.examine(entity)}); {
+			case e.noteOrphan(entity):
 			case !f.problem.found():
 				a.mended = append(a.mended, entity)
 			case !f.problem.isNamedBy(e.Fault.PeekColumn(table)[i].Reason):
@@ -163,6 +164,7 @@ func (e *Engine) readmit(t *schedule.Tick) {
 	for _, entity := range a.mended {
 		e.Fault.Remove(entity)
 	}
+	e.dropOrphans(t)
 }
 
 // Verdict returns why the next frame would set an entity aside, or nil. It changes nothing.

@@ -99,8 +99,8 @@ func (e *Engine) jointProblem(entity ecs.Entity) problem {
 	}
 	a, b := e.ends(entity)
 	p.say(a.IsZero(), "A", "is nobody; only B may be zero, for the ground")
-	p.say(!e.Store.Alive(a), "A", "is a dead entity; despawn the joint along with its body")
-	p.say(!b.IsZero() && !e.Store.Alive(b), "B", "is a dead entity; despawn the joint along with its body")
+	p.say(!e.Store.Alive(a), "A", "is a dead entity")
+	p.say(!b.IsZero() && !e.Store.Alive(b), "B", "is a dead entity")
 	p.say(e.Rails.Has(a) || e.Rails.Has(b), "", "holds an entity that is on rails")
 	p.say(a == b, "B", "is the same entity as A")
 	p.say(!b.IsZero() && e.BubbleOf(a) != e.BubbleOf(b), "B", "is not in A's bubble")
@@ -189,7 +189,8 @@ func (e *Engine) syncJoints() {
 func (e *Engine) syncJoint(entity ecs.Entity, l *Link) {
 	joint := e.JointOf(entity, l)
 	a, b := e.ends(entity)
-	unfit := a.IsZero() && !e.Joint.Has(entity) && !e.SpringLink.Has(entity) || e.Fault.Has(entity) || e.blame(entity, e.jointProblem(entity))
+	unfit := a.IsZero() && !e.Joint.Has(entity) && !e.SpringLink.Has(entity) || e.noteOrphan(entity) ||
+		e.Fault.Has(entity) || e.blame(entity, e.jointProblem(entity))
 	if joint != nil && (unfit || l.A != a || l.B != b) {
 		e.Bubbles[l.Bubble].Scene.RemoveJoint(l.Index)
 		joint = nil

@@ -19,7 +19,7 @@ type syncer struct {
 	parts                          []jointPart
 	seesaws                        *ecs.Selection
 	tilts                          ecs.Accessor[tilt]
-	entities, links                []ecs.Entity
+	entities, links, orphans       []ecs.Entity
 }
 
 func (e *Engine) initSync() {
@@ -65,10 +65,15 @@ func (e *Engine) initSync() {
 // Sync carries the game's writes into the scenes. It runs only in the Physics
 // phase, so what it does cannot depend on where the frames fall.
 func (e *Engine) Sync(t *schedule.Tick) {
-	s := &e.sync
-	if s.version == e.Store.Version() {
-		return
+	// Both steps call observers, which may despawn more.
+	for e.sync.version != e.Store.Version() || len(e.gone)+len(e.cut) > 0 {
+		e.syncOnce(t)
+		e.dropOrphans(t)
 	}
+}
+
+func (e *Engine) syncOnce(t *schedule.Tick) {
+	s := &e.sync
 	e.Stow()
 	e.removeGone()
 	e.syncBubbles()

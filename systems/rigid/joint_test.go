@@ -210,15 +210,7 @@ func TestJoinedBodiesCollideOnlyIfAsked(t *testing.T) {
 func TestBadJointsAreNamedAndHarmNothing(t *testing.T) {
 	w := sim.New(t, sim.Earth())
 	ball, joint := arm(w)
-	other := cube(w, 1, sim.At(5, 0, 0))
-	link := w.Spawn(components.Joint{A: other, B: ball}, components.Rope{Length: 10})
-	sim.Run(t, w, 0.1)
-	w.Despawn(other)
 	var failure *schedule.EntityError
-	require.ErrorAs(t, w.Advance(1), &failure)
-	assert.Equal(t, link, failure.Entity)
-	assert.ErrorContains(t, failure, "Joint.A is a dead entity")
-
 	for want, parts := range map[string][]any{
 		"Joint.A is nobody":   {components.Joint{}},
 		"same entity as A":    {components.Joint{A: ball, B: ball}},

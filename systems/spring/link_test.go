@@ -1,7 +1,6 @@
 package spring_test
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"testing"
@@ -100,24 +99,25 @@ func TestChainOfLinksSagsByItsLoads(t *testing.T) {
 	}
 }
 
-func TestLinkWithADeadEndLetsGoUntilItIsMended(t *testing.T) {
+func TestLinkGoesWithADespawnedEndUnlessItIsGivenAnother(t *testing.T) {
 	sim.EachForm(t, func(t *testing.T, form sim.Form) {
-		w := form.World(t, nil)
-		a, b := form.Spawn(w, 1), form.Spawn(w, 1, sim.At(5, 0, 0))
-		link := w.Spawn(components.SpringLink{A: a, B: b, Stiffness: 10, Damping: 6})
-		sim.Run(t, w, 0.1)
-		w.Despawn(b)
-		speed := sim.Velocity(w, a).X
-
-		err := w.Step(0.1)
-		bad, ok := errors.AsType[*schedule.EntityError](err)
-		require.True(t, ok)
-		assert.Equal(t, link, bad.Entity)
-		assert.ErrorContains(t, err, "SpringLink.B is a dead entity")
-		assert.InDelta(t, speed, sim.Velocity(w, a).X, 1e-6)
-
-		ecs.Get[components.SpringLink](w, link).B = ecs.Entity{}
-		sim.Run(t, w, 5)
-		assert.InDelta(t, 0, sim.Position(w, a).X, 0.01)
+		for _, mended := range []bool{false, true} {
+			w := form.World(t, nil)
+			a, b := form.Spawn(w, 1), form.Spawn(w, 1, sim.At(5, 0, 0))
+			link := w.Spawn(components.SpringLink{A: a, B: b, Stiffness: 10, Damping: 6})
+			sim.Run(t, w, 0.1)
+			w.Despawn(b)
+			speed := sim.Velocity(w, a).X
+			if mended {
+				ecs.Get[components.SpringLink](w, link).B = ecs.Entity{}
+			}
+			sim.Run(t, w, 5)
+			require.Equal(t, mended, w.Alive(link))
+			if mended {
+				assert.InDelta(t, 0, sim.Position(w, a).X, 0.01)
+			} else {
+				assert.InDelta(t, speed, sim.Velocity(w, a).X, 1e-6)
+			}
+		}
 	})
 }
