@@ -78,9 +78,8 @@ func (a Accessor[T]) Get(e Entity) *T {
 		if trackers := a.kind.tracked; trackers != 0 && atomic.LoadUint64(&c.stamps.chunks[row>>chunkShift]) != trackers {
 			c.stampChunk(row >> chunkShift)
 		}
-		if l := a.kind.lent; l != nil && !a.store.parallel {
-			l.Note(e.Bits())
-		}
+		c.lent.add(row)
+		c.claimed.add(row)
 		return (*T)(unsafe.Add(c.data, uintptr(row)*unsafe.Sizeof(*new(T))))
 	}()
 }
@@ -103,11 +102,13 @@ func (a Accessor[T]) Has(e Entity) bool {
 // Set is like the function [Set].
 func (a Accessor[T]) Set(e Entity, value T) {
 	s, k := a.store, a.kind
-	if p := a.Get(e); p != nil {
+	if c, row := s.find(e, k); c != nil {
 		if k.relation != nil {
 			s.forbidInParallel("Set of a relation", "write its target through a pointer, or do it after the loop")
 		}
-		*p = value
+		c.stamp(row)
+		c.claimed.add(row)
+		*(*T)(c.at(row)) = value
 		if k.stage.removing {
 			s.overrule(e, k)
 		}
@@ -172,7 +173,7 @@ func (s *Store) requestRemove(e Entity, k *kind) {
 // Column returns t's column of T, in the order of [Table.Entities], and stamps all of it. It is nil if t has none.
 func (a Accessor[T]) Column(t *Table) []T {
 	if c := a.kind.column(t.id); c != nil && t.Len() > 0 {
-		c.stampAll(a.kind.tracked)
+		c.lendAll()
 	}
 	return a.PeekColumn(t)
 }

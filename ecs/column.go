@@ -16,6 +16,10 @@ type column struct {
 	pointers bool
 	stamps   stamps
 	values   reflect.Value // the slice that data points into
+
+	lent    *rowSet   // handed out as writable pointers; nil unless the host watches the loans
+	copy    *loanCopy // likewise
+	claimed *rowSet   // handed out, or set; nil unless the store checks Reads
 }
 
 // cell is one value in a column.

@@ -9,23 +9,24 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 )
 
-func TestLoansNameTheLastPointersUntilTheStoreSettles(t *testing.T) {
-	type mark struct{ N int }
+func TestAWriteThroughALoanIsStampedUntilTheStoreSettles(t *testing.T) {
 	s := ecs.NewStore()
-	all, marks := s.SpawnBatch(40, mark{}), ecs.Access[mark](s)
-	loans := host(s).Loans(reflect.TypeFor[mark]())
-	assert.Empty(t, loans.Entities())
-	for _, e := range all {
-		marks.Get(e).N++
-		marks.Get(e).N++
+	watched, other := s.SpawnBatch(200, health(0), frozen{}), s.Spawn(health(0))
+	tracker := ecs.Track[health](s)
+	host(s).WatchLoans(reflect.TypeFor[health](), reflect.TypeFor[frozen]())
+	stamped := func() (rows [][2]int) {
+		host(s).ReviewLoans()
+		tracker.Drain(func(_ *ecs.Table, lo, hi int) { rows = append(rows, [2]int{lo, hi}) })
+		return rows
 	}
-	marks.Peek(all[0])
-	ecs.NewQuery1[mark](s).Parallel(func(ecs.Entity, *mark) { marks.Get(all[1]) })
-	var lent []ecs.Entity
-	for _, bits := range loans.Entities() {
-		lent = append(lent, ecs.EntityFromBits(bits))
-	}
-	assert.ElementsMatch(t, all[24:], lent)
+	first, last, unwatched := ecs.Get[health](s, watched[0]), ecs.Get[health](s, watched[199]), ecs.Get[health](s, other)
+	stamped()
+	*unwatched = 1
+	assert.Empty(t, stamped())
+	*last = 1
+	assert.Equal(t, [][2]int{{192, 200}}, stamped())
+	*first = 1
 	s.Settle()
-	assert.Empty(t, loans.Entities())
+	*last = 2
+	assert.Equal(t, [][2]int{{0, 64}}, stamped())
 }

@@ -183,9 +183,7 @@ func (s *Store) Settle() {
 	s.panics.Hold()
 	defer s.panics.Release()
 	controls{s}.EndLoops(hosting.Loops{})
-	for _, l := range s.lent {
-		l.Forget()
-	}
+	s.endLoans()
 	for _, k := range s.relations {
 		for k.relation.writes.Pending() {
 			s.rehomeWritten(k)

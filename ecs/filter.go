@@ -40,6 +40,9 @@ func Optional[T any]() Filter { return Filter{test: testOptional, typ: reflect.T
 
 // Reads promises that a query does not write its T, which is then handed out without being stamped.
 // A query panics if T is not one of its types.
+//
+// The engine may never learn of a write that breaks the promise. So in tests, and in any program built with the race
+// detector, a loop that has made one panics when it ends. A test binary that runs benchmarks does not check.
 func Reads[T any]() Filter { return Filter{test: testReads, typ: reflect.TypeFor[T]()} }
 
 // Costly says that a query's parallel loops take a microsecond or so for each entity, as they do if they cast

@@ -103,9 +103,7 @@ func (s *keeper) Restore(im *state.Image, c *state.Copier) {
 	s.restoreResources(im, c)
 	s.restoreChannels(im, c)
 	c.Finish()
-	for _, l := range s.lent {
-		l.Forget()
-	}
+	s.endLoans()
 	s.restructures++
 }
 

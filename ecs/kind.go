@@ -8,7 +8,6 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/fulcrum/fulcrum/internal/hosting"
 	"github.com/fulcrum/fulcrum/internal/state"
 )
 
@@ -27,7 +26,7 @@ type kind struct {
 	relation        *relation
 	onAdd, onRemove []*observer
 	stage           stage
-	lent            *hosting.Loans // nil until someone asks
+	lentBeside      *kind // its loans are watched in the tables that have this
 
 	resource    unsafe.Pointer // nil while there is none
 	resourceBox unsafe.Pointer // where it lives whenever there is one

@@ -13,7 +13,8 @@ import (
 // one call, an absent optional column is a nil pointer that stays nil.
 type query struct {
 	Selection
-	job job
+	job     job
+	checked bool // it Reads something, and the store checks that
 }
 
 func (q *query) init(s *Store, filters []Filter, types ...reflect.Type) {
@@ -39,6 +40,7 @@ func (q *query) init(s *Store, filters []Filter, types ...reflect.Type) {
 		}
 	}
 	for _, t := range q.terms {
+		q.checked = q.checked || t.reads && s.reads.on
 		if !t.optional {
 			q.with = append(q.with, t.kind)
 		}
@@ -50,24 +52,30 @@ func (q *query) begin() []*Table {
 	tables := q.Tables()
 	q.store.lock()
 	q.stamp()
+	if q.checked && !q.store.parallel {
+		q.copyReads()
+	}
 	return tables
 }
 
 // end ends a loop. It stamps again, since a tracker may have been drained while the loop was still writing.
 func (q *query) end() {
 	q.stamp()
+	if q.checked && !q.store.parallel {
+		q.compareReads()
+	}
 	q.store.unlock()
 }
 
 func (q *query) stamp() {
 	for _, term := range q.terms {
 		k := term.kind
-		if term.reads || k.tracked == 0 {
+		if term.reads || k.tracked == 0 && !q.store.reads.on {
 			continue
 		}
 		for _, t := range q.tables {
 			if c := k.column(t.id); c != nil && t.Len() > 0 {
-				c.stampAll(k.tracked)
+				c.lendAll()
 			}
 		}
 	}

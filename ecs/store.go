@@ -25,7 +25,6 @@ type Store struct {
 	addObservers int // of all kinds together
 
 	relations   []*kind
-	lent        []*hosting.Loans
 	sources     [][]*Table // for each target, the tables that point at it; place 0 is never used
 	freeSources []uint32
 	aim         []Entity // scratch: the targets of the table being looked for
@@ -34,6 +33,9 @@ type Store struct {
 	waiting backlog
 	panics  hosting.Panics
 	batch   Selection // scratch: the tables of a batch
+
+	lender lender
+	reads  readsCheck
 
 	restructures uint64
 	stampings    atomic.Uint64
@@ -68,6 +70,7 @@ func NewStore() *Store {
 		layout:     1,
 		sources:    [][]*Table{nil},
 		due:        math.MaxUint64,
+		reads:      readsCheck{on: checksReads()},
 	}
 	s.kinds.rehash(64)
 	s.empty = s.archetypeOf(nil)

@@ -62,6 +62,10 @@ func (s *Store) newTable(a *archetype) *Table {
 		t.columns[i].init(k)
 		k.columns = append(k.columns, make([]*column, len(s.tables)-len(k.columns))...)
 		k.columns[t.id] = &t.columns[i]
+		t.watchLoans(&t.columns[i])
+		if s.reads.on {
+			t.columns[i].claimed = newRowSet(&t.columns[i], 0, &s.reads.claimed)
+		}
 	}
 	t.grow(1)
 	return t
@@ -88,6 +92,8 @@ func (t *Table) grow(need int) {
 	for i := range t.columns {
 		t.columns[i].resize(len(t.entities), capacity)
 		t.columns[i].stamps.resize(capacity)
+		t.columns[i].lent.resize(capacity)
+		t.columns[i].claimed.resize(capacity)
 	}
 }
 
@@ -139,6 +145,9 @@ func (s *Store) dropRow(t *Table, row int) {
 			c.set(row, c, last)
 			if c.kind.tracked != 0 {
 				c.stamps.carry(row, last)
+			}
+			if !c.lent.isEmpty() {
+				c.stamp(row) // it may have been written since the last review, which will not look here
 			}
 		}
 	}

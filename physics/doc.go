@@ -17,8 +17,10 @@
 //   - Have your own components follow the origin: [OnRebase], [OnTransfer].
 //
 // Queries work in any hook, between frames and inside parallel loops. They see a
-// collider that was just spawned or moved, and never change later results. Inside
-// a query's loop, writes made by that same loop may not be seen until it ends. A write
-// through a pointer that is older than an earlier query is seen at once if that pointer
-// is among the last 16 taken of its type, and otherwise when the hook ends.
+// collider that was just spawned or moved, through any pointer, and never change later
+// results. Inside a parallel loop they see the colliders as they were when it began.
+//
+// To notice those writes, each query compares every Position, Rotation, Collider and Layers of a
+// collider that the hook has taken a writable pointer to. Among thousands of queries, read with
+// ecs.Peek or ecs.Reads and write with ecs.Set, which leave nothing to compare.
 package physics

@@ -106,8 +106,8 @@ func Install(store *ecs.Store, pool *workers.Pool, state State) schedule.Observe
 	e.initRebase()
 
 	return schedule.Observer{
-		BeginFrame: func(t *schedule.Tick) { e.afterWrites(t, "") },
-		AfterHook:  func(t *schedule.Tick, system string, _ schedule.Phase) { e.afterWrites(t, system) },
+		BeginFrame: func(t *schedule.Tick) { e.check(t, "") },
+		AfterHook:  func(t *schedule.Tick, system string, _ schedule.Phase) { e.check(t, system) },
 		BeforeSubsteps: func(t *schedule.Tick) {
 			e.forces.beginSubsteps()
 			e.seam(t)
@@ -137,12 +137,6 @@ func Of(h ecs.Host) *Engine {
 		panic("fulcrum: this store has no physics; make it with world.New")
 	}
 	return e
-}
-
-// afterWrites runs whenever a game may have written components, once its pointers have expired.
-func (e *Engine) afterWrites(t *schedule.Tick, system string) {
-	e.check(t, system)
-	e.settleOverlay()
 }
 
 func (e *Engine) seam(t *schedule.Tick) {

@@ -8,7 +8,6 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/broadphase"
 	"github.com/fulcrum/fulcrum/internal/collide"
-	"github.com/fulcrum/fulcrum/internal/hosting"
 )
 
 // overlay lets queries see colliders that have been spawned, moved or changed
@@ -20,61 +19,12 @@ type overlay struct {
 	byIndex []int32 // by entity, its entry plus one
 	boxes   broadphase.Set
 
-	// A pointer that a hook took before a query can still be written after it. So
-	// those that were handed out last are looked at again by every query, and all
-	// that a hook stamped are looked at again once it has ended.
-	eager, settled *changes
-	version        uint64
-	positions      loans[components.Position]
-	rotations      loans[components.Rotation]
-	colliders      loans[components.Collider]
-	layers         loans[components.Layers]
-	used           bool // there has been a query in this hook
+	written *changes
+	version uint64
 
 	scratch   Scratch
 	searching bool // scratch is in use
 	spares    spares
-}
-
-// loans is what the pointers of one type that were handed out last held at the last query.
-type loans[T comparable] struct {
-	record *hosting.Loans
-	seen   []loan[T]
-}
-
-type loan[T comparable] struct {
-	entity ecs.Entity
-	value  T
-}
-
-// review enters those that have been written since.
-func (l *loans[T]) review(e *Engine, column ecs.Accessor[T]) {
-	if l.record == nil {
-		l.record = e.host.Loans(reflect.TypeFor[T]())
-	}
-	for i, bits := range l.record.Entities() {
-		if i == len(l.seen) {
-			l.seen = append(l.seen, loan[T]{})
-		}
-		entity := ecs.EntityFromBits(bits)
-		if value, seen := column.Peek(entity), &l.seen[i]; value != nil && (seen.entity != entity || seen.value != *value) {
-			*seen = loan[T]{entity, *value}
-			e.overlayOne(entity)
-		}
-	}
-}
-
-func (e *Engine) reviewLoans() {
-	o := &e.overlay
-	o.positions.review(e, e.Position)
-	o.rotations.review(e, e.Rotation)
-	o.colliders.review(e, e.Collider)
-	o.layers.review(e, e.Layers)
-}
-
-func (o *overlay) forgetLoans() {
-	o.positions.seen, o.rotations.seen = o.positions.seen[:0], o.rotations.seen[:0]
-	o.colliders.seen, o.layers.seen = o.colliders.seen[:0], o.layers.seen[:0]
 }
 
 // A Target is a collider as queries see it.
@@ -89,16 +39,19 @@ type Target struct {
 
 func (e *Engine) initOverlay() {
 	o := &e.overlay
-	o.eager, o.settled = newChanges(e.Store, ecs.With[Proxy]()), newChanges(e.Store, ecs.With[Proxy]())
-	for _, c := range [...]*changes{o.eager, o.settled} {
-		watch(c, e.Proxy)
-		watch(c, e.Position)
-		watch(c, e.Rotation)
-		watch(c, e.Collider)
-		watch(c, e.Layers)
-	}
-	e.reviewLoans() // starts the record
+	o.written = newChanges(e.Store, ecs.With[Proxy]())
+	watch(o.written, e.Proxy)
+	watchLent(e, e.Position)
+	watchLent(e, e.Rotation)
+	watchLent(e, e.Collider)
+	watchLent(e, e.Layers)
 	e.host.BeforeParallel(e.refreshOverlay)
+}
+
+// watchLent follows a component of colliders, also where it is written through a pointer that is older than the last query.
+func watchLent[T any](e *Engine, column ecs.Accessor[T]) {
+	watch(e.overlay.written, column)
+	e.host.WatchLoans(reflect.TypeFor[T](), reflect.TypeFor[Proxy]())
 }
 
 func (o *overlay) clear() {
@@ -107,7 +60,6 @@ func (o *overlay) clear() {
 	}
 	clear(o.entries)
 	o.entries = o.entries[:0]
-	o.forgetLoans()
 	o.boxes.Clear()
 }
 
@@ -134,25 +86,14 @@ func (e *Engine) refreshOverlay() {
 	if e.Store.InParallel() {
 		return
 	}
-	o.used = true
+	e.host.ReviewLoans()
 	if o.version != e.Store.Version() {
-		spans := o.eager.take()
+		spans := o.written.take()
 		o.version = e.Store.Version()
 		e.overlayRows(spans)
 	}
-	if !o.positions.record.IsEmpty() || !o.rotations.record.IsEmpty() || !o.colliders.record.IsEmpty() || !o.layers.record.IsEmpty() {
-		e.reviewLoans()
-	}
 	if len(o.entries) > 0 {
 		o.boxes.Commit()
-	}
-}
-
-func (e *Engine) settleOverlay() {
-	if o := &e.overlay; o.used {
-		e.overlayRows(o.settled.take())
-		o.used = false
-		o.forgetLoans()
 	}
 }
 

@@ -22,7 +22,6 @@ const revision = 2
 func (e *Engine) Restored() {
 	e.restores++
 	e.overlay.clear()
-	e.overlay.used = false
 	e.fieldsChange()
 	e.audit.complaints = nil
 }

@@ -33,8 +33,12 @@ type Store interface {
 	// Panics returns the store's keeper of panics in a game's callbacks.
 	Panics() *Panics
 
-	// Loans returns the record of a component type's pointers, which the first call starts.
-	Loans(component reflect.Type) *Loans
+	// WatchLoans has the store remember, until it settles, to which values of a component it has handed out writable
+	// pointers, among the entities that have another component beside it. The first must have a tracker.
+	WatchLoans(component, beside reflect.Type)
+	// ReviewLoans stamps those that have been written since it was last called. It compares them all with a copy.
+	// If it has been called, the store does the same once more when it settles.
+	ReviewLoans()
 
 	// Bookmark marks the present for a re-simulation, and has the store remember from now on what
 	// watchers have heard in the last so many substeps.

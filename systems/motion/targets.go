@@ -25,15 +25,16 @@ type leg struct {
 // targets turns each Target into the velocity that gets there on time.
 type targets struct {
 	engine *engine.Engine
-	query  *ecs.Query3[components.Body, components.Target, leg]
+	query  *ecs.Query2[components.Body, leg]
+	target ecs.Accessor[components.Target]
 	loose  *ecs.Query1[leg] // of bodies whose Target has been removed
 }
 
 func newTargets(e *engine.Engine) *targets {
 	ecs.Register[leg](e.Store, "fulcrum.Leg")
 	ecs.PairBrings[components.Body, components.Target](e.Store, leg{})
-	s := &targets{engine: e, query: ecs.NewQuery3[components.Body, components.Target, leg](e.Store,
-		ecs.Reads[components.Body](), ecs.Reads[components.Target](), ecs.Without[components.Fault]())}
+	s := &targets{engine: e, target: ecs.Access[components.Target](e.Store), query: ecs.NewQuery2[components.Body, leg](e.Store,
+		ecs.Reads[components.Body](), ecs.With[components.Target](), ecs.Without[components.Fault]())}
 	s.loose = ecs.NewQuery1[leg](e.Store, ecs.Without[components.Target]())
 	e.Seams = append(e.Seams, s.seam)
 	e.Stepped = append(e.Stepped, s.follow)
@@ -68,11 +69,11 @@ func newTargets(e *engine.Engine) *targets {
 	return s
 }
 
-// each visits the kinematic bodies that have a Target.
+// each visits the kinematic bodies that have a Target. What it writes there is not stamped, for it is no news.
 func (s *targets) each(visit func(ecs.Entity, *components.Target, *leg)) {
-	s.query.Each(func(e ecs.Entity, b *components.Body, target *components.Target, l *leg) {
+	s.query.Each(func(e ecs.Entity, b *components.Body, l *leg) {
 		if b.Kinematic {
-			visit(e, target, l)
+			visit(e, s.target.Peek(e), l)
 		}
 	})
 }
