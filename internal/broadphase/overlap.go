@@ -24,10 +24,13 @@ func (s *Set) UpTo(most int, found []int32, box *Box, filter Filter) []int32 {
 	return found
 }
 
-// After is UpTo for only the items that follow one in its tree, which are near it.
+// After is UpTo for only the items that follow one in the trees, of which the first are near it.
 func (s *Set) After(item int32, most int, found []int32, box *Box, filter Filter) []int32 {
 	if p := s.places[item]; p.tree > 0 {
 		found = s.trees[p.tree-1].overlapping(int(p.index)+1, most, found, box, filter)
+		for t := int(p.tree); t < len(s.trees); t++ {
+			found = s.trees[t].overlapping(0, most, found, box, filter)
+		}
 	}
 	return found
 }

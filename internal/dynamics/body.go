@@ -83,7 +83,7 @@ type detail struct {
 	Entity ecs.Entity
 	pivot  int32
 
-	Asleep, searching, jumped bool
+	Asleep, searching, jumped, jammed bool
 }
 
 // Centre returns the centre of mass.

@@ -47,6 +47,14 @@ func (s *Scene) fits(id solver.ID, p *pair, m *collide.Manifold) bool {
 	return has == needs || has == kernels.Patch && needs == kernels.Line
 }
 
+// restitution returns that of a contact. Bodies in a jam are inside each other, and have no impacts to bounce from.
+func restitution(a, b Body) float64 {
+	if areJammed(a, b) {
+		return 0
+	}
+	return max(a.Material.Restitution, b.Material.Restitution)
+}
+
 func (s *Scene) setRestitution(id solver.ID, restitution float64) {
 	c := &s.contacts[id]
 	if c.restitution > 0 {

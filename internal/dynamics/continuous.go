@@ -39,6 +39,11 @@ func (s *Stepper) stopShort() {
 			s.audit.suspect(s.Scene, is.root)
 		}
 	}
+	for _, slot := range s.jam { // the speed at which it parts must not become the bodies' own
+		if s.bonds[slot].IsBound {
+			s.audit.suspect(s.Scene, slot)
+		}
+	}
 	slices.Sort(s.surprised)
 	for _, slot := range slices.Compact(s.surprised) {
 		s.Commit()
@@ -125,7 +130,11 @@ func (s *Stepper) sweepCores(slot Slot) (stop, bool) {
 	reach := broadphase.Box{Lo: b.Centre(), Hi: b.Centre()}.Padded(b.outer + b.Arm.Len())
 	onGround := reach.Moved(s.ground.origin.Neg()).Swept(move.linear.AddScaled(s.ground.velocity, -s.h))
 	drifting := reach.Moved(s.drift.origin.Neg()).Swept(move.linear.AddScaled(s.drift.velocity, -s.h))
-	w.found = s.movers.Overlapping(s.sleepers.Overlapping(s.statics.Overlapping(w.found[:0], &onGround), &onGround), &drifting)
+	obstacles := b.partners()
+	if b.jammed {
+		obstacles.OneOf &^= jammedTag
+	}
+	w.found = s.movers.UpTo(math.MaxInt, s.sleepers.Overlapping(s.statics.Overlapping(w.found[:0], &onGround), &onGround), &drifting, obstacles)
 	s.cores = b.Solid.Cores(s.cores[:0])
 	for _, other := range w.found {
 		s.recall(other)

@@ -174,6 +174,9 @@ func (s *Stepper) look(w *scratch, p *pair, a, b Body) []collide.Manifold {
 	if p.budget = float32(clearance - margin); len(manifolds) > 0 || p.budget < 0 {
 		p.budget = float32(min(margin, clearance+approach.Slop))
 	}
+	if areJammed(a, b) && len(manifolds) > 0 {
+		p.budget, p.mostTurn = max(p.budget, float32(jamShare*min(a.inner, b.inner))), jamTurn
+	}
 	return manifolds
 }
 
@@ -252,7 +255,7 @@ func (s *Stepper) restructure(p int32, manifolds []collide.Manifold) {
 			id = s.addLane(s.contactKind(pair, &manifolds[i]), pair.a, pair.b)
 		}
 		s.contacts[id].pair, s.contacts[id].next, pair.first = p, pair.first, id
-		s.setRestitution(id, max(s.Body(pair.a).Material.Restitution, s.Body(pair.b).Material.Restitution))
+		s.setRestitution(id, restitution(s.Body(pair.a), s.Body(pair.b)))
 		s.writeContact(id, pair, &manifolds[i])
 	}
 	pair.anchored = true

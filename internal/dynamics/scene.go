@@ -42,7 +42,7 @@ type Scene struct {
 	Orphans  []ecs.Entity // joints removed along with a body, or that have ceased to carry anything
 	Wild     []Slot       // bodies whose motion is no longer finite
 	HeldBack []Slot       // jointed bodies that have been kept to the fastest spin that joints can follow
-	Jammed   []Slot       // bodies that overlap too many others to meet them all
+	Jammed   []Slot       // bodies that have been jammed in a way that the game should hear of
 
 	motions    []motion
 	details    []detail
@@ -51,7 +51,7 @@ type Scene struct {
 	Pivots     pool[Pivot]
 	awake      []Slot // every body that is not static or asleep
 	search     []Slot // bodies whose boxes are new
-	jam        []Slot // bodies that were jammed in this epoch
+	jam        []Slot // bodies that meet only a few of those that they overlap
 	// movingLayers are all that a body which is not static has been on. Debris that meets none of them need not search them.
 	movingLayers uint32
 	screened     int // bodies whose contacts the game may veto

@@ -45,11 +45,16 @@ func (s *Stepper) searchGround() {
 	}))
 }
 
-// searchSome leaves the crowded bodies in out.others, each with how many it has found.
+// searchSome leaves the bodies that are jammed, or may have to be, in out.crowded.
 func (s *Stepper) searchSome(w *scratch, out *output, lo, hi int) {
 	for _, slot := range s.search[lo:hi] {
-		if s.searchAround(slot, w, mostSeen); s.isCrowded(slot, w.found) {
-			out.others = append(out.others, slot, int32(len(w.found)))
+		if s.details[slot].jammed {
+			out.crowded = append(out.crowded, crowding{slot: slot})
+			continue
+		}
+		s.searchAround(slot, w, mostSeen)
+		if c := crowdingOf(s.Scene, w, slot); c.crowded || c.buried {
+			out.crowded = append(out.crowded, c)
 			continue
 		}
 		if len(w.found) == mostSeen {
@@ -90,14 +95,17 @@ func (s *Stepper) sift(slot Slot, w *scratch, out *output) {
 	for _, other := range s.pairsOf.at(slot) {
 		w.met[other] = false
 	}
-	both := s.details[slot].searching && s.motions[slot].AwakeAt != 0
+	findsAll := func(slot Slot) bool {
+		return s.details[slot].searching && !s.details[slot].jammed && s.motions[slot].AwakeAt != 0
+	}
+	both := findsAll(slot)
 	for _, other := range w.found {
 		if !w.met[other] {
 			continue
 		}
 		w.met[other] = false
 		// Two awake bodies that both search find each other twice.
-		twice := both && other < slot && s.details[other].searching && s.motions[other].AwakeAt != 0
+		twice := both && other < slot && findsAll(other)
 		if !twice && s.mayPair(slot, other) {
 			out.items = append(out.items, slot, other)
 		}

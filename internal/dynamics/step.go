@@ -68,19 +68,19 @@ type Stepper struct {
 	loading, surprised []Slot
 	changed            []int32
 
-	crowded, firm []Slot
-	untidy        []int32
-	changes       []change
-	stops         []stop
-	bounces       []solver.ID
-	pivotRows     []pivotRow
-	cores         []collide.Core
-	supports      supports
-	groupWork     groupWork
-	surveys       []stack.Survey // by island
-	shortSteps    shortSteps
-	tumblers      tumblers
-	audit         audit
+	crowded    []crowding
+	untidy     []int32
+	changes    []change
+	stops      []stop
+	bounces    []solver.ID
+	pivotRows  []pivotRow
+	cores      []collide.Core
+	supports   supports
+	groupWork  groupWork
+	surveys    []stack.Survey // by island
+	shortSteps shortSteps
+	tumblers   tumblers
+	audit      audit
 }
 
 // scratch belongs to one worker. The padding keeps workers off each other's cache lines.
@@ -105,6 +105,7 @@ type output struct {
 	items     []int32
 	others    []int32 // items of a second sort
 	held      []Slot  // bodies that have been held back
+	crowded   []crowding
 	changes   []change
 	manifolds []collide.Manifold
 	_         [64]byte
@@ -124,7 +125,7 @@ func NewStepper(pool *workers.Pool) *Stepper {
 func (s *Stepper) runTask(worker, task int) {
 	out := &s.outputs[task]
 	out.items, out.others, out.changes, out.manifolds = out.items[:0], out.others[:0], out.changes[:0], out.manifolds[:0]
-	out.held = out.held[:0]
+	out.held, out.crowded = out.held[:0], out.crowded[:0]
 	s.job(s, &s.scratch[worker], out, task*s.grain, min((task+1)*s.grain, s.count))
 }
 
@@ -180,7 +181,7 @@ func (s *Stepper) Step(scene *Scene, rows []Rows, dt float64, options *Options) 
 			s.groups.review(s.Scene)
 		}
 		s.steerDrift()
-		s.retryJam()
+		s.reviewJam()
 		s.tidy()
 		s.sinceEpoch = 0
 	}

@@ -8,6 +8,7 @@ import "github.com/fulcrum/fulcrum/internal/broadphase"
 // A body has one of these tags, and above them one for each of its layers.
 const (
 	dynamicTag broadphase.Tags = 1 << iota
+	jammedTag                  // dynamic, and in a jam
 	firmTag                    // solid, and not dynamic
 	sensorTag
 	roleTags = iota
@@ -23,6 +24,8 @@ func (b Body) putIn(set *broadphase.Set, slot Slot) {
 	role := firmTag
 	if b.Sensor {
 		role = sensorTag
+	} else if b.Kind == Dynamic && b.jammed && !b.Asleep {
+		role = jammedTag
 	} else if b.Kind == Dynamic {
 		role = dynamicTag
 	}
@@ -31,9 +34,9 @@ func (b Body) putIn(set *broadphase.Set, slot Slot) {
 
 // partners returns a filter that passes all that a body may pair with.
 func (b Body) partners() broadphase.Filter {
-	roles := dynamicTag | sensorTag
+	roles := dynamicTag | jammedTag | sensorTag
 	if b.Sensor {
-		roles = dynamicTag | firmTag
+		roles = dynamicTag | jammedTag | firmTag
 	} else if b.Kind == Dynamic {
 		roles |= firmTag
 	}

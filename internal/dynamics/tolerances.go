@@ -103,6 +103,14 @@ const (
 	sparePairs, pairsABody = 150_000, 16
 	// mostSeen is where a search stops to ask whether it is in a crowd. If it is, there may be any number more.
 	mostSeen = 1024
-	// jamPairs is how many pairs a jammed body makes, which leaves its constraints a colour each.
-	jamPairs = 8
+	// A body's peers have at least peerShare of its outer radius. It is deep in one that it overlaps by deepShare of the lesser inner radius.
+	peerShare, deepShare = 0.5, 0.25
+	// buriedIn is how many of its nearest peers a body must be deep in to be buried.
+	buriedIn = 2
+	// mostBuried is how many bodies may be buried and still all meet, which takes 4,950 contacts.
+	mostBuried = 100
+	// A jammed body keeps about jamPairs pairs with others, and picks each from jamChoice. Fewer part more slowly.
+	jamPairs, jamChoice = 8, 32
+	// Such a pair only has to part, so it keeps its manifold until it has moved by jamShare of the lesser inner radius, or turned by jamTurn.
+	jamShare, jamTurn = 0.5, 0.3
 )
