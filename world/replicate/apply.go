@@ -1,6 +1,8 @@
 package replicate
 
 import (
+	"math"
+
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/physics"
@@ -11,6 +13,26 @@ import (
 type mirror struct {
 	world  *world.World
 	tables *ecs.Selection
+
+	newest  moment  // of the last news
+	lead    float64 // seconds by which the world was ahead of the news, when the two times last counted alike
+	rewound float64 // seconds by which the server has gone back and the world has not
+}
+
+// serverTime returns the time that the world's counts as.
+func (m *mirror) serverTime(newest moment) float64 {
+	if newest != m.newest {
+		ahead := m.world.Time() - newest.time
+		if newest.epoch != m.newest.epoch && m.newest.epoch != 0 {
+			m.rewound = math.Inf(1)
+		}
+		// It shrinks as the world goes back too, or waits for the server.
+		m.rewound, m.newest = min(m.rewound, max(ahead-m.lead, 0)), newest
+		if m.rewound == 0 {
+			m.lead = ahead
+		}
+	}
+	return m.world.Time() - m.rewound
 }
 
 // Apply corrects a client's own world, whose Time must count as the server's does.
@@ -18,12 +40,14 @@ type mirror struct {
 // to by the world's time, in whichever bubble it is. A sleeper that is already there,
 // to the precision of the format, is left asleep. Spawning and despawning are the game's.
 //
+// If the server has been rewound and the world has not, states are coasted by as much as they were before.
+//
 // Call it between frames. It returns the number of entities that it wrote.
 func (r *Receiver) Apply(w *world.World) (written int) {
 	if r.mirror.world != w {
-		r.mirror = mirror{w, replicated(w)}
+		r.mirror = mirror{world: w, tables: replicated(w)}
 	}
-	origin := r.format.Origin.At(w.Time())
+	origin, now := r.format.Origin.At(w.Time()), r.mirror.serverTime(r.newest)
 	for _, t := range r.mirror.tables.Tables() {
 		if t.Len() == 0 {
 			continue
@@ -37,7 +61,7 @@ func (r *Receiver) Apply(w *world.World) (written int) {
 			r.tracks[at].applied = true
 			e, newest := t.Entities()[i], &r.tracks[at].states[0]
 			mass, _ := physics.MassOf(w, e)
-			b := newest.after(w.Time()-newest.time, mass.Center)
+			b := newest.after(now-newest.time, mass.Center)
 			if b = b.through(&inward, b.Pose.Apply(mass.Center)); !r.sleepsAt(w, e, b) {
 				overwrite(w, e, components.Position(b.Pose.Position))
 				overwrite(w, e, components.Rotation(b.Pose.Rotation))

@@ -10,17 +10,23 @@ import (
 
 // The layout of a packet is set out in docs/formats.md.
 const (
-	version      = 1
-	headBytes    = 1 + 8 // the version and the time
+	version      = 2
+	headBytes    = 1 + 8 + 8 // the version, the epoch and the time
 	checkBytes   = 4
 	maxCountBits = 31 // no packet has room for 65,535 bodies
 )
 
 // packet is all the bodies whose IDs are from first to last. So it also tells which have gone.
 type packet struct {
-	time        float64
+	moment
 	first, last ID
 	bodies      []quantised
+}
+
+// A moment is when a packet was made. Of two in different epochs, the times say nothing of which came first.
+type moment struct {
+	epoch uint64
+	time  float64
 }
 
 // codec reads and writes the packets of one grid.
@@ -38,7 +44,7 @@ func newCodec(g grid) codec {
 }
 
 // fill returns the packet that begins at an ID, and has as many of the bodies as fit. One always does.
-func fill(time float64, first ID, bodies []quantised, maxBytes int) packet {
+func fill(at moment, first ID, bodies []quantised, maxBytes int) packet {
 	room := 8*(maxBytes-headBytes-checkBytes) - naturalSize(uint64(first)) - maxCountBits - 1
 	next := first
 	for i := range bodies {
@@ -48,17 +54,18 @@ func fill(time float64, first ID, bodies []quantised, maxBytes int) packet {
 			room -= vectorSize(v)
 		}
 		if room < 0 {
-			return packet{time, first, next - 1, bodies[:i]}
+			return packet{at, first, next - 1, bodies[:i]}
 		}
 		next = b.id + 1
 	}
-	return packet{time, first, math.MaxUint32, bodies}
+	return packet{at, first, math.MaxUint32, bodies}
 }
 
 // encode appends p to out. Its last ID must be the highest there is, or that of its last body.
 func (c *codec) encode(out []byte, p *packet) []byte {
 	start := len(out)
-	w := bitWriter{bytes: binary.LittleEndian.AppendUint64(append(out, version), math.Float64bits(p.time))}
+	out = binary.LittleEndian.AppendUint64(append(out, version), p.epoch)
+	w := bitWriter{bytes: binary.LittleEndian.AppendUint64(out, math.Float64bits(p.time))}
 	w.natural(uint64(p.first))
 	w.natural(uint64(len(p.bodies)))
 	w.write((uint64(p.last)+1)>>32, 1)
@@ -84,14 +91,15 @@ var (
 func (c *codec) decode(in []byte, p *packet) error {
 	end := len(in) - checkBytes
 	switch {
+	case len(in) > 0 && in[0] != version:
+		return fmt.Errorf("fulcrum: a replication packet is of version %d, and this build reads %d; run one release on every machine", in[0], version)
 	case end <= headBytes:
 		return errMalformed
-	case in[0] != version:
-		return fmt.Errorf("fulcrum: a replication packet is of version %d, and this build reads %d; run one release on every machine", in[0], version)
 	case crc32.Update(c.seed, crc32.IEEETable, in[:end]) != binary.LittleEndian.Uint32(in[end:]):
 		return errChecksum
 	}
-	p.time, p.bodies = math.Float64frombits(binary.LittleEndian.Uint64(in[1:])), p.bodies[:0]
+	p.moment = moment{binary.LittleEndian.Uint64(in[1:]), math.Float64frombits(binary.LittleEndian.Uint64(in[1+8:]))}
+	p.bodies = p.bodies[:0]
 	r := bitReader{bytes: in[headBytes:end]}
 	first, count, final := r.natural(), r.natural(), r.read(1) == 1
 	next := first

@@ -17,12 +17,12 @@ func (c *codec) sealed(content []byte) []byte {
 func TestAPacketIsLaidOutAsDocumented(t *testing.T) {
 	// First 0; one body; final; a gap of 2; width 2 and (1, −2, 0); three vectors of width 0.
 	const wire = "1" + "010" + "1" + "011" + "01000" + "10" + "01" + "00" + "00000" + "00000" + "00000"
-	want := []byte{1, 0, 0, 0, 0, 0, 0, 0, 0x40, 0, 0, 0, 0, 0}
+	want := []byte{2, 7, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x40, 0, 0, 0, 0, 0}
 	for i, bit := range wire {
 		want[headBytes+i/8] |= byte(bit-'0') << (i % 8)
 	}
 	c := newCodec(grid{1, 1, 1, 1})
-	p := packet{time: 2, last: math.MaxUint32, bodies: []quantised{{id: 2, vectors: [vectors][3]int64{{1, -2, 0}}}}}
+	p := packet{moment: moment{7, 2}, last: math.MaxUint32, bodies: []quantised{{id: 2, vectors: [vectors][3]int64{{1, -2, 0}}}}}
 	require.Equal(t, c.sealed(want), c.encode(nil, &p))
 }
 
@@ -31,11 +31,11 @@ func FuzzReceive(f *testing.F) {
 	_, g, _ := Format{}.resolved()
 	c := newCodec(g)
 	bodies := []quantised{{id: 5}, {id: 1 << 31, vectors: [vectors][3]int64{{1 << 40}, {-3, 2, 1}}}}
-	for _, p := range []packet{{last: math.MaxUint32}, {1, 2, 1 << 31, bodies}, {1, 0, math.MaxUint32, bodies}} {
+	for _, p := range []packet{{last: math.MaxUint32}, {moment{0, 1}, 2, 1 << 31, bodies}, {moment{1, 1}, 0, math.MaxUint32, bodies}} {
 		bytes := c.encode(nil, &p)
 		f.Add(bytes[:len(bytes)-checkBytes])
 	}
-	known := c.encode(nil, &packet{0, 0, math.MaxUint32, bodies})
+	known := c.encode(nil, &packet{moment{}, 0, math.MaxUint32, bodies})
 	f.Fuzz(func(t *testing.T, content []byte) {
 		r, _ := NewReceiver(Format{})
 		require.NoError(t, r.Receive(known))

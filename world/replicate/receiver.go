@@ -6,37 +6,24 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"time"
 
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/space"
 )
 
-// remembered is how many states of each body a receiver keeps: enough to draw 100 ms in the past at 60 packets a second.
-const remembered = 8
-
 // A Receiver holds the recent states of the bodies that one [Sender] sends. It needs no world.
 type Receiver struct {
-	format Format
-	codec  codec
-	time   float64
-	tracks []track // by ID
-	mirror mirror
+	format  Format
+	codec   codec
+	newest  moment
+	heard   time.Time // when that arrived
+	rewinds int
+	tracks  []track // by ID
+	mirror  mirror
 
 	packet packet
 	merged []track
-}
-
-// track is what is known of one body.
-type track struct {
-	id      ID
-	count   int
-	applied bool               // the newest state has been written to a world
-	states  [remembered]sample // the newest first
-}
-
-type sample struct {
-	Body
-	time float64
 }
 
 // NewReceiver returns a receiver that knows of no bodies yet.
@@ -45,11 +32,11 @@ func NewReceiver(format Format) (*Receiver, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Receiver{format: format, codec: newCodec(g), time: math.Inf(-1)}, nil
+	return &Receiver{format: format, codec: newCodec(g), newest: moment{time: math.Inf(-1)}}, nil
 }
 
-// Receive takes in a packet, which it does not keep. One that is older than
-// [Receiver.Time] is ignored. One that is damaged is an error, and changes nothing.
+// Receive takes in a packet, which it does not keep. One that was sent before
+// the newest is ignored. One that is damaged is an error, and changes nothing.
 //
 // A body that the server no longer sends is forgotten with the next packet that would have held it.
 func (r *Receiver) Receive(bytes []byte) error {
@@ -57,15 +44,33 @@ func (r *Receiver) Receive(bytes []byte) error {
 	if err := r.codec.decode(bytes, p); err != nil {
 		return err
 	}
-	if p.time < r.time {
+	if r.isLate(p.moment) {
 		return nil
 	}
-	r.time = p.time
+	if p.epoch != r.newest.epoch && !r.heard.IsZero() {
+		r.rewind()
+	}
+	r.newest, r.heard = p.moment, time.Now()
 	tracks := r.tracksOf(p)
 	for i := range tracks {
-		tracks[i].push(sample{r.codec.body(&p.bodies[i]), p.time})
+		tracks[i].push(r.codec.body(&p.bodies[i]), p.time, &r.codec.grid)
 	}
 	return nil
+}
+
+func (r *Receiver) isLate(m moment) bool {
+	if m.epoch == r.newest.epoch {
+		return m.time < r.newest.time
+	}
+	return m.epoch < r.newest.epoch && time.Since(r.heard) < patience
+}
+
+// rewind follows the server into another epoch.
+func (r *Receiver) rewind() {
+	r.rewinds++
+	for i := range r.tracks {
+		r.tracks[i].outdated, r.tracks[i].applied = true, true
+	}
 }
 
 // tracksOf makes the tracks in p's range of IDs those of its bodies, and returns them.
@@ -98,27 +103,21 @@ func (r *Receiver) find(id ID) (at int, found bool) {
 	return sort.Find(len(r.tracks), func(i int) int { return cmp.Compare(id, r.tracks[i].id) })
 }
 
-func (t *track) push(s sample) {
-	if t.count > 0 && t.states[0] == s {
-		return
-	}
-	if t.count == 0 || t.states[0].time < s.time {
-		copy(t.states[1:], t.states[:])
-		t.count = min(t.count+1, remembered)
-	}
-	t.states[0], t.applied = s, false
-}
-
 // Time returns the server's time in the newest packet, or −Inf before the first.
-func (r *Receiver) Time() float64 { return r.time }
+func (r *Receiver) Time() float64 { return r.newest.time }
+
+// Rewinds counts the times that the server has gone back to a checkpoint or a save, or been started again.
+// The receiver follows it from the first packet. When the count changes, set any clock of your own by [Receiver.Time].
+func (r *Receiver) Rewinds() int { return r.rewinds }
 
 // Len returns the number of bodies.
 func (r *Receiver) Len() int { return len(r.tracks) }
 
 // Body returns a body's state at a time of the server's, or false if it is not known.
 // The state is interpolated between the last eight that arrived. Past the newest it
-// coasts, and before the oldest it stands still. For smooth motion, draw two or three
-// sending intervals before the server's present.
+// coasts, and before the oldest it stands still. A body that was teleported coasts up
+// to its first state in the new place. For smooth motion, draw two or three sending
+// intervals before the server's present.
 func (r *Receiver) Body(id ID, time float64) (Body, bool) {
 	at, found := r.find(id)
 	if !found {
@@ -143,17 +142,4 @@ func (r *Receiver) Absolute(b Body, time float64) space.State {
 	s := r.format.Origin.At(time).Carry(space.State{Position: space.At(b.Pose.Position), Rotation: b.Pose.Rotation, Velocity: b.Velocity, Spin: b.Spin})
 	s.Acceleration, s.SpinRate = geom.Vec3{}, geom.Vec3{} // they are not sent
 	return s
-}
-
-func (t *track) at(time float64) Body {
-	if newest := &t.states[0]; time >= newest.time {
-		return newest.after(time-newest.time, geom.Vec3{})
-	}
-	for i := 1; i < t.count; i++ {
-		if from, to := &t.states[i], &t.states[i-1]; time >= from.time {
-			k := (time - from.time) / (to.time - from.time)
-			return Body{t.id, from.Pose.Lerp(to.Pose, k), from.Velocity.Lerp(to.Velocity, k), from.Spin.Lerp(to.Spin, k)}
-		}
-	}
-	return t.states[t.count-1].Body
 }

@@ -273,7 +273,7 @@ func TestADamagedPacketIsRefusedAndChangesNothing(t *testing.T) {
 	require.Zero(t, l.receiver.Len())
 	require.ErrorContains(t, newLink(t, replicate.Format{Spin: 1}).receiver.Receive(packet), "another precision")
 	packet[0]++
-	require.ErrorContains(t, l.receiver.Receive(packet), "version 2")
+	require.ErrorContains(t, l.receiver.Receive(packet), "version 3")
 }
 
 func TestABadFormatIsRefusedByName(t *testing.T) {

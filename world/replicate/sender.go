@@ -23,6 +23,7 @@ type Sender struct {
 	format Format
 	codec  codec
 	tables *ecs.Selection
+	epochs *epochs
 
 	bodies  []quantised
 	bytes   []byte
@@ -36,7 +37,7 @@ func NewSender(w *world.World, bubble ecs.Entity, format Format, filters ...ecs.
 	if err != nil {
 		return nil, err
 	}
-	s := &Sender{world: w, bubble: bubble, format: format, codec: newCodec(g), tables: replicated(w, filters...)}
+	s := &Sender{world: w, bubble: bubble, format: format, codec: newCodec(g), tables: replicated(w, filters...), epochs: epochsOf(w)}
 	if _, err := s.source(); err != nil {
 		return nil, err
 	}
@@ -75,8 +76,9 @@ func (s *Sender) Packets() ([][]byte, error) {
 	shared := s.dropShared()
 
 	s.bytes, s.packets = s.bytes[:0], s.packets[:0]
+	now := s.epochs.stamp(s.world.Time())
 	for first, rest := ID(0), s.bodies; ; {
-		p, start := fill(s.world.Time(), first, rest, s.format.MaxBytes), len(s.bytes)
+		p, start := fill(now, first, rest, s.format.MaxBytes), len(s.bytes)
 		s.bytes = s.codec.encode(s.bytes, &p)
 		s.packets = append(s.packets, slices.Clip(s.bytes[start:]))
 		if p.last == math.MaxUint32 {
