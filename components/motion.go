@@ -3,7 +3,8 @@ package components
 import "github.com/fulcrum/fulcrum/geom"
 
 // Position is where the origin of the entity's shape is, in metres. Writing it
-// is a teleport: no velocity is gained and no streak is drawn.
+// is a teleport: no velocity is gained and no streak is drawn. To take along
+// what is joined to the entity, call physics.Teleport.
 type Position geom.Vec3
 
 // Rotation turns the entity's own axes into the bubble's. It need not be of unit length.

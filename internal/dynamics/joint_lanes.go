@@ -26,6 +26,17 @@ func (s *Scene) makeAllStale() {
 	}
 }
 
+// TurnJoints turns the warm-start impulses of the joints whose A is a body, which is about
+// to be turned along with all that is joined to it. Left as they are, they would jolt it.
+func TurnJoints(s *Scene, slot Slot, turn geom.Quat) {
+	for i := range s.jointsOf.at(slot) {
+		if j := &s.Joints.All[i]; j.A == slot && j.id != 0 {
+			batch, lane := s.graph.Lane(j.id)
+			batch.TurnImpulses(s.graph.Kind(j.id), lane, turn)
+		}
+	}
+}
+
 // prepareJoints fills the lanes of the joints that have been changed, or of all if so told.
 // One that is asleep is made stale again when it wakes.
 func (s *Stepper) prepareJoints(all bool) {

@@ -6,8 +6,8 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 )
 
-// tilt is the component that keeps a seesaw's neutral pose while it is in no scene.
-// It holds only if Rotation is still Shown when the seesaw comes back.
+// tilt is the component that keeps a seesaw's neutral pose while it is in no scene, or is being
+// teleported. It holds only if Rotation is still Shown when the scene takes the seesaw up.
 type tilt struct {
 	Shown geom.Quat
 	Back  geom.Quat // from there to neutral, in its own axes
@@ -28,6 +28,21 @@ func (e *Engine) keepTilt(entity ecs.Entity, proxy *Proxy) {
 			kept.Shown = scene.Body(proxy.Slot).Pose.Rotation // Rotation may be the bad data
 		}
 		*e.sync.tilts.Peek(entity) = kept
+	}
+}
+
+// turnSeesaw has the Rotation that an entity is about to be given, if it is a seesaw, count as tilted and not as a new neutral pose.
+func (e *Engine) turnSeesaw(entity ecs.Entity, to geom.Quat) {
+	kept, proxy := e.sync.tilts.Peek(entity), e.Proxy.Peek(entity)
+	if kept == nil || !e.Seesaw.Has(entity) {
+		return
+	}
+	rotation := e.Rotation.Peek(entity).Quat()
+	if b := e.BodyOf(entity, proxy); b.Exists() && isAt(b, b.Pose.Position, rotation) {
+		e.keepTilt(entity, proxy)
+	}
+	if *kept != (tilt{}) && kept.Shown == rotation {
+		kept.Shown = to
 	}
 }
 
@@ -58,7 +73,7 @@ func (e *Engine) syncSeesaw(t *ecs.Table, row int) {
 	scene, base := e.Bubbles[proxy.Bubble].Scene, or(e.Proxy.Peek(seesaw.Base), Proxy{}).Slot
 	b, pivot := scene.Body(proxy.Slot), scene.Pivot(proxy.Slot)
 	position, rotation := e.Position.PeekColumn(t)[row].Vec(), e.Rotation.PeekColumn(t)[row].Quat()
-	if pivot == nil && *kept != (tilt{}) && rotation == kept.Shown {
+	if *kept != (tilt{}) && rotation == kept.Shown {
 		rotation = rotation.Mul(kept.Back)
 	}
 	*kept = tilt{}

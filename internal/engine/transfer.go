@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -14,17 +15,23 @@ import (
 type transfers struct {
 	converters []func(*components.Transferred)
 	sent       ecs.Sender[components.Transferred]
-	ties       ties
+	graph      tieGraph
 	moving     marks
 
 	orders []order // those that wait for a loop to end
 	obey   func()
 }
 
-type order struct{ entity, bubble ecs.Entity }
+// An order is a transfer or a teleport.
+type order struct {
+	entity, bubble ecs.Entity
+	teleports      bool
+	pose           geom.Pose
+}
 
 func (e *Engine) initTransfers() {
 	e.transfers.sent, e.transfers.obey = ecs.NewSender[components.Transferred](e.Store), e.obeyOrders
+	e.initTieGraph()
 	Convert(e, func(s *components.Spring, t components.Transferred) { s.Anchor = t.Point(s.Anchor) })
 	convertVector[components.Force](e)
 	convertVector[components.Torque](e)
@@ -51,23 +58,32 @@ func (e *Engine) Transfer(entity, bubble ecs.Entity) error {
 	if e.Store.InParallel() {
 		return errors.New("fulcrum: Transfer inside a parallel loop; note the entity in a component, and transfer it after the loop")
 	}
-	// What was spawned inside the loop has no components to check yet.
-	unborn := e.Store.Iterating() && e.Store.Alive(bubble) && !e.Bubble.Has(bubble) && len(e.Store.Components(bubble)) == 0
-	err := e.checkTraveller(entity)
-	if err == nil && !unborn {
+	err := e.checkTraveller(entity, "transferred")
+	if err == nil && !e.isUnborn(bubble) {
 		err = e.checkDestination(bubble)
 	}
 	if err != nil {
 		return fmt.Errorf("fulcrum: %w", err)
 	}
-	s := &e.transfers
-	if s.orders = append(s.orders, order{entity, bubble}); len(s.orders) == 1 {
-		e.host.AfterLoops(s.obey)
-	}
+	e.order(order{entity: entity, bubble: bubble})
 	return nil
 }
 
-func (e *Engine) checkTraveller(entity ecs.Entity) error {
+// isUnborn reports whether an entity may have been spawned inside the loop under way, and so has no components to check yet.
+func (e *Engine) isUnborn(entity ecs.Entity) bool {
+	return e.Store.Iterating() && e.Store.Alive(entity) && !e.Bubble.Has(entity) && !e.Position.Has(entity) && len(e.Store.Components(entity)) == 0
+}
+
+// order has o carried out once no loop is under way.
+func (e *Engine) order(o order) {
+	s := &e.transfers
+	s.orders = append(s.orders, o)
+	if len(s.orders) == 1 {
+		e.host.AfterLoops(s.obey)
+	}
+}
+
+func (e *Engine) checkTraveller(entity ecs.Entity, moved string) error {
 	why := ""
 	switch {
 	case !e.Store.Alive(entity):
@@ -81,7 +97,7 @@ func (e *Engine) checkTraveller(entity ecs.Entity) error {
 	default:
 		return nil
 	}
-	return fmt.Errorf("entity %v cannot be transferred: it %s", entity, why)
+	return fmt.Errorf("entity %v cannot be %s: it %s", entity, moved, why)
 }
 
 func (e *Engine) checkDestination(bubble ecs.Entity) error {
@@ -105,29 +121,37 @@ func (e *Engine) obeyOrders() {
 	s := &e.transfers
 	defer func() { s.orders = s.orders[:0] }()
 	for i := 0; i < len(s.orders); i++ { //nolint:intrange // observers may add orders
-		entity, to := s.orders[i].entity, s.orders[i].bubble
-		if to.IsZero() {
-			to = e.Root().Entity
-		}
-		if !e.Store.Alive(entity) {
-			continue
-		}
 		var err error
-		var by crossing
-		known := e.Answered(func() {
-			err = errors.Join(e.checkTraveller(entity), e.checkDestination(to))
-			if err == nil {
-				by = e.crossing(e.Home(entity), to)
-			}
-		})
-		switch {
-		case !known: // a path has panicked, which is the report
-		case err != nil:
+		switch o := s.orders[i]; {
+		case !e.Store.Alive(o.entity):
+		case o.teleports:
+			err = e.teleport(o.entity, o.pose)
+		default:
+			err = e.transfer(o.entity, cmp.Or(o.bubble, e.Root().Entity))
+		}
+		if err != nil {
 			e.audit.complaints = append(e.audit.complaints, err)
-		case by.now.From != to:
-			e.cross(e.jointedTo(entity), by)
 		}
 	}
+}
+
+func (e *Engine) transfer(entity, to ecs.Entity) (err error) {
+	var by crossing
+	known := e.Answered(func() {
+		err = errors.Join(e.checkTraveller(entity, "transferred"), e.checkDestination(to))
+		if err == nil {
+			by = e.crossing(e.Home(entity), to)
+		}
+	})
+	if !known {
+		return nil // a path has panicked, which is the report
+	}
+	if err == nil && by.now.From != to {
+		e.buildTieGraph()
+		group, _ := e.jointedTo(entity)
+		e.cross(group, by)
+	}
+	return err
 }
 
 // A crossing is the change of axes between two bubbles, now and a substep ago.
@@ -231,15 +255,27 @@ func (e *Engine) convertJoints(t *components.Transferred) (housed []ecs.Entity) 
 		if e.In.Has(tie.Joint) {
 			housed = append(housed, tie.Joint)
 		}
-		if tie.anchor == nil {
-			continue
-		}
-		*tie.anchor = t.Point(*tie.anchor)
-		if link := e.Link.Get(tie.Joint); link.Rest != (geom.Quat{}) {
-			link.Rest = t.Rotation(link.Rest)
+		if tie.anchor != nil {
+			e.moveGroundEnd(tie.Joint, t.Point, t.Rotation)
 		}
 	}
 	return housed
+}
+
+// moveGroundEnd converts the anchor and the rest rotation of a joint or a link whose B is the ground.
+func (e *Engine) moveGroundEnd(entity ecs.Entity, point func(geom.Vec3) geom.Vec3, rotation func(geom.Quat) geom.Quat) {
+	if j := e.Joint.Peek(entity); j != nil {
+		j.AnchorB = point(j.AnchorB)
+	} else {
+		l := e.SpringLink.Peek(entity)
+		l.AnchorB = point(l.AnchorB)
+	}
+	if link := e.Link.Get(entity); link.Rest != (geom.Quat{}) { // the stamp has all three taken up
+		link.Rest = rotation(link.Rest)
+	}
+	if rest := e.JointRest.Peek(entity); rest != nil {
+		*rest = components.JointRest(rotation(geom.Quat(*rest)))
+	}
 }
 
 // Members appends the entities of a bubble, but for its copies of chunks.

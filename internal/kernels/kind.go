@@ -3,6 +3,7 @@ package kernels
 import (
 	"unsafe"
 
+	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
 
@@ -121,6 +122,14 @@ func (b Batch) Impulses(k Kind) []Lanes {
 	default:
 	}
 	return b[at:][:jointRows[k]]
+}
+
+// TurnImpulses turns those of a joint's impulses whose rows lie along the bubble's axes. The other rows turn with its bodies.
+func (b Batch) TurnImpulses(k Kind, lane int, turn geom.Quat) {
+	for _, first := range [Kinds][]int{Pin: {0}, Socket: {0}, Hinge: {0}, Slider: {2}, Weld: {0, 3}}[k] {
+		impulse := part[layout.Vec[Lanes]](b.Impulses(k), first)
+		Put(impulse, lane, turn.Rotate(Get(impulse, lane)))
+	}
 }
 
 // Records are what constraints act on. Frames may be empty if there is no joint.
