@@ -14,6 +14,7 @@ type Gap struct {
 
 	corners [3]vec // of a triangle, from the probe's origin
 	flat    bool   // the piece is a triangle
+	turn    int32  // orders pieces that are as near
 }
 
 // gapFlush is how far a triangle may rise above a plane and still be hidden by it, as a share of
@@ -28,10 +29,15 @@ func (s *Scratch) Gaps(gaps []Gap, target, probe *Placed, margin float64) []Gap 
 	gaps = s.gaps(gaps, target.Solid, geom.Pose{Position: target.Pose.Position.Sub(probe.Pose.Position), Rotation: target.Pose.Rotation},
 		probe.Solid, geom.Pose{Rotation: probe.Pose.Rotation}, margin)
 	if len(gaps) > start+1 {
-		slices.SortStableFunc(gaps[start:], func(a, b Gap) int { return cmp.Compare(a.Distance, b.Distance) })
+		for i := start; i < len(gaps); i++ {
+			gaps[i].turn = int32(i)
+		}
+		slices.SortFunc(gaps[start:], func(a, b Gap) int { return cmp.Or(cmp.Compare(a.Distance, b.Distance), int(a.turn-b.turn)) })
 		kept, flush := start, float64(gapFlush*probe.Solid.inner)
 		for i := start; i < len(gaps); i++ {
-			if !gaps[i].isBehind(gaps[start:kept], flush) {
+			// Of very many planes, the nearest hide most, and the latest are those that it may continue.
+			middle := min(start+mostPlanes, kept)
+			if !gaps[i].isBehind(gaps[start:middle], flush) && !gaps[i].isBehind(gaps[max(middle, kept-mostPlanes):kept], flush) {
 				gaps[kept], kept = gaps[i], kept+1
 			}
 		}
@@ -98,8 +104,8 @@ func (s *Scratch) gaps(gaps []Gap, target *Solid, at geom.Pose, probe *Solid, fr
 		if found := s.separate(&a, &b, margin); found.gap <= margin {
 			v := &a.tri.v
 			gaps = append(gaps, Gap{
-				axes.Apply(found.onA), at.Rotation.Rotate(found.normal), found.gap,
-				[3]vec{axes.Apply(v[0]), axes.Apply(v[1]), axes.Apply(v[2])}, true,
+				Point: axes.Apply(found.onA), Normal: at.Rotation.Rotate(found.normal), Distance: found.gap,
+				corners: [3]vec{axes.Apply(v[0]), axes.Apply(v[1]), axes.Apply(v[2])}, flat: true,
 			})
 		}
 	}

@@ -201,6 +201,11 @@ func (s *Scratch) merge() {
 		if leader.Count == 0 {
 			continue
 		}
+		if len(s.manifolds) >= mostPlanes { // so many normals differ that the rest are left to rank as they are
+			rest := slices.DeleteFunc(s.unmerged[i:], func(m Manifold) bool { return m.Count == 0 })
+			s.manifolds = append(s.manifolds, rest...)
+			return
+		}
 		s.points = s.points[:0]
 		for j := i; j < len(s.unmerged); j++ {
 			if m := &s.unmerged[j]; m.Normal.Dot(leader.Normal) >= agreeCos {
@@ -212,11 +217,15 @@ func (s *Scratch) merge() {
 	}
 }
 
+// bindingTime returns about how many passes it will be until a manifold binds.
+func (s *Scratch) bindingTime(m *Manifold) float64 {
+	return m.Points[0].Gap / (s.margin + max(-m.Normal.Dot(s.shift), 0))
+}
+
 // rank puts the deepest manifolds first, and keeps the maxManifolds that will bind soonest.
 func (s *Scratch) rank() {
 	if len(s.manifolds) > maxManifolds {
-		when := func(m *Manifold) float64 { return m.Points[0].Gap / (s.margin + max(-m.Normal.Dot(s.shift), 0)) }
-		bringForward(s.manifolds, maxManifolds, when)
+		bringForward(s.manifolds, maxManifolds, s.bindingTime)
 		for i := maxManifolds; i < len(s.manifolds); i++ {
 			s.note(s.manifolds[i].Points[0].Gap - s.flush)
 		}

@@ -2,6 +2,7 @@ package collide
 
 import (
 	"math"
+	"slices"
 
 	"github.com/fulcrum/fulcrum/internal/geometry"
 )
@@ -46,8 +47,8 @@ type plane struct {
 
 // queued is a facet that waits to be admitted.
 type queued struct {
-	rank  float64
-	facet int32
+	rank        float64
+	facet, turn int32
 }
 
 // mesh finds the manifolds of a mover against a mesh whose origin is at origin.
@@ -141,12 +142,30 @@ func (s *Scratch) noteFacets(b *piece) {
 }
 
 func (w *surface) enqueue(facet int, rank float64) {
-	at := len(w.queue)
-	w.queue = append(w.queue, queued{})
-	for ; at > 0 && w.queue[at-1].rank > rank; at-- {
-		w.queue[at] = w.queue[at-1]
+	w.queue = append(w.queue, queued{rank, int32(facet), int32(len(w.queue))})
+}
+
+// sortQueue puts the lowest ranks first, and equal ones in the order of their turns.
+func (w *surface) sortQueue() {
+	slices.SortFunc(w.queue, func(a, b queued) int {
+		switch {
+		case a.rank < b.rank:
+			return -1
+		case a.rank > b.rank:
+			return 1
+		}
+		return int(a.turn - b.turn)
+	})
+}
+
+// admissions yields the queued facets until they have made mostPlanes planes. The rest are shallower, and would get no manifold.
+func (w *surface) admissions(yield func(facet int32) bool) {
+	most := len(w.planes) + mostPlanes
+	for _, q := range w.queue {
+		if len(w.planes) >= most || !yield(q.facet) {
+			return
+		}
 	}
-	w.queue[at] = queued{rank, int32(facet)}
 }
 
 // hides reports whether no part of t rises more than flush above p.

@@ -37,16 +37,16 @@ func (s *Scratch) admitBall(b *piece, now *instant, beyond, within, reach float6
 		return
 	}
 	s.breakTies()
-	for _, q := range w.queue {
-		f := &w.facets[q.facet]
+	for facet := range w.admissions {
+		f := &w.facets[facet]
 		switch {
 		case w.hiding(f, s.flush) >= 0:
 		case f.found.normal == f.normal:
 			s.patch.reset(f.normal, reach)
 			s.patch.add(f.found.onA, f.found.gap)
-			s.admit(q.facet, b, f.found.onA, now)
+			s.admit(facet, b, f.found.onA, now)
 		case w.shadow(&f.found, 0, s.flush) < 0:
-			s.admitEdge(q.facet, b, now, reach)
+			s.admitEdge(facet, b, now, reach)
 		}
 	}
 	for i := range w.facets {
@@ -83,7 +83,7 @@ func (s *Scratch) ballHit(b *piece, p path) (facet int32, when float64, first se
 		if centre := start.AddScaled(p.shift, t); rate > 0 && f.covers(centre, 0) {
 			facet, when, first = int32(i), t, above(centre.AddScaled(f.normal, -radius), f.normal, min(gap, 0))
 		} else {
-			w.queue = append(w.queue, queued{t, int32(i)})
+			w.enqueue(i, t)
 		}
 	}
 	var a piece

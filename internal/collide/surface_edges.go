@@ -1,6 +1,6 @@
 package collide
 
-// breakTies orders the queued facets that are as near to within flush: faces before edges, and the
+// breakTies sorts the queue. Of facets that are as near to within flush, faces come before edges, and the
 // border of the mesh before a triangle that only has a corner there.
 func (s *Scratch) breakTies() {
 	w := &s.surface
@@ -8,18 +8,20 @@ func (s *Scratch) breakTies() {
 	if len(queue) < 2 {
 		return
 	}
+	w.sortQueue()
 	w.queue = queue[:0]
 	tied := queue[0].rank + float64(2*s.flush)
 	for _, q := range queue {
 		switch f := &w.facets[q.facet]; {
 		case q.rank > tied:
-		case f.found.normal.Dot(f.normal) >= agreeCos && !s.underLedge(f):
+		case f.found.normal.Dot(f.normal) >= agreeCos && !s.underLedge(q.facet):
 			q.rank -= float64(2 * s.flush)
 		case s.atBorder(f):
 			q.rank -= s.flush
 		}
 		w.enqueue(int(q.facet), q.rank)
 	}
+	w.sortQueue()
 }
 
 // admitEdge admits a facet that b does not stand squarely on, unless the contact is a ghost.

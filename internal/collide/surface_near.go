@@ -21,9 +21,9 @@ func (s *Scratch) admitNear(b *piece, now *instant, within float64) {
 		return
 	}
 	s.breakTies()
-	for _, q := range w.queue {
-		if !s.absorb(&w.facets[q.facet], b, now, reach) {
-			s.admitEdge(q.facet, b, now, reach)
+	for facet := range w.admissions {
+		if !s.absorb(&w.facets[facet], b, now, reach) {
+			s.admitEdge(facet, b, now, reach)
 		}
 	}
 	for i := range w.facets {
@@ -50,19 +50,20 @@ func (s *Scratch) admitFaces(b *piece, now *instant, beyond, within, reach float
 		}
 	}
 	var a piece
-	for _, q := range w.queue {
-		if f := &w.facets[q.facet]; !s.absorb(f, b, now, reach) && !s.underLedge(f) {
+	w.sortQueue()
+	for facet := range w.admissions {
+		if f := &w.facets[facet]; !s.absorb(f, b, now, reach) && !s.underLedge(facet) {
 			foot := f.found.onB.AddScaled(f.normal, -f.over)
 			a.setTriangle(&f.corners)
 			if s.patch.along(&a, b, f.normal, reach, s.flush); len(s.patch.spots) == 0 {
 				s.patch.add(foot, f.over)
 			}
-			s.admit(q.facet, b, foot, now)
+			s.admit(facet, b, foot, now)
 		}
 	}
 }
 
-// queueEdges queues the other facets that are near, the nearest first.
+// queueEdges queues the other facets that are near.
 func (s *Scratch) queueEdges(b *piece, now *instant, beyond, within, reach float64) {
 	w := &s.surface
 	w.queue = w.queue[:0]
@@ -126,12 +127,13 @@ func (s *Scratch) standsOn(f *facet, b *piece, centre vec, height float64) bool 
 	return true
 }
 
-// underLedge reports whether f is a wall that ends below the plane of a facet that the mover is
+// underLedge reports whether a facet is a wall that ends below the plane of another that the mover is
 // above, as the inner walls of a floor made of blocks do.
-func (s *Scratch) underLedge(f *facet) bool {
-	w := &s.surface
-	for i := range w.facets {
-		if top := &w.facets[i]; top.over >= -s.slop && top.normal.Dot(f.normal) < cornerCos {
+func (s *Scratch) underLedge(facet int32) bool {
+	facets := s.surface.facets
+	f, around := &facets[facet], facets[max(int(facet)-ledgeSpan, 0):min(int(facet)+ledgeSpan, len(facets))]
+	for i := range around {
+		if top := &around[i]; top.over >= -s.slop && top.normal.Dot(f.normal) < cornerCos {
 			if p := (plane{normal: top.normal, level: top.v[0].Dot(top.normal)}); p.hides(&f.corners, s.flush) {
 				return true
 			}

@@ -88,6 +88,14 @@ const (
 	settleRounds = 32 // of projection onto the planes in turn
 )
 
+// Counts that keep the cost of a wide shape on very many pieces in step with their number.
+const (
+	// mostPlanes is how many normals are gathered, for the few manifolds to be chosen from.
+	mostPlanes = 4 * maxManifolds
+	// ledgeSpan is how many facets on either side of a wall may be its ledge. They are in the order of the mesh's tree, so those are near it.
+	ledgeSpan = 128
+)
+
 // precision returns the distance below which a and b cannot be told from touching.
 func precision(a, b *piece) float64 {
 	small, large := a.size, b.size
