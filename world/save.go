@@ -3,11 +3,10 @@ package world
 import (
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 
 	"github.com/fulcrum/fulcrum/internal/engine"
 	"github.com/fulcrum/fulcrum/internal/state"
+	"github.com/fulcrum/fulcrum/world/internal/replace"
 )
 
 // Save writes the whole state, in a form that every platform and every later release reads (see docs/saving.md).
@@ -53,51 +52,20 @@ func (w *World) Load(in io.Reader) error {
 	return nil
 }
 
-// SaveFile is [World.Save] to a file, which is replaced atomically: whatever fails, and even if the power
-// does, the path holds the old file or the whole new one. A new file can be read only by its owner.
-func (w *World) SaveFile(path string) error { return writeAtomically(path, w.Save) }
-
-// writeAtomically writes a file beside path, flushes it to the disk, and renames it.
-func writeAtomically(path string, write func(io.Writer) error) (err error) {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
+// SaveFile is [World.Save] to a file. It writes beside the path, flushes to the disk and renames, so an error
+// leaves the old file as it was. On Unix the rename is atomic: even if the power fails, the path holds the old
+// file or the whole new one. Go does not promise that elsewhere.
+//
+// It follows symbolic links, and writes straight into a pipe or a device. A file keeps its permissions and,
+// on Unix, its owner and group, or else is refused. A new one can be read only by its owner.
+func (w *World) SaveFile(path string) error {
+	var unsaved error
+	err := replace.File(path, func(out io.Writer) error {
+		unsaved = w.Save(out)
+		return unsaved
+	})
+	if err == nil || unsaved != nil {
+		return unsaved
 	}
-	f, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
-	if err != nil {
-		return fmt.Errorf("fulcrum: cannot write %s: %w", path, err)
-	}
-	defer func() {
-		if err != nil {
-			_ = f.Close()
-			_ = os.Remove(f.Name())
-		}
-	}()
-	if err := write(f); err != nil {
-		return err
-	}
-	if err := replace(path, f); err != nil {
-		return fmt.Errorf("fulcrum: cannot write %s: %w", path, err)
-	}
-	return nil
-}
-
-func replace(path string, f *os.File) error {
-	if old, err := os.Stat(path); err == nil {
-		_ = f.Chmod(old.Mode().Perm()) // not every file system has permissions
-	}
-	if err := f.Sync(); err != nil {
-		return err
-	}
-	if err := f.Close(); err != nil {
-		return err
-	}
-	if err := os.Rename(f.Name(), path); err != nil {
-		return err
-	}
-	// This makes the new name last, where a directory can be flushed.
-	if dir, err := os.Open(filepath.Dir(path)); err == nil {
-		_ = dir.Sync()
-		_ = dir.Close()
-	}
-	return nil
+	return fmt.Errorf("fulcrum: cannot write %s: %w", path, err)
 }
