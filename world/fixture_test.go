@@ -122,6 +122,7 @@ func requirePlayground(t *testing.T, w *world.World, logic *ecs.Reader[points]) 
 // The file is never rewritten: players have ones like it.
 func TestVersion1SaveOpens(t *testing.T) {
 	if *fixture != "" {
+		require.NoFileExists(t, *fixture)
 		require.NoError(t, os.WriteFile(*fixture, saved(t, playground(t)), 0o644))
 	}
 	save, err := os.ReadFile("testdata/version1.save")
