@@ -46,7 +46,10 @@ func (c Fixed) Plan(elapsed, carry float64) Plan {
 		limit = max(defaultMaxFrame, c.Dt)
 	}
 	frame := min(elapsed, limit, float64(maxCount*c.Dt))
-	p := Plan{Dt: c.Dt, Dropped: elapsed - frame}
+	// A remainder that a slower clock has left, or a save, is held to the same limit.
+	kept := min(carry, max(limit, c.Dt))
+	p := Plan{Dt: c.Dt, Dropped: elapsed - frame + (carry - kept)}
+	carry = kept
 
 	// Keeping such a frame away from the remainder stops their errors adding up.
 	if count, whole := divide(frame, c.Dt); whole && carry < c.Dt {

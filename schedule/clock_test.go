@@ -39,6 +39,7 @@ func TestClocksCutFramesAsDocumented(t *testing.T) {
 		{Fixed{Dt: 0.02}, 0.05, 0, Plan{2, 0.02, 0.01, 0}},
 		{Fixed{Dt: 0.02}, 0.005, 0.01, Plan{0, 0.02, 0.015, 0}},
 		{Fixed{Dt: 0.02}, 0.04, 0.05, Plan{4, 0.02, 0.01, 0}},
+		{Fixed{Dt: 0.125}, 0.125, 3000, Plan{3, 0.125, 0, 2999.75}},
 		{Fixed{Dt: 1}, 1, 0, Plan{1, 1, 0, 0}},
 		{Variable{MaxDt: 0.1}, 0.03, 0, Plan{1, 0.03, 0, 0}},
 		{Variable{MaxDt: 0.1}, 0.5, 0, Plan{1, 0.1, 0, 0.4}},

@@ -133,7 +133,7 @@ func TestSaveWhoseLanesCannotBeWalkedIsRefused(t *testing.T) {
 }
 
 // loadAnything checks what holds for every body with a good checksum: an error
-// leaves the world as it was, and otherwise it can be hashed, rewound and saved.
+// leaves the world as it was, and otherwise it can be stepped, hashed, rewound and saved.
 func loadAnything(t *testing.T, w *world.World, start *world.Snapshot, body []byte) (loaded bool) {
 	require.NoError(t, w.Restore(start))
 	hash := w.Hash()
@@ -142,6 +142,7 @@ func loadAnything(t *testing.T, w *world.World, start *world.Snapshot, body []by
 		require.Equal(t, hash, w.Hash())
 		return false
 	}
+	_ = w.Step(1.0 / 60) // bad data may be reported
 	hash = w.Hash()
 	require.NoError(t, w.Restore(w.Snapshot(nil)))
 	require.Equal(t, hash, w.Hash())

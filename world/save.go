@@ -32,6 +32,8 @@ func (w *World) Save(out io.Writer) (err error) {
 // Load replaces the state with a saved one, as [World.Restore] does with a snapshot. The world must have the same
 // Config, systems and registered types as the one that was saved; it then goes on to the bit as that one would have.
 // Load reads no further than the end of the save. On any error the world is as it was.
+//
+// The file may come from anyone. One that does not hold together is refused, even if its checksums are right.
 func (w *World) Load(in io.Reader) error {
 	if err := w.betweenFrames("Load"); err != nil {
 		return err
@@ -39,7 +41,7 @@ func (w *World) Load(in io.Reader) error {
 	e, k := engine.Of(w), &w.keeping
 	loaded, err := state.Decode(in, e.FileCatalogue())
 	if err == nil {
-		err = e.CheckLoaded(&loaded.Image)
+		err = e.Verify(&loaded.Image)
 	}
 	if err != nil {
 		return fmt.Errorf("fulcrum: Load: %w", err)

@@ -68,11 +68,11 @@ type cut struct {
 }
 
 // JointOf returns the joint that a link finds, or nil if it finds none or another entity's.
-func (e *Engine) JointOf(entity ecs.Entity, l *Link) *dynamics.Joint {
-	if l == nil || l.Index == 0 || int(l.Bubble) >= len(e.Bubbles) {
+func (s *State) JointOf(entity ecs.Entity, l *Link) *dynamics.Joint {
+	if l == nil || l.Index == 0 || int(l.Bubble) >= len(s.Bubbles) {
 		return nil
 	}
-	scene := e.Bubbles[l.Bubble].Scene
+	scene := s.Bubbles[l.Bubble].Scene
 	if scene == nil || int(l.Index) >= len(scene.Joints.All) || scene.Joints.All[l.Index].Entity != entity {
 		return nil
 	}

@@ -121,11 +121,11 @@ func (e *Engine) syncBodies() {
 }
 
 // BodyOf returns the body that a proxy finds, or none if it finds another entity's.
-func (e *Engine) BodyOf(entity ecs.Entity, p *Proxy) dynamics.Body {
-	if p == nil || p.Slot == 0 || int(p.Bubble) >= len(e.Bubbles) {
+func (s *State) BodyOf(entity ecs.Entity, p *Proxy) dynamics.Body {
+	if p == nil || p.Slot == 0 || int(p.Bubble) >= len(s.Bubbles) {
 		return dynamics.Body{}
 	}
-	scene := e.Bubbles[p.Bubble].Scene
+	scene := s.Bubbles[p.Bubble].Scene
 	if scene == nil || int(p.Slot) >= scene.Slots() || scene.Body(p.Slot).Entity != entity {
 		return dynamics.Body{}
 	}
@@ -190,7 +190,7 @@ func (e *Engine) bodyProblem(entity ecs.Entity, t *dynamics.Traits) problem {
 func (e *Engine) syncTraits(entity ecs.Entity) {
 	proxy, bubble := e.Proxy.Peek(entity), e.BubbleOf(entity)
 	body := e.BodyOf(entity, proxy)
-	if aside := e.Fault.Has(entity); aside || body.Exists() && proxy.Bubble != bubble.index {
+	if aside := e.Fault.Has(entity); aside || !body.Exists() || proxy.Bubble != bubble.index {
 		if body.Exists() {
 			e.keepTilt(entity, proxy)
 			e.Bubbles[proxy.Bubble].Scene.Remove(proxy.Slot)

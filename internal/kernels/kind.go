@@ -69,7 +69,10 @@ func (k Kind) Size() int { return sizes[k] }
 // Batch is the memory of eight constraints of one kind. Its methods name the parts.
 type Batch []Lanes
 
-func part[T any](b Batch, at int) *T { return (*T)(unsafe.Pointer(&b[at])) }
+// part returns the T that begins at a vector. It panics unless all of it is within the batch.
+func part[T any](b Batch, at int) (p *T) {
+	return (*T)(unsafe.Pointer(&b[at : at+int(unsafe.Sizeof(*p)/vector) : len(b)][0]))
+}
 
 // Head returns the bodies and their masses.
 func (b Batch) Head() *Head { return part[Head](b, 0) }

@@ -65,6 +65,9 @@ func playGame(seed uint64, s *script) (failure *breach) {
 		}
 		err, twinErr := first.playFrame(), second.playFrame()
 		judge.afterFrame(err)
+		if first.frame%4 == 0 {
+			must(second.verify())
+		}
 		if first.w.Hash() != second.w.Hash() {
 			difference, _ := world.Diff(first.w.Snapshot(nil), second.w.Snapshot(nil))
 			demand(false, "the twins agree", "%v", difference)

@@ -68,7 +68,7 @@ func newJudge(p *player) *judge {
 		p.ledger.despawned(e)
 	})
 	p.engine.Stepped = append(p.engine.Stepped, j.afterBodies)
-	p.w.Add(schedule.System{Name: "judge", After: []string{"player"}, Substep: func(t *schedule.Tick) {
+	p.w.Add(schedule.System{Name: "judge", After: []string{"random player"}, Substep: func(t *schedule.Tick) {
 		if t.Step%8 == 0 {
 			j.queriesAgreeWithBruteForce()
 			demand(p.w.Restore(nil) != nil && p.w.Step(1) != nil, "frames do not nest", "in substep %d", t.Step)
@@ -230,7 +230,7 @@ func componentsAgreeWithBodies(w *world.World) {
 func (j *judge) clearUp() {
 	clear(j.ledger.living)
 	must(j.w.Remove("meddler"))
-	must(j.w.Replace(schedule.System{Name: "player"}))
+	must(j.w.Replace(schedule.System{Name: "random player"}))
 	j.w.DespawnAll()
 	must(j.w.SetClock(nil))
 	for _, name := range j.w.Systems() {

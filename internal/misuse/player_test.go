@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 
 	c "github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/engine"
 	sim "github.com/fulcrum/fulcrum/internal/simtest"
+	"github.com/fulcrum/fulcrum/internal/state"
 	"github.com/fulcrum/fulcrum/physics"
 	"github.com/fulcrum/fulcrum/schedule"
 	"github.com/fulcrum/fulcrum/world"
@@ -51,7 +53,8 @@ type player struct {
 	style   style
 	seed    uint64
 	frame   int
-	stepped bool // the engine has seen all that the player wrote
+	stepped bool     // the engine has seen all that the player wrote
+	idle    []string // systems that are always switched off
 	script  *script
 	ledger  *ledger // nil: nobody is keeping count
 }
@@ -64,16 +67,25 @@ type script struct {
 	moment  string    // of the next line of the log
 }
 
-func newPlayer(seed uint64, workers int, s *script) *player {
+func emptyWorld(workers int) *world.World {
 	w, err := world.New(world.Config{Gravity: earth, Workers: workers})
 	must(err)
+	return w
+}
+
+func newPlayer(seed uint64, workers int, s *script) *player {
+	w := emptyWorld(workers)
+	if styleOf(seed).actors {
+		addOptionalSystems(w)
+	}
+	return playerOf(w, seed, s)
+}
+
+func playerOf(w *world.World, seed uint64, s *script) *player {
 	ecs.Register[toy](w, "toy")
 	p := &player{
 		w: w, engine: engine.Of(w), toys: ecs.Access[toy](w), loop: ecs.NewQuery1[c.Position](w, ecs.Reads[c.Position]()),
 		style: styleOf(seed), seed: seed, script: s,
-	}
-	if p.style.actors {
-		addOptionalSystems(w)
 	}
 	physics.SetVeto(w, func(candidate physics.Candidate) bool { return candidate.Normal.X > 0.5 })
 	hook := func(name string, odds float64) func(*schedule.Tick) {
@@ -81,7 +93,7 @@ func newPlayer(seed uint64, workers int, s *script) *player {
 	}
 	w.Add(
 		schedule.System{
-			Name: "player", PrePhysics: hook("PrePhysics", 0.2), Substep: hook("Substep", 0.05), Physics: hook("Physics, last", 0.02),
+			Name: "random player", PrePhysics: hook("PrePhysics", 0.2), Substep: hook("Substep", 0.05), Physics: hook("Physics, last", 0.02),
 			PostSubstep: hook("PostSubstep", 0.05), PostPhysics: hook("PostPhysics", 0.2),
 		},
 		schedule.System{Name: "meddler", Physics: hook("Physics, before rigid", 0.02), After: []string{"motion"}, Before: []string{"rigid"}},
@@ -170,7 +182,7 @@ func (p *player) settle() {
 	}
 	must(p.w.SetClock(clock))
 	for _, name := range p.w.Systems() {
-		must(p.w.SetEnabled(name, name != off))
+		must(p.w.SetEnabled(name, name != off && !slices.Contains(p.idle, name)))
 	}
 	if p.frame%framesASetting == 0 && !usual {
 		p.note("frame %d: clock %v, switched off %q", p.frame, brief{clock}, off)
@@ -208,6 +220,13 @@ func (p *player) save() *bytes.Buffer {
 	var file bytes.Buffer
 	must(p.w.Save(&file))
 	return &file
+}
+
+// verify applies to the living world the checks that Load makes of a file.
+func (p *player) verify() error {
+	var view state.Image
+	engine.Catalogue(p.w).Store.View(&view)
+	return p.engine.Verify(&view)
 }
 
 // moveHouse carries the game on in a new world.

@@ -212,12 +212,7 @@ func (g *Graph) count(iterations uint8, change int32) {
 // something immovable takes a late one: being solved last, it has the last word,
 // and a crowd cannot press a body through a wall.
 func (g *Graph) colourFor(a, b End) uint8 {
-	var taken uint64
-	for _, e := range [...]End{a, b} {
-		if e.Moves {
-			taken |= g.used[e.Body]
-		}
-	}
+	taken := g.coloursOf(a, b)
 	switch {
 	case taken == 1<<colours-1:
 		return crowded
@@ -225,6 +220,16 @@ func (g *Graph) colourFor(a, b End) uint8 {
 		return uint8(bits.TrailingZeros64(^taken))
 	}
 	return uint8(colours - 1 - bits.LeadingZeros64(^taken))
+}
+
+// coloursOf returns the colours that are in use at the ends which move.
+func (g *Graph) coloursOf(a, b End) (taken uint64) {
+	for _, e := range [...]End{a, b} {
+		if e.Moves {
+			taken |= g.used[e.Body]
+		}
+	}
+	return taken
 }
 
 // mark enters a constraint in its bodies' colours and in the count of iterations, or takes it out.

@@ -159,7 +159,7 @@ func (s *system) plan(rows ecs.Table5[Character, Controls, Footing, state, outco
 		if w.begin(e, &rows.A[i], st); st.Problem == (problem{}) {
 			w.walk(&rows.B[i], &rows.C[i], out)
 		} else {
-			out.Velocity, st.Own, st.Given = w.ground, geom.Vec3{}, geom.Vec3{}
+			*out, st.Own, st.Given = outcome{Velocity: w.ground}, geom.Vec3{}, geom.Vec3{}
 		}
 	}
 }

@@ -67,7 +67,7 @@ func (s *emitters) step(t *schedule.Tick) {
 	s.query.Each(func(e ecs.Entity, m *components.Emitter, state *trigger) {
 		for m.Firing || state.Tapped {
 			delay := state.wait(m.Interval)
-			if delay >= end {
+			if !(delay < end) {
 				break
 			}
 			if m.Firing && t.Dt > mostShots*m.Interval {

@@ -1,0 +1,84 @@
+package misuse
+
+import (
+	"bytes"
+	"math"
+	"reflect"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	c "github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/geom/space"
+	sim "github.com/fulcrum/fulcrum/internal/simtest"
+	"github.com/fulcrum/fulcrum/physics"
+	"github.com/fulcrum/fulcrum/systems/character"
+)
+
+// A forgery gives every value of some fields a new one.
+type forgery map[string]any
+
+func TestForgeriesThatWouldCorruptPanicOrHang(t *testing.T) {
+	w := emptyWorld(1)
+	defer w.Close()
+	addOptionalSystems(w)
+	sim.Floor(w)
+	w.Spawn(c.Body{}, sim.Box(0.5, 0.5, 0.5), sim.At(0, 0.5, 0))
+	w.Spawn(character.Person(), sim.At(5, 1, 0))
+	w.Spawn(c.Emitter{Interval: 0.05, Firing: true, Shot: c.Projectile{Drag: c.G1, Ballistic: 100}}, sim.At(0, 9, 9))
+	require.NoError(t, w.Advance(20))
+	d, circle := draftOf(w, []byte(saved(w))), &space.Offset{}
+	circle.Base = circle
+
+	for _, f := range []struct {
+		forgery
+		refusal string // empty: it loads
+	}{
+		{forgery{"solver.pool.data[]": [8]float32{1e9}}, "a lane does not lead to its constraint's bodies"},
+		{forgery{"dynamics.motion.FormAt": 1 << 30}, "does not hold together"},
+		{forgery{"layout.Bond.Island": 1 << 30}, "a body's island does not exist"},
+		{forgery{"layout.Footing.IsJointed": true, "layout.Moods.IsJointed": true}, "both jointed and not"},
+		{forgery{"dynamics.link.next": 2}, "wrongly linked"},
+		{forgery{"broadphase.node.skip": 0}, "wrongly linked"},
+		{forgery{"layout.Moods.Outran": true}, "a box that is in no tree"},
+		{forgery{"dynamics.pair.unsettled": true}, "does not hold together"},
+		{forgery{"dynamics.Proxy.Slot": 1 << 30}, "a body belongs to no entity"},
+		{forgery{"engine.Air.SpeedOfSound": math.Copysign(0, -1)}, "its air is out of range"},
+		{forgery{"components.Bubble.Path": circle}, "round in a circle"},
+		{forgery{"components.Bubble.Path": (*space.Drift)(nil)}, "nil pointer"},
+		{forgery{"projectile.trigger.Since": math.NaN()}, ""},
+		{forgery{"character.outcome.Pushes": true, "character.Character.Height": 1e30}, ""},
+		{forgery{"schedule.Timeline.Carry": 4000}, ""},
+	} {
+		for name, value := range f.forgery {
+			require.NotEmpty(t, d.fields[name], name)
+			for _, v := range d.fields[name] {
+				d.open(v).Set(reflect.ValueOf(value).Convert(v.Type()))
+			}
+		}
+		err := w.Load(bytes.NewReader(d.save()))
+		d.revert(0)
+		if f.refusal != "" {
+			assert.ErrorContains(t, err, f.refusal)
+			continue
+		}
+		require.NoError(t, err)
+		_ = w.Step(1.0 / 60) // bad data may be reported
+		assert.Less(t, w.Time(), 1.0)
+		assert.Less(t, ecs.Select(w, ecs.With[c.Projectile]()).Count(), 20)
+	}
+}
+
+func TestSaveOfABubbleThatHasLeftTheRangeOfSpaceOpens(t *testing.T) {
+	w := emptyWorld(1)
+	defer w.Close()
+	focus := w.Spawn(c.Body{}, c.Position(geom.Vec3{X: 1e40}))
+	ecs.Set(w, physics.Root(w), c.Bubble{Focus: focus, MaxDistance: 10})
+	require.ErrorContains(t, w.Advance(2), "Bubble.Path")
+	hash := w.Hash()
+	require.NoError(t, w.Load(bytes.NewReader([]byte(saved(w)))))
+	assert.Equal(t, hash, w.Hash())
+}
