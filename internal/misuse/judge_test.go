@@ -63,7 +63,9 @@ func newJudge(p *player) *judge {
 		touching: map[pair]int{}, reported: map[ecs.Entity]bool{},
 	}
 	ecs.OnRemove(p.w, func(e ecs.Entity, _ *toy) {
-		mortal := ecs.Has[c.Projectile](p.w, e) || ecs.Has[c.Joint](p.w, e) || ecs.Has[c.Bubble](p.w, e)
+		link, _ := ecs.Peek[c.SpringLink](p.w, e)
+		isDead := func(end ecs.Entity) bool { return !end.IsZero() && !p.w.Alive(end) }
+		mortal := isDead(link.A) || isDead(link.B) || ecs.Has[c.Projectile](p.w, e) || ecs.Has[c.Joint](p.w, e) || ecs.Has[c.Bubble](p.w, e)
 		demand(mortal || !p.ledger.living[e], "no entity is lost", "%v has been despawned", e)
 		p.ledger.despawned(e)
 	})
