@@ -101,15 +101,20 @@ func (s *Stepper) hardening(id solver.ID) float64 {
 	if other.IsDynamic {
 		return 1
 	}
-	batch, lane := s.graph.Lane(id)
-	var depth float32
-	for i, points := 0, batch.Points(s.graph.Kind(id)); i < len(points); i++ {
-		depth = max(depth, -points[i].Gap[lane])
-	}
-	if soft := float64(crushShare * body.inner); float64(depth) > soft {
-		return min(float64(depth)/soft, mostHardening)
+	if depth, soft := overlapOf(&s.graph, id), float64(crushShare*body.inner); depth > soft {
+		return min(depth/soft, mostHardening)
 	}
 	return 1
+}
+
+// overlapOf returns the depth of a contact's deepest point, or 0 if none touches.
+func overlapOf(graph *solver.Graph, id solver.ID) float64 {
+	batch, lane := graph.Lane(id)
+	var depth float32
+	for i, points := 0, batch.Points(graph.Kind(id)); i < len(points); i++ {
+		depth = max(depth, -points[i].Gap[lane])
+	}
+	return float64(depth)
 }
 
 // writeContact fills a lane from a manifold, keeping the impulses that it has.

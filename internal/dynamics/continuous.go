@@ -178,6 +178,9 @@ func (s *Stepper) firstStop(slot Slot, move twist, dynamic, whole bool) (twist, 
 		for _, core := range s.cores {
 			if fraction := sweepCore(w, b, other, core, relative); fraction < first {
 				first, lost = fraction, twist{}.addScaled(relative, 1-fraction)
+				if len(s.cores) == 1 && pierces(s.Scene, slot, o) {
+					lost.angular = geom.Vec3{} // turning moves no core, and is how its contact draws it out
+				}
 			}
 		}
 	}
@@ -185,6 +188,18 @@ func (s *Stepper) firstStop(slot Slot, move twist, dynamic, whole bool) (twist, 
 		lost.angular = geom.Vec3{}
 	}
 	return lost, first
+}
+
+// pierces reports whether a body is deeper in another than it is thick.
+func pierces(s *Scene, slot, into Slot) bool {
+	for p, other := range s.pairsOf.at(slot) {
+		for id := s.pairs.All[p].first; id != 0 && other == into; id = s.contacts[id].next {
+			if b := s.Body(slot); overlapOf(&s.graph, id) > max(2*b.inner, slop(b.margin)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // sweepCore returns the fraction of a body's move at which one of its cores meets another body.

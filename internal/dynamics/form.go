@@ -36,7 +36,7 @@ func measure(t *Traits, solid collide.Solid) build {
 		b.InvMass = 1 / mass
 		b.invInertia, _ = b.inertia.Inverse()
 		if b.Shape != nil {
-			b.margin = min(largestMargin, max(marginShare*b.inner, min(thinMargin, thinShare*b.outer, 2*b.inner)))
+			b.margin = min(largestMargin, max(marginShare*b.inner, min(thinMargin, thinShare*b.outer)))
 		}
 	}
 	if b.Surprise = surpriseShare * b.inner; b.Kind != Dynamic || b.Shape == nil || b.Sensor {

@@ -68,8 +68,8 @@ func (s *Scene) holds(slot Slot) (some, firm bool) {
 	return some, firm
 }
 
-// isUnderWay reports whether a jointed body that has stayed put is moving all the same: a slow motor drives it, or it lingers at the end of a long swing.
-func (s *Scene) isUnderWay(slot Slot) bool {
+// isDriven reports whether a motor that has not stalled moves a body, however slowly.
+func isDriven(s *Scene, slot Slot) bool {
 	b := s.Body(slot)
 	for j, to := range s.jointsOf.at(slot) {
 		rig, other := &s.rigs.All[s.Joints.All[j].rig].value, s.Body(to)
@@ -87,15 +87,21 @@ func (s *Scene) isUnderWay(slot Slot) bool {
 			}
 			speed = float64(speed*b.outer) + b.Velocity.Sub(from).Len()
 		}
-		if speed > 0.5*math.Abs(rig.Motor.Speed) { // it has not stalled
+		if speed > 0.5*math.Abs(rig.Motor.Speed) {
 			return true
 		}
 	}
-	if m := s.groups.member(slot); m.class.IsDirect() && s.rests[b.AwakeAt-1].time < swingRestTime {
-		acceleration := s.groups.bodyMemory[m.index].Acceleration.Linear.Len()
-		return acceleration > leastSwing && acceleration < mostSwing
-	}
 	return false
+}
+
+// maySwing reports whether a jointed body that has stayed put may be in a swing too slow or too small to have shown yet.
+func maySwing(s *Scene, slot Slot) bool {
+	b, m := s.Body(slot), s.groups.member(slot)
+	if !m.class.IsDirect() || s.rests[b.AwakeAt-1].time >= swingRestTime {
+		return false
+	}
+	acceleration, speed := s.groups.bodyMemory[m.index].Acceleration.Linear.Len(), b.Velocity.Sub(s.ground.velocity).Len()
+	return acceleration < mostSwing && (acceleration > leastSwing || speed > leastSwingSpeed)
 }
 
 // doze puts to sleep each island whose bodies are all at rest. Slow motion counts
@@ -122,7 +128,8 @@ func (s *Stepper) doze() {
 	for _, slot := range s.bound {
 		if is, b := s.islandOf(slot), s.Body(slot); !is.restless && b.Kind == Dynamic {
 			touches, firm := s.holds(slot)
-			is.restless, is.held, is.still = !touches && s.isMoving(b) || s.isUnderWay(slot), is.held || firm, is.still && !s.isMoving(b)
+			is.restless = !touches && s.isMoving(b) || isDriven(s.Scene, slot) || maySwing(s.Scene, slot)
+			is.held, is.still = is.held || firm, is.still && !s.isMoving(b)
 		}
 	}
 	from := len(s.Dozed)

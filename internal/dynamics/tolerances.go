@@ -23,7 +23,7 @@ const (
 	// a pair moves before it is looked at again. A plane stands in for a ball over
 	// that distance to about a thousandth of its radius.
 	marginShare, largestMargin = 0.05, 0.02
-	// A sheet or a rod has a margin of thinShare of its outer radius if that is more, up to its thickness and to thinMargin.
+	// A sheet or a rod has a margin of thinShare of its outer radius if that is more, up to thinMargin, however thin it is.
 	// Its contacts sag by 0.1 mm like any other's, and with a slop far below that it would never be found at rest.
 	thinShare, thinMargin = 0.01, 0.0005
 	// slopShare of the margin is the overlap that counts as merely touching.
@@ -91,6 +91,8 @@ const (
 	// A jointed body whose acceleration, in m/s², is between leastSwing and mostSwing may be at the end of a slow swing, and must stay put
 	// for swingRestTime. With less it is within 0.3 mm of plumb for each metre that it hangs. With more it would have strayed, unless it only quivers.
 	leastSwing, mostSwing, swingRestTime = 0.003, 0.2, 3.0
+	// So must one that passes the bottom of such a swing, at over leastSwingSpeed m/s.
+	leastSwingSpeed = 0.001
 	// restSlops is how many slops a body may wander and still be staying put.
 	restSlops = 2
 )

@@ -6,6 +6,9 @@ import (
 	"math"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
 	"github.com/fulcrum/fulcrum/internal/passive"
 )
 
@@ -37,4 +40,15 @@ func TestNoSceneGainsEnergy(t *testing.T) {
 			passed:  err == nil && r.Rise().Value <= passive.Tolerance && r.Rebound().Value <= *mostRebound && gap.Value <= *widestGap,
 		}
 	})
+}
+
+// These lie on a floor with tens of contacts, and their links differ thousands of times in mass.
+func TestLightLinksHoldBetweenHeavyOnesOnAFloor(t *testing.T) {
+	for seed, seconds := range map[uint64]float64{10147: 0.6, 10206: 0.5, 20293: 1.5} {
+		s := passiveScene(seed)
+		r, err := simulate(t, s, seconds, nil)
+		require.NoError(t, err)
+		assert.Less(t, r.Rebound().Value, passive.Tolerance, "%v", s)
+		assert.Less(t, r.WidestGap().Value, 0.02*s.size, "%v", s)
+	}
 }

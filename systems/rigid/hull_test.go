@@ -57,7 +57,7 @@ func TestHullsFromAGameComeToRest(t *testing.T) {
 		return word
 	}
 	number := func() float64 { return float64(math.Float32frombits(next())) }
-	awkward := map[int]bool{94: true, 95: true, 96: true, 156: true, 385: true, 414: true, 1614: true, 3295: true, 4402: true, 6062: true, 6506: true}
+	awkward := map[int]bool{94: true, 95: true, 96: true, 156: true, 385: true, 414: true, 1614: true, 3295: true, 4402: true, 5964: true, 6062: true, 6506: true}
 	for i := 0; len(data) > 0; i++ {
 		points := make([]geom.Vec3, next())
 		for k := range points {
@@ -75,6 +75,7 @@ func TestHullsWithNearlyFlatBottomsComeToRest(t *testing.T) {
 		"a lens":        func() geom.Vec3 { return anyVector(&dice).Unit().Mul(geom.Vec3{X: 1, Y: 0.15, Z: 0.6}) },
 		"a rough slab":  func() geom.Vec3 { return roughened(anyVector(&dice), 0.2, 0.01) },
 		"a rough sheet": func() geom.Vec3 { return roughened(anyVector(&dice), 0.005, 0.0005) },
+		"a leaf":        func() geom.Vec3 { return anyVector(&dice).Mul(geom.Vec3{X: 1, Y: 1e-4, Z: 1}) },
 	} {
 		dice = ecs.Random{State: 1}
 		for i := range 30 {
@@ -84,6 +85,26 @@ func TestHullsWithNearlyFlatBottomsComeToRest(t *testing.T) {
 			}
 			size := []float64{0.1, 1, 10}[i%3]
 			assert.True(t, comesToRest(t, points, size, geom.FromRotationVector(anyVector(&dice).Scale(2))), "%s, number %d, of %g m", name, i, size)
+		}
+	}
+}
+
+func TestThinLathDoesNotStickInTheFloor(t *testing.T) {
+	dice := ecs.Random{State: 1}
+	for i := range 36 {
+		size, thinness := []float64{0.05, 0.5, 5}[i%3], []float64{1e-4, 1e-3, 1e-2}[i/3%3]
+		points := make([]geom.Vec3, 6+dice.IntN(12))
+		for k := range points {
+			points[k] = anyVector(&dice).Mul(geom.Vec3{X: 1, Y: thinness, Z: 0.05}).Scale(size)
+		}
+		hull, err := shape.NewHull(points)
+		require.NoError(t, err)
+		w := drowsy(t)
+		sim.Floor(w)
+		lath := w.Spawn(components.Body{}, components.Collider{Shape: hull}, sim.At(0, 3*size, 0), components.Rotation(geom.FromRotationVector(anyVector(&dice).Scale(2))))
+		sim.Run(t, w, 8)
+		for _, p := range points {
+			assert.Greater(t, sim.Position(w, lath).Add(sim.Rotation(w, lath).Rotate(p)).Y, -0.001, "lath %d", i)
 		}
 	}
 }

@@ -39,6 +39,21 @@ func TestLongPendulumDoesNotSleepAtTheEndOfItsSwing(t *testing.T) {
 	}
 }
 
+func TestSmallSwingKeepsItsEnergy(t *testing.T) {
+	for _, length := range []float64{0.1, 1, 3} {
+		for _, angle := range []float64{0.005, 0.02} {
+			w := drowsy(t)
+			start := geom.Vec3{X: length * math.Sin(angle), Y: -length * math.Cos(angle)}
+			bob := w.Spawn(components.Body{Mass: 1}, sim.Ball(length/10), components.Position(start))
+			w.Spawn(components.Joint{A: bob, AnchorA: start.Neg()}, components.Hinge{Axis: geom.Vec3{Z: 1}})
+			sim.Run(t, w, 100)
+			kinetic := 0.5 * 1.004 * length * length * sim.Spin(w, bob).LenSq() // a ball's own inertia adds 2/5 of a hundredth
+			fall := sim.G * length * (1 + sim.Position(w, bob).Unit().Y)
+			assert.InEpsilon(t, sim.G*length*(1-math.Cos(angle)), kinetic+fall, 0.01, "%g m, %g rad", length, angle)
+		}
+	}
+}
+
 // The rope's pull is central, so the angular momentum about the winch stays as it is.
 func TestWinchKeepsTheAngularMomentumOfWhatCirclesIt(t *testing.T) {
 	for _, speed := range []float64{-1e-6, 0.001, -0.1, 0.1} {
