@@ -18,6 +18,7 @@ type Course struct {
 	Move, Velocity direct.Twist
 	Rotation       geom.Quat // of a jointed body, at the end of the last
 
+	end        direct.Twist // the velocity after the last pass, which an impact may have taken off the curve
 	gain, bend direct.Twist // of velocity in the coming pass, and how much more that is in each pass after
 }
 
@@ -32,6 +33,9 @@ func (c *Course) Pass(h float64) {
 	if c.Left > 1 {
 		follow(&c.Move.Linear, &c.Velocity.Linear, &c.gain.Linear, c.bend.Linear, h)
 		follow(&c.Move.Angular, &c.Velocity.Angular, &c.gain.Angular, c.bend.Angular, h)
+	}
+	if c.Left == 2 {
+		c.Velocity = c.end
 	}
 	c.Left = max(c.Left, 1) - 1
 }

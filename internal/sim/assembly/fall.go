@@ -45,6 +45,6 @@ func (a *Assembly) leaveFall(f *fall, h float64) {
 	for i := range a.system.Moving {
 		b := &a.Bodies[i]
 		b.Moved.Linear, b.Velocity.Linear = b.Moved.Linear.Add(shift), b.Velocity.Linear.Add(velocity)
-		a.system.Velocities[i] = b.Velocity
+		b.free.Linear, a.system.Velocities[i] = b.free.Linear.Add(velocity), b.Velocity
 	}
 }

@@ -111,7 +111,12 @@ func (a *Assembly) chart(h, roughness float64) {
 			c.Move, c.Velocity, c.gain, c.bend = b.Moved, b.Velocity, b.Velocity.AddScaled(&c.Velocity, -1), direct.Twist{}
 			continue
 		}
-		span.plot(&c.Move.Linear, &c.Velocity.Linear, &c.gain.Linear, &c.bend.Linear, b.Moved.Linear, b.Velocity.Linear)
-		span.plot(&c.Move.Angular, &c.Velocity.Angular, &c.gain.Angular, &c.bend.Angular, b.Moved.Angular, b.Velocity.Angular)
+		smooth := &b.Velocity
+		if b.Memory.Jolted {
+			smooth = &b.free
+		}
+		c.end = b.Velocity
+		span.plot(&c.Move.Linear, &c.Velocity.Linear, &c.gain.Linear, &c.bend.Linear, b.Moved.Linear, smooth.Linear)
+		span.plot(&c.Move.Angular, &c.Velocity.Angular, &c.gain.Angular, &c.bend.Angular, b.Moved.Angular, smooth.Angular)
 	}
 }
