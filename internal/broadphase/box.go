@@ -25,12 +25,19 @@ func (b *Box) Holds(p geom.Vec3) bool {
 	return b.Lo.X <= p.X && p.X <= b.Hi.X && b.Lo.Y <= p.Y && p.Y <= b.Hi.Y && b.Lo.Z <= p.Z && p.Z <= b.Hi.Z
 }
 
+// Nearest returns the point of the box that is nearest to p.
+func (b *Box) Nearest(p geom.Vec3) geom.Vec3 {
+	raise(&p, b.Lo)
+	lower(&p, b.Hi)
+	return p
+}
+
 // distance returns how far p is from the box: NaN, which is within no distance, if the box is inside out.
 func (b *Box) distance(p geom.Vec3) float64 {
 	if b.Lo.X > b.Hi.X {
 		return math.NaN()
 	}
-	return p.Max(b.Lo).Min(b.Hi).Sub(p).Len()
+	return b.Nearest(p).Sub(p).Len()
 }
 
 // Moved returns the box displaced by d.

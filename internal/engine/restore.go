@@ -16,6 +16,7 @@ const revision = 2
 // Every row has been stamped, so the next check, query and Sync look at all of them.
 func (e *Engine) Restored() {
 	e.restores++
+	e.transfers.graph.built = 0 // so that it is built anew
 	e.overlay.clear()
 	e.fieldsChange()
 	e.audit.complaints = nil

@@ -1,10 +1,8 @@
 package engine
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
@@ -91,8 +89,8 @@ func (e *Engine) teleport(entity ecs.Entity, to geom.Pose) error {
 			unturned = append(unturned, member)
 		}
 	}
-	// The anchors on a point mass, and its aim, must turn too. The order of the search must not reach that of the rows.
-	slices.SortFunc(unturned, func(a, b ecs.Entity) int { return cmp.Compare(a.Index(), b.Index()) })
+	// The anchors on a point mass, and its aim, must turn too.
+	sortByIndex(unturned)
 	for _, member := range unturned {
 		e.Rotation.Set(member, components.Rotation(j.turn))
 	}

@@ -1,6 +1,10 @@
 package engine
 
 import (
+	"cmp"
+	"iter"
+	"slices"
+
 	"github.com/fulcrum/fulcrum/ecs"
 )
 
@@ -60,7 +64,7 @@ func (g *tieGraph) add(tie Tie) {
 	}
 }
 
-// buildTieGraph makes the graph anew. The order of a search then depends on nothing but the world's state.
+// buildTieGraph makes the graph anew.
 func (e *Engine) buildTieGraph() {
 	g := &e.transfers.graph
 	g.written.take()
@@ -115,6 +119,23 @@ func (e *Engine) stillHolds(at int32) bool {
 	return a == tie.A && b == tie.B
 }
 
+// tiesAt yields the ties of which an entity is an end. The graph must be up to date.
+func (e *Engine) tiesAt(entity ecs.Entity) iter.Seq[Tie] {
+	return func(yield func(Tie) bool) {
+		g := &e.transfers.graph
+		for at, _ := g.first.get(entity); at != 0; at = g.edges[at-1].next {
+			if tie := g.edges[at-1].tie; e.stillHolds(tie) && !yield(g.ties[tie]) {
+				return
+			}
+		}
+	}
+}
+
+// sortByIndex is for what a search of the graph has found. Its order depends on earlier searches, and must not reach that of the rows.
+func sortByIndex(entities []ecs.Entity) {
+	slices.SortFunc(entities, func(a, b ecs.Entity) int { return cmp.Compare(a.Index(), b.Index()) })
+}
+
 // jointedTo returns an entity and all in its bubble that ties lead to from there, and the joints and links
 // that hold those to the ground. The graph must be up to date. The slices are valid until the next call.
 func (e *Engine) jointedTo(entity ecs.Entity) (group, grounded []ecs.Entity) {
@@ -126,11 +147,7 @@ func (e *Engine) jointedTo(entity ecs.Entity) (group, grounded []ecs.Entity) {
 	g.seen.set(entity, 0)
 	g.group, g.grounded = append(g.group[:0], entity), g.grounded[:0]
 	for i := 0; i < len(g.group); i++ {
-		for at, _ := g.first.get(g.group[i]); at != 0; at = g.edges[at-1].next {
-			if !e.stillHolds(g.edges[at-1].tie) {
-				continue
-			}
-			tie := g.ties[g.edges[at-1].tie]
+		for tie := range e.tiesAt(g.group[i]) {
 			if tie.B.IsZero() && !tie.Joint.IsZero() {
 				g.grounded = append(g.grounded, tie.Joint)
 			}

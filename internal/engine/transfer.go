@@ -147,8 +147,9 @@ func (e *Engine) transfer(entity, to ecs.Entity) (err error) {
 		return nil // a path has panicked, which is the report
 	}
 	if err == nil && by.now.From != to {
-		e.buildTieGraph()
+		e.updateTieGraph()
 		group, _ := e.jointedTo(entity)
+		sortByIndex(group[1:])
 		e.cross(group, by)
 	}
 	return err
@@ -193,13 +194,16 @@ func (e *Engine) cross(entities []ecs.Entity, by crossing) {
 		s.sent.Emit(now)
 	}
 	for _, list := range e.heldForces() {
+		if now.Origin.Rotation == (geom.Quat{W: 1}) {
+			break
+		}
 		for i, h := range *list {
 			if _, moves := s.moving.get(h.entity); moves {
 				(*list)[i].value = now.Vector(h.value)
 			}
 		}
 	}
-	joints := e.convertJoints(&now)
+	joints := e.convertJoints(entities, &now)
 
 	// Observers of these changes find every coordinate converted already.
 	for _, entity := range entities {
@@ -247,18 +251,22 @@ func (e *Engine) convertMotion(now, before *components.Transferred) {
 
 // convertJoints takes along the ground's end of each joint whose body is moving.
 // It returns the moving joints that have an In of their own.
-func (e *Engine) convertJoints(t *components.Transferred) (housed []ecs.Entity) {
-	for tie := range e.Ties {
-		if _, moves := e.transfers.moving.get(tie.A); !moves {
-			continue
-		}
-		if e.In.Has(tie.Joint) {
-			housed = append(housed, tie.Joint)
-		}
-		if tie.anchor != nil {
-			e.moveGroundEnd(tie.Joint, t.Point, t.Rotation)
+func (e *Engine) convertJoints(moving []ecs.Entity, t *components.Transferred) (housed []ecs.Entity) {
+	e.updateTieGraph()
+	for _, entity := range moving {
+		for tie := range e.tiesAt(entity) {
+			if tie.A != entity || tie.Joint.IsZero() {
+				continue
+			}
+			if e.In.Has(tie.Joint) {
+				housed = append(housed, tie.Joint)
+			}
+			if tie.B.IsZero() {
+				e.moveGroundEnd(tie.Joint, t.Point, t.Rotation)
+			}
 		}
 	}
+	sortByIndex(housed)
 	return housed
 }
 

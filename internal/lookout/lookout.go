@@ -32,6 +32,11 @@ type Post struct {
 	Reach  float64
 }
 
+// Gap returns how far a place is outside the post, taken to be a multiple of its Reach wide.
+func (p Post) Gap(at space.Coord, reaches float64) float64 {
+	return at.Sub(p.Place).Len() - float64(reaches*p.Reach)
+}
+
 // Posts appends a post for each of the given bubbles that has a Reach.
 func Posts(to []Post, e *engine.Engine, bubbles *ecs.Selection, time float64) []Post {
 	for _, t := range bubbles.Tables() {
@@ -44,18 +49,23 @@ func Posts(to []Post, e *engine.Engine, bubbles *ecs.Selection, time float64) []
 	return to
 }
 
-// Travel returns the most by which anything can have come nearer to a post, between two lists of them.
-func Travel(before, now []Post) float64 {
+// Travel returns the most by which anything can have come nearer to a post, between two lists of them. It uses a tree as scratch space.
+func Travel(before, now []Post, old *Tree) float64 {
 	most := 0.0
+	old.Reset()
 	for i, post := range now {
 		if i < len(before) && before[i].Entity == post.Entity {
 			most = max(most, before[i].travelTo(post))
 			continue
 		}
-		least := Everywhere
-		for _, old := range before {
-			least = min(least, old.travelTo(post))
+		if old.Len() == 0 {
+			old.Fill(before)
 		}
+		least := Everywhere
+		old.Search(post.Place, 0, least, func(i int) (float64, bool) {
+			least = min(least, before[i].travelTo(post))
+			return least, false
+		})
 		most = max(most, least)
 	}
 	if math.IsNaN(most) {

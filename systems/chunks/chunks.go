@@ -57,6 +57,7 @@ type system struct {
 	written                 func([]ecs.Entity) []ecs.Entity
 
 	posts, local []lookout.Post
+	tree         lookout.Tree
 	due          []lookout.Entry
 	entities     []ecs.Entity
 	moves        []move
@@ -147,7 +148,8 @@ func (s *system) survey(p *planet, time float64) {
 		post.Place = axes.Local(space.State{Position: post.Place}).Position
 		s.local = append(s.local, post)
 	}
-	p.Queue.Advance(lookout.Travel(p.Bubbles, s.local))
+	p.Queue.Advance(lookout.Travel(p.Bubbles, s.local, &s.tree))
+	s.tree.Fill(s.local)
 	p.Bubbles = append(p.Bubbles[:0], s.local...)
 
 	s.due = p.Queue.Take(s.due[:0], math.MaxInt)
@@ -156,14 +158,16 @@ func (s *system) survey(p *planet, time float64) {
 			continue
 		}
 		c, slack := *s.charts.Peek(entry.Entity), math.Inf(1)
-		for _, post := range p.Bubbles {
-			gap := c.Chunk.Position.Sub(post.Place).Len() - c.Radius - float64(entering*post.Reach)
+		s.tree.Search(c.Chunk.Position, entering, slack, func(i int) (float64, bool) {
+			post := &p.Bubbles[i]
+			gap := post.Gap(c.Chunk.Position, entering) - c.Radius
 			if gap < 0 {
 				s.place(entry.Entity, &c, post.Entity, axes, time)
 				gap = float64((leaving - entering) * post.Reach) // its copy cannot be dropped in less
 			}
 			slack = min(slack, gap)
-		}
+			return slack + c.Radius, false
+		})
 		p.Queue.Add(entry.Entity, entry.Ticket, max(slack, leastSlack))
 	}
 }

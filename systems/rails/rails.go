@@ -50,6 +50,7 @@ type system struct {
 
 	sky      engine.Sky
 	posts    []lookout.Post
+	tree     lookout.Tree // of Bubbles, once the odometers have moved on
 	due      []lookout.Entry
 	entities []ecs.Entity
 	tied     map[ecs.Entity]bool
@@ -104,17 +105,18 @@ func (s *system) step(t *schedule.Tick) {
 // advance moves the odometers on by as much as anything in each queue can have closed with a bubble or a planet.
 func (s *system) advance(time float64) {
 	s.posts = lookout.Posts(s.posts[:0], s.engine, s.bubbles, time)
-	travel := lookout.Travel(s.Bubbles, s.posts)
+	travel := lookout.Travel(s.Bubbles, s.posts, &s.tree)
 	s.Bubbles = append(s.Bubbles[:0], s.posts...)
 
 	s.sky, s.posts = s.engine.SkyAt(s.sky, time), s.posts[:0]
 	for i := 1; i < len(s.sky); i++ { // the heaviest has no edge
 		s.posts = append(s.posts, lookout.Post{Entity: s.sky[i].Entity, Place: s.sky[i].State.Position, Reach: s.sky[i].Influence})
 	}
-	if travel = max(travel, lookout.Travel(s.Planets, s.posts)); len(s.posts) != len(s.Planets) {
+	if travel = max(travel, lookout.Travel(s.Planets, s.posts, &s.tree)); len(s.posts) != len(s.Planets) {
 		travel = lookout.Everywhere
 	}
 	s.Planets = append(s.Planets[:0], s.posts...)
+	s.tree.Fill(s.Bubbles)
 
 	for class := range s.Queues {
 		if q := &s.Queues[class]; len(q.Heap) > 0 {
@@ -197,11 +199,14 @@ func (s *system) sight(entity ecs.Entity, stowed *engine.Stowed) sighting {
 // nearest returns the bubble that a place is least outside, and by how much, taking each to be a multiple of its Reach wide.
 func (s *system) nearest(at space.Coord, reaches float64) (bubble ecs.Entity, gap float64) {
 	gap = math.Inf(1)
-	for _, post := range s.Bubbles {
-		if d := at.Sub(post.Place).Len() - float64(reaches*post.Reach); d < gap {
-			bubble, gap = post.Entity, d
+	first := 0
+	s.tree.Search(at, reaches, gap, func(i int) (float64, bool) {
+		post := &s.Bubbles[i]
+		if d := post.Gap(at, reaches); d < gap || d == gap && i < first {
+			bubble, gap, first = post.Entity, d, i
 		}
-	}
+		return gap, false
+	})
 	return bubble, gap
 }
 

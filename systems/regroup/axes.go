@@ -10,7 +10,7 @@ import (
 // changeAxes replaces an orbiting bubble that has come low by one that turns with the planet, and the other way round.
 func (s *system) changeAxes(g *group) {
 	e := s.engine
-	leader := s.leader(g, -1)
+	leader := s.leaderOf(g)
 	if s.made.Has(g.entity) && leader != g.Focus { // its focus has gone
 		e.Bubble.Get(g.entity).Focus = leader
 	}

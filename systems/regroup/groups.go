@@ -1,21 +1,30 @@
 package regroup
 
 import (
+	"math"
+
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/geom/shape"
 	"github.com/fulcrum/fulcrum/geom/space"
+	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/lookout"
 )
 
 // A group is an automatic bubble and its bodies.
 type group struct {
 	components.Bubble
-	entity  ecs.Entity
-	origin  space.State
-	members []member
-	extent  float64 // from the origin to the far side of any member
-	pinned  bool    // some member is
-	changed bool    // in this substep, so that the above no longer holds
+	entity     ecs.Entity
+	origin     space.State
+	members    []member
+	ties       [][2]int32   // between members
+	tree       lookout.Tree // of the members, if it is not empty
+	extent     float64      // from the origin to the far side of any member
+	pinned     bool         // some member is
+	precedence precedence
+	reached    bool // the search for merges has come to it
+	changed    bool // in this substep, so that the above no longer holds
 }
 
 // A member is a body or a collider.
@@ -46,28 +55,45 @@ func (s *system) findGroups() {
 			s.groups = append(s.groups, group{})
 		}
 		s.groups, s.byBubble = s.groups[:n+1], append(s.byBubble, int32(n))
-		s.groups[n] = group{Bubble: *limits, entity: entity, origin: e.Origin(entity), members: s.groups[n].members[:0]}
+		g := &s.groups[n]
+		g.tree.Reset()
+		*g = group{Bubble: *limits, entity: entity, origin: e.Origin(entity), members: g.members[:0], ties: g.ties[:0], tree: g.tree}
 	}
+}
+
+// sized is the shape that was last measured. Like bodies then need not be fetched from each of many scenes.
+type sized struct {
+	shape  shape.Shape
+	radius float64
+}
+
+func (last *sized) radiusOf(e *engine.Engine, entity ecs.Entity, proxy *engine.Proxy, has shape.Shape) float64 {
+	if has != last.shape {
+		*last = sized{}
+		if b := e.BodyOf(entity, proxy); b.Exists() && b.Shape != nil {
+			*last = sized{b.Shape, b.Solid.Outer()}
+		}
+	}
+	return last.radius
 }
 
 func (s *system) findMembers() {
 	e := s.engine
+	var last sized
 	for _, t := range s.solid.Tables() {
 		at := s.byBubble[e.BubbleOfTable(t).Index()]
 		if at < 0 || t.Len() == 0 {
 			continue
 		}
-		g, first, proxies := &s.groups[at], t.Entities()[0], e.Proxy.PeekColumn(t)
+		g, first, proxies, colliders := &s.groups[at], t.Entities()[0], e.Proxy.PeekColumn(t), e.Collider.PeekColumn(t)
 		if proxies == nil && !e.Body.Has(first) || e.Home(first) != g.entity {
 			continue
 		}
 		m := member{pinned: !e.Body.Has(first) && !e.Seesaw.Has(first) || e.Spring.Has(first), coasts: s.coasts.Has(first) && !e.Emits(first)}
 		for i, p := range e.Position.PeekColumn(t) {
 			m.entity, m.at, m.radius = t.Entities()[i], p.Vec(), 0
-			if proxies != nil {
-				if b := e.BodyOf(m.entity, &proxies[i]); b.Exists() && b.Shape != nil {
-					m.radius = b.Solid.Outer()
-				}
+			if colliders != nil && proxies != nil {
+				m.radius = last.radiusOf(e, m.entity, &proxies[i], colliders[i].Shape)
 			}
 			for int(m.entity.Index()) >= len(s.seats) {
 				s.seats = append(s.seats, seat{})
@@ -77,6 +103,10 @@ func (s *system) findMembers() {
 		}
 	}
 	for tie := range e.Ties {
+		ofA, _ := s.find(tie.A)
+		if ofB, _ := s.find(tie.B); ofA != nil && ofA == ofB {
+			ofA.ties = append(ofA.ties, [2]int32{s.seats[tie.A.Index()].member, s.seats[tie.B.Index()].member})
+		}
 		for _, end := range [...]ecs.Entity{tie.A, tie.B} {
 			if g, m := s.find(end); m != nil {
 				m.coasts, m.pinned = false, m.pinned || tie.B.IsZero()
@@ -98,27 +128,69 @@ func (s *system) find(entity ecs.Entity) (*group, *member) {
 	return nil, nil
 }
 
-// leader returns the member of a cluster that its bubble should follow: the focus,
-// or else the heaviest. A negative cluster is the whole group.
-func (s *system) leader(g *group, cluster int32) ecs.Entity {
-	var leader ecs.Entity
-	heaviest := -1.0
-	for _, m := range g.members {
-		if cluster >= 0 && m.cluster != cluster {
-			continue
-		}
-		if m.entity == g.Focus {
-			return m.entity
-		}
-		mass := 0.0
-		if b := s.engine.BodyOf(m.entity, s.engine.Proxy.Peek(m.entity)); b.Exists() && b.InvMass > 0 {
-			mass = 1 / b.InvMass
-		} else if b := s.engine.Body.Peek(m.entity); b != nil {
-			mass = b.Mass
-		}
-		if mass > heaviest {
-			leader, heaviest = m.entity, mass
+func (m *member) isWithin(gap float64, other *member) bool {
+	d := gap + m.radius + other.radius
+	return m.at.Sub(other.at).LenSq() < d*d
+}
+
+// near offers each member that is within a gap of m, until found reports that it is done.
+// Those that it takes are not offered again until the tree is reset.
+func (g *group) near(m *member, gap float64, found func(index int) (take, done bool)) {
+	if g.tree.Len() == 0 {
+		for i := range g.members {
+			g.tree.Add(space.Coord{Offset: g.members[i].at}, g.members[i].radius)
 		}
 	}
-	return leader
+	g.tree.Search(space.Coord{Offset: m.at}, 1, gap+m.radius, func(i int) (float64, bool) {
+		var take, done bool
+		if m.isWithin(gap, &g.members[i]) {
+			take, done = found(i)
+		}
+		if done {
+			return math.Inf(-1), take
+		}
+		return gap + m.radius, take
+	})
+}
+
+// anyNear returns a member that is within a gap of m, or nil.
+func (g *group) anyNear(m *member, gap float64) (other *member) {
+	g.near(m, gap, func(i int) (take, done bool) {
+		other = &g.members[i]
+		return false, true
+	})
+	return other
+}
+
+// A leader is the member that a bubble should follow: the focus, or else the heaviest.
+type leader struct {
+	entity ecs.Entity
+	mass   float64
+}
+
+// challenge makes a member of g the leader if it is a better one.
+func (s *system) challenge(l *leader, g *group, entity ecs.Entity) {
+	mass := 0.0
+	if entity == g.Focus {
+		mass = math.Inf(1)
+	} else if b := s.engine.BodyOf(entity, s.engine.Proxy.Peek(entity)); b.Exists() && b.InvMass > 0 {
+		mass = 1 / b.InvMass
+	} else if b := s.engine.Body.Peek(entity); b != nil {
+		mass = b.Mass
+	}
+	if l.entity.IsZero() || mass > l.mass {
+		*l = leader{entity, mass}
+	}
+}
+
+// leaderOf returns the leader of a whole group.
+func (s *system) leaderOf(g *group) ecs.Entity {
+	if of, _ := s.find(g.Focus); of == g {
+		return g.Focus
+	}
+	var l leader
+	for i := range g.members {
+		s.challenge(&l, g, g.members[i].entity)
+	}
+	return l.entity
 }

@@ -1,41 +1,68 @@
 package regroup
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/fulcrum/fulcrum/components"
-	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/geom/space"
 	"github.com/fulcrum/fulcrum/internal/engine"
 )
 
-// span is the cells along X that a group can reach.
-type span struct {
-	lo, hi int64
-	group  int32
+// A precedence says which of the groups that merge keeps its bubble: the lowest, and among equals the first.
+type precedence uint8
+
+const (
+	hasGround precedence = iota // it cannot move
+	gamesOwn
+	madeHere
+)
+
+func (s *system) precedenceOf(g *group) precedence {
+	switch {
+	case g.pinned:
+		return hasGround
+	case s.made.Has(g.entity):
+		return madeHere
+	}
+	return gamesOwn
 }
 
-// merge joins each pair of groups whose bodies have come near. It sweeps along X in whole cells, which are exact anywhere.
+// span is the radius of a sphere about a group's origin. Two groups can be near only if their spheres overlap.
+func (g *group) span() float64 { return g.extent + float64(0.5*g.Reach) }
+
+// merge joins the groups whose bodies have come near.
 func (s *system) merge() {
-	s.spans = s.spans[:0]
+	s.movable.Reset()
+	s.loose = s.loose[:0]
 	for i := range s.groups {
-		if g := &s.groups[i]; len(g.members) > 0 {
-			cell, width := g.origin.Position.Add(geom.Vec3{}).Cell[0], int64(min(g.extent+g.Reach, space.Range)/space.CellSize)+1
-			s.spans = append(s.spans, span{cell - width, cell + width, int32(i)})
+		g := &s.groups[i]
+		g.precedence = s.precedenceOf(g)
+		if len(g.members) > 0 && !g.pinned {
+			s.movable.Add(g.origin.Position, g.span())
+			s.loose = append(s.loose, int32(i))
 		}
 	}
-	slices.SortFunc(s.spans, func(a, b span) int { return cmp.Or(cmp.Compare(a.lo, b.lo), cmp.Compare(a.group, b.group)) })
-	for i, first := range s.spans {
-		for _, second := range s.spans[i+1:] {
-			if second.lo > first.hi {
-				break
-			}
-			a, b := &s.groups[min(first.group, second.group)], &s.groups[max(first.group, second.group)]
-			if !a.changed && !b.changed && (!a.pinned || !b.pinned) && areNear(a, b) {
-				s.join(a, b)
+	for p := hasGround; p <= madeHere; p++ {
+		for i := range s.groups {
+			if g := &s.groups[i]; g.precedence == p && len(g.members) > 0 && !g.reached {
+				s.gather(int32(i))
 			}
 		}
+	}
+}
+
+// gather joins to a group all that are near it, all that are near those, and so on.
+func (s *system) gather(stays int32) {
+	s.groups[stays].reached, s.order = true, append(s.order[:0], stays)
+	for next := 0; next < len(s.order); next++ {
+		g := &s.groups[s.order[next]]
+		s.movable.Search(g.origin.Position, 1, g.span(), func(i int) (float64, bool) {
+			other := &s.groups[s.loose[i]]
+			if !other.reached && areNear(g, other) {
+				other.reached, s.order = true, append(s.order, s.loose[i])
+			}
+			return g.span(), other.reached
+		})
+	}
+	for _, goes := range s.order[1:] {
+		s.join(&s.groups[stays], &s.groups[goes])
 	}
 }
 
@@ -50,28 +77,15 @@ func areNear(a, b *group) bool {
 	}
 	within := engine.PoseIn(b.origin.Local(a.origin))
 	for _, m := range a.members {
-		if m.at = within.Apply(m.at); m.at.Len() > b.extent+m.radius+reach {
-			continue
-		}
-		for i := range b.members {
-			if m.isWithin(reach, &b.members[i]) {
-				return true
-			}
+		m.at = within.Apply(m.at)
+		if m.at.Len() <= b.extent+m.radius+reach && b.anyNear(&m, reach) != nil {
+			return true
 		}
 	}
 	return false
 }
 
-func (m *member) isWithin(gap float64, other *member) bool {
-	d := gap + m.radius + other.radius
-	return m.at.Sub(other.at).LenSq() < d*d
-}
-
-// join keeps the bubble that has ground to keep to; failing that the game's own, and failing that the first.
 func (s *system) join(stays, goes *group) {
-	if goes.pinned || !stays.pinned && s.made.Has(stays.entity) && !s.made.Has(goes.entity) {
-		stays, goes = goes, stays
-	}
 	if _, ok := s.engine.FocusOf(stays.entity); !ok && !stays.pinned {
 		s.engine.Bubble.Get(stays.entity).Focus = goes.Focus
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom/space"
 	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/lookout"
 	"github.com/fulcrum/fulcrum/schedule"
 )
 
@@ -43,9 +44,11 @@ type system struct {
 	time     float64
 	sky      engine.Sky
 	groups   []group
-	byBubble []int32 // its group's index, or −1
-	seats    []seat  // by entity
-	spans    []span
+	byBubble []int32      // its group's index, or −1
+	seats    []seat       // by entity
+	movable  lookout.Tree // of the groups that may join others
+	loose    []int32      // the group of each
+	leaving  []leaver
 	order    []int32
 	clusters []cluster
 	entities []ecs.Entity

@@ -1,6 +1,7 @@
 package regroup
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/fulcrum/fulcrum/components"
@@ -13,6 +14,14 @@ import (
 type cluster struct {
 	parent        int32 // a cluster that it is tied to, or itself
 	pinned, needy bool  // needy: it has a member that cannot go on rails
+	leaves        bool
+	leader        leader
+}
+
+// A leaver is a member of a cluster that is leaving, or a shot that flies among one.
+type leaver struct {
+	entity  ecs.Entity
+	cluster int32
 }
 
 // split gives a bubble of its own to each cluster of a group but the one that stays.
@@ -22,41 +31,59 @@ func (s *system) split(index int32) {
 		return
 	}
 	s.findClusters(g)
-	var stays int32
+	stays := int32(-1)
 	if !g.pinned {
-		_, m := s.find(s.leader(g, -1))
+		_, m := s.find(s.leaderOf(g))
 		stays = m.cluster
 	}
-	for i, c := range s.clusters {
-		if c.parent == int32(i) && c.needy && !c.pinned && (g.pinned || int32(i) != stays) {
-			s.detach(g, int32(i))
+	for i := range s.clusters {
+		c := &s.clusters[i]
+		c.leaves = c.needy && !c.pinned && int32(i) != stays
+	}
+	if !slices.ContainsFunc(s.clusters, func(c cluster) bool { return c.leaves }) {
+		return
+	}
+	s.findLeavers(g)
+	for rest := s.leaving; len(rest) > 0; {
+		cluster := rest[0].cluster
+		for s.entities = s.entities[:0]; len(rest) > 0 && rest[0].cluster == cluster; rest = rest[1:] {
+			// An observer of an earlier move may have despawned it.
+			if entity := rest[0].entity; s.engine.Store.Alive(entity) && s.engine.Home(entity) == g.entity {
+				s.entities = append(s.entities, entity)
+			}
 		}
+		s.detach(g, s.entities, s.clusters[cluster].leader.entity)
 	}
 }
 
 // findClusters numbers the members of a group by cluster.
 func (s *system) findClusters(g *group) {
-	s.order, s.clusters = s.order[:0], s.clusters[:0]
+	const none = -1
+	s.clusters = s.clusters[:0]
 	for i := range g.members {
-		s.order = append(s.order, int32(i))
+		g.members[i].cluster = none
 	}
-	// The members before found have a cluster, and those from found on are yet to be reached.
-	for next, found := 0, 0; next < len(s.order); next++ {
-		if next == found {
-			s.clusters = append(s.clusters, cluster{parent: int32(len(s.clusters))})
-			found++
+	unreached := len(g.members)
+	reach := func(i int) (take, done bool) {
+		if m := &g.members[i]; m.cluster == none {
+			m.cluster, s.order = int32(len(s.clusters)-1), append(s.order, int32(i))
+			unreached--
 		}
-		m := &g.members[s.order[next]]
-		m.cluster = int32(len(s.clusters) - 1)
-		for i := found; i < len(s.order); i++ {
-			if m.isWithin(float64(parting*g.Reach), &g.members[s.order[i]]) {
-				s.order[found], s.order[i] = s.order[i], s.order[found]
-				found++
-			}
+		return true, false
+	}
+	for first := range g.members {
+		if g.members[first].cluster != none {
+			continue
+		}
+		s.clusters, s.order = append(s.clusters, cluster{parent: int32(len(s.clusters))}), s.order[:0]
+		reach(first)
+		for next := 0; next < len(s.order) && unreached > 0; next++ {
+			g.near(&g.members[s.order[next]], float64(parting*g.Reach), reach)
 		}
 	}
-	if len(s.clusters) > 1 {
-		s.tieClusters(g)
+	g.tree.Reset()
+	for _, tie := range g.ties {
+		s.clusters[s.rootOf(g.members[tie[0]].cluster)].parent = s.rootOf(g.members[tie[1]].cluster)
 	}
 	for i := range g.members {
 		m := &g.members[i]
@@ -66,38 +93,36 @@ func (s *system) findClusters(g *group) {
 	}
 }
 
-func (s *system) tieClusters(g *group) {
-	for tie := range s.engine.Ties {
-		ofA, a := s.find(tie.A)
-		ofB, b := s.find(tie.B)
-		if ofA == g && ofB == g {
-			s.clusters[s.rootOf(a.cluster)].parent = s.rootOf(b.cluster)
-		}
-	}
-}
-
 func (s *system) rootOf(cluster int32) int32 {
 	for s.clusters[cluster].parent != cluster {
-		cluster = s.clusters[cluster].parent
+		up := s.clusters[s.clusters[cluster].parent].parent
+		s.clusters[cluster].parent, cluster = up, up
 	}
 	return cluster
 }
 
-// detach moves a cluster, and the shots that fly among it, into a new bubble of the same kind as the old.
-func (s *system) detach(g *group, cluster int32) {
+// findLeavers lists what leaves a group, by cluster, and finds the leaders of those clusters.
+func (s *system) findLeavers(g *group) {
 	e := s.engine
-	leader := s.leader(g, cluster)
-	to := s.spawn(g, s.pathAlong(g, leader), leader)
-	s.entities = slices.DeleteFunc(e.Members(s.entities[:0], g.entity), func(entity ecs.Entity) bool {
-		if _, m := s.find(entity); m != nil {
-			return m.cluster != cluster
+	s.leaving, s.entities = s.leaving[:0], e.Members(s.entities[:0], g.entity)
+	for _, entity := range s.entities {
+		_, m := s.find(entity)
+		if m == nil && e.Projectile.Has(entity) {
+			m = g.anyNear(&member{at: e.PoseOf(entity).Position}, float64(0.5*parting*g.Reach))
 		}
-		shot := member{at: e.PoseOf(entity).Position}
-		return !e.Projectile.Has(entity) || !slices.ContainsFunc(g.members, func(m member) bool {
-			return m.cluster == cluster && m.isWithin(float64(0.5*parting*g.Reach), &shot)
-		})
-	})
-	e.Move(s.entities, g.entity, to)
+		if m != nil && s.clusters[m.cluster].leaves {
+			s.leaving = append(s.leaving, leaver{entity, m.cluster})
+			s.challenge(&s.clusters[m.cluster].leader, g, m.entity)
+		}
+	}
+	slices.SortStableFunc(s.leaving, func(a, b leaver) int { return cmp.Compare(a.cluster, b.cluster) })
+}
+
+// detach moves some of a group's entities into a new bubble of the same kind as the old.
+func (s *system) detach(g *group, entities []ecs.Entity, leader ecs.Entity) {
+	e := s.engine
+	to := s.spawn(g, s.pathAlong(g, leader), leader)
+	e.Move(entities, g.entity, to)
 	if leader == g.Focus { // the bubble has followed it so far, and must come back to what stays
 		pinned := slices.IndexFunc(g.members, func(m member) bool { return m.pinned })
 		e.Bubble.Get(g.entity).Focus = g.members[pinned].entity
