@@ -64,7 +64,7 @@ func TestRowOfCubesKeepsTurningEndOverEnd(t *testing.T) {
 		}
 		t.Run(name, func(t *testing.T) {
 			eachScaling(t, "count size mass speed", test)
-			t.Run("at 50 rad per s", func(t *testing.T) { test(t, scaling{1, 1, 1, 5}) })
+			t.Run("at 50 rad per s", func(t *testing.T) { test(t, scaling{count: 1, size: 1, mass: 1, speed: 5}) })
 		})
 	}
 }

@@ -8,15 +8,19 @@ import (
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/geom/shape"
 	sim "github.com/fulcrum/fulcrum/internal/simtest"
 )
 
-// A scaling multiplies the count, size, mass and speed of a case. What holds for a case has to hold for its whole kind.
-type scaling struct{ count, size, mass, speed float64 }
+// A scaling multiplies the count, size, mass and speed of a case, and may give it another shape. What holds for a case has to hold for its whole kind.
+type scaling struct {
+	count, size, mass, speed float64
+	prisms                   bool // octagonal prisms stand in for its boxes
+}
 
-var unscaled = scaling{1, 1, 1, 1}
+var unscaled = scaling{count: 1, size: 1, mass: 1, speed: 1}
 
-// eachScaling runs a case as it is, and with ten times and a tenth of each of the named quantities in turn.
+// eachScaling runs a case as it is, with another shape, and with ten times and a tenth of each of the named quantities in turn.
 func eachScaling(t *testing.T, quantities string, test func(*testing.T, scaling)) {
 	t.Helper()
 	run := func(name string, k scaling) {
@@ -26,6 +30,9 @@ func eachScaling(t *testing.T, quantities string, test func(*testing.T, scaling)
 		})
 	}
 	run("unscaled", unscaled)
+	reshaped := unscaled
+	reshaped.prisms = true
+	run("prisms", reshaped)
 	for _, quantity := range strings.Fields(quantities) {
 		for _, factor := range []float64{10, 0.1} {
 			k := unscaled
@@ -58,7 +65,18 @@ func (k scaling) bound(published, allowed float64) float64 {
 }
 
 func (k scaling) box(x, y, z float64) components.Collider {
-	return sim.Box(k.size*x, k.size*y, k.size*z)
+	if !k.prisms {
+		return sim.Box(k.size*x, k.size*y, k.size*z)
+	}
+	var corners []geom.Vec3
+	for _, c := range []geom.Vec3{{X: x, Z: 0.6 * z}, {X: x, Z: -0.6 * z}, {X: 0.6 * x, Z: z}, {X: -0.6 * x, Z: z}} {
+		corners = append(corners, k.point(c.X, y, c.Z), k.point(c.X, -y, c.Z), k.point(-c.X, y, -c.Z), k.point(-c.X, -y, -c.Z))
+	}
+	prism, err := shape.NewHull(corners)
+	if err != nil {
+		panic(err)
+	}
+	return components.Collider{Shape: prism}
 }
 
 func (k scaling) point(x, y, z float64) geom.Vec3 { return geom.Vec3{X: x, Y: y, Z: z}.Scale(k.size) }

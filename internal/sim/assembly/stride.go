@@ -112,8 +112,8 @@ func (a *Assembly) chart(h, roughness float64) {
 			continue
 		}
 		smooth := &b.Velocity
-		if b.Memory.Jolted {
-			smooth = &b.free
+		if b.Memory.Jolted && b.Velocity.Angular.Sub(b.free.Angular).Len()*a.pass.H > usualTurn {
+			smooth = &b.free // the passes before an impact must not turn with the spin that it leaves
 		}
 		c.end = b.Velocity
 		span.plot(&c.Move.Linear, &c.Velocity.Linear, &c.gain.Linear, &c.bend.Linear, b.Moved.Linear, smooth.Linear)
