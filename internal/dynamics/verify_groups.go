@@ -5,6 +5,7 @@ import (
 
 	"github.com/fulcrum/fulcrum/internal/sim/assembly"
 	"github.com/fulcrum/fulcrum/internal/solver"
+	"github.com/fulcrum/fulcrum/internal/solver/sparse"
 	"github.com/fulcrum/fulcrum/internal/verify"
 )
 
@@ -65,6 +66,36 @@ func verifyClasses(s *Scene) {
 				verify.That(!s.motions[other].IsDynamic || isDue[other] || g.members[other].class == own.class, "joined bodies differ in class")
 			}
 		}
+	}
+	verifyFillIn(s, isDue)
+}
+
+// verifyFillIn checks that no sheet passes for a mechanism, whose factors could take all memory. Its
+// budget is several times that of a survey, since fill-in depends on the order in which the bodies are met.
+func verifyFillIn(s *Scene, isDue []bool) {
+	const aBody, allowance = 100, 1_000_000 // products of blocks
+	var orderer sparse.Orderer
+	var pattern sparse.Pattern
+	place := make([]int32, len(s.groups.members)) // in its set, plus one
+	for start, m := range s.groups.members {
+		if !m.class.IsDirect() || place[start] != 0 || !s.motions[start].IsDynamic {
+			continue
+		}
+		set, edges, anyDue := []Slot{Slot(start)}, []sparse.Edge(nil), false
+		place[start] = 1
+		for next := int32(0); int(next) < len(set); next++ {
+			anyDue = anyDue || isDue[set[next]]
+			for j, other := range s.jointsOf.at(set[next]) {
+				if s.motions[other].IsDynamic && place[other] == 0 {
+					set = append(set, other)
+					place[other] = int32(len(set))
+				}
+				if s.motions[other].IsDynamic && place[other]-1 > next && !s.Joints.All[j].spare {
+					edges = append(edges, sparse.Edge{next, place[other] - 1})
+				}
+			}
+		}
+		verify.That(anyDue || orderer.Order(&pattern, len(set), edges, aBody*len(set)+allowance), "a sheet passes for a mechanism")
 	}
 }
 

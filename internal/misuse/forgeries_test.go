@@ -13,6 +13,7 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/space"
+	"github.com/fulcrum/fulcrum/internal/sim/assembly"
 	sim "github.com/fulcrum/fulcrum/internal/simtest"
 	"github.com/fulcrum/fulcrum/physics"
 	"github.com/fulcrum/fulcrum/systems/character"
@@ -20,6 +21,17 @@ import (
 
 // A forgery gives every value of some fields a new one.
 type forgery map[string]any
+
+func (f forgery) of(t *testing.T, d *draft) *bytes.Reader {
+	defer d.revert(0)
+	for name, value := range f {
+		require.NotEmpty(t, d.fields[name], name)
+		for _, v := range d.fields[name] {
+			d.open(v).Set(reflect.ValueOf(value).Convert(v.Type()))
+		}
+	}
+	return bytes.NewReader(d.save())
+}
 
 func TestForgeriesThatWouldCorruptPanicOrHang(t *testing.T) {
 	w := emptyWorld(1)
@@ -53,14 +65,7 @@ func TestForgeriesThatWouldCorruptPanicOrHang(t *testing.T) {
 		{forgery{"character.outcome.Pushes": true, "character.Character.Height": 1e30}, ""},
 		{forgery{"schedule.Timeline.Carry": 4000}, ""},
 	} {
-		for name, value := range f.forgery {
-			require.NotEmpty(t, d.fields[name], name)
-			for _, v := range d.fields[name] {
-				d.open(v).Set(reflect.ValueOf(value).Convert(v.Type()))
-			}
-		}
-		err := w.Load(bytes.NewReader(d.save()))
-		d.revert(0)
+		err := w.Load(f.of(t, d))
 		if f.refusal != "" {
 			assert.ErrorContains(t, err, f.refusal)
 			continue
@@ -70,6 +75,24 @@ func TestForgeriesThatWouldCorruptPanicOrHang(t *testing.T) {
 		assert.Less(t, w.Time(), 1.0)
 		assert.Less(t, ecs.Select(w, ecs.With[c.Projectile]()).Count(), 20)
 	}
+}
+
+func TestTangleThatIsForgedToBeSolvedDirectlyIsRefused(t *testing.T) {
+	w, random := emptyWorld(1), ecs.Random{State: 1}
+	defer w.Close()
+	var bodies []ecs.Entity
+	for i := range 700 {
+		bodies = append(bodies, w.Spawn(c.Body{}))
+		for range min(i, 4) {
+			w.Spawn(c.Joint{A: bodies[i], B: bodies[random.IntN(i)]})
+		}
+	}
+	require.NoError(t, w.Advance(1))
+	d := draftOf(w, []byte(saved(w)))
+	for _, class := range d.fields["dynamics.member.class"][1:] { // the first is the ground's
+		class.Set(reflect.ValueOf(assembly.Mechanism))
+	}
+	assert.ErrorContains(t, w.Load(forgery{"dynamics.Scene.regroupDue": true}.of(t, d)), "a sheet passes for a mechanism")
 }
 
 func TestSaveOfABubbleThatHasLeftTheRangeOfSpaceOpens(t *testing.T) {
