@@ -30,7 +30,7 @@ func CapsuleBetween(a, b geom.Vec3, radius float64) Part {
 }
 
 // NewCompound returns the shape made of parts, of which there must be at least one.
-// A part that is a compound is replaced by its own parts, and rotations are normalised.
+// A part that is a compound is replaced by its own parts, up to 2²² in all, and rotations are normalised.
 func NewCompound(parts ...Part) (*Compound, error) {
 	flat, err := flatten(parts)
 	if err != nil {
@@ -53,7 +53,11 @@ func flatten(parts []Part) ([]geometry.Part[Shape], error) {
 	if len(parts) == 0 {
 		return nil, errors.New("there are no parts; a compound needs at least one")
 	}
-	flat := make([]geometry.Part[Shape], 0, len(parts))
+	n, err := countParts(parts)
+	if err != nil {
+		return nil, err
+	}
+	flat := make([]geometry.Part[Shape], 0, n)
 	for i, p := range parts {
 		if err := Validate(p.Shape); err != nil {
 			return nil, fmt.Errorf("part %d: %w", i, err)
@@ -75,10 +79,30 @@ func flatten(parts []Part) ([]geometry.Part[Shape], error) {
 			flat = append(flat, geometry.Part[Shape]{Shape: inner.Shape, Pose: innerPose})
 		}
 	}
-	if len(flat) > geometry.MaxItems {
-		return nil, fmt.Errorf("there are %d parts; split them into compounds of at most %d", len(flat), geometry.MaxItems)
-	}
 	return flat, nil
+}
+
+// mostNestedParts is how many parts may come out of nested compounds, which takes some seconds and a gigabyte.
+// Nesting multiplies, so a short list could otherwise ask for more memory than any machine has.
+const mostNestedParts = 1 << 22
+
+// countParts returns how many there are once they have been flattened.
+func countParts(parts []Part) (int, error) {
+	var plain, nested int64
+	for _, p := range parts {
+		if c, ok := p.Shape.(*Compound); ok && c != nil {
+			nested += int64(len(c.data().Parts()))
+		} else {
+			plain++
+		}
+	}
+	switch {
+	case nested > mostNestedParts:
+		return 0, fmt.Errorf("the nested compounds have %d parts, and may have at most %d; give each its own collider", nested, mostNestedParts)
+	case plain+nested > geometry.MaxItems:
+		return 0, fmt.Errorf("there are %d parts; split them into compounds of at most %d", plain+nested, geometry.MaxItems)
+	}
+	return int(plain + nested), nil
 }
 
 // checkedPose returns p with a unit rotation.

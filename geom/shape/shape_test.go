@@ -179,6 +179,15 @@ func farthest(s shape.Shape, d geom.Vec3) (best geom.Vec3) {
 	return best
 }
 
+func TestCompoundThatNestingWouldMakeHugeIsRefusedAtOnce(t *testing.T) {
+	repeated := func(s shape.Shape, n int) []shape.Part { return slices.Repeat([]shape.Part{{Shape: s}}, n) }
+	inner := must(shape.NewCompound(repeated(shape.Sphere{Radius: 1}, 1<<15)...))
+	for _, n := range []int{1<<7 + 1, 1 << 13, 1 << 15, 1 << 17} {
+		_, err := shape.NewCompound(repeated(inner, n)...)
+		assert.ErrorContains(t, err, "may have at most 4194304")
+	}
+}
+
 func TestCompoundBoundsAndTreeHoldEveryPart(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	normal := func() geom.Vec3 { return vec(r.NormFloat64(), r.NormFloat64(), r.NormFloat64()) }
