@@ -2,12 +2,15 @@ package benchmarks
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/shape"
 	sim "github.com/fulcrum/fulcrum/internal/simtest"
@@ -107,4 +110,82 @@ func BenchmarkState(b *testing.B) {
 		b.ReportMetric(float64(save.Len()), "bytes")
 	})
 	run("load", func(b *testing.B) { must(b, w.Load(bytes.NewReader(save.Bytes()))) })
+}
+
+// BenchmarkSnapshotAmongStatics times a reused snapshot of 1,000 awake bodies after each frame. The baseline is statics=0.
+func BenchmarkSnapshotAmongStatics(b *testing.B) {
+	cases := []struct {
+		name    string
+		statics int
+		change  func(w *world.World, static ecs.Entity)
+	}{
+		{"statics=0", 0, nil},
+		{"statics=10000", 10_000, nil},
+		{"statics=100000", 100_000, nil},
+		{"statics=100000,spawning", 100_000, func(w *world.World, _ ecs.Entity) { w.Despawn(w.Spawn(sim.At(0, 0, 0))) }},
+		{"statics=100000,moving-one", 100_000, func(w *world.World, static ecs.Entity) { ecs.Get[components.Position](w, static).Y -= 1e-3 }},
+	}
+	for _, c := range cases {
+		b.Run(c.name, func(b *testing.B) {
+			w := sim.New(b, world.Config{Gravity: geom.Vec3{Y: -sim.G}, NoSleep: true, Workers: 1})
+			static := sim.Floor(w)
+			for i := range c.statics {
+				static = w.Spawn(sim.Box(0.4, 0.4, 0.4), sim.At(float64(i%320-160), -5, float64(i/320-160)))
+			}
+			for i := range 1000 {
+				w.Spawn(components.Body{Mass: 1}, sim.Ball(0.3), sim.At(float64(i%32), 0.3, float64(i/32)))
+			}
+			sim.Run(b, w, 0.1)
+			s := w.Snapshot(nil)
+			var copying time.Duration
+			for b.Loop() {
+				if c.change != nil {
+					c.change(w, static)
+				}
+				require.NoError(b, w.Advance(substepsAFrame))
+				began := time.Now()
+				w.Snapshot(s)
+				copying += time.Since(began)
+			}
+			b.ReportMetric(float64(copying.Nanoseconds())/float64(b.N), "ns/op")
+		})
+	}
+}
+
+// BenchmarkLongList keeps a game's linked list in each way.
+func BenchmarkLongList(b *testing.B) {
+	type node struct {
+		N    int
+		Next *node
+	}
+	for _, length := range []int{200_000, 2_000_000} {
+		w, head := sim.New(b, world.Config{}), node{}
+		ecs.Register[node](w, "node")
+		for i := range length {
+			head = node{i, new(head)}
+		}
+		w.Spawn(head)
+		run := func(name string, op func() error) {
+			b.Run(fmt.Sprintf("%s/%d", name, length), func(b *testing.B) {
+				for b.Loop() {
+					require.NoError(b, op())
+				}
+			})
+		}
+		run("snapshot+restore", func() error { return w.Restore(w.Snapshot(nil)) })
+		run("snapshots+diff", func() error {
+			if difference, found := world.Diff(w.Snapshot(nil), w.Snapshot(nil)); found {
+				return errors.New(difference.String())
+			}
+			return nil
+		})
+		run("hash", func() error {
+			w.Hash()
+			return nil
+		})
+		run("save+load", func() error {
+			var save bytes.Buffer
+			return errors.Join(w.Save(&save), w.Load(&save))
+		})
+	}
 }

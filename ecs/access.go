@@ -19,8 +19,8 @@ func Get[T any](h Host, e Entity) *T {
 func Peek[T any](h Host, e Entity) (value T, ok bool) {
 	s := h.store()
 	if k := known[T](s); k != nil {
-		if p := (Accessor[T]{s, k}).Peek(e); p != nil {
-			return *p, true
+		if c, row := s.find(e, k); c != nil {
+			return *(*T)(c.at(row)), true
 		}
 	}
 	return value, false
@@ -78,6 +78,7 @@ func (a Accessor[T]) Get(e Entity) *T {
 		if trackers := a.kind.tracked; trackers != 0 && atomic.LoadUint64(&c.stamps.chunks[row>>chunkShift]) != trackers {
 			c.stampChunk(row >> chunkShift)
 		}
+		c.edition.lend(a.store)
 		c.lent.add(row)
 		c.claimed.add(row)
 		return (*T)(unsafe.Add(c.data, uintptr(row)*unsafe.Sizeof(*new(T))))
@@ -85,12 +86,16 @@ func (a Accessor[T]) Get(e Entity) *T {
 }
 
 // Peek is like [Accessor.Get] but stamps nothing, so no [Tracker] learns of a write through the pointer.
+// The pointer is not to be kept past a frame.
 func (a Accessor[T]) Peek(e Entity) *T {
-	c, row := a.store.find(e, a.kind)
-	if c == nil {
-		return nil
-	}
-	return (*T)(unsafe.Add(c.data, uintptr(row)*unsafe.Sizeof(*new(T))))
+	return func() *T { // as in Get
+		c, row := a.store.find(e, a.kind)
+		if c == nil {
+			return nil
+		}
+		c.edition.peek(a.store)
+		return (*T)(unsafe.Add(c.data, uintptr(row)*unsafe.Sizeof(*new(T))))
+	}()
 }
 
 // Has is like the function [Has].
@@ -181,6 +186,7 @@ func (a Accessor[T]) Column(t *Table) []T {
 // PeekColumn is like [Accessor.Column] but stamps nothing.
 func (a Accessor[T]) PeekColumn(t *Table) []T {
 	if c := a.kind.column(t.id); c != nil {
+		c.edition.peek(a.store)
 		return unsafe.Slice((*T)(c.data), len(t.entities))
 	}
 	return nil

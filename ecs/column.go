@@ -14,6 +14,7 @@ type column struct {
 	size     uintptr // of a row, in bytes
 	kind     *kind
 	pointers bool
+	edition  edition
 	stamps   stamps
 	values   reflect.Value // the slice that data points into
 

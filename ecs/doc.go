@@ -15,7 +15,7 @@
 //	find what was written          Track, Store.Version
 //	work on whole tables           Select, Accessor.Column, Accessor.PeekColumn
 //	draw random numbers            Store.Random
-//	name a type in saved files     Register
+//	prepare for saved files        Register, Define, Migrate
 //	carry on after a panic         Store.Settle
 //
 // # Changes of structure

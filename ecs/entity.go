@@ -3,6 +3,8 @@ package ecs
 import (
 	"fmt"
 	"math"
+
+	"github.com/fulcrum/fulcrum/internal/state"
 )
 
 // Entity names a thing in a [Store]. It is comparable, and the zero Entity is nobody.
@@ -45,6 +47,7 @@ type directory struct {
 	free    uint32   // the head of the list of vacant indices, or 0
 	spawned uint64
 	living  int
+	changes state.Journal // of generations and births
 }
 
 func (d *directory) alive(e Entity) bool {
@@ -80,6 +83,7 @@ func (d *directory) reserve() Entity {
 	r.table = unplaced
 	d.spawned++
 	d.births[index] = d.spawned
+	d.changes.Touch(int32(index))
 	d.living++
 	return Entity{index, r.generation}
 }

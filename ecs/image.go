@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/fulcrum/fulcrum/internal/room"
 	"github.com/fulcrum/fulcrum/internal/state"
 )
 
@@ -14,6 +15,9 @@ type keeper struct {
 	*Store
 	catalogue *state.Catalogue
 	sorted    []*kind // in canonical order
+
+	structure structure     // when it was last viewed
+	edition   state.Edition // of that
 }
 
 func (s *Store) initKeeper() {
@@ -50,20 +54,17 @@ func (s *keeper) Types() (types []reflect.Type) {
 func (s *keeper) View(im *state.Image) {
 	s.forbidInParallel("Hash", "take it after the loop")
 	im.Reset()
-	d := &s.directory
-	im.Births, im.Spawned, im.Begun = append(im.Births, d.births...), d.spawned, s.begun
-	for i := range d.records {
-		im.Generations = append(im.Generations, d.records[i].generation)
-	}
-	for index := d.free; index != 0; index = d.records[index].row {
-		im.Free = append(im.Free, index)
-	}
+	im.Spawned, im.Begun = s.directory.spawned, s.begun
 	for _, a := range s.inhabited {
 		for _, t := range a.sortedTables() {
 			if t.Len() > 0 {
 				s.viewTable(im, t)
 			}
 		}
+	}
+	if edition := s.currentStructure(); im.Structure != edition {
+		im.Structure = edition
+		s.viewEntities(im)
 	}
 	for _, k := range s.sortedKinds() {
 		if k.resource != nil && !s.plan(k).IsScratch() {
@@ -75,19 +76,44 @@ func (s *keeper) View(im *state.Image) {
 	}
 }
 
+func (s *keeper) viewEntities(im *state.Image) {
+	d := &s.directory
+	there, n := len(im.Births), len(d.records)
+	im.Births, im.Generations = room.Reach(im.Births, n-1)[:n], room.Reach(im.Generations, n-1)[:n]
+	d.changes.Stale(n, &im.Indices, there, func(lo, hi int) {
+		copy(im.Births[lo:hi], d.births[lo:hi])
+		for i := lo; i < hi; i++ {
+			im.Generations[i] = d.records[i].generation
+		}
+	})
+	im.Indices.Follow(&d.changes)
+	im.Free, im.Entities = im.Free[:0], im.Entities[:0]
+	for index := d.free; index != 0; index = d.records[index].row {
+		im.Free = append(im.Free, index)
+	}
+	for _, a := range s.inhabited {
+		for _, t := range a.sortedTables() {
+			im.Entities = append(im.Entities, unsafe.Slice((*state.Entity)(unsafe.Pointer(unsafe.SliceData(t.entities))), t.Len())...)
+		}
+	}
+}
+
 func (s *keeper) viewTable(im *state.Image, t *Table) {
-	rows, columns := len(im.Entities), len(im.Columns)
-	im.Entities = append(im.Entities, unsafe.Slice((*state.Entity)(unsafe.Pointer(&t.entities[0])), t.Len())...)
+	rows, columns := 0, len(im.Columns)
+	if n := len(im.Tables); n > 0 {
+		rows = im.Tables[n-1].Entities.Hi
+	}
 	for i := range t.columns {
 		c := &t.columns[i]
 		target := t.target(c.kind)
 		im.Columns = append(im.Columns, state.Column{
-			List:   state.List{Plan: s.plan(c.kind), Data: c.data, Len: t.Len()},
-			Target: state.Entity{Index: target.index, Generation: target.generation},
+			List:    state.List{Plan: s.plan(c.kind), Data: c.data, Len: t.Len()},
+			Target:  state.Entity{Index: target.index, Generation: target.generation},
+			Edition: c.currentEdition(t.Len()),
 		})
 	}
 	im.Tables = append(im.Tables, state.Table{
-		Entities: state.Span{Lo: rows, Hi: len(im.Entities)}, Columns: state.Span{Lo: columns, Hi: len(im.Columns)},
+		Entities: state.Span{Lo: rows, Hi: rows + t.Len()}, Columns: state.Span{Lo: columns, Hi: len(im.Columns)},
 	})
 }
 
@@ -132,6 +158,7 @@ func (s *keeper) emptyTables() {
 // restoreDirectory leaves every entity vacant until it gets its row.
 func (s *keeper) restoreDirectory(im *state.Image) {
 	d := &s.directory
+	d.changes.TouchAll()
 	d.records, d.births = d.records[:0], append(d.births[:0], im.Births...)
 	for _, generation := range im.Generations {
 		d.records = append(d.records, record{generation: generation, table: vacant})

@@ -93,6 +93,7 @@ func (c *column) reviewRows(lo, hi int) {
 // lendAll stamps every row, and notes that a pointer to any may be kept.
 func (c *column) lendAll() {
 	c.stampAll(c.kind.tracked)
+	c.edition.lend(c.kind.store)
 	c.lent.addAll()
 	c.claimed.addAll()
 }

@@ -70,7 +70,7 @@ func (q *query) end() {
 func (q *query) stamp() {
 	for _, term := range q.terms {
 		k := term.kind
-		if term.reads || k.tracked == 0 && !q.store.reads.on {
+		if term.reads {
 			continue
 		}
 		for _, t := range q.tables {

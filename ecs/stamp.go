@@ -51,6 +51,7 @@ func (s *stamps) carry(to, from int) {
 
 // stamp records that a row may be written.
 func (c *column) stamp(row int) {
+	c.edition.end()
 	if c.kind.tracked != 0 {
 		c.stampChunk(row >> chunkShift)
 	}
@@ -70,6 +71,7 @@ func (c *column) stampChunk(chunk int) {
 
 // stampRows stamps n rows, where n is at least 1.
 func (c *column) stampRows(row, n int) {
+	c.edition.end()
 	if c.kind.tracked != 0 {
 		for chunk := row >> chunkShift; chunk <= (row+n-1)>>chunkShift; chunk++ {
 			c.stampChunk(chunk)

@@ -38,6 +38,7 @@ type Store struct {
 	reads  readsCheck
 
 	restructures uint64
+	frames       uint64 // that have ended, from 1
 	stampings    atomic.Uint64
 
 	runner         hosting.Runner
@@ -68,6 +69,7 @@ func NewStore() *Store {
 		directory:  directory{records: []record{{table: vacant}}, births: []uint64{0}},
 		archetypes: map[string]*archetype{},
 		layout:     1,
+		frames:     1,
 		sources:    [][]*Table{nil},
 		due:        math.MaxUint64,
 		reads:      readsCheck{on: checksReads()},

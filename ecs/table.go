@@ -143,6 +143,7 @@ func (s *Store) dropRow(t *Table, row int) {
 		for i := range t.columns {
 			c := &t.columns[i]
 			c.set(row, c, last)
+			c.edition.end()
 			if c.kind.tracked != 0 {
 				c.stamps.carry(row, last)
 			}

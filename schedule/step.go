@@ -213,5 +213,6 @@ func (s *Scheduler) reportLagging() {
 func (s *Scheduler) leaveFrame() {
 	s.timeline.Frame++
 	s.frames++
+	s.host.EndFrame()
 	s.running, s.timeline.Running, s.system = false, false, ""
 }

@@ -126,13 +126,19 @@ func TestUnregisteredTypesAreNamed(t *testing.T) {
 	assert.Panics(t, func() { ecs.Register[points](w, "") })
 }
 
-func TestEveryBuiltInTypeHasAName(t *testing.T) {
+func withEverySystem(t *testing.T) *world.World {
 	w := sim.New(t, world.Config{})
 	for _, system := range []func(ecs.Host) schedule.System{camera.System, character.System, ragdoll.System, stage.System, swing.System, vehicle.System} {
 		w.Add(system(w))
 	}
+	return w
+}
+
+func TestEveryBuiltInTypeHasAName(t *testing.T) {
+	w := withEverySystem(t)
 	sim.Run(t, w, 0.1)
-	c, named := engine.Catalogue(w), []string{"components.Axes", "components.DragModel", "components.Regrouping"} // those are only fields
+	c := engine.Catalogue(w)
+	var named []string
 	for _, typ := range c.Store.Types() {
 		if typ.Kind() != reflect.Interface && !c.Plan(typ).IsScratch() {
 			assert.True(t, strings.HasPrefix(c.NameOf(typ), "fulcrum."), "%v needs an ecs.Register", typ)
@@ -141,24 +147,48 @@ func TestEveryBuiltInTypeHasAName(t *testing.T) {
 	for typ := range c.Named() {
 		named = append(named, typ.String())
 	}
-	// Nothing need have met a component, or a path, before a save brings one.
-	for _, folder := range []string{"../components", "../geom/space"} {
-		files, err := filepath.Glob(folder + "/*.go")
-		require.NoError(t, err)
-		for _, path := range slices.DeleteFunc(files, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
-			file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
-			require.NoError(t, err)
-			ast.Inspect(file, func(n ast.Node) bool {
-				if spec, ok := n.(*ast.TypeSpec); ok && spec.Name.IsExported() && file.Name.Name == "components" {
-					assert.Contains(t, named, "components."+spec.Name.Name, "add it to internal/engine/names.go")
-				} else if f, ok := n.(*ast.FuncDecl); ok && f.Name.Name == "At" && f.Recv != nil && file.Name.Name == "space" {
-					if receiver, ok := f.Recv.List[0].Type.(*ast.Ident); ok && receiver.IsExported() {
-						assert.Contains(t, named, "space."+receiver.Name, "add it to internal/engine/names.go")
-					}
+	// Nothing need have met a path before a save brings one.
+	for _, file := range sources(t, "../geom/space/*.go") {
+		ast.Inspect(file, func(n ast.Node) bool {
+			if f, ok := n.(*ast.FuncDecl); ok && f.Name.Name == "At" && f.Recv != nil {
+				if receiver, ok := f.Recv.List[0].Type.(*ast.Ident); ok && receiver.IsExported() {
+					assert.Contains(t, named, "space."+receiver.Name, "add it to internal/engine/names.go")
 				}
-				return true
-			})
-		}
+			}
+			return true
+		})
+	}
+}
+
+// sources parses the files that match a pattern, tests aside.
+func sources(t *testing.T, pattern string) (files []*ast.File) {
+	paths, err := filepath.Glob(pattern)
+	require.NoError(t, err)
+	require.NotEmpty(t, paths)
+	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
+		require.NoError(t, err)
+		files = append(files, file)
+	}
+	return files
+}
+
+// Any type that a package offers may be a component, an event or a resource, unless it is listed here.
+func TestNoExportedComponentLacksAName(t *testing.T) {
+	known := strings.Fields(`components.Axes components.DragModel components.Regrouping
+		ragdoll.Bone ragdoll.Skeleton ragdoll.Start stage.Key stage.Repeat stage.Tilt vehicle.Controls vehicle.Wheel vehicle.WheelState
+		replay.Config replay.MismatchError replay.Progress replicate.Body replicate.Format replicate.Receiver replicate.Sender
+		rollback.DesyncError rollback.Stats threaded.View viewer.Config viewer.Viewer`)
+	for typ := range engine.Catalogue(withEverySystem(t)).Named() {
+		known = append(known, typ.String())
+	}
+	for _, file := range slices.Concat(sources(t, "../components/*.go"), sources(t, "../systems/*/*.go"), sources(t, "*/*.go")) {
+		ast.Inspect(file, func(n ast.Node) bool {
+			if spec, ok := n.(*ast.TypeSpec); ok && spec.Name.IsExported() && spec.TypeParams == nil {
+				assert.Contains(t, known, file.Name.Name+"."+spec.Name.Name, "register it, or list it here")
+			}
+			return true
+		})
 	}
 }
 

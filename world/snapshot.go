@@ -11,7 +11,7 @@ import (
 )
 
 // A Snapshot is the whole state of a world between two frames: entities, components, resources, unread
-// events, the clock, and all that physics remembers. It shares only shapes and paths with the world.
+// events, the clock, and all that physics remembers. It shares with the world only what never changes.
 type Snapshot struct {
 	of    *state.Catalogue // nil until it is complete
 	image state.Image
@@ -42,10 +42,11 @@ func (w *World) betweenFrames(method string) error {
 	return nil
 }
 
-// Snapshot copies the world into reuse, or into a new snapshot if that is nil, and returns it. Reusing one
-// allocates nothing, except for the slices, maps and pointers in a game's own types (see docs/saving.md).
+// Snapshot copies the world into reuse, or into a new snapshot if that is nil, and returns it. Reusing one skips the
+// statics that have not changed, and allocates nothing except for the slices, maps and pointers in a game's own types.
 //
-// It panics inside a hook or a query's loop, and, naming the field, if the state holds a function or a channel.
+// It panics inside a hook or a query's loop, and, naming the field, if the state holds
+// something that cannot be copied, such as a function or a channel (see docs/saving.md).
 func (w *World) Snapshot(reuse *Snapshot) *Snapshot {
 	if err := w.betweenFrames("Snapshot"); err != nil {
 		panic(err.Error())

@@ -8,7 +8,7 @@
 //   - Ask where it has got to: [World.Time], [World.Steps].
 //   - Slow it down: [World.SetPaused], [World.SetTimeScale], [World.SetClock].
 //   - Rewind it: [World.Snapshot], [World.Restore]. Compare it: [World.Hash], [Diff].
-//   - Keep it: [World.Save], [World.SaveFile], [World.Load].
+//   - Keep it: [World.Save], [World.SaveFile], [World.Load], [World.DroppedFields].
 //   - Watch it: [World.OnFrame], [World.Stats], [World.Profile], [World.SetTrace].
 package world
 

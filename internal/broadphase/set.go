@@ -1,7 +1,10 @@
 // Package broadphase finds which of many boxes a box or a moving box meets.
 package broadphase
 
-import "github.com/fulcrum/fulcrum/internal/room"
+import (
+	"github.com/fulcrum/fulcrum/internal/room"
+	"github.com/fulcrum/fulcrum/internal/state"
+)
 
 // A Set holds a box for each of some small whole numbers, its items.
 //
@@ -16,7 +19,8 @@ import "github.com/fulcrum/fulcrum/internal/room"
 type Set struct {
 	trees   []tree // those past len keep their memory for reuse
 	pending []leaf
-	places  []place
+	places  []place `state:"journaled"`
+	changes state.Journal
 	keys    []key `state:"scratch"`
 	count   int
 }
@@ -25,6 +29,11 @@ type Set struct {
 type place struct{ tree, index int32 }
 
 const waiting = -1
+
+func (s *Set) place(item int32, p place) {
+	s.places[item] = p
+	s.changes.Touch(item)
+}
 
 // Len returns the number of items.
 func (s *Set) Len() int { return s.count }
@@ -43,7 +52,7 @@ func (s *Set) PutTagged(item int32, box Box, tags Tags) {
 	}
 	switch p := s.places[item]; p.tree {
 	case 0:
-		s.places[item] = place{waiting, int32(len(s.pending))}
+		s.place(item, place{waiting, int32(len(s.pending))})
 		s.pending = room.Append(s.pending, leaf{box, item, ^tags})
 		s.count++
 	case waiting:
@@ -60,7 +69,8 @@ func (s *Set) Remove(item int32) {
 	}
 	if p := s.places[item]; p.tree == waiting {
 		last := s.pending[len(s.pending)-1]
-		s.pending[p.index], s.places[last.item] = last, p
+		s.pending[p.index] = last
+		s.place(last.item, p)
 		s.pending = s.pending[:len(s.pending)-1]
 	} else {
 		t := &s.trees[p.tree-1]
@@ -68,7 +78,7 @@ func (s *Set) Remove(item int32) {
 		t.nodes[p.index].item = gone
 		t.live--
 	}
-	s.places[item] = place{}
+	s.place(item, place{})
 	s.count--
 }
 
@@ -78,7 +88,7 @@ func (s *Set) Clear() {
 		s.dissolveLast()
 	}
 	for _, l := range s.pending {
-		s.places[l.item] = place{}
+		s.place(l.item, place{})
 	}
 	s.pending, s.count = s.pending[:0], 0
 }
@@ -114,7 +124,7 @@ func (s *Set) Commit() {
 	t.build(s.pending, s.keys)
 	for i := range t.nodes {
 		if item := t.nodes[i].item; item >= 0 {
-			s.places[item] = place{int32(len(s.trees)), int32(i)}
+			s.place(item, place{int32(len(s.trees)), int32(i)})
 		}
 	}
 	s.pending = s.pending[:0]

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/state"
 )
 
 // node is a box of the tree. Nodes are in depth-first order, so a search for overlaps
@@ -23,9 +24,10 @@ const (
 
 // tree is built once, over a fixed number of leaves.
 type tree struct {
-	nodes []node
-	live  int
-	wear  int // leaves moved or removed since it was built
+	nodes   []node `state:"journaled"`
+	changes state.Journal
+	live    int
+	wear    int // leaves moved or removed since it was built
 }
 
 type leaf struct {
@@ -46,6 +48,7 @@ const balancedBelow = 48
 func (t *tree) build(leaves []leaf, keys []key) {
 	t.nodes = slices.Grow(t.nodes[:0], 2*len(leaves)-1)
 	t.live, t.wear = len(leaves), 0
+	t.changes.TouchAll()
 	t.split(leaves, keys, -1, 0)
 }
 
@@ -109,8 +112,10 @@ func (t *tree) fit(at int32) bool {
 
 func (t *tree) set(at int32, box Box, lacks Tags) {
 	t.nodes[at].box, t.nodes[at].lacks = box, lacks
+	t.changes.Touch(at)
 	t.wear++
 	for at = t.nodes[at].parent; at >= 0 && t.fit(at); {
+		t.changes.Touch(at)
 		at = t.nodes[at].parent
 	}
 }

@@ -4,13 +4,15 @@ import (
 	"iter"
 
 	"github.com/fulcrum/fulcrum/internal/room"
+	"github.com/fulcrum/fulcrum/internal/state"
 )
 
 // adjacency lists the edges, pairs or joints, at each body. Edge e has link 2e
 // in the list of its first body and 2e+1 in that of its second. Edges count from 1.
 type adjacency struct {
-	heads []head
-	links []link
+	heads   []head `state:"journaled"`
+	changes state.Journal
+	links   []link
 }
 
 type head struct{ first, count int32 }
@@ -32,6 +34,7 @@ func (a *adjacency) insert(l int32, body, other Slot) {
 	a.links[h.first].previous = l
 	h.first = l
 	h.count++
+	a.changes.Touch(body)
 }
 
 func (a *adjacency) remove(edge int32) {
@@ -44,6 +47,7 @@ func (a *adjacency) remove(edge int32) {
 		}
 		a.links[was.next].previous = was.previous
 		h.count--
+		a.changes.Touch(a.links[l^1].other)
 	}
 }
 

@@ -247,6 +247,7 @@ func (s *Scene) Place(slot Slot, pose geom.Pose) {
 
 // disturb wakes a body and its neighbours, and has all that is known of them found out again.
 func (s *Scene) disturb(slot Slot) {
+	s.still.Stir(slot)
 	s.Wake(slot)
 	for p, other := range s.pairsOf.at(slot) {
 		pair := &s.pairs.All[p]

@@ -46,6 +46,7 @@ func (s *Scene) putBox(slot Slot) {
 
 func (s *Scene) queueSearch(slot Slot) {
 	if b := s.Body(slot); !b.searching {
+		s.still.Stir(slot)
 		b.searching, s.search = true, append(s.search, slot)
 	}
 }
@@ -128,6 +129,7 @@ func (s *Scene) recentre() {
 	s.ground.origin, s.ground.previous = geom.Vec3{}, s.ground.previous.Sub(s.ground.origin)
 	s.drift.origin, s.drift.previous = geom.Vec3{}, s.drift.previous.Sub(s.drift.origin)
 	s.makeAllStale()
+	s.still.TouchAll()
 	s.staticsPut++
 	s.uncommitted = true
 	for _, set := range [...]*broadphase.Set{&s.statics, &s.sleepers, &s.movers} {

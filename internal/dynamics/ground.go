@@ -22,6 +22,7 @@ func (s *Stepper) moveGround(by geom.Vec3) {
 		return
 	}
 	s.ground.origin = s.ground.origin.Add(by)
+	s.still.TouchAll()
 	for i := range s.Slots() - 1 {
 		if b := s.Body(Slot(i + 1)); b.KeepsToGround() {
 			b.Pose.Position = b.Pose.Position.Add(by)
@@ -56,6 +57,7 @@ func (s *Scene) moveAnchors(by geom.Vec3) {
 func (s *Scene) Rebase(shift, boost geom.Vec3, dt float64) {
 	// The new origin was elsewhere a substep ago.
 	before := shift.AddScaled(boost, -dt)
+	s.still.TouchAll()
 	for _, f := range [...]*frame{&s.ground, &s.drift} {
 		f.origin, f.previous, f.velocity = f.origin.Sub(shift), f.previous.Sub(before), f.velocity.Sub(boost)
 	}

@@ -144,6 +144,7 @@ func enterJam(s *Scene, c crowding) {
 func setJammed(s *Scene, slot Slot, jammed bool) {
 	b := s.Body(slot)
 	b.jammed = jammed
+	s.still.Touch(slot)
 	if s.movers.Has(slot) {
 		b.putIn(&s.movers, slot)
 		s.uncommitted = true

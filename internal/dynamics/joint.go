@@ -66,6 +66,7 @@ func (s *Scene) AddJoint(e ecs.Entity, spec *JointSpec, travel float64) int32 {
 }
 
 func (s *Scene) noteJoints(slot Slot) {
+	s.still.Stir(slot)
 	jointed := s.jointsOf.degree(slot) > 0
 	s.motions[slot].IsJointed, s.bonds[slot].IsJointed = jointed, jointed
 }

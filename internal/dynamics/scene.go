@@ -21,6 +21,7 @@ import (
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/internal/room"
+	"github.com/fulcrum/fulcrum/internal/state"
 )
 
 // Slot is a body's index in its scene.
@@ -44,8 +45,8 @@ type Scene struct {
 	HeldBack []Slot       // jointed bodies that have been kept to the fastest spin that joints can follow
 	Jammed   []Slot       // bodies that have been jammed in a way that the game should hear of
 
-	motions    []motion
-	details    []detail
+	motions    []motion      `state:"partlyJournaled"`
+	details    []detail      `state:"partlyJournaled"`
 	forms      shared[build] `state:"unhashed"` // the components say the same
 	influences pool[Influence]
 	Pivots     pool[Pivot]
@@ -67,14 +68,14 @@ type Scene struct {
 
 	active    [2][]watch      // solid and sensor pairs with an awake body
 	disorder  solver.Disorder // of the solid ones
-	travel    []layout.Travel // by slot
+	travel    []layout.Travel `state:"partlyJournaled"` // by slot
 	bouncy    int             // contacts with restitution
 	bound     []Slot          // the awake bodies that have constraints
 	adrift    []Slot          // those of them whose islands hold on to no static
-	bonds     []layout.Bond   // by slot
+	bonds     []layout.Bond   `state:"partlyJournaled"` // by slot
 	islands   []island
 	unsettled []int32        // pairs that may have begun or ceased to touch
-	frames    []layout.Frame // by slot, as far as the last jointed body
+	frames    []layout.Frame `state:"partlyJournaled"` // by slot, as far as the last jointed body
 	stale     []int32        // joints whose lanes must be filled again
 
 	sinceEpoch, lastPass                          float64
@@ -94,6 +95,7 @@ type Scene struct {
 	rests                     []rest // of the first so many awake bodies
 	extras                    pool[Extras]
 	vacant                    []Slot
+	still                     state.Journal // see still.go
 	statics, sleepers, movers broadphase.Set
 }
 

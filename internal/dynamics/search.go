@@ -23,6 +23,7 @@ func (s *Stepper) findPairs() {
 	s.searchCrowds(outputs)
 	for _, slot := range s.search[:searched] {
 		s.details[slot].searching = false
+		s.noteStill(slot)
 	}
 	s.search = slices.Delete(s.search, 0, searched)
 	for _, woken := range s.awake[awake:] {

@@ -183,6 +183,7 @@ func (s *Scene) Wake(slot Slot) {
 
 // WakeToForce is Wake for a body that has been given a force. One that is upheld goes on counting its rest.
 func (s *Scene) WakeToForce(slot Slot) {
+	s.still.Stir(slot)
 	b := s.Body(slot)
 	if b.InfluenceAt != 0 {
 		s.bonds[slot].Gait |= layout.Lone

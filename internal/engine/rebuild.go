@@ -55,6 +55,11 @@ func (e *Engine) dropOutlines() {
 func (e *Engine) Loaded() {
 	if e.Root().Scene != nil {
 		e.dropOutlines()
+		for i := range e.Bubbles {
+			if scene := e.Bubbles[i].Scene; scene != nil {
+				scene.SettleStatics()
+			}
+		}
 		return
 	}
 	e.gone, e.cut, e.waiting = e.gone[:0], e.cut[:0], e.waiting[:0]

@@ -12,6 +12,7 @@ import (
 type writer struct {
 	moving  *ecs.Selection
 	version uint64          // of the store, when the rest was worked out
+	frame   uint64          // likewise
 	rows    []dynamics.Rows // in the order of their bubbles
 	starts  []int           // in rows, of each bubble's
 }
@@ -25,13 +26,14 @@ func (w *writer) rowsIn(bubble int) []dynamics.Rows {
 	return w.rows[w.starts[bubble]:w.starts[bubble+1]]
 }
 
-// planWriting finds the columns again, if they may have moved.
+// planWriting finds the columns again, if they may have moved, and in each frame: that is how snapshots learn that they are written.
 func (e *Engine) planWriting() {
 	w := &e.stepping.writer
-	if w.version == e.Store.Version() && len(w.starts) == len(e.Bubbles)+1 {
+	if w.version == e.Store.Version() && w.frame == e.Timeline.Frame && len(w.starts) == len(e.Bubbles)+1 {
 		return
 	}
 	clear(w.rows)
+	w.frame = e.Timeline.Frame
 	w.version, w.rows, w.starts = e.Store.Version(), w.rows[:0], zeroed(w.starts, len(e.Bubbles)+1)
 	for _, t := range w.moving.Tables() {
 		for lo := 0; lo < t.Len(); lo += dynamics.MostRows {

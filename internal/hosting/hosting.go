@@ -14,6 +14,8 @@ type Controls struct {
 type Store interface {
 	// BeginSubstep emits the events that EmitAt holds for this substep or an earlier one.
 	BeginSubstep(step uint64)
+	// EndFrame says that the pointers which Peek and PeekColumn have handed out will not be written through again.
+	EndFrame()
 	// Lagging returns an error for each reader that has fallen far behind, or twice as far as when it
 	// was last named. It is to be called once a frame.
 	Lagging() []error

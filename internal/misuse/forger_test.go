@@ -58,7 +58,7 @@ func (all fields) enter(name string, v reflect.Value) {
 			name = t
 		}
 		for i := range v.NumField() {
-			if f := v.Type().Field(i); f.Name != "_" && !strings.Contains(f.Tag.Get("state"), "scratch") {
+			if f := v.Type().Field(i); f.Name != "_" && !strings.Contains(f.Tag.Get("state"), "scratch") && f.Type != reflect.TypeFor[state.Journal]() {
 				all.enter(name+"."+f.Name, reflect.NewAt(f.Type, v.Field(i).Addr().UnsafePointer()).Elem())
 			}
 		}

@@ -19,7 +19,7 @@ func movesOf(fields []field) (moves []move) {
 	for _, f := range fields {
 		plain := !f.plan.pointers && (f.shared || !hasScratch(f.plan))
 		switch {
-		case f.scratch:
+		case f.scratch || f.journaled:
 		case !plain:
 			moves = append(moves, move{field: f})
 		case adjacent:
@@ -53,7 +53,8 @@ type Copier struct {
 	deferred []transfer
 	unaimed  []unaimed
 	pinned   pins
-	needs    []int // by plan: the values of an image
+	needs    []int     // by plan: the values of an image, and then the room that is left for them
+	editions []*Column // those of an image that have one
 }
 
 // A transfer is some owned values that have yet to be copied.
@@ -234,6 +235,9 @@ func (c *Copier) one(p *Plan, to, from unsafe.Pointer, owned bool) {
 }
 
 func (c *Copier) structure(p *Plan, to, from unsafe.Pointer, owned bool) {
+	if p.journaled != nil {
+		c.journaled(p, to, from)
+	}
 	for i := range p.moves {
 		m := &p.moves[i]
 		switch to, from := unsafe.Add(to, m.offset), unsafe.Add(from, m.offset); {

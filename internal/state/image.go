@@ -37,6 +37,8 @@ func (l List) at(i int) unsafe.Pointer { return l.Plan.index(l.Data, i) }
 // An Image is the state of a store, free of all that depends on the order in which the store
 // met its types or made its tables. Everything in it is in the store's canonical order.
 type Image struct {
+	Structure   Edition  // of Generations, Births, Free and Entities, which a view keeps if it can
+	Indices     Journal  // of Generations and Births
 	Generations []uint32 // by index
 	Births      []uint64 // by index
 	Free        []uint32 // the indices that will be handed out, the next first
@@ -51,8 +53,9 @@ type Image struct {
 	Readers   []Reader // those of each channel in turn
 	Steps     []uint64 // for which the held events of each channel in turn are due
 
-	pools []List // by plan: the memory of an image that is a copy
-	pins  pins   // of a copy
+	pools []List   // by plan: the memory of an image that is a copy
+	held  []Column // those in the pools that have an edition, the oldest first
+	pins  pins     // of a copy
 	// Of an image that has been loaded:
 	placements map[reference]placement
 	kept       int // the last so many resources are the store's own, and are left as they are
@@ -70,7 +73,8 @@ type Table struct{ Entities, Columns Span }
 // A Column is one component of a table's entities.
 type Column struct {
 	List
-	Target Entity // if it is a relation
+	Target  Entity  // if it is a relation
+	Edition Edition // of its first so many values
 }
 
 // A Channel is the events of one type that are held back or that a named reader has yet to read. It has some.
@@ -85,12 +89,12 @@ type Reader struct {
 	Behind int
 }
 
-// Reset empties an image, and keeps its memory.
+// Reset empties an image of all but its structure, and keeps its memory.
 func (im *Image) Reset() {
 	*im = Image{
-		Generations: im.Generations[:0], Births: im.Births[:0], Free: im.Free[:0], Entities: im.Entities[:0],
+		Structure: im.Structure, Indices: im.Indices, Generations: im.Generations, Births: im.Births, Free: im.Free, Entities: im.Entities,
 		Tables: im.Tables[:0], Columns: im.Columns[:0], Resources: im.Resources[:0],
-		Channels: im.Channels[:0], Readers: im.Readers[:0], Steps: im.Steps[:0], pools: im.pools,
+		Channels: im.Channels[:0], Readers: im.Readers[:0], Steps: im.Steps[:0], pools: im.pools, held: im.held,
 	}
 }
 
@@ -110,60 +114,5 @@ func (im *Image) eachList(visit func(*List)) {
 	for i := range im.Channels {
 		visit(&im.Channels[i].Unread)
 		visit(&im.Channels[i].Held)
-	}
-}
-
-// Capture makes im a copy of the store. All the values of a type go into one array,
-// so that the memory fits again however the entities have moved between tables.
-func (c *Copier) Capture(im *Image) {
-	defer c.Forget()
-	c.Catalogue.Store.View(im)
-	c.Begin(im)
-	c.reserve(im)
-	take := func(l List) unsafe.Pointer {
-		c.needs[l.Plan.id] -= l.Len
-		return im.pools[l.Plan.id].at(c.needs[l.Plan.id])
-	}
-	im.eachList(func(l *List) {
-		if l.Len > 0 {
-			to := take(*l)
-			c.List(to, *l)
-			l.Data = to
-		}
-	})
-	// Each resource has the first place in its array, so that it finds the memory that it owned last time.
-	for i, l := range im.Resources {
-		im.Resources[i].Data = take(l)
-		c.Value(l.Plan, im.Resources[i].Data, l.Data)
-	}
-	c.Finish()
-	im.pins = c.survey.pins()
-}
-
-// reserve counts the values of each type, and makes room for them.
-func (c *Copier) reserve(im *Image) {
-	clear(c.needs)
-	count := func(l *List) {
-		id := l.Plan.id
-		for len(c.needs) <= id {
-			c.needs = append(c.needs, 0)
-		}
-		for len(im.pools) <= id {
-			im.pools = append(im.pools, List{})
-		}
-		if c.needs[id] += l.Len; im.pools[id].Plan != l.Plan {
-			im.pools[id] = List{Plan: l.Plan}
-		}
-	}
-	im.eachList(count)
-	for i := range im.Resources {
-		count(&im.Resources[i])
-	}
-	for id, n := range c.needs {
-		if n > 0 && n > im.pools[id].Len {
-			pool := &im.pools[id]
-			pool.Len = roomFor(n, pool.Len)
-			pool.Data = pool.Plan.make(pool.Len)
-		}
 	}
 }

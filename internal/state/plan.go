@@ -33,7 +33,9 @@ type Plan struct {
 	elem, key *Plan
 	count     int // of an array; a complex number is an array of two
 	fields    []field
-	moves     []move // of a struct
+	moves     []move  // of a struct
+	journal   uintptr // the offset of a struct's Journal
+	journaled []field // and the slices that it keeps
 	runs      []run
 	links     []link // of a struct
 	sliceType reflect.Type
@@ -49,6 +51,7 @@ type field struct {
 
 type tags struct {
 	scratch, shared, unhashed, owned, inner bool
+	journaled, partlyJournaled              bool
 	savedAs                                 string
 }
 
@@ -227,6 +230,12 @@ func (c *Catalogue) compileStruct(p *Plan) {
 		}
 		f.plan = c.compile(declared.Type)
 		f.scratch, f.shared = f.scratch || f.plan.scratch, f.shared || f.plan.shared
+		if f.journaled {
+			p.journaled = append(p.journaled, f)
+		}
+		if declared.Type == reflect.TypeFor[Journal]() {
+			p.journal = f.offset
+		}
 		p.fields, p.pointers = append(p.fields, f), p.pointers || f.plan.pointers
 		p.bulk = p.bulk && (f.shared || !f.plan.pointers || f.plan.bulk && !f.scratch)
 	}
@@ -244,6 +253,15 @@ func (c *Catalogue) link(p *Plan) {
 	default:
 		p.elem = c.compile(p.Type.Elem())
 	}
+}
+
+func hasJournal(t reflect.Type) bool {
+	for f := range t.Fields() {
+		if f.Type == reflect.TypeFor[Journal]() {
+			return true
+		}
+	}
+	return false
 }
 
 func holdsPointers(t reflect.Type) bool {
@@ -284,6 +302,8 @@ func parseTags(owner reflect.Type, f reflect.StructField) tags {
 			t.unhashed = true
 		case word == "owned":
 			t.owned = true
+		case (word == "journaled" || word == "partlyJournaled") && f.Type.Kind() == reflect.Slice && hasJournal(owner):
+			t.owned, t.journaled, t.partlyJournaled = true, true, word != "journaled"
 		case word == "inner" && f.Type.Kind() == reflect.Pointer:
 			t.inner = true
 		case renamed && name != "":

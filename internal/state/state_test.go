@@ -1,13 +1,16 @@
 package state
 
 import (
+	"math/rand/v2"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"unsafe"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 // Images and files are tested through package world.
@@ -98,4 +101,50 @@ func TestMisspeltTagPanics(t *testing.T) {
 	}
 	assert.PanicsWithValue(t, `fulcrum: state.slip.N has the tag state:"scrach"; use scratch, shared, unhashed, owned or name=Old`,
 		func() { new(Catalogue).Plan(reflect.TypeFor[slip]()) })
+}
+
+func TestJournaledCopyIsExactAndSkipsWhatIsStill(t *testing.T) {
+	type rows struct {
+		All     []int `state:"partlyJournaled"`
+		Changes Journal
+	}
+	c := Copier{Catalogue: new(Catalogue)}
+	p, random := c.Catalogue.Plan(reflect.TypeFor[rows]()), rand.New(rand.NewPCG(1, 1))
+	live, copies := rows{All: make([]int, 1)}, [3]rows{}
+	for i := range 3000 {
+		row, other := random.Int32N(int32(len(live.All))), &copies[random.IntN(len(copies))]
+		switch random.IntN(8) {
+		case 0:
+			live.All = append(live.All, slices.Repeat([]int{i}, random.IntN(3))...)
+		case 1:
+			live.Changes.Stir(row)
+			live.All[row] = i
+		case 2:
+			live.Changes.Touch(row)
+			live.All[row] = i
+		case 3, 4, 5:
+			live.Changes.Settle(row)
+		default:
+			to, from := other, &live
+			if len(other.All) > 0 && random.IntN(20) == 0 {
+				to, from = from, to
+			}
+			c.Value(p, unsafe.Pointer(to), unsafe.Pointer(from))
+			require.Equal(t, from.All, to.All)
+		}
+	}
+	live.Changes.Settle(0)
+	c.Value(p, unsafe.Pointer(&copies[0]), unsafe.Pointer(&live))
+	live.All[0] = -1 // with no notice
+	c.Value(p, unsafe.Pointer(&copies[0]), unsafe.Pointer(&live))
+	assert.NotEqual(t, -1, copies[0].All[0])
+}
+
+func TestSaveIsPaddedUntilItsBudgetIsEnough(t *testing.T) {
+	for _, n := range []needs{{}, {bytes: 1 << 28}, {bytes: 1 << 30}, {bytes: 1 << 36}, {bytes: 1 << 24, placed: 1 << 24}} {
+		b := budgetFor(1000 + n.padding(1000))
+		assert.Less(t, 2*n.bytes, b.bulk+1)
+		assert.Less(t, 2*n.placed*plainPerValue, b.plain+1)
+	}
+	assert.Zero(t, needs{bytes: 1 << 28, placed: 1 << 17}.padding(0))
 }
