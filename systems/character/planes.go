@@ -3,6 +3,7 @@ package character
 import (
 	"math"
 
+	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/physics"
 )
@@ -25,7 +26,12 @@ type plane struct {
 
 // look finds the planes within reach of the capsule.
 func (w *walker) look(reach float64) {
-	w.hits = physics.Overlaps(w.store, physics.Region{Shape: &w.capsule, Pose: w.pose, Margin: reach, Bubble: w.bubble, Filter: w.filter}, w.hits[:0])
+	if w.minds == nil {
+		w.minds = w.hasRoomFor
+	}
+	region := physics.Region{Shape: &w.capsule, Pose: w.pose, Margin: reach, Bubble: w.bubble, Filter: w.filter}
+	region.Filter.Accept, w.fellows = w.minds, 0
+	w.hits = physics.Overlaps(w.store, region, w.hits[:0])
 	w.planes = w.planes[:0]
 	for _, hit := range w.hits {
 		p := plane{Hit: hit, gap: hit.Distance - w.skin, rise: hit.Normal.Dot(w.up), fellow: w.character.Has(hit.Entity)}
@@ -43,6 +49,15 @@ func (w *walker) look(reach float64) {
 		}
 		w.planes = append(w.planes, p)
 	}
+}
+
+// hasRoomFor turns away the characters past mostFellows that one look comes upon.
+func (w *walker) hasRoomFor(e ecs.Entity) bool {
+	if !w.character.Has(e) {
+		return true
+	}
+	w.fellows++
+	return w.fellows <= mostFellows
 }
 
 // shove returns how far the planes may push the character in h seconds.

@@ -62,3 +62,6 @@ const (
 	// leastGravity, in m/s², is too little to tell up by.
 	leastGravity = 0.01
 )
+
+// mostFellows is how many other characters one keeps clear of at a time. More are near it only if they were spawned inside each other.
+const mostFellows = 48

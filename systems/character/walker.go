@@ -32,9 +32,11 @@ type walker struct {
 	elapsed        float64
 	drift          geom.Vec3 // how far the frame has moved
 
-	hits   []physics.Hit
-	planes []plane
-	limits []limit
+	minds   func(ecs.Entity) bool // hasRoomFor, bound once
+	fellows int
+	hits    []physics.Hit
+	planes  []plane
+	limits  []limit
 }
 
 func (w *walker) begin(e ecs.Entity, c *Character, st *state) {
