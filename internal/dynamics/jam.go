@@ -224,7 +224,7 @@ func (s *Scene) reviewJam() {
 func leastGap(s *Scene, p int32) float64 {
 	gap := math.Inf(1)
 	for id := s.pairs.All[p].first; id != 0; id = s.contacts[id].next {
-		gap = min(gap, s.gapOf(id))
+		gap = min(gap, s.touchOf(id).Gap)
 	}
 	return gap
 }
