@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"reflect"
 
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/geometry"
@@ -17,16 +18,6 @@ type Compound geometry.Compound[Shape]
 type Part struct {
 	Shape Shape
 	Pose  geom.Pose
-}
-
-// CapsuleBetween returns the capsule whose caps are centred on a and b, with b at the end of its own +Y.
-// Put it in a compound, or spawn its Shape at its Pose. If a is b it is a ball.
-func CapsuleBetween(a, b geom.Vec3, radius float64) Part {
-	along := b.Sub(a)
-	return Part{
-		Shape: Capsule{Radius: radius, HalfHeight: float64(0.5 * along.Len())},
-		Pose:  geom.Pose{Position: a.Lerp(b, 0.5), Rotation: geom.RotationBetween(geom.Vec3{Y: 1}, along)},
-	}
 }
 
 // NewCompound returns the shape made of parts, of which there must be at least one.
@@ -126,22 +117,15 @@ func checkedPose(p geom.Pose) (geom.Pose, error) {
 	return p, nil
 }
 
-// byValue copies a simple solid out from behind a pointer, through which it could still be changed.
+// byValue copies a literal out from behind a pointer, through which it could still be changed.
 func byValue(s Shape) Shape {
-	switch s := s.(type) {
-	case *Sphere:
-		return *s
-	case *Box:
-		return *s
-	case *Capsule:
-		return *s
-	case *Cylinder:
-		return *s
+	if _, ok := s.(literal); ok && reflect.TypeOf(s).Kind() == reflect.Pointer {
+		return reflect.ValueOf(s).Elem().Interface().(Shape)
 	}
 	return s
 }
 
-// placed returns the bounds of s at pose, and the radius of a ball about the origin that holds it there.
+// placed returns the AABB of s at pose, and the radius of a ball about the origin that holds it there.
 func placed(s Shape, pose geom.Pose) (lo, hi geom.Vec3, reach float64) {
 	axes, centre := pose.Rotation.Mat3(), pose.Position
 	var half geom.Vec3
@@ -153,11 +137,11 @@ func placed(s Shape, pose geom.Pose) (lo, hi geom.Vec3, reach float64) {
 		tip := axes.Y.Scale(s.HalfHeight)
 		half = tip.Abs().Add(geom.Vec3{X: s.Radius, Y: s.Radius, Z: s.Radius})
 		reach = max(centre.Add(tip).Len(), centre.Sub(tip).Len()) + s.Radius
-	case Cylinder:
-		sq := axes.X.Mul(axes.X).Add(axes.Z.Mul(axes.Z))
-		rim := geom.Vec3{X: math.Sqrt(sq.X), Y: math.Sqrt(sq.Y), Z: math.Sqrt(sq.Z)}
-		half = axes.Y.Abs().Scale(s.HalfHeight).AddScaled(rim, s.Radius)
-		reach = geom.Vec3{X: centre.Reject(axes.Y).Len() + s.Radius, Y: math.Abs(centre.Dot(axes.Y)) + s.HalfHeight}.Len()
+	case declared:
+		p := s.primitive()
+		at := geometry.Placement{Size: p.Size, Position: centre, Axes: axes}
+		lo, hi = p.Convex.AABB(at)
+		return lo, hi, p.Convex.Reach(at)
 	case *Hull:
 		lo = pose.Apply(s.data().Vertices()[0])
 		hi = lo

@@ -1,8 +1,6 @@
 package shape
 
 import (
-	"math"
-
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/geometry"
 )
@@ -29,34 +27,6 @@ func MassOf(s Shape) MassProperties {
 
 // solid is a shape with an inside.
 type solid interface{ massProperties() MassProperties }
-
-func (s Sphere) massProperties() MassProperties {
-	rr := float64(s.Radius * s.Radius)
-	return aboutY(4*math.Pi/3*rr*s.Radius, 0.4*rr, 0.4*rr)
-}
-
-func (b Box) massProperties() MassProperties {
-	sq := b.Half.Mul(b.Half)
-	return MassProperties{
-		Volume:  8 * b.Half.X * b.Half.Y * b.Half.Z,
-		Inertia: geom.Diagonal(geom.Vec3{X: (sq.Y + sq.Z) / 3, Y: (sq.X + sq.Z) / 3, Z: (sq.X + sq.Y) / 3}),
-	}
-}
-
-func (c Cylinder) massProperties() MassProperties {
-	rr := float64(c.Radius * c.Radius)
-	return aboutY(2*math.Pi*rr*c.HalfHeight, rr/2, float64(rr/4)+c.HalfHeight*c.HalfHeight/3)
-}
-
-func (c Capsule) massProperties() MassProperties {
-	tube, caps := Cylinder(c).massProperties(), Sphere{c.Radius}.massProperties()
-	// A cap's points are moved out by h from a mean height of 3r/8, which adds h² + 2·h·3r/8 to the mean of y².
-	moved := float64(c.HalfHeight * (c.HalfHeight + float64(0.75*c.Radius)))
-	mean := func(ofTube, ofCaps float64) float64 {
-		return (float64(tube.Volume*ofTube) + float64(caps.Volume*ofCaps)) / (tube.Volume + caps.Volume)
-	}
-	return aboutY(tube.Volume+caps.Volume, mean(tube.Inertia.Y.Y, caps.Inertia.Y.Y), mean(tube.Inertia.X.X, caps.Inertia.X.X+moved))
-}
 
 func (h *Hull) massProperties() MassProperties     { return fromMass(h.data().Mass()) }
 func (c *Compound) massProperties() MassProperties { return fromMass(c.data().Mass()) }

@@ -1,9 +1,14 @@
 package shape
 
-import "github.com/fulcrum/fulcrum/geom"
+import (
+	"reflect"
+
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/geometry"
+)
 
 // Shape is immutable and can be shared by any number of colliders and worlds.
-// A pointer to a [Sphere], [Box], [Capsule] or [Cylinder] serves as the value does.
+// A pointer to a shape that is written as a literal, such as a [Sphere], serves as the value does.
 type Shape interface {
 	// Bounds returns the corners of a box along the shape's own axes that holds it.
 	Bounds() (lo, hi geom.Vec3)
@@ -11,40 +16,36 @@ type Shape interface {
 	shape() // only this package's types are shapes
 }
 
-// Sphere is a ball about the origin.
-type Sphere struct{ Radius float64 }
+// literal is a convex solid that is written as a struct literal.
+type literal interface {
+	Shape
+	solid
+	validate() error
+}
 
-// Box is a cuboid about the origin. Half is half its size on each axis.
-type Box struct{ Half geom.Vec3 }
+// declared is a literal that the rest of the engine knows only by its [geometry.Primitive]. That is every one but
+// the sphere, the box and the capsule, which have closed forms in the narrow phase. Each has one file, like cylinder.go.
+type declared interface {
+	literal
+	primitive() geometry.Primitive
+}
 
-// Capsule is a cylinder along Y with a hemisphere on each end, about the origin.
-// HalfHeight leaves out the hemispheres, and may be 0.
-type Capsule struct{ Radius, HalfHeight float64 }
+// declare makes S a shape. Its name is in error messages and in players' saves, so it never changes.
+func declare[S declared](name string) { geometry.Literals[reflect.TypeFor[S]()] = name }
 
-// Cylinder is a solid cylinder along Y with flat ends, about the origin.
-type Cylinder struct{ Radius, HalfHeight float64 }
+func init() {
+	geometry.Literals[reflect.TypeFor[Sphere]()] = "Sphere"
+	geometry.Literals[reflect.TypeFor[Box]()] = "Box"
+	geometry.Literals[reflect.TypeFor[Capsule]()] = "Capsule"
+	geometry.PrimitiveOf = func(s any) geometry.Primitive { return s.(declared).primitive() }
+}
 
-// Bounds implements [Shape].
-func (s Sphere) Bounds() (lo, hi geom.Vec3) { return upright(s.Radius, s.Radius) }
-
-// Bounds implements [Shape].
-func (b Box) Bounds() (lo, hi geom.Vec3) { return b.Half.Neg(), b.Half }
-
-// Bounds implements [Shape].
-func (c Capsule) Bounds() (lo, hi geom.Vec3) { return upright(c.Radius, c.HalfHeight+c.Radius) }
-
-// Bounds implements [Shape].
-func (c Cylinder) Bounds() (lo, hi geom.Vec3) { return upright(c.Radius, c.HalfHeight) }
-
+// upright returns the bounds of a solid of revolution about Y that is centred on the origin.
 func upright(radius, halfHeight float64) (lo, hi geom.Vec3) {
 	hi = geom.Vec3{X: radius, Y: halfHeight, Z: radius}
 	return hi.Neg(), hi
 }
 
-func (Sphere) shape()       {}
-func (Box) shape()          {}
-func (Capsule) shape()      {}
-func (Cylinder) shape()     {}
 func (*Hull) shape()        {}
 func (*Mesh) shape()        {}
 func (*HeightField) shape() {}

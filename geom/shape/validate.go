@@ -1,10 +1,10 @@
 package shape
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 
 	"github.com/fulcrum/fulcrum/internal/geometry"
 )
@@ -16,22 +16,24 @@ func Validate(s Shape) error {
 	switch s := s.(type) {
 	case nil:
 		return errors.New("the Shape is nil; give it one, such as shape.Sphere{Radius: 1}")
-	case Sphere:
+	case Sphere: // the commonest literals are spared the reflection of validateLiteral
 		return s.validate()
 	case Box:
 		return s.validate()
 	case Capsule:
 		return s.validate()
-	case Cylinder:
-		return s.validate()
 	case *Sphere:
-		return validatePointer("Sphere", s, Sphere.validate)
+		if s != nil {
+			return s.validate()
+		}
 	case *Box:
-		return validatePointer("Box", s, Box.validate)
+		if s != nil {
+			return s.validate()
+		}
 	case *Capsule:
-		return validatePointer("Capsule", s, Capsule.validate)
-	case *Cylinder:
-		return validatePointer("Cylinder", s, Cylinder.validate)
+		if s != nil {
+			return s.validate()
+		}
 	case *Hull:
 		return checkBuilt("Hull", s == nil, s != nil && len(s.data().Vertices()) > 0)
 	case *Mesh:
@@ -41,37 +43,22 @@ func Validate(s Shape) error {
 	case *Compound:
 		return checkBuilt("Compound", s == nil, s != nil && len(s.data().Parts()) > 0)
 	}
-	return fmt.Errorf("%T only embeds a shape; use the shape itself", s)
+	return validateLiteral(s)
 }
 
-func (s Sphere) validate() error { return checkSize("Sphere.Radius", s.Radius) }
-
-func (b Box) validate() error {
-	return cmp.Or(checkSize("Box.Half.X", b.Half.X), checkSize("Box.Half.Y", b.Half.Y), checkSize("Box.Half.Z", b.Half.Z))
-}
-
-func (c Capsule) validate() error {
-	if err := checkSize("Capsule.Radius", c.Radius); err != nil {
-		return err
+func validateLiteral(s Shape) error {
+	v := reflect.ValueOf(s)
+	t, isPointer := v.Type(), v.Kind() == reflect.Pointer
+	if isPointer {
+		t = t.Elem()
 	}
-	switch {
-	case c.HalfHeight < 0:
-		return fmt.Errorf("Capsule.HalfHeight is %g; it must be zero or positive", c.HalfHeight)
-	case c.HalfHeight < geometry.MinSize:
-		return nil
-	}
-	return checkSize("Capsule.HalfHeight", c.HalfHeight)
-}
-
-func (c Cylinder) validate() error {
-	return cmp.Or(checkSize("Cylinder.Radius", c.Radius), checkSize("Cylinder.HalfHeight", c.HalfHeight))
-}
-
-func validatePointer[S Shape](name string, s *S, validate func(S) error) error {
-	if s == nil {
+	switch name, ok := geometry.Literals[t]; {
+	case !ok:
+		return fmt.Errorf("%T only embeds a shape; use the shape itself", s)
+	case isPointer && v.IsNil():
 		return fmt.Errorf("*%s is nil; use a shape.%s value", name, name)
 	}
-	return validate(*s)
+	return s.(literal).validate()
 }
 
 func checkBuilt(name string, isNil, built bool) error {
@@ -82,6 +69,16 @@ func checkBuilt(name string, isNil, built bool) error {
 		return fmt.Errorf("*%s is nil; make one with shape.New%s, and check its error", name, name)
 	}
 	return fmt.Errorf("%s is empty; make one with shape.New%s", name, name)
+}
+
+func checkSizeOrZero(name string, size float64) error {
+	switch {
+	case size < 0:
+		return fmt.Errorf("%s is %g; it must be zero or positive", name, size)
+	case size < geometry.MinSize:
+		return nil
+	}
+	return checkSize(name, size)
 }
 
 func checkSize(name string, size float64) error {

@@ -1,6 +1,10 @@
 package collide
 
-import "math"
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/internal/geometry"
+)
 
 // balls is Contacts for two balls.
 func (s *Scratch) balls(a, b *Placed, m *Approach) ([]Manifold, float64) {
@@ -14,7 +18,7 @@ func (s *Scratch) balls(a, b *Placed, m *Approach) ([]Manifold, float64) {
 			return nil, clamp(gap, 0, clearance)
 		}
 		if shift > m.Margin {
-			t, _, ok := chord(d, m.Shift, ra+rb)
+			t, _, ok := geometry.Chord(d, m.Shift, ra+rb)
 			if !ok || t < 0 || t > 1 {
 				return nil, clamp(gap, 0, clearance)
 			}

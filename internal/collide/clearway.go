@@ -1,6 +1,9 @@
 package collide
 
-import "github.com/fulcrum/fulcrum/geom"
+import (
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/geometry"
+)
 
 // Clearway returns a fraction of delta, up to limit, short of which a ball that starts from origin is sure not to
 // touch p. It may be less than the truth, and is 0 if the ball may touch at the start, whichever way it is going.
@@ -17,10 +20,10 @@ func (s *Solid) clearwayAt(pose *geom.Pose, origin, delta vec, radius, limit flo
 			var t corners
 			c := m.Corners(i)
 			t.v[0], t.v[1], t.v[2], t.normal = m.Vertex(c[0]), m.Vertex(c[1]), m.Vertex(c[2]), m.Normal(i)
-			in := passage{leave: limit}
-			in.between(t.normal, origin.Sub(t.v[0]), delta, radius)
-			if in.enter <= in.leave && !t.passedBy(origin.AddScaled(delta, in.enter), origin.AddScaled(delta, in.leave), radius) {
-				limit = in.enter
+			in := geometry.Interval{Leave: limit}
+			in.ClipToSlab(t.normal, origin.Sub(t.v[0]), delta, radius)
+			if in.Enter <= in.Leave && !t.passedBy(origin.AddScaled(delta, in.Enter), origin.AddScaled(delta, in.Leave), radius) {
+				limit = in.Enter
 			}
 			return limit
 		})
@@ -32,21 +35,9 @@ func (s *Solid) clearwayAt(pose *geom.Pose, origin, delta vec, radius, limit flo
 			return limit
 		})
 	default:
-		if in := s.swollenPassage(origin, delta, radius); in.enter <= in.leave && in.leave >= 0 {
-			limit = min(limit, max(in.enter, 0))
+		if in := s.interval(origin, delta, radius); in.Enter <= in.Leave && in.Leave >= 0 {
+			limit = min(limit, max(in.Enter, 0))
 		}
 	}
 	return limit
-}
-
-// swollenPassage is the passage through something that holds all that is within radius of a convex solid.
-func (s *Solid) swollenPassage(origin, delta vec, radius float64) passage {
-	if s.kind == hull {
-		return s.hullPassage(origin, delta, radius)
-	}
-	swollen := Solid{kind: s.kind, half: s.half.Add(splat(radius))}
-	if s.kind == capsule {
-		swollen.half.Y = s.half.Y
-	}
-	return swollen.passage(origin, delta)
 }

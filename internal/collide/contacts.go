@@ -172,13 +172,13 @@ func (s *Scratch) pair(a, b *member, pivot, shift vec) {
 func (m *member) isFloorTo(other *member) bool {
 	mine, theirs := m.solid.kind, other.solid.kind
 	switch {
-	case min(mine, theirs) < cylinder || max(mine, theirs) > hull:
+	case min(mine, theirs) < declared || max(mine, theirs) > hull:
 		if mine != theirs {
 			return mine > theirs
 		}
 	case m.fixed != other.fixed:
 		return m.fixed
-	case (mine == cylinder) != (theirs == cylinder):
+	case (mine == declared) != (theirs == declared):
 		return mine > theirs
 	}
 	return m.solid.outer > other.solid.outer

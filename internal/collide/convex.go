@@ -63,11 +63,11 @@ func (s *Scratch) emitPatch(now *instant) {
 // noteBeside notes the vertices of a hull that are not in its feature f, which faces d and comes
 // within gap. A hull of many faces brings them down as it rolls.
 func (s *Scratch) noteBeside(p *piece, f *feature, d vec, gap float64) {
-	if p.kind != hull || s.clear == 0 || len(f.points) == 0 {
+	if p.kind != hull || s.clear == 0 || len(f.Points) == 0 {
 		return
 	}
-	d, normal := unapply(&p.axes, d), unapply(&p.axes, f.normal)
-	level := p.local(f.points[0]).Dot(normal) - s.flush
+	d, normal := unapply(&p.axes, d), unapply(&p.axes, f.Normal)
+	level := p.local(f.Points[0]).Dot(normal) - s.flush
 	top, beside := math.Inf(-1), math.Inf(-1)
 	for _, v := range p.hull.Vertices() {
 		along := v.Dot(d)

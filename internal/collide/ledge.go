@@ -39,8 +39,10 @@ func (s *Scratch) findLedges(a, b *piece, onB, moved vec, slop float64) {
 		pair(a.axes.X, a.half.X)
 		pair(a.axes.Y, a.half.Y)
 		pair(a.axes.Z, a.half.Z)
-	case cylinder:
-		pair(a.axes.Y, a.half.Y)
+	case declared:
+		if normal, offset, ok := a.convex.FlatFace(a.placement(), onB); ok && onB.Sub(a.pos).Dot(normal)-offset >= deepest(normal) {
+			try(normal, offset)
+		}
 	case hull:
 		local, faces, least := a.local(onB), a.hull.Faces(), -slop-min(moved.Len(), s.margin)
 		for i := range faces {
@@ -109,11 +111,8 @@ func (s *Scratch) catch(b *piece, found *separation, now *instant, reach float64
 // rolled returns the point of p that takes the place of found.onB when the normal becomes up.
 // A round mover must be held under its axis: any other point of it dives as it rolls.
 func (p *piece) rolled(found *separation, up vec) vec {
-	if p.kind == cylinder {
-		if out := up.Reject(p.axes.Y); out.LenSq() > uprightSin*uprightSin {
-			along := found.onB.Sub(p.pos).Dot(p.axes.Y)
-			return p.pos.AddScaled(p.axes.Y, along).AddScaled(out.Unit(), -p.half.X)
-		}
+	if p.kind == declared {
+		return p.convex.Underside(p.placement(), found.onB, found.normal, up)
 	}
 	return found.onB.AddScaled(found.normal.Sub(up), p.skin)
 }

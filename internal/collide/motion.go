@@ -57,7 +57,7 @@ func (g *stage) measure(a, b *piece) {
 // A round piece that turns about its own axis stays where it is.
 func (p *piece) swing(arm, turn vec) (swing, lever float64) {
 	lever = p.size - p.skin
-	if p.kind == capsule || p.kind == cylinder {
+	if p.isAxial {
 		swing = float64(turn.Cross(p.axes.Y).Len() * lever)
 	} else {
 		swing = float64(turn.Len() * lever)

@@ -3,6 +3,8 @@ package collide
 import (
 	"math"
 	"slices"
+
+	"github.com/fulcrum/fulcrum/internal/geometry"
 )
 
 // spot is a point of a, and the distance from it to b along the normal.
@@ -56,12 +58,12 @@ func (p *patch) along(a, b *piece, normal vec, reach, flush float64) {
 	fb.find(b, normal.Neg(), flush)
 	alongEdge(fa, fb, normal)
 	alongEdge(fb, fa, normal.Neg())
-	if fa.isSegment() && fb.isSegment() {
+	if fa.IsSegment() && fb.IsSegment() {
 		p.segments(flush)
 		return
 	}
 	window, subject, clipped := fa, fb, b
-	if fb.facing > fa.facing+exactness {
+	if fb.Facing > fa.Facing+exactness {
 		window, subject, clipped = fb, fa, a
 	}
 	cut := p.clip(window, subject, precision(a, b))
@@ -71,17 +73,17 @@ func (p *patch) along(a, b *piece, normal vec, reach, flush float64) {
 	}
 	switch {
 	case !cut:
-	case fa.radius > 0 && fa.radius >= fb.radius:
+	case fa.Radius > 0 && fa.Radius >= fb.Radius:
 		p.clipToCap(fa, fb)
-	case fb.radius > 0:
+	case fb.Radius > 0:
 		p.clipToCap(fb, fa)
 	}
 }
 
 // alongEdge narrows a tilted polygon to its edge, if the segment other lies along that edge.
 func alongEdge(f, other *feature, d vec) {
-	if other.isSegment() && !f.isSegment() && f.radius == 0 && f.facing < agreeCos {
-		if from, to := f.leadingEdge(d); nearlyParallel(to.Sub(from), other.points[1].Sub(other.points[0])) {
+	if other.IsSegment() && !f.IsSegment() && f.Radius == 0 && f.Facing < agreeCos {
+		if from, to := f.leadingEdge(d); nearlyParallel(to.Sub(from), other.Points[1].Sub(other.Points[0])) {
 			f.narrow(from, to)
 		}
 	}
@@ -89,8 +91,8 @@ func alongEdge(f, other *feature, d vec) {
 
 // segments adds the ends of the stretch over which two segments run side by side.
 func (p *patch) segments(flush float64) {
-	a0, b0 := p.ofA.points[0], p.ofB.points[0]
-	u, v := p.ofA.points[1].Sub(a0), p.ofB.points[1].Sub(b0)
+	a0, b0 := p.ofA.Points[0], p.ofB.Points[0]
+	u, v := p.ofA.Points[1].Sub(a0), p.ofB.Points[1].Sub(b0)
 	across := u.Reject(p.normal)
 	if !nearlyParallel(u, v) || across.LenSq() < 0.5*u.LenSq() {
 		return
@@ -102,15 +104,16 @@ func (p *patch) segments(flush float64) {
 	if lo > hi {
 		return
 	}
-	bend := p.ofA.bend + p.ofB.bend
 	for _, t := range [2]float64{lo, hi} {
-		onA := a0.AddScaled(u, t)
-		d := b0.AddScaled(v, (t-start)/length).Sub(onA)
+		onA, alongB := a0.AddScaled(u, t), (t-start)/length
+		d := b0.AddScaled(v, alongB).Sub(onA)
+		bendA := p.ofA.bendAt(t)
+		bend := bendA + p.ofB.bendAt(alongB)
 		gap, aside := d.Dot(p.normal), d.Reject(p.normal)
 		switch sq := aside.LenSq(); {
 		case sq < parallelSinSq*bend*bend:
 			// Round surfaces whose crests are apart meet between them, and that much lower.
-			p.add(onA.AddScaled(aside, p.ofA.bend/bend), gap+(bend-math.Sqrt(float64(bend*bend)-sq)))
+			p.add(onA.AddScaled(aside, bendA/bend), gap+(bend-math.Sqrt(float64(bend*bend)-sq)))
 		case sq <= flush*flush:
 			p.add(onA, gap)
 		}
@@ -121,9 +124,9 @@ func (p *patch) segments(flush float64) {
 // Sutherland and Hodgman (1974). It reports whether any was cut off.
 func (p *patch) clip(window, subject *feature, tiny float64) (cut bool) {
 	d := p.outOf(window)
-	points, spare := subject.points, 0
-	from := window.points[len(window.points)-1]
-	for _, to := range window.points {
+	points, spare := subject.Points, 0
+	from := window.Points[len(window.Points)-1]
+	for _, to := range window.Points {
 		inward := d.Cross(to.Sub(from))
 		level := inward.Dot(from) - float64(tiny*(math.Abs(inward.X)+math.Abs(inward.Y)+math.Abs(inward.Z)))
 		from = to
@@ -144,13 +147,13 @@ func (p *patch) clip(window, subject *feature, tiny float64) (cut bool) {
 // A hull often rests on several faces that are nearly in one plane. Held by one at a time, it would tip until
 // the next had sunk in, be lifted out again, and so rock for ever.
 func (p *patch) addBeside(window, own *feature, of *piece, within float64) {
-	up := window.normal.Scale(1 / window.facing)
-	local, level := unapply(&of.axes, up), within+window.points[0].Sub(of.pos).Dot(up)
+	up := window.Normal.Scale(1 / window.Facing)
+	local, level := unapply(&of.axes, up), within+window.Points[0].Sub(of.pos).Dot(up)
 	for _, v := range of.hull.Vertices() {
 		if v.Dot(local) >= level {
 			continue
 		}
-		if q := [1]vec{of.place(v)}; !slices.Contains(own.points, q[0]) && window.covers(q[0], p.outOf(window)) {
+		if q := [1]vec{of.place(v)}; !slices.Contains(own.Points, q[0]) && window.covers(q[0], p.outOf(window)) {
 			p.addOver(window, q[:])
 		}
 	}
@@ -186,12 +189,12 @@ func keepAbove(kept, points []vec, normal vec, level float64) []vec {
 // of which clip saw only the octagon.
 func (p *patch) clipToCap(disc, subject *feature) {
 	d := p.outOf(disc)
-	onCap := func(q vec) vec { return q.AddScaled(d, -disc.height(q, d)).Sub(disc.centre) }
+	onCap := func(q vec) vec { return q.AddScaled(d, -disc.height(q, d)).Sub(disc.Centre) }
 	kept := p.buffers[0][:0]
-	from := subject.points[len(subject.points)-1]
-	for _, to := range subject.points {
+	from := subject.Points[len(subject.Points)-1]
+	for _, to := range subject.Points {
 		start := onCap(from)
-		if enter, leave, ok := chord(start, onCap(to).Sub(start), disc.radius); ok && enter <= 1 && leave >= 0 {
+		if enter, leave, ok := geometry.Chord(start, onCap(to).Sub(start), disc.Radius); ok && enter <= 1 && leave >= 0 {
 			kept = append(kept, from.Lerp(to, max(enter, 0)), from.Lerp(to, min(leave, 1)))
 		}
 		from = to
@@ -210,7 +213,7 @@ func (p *patch) outOf(f *feature) vec {
 
 // addOver adds points of the other feature that lie over the polygon f.
 func (p *patch) addOver(f *feature, points []vec) {
-	base, up := f.points[0], f.normal.Scale(1/f.facing)
+	base, up := f.Points[0], f.Normal.Scale(1/f.Facing)
 	for _, q := range points {
 		gap := q.Sub(base).Dot(up)
 		if f == &p.ofA {

@@ -8,28 +8,31 @@ import (
 )
 
 // piece is a convex solid or a triangle, in working coordinates.
-// It is a core with a skin: a ball's core is a point and a capsule's a segment; the rest have no skin.
+// It is a core with a skin: a ball's core is a point and a capsule's a segment. GJK and EPA work on cores.
 type piece struct {
-	kind  kind
-	skin  float64
-	size  float64 // the radius about pos that holds it
-	inner float64 // the radius about its centre that it holds
-	pos   vec
-	half  vec
-	axes  geom.Mat3 // not set for a ball or a triangle
-	hull  *geometry.Hull
-	tri   *corners
+	kind            kind
+	isAxial, isTube bool // as in geometry.Primitive
+
+	skin   float64
+	size   float64 // the radius about pos that holds it
+	inner  float64 // the radius about its centre that it holds
+	pos    vec
+	half   vec
+	axes   geom.Mat3 // not set for a ball or a triangle
+	hull   *geometry.Hull
+	tri    *corners
+	convex geometry.Convex
 }
 
 // set makes p the convex solid s at a pose.
 func (p *piece) set(s *Solid, pos vec, rotation geom.Quat) {
-	p.kind, p.skin, p.size, p.inner, p.pos, p.half = s.kind, 0, s.outer, s.inner, pos, s.half
+	p.kind, p.isAxial, p.isTube = s.kind, s.isAxial, s.isTube
+	p.skin, p.size, p.inner, p.pos, p.half = s.skin, s.outer, s.inner, pos, s.half
 	switch s.kind {
 	case ball:
-		p.skin = s.outer
 		return
-	case capsule:
-		p.skin = s.half.X
+	case declared:
+		p.convex = s.convex
 	case hull:
 		p.hull = s.hull()
 	}
@@ -39,22 +42,30 @@ func (p *piece) set(s *Solid, pos vec, rotation geom.Quat) {
 
 // setTriangle makes p the triangle t, which it goes on pointing to.
 func (p *piece) setTriangle(t *corners) {
-	p.kind, p.skin, p.pos, p.tri = triangle, 0, t.v[0], t
+	p.kind, p.isAxial, p.isTube, p.skin, p.pos, p.tri = triangle, false, false, 0, t.v[0], t
 	p.size = math.Sqrt(max(t.v[1].Sub(t.v[0]).LenSq(), t.v[2].Sub(t.v[0]).LenSq()))
 }
 
 func (p *piece) local(point vec) vec { return unapply(&p.axes, point.Sub(p.pos)) }
 func (p *piece) place(local vec) vec { return p.pos.Add(apply(&p.axes, local)) }
 
+// placement is how a declared shape is told where it is.
+func (p *piece) placement() geometry.Placement {
+	return geometry.Placement{Size: p.half, Position: p.pos, Axes: p.axes}
+}
+
 // centre returns a point well inside a solid piece.
 func (p *piece) centre() vec {
-	if p.kind == hull {
+	switch p.kind {
+	case declared:
+		return p.place(p.convex.Centre(p.half))
+	case hull:
 		return p.place(p.hull.Centroid())
 	}
 	return p.pos
 }
 
-// ends returns the two ends of the axis of a capsule or a cylinder.
+// ends returns the two ends of the axis of a capsule or another tube.
 func (p *piece) ends() (from, to vec) {
 	tip := p.axes.Y.Scale(p.half.Y)
 	return p.pos.Sub(tip), p.pos.Add(tip)
@@ -67,14 +78,8 @@ func (p *piece) support(d vec) vec {
 		return p.pos
 	case capsule:
 		return p.pos.AddScaled(p.axes.Y, math.Copysign(p.half.Y, p.axes.Y.Dot(d)))
-	case cylinder:
-		d = unapply(&p.axes, d)
-		rim := vec{Y: math.Copysign(p.half.Y, d.Y)}
-		if sq := float64(d.X*d.X) + float64(d.Z*d.Z); sq > 1e-280 {
-			k := p.half.X / math.Sqrt(sq)
-			rim.X, rim.Z = float64(d.X*k), float64(d.Z*k)
-		}
-		return p.place(rim)
+	case declared:
+		return p.place(p.convex.Support(p.half, unapply(&p.axes, d)))
 	case box:
 		return p.pos.
 			AddScaled(p.axes.X, math.Copysign(p.half.X, p.axes.X.Dot(d))).
@@ -108,10 +113,8 @@ func (p *piece) bounds() (lo, hi vec) {
 		half = splat(p.skin)
 	case capsule:
 		half = splat(p.skin).AddScaled(p.axes.Y.Abs(), p.half.Y)
-	case cylinder:
-		sq := p.axes.X.Mul(p.axes.X).Add(p.axes.Z.Mul(p.axes.Z))
-		rim := vec{X: math.Sqrt(sq.X), Y: math.Sqrt(sq.Y), Z: math.Sqrt(sq.Z)}
-		half = rim.Scale(p.half.X).AddScaled(p.axes.Y.Abs(), p.half.Y)
+	case declared:
+		return p.convex.AABB(p.placement())
 	case box:
 		half = span(&p.axes, p.half)
 	default:

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/geometry"
 )
 
 // Hit is where a ray or a swept shape first meets its target.
@@ -65,103 +66,36 @@ func (s *Solid) raycast(origin, delta vec, limit float64) (t float64, normal vec
 			return limit
 		})
 	default:
-		in := s.passage(origin, delta)
-		t, normal, ok = math.Abs(in.enter), in.normal, in.enter >= 0 && in.enter <= in.leave && in.enter <= limit
+		in := s.interval(origin, delta, 0)
+		t, normal, ok = math.Abs(in.Enter), in.Normal, in.Enter >= 0 && in.Enter <= in.Leave && in.Enter <= limit
 	}
 	return t, normal, ok
 }
 
-// passage is the stretch of a line that is inside a convex solid, and the normal where it enters.
-// It is empty if enter > leave.
-type passage struct {
-	enter, leave float64
-	normal       vec
-}
-
-func (s *Solid) passage(origin, delta vec) passage {
-	in := passage{enter: math.Inf(-1), leave: math.Inf(1)}
-	slab := func(axis vec, half float64) { in.between(axis, origin, delta, half) }
+// interval returns the stretch of a line that is inside the convex solid s.
+// With a margin, it is inside some solid that holds every point within that margin of s.
+func (s *Solid) interval(origin, delta vec, margin float64) geometry.Interval {
+	in := geometry.WholeLine()
 	switch s.kind {
 	case ball:
-		in.within(origin, delta, s.half.X)
+		return geometry.InBall(origin, delta, s.half.X+margin)
+	case capsule:
+		radius := s.half.X + margin
+		in = geometry.InCylinder(origin, delta, radius, s.half.Y)
+		in.Join(geometry.InBall(origin.Sub(vec{Y: -s.half.Y}), delta, radius))
+		in.Join(geometry.InBall(origin.Sub(vec{Y: s.half.Y}), delta, radius))
+	case declared:
+		return s.convex.Raycast(s.half, origin, delta, margin)
 	case box:
-		slab(vec{X: 1}, s.half.X)
-		slab(vec{Y: 1}, s.half.Y)
-		slab(vec{Z: 1}, s.half.Z)
-	case hull:
-		return s.hullPassage(origin, delta, 0)
+		in.ClipToSlab(vec{X: 1}, origin, delta, s.half.X+margin)
+		in.ClipToSlab(vec{Y: 1}, origin, delta, s.half.Y+margin)
+		in.ClipToSlab(vec{Z: 1}, origin, delta, s.half.Z+margin)
 	default:
-		whole := in
-		in.within(vec{X: origin.X, Z: origin.Z}, vec{X: delta.X, Z: delta.Z}, s.half.X)
-		slab(vec{Y: 1}, s.half.Y)
-		if s.kind == cylinder {
-			break
-		}
-		for _, y := range [2]float64{-s.half.Y, s.half.Y} {
-			end := whole
-			end.within(origin.Sub(vec{Y: y}), delta, s.half.X)
-			if end.enter <= end.leave && (end.enter < in.enter || in.enter > in.leave) {
-				in = end
-			}
+		faces := s.hull().Faces()
+		for i := range faces {
+			f := &faces[i]
+			in.ClipToPlane(f.Normal, origin.Dot(f.Normal)-f.Offset-margin, delta.Dot(f.Normal))
 		}
 	}
 	return in
-}
-
-// hullPassage is the passage through a hull whose faces have each been moved out by a margin.
-func (s *Solid) hullPassage(origin, delta vec, margin float64) passage {
-	in, faces := passage{enter: math.Inf(-1), leave: math.Inf(1)}, s.hull().Faces()
-	for i := range faces {
-		f := &faces[i]
-		in.below(f.Normal, origin.Dot(f.Normal)-f.Offset-margin, delta.Dot(f.Normal))
-	}
-	return in
-}
-
-// between cuts p down to where it is within half of zero along an axis.
-func (p *passage) between(axis, origin, delta vec, half float64) {
-	p.below(axis, origin.Dot(axis)-half, delta.Dot(axis))
-	p.below(axis.Neg(), -origin.Dot(axis)-half, -delta.Dot(axis))
-}
-
-// below cuts p down to one side of a plane that the line starts height above and climbs at rate.
-func (p *passage) below(normal vec, height, rate float64) {
-	switch t := -height / rate; {
-	case rate < 0 && t > p.enter:
-		p.enter, p.normal = t, normal
-	case rate > 0 && t < p.leave:
-		p.leave = t
-	case rate == 0 && height > 0:
-		p.enter, p.leave = math.Inf(1), math.Inf(-1)
-	}
-}
-
-// within cuts a whole line down to where it is within radius of zero.
-func (p *passage) within(origin, delta vec, radius float64) {
-	enter, leave, ok := chord(origin, delta, radius)
-	switch {
-	case !ok:
-		p.enter, p.leave = math.Inf(1), math.Inf(-1)
-	case !math.IsInf(enter, 0):
-		p.enter, p.leave = enter, leave
-		if p.normal = origin.AddScaled(delta, enter).Unit(); p.normal == (vec{}) {
-			p.normal = delta.Unit().Neg()
-		}
-	}
-}
-
-// chord returns the stretch of t for which origin + t·delta is within radius of zero.
-// Starting from the line's nearest point keeps the digits when it comes from far away.
-func chord(origin, delta vec, radius float64) (enter, leave float64, ok bool) {
-	sq := delta.LenSq()
-	if sq == 0 {
-		return math.Inf(-1), math.Inf(1), origin.LenSq() <= radius*radius
-	}
-	middle := -origin.Dot(delta) / sq
-	inside := float64(radius*radius) - origin.AddScaled(delta, middle).LenSq()
-	if !(inside >= 0) {
-		return 0, 0, false
-	}
-	half := math.Sqrt(inside / sq)
-	return middle - half, middle + half, true
 }

@@ -44,8 +44,10 @@ func (s *Scratch) separate(a, b *piece, limit float64) separation {
 	var found separation
 	ok := false
 	switch a.kind {
-	case capsule, cylinder:
-		found, ok = rods(a, b)
+	case capsule, declared:
+		if a.isTube && b.isTube {
+			found, ok = tubes(a, b)
+		}
 	case box:
 		found, ok = overBoxFace(a, b, limit)
 	case triangle:
@@ -72,29 +74,15 @@ func (s *Scratch) separate(a, b *piece, limit float64) separation {
 
 // toPoint returns the separation of p's core from a point. p is not a hull.
 func (p *piece) toPoint(point vec) separation {
-	tiny := float64(rounding * p.size)
 	switch p.kind {
 	case ball:
 		return between(p.pos, point, vec{Y: 1}, 0)
 	case capsule:
 		along := clamp(point.Sub(p.pos).Dot(p.axes.Y), -p.half.Y, p.half.Y)
 		return between(p.pos.AddScaled(p.axes.Y, along), point, p.axes.X, exactness*p.size)
-	case cylinder:
-		c := p.local(point)
-		out, radius := vec{X: 1}, vec{X: c.X, Z: c.Z}.Len()
-		if radius > tiny {
-			out = vec{X: c.X / radius, Z: c.Z / radius}
-		}
-		up := vec{Y: math.Copysign(1, c.Y)}
-		side, top := radius-p.half.X, math.Abs(c.Y)-p.half.Y
-		switch {
-		case side > 0 && top > 0:
-			d := out.Scale(side).AddScaled(up, top)
-			return above(point, apply(&p.axes, d.Unit()), d.Len())
-		case side > top:
-			return above(point, apply(&p.axes, out), side)
-		}
-		return above(point, apply(&p.axes, up), top)
+	case declared:
+		normal, distance := p.convex.Distance(p.half, p.local(point))
+		return above(point, apply(&p.axes, normal), distance+p.skin)
 	case box:
 		c := p.local(point)
 		d := c.Sub(vec{X: clamp(c.X, -p.half.X, p.half.X), Y: clamp(c.Y, -p.half.Y, p.half.Y), Z: clamp(c.Z, -p.half.Z, p.half.Z)})
@@ -106,7 +94,7 @@ func (p *piece) toPoint(point vec) separation {
 	}
 	on, over := p.tri.nearest(point)
 	if !over {
-		return between(on, point, p.tri.normal, tiny)
+		return between(on, point, p.tri.normal, float64(rounding*p.size))
 	}
 	height := point.Sub(p.tri.v[0]).Dot(p.tri.normal)
 	if height < 0 {
@@ -142,8 +130,8 @@ func overBoxFace(a, b *piece, limit float64) (separation, bool) {
 	return above(low, normal, gap), inside || gap > limit
 }
 
-// rods separates two capsules, or a cylinder and a capsule or cylinder that meet side to side.
-func rods(a, b *piece) (separation, bool) {
+// tubes separates two capsules, or any two tubes, such as cylinders, that meet side to side.
+func tubes(a, b *piece) (separation, bool) {
 	a0, a1 := a.ends()
 	b0, b1 := b.ends()
 	p, q := nearestOnSegments(a0, a1, b0, b1)

@@ -20,7 +20,7 @@ func TestSeparationIsTheDistanceOrTheLeastOverlap(t *testing.T) {
 			la, lb := &a.lumps()[0], &b.lumps()[0]
 			found := s.separate(&a.pieces()[0], &b.pieces()[0], math.Inf(1))
 			tolerance := 1e-6
-			if (floor == cylinder || mover == cylinder) && found.gap < -0.05 {
+			if (floor == declared || mover == declared) && found.gap < -0.05 {
 				tolerance = 2e-3 // deep in a round shape many ways out are nearly as short
 			}
 			require.InDelta(t, 1, found.normal.Len(), 1e-12, "case %d", i)

@@ -99,7 +99,7 @@ func (d dice) convex(k kind) shape.Shape {
 		return shape.Sphere{Radius: d.in(0.2, 1)}
 	case capsule:
 		return shape.Capsule{Radius: d.in(0.15, 0.5), HalfHeight: d.in(0.1, 1)}
-	case cylinder:
+	case declared:
 		return shape.Cylinder{Radius: d.in(0.2, 1), HalfHeight: d.in(0.15, 1)}
 	case box:
 		return shape.Box{Half: v3(d.in(0.15, 1), d.in(0.15, 1), d.in(0.15, 1))}
@@ -136,7 +136,7 @@ func (d dice) body(k kind, radius float64) *body {
 	return place(d.shape(k), d.point(radius), d.rotation())
 }
 
-var kindNames = []string{"ball", "capsule", "cylinder", "box", "hull", "triangle", "mesh", "compound"}
+var kindNames = []string{"ball", "capsule", "declared", "box", "hull", "triangle", "mesh", "compound"}
 
 // eachPair runs test for every floor up to last against every mover that is no later and no surface.
 func eachPair(t *testing.T, last kind, test func(t *testing.T, d dice, floor, mover kind)) {

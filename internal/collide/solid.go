@@ -14,7 +14,7 @@ type kind uint8
 const (
 	ball kind = iota
 	capsule
-	cylinder
+	declared // any shape that has a geometry.Convex, such as the cylinder
 	box
 	hull
 	triangle // only ever a piece of a mesh
@@ -24,11 +24,13 @@ const (
 
 // Solid is a shape made ready for collision. It can be copied and compared. The zero Solid is a point.
 type Solid struct {
-	kind         kind
-	surface      bool
-	inner, outer float64
-	half         vec         // of a box; for a round solid its radius, the half length of its axis, and its radius
-	data         shape.Shape // *shape.Hull, *shape.Mesh or *shape.Compound
+	kind               kind
+	surface            bool
+	isAxial, isTube    bool // as in geometry.Primitive
+	inner, outer, skin float64
+	half               vec             // of a box; for a ball or a capsule its radius, the half length of its axis, and its radius; or a declared shape's Size
+	data               shape.Shape     // *shape.Hull, *shape.Mesh or *shape.Compound
+	convex             geometry.Convex `state:"shared"` // of a declared shape. Loading prepares every solid again
 }
 
 // Placed is a solid at a pose, whose rotation is of unit length.
@@ -54,7 +56,7 @@ func Prepare(s shape.Shape) (Solid, error) {
 
 // Ball returns a sphere. One of radius 0 is a point.
 func Ball(radius float64) Solid {
-	return Solid{kind: ball, inner: radius, outer: radius, half: vec{X: radius, Z: radius}}
+	return Solid{kind: ball, inner: radius, outer: radius, skin: radius, half: vec{X: radius, Z: radius}}
 }
 
 // solidOf prepares a valid shape.
@@ -66,16 +68,12 @@ func solidOf(s shape.Shape) Solid {
 		return boxOf(s)
 	case shape.Capsule:
 		return capsuleOf(s)
-	case shape.Cylinder:
-		return cylinderOf(s)
 	case *shape.Sphere:
 		return Ball(s.Radius)
 	case *shape.Box:
 		return boxOf(*s)
 	case *shape.Capsule:
 		return capsuleOf(*s)
-	case *shape.Cylinder:
-		return cylinderOf(*s)
 	case *shape.Hull:
 		h := (*geometry.Hull)(s)
 		return Solid{kind: hull, inner: h.InnerRadius(), outer: h.Reach(), data: s}
@@ -92,7 +90,8 @@ func solidOf(s shape.Shape) Solid {
 		}
 		return whole
 	}
-	panic("collide: shape.Validate passed a shape that solidOf does not know; add a case for it")
+	p := geometry.PrimitiveOf(s)
+	return Solid{kind: declared, isAxial: p.IsAxial, isTube: p.IsTube, inner: p.Inner, outer: p.Outer, skin: p.Skin, half: p.Size, convex: p.Convex}
 }
 
 func boxOf(s shape.Box) Solid {
@@ -104,12 +103,7 @@ func capsuleOf(s shape.Capsule) Solid {
 		return Ball(s.Radius)
 	}
 	half := vec{X: s.Radius, Y: s.HalfHeight, Z: s.Radius}
-	return Solid{kind: capsule, inner: s.Radius, outer: s.Radius + s.HalfHeight, half: half}
-}
-
-func cylinderOf(s shape.Cylinder) Solid {
-	half, rim := vec{X: s.Radius, Y: s.HalfHeight, Z: s.Radius}, vec{X: s.Radius, Y: s.HalfHeight}
-	return Solid{kind: cylinder, inner: min(s.Radius, s.HalfHeight), outer: rim.Len(), half: half}
+	return Solid{kind: capsule, isAxial: true, isTube: true, inner: s.Radius, outer: s.Radius + s.HalfHeight, skin: s.Radius, half: half}
 }
 
 func (s *Solid) hull() *geometry.Hull { return (*geometry.Hull)(s.data.(*shape.Hull)) }
@@ -118,7 +112,7 @@ func (s *Solid) compound() *geometry.Compound[shape.Shape] {
 	return (*geometry.Compound[shape.Shape])(s.data.(*shape.Compound))
 }
 
-// Inner returns the radius of the ball that fits inside s: for a hull the one about its centroid,
+// Inner returns the radius of the ball that fits inside s: that of its [Core],
 // for a compound the least over its parts, and for a mesh or a height field 0.
 func (s *Solid) Inner() float64 { return s.inner }
 
@@ -139,6 +133,8 @@ func (s *Solid) Cores(dst []Core) []Core {
 	switch s.kind {
 	case mesh:
 		return dst
+	case declared:
+		return append(dst, Core{s.convex.Centre(s.half), s.inner})
 	case hull:
 		return append(dst, Core{s.hull().Centroid(), s.inner})
 	case compound:

@@ -1,5 +1,7 @@
 package collide
 
+import "github.com/fulcrum/fulcrum/internal/geometry"
+
 // Lengths, as fractions of the size of the smaller of two pieces.
 const (
 	// exactness is where iteration stops. On a curved surface a normal is good to its square root.
@@ -10,7 +12,7 @@ const (
 	castTouch = 1e-7
 
 	// rounding, a fraction of the larger piece instead, is what a few operations on its corners lose.
-	rounding = 0x1p-49
+	rounding = geometry.Rounding
 
 	// cropAbove is the ratio of sizes above which only the near part of a box is searched.
 	cropAbove = 16
@@ -64,9 +66,6 @@ const (
 
 	// cornerCos is for two faces that are a floor and a wall, not two facets of one curve: 60°.
 	cornerCos = 0.5
-
-	// uprightSin is the tilt below which a cylinder stands on its cap and does not roll on its rim: 6°.
-	uprightSin = 0.1
 
 	// tieBreak skews the choice among a manifold's points, so that those of a symmetrical patch do not
 	// tie and leave it to rounding. It gives up no more than this share of the patch's width.

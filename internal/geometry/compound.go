@@ -10,8 +10,7 @@ type Compound[S any] struct {
 	mass   Mass
 }
 
-// Part is one shape of a compound. It is never a compound itself, and a sphere, box, capsule
-// or cylinder is held by value.
+// Part is one shape of a compound. It is never a compound itself, and a literal is held by value.
 type Part[S any] struct {
 	Shape  S
 	Pose   geom.Pose // in the compound's axes, with a unit rotation

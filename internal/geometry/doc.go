@@ -5,6 +5,7 @@
 // (*geometry.Compound[shape.Shape])(compound). Everything is immutable once built and safe to
 // read from many goroutines. Slices that methods return are the shape's own: never write to them.
 //
+//   - What a curved convex shape must declare: [Convex] and [Primitive], with [Feature] for contacts and [Interval] for raycasts.
 //   - A convex polyhedron with its faces and edges: [Hull].
 //   - Triangles, and where they end: [Mesh].
 //   - Shapes placed together: [Compound].

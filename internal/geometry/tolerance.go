@@ -7,6 +7,12 @@ const (
 	MaxSize = 1e12
 )
 
+// Rounding is the share of a shape's size that a few operations on its points lose.
+const Rounding = 0x1p-49
+
+// uprightSin is the tilt below which a shape stands on a flat, round end and does not roll on its rim: 6°.
+const uprightSin = 0.1
+
 // Two triangles lie on one another if they are within an angle of it that grows with what
 // rounding can have done to them: a vertex moved by δ tilts a triangle of height h by δ/h.
 const (

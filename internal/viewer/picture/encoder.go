@@ -8,6 +8,7 @@ import (
 
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/shape"
+	"github.com/fulcrum/fulcrum/internal/geometry"
 	"github.com/fulcrum/fulcrum/internal/viewer/wire"
 )
 
@@ -42,7 +43,7 @@ type batch struct {
 
 // NewEncoder returns an encoder that sends at most that many bodies of each world, the nearest to the camera's target.
 func NewEncoder(most int) *Encoder {
-	return &Encoder{most: most, slots: map[batchKey]int{}, meshes: meshes{known: map[shape.Shape]*mesh{}}}
+	return &Encoder{most: most, slots: map[batchKey]int{}, meshes: meshes{known: map[model]*mesh{}}}
 }
 
 // Encode completes a frame from shots that were taken for a view, and returns its message. That is valid until the next call.
@@ -114,6 +115,7 @@ func (c *Encoder) addShape(b *solid, form shape.Shape, pose geom.Pose) {
 	if form != nil && shape.Validate(form) != nil {
 		form = nil
 	}
+	unscaled := geom.Vec3{X: 1, Y: 1, Z: 1}
 	switch s := form.(type) {
 	case nil:
 		c.add(b, sphereMesh, pose, geom.Vec3{X: b.radius, Y: b.radius, Z: b.radius})
@@ -126,20 +128,22 @@ func (c *Encoder) addShape(b *solid, form shape.Shape, pose geom.Pose) {
 		c.add(b, boxMesh, pose, s.Half)
 	case shape.Capsule:
 		c.add(b, capsuleMesh, pose, geom.Vec3{X: s.Radius, Y: s.HalfHeight})
-	case shape.Cylinder:
-		c.add(b, cylinderMesh, pose, geom.Vec3{X: s.Radius, Y: s.HalfHeight, Z: s.Radius})
 	case *shape.Sphere:
 		c.addShape(b, *s, pose)
 	case *shape.Box:
 		c.addShape(b, *s, pose)
 	case *shape.Capsule:
 		c.addShape(b, *s, pose)
-	case *shape.Cylinder:
-		c.addShape(b, *s, pose)
 	case *shape.Compound:
 		c.addParts(b, s, pose)
 	case faceted:
-		c.add(b, c.meshes.idOf(s), pose, geom.Vec3{X: 1, Y: 1, Z: 1})
+		c.add(b, c.meshes.idOf(model{faceted: s}), pose, unscaled)
+	default:
+		p, scale := geometry.PrimitiveOf(s), unscaled
+		if p.Stretches {
+			p.Size, scale = scale, p.Size
+		}
+		c.add(b, c.meshes.idOf(model{convex: p.Convex, size: p.Size}), pose, scale)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/shape"
+	"github.com/fulcrum/fulcrum/internal/geometry"
 	"github.com/fulcrum/fulcrum/internal/viewer/wire"
 )
 
@@ -13,7 +14,6 @@ const (
 	sphereMesh = iota
 	boxMesh
 	capsuleMesh
-	cylinderMesh
 	coilMesh
 	firstSentMesh
 )
@@ -27,11 +27,18 @@ type faceted interface {
 	Triangles() iter.Seq[[3]geom.Vec3]
 }
 
+// A model is what a mesh is made from: a faceted shape's triangles, or else the outline of a declared shape of some size.
+type model struct {
+	faceted faceted
+	convex  geometry.Convex
+	size    geom.Vec3
+}
+
 type mesh struct{ id, used int }
 
 // meshes is what one browser has been sent.
 type meshes struct {
-	known         map[shape.Shape]*mesh
+	known         map[model]*mesh
 	sent, picture int
 
 	// New in this picture.
@@ -44,7 +51,7 @@ func (m *meshes) begin() {
 	m.fresh, m.triangles = nil, nil
 }
 
-func (m *meshes) idOf(s faceted) int {
+func (m *meshes) idOf(s model) int {
 	known := m.known[s]
 	if known == nil {
 		known = m.send(s)
@@ -53,11 +60,17 @@ func (m *meshes) idOf(s faceted) int {
 	return known.id
 }
 
-func (m *meshes) send(s faceted) *mesh {
+func (m *meshes) send(s model) *mesh {
 	announced := wire.Mesh{ID: firstSentMesh + m.sent}
-	for t := range s.Triangles() {
-		m.triangles = appendVec(appendVec(appendVec(m.triangles, t[0]), t[1]), t[2])
-		announced.Triangles++
+	if s.faceted != nil {
+		for t := range s.faceted.Triangles() {
+			m.triangles = appendVec(appendVec(appendVec(m.triangles, t[0]), t[1]), t[2])
+			announced.Triangles++
+		}
+	} else {
+		for _, p := range s.convex.Outline(s.size) {
+			announced.Outline = append(announced.Outline, [4]float32{float32(p.Radius), float32(p.Y), float32(p.Out), float32(p.Up)})
+		}
 	}
 	m.sent++
 	m.fresh, m.known[s] = append(m.fresh, announced), &mesh{id: announced.ID}

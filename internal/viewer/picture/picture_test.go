@@ -132,7 +132,7 @@ func TestAVehiclesWheelsAreDrawnUnderItsMounts(t *testing.T) {
 	car := in.Camera.Follow
 	var drawn []viewertest.Solid
 	for _, s := range see(t, in.World, NewEncoder(1000), wire.View{Follow: wire.Of(car), Distance: 10}).Solids {
-		if s.Entity == car && s.Mesh == cylinderMesh {
+		if s.Entity == car && s.Mesh >= firstSentMesh {
 			drawn = append(drawn, s)
 		}
 	}

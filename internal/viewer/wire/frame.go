@@ -29,10 +29,11 @@ const (
 	LineSize = 36
 )
 
-// A Mesh announces triangles.
+// A Mesh announces triangles, or gives the outline of a surface of revolution about Y, from top to bottom.
 type Mesh struct {
-	ID        int `json:"id"`
-	Triangles int `json:"triangles"`
+	ID        int          `json:"id"`
+	Triangles int          `json:"triangles"`
+	Outline   [][4]float32 `json:"outline"` // each a radius, a height, and the normal's parts outwards and upwards
 }
 
 // A Pane is the picture of one world.

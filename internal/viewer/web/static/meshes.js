@@ -6,7 +6,7 @@
 /** @typedef {{array: WebGLVertexArrayObject, buffers: WebGLBuffer[], count: number, indexed: boolean}} Model */
 /** @typedef {{vertices: number[], indices: number[]}} Geometry */
 
-export const [sphere, box, capsule, cylinder, coil] = [0, 1, 2, 3, 4];
+export const [sphere, box, capsule, coil] = [0, 1, 2, 3];
 
 /**
  * Returns a sheet of rows × columns quads.
@@ -67,21 +67,19 @@ function helix(sides) {
   });
 }
 
-/** @type {(sides: number) => Geometry[]} By mesh number. */
-const solids = (sides) => [
-  lathe(sides, arc(1, -1, sides / 2, 0)),
-  cube(),
-  lathe(sides, [...arc(1, 0, Math.ceil(sides / 4), 1), ...arc(0, -1, Math.ceil(sides / 4), -1)]),
-  lathe(sides, [[0, 1, 0, 0, 1], [1, 1, 0, 0, 1], [1, 1, 0, 1, 0], [1, -1, 0, 1, 0], [1, -1, 0, 0, -1], [0, -1, 0, 0, -1]]),
-  helix(Math.min(sides, 16)),
+/** @type {((sides: number) => Geometry)[]} By mesh number. */
+const solids = [
+  (sides) => lathe(sides, arc(1, -1, sides / 2, 0)),
+  cube,
+  (sides) => lathe(sides, [...arc(1, 0, Math.ceil(sides / 4), 1), ...arc(0, -1, Math.ceil(sides / 4), -1)]),
+  (sides) => helix(Math.min(sides, 16)),
 ];
 
 const details = [32, 16, 10, 6];
 
 export class Meshes {
-  /** @type {Map<number, Model>} */
-  #sent = new Map();
-  #solids;
+  /** @type {Map<number, Model[]>} By mesh number, each from fine to coarse. */
+  #models = new Map();
 
   /**
    * @param {WebGL2RenderingContext} gl
@@ -90,32 +88,41 @@ export class Meshes {
   constructor(gl, budget) {
     this.gl = gl;
     this.budget = budget;
-    this.#solids = details.map((sides) => solids(sides).map((g) => this.#upload(new Float32Array(g.vertices), g.indices)));
+    solids.forEach((solid, id) => this.#addDetails(id, solid));
   }
 
   /** @param {import("./wire.js").Frame} frame */
   update(frame) {
-    for (const mesh of frame.meshes ?? []) this.#sent.set(mesh.id, this.#upload(mesh.vertices, null));
+    for (const { id, outline, vertices } of frame.meshes ?? []) {
+      if (outline) this.#addDetails(id, (sides) => lathe(sides, outline.map(([r, y, out, up]) => [r, y, 0, out, up])));
+      else this.#models.set(id, [this.#upload(vertices, null)]);
+    }
     for (const id of frame.forget ?? []) this.#forget(id);
   }
 
+  /** Forgets the meshes that the viewer has sent. */
   clear() {
-    for (const id of this.#sent.keys()) this.#forget(id);
+    for (const id of this.#models.keys()) if (id >= solids.length) this.#forget(id);
   }
 
   /** @type {(batch: import("./wire.js").Batch) => Model | undefined} The more there are of a solid, the coarser it is. */
   modelOf({ mesh, count }) {
-    if (mesh > coil) return this.#sent.get(mesh);
-    const models = this.#solids.map((set) => set[mesh]);
+    const models = this.#models.get(mesh) ?? [];
     return models.find((model) => (model.count / 3) * count <= this.budget) ?? models.at(-1);
+  }
+
+  /** @type {(id: number, solid: (sides: number) => Geometry) => void} */
+  #addDetails(id, solid) {
+    this.#models.set(id, details.map(solid).map((g) => this.#upload(new Float32Array(g.vertices), g.indices)));
   }
 
   /** @param {number} id */
   #forget(id) {
-    const model = this.#sent.get(id);
-    this.gl.deleteVertexArray(model?.array ?? null);
-    for (const buffer of model?.buffers ?? []) this.gl.deleteBuffer(buffer);
-    this.#sent.delete(id);
+    for (const model of this.#models.get(id) ?? []) {
+      this.gl.deleteVertexArray(model.array);
+      for (const buffer of model.buffers) this.gl.deleteBuffer(buffer);
+    }
+    this.#models.delete(id);
   }
 
   /**

@@ -184,8 +184,8 @@ export class Renderer {
     for (const batch of pane.batches ?? []) {
       const model = this.meshes.modelOf(batch);
       if (model && (batch.clear || !onlyClear)) {
-        program.use({ mesh: batch.mesh });
-        if (batch.mesh < coil) gl.enable(gl.CULL_FACE);
+        program.use({ mesh: batch.mesh, faceted: !model.indexed });
+        if (model.indexed && batch.mesh !== coil) gl.enable(gl.CULL_FACE);
         else gl.disable(gl.CULL_FACE);
         gl.bindVertexArray(model.array);
         gl.vertexAttribPointer(2, 3, gl.FLOAT, false, instanceSize, offset);

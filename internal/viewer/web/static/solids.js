@@ -19,7 +19,7 @@ uniform mat4 matrix;
 uniform vec3 eye, tint;
 uniform float focal;
 uniform int mesh;
-uniform bool clearPass, xray, showSleep, crowded;
+uniform bool faceted, clearPass, xray, showSleep, crowded;
 uniform uvec2 selected;
 
 out vec3 at, normal, local;
@@ -32,7 +32,7 @@ const vec3 palette[6] = vec3[](vec3(0.05, 0.62, 0.42), vec3(0.95, 0.46, 0.09), v
 
 vec3 colourOf(uint role) {
   if ((tag.z & faulty) != 0u) return vec3(1.0, 0.02, 0.3);
-  if (role == scenery) return vec3(0.105, 0.125, 0.175) * (mesh == ${box} || mesh > ${coil} ? 1.0 : 3.0);
+  if (role == scenery) return vec3(0.105, 0.125, 0.175) * (mesh == ${box} || faceted ? 1.0 : 3.0);
   if (role == sensor) return vec3(0.2, 0.9, 0.7);
   if (role == spring || role == marker || role == planet) return vec3(0.55, 0.6, 0.7);
   if (role == wheel) return vec3(0.035);
@@ -53,7 +53,7 @@ void main() {
   local = mesh == ${capsule} || mesh == ${coil} ? corner.xyz * size.x + vec3(0.0, corner.w * size.y, 0.0) : corner.xyz * extent;
   vec4 turn = normalize(rotation);
   at = position + rotate(turn, local);
-  normal = rotate(turn, facing);
+  normal = rotate(turn, mesh > ${coil} && !faceted ? normalize(facing / size) : facing); // an outline may be stretched
   paint = vec4(colourOf(role), selected != uvec2(0u) && tag.xy == selected);
   who = tag;
   bool isClear = role == sensor || xray && role == scenery;
@@ -62,7 +62,7 @@ void main() {
 
 export const solidFragment = `${roles}${light}
 uniform int mesh;
-uniform bool clearPass;
+uniform bool faceted, clearPass;
 in vec3 at, normal, local;
 flat in vec4 paint;
 flat in vec3 extent;
@@ -72,14 +72,14 @@ out vec4 pixel;
 void main() {
   uint role = who.z & 0xffffu;
   vec3 toEye = normalize(eye - at), colour = paint.rgb;
-  vec3 n = normalize(mesh > ${coil} ? cross(dFdx(at / range), dFdy(at / range)) : normal);
+  vec3 n = normalize(faceted ? cross(dFdx(at / range), dFdy(at / range)) : normal);
   vec3 width = fwidth(local) + 1e-9;
   float lines = gridAt(at), edge = 0.0;
   if (mesh == ${box}) {
     vec3 near = (1.0 - smoothstep(0.5, 1.6, (extent - abs(local)) / width)) * smoothstep(2.0, 6.0, extent / width);
     near = mix(near, vec3(0.0), lessThan(width, 1e-5 * extent)); // the face's own axis
     edge = max(near.x, max(near.y, near.z));
-  } else if (mesh < ${coil} && role != scenery) { // quarters, to show how it turns
+  } else if (!faceted && mesh != ${coil} && role != scenery) { // quarters, to show how it turns
     vec2 side = clamp(local.xz / width.xz, -1.0, 1.0);
     colour *= 0.84 + 0.16 * side.x * side.y;
     if (role == wheel) colour += 0.3 * step(length(local.xz), 0.55 * extent.x) * (1.0 + side.x * side.y);

@@ -39,7 +39,7 @@
  * @typedef {{bubble: Entity, origin: Vec, ground: Vec, heading: Vec, centre: Vec, radius: number, batches: Batch[] | null,
  *   lines: number, planets: Planet[] | null, labels: {text: string, at: Vec, entity: Entity}[] | null, shown: number, total: number,
  *   orbital: boolean, notes: string[] | null, data: Uint8Array}} Pane Its data is its instances, and then its lines.
- * @typedef {{id: number, triangles: number, vertices: Float32Array}} Mesh
+ * @typedef {{id: number, triangles: number, outline: number[][] | null, vertices: Float32Array}} Mesh
  * @typedef {{show: number, glide: number, map: boolean, follow: Entity, asked: Entity, target: Vec, meshes: Mesh[] | null,
  *   forget: number[] | null, panes: Pane[]}} Frame
  */
