@@ -96,12 +96,11 @@ func (e *Engine) CentreOf(entity ecs.Entity) geom.Vec3 {
 		return geom.Vec3(*centre)
 	}
 	switch s := or(e.Collider.Peek(entity), components.Collider{}).Shape; s.(type) {
-	case *shape.Hull, *shape.Compound: // the other solids are symmetric
-		if shape.Validate(s) == nil {
-			return shape.MassOf(s).Center
-		}
+	case nil, shape.Sphere, shape.Box, shape.Capsule:
+		return geom.Vec3{}
+	default:
+		return shape.MassOf(s).Center
 	}
-	return geom.Vec3{}
 }
 
 // Absolute returns an entity's state in the absolute axes.

@@ -7,6 +7,7 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom/shape"
 	"github.com/fulcrum/fulcrum/geom/space"
+	"github.com/fulcrum/fulcrum/internal/geometry"
 	"github.com/fulcrum/fulcrum/internal/state"
 )
 
@@ -81,14 +82,13 @@ func nameEvents(h ecs.Host) {
 }
 
 func nameGeometry(h ecs.Host) {
-	name(h, reflect.TypeFor[shape.Box](), "fulcrum.shape.Box")
-	name(h, reflect.TypeFor[shape.Capsule](), "fulcrum.shape.Capsule")
+	for t, literal := range geometry.Literals {
+		name(h, t, "fulcrum.shape."+literal)
+	}
 	name(h, reflect.TypeFor[shape.Compound](), "fulcrum.shape.Compound")
-	name(h, reflect.TypeFor[shape.Cylinder](), "fulcrum.shape.Cylinder")
 	name(h, reflect.TypeFor[shape.HeightField](), "fulcrum.shape.HeightField")
 	name(h, reflect.TypeFor[shape.Hull](), "fulcrum.shape.Hull")
 	name(h, reflect.TypeFor[shape.Mesh](), "fulcrum.shape.Mesh")
-	name(h, reflect.TypeFor[shape.Sphere](), "fulcrum.shape.Sphere")
 
 	name(h, reflect.TypeFor[space.Circle](), "fulcrum.path.Circle")
 	name(h, reflect.TypeFor[space.Drift](), "fulcrum.path.Drift")
