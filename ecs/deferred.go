@@ -195,7 +195,8 @@ func (s *Store) Settle() {
 func (s *Store) restampEverything() {
 	for _, t := range s.tables {
 		for i := range t.columns {
-			if c := &t.columns[i]; t.Len() > 0 {
+			c := &t.columns[i]
+			if t.Len() > 0 {
 				c.stampAll(c.kind.tracked)
 			}
 		}

@@ -46,7 +46,8 @@ func TestEachReaderSeesEachEventOnceInOrder(t *testing.T) {
 					if rng.IntN(20) == 0 {
 						emit()
 					}
-					if got++; got == want && !all {
+					got++
+					if got == want && !all {
 						break
 					}
 				}

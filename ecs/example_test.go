@@ -16,7 +16,8 @@ func Example() {
 
 	poisoned := ecs.NewQuery2[Health, Poison](s, ecs.Reads[Poison]())
 	poisoned.Each(func(e ecs.Entity, h *Health, p *Poison) {
-		if h.Points -= p.Damage; h.Points <= 0 {
+		h.Points -= p.Damage
+		if h.Points <= 0 {
 			s.Despawn(e) // waits until the loop ends
 		}
 	})

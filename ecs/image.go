@@ -144,7 +144,8 @@ func (s *keeper) emptyTables() {
 					c.vacate(0, t.Len())
 				}
 			}
-			if t.entities = t.entities[:0]; t != a.untargeted {
+			t.entities = t.entities[:0]
+			if t != a.untargeted {
 				s.retireTable(t)
 			}
 		}

@@ -87,7 +87,8 @@ func (c *channel[T]) nextDue() uint64 {
 func (r *Reader[T]) readKept(yield func(T) bool) bool {
 	for r.keptRead < len(r.kept) && !r.closed {
 		event := r.kept[r.keptRead]
-		if r.keptRead++; r.keptRead == len(r.kept) {
+		r.keptRead++
+		if r.keptRead == len(r.kept) {
 			clear(r.kept)
 			r.kept, r.keptRead = r.kept[:0], 0
 		}

@@ -99,7 +99,8 @@ func (s *Store) kindOf(t reflect.Type) *kind {
 	k := &kind{store: s, id: len(r.all), typ: t, name: t.String() + " " + t.PkgPath(), pointers: holdsPointers(t)}
 	k.stage.values.init(k)
 	*slot = registered{typeKey(t), k}
-	if r.all = append(r.all, k); 4*len(r.all) > len(r.slots) {
+	r.all = append(r.all, k)
+	if 4*len(r.all) > len(r.slots) {
 		r.rehash(2 * len(r.slots))
 	}
 	return k

@@ -52,7 +52,8 @@ func (j *job) cut(tables []*Table, size int) {
 		for lo := 0; lo < t.Len(); lo += size {
 			hi := min(lo+size, t.Len())
 			j.spans = append(j.spans, span{i, lo, hi})
-			if held += hi - lo; held >= size {
+			held += hi - lo
+			if held >= size {
 				j.ends, held = append(j.ends, len(j.spans)), 0
 			}
 		}

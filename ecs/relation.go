@@ -109,8 +109,11 @@ func (s *Store) destination(c *completion, given []cell, from *Table, row int) (
 			aim = given[i].target()
 		} else if i := slices.IndexFunc(c.defaults, ofKind); i < 0 {
 			aim = cell{k.columns[from.id], row}.target()
-		} else if aim = c.defaults[i].target(); k.relation.cleanup == RemoveRelation && s.dangling(*aim) {
-			*aim = Entity{} // or removing the relation would bring the dead target back for ever
+		} else {
+			aim = c.defaults[i].target()
+			if k.relation.cleanup == RemoveRelation && s.dangling(*aim) {
+				*aim = Entity{} // or removing the relation would bring the dead target back for ever
+			}
 		}
 		if s.dangling(*aim) {
 			s.aim, orphan = append(s.aim, Entity{}), true

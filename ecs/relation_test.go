@@ -97,7 +97,8 @@ func TestRelationsAgreeWithPlainMaps(t *testing.T) {
 				ecs.Set(s, e, frozen{})
 			case roll < 9: // through a pointer, and the old target dies before the store has noticed
 				ecs.Get[childOf](s, e).Parent = target
-				if old := l.parent; roll == 8 {
+				old := l.parent
+				if roll == 8 {
 					s.Despawn(old)
 					delete(model, old)
 				}

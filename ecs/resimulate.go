@@ -122,8 +122,11 @@ func (c *channel[T]) screen() {
 	e := c.echoOf(&c.events[last])
 	if c.store.resimulation.running {
 		x.again, x.pendings = append(x.again, c.events[last]), append(x.pendings, e)
-	} else if c.remember(e); !c.match(e, true) && !c.match(e, false) {
-		return
+	} else {
+		c.remember(e)
+		if !c.match(e, true) && !c.match(e, false) {
+			return
+		}
 	}
 	c.setAside(last)
 }

@@ -82,7 +82,8 @@ func (t *Tracker) drain(f func(t *Table, lo, hi int)) {
 
 func (t *Tracker) drainTable(table *Table, s *stamps, f func(t *Table, lo, hi int)) {
 	visit := func(lo, hi int) {
-		if hi = min(hi, table.Len()); lo < hi && t.bit != 0 {
+		hi = min(hi, table.Len())
+		if lo < hi && t.bit != 0 {
 			f(table, lo, hi)
 		}
 	}

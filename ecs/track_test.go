@@ -98,7 +98,8 @@ func TestTrackersNeverMissAWrite(t *testing.T) {
 		pick := func() ecs.Entity { return entities[max(0, len(entities)-1-rng.IntN(1<<rng.IntN(13)))] }
 		for n := range health(600) {
 			version, pending := s.Version(), mirrors[0].tracker.Pending()
-			switch e := pick(); rng.IntN(12) {
+			e := pick()
+			switch rng.IntN(12) {
 			case 0:
 				entities = append(entities, s.Spawn(n))
 			case 1, 2:

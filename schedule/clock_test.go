@@ -71,7 +71,8 @@ func TestPlansAccountForAllTheTime(t *testing.T) {
 func TestAMillionFramesHaveFourSubstepsEach(t *testing.T) {
 	clock, p := newScheduler(t, nil).Clock(), Plan{}
 	for frame := range 1_000_000 {
-		if p = clock.Plan(1.0/60, p.Carry); p.Count != 4 {
+		p = clock.Plan(1.0/60, p.Carry)
+		if p.Count != 4 {
 			t.Fatalf("frame %d: %+v", frame, p)
 		}
 	}

@@ -37,7 +37,8 @@ func (e *EntityError) Error() string {
 	} else {
 		fmt.Fprintf(&b, " in %v, before substep %d", e.Phase, e.Step)
 	}
-	if b.WriteString(remedy); e.Advice != "" {
+	b.WriteString(remedy)
+	if e.Advice != "" {
 		b.WriteString("; " + e.Advice)
 	}
 	return b.String()

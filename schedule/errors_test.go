@@ -30,7 +30,8 @@ func TestFailLetsTheFrameFinish(t *testing.T) {
 	a, b, cause := s.store.Spawn(), s.store.Spawn(), errors.New("bad")
 	own := &EntityError{Entity: a, Err: cause, Advice: "the engine's own words"}
 	s.Add(System{Name: "wings", Substep: func(t *Tick) {
-		if t.Fail(b, nil); t.Step == 1 {
+		t.Fail(b, nil)
+		if t.Step == 1 {
 			t.Fail(b, cause)
 		}
 	}})

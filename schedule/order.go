@@ -28,7 +28,8 @@ func (r *roster) sort() {
 	}
 	r.unsorted = false
 	// Ghosts keep the others in place, but must never be the cause of an error.
-	if r.ordered, r.disorder = r.order(r.members); r.disorder != nil {
+	r.ordered, r.disorder = r.order(r.members)
+	if r.disorder != nil {
 		r.ordered, r.disorder = r.order(living(r.members))
 	}
 	if r.disorder != nil {

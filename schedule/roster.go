@@ -142,7 +142,8 @@ func (r *roster) refresh() error {
 	if !r.stale {
 		return nil
 	}
-	if r.sort(); r.disorder != nil {
+	r.sort()
+	if r.disorder != nil {
 		return r.disorder
 	}
 	for phase := range r.hooks {

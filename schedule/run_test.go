@@ -27,7 +27,8 @@ func runFrames(t *testing.T, s *Scheduler, pacing Pacing, frames int) (times []f
 	t.Helper()
 	done := errors.New("done")
 	pacing.AfterFrame = func(err error) error {
-		if times = append(times, s.timeline.FrameDt); len(times) == frames {
+		times = append(times, s.timeline.FrameDt)
+		if len(times) == frames {
 			return done
 		}
 		return err

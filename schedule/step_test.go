@@ -170,7 +170,8 @@ func TestAPauseRunsOnlyTheFrameHooks(t *testing.T) {
 			before := *s.timeline
 			var seen []float64
 			s.Add(everyPhase("dt", func(t *Tick) { seen = append(seen, t.Dt) }))
-			if s.SetPaused(!byScale); byScale {
+			s.SetPaused(!byScale)
+			if byScale {
 				require.NoError(t, s.SetTimeScale(0))
 			}
 			require.NoError(t, s.Step(5))

@@ -23,7 +23,8 @@ func (cc *compareCommand) Run(c console) error {
 	var trials []trial
 	for _, base.fps = range []float64{15, 30, 60, 144} {
 		trials = append(trials, base)
-		if naive := base; base.scene.Naive != "" {
+		naive := base
+		if base.scene.Naive != "" {
 			naive.options.Naive = true
 			trials = append(trials, naive)
 		}

@@ -52,7 +52,8 @@ func newRecorder(in *scenes.Instance, names []string, path string, stdout io.Wri
 	}
 	if path != "-" {
 		var err error
-		if r.file, err = os.Create(path); err != nil {
+		r.file, err = os.Create(path)
+		if err != nil {
 			return nil, fmt.Errorf("--csv: %w", err)
 		}
 		r.out = csv.NewWriter(r.file)

@@ -109,7 +109,8 @@ func (c *clock) UnmarshalText(text []byte) error {
 	count := 4
 	var err error
 	if hasHertz {
-		if hertz, err = strconv.ParseFloat(hertzText, 64); err != nil || !isFrequency(hertz) {
+		hertz, err = strconv.ParseFloat(hertzText, 64)
+		if err != nil || !isFrequency(hertz) {
 			return fmt.Errorf("%q is not a frequency from %v to %.0f Hz", hertzText, leastHertz, mostHertz)
 		}
 	}
@@ -117,7 +118,8 @@ func (c *clock) UnmarshalText(text []byte) error {
 		if kind == "fixed" || kind == "variable" {
 			return fmt.Errorf("a %s clock takes no number of substeps; write %s:%s", kind, kind, hertzText)
 		}
-		if count, err = strconv.Atoi(countText); err != nil || count < 1 || count > mostSubsteps {
+		count, err = strconv.Atoi(countText)
+		if err != nil || count < 1 || count > mostSubsteps {
 			return fmt.Errorf("%q is not a number of substeps from 1 to %d", countText, mostSubsteps)
 		}
 	}

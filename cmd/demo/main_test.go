@@ -93,7 +93,8 @@ func TestCompareShowsTheNaiveSpringBlowingUp(t *testing.T) {
 	results := decode[[]printed](t, succeed(t, "compare spring --json"))
 	require.Len(t, results, 8)
 	for _, r := range results {
-		if amplitude := *r.Figures[0].Value; !r.Naive {
+		amplitude := *r.Figures[0].Value
+		if !r.Naive {
 			assert.InDelta(t, 1, amplitude, 0.01, r.FPS)
 		} else if r.FPS == 30 {
 			assert.Greater(t, amplitude, 1000.0)

@@ -105,7 +105,8 @@ func (r *replayCommand) Run(c console) error {
 	if errors.Is(err, replay.ErrTruncated) {
 		return fmt.Errorf("%w; the %d substeps before that are the same", err, done.Step)
 	}
-	if err = errors.Join(err, c.ctx.Err()); err != nil {
+	err = errors.Join(err, c.ctx.Err())
+	if err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(c.stdout, "%s: the same in all %d substeps of %d frames, with %d inputs; the last hash is %016x\n",
@@ -125,7 +126,8 @@ func (r *replayCommand) build(label string) (*scenes.Instance, error) {
 	o := scenes.Options{Count: s.Count, Seed: s.Seed, Naive: s.Naive, Clock: s.clock(), Workers: r.Workers}
 	switch {
 	case r.Stage != "":
-		if o.Stage, err = readStage(r.Stage); err != nil {
+		o.Stage, err = readStage(r.Stage)
+		if err != nil {
 			return nil, err
 		}
 	case s.Stage:

@@ -51,7 +51,8 @@ func (r *runCommand) Run(c console) (err error) {
 
 	endRecording := func() error { return nil }
 	if r.Record != "" {
-		if t.step, endRecording, err = startRecording(in, r.Record); err != nil {
+		t.step, endRecording, err = startRecording(in, r.Record)
+		if err != nil {
 			return err
 		}
 	}
@@ -59,7 +60,8 @@ func (r *runCommand) Run(c console) (err error) {
 
 	var log *recorder
 	if r.CSV != "" {
-		if log, err = newRecorder(in, r.Entities, r.CSV, c.stdout); err != nil {
+		log, err = newRecorder(in, r.Entities, r.CSV, c.stdout)
+		if err != nil {
 			return err
 		}
 	}
@@ -75,7 +77,8 @@ func (r *runCommand) Run(c console) (err error) {
 		return log.record()
 	})
 	bar.clear()
-	if closing := log.close(); err == nil {
+	closing := log.close()
+	if err == nil {
 		err = closing
 	}
 

@@ -52,7 +52,8 @@ func box(x, y, z float64) components.Collider {
 
 // newScene returns the server's world, and its bodies by ID.
 func newScene() (w *world.World, bodies []ecs.Entity, err error) {
-	if w, err = world.New(world.Config{NoSleep: true}); err != nil {
+	w, err = world.New(world.Config{NoSleep: true})
+	if err != nil {
 		return nil, nil, err
 	}
 	w.Spawn(components.Attractor{GM: earthGM})

@@ -121,7 +121,8 @@ func (v *view) scoreboard(game *pinball.Game) {
 	v.text(fmt.Sprintf("%06d", game.Best), at(x, 9.3), 0.42, amber)
 	v.text("BALLS", at(x, 8.1), 0.26, grey)
 	for i := range pinball.Lives {
-		if p := at(x+0.2+0.6*float64(i), 7.6); i < game.Lives {
+		p := at(x+0.2+0.6*float64(i), 7.6)
+		if i < game.Lives {
 			v.dot(p, 0.2, white, 0.4)
 		} else {
 			v.dot(p, 0.2, slate, 0)

@@ -89,7 +89,8 @@ func run(out io.Writer, frames, late int, loss float64) error {
 			if err := p.tick(now, inputs[player]); err != nil {
 				return err
 			}
-			if other, due := 1-player, now+1+link.IntN(late); link.Float64() >= loss {
+			other, due := 1-player, now+1+link.IntN(late)
+			if link.Float64() >= loss {
 				peers[other].inbox[due] = append(peers[other].inbox[due], p.session.AppendPacket(nil, other))
 			}
 		}
@@ -127,7 +128,8 @@ func mash(player, frames int) []Input {
 	random := rand.New(rand.NewPCG(3, uint64(player)))
 	inputs := make([]Input, frames)
 	for i := 1; i < frames; i++ {
-		if inputs[i] = inputs[i-1]; random.IntN(15) == 0 {
+		inputs[i] = inputs[i-1]
+		if random.IntN(15) == 0 {
 			inputs[i] = Input{X: int8(random.IntN(3) - 1), Z: int8(random.IntN(3) - 1), Charge: random.IntN(2) == 0}
 		}
 	}

@@ -74,7 +74,8 @@ func move(cell int64, offset, metres float64) (int64, float64) {
 	if !inCell(metres) {
 		cell, metres = carry(cell, metres)
 	}
-	if offset += metres; !inRange(cell) || !inCell(offset) {
+	offset += metres
+	if !inRange(cell) || !inCell(offset) {
 		cell, offset = carry(cell, offset)
 	}
 	return cell, offset + 0 // the sum turns −0 into 0

@@ -62,7 +62,8 @@ func isUnturned(q geom.Quat) bool { return q.X == 0 && q.Y == 0 && q.Z == 0 }
 // plus returns c + sign·d with every digit of both.
 func (c Coord) plus(d Coord, sign int64) Coord {
 	for i, cell := range d.Cell {
-		if cell = sign * clampCell(cell); inRange(c.Cell[i]) {
+		cell = sign * clampCell(cell)
+		if inRange(c.Cell[i]) {
 			if inRange(cell) {
 				cell += c.Cell[i]
 			}

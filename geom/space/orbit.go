@@ -37,7 +37,8 @@ func (o Orbit) At(time float64) State {
 	if c.beta > 0 && math.Abs(t+t) > c.period() {
 		// Any error in the period is multiplied by the number of revolutions.
 		beta := wide{hi: o.GM + o.GM}.div(lenSq(o.Position).sqrt()).sub(lenSq(o.Velocity))
-		if c.beta = beta.hi; c.beta > 0 {
+		c.beta = beta.hi
+		if c.beta > 0 {
 			t = elapsed.wrap(fullTurn().scale(o.GM).div(beta.mul(beta.sqrt())))
 		}
 	}
@@ -73,7 +74,8 @@ func (o Orbit) fromPeriapsis(c conic, t float64) (motion, bool) {
 	}
 	// From the periapsis, r·v = gme·G₁ and GM − β·r = gme·G₀.
 	s := c.eta / gme
-	if k := math.Sqrt(math.Abs(c.beta)); c.beta > 0 {
+	k := math.Sqrt(math.Abs(c.beta))
+	if c.beta > 0 {
 		s = geom.Atan2(c.eta*k, c.gm-float64(c.beta*c.r)) / k
 	} else if c.beta < 0 {
 		s = geom.Asinh(s*k) / k

@@ -72,7 +72,8 @@ func randomColumn[T any](r *rand.Rand, n int, signed bool) []T {
 	column := make([]T, n)
 	numbers := unsafe.Slice((*float64)(unsafe.Pointer(&column[0])), len(bits(column))/2)
 	for i := range numbers {
-		if numbers[i] = float64(r.IntN(4)) * math.Exp(8*r.NormFloat64()); signed && r.IntN(2) == 0 {
+		numbers[i] = float64(r.IntN(4)) * math.Exp(8*r.NormFloat64())
+		if signed && r.IntN(2) == 0 {
 			numbers[i] = -numbers[i]
 		}
 	}

@@ -79,7 +79,8 @@ func move(p *Particles, step *Substep, vectors bool) {
 	}
 	if vectors {
 		done := vectorMotion(kernel, table, n, &shared.Dt)
-		if n -= done; n == 0 {
+		n -= done
+		if n == 0 {
 			return
 		}
 		for i := range columns {

@@ -49,7 +49,8 @@ func MoveOf(f layout.Footing) int {
 		move += Moves / 2
 	}
 	if f.IsBound {
-		if move++; f.IsJointed {
+		move++
+		if f.IsJointed {
 			move++
 		}
 	}

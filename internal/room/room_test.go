@@ -10,7 +10,8 @@ func TestLargeCapacitiesGrowByAboutAQuarterAndPassEveryPowerOfTen(t *testing.T) 
 	seen := map[int]bool{}
 	for capacity := 0; capacity < 1e8; {
 		next := After(capacity, capacity+1)
-		if require.Greater(t, next, capacity); capacity >= 1000+extra {
+		require.Greater(t, next, capacity)
+		if capacity >= 1000+extra {
 			require.InDelta(t, 1.26, float64(next)/float64(capacity), 0.025)
 		}
 		capacity, seen[next-extra] = next, true

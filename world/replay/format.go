@@ -165,7 +165,8 @@ func (d *decoder) nextBlock() error {
 	if err != nil {
 		return err
 	}
-	if d.sum = crc32.Update(d.sum, crc32.IEEETable, block[:length]); d.sum != binary.LittleEndian.Uint32(block[length:]) {
+	d.sum = crc32.Update(d.sum, crc32.IEEETable, block[:length])
+	if d.sum != binary.LittleEndian.Uint32(block[length:]) {
 		return d.damaged("fails its checksum")
 	}
 	d.rest = block[:length]

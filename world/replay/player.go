@@ -122,7 +122,8 @@ func (p *Player[I]) Next() (bool, error) {
 		return false, p.failure()
 	}
 	for frames := p.progress.Frames; p.err == nil && p.progress.Frames == frames; {
-		if err := p.playRecord(); p.err == nil {
+		err := p.playRecord()
+		if p.err == nil {
 			p.err = err
 		}
 	}

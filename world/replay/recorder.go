@@ -154,7 +154,8 @@ func (r *Recorder[I]) finish(mark int, err error) error {
 		r.encoder.block = r.encoder.block[:mark]
 	}
 	r.frame = r.timeline.Frame
-	if r.spill(); r.encoder.err != nil {
+	r.spill()
+	if r.encoder.err != nil {
 		return errors.Join(err, r.encoder.err)
 	}
 	return err

@@ -156,7 +156,8 @@ func TestAPanicAndAnEntityErrorComeAgainInTheReplay(t *testing.T) {
 type fullDisk struct{ room int }
 
 func (d *fullDisk) Write(p []byte) (int, error) {
-	if d.room -= len(p); d.room < 0 {
+	d.room -= len(p)
+	if d.room < 0 {
 		return 0, io.ErrShortWrite
 	}
 	return len(p), nil

@@ -62,7 +62,8 @@ func (r *Receiver) Apply(w *world.World) (written int) {
 			e, newest := t.Entities()[i], &r.tracks[at].states[0]
 			mass, _ := physics.MassOf(w, e)
 			b := newest.after(now-newest.time, mass.Center)
-			if b = b.through(&inward, b.Pose.Apply(mass.Center)); !r.sleepsAt(w, e, b) {
+			b = b.through(&inward, b.Pose.Apply(mass.Center))
+			if !r.sleepsAt(w, e, b) {
 				overwrite(w, e, components.Position(b.Pose.Position))
 				overwrite(w, e, components.Rotation(b.Pose.Rotation))
 				overwrite(w, e, components.Velocity(b.Velocity))

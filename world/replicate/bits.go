@@ -73,7 +73,8 @@ func (r *bitReader) read(n int) uint64 {
 		r.pending |= uint64(r.bytes[0]) << r.count
 		r.bytes = r.bytes[1:]
 	}
-	if r.failed = r.failed || r.count < n; r.failed {
+	r.failed = r.failed || r.count < n
+	if r.failed {
 		return 0
 	}
 	v := r.pending & (1<<n - 1)

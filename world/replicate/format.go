@@ -62,7 +62,8 @@ func (f Format) resolved() (Format, grid, error) {
 			return f, g, fmt.Errorf("fulcrum: Format.%s is %v but must be from 1e-12 to 1e12, or 0 for the default", vectorName(i), spacing)
 		}
 	}
-	if f.MaxBytes = cmp.Or(f.MaxBytes, 1200); f.MaxBytes < 128 || f.MaxBytes > 65000 {
+	f.MaxBytes = cmp.Or(f.MaxBytes, 1200)
+	if f.MaxBytes < 128 || f.MaxBytes > 65000 {
 		return f, g, fmt.Errorf("fulcrum: Format.MaxBytes is %d but must be from 128 to 65000, or 0 for 1200", f.MaxBytes)
 	}
 	if err := space.Validate(f.Origin); err != nil {

@@ -140,7 +140,8 @@ func TestMotionIsNotTakenForATeleport(t *testing.T) {
 			continue
 		}
 		l.deliver(l.packets()...)
-		if times = append(times, l.Time()); len(times) < 3 {
+		times = append(times, l.Time())
+		if len(times) < 3 {
 			continue
 		}
 		state := times[len(times)-2]

@@ -112,7 +112,8 @@ func (c *codec) decode(in []byte, p *packet) error {
 		p.bodies = append(p.bodies, b)
 		next++
 	}
-	if p.first, p.last = ID(first), ID(next-1); final {
+	p.first, p.last = ID(first), ID(next-1)
+	if final {
 		p.last = math.MaxUint32
 	}
 	if !r.finished() || first >= 1<<32 || next > 1<<32 || !final && next == first || !(math.Abs(p.time) <= math.MaxFloat64) {

@@ -178,7 +178,8 @@ func TestStatesAreInterpolatedAcrossLostPacketsAndCoastPastTheLast(t *testing.T)
 	l := newLink(t, replicate.Format{})
 	l.Spawn(replicate.ID(3), components.Body{}, sim.Ball(1), components.Velocity{X: 5}, components.Spin{Y: 1})
 	for i := range 12 {
-		if packets := l.packets(); i%3 != 1 {
+		packets := l.packets()
+		if i%3 != 1 {
 			l.deliver(packets[0], packets[0])
 		}
 		require.NoError(t, l.Advance(12))

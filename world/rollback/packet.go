@@ -73,7 +73,8 @@ func (s *Session[I]) decode(in []byte) (p packet, err error) {
 	p.from, p.to, p.claim.hash, p.inputs = int(in[1]), int(in[2]), binary.LittleEndian.Uint64(in[3:]), in[headBytes:end]
 	for _, n := range [...]*uint64{&p.claim.frames, &p.has, &p.first, &p.count} {
 		var size int
-		if *n, size = binary.Uvarint(p.inputs); size <= 0 || *n >= 1<<53 {
+		*n, size = binary.Uvarint(p.inputs)
+		if size <= 0 || *n >= 1<<53 {
 			return p, errMalformed
 		}
 		p.inputs = p.inputs[size:]
@@ -110,7 +111,8 @@ func (s *Session[I]) Receive(bytes []byte) error {
 		s.add(p.from, p.first+i, input(i))
 	}
 	from := &s.peers[p.from]
-	if from.has = max(from.has, p.has); !from.claims { // a newer claim might always be just out of reach
+	from.has = max(from.has, p.has)
+	if !from.claims { // a newer claim might always be just out of reach
 		from.claim, from.claims = p.claim, true
 	}
 	return nil

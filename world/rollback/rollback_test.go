@@ -96,7 +96,8 @@ func (m match) play(t *testing.T) []peer {
 			}
 			require.NoError(t, err)
 			for to := range peers {
-				if due := tick + 1 + random.IntN(m.latest); to != from && random.Float64() >= m.loss {
+				due := tick + 1 + random.IntN(m.latest)
+				if to != from && random.Float64() >= m.loss {
 					flying[due] = append(flying[due], p.AppendPacket(nil, to))
 				}
 			}

@@ -90,11 +90,13 @@ func (s *Session[I]) Stats() Stats { return s.stats }
 // Errors of single entities come back as they do from the world, from guessed frames too,
 // and the match goes on. Any other, such as a [DesyncError], is returned from then on.
 func (s *Session[I]) Advance(local I) (advanced bool, err error) {
-	if err = s.enter(); err != nil {
+	err = s.enter()
+	if err != nil {
 		return false, err
 	}
 	defer s.leave()
-	if err = s.reconcile(); s.err != nil {
+	err = s.reconcile()
+	if s.err != nil {
 		return false, s.err
 	}
 	if s.frame >= s.awaited()+uint64(s.config.Window) {
@@ -102,7 +104,8 @@ func (s *Session[I]) Advance(local I) (advanced bool, err error) {
 		return false, err
 	}
 	s.inputs.set(s.config.Local, s.frame+uint64(s.config.Delay), local)
-	if err = errors.Join(err, s.simulate(s.frame, true)); s.err != nil {
+	err = errors.Join(err, s.simulate(s.frame, true))
+	if s.err != nil {
 		return false, s.err
 	}
 	s.frame++
@@ -153,10 +156,12 @@ func (s *Session[I]) momentOf(frame uint64) *moment { return &s.moments[frame%ui
 func (s *Session[I]) reconcile() (err error) {
 	if from := s.right; from < s.frame {
 		m := s.momentOf(from)
-		if s.err = s.world.Restore(m.snapshot); s.err != nil {
+		s.err = s.world.Restore(m.snapshot)
+		if s.err != nil {
 			return s.err
 		}
-		if err = s.resimulate(from); s.err != nil {
+		err = s.resimulate(from)
+		if s.err != nil {
 			return s.err
 		}
 		depth := int(s.frame - from)
@@ -182,8 +187,10 @@ func (s *Session[I]) resimulate(from uint64) (err error) {
 // simulate runs one frame. Only one that rests on a guess can be gone back to, so no
 // other needs a snapshot; nor does that which has just been restored.
 func (s *Session[I]) simulate(frame uint64, unsaved bool) error {
-	if m := s.momentOf(frame); s.inputs.guess(frame, s.config.Predict) {
-		if m.bookmark = s.host.Bookmark(s.config.Window * s.config.Substeps); unsaved {
+	m := s.momentOf(frame)
+	if s.inputs.guess(frame, s.config.Predict) {
+		m.bookmark = s.host.Bookmark(s.config.Window * s.config.Substeps)
+		if unsaved {
 			m.snapshot = s.world.Snapshot(m.snapshot)
 		}
 	}

@@ -42,7 +42,8 @@ type relay struct{ pass, close func() }
 func (l *Listener[T]) Read() iter.Seq[T] {
 	return func(yield func(T) bool) {
 		for l.take(); l.next < len(l.taken); {
-			if l.next++; !yield(l.taken[l.next-1]) {
+			l.next++
+			if !yield(l.taken[l.next-1]) {
 				return
 			}
 		}

@@ -64,7 +64,8 @@ func (v *View) Bubble(e ecs.Entity) ecs.Entity {
 func (v *View) Origin(bubble ecs.Entity) (space.State, bool) {
 	at := 0
 	if !bubble.IsZero() {
-		if at = v.frame.findOrigin(bubble); at < 0 {
+		at = v.frame.findOrigin(bubble)
+		if at < 0 {
 			return space.State{}, false
 		}
 	}

@@ -123,7 +123,8 @@ func drain(w *world.World) schedule.System {
 				continue
 			}
 			t.Despawn(game.Ball)
-			if game.Lives--; game.Lives > 0 {
+			game.Lives--
+			if game.Lives > 0 {
 				game.Ball = spawnBall(w)
 			}
 		}

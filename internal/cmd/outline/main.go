@@ -41,7 +41,8 @@ func run(folder string) error {
 	packages := importer.ForCompiler(token.NewFileSet(), "gc", func(path string) (io.ReadCloser, error) { return os.Open(exports[path]) })
 	for line := range strings.Lines(string(out)) {
 		path, export, _ := strings.Cut(strings.TrimSpace(line), " ")
-		if exports[path] = export; slices.Contains(strings.Split(path, "/"), "internal") {
+		exports[path] = export
+		if slices.Contains(strings.Split(path, "/"), "internal") {
 			continue
 		}
 		p, err := packages.Import(path)

@@ -73,8 +73,11 @@ func jointKernels(k kind) (all []*lanes.Kernel) {
 		all = append(all, j.sweep(s, func() {
 			if s == warm {
 				j.warm()
-			} else if j.apply(j.solve(s)); s == relax {
-				j.report()
+			} else {
+				j.apply(j.solve(s))
+				if s == relax {
+					j.report()
+				}
 			}
 		}))
 	}

@@ -247,7 +247,8 @@ func (r *rigid) tumble(turn vec, jointed bool) {
 	x, y, z := transposed(axes)
 	entry := func(a, b vec) value { return dot(mul(a, r.heft.Inverses), b) }
 	a := layout.Sym[value]{XX: entry(x, x), XY: entry(x, y), XZ: entry(x, z), YY: entry(y, y), YZ: entry(y, z), ZZ: entry(z, z)}
-	if r.answer.Angular = a; jointed {
+	r.answer.Angular = a
+	if jointed {
 		r.frame.AngularX, r.frame.AngularYZ = r.padded(vec{X: a.XX, Y: a.XY, Z: a.XZ}), r.padded(vec{X: a.YY, Y: a.YZ, Z: a.ZZ})
 	}
 }

@@ -30,7 +30,8 @@ type leaf struct {
 func New[T any]() (*Codec[T], error) {
 	c, t := new(Codec[T]), reflect.TypeFor[T]()
 	var err error
-	if c.layout, err = c.walk(t, 0, t.String()); err != nil {
+	c.layout, err = c.walk(t, 0, t.String())
+	if err != nil {
 		return nil, err
 	}
 	return c, nil
@@ -56,7 +57,8 @@ func (c *Codec[T]) walk(t reflect.Type, offset uintptr, path string) (layout str
 		return "", fmt.Errorf("fulcrum: the input %s is of kind %v; build an input from numbers, booleans, arrays and structs", path, kind)
 	}
 	l := leaf{offset, t.Kind(), int(t.Size())}
-	if c.leaves, c.size = append(c.leaves, l), c.size+l.encodedSize(); c.size > MaxSize {
+	c.leaves, c.size = append(c.leaves, l), c.size+l.encodedSize()
+	if c.size > MaxSize {
 		return "", fmt.Errorf("fulcrum: the input %v takes over %d bytes; send what the player did, not its results", reflect.TypeFor[T](), MaxSize)
 	}
 	return l.kind.String(), nil
@@ -78,7 +80,8 @@ func (c *Codec[T]) Layout() string { return c.layout }
 // Append appends the encoding of *v.
 func (c *Codec[T]) Append(out []byte, v *T) []byte {
 	for _, l := range c.leaves {
-		switch p := unsafe.Add(unsafe.Pointer(v), l.offset); {
+		p := unsafe.Add(unsafe.Pointer(v), l.offset)
+		switch {
 		case l.kind == reflect.Int:
 			out = binary.LittleEndian.AppendUint64(out, uint64(*(*int)(p)))
 		case l.kind == reflect.Uint:
@@ -99,7 +102,8 @@ func (c *Codec[T]) Append(out []byte, v *T) []byte {
 // Decode returns the value at the start of in, which must hold Size bytes. Any bytes give a valid value.
 func (c *Codec[T]) Decode(in []byte) (v T) {
 	for _, l := range c.leaves {
-		switch p := unsafe.Add(unsafe.Pointer(&v), l.offset); {
+		p := unsafe.Add(unsafe.Pointer(&v), l.offset)
+		switch {
 		case l.kind == reflect.Bool:
 			*(*bool)(p) = in[0] != 0
 		case l.kind == reflect.Int, l.kind == reflect.Uint:

@@ -41,7 +41,8 @@ func (k *Kernel) Leave(v any) (c Carried) {
 func (k *Kernel) Take(c Carried, v any) {
 	k.widths[0] = c.width
 	for i, value := range values(reflect.ValueOf(v)) {
-		if *value = k.record(c.values[i].leaf); c.values[i].negative {
+		*value = k.record(c.values[i].leaf)
+		if c.values[i].negative {
 			*value = value.Neg()
 		}
 	}

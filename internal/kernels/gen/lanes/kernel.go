@@ -97,7 +97,8 @@ func (k *Kernel) bind(v reflect.Value, leaf node) int {
 
 // values returns the Values inside v, in the order of their declaration.
 func values(v reflect.Value) (all []*Value) {
-	switch v = reflect.Indirect(v); {
+	v = reflect.Indirect(v)
+	switch {
 	case v.Type() == reflect.TypeFor[Value]():
 		all = append(all, v.Addr().Interface().(*Value))
 	case v.Kind() == reflect.Struct:

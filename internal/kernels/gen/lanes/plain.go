@@ -84,7 +84,8 @@ func (w *goWriter) openRecords(k *Kernel, program []*node) {
 	w.printf("t := (*[%d]column)(unsafe.Pointer(tables))", len(k.tables))
 	w.printf("for i, slot := range unsafe.Slice(slots, count) {")
 	for i, used := range k.usedTables(program) {
-		if by := k.tables[i].by; used {
+		by := k.tables[i].by
+		if used {
 			index, stride := "slot", fmt.Sprintf("t[%d].stride", i)
 			switch by.kind {
 			case byField:
@@ -115,7 +116,8 @@ func (w *goWriter) operand(n *node) string {
 	case opField:
 		return fmt.Sprintf("b[%d]", 8*n.offset)
 	case opCell:
-		if from, _ := cell(n, 0); w.names[n] == "" && n.cell == singleCell {
+		from, _ := cell(n, 0)
+		if w.names[n] == "" && n.cell == singleCell {
 			w.define(n, "float64(%s)", from)
 		} else if w.names[n] == "" {
 			w.define(n, "%s", from)

@@ -123,7 +123,8 @@ func storeCells(line []*node, changed []binding) []*node {
 	var copies, others [][]binding
 	for len(changed) > 0 {
 		group := changed[:neighbours(changed)]
-		if changed = changed[len(group):]; slices.ContainsFunc(group, func(b binding) bool { return b.field.node.op == opCell }) {
+		changed = changed[len(group):]
+		if slices.ContainsFunc(group, func(b binding) bool { return b.field.node.op == opCell }) {
 			copies = append(copies, group) // first, so that a cell is copied before it is overwritten
 		} else {
 			others = append(others, group)

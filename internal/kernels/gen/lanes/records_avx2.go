@@ -101,7 +101,8 @@ func (l *lowering) hold(i int) {
 		if t.by.kind == byField {
 			index = l.cells(t.by.from, t.by.offset)(lane)
 		}
-		if offsets[lane] = build.GP64(); t.by == BySlot() {
+		offsets[lane] = build.GP64()
+		if t.by == BySlot() {
 			build.IMUL3L(operand.U8(t.size), index, offsets[lane].As32())
 		} else {
 			build.MOVL(index, offsets[lane].As32())

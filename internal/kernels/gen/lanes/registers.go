@@ -99,7 +99,8 @@ func (a *allocator) load(in *instruction) reg.VecPhysical {
 
 // used notes one use of in, and reports whether it was the last, which frees its register.
 func (a *allocator) used(in *instruction) bool {
-	if in.uses = in.uses[1:]; len(in.uses) == 0 && in.register >= 0 {
+	in.uses = in.uses[1:]
+	if len(in.uses) == 0 && in.register >= 0 {
 		a.held[in.register] = nil
 	}
 	return len(in.uses) == 0

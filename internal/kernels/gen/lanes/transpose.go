@@ -88,7 +88,8 @@ func (l *lowering) body(vector, offset int, writing bool) address {
 		if index == nil {
 			index = build.GP64()
 			l.offsets.lanes[lane] = index
-			if build.MOVL(l.field(vector).Offset(4*lane), index.As32()); writing {
+			build.MOVL(l.field(vector).Offset(4*lane), index.As32())
+			if writing {
 				build.TESTQ(index, index)
 				build.CMOVQEQ(l.sink, index)
 			}

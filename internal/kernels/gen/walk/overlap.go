@@ -48,7 +48,8 @@ func writeOverlap() {
 		bounds, below, above := operand.Mem{Base: node, Disp: axis * axisSize}, build.XMM(), build.XMM()
 		build.VCMPPS(operand.U8(greaterOrEqual), bounds, sides[1][axis], below)
 		build.VCMPPS(operand.U8(lessOrEqual), bounds.Offset(sideSize), sides[0][axis], above)
-		if build.VANDPS(below, above, above); axis > 0 {
+		build.VANDPS(below, above, above)
+		if axis > 0 {
 			build.VANDPS(met, above, above)
 		}
 		met = above
