@@ -6,7 +6,7 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 )
 
-//go:generate go run -C ../kernels/gen ./walk
+//go:generate go run -C ../kernels/gen ./backend/avx2/walk
 
 // Cast sweeps a box of half-extents half (zero for a ray) along origin + s·direction for s from 0
 // to limit, and offers visit each item that it may meet, nearer subtrees first. visit is given the

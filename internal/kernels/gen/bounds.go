@@ -1,7 +1,7 @@
 package main
 
 import (
-	"github.com/fulcrum/fulcrum/internal/kernels/gen/lanes"
+	"github.com/fulcrum/fulcrum/internal/kernels/gen/ir"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
 
@@ -11,7 +11,7 @@ type rule struct {
 	bias value
 }
 
-func chooseRule(m lanes.Mask, yes, no rule) rule {
+func chooseRule(m ir.Mask, yes, no rule) rule {
 	return rule{bias: m.Select(yes.bias, no.bias), bound: bound{
 		m.Select(yes.Low, no.Low), m.Select(yes.High, no.High), m.Select(yes.Give, no.Give),
 		m.Select(yes.Firm, no.Firm), m.Select(yes.Relaxes, no.Relaxes), m.Select(yes.RestBias, no.RestBias),
@@ -35,7 +35,7 @@ func (r *rig) motor(speed value) rule {
 
 // limit keeps a coordinate within a range, from whichever end is nearer. Short of
 // that end it allows just the speed that arrives there; past it, it pushes softly back.
-func (r *rig) limit(on lanes.Mask, at, low, high value) rule {
+func (r *rig) limit(on ir.Mask, at, low, high value) rule {
 	above, below := at.Sub(low), high.Sub(at)
 	lower, ranged := above.Less(below), low.Less(high)
 	off, within := lower.Select(above, below.Neg()), above.Min(below).Positive()

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"github.com/fulcrum/fulcrum/internal/kernels/gen/lanes"
+	"github.com/fulcrum/fulcrum/internal/kernels/gen/ir"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
 
@@ -17,7 +17,7 @@ type manifold struct {
 	rate, firm value
 }
 
-func contactKernel(k kind, s stage) *lanes.Kernel {
+func contactKernel(k kind, s stage) *ir.Kernel {
 	m := &manifold{
 		points:  make([]layout.Point[value], k.points),
 		patch:   make([]layout.Patch[value], k.patches),

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"github.com/fulcrum/fulcrum/internal/kernels/gen/lanes"
+	"github.com/fulcrum/fulcrum/internal/kernels/gen/ir"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
 
@@ -12,11 +12,11 @@ type flight struct{ layout.Flight[value] }
 // farthest bounds the gap between a hop and anything.
 const farthest = 1e300
 
-func flightKernels() []*lanes.Kernel { return []*lanes.Kernel{hopKernel(), confineKernel()} }
+func flightKernels() []*ir.Kernel { return []*ir.Kernel{hopKernel(), confineKernel()} }
 
-func hopKernel() *lanes.Kernel {
+func hopKernel() *ir.Kernel {
 	f, s := &flight{}, &layout.Hop[value]{}
-	k, p := lanes.NewColumnKernel("hop", &f.Flight, s), &s.Projectile
+	k, p := ir.NewColumnKernel("hop", &f.Flight, s), &s.Projectile
 	half, one := k.Const(0.5), k.Const(1)
 
 	gain, u := scale(sub(scale(f.Gravity, s.GravityScale), f.Origin), f.Dt), sub(s.Velocity, f.Air)
@@ -26,18 +26,18 @@ func hopKernel() *lanes.Kernel {
 
 	// loss returns the share of a speed that drag would take in the whole hop.
 	loss := func(speed value) value {
-		k.Pause()
+		k.SplitLoop()
 		// A shot with no drag may have any Ballistic, and so any speed here. Min and Max let no NaN into the table.
 		x := speed.Mul(f.PerSpeed).Min(k.Const(layout.TopMach * layout.PerMach)).Max(k.Const(0))
-		at, next := s.Curves.Entries(curve.Add(x.Whole()))
-		return at.Add(next.Sub(at).Mul(x.Sub(x.Whole()))).Mul(braking.Mul(speed))
+		at, next := s.Curves.Lookup(curve.Add(x.Trunc()))
+		return at.Add(next.Sub(at).Mul(x.Sub(x.Trunc()))).Mul(braking.Mul(speed))
 	}
 	first := loss(speed)
 	lost := loss(middle.Div(one.Add(first.Mul(half)))).Mul(half)
 	overshoots := half.Less(lost)
 	kept, share := overshoots.Select(one, one.Sub(lost)), one.Div(one.Add(overshoots.Select(first, lost)))
 
-	k.Pause()
+	k.SplitLoop()
 	mortal, left, far := p.Lifetime.Positive(), p.Lifetime.Sub(f.Dt), k.Const(4*farthest)
 	reach := mortal.Select(f.Dt.Mul(k.Const(layout.Spent)).Less(left).Select(p.Radius, far), p.Radius)
 	reach = s.Origin.Delay.Positive().Select(far, reach)
@@ -55,9 +55,9 @@ func apart(from, to, lo, hi vec) value {
 	return on(from.X, to.X, lo.X, hi.X).Max(on(from.Y, to.Y, lo.Y, hi.Y)).Max(on(from.Z, to.Z, lo.Z, hi.Z)).Min(lo.X.Const(farthest))
 }
 
-func confineKernel() *lanes.Kernel {
+func confineKernel() *ir.Kernel {
 	f, s := &flight{}, &layout.Confine[value]{}
-	k, c := lanes.NewColumnKernel("confine", &f.Flight, s), &s.Corridor
+	k, c := ir.NewColumnKernel("confine", &f.Flight, s), &s.Corridor
 	zero, spare := k.Const(0), c.Width.Sub(s.Projectile.Radius).Max(k.Const(0))
 	holds := func(place, ground vec) mask {
 		place = sub(sub(place, ground), c.Start)

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"github.com/fulcrum/fulcrum/internal/kernels/gen/lanes"
+	"github.com/fulcrum/fulcrum/internal/kernels/gen/ir"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
 
@@ -62,14 +62,14 @@ func openJoint(name string, k kind) *joint {
 }
 
 // jointKernels returns the kernel of each stage, and then the one that writes and factors the rows.
-func jointKernels(k kind) (all []*lanes.Kernel) {
+func jointKernels(k kind) (all []*ir.Kernel) {
 	first := openJoint(k.name+"Factor", k)
 	k.rows(newRig(first))
 	first.factor()
-	carried := first.kernel.Leave(&first.system)
+	factored := first.kernel.Export(&first.system)
 	for _, s := range stages {
 		j := openJoint(k.name+string(s), k)
-		j.kernel.Take(carried, &j.system)
+		j.kernel.Import(factored, &j.system)
 		all = append(all, j.sweep(s, func() {
 			if s == warm {
 				j.warm()
@@ -127,7 +127,7 @@ func (j *joint) warm() {
 		j.impulses[r] = j.impulses[r].Mul(j.pass.WarmScale)
 	}
 	j.apply(j.impulses)
-	for end, lever := range []value{lanes.A: j.LeverA, lanes.B: j.LeverB} {
+	for end, lever := range []value{ir.A: j.LeverA, ir.B: j.LeverB} {
 		j.tension[end] = j.tension[end].Add(j.Force.Mul(lever))
 	}
 }

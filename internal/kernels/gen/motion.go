@@ -1,7 +1,7 @@
 package main
 
 import (
-	"github.com/fulcrum/fulcrum/internal/kernels/gen/lanes"
+	"github.com/fulcrum/fulcrum/internal/kernels/gen/ir"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
 
@@ -19,7 +19,7 @@ import (
 //     for the substep to follow. It settles at the true sag at any stiffness.
 type particle struct {
 	layout.Particle[value]
-	kernel *lanes.Kernel
+	kernel *ir.Kernel
 	step   layout.Substep[value]
 	terms
 
@@ -40,10 +40,19 @@ type terms struct {
 	all    bool // a rest length and FrictionForce too
 }
 
+func motionKernels() []*ir.Kernel {
+	return []*ir.Kernel{
+		motionKernel("drift", terms{pushed: true}),
+		motionKernel("swing", terms{sprung: true}),
+		motionKernel("pushedSwing", terms{pushed: true, sprung: true}),
+		motionKernel("move", terms{pushed: true, sprung: true, all: true}),
+	}
+}
+
 // motionKernel returns the step of a point mass.
-func motionKernel(name string, t terms) *lanes.Kernel {
+func motionKernel(name string, t terms) *ir.Kernel {
 	p := &particle{terms: t}
-	k := lanes.NewColumnKernel(name, &p.step, &p.Particle)
+	k := ir.NewColumnKernel(name, &p.step, &p.Particle)
 	p.kernel, p.zero, p.half, p.one = k, k.Const(0), k.Const(0.5), k.Const(1)
 	h := p.step.Dt
 
@@ -76,7 +85,7 @@ func motionKernel(name string, t terms) *lanes.Kernel {
 
 // spring solves for the force at the point where the rule reads it. The force
 // moves that point along its own line, so even a rest length needs no iteration.
-func (p *particle) spring(pushed lanes.Mask) {
+func (p *particle) spring(pushed ir.Mask) {
 	s, h := p.Spring, p.step.Dt
 	stiffness, damping := s.Stiffness.Mul(h.Mul(h)), s.Damping.Mul(h) // m·(ωh)² and m·2ζωh
 	// Beyond ωh = 2, or 2ζωh = 2, the midpoint rule rings from step to step;
@@ -144,7 +153,7 @@ func (p *particle) friction() {
 	slowing := f.Viscous.Mul(h)
 	lost := slowing.Mul(p.mass).Div(mass.Add(mass).Add(slowing).Mul(p.held))
 	v, kept := sub(p.after, scale(p.before, lost)), p.one.Sub(lost)
-	p.kernel.Pause()
+	p.kernel.SplitLoop()
 	speed, dry := dot(v, v).Sqrt(), f.Dry.Mul(answer)
 	drag := viscous.Add(f.Quadratic.Mul(answer).Mul(dot(p.before, p.before).Sqrt()))
 

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"github.com/fulcrum/fulcrum/internal/kernels/gen/lanes"
+	"github.com/fulcrum/fulcrum/internal/kernels/gen/ir"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
 
@@ -29,42 +29,42 @@ type twist struct{ linear, angular vec }
 type pair struct {
 	layout.Pair[value]
 	pass    layout.Pass[value]
-	kernel  *lanes.Kernel
+	kernel  *ir.Kernel
 	a, b    twist
 	tension [2]value // by end
 }
 
 func (p *pair) open(name string, parts ...any) {
-	p.kernel = lanes.NewBatchKernel(name, &p.pass, append([]any{&p.Pair}, parts...)...)
+	p.kernel = ir.NewBatchKernel(name, &p.pass, append([]any{&p.Pair}, parts...)...)
 }
 
 func (p *pair) gather(at int) (a, b twist) {
-	read := func(end lanes.End, at int) (v vec) {
+	read := func(end ir.End, at int) (v vec) {
 		v.X, v.Y, v.Z, _ = p.kernel.Gather(end, at)
 		return v
 	}
-	return twist{read(lanes.A, at), read(lanes.A, at+4)}, twist{read(lanes.B, at), read(lanes.B, at+4)}
+	return twist{read(ir.A, at), read(ir.A, at+4)}, twist{read(ir.B, at), read(ir.B, at+4)}
 }
 
 // sweep runs rule between reading the bodies' velocities and writing them back.
-func (p *pair) sweep(s stage, rule func()) *lanes.Kernel {
+func (p *pair) sweep(s stage, rule func()) *ir.Kernel {
 	p.a, p.b = p.gather(velocityAt)
 	for end := range p.tension {
-		_, _, _, p.tension[end] = p.kernel.Gather(lanes.End(end), velocityAt)
+		_, _, _, p.tension[end] = p.kernel.Gather(ir.End(end), velocityAt)
 	}
 	rule()
-	for end, t := range []twist{lanes.A: p.a, lanes.B: p.b} {
+	for end, t := range []twist{ir.A: p.a, ir.B: p.b} {
 		if s == relax {
 			p.tension[end] = t.linear.Z // it has been used, and anything will do for padding
 		}
-		p.kernel.Scatter(lanes.End(end), velocityAt, t.linear.X, t.linear.Y, t.linear.Z, p.tension[end])
-		p.kernel.Scatter(lanes.End(end), velocityAt+4, t.angular.X, t.angular.Y, t.angular.Z, t.angular.Z)
+		p.kernel.Scatter(ir.End(end), velocityAt, t.linear.X, t.linear.Y, t.linear.Z, p.tension[end])
+		p.kernel.Scatter(ir.End(end), velocityAt+4, t.angular.X, t.angular.Y, t.angular.Z, t.angular.Z)
 	}
 	return p.kernel
 }
 
 // active holds in the lanes that take part in this iteration.
-func (p *pair) active() lanes.Mask { return p.pass.Iteration.Less(p.Iterations) }
+func (p *pair) active() ir.Mask { return p.pass.Iteration.Less(p.Iterations) }
 
 // push gives B a linear impulse and A its opposite.
 func (p *pair) push(impulse vec) {

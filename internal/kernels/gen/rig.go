@@ -4,7 +4,7 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/fulcrum/fulcrum/internal/kernels/gen/lanes"
+	"github.com/fulcrum/fulcrum/internal/kernels/gen/ir"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
 
@@ -27,9 +27,9 @@ type jointEnd struct {
 }
 
 func newRig(j *joint) *rig {
-	j.kernel.Widen()
+	j.kernel.UseWideBodies()
 	r := &rig{joint: j, zero: j.kernel.Const(0), one: j.kernel.Const(1)}
-	r.base, r.rider = r.place(lanes.A, j.AnchorA, &j.A), r.place(lanes.B, j.AnchorB, &j.B)
+	r.base, r.rider = r.place(ir.A, j.AnchorA, &j.A), r.place(ir.B, j.AnchorB, &j.B)
 	a, b := &r.base, &r.rider
 	// The large parts cancel exactly, which leaves the error all of float32's digits.
 	r.apart = add(add(sub(b.high, a.high), j.Fixed), add(sub(b.low, a.low), sub(b.arm, a.arm)))
@@ -40,7 +40,7 @@ func newRig(j *joint) *rig {
 	return r
 }
 
-func (r *rig) place(end lanes.End, anchor vec, mass *layout.Mass[value]) (e jointEnd) {
+func (r *rig) place(end ir.End, anchor vec, mass *layout.Mass[value]) (e jointEnd) {
 	var f layout.Frame
 	quad := func(offset uintptr) (v vec, w value) {
 		v.X, v.Y, v.Z, w = r.kernel.Gather(end, int(offset/4))

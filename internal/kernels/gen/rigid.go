@@ -1,11 +1,9 @@
 package main
 
 import (
-	"fmt"
-	"strings"
 	"unsafe"
 
-	"github.com/fulcrum/fulcrum/internal/kernels/gen/lanes"
+	"github.com/fulcrum/fulcrum/internal/kernels/gen/ir"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
 
@@ -13,7 +11,7 @@ import (
 // any other, which package dynamics then takes through the same stage on its own. They report a body that needs a new box.
 
 type (
-	mask = lanes.Mask
+	mask = ir.Mask
 	pose struct {
 		Position vec
 		Rotation quat
@@ -24,10 +22,10 @@ type (
 
 // rigid is a body's records, by the names that package layout gives them.
 type rigid struct {
-	kernel    *lanes.Kernel
+	kernel    *ir.Kernel
 	zero, one value
-	lone      bool // the kernel is for bodies that are not plain
-	pass      layout.Stepping[value]
+	variant
+	pass layout.Stepping[value]
 
 	motion struct {
 		Velocity, Spin           vec
@@ -55,45 +53,55 @@ type rigid struct {
 	}
 }
 
-func openRigid(name string) *rigid {
-	r := &rigid{lone: strings.HasPrefix(name, "lone")}
-	k := lanes.NewRecordKernel(name, &r.pass)
+func openRigid(name string, v variant) *rigid {
+	r := &rigid{variant: v}
+	k := ir.NewRecordKernel(name, &r.pass)
 	r.kernel, r.zero, r.one = k, k.Const(0), k.Const(1)
 	// In the order of layout.Tables.
-	motions := lanes.Table[layout.Motion](k, &r.motion, lanes.BySlot())
-	lanes.Table[layout.Travel](k, &r.travel, lanes.BySlot())
-	bonds := lanes.Table[layout.Bond](k, &struct{}{}, lanes.BySlot())
-	lanes.Table[layout.Body](k, &r.body, lanes.BySlot())
-	lanes.Table[layout.Entry](k, &r.entry, lanes.BySlot())
-	lanes.Table[layout.Frame](k, &r.frame, lanes.BySlot())
-	lanes.Table[layout.Mass[float32]](k, &r.answer, lanes.BySlotWithin())
-	lanes.Table[layout.Heft](k, &r.heft, lanes.ByField(motions, unsafe.Offsetof(layout.Motion{}.FormAt)))
-	lanes.Table[layout.Fall](k, &r.own, lanes.ByField(motions, unsafe.Offsetof(layout.Motion{}.InfluenceAt)))
-	lanes.Table[layout.Drift](k, &r.drift, lanes.ByField(bonds, unsafe.Offsetof(layout.Bond{}.Island)))
+	motions := ir.AddTable[layout.Motion](k, &r.motion, ir.BySlot())
+	ir.AddTable[layout.Travel](k, &r.travel, ir.BySlot())
+	bonds := ir.AddTable[layout.Bond](k, &struct{}{}, ir.BySlot())
+	ir.AddTable[layout.Body](k, &r.body, ir.BySlot())
+	ir.AddTable[layout.Entry](k, &r.entry, ir.BySlot())
+	ir.AddTable[layout.Frame](k, &r.frame, ir.BySlot())
+	ir.AddTable[layout.Mass[float32]](k, &r.answer, ir.BySlotStrided())
+	ir.AddTable[layout.Heft](k, &r.heft, ir.ByField(motions, unsafe.Offsetof(layout.Motion{}.FormAt)))
+	ir.AddTable[layout.Fall](k, &r.own, ir.ByField(motions, unsafe.Offsetof(layout.Motion{}.InfluenceAt)))
+	ir.AddTable[layout.Drift](k, &r.drift, ir.ByField(bonds, unsafe.Offsetof(layout.Bond{}.Island)))
 	return r
 }
 
-// rigidKernels returns them in the order of the constants in ../rigid.go.
-func rigidKernels() []*lanes.Kernel {
-	all := []*lanes.Kernel{openRigid("coast").coast(), openRigid("settle").settle(), openRigid("loneSettle").settle()}
-	for later, pass := range []string{"kick", "fall"} {
-		all = append(all, openRigid(pass+"Free").fall(later == 0, false), openRigid(pass+"Bound").fall(later == 0, true))
-	}
-	for i, gait := range []string{"even", "tumbling", "loneEven", "loneTumbling"} {
-		for hold, name := range []string{"Free", "Bound", "Jointed"} {
-			all = append(all, openRigid(gait+name).move(i%2 > 0, hold > 0, hold > 1))
-		}
-	}
-	return all
+// A variant says which bodies a kernel is for.
+type variant struct {
+	lone    bool // they are not plain
+	tumbles bool // their inertia differs from axis to axis
+	bound   bool // they have constraints
+	jointed bool // and some of those are joints
 }
 
-// rigidTable returns the declaration of the kernels of rigid bodies of one back end.
-func rigidTable(suffix string) string {
-	text := fmt.Sprintf("\nvar rigid%s = [rigidStages]recordKernel{", suffix)
-	for _, k := range rigidKernels() {
-		text += k.Name() + suffix + ", "
+// rigidKernels returns them in the order of the constants in ../rigid.go.
+func rigidKernels() []*ir.Kernel {
+	all := []*ir.Kernel{
+		openRigid("coast", variant{}).coast(),
+		openRigid("settle", variant{}).settle(),
+		openRigid("loneSettle", variant{lone: true}).settle(),
+		openRigid("kickFree", variant{}).fall(true),
+		openRigid("kickBound", variant{bound: true}).fall(true),
+		openRigid("fallFree", variant{}).fall(false),
+		openRigid("fallBound", variant{bound: true}).fall(false),
 	}
-	return text + "}\n"
+	moves := func(name string, v variant) {
+		all = append(all, openRigid(name+"Free", v).move())
+		v.bound = true
+		all = append(all, openRigid(name+"Bound", v).move())
+		v.jointed = true
+		all = append(all, openRigid(name+"Jointed", v).move())
+	}
+	moves("even", variant{})
+	moves("tumbling", variant{tumbles: true})
+	moves("loneEven", variant{lone: true})
+	moves("loneTumbling", variant{lone: true, tumbles: true})
+	return all
 }
 
 func (r *rigid) padded(v vec) quat { return quat{Axis: v, W: r.zero} }
@@ -113,12 +121,12 @@ func (r *rigid) outruns(place vec, turned value) mask {
 // begin makes the body a plain one for the substep, and returns where it may be.
 func (r *rigid) begin() mask {
 	m := &r.motion
-	m.Previous, m.Plain, m.Supported = m.Pose, r.kernel.Truth(true), r.kernel.Truth(false)
+	m.Previous, m.Plain, m.Supported = m.Pose, r.kernel.ConstMask(true), r.kernel.ConstMask(false)
 	return m.IsSimple.And(m.Nudged.Not())
 }
 
 // coast is the whole substep of a body that is near nothing.
-func (r *rigid) coast() *lanes.Kernel {
+func (r *rigid) coast() *ir.Kernel {
 	m, p := &r.motion, &r.pass
 	plain := r.begin()
 	m.Velocity = add(m.Velocity, p.Spread)
@@ -126,23 +134,23 @@ func (r *rigid) coast() *lanes.Kernel {
 	turn := scale(m.Spin, p.H)
 	m.Turned = m.Turned.Add(length(turn))
 	stays := r.outruns(sub(sub(m.Pose.Position, p.DriftOrigin), scale(p.DriftVelocity, p.H)), m.Turned).Not()
-	r.kernel.Only(plain.And(stays).And(r.isSane()).And(isSlight(turn)).And(m.IsEven.Or(dot(turn, turn).Positive().Not())))
-	r.kernel.Report(r.kernel.Truth(false))
+	r.kernel.Guard(plain.And(stays).And(r.isSane()).And(isSlight(turn)).And(m.IsEven.Or(dot(turn, turn).Positive().Not())))
+	r.kernel.Report(r.kernel.ConstMask(false))
 	m.Pose.Rotation = unlessStill(turn, rotated(m.Pose.Rotation, turn), m.Pose.Rotation)
 	return r.kernel
 }
 
 // fall gives a plain body its share of gravity. It may also hand it to the solver as if its island stood on the ground.
-func (r *rigid) fall(first, handsOver bool) *lanes.Kernel {
+func (r *rigid) fall(first bool) *ir.Kernel {
 	m, p := &r.motion, &r.pass
 	plain := m.Plain
 	if first {
 		plain = r.begin()
 	}
 	m.Velocity = add(m.Velocity, p.Spread)
-	r.kernel.Only(plain.And(r.isSane()))
+	r.kernel.Guard(plain.And(r.isSane()))
 	velocity, spin := sub(m.Velocity, p.GroundVelocity), length(m.Spin)
-	if handsOver {
+	if r.bound {
 		r.entry = paddedTwist{quat{Axis: velocity, W: r.heft.Surprise}, quat{Axis: m.Spin, W: m.Reach}}
 		r.body.Velocity = paddedTwist{r.padded(velocity), r.entry.Angular}
 	}
@@ -173,30 +181,30 @@ func (r *rigid) suits() mask {
 }
 
 // settle adds what relaxing has done.
-func (r *rigid) settle() *lanes.Kernel {
+func (r *rigid) settle() *ir.Kernel {
 	r.collect(narrow(sub(r.motion.Velocity, r.drift.Velocity)), narrow(r.motion.Spin))
-	r.kernel.Only(r.suits().And(r.isSane()))
-	r.kernel.Report(r.kernel.Truth(false))
+	r.kernel.Guard(r.suits().And(r.isSane()))
+	r.kernel.Report(r.kernel.ConstMask(false))
 	return r.kernel
 }
 
 // move takes a body to where it is at the end of the pass, and tells the solver.
-func (r *rigid) move(tumbles, bound, jointed bool) *lanes.Kernel {
+func (r *rigid) move() *ir.Kernel {
 	m, p := &r.motion, &r.pass
 	lag, usual := p.Lag, r.suits().And(m.Bounced.Or(m.Eased).Not())
 	if r.lone {
 		lag = r.own.Lag
 	}
-	if bound {
+	if r.bound {
 		// The solver has seen to where the velocity takes the body. But what all of an island share, it cannot see.
 		touched := r.collect(r.entry.Linear.Axis, r.entry.Angular.Axis)
 		lag = choose(touched.And(r.drift.Falling.Not()), constant(r.kernel, 0, 0, 0), lag)
 	}
-	if jointed {
+	if r.jointed {
 		usual = usual.And(r.heft.LeastMoment.Less(r.body.Velocity.Linear.W.Mul(p.PerTension)).Not())
 	}
 	turn := scale(m.Spin, p.H)
-	r.kernel.Only(usual.And(r.isSane()).And(isSlight(turn)))
+	r.kernel.Guard(usual.And(r.isSane()).And(isSlight(turn)))
 
 	shift := scale(sub(m.Velocity, lag), p.H)
 	if r.lone {
@@ -205,31 +213,31 @@ func (r *rigid) move(tumbles, bound, jointed bool) *lanes.Kernel {
 	m.Pose.Position, m.Turned = add(m.Pose.Position, shift), m.Turned.Add(length(turn))
 	r.travel.Done = r.travel.Done.Add(length(sub(shift, scale(p.GroundVelocity, p.H))).Add(length(turn).Mul(m.Reach)))
 	r.kernel.Report(r.outruns(sub(m.Pose.Position, p.DriftOrigin), m.Turned))
-	if bound {
+	if r.bound {
 		r.body.Velocity.Linear = r.padded(sub(m.Velocity, r.drift.Velocity))
 		r.body.Moved = paddedTwist{r.padded(sub(shift, scale(r.drift.Velocity, p.H))), r.padded(turn)}
 	}
-	if jointed {
+	if r.jointed {
 		centre := sub(m.Pose.Position, p.GroundOrigin)
 		r.frame.High, r.frame.Low = r.padded(centre), r.padded(sub(centre, narrow(centre)))
 	}
 
-	if tumbles {
-		r.tumble(turn, jointed)
+	if r.tumbles {
+		r.tumble(turn)
 	} else {
 		m.Pose.Rotation = unlessStill(turn, rotated(m.Pose.Rotation, turn), m.Pose.Rotation)
 	}
-	if bound {
+	if r.bound {
 		r.body.Velocity.Angular = r.padded(m.Spin)
 	}
-	if jointed {
+	if r.jointed {
 		r.frame.Rotation = m.Pose.Rotation
 	}
 	return r.kernel
 }
 
 // tumble is the rule of dynamics.Body.precess, for a slight turn of a body whose own axes are its principal ones.
-func (r *rigid) tumble(turn vec, jointed bool) {
+func (r *rigid) tumble(turn vec) {
 	// Each iteration shrinks the error by less than the angle turned. These leave 1e-11 of a slight turn's.
 	const iterations = 6
 	m, half := &r.motion, r.one.Const(0.5)
@@ -248,7 +256,7 @@ func (r *rigid) tumble(turn vec, jointed bool) {
 	entry := func(a, b vec) value { return dot(mul(a, r.heft.Inverses), b) }
 	a := layout.Sym[value]{XX: entry(x, x), XY: entry(x, y), XZ: entry(x, z), YY: entry(y, y), YZ: entry(y, z), ZZ: entry(z, z)}
 	r.answer.Angular = a
-	if jointed {
+	if r.jointed {
 		r.frame.AngularX, r.frame.AngularYZ = r.padded(vec{X: a.XX, Y: a.XY, Z: a.XZ}), r.padded(vec{X: a.YY, Y: a.YZ, Z: a.ZZ})
 	}
 }

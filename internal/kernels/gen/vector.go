@@ -1,16 +1,16 @@
 package main
 
 import (
-	"github.com/fulcrum/fulcrum/internal/kernels/gen/lanes"
+	"github.com/fulcrum/fulcrum/internal/kernels/gen/ir"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
 
 type (
-	value = lanes.Value
+	value = ir.Value
 	vec   = layout.Vec[value]
 )
 
-func constant(k *lanes.Kernel, x, y, z float64) vec {
+func constant(k *ir.Kernel, x, y, z float64) vec {
 	return vec{X: k.Const(x), Y: k.Const(y), Z: k.Const(z)}
 }
 
@@ -41,7 +41,7 @@ func apply(m layout.Sym[value], a vec) vec {
 	}
 }
 
-func choose(m lanes.Mask, yes, no vec) vec {
+func choose(m ir.Mask, yes, no vec) vec {
 	return vec{X: m.Select(yes.X, no.X), Y: m.Select(yes.Y, no.Y), Z: m.Select(yes.Z, no.Z)}
 }
 
@@ -60,4 +60,4 @@ func cutEach(a vec, least value) vec {
 }
 
 // narrow returns a rounded to float32.
-func narrow(a vec) vec { return vec{X: a.X.Narrow(), Y: a.Y.Narrow(), Z: a.Z.Narrow()} }
+func narrow(a vec) vec { return vec{X: a.X.Round32(), Y: a.Y.Round32(), Z: a.Z.Round32()} }

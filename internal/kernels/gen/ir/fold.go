@@ -1,34 +1,32 @@
-package lanes
+package ir
 
-// Folding lets a kernel be written for any matrix, and cost only what the entries cost that are
-// not 0 or 1. It can change the sign of a zero, so the other kernels, which must agree with each other, go without.
+// Constant folding lets a joint be written for a general Jacobian, and pay only for the entries that are not 0 or 1.
+// It can change the sign of a zero. So only batch kernels are folded: the variants of the others must agree to the bit.
 
-// IsZero reports whether a is known to be zero.
-func (a Value) IsZero() bool { return a.is(0) }
-
-func (a Value) is(x float64) bool { return a.node.op == opConst && a.node.number == x }
+// is reports whether a is the constant x.
+func (a Value) is(x float64) bool { return a.node.Op == OpConst && a.node.Number == x }
 
 // negated returns b if a is −b.
 func (a Value) negated() (b Value, ok bool) {
 	n := a.node
-	return Value{a.kernel, n.args[1]}, n.op == opSub && Value{a.kernel, n.args[0]}.IsZero()
+	return Value{a.kernel, n.Args[1]}, n.Op == OpSub && Value{a.kernel, n.Args[0]}.is(0)
 }
 
 // fold returns a shorter way to the result of an operation on a and the rest.
-func (a Value) fold(op opcode, rest []Value) (Value, bool) {
+func (a Value) fold(op Op, rest []Value) (Value, bool) {
 	switch {
-	case a.kernel.form != batchForm:
-	case op == opSelect:
+	case a.kernel.shape.Form != Batches:
+	case op == OpSelect:
 		return rest[0], rest[0] == rest[1]
-	case op == opAdd:
+	case op == OpAdd:
 		return either(a, rest[0], foldSum)
-	case op == opMul:
+	case op == OpMul:
 		return either(a, rest[0], foldProduct)
-	case op == opSub:
+	case op == OpSub:
 		if b, ok := rest[0].negated(); ok {
 			return a.Add(b), true
 		}
-		return a, rest[0].IsZero()
+		return a, rest[0].is(0)
 	}
 	return a, false
 }
@@ -44,14 +42,14 @@ func foldSum(a, b Value) (Value, bool) {
 	if c, ok := b.negated(); ok {
 		return a.Sub(c), true
 	}
-	return a, b.IsZero()
+	return a, b.is(0)
 }
 
 func foldProduct(a, b Value) (Value, bool) {
 	if c, ok := b.negated(); ok {
 		return a.Mul(c).Neg(), true
 	}
-	if b.IsZero() {
+	if b.is(0) {
 		return b, true
 	}
 	return a, b.is(1)

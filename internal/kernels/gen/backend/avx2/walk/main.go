@@ -1,4 +1,5 @@
-// Command walk writes the AVX2 twins of the traversals in package geometry, where the methods are explained.
+// Command walk writes AVX2 versions of the BVH traversals in package geometry, where the methods are explained.
+// They branch, which package ir cannot express, so they are written by hand; tests hold them to the same bits as the Go.
 // A node's four children are the four lanes, and so are a leaf's triangles.
 package main
 
@@ -24,6 +25,7 @@ const (
 	leafBits  = 2
 )
 
+// output is relative to the root of this module, where go generate runs the command.
 const output = "../../geometry/generated_amd64.s"
 
 func load(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
