@@ -96,7 +96,7 @@ func (s *Store) kindOf(t reflect.Type) *kind {
 	if s.parallel {
 		panic(fmt.Sprintf("ecs: first use of %v inside a parallel loop; make its query or accessor before the loop", t))
 	}
-	k := &kind{store: s, id: len(r.all), typ: t, name: t.String() + " " + t.PkgPath(), pointers: holdsPointers(t)}
+	k := &kind{store: s, id: len(r.all), typ: t, name: t.String() + " " + t.PkgPath(), pointers: state.HoldsPointers(t)}
 	k.stage.values.init(k)
 	*slot = registered{typeKey(t), k}
 	r.all = append(r.all, k)
@@ -127,21 +127,3 @@ func (s *Store) component(t reflect.Type) *kind {
 
 func componentFor[T any](s *Store) *kind { return s.component(reflect.TypeFor[T]()) }
 
-func holdsPointers(t reflect.Type) bool {
-	switch t.Kind() {
-	case reflect.Array:
-		return t.Len() > 0 && holdsPointers(t.Elem())
-	case reflect.Struct:
-		for i := range t.NumField() {
-			if holdsPointers(t.Field(i).Type) {
-				return true
-			}
-		}
-		return false
-	case reflect.Chan, reflect.Func, reflect.Interface, reflect.Map, reflect.Pointer, reflect.Slice,
-		reflect.String, reflect.UnsafePointer:
-		return true
-	default:
-		return false
-	}
-}

@@ -157,7 +157,7 @@ func (c *Catalogue) isHandle(t reflect.Type) bool {
 		if t = t.Elem(); !typeTags(t).saved() {
 			return true
 		}
-		if !holdsPointers(t) {
+		if !HoldsPointers(t) {
 			return false
 		}
 	}

@@ -108,7 +108,7 @@ func (c *Catalogue) usageOf(whole reflect.Type) (u usage, sealable bool) {
 		}
 		seen[t] = true
 		switch rule := c.rules[t]; {
-		case rule.handle || holdsPointers(t) && c.isHandle(t):
+		case rule.handle || HoldsPointers(t) && c.isHandle(t):
 			described = true
 		case rule.codec != nil || rule.immutable:
 		case rule.interned || isUniqueHandle(t) || slices.Contains([]reflect.Kind{reflect.Func, reflect.Chan, reflect.UnsafePointer}, t.Kind()):

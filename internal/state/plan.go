@@ -225,7 +225,7 @@ func (c *Catalogue) compileStruct(p *Plan) {
 		declared := p.Type.Field(i)
 		f := field{name: declared.Name, offset: declared.Offset, embedded: declared.Anonymous, tags: parseTags(p.Type, declared)}
 		if f.name == "_" || p.scratch {
-			p.pointers = p.pointers || holdsPointers(declared.Type)
+			p.pointers = p.pointers || HoldsPointers(declared.Type)
 			continue
 		}
 		f.plan = c.compile(declared.Type)
@@ -264,13 +264,14 @@ func hasJournal(t reflect.Type) bool {
 	return false
 }
 
-func holdsPointers(t reflect.Type) bool {
+// HoldsPointers reports whether a type has a pointer in it, as a string, slice, map, interface, channel or function does.
+func HoldsPointers(t reflect.Type) bool {
 	switch t.Kind() {
 	case reflect.Array:
-		return holdsPointers(t.Elem())
+		return HoldsPointers(t.Elem())
 	case reflect.Struct:
 		for i := range t.NumField() {
-			if holdsPointers(t.Field(i).Type) {
+			if HoldsPointers(t.Field(i).Type) {
 				return true
 			}
 		}
