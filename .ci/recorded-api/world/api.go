@@ -50,6 +50,7 @@ func (*World) Clock() schedule.Clock                                 { panic(0) 
 func (*World) Close()                                                { panic(0) }
 func (*World) Hash() uint64                                          { panic(0) }
 func (*World) Load(in io.Reader) error                               { panic(0) }
+func (*World) LoadUntrusted(in io.Reader) error                      { panic(0) }
 func (*World) OnFrame(f func(error)) (cancel func())                 { panic(0) }
 func (*World) Paused() bool                                          { panic(0) }
 func (*World) Profile() []schedule.Timing                            { panic(0) }
