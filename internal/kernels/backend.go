@@ -4,19 +4,20 @@ import "unsafe"
 
 type batchKernel func(batches *float32, lanes int, bodies *float32, params *float32)
 
+// backend is the kernels of one instruction set.
 type backend struct {
 	name  string
 	batch *[Kinds][stages]batchKernel
 	rigid *[rigidStages]recordKernel
 }
 
-var plain = backend{name: "go", batch: &batchGo, rigid: &rigidGo}
+var portable = backend{name: "go", batch: &batchGo, rigid: &rigidGo}
 
 // Name tells which kernels are in use: "avx2" or "go".
 func Name() string { return fastest().name }
 
-// The plain Go is written in terms of the following. The first two treat NaN
-// and the sign of zero as the vector instructions do, unlike min and max.
+// The generated Go calls the following. The first two treat NaN and the sign of zero as the SIMD
+// instructions do, unlike min and max.
 
 func lesser[F float32 | float64](a, b F) F {
 	if a < b {

@@ -13,7 +13,7 @@ import (
 // BenchmarkSweep times each kernel on constraints that fit the cache.
 func BenchmarkSweep(b *testing.B) {
 	const lanes = 512
-	for _, backend := range slices.Compact([]*backend{fastest(), &plain}) {
+	for _, backend := range slices.Compact([]*backend{fastest(), &portable}) {
 		for kind, name := range [Kinds]string{"pin", "socket", "hinge", "slider", "weld", "distance", "link", "point", "line", "patch", "rolling"} {
 			for stage := range stages {
 				kind := Kind(kind)
@@ -46,10 +46,10 @@ func BenchmarkMove(b *testing.B) {
 		Spring:   slices.Repeat([]components.Spring{{Stiffness: 50}}, n),
 		Friction: slices.Repeat([]components.Friction{{Dry: 1e-9, Viscous: 1e-9, Quadratic: 1e-9}}, n),
 	}
-	for _, vectors := range []bool{true, false} {
-		b.Run(fmt.Sprint("vectors=", vectors), func(b *testing.B) {
+	for _, useSIMD := range []bool{true, false} {
+		b.Run(fmt.Sprint("vectors=", useSIMD), func(b *testing.B) {
 			for b.Loop() {
-				move(&p, &Substep{Dt: 0.004, Gravity: layout.Vec[float64]{Y: -9.81}}, vectors)
+				move(&p, &Substep{Dt: 0.004, Gravity: layout.Vec[float64]{Y: -9.81}}, useSIMD)
 			}
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/n, "ns/particle")
 		})

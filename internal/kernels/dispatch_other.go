@@ -2,9 +2,9 @@
 
 package kernels
 
-func fastest() *backend { return &plain }
+func fastest() *backend { return &portable }
 
-func vectorMotion(motionKernel, *byte, int, *float64) int { return 0 }
+func simdParticles(particleKernel, *byte, int, *float64) int { return 0 }
 
 func prefetch(*byte, uintptr) {}
 
@@ -12,4 +12,4 @@ func prefetchThree(_, _, _ *byte) {}
 
 func prefetchEight(*[8]*byte, uintptr) {}
 
-func vectorFlight() flightKernels { return flightKernels{} }
+func simdProjectiles() projectileKernels { return projectileKernels{} }

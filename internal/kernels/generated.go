@@ -12,22 +12,22 @@ var sizes = [Kinds]int{58, 163, 119, 131, 97, 82, 97, 55, 66, 84, 89}
 var jointRows = [Kinds]int{3, 8, 8, 8, 6, 3, 3, 0, 0, 0, 0}
 
 var batchGo = [Kinds][stages]batchKernel{
-	{pinWarmGo, pinSolveGo, pinRelaxGo, pinFactorGo},
-	{socketWarmGo, socketSolveGo, socketRelaxGo, socketFactorGo},
-	{hingeWarmGo, hingeSolveGo, hingeRelaxGo, hingeFactorGo},
-	{sliderWarmGo, sliderSolveGo, sliderRelaxGo, sliderFactorGo},
-	{weldWarmGo, weldSolveGo, weldRelaxGo, weldFactorGo},
-	{distanceWarmGo, distanceSolveGo, distanceRelaxGo, distanceFactorGo},
-	{linkWarmGo, linkSolveGo, linkRelaxGo, linkFactorGo},
-	{pointWarmGo, pointSolveGo, pointRelaxGo},
-	{lineWarmGo, lineSolveGo, lineRelaxGo},
-	{patchWarmGo, patchSolveGo, patchRelaxGo},
-	{rollingWarmGo, rollingSolveGo, rollingRelaxGo},
+	{pinWarmStartGo, pinSolveGo, pinRelaxGo, pinFactorGo},
+	{socketWarmStartGo, socketSolveGo, socketRelaxGo, socketFactorGo},
+	{hingeWarmStartGo, hingeSolveGo, hingeRelaxGo, hingeFactorGo},
+	{sliderWarmStartGo, sliderSolveGo, sliderRelaxGo, sliderFactorGo},
+	{weldWarmStartGo, weldSolveGo, weldRelaxGo, weldFactorGo},
+	{distanceWarmStartGo, distanceSolveGo, distanceRelaxGo, distanceFactorGo},
+	{linkWarmStartGo, linkSolveGo, linkRelaxGo, linkFactorGo},
+	{pointWarmStartGo, pointSolveGo, pointRelaxGo},
+	{lineWarmStartGo, lineSolveGo, lineRelaxGo},
+	{patchWarmStartGo, patchSolveGo, patchRelaxGo},
+	{rollingWarmStartGo, rollingSolveGo, rollingRelaxGo},
 }
 
-var rigidGo = [rigidStages]recordKernel{coastGo, settleGo, loneSettleGo, kickFreeGo, kickBoundGo, fallFreeGo, fallBoundGo, evenFreeGo, evenBoundGo, evenJointedGo, tumblingFreeGo, tumblingBoundGo, tumblingJointedGo, loneEvenFreeGo, loneEvenBoundGo, loneEvenJointedGo, loneTumblingFreeGo, loneTumblingBoundGo, loneTumblingJointedGo}
+var rigidGo = [rigidStages]recordKernel{integrateIsolatedGo, storeVelocityGo, storeForcedVelocityGo, firstGravityFreeGo, firstGravityConstrainedGo, gravityFreeGo, gravityConstrainedGo, moveIsotropicFreeGo, moveIsotropicConstrainedGo, moveIsotropicJointedGo, moveTumblingFreeGo, moveTumblingConstrainedGo, moveTumblingJointedGo, moveForcedIsotropicFreeGo, moveForcedIsotropicConstrainedGo, moveForcedIsotropicJointedGo, moveForcedTumblingFreeGo, moveForcedTumblingConstrainedGo, moveForcedTumblingJointedGo}
 
-func driftGo(table *byte, rows int, params *float64) {
+func particleBallisticGo(table *byte, rows int, params *float64) {
 	p := (*[8]float64)(unsafe.Pointer(params))
 	columns := (*[9]column)(unsafe.Pointer(table))
 	for i := range uintptr(rows) {
@@ -102,7 +102,7 @@ func driftGo(table *byte, rows int, params *float64) {
 	}
 }
 
-func swingGo(table *byte, rows int, params *float64) {
+func particleSpringGo(table *byte, rows int, params *float64) {
 	p := (*[9]float64)(unsafe.Pointer(params))
 	columns := (*[9]column)(unsafe.Pointer(table))
 	for i := range uintptr(rows) {
@@ -281,7 +281,7 @@ func swingGo(table *byte, rows int, params *float64) {
 	}
 }
 
-func pushedSwingGo(table *byte, rows int, params *float64) {
+func particleForcedSpringGo(table *byte, rows int, params *float64) {
 	p := (*[9]float64)(unsafe.Pointer(params))
 	columns := (*[9]column)(unsafe.Pointer(table))
 	for i := range uintptr(rows) {
@@ -480,7 +480,7 @@ func pushedSwingGo(table *byte, rows int, params *float64) {
 	}
 }
 
-func moveGo(table *byte, rows int, params *float64) {
+func particleGeneralGo(table *byte, rows int, params *float64) {
 	p := (*[9]float64)(unsafe.Pointer(params))
 	columns := (*[9]column)(unsafe.Pointer(table))
 	for i := range uintptr(rows) {
@@ -798,7 +798,7 @@ func moveGo(table *byte, rows int, params *float64) {
 	}
 }
 
-func hopGo(table *byte, rows int, params *float64) {
+func projectileStepGo(table *byte, rows int, params *float64) {
 	p := (*[18]float64)(unsafe.Pointer(params))
 	columns := (*[9]column)(unsafe.Pointer(table))
 	for i := range uintptr(rows) {
@@ -970,7 +970,7 @@ func hopGo(table *byte, rows int, params *float64) {
 	}
 }
 
-func confineGo(table *byte, rows int, params *float64) {
+func projectileCorridorGo(table *byte, rows int, params *float64) {
 	p := (*[30]float64)(unsafe.Pointer(params))
 	columns := (*[5]column)(unsafe.Pointer(table))
 	for i := range uintptr(rows) {
@@ -1078,7 +1078,7 @@ func confineGo(table *byte, rows int, params *float64) {
 	}
 }
 
-func coastGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
+func integrateIsolatedGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
 	p := (*[19]float64)(unsafe.Pointer(params))
 	t := (*[10]column)(unsafe.Pointer(tables))
 	for i, slot := range unsafe.Slice(slots, count) {
@@ -1264,7 +1264,7 @@ func coastGo(tables *byte, slots *int32, count, lead int, reports *uint8, params
 	}
 }
 
-func settleGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
+func storeVelocityGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
 	t := (*[10]column)(unsafe.Pointer(tables))
 	for i, slot := range unsafe.Slice(slots, count) {
 		r0 := unsafe.Add(t[0].base, uintptr(slot)*256)
@@ -1349,7 +1349,7 @@ func settleGo(tables *byte, slots *int32, count, lead int, reports *uint8, param
 	}
 }
 
-func loneSettleGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
+func storeForcedVelocityGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
 	t := (*[10]column)(unsafe.Pointer(tables))
 	for i, slot := range unsafe.Slice(slots, count) {
 		r0 := unsafe.Add(t[0].base, uintptr(slot)*256)
@@ -1447,7 +1447,7 @@ func loneSettleGo(tables *byte, slots *int32, count, lead int, reports *uint8, p
 	}
 }
 
-func kickFreeGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
+func firstGravityFreeGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
 	p := (*[19]float64)(unsafe.Pointer(params))
 	t := (*[10]column)(unsafe.Pointer(tables))
 	for i, slot := range unsafe.Slice(slots, count) {
@@ -1558,7 +1558,7 @@ func kickFreeGo(tables *byte, slots *int32, count, lead int, reports *uint8, par
 	}
 }
 
-func kickBoundGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
+func firstGravityConstrainedGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
 	p := (*[19]float64)(unsafe.Pointer(params))
 	t := (*[10]column)(unsafe.Pointer(tables))
 	for i, slot := range unsafe.Slice(slots, count) {
@@ -1689,7 +1689,7 @@ func kickBoundGo(tables *byte, slots *int32, count, lead int, reports *uint8, pa
 	}
 }
 
-func fallFreeGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
+func gravityFreeGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
 	p := (*[19]float64)(unsafe.Pointer(params))
 	t := (*[10]column)(unsafe.Pointer(tables))
 	for i, slot := range unsafe.Slice(slots, count) {
@@ -1784,7 +1784,7 @@ func fallFreeGo(tables *byte, slots *int32, count, lead int, reports *uint8, par
 	}
 }
 
-func fallBoundGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
+func gravityConstrainedGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
 	p := (*[19]float64)(unsafe.Pointer(params))
 	t := (*[10]column)(unsafe.Pointer(tables))
 	for i, slot := range unsafe.Slice(slots, count) {
@@ -1899,7 +1899,7 @@ func fallBoundGo(tables *byte, slots *int32, count, lead int, reports *uint8, pa
 	}
 }
 
-func evenFreeGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
+func moveIsotropicFreeGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
 	p := (*[16]float64)(unsafe.Pointer(params))
 	t := (*[10]column)(unsafe.Pointer(tables))
 	for i, slot := range unsafe.Slice(slots, count) {
@@ -2079,7 +2079,7 @@ func evenFreeGo(tables *byte, slots *int32, count, lead int, reports *uint8, par
 	}
 }
 
-func evenBoundGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
+func moveIsotropicConstrainedGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
 	p := (*[16]float64)(unsafe.Pointer(params))
 	t := (*[10]column)(unsafe.Pointer(tables))
 	for i, slot := range unsafe.Slice(slots, count) {
@@ -2342,7 +2342,7 @@ func evenBoundGo(tables *byte, slots *int32, count, lead int, reports *uint8, pa
 	}
 }
 
-func evenJointedGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
+func moveIsotropicJointedGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
 	p := (*[21]float64)(unsafe.Pointer(params))
 	t := (*[10]column)(unsafe.Pointer(tables))
 	for i, slot := range unsafe.Slice(slots, count) {
@@ -2634,7 +2634,7 @@ func evenJointedGo(tables *byte, slots *int32, count, lead int, reports *uint8, 
 	}
 }
 
-func tumblingFreeGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
+func moveTumblingFreeGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
 	p := (*[16]float64)(unsafe.Pointer(params))
 	t := (*[10]column)(unsafe.Pointer(tables))
 	for i, slot := range unsafe.Slice(slots, count) {
@@ -3050,7 +3050,7 @@ func tumblingFreeGo(tables *byte, slots *int32, count, lead int, reports *uint8,
 	}
 }
 
-func tumblingBoundGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
+func moveTumblingConstrainedGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
 	p := (*[16]float64)(unsafe.Pointer(params))
 	t := (*[10]column)(unsafe.Pointer(tables))
 	for i, slot := range unsafe.Slice(slots, count) {
@@ -3546,7 +3546,7 @@ func tumblingBoundGo(tables *byte, slots *int32, count, lead int, reports *uint8
 	}
 }
 
-func tumblingJointedGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
+func moveTumblingJointedGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
 	p := (*[21]float64)(unsafe.Pointer(params))
 	t := (*[10]column)(unsafe.Pointer(tables))
 	for i, slot := range unsafe.Slice(slots, count) {
@@ -4078,7 +4078,7 @@ func tumblingJointedGo(tables *byte, slots *int32, count, lead int, reports *uin
 	}
 }
 
-func loneEvenFreeGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
+func moveForcedIsotropicFreeGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
 	p := (*[20]float64)(unsafe.Pointer(params))
 	t := (*[10]column)(unsafe.Pointer(tables))
 	for i, slot := range unsafe.Slice(slots, count) {
@@ -4284,7 +4284,7 @@ func loneEvenFreeGo(tables *byte, slots *int32, count, lead int, reports *uint8,
 	}
 }
 
-func loneEvenBoundGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
+func moveForcedIsotropicConstrainedGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
 	p := (*[20]float64)(unsafe.Pointer(params))
 	t := (*[10]column)(unsafe.Pointer(tables))
 	for i, slot := range unsafe.Slice(slots, count) {
@@ -4579,7 +4579,7 @@ func loneEvenBoundGo(tables *byte, slots *int32, count, lead int, reports *uint8
 	}
 }
 
-func loneEvenJointedGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
+func moveForcedIsotropicJointedGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
 	p := (*[21]float64)(unsafe.Pointer(params))
 	t := (*[10]column)(unsafe.Pointer(tables))
 	for i, slot := range unsafe.Slice(slots, count) {
@@ -4903,7 +4903,7 @@ func loneEvenJointedGo(tables *byte, slots *int32, count, lead int, reports *uin
 	}
 }
 
-func loneTumblingFreeGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
+func moveForcedTumblingFreeGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
 	p := (*[20]float64)(unsafe.Pointer(params))
 	t := (*[10]column)(unsafe.Pointer(tables))
 	for i, slot := range unsafe.Slice(slots, count) {
@@ -5345,7 +5345,7 @@ func loneTumblingFreeGo(tables *byte, slots *int32, count, lead int, reports *ui
 	}
 }
 
-func loneTumblingBoundGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
+func moveForcedTumblingConstrainedGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
 	p := (*[20]float64)(unsafe.Pointer(params))
 	t := (*[10]column)(unsafe.Pointer(tables))
 	for i, slot := range unsafe.Slice(slots, count) {
@@ -5873,7 +5873,7 @@ func loneTumblingBoundGo(tables *byte, slots *int32, count, lead int, reports *u
 	}
 }
 
-func loneTumblingJointedGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
+func moveForcedTumblingJointedGo(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64) {
 	p := (*[21]float64)(unsafe.Pointer(params))
 	t := (*[10]column)(unsafe.Pointer(tables))
 	for i, slot := range unsafe.Slice(slots, count) {
@@ -6437,7 +6437,7 @@ func loneTumblingJointedGo(tables *byte, slots *int32, count, lead int, reports 
 	}
 }
 
-func pinWarmGo(batches *float32, lanes int, bodies *float32, params *float32) {
+func pinWarmStartGo(batches *float32, lanes int, bodies *float32, params *float32) {
 	p := (*[3]float32)(unsafe.Pointer(params))
 	for i := range lanes {
 		b := (*[457]float32)(unsafe.Add(unsafe.Pointer(batches), i>>3*1856+i&7*4))
@@ -7207,7 +7207,7 @@ func pinFactorGo(batches *float32, lanes int, bodies *float32, params *float32) 
 	}
 }
 
-func socketWarmGo(batches *float32, lanes int, bodies *float32, params *float32) {
+func socketWarmStartGo(batches *float32, lanes int, bodies *float32, params *float32) {
 	p := (*[3]float32)(unsafe.Pointer(params))
 	for i := range lanes {
 		b := (*[1297]float32)(unsafe.Add(unsafe.Pointer(batches), i>>3*5216+i&7*4))
@@ -9760,7 +9760,7 @@ func socketFactorGo(batches *float32, lanes int, bodies *float32, params *float3
 	}
 }
 
-func hingeWarmGo(batches *float32, lanes int, bodies *float32, params *float32) {
+func hingeWarmStartGo(batches *float32, lanes int, bodies *float32, params *float32) {
 	p := (*[3]float32)(unsafe.Pointer(params))
 	for i := range lanes {
 		b := (*[945]float32)(unsafe.Add(unsafe.Pointer(batches), i>>3*3808+i&7*4))
@@ -11676,7 +11676,7 @@ func hingeFactorGo(batches *float32, lanes int, bodies *float32, params *float32
 	}
 }
 
-func sliderWarmGo(batches *float32, lanes int, bodies *float32, params *float32) {
+func sliderWarmStartGo(batches *float32, lanes int, bodies *float32, params *float32) {
 	p := (*[3]float32)(unsafe.Pointer(params))
 	for i := range lanes {
 		b := (*[1041]float32)(unsafe.Add(unsafe.Pointer(batches), i>>3*4192+i&7*4))
@@ -13659,7 +13659,7 @@ func sliderFactorGo(batches *float32, lanes int, bodies *float32, params *float3
 	}
 }
 
-func weldWarmGo(batches *float32, lanes int, bodies *float32, params *float32) {
+func weldWarmStartGo(batches *float32, lanes int, bodies *float32, params *float32) {
 	p := (*[3]float32)(unsafe.Pointer(params))
 	for i := range lanes {
 		b := (*[769]float32)(unsafe.Add(unsafe.Pointer(batches), i>>3*3104+i&7*4))
@@ -14891,7 +14891,7 @@ func weldFactorGo(batches *float32, lanes int, bodies *float32, params *float32)
 	}
 }
 
-func distanceWarmGo(batches *float32, lanes int, bodies *float32, params *float32) {
+func distanceWarmStartGo(batches *float32, lanes int, bodies *float32, params *float32) {
 	p := (*[3]float32)(unsafe.Pointer(params))
 	for i := range lanes {
 		b := (*[649]float32)(unsafe.Add(unsafe.Pointer(batches), i>>3*2624+i&7*4))
@@ -15797,7 +15797,7 @@ func distanceFactorGo(batches *float32, lanes int, bodies *float32, params *floa
 	}
 }
 
-func linkWarmGo(batches *float32, lanes int, bodies *float32, params *float32) {
+func linkWarmStartGo(batches *float32, lanes int, bodies *float32, params *float32) {
 	p := (*[3]float32)(unsafe.Pointer(params))
 	for i := range lanes {
 		b := (*[769]float32)(unsafe.Add(unsafe.Pointer(batches), i>>3*3104+i&7*4))
@@ -16817,7 +16817,7 @@ func linkFactorGo(batches *float32, lanes int, bodies *float32, params *float32)
 	}
 }
 
-func pointWarmGo(batches *float32, lanes int, bodies *float32, params *float32) {
+func pointWarmStartGo(batches *float32, lanes int, bodies *float32, params *float32) {
 	p := (*[3]float32)(unsafe.Pointer(params))
 	for i := range lanes {
 		b := (*[433]float32)(unsafe.Add(unsafe.Pointer(batches), i>>3*1760+i&7*4))
@@ -17683,7 +17683,7 @@ func pointRelaxGo(batches *float32, lanes int, bodies *float32, params *float32)
 	}
 }
 
-func lineWarmGo(batches *float32, lanes int, bodies *float32, params *float32) {
+func lineWarmStartGo(batches *float32, lanes int, bodies *float32, params *float32) {
 	p := (*[3]float32)(unsafe.Pointer(params))
 	for i := range lanes {
 		b := (*[521]float32)(unsafe.Add(unsafe.Pointer(batches), i>>3*2112+i&7*4))
@@ -19057,7 +19057,7 @@ func lineRelaxGo(batches *float32, lanes int, bodies *float32, params *float32) 
 	}
 }
 
-func patchWarmGo(batches *float32, lanes int, bodies *float32, params *float32) {
+func patchWarmStartGo(batches *float32, lanes int, bodies *float32, params *float32) {
 	p := (*[3]float32)(unsafe.Pointer(params))
 	for i := range lanes {
 		b := (*[665]float32)(unsafe.Add(unsafe.Pointer(batches), i>>3*2688+i&7*4))
@@ -21105,7 +21105,7 @@ func patchRelaxGo(batches *float32, lanes int, bodies *float32, params *float32)
 	}
 }
 
-func rollingWarmGo(batches *float32, lanes int, bodies *float32, params *float32) {
+func rollingWarmStartGo(batches *float32, lanes int, bodies *float32, params *float32) {
 	p := (*[3]float32)(unsafe.Pointer(params))
 	for i := range lanes {
 		b := (*[705]float32)(unsafe.Add(unsafe.Pointer(batches), i>>3*2848+i&7*4))

@@ -5,82 +5,82 @@
 package kernels
 
 //go:noescape
-func driftAVX2(table *byte, rows int, params *float64)
+func particleBallisticAVX2(table *byte, rows int, params *float64)
 
 //go:noescape
-func swingAVX2(table *byte, rows int, params *float64)
+func particleSpringAVX2(table *byte, rows int, params *float64)
 
 //go:noescape
-func pushedSwingAVX2(table *byte, rows int, params *float64)
+func particleForcedSpringAVX2(table *byte, rows int, params *float64)
 
 //go:noescape
-func moveAVX2(table *byte, rows int, params *float64)
+func particleGeneralAVX2(table *byte, rows int, params *float64)
 
 //go:noescape
-func hopAVX2(table *byte, rows int, params *float64)
+func projectileStepAVX2(table *byte, rows int, params *float64)
 
 //go:noescape
-func confineAVX2(table *byte, rows int, params *float64)
+func projectileCorridorAVX2(table *byte, rows int, params *float64)
 
 //go:noescape
-func coastAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func integrateIsolatedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func settleAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func storeVelocityAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func loneSettleAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func storeForcedVelocityAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func kickFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func firstGravityFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func kickBoundAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func firstGravityConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func fallFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func gravityFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func fallBoundAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func gravityConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func evenFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func moveIsotropicFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func evenBoundAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func moveIsotropicConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func evenJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func moveIsotropicJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func tumblingFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func moveTumblingFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func tumblingBoundAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func moveTumblingConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func tumblingJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func moveTumblingJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func loneEvenFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func moveForcedIsotropicFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func loneEvenBoundAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func moveForcedIsotropicConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func loneEvenJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func moveForcedIsotropicJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func loneTumblingFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func moveForcedTumblingFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func loneTumblingBoundAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func moveForcedTumblingConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func loneTumblingJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func moveForcedTumblingJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func pinWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+func pinWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
 func pinSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
@@ -92,7 +92,7 @@ func pinRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 func pinFactorAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
-func socketWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+func socketWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
 func socketSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
@@ -104,7 +104,7 @@ func socketRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float
 func socketFactorAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
-func hingeWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+func hingeWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
 func hingeSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
@@ -116,7 +116,7 @@ func hingeRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float3
 func hingeFactorAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
-func sliderWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+func sliderWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
 func sliderSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
@@ -128,7 +128,7 @@ func sliderRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float
 func sliderFactorAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
-func weldWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+func weldWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
 func weldSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
@@ -140,7 +140,7 @@ func weldRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32
 func weldFactorAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
-func distanceWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+func distanceWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
 func distanceSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
@@ -152,7 +152,7 @@ func distanceRelaxAVX2(batches *float32, lanes int, bodies *float32, params *flo
 func distanceFactorAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
-func linkWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+func linkWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
 func linkSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
@@ -164,7 +164,7 @@ func linkRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32
 func linkFactorAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
-func pointWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+func pointWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
 func pointSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
@@ -173,7 +173,7 @@ func pointSolveAVX2(batches *float32, lanes int, bodies *float32, params *float3
 func pointRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
-func lineWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+func lineWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
 func lineSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
@@ -182,7 +182,7 @@ func lineSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32
 func lineRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
-func patchWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+func patchWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
 func patchSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
@@ -191,7 +191,7 @@ func patchSolveAVX2(batches *float32, lanes int, bodies *float32, params *float3
 func patchRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
-func rollingWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+func rollingWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
 func rollingSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32)
@@ -209,17 +209,17 @@ func prefetchThree(a *byte, b *byte, c *byte)
 func prefetch(from *byte, bytes uintptr)
 
 var batchAVX2 = [Kinds][stages]batchKernel{
-	{pinWarmAVX2, pinSolveAVX2, pinRelaxAVX2, pinFactorAVX2},
-	{socketWarmAVX2, socketSolveAVX2, socketRelaxAVX2, socketFactorAVX2},
-	{hingeWarmAVX2, hingeSolveAVX2, hingeRelaxAVX2, hingeFactorAVX2},
-	{sliderWarmAVX2, sliderSolveAVX2, sliderRelaxAVX2, sliderFactorAVX2},
-	{weldWarmAVX2, weldSolveAVX2, weldRelaxAVX2, weldFactorAVX2},
-	{distanceWarmAVX2, distanceSolveAVX2, distanceRelaxAVX2, distanceFactorAVX2},
-	{linkWarmAVX2, linkSolveAVX2, linkRelaxAVX2, linkFactorAVX2},
-	{pointWarmAVX2, pointSolveAVX2, pointRelaxAVX2},
-	{lineWarmAVX2, lineSolveAVX2, lineRelaxAVX2},
-	{patchWarmAVX2, patchSolveAVX2, patchRelaxAVX2},
-	{rollingWarmAVX2, rollingSolveAVX2, rollingRelaxAVX2},
+	{pinWarmStartAVX2, pinSolveAVX2, pinRelaxAVX2, pinFactorAVX2},
+	{socketWarmStartAVX2, socketSolveAVX2, socketRelaxAVX2, socketFactorAVX2},
+	{hingeWarmStartAVX2, hingeSolveAVX2, hingeRelaxAVX2, hingeFactorAVX2},
+	{sliderWarmStartAVX2, sliderSolveAVX2, sliderRelaxAVX2, sliderFactorAVX2},
+	{weldWarmStartAVX2, weldSolveAVX2, weldRelaxAVX2, weldFactorAVX2},
+	{distanceWarmStartAVX2, distanceSolveAVX2, distanceRelaxAVX2, distanceFactorAVX2},
+	{linkWarmStartAVX2, linkSolveAVX2, linkRelaxAVX2, linkFactorAVX2},
+	{pointWarmStartAVX2, pointSolveAVX2, pointRelaxAVX2},
+	{lineWarmStartAVX2, lineSolveAVX2, lineRelaxAVX2},
+	{patchWarmStartAVX2, patchSolveAVX2, patchRelaxAVX2},
+	{rollingWarmStartAVX2, rollingSolveAVX2, rollingRelaxAVX2},
 }
 
-var rigidAVX2 = [rigidStages]recordKernel{coastAVX2, settleAVX2, loneSettleAVX2, kickFreeAVX2, kickBoundAVX2, fallFreeAVX2, fallBoundAVX2, evenFreeAVX2, evenBoundAVX2, evenJointedAVX2, tumblingFreeAVX2, tumblingBoundAVX2, tumblingJointedAVX2, loneEvenFreeAVX2, loneEvenBoundAVX2, loneEvenJointedAVX2, loneTumblingFreeAVX2, loneTumblingBoundAVX2, loneTumblingJointedAVX2}
+var rigidAVX2 = [rigidStages]recordKernel{integrateIsolatedAVX2, storeVelocityAVX2, storeForcedVelocityAVX2, firstGravityFreeAVX2, firstGravityConstrainedAVX2, gravityFreeAVX2, gravityConstrainedAVX2, moveIsotropicFreeAVX2, moveIsotropicConstrainedAVX2, moveIsotropicJointedAVX2, moveTumblingFreeAVX2, moveTumblingConstrainedAVX2, moveTumblingJointedAVX2, moveForcedIsotropicFreeAVX2, moveForcedIsotropicConstrainedAVX2, moveForcedIsotropicJointedAVX2, moveForcedTumblingFreeAVX2, moveForcedTumblingConstrainedAVX2, moveForcedTumblingJointedAVX2}

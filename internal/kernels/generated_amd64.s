@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func driftAVX2(table *byte, rows int, params *float64)
+// func particleBallisticAVX2(table *byte, rows int, params *float64)
 // Requires: AVX, MMX+
-TEXT ·driftAVX2(SB), $232-24
+TEXT ·particleBallisticAVX2(SB), $232-24
 	MOVQ         params+16(FP), AX
 	MOVQ         table+0(FP), CX
 	MOVQ         rows+8(FP), DX
@@ -211,9 +211,9 @@ DATA constant3fe0000000000000<>+16(SB)/8, $0x3fe0000000000000
 DATA constant3fe0000000000000<>+24(SB)/8, $0x3fe0000000000000
 GLOBL constant3fe0000000000000<>(SB), RODATA|NOPTR, $32
 
-// func swingAVX2(table *byte, rows int, params *float64)
+// func particleSpringAVX2(table *byte, rows int, params *float64)
 // Requires: AVX, CMOV, MMX+
-TEXT ·swingAVX2(SB), $9840-24
+TEXT ·particleSpringAVX2(SB), $9840-24
 	MOVQ         params+16(FP), AX
 	MOVQ         table+0(FP), CX
 	MOVQ         rows+8(FP), DX
@@ -278,7 +278,7 @@ loop:
 	CMOVQLT DX, CX
 	LEAQ    360(SP), AX
 
-stretch0:
+part0:
 	PREFETCHT0  1536(SI)
 	VMOVUPS     (R9), X0
 	VINSERTF128 $0x01, 32(R9), Y0, Y0
@@ -457,7 +457,7 @@ stretch0:
 	ADDQ        64(SP), BX
 	ADDQ        $0x00000240, AX
 	SUBQ        $0x04, CX
-	JG          stretch0
+	JG          part0
 	MOVQ        9576(SP), SI
 	MOVQ        9584(SP), DI
 	MOVQ        9592(SP), R8
@@ -472,7 +472,7 @@ stretch0:
 	CMOVQLT     DX, CX
 	LEAQ        360(SP), AX
 
-stretch1:
+part1:
 	VMOVUPS      448(AX), Y0
 	VMULPD       Y0, Y0, Y1
 	VMOVUPS      480(AX), Y2
@@ -614,7 +614,7 @@ stretch1:
 	ADDQ         64(SP), BX
 	ADDQ         $0x00000240, AX
 	SUBQ         $0x04, CX
-	JG           stretch1
+	JG           part1
 	SUBQ         $0x40, DX
 	JG           loop
 	VZEROUPPER
@@ -638,9 +638,9 @@ DATA constant3ff8000000000000<>+16(SB)/8, $0x3ff8000000000000
 DATA constant3ff8000000000000<>+24(SB)/8, $0x3ff8000000000000
 GLOBL constant3ff8000000000000<>(SB), RODATA|NOPTR, $32
 
-// func pushedSwingAVX2(table *byte, rows int, params *float64)
+// func particleForcedSpringAVX2(table *byte, rows int, params *float64)
 // Requires: AVX, CMOV, MMX+
-TEXT ·pushedSwingAVX2(SB), $9840-24
+TEXT ·particleForcedSpringAVX2(SB), $9840-24
 	MOVQ         params+16(FP), AX
 	MOVQ         table+0(FP), CX
 	MOVQ         rows+8(FP), DX
@@ -705,7 +705,7 @@ loop:
 	CMOVQLT DX, CX
 	LEAQ    360(SP), AX
 
-stretch0:
+part0:
 	PREFETCHT0  1536(SI)
 	VMOVUPS     (R9), X0
 	VINSERTF128 $0x01, 32(R9), Y0, Y0
@@ -911,7 +911,7 @@ stretch0:
 	ADDQ        64(SP), BX
 	ADDQ        $0x00000240, AX
 	SUBQ        $0x04, CX
-	JG          stretch0
+	JG          part0
 	MOVQ        9576(SP), SI
 	MOVQ        9584(SP), DI
 	MOVQ        9592(SP), R8
@@ -926,7 +926,7 @@ stretch0:
 	CMOVQLT     DX, CX
 	LEAQ        360(SP), AX
 
-stretch1:
+part1:
 	VMOVUPS      448(AX), Y0
 	VMULPD       Y0, Y0, Y1
 	VMOVUPS      480(AX), Y2
@@ -1071,15 +1071,15 @@ stretch1:
 	ADDQ         64(SP), BX
 	ADDQ         $0x00000240, AX
 	SUBQ         $0x04, CX
-	JG           stretch1
+	JG           part1
 	SUBQ         $0x40, DX
 	JG           loop
 	VZEROUPPER
 	RET
 
-// func moveAVX2(table *byte, rows int, params *float64)
+// func particleGeneralAVX2(table *byte, rows int, params *float64)
 // Requires: AVX, CMOV, MMX+
-TEXT ·moveAVX2(SB), $9520-24
+TEXT ·particleGeneralAVX2(SB), $9520-24
 	MOVQ         params+16(FP), AX
 	MOVQ         table+0(FP), CX
 	MOVQ         rows+8(FP), DX
@@ -1144,7 +1144,7 @@ loop:
 	CMOVQLT DX, CX
 	LEAQ    360(SP), AX
 
-stretch0:
+part0:
 	PREFETCHT0  1536(SI)
 	VMOVUPS     (R9), X0
 	VINSERTF128 $0x01, 32(R9), Y0, Y0
@@ -1470,7 +1470,7 @@ stretch0:
 	ADDQ        64(SP), BX
 	ADDQ        $0x00000220, AX
 	SUBQ        $0x04, CX
-	JG          stretch0
+	JG          part0
 	MOVQ        9064(SP), SI
 	MOVQ        9072(SP), DI
 	MOVQ        9080(SP), R8
@@ -1485,7 +1485,7 @@ stretch0:
 	CMOVQLT     DX, CX
 	LEAQ        360(SP), AX
 
-stretch1:
+part1:
 	VMOVUPS      416(AX), Y0
 	VMULPD       Y0, Y0, Y1
 	VMOVUPS      448(AX), Y2
@@ -1655,7 +1655,7 @@ stretch1:
 	ADDQ         64(SP), BX
 	ADDQ         $0x00000220, AX
 	SUBQ         $0x04, CX
-	JG           stretch1
+	JG           part1
 	SUBQ         $0x40, DX
 	JG           loop
 	VZEROUPPER
@@ -1673,9 +1673,9 @@ DATA constant3fefffffffffffe0<>+16(SB)/8, $0x3fefffffffffffe0
 DATA constant3fefffffffffffe0<>+24(SB)/8, $0x3fefffffffffffe0
 GLOBL constant3fefffffffffffe0<>(SB), RODATA|NOPTR, $32
 
-// func hopAVX2(table *byte, rows int, params *float64)
+// func projectileStepAVX2(table *byte, rows int, params *float64)
 // Requires: AVX, CMOV, MMX+
-TEXT ·hopAVX2(SB), $10512-24
+TEXT ·projectileStepAVX2(SB), $10512-24
 	MOVQ         params+16(FP), AX
 	MOVQ         table+0(FP), CX
 	MOVQ         rows+8(FP), DX
@@ -1758,7 +1758,7 @@ loop:
 	CMOVQLT DX, CX
 	LEAQ    680(SP), AX
 
-stretch0:
+part0:
 	PREFETCHT0  1536(SI)
 	VMOVUPS     72(SP), Y0
 	VMOVUPS     (R11), Y1
@@ -1851,7 +1851,7 @@ stretch0:
 	ADDQ        64(SP), BX
 	ADDQ        $0x00000260, AX
 	SUBQ        $0x04, CX
-	JG          stretch0
+	JG          part0
 	MOVQ        10408(SP), SI
 	MOVQ        10416(SP), DI
 	MOVQ        10424(SP), R8
@@ -1866,7 +1866,7 @@ stretch0:
 	CMOVQLT     DX, CX
 	LEAQ        680(SP), AX
 
-stretch1:
+part1:
 	VMOVUPS     288(AX), Y0
 	VMULPD      424(SP), Y0, Y1
 	VMINPD      constant4069000000000000<>+0(SB), Y1, Y1
@@ -1908,7 +1908,7 @@ stretch1:
 	ADDQ        64(SP), BX
 	ADDQ        $0x00000260, AX
 	SUBQ        $0x04, CX
-	JG          stretch1
+	JG          part1
 	MOVQ        10408(SP), SI
 	MOVQ        10416(SP), DI
 	MOVQ        10424(SP), R8
@@ -1923,7 +1923,7 @@ stretch1:
 	CMOVQLT     DX, CX
 	LEAQ        680(SP), AX
 
-stretch2:
+part2:
 	VMOVUPS     512(AX), Y0
 	VMULPD      424(SP), Y0, Y1
 	VMINPD      constant4069000000000000<>+0(SB), Y1, Y1
@@ -1971,7 +1971,7 @@ stretch2:
 	ADDQ        64(SP), BX
 	ADDQ        $0x00000260, AX
 	SUBQ        $0x04, CX
-	JG          stretch2
+	JG          part2
 	MOVQ        10408(SP), SI
 	MOVQ        10416(SP), DI
 	MOVQ        10424(SP), R8
@@ -1986,7 +1986,7 @@ stretch2:
 	CMOVQLT     DX, CX
 	LEAQ        680(SP), AX
 
-stretch3:
+part3:
 	VMOVUPS      384(AX), Y0
 	VUNPCKLPD    416(AX), Y0, Y0
 	VMOVUPS      constant0000000000000000<>+0(SB), Y1
@@ -2155,7 +2155,7 @@ stretch3:
 	ADDQ         64(SP), BX
 	ADDQ         $0x00000260, AX
 	SUBQ         $0x04, CX
-	JG           stretch3
+	JG           part3
 	SUBQ         $0x40, DX
 	JG           loop
 	VZEROUPPER
@@ -2215,9 +2215,9 @@ DATA constant7e37e43c8800759c<>+16(SB)/8, $0x7e37e43c8800759c
 DATA constant7e37e43c8800759c<>+24(SB)/8, $0x7e37e43c8800759c
 GLOBL constant7e37e43c8800759c<>(SB), RODATA|NOPTR, $32
 
-// func confineAVX2(table *byte, rows int, params *float64)
+// func projectileCorridorAVX2(table *byte, rows int, params *float64)
 // Requires: AVX, MMX+
-TEXT ·confineAVX2(SB), $584-24
+TEXT ·projectileCorridorAVX2(SB), $584-24
 	MOVQ         params+16(FP), AX
 	MOVQ         table+0(FP), CX
 	MOVQ         rows+8(FP), DX
@@ -2429,9 +2429,9 @@ DATA constantfe47e43c8800759c<>+16(SB)/8, $0xfe47e43c8800759c
 DATA constantfe47e43c8800759c<>+24(SB)/8, $0xfe47e43c8800759c
 GLOBL constantfe47e43c8800759c<>(SB), RODATA|NOPTR, $32
 
-// func coastAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+// func integrateIsolatedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 // Requires: AVX, AVX2, MMX+
-TEXT ·coastAVX2(SB), $912-48
+TEXT ·integrateIsolatedAVX2(SB), $912-48
 	MOVQ         params+40(FP), AX
 	MOVQ         tables+0(FP), CX
 	MOVQ         slots+8(FP), DX
@@ -2865,9 +2865,9 @@ DATA constantbfc0000000000000<>+16(SB)/8, $0xbfc0000000000000
 DATA constantbfc0000000000000<>+24(SB)/8, $0xbfc0000000000000
 GLOBL constantbfc0000000000000<>(SB), RODATA|NOPTR, $32
 
-// func settleAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+// func storeVelocityAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 // Requires: AVX, AVX2, MMX+
-TEXT ·settleAVX2(SB), $112-48
+TEXT ·storeVelocityAVX2(SB), $112-48
 	MOVQ params+40(FP), AX
 	MOVQ tables+0(FP), AX
 	MOVQ slots+8(FP), CX
@@ -3108,9 +3108,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func loneSettleAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+// func storeForcedVelocityAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 // Requires: AVX, AVX2, MMX+
-TEXT ·loneSettleAVX2(SB), $112-48
+TEXT ·storeForcedVelocityAVX2(SB), $112-48
 	MOVQ params+40(FP), AX
 	MOVQ tables+0(FP), AX
 	MOVQ slots+8(FP), CX
@@ -3390,9 +3390,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func kickFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+// func firstGravityFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 // Requires: AVX, AVX2, MMX+
-TEXT ·kickFreeAVX2(SB), $432-48
+TEXT ·firstGravityFreeAVX2(SB), $432-48
 	MOVQ         params+40(FP), AX
 	MOVQ         tables+0(FP), CX
 	MOVQ         slots+8(FP), DX
@@ -3671,9 +3671,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func kickBoundAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+// func firstGravityConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 // Requires: AVX, AVX2, MMX+
-TEXT ·kickBoundAVX2(SB), $592-48
+TEXT ·firstGravityConstrainedAVX2(SB), $592-48
 	MOVQ         params+40(FP), AX
 	MOVQ         tables+0(FP), CX
 	MOVQ         slots+8(FP), DX
@@ -4038,9 +4038,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func fallFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+// func gravityFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 // Requires: AVX, AVX2, MMX+
-TEXT ·fallFreeAVX2(SB), $432-48
+TEXT ·gravityFreeAVX2(SB), $432-48
 	MOVQ         params+40(FP), AX
 	MOVQ         tables+0(FP), CX
 	MOVQ         slots+8(FP), DX
@@ -4282,9 +4282,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func fallBoundAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+// func gravityConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 // Requires: AVX, AVX2, MMX+
-TEXT ·fallBoundAVX2(SB), $432-48
+TEXT ·gravityConstrainedAVX2(SB), $432-48
 	MOVQ         params+40(FP), AX
 	MOVQ         tables+0(FP), CX
 	MOVQ         slots+8(FP), DX
@@ -4602,9 +4602,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func evenFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+// func moveIsotropicFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 // Requires: AVX, AVX2, MMX+
-TEXT ·evenFreeAVX2(SB), $432-48
+TEXT ·moveIsotropicFreeAVX2(SB), $432-48
 	MOVQ         params+40(FP), AX
 	MOVQ         tables+0(FP), CX
 	MOVQ         slots+8(FP), DX
@@ -4950,9 +4950,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func evenBoundAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+// func moveIsotropicConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 // Requires: AVX, AVX2, MMX+
-TEXT ·evenBoundAVX2(SB), $720-48
+TEXT ·moveIsotropicConstrainedAVX2(SB), $720-48
 	MOVQ         params+40(FP), AX
 	MOVQ         tables+0(FP), CX
 	MOVQ         slots+8(FP), DX
@@ -5564,9 +5564,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func evenJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+// func moveIsotropicJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 // Requires: AVX, AVX2, MMX+
-TEXT ·evenJointedAVX2(SB), $976-48
+TEXT ·moveIsotropicJointedAVX2(SB), $976-48
 	MOVQ         params+40(FP), AX
 	MOVQ         tables+0(FP), CX
 	MOVQ         slots+8(FP), DX
@@ -6282,9 +6282,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func tumblingFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+// func moveTumblingFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 // Requires: AVX, AVX2, MMX+
-TEXT ·tumblingFreeAVX2(SB), $688-48
+TEXT ·moveTumblingFreeAVX2(SB), $688-48
 	MOVQ         params+40(FP), AX
 	MOVQ         tables+0(FP), CX
 	MOVQ         slots+8(FP), DX
@@ -6976,9 +6976,9 @@ DATA constant3fb5555555555555<>+16(SB)/8, $0x3fb5555555555555
 DATA constant3fb5555555555555<>+24(SB)/8, $0x3fb5555555555555
 GLOBL constant3fb5555555555555<>(SB), RODATA|NOPTR, $32
 
-// func tumblingBoundAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+// func moveTumblingConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 // Requires: AVX, AVX2, MMX+
-TEXT ·tumblingBoundAVX2(SB), $816-48
+TEXT ·moveTumblingConstrainedAVX2(SB), $816-48
 	MOVQ         params+40(FP), AX
 	MOVQ         tables+0(FP), CX
 	MOVQ         slots+8(FP), DX
@@ -7929,9 +7929,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func tumblingJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+// func moveTumblingJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 // Requires: AVX, AVX2, MMX+
-TEXT ·tumblingJointedAVX2(SB), $1040-48
+TEXT ·moveTumblingJointedAVX2(SB), $1040-48
 	MOVQ         params+40(FP), AX
 	MOVQ         tables+0(FP), CX
 	MOVQ         slots+8(FP), DX
@@ -9015,9 +9015,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func loneEvenFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+// func moveForcedIsotropicFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 // Requires: AVX, AVX2, MMX+
-TEXT ·loneEvenFreeAVX2(SB), $400-48
+TEXT ·moveForcedIsotropicFreeAVX2(SB), $400-48
 	MOVQ         params+40(FP), AX
 	MOVQ         tables+0(FP), CX
 	MOVQ         slots+8(FP), DX
@@ -9433,9 +9433,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func loneEvenBoundAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+// func moveForcedIsotropicConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 // Requires: AVX, AVX2, MMX+
-TEXT ·loneEvenBoundAVX2(SB), $688-48
+TEXT ·moveForcedIsotropicConstrainedAVX2(SB), $688-48
 	MOVQ         params+40(FP), AX
 	MOVQ         tables+0(FP), CX
 	MOVQ         slots+8(FP), DX
@@ -10154,9 +10154,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func loneEvenJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+// func moveForcedIsotropicJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 // Requires: AVX, AVX2, MMX+
-TEXT ·loneEvenJointedAVX2(SB), $912-48
+TEXT ·moveForcedIsotropicJointedAVX2(SB), $912-48
 	MOVQ         params+40(FP), AX
 	MOVQ         tables+0(FP), CX
 	MOVQ         slots+8(FP), DX
@@ -10989,9 +10989,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func loneTumblingFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+// func moveForcedTumblingFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 // Requires: AVX, AVX2, MMX+
-TEXT ·loneTumblingFreeAVX2(SB), $592-48
+TEXT ·moveForcedTumblingFreeAVX2(SB), $592-48
 	MOVQ         params+40(FP), AX
 	MOVQ         tables+0(FP), CX
 	MOVQ         slots+8(FP), DX
@@ -11753,9 +11753,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func loneTumblingBoundAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+// func moveForcedTumblingConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 // Requires: AVX, AVX2, MMX+
-TEXT ·loneTumblingBoundAVX2(SB), $784-48
+TEXT ·moveForcedTumblingConstrainedAVX2(SB), $784-48
 	MOVQ         params+40(FP), AX
 	MOVQ         tables+0(FP), CX
 	MOVQ         slots+8(FP), DX
@@ -12811,9 +12811,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func loneTumblingJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+// func moveForcedTumblingJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 // Requires: AVX, AVX2, MMX+
-TEXT ·loneTumblingJointedAVX2(SB), $1008-48
+TEXT ·moveForcedTumblingJointedAVX2(SB), $1008-48
 	MOVQ         params+40(FP), AX
 	MOVQ         tables+0(FP), CX
 	MOVQ         slots+8(FP), DX
@@ -14013,9 +14013,9 @@ next:
 	VZEROUPPER
 	RET
 
-// func pinWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+// func pinWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 // Requires: AVX, CMOV, MMX+
-TEXT ·pinWarmAVX2(SB), $360-32
+TEXT ·pinWarmStartAVX2(SB), $360-32
 	MOVQ    params+24(FP), AX
 	MOVQ    batches+0(FP), CX
 	MOVQ    bodies+16(FP), DX
@@ -15720,9 +15720,9 @@ DATA constant358637bd358637bd<>+16(SB)/8, $0x358637bd358637bd
 DATA constant358637bd358637bd<>+24(SB)/8, $0x358637bd358637bd
 GLOBL constant358637bd358637bd<>(SB), RODATA|NOPTR, $32
 
-// func socketWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+// func socketWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 // Requires: AVX, CMOV, MMX+
-TEXT ·socketWarmAVX2(SB), $808-32
+TEXT ·socketWarmStartAVX2(SB), $808-32
 	MOVQ    params+24(FP), AX
 	MOVQ    batches+0(FP), CX
 	MOVQ    bodies+16(FP), DX
@@ -19889,9 +19889,9 @@ DATA constantbf666666bf666666<>+16(SB)/8, $0xbf666666bf666666
 DATA constantbf666666bf666666<>+24(SB)/8, $0xbf666666bf666666
 GLOBL constantbf666666bf666666<>(SB), RODATA|NOPTR, $32
 
-// func hingeWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+// func hingeWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 // Requires: AVX, CMOV, MMX+
-TEXT ·hingeWarmAVX2(SB), $808-32
+TEXT ·hingeWarmStartAVX2(SB), $808-32
 	MOVQ    params+24(FP), AX
 	MOVQ    batches+0(FP), CX
 	MOVQ    bodies+16(FP), DX
@@ -23143,9 +23143,9 @@ DATA constant40c90fdb40c90fdb<>+16(SB)/8, $0x40c90fdb40c90fdb
 DATA constant40c90fdb40c90fdb<>+24(SB)/8, $0x40c90fdb40c90fdb
 GLOBL constant40c90fdb40c90fdb<>(SB), RODATA|NOPTR, $32
 
-// func sliderWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+// func sliderWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 // Requires: AVX, CMOV, MMX+
-TEXT ·sliderWarmAVX2(SB), $648-32
+TEXT ·sliderWarmStartAVX2(SB), $648-32
 	MOVQ    params+24(FP), AX
 	MOVQ    batches+0(FP), CX
 	MOVQ    bodies+16(FP), DX
@@ -26477,9 +26477,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func weldWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+// func weldWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 // Requires: AVX, CMOV, MMX+
-TEXT ·weldWarmAVX2(SB), $424-32
+TEXT ·weldWarmStartAVX2(SB), $424-32
 	MOVQ    params+24(FP), AX
 	MOVQ    batches+0(FP), CX
 	MOVQ    bodies+16(FP), DX
@@ -28786,9 +28786,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func distanceWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+// func distanceWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 // Requires: AVX, CMOV, MMX+
-TEXT ·distanceWarmAVX2(SB), $456-32
+TEXT ·distanceWarmStartAVX2(SB), $456-32
 	MOVQ    params+24(FP), AX
 	MOVQ    batches+0(FP), CX
 	MOVQ    bodies+16(FP), DX
@@ -30666,9 +30666,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func linkWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+// func linkWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 // Requires: AVX, CMOV, MMX+
-TEXT ·linkWarmAVX2(SB), $360-32
+TEXT ·linkWarmStartAVX2(SB), $360-32
 	MOVQ    params+24(FP), AX
 	MOVQ    batches+0(FP), CX
 	MOVQ    bodies+16(FP), DX
@@ -32680,9 +32680,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func pointWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+// func pointWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 // Requires: AVX, CMOV, MMX+
-TEXT ·pointWarmAVX2(SB), $424-32
+TEXT ·pointWarmStartAVX2(SB), $424-32
 	MOVQ    params+24(FP), AX
 	MOVQ    batches+0(FP), CX
 	MOVQ    bodies+16(FP), DX
@@ -34447,9 +34447,9 @@ DATA constant0da242600da24260<>+16(SB)/8, $0x0da242600da24260
 DATA constant0da242600da24260<>+24(SB)/8, $0x0da242600da24260
 GLOBL constant0da242600da24260<>(SB), RODATA|NOPTR, $32
 
-// func lineWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+// func lineWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 // Requires: AVX, CMOV, MMX+
-TEXT ·lineWarmAVX2(SB), $456-32
+TEXT ·lineWarmStartAVX2(SB), $456-32
 	MOVQ    params+24(FP), AX
 	MOVQ    batches+0(FP), CX
 	MOVQ    bodies+16(FP), DX
@@ -36850,9 +36850,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func patchWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+// func patchWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 // Requires: AVX, CMOV, MMX+
-TEXT ·patchWarmAVX2(SB), $520-32
+TEXT ·patchWarmStartAVX2(SB), $520-32
 	MOVQ    params+24(FP), AX
 	MOVQ    batches+0(FP), CX
 	MOVQ    bodies+16(FP), DX
@@ -40101,9 +40101,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func rollingWarmAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+// func rollingWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 // Requires: AVX, CMOV, MMX+
-TEXT ·rollingWarmAVX2(SB), $520-32
+TEXT ·rollingWarmStartAVX2(SB), $520-32
 	MOVQ    params+24(FP), AX
 	MOVQ    batches+0(FP), CX
 	MOVQ    bodies+16(FP), DX

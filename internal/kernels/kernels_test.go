@@ -41,7 +41,7 @@ func randomBatches(r *rand.Rand, kind Kind, lanes int) ([]Lanes, []layout.Body) 
 }
 
 func TestAssemblyAndPlainGoSolveToTheSameBits(t *testing.T) {
-	if fastest() == &plain {
+	if fastest() == &portable {
 		t.Skip("this build has no assembly")
 	}
 	r := rand.New(rand.NewPCG(1, 1))
@@ -57,7 +57,7 @@ func TestAssemblyAndPlainGoSolveToTheSameBits(t *testing.T) {
 				}
 				frames[0] = layout.Frame{}
 				Sweep(kind, stage, batches, lanes, &Records{bodies, frames}, &pass)
-				plain.sweep(kind, stage, twins, lanes, &Records{twinBodies, frames}, &pass)
+				portable.sweep(kind, stage, twins, lanes, &Records{twinBodies, frames}, &pass)
 				require.Equal(t, bits(twinBodies), bits(bodies), "kind %d, stage %d", kind, stage)
 				for v := len(batches) - kind.Size(); v < len(batches); v++ {
 					clear(batches[v][(lanes+7)%8+1:]) // only the assembly runs the empty lanes

@@ -7,23 +7,23 @@ import (
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
 
-// Lanes is one number of each constraint in a batch.
+// Lanes is a SIMD vector: one number of each constraint in a batch.
 type Lanes = [layout.Width]float32
 
 // Kind is a sort of constraint, with its own kernels and its own size of batch.
 type Kind uint8
 
-// The kinds, in the order in which a colour solves them.
+// The kinds, in the order in which they are solved within a colour of the constraint graph.
 const (
 	Pin      Kind = iota // a plain ball joint
 	Socket               // a ball joint with a cone, a drive or friction
 	Hinge                // with its motor, spring and limit
-	Slider               // likewise
+	Slider               // a prismatic joint, with the same
 	Weld                 // six locked rows
 	Distance             // a rod or a rope
 	Link                 // a spring between two bodies
 	Point                // a contact of one point
-	Line                 // a contact of up to two, as a capsule's mostly is
+	Line                 // a contact of up to two points, as a capsule's mostly is
 	Patch                // a contact of up to four points
 	Rolling              // a Patch with rolling resistance
 	Kinds
@@ -34,10 +34,10 @@ type Stage uint8
 
 // The stages of a pass.
 const (
-	Warm   Stage = iota // apply the impulses of the last pass again
-	Solve               // correct velocities, and positions softly
-	Relax               // take back the speed that correcting positions added
-	Factor              // joints only: write and factor the rows, from the bodies' frames
+	Warm   Stage = iota // warm start: apply the impulses of the last pass again
+	Solve               // correct velocities, with a soft bias for position error
+	Relax               // solve again with no bias, which removes the speed that the bias added
+	Factor              // joints only: build the Jacobian from the bodies' poses, and factor the effective mass
 	stages
 )
 
@@ -77,7 +77,7 @@ func part[T any](b Batch, at int) (p *T) {
 // Head returns the bodies and their masses.
 func (b Batch) Head() *Head { return part[Head](b, 0) }
 
-// ClearBody zeroes all of a lane that follows its head.
+// ClearBody zeroes one lane of the batch, except in its [Head].
 func (b Batch) ClearBody(lane int) {
 	for i := headSize; i < len(b); i++ {
 		b[i][lane] = 0
@@ -108,13 +108,13 @@ func (b Batch) Rolling() *layout.Rolling[Lanes] { return part[layout.Rolling[Lan
 // Joint returns what every batch of joints has.
 func (b Batch) Joint() *layout.Joint[Lanes] { return part[layout.Joint[Lanes]](b, headSize) }
 
-// Rig returns the rest of a batch of joints that are not of kind [Pin].
+// Rig returns the axes, limits, motors and springs of a batch of joints that are not of kind [Pin].
 func (b Batch) Rig() *layout.Rig[Lanes] { return part[layout.Rig[Lanes]](b, rigAt) }
 
 // Socket returns the cone and the drive of a batch of kind [Socket].
 func (b Batch) Socket() *layout.Socket[Lanes] { return part[layout.Socket[Lanes]](b, socketAt) }
 
-// Impulses returns those of a batch of joints of kind k, one for each row.
+// Impulses returns the accumulated impulses of a batch of joints of kind k, one for each row of the Jacobian.
 func (b Batch) Impulses(k Kind) []Lanes {
 	at := socketAt
 	switch k {
@@ -127,7 +127,8 @@ func (b Batch) Impulses(k Kind) []Lanes {
 	return b[at:][:jointRows[k]]
 }
 
-// TurnImpulses turns those of a joint's impulses whose rows lie along the bubble's axes. The other rows turn with its bodies.
+// TurnImpulses rotates the impulses of a joint's rows that lie along the world's axes, for when those
+// axes change. The other rows turn with its bodies.
 func (b Batch) TurnImpulses(k Kind, lane int, turn geom.Quat) {
 	for _, first := range [Kinds][]int{Pin: {0}, Socket: {0}, Hinge: {0}, Slider: {2}, Weld: {0, 3}}[k] {
 		impulse := part[layout.Vec[Lanes]](b.Impulses(k), first)

@@ -5,7 +5,7 @@ import (
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
 
-// Put narrows a vector into one lane.
+// Put rounds a vector to float32, and writes it to one lane.
 func Put(to *layout.Vec[Lanes], lane int, v geom.Vec3) {
 	lane &= layout.Width - 1
 	to.X[lane], to.Y[lane], to.Z[lane] = float32(v.X), float32(v.Y), float32(v.Z)

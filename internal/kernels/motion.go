@@ -32,13 +32,13 @@ type Particles struct {
 // Substep is what all the particles of a call share.
 type Substep = layout.Substep[float64]
 
-// column is read by the kernels. A stride of zero repeats the first rows.
+// column is a base address and a stride in bytes, as the kernels read them. A stride of zero repeats the first rows.
 type column struct {
 	base   unsafe.Pointer
 	stride uintptr
 }
 
-// Four rows of the widest column, for those that are absent. Nothing writes them.
+// These stand in for absent columns, with four rows of the widest. Nothing writes them.
 var (
 	zeros [4 * 6]float64
 	ones  = [4]float64{1, 1, 1, 1}
@@ -57,10 +57,10 @@ func (c column) from(row int) column {
 	return column{unsafe.Add(c.base, uintptr(row)*c.stride), c.stride}
 }
 
-// Move takes the particles through one substep, writing Position, Velocity and Trail.
+// Move integrates the particles over one substep, writing Position, Velocity and Trail.
 func Move(p *Particles, step *Substep) { move(p, step, true) }
 
-func move(p *Particles, step *Substep, vectors bool) {
+func move(p *Particles, step *Substep, useSIMD bool) {
 	n, zero := len(p.Position), &zeros[0]
 	if n == 0 {
 		return
@@ -77,8 +77,8 @@ func move(p *Particles, step *Substep, vectors bool) {
 	for _, v := range [...]*layout.Vec[float64]{&shared.Gravity, &shared.Ground} {
 		v.X, v.Y, v.Z = v.X+0, v.Y+0, v.Z+0
 	}
-	if vectors {
-		done := vectorMotion(kernel, table, n, &shared.Dt)
+	if useSIMD {
+		done := simdParticles(kernel, table, n, &shared.Dt)
 		n -= done
 		if n == 0 {
 			return
@@ -88,39 +88,39 @@ func move(p *Particles, step *Substep, vectors bool) {
 		}
 	}
 	switch kernel {
-	case drift:
-		driftGo(table, n, &shared.Dt)
-	case swing:
-		swingGo(table, n, &shared.Dt)
-	case pushedSwing:
-		pushedSwingGo(table, n, &shared.Dt)
+	case ballistic:
+		particleBallisticGo(table, n, &shared.Dt)
+	case spring:
+		particleSpringGo(table, n, &shared.Dt)
+	case forcedSpring:
+		particleForcedSpringGo(table, n, &shared.Dt)
 	default:
-		moveGo(table, n, &shared.Dt)
+		particleGeneralGo(table, n, &shared.Dt)
 	}
 }
 
-// motionKernel names the kernels, from the one that allows for the fewest terms.
-// They are called by name, since through a table their arguments would escape.
-type motionKernel uint8
+// particleKernel names the kernels, from the one with the fewest terms. They are called by name, since
+// through a table their arguments would escape to the heap.
+type particleKernel uint8
 
 const (
-	drift motionKernel = iota
-	swing
-	pushedSwing
-	everything
+	ballistic particleKernel = iota
+	spring
+	forcedSpring
+	general
 )
 
-// kernel returns the quickest kernel that allows for all that acts on the particles.
-func (p *Particles) kernel() motionKernel {
+// kernel returns the quickest kernel that has a term for all that acts on the particles.
+func (p *Particles) kernel() particleKernel {
 	switch {
 	case p.Spring != nil && !p.NoRestLengths || p.FrictionForce != nil:
-		return everything
+		return general
 	case p.Spring == nil && p.Friction == nil:
-		return drift
+		return ballistic
 	case p.Force == nil && p.GravityScale == nil:
-		return swing
+		return spring
 	}
-	return pushedSwing
+	return forcedSpring
 }
 
 // Vec converts a vector for a [Substep].

@@ -7,15 +7,15 @@ import (
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
 
-// A RigidStage is something that a kernel does to rigid bodies.
+// A RigidStage names one of the kernels that integrate rigid bodies.
 type RigidStage uint8
 
 // The stages. The others are found by [FallStage] and [MoveStage].
 const (
-	Coast      RigidStage = iota // take a body that is near nothing through the whole substep
-	Settle                       // add what relaxing has done
-	LoneSettle                   // the same, for a body that is not plain
-	firstFall
+	Coast      RigidStage = iota // integrate a body that is near nothing over the whole substep
+	Settle                       // add the solver's change from the relax stage to a body's velocity
+	LoneSettle                   // the same, for a body with forces of its own
+	firstGravity
 	_
 	_
 	_
@@ -23,16 +23,17 @@ const (
 	rigidStages = firstMove + Moves
 )
 
-// Moves is how many stages move a body.
+// Moves is how many variants there are of the kernel that integrates positions.
 const Moves = 12
 
-// FallStage returns the stage that adds gravity to a body, in a pass that may be a substep's first, and may hand it to the solver.
-func FallStage(first, handsOver bool) RigidStage {
-	stage := firstFall
+// FallStage returns the stage that adds gravity to a body. first says that the pass is a substep's
+// first, and loadsSolver that the stage is also to load the body's velocity into the solver.
+func FallStage(first, loadsSolver bool) RigidStage {
+	stage := firstGravity
 	if !first {
 		stage += 2
 	}
-	if handsOver {
+	if loadsSolver {
 		stage++
 	}
 	return stage
@@ -66,12 +67,12 @@ const MostSlots = 256
 // A Table is an array, or one field of each of its elements.
 type Table = column
 
-// TableOf returns the table that begins with a part of the first of some records.
+// TableOf returns the table of one field of some records, given a pointer to that field of the first.
 func TableOf[R, P any](records []R, first *P) Table {
 	return Table{unsafe.Pointer(first), unsafe.Sizeof(records[0])}
 }
 
-// Whole returns the table of some records.
+// Whole returns the table of some whole records.
 func Whole[R any](records []R) Table { return TableOf(records, unsafe.SliceData(records)) }
 
 // A Scene is what the kernels of rigid bodies work on.
@@ -80,11 +81,11 @@ type Scene struct {
 	layout.Stepping[float64]
 }
 
-// Rigid runs those kernels on one goroutine.
+// Rigid runs the kernels of rigid bodies, and holds their buffers. Each goroutine needs its own.
 type Rigid struct {
-	reports          [MostSlots]uint8
-	declined, outrun [MostSlots]int32
-	padded           [MostSlots + 16]int32
+	reports           [MostSlots]uint8
+	declined, escaped [MostSlots]int32
+	padded            [MostSlots + 16]int32
 }
 
 type recordKernel func(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64)
@@ -93,29 +94,29 @@ type recordKernel func(tables *byte, slots *int32, count, lead int, reports *uin
 const (
 	wasDeclined = iota
 	wasDone
-	hasOutrun
+	leftAABB
 )
 
-func report(outruns bool) uint8 {
-	if outruns {
-		return hasOutrun
+func report(leavesAABB bool) uint8 {
+	if leavesAABB {
+		return leftAABB
 	}
 	return wasDone
 }
 
-// Run takes some bodies through a stage. It returns those that it has left as they were, and those that need a
-// new box; both are good until the next call. The caller vouches for every index that the stage will follow.
-func (r *Rigid) Run(stage RigidStage, scene *Scene, slots []int32) (declined, outrun []int32) {
+// Run takes some bodies through a stage. It returns those that the kernel declined and left unchanged, and those that need
+// a new fat AABB. Both are valid until the next call. No index is checked: the caller must know that all are in range.
+func (r *Rigid) Run(stage RigidStage, scene *Scene, slots []int32) (declined, escaped []int32) {
 	return r.run(fastest(), stage, scene, slots)
 }
 
-func (r *Rigid) run(b *backend, stage RigidStage, scene *Scene, slots []int32) (declined, outrun []int32) {
+func (r *Rigid) run(b *backend, stage RigidStage, scene *Scene, slots []int32) (declined, escaped []int32) {
 	if len(slots) == 0 {
 		return nil, nil
 	}
 	const allDone, lead = wasDone * 0x01010101, 12
-	vectors, taken := b != &plain, slots
-	if vectors && len(slots)%4 != 0 {
+	useSIMD, taken := b != &portable, slots
+	if useSIMD && len(slots)%4 != 0 {
 		// Lanes that hold the same body write the same results, so the last body can fill its vector.
 		last := slots[len(slots)-1]
 		taken = append(append(r.padded[:0], slots...), last, last, last)[:(len(slots)+3)&^3]
@@ -123,23 +124,23 @@ func (r *Rigid) run(b *backend, stage RigidStage, scene *Scene, slots []int32) (
 	tables, reports := (*byte)(unsafe.Pointer(&scene.Tables)), r.reports[:len(taken)]
 	clear(reports)
 	b.rigid[stage](tables, &taken[0], len(taken), min(lead, cap(taken)-len(taken)), &reports[0], &scene.H)
-	declined, outrun = r.declined[:0], r.outrun[:0]
+	declined, escaped = r.declined[:0], r.escaped[:0]
 	for i := 0; i < len(slots); i += 4 {
 		n := min(4, len(slots)-i)
 		if i+4 <= len(reports) && binary.LittleEndian.Uint32(reports[i:]) == allDone {
 			continue
 		}
-		if vectors && reports[i] == wasDeclined { // a vector is declined whole
-			plain.rigid[stage](tables, &slots[i], n, 0, &reports[i], &scene.H)
+		if useSIMD && reports[i] == wasDeclined { // SIMD declines all four lanes together, so try each alone
+			portable.rigid[stage](tables, &slots[i], n, 0, &reports[i], &scene.H)
 		}
 		for k := i; k < i+n; k++ {
 			switch reports[k] {
 			case wasDeclined:
 				declined = append(declined, slots[k])
-			case hasOutrun:
-				outrun = append(outrun, slots[k])
+			case leftAABB:
+				escaped = append(escaped, slots[k])
 			}
 		}
 	}
-	return declined, outrun
+	return declined, escaped
 }

@@ -56,7 +56,7 @@ func randomRigids(r *rand.Rand, n int, lone bool) *rigidRecords {
 	return all
 }
 
-func (all *rigidRecords) run(b *backend, stage RigidStage, slots []int32) (declined, outrun []int32) {
+func (all *rigidRecords) run(b *backend, stage RigidStage, slots []int32) (declined, escaped []int32) {
 	v := layout.Vec[float64]{X: 0.01, Y: -0.04, Z: 0.02}
 	return new(Rigid).run(b, stage, &Scene{
 		layout.Tables[Table]{
@@ -79,11 +79,11 @@ func TestAssemblyAndPlainGoStepRigidBodiesToTheSameBits(t *testing.T) {
 				slots = append(slots, int32(slot))
 			}
 			fast, slow, before := fresh(), fresh(), fresh()
-			declined, outrun := fast.run(fastest(), stage, slots)
-			slowDeclined, slowOutrun := slow.run(&plain, stage, slots)
+			declined, escaped := fast.run(fastest(), stage, slots)
+			slowDeclined, slowEscaped := slow.run(&portable, stage, slots)
 			require.Equal(t, slow, fast, "stage %d", stage)
 			require.Equal(t, bits(slow.Frames), bits(fast.Frames))
-			require.Equal(t, [][]int32{slowDeclined, slowOutrun}, [][]int32{declined, outrun})
+			require.Equal(t, [][]int32{slowDeclined, slowEscaped}, [][]int32{declined, escaped})
 			require.Less(t, len(declined), len(slots)/2)
 			for slot := range int32(n) {
 				if slices.Contains(declined, slot) || !slices.Contains(slots, slot) {

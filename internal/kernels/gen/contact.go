@@ -5,7 +5,7 @@ import (
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
 
-// manifold is a batch of contacts. patch and rolling hold one value or none.
+// manifold is a batch of contact manifolds. patch and rolling hold one value or none.
 type manifold struct {
 	pair
 	layout.Contact[value]
@@ -13,8 +13,8 @@ type manifold struct {
 	patch   []layout.Patch[value]
 	rolling []layout.Rolling[value]
 
-	// A soft constraint closes rate × its error each second, and keeps firm × the impulse that would take.
-	rate, firm value
+	// A soft constraint closes biasRate × its error each second, and applies massScale × the impulse that would take.
+	biasRate, massScale value
 }
 
 func contactKernel(k kind, s stage) *ir.Kernel {
@@ -25,25 +25,25 @@ func contactKernel(k kind, s stage) *ir.Kernel {
 	}
 	m.open(k.name+string(s), &m.Contact, m.patch, m.points, m.rolling)
 	switch s {
-	case warm:
-		return m.sweep(s, m.warm)
+	case warmStart:
+		return m.sweep(s, m.warmStart)
 	case solve:
 		m.soften()
 	case relax:
-		m.track()
+		m.updateGaps()
 	}
 	return m.sweep(s, func() {
-		m.separate(s)
-		m.roll()
-		m.twist(s)
-		m.slide(s)
+		m.solveNormal(s)
+		m.solveRolling()
+		m.solveTwist(s)
+		m.solveFriction(s)
 		if s == relax {
-			m.compareTouch()
+			m.flagTouchChange()
 		}
 	})
 }
 
-func (m *manifold) warm() {
+func (m *manifold) warmStart() {
 	m.Grip = scale(m.Grip, m.pass.WarmScale)
 	linear, onA, onB := m.Grip, cross(m.ArmA, m.Grip), cross(m.ArmB, m.Grip)
 	for i := range m.points {
@@ -51,7 +51,7 @@ func (m *manifold) warm() {
 		p.Impulse = p.Impulse.Mul(m.pass.WarmScale)
 		onA, onB = add(onA, scale(p.LeverA, p.Impulse)), add(onB, scale(p.LeverB, p.Impulse))
 	}
-	m.push(add(linear, scale(m.Normal, m.load())))
+	m.applyLinear(add(linear, scale(m.Normal, m.normalImpulse())))
 	for i := range m.patch {
 		m.patch[i].Impulse = m.patch[i].Impulse.Mul(m.pass.WarmScale)
 		torque := scale(m.Normal, m.patch[i].Impulse)
@@ -62,42 +62,41 @@ func (m *manifold) warm() {
 		r.Impulse = scale(r.Impulse, m.pass.WarmScale)
 		onA, onB = add(onA, r.Impulse), add(onB, r.Impulse)
 	}
-	m.turn(onA, onB)
+	m.applyAngular(onA, onB)
 }
 
-// soften makes the contact a damped spring, stepped by implicit Euler
-// (Catto, "Soft Constraints", 2011).
+// soften makes the contact a soft constraint: a damped spring, stepped by implicit Euler (Catto, "Soft Constraints", 2011).
 func (m *manifold) soften() {
 	hw := m.pass.H.Mul(m.Frequency)
 	sum := m.pass.Damping.Add(hw)
-	m.rate = m.Frequency.Div(sum)
+	m.biasRate = m.Frequency.Div(sum)
 	stiffness := hw.Mul(sum)
-	m.firm = m.Frequency.Positive().Select(stiffness.Div(stiffness.Add(hw.Const(1))), hw.Const(1))
+	m.massScale = m.Frequency.Positive().Select(stiffness.Div(stiffness.Add(hw.Const(1))), hw.Const(1))
 }
 
-// track brings the gaps and the friction anchors up to date with the move just made.
-func (m *manifold) track() {
+// updateGaps adds the move just made to the gaps and the friction anchors. It does so in the first iteration only.
+func (m *manifold) updateGaps() {
 	a, b := m.gather(movedAt)
 	again := m.pass.Iteration.Positive()
 	for i := range m.points {
 		p := &m.points[i]
-		p.Gap = again.Select(p.Gap, p.Gap.Add(along(a, b, m.Normal, p.LeverA, p.LeverB)))
+		p.Gap = again.Select(p.Gap, p.Gap.Add(relativeSpeed(a, b, m.Normal, p.LeverA, p.LeverB)))
 	}
-	m.Slip = choose(again, m.Slip, add(m.Slip, m.sliding(a, b, scale(m.Surface, m.pass.H))))
+	m.Slip = choose(again, m.Slip, add(m.Slip, m.tangentMotion(a, b, scale(m.Surface, m.pass.H))))
 	for i := range m.patch {
 		p := &m.patch[i]
 		p.Slip = again.Select(p.Slip, p.Slip.Add(dot(m.Normal, sub(b.angular, a.angular))))
 	}
 }
 
-// sliding returns the motion of B's surface over A's.
-func (m *manifold) sliding(a, b twist, surface vec) vec {
+// tangentMotion returns the motion of B's surface over A's.
+func (m *manifold) tangentMotion(a, b twist, surface vec) vec {
 	turning := sub(cross(b.angular, m.ArmB), cross(a.angular, m.ArmA))
 	return reject(add(add(sub(b.linear, a.linear), surface), turning), m.Normal)
 }
 
-// load returns the sum of the normal impulses.
-func (m *manifold) load() value {
+// normalImpulse returns the sum of the points' impulses.
+func (m *manifold) normalImpulse() value {
 	sum := m.points[0].Impulse
 	for _, p := range m.points[1:] {
 		sum = sum.Add(p.Impulse)
@@ -105,55 +104,55 @@ func (m *manifold) load() value {
 	return sum
 }
 
-// faceSweeps is how often the points of one manifold are iterated among themselves.
-// One sweep leaves the first point with too much of the load, and that tips a tower.
-const faceSweeps = 3
+// manifoldIterations is how often the points of one manifold are iterated among themselves. One
+// iteration leaves the first point with too much of the load, and that tips a tower.
+const manifoldIterations = 3
 
-// unhindered is a speed that no body reaches.
-const unhindered = 1e10
+// unreachableSpeed is a bias that switches a point off, since no body closes that fast.
+const unreachableSpeed = 1e10
 
-// separate stops each point from closing by more than its gap. The points are
-// iterated on their own small matrix, and the bodies take the result at once.
-func (m *manifold) separate(s stage) {
+// solveNormal stops each point from closing by more than its gap, so a point with a gap is a speculative contact. It
+// runs projected Gauss-Seidel on the points' own small matrix, J·M⁻¹·Jᵀ, and then applies their impulses at once.
+func (m *manifold) solveNormal(s stage) {
 	zero, one, n := m.kernel.Const(0), m.kernel.Const(1), len(m.points)
 	linear := dot(mul(add(m.A.Linear, m.B.Linear), m.Normal), m.Normal)
-	turnA, turnB := make([]vec, n), make([]vec, n)
+	spinA, spinB := make([]vec, n), make([]vec, n)
 	matrix := make([][4]value, n)
-	// The impulse that a point wants is alone − Σ share·(the change in each other's).
-	alone, share := make([]value, n), make([][4]value, n)
+	// The impulse that a point needs is uncoupled − Σ coupling·(the change in each other point's).
+	uncoupled, coupling := make([]value, n), make([][4]value, n)
 	for i, p := range m.points {
-		turnA[i], turnB[i] = apply(m.A.Angular, p.LeverA), apply(m.B.Angular, p.LeverB)
+		spinA[i], spinB[i] = apply(m.A.Angular, p.LeverA), apply(m.B.Angular, p.LeverB)
 		for j, q := range m.points[:i+1] {
-			matrix[i][j] = linear.Add(dot(turnA[i], q.LeverA)).Add(dot(turnB[i], q.LeverB))
+			matrix[i][j] = linear.Add(dot(spinA[i], q.LeverA)).Add(dot(spinB[i], q.LeverB))
 			matrix[j][i] = matrix[i][j]
 		}
 	}
 	for i, p := range m.points {
 		mass, bias := inverse(matrix[i][i]), p.Gap.Max(zero).Mul(m.pass.InvH)
 		if s == solve {
-			bias = bias.Add(p.Gap.Min(zero).Mul(m.rate).Max(m.pass.MaxPush.Neg()))
+			bias = bias.Add(p.Gap.Min(zero).Mul(m.biasRate).Max(m.pass.MaxPush.Neg()))
 		}
 		if s == relax {
-			// A point that has not arrived is left to the next pass, which may want to bounce it.
-			bias = p.Gap.Positive().Select(p.Impulse.Positive().Select(bias, zero.Const(unhindered)), bias)
+			// A speculative point that carries no impulse is left to the next pass, which may want to bounce it.
+			bias = p.Gap.Positive().Select(p.Impulse.Positive().Select(bias, zero.Const(unreachableSpeed)), bias)
 		}
-		alone[i] = p.Impulse.Sub(mass.Mul(along(m.a, m.b, m.Normal, p.LeverA, p.LeverB).Add(bias)))
+		uncoupled[i] = p.Impulse.Sub(mass.Mul(relativeSpeed(m.a, m.b, m.Normal, p.LeverA, p.LeverB).Add(bias)))
 		if s == solve {
-			firm := p.Gap.Positive().Select(one, m.firm)
-			alone[i], mass = alone[i].Mul(firm), mass.Mul(firm)
+			massScale := p.Gap.Positive().Select(one, m.massScale)
+			uncoupled[i], mass = uncoupled[i].Mul(massScale), mass.Mul(massScale)
 		}
 		for j := range n {
-			share[i][j] = mass.Mul(matrix[i][j])
+			coupling[i][j] = mass.Mul(matrix[i][j])
 		}
 	}
 
 	impulses, changes := make([]value, n), make([]value, n)
-	for sweep := range faceSweeps {
+	for sweep := range manifoldIterations {
 		for i, p := range m.points {
-			wanted := alone[i]
+			wanted := uncoupled[i]
 			for step := 1; step < n; step++ { // the newest change comes last, so the others need not wait for it
 				if j := (i + step) % n; sweep > 0 || j < i {
-					wanted = wanted.Sub(share[i][j].Mul(changes[j]))
+					wanted = wanted.Sub(coupling[i][j].Mul(changes[j]))
 				}
 			}
 			impulses[i] = wanted.Max(zero)
@@ -169,42 +168,42 @@ func (m *manifold) separate(s stage) {
 	}
 	total, onA, onB := changes[0], scale(m.points[0].LeverA, changes[0]), scale(m.points[0].LeverB, changes[0])
 	if n == 1 {
-		m.a.angular, m.b.angular = sub(m.a.angular, scale(turnA[0], total)), add(m.b.angular, scale(turnB[0], total))
+		m.a.angular, m.b.angular = sub(m.a.angular, scale(spinA[0], total)), add(m.b.angular, scale(spinB[0], total))
 	} else {
 		for i := 1; i < n; i++ {
 			p := m.points[i]
 			total, onA, onB = total.Add(changes[i]), add(onA, scale(p.LeverA, changes[i])), add(onB, scale(p.LeverB, changes[i]))
 		}
-		m.turn(onA, onB)
+		m.applyAngular(onA, onB)
 	}
-	m.push(scale(m.Normal, total))
+	m.applyLinear(scale(m.Normal, total))
 }
 
-// slide applies Coulomb friction. One mass serves every direction, so that a
-// saturated impulse comes to point straight against the sliding.
-func (m *manifold) slide(s stage) {
-	speed := m.sliding(m.a, m.b, m.Surface)
+// solveFriction applies Coulomb friction. One effective mass serves every direction, so that an
+// impulse at the edge of the friction cone comes to point straight against the sliding.
+func (m *manifold) solveFriction(s stage) {
+	speed := m.tangentMotion(m.a, m.b, m.Surface)
 	if s == solve {
-		speed = add(speed, scale(m.Slip, m.rate))
+		speed = add(speed, scale(m.Slip, m.biasRate))
 	}
-	grip := sub(m.Grip, scale(speed, m.SlideMass))
+	impulse := sub(m.Grip, scale(speed, m.SlideMass))
 	if s == solve {
-		grip = scale(grip, m.firm)
+		impulse = scale(impulse, m.massScale)
 	}
-	held := shrink(grip, m.Friction.Mul(m.load()))
-	grip = choose(m.active(), scale(grip, held), m.Grip)
+	clamp := clampFactor(impulse, m.Friction.Mul(m.normalImpulse()))
+	impulse = choose(m.active(), scale(impulse, clamp), m.Grip)
 	if s == relax {
-		// What friction cannot hold, it forgets: the anchor is dragged along.
-		m.Slip = choose(m.active(), scale(m.Slip, held), m.Slip)
+		// Once friction is at its limit, the anchor is dragged along.
+		m.Slip = choose(m.active(), scale(m.Slip, clamp), m.Slip)
 	}
-	change := sub(grip, m.Grip)
-	m.Grip = grip
-	m.push(change)
-	m.turn(cross(m.ArmA, change), cross(m.ArmB, change))
+	change := sub(impulse, m.Grip)
+	m.Grip = impulse
+	m.applyLinear(change)
+	m.applyAngular(cross(m.ArmA, change), cross(m.ArmB, change))
 }
 
-// twist applies friction about the normal. Each point contributes its own grip times its reach.
-func (m *manifold) twist(s stage) {
+// solveTwist applies friction about the normal. Each point adds its impulse times its distance from the middle to the limit.
+func (m *manifold) solveTwist(s stage) {
 	for i := range m.patch {
 		p := &m.patch[i]
 		limit := m.points[0].Impulse.Mul(m.points[0].Reach)
@@ -212,14 +211,14 @@ func (m *manifold) twist(s stage) {
 			limit = limit.Add(point.Impulse.Mul(point.Reach))
 		}
 		limit = limit.Mul(m.Friction)
-		turnA, turnB := apply(m.A.Angular, m.Normal), apply(m.B.Angular, m.Normal)
+		spinA, spinB := apply(m.A.Angular, m.Normal), apply(m.B.Angular, m.Normal)
 		speed := dot(m.Normal, sub(m.b.angular, m.a.angular))
 		if s == solve {
-			speed = speed.Add(p.Slip.Mul(m.rate))
+			speed = speed.Add(p.Slip.Mul(m.biasRate))
 		}
-		wanted := p.Impulse.Sub(speed.Mul(inverse(dot(add(turnA, turnB), m.Normal))))
+		wanted := p.Impulse.Sub(speed.Mul(inverse(dot(add(spinA, spinB), m.Normal))))
 		if s == solve {
-			wanted = wanted.Mul(m.firm)
+			wanted = wanted.Mul(m.massScale)
 		}
 		impulse := m.active().Select(wanted.Min(limit).Max(limit.Neg()), p.Impulse)
 		if s == relax {
@@ -228,29 +227,29 @@ func (m *manifold) twist(s stage) {
 		}
 		change := impulse.Sub(p.Impulse)
 		p.Impulse = impulse
-		m.a.angular, m.b.angular = sub(m.a.angular, scale(turnA, change)), add(m.b.angular, scale(turnB, change))
+		m.a.angular, m.b.angular = sub(m.a.angular, scale(spinA, change)), add(m.b.angular, scale(spinB, change))
 	}
 }
 
-// roll applies rolling resistance.
-func (m *manifold) roll() {
+// solveRolling applies rolling resistance.
+func (m *manifold) solveRolling() {
 	for i := range m.rolling {
 		r := &m.rolling[i]
 		impulse := sub(r.Impulse, scale(sub(m.b.angular, m.a.angular), r.Mass))
-		impulse = choose(m.active(), scale(impulse, shrink(impulse, r.Arm.Mul(m.load()))), r.Impulse)
+		impulse = choose(m.active(), scale(impulse, clampFactor(impulse, r.Arm.Mul(m.normalImpulse()))), r.Impulse)
 		change := sub(impulse, r.Impulse)
 		r.Impulse = impulse
-		m.turn(change, change)
+		m.applyAngular(change, change)
 	}
 }
 
-// compareTouch flags the lanes that have begun or ceased to touch.
-func (m *manifold) compareTouch() {
+// flagTouchChange flags the lanes that have begun or ceased to touch.
+func (m *manifold) flagTouchChange() {
 	zero, one := m.kernel.Const(0), m.kernel.Const(1)
 	gap := m.points[0].Gap
 	for _, p := range m.points[1:] {
 		gap = gap.Min(p.Gap)
 	}
-	touches, touched := m.load().Positive().Or(gap.Less(m.Release.Add(zero.Const(1e-30)))), m.Release.Positive()
+	touches, touched := m.normalImpulse().Positive().Or(gap.Less(m.Release.Add(zero.Const(1e-30)))), m.Release.Positive()
 	m.Changed = touches.Select(touched.Select(zero, m.Iterations), touched.Select(one, zero)) // an empty lane has no iterations
 }

@@ -5,21 +5,20 @@ import (
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
 
-// joint is a batch of joints. The locked rows are solved together and exactly,
-// by an LDLᵀ factoring of K = J·M⁻¹·Jᵀ. Each bounded row is solved against
-// the Schur complement of those, so that a motor or a limit feels the inertia
-// of the body about the joint, not about its own centre.
+// joint is a batch of joints. The locked rows, which are equalities, are solved together and exactly, by an LDLᵀ
+// factoring of the inverse effective mass K = J·M⁻¹·Jᵀ. Each bounded row is solved against the Schur complement
+// of those, so that a motor or a limit feels the inertia of the body about the joint, not about its own centre.
 type joint struct {
 	pair
 	layout.Joint[value]
-	rigs     []layout.Rig[value] // one or none
+	settings []layout.Rig[value] // one or none
 	sockets  []layout.Socket[value]
 	impulses []value
 	locked   int
 	system
 }
 
-// system is what factoring leaves for the sweeps.
+// system is the linear system that the factoring kernel exports to the other stages.
 type system struct {
 	Rows   []row // the locked ones first
 	Bounds []bound
@@ -28,7 +27,7 @@ type system struct {
 	Matrix []value
 }
 
-// row is one degree of freedom. Its speed is Linear·(vB − vA) + AngularB·ωB − AngularA·ωA.
+// row is one row of the Jacobian. Its speed is Linear·(vB − vA) + AngularB·ωB − AngularA·ωA.
 type row struct {
 	Linear, AngularA, AngularB vec
 	Bias                       value // added to the speed while positions are corrected
@@ -36,11 +35,11 @@ type row struct {
 
 // bound makes a row a limit, a motor or a spring.
 type bound struct {
-	Low, High value // of the impulse
-	Give      value // speed yielded for a unit of impulse
-	Firm      value // as in layout.Joint
-	Relaxes   value // 1 if the row takes part in relaxing, 0 if it keeps its impulse
-	RestBias  value // Bias while relaxing
+	Low, High  value // of the impulse
+	Compliance value // the speed that it yields for a unit of impulse
+	MassScale  value // the share of the impulse that a soft row applies; 1 for a rigid one
+	InRelax    value // 1 if the row is solved in the relax stage, 0 if it keeps its impulse there
+	RelaxBias  value // Bias in the relax stage
 }
 
 // redundant is the share of its own diagonal below which a row is taken to
@@ -53,30 +52,30 @@ func triangle(n int) int { return n * (n + 1) / 2 }
 func openJoint(name string, k kind) *joint {
 	rows := k.locked + k.bounded
 	j := &joint{
-		rigs: make([]layout.Rig[value], k.rigs), sockets: make([]layout.Socket[value], k.sockets),
+		settings: make([]layout.Rig[value], k.settings), sockets: make([]layout.Socket[value], k.sockets),
 		impulses: make([]value, rows), locked: k.locked,
 		system: system{make([]row, rows), make([]bound, k.bounded), make([]value, triangle(rows))},
 	}
-	j.open(name, &j.Joint, j.rigs, j.sockets, j.impulses)
+	j.open(name, &j.Joint, j.settings, j.sockets, j.impulses)
 	return j
 }
 
-// jointKernels returns the kernel of each stage, and then the one that writes and factors the rows.
+// jointKernels returns the kernel of each stage, and then the one that builds and factors the rows.
 func jointKernels(k kind) (all []*ir.Kernel) {
 	first := openJoint(k.name+"Factor", k)
-	k.rows(newRig(first))
+	k.rows(newRowBuilder(first))
 	first.factor()
 	factored := first.kernel.Export(&first.system)
 	for _, s := range stages {
 		j := openJoint(k.name+string(s), k)
 		j.kernel.Import(factored, &j.system)
 		all = append(all, j.sweep(s, func() {
-			if s == warm {
-				j.warm()
+			if s == warmStart {
+				j.warmStart()
 			} else {
 				j.apply(j.solve(s))
 				if s == relax {
-					j.report()
+					j.reportLoad()
 				}
 			}
 		}))
@@ -88,8 +87,8 @@ func (j *joint) at(row, column int) *value {
 	return &j.Matrix[triangle(max(row, column))+min(row, column)]
 }
 
-// coupling returns the speed along one row that a unit impulse along another gives.
-func (j *joint) coupling(r, c row) value {
+// inverseMass returns an entry of J·M⁻¹·Jᵀ: the speed along one row that a unit impulse along another gives.
+func (j *joint) inverseMass(r, c row) value {
 	linear := dot(mul(add(j.A.Linear, j.B.Linear), r.Linear), c.Linear)
 	if r.AngularA == r.AngularB && c.AngularA == c.AngularB {
 		return linear.Add(dot(add(apply(j.A.Angular, r.AngularA), apply(j.B.Angular, r.AngularB)), c.AngularA))
@@ -101,7 +100,7 @@ func (j *joint) factor() {
 	for r, row := range j.Rows {
 		reduced := make([]value, r+1) // this row of L·D
 		for c, column := range j.Rows[:r+1] {
-			whole := j.coupling(row, column)
+			whole := j.inverseMass(row, column)
 			k := whole
 			for i := range min(c, j.locked) {
 				k = k.Sub(reduced[i].Mul(*j.at(c, i)))
@@ -122,7 +121,7 @@ func (j *joint) factor() {
 	}
 }
 
-func (j *joint) warm() {
+func (j *joint) warmStart() {
 	for r := range j.impulses {
 		j.impulses[r] = j.impulses[r].Mul(j.pass.WarmScale)
 	}
@@ -132,8 +131,9 @@ func (j *joint) warm() {
 	}
 }
 
-// report leaves the force, and the torque about the anchor. A row that can hardly act may have an impulse whose square overflows.
-func (j *joint) report() {
+// reportLoad stores the size of the joint's force, and of its torque about the anchor. Both are
+// capped, since a row with almost no inverse mass may have an impulse whose square overflows.
+func (j *joint) reportLoad() {
 	nothing := constant(j.kernel, 0, 0, 0)
 	size := func(impulse vec) value { return length(impulse).Mul(j.pass.InvH).Min(j.kernel.Const(layout.Unlimited)) }
 	j.Force = size(j.sum(j.impulses, func(r row) vec { return r.Linear }))
@@ -154,11 +154,11 @@ func (j *joint) solve(s stage) []value {
 	errors, changes := make([]value, len(j.Rows)), make([]value, len(j.Rows))
 	eliminate := func(r int) {
 		row := j.Rows[r]
-		errors[r] = along(j.a, j.b, row.Linear, row.AngularA, row.AngularB)
+		errors[r] = relativeSpeed(j.a, j.b, row.Linear, row.AngularA, row.AngularB)
 		if s == solve {
 			errors[r] = errors[r].Add(row.Bias)
 		} else if r >= j.locked {
-			errors[r] = errors[r].Add(j.Bounds[r-j.locked].RestBias)
+			errors[r] = errors[r].Add(j.Bounds[r-j.locked].RelaxBias)
 		}
 		for c := range min(r, j.locked) {
 			errors[r] = errors[r].Sub(j.at(r, c).Mul(errors[c]))
@@ -170,8 +170,8 @@ func (j *joint) solve(s stage) []value {
 	for r := range j.locked {
 		changes[r] = errors[r].Mul(*j.at(r, r)).Neg()
 		if s == solve {
-			// Softness gives up a share of the impulse, less the part that only answers the
-			// bounded rows. Otherwise a limit would lean on a pin that then gave way.
+			// A soft row gives up a share of its impulse, but not of the part that only reacts to the bounded
+			// rows. Otherwise a limit would lean on a pin that then gave way.
 			load := j.impulses[r]
 			for below := r + 1; below < len(j.Rows); below++ {
 				load = load.Add(j.at(below, r).Mul(j.impulses[below]))
@@ -190,12 +190,12 @@ func (j *joint) solve(s stage) []value {
 		for c := j.locked; c < r; c++ {
 			e = e.Add(j.at(r, c).Mul(changes[c]))
 		}
-		impulse := j.impulses[r].Mul(*j.at(r, r)).Sub(e).Mul(inverse(j.at(r, r).Add(bound.Give)))
+		impulse := j.impulses[r].Mul(*j.at(r, r)).Sub(e).Mul(inverse(j.at(r, r).Add(bound.Compliance)))
 		active := j.active()
 		if s == solve {
-			impulse = impulse.Mul(bound.Firm)
-		} else if bound.Relaxes != one {
-			active = active.And(bound.Relaxes.Positive())
+			impulse = impulse.Mul(bound.MassScale)
+		} else if bound.InRelax != one {
+			active = active.And(bound.InRelax.Positive())
 		}
 		impulse = active.Select(impulse.Max(bound.Low).Min(bound.High), j.impulses[r])
 		changes[r], j.impulses[r] = impulse.Sub(j.impulses[r]), impulse
@@ -223,6 +223,6 @@ func (j *joint) sum(impulses []value, part func(row) vec) vec {
 }
 
 func (j *joint) apply(impulses []value) {
-	j.push(j.sum(impulses, func(r row) vec { return r.Linear }))
-	j.turn(j.sum(impulses, func(r row) vec { return r.AngularA }), j.sum(impulses, func(r row) vec { return r.AngularB }))
+	j.applyLinear(j.sum(impulses, func(r row) vec { return r.Linear }))
+	j.applyAngular(j.sum(impulses, func(r row) vec { return r.AngularA }), j.sum(impulses, func(r row) vec { return r.AngularB }))
 }

@@ -38,7 +38,7 @@ func kernelsPackage() *backend.Package {
 	}
 	return &backend.Package{
 		Name: "kernels", Dir: "..",
-		Programs: slices.Concat(programs(motionKernels()), programs(flightKernels()), rigid, slices.Concat(batches...)),
+		Programs: slices.Concat(programs(particleKernels()), programs(projectileKernels()), rigid, slices.Concat(batches...)),
 		Common:   fmt.Sprintf("var sizes = [Kinds]int{%s}\n\nvar jointRows = [Kinds]int{%s}\n\n", sizes, rows),
 		Dispatch: func(suffix string) string {
 			text := fmt.Sprintf("var batch%s = [Kinds][stages]batchKernel{\n", suffix)

@@ -10,14 +10,14 @@ import (
 type stage string
 
 const (
-	warm  stage = "Warm"  // apply the impulses of the last pass again
-	solve stage = "Solve" // correct velocities, and positions softly; then the bodies move
-	relax stage = "Relax" // take back the speed that correcting positions added
+	warmStart stage = "WarmStart" // apply the impulses of the last pass again
+	solve     stage = "Solve"     // correct velocities, with a soft bias for position error; then the bodies move
+	relax     stage = "Relax"     // solve again with no bias, which removes the speed that the bias added
 )
 
-var stages = []stage{warm, solve, relax}
+var stages = []stage{warmStart, solve, relax}
 
-// Offsets of the twists in layout.Body.
+// Offsets of the twists in layout.Body, in float32s.
 const (
 	velocityAt = 0
 	movedAt    = 8
@@ -31,7 +31,7 @@ type pair struct {
 	pass    layout.Pass[value]
 	kernel  *ir.Kernel
 	a, b    twist
-	tension [2]value // by end
+	tension [2]value // by end; see layout.Body.Tension
 }
 
 func (p *pair) open(name string, parts ...any) {
@@ -46,16 +46,16 @@ func (p *pair) gather(at int) (a, b twist) {
 	return twist{read(ir.A, at), read(ir.A, at+4)}, twist{read(ir.B, at), read(ir.B, at+4)}
 }
 
-// sweep runs rule between reading the bodies' velocities and writing them back.
-func (p *pair) sweep(s stage, rule func()) *ir.Kernel {
+// sweep gathers the bodies' velocities, calls constrain, and scatters them back.
+func (p *pair) sweep(s stage, constrain func()) *ir.Kernel {
 	p.a, p.b = p.gather(velocityAt)
 	for end := range p.tension {
 		_, _, _, p.tension[end] = p.kernel.Gather(ir.End(end), velocityAt)
 	}
-	rule()
+	constrain()
 	for end, t := range []twist{ir.A: p.a, ir.B: p.b} {
 		if s == relax {
-			p.tension[end] = t.linear.Z // it has been used, and anything will do for padding
+			p.tension[end] = t.linear.Z // the tension is no longer needed, so fill its place with a value that is at hand
 		}
 		p.kernel.Scatter(ir.End(end), velocityAt, t.linear.X, t.linear.Y, t.linear.Z, p.tension[end])
 		p.kernel.Scatter(ir.End(end), velocityAt+4, t.angular.X, t.angular.Y, t.angular.Z, t.angular.Z)
@@ -63,22 +63,22 @@ func (p *pair) sweep(s stage, rule func()) *ir.Kernel {
 	return p.kernel
 }
 
-// active holds in the lanes that take part in this iteration.
-func (p *pair) active() ir.Mask { return p.pass.Iteration.Less(p.Iterations) }
+// active is true in the lanes that take part in this iteration.
+func (p *pair) active() mask { return p.pass.Iteration.Less(p.Iterations) }
 
-// push gives B a linear impulse and A its opposite.
-func (p *pair) push(impulse vec) {
+// applyLinear gives B a linear impulse and A its opposite.
+func (p *pair) applyLinear(impulse vec) {
 	p.a.linear = sub(p.a.linear, mul(p.A.Linear, impulse))
 	p.b.linear = add(p.b.linear, mul(p.B.Linear, impulse))
 }
 
-// turn gives B the angular impulse onB, and A the opposite of onA.
-func (p *pair) turn(onA, onB vec) {
+// applyAngular gives B the angular impulse onB, and A the opposite of onA.
+func (p *pair) applyAngular(onA, onB vec) {
 	p.a.angular = sub(p.a.angular, apply(p.A.Angular, onA))
 	p.b.angular = add(p.b.angular, apply(p.B.Angular, onB))
 }
 
-// along returns the relative motion of two bodies along a row.
-func along(a, b twist, linear, angularA, angularB vec) value {
+// relativeSpeed returns J·v: the relative motion of two bodies along the row of a Jacobian.
+func relativeSpeed(a, b twist, linear, angularA, angularB vec) value {
 	return dot(linear, sub(b.linear, a.linear)).Add(dot(angularB, b.angular).Sub(dot(angularA, a.angular)))
 }

@@ -9,7 +9,7 @@ func compose(q, r quat) quat {
 	return quat{Axis: add(add(scale(r.Axis, q.W), scale(q.Axis, r.W)), cross(q.Axis, r.Axis)), W: q.W.Mul(r.W).Sub(dot(q.Axis, r.Axis))}
 }
 
-func undo(q quat) quat {
+func conjugate(q quat) quat {
 	return quat{Axis: vec{X: q.Axis.X.Neg(), Y: q.Axis.Y.Neg(), Z: q.Axis.Z.Neg()}, W: q.W}
 }
 
@@ -46,24 +46,26 @@ func doubleAngle(y, x value) value {
 	return t.Mul(series)
 }
 
-// shortWay returns the sign that makes q the shorter of its two rotations.
-func shortWay(q quat) value { return q.W.Less(q.W.Const(0)).Select(q.W.Const(-1), q.W.Const(1)) }
+// shortestSign returns the sign that makes q the shorter of its two rotations.
+func shortestSign(q quat) value { return q.W.Less(q.W.Const(0)).Select(q.W.Const(-1), q.W.Const(1)) }
 
 // twistOf returns how far q turns about X, from −π to π.
-func twistOf(q quat) value { return doubleAngle(q.Axis.X.Mul(shortWay(q)), q.W.Mul(shortWay(q))) }
+func twistOf(q quat) value {
+	return doubleAngle(q.Axis.X.Mul(shortestSign(q)), q.W.Mul(shortestSign(q)))
+}
 
 // rotationVector returns q's axis times its angle.
 func rotationVector(q quat) vec {
 	sine := length(q.Axis)
-	return scale(q.Axis, doubleAngle(sine, q.W.Mul(shortWay(q))).Mul(inverse(sine)).Mul(shortWay(q)))
+	return scale(q.Axis, doubleAngle(sine, q.W.Mul(shortestSign(q))).Mul(inverse(sine)).Mul(shortestSign(q)))
 }
 
-// into returns v along some axes, and outOf takes it back.
-func into(axes [3]vec, v vec) vec {
+// toLocal returns v's components along some axes, and toWorld undoes that.
+func toLocal(axes [3]vec, v vec) vec {
 	return vec{X: dot(axes[0], v), Y: dot(axes[1], v), Z: dot(axes[2], v)}
 }
 
-func outOf(axes [3]vec, v vec) vec {
+func toWorld(axes [3]vec, v vec) vec {
 	return add(add(scale(axes[0], v.X), scale(axes[1], v.Y)), scale(axes[2], v.Z))
 }
 
@@ -79,11 +81,11 @@ func scaleQuat(q quat, k value) quat { return quat{Axis: scale(q.Axis, k), W: q.
 
 func unit(q quat) quat { return scaleQuat(q, q.W.Const(1).Div(square(q).Sqrt())) }
 
-// isSlight holds for a turn of up to a sixteenth of a radian, as that of one pass nearly always is.
-func isSlight(turn vec) mask { return dot(turn, turn).Less(turn.X.Const(1.0 / 256)) }
+// isSmallRotation is true for a turn of up to a sixteenth of a radian, as that of one pass nearly always is.
+func isSmallRotation(turn vec) mask { return dot(turn, turn).Less(turn.X.Const(1.0 / 256)) }
 
-// rotated returns q after a slight turn, for which the series of sin(θ/2)/θ and cos(θ/2) are exact to rounding.
-// Since q is of unit length already, one step of Newton's method keeps it so.
+// rotated returns q after a small rotation, for which the series of sin(θ/2)/θ and cos(θ/2) are exact
+// to rounding. Since q is of unit length already, one step of Newton's method keeps it so.
 func rotated(q quat, turn vec) quat {
 	series := func(terms ...float64) value {
 		sum := q.W.Const(terms[0])
@@ -96,8 +98,8 @@ func rotated(q quat, turn vec) quat {
 	return scaleQuat(compose(by, q), q.W.Const(1.5).Sub(square(q).Mul(q.W.Const(0.5))))
 }
 
-// unlessStill keeps every bit of a rotation where there is no turn.
-func unlessStill(turn vec, turned, was quat) quat {
+// unlessZero returns turned, or where turn is zero, every bit of was.
+func unlessZero(turn vec, turned, was quat) quat {
 	turns := dot(turn, turn).Positive()
 	return quat{Axis: choose(turns, turned.Axis, was.Axis), W: turns.Select(turned.W, was.W)}
 }

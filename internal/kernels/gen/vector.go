@@ -7,6 +7,7 @@ import (
 
 type (
 	value = ir.Value
+	mask  = ir.Mask
 	vec   = layout.Vec[value]
 )
 
@@ -41,23 +42,23 @@ func apply(m layout.Sym[value], a vec) vec {
 	}
 }
 
-func choose(m ir.Mask, yes, no vec) vec {
+func choose(m mask, yes, no vec) vec {
 	return vec{X: m.Select(yes.X, no.X), Y: m.Select(yes.Y, no.Y), Z: m.Select(yes.Z, no.Z)}
 }
 
 // inverse returns 1/a where a is positive, and zero elsewhere.
 func inverse(a value) value { return a.Positive().Select(a.Const(1).Div(a), a.Const(0)) }
 
-// shrink returns the factor, at most 1, that brings a's length down to limit.
-func shrink(a vec, limit value) value {
+// clampFactor returns the factor, at most 1, that brings a's length down to limit.
+func clampFactor(a vec, limit value) value {
 	return limit.Less(length(a)).Select(limit.Div(length(a)), limit.Const(1))
 }
 
-// cutEach returns a with zero for each component that is nearer to zero than least.
-func cutEach(a vec, least value) vec {
+// flushToZero returns a with zero for each component that is nearer to zero than least.
+func flushToZero(a vec, least value) vec {
 	cut := func(x value) value { return x.Mul(x).Less(least.Mul(least)).Select(x.Const(0), x) }
 	return vec{X: cut(a.X), Y: cut(a.Y), Z: cut(a.Z)}
 }
 
-// narrow returns a rounded to float32.
-func narrow(a vec) vec { return vec{X: a.X.Round32(), Y: a.Y.Round32(), Z: a.Z.Round32()} }
+// round32 returns a rounded to float32.
+func round32(a vec) vec { return vec{X: a.X.Round32(), Y: a.Y.Round32(), Z: a.Z.Round32()} }

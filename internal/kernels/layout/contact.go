@@ -4,26 +4,25 @@ package layout
 // have one point, then each [Point], then a [Rolling] if the batch has rolling resistance.
 type Contact[F any] struct {
 	Normal Vec[F] // from A to B
-	// Frequency is the stiffness of the contact, in rad/s. Zero leaves the
-	// normal impulses to someone else.
+	// Frequency is the stiffness of the soft contact, in rad/s. With zero the kernels leave the normal impulses as they are.
 	Frequency F
-	// Release is the gap past which a touching contact ceases to, and zero in one that
-	// does not touch. Relaxing leaves Changed above zero where that no longer holds.
+	// Release is the gap beyond which a touching contact ends, and zero in one that does not touch. The
+	// relax stage sets Changed above zero if the contact has begun or ceased to touch.
 	Release, Changed F
 
-	// Friction acts once, in the middle of the manifold.
+	// Friction is applied at one point, in the middle of the manifold.
 	Friction   F
 	ArmA, ArmB Vec[F] // from each centre of mass
-	SlideMass  F
+	SlideMass  F      // the effective mass along the surface
 	Surface    Vec[F] // velocity of B's surface over A's, besides that of the bodies
-	Slip       Vec[F] // how far B's anchor has strayed from A's
+	Slip       Vec[F] // how far B's friction anchor has moved from A's
 	Grip       Vec[F] // the friction impulse on B
 }
 
 // Point is one point of a manifold.
 type Point[F any] struct {
-	LeverA, LeverB Vec[F] // arm × normal
-	Gap            F      // negative in overlap
+	LeverA, LeverB Vec[F] // arm × normal: the angular parts of the Jacobian
+	Gap            F      // the separation, negative in overlap
 	Reach          F      // distance from the middle of the manifold
 	Impulse        F
 }
@@ -34,6 +33,6 @@ type Patch[F any] struct{ Slip, Impulse F }
 // Rolling resists any relative spin.
 type Rolling[F any] struct {
 	Arm     F // the greatest angular impulse for a unit of normal impulse
-	Mass    F
+	Mass    F // the effective moment of inertia
 	Impulse Vec[F]
 }

@@ -3,18 +3,19 @@ package layout
 // Unlimited stands for infinity in a [Rig]. It leaves float32 room for the products that it enters.
 const Unlimited = 1e24
 
-// Joint follows [Pair] in a batch of joints. A [Rig] comes next unless they are
-// plain ball joints, and then what only the kernels touch. A is the base and B the rider.
+// Joint follows [Pair] in a batch of joints. A [Rig] comes next unless they are plain ball joints, and then
+// the impulses and the factored rows. Here B moves relative to A, so A is the B of a components.Joint.
 type Joint[F any] struct {
-	Force, Torque F    // that it has carried, as relaxing leaves them
+	Force, Torque F    // the load that it carries; the relax stage writes them
 	Entity        [2]F // as bits; the kernels leave it alone
-	// The joint closes Rate × its error each second, and keeps Firm × the impulse that would take.
+	// The joint is a soft constraint. It closes Rate × its error each second (the bias rate), and applies
+	// Firm × the impulse that would take (the mass scale).
 	Firm           F
 	LeverA, LeverB F // the lengths of the anchors
 	Rate           F
 
 	AnchorA, AnchorB Vec[F] // in each body's own axes, from its centre of mass
-	Fixed            Vec[F] // the large part of a static end's place: B's, or minus A's
+	Fixed            Vec[F] // the high part of a static end's position: B's, or minus A's
 }
 
 // Quat is a rotation.
@@ -23,11 +24,11 @@ type Quat[F any] struct {
 	W    F
 }
 
-// Rig is all that a joint can have besides its anchors.
+// Rig is a joint's settings besides its anchors: its axes, limit, motor and spring.
 type Rig[F any] struct {
 	// The travel is Travel + 2π·Turns. The kernels keep both up to date.
 	Travel, Turns F
-	// The joint's axes in each body's own. They coincide at no travel, and X is the axis.
+	// The joint's axes in each body's own. They coincide at zero travel, and a hinge or slider acts along X.
 	AxesA, AxesB Quat[F]
 
 	Limited, Min, Max        F // Limited is 1 or 0
@@ -37,14 +38,15 @@ type Rig[F any] struct {
 
 // Socket follows [Rig] in a batch of ball joints that have a cone, a drive or friction.
 type Socket[F any] struct {
-	Swing  F // the greatest; π or more: any
+	Swing  F // the half angle of the cone; π or more: no limit
 	Driven F // 1 or 0
-	// What the drive wants, in the joint's axes on A.
+	// The drive's target, in the joint's axes on A.
 	Rotation Quat[F]
 	Spin     Vec[F]
 }
 
-// Frame is how a jointed body stands. It is twice the size of a [Body], and its first is the ground's.
+// Frame is the pose and inverse mass of a jointed body, from which the Jacobians of its joints are
+// built. It is twice the size of a [Body]. The first in the array is the ground's.
 type Frame struct {
 	Rotation  [4]float32
 	High, Low [4]float32 // their sum is the centre of mass, in the ground's frame

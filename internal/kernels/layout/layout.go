@@ -7,7 +7,7 @@
 // generator finds the fields of the others by name.
 package layout
 
-// Width is the number of constraints in a batch: the float32 lanes of AVX2.
+// Width is the number of constraints in a batch. It is the same on every processor, since hashes and saves depend on it.
 const Width = 8
 
 // Vec is a vector.
@@ -19,16 +19,16 @@ type Sym[F any] struct{ XX, XY, XZ, YY, YZ, ZZ F }
 // Twist is a linear and an angular motion, each padded to sixteen bytes.
 type Twist struct{ Linear, Angular [4]float32 }
 
-// Body is what the constraints see of a body. It fills one cache line.
+// Body is the solver's view of a body. It fills one cache line.
 type Body struct {
-	// Velocity is measured from a velocity common to the body's group, so
-	// that float32 is enough however fast the group goes.
+	// Velocity is relative to that of the body's island, so that float32 is enough however fast the island goes.
 	Velocity Twist
 	// Moved is how far the centre of mass went, and the body turned, in this pass.
 	Moved Twist
 }
 
-// Tension is where warming up adds each joint's force times the length of its anchor. It lasts until the move.
+// Tension is the sum, over the body's joints, of force times the length of the anchor, from which geometric
+// stiffness is estimated. The warm start writes it, and it is valid until positions are integrated.
 func (b *Body) Tension() *float32 { return &b.Velocity.Linear[3] }
 
 // Ends begins every batch. It holds byte offsets into the array of [Body].
@@ -36,7 +36,7 @@ func (b *Body) Tension() *float32 { return &b.Velocity.Linear[3] }
 // which many lanes may then share.
 type Ends struct{ ReadA, ReadB, WriteA, WriteB [Width]uint32 }
 
-// Mass is how a body answers an impulse, in the bubble's axes.
+// Mass is a body's inverse mass and inverse inertia, in the bubble's axes.
 type Mass[F any] struct {
 	Linear  Vec[F] // inverse mass along each axis
 	Angular Sym[F] // inverse inertia
@@ -45,19 +45,19 @@ type Mass[F any] struct {
 // Pair follows [Ends] in every batch.
 type Pair[F any] struct {
 	A, B Mass[F]
-	// Iterations is how many sweeps of a stage the lane takes part in. It is
-	// zero in an empty lane.
+	// Iterations is how many iterations of a stage the lane takes part in. It is zero in an empty lane.
 	Iterations F
 }
 
-// Unsolved is a value of a contact's Iterations. It has relaxing only track its gaps and slip, and say whether it touches.
+// Unsolved is the Iterations of a contact that is solved elsewhere. The relax stage still updates its
+// gaps and its slip, and flags whether it touches.
 const Unsolved = -1
 
-// Pass holds what is common to all lanes in one sweep.
+// Pass holds what is common to all lanes in one sweep over the constraints.
 type Pass[F any] struct {
 	H, InvH   F // the length of the pass and its inverse
-	WarmScale F // H over the previous pass's
+	WarmScale F // what scales warm-start impulses: H over the previous pass's
 	Iteration F // counted from zero
 	Damping   F // twice the damping ratio of contacts
-	MaxPush   F // the greatest speed at which overlap is undone
+	MaxPush   F // the greatest speed of depenetration
 }

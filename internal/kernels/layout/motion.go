@@ -20,9 +20,9 @@ type Substep[F any] struct {
 	Dt      F
 	Gravity Vec[F]
 	Ground  Vec[F] // the velocity of the ground, which anchors and friction keep to
-	// Pushed is not zero if something besides the columns acts on the
-	// particle, so that it must be stepped as if it had a Force.
+	// Pushed is not zero if something besides the columns acts on the particle, so that it must be
+	// integrated as if it had a Force.
 	Pushed F
-	// Slowest is the speed over the ground, along any axis, below which a spring or friction leaves none.
+	// Slowest is the speed over the ground, on each axis, below which a particle with a spring or friction is stopped.
 	Slowest F
 }

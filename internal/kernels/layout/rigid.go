@@ -9,7 +9,7 @@ import (
 // of light, and its square is well within float32.
 const Fastest = 1e9
 
-// Motion is the four cache lines of a rigid body that every pass reads. They are kept
+// Motion is the hot data of a rigid body: the four cache lines that every pass reads. They are kept
 // apart from the rest so that a pass streams through memory.
 type Motion struct {
 	FormAt      int32 `state:"unhashed"`
@@ -20,68 +20,68 @@ type Motion struct {
 	Moods
 
 	Previous geom.Pose // when the last substep began
-	Turned   float64   // radians turned in all, an odometer
+	Turned   float64   // the total of the radians that it has turned
 
 	// The last line is seldom written.
-	Reach     float32        // the most that a radian of turning moves its origin and its surface
-	TurnLimit float64        // how far it may turn and keep its box
-	Room      broadphase.Box // and where its origin may go, in the drifting frame
+	Reach     float32        // the most metres that a radian of turning moves its origin and its surface
+	TurnLimit float64        // the value of Turned up to which its fat AABB is valid
+	Room      broadphase.Box // where its origin may go and keep that AABB, in the broad phase's moving frame
 }
 
-// Moods let a pass deal with most bodies without reading the rest of them.
+// Moods are a body's flags, which let a pass deal with most bodies without reading their cold data.
 type Moods struct {
 	AwakeAt int32 // index in the list of awake bodies, plus one; 0: not there
 
 	IsDynamic bool
 	IsRound   bool // turning it changes nothing that a contact sees
-	IsSimple  bool // dynamic, with no extras and ordinary gravity
-	IsEven    bool // simple, and its mass is spread like a ball's about its origin
+	IsSimple  bool // dynamic, with ordinary gravity and none of the optional components
+	IsEven    bool // simple, with isotropic inertia about its origin
 	IsBound   bool // it has constraints
 	IsJointed bool
 
 	Nudged    bool // it may have been given a force
-	Plain     bool // in this substep it only falls, as every plain body does
-	Supported bool // a constraint has acted on it since its last kick
-	Eased     bool // its joints need it to have more inertia than it has
-	Bounced   bool // it has a detour
-	Outran    bool // it has a box that its tree has not
+	Plain     bool // gravity is the only force on it in this substep
+	Supported bool // a constraint has acted on it since forces were last applied
+	Eased     bool // its inertia has been raised, to keep its joints stable
+	Bounced   bool // a bounce or CCD has changed its path in this pass
+	Outran    bool // it has a new fat AABB, which is not in the BVH yet
 }
 
-// Fall is how a body that is not plain moves through a substep, apart from what constraints do to it.
+// Fall is what forces do to a body over a substep, if it has others than gravity.
 type Fall struct {
-	// The fall of each pass adds Spread to the velocity. A body that no constraint
-	// touches then moves by h·(Velocity − Lag), which is exact. A plain body has those of [Stepping] instead.
+	// Each pass adds Spread to the velocity. A body that no constraint touches then moves by h·(Velocity −
+	// Lag), which is exact. A body under gravity alone uses those of [Stepping] instead.
 	Spread, Lag geom.Vec3
 	Reaction    geom.Vec3 // velocity given by constraints in the last substep
 	Late        geom.Vec3 // velocity to be gained after the substep's last move
 }
 
-// Travel is how far any point of a body has gone over the ground, at most: so far, and by the end of this pass.
+// Travel bounds the distance that any point of a body has gone over the ground: so far, and by the end of this pass.
 type Travel struct{ Done, Ahead float64 }
 
-// Gait says which kernel can move a body.
+// Gait is the kind of integrator that a body needs, which decides the kernel that can move it.
 type Gait uint8
 
-// The gaits.
+// The kinds of integrator.
 const (
-	OddGait      Gait = iota // none
-	EvenGait                 // that for a body with no locks whose mass is spread like a ball's about its origin
-	TumblingGait             // that for one whose own axes are its principal ones
+	OddGait      Gait = iota // no kernel suits it
+	EvenGait                 // no locks, and isotropic inertia about its origin
+	TumblingGait             // its own axes are its principal axes of inertia
 
-	// Lone is added to a gait while the body has a [Fall] of its own and is not plain, or may be about not to be.
+	// Lone is a flag that is set while the body has, or may be about to have, forces of its own in a [Fall].
 	Lone Gait = 4
-	// Direct is added to a gait while the direct solver moves the body.
+	// Direct is a flag that is set while the direct solver moves the body.
 	Direct Gait = 8
 )
 
-// IsDirect reports whether [Direct] has been added.
+// IsDirect reports whether [Direct] is set.
 func (g Gait) IsDirect() bool { return g&Direct != 0 }
 
-// IsLone reports whether [Lone] has been added.
+// IsLone reports whether [Lone] is set.
 func (g Gait) IsLone() bool { return g&Lone != 0 }
 
-// Bond is what it takes of a body to find its island and to choose its kernel. That is done
-// without reading its Motion, which may be in another worker's cache or in none.
+// Bond is the part of a body that building islands and choosing kernels need. It lets them avoid
+// reading its Motion, which may be in another worker's cache or in none.
 type Bond struct {
 	InvMass float64 // 0 unless it is dynamic
 	Island  int32
@@ -96,26 +96,26 @@ type Footing struct {
 
 // Drift is how an island moves as a whole.
 type Drift struct {
-	Velocity geom.Vec3 // that the solver measures from
+	Velocity geom.Vec3 // the solver's velocities are relative to this
 	Falling  bool      // nothing but gravity acts on it from outside in this pass
 }
 
-// Heft is what the kernels need of a body's build.
+// Heft is the mass properties that the kernels need.
 type Heft struct {
-	LeastMoment float64
-	Surprise    float64 // the change of course in a pass that calls for a sweep
+	LeastMoment float64 // the least principal moment of inertia
+	Surprise    float64 // the deflection in one pass, in metres, beyond which it needs CCD
 	// About its own axes: the moments of inertia, their inverses, and the coefficients of Euler's equations.
 	Moments, Inverses, Euler geom.Vec3
 }
 
-// An Entry is a body's velocity as the solver was given it. Its padding holds what it takes to tell
-// whether the solver has surprised the body.
+// An Entry is a body's velocity as it was loaded into the solver. Its padding holds what is needed to
+// tell whether the solver has deflected the body enough to need CCD.
 type Entry Twist
 
-// Surprise is that of the body's [Heft].
+// Surprise is a copy of the field of the body's [Heft].
 func (e *Entry) Surprise() *float32 { return &e.Linear[3] }
 
-// Reach is that of the body's [Motion].
+// Reach is a copy of the field of the body's [Motion].
 func (e *Entry) Reach() *float32 { return &e.Angular[3] }
 
 // Tables names the arrays that a kernel of rigid bodies may use.
@@ -130,9 +130,9 @@ type Tables[T any] struct {
 // Stepping holds what is common to all the rigid bodies in a pass.
 type Stepping[F any] struct {
 	H                            F
-	Spread, Lag                  Vec[F] // of a plain body
+	Spread, Lag                  Vec[F] // as in [Fall], for a body under gravity alone
 	GroundOrigin, GroundVelocity Vec[F]
-	DriftOrigin, DriftVelocity   Vec[F]
-	Last                         F // 1 in a substep's last pass, and otherwise 0
-	PerTension                   F // the moment of inertia that a unit of Body.Tension calls for
+	DriftOrigin, DriftVelocity   Vec[F] // of the broad phase's moving frame, which follows the awake bodies
+	Last                         F      // 1 in a substep's last pass, and otherwise 0
+	PerTension                   F      // the moment of inertia that a unit of Body.Tension calls for
 }

@@ -93,7 +93,7 @@ func (l *columnLoop) emitSplit(parts [][]*instruction) {
 		for c := 0; c < len(l.columns) && i > 0; c++ {
 			build.MOVQ(starts.Offset(8*c), l.columns[c])
 		}
-		left, label := build.GP64(), fmt.Sprint("stretch", i)
+		left, label := build.GP64(), fmt.Sprint("part", i)
 		build.MOVQ(operand.I32(rowsAtOnce), left)
 		build.CMPQ(l.rowsLeft, left)
 		build.CMOVQLT(l.rowsLeft, left)

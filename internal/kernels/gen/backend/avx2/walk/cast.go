@@ -7,7 +7,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// A slab is one axis of the sweep.
+// A slab is one axis of the slab test of a swept box against an AABB.
 type slab struct {
 	from      operand.Mem
 	near, far reg.GPVirtual // offsets of the two sides within a node's bounds on that axis
@@ -51,7 +51,8 @@ func sortDown(keys reg.VecVirtual) {
 	exchange(build.VPERMPD, 0b11_01_10_00, 0b0100)
 }
 
-// push puts the children of a node that the box meets on the stack, the nearest last.
+// push pushes the children of a BVH node that the box meets, the nearest last. Each key on the stack
+// is the upper half of the time of entry, and the child's link.
 func push(node reg.Register, slabs [3]slab, zero, limit reg.VecVirtual, stack operand.Mem, top reg.Register) {
 	var enter, leave [3]reg.VecVirtual
 	for axis, s := range slabs {
@@ -80,7 +81,8 @@ func push(node reg.Register, slabs [3]slab, zero, limit reg.VecVirtual, stack op
 	build.ADDQ(count, top)
 }
 
-// descend pops the stack and opens nodes until it has a leaf in link, and jumps to empty with a link of zero if there is none.
+// descend pops the stack and opens nodes until link holds a leaf. If there is none, it jumps to the
+// label empty with a link of zero.
 func descend(sweep, stack operand.Mem, top, link reg.Register, limit reg.VecVirtual, empty string) {
 	slabs, zero, last, low := loadSlabs(sweep), build.YMM(), build.GP64(), link.(reg.GPVirtual).As32()
 	build.VXORPD(zero, zero, zero)
@@ -105,7 +107,7 @@ func descend(sweep, stack operand.Mem, top, link reg.Register, limit reg.VecVirt
 	build.Label("leaf")
 }
 
-// writeNext writes the twin of walk.nextGo.
+// writeNext writes the AVX2 version of geometry's walk.nextGo, which finds the next leaf that a swept box meets.
 func writeNext() {
 	build.TEXT("nextAVX2", attr.NOSPLIT, "func(slabs *float64, nodes *float32, stack *uint64, top int, limit float64) (leaf int32, newTop int)")
 	build.Pragma("noescape")

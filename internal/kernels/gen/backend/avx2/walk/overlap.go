@@ -7,7 +7,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// packings returns a table that holds, for each four bits, the lanes that are set.
+// packings returns the table of permutations that left-pack a vector: for each mask of four bits, the lanes that are set.
 func packings() operand.Mem {
 	table := build.GLOBL("packings", attr.RODATA|attr.NOPTR)
 	for bits := range 16 {
@@ -24,7 +24,8 @@ func packings() operand.Mem {
 	return table
 }
 
-// writeOverlap writes the twin of Tree.overlapGo. It gives leaves, and stops once it has more than room; they need room for four more.
+// writeOverlap writes the AVX2 version of geometry's Tree.overlapGo, which lists the leaves that
+// overlap an AABB. It stops once it has more than room of them, so leaves must hold room + 4.
 func writeOverlap() {
 	build.TEXT("leavesAVX2", 0, "func(box, nodes *float32, leaves *int32, room int) (count int)")
 	build.Pragma("noescape")

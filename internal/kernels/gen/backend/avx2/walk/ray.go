@@ -60,8 +60,8 @@ func shear(ray, corners operand.Mem, corner int) point {
 	return point{across(0), across(1), z}
 }
 
-// crossTriangles returns a bit for each of a leaf's triangles that the ray's line goes through, having
-// left in times where. It jumps to missed if there is none.
+// crossTriangles returns a bit for each of a leaf's triangles that the ray's line goes through, and
+// stores the distances along the ray in times. It jumps to the label missed if there is none.
 func crossTriangles(ray, corners, times operand.Mem, count reg.GPVirtual, missed string) reg.GPVirtual {
 	const equal, unequal = 0, 4
 	a, b, c := shear(ray, corners, 0), shear(ray, corners, 1), shear(ray, corners, 2)
@@ -85,7 +85,7 @@ func crossTriangles(ray, corners, times operand.Mem, count reg.GPVirtual, missed
 	return bits
 }
 
-// writeRay writes the twin of Mesh.castGo.
+// writeRay writes the AVX2 version of geometry's Mesh.castGo, the raycast against a mesh.
 func writeRay() {
 	build.TEXT("castAVX2", 0, "func(ray *float64, nodes *float32, items, corners *int32, vertices, normals *float64, limit float64) (s float64, triangle int32)")
 	build.Pragma("noescape")

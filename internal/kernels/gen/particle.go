@@ -24,57 +24,57 @@ type particle struct {
 	terms
 
 	zero, half, one value
-	mass, perMass   value // m and h/m
+	mass, hOverMass value // m and h/m
 	before, after   vec   // velocities over the ground
 	lag             value
-	// Along axis (everywhere, if that is zero) the spring's hold makes the particle answer as if it had the mass held.
-	axis vec
-	held value
+	// Along axis (in every direction, if that is zero) the spring raises the particle's effective mass to springMass.
+	axis       vec
+	springMass value
 }
 
-// terms is what a kernel allows for. One that leaves a term out is quicker, and
-// gives the same bits as one that finds it zero.
+// terms says which terms a kernel includes. One that leaves a term out is quicker, and gives the same
+// bits as one that finds it zero.
 type terms struct {
-	pushed bool // Force and GravityScale
-	sprung bool // Friction, and a Spring with no rest length
-	all    bool // a rest length and FrictionForce too
+	forced    bool // Force and GravityScale
+	hasSpring bool // Friction, and a Spring with no rest length
+	general   bool // a rest length and FrictionForce too
 }
 
-func motionKernels() []*ir.Kernel {
+func particleKernels() []*ir.Kernel {
 	return []*ir.Kernel{
-		motionKernel("drift", terms{pushed: true}),
-		motionKernel("swing", terms{sprung: true}),
-		motionKernel("pushedSwing", terms{pushed: true, sprung: true}),
-		motionKernel("move", terms{pushed: true, sprung: true, all: true}),
+		particleKernel("particleBallistic", terms{forced: true}),
+		particleKernel("particleSpring", terms{hasSpring: true}),
+		particleKernel("particleForcedSpring", terms{forced: true, hasSpring: true}),
+		particleKernel("particleGeneral", terms{forced: true, hasSpring: true, general: true}),
 	}
 }
 
-// motionKernel returns the step of a point mass.
-func motionKernel(name string, t terms) *ir.Kernel {
+// particleKernel returns the kernel that integrates a point mass over one substep.
+func particleKernel(name string, t terms) *ir.Kernel {
 	p := &particle{terms: t}
 	k := ir.NewColumnKernel(name, &p.step, &p.Particle)
 	p.kernel, p.zero, p.half, p.one = k, k.Const(0), k.Const(0.5), k.Const(1)
 	h := p.step.Dt
 
 	p.mass = p.Body.Mass.Positive().Select(p.Body.Mass, p.one)
-	p.perMass = h.Div(p.mass)
-	pushed, kick := p.step.Pushed.Positive(), scale(p.step.Gravity, h)
-	if t.pushed {
-		pushed = dot(p.Force, p.Force).Add(p.step.Pushed).Positive()
-		kick = add(scale(p.step.Gravity, p.GravityScale.Mul(h)), scale(p.Force, p.perMass))
+	p.hOverMass = h.Div(p.mass)
+	forced, kick := p.step.Pushed.Positive(), scale(p.step.Gravity, h)
+	if t.forced {
+		forced = dot(p.Force, p.Force).Add(p.step.Pushed).Positive()
+		kick = add(scale(p.step.Gravity, p.GravityScale.Mul(h)), scale(p.Force, p.hOverMass))
 	}
-	p.lag = pushed.Select(p.zero, p.half)
+	p.lag = forced.Select(p.zero, p.half)
 
 	start, end := p.Velocity, add(p.Velocity, kick)
-	if t.sprung {
+	if t.hasSpring {
 		p.before = sub(start, p.step.Ground)
 		p.after = add(p.before, kick)
-		p.spring(pushed)
+		p.spring(forced)
 		p.friction()
-		if t.all {
+		if t.general {
 			p.cappedForce()
 		}
-		end = add(cutEach(p.after, p.step.Slowest), p.step.Ground)
+		end = add(flushToZero(p.after, p.step.Slowest), p.step.Ground)
 	}
 	p.Trail.From = p.Position
 	p.Position = add(p.Position, scale(add(end, scale(sub(start, end), p.lag)), h))
@@ -83,42 +83,42 @@ func motionKernel(name string, t terms) *ir.Kernel {
 	return k
 }
 
-// spring solves for the force at the point where the rule reads it. The force
+// spring solves for the force at the point in the step where the integrator evaluates it. The force
 // moves that point along its own line, so even a rest length needs no iteration.
-func (p *particle) spring(pushed ir.Mask) {
+func (p *particle) spring(forced mask) {
 	s, h := p.Spring, p.step.Dt
 	stiffness, damping := s.Stiffness.Mul(h.Mul(h)), s.Damping.Mul(h) // m·(ωh)² and m·2ζωh
 	// Beyond ωh = 2, or 2ζωh = 2, the midpoint rule rings from step to step;
 	// symplectic Euler is already far out at ωh = 1.
-	stiff := p.mass.Mul(pushed.Select(p.one, h.Const(4))).Less(stiffness).Or(p.mass.Add(p.mass).Less(damping))
-	reach := sub(p.Position, s.Anchor)
-	if p.all {
+	stiff := p.mass.Mul(forced.Select(p.one, h.Const(4))).Less(stiffness).Or(p.mass.Add(p.mass).Less(damping))
+	offset := sub(p.Position, s.Anchor)
+	if p.general {
 		// A rest length needs the spring's line to be followed too: ωh times the
 		// travel must stay under half the distance to the anchor.
 		travel := dot(p.before, p.before).Mul(h.Mul(h).Mul(h.Const(4)))
-		stiff = stiff.Or(s.RestLength.Positive().And(dot(reach, reach).Mul(p.mass).Less(stiffness.Mul(travel))))
+		stiff = stiff.Or(s.RestLength.Positive().And(dot(offset, offset).Mul(p.mass).Less(stiffness.Mul(travel))))
 	}
 	p.lag = stiff.Select(p.zero, p.lag)
 	ahead := stiff.Select(p.one, p.lag) // how far into the step the spring is read
 
 	mean := add(p.after, scale(sub(p.before, p.after), p.lag))
-	stretch := add(reach, scale(mean, ahead.Mul(h)))
+	stretch := add(offset, scale(mean, ahead.Mul(h)))
 	damped := mean // with no rest length there is no line to damp along
-	if p.all {
-		stretch, damped = p.alongLine(reach, stretch, mean)
+	if p.general {
+		stretch, damped = p.alongLine(offset, stretch, mean)
 	}
-	p.held = p.mass.Add(stiffness.Mul(ahead).Add(damping).Mul(p.one.Sub(p.lag)))
+	p.springMass = p.mass.Add(stiffness.Mul(ahead).Add(damping).Mul(p.one.Sub(p.lag)))
 	force := add(scale(stretch, s.Stiffness), scale(damped, s.Damping))
-	p.after = sub(p.after, scale(force, h.Div(p.held)))
+	p.after = sub(p.after, scale(force, h.Div(p.springMass)))
 }
 
 // alongLine finds the axis of a spring that has a rest length, and returns its stretch and the motion that it damps.
-func (p *particle) alongLine(reach, stretch, mean vec) (beyondRest, damped vec) {
-	s, h, slack := p.Spring, p.step.Dt, p.Spring.RestLength.Positive()
+func (p *particle) alongLine(offset, stretch, mean vec) (beyondRest, damped vec) {
+	s, h, hasLength := p.Spring, p.step.Dt, p.Spring.RestLength.Positive()
 	// A point beyond the anchor would be flung out on the far side, so it keeps the old line.
-	beyond := dot(stretch, reach).Less(dot(reach, reach).Mul(h.Const(tiny)))
-	line := choose(beyond, reach, stretch)
-	perLength := slack.Select(inverse(dot(line, line).Sqrt()), p.zero)
+	beyond := dot(stretch, offset).Less(dot(offset, offset).Mul(h.Const(tiny)))
+	line := choose(beyond, offset, stretch)
+	perLength := hasLength.Select(inverse(dot(line, line).Sqrt()), p.zero)
 	p.axis = scale(line, perLength)
 	along := dot(p.axis, mean)
 
@@ -128,17 +128,17 @@ func (p *particle) alongLine(reach, stretch, mean vec) (beyondRest, damped vec) 
 	share := p.lag.Mul(h).Mul(perLength)
 	x := dot(mean, mean).Sub(along.Mul(along)).Mul(share.Mul(share)).Min(p.half)
 	chord := p.one.Sub(x.Mul(p.half.Sub(x.Mul(h.Const(0.375)))))
-	return sub(stretch, scale(p.axis, s.RestLength.Mul(chord))), choose(slack, scale(p.axis, along), mean)
+	return sub(stretch, scale(p.axis, s.RestLength.Mul(chord))), choose(hasLength, scale(p.axis, along), mean)
 }
 
-// massAlong returns the mass with which the particle answers a force along v.
+// massAlong returns the particle's effective mass for a force along v.
 func (p *particle) massAlong(v vec) value {
-	if !p.all {
-		return p.held
+	if !p.general {
+		return p.springMass
 	}
 	along := dot(v, p.axis)
 	share := along.Mul(along).Mul(inverse(dot(v, v)))
-	return p.Spring.RestLength.Positive().Select(p.mass.Div(p.one.Sub(share.Mul(p.one.Sub(p.mass.Div(p.held))))), p.held)
+	return p.Spring.RestLength.Positive().Select(p.mass.Div(p.one.Sub(share.Mul(p.one.Sub(p.mass.Div(p.springMass))))), p.springMass)
 }
 
 // friction scales the velocity down, and so can never reverse it. Viscous decay
@@ -147,15 +147,15 @@ func (p *particle) massAlong(v vec) value {
 func (p *particle) friction() {
 	f, h := p.Friction, p.step.Dt
 	mass := p.massAlong(p.after)
-	answer := h.Div(mass) // m/s for a newton
-	viscous := f.Viscous.Mul(answer)
+	perForce := h.Div(mass) // m/s for a newton
+	viscous := f.Viscous.Mul(perForce)
 	// Only as much of the old velocity can be lost as a stiff spring has left. No quotient here waits for another.
 	slowing := f.Viscous.Mul(h)
-	lost := slowing.Mul(p.mass).Div(mass.Add(mass).Add(slowing).Mul(p.held))
+	lost := slowing.Mul(p.mass).Div(mass.Add(mass).Add(slowing).Mul(p.springMass))
 	v, kept := sub(p.after, scale(p.before, lost)), p.one.Sub(lost)
 	p.kernel.SplitLoop()
-	speed, dry := dot(v, v).Sqrt(), f.Dry.Mul(answer)
-	drag := viscous.Add(f.Quadratic.Mul(answer).Mul(dot(p.before, p.before).Sqrt()))
+	speed, dry := dot(v, v).Sqrt(), f.Dry.Mul(perForce)
+	drag := viscous.Add(f.Quadratic.Mul(perForce).Mul(dot(p.before, p.before).Sqrt()))
 
 	// One quotient serves both outcomes: the share of v that is left, or of the
 	// substep that passes before the particle stops.
@@ -173,7 +173,7 @@ func (p *particle) cappedForce() {
 	square := dot(f, f)
 	stopping := dot(p.after, f).Neg().Div(square.Max(p.one.Const(tiny))).Max(p.zero)
 	// Falling short by a few roundings keeps the sign of what is left.
-	p.after = add(p.after, scale(f, stopping.Mul(p.one.Const(1-0x1p-48)).Min(p.perMass)))
+	p.after = add(p.after, scale(f, stopping.Mul(p.one.Const(1-0x1p-48)).Min(p.hOverMass)))
 }
 
 // tiny keeps a quotient of zeros at zero.
