@@ -24,6 +24,7 @@ type lump struct {
 	ball      float64
 	disc      float64
 	axis      vec
+	narrowing float64 // the share of its radius that the ball or the disc has lost at the second of two points
 }
 
 // lumps takes a body apart.
@@ -70,13 +71,13 @@ func lumpsOf(s shape.Shape, pose geom.Pose) (all []lump) {
 
 // extent returns how far l reaches along the unit vector d.
 func (l *lump) extent(d vec) float64 {
-	most := math.Inf(-1)
-	for _, p := range l.points {
-		if along := p.Dot(d); along > most {
+	most, round := math.Inf(-1), l.ball+l.disc*d.Cross(l.axis).Len()
+	for i, p := range l.points {
+		if along := p.Dot(d) + round*(1-float64(i)*l.narrowing); along > most {
 			most = along
 		}
 	}
-	return most + l.ball + l.disc*d.Cross(l.axis).Len()
+	return most
 }
 
 // gapAlong returns the width of the slab between a and b. The greatest over all n is their separation.
@@ -136,6 +137,9 @@ func (l *lump) distance(p vec) float64 {
 		}
 		return p.Sub(a.Lerp(b, min(max(p.Sub(a).Dot(b.Sub(a))/b.Sub(a).LenSq(), 0), 1))).Len()
 	}
+	if l.narrowing != 0 {
+		return l.taperedDistance(p, toSegment)
+	}
 	if l.triangles == nil {
 		a, b := l.points[0], l.points[len(l.points)-1]
 		if l.disc == 0 {
@@ -156,6 +160,35 @@ func (l *lump) distance(p vec) float64 {
 			nearest = min(nearest, math.Abs(height))
 		}
 	}
+	if inside {
+		return -nearest
+	}
+	return nearest
+}
+
+// taperedDistance searches among the balls along l, or measures to the section of its discs that passes through p.
+func (l *lump) taperedDistance(p vec, toSegment func(a, b vec) float64) float64 {
+	a, b := l.points[0], l.points[1]
+	if l.disc == 0 {
+		toBall := func(t float64) float64 { return p.Sub(a.Lerp(b, t)).Len() - l.ball*(1-t*l.narrowing) }
+		lo, hi := 0.0, 1.0
+		for range 70 {
+			if u, v := lo+0.45*(hi-lo), hi-0.45*(hi-lo); toBall(u) < toBall(v) {
+				hi = v
+			} else {
+				lo = u
+			}
+		}
+		return toBall(lo)
+	}
+	out, t := p.Sub(a).Reject(l.axis), p.Sub(a).Dot(l.axis)/b.Sub(a).Len()
+	inside := t > 0 && t < 1 && out.Len() < l.disc*(1-t*l.narrowing)
+	if out.Len() < 1e-10 {
+		out, _ = l.axis.Basis()
+	}
+	out = out.Reject(l.axis).Unit().Scale(l.disc)
+	rimA, rimB := a.Add(out), b.AddScaled(out, 1-l.narrowing)
+	nearest := min(toSegment(a, rimA), toSegment(rimA, rimB), toSegment(rimB, b))
 	if inside {
 		return -nearest
 	}

@@ -93,6 +93,11 @@ func (d dice) rotation() geom.Quat {
 	return geom.AxisAngle(d.direction(), d.in(0, 2*math.Pi))
 }
 
+// declaredShapes makes each shape that has no kind of its own.
+var declaredShapes = []func(d dice) shape.Shape{
+	func(d dice) shape.Shape { return shape.Cylinder{Radius: d.in(0.2, 1), HalfHeight: d.in(0.15, 1)} },
+}
+
 func (d dice) convex(k kind) shape.Shape {
 	switch k {
 	case ball:
@@ -100,7 +105,7 @@ func (d dice) convex(k kind) shape.Shape {
 	case capsule:
 		return shape.Capsule{Radius: d.in(0.15, 0.5), HalfHeight: d.in(0.1, 1)}
 	case declared:
-		return shape.Cylinder{Radius: d.in(0.2, 1), HalfHeight: d.in(0.15, 1)}
+		return declaredShapes[d.IntN(len(declaredShapes))](d)
 	case box:
 		return shape.Box{Half: v3(d.in(0.15, 1), d.in(0.15, 1), d.in(0.15, 1))}
 	}
@@ -145,7 +150,11 @@ func eachPair(t *testing.T, last kind, test func(t *testing.T, d dice, floor, mo
 			if mover != triangle && mover != mesh {
 				t.Run(kindNames[floor]+" and "+kindNames[mover], func(t *testing.T) {
 					t.Parallel()
-					test(t, roll(*seed<<8|uint64(floor)<<4|uint64(mover)), floor, mover)
+					d := roll(*seed<<8 | uint64(floor)<<4 | uint64(mover))
+					test(t, d, floor, mover)
+					for i := 1; i < len(declaredShapes) && (floor == declared || mover == declared); i++ {
+						test(t, d, floor, mover) // so that each has its share of cases
+					}
 				})
 			}
 		}

@@ -146,6 +146,19 @@ func TestAVehiclesWheelsAreDrawnUnderItsMounts(t *testing.T) {
 	}
 }
 
+func TestShapesThatStretchShareOneOutline(t *testing.T) {
+	w, encoder := newWorld(t), NewEncoder(10)
+	w.Spawn(components.Collider{Shape: shape.Cylinder{Radius: 2, HalfHeight: 3}})
+	w.Spawn(components.Collider{Shape: &shape.Cylinder{Radius: 5, HalfHeight: 1}})
+	require.NoError(t, w.Advance(1))
+	picture := see(t, w, encoder, wire.View{Distance: 10})
+	require.Len(t, picture.Meshes, 1)
+	assert.Contains(t, picture.Meshes[0].Outline, [4]float32{1, 1, 1, 0}, "the top of the side of a unit cylinder")
+	require.Len(t, picture.Solids, 2)
+	assert.ElementsMatch(t, []geom.Vec3{{X: 2, Y: 3, Z: 2}, {X: 5, Y: 1, Z: 5}}, []geom.Vec3{picture.Solids[0].Size, picture.Solids[1].Size})
+	assert.Empty(t, see(t, w, encoder, wire.View{Distance: 10}).Meshes, "it is sent once")
+}
+
 func TestTakingAShotAllocatesNothing(t *testing.T) {
 	w := newWorld(t)
 	for _, e := range w.SpawnBatch(20, components.Body{}, components.Collider{Shape: shape.Sphere{Radius: 1}}, components.Spring{Stiffness: 1}) {
