@@ -40,6 +40,8 @@ func lumpsOf(s shape.Shape, pose geom.Pose) (all []lump) {
 		return []lump{{points: ends(s.HalfHeight), ball: s.Radius}}
 	case shape.Cylinder:
 		return []lump{{points: ends(s.HalfHeight), disc: s.Radius, axis: axis}}
+	case shape.Cone:
+		return []lump{{points: ends(s.HalfHeight), disc: s.Radius, axis: axis, narrowing: 1}}
 	case shape.Box:
 		var points []vec
 		for i := range 8 {

@@ -96,6 +96,7 @@ func (d dice) rotation() geom.Quat {
 // declaredShapes makes each shape that has no kind of its own.
 var declaredShapes = []func(d dice) shape.Shape{
 	func(d dice) shape.Shape { return shape.Cylinder{Radius: d.in(0.2, 1), HalfHeight: d.in(0.15, 1)} },
+	func(d dice) shape.Shape { return shape.Cone{Radius: d.in(0.2, 1), HalfHeight: d.in(0.3, 1)} },
 }
 
 func (d dice) convex(k kind) shape.Shape {
