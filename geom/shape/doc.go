@@ -3,7 +3,7 @@
 // Lengths are metres, in the shape's own axes. A shape is immutable and can be shared by any number
 // of colliders, worlds and goroutines. Constructors copy what they are given.
 //
-//   - Simple solids, written as literals: [Sphere], [Box], [Capsule], [Cylinder], [Cone].
+//   - Simple solids, written as literals: [Sphere], [Box], [Capsule], [Cylinder], [Cone], [TaperedCapsule].
 //   - Any convex solid: [NewHull].
 //   - A concave solid, or a shape away from its origin: [NewCompound]. A strut or a rail: [CapsuleBetween].
 //   - Levels and terrain: [NewMesh], [ReadOBJ], [NewHeightField].

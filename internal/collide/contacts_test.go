@@ -138,6 +138,7 @@ func sitters(size float64) []sitter {
 		{"standing cone", shape.Cone{Radius: size, HalfHeight: size}, upright, 4},
 		{"lying cone", shape.Cone{Radius: size, HalfHeight: size}, geom.AxisAngle(vec{X: 1}, math.Pi/2+math.Atan(0.5)), 2},
 		{"cone on its apex", shape.Cone{Radius: size, HalfHeight: size}, geom.AxisAngle(vec{X: 1}, math.Pi), 1},
+		{"lying tapered capsule", shape.TaperedCapsule{BottomRadius: size, TopRadius: size / 2, HalfHeight: size}, geom.AxisAngle(vec{X: 1}, math.Acos(-0.25)), 2},
 		{"cube", cube(size), upright, 4},
 		{"plank", shape.Box{Half: v3(2*size, size/4, size)}, upright, 4},
 		{"cube on its edge", cube(size), geom.AxisAngle(vec{Z: 1}, 0.6), 2},
@@ -313,6 +314,7 @@ func TestExtremeInputsGiveNoNaN(t *testing.T) {
 			shape.Sphere{Radius: size()}, shape.Capsule{Radius: size(), HalfHeight: size()}, shape.Box{Half: v3(size(), size(), size())},
 			shape.Cylinder{Radius: size(), HalfHeight: size()}, d.convex(hull), needle,
 			shape.Cone{Radius: size(), HalfHeight: size()},
+			shape.TaperedCapsule{BottomRadius: size(), TopRadius: size(), HalfHeight: size()},
 		}
 		b := place(all[d.IntN(len(all))], []vec{{}, {X: 1}, {Y: size()}, d.point(size())}[d.IntN(4)], d.rotation())
 		if d.IntN(12) == 0 {

@@ -42,6 +42,8 @@ func lumpsOf(s shape.Shape, pose geom.Pose) (all []lump) {
 		return []lump{{points: ends(s.HalfHeight), disc: s.Radius, axis: axis}}
 	case shape.Cone:
 		return []lump{{points: ends(s.HalfHeight), disc: s.Radius, axis: axis, narrowing: 1}}
+	case shape.TaperedCapsule:
+		return []lump{{points: ends(s.HalfHeight), ball: s.BottomRadius, narrowing: 1 - s.TopRadius/s.BottomRadius}}
 	case shape.Box:
 		var points []vec
 		for i := range 8 {

@@ -97,6 +97,9 @@ func (d dice) rotation() geom.Quat {
 var declaredShapes = []func(d dice) shape.Shape{
 	func(d dice) shape.Shape { return shape.Cylinder{Radius: d.in(0.2, 1), HalfHeight: d.in(0.15, 1)} },
 	func(d dice) shape.Shape { return shape.Cone{Radius: d.in(0.2, 1), HalfHeight: d.in(0.3, 1)} },
+	func(d dice) shape.Shape {
+		return shape.TaperedCapsule{BottomRadius: d.in(0.15, 0.6), TopRadius: d.in(0.15, 0.6), HalfHeight: d.in(0.05, 0.9)}
+	},
 }
 
 func (d dice) convex(k kind) shape.Shape {
