@@ -5,8 +5,8 @@ import (
 
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/bridge"
 	"github.com/fulcrum/fulcrum/internal/dynamics"
-	"github.com/fulcrum/fulcrum/internal/engine"
 )
 
 // Mass is how a body's mass is spread, in its own axes.
@@ -18,7 +18,7 @@ type Mass struct {
 
 // MassOf returns the mass that an entity's components give it, or false if it is not a dynamic body.
 func MassOf(h ecs.Host, e ecs.Entity) (m Mass, ok bool) {
-	traits, _ := engine.Of(h).Describe(e)
+	traits, _ := bridge.Of(h).Describe(e)
 	if ok = traits.Kind == dynamics.Dynamic; ok {
 		m.Mass, m.Center, m.Inertia = dynamics.MassOf(&traits)
 	}
@@ -32,7 +32,7 @@ func AddForceAt(h ecs.Host, e ecs.Entity, newtons, point geom.Vec3) {
 	if !ok {
 		return
 	}
-	eng := engine.Of(h)
+	eng := bridge.Of(h)
 	eng.Force.Get(e).Add(newtons)
 	if torque := eng.Torque.Get(e); torque != nil {
 		torque.Add(point.Sub(eng.PoseOf(e).Apply(mass.Center)).Cross(newtons))
@@ -42,7 +42,7 @@ func AddForceAt(h ecs.Host, e ecs.Entity, newtons, point geom.Vec3) {
 // AddImpulseAt changes a dynamic body's Velocity and Spin, or a seesaw's Speed,
 // at once, by an impulse in N·s at point. It does nothing to any other entity.
 func AddImpulseAt(h ecs.Host, e ecs.Entity, impulse, point geom.Vec3) {
-	engine.Of(h).Strike(e, impulse, point)
+	bridge.Of(h).Forces.ApplyImpulse(e, impulse, point)
 }
 
 // Touch is one patch in which a collider touches another.
@@ -58,12 +58,12 @@ type Touch struct {
 // substep, asleep or not. Sensors are left out.
 func Touches(h ecs.Host, e ecs.Entity) iter.Seq[Touch] {
 	return func(yield func(Touch) bool) {
-		eng := engine.Of(h)
+		eng := bridge.Of(h)
 		proxy := eng.Proxy.Peek(e)
-		if !eng.BodyOf(e, proxy).Exists() {
+		if !eng.Bubbles.BodyOf(e, proxy).Exists() {
 			return
 		}
-		scene := eng.Bubbles[proxy.Bubble].Scene
+		scene := eng.Bubbles.All()[proxy.Bubble].Scene
 		for t := range scene.Touches(proxy.Slot) {
 			other := scene.Body(t.Other).Entity
 			if eng.Store.Alive(other) && !yield(Touch{other, t.Point, t.Normal, t.Gap, t.Force, t.Friction}) {
@@ -89,7 +89,7 @@ type Candidate struct {
 // substep. It must not write them, change the structure or run a query of this package.
 // If it panics the contact is made, and Step panics once the frame is finished.
 func SetVeto(h ecs.Host, veto func(Candidate) bool) {
-	eng := engine.Of(h)
+	eng := bridge.Of(h)
 	if eng.Veto = nil; veto != nil {
 		eng.Veto = func(c dynamics.Candidate) (vetoed bool) {
 			eng.Panics.Guard(func() { vetoed = veto(Candidate(c)) })

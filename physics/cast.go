@@ -6,8 +6,9 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/shape"
+	"github.com/fulcrum/fulcrum/internal/bridge"
+	"github.com/fulcrum/fulcrum/internal/bridge/query"
 	"github.com/fulcrum/fulcrum/internal/broadphase"
-	"github.com/fulcrum/fulcrum/internal/engine"
 )
 
 // Filter narrows a query. The zero Filter takes every collider that is not a sensor.
@@ -21,14 +22,14 @@ type Filter struct {
 	Accept func(ecs.Entity) bool
 }
 
-func (f *Filter) takes(c *engine.Found) bool {
+func (f *Filter) takes(c *query.Candidate) bool {
 	return c.Entity != f.Ignore && (f.Sensors || !c.Sensor) && (f.Mask == 0 || f.Mask&c.Layers.Member != 0) &&
 		(f.Member == 0 || f.Member&c.Layers.Mask != 0) && (f.Accept == nil || f.Accept(c.Entity))
 }
 
 // FilterFor returns the filter that takes what an entity's Layers let it collide with, and not the entity itself.
 func FilterFor(h ecs.Host, e ecs.Entity) Filter {
-	layers := engine.Of(h).LayersOf(e)
+	layers := bridge.Of(h).LayersOf(e)
 	f := Filter{Mask: layers.Mask, Member: layers.Member, Ignore: e}
 	if f.Mask == 0 || f.Member == 0 {
 		f.Accept = func(ecs.Entity) bool { return false }
@@ -72,7 +73,7 @@ type nearest struct {
 	rank          int64
 }
 
-func (n *nearest) offer(c *engine.Found, fraction float64, point, normal geom.Vec3) {
+func (n *nearest) offer(c *query.Candidate, fraction float64, point, normal geom.Vec3) {
 	if n.Entity.IsZero() || fraction < n.fraction || fraction == n.fraction && c.Rank < n.rank {
 		n.Entity, n.Point, n.Normal, n.fraction, n.rank = c.Entity, point, normal, fraction, c.Rank
 	}
@@ -94,11 +95,11 @@ func Raycast(h ecs.Host, r Ray) (Hit, bool) {
 	if !ok {
 		return Hit{}, false
 	}
-	var search engine.Search
+	var search query.Search
 	var first nearest
-	search.Open(h, r.Bubble)
+	search.Open(bridge.Of(h).Colliders, r.Bubble)
 	defer search.Close()
-	search.Along(&broadphase.Box{Lo: r.Origin, Hi: r.Origin}, delta, func(c *engine.Found) float64 {
+	search.Along(&broadphase.Box{Lo: r.Origin, Hi: r.Origin}, delta, func(c *query.Candidate) float64 {
 		if r.Filter.takes(c) {
 			if fraction, normal, ok := c.Ray(r.Origin, delta); ok {
 				first.offer(c, fraction, r.Origin.AddScaled(delta, fraction), normal)
@@ -119,12 +120,12 @@ func ShapeCast(h ecs.Host, s shape.Shape, rotation geom.Quat, r Ray) (Hit, bool)
 	if !ok || !rotation.IsFinite() {
 		return Hit{}, false
 	}
-	var search engine.Search
+	var search query.Search
 	var first nearest
-	search.Open(h, r.Bubble)
+	search.Open(bridge.Of(h).Colliders, r.Bubble)
 	defer search.Close()
 	mover, box := search.Hold("ShapeCast", s, geom.Pose{Position: r.Origin, Rotation: rotation})
-	search.Along(&box, delta, func(c *engine.Found) float64 {
+	search.Along(&box, delta, func(c *query.Candidate) float64 {
 		if r.Filter.takes(c) {
 			if hit, ok := search.Collide.Sweep(&mover, &c.Placed, delta); ok {
 				first.offer(c, hit.Fraction, hit.Point, hit.Normal)

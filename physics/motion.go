@@ -3,7 +3,7 @@ package physics
 import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
 )
 
 // Motion is how a rigid thing is moving.
@@ -16,13 +16,13 @@ type Motion struct {
 // is left out. A body that follows a Target gets its motion for a substep in system "motion", so look
 // ahead from a Physics hook that runs between that and "rigid".
 func MotionOf(h ecs.Host, e ecs.Entity) Motion {
-	eng := engine.Of(h)
+	eng := bridge.Of(h)
 	var m Motion
 	if position := eng.Position.Peek(e); position != nil {
 		m.Center = position.Vec()
 	}
 	if seesaw := eng.Seesaw.Peek(e); seesaw != nil {
-		m.Velocity = eng.BubbleOf(e).Scene.GroundVelocity()
+		m.Velocity = eng.Bubbles.Of(e).Scene.GroundVelocity()
 		if eng.Body.Has(seesaw.Base) && !eng.Seesaw.Has(seesaw.Base) {
 			base := MotionOf(h, seesaw.Base)
 			m.Velocity, m.Spin = base.At(m.Center), base.Spin
@@ -32,7 +32,7 @@ func MotionOf(h ecs.Host, e ecs.Entity) Motion {
 	}
 	body, velocity := eng.Body.Peek(e), eng.Velocity.Peek(e)
 	if body == nil && !eng.Projectile.Has(e) || eng.Fault.Has(e) {
-		m.Velocity = eng.BubbleOf(e).Scene.GroundVelocity()
+		m.Velocity = eng.Bubbles.Of(e).Scene.GroundVelocity()
 		return m
 	}
 	m.Velocity = velocity.Vec()
@@ -68,8 +68,8 @@ func VelocityAt(h ecs.Host, e ecs.Entity, point geom.Vec3) geom.Vec3 { return Mo
 // substep under way. It counts all that the engine's own bodies feel in that bubble: gravity, times
 // scale, and the bubble's acceleration and turning. Outside a Physics hook it tells of the last substep.
 func Fall(h ecs.Host, bubble ecs.Entity, position, velocity geom.Vec3, scale, seconds float64) (gain, travel geom.Vec3) {
-	eng := engine.Of(h)
-	b := eng.Find(bubble)
+	eng := bridge.Of(h)
+	b := eng.Bubbles.Find(bubble)
 	if b == nil || !(seconds > 0) {
 		return geom.Vec3{}, velocity.Scale(seconds)
 	}

@@ -6,7 +6,8 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/shape"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
+	"github.com/fulcrum/fulcrum/internal/bridge/query"
 )
 
 // Region is a shape at a pose, grown by Margin metres all round.
@@ -31,12 +32,12 @@ func Overlaps(h ecs.Host, r Region, hits []Hit) []Hit {
 	if !r.Pose.Position.IsFinite() || !r.Pose.Rotation.IsFinite() || !(r.Margin >= 0) {
 		return hits
 	}
-	var search engine.Search
-	search.Open(h, r.Bubble)
+	var search query.Search
+	search.Open(bridge.Of(h).Colliders, r.Bubble)
 	defer search.Close()
 	probe, box := search.Hold("Overlaps", r.Shape, r.Pose)
 	margin := min(r.Margin, longestRay) + touching
-	search.Within(box.Padded(margin), func(c *engine.Found) {
+	search.Within(box.Padded(margin), func(c *query.Candidate) {
 		if !r.Filter.takes(c) {
 			return
 		}
@@ -63,11 +64,11 @@ func Closest(h ecs.Host, v Vicinity) (Hit, bool) {
 	if !v.Point.IsFinite() || !(v.Radius >= 0) {
 		return Hit{}, false
 	}
-	var search engine.Search
-	search.Open(h, v.Bubble)
+	var search query.Search
+	search.Open(bridge.Of(h).Colliders, v.Bubble)
 	defer search.Close()
 	best, rank := Hit{Distance: v.Radius}, int64(math.MaxInt64)
-	search.Near(v.Point, v.Radius, func(c *engine.Found) float64 {
+	search.Near(v.Point, v.Radius, func(c *query.Candidate) float64 {
 		if !v.Filter.takes(c) {
 			return best.Distance
 		}

@@ -3,21 +3,21 @@ package physics
 import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
 	"github.com/fulcrum/fulcrum/schedule"
 )
 
 // CurrentPose returns an entity's Position and Rotation together, with the rotation at unit length.
 // It is the pose to simulate with, where [Pose] is the one to draw. What the entity lacks reads as zero.
-func CurrentPose(h ecs.Host, e ecs.Entity) geom.Pose { return engine.Of(h).PoseOf(e) }
+func CurrentPose(h ecs.Host, e ecs.Entity) geom.Pose { return bridge.Of(h).PoseOf(e) }
 
 // Pose returns where to draw an entity. Under the Fixed clock that is between its
 // last two substeps, so that it moves evenly whatever the frame rate. An entity that
 // was just spawned or teleported is drawn where it is, and so is any entity while
 // the substeps are running. A dead entity has the zero pose.
 func Pose(h ecs.Host, e ecs.Entity) geom.Pose {
-	eng := engine.Of(h)
-	course, t := eng.CourseOf(e), *eng.Timeline
+	eng := bridge.Of(h)
+	course, t := eng.Bubbles.SweepOf(e), *eng.Timeline
 	if t.Running && t.Phase == schedule.PrePhysics {
 		t.Carry = t.CarryIn // nothing has moved yet in this frame
 	} else if t.Running && t.Phase != schedule.PostPhysics {

@@ -4,8 +4,8 @@ import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/bridge"
 	"github.com/fulcrum/fulcrum/internal/dynamics"
-	"github.com/fulcrum/fulcrum/internal/engine"
 )
 
 // Response is a copy of an entity's motion, with how that would answer an impulse, in its
@@ -21,7 +21,7 @@ type Response struct {
 
 // ResponseOf returns the response that an entity's components give it now, leaving contacts and joints out.
 func ResponseOf(h ecs.Host, e ecs.Entity) Response {
-	eng := engine.Of(h)
+	eng := bridge.Of(h)
 	r := Response{Pose: eng.PoseOf(e)}
 	seesaw, body, sound := eng.Seesaw.Peek(e), eng.Body.Peek(e), !eng.Fault.Has(e)
 	if !sound || seesaw != nil || body == nil || body.Kinematic {

@@ -3,7 +3,9 @@ package physics
 import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
+	"github.com/fulcrum/fulcrum/internal/bridge/origin"
+	"github.com/fulcrum/fulcrum/internal/bridge/relocate"
 )
 
 // OnRebase registers a component that holds positions or velocities. On each
@@ -17,8 +19,8 @@ func OnRebase[T any](h ecs.Host, shift func(*T, components.Rebased)) {
 	if shift == nil {
 		panic("fulcrum: OnRebase was given nil; pass the function that shifts the component")
 	}
-	eng := engine.Of(h)
-	engine.ShiftColumn(eng, func(rows []T, r components.Rebased) {
+	eng := bridge.Of(h)
+	origin.ShiftColumn(eng.Shifter, func(rows []T, r components.Rebased) {
 		for i := range rows {
 			eng.Panics.Guard(func() { shift(&rows[i], r) })
 		}
@@ -32,8 +34,8 @@ func OnTransfer[T any](h ecs.Host, convert func(*T, components.Transferred)) {
 	if convert == nil {
 		panic("fulcrum: OnTransfer was given nil; pass the function that converts the component")
 	}
-	eng := engine.Of(h)
-	engine.Convert(eng, func(value *T, t components.Transferred) {
+	eng := bridge.Of(h)
+	relocate.Convert(eng.Mover, func(value *T, t components.Transferred) {
 		eng.Panics.Guard(func() { convert(value, t) })
 	})
 }
@@ -44,5 +46,5 @@ func OnRebaseEvent[T any](h ecs.Host, bubble func(*T) ecs.Entity, shift func(*T,
 	if bubble == nil || shift == nil {
 		panic("fulcrum: OnRebaseEvent was given nil; pass the functions that place and shift the event")
 	}
-	engine.ShiftEvents(engine.Of(h), bubble, shift)
+	origin.ShiftEvents(bridge.Of(h).Shifter, bubble, shift)
 }

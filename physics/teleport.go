@@ -3,7 +3,7 @@ package physics
 import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
 )
 
 // Teleport puts an entity at a pose in its bubble, and takes along all that is jointed or linked to it,
@@ -14,4 +14,6 @@ import (
 // It works between frames and in any hook. Inside a query's loop or an observer it waits, as a change of
 // structure does. It returns an error, and changes nothing, inside a parallel loop, if either pose
 // is not finite, or if e is dead, a bubble, a chunk or on rails, or has no Position.
-func Teleport(h ecs.Host, e ecs.Entity, to geom.Pose) error { return engine.Of(h).Teleport(e, to) }
+func Teleport(h ecs.Host, e ecs.Entity, to geom.Pose) error {
+	return bridge.Of(h).Mover.Teleport(e, to)
+}

@@ -6,7 +6,7 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/space"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
 	"github.com/fulcrum/fulcrum/schedule"
 )
 
@@ -40,7 +40,7 @@ func AppendMatrices(h ecs.Host, eye Eye, buffer []mgl32.Mat4, entities []ecs.Ent
 
 // view is an eye at the time that is being drawn.
 type view struct {
-	engine *engine.Engine
+	engine *bridge.Bridge
 	eye    Eye
 	time   float64
 	origin space.State // of the eye's bubble
@@ -51,15 +51,15 @@ type view struct {
 }
 
 func newView(h ecs.Host, eye Eye) view {
-	eng := engine.Of(h)
+	eng := bridge.Of(h)
 	if eye.Pose.Rotation = eye.Pose.Rotation.Unit(); eye.Bubble.IsZero() {
-		eye.Bubble = eng.Root().Entity
+		eye.Bubble = eng.Bubbles.Root().Entity
 	}
-	time := eng.Now()
+	time := eng.Substep.Now()
 	if t := eng.Timeline; !t.Running || t.Phase == schedule.PrePhysics || t.Phase == schedule.PostPhysics {
 		time -= t.Lag()
 	}
-	return view{engine: eng, eye: eye, time: time, origin: eng.OriginAt(eye.Bubble, time)}
+	return view{engine: eng, eye: eye, time: time, origin: eng.Frames.OriginAt(eye.Bubble, time)}
 }
 
 func (v *view) see(e ecs.Entity) geom.Pose {
@@ -67,13 +67,13 @@ func (v *view) see(e ecs.Entity) geom.Pose {
 	if !eng.Store.Alive(e) {
 		return geom.Pose{}
 	}
-	if s, ok := eng.OnPath(e, v.time); ok {
+	if s, ok := eng.Frames.OnPath(e, v.time); ok {
 		return v.eye.Pose.Relative(v.local(s))
 	}
 	pose := Pose(eng.Store, e)
-	if home := eng.Home(e); home != v.eye.Bubble {
+	if home := eng.Bubbles.Home(e); home != v.eye.Bubble {
 		if home != v.other {
-			v.other, v.within = home, v.local(eng.OriginAt(home, v.time))
+			v.other, v.within = home, v.local(eng.Frames.OriginAt(home, v.time))
 		}
 		pose = v.within.Mul(pose)
 	}

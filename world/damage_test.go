@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/fulcrum/fulcrum/ecs"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
 	sim "github.com/fulcrum/fulcrum/internal/simtest"
 	"github.com/fulcrum/fulcrum/world"
 )
@@ -124,7 +124,7 @@ func TestSaveThatWouldSwellIsRefused(t *testing.T) {
 
 func TestSaveWhoseLanesCannotBeWalkedIsRefused(t *testing.T) {
 	from := playground(t)
-	solved := reflect.ValueOf(engine.Of(from).Root().Scene).Elem().FieldByName("graph").FieldByName("solved")
+	solved := reflect.ValueOf(bridge.Of(from).Bubbles.Root().Scene).Elem().FieldByName("graph").FieldByName("solved")
 	reflect.NewAt(solved.Type(), solved.Addr().UnsafePointer()).Elem().SetInt(-1)
 	w, logic := emptyPlayground(t)
 	requireRefused(t, w, saved(t, from), "does not hold together")

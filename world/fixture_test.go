@@ -16,7 +16,7 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/shape"
 	"github.com/fulcrum/fulcrum/geom/space"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
 	sim "github.com/fulcrum/fulcrum/internal/simtest"
 	"github.com/fulcrum/fulcrum/physics"
 	"github.com/fulcrum/fulcrum/schedule"
@@ -148,7 +148,7 @@ func TestSaveGoesOnToTheBit(t *testing.T) {
 func TestSaveFromAnotherSolverIsRebuiltFromTheComponents(t *testing.T) {
 	w, logic := emptyPlayground(t)
 	require.NoError(t, w.Load(sim.SaveOfOtherRelease(playground(t))))
-	require.Equal(t, 1, engine.Of(w).Root().Scene.Slots(), "only the ground")
+	require.Equal(t, 1, bridge.Of(w).Bubbles.Root().Scene.Slots(), "only the ground")
 
 	// Nothing is lost if it is rewound, or saved again, before its first substep.
 	require.NoError(t, w.Restore(w.Snapshot(nil)))

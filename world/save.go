@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
 	"github.com/fulcrum/fulcrum/internal/state"
 	"github.com/fulcrum/fulcrum/world/internal/replace"
 )
@@ -17,9 +17,9 @@ func (w *World) Save(out io.Writer) (err error) {
 	if err := w.betweenFrames("Save"); err != nil {
 		return err
 	}
-	e, view := engine.Of(w), &w.keeping.view
-	c := e.FileCatalogue()
-	e.Saving(func() {
+	e, view := bridge.Of(w), &w.keeping.view
+	c := e.Files.Catalogue()
+	e.Files.Saving(func() {
 		c.Store.View(view)
 		err = state.Encode(out, c, view)
 	})
@@ -38,10 +38,10 @@ func (w *World) Load(in io.Reader) error {
 	if err := w.betweenFrames("Load"); err != nil {
 		return err
 	}
-	e, k := engine.Of(w), &w.keeping
-	loaded, err := state.Decode(in, e.FileCatalogue())
+	e, k := bridge.Of(w), &w.keeping
+	loaded, err := state.Decode(in, e.Files.Catalogue())
 	if err == nil {
-		err = e.Verify(&loaded.Image)
+		err = e.Files.Verify(&loaded.Image)
 	}
 	if err != nil {
 		return fmt.Errorf("fulcrum: Load: %w", err)
@@ -49,7 +49,7 @@ func (w *World) Load(in io.Reader) error {
 	k.copier.Catalogue.Store.View(&k.view)
 	loaded.Complete(&k.copier, &k.view)
 	w.restore(&loaded.Image)
-	e.Loaded()
+	e.Files.Loaded()
 	k.dropped = loaded.Dropped
 	return nil
 }

@@ -23,7 +23,7 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/shape"
 	"github.com/fulcrum/fulcrum/geom/space"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge/persist"
 	sim "github.com/fulcrum/fulcrum/internal/simtest"
 	"github.com/fulcrum/fulcrum/schedule"
 	"github.com/fulcrum/fulcrum/systems/camera"
@@ -137,7 +137,7 @@ func withEverySystem(t *testing.T) *world.World {
 func TestEveryBuiltInTypeHasAName(t *testing.T) {
 	w := withEverySystem(t)
 	sim.Run(t, w, 0.1)
-	c := engine.Catalogue(w)
+	c := persist.Catalogue(w)
 	var named []string
 	for _, typ := range c.Store.Types() {
 		if typ.Kind() != reflect.Interface && !c.Plan(typ).IsScratch() {
@@ -152,7 +152,7 @@ func TestEveryBuiltInTypeHasAName(t *testing.T) {
 		ast.Inspect(file, func(n ast.Node) bool {
 			if f, ok := n.(*ast.FuncDecl); ok && f.Name.Name == "At" && f.Recv != nil {
 				if receiver, ok := f.Recv.List[0].Type.(*ast.Ident); ok && receiver.IsExported() {
-					assert.Contains(t, named, "space."+receiver.Name, "add it to internal/engine/names.go")
+					assert.Contains(t, named, "space."+receiver.Name, "add it to internal/bridge/persist/catalogue.go")
 				}
 			}
 			return true
@@ -179,7 +179,7 @@ func TestNoExportedComponentLacksAName(t *testing.T) {
 		ragdoll.Bone ragdoll.Skeleton ragdoll.Start stage.Key stage.Repeat stage.Tilt vehicle.Controls vehicle.Wheel vehicle.WheelState
 		replay.Config replay.MismatchError replay.Progress replicate.Body replicate.Format replicate.Receiver replicate.Sender
 		rollback.DesyncError rollback.Stats threaded.View viewer.Config viewer.Viewer`)
-	for typ := range engine.Catalogue(withEverySystem(t)).Named() {
+	for typ := range persist.Catalogue(withEverySystem(t)).Named() {
 		known = append(known, typ.String())
 	}
 	for _, file := range slices.Concat(sources(t, "../components/*.go"), sources(t, "../systems/*/*.go"), sources(t, "*/*.go")) {

@@ -5,7 +5,8 @@ import (
 	"fmt"
 
 	"github.com/fulcrum/fulcrum/ecs"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
+	"github.com/fulcrum/fulcrum/internal/bridge/persist"
 	"github.com/fulcrum/fulcrum/internal/state"
 	"github.com/fulcrum/fulcrum/schedule"
 )
@@ -26,7 +27,7 @@ type keeping struct {
 }
 
 func (w *World) initKeeping() {
-	c := engine.Catalogue(w)
+	c := persist.Catalogue(w)
 	state.Handle[*World](c)
 	w.keeping.copier.Catalogue, w.keeping.hasher.Catalogue = c, c
 }
@@ -80,7 +81,7 @@ func (w *World) Restore(s *Snapshot) error {
 func (w *World) restore(im *state.Image) {
 	c := &w.keeping.copier
 	c.Catalogue.Store.Restore(im, c)
-	engine.Of(w).Restored()
+	bridge.Of(w).Restored()
 }
 
 // Hash returns a digest of the state, which is the same on every machine. Call it between frames or in a hook.

@@ -326,7 +326,7 @@ func TestDiffNamesWhatHashSees(t *testing.T) {
 		"entity 2v1 is alive in one and dead":                          func(w *world.World, e ecs.Entity) { w.Despawn(e) },
 		"ecs.Store.generations is 3 long in one and 4 long":            func(w *world.World, _ ecs.Entity) { w.Despawn(w.Spawn()) },
 		"ecs.Random.State is 0 in one":                                 func(w *world.World, _ ecs.Entity) { w.Random().Uint64() },
-		"engine.State.Gravity.X is 0 in one and 1":                     func(w *world.World, _ ecs.Entity) { physics.SetGravity(w, geom.Vec3{X: 1}) },
+		"persist.State.Gravity.X is 0 in one and 1":                    func(w *world.World, _ ecs.Entity) { physics.SetGravity(w, geom.Vec3{X: 1}) },
 		"world_test.points.unread is 0 long in one and 1 long":         func(w *world.World, _ ecs.Entity) { ecs.Emit(w, points{}) },
 		"world_test.shout.held is 0 long in one and 1 long":            func(w *world.World, _ ecs.Entity) { ecs.EmitAt(w, 5, shout{}) },
 	} {

@@ -18,7 +18,9 @@ import (
 
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
+	"github.com/fulcrum/fulcrum/internal/bridge/persist"
+	"github.com/fulcrum/fulcrum/internal/bridge/validate"
 	"github.com/fulcrum/fulcrum/internal/hosting"
 	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/workers"
@@ -68,8 +70,8 @@ func New(cfg Config) (*World, error) {
 	if cfg.Workers < 0 || cfg.Workers > mostWorkers {
 		return nil, fmt.Errorf("fulcrum: Config.Workers is %d but must be from 1 to %d, or 0 for one a processor", cfg.Workers, mostWorkers)
 	}
-	if !(cfg.Gravity.Len() <= engine.Hugest) {
-		return nil, fmt.Errorf("fulcrum: Config.Gravity is %v but must be finite, and at most %v", cfg.Gravity, engine.Hugest)
+	if !(cfg.Gravity.Len() <= validate.MaxVector) {
+		return nil, fmt.Errorf("fulcrum: Config.Gravity is %v but must be finite, and at most %v", cfg.Gravity, validate.MaxVector)
 	}
 	w := &World{Store: ecs.NewStore(), pool: workers.New(cfg.Workers)}
 	var err error
@@ -77,7 +79,7 @@ func New(cfg Config) (*World, error) {
 		return nil, err
 	}
 	ecs.Resource[hosting.Controls](w).UseRunner(w.pool)
-	w.scheduler.Observe(engine.Install(w.Store, w.pool, engine.State{Gravity: cfg.Gravity, NoSleep: cfg.NoSleep}))
+	w.scheduler.Observe(bridge.Install(w.Store, w.pool, persist.State{Gravity: cfg.Gravity, NoSleep: cfg.NoSleep}))
 	w.initKeeping()
 	w.Random().State = cfg.Seed
 	if err := physics.SetAir(w, cfg.Air); err != nil {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom/space"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
 )
 
 const (
@@ -38,11 +38,11 @@ func (p Post) Gap(at space.Coord, reaches float64) float64 {
 }
 
 // Posts appends a post for each of the given bubbles that has a Reach.
-func Posts(to []Post, e *engine.Engine, bubbles *ecs.Selection, time float64) []Post {
+func Posts(to []Post, e *bridge.Bridge, bubbles *ecs.Selection, time float64) []Post {
 	for _, t := range bubbles.Tables() {
 		for i, b := range e.Bubble.PeekColumn(t) {
 			if b.Reach > 0 {
-				to = append(to, Post{t.Entities()[i], e.StateAt(b.Path, time).Position, b.Reach})
+				to = append(to, Post{t.Entities()[i], e.Paths.StateAt(b.Path, time).Position, b.Reach})
 			}
 		}
 	}

@@ -79,7 +79,7 @@ func (j *judge) queriesAgreeWithBruteForce() {
 func (j *judge) noOverlapIsMissed() {
 	const substeps = 3
 	joined := map[pair]bool{}
-	for tie := range j.engine.Ties {
+	for tie := range j.engine.Connections {
 		joined[pairOf(tie.A, tie.B)] = true
 	}
 	all, was := j.colliders(), j.ledger.sunk
@@ -103,7 +103,7 @@ func (j *judge) noOverlapIsMissed() {
 }
 
 func (j *judge) shouldMeet(a, b collider) bool {
-	x, y := j.engine.BodyOf(a.entity, j.engine.Proxy.Peek(a.entity)), j.engine.BodyOf(b.entity, j.engine.Proxy.Peek(b.entity))
+	x, y := j.engine.Bubbles.BodyOf(a.entity, j.engine.Proxy.Peek(a.entity)), j.engine.Bubbles.BodyOf(b.entity, j.engine.Proxy.Peek(b.entity))
 	isLive := func(b dynamics.Body) bool { return b.Kind == dynamics.Dynamic && !b.Asleep }
 	isTame := func(b dynamics.Body) bool { return !b.Screened && b.Spin.Len() < 100 && b.Pose.Position.Len() < 1e9 }
 	return (isLive(x) || isLive(y)) && isTame(x) && isTame(y) && x.Velocity.Sub(y.Velocity).Len() < 5 &&

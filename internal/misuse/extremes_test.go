@@ -14,7 +14,7 @@ import (
 
 	c "github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge/persist"
 	"github.com/fulcrum/fulcrum/world"
 )
 
@@ -121,7 +121,7 @@ func TestExtremeValuesInEveryComponent(t *testing.T) {
 			try(oneOf(d, valid...), oneOf(d, valid...), oneOf(d, valid...))
 		}
 	}
-	for known := range engine.Catalogue(newBench(t, world.Config{})).Named() {
+	for known := range persist.Catalogue(newBench(t, world.Config{})).Named() {
 		if isPublic(known) && !strings.Contains(known.PkgPath(), "/geom/") && known.String() != "schedule.Timeline" && known.String() != "ecs.Random" {
 			assert.True(t, tried[known] || isOutput(known.String()), "no specimen has a %v", known)
 		}

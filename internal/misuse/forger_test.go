@@ -13,13 +13,13 @@ import (
 
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom/shape"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
 	"github.com/fulcrum/fulcrum/internal/state"
 )
 
 // A draft is a save that has been read, so that any value in it can be changed before it is written again.
 type draft struct {
-	engine *engine.Engine
+	engine *bridge.Bridge
 	image  state.Image
 	fields fields
 	undo   []func()
@@ -31,9 +31,9 @@ type fields map[string][]reflect.Value
 func (all fields) names() []string { return slices.Sorted(maps.Keys(all)) }
 
 func draftOf(h ecs.Host, save []byte) *draft {
-	loaded, err := state.Decode(bytes.NewReader(save), engine.Of(h).FileCatalogue())
+	loaded, err := state.Decode(bytes.NewReader(save), bridge.Of(h).Files.Catalogue())
 	must(err)
-	d := &draft{engine: engine.Of(h), image: loaded.Image, fields: fields{}}
+	d := &draft{engine: bridge.Of(h), image: loaded.Image, fields: fields{}}
 	lists := slices.Clone(d.image.Resources)
 	for _, column := range d.image.Columns {
 		lists = append(lists, column.List)
@@ -96,7 +96,7 @@ func (d *draft) revert(kept int) {
 
 func (d *draft) save() []byte {
 	var file bytes.Buffer
-	must(state.Encode(&file, d.engine.FileCatalogue(), &d.image))
+	must(state.Encode(&file, d.engine.Files.Catalogue(), &d.image))
 	return file.Bytes()
 }
 
@@ -120,7 +120,7 @@ func (f *forger) forge(d *draft) []byte {
 	for range oneOf(&f.dice, 1, 3, 10, 30, 60) {
 		kept, noted := len(d.undo), len(f.changes)
 		f.changeField(d, oneOf(&f.dice, names...))
-		if isCareful && d.engine.Verify(&d.image) != nil {
+		if isCareful && d.engine.Files.Verify(&d.image) != nil {
 			d.revert(kept)
 			f.changes = f.changes[:noted]
 		}
@@ -134,7 +134,7 @@ func (f *forger) forge(d *draft) []byte {
 	}
 	if f.chance(0.1) {
 		f.note("it is from another release")
-		d.open(reflect.ValueOf(&d.engine.FileCatalogue().Revision).Elem()).SetUint(1)
+		d.open(reflect.ValueOf(&d.engine.Files.Catalogue().Revision).Elem()).SetUint(1)
 	}
 	return d.save()
 }

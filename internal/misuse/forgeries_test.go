@@ -58,7 +58,7 @@ func TestForgeriesThatWouldCorruptPanicOrHang(t *testing.T) {
 		{forgery{"layout.Moods.Outran": true}, "a box that is in no tree"},
 		{forgery{"dynamics.pair.unsettled": true}, "does not hold together"},
 		{forgery{"dynamics.Proxy.Slot": 1 << 30}, "a body belongs to no entity"},
-		{forgery{"engine.Air.SpeedOfSound": math.Copysign(0, -1)}, "its air is out of range"},
+		{forgery{"persist.Air.SpeedOfSound": math.Copysign(0, -1)}, "its air is out of range"},
 		{forgery{"components.Bubble.Path": circle}, "round in a circle"},
 		{forgery{"components.Bubble.Path": (*space.Drift)(nil)}, "nil pointer"},
 		{forgery{"projectile.trigger.Since": math.NaN()}, ""},

@@ -8,9 +8,9 @@ import (
 
 	c "github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/internal/bridge"
 	"github.com/fulcrum/fulcrum/internal/collide"
 	"github.com/fulcrum/fulcrum/internal/dynamics"
-	"github.com/fulcrum/fulcrum/internal/engine"
 	"github.com/fulcrum/fulcrum/physics"
 	"github.com/fulcrum/fulcrum/schedule"
 	"github.com/fulcrum/fulcrum/world"
@@ -69,7 +69,7 @@ func newJudge(p *player) *judge {
 		demand(mortal || !p.ledger.living[e], "no entity is lost", "%v has been despawned", e)
 		p.ledger.despawned(e)
 	})
-	p.engine.Stepped = append(p.engine.Stepped, j.afterBodies)
+	p.engine.AfterBodies = append(p.engine.AfterBodies, j.afterBodies)
 	p.w.Add(schedule.System{Name: "judge", After: []string{"random player"}, Substep: func(t *schedule.Tick) {
 		if t.Step%8 == 0 {
 			j.queriesAgreeWithBruteForce()
@@ -190,22 +190,22 @@ func (j *judge) contactsPairUp() {
 
 func componentsAgreeWithBodies(w *world.World) {
 	const rule = "components agree with bodies"
-	e, bodies := engine.Of(w), 0
+	e, bodies := bridge.Of(w), 0
 	each(w, nil, func(entity ecs.Entity) {
-		b := e.BodyOf(entity, e.Proxy.Peek(entity))
+		b := e.Bubbles.BodyOf(entity, e.Proxy.Peek(entity))
 		demand(b.Exists() == (e.Proxy.Has(entity) && !e.Fault.Has(entity)), rule, "%v has a body: %v", entity, b.Exists())
 		if !b.Exists() {
 			return
 		}
-		if bodies++; !w.Alive(e.Bubbles[e.Proxy.Peek(entity).Bubble].Entity) {
+		if bodies++; !w.Alive(e.Bubbles.All()[e.Proxy.Peek(entity).Bubble].Entity) {
 			return // its bubble was also a joint, and has just broken; it is taken up in the next substep, as after any despawn
 		}
 		traits, _ := e.Describe(entity)
 		demand(b.Traits == traits, rule, "%v is %+v, not %+v", entity, b.Traits, traits)
-		demand(int(e.Proxy.Peek(entity).Bubble) == e.BubbleOf(entity).Index(), rule, "%v is in the wrong scene", entity)
+		demand(int(e.Proxy.Peek(entity).Bubble) == int(e.Bubbles.Of(entity).Index), rule, "%v is in the wrong scene", entity)
 		demand(b.Asleep == e.Asleep.Has(entity), rule, "%v is asleep: %v", entity, b.Asleep)
 		way := b.Pose.Position.Sub(b.Previous.Position)
-		leap := min(way.Len(), way.Sub(e.BubbleOf(entity).Scene.GroundShift()).Len()) // a body that has been stopped keeps to the ground, however fast that is
+		leap := min(way.Len(), way.Sub(e.Bubbles.Of(entity).Scene.GroundShift()).Len()) // a body that has been stopped keeps to the ground, however fast that is
 		demand(b.Kind != dynamics.Dynamic || b.Asleep || leap < 10*dynamics.Fastest*e.Timeline.Dt+1e-6*b.Pose.Position.Len(), rule, "%v has leapt %v m", entity, leap)
 		pose := e.PoseOf(entity)
 		turn := pose.Rotation.Mul(b.Pose.Rotation.Inverse()).RotationVector().Len()
@@ -218,8 +218,8 @@ func componentsAgreeWithBodies(w *world.World) {
 			demandFinite("touches are finite", entity, touch)
 		}
 	})
-	for i := range e.Bubbles {
-		for scene, slot := e.Bubbles[i].Scene, 1; scene != nil && slot < scene.Slots(); slot++ {
+	for i := range e.Bubbles.All() {
+		for scene, slot := e.Bubbles.All()[i].Scene, 1; scene != nil && slot < scene.Slots(); slot++ {
 			if owner := scene.Body(dynamics.Slot(slot)).Entity; !owner.IsZero() && w.Alive(owner) {
 				bodies--
 			}

@@ -9,7 +9,8 @@ import (
 	c "github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
+	"github.com/fulcrum/fulcrum/internal/bridge/persist"
 	sim "github.com/fulcrum/fulcrum/internal/simtest"
 	"github.com/fulcrum/fulcrum/internal/state"
 	"github.com/fulcrum/fulcrum/physics"
@@ -46,7 +47,7 @@ func styleOf(seed uint64) style {
 // so that two players do the same, and one can be rewound.
 type player struct {
 	w      *world.World
-	engine *engine.Engine
+	engine *bridge.Bridge
 	toys   ecs.Accessor[toy]
 	loop   *ecs.Query1[c.Position]
 
@@ -84,7 +85,7 @@ func newPlayer(seed uint64, workers int, s *script) *player {
 func playerOf(w *world.World, seed uint64, s *script) *player {
 	ecs.Register[toy](w, "toy")
 	p := &player{
-		w: w, engine: engine.Of(w), toys: ecs.Access[toy](w), loop: ecs.NewQuery1[c.Position](w, ecs.Reads[c.Position]()),
+		w: w, engine: bridge.Of(w), toys: ecs.Access[toy](w), loop: ecs.NewQuery1[c.Position](w, ecs.Reads[c.Position]()),
 		style: styleOf(seed), seed: seed, script: s,
 	}
 	physics.SetVeto(w, func(candidate physics.Candidate) bool { return candidate.Normal.X > 0.5 })
@@ -225,8 +226,8 @@ func (p *player) save() *bytes.Buffer {
 // verify applies to the living world the checks that Load makes of a file.
 func (p *player) verify() error {
 	var view state.Image
-	engine.Catalogue(p.w).Store.View(&view)
-	return p.engine.Verify(&view)
+	persist.Catalogue(p.w).Store.View(&view)
+	return p.engine.Files.Verify(&view)
 }
 
 // moveHouse carries the game on in a new world.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge/persist"
 	"github.com/fulcrum/fulcrum/internal/scenes"
 	"github.com/fulcrum/fulcrum/internal/state"
 )
@@ -23,7 +23,7 @@ var harmless = map[string][]string{
 	},
 	"it is wrapped before it is used":              {"dynamics.Scene.forms.next", "dynamics.Scene.rigs.next"},
 	"it is counted again before it sizes anything": {"dynamics.island.bodies", "dynamics.island.ends", "dynamics.island.mechanisms"},
-	"the list may be short":                        {"dynamics.Scene.adrift", "dynamics.Scene.rests", "engine.outline.Touching", "field.Field.Wells"},
+	"the list may be short":                        {"dynamics.Scene.adrift", "dynamics.Scene.rests", "bubbles.Outline.Touching", "field.Field.Wells"},
 }
 
 // Floats and flags index nothing, and are left to the forger. So are entities, which the store checks on every use.
@@ -36,7 +36,7 @@ func TestEveryIntegerAndListOfTheEngineIsVerifiedOrHarmless(t *testing.T) {
 	}
 	for _, o := range samples {
 		all := fields{}
-		all.enter("", reflect.ValueOf(state.Resource[engine.State](&o.draft.image)).Elem())
+		all.enter("", reflect.ValueOf(state.Resource[persist.State](&o.draft.image)).Elem())
 		o.draft.probe(all, sampled, verified)
 		o.w.Close()
 	}
@@ -89,5 +89,5 @@ func (d *draft) notices(values []reflect.Value, spoil func(reflect.Value)) bool 
 		spoil(d.open(v))
 	}
 	spoilt := values[0].Interface()
-	return d.engine.Verify(&d.image) != nil || !reflect.DeepEqual(spoilt, values[0].Interface())
+	return d.engine.Files.Verify(&d.image) != nil || !reflect.DeepEqual(spoilt, values[0].Interface())
 }

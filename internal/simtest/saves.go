@@ -3,14 +3,14 @@ package simtest
 import (
 	"bytes"
 
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
 	"github.com/fulcrum/fulcrum/world"
 )
 
 // SaveOfOtherRelease returns a save of w as from a release whose solver is laid out
 // differently. Loading it rebuilds the solver from the components. It panics if Save fails.
 func SaveOfOtherRelease(w *world.World) *bytes.Reader {
-	c := engine.Of(w).FileCatalogue()
+	c := bridge.Of(w).Files.Catalogue()
 	c.Revision++
 	defer func() { c.Revision-- }()
 	var save bytes.Buffer

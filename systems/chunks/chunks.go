@@ -12,7 +12,9 @@ import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom/space"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
+	"github.com/fulcrum/fulcrum/internal/bridge/changes"
+	"github.com/fulcrum/fulcrum/internal/bridge/progress"
 	"github.com/fulcrum/fulcrum/internal/lookout"
 	"github.com/fulcrum/fulcrum/schedule"
 )
@@ -50,11 +52,11 @@ type look struct {
 
 type system struct {
 	*atlas
-	engine                  *engine.Engine
+	engine                  *bridge.Bridge
 	bubbles, chunks, copies *ecs.Selection
 	charts                  ecs.Accessor[charted]
 	tickets                 ecs.Accessor[ticket]
-	written                 func([]ecs.Entity) []ecs.Entity
+	written                 *changes.Set
 
 	posts, local []lookout.Post
 	tree         lookout.Tree
@@ -71,24 +73,29 @@ func System(h ecs.Host) schedule.System {
 	ecs.Register[atlas](h, "fulcrum.chunks.Atlas")
 	ecs.Register[charted](h, "fulcrum.chunks.Charted")
 	ecs.Register[ticket](h, "fulcrum.chunks.Ticket")
-	e := engine.Of(h)
+	e := bridge.Of(h)
 	ecs.Brings[components.Chunk](h, charted{})
 	s := &system{
 		atlas: ecs.SetResource(h, atlas{}), engine: e,
 		bubbles: ecs.Select(h, ecs.With[components.Bubble](), ecs.Without[components.Fault]()),
 		chunks:  ecs.Select(h, ecs.With[components.Chunk]()),
 		copies:  ecs.Select(h, ecs.With[ticket](), ecs.With[components.ChunkCopy](), ecs.With[components.Collider]()),
-		charts:  ecs.Access[charted](h), tickets: ecs.Access[ticket](h), written: e.WatchChunks(), present: map[placement]bool{},
+		charts:  ecs.Access[charted](h), tickets: ecs.Access[ticket](h), present: map[placement]bool{},
+		written: changes.New(e.Store, ecs.With[components.Chunk](), ecs.Without[components.Fault]()),
 	}
+	changes.Watch[components.Chunk](s.written)
+	changes.Watch[components.Material](s.written)
+	changes.Watch[components.Layers](s.written)
 	return schedule.System{Name: Name, Physics: s.step}
 }
 
 func (s *system) step(t *schedule.Tick) {
+	s.engine.Substep.Enter(t, progress.Chunks)
 	live := s.chunks.Count()
 	if live == 0 && len(s.Planets) == 0 {
 		return
 	}
-	s.entities = s.written(s.entities[:0])
+	s.entities = s.written.Entities(s.entities[:0])
 	for _, entity := range s.entities {
 		s.chart(entity)
 	}
@@ -141,7 +148,7 @@ func (s *system) exists(planet ecs.Entity) bool {
 
 // survey looks at those of a planet's chunks that a bubble may have come near.
 func (s *system) survey(p *planet, time float64) {
-	axes := s.engine.PlanetAt(p.Entity, time)
+	axes := s.engine.Frames.PlanetAt(p.Entity, time)
 	s.local = s.local[:0]
 	for i := 0; i < len(s.posts) && s.exists(p.Entity); i++ {
 		post := s.posts[i]

@@ -5,7 +5,8 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/space"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge/bubbles"
+	"github.com/fulcrum/fulcrum/internal/bridge/frames"
 	"github.com/fulcrum/fulcrum/internal/lookout"
 	"github.com/fulcrum/fulcrum/schedule"
 )
@@ -19,7 +20,7 @@ func (s *system) place(chunk ecs.Entity, c *charted, bubble ecs.Entity, planet s
 	if len(s.present) == 0 {
 		for _, t := range s.copies.Tables() {
 			for i, of := range e.ChunkCopy.PeekColumn(t) {
-				s.present[placement{of.Of, e.Home(t.Entities()[i])}] = true
+				s.present[placement{of.Of, e.Bubbles.Home(t.Entities()[i])}] = true
 			}
 		}
 	}
@@ -27,10 +28,10 @@ func (s *system) place(chunk ecs.Entity, c *charted, bubble ecs.Entity, planet s
 		return
 	}
 	s.present[placement{chunk, bubble}] = true
-	pose := poseOf(&c.Chunk, planet, e.OriginAt(bubble, time))
+	pose := poseOf(&c.Chunk, planet, e.Frames.OriginAt(bubble, time))
 	made := e.Store.Spawn(components.ChunkCopy{Of: chunk}, ticket{c.Ticket},
 		components.Collider{Shape: c.Chunk.Shape}, components.Position(pose.Position), components.Rotation(pose.Rotation))
-	if e.SetHome(made, bubble); c.HasMaterial {
+	if e.Bubbles.SetHome(made, bubble); c.HasMaterial {
 		e.Material.Set(made, c.Material)
 	}
 	if c.HasLayers {
@@ -39,7 +40,7 @@ func (s *system) place(chunk ecs.Entity, c *charted, bubble ecs.Entity, planet s
 }
 
 func poseOf(c *components.Chunk, planet, origin space.State) geom.Pose {
-	return engine.PoseIn(origin.Local(engine.ChunkOn(planet, c)))
+	return frames.PoseIn(origin.Local(frames.ChunkOn(planet, c)))
 }
 
 // dropCopies despawns the copies whose chunks have changed or gone, or have been left behind.
@@ -47,7 +48,7 @@ func (s *system) dropCopies() {
 	e := s.engine
 	s.entities = s.entities[:0]
 	for _, t := range s.copies.Tables() {
-		limits := e.Bubble.Peek(e.BubbleOfTable(t).Entity)
+		limits := e.Bubble.Peek(e.Bubbles.OfTable(t).Entity)
 		tickets, positions := s.tickets.PeekColumn(t), e.Position.PeekColumn(t)
 		for i, of := range e.ChunkCopy.PeekColumn(t) {
 			if !s.isStale(lookout.Entry{Entity: of.Of, Ticket: tickets[i].Number}) && limits != nil && limits.Reach != 0 {
@@ -71,10 +72,10 @@ type prospect struct {
 	still          bool           // the planet keeps to the bubble's ground
 }
 
-func (s *system) prospect(b *engine.Bubble, planet ecs.Entity, start float64) prospect {
+func (s *system) prospect(b *bubbles.Bubble, planet ecs.Entity, start float64) prospect {
 	p := prospect{bubble: b.Entity, planet: planet, still: true}
-	for i, time := range [...]float64{start, s.engine.End()} {
-		p.origin[i], p.axes[i] = s.engine.OriginAt(b.Entity, time), s.engine.PlanetAt(planet, time)
+	for i, time := range [...]float64{start, s.engine.Substep.End()} {
+		p.origin[i], p.axes[i] = s.engine.Frames.OriginAt(b.Entity, time), s.engine.Frames.PlanetAt(planet, time)
 		ground := p.axes[i].Local(p.origin[i].Carry(space.State{Velocity: b.Scene.GroundVelocity()}))
 		p.still = p.still && ground.Velocity.Len()+ground.Acceleration.Len() < creep && ground.Spin.Len()+ground.SpinRate.Len() < turn
 	}
@@ -96,7 +97,7 @@ func (s *system) steer(t *schedule.Tick) (jumped bool) {
 	s.moves = s.moves[:0]
 	var p prospect
 	for _, table := range s.copies.Tables() {
-		b, kinematic := e.BubbleOfTable(table), e.Body.PeekColumn(table) != nil
+		b, kinematic := e.Bubbles.OfTable(table), e.Body.PeekColumn(table) != nil
 		settled := false // one static copy is in place, and so are those that follow from the same planet
 		for i, of := range e.ChunkCopy.PeekColumn(table) {
 			entity, c := table.Entities()[i], s.charts.Peek(of.Of)

@@ -4,7 +4,8 @@ package motion
 
 import (
 	"github.com/fulcrum/fulcrum/ecs"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
+	"github.com/fulcrum/fulcrum/internal/bridge/progress"
 	"github.com/fulcrum/fulcrum/schedule"
 )
 
@@ -13,11 +14,11 @@ const Name = "motion"
 
 // System returns the system. Every world has it.
 func System(h ecs.Host) schedule.System {
-	e := engine.Of(h)
+	e := bridge.Of(h)
 	particles, targets := newParticles(e), newTargets(e)
 	return schedule.System{Name: Name, Physics: func(t *schedule.Tick) {
 		e.Sync(t)
-		e.Enable(engine.Particles)
+		e.Substep.Enter(t, progress.Motion)
 		particles.step(t.Dt)
 		targets.steer(t)
 	}}

@@ -6,15 +6,17 @@ import (
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/internal/bridge"
+	"github.com/fulcrum/fulcrum/internal/bridge/progress"
+	"github.com/fulcrum/fulcrum/internal/bridge/schema"
 	"github.com/fulcrum/fulcrum/internal/dynamics"
-	"github.com/fulcrum/fulcrum/internal/engine"
 	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/sim/decay"
 )
 
 // particles steps the point masses. The rule is in the generator of package kernels.
 type particles struct {
-	engine *engine.Engine
+	engine *bridge.Bridge
 	tables *ecs.Selection
 	// slack holds the tables in which a spring may have a rest length. The step has the same bits either way.
 	slack   map[*ecs.Table]bool
@@ -33,10 +35,10 @@ type task struct {
 // rowsATask is some microseconds of work, and leaves the forces in the cache for clearing.
 const rowsATask = 2048
 
-func newParticles(e *engine.Engine) *particles {
-	p := &particles{engine: e, tables: ecs.Select(e.Store, engine.ParticleFilters()...)}
+func newParticles(e *bridge.Bridge) *particles {
+	p := &particles{engine: e, tables: ecs.Select(e.Store, schema.ParticleFilters()...)}
 	p.run = func(_, i int) { p.move(&p.tasks[i]) }
-	p.slack, p.springs, p.note = map[*ecs.Table]bool{}, ecs.Track[components.Spring](e.Store, engine.ParticleFilters()...), p.noteSprings
+	p.slack, p.springs, p.note = map[*ecs.Table]bool{}, ecs.Track[components.Spring](e.Store, schema.ParticleFilters()...), p.noteSprings
 	return p
 }
 
@@ -65,20 +67,20 @@ func (p *particles) step(dt float64) {
 			Position: e.Position.PeekColumn(t), Velocity: e.Velocity.PeekColumn(t), Body: e.Body.PeekColumn(t),
 			Trail: e.Trail.PeekColumn(t), GravityScale: e.GravityScale.PeekColumn(t),
 		}
-		if all.Force, all.FrictionForce = e.TakeForces(t); e.Enabled(engine.Friction) {
+		if all.Force, all.FrictionForce = e.Forces.Take(t); e.Substep.Ran(progress.Friction) {
 			all.Friction = e.Friction.PeekColumn(t)
 		} else {
 			clear(all.FrictionForce)
 		}
-		if e.Enabled(engine.Springs) {
+		if e.Substep.Ran(progress.Spring) {
 			all.Spring, all.NoRestLengths = e.Spring.PeekColumn(t), !p.slack[t]
 		}
 		for lo := 0; lo < t.Len(); lo += rowsATask {
-			p.tasks = append(p.tasks, task{all.Rows(lo, min(lo+rowsATask, t.Len())), e.BubbleOfTable(t).Scene})
+			p.tasks = append(p.tasks, task{all.Rows(lo, min(lo+rowsATask, t.Len())), e.Bubbles.OfTable(t).Scene})
 		}
 		rows += t.Len()
 	}
-	e.Spread(len(p.tasks), rows > rowsATask, p.run)
+	e.RunTasks(len(p.tasks), rows > rowsATask, p.run)
 }
 
 func (p *particles) move(t *task) {

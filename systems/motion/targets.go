@@ -4,7 +4,9 @@ import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
+	"github.com/fulcrum/fulcrum/internal/bridge/origin"
+	"github.com/fulcrum/fulcrum/internal/bridge/relocate"
 	"github.com/fulcrum/fulcrum/schedule"
 )
 
@@ -24,26 +26,26 @@ type leg struct {
 
 // targets turns each Target into the velocity that gets there on time.
 type targets struct {
-	engine *engine.Engine
+	engine *bridge.Bridge
 	query  *ecs.Query2[components.Body, leg]
 	target ecs.Accessor[components.Target]
 	loose  *ecs.Query1[leg] // of bodies whose Target has been removed
 }
 
-func newTargets(e *engine.Engine) *targets {
+func newTargets(e *bridge.Bridge) *targets {
 	ecs.Register[leg](e.Store, "fulcrum.Leg")
 	ecs.PairBrings[components.Body, components.Target](e.Store, leg{})
 	s := &targets{engine: e, target: ecs.Access[components.Target](e.Store), query: ecs.NewQuery2[components.Body, leg](e.Store,
 		ecs.Reads[components.Body](), ecs.With[components.Target](), ecs.Without[components.Fault]())}
 	s.loose = ecs.NewQuery1[leg](e.Store, ecs.Without[components.Target]())
-	e.Seams = append(e.Seams, s.seam)
-	e.Stepped = append(e.Stepped, s.follow)
-	engine.ShiftColumn(e, func(rows []components.Target, r components.Rebased) {
+	e.AroundSubsteps = append(e.AroundSubsteps, s.seam)
+	e.AfterBodies = append(e.AfterBodies, s.follow)
+	origin.ShiftColumn(e.Shifter, func(rows []components.Target, r components.Rebased) {
 		for i := range rows {
 			rows[i].Position = rows[i].Position.Sub(r.Shift)
 		}
 	})
-	engine.ShiftColumn(e, func(rows []leg, r components.Rebased) {
+	origin.ShiftColumn(e.Shifter, func(rows []leg, r components.Rebased) {
 		for i := range rows {
 			l := &rows[i]
 			l.From.Position = l.From.Position.Sub(r.Shift).AddScaled(r.Boost, r.Time-l.Start)
@@ -52,10 +54,10 @@ func newTargets(e *engine.Engine) *targets {
 			l.Seen.Position, l.At.Position = l.Seen.Position.Sub(r.Shift), l.At.Position.Sub(r.Shift)
 		}
 	})
-	engine.Convert(e, func(target *components.Target, t components.Transferred) {
+	relocate.Convert(e.Mover, func(target *components.Target, t components.Transferred) {
 		*target = components.Target(t.Origin.Mul(geom.Pose(*target)))
 	})
-	engine.Convert(e, func(l *leg, t components.Transferred) {
+	relocate.Convert(e.Mover, func(l *leg, t components.Transferred) {
 		// A point that stands still in the old bubble moves through the new one.
 		then := func(p geom.Pose, wait float64) geom.Pose {
 			return geom.Pose{
@@ -129,7 +131,7 @@ func (s *targets) steer(t *schedule.Tick) {
 			next = l.From.Lerp(l.To, max(0, (end-l.Start)/(l.Arrive-l.Start)))
 		} else if l.Moving = false; l.Arrive != 0 {
 			// Having arrived, it keeps to the ground, which may be moving.
-			next.Position = next.Position.AddScaled(s.engine.BubbleOf(e).Scene.GroundVelocity(), end-l.Arrive)
+			next.Position = next.Position.AddScaled(s.engine.Bubbles.Of(e).Scene.GroundVelocity(), end-l.Arrive)
 		}
 		l.Driven, l.Velocity = true, next.Position.Sub(pose.Position).Scale(1/t.Dt)
 		l.Spin = next.Rotation.Mul(pose.Rotation.Inverse()).RotationVector().Scale(1 / t.Dt)
@@ -144,7 +146,7 @@ func (s *targets) halt(e ecs.Entity, l *leg) {
 	}
 	l.Driven = false
 	if v := s.engine.Velocity.Get(e); v != nil && v.Vec() == l.Velocity {
-		*v = components.Velocity(s.engine.BubbleOf(e).Scene.GroundVelocity())
+		*v = components.Velocity(s.engine.Bubbles.Of(e).Scene.GroundVelocity())
 	}
 	if spin := s.engine.Spin.Get(e); spin != nil && spin.Vec() == l.Spin {
 		*spin = components.Spin{}

@@ -68,7 +68,7 @@ func (s *system) corridorsOf(table *ecs.Table) []kernels.Corridor {
 	if table.Len() == 0 {
 		return nil
 	}
-	scene, known := s.engine.BubbleOfTable(table).Scene, s.surveys[table]
+	scene, known := s.engine.Bubbles.OfTable(table).Scene, s.surveys[table]
 	if now := (level{scene, scene.StaticsPut(), s.engine.Restores()}); known.level != now {
 		known = survey{corridors: known.corridors[:0], level: now}
 	}

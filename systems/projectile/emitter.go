@@ -6,7 +6,8 @@ import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
+	"github.com/fulcrum/fulcrum/internal/bridge/progress"
 	"github.com/fulcrum/fulcrum/schedule"
 )
 
@@ -31,7 +32,7 @@ const mostShots = 100_000
 var errBarrage = errors.New("Emitter.Interval asks for more than 100,000 shots at once; lengthen it, or shorten the substep")
 
 type emitters struct {
-	engine *engine.Engine
+	engine *bridge.Bridge
 	query  *ecs.Query2[components.Emitter, trigger]
 	plain  *ecs.Spawner4[components.Projectile, components.Position, components.Velocity, origin]
 	placed *ecs.Spawner5[components.Projectile, components.Position, components.Velocity, origin, components.In]
@@ -43,12 +44,12 @@ func EmitterSystem(h ecs.Host) schedule.System {
 	ecs.Register[trigger](h, "fulcrum.Trigger")
 	ecs.Brings[components.Emitter](h, trigger{})
 	s := &emitters{
-		engine: engine.Of(h),
+		engine: bridge.Of(h),
 		query:  ecs.NewQuery2[components.Emitter, trigger](h, ecs.Reads[components.Emitter](), ecs.Without[components.Fault]()),
 		plain:  ecs.NewSpawner4[components.Projectile, components.Position, components.Velocity, origin](h),
 		placed: ecs.NewSpawner5[components.Projectile, components.Position, components.Velocity, origin, components.In](h),
 	}
-	s.engine.Seams = append(s.engine.Seams, s.latch)
+	s.engine.AroundSubsteps = append(s.engine.AroundSubsteps, s.latch)
 	return schedule.System{Name: EmitterName, Physics: s.step}
 }
 
@@ -62,6 +63,7 @@ func (s *emitters) latch(t *schedule.Tick) {
 }
 
 func (s *emitters) step(t *schedule.Tick) {
+	s.engine.Substep.Enter(t, progress.Emitter)
 	// A shot that is due within rounding of the substep's end belongs to the next.
 	end := float64(t.Dt * (1 - 1e-9))
 	s.query.Each(func(e ecs.Entity, m *components.Emitter, state *trigger) {
@@ -83,12 +85,12 @@ func (s *emitters) step(t *schedule.Tick) {
 
 // fire spawns a shot as it leaves the muzzle, delay seconds into the substep.
 func (s *emitters) fire(e ecs.Entity, m *components.Emitter, delay, dt float64) {
-	course := s.engine.CourseOf(e)
-	pose, velocity, spin := course.Before(dt-delay, dt)
+	sweep := s.engine.Bubbles.SweepOf(e)
+	pose, velocity, spin := sweep.Before(dt-delay, dt)
 	if s.engine.Projectile.Has(e) {
 		pose, velocity = s.ahead(e, delay, dt)
 	}
-	velocity = velocity.Add(spin.Cross(pose.Rotation.Rotate(m.Muzzle.Sub(course.Centre))))
+	velocity = velocity.Add(spin.Cross(pose.Rotation.Rotate(m.Muzzle.Sub(sweep.Centre))))
 	s.spawn(e, m.Shot, pose.Apply(m.Muzzle), velocity.Add(pose.Rotation.Rotate(m.Launch)), delay)
 }
 
@@ -101,7 +103,7 @@ func (s *emitters) ahead(e ecs.Entity, delay, dt float64) (geom.Pose, geom.Vec3)
 	if own := s.engine.GravityScale.Peek(e); own != nil {
 		scale = float64(*own)
 	}
-	gain, lag := s.engine.BubbleOf(e).Scene.Field.FallFor(pose.Position, velocity, scale, delay, dt)
+	gain, lag := s.engine.Bubbles.Of(e).Scene.Field.FallFor(pose.Position, velocity, scale, delay, dt)
 	pose.Position = pose.Position.AddScaled(velocity.Add(gain).Sub(lag), delay)
 	return pose, velocity.Add(gain)
 }

@@ -12,7 +12,8 @@ import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
+	"github.com/fulcrum/fulcrum/internal/bridge/progress"
 	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/schedule"
 )
@@ -26,7 +27,7 @@ const (
 type origin = kernels.ShotOrigin
 
 type system struct {
-	engine  *engine.Engine
+	engine  *bridge.Bridge
 	tables  *ecs.Selection
 	origins ecs.Accessor[origin]
 	impacts ecs.Sender[components.Impact]
@@ -59,7 +60,7 @@ const rowsATask = 4 * kernels.MostShots
 // System returns the system that flies projectiles. Every world has it, after the bodies have moved.
 func System(h ecs.Host) schedule.System {
 	ecs.Register[origin](h, "fulcrum.ShotOrigin")
-	e := engine.Of(h)
+	e := bridge.Of(h)
 	ecs.Brings[components.Projectile](h, origin{})
 	s := &system{
 		engine: e, tables: ecs.Select(h, ecs.With[components.Projectile](), ecs.Without[components.Fault]()),
@@ -71,7 +72,7 @@ func System(h ecs.Host) schedule.System {
 }
 
 func (s *system) step(t *schedule.Tick) {
-	s.engine.Enable(engine.Shots)
+	s.engine.Substep.Enter(t, progress.Projectile)
 	s.time, s.dt, s.tasks, s.ends = t.Time, t.Dt, s.tasks[:0], s.ends[:0]
 	rows := 0
 	for _, table := range s.tables.Tables() {
@@ -83,7 +84,7 @@ func (s *system) step(t *schedule.Tick) {
 		}
 		rows += table.Len()
 	}
-	s.engine.Spread(len(s.tasks), rows > rowsATask, s.run)
+	s.engine.RunTasks(len(s.tasks), rows > rowsATask, s.run)
 
 	for i := range s.tasks {
 		s.ends = append(s.ends, s.tasks[i].ends...)
@@ -96,7 +97,7 @@ func (s *system) step(t *schedule.Tick) {
 			continue
 		}
 		if end.momentum != (geom.Vec3{}) {
-			s.engine.Strike(end.Target, end.momentum, end.onTarget)
+			s.engine.Forces.ApplyImpulse(end.Target, end.momentum, end.onTarget)
 		}
 		s.impacts.Emit(end.Impact)
 	}

@@ -30,9 +30,9 @@ func part[T any](column ecs.Accessor[T], t *task) []T {
 // them all, and those few are put back and flown alone. The bits are the same either way.
 func (s *system) fly(f *flight, t *task) {
 	e := s.engine
-	bubble := e.BubbleOfTable(t.table)
+	bubble := e.Bubbles.OfTable(t.table)
 	f.scene, f.dt, f.scale, f.layers = bubble.Scene, s.dt, 1, components.Layers{Member: 1, Mask: components.AllLayers}
-	f.air = air{e.Air.Density, layout.PerMach / e.Air.SpeedOfSound, e.Air.Wind.Add(f.scene.GroundVelocity())}
+	f.air = air{e.State.Air.Density, layout.PerMach / e.State.Air.SpeedOfSound, e.State.Air.Wind.Add(f.scene.GroundVelocity())}
 	r := rows{
 		Shots: kernels.Shots{
 			Position: part(e.Position, t), Velocity: part(e.Velocity, t), Trail: part(e.Trail, t),

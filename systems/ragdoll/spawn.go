@@ -8,7 +8,7 @@ import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
 )
 
 // Start is how a ragdoll begins. The zero Start is the rest pose, still, at the origin of the root bubble.
@@ -46,7 +46,7 @@ func Spawn(h ecs.Host, skeleton Skeleton, start Start, more ...any) (ecs.Entity,
 	if err := errors.Join(skeleton.Validate(), start.validate(h, len(skeleton))); err != nil {
 		return ecs.Entity{}, err
 	}
-	panics := engine.Of(h).Panics
+	panics := bridge.Of(h).Panics
 	panics.Hold() // an observer must not leave half a ragdoll
 	defer panics.Release()
 	store, n := ecs.StoreOf(h), len(skeleton)

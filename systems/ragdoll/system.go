@@ -8,7 +8,7 @@ import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
 	"github.com/fulcrum/fulcrum/schedule"
 )
 
@@ -31,7 +31,7 @@ func System(h ecs.Host) schedule.System {
 	})
 	ragdolls, inputs := ecs.NewQuery1[Ragdoll](h), ecs.NewReader[Input](h, Name)
 	m := motors{ecs.Access[components.Drive](h), ecs.Access[components.JointSpring](h), ecs.Access[components.JointFriction](h)}
-	return schedule.System{Name: Name, Substep: engine.Guarded(h, func(t *schedule.Tick) {
+	return schedule.System{Name: Name, Substep: bridge.Guarded(h, func(t *schedule.Tick) {
 		for input := range inputs.Read() {
 			if r := ecs.Get[Ragdoll](t, input.Ragdoll); r != nil {
 				if r.Strength = input.Strength; input.Pose != nil {

@@ -7,15 +7,15 @@ import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom/space"
+	"github.com/fulcrum/fulcrum/internal/bridge/paths"
 	"github.com/fulcrum/fulcrum/internal/dynamics"
-	"github.com/fulcrum/fulcrum/internal/engine"
 )
 
 var errOffCourse = errors.New("its Rails.Path gives a state that is NaN, infinite or past space.Range; it stays on rails until it is given another")
 
 // revive takes an entity off the rails, into a bubble. It reports false if a panic in a path has put that off.
 func (s *system) revive(entity, bubble ecs.Entity) bool {
-	if !s.engine.Unstow(entity, bubble) {
+	if !s.engine.Mover.Unstow(entity, bubble) {
 		return false
 	}
 	s.events.Emit(components.Railed{Entity: entity, Bubble: bubble, Time: s.Time})
@@ -32,11 +32,11 @@ func (s *system) derail() {
 	}
 	for _, entity := range s.entities {
 		var at space.Coord
-		known := e.Answered(func() { at = e.Absolute(entity).Position })
-		nearest, least := e.Root().Entity, math.Inf(1)
+		known := e.Paths.Answered(func() { at = e.Frames.Absolute(entity).Position })
+		nearest, least := e.Bubbles.Root().Entity, math.Inf(1)
 		for _, t := range s.bubbles.Tables() {
 			for _, bubble := range t.Entities() {
-				if d := at.Sub(e.Origin(bubble).Position).LenSq(); d < least {
+				if d := at.Sub(e.Frames.Origin(bubble).Position).LenSq(); d < least {
 					nearest, least = bubble, d
 				}
 			}
@@ -56,13 +56,13 @@ func (s *system) coast() {
 			continue
 		}
 		var limits components.Bubble
-		if b := e.Bubble.Peek(e.Home(t.Entities()[0])); b != nil {
+		if b := e.Bubble.Peek(e.Bubbles.Home(t.Entities()[0])); b != nil {
 			limits = *b
 		}
 		bodies, within := e.Body.PeekColumn(t), leaving*limits.Reach
 		for i, p := range e.Position.PeekColumn(t) {
 			if entity := t.Entities()[i]; p.Vec().LenSq() >= within*within && !bodies[i].Kinematic && entity != limits.Focus {
-				if _, gap := s.nearest(e.Absolute(entity).Position, leaving); gap > 0 {
+				if _, gap := s.nearest(e.Frames.Absolute(entity).Position, leaving); gap > 0 {
 					s.entities = append(s.entities, entity)
 				}
 			}
@@ -72,7 +72,7 @@ func (s *system) coast() {
 		return
 	}
 	clear(s.tied)
-	for tie := range e.Ties {
+	for tie := range e.Connections {
 		s.tied[tie.A], s.tied[tie.B] = true, true
 	}
 	for _, entity := range s.entities {
@@ -80,21 +80,21 @@ func (s *system) coast() {
 			s.park(entity)
 		}
 	}
-	e.Stow()
+	e.Mirror.Stow()
 }
 
 // park gives a body the rails that continue its motion.
 func (s *system) park(entity ecs.Entity) {
 	e := s.engine
-	state, bubble := e.AbsoluteCentre(entity), e.Home(entity)
+	state, bubble := e.Frames.AbsoluteCentre(entity), e.Bubbles.Home(entity)
 	var path space.Path
 	if s.rests(entity) {
 		centre := e.PoseOf(entity).Apply(e.CentreOf(entity))
-		path, state.Spin = engine.Moved(e.PathOf(bubble), centre, e.BubbleOf(entity).Scene.GroundVelocity(), s.Time), e.Origin(bubble).Spin
+		path, state.Spin = paths.Moved(e.Bubbles.PathOf(bubble), centre, e.Bubbles.Of(entity).Scene.GroundVelocity(), s.Time), e.Frames.Origin(bubble).Spin
 	} else {
 		path = s.freeFall(entity, state)
 	}
-	own := e.StateAt(path, s.Time).Local(state)
+	own := e.Paths.StateAt(path, s.Time).Local(state)
 	if r := e.Rotation.Get(entity); r != nil {
 		*r = components.Rotation(own.Rotation)
 	}
@@ -118,17 +118,17 @@ func (s *system) freeFall(entity ecs.Entity, state space.State) space.Path {
 			return orbit
 		}
 	}
-	return space.Drift{Position: state.Position, Velocity: state.Velocity, Acceleration: e.Gravity.Scale(scale), Epoch: s.Time}
+	return space.Drift{Position: state.Position, Velocity: state.Velocity, Acceleration: e.Gravity.Uniform().Scale(scale), Epoch: s.Time}
 }
 
 // rests reports whether a body is asleep, or touches something static.
 func (s *system) rests(entity ecs.Entity) bool {
 	e := s.engine
 	proxy := e.Proxy.Peek(entity)
-	if !e.BodyOf(entity, proxy).Exists() {
+	if !e.Bubbles.BodyOf(entity, proxy).Exists() {
 		return false
 	}
-	scene := e.Bubbles[proxy.Bubble].Scene
+	scene := e.Bubbles.All()[proxy.Bubble].Scene
 	for touch := range scene.Touches(proxy.Slot) {
 		if scene.Body(touch.Other).Kind == dynamics.Static {
 			return true

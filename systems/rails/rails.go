@@ -13,7 +13,11 @@ import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom/space"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
+	"github.com/fulcrum/fulcrum/internal/bridge/gravity"
+	"github.com/fulcrum/fulcrum/internal/bridge/hidden"
+	"github.com/fulcrum/fulcrum/internal/bridge/paths"
+	"github.com/fulcrum/fulcrum/internal/bridge/progress"
 	"github.com/fulcrum/fulcrum/internal/lookout"
 	"github.com/fulcrum/fulcrum/schedule"
 )
@@ -41,14 +45,14 @@ type timetable struct {
 
 type system struct {
 	*timetable
-	engine                              *engine.Engine
+	engine                              *bridge.Bridge
 	bubbles, railed, derailed, coasting *ecs.Selection
 	written                             *ecs.Tracker
 	coasts                              ecs.Accessor[components.Coasts]
 	events                              ecs.Sender[components.Railed]
 	crossings                           ecs.Sender[components.InfluenceChanged]
 
-	sky      engine.Sky
+	sky      gravity.Planets
 	posts    []lookout.Post
 	tree     lookout.Tree // of Bubbles, once the odometers have moved on
 	due      []lookout.Entry
@@ -59,9 +63,9 @@ type system struct {
 // System returns the system. Every world has it, last of all.
 func System(h ecs.Host) schedule.System {
 	ecs.Register[timetable](h, "fulcrum.rails.Timetable")
-	sound, stowed := ecs.Without[components.Fault](), ecs.With[engine.Stowed]()
+	sound, stowed := ecs.Without[components.Fault](), ecs.With[hidden.Stowed]()
 	s := &system{
-		timetable: ecs.SetResource(h, timetable{}), engine: engine.Of(h),
+		timetable: ecs.SetResource(h, timetable{}), engine: bridge.Of(h),
 		bubbles:  ecs.Select(h, ecs.With[components.Bubble](), sound),
 		railed:   ecs.Select(h, stowed),
 		derailed: ecs.Select(h, stowed, sound, ecs.Without[components.Rails]()),
@@ -75,7 +79,8 @@ func System(h ecs.Host) schedule.System {
 }
 
 func (s *system) step(t *schedule.Tick) {
-	time, live := s.engine.Arrive(), s.railed.Count()
+	s.engine.Substep.Enter(t, progress.Rails)
+	time, live := s.engine.Substep.End(), s.railed.Count()
 	for i := range s.Queues {
 		s.Queues[i].Prune(live, s.isStale)
 	}
@@ -108,7 +113,7 @@ func (s *system) advance(time float64) {
 	travel := lookout.Travel(s.Bubbles, s.posts, &s.tree)
 	s.Bubbles = append(s.Bubbles[:0], s.posts...)
 
-	s.sky, s.posts = s.engine.SkyAt(s.sky, time), s.posts[:0]
+	s.sky, s.posts = s.engine.Gravity.PlanetsAt(s.sky, time), s.posts[:0]
 	for i := 1; i < len(s.sky); i++ { // the heaviest has no edge
 		s.posts = append(s.posts, lookout.Post{Entity: s.sky[i].Entity, Place: s.sky[i].State.Position, Reach: s.sky[i].Influence})
 	}
@@ -153,7 +158,7 @@ func (s *system) look(t *schedule.Tick, entry lookout.Entry) {
 		return
 	}
 	var seen sighting
-	known := e.Answered(func() { seen = s.sight(entry.Entity, stowed) })
+	known := e.Paths.Answered(func() { seen = s.sight(entry.Entity, stowed) })
 	switch {
 	case !known: // its path has panicked, so it is due again at once
 		s.Queues[0].Add(entry.Entity, entry.Ticket, 0)
@@ -174,8 +179,8 @@ type sighting struct {
 	slack     float64    // metres that it can go before it needs another look
 }
 
-func (s *system) sight(entity ecs.Entity, stowed *engine.Stowed) sighting {
-	state := s.engine.StateAt(stowed.Path, s.Time)
+func (s *system) sight(entity ecs.Entity, stowed *hidden.Stowed) sighting {
+	state := s.engine.Paths.StateAt(stowed.Path, s.Time)
 	if !state.Valid() {
 		return sighting{offCourse: true}
 	}
@@ -212,14 +217,14 @@ func (s *system) nearest(at space.Coord, reaches float64) (bubble ecs.Entity, ga
 
 // patch puts an entity that orbits an attractor on a new orbit if another now dominates
 // it. It returns the distance to the nearest edge of a sphere of influence.
-func (s *system) patch(entity ecs.Entity, stowed *engine.Stowed, state space.State) float64 {
+func (s *system) patch(entity ecs.Entity, stowed *hidden.Stowed, state space.State) float64 {
 	slack := math.Inf(1)
-	orbit, ok := engine.As[space.Orbit](stowed.Path)
+	orbit, ok := paths.As[space.Orbit](stowed.Path)
 	if !ok || len(s.sky) < 2 || s.engine.Attractor.Has(entity) {
 		return slack
 	}
-	var about *engine.Planet
-	centre := s.engine.StateAt(orbit.Center, s.Time).Position
+	var about *gravity.Planet
+	centre := s.engine.Paths.StateAt(orbit.Center, s.Time).Position
 	for i := range s.sky {
 		if p := &s.sky[i]; p.GM == orbit.GM && p.State.Position.Sub(centre).LenSq() < sameCentre*sameCentre {
 			about = p
@@ -237,7 +242,7 @@ func (s *system) patch(entity ecs.Entity, stowed *engine.Stowed, state space.Sta
 	}
 	for _, p := range s.Planets {
 		if p.Entity == about.Entity {
-			p.Reach = float64(p.Reach * engine.Overstay)
+			p.Reach = float64(p.Reach * gravity.Hysteresis)
 		}
 		slack = min(slack, math.Abs(state.Position.Sub(p.Place).Len()-p.Reach))
 	}

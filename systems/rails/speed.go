@@ -92,6 +92,6 @@ func orbitSpeed(o space.Orbit, time float64) (speed, lasts float64) {
 
 // guessSpeed serves a path that nothing is known about: for a second, twice what its present state suggests.
 func (s *system) guessSpeed(path space.Path, time float64) (speed, lasts float64) {
-	now := s.engine.StateAt(path, time)
+	now := s.engine.Paths.StateAt(path, time)
 	return float64(2 * (now.Velocity.Len() + now.Acceleration.Len())), 1
 }

@@ -8,7 +8,11 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/space"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
+	"github.com/fulcrum/fulcrum/internal/bridge/bubbles"
+	"github.com/fulcrum/fulcrum/internal/bridge/gravity"
+	"github.com/fulcrum/fulcrum/internal/bridge/paths"
+	"github.com/fulcrum/fulcrum/internal/bridge/progress"
 	"github.com/fulcrum/fulcrum/schedule"
 )
 
@@ -16,9 +20,9 @@ import (
 const Name = "rebase"
 
 type system struct {
-	engine  *engine.Engine
+	engine  *bridge.Bridge
 	changes ecs.Sender[components.InfluenceChanged]
-	sky     engine.Sky
+	sky     gravity.Planets
 	due     []rebase
 }
 
@@ -31,16 +35,17 @@ type rebase struct {
 
 // System returns the system. Every world has it, after all that moves things.
 func System(h ecs.Host) schedule.System {
-	s := &system{engine: engine.Of(h), changes: ecs.NewSender[components.InfluenceChanged](h)}
+	s := &system{engine: bridge.Of(h), changes: ecs.NewSender[components.InfluenceChanged](h)}
 	return schedule.System{Name: Name, Physics: s.step}
 }
 
 func (s *system) step(t *schedule.Tick) {
 	e := s.engine
-	time := e.Arrive()
-	s.sky, s.due = e.SkyAt(s.sky, time), s.due[:0]
-	for i := range e.Bubbles {
-		if b := &e.Bubbles[i]; b.Scene != nil && e.Bubble.Has(b.Entity) && !e.Fault.Has(b.Entity) {
+	e.Substep.Enter(t, progress.Rebase)
+	time := e.Substep.End()
+	s.sky, s.due = e.Gravity.PlanetsAt(s.sky, time), s.due[:0]
+	for i := range e.Bubbles.All() {
+		if b := &e.Bubbles.All()[i]; b.Scene != nil && e.Bubble.Has(b.Entity) && !e.Fault.Has(b.Entity) {
 			s.consider(b, s.crosses(b, time), time)
 		}
 	}
@@ -49,13 +54,13 @@ func (s *system) step(t *schedule.Tick) {
 	}
 	e.Sync(t)
 	for _, r := range s.due {
-		e.Rebase(e.Find(r.bubble), r.path, r.shift, r.boost)
+		e.Shifter.Rebase(e.Bubbles.Find(r.bubble), r.path, r.shift, r.boost)
 	}
-	e.FinishRebases()
+	e.Shifter.Finish()
 }
 
 // crosses brings a bubble's dominant attractor up to date, and reports whether that has changed.
-func (s *system) crosses(b *engine.Bubble, time float64) bool {
+func (s *system) crosses(b *bubbles.Bubble, time float64) bool {
 	before := b.Dominant
 	switch len(s.sky) {
 	case 0:
@@ -63,7 +68,7 @@ func (s *system) crosses(b *engine.Bubble, time float64) bool {
 	case 1:
 		b.Dominant = s.sky[0].Entity
 	default:
-		b.Dominant = s.sky.Dominant(s.engine.OriginAt(b.Entity, time).Position, before).Entity
+		b.Dominant = s.sky.Dominant(s.engine.Frames.OriginAt(b.Entity, time).Position, before).Entity
 	}
 	if before == b.Dominant || before.IsZero() || b.Dominant.IsZero() {
 		return false
@@ -73,13 +78,13 @@ func (s *system) crosses(b *engine.Bubble, time float64) bool {
 }
 
 // consider notes a rebase if the focus is too far out or too fast, or if its orbit is now about something else.
-func (s *system) consider(b *engine.Bubble, crossed bool, time float64) {
+func (s *system) consider(b *bubbles.Bubble, crossed bool, time float64) {
 	e := s.engine
 	limits := e.Bubble.Peek(b.Entity)
 	if limits.MaxDistance == 0 && limits.MaxSpeed == 0 {
 		return
 	}
-	focus, ok := e.FocusOf(b.Entity)
+	focus, ok := e.Bubbles.FocusOf(b.Entity)
 	if !ok {
 		return
 	}
@@ -98,26 +103,26 @@ func (s *system) consider(b *engine.Bubble, crossed bool, time float64) {
 	if !exceeds && !crossed {
 		return
 	}
-	if orbit, ok := engine.As[space.Orbit](limits.Path); ok && s.reorbit(&r, orbit, b.Dominant, focus, time) {
+	if orbit, ok := paths.As[space.Orbit](limits.Path); ok && s.reorbit(&r, orbit, b.Dominant, focus, time) {
 		s.due = append(s.due, r)
 	} else if exceeds {
-		r.path = engine.Moved(limits.Path, r.shift, r.boost, time)
+		r.path = paths.Moved(limits.Path, r.shift, r.boost, time)
 		s.due = append(s.due, r)
 	}
 }
 
 // reorbit makes r a move onto the focus's own orbit, and reports whether it has one.
 func (s *system) reorbit(r *rebase, old space.Orbit, dominant, focus ecs.Entity, time float64) bool {
-	about := s.engine.CentreOfOrbit(old, time)
+	about := s.engine.Gravity.CentreOfOrbit(old, time)
 	for _, planet := range s.sky {
 		if planet.Entity == dominant {
 			about = planet
 		}
 	}
-	orbit, ok := about.Orbit(s.engine.AbsoluteCentre(focus))
+	orbit, ok := about.Orbit(s.engine.Frames.AbsoluteCentre(focus))
 	if ok {
 		// The orbit has rounded the focus's place, by a millimetre at Pluto. The shift is to where it really starts.
-		from, to := s.engine.StateAt(old, time), s.engine.StateAt(orbit, time)
+		from, to := s.engine.Paths.StateAt(old, time), s.engine.Paths.StateAt(orbit, time)
 		r.path, r.shift, r.boost = orbit, to.Position.Sub(from.Position), to.Velocity.Sub(from.Velocity)
 	}
 	return ok

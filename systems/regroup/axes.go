@@ -4,7 +4,8 @@ import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/space"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge/gravity"
+	"github.com/fulcrum/fulcrum/internal/bridge/paths"
 )
 
 // changeAxes replaces an orbiting bubble that has come low by one that turns with the planet, and the other way round.
@@ -14,13 +15,13 @@ func (s *system) changeAxes(g *group) {
 	if s.made.Has(g.entity) && leader != g.Focus { // its focus has gone
 		e.Bubble.Get(g.entity).Focus = leader
 	}
-	state := e.AbsoluteCentre(leader)
-	planet := s.sky.Dominant(state.Position, e.Find(g.entity).Dominant)
+	state := e.Frames.AbsoluteCentre(leader)
+	planet := s.sky.Dominant(state.Position, e.Bubbles.Find(g.entity).Dominant)
 	if g.pinned || planet == nil || planet.Ceiling == 0 {
 		return
 	}
 	height := state.Position.Sub(planet.State.Position).Len() - planet.Radius
-	if _, orbits := engine.As[space.Orbit](g.Path); orbits && height < planet.Ceiling {
+	if _, orbits := paths.As[space.Orbit](g.Path); orbits && height < planet.Ceiling {
 		place := planet.State.Local(state).Position
 		upright := geom.RotationBetween(geom.Vec3{Y: 1}, place.Sub(space.Coord{}).Unit())
 		path := space.Offset{Base: planet.Path, Motion: space.Drift{Position: place}, Rotation: upright}
@@ -33,8 +34,8 @@ func (s *system) changeAxes(g *group) {
 }
 
 // turnsWith reports whether the group's path is one on a planet's surface, and has that planet's spin.
-func (g *group) turnsWith(planet *engine.Planet) bool {
-	_, isSurface := engine.As[space.Surface](g.Path)
-	_, isOffset := engine.As[space.Offset](g.Path)
+func (g *group) turnsWith(planet *gravity.Planet) bool {
+	_, isSurface := paths.As[space.Surface](g.Path)
+	_, isOffset := paths.As[space.Offset](g.Path)
 	return (isSurface || isOffset) && g.origin.Spin.Sub(planet.State.Spin).Len() <= sameSpin*planet.State.Spin.Len()
 }

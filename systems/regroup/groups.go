@@ -8,7 +8,8 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/shape"
 	"github.com/fulcrum/fulcrum/geom/space"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
+	"github.com/fulcrum/fulcrum/internal/bridge/hidden"
 	"github.com/fulcrum/fulcrum/internal/lookout"
 )
 
@@ -43,8 +44,8 @@ type seat struct{ group, member int32 }
 func (s *system) findGroups() {
 	e := s.engine
 	s.groups, s.byBubble = s.groups[:0], s.byBubble[:0]
-	for i := range e.Bubbles {
-		entity := e.Bubbles[i].Entity
+	for i := range e.Bubbles.All() {
+		entity := e.Bubbles.All()[i].Entity
 		limits := e.Bubble.Peek(entity)
 		if limits == nil || !limits.Auto || e.Fault.Has(entity) {
 			s.byBubble = append(s.byBubble, -1)
@@ -57,7 +58,7 @@ func (s *system) findGroups() {
 		s.groups, s.byBubble = s.groups[:n+1], append(s.byBubble, int32(n))
 		g := &s.groups[n]
 		g.tree.Reset()
-		*g = group{Bubble: *limits, entity: entity, origin: e.Origin(entity), members: g.members[:0], ties: g.ties[:0], tree: g.tree}
+		*g = group{Bubble: *limits, entity: entity, origin: e.Frames.Origin(entity), members: g.members[:0], ties: g.ties[:0], tree: g.tree}
 	}
 }
 
@@ -67,10 +68,10 @@ type sized struct {
 	radius float64
 }
 
-func (last *sized) radiusOf(e *engine.Engine, entity ecs.Entity, proxy *engine.Proxy, has shape.Shape) float64 {
+func (last *sized) radiusOf(e *bridge.Bridge, entity ecs.Entity, proxy *hidden.Proxy, has shape.Shape) float64 {
 	if has != last.shape {
 		*last = sized{}
-		if b := e.BodyOf(entity, proxy); b.Exists() && b.Shape != nil {
+		if b := e.Bubbles.BodyOf(entity, proxy); b.Exists() && b.Shape != nil {
 			*last = sized{b.Shape, b.Solid.Outer()}
 		}
 	}
@@ -81,15 +82,15 @@ func (s *system) findMembers() {
 	e := s.engine
 	var last sized
 	for _, t := range s.solid.Tables() {
-		at := s.byBubble[e.BubbleOfTable(t).Index()]
+		at := s.byBubble[e.Bubbles.OfTable(t).Index]
 		if at < 0 || t.Len() == 0 {
 			continue
 		}
 		g, first, proxies, colliders := &s.groups[at], t.Entities()[0], e.Proxy.PeekColumn(t), e.Collider.PeekColumn(t)
-		if proxies == nil && !e.Body.Has(first) || e.Home(first) != g.entity {
+		if proxies == nil && !e.Body.Has(first) || e.Bubbles.Home(first) != g.entity {
 			continue
 		}
-		m := member{pinned: !e.Body.Has(first) && !e.Seesaw.Has(first) || e.Spring.Has(first), coasts: s.coasts.Has(first) && !e.Emits(first)}
+		m := member{pinned: !e.Body.Has(first) && !e.Seesaw.Has(first) || e.Spring.Has(first), coasts: s.coasts.Has(first) && !e.Emitter.Has(first)}
 		for i, p := range e.Position.PeekColumn(t) {
 			m.entity, m.at, m.radius = t.Entities()[i], p.Vec(), 0
 			if colliders != nil && proxies != nil {
@@ -102,7 +103,7 @@ func (s *system) findMembers() {
 			g.members, g.extent, g.pinned = append(g.members, m), max(g.extent, m.at.Len()+m.radius), g.pinned || m.pinned
 		}
 	}
-	for tie := range e.Ties {
+	for tie := range e.Connections {
 		ofA, _ := s.find(tie.A)
 		if ofB, _ := s.find(tie.B); ofA != nil && ofA == ofB {
 			ofA.ties = append(ofA.ties, [2]int32{s.seats[tie.A.Index()].member, s.seats[tie.B.Index()].member})
@@ -173,7 +174,7 @@ func (s *system) challenge(l *leader, g *group, entity ecs.Entity) {
 	mass := 0.0
 	if entity == g.Focus {
 		mass = math.Inf(1)
-	} else if b := s.engine.BodyOf(entity, s.engine.Proxy.Peek(entity)); b.Exists() && b.InvMass > 0 {
+	} else if b := s.engine.Bubbles.BodyOf(entity, s.engine.Proxy.Peek(entity)); b.Exists() && b.InvMass > 0 {
 		mass = 1 / b.InvMass
 	} else if b := s.engine.Body.Peek(entity); b != nil {
 		mass = b.Mass

@@ -2,7 +2,7 @@ package regroup
 
 import (
 	"github.com/fulcrum/fulcrum/components"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge/frames"
 )
 
 // A precedence says which of the groups that merge keeps its bubble: the lowest, and among equals the first.
@@ -75,7 +75,7 @@ func areNear(a, b *group) bool {
 	if len(a.members) > len(b.members) {
 		a, b = b, a
 	}
-	within := engine.PoseIn(b.origin.Local(a.origin))
+	within := frames.PoseIn(b.origin.Local(a.origin))
 	for _, m := range a.members {
 		m.at = within.Apply(m.at)
 		if m.at.Len() <= b.extent+m.radius+reach && b.anyNear(&m, reach) != nil {
@@ -86,7 +86,7 @@ func areNear(a, b *group) bool {
 }
 
 func (s *system) join(stays, goes *group) {
-	if _, ok := s.engine.FocusOf(stays.entity); !ok && !stays.pinned {
+	if _, ok := s.engine.Bubbles.FocusOf(stays.entity); !ok && !stays.pinned {
 		s.engine.Bubble.Get(stays.entity).Focus = goes.Focus
 	}
 	stays.changed = true

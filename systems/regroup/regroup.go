@@ -12,7 +12,9 @@ import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom/space"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
+	"github.com/fulcrum/fulcrum/internal/bridge/gravity"
+	"github.com/fulcrum/fulcrum/internal/bridge/progress"
 	"github.com/fulcrum/fulcrum/internal/lookout"
 	"github.com/fulcrum/fulcrum/schedule"
 )
@@ -35,14 +37,14 @@ const (
 type made struct{}
 
 type system struct {
-	engine *engine.Engine
+	engine *bridge.Bridge
 	solid  *ecs.Selection
 	made   ecs.Accessor[made]
 	coasts ecs.Accessor[components.Coasts]
 	events ecs.Sender[components.Regrouped]
 
 	time     float64
-	sky      engine.Sky
+	sky      gravity.Planets
 	groups   []group
 	byBubble []int32      // its group's index, or −1
 	seats    []seat       // by entity
@@ -58,7 +60,7 @@ type system struct {
 func System(h ecs.Host) schedule.System {
 	ecs.Register[made](h, "fulcrum.regroup.Made")
 	s := &system{
-		engine: engine.Of(h), made: ecs.Access[made](h), coasts: ecs.Access[components.Coasts](h), events: ecs.NewSender[components.Regrouped](h),
+		engine: bridge.Of(h), made: ecs.Access[made](h), coasts: ecs.Access[components.Coasts](h), events: ecs.NewSender[components.Regrouped](h),
 		solid: ecs.Select(h, ecs.With[components.Position](), ecs.Without[components.ChunkCopy](),
 			ecs.Without[components.Projectile](), ecs.Without[components.Rails](), ecs.Without[components.Fault]()),
 	}
@@ -66,7 +68,8 @@ func System(h ecs.Host) schedule.System {
 }
 
 func (s *system) step(t *schedule.Tick) {
-	s.time = s.engine.Arrive()
+	s.engine.Substep.Enter(t, progress.Regroup)
+	s.time = s.engine.Substep.End()
 	survey := math.Floor(s.time*surveys) != math.Floor(t.Time*surveys)
 	if s.findGroups(); len(s.groups) == 0 || len(s.groups) == 1 && !survey {
 		return
@@ -75,7 +78,7 @@ func (s *system) step(t *schedule.Tick) {
 	if s.merge(); !survey {
 		return
 	}
-	s.sky = s.engine.SkyAt(s.sky, s.time)
+	s.sky = s.engine.Gravity.PlanetsAt(s.sky, s.time)
 	for i := range s.groups {
 		switch g := &s.groups[i]; {
 		case g.changed:
@@ -84,7 +87,7 @@ func (s *system) step(t *schedule.Tick) {
 				s.changeAxes(g)
 			}
 		case s.made.Has(g.entity):
-			s.replace(g, s.engine.Root().Entity, components.BubbleEmptied)
+			s.replace(g, s.engine.Bubbles.Root().Entity, components.BubbleEmptied)
 		}
 	}
 }
@@ -99,8 +102,8 @@ func (s *system) spawn(g *group, path space.Path, focus ecs.Entity) ecs.Entity {
 // replace moves all that is in g into another bubble, and despawns g unless it is the root.
 func (s *system) replace(g *group, to ecs.Entity, change components.Regrouping) {
 	e := s.engine
-	s.entities = e.Members(s.entities[:0], g.entity)
-	if e.Move(s.entities, g.entity, to); g.entity != e.Root().Entity {
+	s.entities = e.Bubbles.Members(s.entities[:0], g.entity)
+	if e.Mover.Move(s.entities, g.entity, to); g.entity != e.Bubbles.Root().Entity {
 		e.Store.Despawn(g.entity)
 	}
 	s.announce(g, to, change)

@@ -7,7 +7,7 @@ import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom/space"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge/paths"
 )
 
 // A cluster is members that are linked by being near, or by ties.
@@ -48,7 +48,7 @@ func (s *system) split(index int32) {
 		cluster := rest[0].cluster
 		for s.entities = s.entities[:0]; len(rest) > 0 && rest[0].cluster == cluster; rest = rest[1:] {
 			// An observer of an earlier move may have despawned it.
-			if entity := rest[0].entity; s.engine.Store.Alive(entity) && s.engine.Home(entity) == g.entity {
+			if entity := rest[0].entity; s.engine.Store.Alive(entity) && s.engine.Bubbles.Home(entity) == g.entity {
 				s.entities = append(s.entities, entity)
 			}
 		}
@@ -104,7 +104,7 @@ func (s *system) rootOf(cluster int32) int32 {
 // findLeavers lists what leaves a group, by cluster, and finds the leaders of those clusters.
 func (s *system) findLeavers(g *group) {
 	e := s.engine
-	s.leaving, s.entities = s.leaving[:0], e.Members(s.entities[:0], g.entity)
+	s.leaving, s.entities = s.leaving[:0], e.Bubbles.Members(s.entities[:0], g.entity)
 	for _, entity := range s.entities {
 		_, m := s.find(entity)
 		if m == nil && e.Projectile.Has(entity) {
@@ -122,7 +122,7 @@ func (s *system) findLeavers(g *group) {
 func (s *system) detach(g *group, entities []ecs.Entity, leader ecs.Entity) {
 	e := s.engine
 	to := s.spawn(g, s.pathAlong(g, leader), leader)
-	e.Move(entities, g.entity, to)
+	e.Mover.Move(entities, g.entity, to)
 	if leader == g.Focus { // the bubble has followed it so far, and must come back to what stays
 		pinned := slices.IndexFunc(g.members, func(m member) bool { return m.pinned })
 		e.Bubble.Get(g.entity).Focus = g.members[pinned].entity
@@ -133,14 +133,14 @@ func (s *system) detach(g *group, entities []ecs.Entity, leader ecs.Entity) {
 // pathAlong returns the path for a bubble at a member of g: its own orbit if g orbits, and otherwise g's ground there.
 func (s *system) pathAlong(g *group, leader ecs.Entity) space.Path {
 	e := s.engine
-	if old, ok := engine.As[space.Orbit](g.Path); ok {
-		state, about := e.AbsoluteCentre(leader), e.CentreOfOrbit(old, s.time)
-		if planet := s.sky.Dominant(state.Position, e.Find(g.entity).Dominant); planet != nil {
+	if old, ok := paths.As[space.Orbit](g.Path); ok {
+		state, about := e.Frames.AbsoluteCentre(leader), e.Gravity.CentreOfOrbit(old, s.time)
+		if planet := s.sky.Dominant(state.Position, e.Bubbles.Find(g.entity).Dominant); planet != nil {
 			about = *planet
 		}
 		if orbit, ok := about.Orbit(state); ok {
 			return orbit
 		}
 	}
-	return engine.Moved(g.Path, e.PoseOf(leader).Position, e.Find(g.entity).Scene.GroundVelocity(), s.time)
+	return paths.Moved(g.Path, e.PoseOf(leader).Position, e.Bubbles.Find(g.entity).Scene.GroundVelocity(), s.time)
 }

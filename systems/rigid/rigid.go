@@ -5,7 +5,7 @@ package rigid
 
 import (
 	"github.com/fulcrum/fulcrum/ecs"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
 	"github.com/fulcrum/fulcrum/schedule"
 )
 
@@ -14,5 +14,5 @@ const Name = "rigid"
 
 // System returns the system. Every world has it.
 func System(h ecs.Host) schedule.System {
-	return schedule.System{Name: Name, Physics: engine.Of(h).StepBodies}
+	return schedule.System{Name: Name, Physics: bridge.Of(h).StepBodies}
 }

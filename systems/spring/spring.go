@@ -7,7 +7,8 @@ package spring
 
 import (
 	"github.com/fulcrum/fulcrum/ecs"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
+	"github.com/fulcrum/fulcrum/internal/bridge/progress"
 	"github.com/fulcrum/fulcrum/schedule"
 )
 
@@ -15,4 +16,4 @@ import (
 const Name = "spring"
 
 // System returns the system. Every world has it, ahead of those that move bodies.
-func System(h ecs.Host) schedule.System { return engine.Of(h).Switch(Name, engine.Springs) }
+func System(h ecs.Host) schedule.System { return bridge.Of(h).Substep.System(Name, progress.Spring) }

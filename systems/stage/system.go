@@ -2,7 +2,7 @@ package stage
 
 import (
 	"github.com/fulcrum/fulcrum/ecs"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
 	"github.com/fulcrum/fulcrum/schedule"
 )
 
@@ -26,11 +26,11 @@ func System(h ecs.Host) schedule.System {
 	animations, marbles := newAnimations(h), newMarbles(h)
 	return schedule.System{
 		Name: Name,
-		Substep: engine.Guarded(h, func(t *schedule.Tick) {
+		Substep: bridge.Guarded(h, func(t *schedule.Tick) {
 			animations.advance(t)
 			marbles.tilt(t)
 		}),
-		PostSubstep: engine.Guarded(h, marbles.judge),
+		PostSubstep: bridge.Guarded(h, marbles.judge),
 	}
 }
 

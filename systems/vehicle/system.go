@@ -4,7 +4,7 @@ import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
 	"github.com/fulcrum/fulcrum/physics"
 	"github.com/fulcrum/fulcrum/schedule"
 	"github.com/fulcrum/fulcrum/systems/internal/spares"
@@ -26,7 +26,7 @@ func System(h ecs.Host) schedule.System {
 	}
 	s.init(h)
 	s.work = s.workOn
-	return schedule.System{Name: Name, Substep: engine.Guarded(h, s.substep)}
+	return schedule.System{Name: Name, Substep: bridge.Guarded(h, s.substep)}
 }
 
 type system struct {

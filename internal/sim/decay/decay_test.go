@@ -12,7 +12,7 @@ import (
 	c "github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
 	sim "github.com/fulcrum/fulcrum/internal/simtest"
 	"github.com/fulcrum/fulcrum/physics"
 	"github.com/fulcrum/fulcrum/systems/camera"
@@ -37,7 +37,7 @@ func TestDampedBodyStopsAndSleeps(t *testing.T) {
 		for name, damper := range dampers(s.mass, at) {
 			t.Run(fmt.Sprint(name, s), func(t *testing.T) {
 				w := sim.New(t, world.Config{})
-				engine.Of(w).Bubbles[0].Scene.Rebase(geom.Vec3{}, ground.Neg(), sim.Dt)
+				bridge.Of(w).Bubbles.All()[0].Scene.Rebase(geom.Vec3{}, ground.Neg(), sim.Dt)
 				thrown := []any{c.Body{Mass: s.mass}, c.Position(at), c.Velocity(ground.AddScaled(geom.Vec3{X: 1, Y: 0.3, Z: -2}, s.speed)), damper}
 				point, ball := w.Spawn(thrown...), w.Spawn(append(thrown, sim.Ball(s.size))...)
 				sim.Run(t, w, 5)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
 )
 
 // fastest is the largest part of a velocity or a spin that an edit may give. The engine stops a body, with an error, at 1e9.
@@ -52,10 +52,10 @@ func replace(store *ecs.Store, e ecs.Entity, old, edited any) error {
 	if speed > fastest {
 		return fmt.Errorf("a speed must be at most %g", fastest)
 	}
-	eng := engine.Of(store)
-	sound := eng.Verdict(e) == nil
+	eng := bridge.Of(store)
+	sound := eng.Validator.Verdict(e) == nil
 	store.SetComponent(e, edited)
-	if err := eng.Verdict(e); err != nil && sound {
+	if err := eng.Validator.Verdict(e); err != nil && sound {
 		store.SetComponent(e, old)
 		return err
 	}

@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/physics"
@@ -38,7 +39,7 @@ func (l *Lens) takeGuides() {
 			l.shot.solids = append(l.shot.solids, solid{entity: e, pose: l.see(e), radius: l.view.Distance / 50, role: projectile})
 		}
 	}
-	root := l.place(l.engine.Root().Entity)
+	root := l.place(l.engine.Bubbles.Root().Entity)
 	for _, g := range l.Guides {
 		guide := line{root.Apply(g.From), root.Apply(g.To), guideLine, g.Entity}
 		if !g.Entity.IsZero() {
@@ -59,7 +60,7 @@ func (l *Lens) takeSprings() {
 		into = &l.shot.lines
 	}
 	l.visitTables(l.sprung, mostSprings, "springs", func(t *ecs.Table, rows int) {
-		place, entities, positions := l.place(eng.BubbleOfTable(t).Entity), t.Entities(), eng.Position.PeekColumn(t)
+		place, entities, positions := l.place(eng.Bubbles.OfTable(t).Entity), t.Entities(), eng.Position.PeekColumn(t)
 		turned := place.Rotation != geom.Quat{W: 1}
 		for row, spring := range eng.Spring.PeekColumn(t)[:rows] {
 			from, to := spring.Anchor, positions[row].Vec()
@@ -86,7 +87,7 @@ func (l *Lens) ends(a, b ecs.Entity) (poseA, poseB geom.Pose, ok bool) {
 	case !eng.Position.Has(a):
 		return poseA, poseB, false
 	case b.IsZero():
-		return l.see(a), l.place(eng.Home(a)), true
+		return l.see(a), l.place(eng.Bubbles.Home(a)), true
 	default:
 		return l.see(a), l.see(b), eng.Position.Has(b)
 	}
@@ -103,7 +104,7 @@ func (l *Lens) takeJoint(e ecs.Entity) {
 	if draw(a.Position, pinA, jointArm); !j.B.IsZero() {
 		draw(b.Position, pinB, jointArm)
 	}
-	if eng := l.engine; eng.Rope.Has(e) || eng.Distance.Has(e) || eng.Slider.Has(e) {
+	if h := l.engine.Store; ecs.Has[components.Rope](h, e) || ecs.Has[components.Distance](h, e) || ecs.Has[components.Slider](h, e) {
 		draw(pinA, pinB, ropeLine)
 	}
 	draw(pinB, pinB, jointPin)
@@ -111,7 +112,7 @@ func (l *Lens) takeJoint(e ecs.Entity) {
 
 func (l *Lens) takeContacts(e ecs.Entity) {
 	eng := l.engine
-	place := l.place(eng.Home(e))
+	place := l.place(eng.Bubbles.Home(e))
 	for t := range physics.Touches(eng.Store, e) {
 		if eng.Body.Has(t.Other) && t.Other.Index() < e.Index() {
 			continue // the other draws it

@@ -7,7 +7,8 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/shape"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge"
+	"github.com/fulcrum/fulcrum/internal/bridge/gravity"
 	"github.com/fulcrum/fulcrum/internal/viewer/wire"
 	"github.com/fulcrum/fulcrum/physics"
 	"github.com/fulcrum/fulcrum/systems/swing"
@@ -28,7 +29,7 @@ type Lens struct {
 	// PlanetRadius is drawn for an attractor that has no radius of its own.
 	PlanetRadius float64
 
-	engine                                    *engine.Engine
+	engine                                    *bridge.Bridge
 	placed, sprung, linked, jointed, touching *ecs.Selection
 	bubbles, railed, chunks, vehicles, blades *ecs.Selection
 	vehicle                                   ecs.Accessor[vehicle.Vehicle]
@@ -39,7 +40,7 @@ type Lens struct {
 	view   *wire.View
 	eye    physics.Eye
 	smooth bool
-	sky    engine.Sky
+	sky    gravity.Planets
 	copied map[ecs.Entity]bool // chunks that a copy stands for
 	last   ecs.Entity          // the last bubble that was placed,
 	lastAt geom.Pose           // and where
@@ -62,7 +63,7 @@ type Prop struct {
 // NewLens returns a lens on a world.
 func NewLens(h ecs.Host) *Lens {
 	return &Lens{
-		engine:   engine.Of(h),
+		engine:   bridge.Of(h),
 		placed:   ecs.Select(h, ecs.With[components.Position](), ecs.Without[components.Rails]()),
 		sprung:   ecs.Select(h, ecs.With[components.Position](), ecs.With[components.Spring]()),
 		linked:   ecs.Select(h, ecs.With[components.SpringLink]()),
@@ -84,7 +85,7 @@ func (l *Lens) Take(s *Shot, view *wire.View) {
 	s.reset()
 	l.shot, l.view, l.last = s, view, ecs.Entity{}
 	l.aim()
-	l.sky = l.engine.SkyAt(l.sky, l.engine.Now())
+	l.sky = l.engine.Gravity.PlanetsAt(l.sky, l.engine.Substep.Now())
 	for i := range l.sky {
 		l.sky[i].Radius = cmp.Or(l.sky[i].Radius, l.PlanetRadius)
 	}
@@ -124,10 +125,10 @@ func (l *Lens) aim() {
 	case eng.Bubble.Has(s.follow):
 		bubble = s.follow
 	case eng.Position.Has(s.follow):
-		bubble = eng.Home(s.follow)
+		bubble = eng.Bubbles.Home(s.follow)
 	}
 	if !eng.Bubble.Has(bubble) {
-		bubble = eng.Root().Entity
+		bubble = eng.Bubbles.Root().Entity
 	}
 	l.eye = physics.Eye{Bubble: bubble}
 	origin := l.view.Target.Vec3()
@@ -138,7 +139,7 @@ func (l *Lens) aim() {
 	}
 	l.eye.Pose.Position, l.last = origin, ecs.Entity{}
 	s.pane.Bubble, s.pane.Origin, s.pane.Ground = wire.Of(bubble), wire.VecOf(origin), wire.VecOf(origin)
-	if b := eng.Find(bubble); b != nil {
+	if b := eng.Bubbles.Find(bubble); b != nil {
 		s.pane.Ground = wire.VecOf(origin.Sub(b.Scene.GroundOrigin()).AddScaled(b.Scene.GroundVelocity(), eng.Timeline.Lag()))
 	}
 }
@@ -149,7 +150,7 @@ func (l *Lens) moves(t *ecs.Table) bool {
 		return false
 	}
 	eng, e := l.engine, t.Entities()[0]
-	return eng.Velocity.Has(e) && !eng.Asleep.Has(e) || eng.Seesaw.Has(e) || eng.BubbleOfTable(t).Scene.GroundVelocity() != geom.Vec3{}
+	return eng.Velocity.Has(e) && !eng.Asleep.Has(e) || eng.Seesaw.Has(e) || eng.Bubbles.OfTable(t).Scene.GroundVelocity() != geom.Vec3{}
 }
 
 // place returns where a bubble's origin is from the eye.
@@ -166,7 +167,7 @@ func (l *Lens) place(bubble ecs.Entity) geom.Pose {
 // see returns an entity's pose from the eye, as its solid is drawn.
 func (l *Lens) see(e ecs.Entity) geom.Pose {
 	if eng := l.engine; !l.smooth && eng.Position.Has(e) {
-		return l.place(eng.Home(e)).Mul(eng.PoseOf(e))
+		return l.place(eng.Bubbles.Home(e)).Mul(eng.PoseOf(e))
 	}
 	return physics.Seen(l.engine.Store, l.eye, e)
 }
@@ -178,7 +179,7 @@ func (l *Lens) takeTables() {
 		if t.Len() == 0 {
 			continue
 		}
-		first, bubble := t.Entities()[0], eng.BubbleOfTable(t)
+		first, bubble := t.Entities()[0], eng.Bubbles.OfTable(t)
 		if l.blade.Has(first) && !eng.Collider.Has(first) {
 			continue
 		}

@@ -6,7 +6,7 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/space"
-	"github.com/fulcrum/fulcrum/internal/engine"
+	"github.com/fulcrum/fulcrum/internal/bridge/gravity"
 	"github.com/fulcrum/fulcrum/internal/viewer/wire"
 )
 
@@ -19,7 +19,7 @@ func (l *Lens) takeMap() {
 	if !s.follow.IsZero() {
 		here = s.follow
 	}
-	at := eng.Absolute(here).Position
+	at := eng.Frames.Absolute(here).Position
 	centre := l.sky.Dominant(at, ecs.Entity{})
 	eye := centre.State.Position.Add(l.view.Target.Vec3())
 	s.pane.Radius = wire.Number(max(at.Sub(centre.State.Position).Len(), centre.Radius))
@@ -37,7 +37,7 @@ func (l *Lens) takeMap() {
 		}
 	}
 	plot := func(e ecs.Entity) geom.Vec3 {
-		state := eng.Absolute(e)
+		state := eng.Frames.Absolute(e)
 		l.takeOrbit(state, l.sky.Dominant(state.Position, ecs.Entity{}), eye)
 		s.solids = append(s.solids, solid{entity: e, pose: geom.Pose{Position: state.Position.Sub(eye)}, role: particle})
 		return state.Position.Sub(eye)
@@ -54,7 +54,7 @@ func (l *Lens) takeMap() {
 }
 
 // takeOrbit draws the path that something would take if it fell freely from now on.
-func (l *Lens) takeOrbit(state space.State, about *engine.Planet, eye space.Coord) {
+func (l *Lens) takeOrbit(state space.State, about *gravity.Planet, eye space.Coord) {
 	focus := about.State.Position.Sub(eye)
 	conic(state.Position.Sub(about.State.Position), state.Velocity.Sub(about.State.Velocity), about.GM, func(a, b geom.Vec3) {
 		l.shot.line(focus.Add(a), focus.Add(b), orbitLine)

@@ -72,7 +72,7 @@ func (l *Lens) takeParts() {
 	for _, p := range l.Props {
 		switch {
 		case p.Entity.IsZero():
-			s.solids = append(s.solids, solid{shape: p.Shape, pose: l.place(l.engine.Root().Entity).Mul(p.Pose)})
+			s.solids = append(s.solids, solid{shape: p.Shape, pose: l.place(l.engine.Bubbles.Root().Entity).Mul(p.Pose)})
 		case l.engine.Position.Has(p.Entity):
 			role, flags := l.roleOf(p.Entity)
 			s.solids = append(s.solids, solid{entity: p.Entity, shape: p.Shape, pose: l.see(p.Entity).Mul(p.Pose), role: role, flags: flags})

@@ -1,0 +1,98 @@
+package bubbles
+
+import (
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/geom/space"
+	"github.com/fulcrum/fulcrum/internal/bridge/hidden"
+	"github.com/fulcrum/fulcrum/internal/dynamics"
+)
+
+// Bubble is the engine's state for one Bubble component. Its field names are in players' saved files.
+type Bubble struct {
+	Entity   ecs.Entity
+	Scene    *dynamics.Scene `state:"inner"`
+	Path     space.Path      // the last valid one
+	Dominant ecs.Entity      // the attractor whose sphere of influence it is in, while there are several
+	Index    int32           `state:"name=index"`  // in its List
+	WakeAll  bool            `state:"name=shaken"` // its sleepers are to wake in the next substep
+	// The sleepers came to rest with the spin restingSpin, and the weight restingUnder at the ground's point restingAt.
+	restingAt, restingUnder, restingSpin geom.Vec3
+
+	Outline Outline `state:"unhashed,name=outline"`
+}
+
+// An Outline is what a scene knows that the components do not, in a form that every release reads. A bubble
+// has one only while it is being saved, and from loading a save without its scenes until they have been refilled.
+type Outline struct {
+	Ground   geom.Vec3 // its velocity
+	Touching []Touch
+	Pending  bool // the scene has been rebuilt, and has yet to be given these contacts
+}
+
+// A Touch is a contact that has begun and not ended.
+type Touch struct {
+	A, B   ecs.Entity
+	Sensor bool
+}
+
+// Sleepers wake when their bubble's gravity or spin has changed by tiltShare of itself, about half a degree
+// of slope. leastTilt, in m/s² or rad/s, keeps rounding from waking those that are weightless.
+const tiltShare, leastTilt = 0.01, 1e-6
+
+// WakeIfFieldChanged wakes the sleepers once the bubble's gravity or spin has changed enough to matter to them.
+// Gravity is sampled at a point of the ground, so that a shift of the origin changes nothing.
+func (b *Bubble) WakeIfFieldChanged(dt float64) {
+	f := &b.Scene.Field
+	differs := func(was, now geom.Vec3) bool {
+		return now.Sub(was).LenSq() > float64(tiltShare*tiltShare*was.LenSq())+leastTilt*leastTilt
+	}
+	fall := func() geom.Vec3 {
+		if f.IsUniform() {
+			return f.Uniform(1)
+		}
+		gain, _ := f.Fall(b.restingAt, b.Scene.GroundVelocity(), 1, dt)
+		return gain.Scale(1 / dt)
+	}
+	if b.WakeAll || differs(b.restingUnder, fall()) || differs(b.restingSpin, f.Spin) {
+		b.restingAt = geom.Vec3{}
+		b.restingUnder, b.restingSpin, b.WakeAll = fall(), f.Spin, false
+		b.Scene.WakeAll()
+		b.Scene.Commit() // systems may search before the bodies are stepped
+	}
+}
+
+// GroundMoved is told by how much the ground's coordinates have changed.
+func (b *Bubble) GroundMoved(by geom.Vec3) { b.restingAt = b.restingAt.Add(by) }
+
+// A List holds every bubble, the root first. An entry whose Scene is nil is vacant.
+type List []Bubble
+
+// BodyOf returns the rigid body that a proxy leads to, or none if that is another entity's.
+func (l List) BodyOf(entity ecs.Entity, p *hidden.Proxy) dynamics.Body {
+	if p == nil || p.Slot == 0 || int(p.Bubble) >= len(l) {
+		return dynamics.Body{}
+	}
+	scene := l[p.Bubble].Scene
+	if scene == nil || int(p.Slot) >= scene.Slots() || scene.Body(p.Slot).Entity != entity {
+		return dynamics.Body{}
+	}
+	return scene.Body(p.Slot)
+}
+
+// JointOf returns the joint that a link leads to, or nil if there is none or it is another entity's.
+func (l List) JointOf(entity ecs.Entity, link *hidden.Link) *dynamics.Joint {
+	if link == nil || link.Index == 0 || int(link.Bubble) >= len(l) {
+		return nil
+	}
+	scene := l[link.Bubble].Scene
+	if scene == nil || int(link.Index) >= len(scene.Joints.All) || scene.Joints.All[link.Index].Entity != entity {
+		return nil
+	}
+	return &scene.Joints.All[link.Index]
+}
+
+// IsAt reports whether a position and a rotation, as components hold them, are a body's pose. The body's rotation is of unit length.
+func IsAt(b dynamics.Body, position geom.Vec3, rotation geom.Quat) bool {
+	return position == b.Pose.Position && (rotation == b.Pose.Rotation || rotation.Unit() == b.Pose.Rotation)
+}

@@ -1,0 +1,141 @@
+package mirror
+
+import (
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/geom/shape"
+	"github.com/fulcrum/fulcrum/internal/bridge/bubbles"
+	"github.com/fulcrum/fulcrum/internal/bridge/hidden"
+	"github.com/fulcrum/fulcrum/internal/bridge/schema"
+	"github.com/fulcrum/fulcrum/internal/bridge/validate"
+	"github.com/fulcrum/fulcrum/internal/collide"
+	"github.com/fulcrum/fulcrum/internal/dynamics"
+)
+
+func (m *Mirror) syncBodies() {
+	for _, rows := range m.col.Writes.Traits.Take() {
+		for _, entity := range rows.Entities() {
+			m.syncTraits(entity)
+		}
+	}
+	m.syncPoses()
+	m.syncVelocities()
+	m.Seesaws.sync()
+}
+
+// promote turns into a rigid body each particle that has become kinematic, and whatever a joint now holds.
+func (m *Mirror) promote() {
+	m.entities = m.entities[:0]
+	for _, rows := range m.col.Writes.Particles.Take() {
+		for i, body := range m.col.Body.PeekColumn(rows.Table)[rows.Lo:rows.Hi] {
+			if body.Kinematic {
+				m.entities = append(m.entities, rows.Table.Entities()[rows.Lo+i])
+			}
+		}
+	}
+	for _, link := range m.links {
+		// One that cannot hold leaves its ends as they are, however often it is written.
+		if p := m.checkJoint(link); !p.Found() && !m.col.Fault.Has(link) {
+			a, b := m.col.Ends(link)
+			m.entities = append(m.entities, a, b)
+		}
+	}
+	for _, entity := range m.entities {
+		if !m.col.Proxy.Has(entity) {
+			m.col.Proxy.Set(entity, hidden.Proxy{})
+		}
+	}
+}
+
+// checkBody tests that the components of one body go together.
+func (m *Mirror) checkBody(entity ecs.Entity, t *dynamics.Traits) validate.Problem {
+	p := validate.Problem{Component: "Projectile"}
+	p.Reject(m.col.Projectile.Has(entity) && m.col.Proxy.Has(entity), "", "cannot also collide, turn or be joined; use a Body for that")
+	if p.Found() {
+		return p
+	}
+	p.Component = "Collider"
+	if t.Kind == dynamics.Dynamic && t.Shape != nil {
+		solid, _ := collide.Prepare(t.Shape)
+		p.Reject(solid.IsSurface() || shape.MassOf(t.Shape).Volume == 0, "Shape",
+			"is a mesh or a height field, which has no inside; make the body kinematic, or give it a hull or a compound")
+	}
+	return p
+}
+
+// syncTraits creates, configures or destroys an entity's body, and wakes it if Asleep has been removed.
+func (m *Mirror) syncTraits(entity ecs.Entity) {
+	proxy, bubble := m.col.Proxy.Peek(entity), m.bubbles.Of(entity)
+	body := m.bubbles.BodyOf(entity, proxy)
+	if quarantined := m.col.Fault.Has(entity); quarantined || !body.Exists() || proxy.Bubble != bubble.Index {
+		if body.Exists() {
+			m.Seesaws.keepTilt(entity, proxy)
+			m.bubbles.All()[proxy.Bubble].Scene.Remove(proxy.Slot)
+		}
+		*proxy, body = (hidden.Proxy{}), (dynamics.Body{})
+		if quarantined {
+			return
+		}
+	}
+	scene := bubble.Scene
+	traits, extras := m.col.Describe(entity)
+	changed := !body.Exists() || body.Traits != traits || scene.Extras(proxy.Slot) != extras
+	if (changed || m.col.Projectile.Has(entity)) && m.validator.Report(entity, m.checkBody(entity, &traits)) {
+		return
+	}
+	if !body.Exists() {
+		*proxy = hidden.Proxy{Bubble: bubble.Index, Slot: scene.Add(entity, m.col.PoseOf(entity))}
+		body = scene.Body(proxy.Slot)
+	}
+	if changed {
+		var solid collide.Solid
+		if traits.Shape != nil {
+			solid, _ = collide.Prepare(traits.Shape)
+		}
+		if v := m.col.Velocity.Peek(entity); v != nil && traits.Kind != dynamics.Static {
+			body.Velocity, body.Spin = v.Vec(), schema.Or(m.col.Spin.Peek(entity), components.Spin{}).Vec()
+		}
+		scene.Configure(proxy.Slot, &traits, &extras, solid)
+	}
+	switch marked := m.col.Asleep.Has(entity); {
+	case body.Asleep && !marked:
+		scene.Wake(proxy.Slot)
+	case marked && !body.Asleep:
+		scene.Dozed = append(scene.Dozed, proxy.Slot)
+	}
+}
+
+func (m *Mirror) syncPoses() {
+	for _, rows := range m.col.Writes.Poses.Take() {
+		t := rows.Table
+		scene, proxies, positions, rotations := m.bubbles.OfTable(t).Scene, m.col.Proxy.PeekColumn(t), m.col.Position.PeekColumn(t), m.col.Rotation.PeekColumn(t)
+		for i := rows.Lo; i < rows.Hi; i++ {
+			slot := proxies[i].Slot
+			pose := geom.Pose{Position: positions[i].Vec(), Rotation: scene.Body(slot).Pose.Rotation}
+			if rotations != nil {
+				pose.Rotation = rotations[i].Quat()
+			}
+			if slot != 0 && !bubbles.IsAt(scene.Body(slot), pose.Position, pose.Rotation) {
+				scene.Place(slot, pose)
+			}
+		}
+	}
+}
+
+func (m *Mirror) syncVelocities() {
+	for _, rows := range m.col.Writes.Velocities.Take() {
+		t := rows.Table
+		scene, proxies, velocities, spins := m.bubbles.OfTable(t).Scene, m.col.Proxy.PeekColumn(t), m.col.Velocity.PeekColumn(t), m.col.Spin.PeekColumn(t)
+		for i := rows.Lo; i < rows.Hi && velocities != nil; i++ {
+			b := scene.Body(proxies[i].Slot)
+			velocity, spin := velocities[i].Vec(), geom.Vec3{}
+			if spins != nil {
+				spin = spins[i].Vec()
+			}
+			if b.Kind != dynamics.Static && (velocity != b.Velocity || spin != b.Spin) {
+				scene.SetMotion(proxies[i].Slot, velocity, spin)
+			}
+		}
+	}
+}

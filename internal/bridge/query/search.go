@@ -1,0 +1,144 @@
+package query
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/geom/shape"
+	"github.com/fulcrum/fulcrum/internal/broadphase"
+	"github.com/fulcrum/fulcrum/internal/collide"
+	"github.com/fulcrum/fulcrum/internal/dynamics"
+)
+
+// A Search finds the colliders of one bubble, as the components have them now. Close it when done.
+type Search struct {
+	*Scratch
+	of     *Colliders
+	bubble ecs.Entity
+	scene  *dynamics.Scene // nil if the bubble is new
+	pooled bool
+}
+
+// A Candidate is a collider whose AABB a search has met. It is valid until the visit ends.
+type Candidate struct {
+	collide.Placed
+	Entity ecs.Entity
+	Layers components.Layers
+	Sensor bool
+	// Rank orders colliders that are equally near, the same way whatever the trees are like.
+	Rank int64
+}
+
+// Open begins a search of a bubble; of the root, for the zero entity. It works in place, because
+// returning a Search would copy what has just been written, which stalls the processor for a good part of a raycast's time.
+func (s *Search) Open(c *Colliders, bubble ecs.Entity) {
+	c.refresh()
+	s.of, s.bubble, s.Scratch = c, bubble, &c.scratch
+	if b := c.bubbles.Find(bubble); b != nil {
+		s.bubble, s.scene = b.Entity, b.Scene
+	}
+	s.pooled = c.col.Store.InParallel() || c.searching
+	if s.pooled {
+		s.Scratch = c.spares.borrow()
+	} else {
+		c.searching = true
+	}
+}
+
+// Close ends the search.
+func (s *Search) Close() {
+	if s.pooled {
+		s.of.spares.give(s.Scratch)
+	} else {
+		s.of.searching = false
+	}
+}
+
+// body makes a scene's body the current candidate, and reports whether queries are to see it.
+func (s *Search) body(slot dynamics.Slot) bool {
+	b, f := s.scene.Body(slot), &s.current
+	f.Pose = b.Pose
+	f.Solid, f.Entity, f.Layers, f.Sensor, f.Rank = &b.Solid, b.Entity, b.Layers, b.Sensor, int64(slot)
+	return s.of.entry(b.Entity) < 0 && s.of.col.Proxy.Has(b.Entity)
+}
+
+// dirty makes a dirty collider the current candidate, and reports whether queries are to see it.
+func (s *Search) dirty(i int32) bool {
+	t := &s.of.dirty[i]
+	s.current = Candidate{collide.Placed{Solid: &t.Solid, Pose: t.Pose}, t.Entity, t.Layers, t.Sensor, 1<<32 + int64(t.Entity.Index())}
+	return t.Bubble == s.bubble && s.of.col.Proxy.Has(t.Entity)
+}
+
+// Along visits the colliders that an AABB may meet as it is swept by delta. visit returns the fraction of the way still of interest.
+func (s *Search) Along(box *broadphase.Box, delta geom.Vec3, visit func(*Candidate) float64) {
+	limit := 1.0
+	offer := func(seen bool) float64 {
+		if seen {
+			limit = visit(&s.current)
+		}
+		return limit
+	}
+	if s.scene != nil {
+		s.scene.Along(box, delta, 1, 1, func(slot dynamics.Slot) float64 { return offer(s.body(slot)) })
+	}
+	if boxes := &s.of.boxes; boxes.Len() > 0 {
+		cast := broadphase.Cast{Limit: limit}
+		cast.Aim(box, geom.Vec3{}, delta)
+		boxes.Along(&cast, func(i int32) float64 { return offer(s.dirty(i)) })
+	}
+}
+
+// Near visits the colliders that may be within a distance of p. visit returns the distance still of interest.
+func (s *Search) Near(p geom.Vec3, within float64, visit func(*Candidate) float64) {
+	offer := func(seen bool) float64 {
+		if seen {
+			within = visit(&s.current)
+		}
+		return within
+	}
+	if s.scene != nil {
+		s.scene.Near(p, within, func(slot dynamics.Slot) float64 { return offer(s.body(slot)) })
+	}
+	s.of.boxes.Near(p, within, func(i int32) float64 { return offer(s.dirty(i)) })
+}
+
+// Within visits the colliders that may overlap a box, by rank.
+func (s *Search) Within(box broadphase.Box, visit func(*Candidate)) {
+	if s.scene != nil {
+		s.found = s.scene.Overlapping(s.found[:0], box)
+		slices.Sort(s.found)
+		for _, slot := range s.found {
+			if s.body(slot) {
+				visit(&s.current)
+			}
+		}
+	}
+	dirty := s.of.dirty
+	s.found = s.of.boxes.Overlapping(s.found[:0], &box)
+	slices.SortFunc(s.found, func(a, b int32) int { return cmp.Compare(dirty[a].Entity.Index(), dirty[b].Entity.Index()) })
+	for _, i := range s.found {
+		if s.dirty(i) {
+			visit(&s.current)
+		}
+	}
+}
+
+// Hold makes a game's shape ready for the search, and returns it placed, with its bounds.
+// It panics in the name of the caller if the shape cannot be searched with.
+func (s *Search) Hold(caller string, held shape.Shape, pose geom.Pose) (placed collide.Placed, box broadphase.Box) {
+	var err error
+	s.held, err = collide.Prepare(held)
+	if err != nil {
+		panic(fmt.Sprintf("fulcrum: %s: %v", caller, err))
+	}
+	if s.held.IsSurface() {
+		panic(fmt.Sprintf("fulcrum: %s with a mesh or a height field; use a hull or a compound of solids", caller))
+	}
+	pose.Rotation = pose.Rotation.Unit()
+	box.Lo, box.Hi = s.held.Bounds(pose.Rotation)
+	return collide.Placed{Solid: &s.held, Pose: pose}, box.Moved(pose.Position)
+}

@@ -1,0 +1,128 @@
+package relocate
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/bridge/schema"
+	"github.com/fulcrum/fulcrum/internal/bridge/validate"
+	"github.com/fulcrum/fulcrum/internal/dynamics"
+)
+
+// Teleport puts an entity at a pose, and moves all that is jointed to it as if they were one rigid body.
+// Inside a loop it waits, for a joint that was spawned there has no components yet.
+func (m *Mover) Teleport(entity ecs.Entity, to geom.Pose) error {
+	if m.col.Store.InParallel() {
+		return errors.New("fulcrum: Teleport inside a parallel loop; note the entity in a component, and teleport it after the loop")
+	}
+	if p := checkPose("the pose", to); p.Found() {
+		return fmt.Errorf("fulcrum: entity %v cannot be teleported: %w", entity, p.Err())
+	}
+	if err := m.checkTeleportable(entity); err != nil && !m.isPending(entity) {
+		return fmt.Errorf("fulcrum: %w", err)
+	}
+	m.enqueue(request{entity: entity, teleports: true, pose: geom.Pose{Position: to.Position, Rotation: to.Rotation.Unit()}})
+	return nil
+}
+
+func checkPose(name string, pose geom.Pose) validate.Problem {
+	p := validate.Problem{Component: name}
+	p.Vector("Position", pose.Position)
+	p.Rotation("Rotation", pose.Rotation)
+	return p
+}
+
+func (m *Mover) checkTeleportable(entity ecs.Entity) error {
+	if err := m.checkMovable(entity, "teleported"); err != nil {
+		return err
+	}
+	position := m.col.Position.Peek(entity)
+	if position == nil {
+		return fmt.Errorf("entity %v cannot be teleported: it has no Position; for a joint or a ragdoll, pass one of its bodies", entity)
+	}
+	from := geom.Pose{Position: position.Vec(), Rotation: schema.Or(m.col.Rotation.Peek(entity), components.Rotation{}).Quat()}
+	if p := checkPose("its pose", from); p.Found() {
+		return fmt.Errorf("entity %v cannot be teleported: %w; set that, or pass another of the bodies joined to it", entity, p.Err())
+	}
+	return nil
+}
+
+// A transform is the rigid motion from one pose to another.
+type transform struct {
+	from, to geom.Vec3
+	turn     geom.Quat
+	turns    bool // if not, directions and rotations keep their bits
+}
+
+func (x *transform) vector(v geom.Vec3) geom.Vec3 {
+	if !x.turns {
+		return v
+	}
+	return x.turn.Rotate(v)
+}
+
+func (x *transform) point(p geom.Vec3) geom.Vec3 { return x.to.Add(x.vector(p.Sub(x.from))) }
+
+func (x *transform) rotation(q geom.Quat) geom.Quat {
+	if !x.turns {
+		return q
+	}
+	return x.turn.Mul(q.Unit()).Unit()
+}
+
+func (m *Mover) teleport(entity ecs.Entity, to geom.Pose) error {
+	if err := m.checkTeleportable(entity); err != nil {
+		return err
+	}
+	from := m.col.PoseOf(entity)
+	x := transform{from.Position, to.Position, to.Rotation.Mul(from.Rotation.Inverse()), to.Rotation != from.Rotation}
+	m.graph.update()
+	group, grounded := m.graph.connectedTo(entity)
+	for _, link := range grounded {
+		m.moveGroundEnd(link, x.point, x.rotation)
+	}
+	unturned := group[:0]
+	for _, member := range group {
+		m.carry(member, &x)
+		if x.turns && !m.col.Rotation.Has(member) {
+			unturned = append(unturned, member)
+		}
+	}
+	// The anchors on a point mass, and its aim, must turn too.
+	sortByIndex(unturned)
+	for _, member := range unturned {
+		m.col.Rotation.Set(member, components.Rotation(x.turn))
+	}
+	return nil
+}
+
+// carry applies a transform to one entity. It keeps its motion over the ground, as seen in its own axes.
+func (m *Mover) carry(entity ecs.Entity, x *transform) {
+	if p := m.col.Position.Peek(entity); p != nil {
+		m.col.Position.Set(entity, components.Position(x.point(p.Vec())))
+	}
+	if s := m.col.Spring.Get(entity); s != nil {
+		s.Anchor = x.point(s.Anchor)
+	}
+	if !x.turns {
+		return
+	}
+	if proxy := m.col.Proxy.Peek(entity); m.bubbles.BodyOf(entity, proxy).Exists() {
+		dynamics.TurnJoints(m.bubbles.All()[proxy.Bubble].Scene, proxy.Slot, x.turn)
+	}
+	if r := m.col.Rotation.Peek(entity); r != nil {
+		turned := x.rotation(r.Quat())
+		m.seesaws.Turn(entity, turned)
+		m.col.Rotation.Set(entity, components.Rotation(turned))
+	}
+	if v := m.col.Velocity.Get(entity); v != nil {
+		ground := m.bubbles.Of(entity).Scene.GroundVelocity()
+		*v = components.Velocity(ground.Add(x.vector(v.Vec().Sub(ground))))
+	}
+	if w := m.col.Spin.Get(entity); w != nil {
+		*w = components.Spin(x.vector(w.Vec()))
+	}
+}

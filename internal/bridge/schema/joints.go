@@ -1,0 +1,152 @@
+package schema
+
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/bridge/hidden"
+	"github.com/fulcrum/fulcrum/internal/bridge/validate"
+	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/sim/joint"
+)
+
+// jointColumns are the components of joints and spring links.
+type jointColumns struct {
+	Link          ecs.Accessor[hidden.Link]
+	SpringLink    ecs.Accessor[components.SpringLink]
+	Joint         ecs.Accessor[components.Joint]
+	Limit         ecs.Accessor[components.Limit]
+	Motor         ecs.Accessor[components.Motor]
+	JointSpring   ecs.Accessor[components.JointSpring]
+	JointFriction ecs.Accessor[components.JointFriction]
+	JointRest     ecs.Accessor[components.JointRest]
+	Cone          ecs.Accessor[components.Cone]
+	Drive         ecs.Accessor[components.Drive]
+
+	parts                    []jointPart
+	kinds                    []jointKind
+	tooManyKinds, limitNeeds string // texts of problems, which name the kinds
+	linked, seesaws          *ecs.Selection
+}
+
+// declareJointKinds declares the components that choose a joint's kind. A Joint with none of them is a ball joint.
+func (c *Columns) declareJointKinds(d declarer) {
+	declareKind(c, d, "fulcrum.Hinge", takesLimit|takesMotor,
+		validate.Each(func(p *problem, h *components.Hinge) { p.Axis(h.Axis) }),
+		func(s *joint.Settings, h *components.Hinge) { s.Type, s.Axis = joint.Hinge, h.Axis.Unit() })
+	declareKind(c, d, "fulcrum.Slider", takesLimit|takesMotor,
+		validate.Each(func(p *problem, slider *components.Slider) { p.Axis(slider.Axis) }),
+		func(s *joint.Settings, slider *components.Slider) { s.Type, s.Axis = joint.Slider, slider.Axis.Unit() })
+	declareKind(c, d, "fulcrum.Weld", 0,
+		anything[components.Weld](),
+		func(s *joint.Settings, _ *components.Weld) { s.Type = joint.Weld })
+	declareKind(c, d, "fulcrum.Distance", takesMotor,
+		validate.Each(func(p *problem, r *components.Distance) {
+			p.NonNegative("Min", r.Min)
+			p.Range("Min", r.Min, "Max", r.Max)
+		}),
+		func(s *joint.Settings, r *components.Distance) {
+			s.Type, s.Limited, s.Min, s.Max = joint.Distance, true, r.Min, r.Max
+			if r.Min == 0 && r.Max > 0 {
+				s.Min = math.Inf(-1) // a limit at zero would stop the anchors as they pass through each other
+			}
+		})
+	declareKind(c, d, "fulcrum.Rope", takesMotor,
+		validate.Each(func(p *problem, r *components.Rope) { p.NonNegative("Length", r.Length) }),
+		func(s *joint.Settings, r *components.Rope) {
+			s.Type, s.Limited, s.Min, s.Max = joint.Distance, true, math.Inf(-1), r.Length
+		})
+}
+
+func (c *Columns) declareJoints(d declarer) {
+	c.Link = declare(d, "fulcrum.Link", anything[hidden.Link](), d.Joints)
+	c.SpringLink = declare(d, "fulcrum.SpringLink", validate.Each(func(p *problem, l *components.SpringLink) {
+		checkAnchors(p, l.AnchorA, l.AnchorB, l.B)
+		checkSpring(p, l.Stiffness, l.Damping)
+		p.NonNegative("RestLength", l.RestLength)
+	}), d.Joints, d.Connections)
+	c.Joint = declare(d, "fulcrum.Joint", validate.Each(func(p *problem, j *components.Joint) {
+		checkAnchors(p, j.AnchorA, j.AnchorB, j.B)
+		p.Need(j.BreakForce >= 0, "BreakForce", j.BreakForce, "0 or more")
+		p.Need(j.BreakTorque >= 0, "BreakTorque", j.BreakTorque, "0 or more")
+		p.Finite("Travel", j.Travel)
+	}), d.Joints, d.Connections)
+	c.declareJointKinds(d)
+	c.Limit = declarePart(c, d, "fulcrum.Limit", validate.Each(func(p *problem, l *components.Limit) {
+		p.Range("Min", l.Min, "Max", l.Max)
+	}))
+	c.JointFriction = declarePart(c, d, "fulcrum.JointFriction", validate.Each(func(p *problem, f *components.JointFriction) {
+		p.NonNegative("", float64(*f))
+	}))
+	c.Motor = declarePart(c, d, "fulcrum.Motor", validate.Each(func(p *problem, m *components.Motor) {
+		p.Finite("Speed", m.Speed)
+		p.Need(m.MaxForce >= 0, "MaxForce", m.MaxForce, "0 or more")
+	}))
+	c.JointSpring = declarePart(c, d, "fulcrum.JointSpring", validate.Each(func(p *problem, s *components.JointSpring) {
+		checkSpring(p, s.Stiffness, s.Damping)
+		p.Finite("Rest", s.Rest)
+	}))
+	c.JointRest = declarePart(c, d, "fulcrum.JointRest", validate.Each(func(p *problem, r *components.JointRest) {
+		p.Rotation("", geom.Quat(*r))
+	}))
+	c.Cone = declarePart(c, d, "fulcrum.Cone", validate.Each(func(p *problem, cone *components.Cone) {
+		p.Axis(cone.Axis)
+		p.Need(cone.Swing >= 0, "Swing", cone.Swing, "0 or more")
+		p.Range("MinTwist", cone.MinTwist, "MaxTwist", cone.MaxTwist)
+	}))
+	c.Drive = declarePart(c, d, "fulcrum.Drive", validate.Each(func(p *problem, drive *components.Drive) {
+		p.Rotation("Rotation", drive.Rotation)
+		p.Vector("Spin", drive.Spin)
+		checkSpring(p, drive.Stiffness, drive.Damping)
+		p.Need(drive.MaxTorque >= 0, "MaxTorque", drive.MaxTorque, "0 or more")
+	}))
+	ecs.Register[components.JointBroken](d.store, "fulcrum.JointBroken")
+	ecs.Brings[components.Joint](d.store, hidden.Link{})
+	ecs.Brings[components.SpringLink](d.store, hidden.Link{})
+
+	c.tooManyKinds = "has more than one of " + c.kindNames(0, ", ") + " and SpringLink beside it"
+	c.limitNeeds = "has a Limit, which needs a " + c.kindNames(takesLimit, " or a ") + "; a ball joint takes a Cone"
+	c.linked = ecs.Select(d.store, ecs.With[hidden.Link]())
+	c.seesaws = ecs.Select(d.store, ecs.With[components.Seesaw](), ecs.Without[components.Fault]())
+}
+
+// checkAnchors tests a joint's anchors. That on the ground is a point of the bubble, and so may be far out.
+func checkAnchors(p *problem, onA, onB geom.Vec3, b ecs.Entity) {
+	p.LocalPoint("AnchorA", onA)
+	if b.IsZero() {
+		p.Vector("AnchorB", onB)
+	} else {
+		p.LocalPoint("AnchorB", onB)
+	}
+}
+
+// DescribeJoint converts the components of a joint or a spring link into s, but for the bodies and the rest rotation.
+func (c *Columns) DescribeJoint(entity ecs.Entity, s *dynamics.JointSpec) {
+	*s = dynamics.JointSpec{}
+	j := c.Joint.Peek(entity)
+	if j == nil {
+		l := c.SpringLink.Peek(entity)
+		s.Mount = dynamics.Mount{Collide: true, AnchorA: l.AnchorA, AnchorB: l.AnchorB}
+		s.Type, s.Spring = joint.Link, components.JointSpring{Stiffness: l.Stiffness, Damping: l.Damping, Rest: l.RestLength}
+		return
+	}
+	s.Mount = dynamics.Mount{Collide: j.Collide, AnchorA: j.AnchorA, AnchorB: j.AnchorB, BreakForce: j.BreakForce, BreakTorque: j.BreakTorque}
+	s.Motor = Or(c.Motor.Peek(entity), components.Motor{MaxForce: float64(Or(c.JointFriction.Peek(entity), 0))})
+	s.Spring = Or(c.JointSpring.Peek(entity), components.JointSpring{})
+	s.Drive, s.Driven = Or(c.Drive.Peek(entity), components.Drive{}), c.Drive.Has(entity)
+	s.Drive.Rotation = s.Drive.Rotation.Unit()
+	if l := c.Limit.Peek(entity); l != nil {
+		s.Limited, s.Min, s.Max = true, l.Min, l.Max
+	}
+	for i := range c.kinds {
+		if c.kinds[i].convert(&s.Settings, entity) {
+			break
+		}
+	}
+	if cone := c.Cone.Peek(entity); cone != nil {
+		s.HasCone, s.Axis, s.Swing = true, cone.Axis.Unit(), cone.Swing
+		s.Limited, s.Min, s.Max = cone.MinTwist != 0 || cone.MaxTwist != 0, cone.MinTwist, cone.MaxTwist
+	}
+}

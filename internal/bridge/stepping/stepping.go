@@ -1,0 +1,121 @@
+// Package stepping steps the rigid-body scene of every bubble, spread over the workers, and carries the results
+// back out: poses and velocities into the components, sleep into the Asleep tag, contacts into events.
+package stepping
+
+import (
+	"slices"
+
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/internal/bridge/bubbles"
+	"github.com/fulcrum/fulcrum/internal/bridge/hidden"
+	"github.com/fulcrum/fulcrum/internal/bridge/mirror"
+	"github.com/fulcrum/fulcrum/internal/bridge/schema"
+	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/room"
+	"github.com/fulcrum/fulcrum/internal/workers"
+	"github.com/fulcrum/fulcrum/schedule"
+)
+
+// A Stepper steps every scene.
+type Stepper struct {
+	col      *schema.Columns
+	bubbles  *bubbles.Directory
+	seesaws  *mirror.Seesaws
+	timeline *schedule.Timeline
+	pool     *workers.Pool
+
+	wide   *dynamics.Stepper   // spreads one scene over the workers
+	narrow []*dynamics.Stepper // by worker, for scenes that are stepped side by side
+	small  []*dynamics.Scene
+	homes  []int // the bubble of each
+	grain  int   // how many of them make a task
+	run    func(worker, task int)
+
+	dt       float64
+	options  dynamics.Options
+	eventful []bool // by bubble: its scene has more results than its bodies' motion
+
+	contacts ecs.Sender[components.Contact]
+	broken   ecs.Sender[components.JointBroken]
+	output   output
+}
+
+const (
+	// largeScene is the number of awake bodies from which a scene is worth several workers.
+	largeScene = 512
+	// A task of small scenes is worth handing to a worker from fewestScenes. More let it prefetch for longer.
+	fewestScenes, mostScenes = 8, 64
+)
+
+// New returns a stepper for the bubbles of a directory.
+func New(col *schema.Columns, directory *bubbles.Directory, seesaws *mirror.Seesaws, timeline *schedule.Timeline, pool *workers.Pool) *Stepper {
+	s := &Stepper{
+		col: col, bubbles: directory, seesaws: seesaws, timeline: timeline, pool: pool,
+		wide: dynamics.NewStepper(pool), narrow: make([]*dynamics.Stepper, pool.Size()),
+		contacts: ecs.NewSender[components.Contact](col.Store), broken: ecs.NewSender[components.JointBroken](col.Store),
+	}
+	s.run = s.stepSmall
+	s.output.moving = ecs.Select(col.Store,
+		ecs.With[hidden.Proxy](), ecs.With[components.Body](), ecs.Without[components.Asleep](), ecs.Without[components.Fault]())
+	return s
+}
+
+// Step takes every scene through the substep. The scenes must be synced. It fills in the options' Time, Events and Joints.
+// It reports whether any scene had more results than its bodies' motion, as one whose ground has moved has.
+func (s *Stepper) Step(t *schedule.Tick, options dynamics.Options) (eventful bool) {
+	s.dt, s.small, s.homes = t.Dt, s.small[:0], s.homes[:0]
+	s.eventful = room.Reach(s.eventful[:0], len(s.bubbles.All())-1)
+	s.options = options
+	s.options.Time, s.options.Events, s.options.Joints = t.Time, s.contacts.Listened(), s.col.Joint
+	s.findColumns()
+	for i := range s.bubbles.All() {
+		switch scene := s.bubbles.All()[i].Scene; {
+		case scene == nil:
+		case scene.Awake() >= largeScene || scene.HasScreened(): // the veto runs on the caller's goroutine
+			s.step(s.wide, scene, i)
+		default:
+			s.small, s.homes = append(s.small, scene), append(s.homes, i)
+		}
+	}
+	s.grain = min(max(len(s.small)/(4*s.pool.Size()), fewestScenes), mostScenes)
+	s.pool.Run((len(s.small)+s.grain-1)/s.grain, s.run)
+	if !slices.Contains(s.eventful, true) {
+		return false
+	}
+	s.takeResults(t)
+	return true
+}
+
+func (s *Stepper) stepSmall(worker, task int) {
+	if s.narrow[worker] == nil {
+		s.narrow[worker] = dynamics.NewStepper(workers.New(1))
+	}
+	for i, end := task*s.grain, min((task+1)*s.grain, len(s.small)); i < end; i++ {
+		scene, home := s.small[i], s.homes[i]
+		if len(s.small) > fewestScenes && scene.IsTiny() {
+			dynamics.FetchAhead(s.small[i:end])
+			dynamics.FetchRows(s.output.rowsIn(home))
+		}
+		s.step(s.narrow[worker], scene, home)
+	}
+}
+
+func (s *Stepper) step(by *dynamics.Stepper, scene *dynamics.Scene, bubble int) {
+	by.Step(scene, s.output.rowsIn(bubble), s.dt, &s.options)
+	if scene.HasNews() {
+		s.eventful[bubble] = true
+	}
+}
+
+// Skip ends a substep in which the scenes have not been stepped, so that forces do not pile up and nothing is drawn moving.
+func (s *Stepper) Skip() {
+	for i := range s.bubbles.All() {
+		if scene := s.bubbles.All()[i].Scene; scene != nil {
+			scene.SitOut(s.timeline.Time + s.timeline.Dt)
+			s.untagWoken(scene)
+			s.tagAsleep(scene)
+			s.FlushEvents(scene)
+		}
+	}
+}
