@@ -5,8 +5,8 @@ import (
 	"unsafe"
 )
 
-// Get returns e's T to read or write, or nil if e is dead or has none. It stamps the row as written.
-// The pointer is valid until the next change of structure.
+// Get returns e's T to read or write, or nil if e is dead or has none. It stamps the row, so that a
+// [Tracker] reports it as written. The pointer is valid until the next change of structure.
 func Get[T any](h Host, e Entity) *T {
 	s := h.store()
 	if k := known[T](s); k != nil {
@@ -15,7 +15,7 @@ func Get[T any](h Host, e Entity) *T {
 	return nil
 }
 
-// Peek returns a copy of e's T and whether it has one. It stamps nothing.
+// Peek returns a copy of e's T and whether it has one. Unlike [Get], it does not mark the row as written.
 func Peek[T any](h Host, e Entity) (value T, ok bool) {
 	s := h.store()
 	if k := known[T](s); k != nil {
@@ -70,7 +70,7 @@ func (s *Store) find(e Entity, k *kind) (*column, int) {
 
 // Get is like the function [Get].
 func (a Accessor[T]) Get(e Entity) *T {
-	return func() *T { // inlinable in this form: see query
+	return func() *T { // inlinable in this form: see the comment on type query
 		c, row := a.store.find(e, a.kind)
 		if c == nil {
 			return nil

@@ -2,24 +2,24 @@ package ecs
 
 import "reflect"
 
-// rule says that an entity with both of two kinds, which may be the same, has some others too.
+// rule is one call of Brings or PairBrings: an entity with both of two kinds, which may be the same, gets some others too.
 type rule struct {
 	a, b     *kind
 	defaults []cell
 }
 
-// completion is what the rules make of an archetype.
+// completion is an archetype with the components that the rules add to it.
 type completion struct {
 	archetype *archetype
 	defaults  []cell // for the kinds that it gained
 }
 
-// Brings declares that an entity with an A gets each of the defaults that it lacks, and whatever those bring,
-// in the same move. It holds for entities that already exist too. Where two rules bring the same type, the
-// earlier one's value is used. Values are copied as by assignment, so a map or slice in a default is shared.
+// Brings declares required components: an entity with an A gets each of the defaults that it lacks, and whatever
+// those bring, in the same move. It holds for entities that already exist too. Where two rules bring the same type,
+// the earlier one's value is used. Values are copied as by assignment, so a map or slice in a default is shared.
 //
-// Removing a brought component while its bringer is there resets it to the default instead.
-// Removing the bringer leaves what it brought. Brings panics on what [Store.Spawn] would panic on.
+// Removing one of those components while the entity has its A resets it to the default instead.
+// Removing the A leaves them. Brings panics on what [Store.Spawn] would panic on.
 func Brings[A any](h Host, defaults ...any) { PairBrings[A, A](h, defaults...) }
 
 // PairBrings is [Brings] for entities that have both an A and a B.
@@ -72,7 +72,7 @@ func (s *Store) applyRules(a *archetype) {
 			if k := d.column.kind; !c.archetype.has(k) {
 				c.archetype = s.toggle(c.archetype, k)
 				c.defaults = append(c.defaults, d)
-				i = -1 // the newcomer may set off an earlier rule
+				i = -1 // the added kind may set off an earlier rule
 			}
 		}
 	}

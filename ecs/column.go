@@ -18,9 +18,9 @@ type column struct {
 	stamps   stamps
 	values   reflect.Value // the slice that data points into
 
-	lent    *rowSet   // handed out as writable pointers; nil unless the host watches the loans
-	copy    *loanCopy // likewise
-	claimed *rowSet   // handed out, or set; nil unless the store checks Reads
+	lent    *rowSet   // the rows handed out as writable pointers; nil unless hosting.Store.WatchLoans asked for it
+	copy    *loanCopy // what those rows held, to find writes by; nil with lent
+	claimed *rowSet   // the rows that may rightly be written; nil unless the store checks Reads
 }
 
 // cell is one value in a column.
@@ -108,7 +108,7 @@ func (c *column) fill(row, n int, value cell) {
 	}
 }
 
-// vacate lets go of whatever n rows point to.
+// vacate zeroes n rows that hold pointers, so that the garbage collector can free what they point to.
 func (c *column) vacate(row, n int) {
 	if c.pointers {
 		for i := range n {

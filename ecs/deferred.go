@@ -25,7 +25,7 @@ type command struct {
 	lo, hi    int        // the values of opSpawn and opSet, in backlog.cells
 }
 
-// backlog is the commands that are waiting, with their values. It is empty whenever the store is unlocked.
+// backlog is the command buffer: the deferred commands, with their values. It is empty whenever the store is unlocked.
 type backlog struct {
 	commands []command
 	next     int // the first that has not been started
@@ -170,7 +170,7 @@ func (s *Store) makeWaitingCalls() {
 func (s controls) AfterLoops(f func()) {
 	s.forbidInParallel("AfterLoops", afterTheLoop)
 	s.waiting.calls = append(s.waiting.calls, f)
-	s.submit(command{}) // it names nobody, and only sees to it that the backlog is applied
+	s.submit(command{}) // an empty command, which only ensures that the backlog is applied
 }
 
 // Iterating reports whether a loop or an observer is under way, so that changes of structure wait.
@@ -191,7 +191,7 @@ func (s *Store) Settle() {
 	}
 }
 
-// restampEverything stands in for the stamps that loops cut short would have made when they ended.
+// restampEverything marks every row as written, since a loop that panicked did not make the stamps that are due at its end.
 func (s *Store) restampEverything() {
 	for _, t := range s.tables {
 		for i := range t.columns {

@@ -1,7 +1,7 @@
 // Package ecs stores entities and their components in dense columns. It knows no physics.
 //
-// A component is any Go value that is not a pointer. Entities that have the same component types share a
-// [Table], with a column for each type. Functions that take a [Host] accept a *[Store] or anything that embeds one.
+// A component is any Go value that is not a pointer. Entities that have the same component types (the same archetype) share
+// a [Table], with a column for each type. Functions that take a [Host] accept a *[Store] or anything that embeds one.
 //
 //	create and destroy entities    Store.Spawn, Store.SpawnBatch, NewSpawner1 to 8, Store.Despawn
 //	read and write one entity      Get, Peek, Has, Set, Remove; Access on a hot path
@@ -20,10 +20,10 @@
 //
 // # Changes of structure
 //
-// Spawning, despawning, adding or removing a component and changing a relation's target move rows. Inside a
-// loop or an observer they wait, and are applied in order when the outermost one ends. Until then a new
-// entity is alive but has no components, and a despawned one is still there. Setting a component that exists
-// is immediate.
+// Spawning, despawning, adding or removing a component and changing a relation's target are structural
+// changes: they move rows. Inside a loop or an observer they are deferred, and are applied in order
+// when the outermost one ends. Until then a new entity is alive but has no components, and a despawned
+// one is still there. Setting a component that exists is immediate.
 //
 // A pointer or slice from the store is valid until the next change of structure is applied.
 //

@@ -6,18 +6,19 @@ import (
 	"github.com/fulcrum/fulcrum/internal/state"
 )
 
-// edition tells a snapshot that a column is as it was when it last copied it. A pointer may be written through long
-// after it is handed out, so the column has no edition until that has expired. The fields are atomic for parallel loops.
+// edition is a column's version number, by which a snapshot can skip a column that has not changed
+// since it last copied it. A pointer may be written through long after it is handed out, so the column
+// has no edition until that pointer has expired. The fields are atomic for parallel loops.
 type edition struct {
 	number atomic.Uint64 // a state.Edition
 	lent   atomic.Uint64 // Store.restructures, when a pointer to write through was last handed out
 	peeked atomic.Uint64 // Store.frames, when Peek or PeekColumn last handed one out
 }
 
-// leastEdition is the fewest rows that are worth keeping track of.
+// leastEdition is the fewest rows for which skipping a column is worth the bookkeeping.
 const leastEdition = 64
 
-// end notes a write.
+// end records a write, which ends the current edition.
 func (e *edition) end() {
 	if e.number.Load() != 0 {
 		e.number.Store(0)
@@ -40,7 +41,8 @@ func (e *edition) peek(s *Store) {
 	}
 }
 
-// currentEdition returns 0 if the column may be written with no further notice. The store itself rewrites a relation's targets.
+// currentEdition returns the column's edition, or 0 if it may be written without notice: through a
+// live pointer, or by the store itself, which rewrites a relation's targets.
 func (c *column) currentEdition(rows int) state.Edition {
 	e, s := &c.edition, c.kind.store
 	if rows < leastEdition || c.kind.relation != nil || e.lent.Load() == s.restructures || e.peeked.Load() == s.frames {

@@ -7,11 +7,11 @@ import (
 	"github.com/fulcrum/fulcrum/internal/state"
 )
 
-// Entity names a thing in a [Store]. It is comparable, and the zero Entity is nobody.
-// No two entities of a store are ever equal: an index is reused only with a new generation.
+// Entity identifies a thing in a [Store]. It is comparable, and the zero Entity means none. No two
+// entities of a store are ever equal: an index is reused only with a new generation.
 type Entity struct{ index, generation uint32 }
 
-// EntityFromBits is the inverse of [Entity.Bits]. Any bits are safe: those that name nobody give a dead entity.
+// EntityFromBits is the inverse of [Entity.Bits]. Any bits are safe: those that match no entity give a dead one.
 func EntityFromBits(bits uint64) Entity { return Entity{uint32(bits), uint32(bits >> 32)} }
 
 // Bits packs e into an integer, for the network. The zero Entity gives 0.
@@ -20,7 +20,7 @@ func (e Entity) Bits() uint64 { return uint64(e.generation)<<32 | uint64(e.index
 // Index is a small number that no other living entity has, for side tables. Only the zero Entity has index 0.
 func (e Entity) Index() uint32 { return e.index }
 
-// IsZero reports whether e is nobody.
+// IsZero reports whether e is the zero Entity, which means none.
 func (e Entity) IsZero() bool { return e == Entity{} }
 
 // String gives the index and the generation, as in "41v2".
@@ -61,7 +61,8 @@ func (d *directory) alive(e Entity) bool {
 // mostEntities is the most that may live at once. Even without components they take 4 GB.
 const mostEntities = 1 << 27
 
-// demandRoom turns a count gone wrong into a panic that says so, where running out of memory would end the process.
+// demandRoom panics if there would be too many entities. A wrong count then gets a message, where
+// running out of memory would end the process.
 func (d *directory) demandRoom(n int) {
 	if n > mostEntities-d.living {
 		panic(fmt.Sprintf("ecs: %d more entities beside %d would pass the limit of %d; despawn those that are done with", n, d.living, mostEntities))

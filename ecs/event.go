@@ -7,7 +7,8 @@ import (
 	"sort"
 )
 
-// channel holds the events of one type. They are numbered in the order of delivery, and a reader is a number.
+// channel is the queue of the events of one type. They are numbered in the order of delivery, and each
+// reader holds the number of its next.
 type channel[T any] struct {
 	store   *Store
 	events  []T
@@ -33,7 +34,7 @@ type releaser interface {
 	// appendLagging appends an error for each reader that is newly far behind.
 	appendLagging(laggards []error) []error
 	imaged
-	rehearser
+	resimulatedChannel
 }
 
 // knownChannel returns the channel of T, or nil if there is none yet. It only reads.
@@ -105,7 +106,7 @@ func Unread[T any](h Host, f func(*T)) {
 		return
 	}
 	for _, r := range c.readers {
-		// In a re-simulation these are of the present, which it has yet to reach.
+		// During a re-simulation, the watchers' kept events are from a later time than the world's, so they are left alone.
 		for i := r.keptRead; i < len(r.kept) && !s.resimulation.running; i++ {
 			f(&r.kept[i])
 		}
@@ -141,7 +142,7 @@ func (c *channel[T]) deliver(event T) {
 	if len(c.readers) > 0 {
 		c.events = append(c.events, event)
 		if r := &c.store.resimulation; r.memory > 0 || r.running {
-			c.screen()
+			c.hideIfHeard()
 		}
 	}
 }

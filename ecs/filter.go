@@ -38,8 +38,8 @@ func Related[T any](target Entity) Filter {
 // A query panics if T is not one of its types.
 func Optional[T any]() Filter { return Filter{test: testOptional, typ: reflect.TypeFor[T]()} }
 
-// Reads promises that a query does not write its T, which is then handed out without being stamped.
-// A query panics if T is not one of its types.
+// Reads promises that a query does not write its T, which is then not marked as written for any
+// [Tracker]. A query panics if T is not one of its types.
 //
 // The engine may never learn of a write that breaks the promise. So in tests, and in any program built with the race
 // detector, a loop that has made one panics when it ends. A test binary that runs benchmarks does not check.

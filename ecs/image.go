@@ -10,7 +10,7 @@ import (
 	"github.com/fulcrum/fulcrum/internal/state"
 )
 
-// keeper is the store as snapshots, hashes and saves see it. They find it through the catalogue.
+// keeper is the store as package state sees it, for snapshots, hashes and saves. An image is that package's copy of a store.
 type keeper struct {
 	*Store
 	catalogue *state.Catalogue
@@ -133,8 +133,8 @@ func (s *keeper) Restore(im *state.Image, c *state.Copier) {
 	s.restructures++
 }
 
-// emptyTables leaves no rows and no targets. Tables are retired last first, so that
-// an image like the store finds each of its own again, with the room that it needs.
+// emptyTables removes all rows and targets. Tables are retired in reverse order, so that restoring an
+// image of much the same store gives each table its old one back, with the capacity that it needs.
 func (s *keeper) emptyTables() {
 	for _, a := range s.inhabited {
 		for i := len(a.sortedTables()) - 1; i >= 0; i-- {
@@ -170,7 +170,8 @@ func (s *keeper) restoreDirectory(im *state.Image) {
 	}
 }
 
-// restoreTable also gives the entities whatever rules bring that were declared since the image was made.
+// restoreTable fills a table from an image. It also adds the components of any [Brings] that was
+// declared since the image was made.
 func (s *keeper) restoreTable(entities []state.Entity, columns []state.Column, copier *state.Copier) {
 	a := s.empty
 	for _, c := range columns {

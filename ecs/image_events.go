@@ -20,7 +20,8 @@ func listOf[T any](plan *state.Plan, values []T) state.List {
 	return state.List{Plan: plan, Data: unsafe.Pointer(unsafe.SliceData(values)), Len: len(values)}
 }
 
-// view counts from the end of the events, since how many there have been depends on who was watching.
+// view returns the channel's state. It counts from the end of the events, since how many there have
+// been depends on who was watching.
 func (c *channel[T]) view(im *state.Image, plan *state.Plan) {
 	readers, steps, most := len(im.Readers), len(im.Steps), 0
 	for _, r := range c.readers {

@@ -126,4 +126,3 @@ func (s *Store) component(t reflect.Type) *kind {
 }
 
 func componentFor[T any](s *Store) *kind { return s.component(reflect.TypeFor[T]()) }
-

@@ -9,7 +9,7 @@ import (
 // A minute of a busy scene's contacts is fewer, and that many take under 40 MB.
 const farBehind = 1 << 18
 
-// lag is how a reader is keeping up. It is no part of the state.
+// lag is how a reader is keeping up. Snapshots, hashes and saves leave it out.
 type lag struct {
 	unread   int // at the last look, or 0 if it has read to the end since
 	reported int // 0, or how many it had unread when it was last reported

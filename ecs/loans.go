@@ -6,8 +6,9 @@ import (
 	"reflect"
 )
 
-// A row is stamped when a pointer to it is handed out, and may be written much later: after a tracker has
-// been drained, perhaps. Nothing tells of such a write, so it is found by comparing the row with a copy.
+// A loan is a writable pointer to a row. The row is stamped for change tracking when the pointer is
+// handed out, but may be written much later, after a tracker has been drained. Nothing signals such a
+// write, so a review finds it by comparing the row with a copy.
 
 // loanCopy is the copy of a column whose rows have been lent.
 type loanCopy struct {
@@ -16,10 +17,10 @@ type loanCopy struct {
 	capacity int    // of seen
 }
 
-// lender is a store's side of the loans.
+// lender holds a store's record of the rows that are on loan.
 type lender struct {
 	open     rowSets
-	reviewed bool // since the store settled
+	reviewed bool // there has been a review since the last Settle
 }
 
 // WatchLoans implements [hosting.Store].

@@ -24,13 +24,13 @@ type Reader[T any] struct {
 	keptRead int
 }
 
-// NewReader returns a reader for game logic: its place in the events is part of the world's state, under that
-// name. It panics if T already has an open reader of the same name.
+// NewReader returns a reader for game logic. Its place in the events is hashed, saved and rewound with
+// the world, under that name. It panics if T already has an open reader of the same name.
 func NewReader[T any](h Host, name string) *Reader[T] {
 	return openReader(h.store(), &Reader[T]{name: name})
 }
 
-// Watch returns a reader for sound, interface and logs, which is no part of the world's state.
+// Watch returns a reader for sound, interface and logs, called a watcher. It is not hashed, saved or rewound with the world.
 func Watch[T any](h Host) *Reader[T] {
 	_, file, line, _ := runtime.Caller(1)
 	return openReader(h.store(), &Reader[T]{name: fmt.Sprintf("%s:%d", path.Base(file), line), watcher: true})
@@ -77,7 +77,7 @@ func (r *Reader[T]) read(yield func(T) bool) {
 	c.reclaim()
 }
 
-// Close ends r's interest in the events and frees its name. It reads nothing afterwards.
+// Close unsubscribes r and frees its name. It reads nothing afterwards.
 func (r *Reader[T]) Close() {
 	c := r.channel
 	c.store.forbidInParallel("Close", "close the reader after the loop")

@@ -21,7 +21,8 @@ type readsCopy struct {
 	bytes []byte
 }
 
-// checksReads reports whether this program is one that can afford the copies.
+// checksReads reports whether to check for writes through [Reads]: in tests and under the race
+// detector, which can afford the copies.
 func checksReads() bool {
 	if raceDetector || !testing.Testing() {
 		return raceDetector

@@ -27,9 +27,9 @@ func Define(h Host, name string, pointer any) {
 	s.keeper.catalogue.Define(name, pointer)
 }
 
-// Migrate has loading convert the values of a type that were saved with an earlier layout, which Old repeats.
-// It applies to every New in a save, at any depth, whose saved fields fit Old better than they fit New.
-// A type may have several earlier layouts, and Old may have migrations of its own. An error from convert fails the load.
+// Migrate registers a conversion for values that were saved with an earlier layout of the type New. Old declares that
+// layout. It applies to every New in a save, at any depth, whose saved fields fit Old better than they fit New. A type
+// may have several earlier layouts, and Old may have migrations of its own. An error from convert fails the load.
 //
 // It panics if a save could not tell the two types apart, or if the migrations would lead round in a circle.
 func Migrate[Old, New any](h Host, convert func(Old) (New, error)) {

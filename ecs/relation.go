@@ -24,7 +24,7 @@ type relation struct {
 	writes  *Tracker // finds targets that were changed through a pointer
 }
 
-// target is whom all the rows of a table point at through one relation. It is zero or alive.
+// target is the entity that all the rows of a table point at through one relation. It is zero or alive.
 type target struct {
 	entity  Entity
 	birth   uint64

@@ -9,11 +9,11 @@ import (
 	"github.com/fulcrum/fulcrum/internal/hosting"
 )
 
-// resimulation is what a store knows of rollback. It is no part of the state.
+// resimulation is what a store knows of rollback. Snapshots, hashes and saves leave it out.
 type resimulation struct {
 	running  bool
 	bookmark uint64 // the last one
-	memory   uint64 // substeps for which what watchers have heard is remembered
+	memory   uint64 // for how many substeps an event that watchers have heard is remembered
 }
 
 // Bookmark implements [hosting.Store].
@@ -32,7 +32,7 @@ func (s controls) BeginResimulation(from hosting.Bookmark) {
 		panic("ecs: a re-simulation inside another; finish one before the next")
 	}
 	for _, c := range s.channels {
-		c.doubt(from)
+		c.rewindHeard(from)
 	}
 	s.resimulation.running = true
 }
@@ -41,30 +41,31 @@ func (s controls) BeginResimulation(from hosting.Bookmark) {
 func (s controls) EndResimulation() {
 	s.resimulation.running = false
 	for _, c := range s.channels {
-		c.tellNews()
+		c.deliverNew()
 	}
 }
 
-// rehearser is a channel of any type, as a re-simulation sees it.
-type rehearser interface {
-	doubt(from hosting.Bookmark)
-	tellNews()
+// resimulatedChannel is a channel of any type, as a re-simulation sees it.
+type resimulatedChannel interface {
+	rewindHeard(from hosting.Bookmark)
+	deliverNew()
 }
 
-// echoes is what a channel needs to keep its watchers from hearing an event twice.
+// echoes keeps a channel's watchers from hearing an event twice when a rollback emits it again. It remembers
+// a hash of each event that they have heard, and drops a new event that matches one from the rewound frames.
 type echoes[T any] struct {
-	fields   []field // of T; nil until needed
-	heard    []echo  // in the order of their bookmarks
-	doubted  []echo  // heard, rewound, and not emitted again yet; in the order of their likeness
-	again    []T     // emitted in this re-simulation
-	pendings []echo  // one for each of again
+	fields      []field // of T; nil until needed
+	heard       []echo  // in the order of their bookmarks
+	rewound     []echo  // heard, rewound, and not emitted again yet; in the order of their looseHash
+	again       []T     // emitted in this re-simulation
+	againEchoes []echo  // one for each of again
 }
 
-// An echo is the memory of one event.
+// An echo is the record of an event that watchers have heard.
 type echo struct {
-	likeness, whole uint64 // digests without the floating-point fields, and with them
-	bookmark, begun uint64 // the store's, when it was emitted
-	matched         bool
+	looseHash, exactHash uint64 // without the floating-point fields, and with them
+	bookmark, begun      uint64 // the store's, when it was emitted
+	matched              bool
 }
 
 // field is a number, a boolean or a string in an event.
@@ -95,45 +96,46 @@ func (c *channel[T]) echoOf(event *T) echo {
 	if c.echoes.fields == nil {
 		c.echoes.fields = appendFields([]field{}, reflect.TypeFor[T](), 0)
 	}
-	e := echo{likeness: basis, whole: basis, bookmark: c.store.resimulation.bookmark, begun: c.store.begun}
+	e := echo{looseHash: basis, exactHash: basis, bookmark: c.store.resimulation.bookmark, begun: c.store.begun}
 	for _, f := range c.echoes.fields {
 		at := unsafe.Add(unsafe.Pointer(event), f.offset)
-		bytes, digest := unsafe.String((*byte)(at), f.size), &e.likeness
+		bytes, digest := unsafe.String((*byte)(at), f.size), &e.looseHash
 		if f.kind == reflect.String {
 			bytes = *(*string)(at)
 		} else if f.kind >= reflect.Float32 {
-			digest = &e.whole
+			digest = &e.exactHash
 		}
 		for i := range len(bytes) {
 			*digest = (*digest ^ uint64(bytes[i])) * prime
 		}
 		*digest *= prime // so that a byte cannot pass from one string to the next unnoticed
 	}
-	e.whole ^= e.likeness
+	e.exactHash ^= e.looseHash
 	return e
 }
 
-// screen decides whether the watchers hear the event that has just been delivered.
-func (c *channel[T]) screen() {
+// hideIfHeard keeps the event that has just been delivered from the watchers if they have heard it
+// before. During a re-simulation it holds every event back, for deliverNew to decide.
+func (c *channel[T]) hideIfHeard() {
 	if !slices.ContainsFunc(c.readers, func(r *Reader[T]) bool { return r.watcher }) {
 		return
 	}
 	x, last := &c.echoes, len(c.events)-1
 	e := c.echoOf(&c.events[last])
 	if c.store.resimulation.running {
-		x.again, x.pendings = append(x.again, c.events[last]), append(x.pendings, e)
+		x.again, x.againEchoes = append(x.again, c.events[last]), append(x.againEchoes, e)
 	} else {
 		c.remember(e)
 		if !c.match(e, true) && !c.match(e, false) {
 			return
 		}
 	}
-	c.setAside(last)
+	c.skipAfter(last)
 }
 
-// setAside moves what the watchers have yet to read of the first n events into their
-// own keeping, and has them pass over the rest.
-func (c *channel[T]) setAside(n int) {
+// skipAfter has the watchers skip all but the first n events. Those of the first n that one has yet to
+// read go to its own queue.
+func (c *channel[T]) skipAfter(n int) {
 	for _, r := range c.readers {
 		if r.watcher {
 			r.kept, r.next = append(r.kept, c.events[r.next-c.first:n]...), c.end()
@@ -155,12 +157,13 @@ func (c *channel[T]) remember(e echo) {
 	x.heard = append(x.heard, e)
 }
 
-// match uses up a doubted event that is equal to e, or else like it, and reports whether there was one.
+// match uses up a rewound event that is equal to e, and reports whether there was one. Unless equal is
+// set, their floating-point fields may differ.
 func (c *channel[T]) match(e echo, equal bool) bool {
-	doubted := c.echoes.doubted
-	i, _ := slices.BinarySearchFunc(doubted, e, compareLikeness)
-	for ; i < len(doubted) && doubted[i].likeness == e.likeness; i++ {
-		if d := &doubted[i]; !d.matched && !c.forgotten(*d) && (!equal || d.whole == e.whole) {
+	rewound := c.echoes.rewound
+	i, _ := slices.BinarySearchFunc(rewound, e, compareLooseHash)
+	for ; i < len(rewound) && rewound[i].looseHash == e.looseHash; i++ {
+		if d := &rewound[i]; !d.matched && !c.forgotten(*d) && (!equal || d.exactHash == e.exactHash) {
 			d.matched = true
 			return true
 		}
@@ -168,23 +171,23 @@ func (c *channel[T]) match(e echo, equal bool) bool {
 	return false
 }
 
-func compareLikeness(a, b echo) int { return cmp.Compare(a.likeness, b.likeness) }
+func compareLooseHash(a, b echo) int { return cmp.Compare(a.looseHash, b.looseHash) }
 
-func (c *channel[T]) doubt(from hosting.Bookmark) {
+func (c *channel[T]) rewindHeard(from hosting.Bookmark) {
 	x := &c.echoes
 	first, _ := slices.BinarySearchFunc(x.heard, uint64(from), func(e echo, n uint64) int { return cmp.Compare(e.bookmark, n) })
-	x.heard, x.doubted = x.heard[:first], append(x.doubted, x.heard[first:]...)
-	slices.SortFunc(x.doubted, func(a, b echo) int { return cmp.Or(compareLikeness(a, b), cmp.Compare(a.begun, b.begun)) })
+	x.heard, x.rewound = x.heard[:first], append(x.rewound, x.heard[first:]...)
+	slices.SortFunc(x.rewound, func(a, b echo) int { return cmp.Or(compareLooseHash(a, b), cmp.Compare(a.begun, b.begun)) })
 }
 
-// tellNews gives the watchers those events of a re-simulation that they have not heard.
-func (c *channel[T]) tellNews() {
+// deliverNew gives the watchers those events of a re-simulation that they have not heard.
+func (c *channel[T]) deliverNew() {
 	x := &c.echoes
-	for i, e := range x.pendings {
+	for i, e := range x.againEchoes {
 		c.remember(e)
-		x.pendings[i].matched = c.match(e, true)
+		x.againEchoes[i].matched = c.match(e, true)
 	}
-	for i, e := range x.pendings {
+	for i, e := range x.againEchoes {
 		if e.matched || c.match(e, false) {
 			continue
 		}
@@ -194,6 +197,6 @@ func (c *channel[T]) tellNews() {
 			}
 		}
 	}
-	x.doubted = slices.DeleteFunc(x.doubted, func(e echo) bool { return e.matched || c.forgotten(e) })
-	x.again, x.pendings = slices.Delete(x.again, 0, len(x.again)), x.pendings[:0]
+	x.rewound = slices.DeleteFunc(x.rewound, func(e echo) bool { return e.matched || c.forgotten(e) })
+	x.again, x.againEchoes = slices.Delete(x.again, 0, len(x.again)), x.againEchoes[:0]
 }

@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 )
 
-// A Selection is the tables that pass some filters, kept up to date. With an [Accessor] for each column it
-// serves code that works on whole tables. Ranging over them is not a loop that defers changes of structure.
+// A Selection is the tables that pass some filters, kept up to date. With an [Accessor] for each column it serves
+// code that works on whole tables. Unlike a query's loop, ranging over them does not defer changes of structure.
 type Selection struct {
 	store         *Store
 	with, without []*kind

@@ -8,7 +8,7 @@ const (
 	chunkRows  = 1 << chunkShift
 )
 
-// stamps records which rows of a column may have been written, as masks with a bit for each tracker.
+// stamps are a column's dirty flags. They record which rows may have been written, as masks with a bit for each tracker.
 //
 // A bit set for a chunk is also set for its group, for the column and for the kind, so a drain descends only
 // where there is something to find, and stamping a chunk that is already stamped is one load.
@@ -42,7 +42,7 @@ func (s *stamps) erase(trackers uint64) {
 	}
 }
 
-// carry makes row to pending for whoever row from is pending for.
+// carry copies the stamps of row from to row to, when an entity moves between them.
 func (s *stamps) carry(to, from int) {
 	mask := s.chunks[from>>chunkShift]
 	s.chunks[to>>chunkShift] |= mask

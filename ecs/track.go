@@ -5,7 +5,8 @@ import (
 	"math/bits"
 )
 
-// A Tracker finds the rows of one component type that may have been written since it last looked.
+// A Tracker detects changes: it finds the rows of one component type that may have been written since
+// its last [Tracker.Drain].
 //
 // Rows are stamped, 64 at a time, when a writable pointer or slice is handed out: by [Get], [Set],
 // [Accessor.Column] and a query's loops, which stamp when they start and again when they end. An entity that is

@@ -31,9 +31,9 @@ const (
 	defaultMaxFrame = 0.25
 )
 
-// Fixed takes substeps of exactly Dt seconds and carries the remainder over, so
-// the simulation does not depend on the frame rate at all. A frame may have no
-// substep. Poses are drawn between the last two: see [Timeline.Lag].
+// Fixed is the fixed timestep. It takes substeps of exactly Dt seconds and carries the remainder over,
+// so the simulation does not depend on the frame rate at all. A frame may have no substep. Poses are
+// interpolated between the last two: see [Timeline.Lag].
 type Fixed struct {
 	Dt       float64
 	MaxFrame float64 // the rest of a longer frame is dropped; 0: 0.25 s, or Dt if that is more
@@ -51,7 +51,7 @@ func (c Fixed) Plan(elapsed, carry float64) Plan {
 	p := Plan{Dt: c.Dt, Dropped: elapsed - frame + (carry - kept)}
 	carry = kept
 
-	// Keeping such a frame away from the remainder stops their errors adding up.
+	// A frame of whole substeps leaves the remainder alone, so that their rounding errors do not add up.
 	if count, whole := divide(frame, c.Dt); whole && carry < c.Dt {
 		p.Count, p.Carry = int(count), carry
 		return p

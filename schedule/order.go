@@ -10,24 +10,22 @@ import (
 // node is a system in the graph of Before and After.
 type node struct {
 	*member
-	earlier []*node // all that must run before it
-	pushy   []*node // those of them that said so themselves, with Before
-	rank    int     // the place that it aims for
-	placed  bool
+	earlier  []*node // all that must run before it
+	byBefore []*node // those of them that named it in their Before
+	rank     int     // the place that it aims for
+	placed   bool
 }
 
 // sort brings ordered up to date.
 //
-// It is a stable topological sort in which the system that states a constraint
-// is the one that moves. With After it waits its turn, and with Before it jumps
-// the queue. Holding back the other system instead would let a game's Before
-// reorder the engine's own stages.
+// It is a stable topological sort in which the system that states a constraint is the one that moves: later for After, and
+// earlier for Before. Holding back the other system instead would let a game's Before reorder the engine's own stages.
 func (r *roster) sort() {
 	if !r.unsorted {
 		return
 	}
 	r.unsorted = false
-	// Ghosts keep the others in place, but must never be the cause of an error.
+	// Removed systems that others still name keep those in place, but must never be the cause of an error.
 	r.ordered, r.disorder = r.order(r.members)
 	if r.disorder != nil {
 		r.ordered, r.disorder = r.order(living(r.members))
@@ -56,7 +54,7 @@ func (r *roster) graph(members []*member) ([]*node, error) {
 					n.Name, name, list)
 			case i < len(n.Before):
 				nodes[at].earlier = append(nodes[at].earlier, n)
-				nodes[at].pushy = append(nodes[at].pushy, n)
+				nodes[at].byBefore = append(nodes[at].byBefore, n)
 			default:
 				n.earlier = append(n.earlier, nodes[at])
 			}
@@ -72,7 +70,7 @@ func (r *roster) order(members []*member) ([]*member, error) {
 		return nil, err
 	}
 	for _, n := range nodes {
-		for _, p := range n.pushy {
+		for _, p := range n.byBefore {
 			p.promote(n.rank)
 		}
 	}

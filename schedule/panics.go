@@ -37,8 +37,8 @@ func (e *PanicError) Unwrap() error {
 	return err
 }
 
-// runHook calls a hook. A frame holds back the panics of callbacks throughout, but in the phases
-// that are the game's: there, a call such as Despawn panics in the hook that made it.
+// runHook calls a hook. In the engine's phases, a panic in a callback is held until the frame ends. In
+// the game's phases it is not: a call such as Despawn panics in the hook that made it.
 func (s *Scheduler) runHook(hook func(*Tick), t *Tick) {
 	switch {
 	case s.timeline.Phase != Physics:
@@ -61,7 +61,7 @@ func (s *Scheduler) hasMoved() bool {
 	return false
 }
 
-// collectPanic takes over any panic that has been held back, while it is known where that happened.
+// collectPanic records any panic that the store is holding, while the system and the phase are still known.
 func (s *Scheduler) collectPanic() {
 	if kept := s.panics.Take(); kept != nil {
 		s.notePanic(*kept)
@@ -94,7 +94,7 @@ func (s *Scheduler) abandonFrame(value any) {
 	}
 }
 
-// raise ends a frame's hold, and panics if anything in the frame did.
+// raise stops holding panics at the end of a frame, and panics if anything in the frame did.
 func (s *Scheduler) raise() {
 	s.panics.Lift()
 	if failure := s.panicked; failure != nil {

@@ -9,7 +9,7 @@ import (
 type member struct {
 	System
 	disabled bool
-	ghost    bool // removed, but kept as a landmark for the systems that name it
+	ghost    bool // removed, but kept so that the systems that name it keep their places
 	costs    [phases]cost
 }
 
@@ -25,7 +25,7 @@ type roster struct {
 	removed map[string]bool // names that Before and After may still mention
 
 	ordered  []*member
-	disorder error // why ordered is only the order of adding
+	disorder error // if set, the systems cannot be ordered, and ordered is the order of adding
 	unsorted bool  // ordered is out of date
 
 	hooks [phases][]hook

@@ -78,9 +78,8 @@ func (s *Scheduler) Run(ctx context.Context, pacing Pacing) error {
 	}
 }
 
-// affordable shortens a frame to the substeps that budget seconds of computing
-// will pay for. When a substep costs more than it covers, each frame would
-// otherwise owe more of them than the last, and the game would stall.
+// affordable shortens a frame to the substeps that can be computed in budget seconds. That prevents the spiral of
+// death: when a substep costs more than it covers, each frame would otherwise need more of them than the last.
 func (s *Scheduler) affordable(elapsed, budget float64) float64 {
 	if s.substepCost == 0 || s.rate() == 0 {
 		return elapsed

@@ -198,7 +198,7 @@ func (s *Scheduler) enter(system string) *Tick {
 	return tick
 }
 
-// reportLagging names the readers that are letting events pile up. A frame that is run again has no one to tell.
+// reportLagging reports the readers that are letting events pile up. It skips a frame that a rollback runs again.
 func (s *Scheduler) reportLagging() {
 	if s.host.Resimulating() {
 		return

@@ -45,7 +45,7 @@ func (p Phase) String() string {
 	return [...]string{"PrePhysics", "Substep", "Physics", "PostSubstep", "PostPhysics"}[p]
 }
 
-// Tick tells a hook where it stands. It is an [ecs.Host], and is valid until the hook returns.
+// Tick gives a hook the store and the time. It is an [ecs.Host], and is valid until the hook returns.
 //
 // A frame's time is the scaled elapsed time less what was dropped; under
 // [Locked] and [Scheduler.Advance], Count·Dt.
@@ -56,16 +56,15 @@ type Tick struct {
 	Frame, Step  uint64  // frames and substeps finished so far
 	Index, Count int     // this substep's place in its frame; Index is 0 in PrePhysics and Count in PostPhysics
 
-	// Resimulating says that a rollback is running this frame again. Do the same to the
-	// world as ever, and leave out what reaches beyond it: sound, particles, messages.
+	// Resimulating says that a rollback is running this frame again. Change the world as usual, but leave
+	// out effects outside it: sound, particles, messages.
 	Resimulating bool
 
 	scheduler *Scheduler
 }
 
-// An Observer lets the engine that hosts a scheduler act at the seams of a
-// frame. Nil fields are skipped. They may call [Tick.Fail]. After a panic that cuts a frame
-// short, only Abandon is called until the next BeginFrame.
+// An Observer lets the engine that hosts a scheduler act between the hooks of a frame. Nil fields are skipped. They
+// may call [Tick.Fail]. After a panic that cuts a frame short, only Abandon is called until the next BeginFrame.
 type Observer struct {
 	BeginFrame func(*Tick) // before the first PrePhysics hook
 

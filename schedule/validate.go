@@ -7,7 +7,8 @@ import (
 )
 
 const (
-	// mostSubsteps, over an hour at 240 Hz, makes a slip in a clock's setting an error and not a frame that never ends.
+	// mostSubsteps is over an hour at 240 Hz. With it, a mistake in a clock's setting gives an error
+	// instead of a frame that never ends.
 	mostSubsteps = 1 << 20
 	// The solver's float32 must hold the square of a substep, and of its inverse.
 	shortestDt, longestDt = 1e-12, 1e12

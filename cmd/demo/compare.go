@@ -53,7 +53,7 @@ func playAll(c console, trials []trial) ([]result, error) {
 			return nil
 		})
 		in.Close()
-		// A naive variant that overflows has made its point.
+		// A naive variant that overflows is an expected result, not a failure.
 		var overflow *schedule.EntityError
 		if err != nil && (!t.options.Naive || !errors.As(err, &overflow)) {
 			return nil, fmt.Errorf("at %v fps: %w", t.fps, err)

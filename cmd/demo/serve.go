@@ -20,7 +20,7 @@ func (s *serveCommand) Run(c console) error {
 	return gallery.Serve(c.ctx, gallery.Options{Addr: s.Addr, AllowEdits: s.AllowEdits, Ready: func(url string) {
 		fmt.Fprintf(c.stdout, "The gallery is at %s\nPress Ctrl-C to stop.\n", url)
 		if opener := browserCommand(runtime.GOOS, os.Getenv, url); opener != nil && !s.NoOpen {
-			// Without a browser the address above will do, so a failure is not worth a word.
+			// If no browser opens, the address has been printed, so the error is ignored.
 			go exec.Command(opener[0], opener[1:]...).Run() //nolint:errcheck // see above
 		}
 	}})

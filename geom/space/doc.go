@@ -1,8 +1,7 @@
 // Package space holds places and motions at the scale of a galaxy.
 //
-// A float64 counts in millimetres at Pluto. A [Coord] counts in less than a
-// picometre everywhere, and a [Path] gives a motion at any time in closed form,
-// so that neither distance nor a long wait adds error step by step.
+// At Pluto's distance a float64 resolves only millimetres. A [Coord] resolves less than a picometre everywhere, and a
+// [Path] gives a motion at any time in closed form, so that neither distance nor a long wait adds error step by step.
 //
 //   - A place: [Coord], from [At]. The way from one to another: [Coord.Sub].
 //   - A motion at one instant: [State]. At every instant: [Path].

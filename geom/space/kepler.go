@@ -123,8 +123,8 @@ func (c conic) search(t float64) (g gs, tries int) {
 	return g, tries
 }
 
-// guess returns the least of the anomalies at which the start, the fall and the
-// asymptote would each, alone, take t seconds.
+// guess returns a first estimate of the anomaly t seconds away. It is the least of three: from the
+// starting speed alone, from free fall alone, and from the asymptote.
 func (c conic) guess(t float64) float64 {
 	s := t / c.r
 	if c.gm*s*s*s > 6*t {

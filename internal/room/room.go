@@ -4,7 +4,7 @@
 // to a decade. At most about a fifth of an array is then spare, and the same share at ten times the size.
 package room
 
-// extra is added to each, since a round number of things seldom comes alone: there is the ground too.
+// extra is added to each capacity, so that a round number of bodies still fits together with a few more, such as the ground.
 const extra = 16
 
 // After returns the capacity that follows one, or need if that is more.

@@ -40,7 +40,7 @@ type worker struct {
 	claimed int64 // tasks not yet taken off Pool.unfinished
 	_       padding
 
-	parked atomic.Bool // whoever clears it for the worker owes it one alarm
+	parked atomic.Bool // whoever clears it for the worker must send it one alarm
 	alarm  chan struct{}
 	_      padding
 }

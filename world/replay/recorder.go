@@ -147,8 +147,8 @@ func (r *Recorder[I]) ready(substeps int) error {
 	return nil
 }
 
-// finish takes back the record of a frame that did not run. That of one that panicked
-// never comes here, and so stays for Close to write.
+// finish removes the record of a frame that did not run. A frame that panicked never gets here, so its
+// record stays for Close to write.
 func (r *Recorder[I]) finish(mark int, err error) error {
 	if r.timeline.Frame == r.frame {
 		r.encoder.block = r.encoder.block[:mark]

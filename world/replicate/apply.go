@@ -14,12 +14,12 @@ type mirror struct {
 	world  *world.World
 	tables *ecs.Selection
 
-	newest  moment  // of the last news
-	lead    float64 // seconds by which the world was ahead of the news, when the two times last counted alike
+	newest  moment  // of the newest packet applied
+	lead    float64 // seconds by which the world was ahead of the packets, before the server was last rewound
 	rewound float64 // seconds by which the server has gone back and the world has not
 }
 
-// serverTime returns the time that the world's counts as.
+// serverTime converts the world's time to the server's.
 func (m *mirror) serverTime(newest moment) float64 {
 	if newest != m.newest {
 		ahead := m.world.Time() - newest.time
@@ -35,12 +35,12 @@ func (m *mirror) serverTime(newest moment) float64 {
 	return m.world.Time() - m.rewound
 }
 
-// Apply corrects a client's own world, whose Time must count as the server's does.
-// Each entity with the [ID] of a body that has news is put where that body has coasted
-// to by the world's time, in whichever bubble it is. A sleeper that is already there,
-// to the precision of the format, is left asleep. Spawning and despawning are the game's.
+// Apply corrects a client's own world, whose Time must be in step with the server's. For each body
+// with a new state, it extrapolates the state to the world's time and writes it to the entity with
+// that [ID], in whichever bubble it is. A sleeping body that is already there, to the precision of the
+// format, is left asleep. The game must spawn and despawn the entities itself.
 //
-// If the server has been rewound and the world has not, states are coasted by as much as they were before.
+// If the server has been rewound and the world has not, states are extrapolated by as much as they were before.
 //
 // Call it between frames. It returns the number of entities that it wrote.
 func (r *Receiver) Apply(w *world.World) (written int) {

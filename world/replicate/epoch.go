@@ -7,8 +7,9 @@ import (
 	"github.com/fulcrum/fulcrum/world"
 )
 
-// epochs is the resource that numbers the stretches in which a world's time has only gone forward. All its senders
-// share it, and no snapshot rewinds it. A number is the wall clock's time, so that a server's next run has higher ones.
+// epochs is the resource that numbers a world's epochs: the stretches in which its time has only gone
+// forward. All its senders share it, and no snapshot rewinds it. An epoch's number is the wall clock's
+// time at its start, so that a server's next run has higher ones.
 type epochs struct {
 	_ struct{} `state:"scratch"`
 
@@ -31,6 +32,6 @@ func (e *epochs) stamp(worldTime float64) moment {
 	return e.latest
 }
 
-// patience is how long an epoch must have been silent before a receiver follows a lower one: that of a
-// server whose wall clock is behind, or which has run for longer. Until then its packets are taken to be late.
+// patience is how long an epoch must have been silent before a receiver follows a lower one, such as that of a server
+// whose wall clock is behind or which started earlier. Until then packets of a lower epoch are taken to be late.
 const patience = 2 * time.Second

@@ -12,8 +12,8 @@ import (
 	"github.com/fulcrum/fulcrum/internal/state"
 )
 
-// ID is the component that has an entity sent, and names it on every machine. No two
-// in a bubble may be equal. Consecutive IDs cost one bit each.
+// ID is the component that marks an entity to be sent, and identifies it on every machine. No two in a
+// bubble may be equal. Consecutive IDs cost one bit each.
 type ID uint32
 
 // A save may bring IDs to a world before it has a sender or a receiver.
@@ -119,7 +119,7 @@ func (b Body) through(c *components.Transferred, centre geom.Vec3) Body {
 	return Body{ID: b.ID, Pose: c.Origin.Mul(b.Pose), Velocity: c.Velocity(centre, b.Velocity), Spin: c.Spin(b.Spin)}
 }
 
-// after returns b once it has coasted for that many seconds, turning about a centre in its own axes.
+// after extrapolates b by that many seconds, turning it about a centre in its own axes.
 func (b Body) after(seconds float64, centre geom.Vec3) Body {
 	rotation := geom.FromRotationVector(b.Spin.Scale(seconds)).Mul(b.Pose.Rotation)
 	swing := b.Pose.Rotation.Rotate(centre).Sub(rotation.Rotate(centre))

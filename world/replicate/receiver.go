@@ -113,11 +113,10 @@ func (r *Receiver) Rewinds() int { return r.rewinds }
 // Len returns the number of bodies.
 func (r *Receiver) Len() int { return len(r.tracks) }
 
-// Body returns a body's state at a time of the server's, or false if it is not known.
-// The state is interpolated between the last eight that arrived. Past the newest it
-// coasts, and before the oldest it stands still. A body that was teleported coasts up
-// to its first state in the new place. For smooth motion, draw two or three sending
-// intervals before the server's present.
+// Body returns a body's state at a time of the server's, or false if it is not known. The state is
+// interpolated between the last eight that arrived. Past the newest it is extrapolated, and before the
+// oldest it stands still. A body that was teleported is extrapolated up to its first state in the new
+// place. For smooth motion, draw two or three sending intervals before the server's present.
 func (r *Receiver) Body(id ID, time float64) (Body, bool) {
 	at, found := r.find(id)
 	if !found {

@@ -2,8 +2,8 @@ package replicate
 
 import "github.com/fulcrum/fulcrum/geom"
 
-// A teleport is told from motion by the states themselves, so no lost packet can hide one, and
-// it need not have been a write: a body may have been respawned, or its bubble given another path.
+// Teleports are detected from the states themselves, not from a flag. So no lost packet can hide one,
+// and any cause counts: a write, a respawn, or a bubble that was given another path.
 
 // A slip is the part of a body's move, or of its turn, between two states that its velocity or its spin does not explain.
 type slip struct {
@@ -33,7 +33,8 @@ func slipsBetween(from, to *sample, g *grid) slips {
 	turn := from.Spin.Lerp(to.Spin, 0.5).Scale(dt)
 	moved := to.Pose.Position.Sub(from.Pose.Position).AddScaled(from.Velocity.Lerp(to.Velocity, 0.5), -dt)
 	turned := to.Pose.Rotation.Mul(geom.FromRotationVector(turn).Mul(from.Pose.Rotation).Inverse()).RotationVector()
-	// A blow at either end of the interval hides half of the change in rate, and rounding hides a space of each grid.
+	// An impact at either end of the interval can explain half of the change in rate, and quantising can
+	// explain one space of each grid.
 	hidden := func(change geom.Vec3, place, rate float64) float64 {
 		return float64((float64(0.6*change.Len())+rate)*dt) + float64(2*place)
 	}

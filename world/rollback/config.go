@@ -13,8 +13,8 @@ type Config[I any] struct {
 	Local   int // which of them plays here, from 0
 
 	Substeps   int // in each frame; 0: 4, which is 60 frames a second on the default clock
-	Window     int // the most frames that may rest on guesses, beyond which the session waits; 0: 8
-	Delay      int // frames from a local input to its effect. Each saves one of rollback
+	Window     int // the most frames that may be run on guessed input, beyond which the session waits; 0: 8
+	Delay      int // frames from a local input to its effect. Each shortens rollbacks by a frame
 	CheckEvery int // frames from one comparison of the peers' hashes to the next; 0: 30
 
 	// Apply gives a frame's inputs, by player, to the world: it emits them, or writes

@@ -18,9 +18,9 @@ const (
 
 // peer is what another player's packets have told.
 type peer struct {
-	has    uint64 // our inputs for the frames before this one
+	has    uint64 // it has our inputs for the frames before this one
 	claim  check  // its hash
-	claims bool   // which has not been compared yet
+	claims bool   // claim has yet to be compared with our hash
 }
 
 // seedOf returns where checksums start from, so that a packet fails if the peers' settings differ.
@@ -112,7 +112,7 @@ func (s *Session[I]) Receive(bytes []byte) error {
 	}
 	from := &s.peers[p.from]
 	from.has = max(from.has, p.has)
-	if !from.claims { // a newer claim might always be just out of reach
+	if !from.claims { // keep the older one, since we might never catch up with the newest
 		from.claim, from.claims = p.claim, true
 	}
 	return nil
@@ -125,7 +125,7 @@ func (s *Session[I]) Lead() int {
 	lead, ours := 0, s.inputs.next[s.config.Local]
 	for player, theirs := range s.inputs.next {
 		if player != s.config.Local {
-			// Each sees the other late by the same journey, so half the difference of the two gaps is the lead.
+			// Each sees the other late by the same latency, so half the difference of the two gaps is the lead.
 			lead = max(lead, int(int64(ours-theirs)-int64(theirs-s.peers[player].has))/2)
 		}
 	}

@@ -23,8 +23,8 @@ type Session[I any] struct {
 	seed     uint32 // of the packets' checksums
 
 	frame uint64 // frames simulated
-	right uint64 // of those, the first so many are not known to rest on a wrong guess
-	final uint64 // and the first so many rest on none
+	right uint64 // how many of those, from the start, are not known to depend on a wrong guess
+	final uint64 // how many, from the start, depend on no guess
 	first uint64 // the world's substeps before frame 0
 
 	inputs  inputs[I]
@@ -76,8 +76,8 @@ func New[I any](w *world.World, cfg Config[I]) (*Session[I], error) {
 // Frame returns the number of frames that have been simulated.
 func (s *Session[I]) Frame() uint64 { return s.frame }
 
-// Confirmed returns how many of them, as of the last Advance or Reconcile, rest on no
-// guess. When that is all, every peer has the same world at this frame.
+// Confirmed returns how many of the simulated frames, as of the last Advance or Reconcile, depend on
+// no guessed input. When it equals [Session.Frame], every peer has the same world at this frame.
 func (s *Session[I]) Confirmed() uint64 { return s.final }
 
 // Stats returns the counts so far.
@@ -184,8 +184,8 @@ func (s *Session[I]) resimulate(from uint64) (err error) {
 	return err
 }
 
-// simulate runs one frame. Only one that rests on a guess can be gone back to, so no
-// other needs a snapshot; nor does that which has just been restored.
+// simulate runs one frame. A rollback can only go back to a frame with guessed input, so no other
+// needs a snapshot; nor does the one that has just been restored.
 func (s *Session[I]) simulate(frame uint64, unsaved bool) error {
 	m := s.momentOf(frame)
 	if s.inputs.guess(frame, s.config.Predict) {

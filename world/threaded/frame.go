@@ -134,8 +134,8 @@ func (c *camera) captureTable(f *frame, t *ecs.Table) {
 	}
 }
 
-// start returns where a row's entity was when the frame began. One that has been spawned
-// or teleported since has only stood where it is.
+// start returns where a row's entity was when the frame began. For one that has been spawned or
+// teleported since, that is where it is now.
 func (c *camera) start(f *frame, r *row) geom.Pose {
 	at, found := c.last.find(r.entity)
 	if !found {

@@ -23,11 +23,11 @@ type Config[I any] struct {
 	// Filters narrow the entities that a [View] holds, which are otherwise all with a Position.
 	// Each is copied every frame, so leave out scenery that never moves.
 	Filters []ecs.Filter
-	// Jump is the metres that an entity may move in a frame beyond what its velocity
-	// explains. Farther is a teleport, and is drawn with no streak. 0: 0.5.
+	// Jump is the metres that an entity may move in a frame beyond what its velocity explains. Farther is
+	// a teleport, and is not interpolated. 0: 0.5.
 	Jump float64
 
-	// Taken is told of each input, with the substep that takes it.
+	// Taken is called for each input, with the substep that receives it.
 	Taken func(step uint64, input I)
 	// Recorder, if not nil, is given the inputs and the frames. It must be the same
 	// world's. Close it after the runner.
@@ -112,13 +112,13 @@ func (r *Runner[I]) requireNew(call string) {
 	}
 }
 
-// Send has an input emitted before the next frame's first substep. Inputs keep their
-// order, and none is dropped. It reports false if the runner has stopped.
+// Send queues an input, to be emitted before the next frame's first substep. Inputs keep their order,
+// and none is dropped. It reports false if the runner has stopped.
 func (r *Runner[I]) Send(input I) bool { return r.request(request[I]{input: input}) }
 
-// Do has f called on the runner's goroutine before the next frame, in order with the
-// inputs, even while the world is paused. A recording knows nothing of what f changes.
-// It reports false if the runner has stopped. Nor is f called if an error stops it first.
+// Do queues f, to be called on the runner's goroutine before the next frame, in order with the inputs,
+// even while the world is paused. What f changes is not recorded. Do reports false if the runner has
+// stopped; and f is not called if an error stops the runner first.
 func (r *Runner[I]) Do(f func(*world.World)) bool {
 	if f == nil {
 		panic("fulcrum: Do with a nil function; pass the one to call")
@@ -162,7 +162,7 @@ func (r *Runner[I]) end() {
 	r.ended = true
 }
 
-// finish leaves the world with no reader of the runner's, for which events would pile up.
+// finish closes the runner's event readers, for which events would otherwise pile up.
 func (r *Runner[I]) finish() {
 	for _, relay := range r.relays {
 		relay.pass()

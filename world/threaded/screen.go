@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// screen hands frames from the runner to the game. Four are enough: the one being
+// screen is the buffer that hands frames from the runner to the game. Four are enough: the one being
 // written, the two newest and the one being drawn. The lock is held only to move pointers.
 type screen struct {
 	mu           sync.Mutex

@@ -9,8 +9,8 @@ import (
 	"github.com/fulcrum/fulcrum/geom/space"
 )
 
-// A View is the world at one moment, between two frames. Poses are in the axes of each
-// entity's bubble, and a rebase or a transfer draws no streak.
+// A View is the world at one moment, interpolated between two frames. Poses are in the axes of each
+// entity's bubble, and stay smooth across a rebase or a transfer.
 type View struct {
 	Time    float64 // simulated seconds
 	Step    uint64  // substeps finished by the later of the two frames
