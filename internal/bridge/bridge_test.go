@@ -1,0 +1,42 @@
+package bridge_test
+
+import (
+	"cmp"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/geom/space"
+	"github.com/fulcrum/fulcrum/internal/bridge/bridgetest"
+)
+
+func TestAnotherEntityTakesOverFromADespawnedRoot(t *testing.T) {
+	r := bridgetest.New(t)
+	old, ball := r.Bubbles.Root().Entity, r.Ball(1)
+	r.Bubble.Get(old).Path = space.Drift{Position: space.At(geom.Vec3{X: 100})}
+	r.Run(nil)
+	r.Store.Despawn(old)
+	r.Run(r.StepBodies)
+	assert.True(t, r.Bubble.Has(r.Bubbles.Root().Entity))
+	assert.Equal(t, geom.Vec3{X: 101}, r.Frames.Absolute(ball).Position.Sub(space.Coord{}))
+}
+
+func TestASteadySubstepWithWritesAllocatesNothing(t *testing.T) {
+	r := bridgetest.New(t)
+	wheel := r.Ball(0)
+	axle := r.Store.Spawn(components.Joint{A: wheel}, components.Hinge{Axis: geom.Vec3{Z: 1}}, components.Motor{MaxForce: 1})
+	step := r.StepBodies
+	var failed error
+	substep := func() {
+		r.Motor.Get(axle).Speed++
+		r.Force.Get(wheel).X++
+		failed = cmp.Or(failed, r.Try(step))
+	}
+	for range 100 {
+		substep()
+	}
+	assert.Zero(t, testing.AllocsPerRun(100, substep))
+	assert.NoError(t, failed)
+}
