@@ -19,7 +19,8 @@ type Mass struct {
 // MassOf returns the mass that an entity's components give it, or false if it is not a dynamic body.
 func MassOf(h ecs.Host, e ecs.Entity) (m Mass, ok bool) {
 	traits, _ := bridge.Of(h).Describe(e)
-	if ok = traits.Kind == dynamics.Dynamic; ok {
+	ok = traits.Kind == dynamics.Dynamic
+	if ok {
 		m.Mass, m.Center, m.Inertia = dynamics.MassOf(&traits)
 	}
 	return m, ok
@@ -90,7 +91,8 @@ type Candidate struct {
 // If it panics the contact is made, and Step panics once the frame is finished.
 func SetVeto(h ecs.Host, veto func(Candidate) bool) {
 	eng := bridge.Of(h)
-	if eng.Veto = nil; veto != nil {
+	eng.Veto = nil
+	if veto != nil {
 		eng.Veto = func(c dynamics.Candidate) (vetoed bool) {
 			eng.Panics.Guard(func() { vetoed = veto(Candidate(c)) })
 			return vetoed

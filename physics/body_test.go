@@ -63,7 +63,8 @@ func TestStruckRodHasItsCentreOfPercussion(t *testing.T) {
 		require.NoError(t, w.Advance(1))
 		struck := false
 		sim.Hook(w, phase, func(tick *schedule.Tick) {
-			if at := (geom.Vec3{X: 7, Y: 1}); !struck {
+			at := (geom.Vec3{X: 7, Y: 1})
+			if !struck {
 				physics.AddImpulseAt(tick, rod, geom.Vec3{Z: 4}, at)
 				sameVector(t, geom.Vec3{}, physics.VelocityAt(tick, rod, geom.Vec3{X: 7, Y: -3}), 1e-6)
 				sameVector(t, geom.Vec3{Z: 4 * mobility(tick, rod, at, geom.Vec3{Z: 9})}, physics.VelocityAt(tick, rod, at), 1e-12)

@@ -54,7 +54,8 @@ type Hit struct {
 
 // span returns the ray's length and its whole displacement, or false if it has none or is not finite.
 func (r *Ray) span() (length float64, delta geom.Vec3, ok bool) {
-	if length = r.Length; length > longestRay {
+	length = r.Length
+	if length > longestRay {
 		length = longestRay
 	}
 	if square := r.Direction.LenSq(); square > 1/ordinarySquare && square < ordinarySquare {

@@ -37,7 +37,8 @@ func MotionOf(h ecs.Host, e ecs.Entity) Motion {
 	}
 	m.Velocity = velocity.Vec()
 	if spin := eng.Spin.Peek(e); spin != nil && body != nil {
-		if m.Spin = spin.Vec(); !body.Kinematic {
+		m.Spin = spin.Vec()
+		if !body.Kinematic {
 			mass, _ := MassOf(h, e)
 			m.Center = eng.PoseOf(e).Apply(mass.Center)
 		}

@@ -17,15 +17,15 @@ func CurrentPose(h ecs.Host, e ecs.Entity) geom.Pose { return bridge.Of(h).PoseO
 // the substeps are running. A dead entity has the zero pose.
 func Pose(h ecs.Host, e ecs.Entity) geom.Pose {
 	eng := bridge.Of(h)
-	course, t := eng.Bubbles.SweepOf(e), *eng.Timeline
+	sweep, t := eng.Bubbles.SweepOf(e), *eng.Timeline
 	if t.Running && t.Phase == schedule.PrePhysics {
 		t.Carry = t.CarryIn // nothing has moved yet in this frame
 	} else if t.Running && t.Phase != schedule.PostPhysics {
-		return course.To
+		return sweep.To
 	}
 	lag := t.Lag()
-	if lag == 0 || course.From == course.To {
-		return course.To
+	if lag == 0 || sweep.From == sweep.To {
+		return sweep.To
 	}
-	return course.To.Lerp(course.From, lag/t.Dt)
+	return sweep.To.Lerp(sweep.From, lag/t.Dt)
 }

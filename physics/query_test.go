@@ -135,7 +135,8 @@ func (c *clutter) agrees(t *testing.T, h ecs.Host, near ecs.Entity) {
 		}
 		first, distance := c.march(ray, r, skip)
 		require.Equal(t, first, hit.Entity)
-		if require.Equal(t, !first.IsZero(), ok); ok {
+		require.Equal(t, !first.IsZero(), ok)
+		if ok {
 			require.InDelta(t, distance, hit.Distance, 1e-5)
 			require.InDelta(t, 0, signedDistance(c, first, hit.Point), 1e-5)
 			require.InDelta(t, 0.01, signedDistance(c, first, hit.Point.AddScaled(hit.Normal, 0.01)), 1e-5)
@@ -146,7 +147,8 @@ func (c *clutter) agrees(t *testing.T, h ecs.Host, near ecs.Entity) {
 	count, least := 0, math.Inf(1)
 	for _, e := range c.all {
 		distance := signedDistance(c, e, ray.Origin)
-		if least = min(least, max(distance, 0)); distance <= radius+margin {
+		least = min(least, max(distance, 0))
+		if distance <= radius+margin {
 			count++
 			i := slices.IndexFunc(hits, func(h physics.Hit) bool { return h.Entity == e })
 			require.GreaterOrEqual(t, i, 0)
@@ -221,7 +223,8 @@ func TestAskingChangesNoLaterResult(t *testing.T) {
 			e, from := c.meddle(), c.vector(9)
 			if position := ecs.Get[components.Position](tick, c.all[c.random.IntN(len(c.all))]); position != nil {
 				was := *position
-				if position.X += 5; curious {
+				position.X += 5
+				if curious {
 					answers(tick, from)
 				}
 				*position, from = was, was.Vec().Add(geom.Vec3{Y: 1})

@@ -25,7 +25,8 @@ func ResponseOf(h ecs.Host, e ecs.Entity) Response {
 	r := Response{Pose: eng.PoseOf(e)}
 	seesaw, body, sound := eng.Seesaw.Peek(e), eng.Body.Peek(e), !eng.Fault.Has(e)
 	if !sound || seesaw != nil || body == nil || body.Kinematic {
-		if r.Motion = MotionOf(h, e); sound && seesaw != nil {
+		r.Motion = MotionOf(h, e)
+		if sound && seesaw != nil {
 			axis := r.Pose.Rotation.Rotate(seesaw.Axis.Unit())
 			r.InverseInertia = geom.Outer(axis, axis).Scale(seesaw.Sensitivity)
 		}

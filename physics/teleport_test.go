@@ -28,7 +28,8 @@ func machine(w *world.World, seed uint64) (bodies []ecs.Entity) {
 		at := within(random, 0.3).Add(geom.Vec3{X: float64(i)})
 		parts := []any{c.Body{Mass: 1}, c.Position(at), c.Velocity(within(random, 1)), sim.Ball(0.2), c.Spin(within(random, 1))}
 		e := w.Spawn(parts[:[]int{3, 5, 5, 5}[random.IntN(4)]]...)
-		if bodies = append(bodies, e); i == 0 {
+		bodies = append(bodies, e)
+		if i == 0 {
 			continue
 		}
 		other, axis := bodies[random.IntN(i)], within(random, 1)
@@ -96,7 +97,8 @@ func TestATeleportedSheetHangsAsItsTwinDoes(t *testing.T) {
 					{joint}, {joint, c.JointFriction(0.1)}, {joint, c.Hinge{Axis: geom.Vec3{Z: 1}}}, {joint, c.Slider{Axis: geom.Vec3{Z: 1}}}, {joint, c.Weld{}},
 				}[i%5]...)
 			}
-			if knots = append(knots, e); i%side > 0 {
+			knots = append(knots, e)
+			if i%side > 0 {
 				tie(knots[i-1])
 			}
 			if i >= side {
@@ -142,7 +144,8 @@ func TestTeleportFollowsTheJointsAsTheyAreNow(t *testing.T) {
 	bodies, joints := w.SpawnBatch(20, c.Body{}), make([]ecs.Entity, 8)
 	for range 300 {
 		i, pick := random.IntN(len(joints)), random.Perm(len(bodies))
-		switch joint := (c.Joint{A: bodies[pick[0]], B: bodies[pick[1]]}); {
+		joint := (c.Joint{A: bodies[pick[0]], B: bodies[pick[1]]})
+		switch {
 		case !w.Alive(joints[i]):
 			joints[i] = w.Spawn(joint)
 		case random.IntN(2) == 0:

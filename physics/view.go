@@ -52,7 +52,8 @@ type view struct {
 
 func newView(h ecs.Host, eye Eye) view {
 	eng := bridge.Of(h)
-	if eye.Pose.Rotation = eye.Pose.Rotation.Unit(); eye.Bubble.IsZero() {
+	eye.Pose.Rotation = eye.Pose.Rotation.Unit()
+	if eye.Bubble.IsZero() {
 		eye.Bubble = eng.Bubbles.Root().Entity
 	}
 	time := eng.Substep.Now()

@@ -21,7 +21,8 @@ func (d Difference) String() string {
 	if d.Field != "" && d.Field[0] != '[' {
 		place += "."
 	}
-	switch place += d.Field; {
+	place += d.Field
+	switch {
 	case d.Type == "":
 		place = fmt.Sprintf("entity %v", d.Entity)
 	case !d.Entity.IsZero():

@@ -50,7 +50,8 @@ func TestNaNForceIsNamedAndHarmsNoOther(t *testing.T) {
 				})
 				for frame := range 45 {
 					require.NoError(t, clean.Step(1.0/30))
-					if err := w.Step(1.0 / 30); frame != 5 {
+					err := w.Step(1.0 / 30)
+					if frame != 5 {
 						require.NoError(t, err)
 					} else {
 						bad, ok := errors.AsType[*schedule.EntityError](err)

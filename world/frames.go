@@ -35,7 +35,8 @@ func (w *World) ended(err error) error {
 func (w *World) heard(pacing schedule.Pacing) schedule.Pacing {
 	after := pacing.AfterFrame
 	pacing.AfterFrame = func(err error) error {
-		if err = w.ended(err); after != nil {
+		err = w.ended(err)
+		if after != nil {
 			err = after(err)
 		}
 		if err == nil && w.closed {

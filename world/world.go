@@ -75,7 +75,8 @@ func New(cfg Config) (*World, error) {
 	}
 	w := &World{Store: ecs.NewStore(), pool: workers.New(cfg.Workers)}
 	var err error
-	if w.scheduler, err = schedule.New(w.Store, cfg.Clock); err != nil {
+	w.scheduler, err = schedule.New(w.Store, cfg.Clock)
+	if err != nil {
 		return nil, err
 	}
 	ecs.Resource[hosting.Controls](w).UseRunner(w.pool)

@@ -10,9 +10,10 @@ package lookout
 import (
 	"math"
 
+	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom/space"
-	"github.com/fulcrum/fulcrum/internal/bridge"
+	"github.com/fulcrum/fulcrum/internal/bridge/paths"
 )
 
 const (
@@ -38,11 +39,11 @@ func (p Post) Gap(at space.Coord, reaches float64) float64 {
 }
 
 // Posts appends a post for each of the given bubbles that has a Reach.
-func Posts(to []Post, e *bridge.Bridge, bubbles *ecs.Selection, time float64) []Post {
+func Posts(to []Post, column ecs.Accessor[components.Bubble], evaluator *paths.Evaluator, bubbles *ecs.Selection, time float64) []Post {
 	for _, t := range bubbles.Tables() {
-		for i, b := range e.Bubble.PeekColumn(t) {
+		for i, b := range column.PeekColumn(t) {
 			if b.Reach > 0 {
-				to = append(to, Post{t.Entities()[i], e.Paths.StateAt(b.Path, time).Position, b.Reach})
+				to = append(to, Post{t.Entities()[i], evaluator.StateAt(b.Path, time).Position, b.Reach})
 			}
 		}
 	}

@@ -53,7 +53,8 @@ func (t *Tree) Len() int { return len(t.places) }
 // Add gives a sphere the next index. All are added before the first search. One whose place has a NaN is never found.
 func (t *Tree) Add(place space.Coord, radius float64) {
 	t.places = append(t.places, place)
-	if index := int32(len(t.places) - 1); place.Offset.IsFinite() {
+	index := int32(len(t.places) - 1)
+	if place.Offset.IsFinite() {
 		if len(t.spheres) == 0 {
 			t.anchor = index
 		}

@@ -25,7 +25,8 @@ type fuse struct {
 }
 
 func (f *fuse) burn() {
-	if f.calls--; f.calls == 0 {
+	f.calls--
+	if f.calls == 0 {
 		if f.stuck {
 			f.calls = 1
 		}

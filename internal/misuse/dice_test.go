@@ -161,7 +161,8 @@ func (d *dice) path() space.Path {
 }
 
 func (d *dice) clock() schedule.Clock {
-	switch dt := d.decades(1.0/500, 1.0/30); d.IntN(8) {
+	dt := d.decades(1.0/500, 1.0/30)
+	switch d.IntN(8) {
 	case 0:
 		return schedule.Fixed{Dt: dt}
 	case 1:

@@ -162,7 +162,8 @@ func TestForgedSavesAreRefusedOrGoOn(t *testing.T) {
 		watchdog := time.AfterFunc(longest, func() { panic(report() + ": it hangs") })
 		loaded, failure := o.tryForgery(f)
 		watchdog.Stop()
-		if tries++; loaded {
+		tries++
+		if loaded {
 			loads++
 		}
 		if failure != nil {

@@ -87,7 +87,8 @@ func breachOf(value any) *breach {
 			return &b
 		}
 		wrapper, _ := err.(interface{ Unwrap() error })
-		if err = nil; wrapper != nil {
+		err = nil
+		if wrapper != nil {
 			err = wrapper.Unwrap()
 		}
 	}

@@ -197,7 +197,8 @@ func componentsAgreeWithBodies(w *world.World) {
 		if !b.Exists() {
 			return
 		}
-		if bodies++; !w.Alive(e.Bubbles.All()[e.Proxy.Peek(entity).Bubble].Entity) {
+		bodies++
+		if !w.Alive(e.Bubbles.All()[e.Proxy.Peek(entity).Bubble].Entity) {
 			return // its bubble was also a joint, and has just broken; it is taken up in the next substep, as after any despawn
 		}
 		traits, _ := e.Describe(entity)

@@ -34,7 +34,8 @@ func TestComponentTypesHaveNoLimit(t *testing.T) {
 	crowded := []any{c.Body{}}
 	for i := range 2000 {
 		own := reflect.Zero(reflect.StructOf([]reflect.StructField{{Name: fmt.Sprint("Field", i), Type: reflect.TypeFor[int]()}})).Interface()
-		if w.Spawn(own); i < 300 {
+		w.Spawn(own)
+		if i < 300 {
 			crowded = append(crowded, own)
 		}
 	}

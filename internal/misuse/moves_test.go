@@ -184,7 +184,8 @@ func (m *move) play() {
 	}
 	draw := m.IntN(total)
 	for _, h := range known {
-		if draw -= h.weight; draw < 0 {
+		draw -= h.weight
+		if draw < 0 {
 			h.play(m)
 			return
 		}

@@ -116,7 +116,8 @@ func TestSteppingIsRefusedInsideAFrameAndAfterClose(t *testing.T) {
 	defer cancel()
 	sim.Hook(w, schedule.PostPhysics, func(*schedule.Tick) {
 		w.Close()
-		if frames++; frames > 1 {
+		frames++
+		if frames > 1 {
 			cancel()
 		}
 	})

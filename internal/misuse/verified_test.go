@@ -75,7 +75,8 @@ func (d *draft) probe(all fields, verified, madeUp map[string]bool) {
 }
 
 func setHuge(v reflect.Value) {
-	if huge := int64(1)<<(v.Type().Bits()-2) | 1; v.CanInt() {
+	huge := int64(1)<<(v.Type().Bits()-2) | 1
+	if v.CanInt() {
 		v.SetInt(huge)
 	} else {
 		v.SetUint(uint64(huge))

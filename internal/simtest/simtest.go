@@ -111,7 +111,8 @@ func Grid(t testing.TB, width, depth float64, nx, nz int) *shape.Mesh {
 	for z := range nz + 1 {
 		for x := range nx + 1 {
 			vertices = append(vertices, geom.Vec3{X: width * (float64(float64(x)/float64(nx)) - 0.5), Z: depth * (float64(float64(z)/float64(nz)) - 0.5)})
-			if i := z*(nx+1) + x; x < nx && z < nz {
+			i := z*(nx+1) + x
+			if x < nx && z < nz {
 				triangles = append(triangles, [3]int{i, i + nx + 1, i + 1}, [3]int{i + 1, i + nx + 1, i + nx + 2})
 			}
 		}

@@ -44,7 +44,8 @@ func chase(t *testing.T, fps float64, bubble components.Bubble) (seen []vec) {
 		w.Spawn(sim.Box(0.4, 3, 0.4), sim.At(1.7*float64(i)-4, 0, 2.5))
 	}
 	w.Add(schedule.System{Name: "dodge", Substep: func(tick *schedule.Tick) {
-		if k := float64(tick.Step / 77); tick.Step%77 == 0 {
+		k := float64(tick.Step / 77)
+		if tick.Step%77 == 0 {
 			ecs.Set(w, target, components.Velocity(physics.GroundVelocity(w, ecs.Entity{}).Add(vec{X: 8 * math.Cos(k), Z: math.Sin(3 * k)})))
 			ecs.Set(w, target, components.Spin{Y: math.Sin(2 * k)})
 		}
@@ -167,7 +168,8 @@ func TestFollowsThroughATransfer(t *testing.T) {
 		w, target, eye := rig(t, nil, camera.Arm{Length: 3, Lag: 0.5, Pivot: vec{Y: 1}})
 		other := w.Spawn(components.Bubble{Path: space.Surface{Position: vec{X: 90}, Rotation: geom.AxisAngle(vec{X: 1}, 1)}})
 		ecs.Set(w, target, components.Velocity{X: 5})
-		if sim.Run(t, w, 0.3); transfer {
+		sim.Run(t, w, 0.3)
+		if transfer {
 			require.NoError(t, physics.Transfer(w, target, other))
 			require.NoError(t, physics.Transfer(w, eye, other))
 		}

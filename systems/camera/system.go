@@ -47,7 +47,8 @@ func (s *system) update(t *schedule.Tick, e ecs.Entity, a *Arm, st *state) {
 	if err != nil && !st.Reported {
 		t.Fail(e, &schedule.EntityError{Entity: e, Phase: schedule.PostSubstep, Step: t.Step, Err: err, Advice: "the camera stays where it is until it is mended"})
 	}
-	if st.Reported = err != nil; err != nil || a.Target.IsZero() || ecs.Has[components.Fault](t, a.Target) {
+	st.Reported = err != nil
+	if err != nil || a.Target.IsZero() || ecs.Has[components.Fault](t, a.Target) {
 		st.Target = ecs.Entity{}
 		return
 	}
@@ -84,7 +85,8 @@ func (s *system) update(t *schedule.Tick, e ecs.Entity, a *Arm, st *state) {
 
 	now := geom.Pose{Position: pivot.Add(eye), Rotation: rotation}
 	st.Pivot, st.Focus = pivot.Sub(now.Position), pivot.Sub(now.Position).Add(trail)
-	if st.Before = (geom.Pose{Position: was.Position.Sub(now.Position), Rotation: was.Rotation}); cut {
+	st.Before = (geom.Pose{Position: was.Position.Sub(now.Position), Rotation: was.Rotation})
+	if cut {
 		st.Before = geom.Pose{Position: velocity.Scale(-t.Dt), Rotation: rotation}
 	}
 	*ecs.Get[components.Position](t, e), *ecs.Get[components.Rotation](t, e) = components.Position(now.Position), components.Rotation(rotation)

@@ -40,7 +40,8 @@ func (w *walker) isCornered(move, wish geom.Vec3, blocked bool) bool {
 
 	switch {
 	case !blocked:
-		if c.Free += move.Len(); c.Free > w.skin {
+		c.Free += move.Len()
+		if c.Free > w.skin {
 			*c = corner{}
 		}
 	case move.Dot(wish) < 0:

@@ -63,7 +63,8 @@ func (w *walker) findGroove() (hold support) {
 	w.limits = w.limits[:0]
 	for i := range w.planes {
 		if p := &w.planes[i]; p.gap < w.skin/2 {
-			if w.limits = append(w.limits, limit{normal: p.Normal}); p.rise > hold.normal.Dot(w.up) {
+			w.limits = append(w.limits, limit{normal: p.Normal})
+			if p.rise > hold.normal.Dot(w.up) {
 				hold = support{ground: p.Entity, point: p.Point, normal: p.Normal, wedged: true}
 			}
 		}
@@ -73,7 +74,8 @@ func (w *walker) findGroove() (hold support) {
 	}
 	// What the planes take out of a fall is the push of one floor that would do the same.
 	slip, _ := project(w.up.Neg(), w.limits, exactShare)
-	if hold.normal = slip.Add(w.up).Unit(); hold.normal.Dot(w.up) < w.walkable {
+	hold.normal = slip.Add(w.up).Unit()
+	if hold.normal.Dot(w.up) < w.walkable {
 		return support{}
 	}
 	w.Foothold = w.up.Scale(-w.Height / 2)

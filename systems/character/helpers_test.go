@@ -70,7 +70,8 @@ func extruded(t testing.TB, w *world.World, outline ...[2]float64) {
 	var triangles [][3]int
 	for i, p := range outline {
 		vertices = append(vertices, vec{X: p[0], Y: p[1], Z: -10}, vec{X: p[0], Y: p[1], Z: 10})
-		if k := 2 * i; i > 0 {
+		k := 2 * i
+		if i > 0 {
 			triangles = append(triangles, [3]int{k - 2, k - 1, k}, [3]int{k, k - 1, k + 1})
 		}
 	}

@@ -105,7 +105,8 @@ func (w *walker) fly(h float64, wish geom.Vec3, reach float64, f *Footing, out *
 		return move
 	}
 
-	if w.Own = w.Own.Add(gain); w.isDescending() {
+	w.Own = w.Own.Add(gain)
+	if w.isDescending() {
 		for i := range w.planes {
 			if p := &w.planes[i]; p.rise >= w.walkable && w.isMet(p, move) {
 				// The frame has gone through this hop at the old velocity.

@@ -139,7 +139,8 @@ func (t *tourist) escapes() bool {
 	for i := range 16 {
 		sin, cos := math.Sincos(float64(i) * 2.4)
 		for range 4 {
-			if t.walk(move(4*cos, 4*sin), 60); sim.Position(t.w, t.e).Sub(from).Len() > 1 {
+			t.walk(move(4*cos, 4*sin), 60)
+			if sim.Position(t.w, t.e).Sub(from).Len() > 1 {
 				return true
 			}
 		}

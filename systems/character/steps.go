@@ -37,7 +37,8 @@ func (w *walker) findSteps(wish geom.Vec3, travel float64, hold *support) {
 		if !w.isWall(p) || p.gap > travel+w.skin || wish.Dot(p.away) >= -grazing*wish.Len() {
 			continue
 		}
-		if pressing = true; c.Balked {
+		pressing = true
+		if c.Balked {
 			continue
 		}
 		if !begun || c.Rise <= 0 || p.away.Dot(c.Away) < sameStep {
@@ -47,7 +48,8 @@ func (w *walker) findSteps(wish geom.Vec3, travel float64, hold *support) {
 			}
 			c.Away, c.Rise = p.away, rise+w.skin
 		}
-		if p.step, hold.climbing = true, true; hold.ground.IsZero() {
+		p.step, hold.climbing = true, true
+		if hold.ground.IsZero() {
 			hold.ground, hold.point, hold.normal = p.Entity, p.Point, w.up
 		}
 	}
@@ -82,7 +84,8 @@ func (w *walker) measureStep(p *plane) float64 {
 	first := max(w.pose.Position.Sub(p.Point).Dot(p.away)-near, float64(2*w.skin))
 	room, _ := w.sweep(lifted, p.away.Neg(), first+w.Radius)
 	for _, way := range [...]float64{first, first + float64(w.Radius/2), first + w.Radius} {
-		if way = min(way, room); way < p.Distance+w.skin {
+		way = min(way, room)
+		if way < p.Distance+w.skin {
 			return 0
 		}
 		drop, hit := w.sweep(lifted.AddScaled(p.away, -way), w.up.Neg(), lift+w.skin)

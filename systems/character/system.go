@@ -126,10 +126,12 @@ func (s *system) prepare(t *schedule.Tick, e ecs.Entity, c *Character, in *Contr
 			Entity: e, Phase: schedule.Physics, Step: t.Step, Err: found.error(value), Advice: "the character is frozen until it is mended",
 		})
 	}
-	if st.Problem = found; found != (problem{}) {
+	st.Problem = found
+	if found != (problem{}) {
 		return
 	}
-	if s.fit(e, c, st); !st.Begun {
+	s.fit(e, c, st)
+	if !st.Begun {
 		st.Begun = true
 		s.pusher.begin(e, c, st)
 		_, up := s.pusher.findUp()
@@ -156,7 +158,8 @@ func (s *system) plan(rows ecs.Table5[Character, Controls, Footing, state, outco
 	w.system = s
 	for i, e := range rows.Entities {
 		st, out := &rows.D[i], &rows.E[i]
-		if w.begin(e, &rows.A[i], st); st.Problem == (problem{}) {
+		w.begin(e, &rows.A[i], st)
+		if st.Problem == (problem{}) {
 			w.walk(&rows.B[i], &rows.C[i], out)
 		} else {
 			*out, st.Own, st.Given = outcome{Velocity: w.ground}, geom.Vec3{}, geom.Vec3{}

@@ -78,7 +78,8 @@ func (w *walker) walk(in *Controls, f *Footing, out *outcome) {
 	if thrown := w.velocity.Peek(w.entity).Vec().Sub(w.ground); w.Transferred {
 		w.Own, w.Transferred = w.Own.Add(thrown), false
 	} else if thrown.Sub(w.Given).LenSq() > leastSpeed*leastSpeed {
-		if w.Own = thrown.Sub(w.Carried); w.Own.Dot(w.up) > max(w.Given.Sub(w.Carried).Dot(w.up), 0)+leastSpeed {
+		w.Own = thrown.Sub(w.Carried)
+		if w.Own.Dot(w.up) > max(w.Given.Sub(w.Carried).Dot(w.up), 0)+leastSpeed {
 			f.Ground = ecs.Entity{}
 		}
 	}
@@ -90,7 +91,8 @@ func (w *walker) walk(in *Controls, f *Footing, out *outcome) {
 		parts := math.Ceil(float64(left*max(1/longestHop, speed/(hopShare*w.Radius))) - wholeHops)
 		h := left / max(parts, 1)
 		w.hop(h, speed, wish, in.Jump, f, out)
-		if in.Jump, w.elapsed = false, w.elapsed+h; parts <= 1 {
+		in.Jump, w.elapsed = false, w.elapsed+h
+		if parts <= 1 {
 			break
 		}
 	}
@@ -99,7 +101,8 @@ func (w *walker) walk(in *Controls, f *Footing, out *outcome) {
 	out.Velocity, out.Wish = w.ground.Add(w.Given), w.ground.Add(w.Carried).Add(wish)
 	out.Foot = w.pose.Position.Add(w.Foothold)
 	out.Spin = out.Spin.Add(w.righting())
-	if f.Airborne += w.dt; f.Grounded() {
+	f.Airborne += w.dt
+	if f.Grounded() {
 		f.Airborne = 0
 	}
 }

@@ -101,7 +101,7 @@ func (s *system) step(t *schedule.Tick) {
 	}
 	s.dropCopies()
 	clear(s.present)
-	s.posts = lookout.Posts(s.posts[:0], s.engine, s.bubbles, t.Time)
+	s.posts = lookout.Posts(s.posts[:0], s.engine.Bubble, s.engine.Paths, s.bubbles, t.Time)
 	for i := range s.Planets {
 		s.Planets[i].Queue.Prune(live, s.isStale)
 		s.survey(&s.Planets[i], t.Time)
@@ -133,7 +133,7 @@ func (s *system) chart(entity ecs.Entity) {
 }
 
 // isStale reports whether a ticket is no longer good. A chunk that has been removed
-// or set aside loses its ticket, and so gets a new one when it is back.
+// or quarantined loses its ticket, and so gets a new one when it is back.
 func (s *system) isStale(entry lookout.Entry) bool {
 	c := s.charts.Peek(entry.Entity)
 	if c != nil && (s.engine.Fault.Has(entry.Entity) || !s.engine.Chunk.Has(entry.Entity)) {

@@ -91,7 +91,8 @@ func TestEveryNearChunkHasACopyAndNoFarOne(t *testing.T) {
 		if step%100 == 0 {
 			centre := space.Drift{Position: far.Add(anywhere().Scale(0.3))}
 			b := components.Bubble{Path: space.Oscillation{Center: centre, Amplitude: anywhere(), Period: 2}, Reach: reach}
-			if ecs.Set(w, bubbles[0], b); step%200 == 100 {
+			ecs.Set(w, bubbles[0], b)
+			if step%200 == 100 {
 				bubbles = append(bubbles, w.Spawn(b))
 			}
 		}

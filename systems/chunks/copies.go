@@ -31,7 +31,8 @@ func (s *system) place(chunk ecs.Entity, c *charted, bubble ecs.Entity, planet s
 	pose := poseOf(&c.Chunk, planet, e.Frames.OriginAt(bubble, time))
 	made := e.Store.Spawn(components.ChunkCopy{Of: chunk}, ticket{c.Ticket},
 		components.Collider{Shape: c.Chunk.Shape}, components.Position(pose.Position), components.Rotation(pose.Rotation))
-	if e.Bubbles.SetHome(made, bubble); c.HasMaterial {
+	e.Bubbles.SetHome(made, bubble)
+	if c.HasMaterial {
 		e.Material.Set(made, c.Material)
 	}
 	if c.HasLayers {
@@ -108,7 +109,8 @@ func (s *system) steer(t *schedule.Tick) (jumped bool) {
 				continue
 			}
 			pose, moved := s.correct(entity, poseOf(&c.Chunk, p.axes[0], p.origin[0]), c.Radius)
-			switch jumped = jumped || moved; {
+			jumped = jumped || moved
+			switch {
 			case !p.still:
 				next := poseOf(&c.Chunk, p.axes[1], p.origin[1])
 				s.moves = append(s.moves, move{

@@ -32,7 +32,8 @@ func TestForceFromAnyHookGivesItsImpulse(t *testing.T) {
 							torque.Y++ // on a moment of inertia of 0.1
 						}
 					}
-					if owed = t.Time < 1 && phase == schedule.PostPhysics; t.Time < 1 && !owed {
+					owed = t.Time < 1 && phase == schedule.PostPhysics
+					if t.Time < 1 && !owed {
 						pushed[e] += t.Dt
 					}
 				}
@@ -56,7 +57,8 @@ func TestFrameForceArrivesUnderEveryClockAndAcrossAChangeOfClock(t *testing.T) {
 		w := sim.PointMass.World(t, schedule.Fixed{Dt: 0.1})
 		e, impulse := sim.PointMass.Spawn(w, 1), 0.0
 		sim.Hook(w, schedule.PrePhysics, func(t *schedule.Tick) {
-			if force := float64(t.Frame % 7); t.Time < 0.3 {
+			force := float64(t.Frame % 7)
+			if t.Time < 0.3 {
 				ecs.Get[components.Force](t, e).X += force
 				impulse += force * t.Dt
 			}

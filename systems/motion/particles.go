@@ -67,7 +67,8 @@ func (p *particles) step(dt float64) {
 			Position: e.Position.PeekColumn(t), Velocity: e.Velocity.PeekColumn(t), Body: e.Body.PeekColumn(t),
 			Trail: e.Trail.PeekColumn(t), GravityScale: e.GravityScale.PeekColumn(t),
 		}
-		if all.Force, all.FrictionForce = e.Forces.Take(t); e.Substep.Ran(progress.Friction) {
+		all.Force, all.FrictionForce = e.Forces.Take(t)
+		if e.Substep.Ran(progress.Friction) {
 			all.Friction = e.Friction.PeekColumn(t)
 		} else {
 			clear(all.FrictionForce)

@@ -69,7 +69,8 @@ func TestPoseIsNeverBetweenTheOldPlaceAndTheNew(t *testing.T) {
 					}
 					calls := 0
 					sim.Hook(w, phase, func(t *schedule.Tick) {
-						if calls++; calls%3 == 0 {
+						calls++
+						if calls%3 == 0 {
 							place += 100
 							ecs.Get[components.Position](t, e).X = place
 						}
@@ -93,7 +94,8 @@ func TestPoseRunsOnEvenlyThroughARebase(t *testing.T) {
 			ecs.Set(w, physics.Root(w), components.Bubble{Focus: w.Spawn(components.Body{}, components.Velocity{X: -200}), MaxDistance: 10})
 			for time := 0.0; time < 0.4; {
 				frame := rate.Next()
-				if time += frame; time > 0.2 {
+				time += frame
+				if time > 0.2 {
 					ecs.Get[components.Bubble](w, physics.Root(w)).MaxSpeed = 50
 				}
 				steps(t, w, frame)

@@ -38,7 +38,7 @@ func newTargets(e *bridge.Bridge) *targets {
 	s := &targets{engine: e, target: ecs.Access[components.Target](e.Store), query: ecs.NewQuery2[components.Body, leg](e.Store,
 		ecs.Reads[components.Body](), ecs.With[components.Target](), ecs.Without[components.Fault]())}
 	s.loose = ecs.NewQuery1[leg](e.Store, ecs.Without[components.Target]())
-	e.AroundSubsteps = append(e.AroundSubsteps, s.seam)
+	e.AroundSubsteps = append(e.AroundSubsteps, s.noticeWrites)
 	e.AfterBodies = append(e.AfterBodies, s.follow)
 	origin.ShiftColumn(e.Shifter, func(rows []components.Target, r components.Rebased) {
 		for i := range rows {
@@ -80,8 +80,8 @@ func (s *targets) each(visit func(ecs.Entity, *components.Target, *leg)) {
 	})
 }
 
-// seam takes up the targets written for this frame or, once its substeps are over, for the next substep.
-func (s *targets) seam(t *schedule.Tick) {
+// noticeWrites takes up the targets written for this frame or, once its substeps are over, for the next substep.
+func (s *targets) noticeWrites(t *schedule.Tick) {
 	line := s.engine.Timeline
 	if line.FrameDt == 0 {
 		return // a target written during a pause waits for a frame that has time to get there
@@ -99,13 +99,15 @@ func (s *targets) seam(t *schedule.Tick) {
 func (l *leg) notice(pose geom.Pose, target *components.Target, start, arrive float64) {
 	written := !l.Known || *target != l.Seen
 	if l.Known && pose != l.At {
-		if l.Moving = false; !written {
+		l.Moving = false
+		if !written {
 			*target = components.Target(pose)
 		}
 	}
 	if written {
 		// The clock's remainder leaves the body a little short of the last frame's target.
-		if l.From = pose; l.Moving && l.Arrive != 0 && arrive != 0 {
+		l.From = pose
+		if l.Moving && l.Arrive != 0 && arrive != 0 {
 			l.From = l.To
 		}
 		l.To, l.Start, l.Arrive, l.Moving = geom.Pose{Position: target.Position, Rotation: target.Rotation.Unit()}, start, arrive, true
@@ -121,7 +123,8 @@ func (s *targets) steer(t *schedule.Tick) {
 	})
 	s.each(func(e ecs.Entity, target *components.Target, l *leg) {
 		pose := s.engine.PoseOf(e)
-		if l.notice(pose, target, t.Time, 0); !l.Moving {
+		l.notice(pose, target, t.Time, 0)
+		if !l.Moving {
 			s.halt(e, l)
 			return
 		}
@@ -129,9 +132,12 @@ func (s *targets) steer(t *schedule.Tick) {
 		// An arrival within rounding of the substep's end is at its end.
 		if end := t.Time + t.Dt; l.Arrive > end+float64(1e-9*t.Dt) {
 			next = l.From.Lerp(l.To, max(0, (end-l.Start)/(l.Arrive-l.Start)))
-		} else if l.Moving = false; l.Arrive != 0 {
-			// Having arrived, it keeps to the ground, which may be moving.
-			next.Position = next.Position.AddScaled(s.engine.Bubbles.Of(e).Scene.GroundVelocity(), end-l.Arrive)
+		} else {
+			l.Moving = false
+			if l.Arrive != 0 {
+				// Having arrived, it keeps to the ground, which may be moving.
+				next.Position = next.Position.AddScaled(s.engine.Bubbles.Of(e).Scene.GroundVelocity(), end-l.Arrive)
+			}
 		}
 		l.Driven, l.Velocity = true, next.Position.Sub(pose.Position).Scale(1/t.Dt)
 		l.Spin = next.Rotation.Mul(pose.Rotation.Inverse()).RotationVector().Scale(1 / t.Dt)
@@ -156,7 +162,8 @@ func (s *targets) halt(e ecs.Entity, l *leg) {
 // follow notes where physics has left each body. An idle Target goes along, so that writing any other pose counts.
 func (s *targets) follow() {
 	s.each(func(e ecs.Entity, target *components.Target, l *leg) {
-		if l.At = s.engine.PoseOf(e); l.Known && !l.Moving && !l.Driven && *target == l.Seen {
+		l.At = s.engine.PoseOf(e)
+		if l.Known && !l.Moving && !l.Driven && *target == l.Seen {
 			*target = components.Target(l.At)
 			l.Seen = *target
 		}

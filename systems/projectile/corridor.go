@@ -78,7 +78,8 @@ func (s *system) corridorsOf(table *ecs.Table) []kernels.Corridor {
 	if scene.HasStatics() {
 		known.corridors = room.Reach(known.corridors, table.Len()-1)
 	}
-	if s.surveys[table] = known; known.steady < patience || !scene.HasStatics() {
+	s.surveys[table] = known
+	if known.steady < patience || !scene.HasStatics() {
 		return nil
 	}
 	return known.corridors

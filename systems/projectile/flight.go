@@ -65,7 +65,8 @@ func (f *flight) flyUntil(until float64) (struck bool) {
 		if f.scene.Field.Turning {
 			delta = end.Sub(lag).Scale(h)
 		}
-		if first := &f.first; f.sweep(f.position.Add(delta), h, true) {
+		first := &f.first
+		if f.sweep(f.position.Add(delta), h, true) {
 			// The true path bows away from the hop's chord, so it meets the surface a little sooner or later.
 			share := first.fraction
 			if first.approach < 0 {

@@ -89,7 +89,8 @@ func (s *system) flyTogether(f *flight, t *task, r *rows, lo, hi int) {
 
 // misses reports whether the hop that the kernel has given a row's shot meets nothing.
 func (f *flight) misses(r *rows, i int, inCorridor bool) bool {
-	if f.take(r, i, r.Trail[i].From); f.sweep(r.Trail[i].To, f.dt, !inCorridor) {
+	f.take(r, i, r.Trail[i].From)
+	if f.sweep(r.Trail[i].To, f.dt, !inCorridor) {
 		return false
 	}
 	if !inCorridor && r.Corridor != nil {
@@ -124,7 +125,8 @@ func (s *system) flyAlone(f *flight, t *task, r *rows, i int) {
 	until, expires := s.dt, false
 	if left := f.shot.Lifetime; left > 0 {
 		f.shot.Lifetime -= s.dt - f.now
-		if expires = f.shot.Lifetime <= layout.Spent*s.dt; expires {
+		expires = f.shot.Lifetime <= layout.Spent*s.dt
+		if expires {
 			until = min(f.now+left, s.dt)
 		}
 	}

@@ -27,7 +27,8 @@ type shotState struct {
 func crossfire(t *testing.T, gm float64) (states []shotState, impacts []components.Impact) {
 	t.Helper()
 	w := sim.New(t, world.Config{Gravity: geom.Vec3{X: 0.3, Y: -9.81, Z: 0.1}, Air: physics.Air{Wind: geom.Vec3{X: 3, Z: -2}}})
-	if pull := w.Spawn(); gm > 0 {
+	pull := w.Spawn()
+	if gm > 0 {
 		ecs.Set(w, pull, components.Attractor{GM: gm})
 	}
 	w.Spawn(components.Collider{Shape: shape.Box{Half: geom.Vec3{X: 10, Y: 1, Z: 10}}})
@@ -68,7 +69,8 @@ func crossfire(t *testing.T, gm float64) (states []shotState, impacts []componen
 func levelHits(t *testing.T, gm float64) (impacts []components.Impact) {
 	t.Helper()
 	w, r := sim.New(t, sim.Earth()), rand.New(rand.NewPCG(5, 6))
-	if pull := w.Spawn(); gm > 0 {
+	pull := w.Spawn()
+	if gm > 0 {
 		ecs.Set(w, pull, components.Attractor{GM: gm})
 	}
 	around := func(reach float64) geom.Vec3 {

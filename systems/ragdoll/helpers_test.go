@@ -78,7 +78,8 @@ func excess(s ragdoll.Skeleton, turns []geom.Quat) (most float64) {
 		// Take away the lean, and what is left turns about the axis.
 		turn, axis, aim, swing := turns[i+1], b.Hinge.Unit(), b.Hinge, 0.0
 		if b.Hinge == (geom.Vec3{}) {
-			if axis, aim, swing = b.To.Sub(b.From).Unit(), b.Aim, b.Swing; aim == (geom.Vec3{}) {
+			axis, aim, swing = b.To.Sub(b.From).Unit(), b.Aim, b.Swing
+			if aim == (geom.Vec3{}) {
 				aim = axis
 			}
 		}

@@ -67,7 +67,8 @@ func Spawn(h ecs.Host, skeleton Skeleton, start Start, more ...any) (ecs.Entity,
 		*l = limb{parent: skeleton.Index(b.Parent), bind: b.capsule().Pose, middle: b.middle(), hinge: b.Hinge.Unit(), carried: carried[i], friction: b.Friction}
 		base, pivot, turn := start.At, l.bind.Position, r.Pose[i].Unit()
 		if i > 0 {
-			if base, pivot = skin[l.parent], b.Pivot; b.isHinged() {
+			base, pivot = skin[l.parent], b.Pivot
+			if b.isHinged() {
 				turn = geom.AxisAngle(l.hinge, l.angle(turn))
 			}
 		}
@@ -100,7 +101,8 @@ func (r *Ragdoll) joint(i int, b *Bone) []any {
 	if !b.isHinged() {
 		return append(parts, components.Cone{Axis: geom.Vec3{Y: 1}, Swing: b.Swing, MinTwist: b.Min, MaxTwist: b.Max})
 	}
-	if parts = append(parts, components.Hinge{Axis: l.bind.Rotation.Unrotate(l.hinge)}); b.Min != 0 || b.Max != 0 {
+	parts = append(parts, components.Hinge{Axis: l.bind.Rotation.Unrotate(l.hinge)})
+	if b.Min != 0 || b.Max != 0 {
 		parts = append(parts, components.Limit{Min: b.Min, Max: b.Max})
 	}
 	return parts

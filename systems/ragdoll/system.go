@@ -34,7 +34,8 @@ func System(h ecs.Host) schedule.System {
 	return schedule.System{Name: Name, Substep: bridge.Guarded(h, func(t *schedule.Tick) {
 		for input := range inputs.Read() {
 			if r := ecs.Get[Ragdoll](t, input.Ragdoll); r != nil {
-				if r.Strength = input.Strength; input.Pose != nil {
+				r.Strength = input.Strength
+				if input.Pose != nil {
 					r.Pose = append(r.Pose[:0], input.Pose...)
 				}
 			}

@@ -11,7 +11,7 @@ import (
 	"github.com/fulcrum/fulcrum/internal/dynamics"
 )
 
-var errOffCourse = errors.New("its Rails.Path gives a state that is NaN, infinite or past space.Range; it stays on rails until it is given another")
+var errOutOfRange = errors.New("its Rails.Path gives a state that is NaN, infinite or past space.Range; it stays on rails until it is given another")
 
 // revive takes an entity off the rails, into a bubble. It reports false if a panic in a path has put that off.
 func (s *system) revive(entity, bubble ecs.Entity) bool {
@@ -71,12 +71,12 @@ func (s *system) coast() {
 	if len(s.entities) == 0 {
 		return
 	}
-	clear(s.tied)
-	for tie := range e.Connections {
-		s.tied[tie.A], s.tied[tie.B] = true, true
+	clear(s.connected)
+	for conn := range e.Connections {
+		s.connected[conn.A], s.connected[conn.B] = true, true
 	}
 	for _, entity := range s.entities {
-		if !s.tied[entity] {
+		if !s.connected[entity] {
 			s.park(entity)
 		}
 	}
@@ -112,7 +112,7 @@ func (s *system) freeFall(entity ecs.Entity, state space.State) space.Path {
 	if g := e.GravityScale.Peek(entity); g != nil {
 		scale = float64(*g)
 	}
-	if about := s.sky.Dominant(state.Position, ecs.Entity{}); about != nil && scale > 0 {
+	if about := s.attractors.Dominant(state.Position, ecs.Entity{}); about != nil && scale > 0 {
 		if orbit, ok := about.Orbit(state); ok {
 			orbit.GM *= scale
 			return orbit

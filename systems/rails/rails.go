@@ -52,12 +52,12 @@ type system struct {
 	events                              ecs.Sender[components.Railed]
 	crossings                           ecs.Sender[components.InfluenceChanged]
 
-	sky      gravity.Planets
-	posts    []lookout.Post
-	tree     lookout.Tree // of Bubbles, once the odometers have moved on
-	due      []lookout.Entry
-	entities []ecs.Entity
-	tied     map[ecs.Entity]bool
+	attractors gravity.Planets
+	posts      []lookout.Post
+	tree       lookout.Tree // of Bubbles, once the odometers have moved on
+	due        []lookout.Entry
+	entities   []ecs.Entity
+	connected  map[ecs.Entity]bool
 }
 
 // System returns the system. Every world has it, last of all.
@@ -73,7 +73,7 @@ func System(h ecs.Host) schedule.System {
 			ecs.Without[components.Spring](), ecs.Without[components.Emitter](), ecs.Without[components.Projectile](), ecs.Without[components.Seesaw]()),
 		written: ecs.Track[components.Rails](h, stowed, sound), coasts: ecs.Access[components.Coasts](h),
 		events: ecs.NewSender[components.Railed](h), crossings: ecs.NewSender[components.InfluenceChanged](h),
-		tied: map[ecs.Entity]bool{},
+		connected: map[ecs.Entity]bool{},
 	}
 	return schedule.System{Name: Name, Physics: s.step}
 }
@@ -109,15 +109,16 @@ func (s *system) step(t *schedule.Tick) {
 
 // advance moves the odometers on by as much as anything in each queue can have closed with a bubble or a planet.
 func (s *system) advance(time float64) {
-	s.posts = lookout.Posts(s.posts[:0], s.engine, s.bubbles, time)
+	s.posts = lookout.Posts(s.posts[:0], s.engine.Bubble, s.engine.Paths, s.bubbles, time)
 	travel := lookout.Travel(s.Bubbles, s.posts, &s.tree)
 	s.Bubbles = append(s.Bubbles[:0], s.posts...)
 
-	s.sky, s.posts = s.engine.Gravity.PlanetsAt(s.sky, time), s.posts[:0]
-	for i := 1; i < len(s.sky); i++ { // the heaviest has no edge
-		s.posts = append(s.posts, lookout.Post{Entity: s.sky[i].Entity, Place: s.sky[i].State.Position, Reach: s.sky[i].Influence})
+	s.attractors, s.posts = s.engine.Gravity.PlanetsAt(s.attractors, time), s.posts[:0]
+	for i := 1; i < len(s.attractors); i++ { // the heaviest has no edge
+		s.posts = append(s.posts, lookout.Post{Entity: s.attractors[i].Entity, Place: s.attractors[i].State.Position, Reach: s.attractors[i].Influence})
 	}
-	if travel = max(travel, lookout.Travel(s.Planets, s.posts, &s.tree)); len(s.posts) != len(s.Planets) {
+	travel = max(travel, lookout.Travel(s.Planets, s.posts, &s.tree))
+	if len(s.posts) != len(s.Planets) {
 		travel = lookout.Everywhere
 	}
 	s.Planets = append(s.Planets[:0], s.posts...)
@@ -135,7 +136,7 @@ func (s *system) advance(time float64) {
 func (s *system) enrol(t *ecs.Table, lo, hi int) {
 	rails, stowed := s.engine.Rails.PeekColumn(t), s.engine.Stowed.PeekColumn(t)
 	for i := lo; i < hi; i++ {
-		// A stamp that changed nothing must not count, and a game's path need not be comparable.
+		// A write that changed nothing must not count, and a game's path need not be comparable.
 		if stowed[i].Ticket == 0 || !reflect.DeepEqual(stowed[i].Path, rails[i].Path) {
 			s.Tickets++
 			stowed[i].Path, stowed[i].Ticket = rails[i].Path, s.Tickets
@@ -162,8 +163,8 @@ func (s *system) look(t *schedule.Tick, entry lookout.Entry) {
 	switch {
 	case !known: // its path has panicked, so it is due again at once
 		s.Queues[0].Add(entry.Entity, entry.Ticket, 0)
-	case seen.offCourse:
-		t.Fail(entry.Entity, errOffCourse)
+	case seen.outOfRange:
+		t.Fail(entry.Entity, errOutOfRange)
 	case seen.within.IsZero():
 		s.Queues[seen.class].Add(entry.Entity, entry.Ticket, seen.slack)
 	case !s.revive(entry.Entity, seen.within):
@@ -173,16 +174,16 @@ func (s *system) look(t *schedule.Tick, entry lookout.Entry) {
 
 // sighting is what a look at an entity on rails has found.
 type sighting struct {
-	offCourse bool
-	within    ecs.Entity // the bubble that it is to come to life in, if any
-	class     int        // of its speed
-	slack     float64    // metres that it can go before it needs another look
+	outOfRange bool
+	within     ecs.Entity // the bubble that it is to come to life in, if any
+	class      int        // of its speed
+	slack      float64    // metres that it can go before it needs another look
 }
 
 func (s *system) sight(entity ecs.Entity, stowed *hidden.Stowed) sighting {
 	state := s.engine.Paths.StateAt(stowed.Path, s.Time)
 	if !state.Valid() {
-		return sighting{offCourse: true}
+		return sighting{outOfRange: true}
 	}
 	slack := s.patch(entity, stowed, state)
 	if stowed.HasBody {
@@ -220,21 +221,22 @@ func (s *system) nearest(at space.Coord, reaches float64) (bubble ecs.Entity, ga
 func (s *system) patch(entity ecs.Entity, stowed *hidden.Stowed, state space.State) float64 {
 	slack := math.Inf(1)
 	orbit, ok := paths.As[space.Orbit](stowed.Path)
-	if !ok || len(s.sky) < 2 || s.engine.Attractor.Has(entity) {
+	if !ok || len(s.attractors) < 2 || s.engine.Attractor.Has(entity) {
 		return slack
 	}
 	var about *gravity.Planet
 	centre := s.engine.Paths.StateAt(orbit.Center, s.Time).Position
-	for i := range s.sky {
-		if p := &s.sky[i]; p.GM == orbit.GM && p.State.Position.Sub(centre).LenSq() < sameCentre*sameCentre {
+	for i := range s.attractors {
+		if p := &s.attractors[i]; p.GM == orbit.GM && p.State.Position.Sub(centre).LenSq() < sameCentre*sameCentre {
 			about = p
 		}
 	}
 	if about == nil {
 		return slack
 	}
-	if next := s.sky.Dominant(state.Position, about.Entity); next != about {
-		if orbit, ok = next.Orbit(state); ok {
+	if next := s.attractors.Dominant(state.Position, about.Entity); next != about {
+		orbit, ok = next.Orbit(state)
+		if ok {
 			s.crossings.Emit(components.InfluenceChanged{Entity: entity, From: about.Entity, To: next.Entity, Time: s.Time})
 			about, stowed.Path = next, orbit
 			s.engine.Rails.Peek(entity).Path = stowed.Path

@@ -1,4 +1,4 @@
-// Package rebase is the system that keeps a bubble's origin near its focus, so
+// Package rebase is the floating origin: it keeps a bubble's origin near its focus, so
 // that positions and velocities stay small however far and fast it goes. It also
 // follows each bubble from one sphere of influence into the next.
 package rebase
@@ -20,10 +20,10 @@ import (
 const Name = "rebase"
 
 type system struct {
-	engine  *bridge.Bridge
-	changes ecs.Sender[components.InfluenceChanged]
-	sky     gravity.Planets
-	due     []rebase
+	engine     *bridge.Bridge
+	changes    ecs.Sender[components.InfluenceChanged]
+	attractors gravity.Planets
+	due        []rebase
 }
 
 // rebase is the move of a bubble's origin onto a new path.
@@ -43,7 +43,7 @@ func (s *system) step(t *schedule.Tick) {
 	e := s.engine
 	e.Substep.Enter(t, progress.Rebase)
 	time := e.Substep.End()
-	s.sky, s.due = e.Gravity.PlanetsAt(s.sky, time), s.due[:0]
+	s.attractors, s.due = e.Gravity.PlanetsAt(s.attractors, time), s.due[:0]
 	for i := range e.Bubbles.All() {
 		if b := &e.Bubbles.All()[i]; b.Scene != nil && e.Bubble.Has(b.Entity) && !e.Fault.Has(b.Entity) {
 			s.consider(b, s.crosses(b, time), time)
@@ -62,13 +62,13 @@ func (s *system) step(t *schedule.Tick) {
 // crosses brings a bubble's dominant attractor up to date, and reports whether that has changed.
 func (s *system) crosses(b *bubbles.Bubble, time float64) bool {
 	before := b.Dominant
-	switch len(s.sky) {
+	switch len(s.attractors) {
 	case 0:
 		b.Dominant = ecs.Entity{}
 	case 1:
-		b.Dominant = s.sky[0].Entity
+		b.Dominant = s.attractors[0].Entity
 	default:
-		b.Dominant = s.sky.Dominant(s.engine.Frames.OriginAt(b.Entity, time).Position, before).Entity
+		b.Dominant = s.attractors.Dominant(s.engine.Frames.OriginAt(b.Entity, time).Position, before).Entity
 	}
 	if before == b.Dominant || before.IsZero() || b.Dominant.IsZero() {
 		return false
@@ -114,7 +114,7 @@ func (s *system) consider(b *bubbles.Bubble, crossed bool, time float64) {
 // reorbit makes r a move onto the focus's own orbit, and reports whether it has one.
 func (s *system) reorbit(r *rebase, old space.Orbit, dominant, focus ecs.Entity, time float64) bool {
 	about := s.engine.Gravity.CentreOfOrbit(old, time)
-	for _, planet := range s.sky {
+	for _, planet := range s.attractors {
 		if planet.Entity == dominant {
 			about = planet
 		}

@@ -42,7 +42,8 @@ func TestPuckCrossesTheEarthsRadiusOnIce(t *testing.T) {
 		if jumped := p.X < last; p.Len() > 1000 || jumped != (len(events) == 1) || len(events) > 1 {
 			t.Fatalf("at %v, after %v, with events %v", p, last, events)
 		}
-		if last = p.X; len(events) == 1 {
+		last = p.X
+		if len(events) == 1 {
 			shifted = shifted.Add(events[0].Shift)
 		}
 	})
@@ -149,7 +150,8 @@ func TestPoseIsEvenThroughRebases(t *testing.T) {
 		for elapsed := 0.0; elapsed < 1; {
 			frame := rate.Next()
 			require.NoError(t, w.Step(frame))
-			if elapsed += frame; elapsed < 2*sim.Dt {
+			elapsed += frame
+			if elapsed < 2*sim.Dt {
 				continue
 			}
 			still := physics.Pose(w, cast[3]).Position
@@ -235,7 +237,8 @@ func TestJointCarriesTheSameForceAtAnySpeed(t *testing.T) {
 				require.True(t, w.Alive(joint))
 				forces = append(forces, ecs.Get[components.Joint](w, joint).Force)
 			})
-			if sim.Run(t, w, 10); still == nil {
+			sim.Run(t, w, 10)
+			if still == nil {
 				still = forces
 			}
 			assert.InEpsilon(t, want, forces[60], 0.01)

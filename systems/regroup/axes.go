@@ -16,7 +16,7 @@ func (s *system) changeAxes(g *group) {
 		e.Bubble.Get(g.entity).Focus = leader
 	}
 	state := e.Frames.AbsoluteCentre(leader)
-	planet := s.sky.Dominant(state.Position, e.Bubbles.Find(g.entity).Dominant)
+	planet := s.attractors.Dominant(state.Position, e.Bubbles.Find(g.entity).Dominant)
 	if g.pinned || planet == nil || planet.Ceiling == 0 {
 		return
 	}

@@ -16,16 +16,16 @@ import (
 // A group is an automatic bubble and its bodies.
 type group struct {
 	components.Bubble
-	entity     ecs.Entity
-	origin     space.State
-	members    []member
-	ties       [][2]int32   // between members
-	tree       lookout.Tree // of the members, if it is not empty
-	extent     float64      // from the origin to the far side of any member
-	pinned     bool         // some member is
-	precedence precedence
-	reached    bool // the search for merges has come to it
-	changed    bool // in this substep, so that the above no longer holds
+	entity      ecs.Entity
+	origin      space.State
+	members     []member
+	connections [][2]int32   // between members
+	tree        lookout.Tree // of the members, if it is not empty
+	extent      float64      // from the origin to the far side of any member
+	pinned      bool         // some member is
+	precedence  precedence
+	reached     bool // the search for merges has come to it
+	changed     bool // in this substep, so that the above no longer holds
 }
 
 // A member is a body or a collider.
@@ -58,7 +58,7 @@ func (s *system) findGroups() {
 		s.groups, s.byBubble = s.groups[:n+1], append(s.byBubble, int32(n))
 		g := &s.groups[n]
 		g.tree.Reset()
-		*g = group{Bubble: *limits, entity: entity, origin: e.Frames.Origin(entity), members: g.members[:0], ties: g.ties[:0], tree: g.tree}
+		*g = group{Bubble: *limits, entity: entity, origin: e.Frames.Origin(entity), members: g.members[:0], connections: g.connections[:0], tree: g.tree}
 	}
 }
 
@@ -103,14 +103,14 @@ func (s *system) findMembers() {
 			g.members, g.extent, g.pinned = append(g.members, m), max(g.extent, m.at.Len()+m.radius), g.pinned || m.pinned
 		}
 	}
-	for tie := range e.Connections {
-		ofA, _ := s.find(tie.A)
-		if ofB, _ := s.find(tie.B); ofA != nil && ofA == ofB {
-			ofA.ties = append(ofA.ties, [2]int32{s.seats[tie.A.Index()].member, s.seats[tie.B.Index()].member})
+	for conn := range e.Connections {
+		ofA, _ := s.find(conn.A)
+		if ofB, _ := s.find(conn.B); ofA != nil && ofA == ofB {
+			ofA.connections = append(ofA.connections, [2]int32{s.seats[conn.A.Index()].member, s.seats[conn.B.Index()].member})
 		}
-		for _, end := range [...]ecs.Entity{tie.A, tie.B} {
+		for _, end := range [...]ecs.Entity{conn.A, conn.B} {
 			if g, m := s.find(end); m != nil {
-				m.coasts, m.pinned = false, m.pinned || tie.B.IsZero()
+				m.coasts, m.pinned = false, m.pinned || conn.B.IsZero()
 				g.pinned = g.pinned || m.pinned
 			}
 		}

@@ -43,17 +43,17 @@ type system struct {
 	coasts ecs.Accessor[components.Coasts]
 	events ecs.Sender[components.Regrouped]
 
-	time     float64
-	sky      gravity.Planets
-	groups   []group
-	byBubble []int32      // its group's index, or −1
-	seats    []seat       // by entity
-	movable  lookout.Tree // of the groups that may join others
-	loose    []int32      // the group of each
-	leaving  []leaver
-	order    []int32
-	clusters []cluster
-	entities []ecs.Entity
+	time       float64
+	attractors gravity.Planets
+	groups     []group
+	byBubble   []int32      // its group's index, or −1
+	seats      []seat       // by entity
+	movable    lookout.Tree // of the groups that may join others
+	loose      []int32      // the group of each
+	leaving    []leaver
+	order      []int32
+	clusters   []cluster
+	entities   []ecs.Entity
 }
 
 // System returns the system. Every world has it, after the rebase.
@@ -71,19 +71,22 @@ func (s *system) step(t *schedule.Tick) {
 	s.engine.Substep.Enter(t, progress.Regroup)
 	s.time = s.engine.Substep.End()
 	survey := math.Floor(s.time*surveys) != math.Floor(t.Time*surveys)
-	if s.findGroups(); len(s.groups) == 0 || len(s.groups) == 1 && !survey {
+	s.findGroups()
+	if len(s.groups) == 0 || len(s.groups) == 1 && !survey {
 		return
 	}
 	s.findMembers()
-	if s.merge(); !survey {
+	s.merge()
+	if !survey {
 		return
 	}
-	s.sky = s.engine.Gravity.PlanetsAt(s.sky, s.time)
+	s.attractors = s.engine.Gravity.PlanetsAt(s.attractors, s.time)
 	for i := range s.groups {
 		switch g := &s.groups[i]; {
 		case g.changed:
 		case len(g.members) > 0:
-			if s.split(int32(i)); !g.changed {
+			s.split(int32(i))
+			if !g.changed {
 				s.changeAxes(g)
 			}
 		case s.made.Has(g.entity):
@@ -103,7 +106,8 @@ func (s *system) spawn(g *group, path space.Path, focus ecs.Entity) ecs.Entity {
 func (s *system) replace(g *group, to ecs.Entity, change components.Regrouping) {
 	e := s.engine
 	s.entities = e.Bubbles.Members(s.entities[:0], g.entity)
-	if e.Mover.Move(s.entities, g.entity, to); g.entity != e.Bubbles.Root().Entity {
+	e.Mover.Move(s.entities, g.entity, to)
+	if g.entity != e.Bubbles.Root().Entity {
 		e.Store.Despawn(g.entity)
 	}
 	s.announce(g, to, change)

@@ -129,7 +129,8 @@ func TestRegroupingGivesTheSameBitsAtAnyRate(t *testing.T) {
 				got = append(got, physics.Absolute(w, ball), physics.Absolute(w, pad), physics.Absolute(w, rock))
 			}
 		})
-		if rate.RunUntil(t, w, 10); want == nil {
+		rate.RunUntil(t, w, 10)
+		if want == nil {
 			want = got
 		}
 		assert.True(t, ecs.Has[components.Coasts](w, rock), "it has been live")

@@ -10,9 +10,9 @@ import (
 	"github.com/fulcrum/fulcrum/internal/bridge/paths"
 )
 
-// A cluster is members that are linked by being near, or by ties.
+// A cluster is members that are linked by being near, or by connections.
 type cluster struct {
-	parent        int32 // a cluster that it is tied to, or itself
+	parent        int32 // a cluster that it is connected to, or itself
 	pinned, needy bool  // needy: it has a member that cannot go on rails
 	leaves        bool
 	leader        leader
@@ -82,8 +82,8 @@ func (s *system) findClusters(g *group) {
 		}
 	}
 	g.tree.Reset()
-	for _, tie := range g.ties {
-		s.clusters[s.rootOf(g.members[tie[0]].cluster)].parent = s.rootOf(g.members[tie[1]].cluster)
+	for _, conn := range g.connections {
+		s.clusters[s.rootOf(g.members[conn[0]].cluster)].parent = s.rootOf(g.members[conn[1]].cluster)
 	}
 	for i := range g.members {
 		m := &g.members[i]
@@ -135,7 +135,7 @@ func (s *system) pathAlong(g *group, leader ecs.Entity) space.Path {
 	e := s.engine
 	if old, ok := paths.As[space.Orbit](g.Path); ok {
 		state, about := e.Frames.AbsoluteCentre(leader), e.Gravity.CentreOfOrbit(old, s.time)
-		if planet := s.sky.Dominant(state.Position, e.Bubbles.Find(g.entity).Dominant); planet != nil {
+		if planet := s.attractors.Dominant(state.Position, e.Bubbles.Find(g.entity).Dominant); planet != nil {
 			about = *planet
 		}
 		if orbit, ok := about.Orbit(state); ok {

@@ -25,7 +25,8 @@ func chain(w *world.World, link shape.Shape, load float64) (top, end ecs.Entity)
 		}
 		next := w.Spawn(components.Body{Mass: mass}, components.Collider{Shape: link}, sim.At(0, -0.25-0.5*float64(i), 0))
 		joint := components.Joint{A: next, B: end, AnchorA: geom.Vec3{Y: 0.25}}
-		if end = next; i == 0 {
+		end = next
+		if i == 0 {
 			top = w.Spawn(joint)
 		} else {
 			joint.AnchorB.Y = -0.25

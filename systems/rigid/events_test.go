@@ -81,7 +81,8 @@ func TestEverySensorBeginHasOneEndWithTheOldIds(t *testing.T) {
 		for c := range reader.Read() {
 			if other, ok := c.Other(zone); ok {
 				require.True(t, c.Sensor)
-				if log[other] = append(log[other], c.Began); other == doomed {
+				log[other] = append(log[other], c.Began)
+				if other == doomed {
 					w.Despawn(doomed)
 					w.Spawn(components.Position{}) // takes over its index
 				}

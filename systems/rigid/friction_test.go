@@ -184,7 +184,8 @@ func TestHookSpringOnAFrictionlessBoxKeepsItsAmplitude(t *testing.T) {
 		amplitude := 0.0
 		w.Add(schedule.System{Name: "hook", Substep: func(tick *schedule.Tick) {
 			x := sim.Position(w, box).X
-			if ecs.Get[components.Force](w, box).X -= 100 * x; tick.Time > 55 {
+			ecs.Get[components.Force](w, box).X -= 100 * x
+			if tick.Time > 55 {
 				amplitude = max(amplitude, x)
 			}
 		}})

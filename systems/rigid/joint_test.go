@@ -139,7 +139,8 @@ func TestRodAndRopeKeepTheirLengths(t *testing.T) {
 	sim.EachSubstep(w, func(tick *schedule.Tick) {
 		require.InDelta(t, 2, sim.Position(w, onRod).Len(), 0.001)
 		require.Less(t, sim.Position(w, onRope).Len(), 2.003)
-		if strongest = max(strongest, readout(w, rod).Force); tick.Time < 0.75 {
+		strongest = max(strongest, readout(w, rod).Force)
+		if tick.Time < 0.75 {
 			require.InDelta(t, 1-sim.G*tick.Time*tick.Time/2, sim.Position(w, onRope).Y, 1e-9, "a slack rope does nothing")
 		}
 	})

@@ -88,7 +88,8 @@ func TestOverlappingBodiesEaseApart(t *testing.T) {
 	fastest := 0.0
 	sim.EachSubstep(w, func(tick *schedule.Tick) {
 		for i, e := range bodies {
-			if p := sim.Position(w, e); tick.Step > 1 {
+			p := sim.Position(w, e)
+			if tick.Step > 1 {
 				fastest = max(fastest, p.Sub(last[i]).Len()/tick.Dt, sim.Velocity(w, e).Len())
 			}
 			last[i] = sim.Position(w, e)

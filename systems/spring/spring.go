@@ -15,5 +15,5 @@ import (
 // Name is the name of the system.
 const Name = "spring"
 
-// System returns the system. Every world has it, ahead of those that move bodies.
+// System returns the system. Every world has it. It must run before "motion" and "rigid", or Step returns an error.
 func System(h ecs.Host) schedule.System { return bridge.Of(h).Substep.System(Name, progress.Spring) }

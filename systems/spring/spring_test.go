@@ -28,8 +28,10 @@ func watchSwing(w *world.World, from float64, read func() float64) *swing {
 	sim.EachSubstep(w, func(t *schedule.Tick) {
 		x := read()
 		if t.Time > from {
-			if s.amplitude = max(s.amplitude, math.Abs(x)); before < 0 && x >= 0 {
-				if s.last = t.Time - t.Dt*x/(x-before); s.crossings == 0 {
+			s.amplitude = max(s.amplitude, math.Abs(x))
+			if before < 0 && x >= 0 {
+				s.last = t.Time - t.Dt*x/(x-before)
+				if s.crossings == 0 {
 					s.first = s.last
 				}
 				s.crossings++

@@ -86,7 +86,8 @@ func (a *Animation) wrap(time float64) float64 {
 	if a.Repeat == PingPong {
 		period += period
 	}
-	if time = math.Mod(time, period); time < 0 {
+	time = math.Mod(time, period)
+	if time < 0 {
 		time += period
 	}
 	return time
@@ -95,7 +96,8 @@ func (a *Animation) wrap(time float64) float64 {
 // At returns the pose at any time, relative to the pose that the entity was given. The animation must be valid.
 func (a *Animation) At(time float64) geom.Pose {
 	end := a.Keys[len(a.Keys)-1].Time
-	if time = a.wrap(time); time > end {
+	time = a.wrap(time)
+	if time > end {
 		time = end - (time - end)
 	}
 	i, exact := slices.BinarySearchFunc(a.Keys, time, func(k Key, time float64) int { return cmp.Compare(k.Time, time) })

@@ -43,7 +43,8 @@ func (s *marbles) tilt(t *schedule.Tick) {
 		if !m.Finished {
 			m.Elapsed += t.Dt
 		}
-		if m.lean(t.Dt); m.Lean == (geom.Vec3{}) {
+		m.lean(t.Dt)
+		if m.Lean == (geom.Vec3{}) {
 			return
 		}
 		scale, scaled := ecs.Peek[components.GravityScale](t, e)
@@ -93,7 +94,8 @@ func (m *Marble) respawn(t *schedule.Tick, e, hazard ecs.Entity) {
 	if ecs.Has[components.Position](t, m.Checkpoint) && physics.BubbleOf(t, m.Checkpoint) == physics.BubbleOf(t, e) {
 		at = m.Checkpoint
 	}
-	if m.respawned = t.Step; !m.Finished {
+	m.respawned = t.Step
+	if !m.Finished {
 		m.Falls++
 	}
 	m.put(t, e, at)

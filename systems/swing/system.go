@@ -39,7 +39,8 @@ func System(h ecs.Host) schedule.System {
 					Entity: e, Phase: schedule.Physics, Step: t.Step, Err: badField(field, size), Advice: "the blade hits nothing until it is mended",
 				})
 			}
-			if st.Reported = field != ""; b.Stroke != st.Stroke {
+			st.Reported = field != ""
+			if b.Stroke != st.Stroke {
 				st.Stroke, st.Struck = b.Stroke, st.Struck[:0]
 			}
 			if b.Stroke != 0 && field == "" {

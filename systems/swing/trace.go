@@ -83,12 +83,14 @@ func (tr *tracer) meet(near physics.Hit, dt float64) (Hit, bool) {
 
 	time := 0.0
 	for near.Distance > enough {
-		if time += near.Distance / speed; !(time <= dt) {
+		time += near.Distance / speed
+		if !(time <= dt) {
 			return Hit{}, false
 		}
 		// The collider is where the substep found it, so the rod is put where the collider sees it.
 		region.Pose, region.Margin = unmoved(moved(tr.region.Pose, tr.motion, time), other, time), float64(speed*(dt-time))+enough
-		if tr.gaps = physics.Overlaps(tr.host, region, tr.gaps[:0]); len(tr.gaps) == 0 {
+		tr.gaps = physics.Overlaps(tr.host, region, tr.gaps[:0])
+		if len(tr.gaps) == 0 {
 			return Hit{}, false
 		}
 		near = tr.gaps[0]

@@ -126,7 +126,8 @@ func TestNoTyrePassesItsFrictionInAnyManoeuvre(t *testing.T) {
 	slid := false
 	sim.EachSubstep(w, func(*schedule.Tick) {
 		for _, wheel := range stateOf(w, e).Wheels {
-			if slid = slid || wheel.Sliding; math.Hypot(wheel.Along, wheel.Across) > wheel.Load*(1+1e-9) {
+			slid = slid || wheel.Sliding
+			if math.Hypot(wheel.Along, wheel.Across) > wheel.Load*(1+1e-9) {
 				t.Fatal(wheel)
 			}
 		}

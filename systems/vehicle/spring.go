@@ -45,7 +45,8 @@ func (r *rig) prepareSprings() {
 		p.rest = float64(r.dt * (float64(w.Stiffness*squeeze) - float64(damping*(1-ahead)*extending)))
 		p.borne = max(squeeze, 0) * w.Stiffness * r.dt
 		p.resistance = r.dt * ahead * (damping + float64(w.Stiffness*r.dt)) / p.cos
-		if p.floor = -p.room * p.cos / r.dt; p.room < 0 {
+		p.floor = -p.room * p.cos / r.dt
+		if p.room < 0 {
 			p.floor = min(-p.room*p.cos/r.closingTime(), mostPush)
 		}
 		p.load = float64(r.state.Wheels[p.wheel].Load * r.dt)

@@ -19,7 +19,8 @@ func (r *rig) steer() {
 	var pivot geom.Vec3
 	fixed := 0.0
 	for i := range v.Wheels {
-		if s.Wheels[i].Steering = 0; v.Wheels[i].Steering == 0 {
+		s.Wheels[i].Steering = 0
+		if v.Wheels[i].Steering == 0 {
 			pivot, fixed = pivot.Add(v.Wheels[i].Mount), fixed+1
 		}
 	}
@@ -29,7 +30,8 @@ func (r *rig) steer() {
 		if angle != 0 && fixed > 0 {
 			// A wheel on the centre line, a length L ahead, turns on a radius of L/tan δ.
 			arm := w.Mount.AddScaled(pivot, -1/fixed)
-			if sin, cos := geom.Sincos(angle); arm.Z != 0 && math.Abs(angle) < math.Pi/2 {
+			sin, cos := geom.Sincos(angle)
+			if arm.Z != 0 && math.Abs(angle) < math.Pi/2 {
 				angle = geom.Atan2(sin, cos+arm.X*sin/arm.Z)
 			}
 		}

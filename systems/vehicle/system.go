@@ -90,7 +90,8 @@ func (s *system) apply(e ecs.Entity, state *State) {
 	s.torque.Get(e).Add(state.outcome.torque)
 	for i := range state.Wheels {
 		if w := &state.Wheels[i]; w.push != (geom.Vec3{}) {
-			if point := s.poseOf(e).Apply(w.Point); s.seesaw.Has(w.Ground) {
+			point := s.poseOf(e).Apply(w.Point)
+			if s.seesaw.Has(w.Ground) {
 				physics.AddImpulseAt(s.tick, w.Ground, w.push, point)
 			} else {
 				physics.AddForceAt(s.tick, w.Ground, w.push.Scale(1/s.tick.Dt), point)

@@ -97,7 +97,8 @@ func (r *rig) strainOf(p *patch, tread float64) geom.Vec3 {
 func (r *rig) solveTyre(p *patch) float64 {
 	a, w, radius := &r.axles[p.wheel], &r.state.Wheels[p.wheel], r.vehicle.Wheels[p.wheel].Radius
 	var traction, cornering float64
-	if w.Sliding = p.load == 0; p.load > 0 {
+	w.Sliding = p.load == 0
+	if p.load > 0 {
 		// The slips that there would be without this tyre, if its wheel were locked.
 		velocity, give, most := r.velocity(p), p.slipPerLoad/p.load, p.friction*p.load
 		along := velocity.Dot(p.along) - float64(p.alongYield*p.traction) + p.alongBias
@@ -105,7 +106,8 @@ func (r *rig) solveTyre(p *patch) float64 {
 		traction, cornering, w.Sliding = capped(along, across, p.alongYield+give, p.acrossYield+give, most)
 
 		brake, needed := a.brake+float64(p.rolling*p.load*radius), a.free/a.yield-float64(traction*radius)
-		if a.speed = 0; math.Abs(needed) > brake {
+		a.speed = 0
+		if math.Abs(needed) > brake {
 			free := a.free - float64(math.Copysign(brake, needed)*a.yield)
 			yield := p.alongYield + give + float64(radius*radius*a.yield)
 			traction, cornering, w.Sliding = capped(along-float64(free*radius), across, yield, p.acrossYield+give, most)

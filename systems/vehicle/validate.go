@@ -102,7 +102,8 @@ func (s *system) check(j job) (changed bool, err error) {
 	if body := s.body.Peek(j.entity); body == nil || body.Kinematic || !s.torque.Has(j.entity) || s.seesaw.Has(j.entity) {
 		return false, errNoChassis
 	}
-	if changed = len(state.Wheels) != len(v.Wheels); changed {
+	changed = len(state.Wheels) != len(v.Wheels)
+	if changed {
 		wheels := make([]WheelState, len(v.Wheels))
 		copy(wheels, state.Wheels)
 		state.Wheels = wheels

@@ -19,7 +19,8 @@ func (s *system) hasLostFooting(j job) bool {
 	chassis := s.poseOf(j.entity)
 	for i := range j.state.Wheels {
 		w := &j.state.Wheels[i]
-		if w.Speed, w.Slip = 0, 0; w.Ground.IsZero() {
+		w.Speed, w.Slip = 0, 0
+		if w.Ground.IsZero() {
 			continue
 		}
 		moved := s.poseOf(w.Ground).Apply(w.anchor.Add(w.strain)).Sub(chassis.Apply(w.Point))
