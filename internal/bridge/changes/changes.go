@@ -83,7 +83,7 @@ func (c *Set) Take() []Span {
 	return merged
 }
 
-// Entities appends the Entities of the rows written since the last call.
+// Entities appends the entities of the rows written since the last call.
 func (c *Set) Entities(to []ecs.Entity) []ecs.Entity {
 	for _, s := range c.Take() {
 		to = append(to, s.Entities()...)

@@ -109,7 +109,7 @@ func (g *Fields) Update(t *schedule.Tick) {
 		g.Invalidate()
 		p := validate.Problem{Component: "Bubble"}
 		origin := g.paths.Follow(&p, b.Path, middle, paths.InRange)
-		if !g.validator.Report(b.Entity, p) { // if it is, its bodies go on in the last good field
+		if !g.validator.Report(b.Entity, p) { // a bubble with a bad path keeps its last good field
 			g.fillField(&b.Scene.Field, origin, g.sources, t.Dt)
 		}
 		b.WakeIfFieldChanged(t.Dt)
