@@ -19,7 +19,7 @@ import (
 )
 
 func isPublic(t reflect.Type) bool {
-	return token.IsExported(t.Name()) && !strings.Contains(t.PkgPath(), "/internal/")
+	return token.IsExported(t.Name()) && strings.Contains(t.PkgPath(), "/fulcrum/") && !strings.Contains(t.PkgPath(), "/internal/")
 }
 
 // outputs are what the world writes and a game only reads. Nothing need be said of a NaN in one, though it must do no harm.
