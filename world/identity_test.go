@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"math/big"
 	oldrand "math/rand"
 	"math/rand/v2"
@@ -325,7 +326,7 @@ func TestTypesThatMarshalThemselvesJustWork(t *testing.T) {
 		shared := new(newCounter(2))
 		*v = armoury{
 			Counter: newCounter(1), Shared: shared, Same: shared, Embedding: embedding{newCounter(3), 4}, Any: newCounter(5),
-			Weapons: map[int]weapon{0: {}, 1: {Kind: sword}, 2: {sword, 9}},
+			Weapons: map[int]weapon{0: {}, 1: {Kind: sword}, 2: {new(*sword), 9}},
 		}
 	}, func(t *testing.T, v *armoury) {
 		assert.Equal(t, []int{2, 3, 4, 4, 4, 6}, []int{v.Counter.next(1), v.Shared.next(1), v.Same.next(1), v.Embedding.next(1), v.Embedding.Extra, v.Any.(counter).next(1)})
@@ -339,4 +340,153 @@ func TestTypesThatMarshalThemselvesJustWork(t *testing.T) {
 	ecs.Register[armoury](w, "armoury")
 	w.Spawn(armoury{Counter: newCounter(-1)})
 	requireUncopyable(t, w, "world_test.armoury holds a world_test.counter in the field Counter", "short write")
+}
+
+var starterKit = []item{{"rope", 1}, {"torch", 2}}
+
+func TestPointersOutOfTheStateAreRestoredButNotSaved(t *testing.T) {
+	type spell struct {
+		Cost   int
+		Levels []item
+		Next   *item
+	}
+	type outward struct {
+		Kind  *itemKind
+		Item  *item
+		Cost  *int
+		Items []item
+	}
+	fire, shelf := &spell{3, make([]item, 2), new(item)}, make([]item, 2)
+	for _, c := range []struct {
+		refusal string
+		outward
+	}{
+		{"the field Kind", outward{Kind: sword}},
+		{"the field Item", outward{Item: &starterKit[1]}},
+		{"the field Cost", outward{Cost: &fire.Cost}},
+		{"the field Item", outward{Item: &fire.Levels[1]}},
+		{"the field Item", outward{Item: fire.Next}},
+		{"the field Items", outward{Items: shelf}},
+		{"", outward{Items: starterKit}},
+		{"", outward{Items: fire.Levels}},
+	} {
+		w := sim.New(t, world.Config{})
+		ecs.Register[outward](w, "outward")
+		ecs.Define(w, "fire", fire)
+		ecs.Define(w, "shelf", &shelf[1])
+		r := ecs.SetResource(w, c.outward)
+		s := w.Snapshot(nil)
+		*r = outward{}
+		require.NoError(t, w.Restore(s))
+		assert.True(t, r.Kind == c.Kind && r.Item == c.Item && r.Cost == c.Cost && (c.Items == nil || &r.Items[0] == &c.Items[0]), "%+v", c)
+		if c.refusal != "" {
+			requireUnsaveable(t, w, c.refusal, "definition")
+			continue
+		}
+		require.NoError(t, w.Load(bytes.NewReader(saved(t, w))))
+		assert.Equal(t, c.Items, r.Items)
+	}
+}
+
+func TestPackageVariableThatTheStatePointsToIsRewound(t *testing.T) {
+	w := sim.New(t, world.Config{})
+	ecs.SetResource(w, field[*item]{&starterKit[0]})
+	s := w.Snapshot(nil)
+	starterKit[0].Count++
+	require.NoError(t, w.Restore(s))
+	assert.Equal(t, 1, starterKit[0].Count)
+}
+
+func TestTimeIsSavedAsAKeyOnlyIfItWillBeFoundAgain(t *testing.T) {
+	type diary struct {
+		Days map[time.Time]int
+		Any  map[any]int
+	}
+	now := time.Now()
+	requireKept(t, func(_ *world.World, v *diary) {
+		v.Days = map[time.Time]int{now.UTC().Round(0): 1, now.Round(0): 2}
+	}, func(t *testing.T, v *diary) {
+		assert.Equal(t, []int{1, 2}, []int{v.Days[now.UTC().Round(0)], v.Days[now.Round(0)]})
+	})
+	for _, v := range []diary{
+		{Days: map[time.Time]int{now: 1}}, {Days: map[time.Time]int{now.In(time.FixedZone("ship", 60)): 1}}, {Any: map[any]int{now: 1}},
+	} {
+		w := sim.New(t, world.Config{})
+		ecs.Register[diary](w, "diary")
+		w.Spawn(v)
+		requireUnsaveable(t, w, "holds a time.Time in the field", "UTC().Round(0)")
+	}
+}
+
+func TestBasicTypesInInterfacesNeedNoName(t *testing.T) {
+	values := func() []any {
+		return []any{1, uint8(2), 0.5, "text", true, time.Second, map[string]any{"list": []any{int64(3), nil}}}
+	}
+	requireKept(t, func(_ *world.World, v *field[[]any]) { v.Value = values() }, func(t *testing.T, v *field[[]any]) {
+		assert.Equal(t, values(), v.Value)
+	})
+}
+
+func TestLogValueIsRestoredButNotSaved(t *testing.T) {
+	w := sim.New(t, world.Config{})
+	ecs.Register[field[slog.Attr]](w, "note")
+	r := ecs.SetResource(w, field[slog.Attr]{slog.String("door", strconv.Itoa(123456))})
+	require.NoError(t, w.Restore(w.Snapshot(nil)))
+	assert.Equal(t, "door=123456", r.Value.String())
+	requireUnsaveable(t, w, "slog.Value", "the field Value")
+}
+
+// purse marshals faithfully, into memory of its own.
+type purse struct{ Coins *int }
+
+func (p purse) MarshalText() ([]byte, error) { return []byte(strconv.Itoa(*p.Coins)), nil }
+
+func (p *purse) UnmarshalText(text []byte) (err error) {
+	p.Coins = new(int)
+	*p.Coins, err = strconv.Atoi(string(text))
+	return err
+}
+
+func TestMarshallingDoesNotPartWhatSharesMemory(t *testing.T) {
+	type bank struct {
+		Joint                    [2]purse
+		Watched, InVault, Single purse
+		Watcher                  *int
+		Vault                    []int
+		Owners                   map[purse]string `state:"owned"`
+		Key                      purse
+	}
+	requireKept(t, func(_ *world.World, v *bank) {
+		joint := purse{new(1)}
+		*v = bank{Joint: [2]purse{joint, joint}, Watcher: new(2), Vault: []int{0, 3}, Single: purse{new(4)}, Key: purse{new(5)}}
+		v.Watched.Coins, v.InVault.Coins, v.Owners = v.Watcher, &v.Vault[1], map[purse]string{v.Key: "Ann"}
+	}, func(t *testing.T, v *bank) {
+		assert.Same(t, v.Joint[0].Coins, v.Joint[1].Coins)
+		assert.Same(t, v.Watcher, v.Watched.Coins)
+		assert.Same(t, &v.Vault[1], v.InVault.Coins)
+		assert.Equal(t, []any{4, "Ann"}, []any{*v.Single.Coins, v.Owners[v.Key]})
+	})
+}
+
+// script can be copied only by its text, which leaves out how often it has run.
+type script struct {
+	Source string
+	Runs   int
+	run    func()
+}
+
+func (s script) MarshalText() ([]byte, error) { return []byte(s.Source), nil }
+
+func (s *script) UnmarshalText(text []byte) error {
+	s.Source, s.run = string(text), func() {}
+	return nil
+}
+
+func TestMarshallingThatLosesAnExportedFieldIsRefused(t *testing.T) {
+	w := sim.New(t, world.Config{})
+	ecs.Register[script](w, "script")
+	r := ecs.SetResource(w, script{Source: "open", run: func() {}})
+	require.NoError(t, w.Restore(w.Snapshot(nil)))
+	r.Runs++
+	requireUncopyable(t, w, "world_test.script", "its field Runs comes back changed")
 }

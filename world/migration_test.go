@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"math/big"
+	"net/netip"
 	"slices"
 	"testing"
 	"time"
@@ -291,4 +292,59 @@ func TestWhatSaveAcceptsLoadOpens(t *testing.T) {
 	}
 	require.NoError(t, w.Load(bytes.NewReader(saved(t, w))))
 	assert.Equal(t, 1<<19, cap(ecs.Get[field[[]byte]](w, e).Value))
+}
+
+func TestMarshalledBytesAreNotReadAsAnotherType(t *testing.T) {
+	requireWouldLose[*big.Int](t, big.NewRat(1, 3), "saved as a big.Rat")
+	requireWouldLose[netip.AddrPort](t, netip.MustParseAddr("fe80::1%ab"), "saved as a netip.Addr")
+	requireWouldLose[counter](t, time.Unix(1, 0), "saved as a time.Time")
+	requireWouldLose[big.Int](t, newCounter(2), "saved as a type that marshals itself")
+
+	from, to := twoReleases[field[big.Rat], field[big.Int]](t)
+	ecs.Migrate(to, func(old big.Rat) (big.Int, error) { return *old.Denom(), nil })
+	e := from.Spawn(field[big.Rat]{*big.NewRat(1, 3)})
+	require.NoError(t, to.Load(bytes.NewReader(saved(t, from))))
+	assert.EqualValues(t, 3, ecs.Get[field[big.Int]](to, e).Value.Int64())
+}
+
+func TestEmbeddedStructIsMigratedUnderANewName(t *testing.T) {
+	type before struct{ healthV2 }
+	type after struct{ health }
+	from, to := twoReleases[before, after](t)
+	migrateHealth(to)
+	e := from.Spawn(before{healthV2{[]int{50}}})
+	require.NoError(t, to.Load(bytes.NewReader(saved(t, from))))
+	assert.Equal(t, after{health{0.5}}, *ecs.Get[after](to, e))
+}
+
+func TestChangeThatWouldPartAPointerFromItsTargetIsAnError(t *testing.T) {
+	type pointing[S any] struct {
+		Counts S
+		Held   *int
+	}
+	counts := []int{1, 2}
+	old := pointing[[]int]{counts, &counts[1]}
+	requireWouldLose[pointing[[]int32]](t, old, "Value.Held of thing shares memory with a value that is now a int32")
+	requireWouldLose[pointing[[2]int]](t, old, "Value.Held of thing points into a slice that is now an array")
+}
+
+func TestPointerFollowsAFieldThroughAMigration(t *testing.T) {
+	type before struct {
+		Percent int
+		Belt    [2]item
+		Worn    *item
+	}
+	type after struct {
+		Belt  [2]item
+		Worn  *item
+		Share float64
+	}
+	from, to := twoReleases[before, after](t)
+	ecs.Migrate(to, func(old before) (after, error) { return after{old.Belt, old.Worn, float64(old.Percent) / 100}, nil })
+	old := ecs.SetResource(from, before{Percent: 50, Belt: [2]item{1: {"rope", 1}}})
+	old.Worn = &old.Belt[1]
+	require.NoError(t, to.Load(bytes.NewReader(saved(t, from))))
+	got := ecs.Resource[after](to)
+	assert.Same(t, &got.Belt[1], got.Worn)
+	assert.Equal(t, []any{item{"rope", 1}, 0.5}, []any{*got.Worn, got.Share})
 }

@@ -422,3 +422,37 @@ func TestCycleInOwnedMemoryIsRefused(t *testing.T) {
 	w.Spawn(ownedLink{Next: &ownedLink{Next: loop}})
 	requireUncopyable(t, w, "world_test.ownedLink holds a cycle in the field Next", "take the tag away")
 }
+
+func TestOneMapUnderTwoTypesStaysOne(t *testing.T) {
+	type tally map[string]int
+	type scores struct {
+		Plain map[string]int
+		Named tally
+	}
+	requireKept(t, func(_ *world.World, v *scores) {
+		v.Plain = map[string]int{"a": 1}
+		v.Named = v.Plain
+	}, func(t *testing.T, v *scores) {
+		v.Plain["a"]++
+		assert.Equal(t, tally{"a": 2}, v.Named)
+	})
+}
+
+func TestPointerIntoOwnedMemoryIsRefused(t *testing.T) {
+	type bag struct {
+		Items []item `state:"owned"`
+		Spare *item  `state:"owned"`
+	}
+	type hand struct{ Count *int }
+	b := bag{make([]item, 2), new(item)}
+	for _, count := range []*int{&b.Items[1].Count, &b.Spare.Count} {
+		w := sim.New(t, world.Config{})
+		ecs.Register[bag](w, "bag")
+		ecs.Register[hand](w, "hand")
+		w.Spawn(b)
+		e := w.Spawn(hand{count})
+		requireUncopyable(t, w, "world_test.hand", "the field Count", "take the tag away")
+		w.Despawn(e)
+		require.NoError(t, w.Restore(w.Snapshot(nil)))
+	}
+}

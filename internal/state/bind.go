@@ -5,6 +5,27 @@ import (
 	"slices"
 )
 
+// A matcher works out how the types of a file map onto the program's: which saved field goes where, and which migration applies.
+type matcher struct {
+	*Catalogue
+	version  uint32
+	budget   *budget
+	bindings map[binding]*bound
+	choices  map[binding]choice
+	depth    int
+}
+
+func newMatcher(c *Catalogue, version uint32, b *budget) *matcher {
+	return &matcher{Catalogue: c, version: version, budget: b, bindings: map[binding]*bound{}, choices: map[binding]choice{}}
+}
+
+func (m *matcher) descend() {
+	m.depth++
+	if m.depth > deepest {
+		damaged("its types are nested more than %d deep", deepest)
+	}
+}
+
 // binding is a type of the file, and the type that it is read into.
 type binding struct {
 	wire *wireType
@@ -14,17 +35,17 @@ type binding struct {
 // bound is how the fields of a saved struct go into a struct.
 type bound struct {
 	fields []*field // for each that is saved: nil if it goes nowhere
-	moved  string   // a field that goes nowhere, although the game's code still finds one by its name
+	moved  string   // a saved field with no match that seems to have moved into or out of an embedded struct
 }
 
 // bind matches fields by name. An embedded field has the name of its type, which a game may change freely,
 // so one that is left over is matched with another that is left over and has some of the same fields.
-func (d *decoder) bind(w *wireType, p *Plan) *bound {
-	if b := d.bindings[binding{w, p}]; b != nil {
+func (m *matcher) bind(w *wireType, p *Plan) *bound {
+	if b := m.bindings[binding{w, p}]; b != nil {
 		return b
 	}
-	b := &bound{fields: allocate[*field](&d.budget, len(w.fields))}
-	d.bindings[binding{w, p}] = b
+	b := &bound{fields: allocate[*field](m.budget, len(w.fields))}
+	m.bindings[binding{w, p}] = b
 	var left []*field
 	for j := range p.fields {
 		f := &p.fields[j]
@@ -35,19 +56,19 @@ func (d *decoder) bind(w *wireType, p *Plan) *bound {
 		}
 	}
 	for _, f := range left {
-		if i := b.onlyMatch(w, f); i >= 0 {
+		if i := m.onlyMatch(b, w, f); i >= 0 {
 			b.fields[i] = f
 		}
 	}
-	b.moved = d.moved(w, p)
+	b.moved = m.moved(w, p)
 	return b
 }
 
 // onlyMatch returns the one embedded struct of the file, among those left over, that has a field of an embedded one; or -1.
-func (b *bound) onlyMatch(w *wireType, f *field) int {
+func (m *matcher) onlyMatch(b *bound, w *wireType, f *field) int {
 	match := -1
 	for i, saved := range w.fields {
-		if !f.embedded || !saved.embedded || b.fields[i] != nil || !shareAField(saved.typ.promoted(), f.plan.promoted()) {
+		if !f.embedded || !saved.embedded || b.fields[i] != nil || !m.shareAField(saved.typ.promoted(), f.plan.promoted()) {
 			continue
 		}
 		if match >= 0 {
@@ -58,10 +79,13 @@ func (b *bound) onlyMatch(w *wireType, f *field) int {
 	return match
 }
 
-func shareAField(w *wireType, p *Plan) bool {
-	return slices.ContainsFunc(p.fields, func(f field) bool {
+// shareAField reports whether a saved struct has a field of a type, or of a layout that the type migrates from.
+func (m *matcher) shareAField(w *wireType, p *Plan) bool {
+	isSaved := func(f field) bool {
 		return f.saved() && slices.ContainsFunc(w.fields, func(saved wireField) bool { return saved.name == f.savedAs })
-	})
+	}
+	return slices.ContainsFunc(p.fields, isSaved) ||
+		slices.ContainsFunc(m.migrations[p.Type], func(old migration) bool { return m.shareAField(w, m.Plan(old.from)) })
 }
 
 // promoted returns the type whose fields are promoted when this one is embedded.
@@ -83,27 +107,27 @@ func (p *Plan) promoted() *Plan {
 type leftover struct {
 	name     string
 	kind     wireKind
-	embedded bool // itself
+	embedded bool // it is an embedded field
 	promoted bool // it is in an embedded struct
 	doubtful bool // version 1 does not say whether that struct was embedded
 }
 
-// leftovers collects those of both sides.
+// leftovers collects the unmatched fields of a saved struct and of the struct that it is read into.
 type leftovers struct {
-	*decoder
+	*matcher
 	saved, added []leftover
 	seen         map[binding]bool
 }
 
 // moved returns the name of a saved field that seems to be another field now, or "".
-func (d *decoder) moved(w *wireType, p *Plan) string {
-	l := leftovers{decoder: d, seen: map[binding]bool{}}
+func (m *matcher) moved(w *wireType, p *Plan) string {
+	l := leftovers{matcher: m, seen: map[binding]bool{}}
 	l.collect(w, p, leftover{})
 	for _, saved := range l.saved {
 		for _, added := range l.added {
 			sameName := saved.name == added.name && (!saved.doubtful || added.promoted)
 			// An embedded number or list, say, has no fields by which to tell a new name from a new type.
-			alike := added.embedded && (saved.embedded || d.version == 1 && !saved.promoted) && saved.kind == added.kind && !added.kind.hasFields()
+			alike := added.embedded && (saved.embedded || m.version == 1 && !saved.promoted) && saved.kind == added.kind && !added.kind.hasFields()
 			if sameName || alike {
 				return saved.name
 			}
@@ -114,7 +138,7 @@ func (d *decoder) moved(w *wireType, p *Plan) string {
 
 func (k wireKind) hasFields() bool { return k == wireStruct || k == wirePointer }
 
-// collect takes a struct of either side, or of both.
+// collect adds the unmatched fields of a saved struct and of a struct of the program. Either may be nil.
 func (l *leftovers) collect(w *wireType, p *Plan, within leftover) {
 	if l.seen[binding{w, p}] {
 		return
@@ -150,7 +174,7 @@ func (l *leftovers) collect(w *wireType, p *Plan, within leftover) {
 	l.depth--
 }
 
-// wireKind is [wireKindOf], but tells of a type's own marshalling.
+// wireKind is [wireKindOf], except that it gives wireMarshalled for a type that marshals itself.
 func (p *Plan) wireKind() wireKind {
 	if p.codec.isUsed() && p.saved() {
 		return wireMarshalled

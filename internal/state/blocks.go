@@ -7,14 +7,14 @@ import (
 	"unsafe"
 )
 
-// A block is an array that holds some spans which overlap. It is copied as one, and so they still do.
+// A block is an array that covers some overlapping spans. It is copied as a unit, so their copies overlap in the same way.
 type block struct {
 	List
 	spans []*span // by address, the longest first
 	root  bool    // it is a column or a resource, and that is its first span
 
 	copy   unsafe.Pointer
-	pinned bool // the copy is the memory that the block was itself copied from
+	pinned bool // it is restored in place: copy is the address that it had when the snapshot was taken
 }
 
 func distance(from, to unsafe.Pointer) uintptr { return uintptr(to) - uintptr(from) }
@@ -60,7 +60,7 @@ func (s *survey) addBlock(spans []*span, size uintptr) {
 	s.blocks = append(s.blocks, b)
 }
 
-// findElement looks among the types of the spans for one of which the block is an array.
+// findElement gives the block an element type in which every span fits. It tries the spans' own types, and reports success.
 func (b *block) findElement(size uintptr) bool {
 	var tried []*Plan
 	for _, s := range b.spans {
@@ -143,6 +143,18 @@ func (p *Plan) fieldAt(offset uintptr) (*field, int) {
 		place++
 	}
 	return nil, 0
+}
+
+// checkOwned gives up if the state has a second reference to memory that lies beneath an owned field.
+func (s *survey) checkOwned(l List) {
+	if len(s.blocks) == 0 || l.Len == 0 || l.Plan.size == 0 {
+		return
+	}
+	i, found := slices.BinarySearchFunc(s.blocks, l.region(), func(b block, r region) int { return compareRegions(b.region(), r) })
+	if found {
+		other := s.blocks[i].spans[0]
+		other.refuse("a reference to a "+other.Plan.Type.String(), "which leads into memory that is tagged `state:\"owned\"`; take the tag away, or keep an index")
+	}
 }
 
 // rootGoes notes where a column or a resource is being copied to.

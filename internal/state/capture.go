@@ -7,7 +7,15 @@ import (
 
 // Capture makes im a copy of the store. All the values of a type go into one array,
 // so that the memory fits again however the entities have moved between tables.
+// It panics, naming the field, if the store holds something that cannot be copied.
 func (c *Copier) Capture(im *Image) {
+	if err := c.captureStore(im); err != nil {
+		panic("fulcrum: " + err.Error())
+	}
+}
+
+func (c *Copier) captureStore(im *Image) (err error) {
+	defer catch(&err)
 	defer c.Forget()
 	c.Catalogue.Store.View(im)
 	c.Begin(im)
@@ -29,9 +37,11 @@ func (c *Copier) Capture(im *Image) {
 	}
 	c.Finish()
 	im.pins = c.survey.pins()
+	return nil
 }
 
-// captureEditions skips the columns that an image holds already. The oldest take their places first, so what does not change does not move.
+// captureEditions copies the columns that have an edition, but skips those that the image holds already at the same place.
+// They are laid out oldest first, so that a column which has not changed keeps its place when newer ones do change.
 func (c *Copier) captureEditions(im *Image) {
 	for i := range im.Columns {
 		if column := &im.Columns[i]; column.Edition != 0 && column.Plan.bulk {
@@ -69,7 +79,7 @@ func (c *Copier) capture(im *Image, l *List) {
 	}
 }
 
-// room takes the place for some values from the end of their array.
+// room allocates space for some values, working back from the end of their type's array.
 func (c *Copier) room(im *Image, l List) List {
 	c.needs[l.Plan.id] -= l.Len
 	return List{l.Plan, im.pools[l.Plan.id].at(c.needs[l.Plan.id]), l.Len}
@@ -86,7 +96,8 @@ func (c *Copier) reserve(im *Image) {
 		for len(im.pools) <= id {
 			im.pools = append(im.pools, List{})
 		}
-		if c.needs[id] += l.Len; im.pools[id].Plan != l.Plan {
+		c.needs[id] += l.Len
+		if im.pools[id].Plan != l.Plan {
 			im.pools[id] = List{Plan: l.Plan}
 		}
 	}

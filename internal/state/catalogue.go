@@ -18,7 +18,7 @@ type Catalogue struct {
 	Store Store
 	// HandlesFrom is a package whose types that hold pointers are all handles; see [Handle].
 	HandlesFrom string
-	// Revision goes into the fingerprint of every inner field. It stands for what the types do not show.
+	// Revision goes into the fingerprint of every inner field. Raise it when their meaning changes but their types do not.
 	Revision uint64
 
 	names      map[reflect.Type]string
@@ -28,6 +28,7 @@ type Catalogue struct {
 
 	mu          sync.Mutex // images may be compared while the store is in use on another goroutine
 	plans       map[reflect.Type]*Plan
+	mapPlans    map[[2]*Plan]*Plan // by key and element
 	byID        []*Plan
 	unlinked    []*Plan
 	finished    int // of byID
@@ -64,7 +65,7 @@ func (c *Catalogue) Plan(t reflect.Type) *Plan {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.plans == nil {
-		c.plans = map[reflect.Type]*Plan{}
+		c.plans, c.mapPlans = map[reflect.Type]*Plan{}, map[[2]*Plan]*Plan{}
 	}
 	if p := c.plans[t]; p != nil {
 		return p
@@ -154,7 +155,8 @@ func Form[T, F any](c *Catalogue, of func(*T) F, build func(F) (*T, error)) {
 // isHandle reports whether t is, or points to, a query or the like, or points to something that is no part of the state.
 func (c *Catalogue) isHandle(t reflect.Type) bool {
 	if t.Kind() == reflect.Pointer {
-		if t = t.Elem(); !typeTags(t).saved() {
+		t = t.Elem()
+		if !typeTags(t).saved() {
 			return true
 		}
 		if !HoldsPointers(t) {

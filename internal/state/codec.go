@@ -19,19 +19,20 @@ const (
 	notations
 )
 
-// usage is when a type's own marshalling takes the place of its fields.
+// usage says when a type is copied and saved by its own marshalling methods instead of by its fields.
+// A value is sealed if it holds a function, a channel or the like, which only those methods can copy.
 type usage uint8
 
 const (
-	// never: its fields say all that there is to say, and go on doing so when the type changes.
+	// never is for plain data. Saving its fields lets a later version of the game add and remove some.
 	never usage = iota
-	// ifSealed: for a value that holds a function or the like, which nothing else can copy. The others
-	// have tags to be followed, or are the nodes of a graph, which must stay those that others point to.
+	// ifSealed is for types that have state tags, which must be obeyed, and for recursive types, whose
+	// values other values point to. Only their sealed values are marshalled.
 	ifSealed
-	// ifFaithful: for those, and for one that comes back equal. It may hold pointers whose identity only its
-	// own methods know. But they may be meant for a log or a network and leave things out, so each value is tried.
+	// ifFaithful is for other types with pointers, whose methods may know how to find the same targets again.
+	// The methods may also leave things out, so a value is marshalled only if it is sealed or comes back equal.
 	ifFaithful
-	// always: for some of Go's own types.
+	// always is for some of Go's own types.
 	always
 )
 
@@ -49,7 +50,7 @@ type codec struct {
 func (k *codec) isUsed() bool       { return k != nil && k.usage != never }
 func (k *codec) isAlwaysUsed() bool { return k != nil && k.usage == always }
 
-// isHashed reports whether the bytes may tell more than the fields do.
+// isHashed reports whether a value may have to be hashed by its marshalled bytes, because its fields do not show all its state.
 func (k *codec) isHashed() bool { return k != nil && (k.usage == always || k.sealable) }
 
 // codecOf returns nil if a type can be unmarshalled in no way.
@@ -96,7 +97,7 @@ func methodsOf[I any](t reflect.Type) func(unsafe.Pointer) I {
 	return func(at unsafe.Pointer) I { return reflect.NewAt(t, at).Interface().(I) }
 }
 
-// usageOf looks through all that a type can hold.
+// usageOf chooses a type's usage from all the types that it can hold, and reports whether its values can be sealed.
 func (c *Catalogue) usageOf(whole reflect.Type) (u usage, sealable bool) {
 	var pointers, recursive, described bool
 	seen := map[reflect.Type]bool{}
@@ -111,7 +112,7 @@ func (c *Catalogue) usageOf(whole reflect.Type) (u usage, sealable bool) {
 		case rule.handle || HoldsPointers(t) && c.isHandle(t):
 			described = true
 		case rule.codec != nil || rule.immutable:
-		case rule.interned || isUniqueHandle(t) || slices.Contains([]reflect.Kind{reflect.Func, reflect.Chan, reflect.UnsafePointer}, t.Kind()):
+		case rule.interned || isProcessLocal(t) || slices.Contains([]reflect.Kind{reflect.Func, reflect.Chan, reflect.UnsafePointer}, t.Kind()):
 			sealable = true
 		case t.Kind() == reflect.Struct:
 			for f := range t.Fields() {
@@ -140,13 +141,13 @@ func (c *Catalogue) usageOf(whole reflect.Type) (u usage, sealable bool) {
 	return never, false
 }
 
-// bytes is marshal, but a panic is an error: many a type's methods do not expect its zero value.
+// bytes marshals a value. It turns a panic into an error, since many methods do not expect a zero value.
 func (k *codec) bytes(at unsafe.Pointer) (data []byte, err error) {
 	defer panicAsError(&err)
 	return k.marshal(at)
 }
 
-// read is unmarshal, into a zero value.
+// read unmarshals into a zero value. It turns a panic into an error.
 func (k *codec) read(n notation, at unsafe.Pointer, data []byte) (err error) {
 	defer panicAsError(&err)
 	if k == nil || k.unmarshal[n] == nil {
@@ -161,40 +162,64 @@ func panicAsError(err *error) {
 	}
 }
 
-// roundTrip marshals a value whose codec is used, and unmarshals the bytes as a new one. That is nil if the fields are to serve instead.
-func (c *Catalogue) roundTrip(p *Plan, at unsafe.Pointer) (data []byte, rebuilt unsafe.Pointer, err error) {
+// A roundTrip is a value that has been marshalled and unmarshalled.
+type roundTrip struct {
+	data     []byte
+	rebuilt  unsafe.Pointer // nil if the value has to be copied by its fields
+	optional bool           // its fields could be copied too
+}
+
+// roundTrip tries a value whose codec is used.
+func (c *Catalogue) roundTrip(p *Plan, at unsafe.Pointer) (roundTrip, error) {
 	if p.codec.usage == always {
 		return p.remake(at)
 	}
-	h := Hasher{Catalogue: c, bare: true}
-	sum := h.of(p, at)
-	if h.sealed {
-		return p.remake(at)
+	sum, sealed := c.hashFields(p, at)
+	if sealed {
+		trip, err := p.remake(at)
+		if err == nil {
+			err = c.checkExported(p, at, trip.rebuilt)
+		}
+		return trip, err
 	}
 	if p.codec.usage == ifFaithful {
-		data, rebuilt, err = p.remake(at)
-		h.forget()
-		if err == nil && h.of(p, rebuilt) == sum {
-			return data, rebuilt, nil
+		if trip, err := p.remake(at); err == nil && c.fieldsHashTo(p, trip.rebuilt, sum) {
+			trip.optional = true
+			return trip, nil
 		}
 	}
-	return nil, nil, nil
+	return roundTrip{}, nil
 }
 
-func (p *Plan) remake(at unsafe.Pointer) (data []byte, rebuilt unsafe.Pointer, err error) {
-	if data, err = p.codec.bytes(at); err != nil {
-		return nil, nil, err
+// checkExported returns an error if marshalling has lost an exported field. Unexported ones may be caches, and are left to the type.
+func (c *Catalogue) checkExported(p *Plan, at, rebuilt unsafe.Pointer) error {
+	for _, f := range p.fields {
+		if !f.saved() || !f.exported {
+			continue
+		}
+		if sum, _ := c.hashFields(f.plan, unsafe.Add(at, f.offset)); !c.fieldsHashTo(f.plan, unsafe.Add(rebuilt, f.offset), sum) {
+			return fmt.Errorf("its field %s comes back changed; marshal that too, or tag it `state:\"scratch\"`", f.name)
+		}
 	}
-	rebuilt = p.make(1)
-	return data, rebuilt, p.codec.read(p.codec.notation, rebuilt, data)
+	return nil
 }
 
-// marshalled hashes a value as its copy will be hashed: by its fields, unless those do not tell all.
+func (p *Plan) remake(at unsafe.Pointer) (roundTrip, error) {
+	data, err := p.codec.bytes(at)
+	if err != nil {
+		return roundTrip{}, err
+	}
+	trip := roundTrip{data: data, rebuilt: p.make(1)}
+	return trip, p.codec.read(p.codec.notation, trip.rebuilt, data)
+}
+
+// marshalled hashes a value that marshals itself, so that it and its copy agree: by its bytes if the copy
+// is sealed or the type is always marshalled, and otherwise by its fields.
 func (h *Hasher) marshalled(p *Plan, at unsafe.Pointer) {
 	if p.codec.usage != always {
 		if !h.bare && h.Catalogue.isSealed(p, at) {
-			if _, rebuilt, err := p.remake(at); err == nil {
-				at = rebuilt
+			if trip, err := p.remake(at); err == nil {
+				at = trip.rebuilt
 			}
 		}
 		if h.bare || !h.Catalogue.isSealed(p, at) {
@@ -206,9 +231,19 @@ func (h *Hasher) marshalled(p *Plan, at unsafe.Pointer) {
 	h.text(string(data))
 }
 
-// isSealed reports whether a value holds a function or the like.
-func (c *Catalogue) isSealed(p *Plan, at unsafe.Pointer) bool {
+// hashFields hashes a value without calling a game's marshalling methods, and reports whether it is sealed.
+func (c *Catalogue) hashFields(p *Plan, at unsafe.Pointer) (sum uint64, sealed bool) {
 	h := Hasher{Catalogue: c, bare: true}
-	h.of(p, at)
-	return h.sealed
+	sum = h.of(p, at)
+	return sum, h.sealed
+}
+
+func (c *Catalogue) fieldsHashTo(p *Plan, at unsafe.Pointer, want uint64) bool {
+	sum, _ := c.hashFields(p, at)
+	return sum == want
+}
+
+func (c *Catalogue) isSealed(p *Plan, at unsafe.Pointer) bool {
+	_, sealed := c.hashFields(p, at)
+	return sealed
 }

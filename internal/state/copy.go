@@ -63,7 +63,7 @@ type transfer struct {
 	from List
 }
 
-// unaimed is a pointer or a slice that leads into a column or a resource which has not been given its place yet.
+// unaimed is a copied pointer or slice into a column or a resource whose destination is not known yet. Finish sets it.
 type unaimed struct {
 	at     *unsafe.Pointer
 	target *span
@@ -127,6 +127,7 @@ func (c *Copier) Finish() {
 // Forget ends one copy, and lets go of the originals.
 func (c *Copier) Forget() {
 	c.survey.reset()
+	c.depth, c.deferred = 0, emptied(c.deferred)
 	c.unaimed, c.pinned, c.to, c.from = emptied(c.unaimed), pins{}, header{}, header{}
 }
 
@@ -154,7 +155,8 @@ func (c *Copier) copyOfWhole(w *whole) unsafe.Pointer {
 	case !w.isMap():
 		w.copy = w.plan.make(1)
 	default:
-		if w.copy, w.pinned = c.pinned.origins[w.address]; !w.pinned {
+		w.copy, w.pinned = c.pinned.origins[w.address]
+		if !w.pinned {
 			w.copy = reflect.MakeMapWithSize(w.plan.Type, w.keys.Len).UnsafePointer()
 		}
 	}
@@ -170,7 +172,7 @@ func (c *Copier) fillWhole(w *whole) {
 	}
 }
 
-// clone may return its argument, which must be a copy already.
+// clone deep-copies a map's keys or values. The list is a shallow copy already, so one of plain data is returned as it is.
 func (c *Copier) clone(l List) List {
 	if l.Plan.bulk {
 		return l
@@ -287,6 +289,7 @@ func (c *Copier) ownedPointer(p *Plan, to *unsafe.Pointer, from unsafe.Pointer) 
 		*to = from
 		return
 	}
+	c.survey.checkOwned(List{p.elem, from, 1})
 	if *to == nil || c.Catalogue.nameOfDefinition(p, *to) != "" {
 		*to = p.elem.make(1)
 	}
@@ -301,6 +304,7 @@ func (c *Copier) ownedPointer(p *Plan, to *unsafe.Pointer, from unsafe.Pointer) 
 
 // ownedSlice reuses the array that is there, and what its elements own, those beyond its length included.
 func (c *Copier) ownedSlice(elem *Plan, to, from *header) {
+	c.survey.checkOwned(List{elem, from.data, from.len})
 	if from.len > to.cap {
 		capacity := roomFor(from.len, to.cap)
 		larger := elem.make(capacity)
@@ -321,7 +325,7 @@ func (c *Copier) ownedSlice(elem *Plan, to, from *header) {
 	}
 }
 
-// roomFor returns a capacity for n values. Something that has grown once will grow again.
+// roomFor returns a capacity for n values. An array that is being enlarged gets a quarter to spare, as it may grow again.
 func roomFor(n, had int) int {
 	if had == 0 {
 		return n

@@ -15,6 +15,7 @@ type decoder struct {
 	version uint32
 	prints  fingerprints
 	budget  budget
+	matcher *matcher
 
 	savedNames  []string
 	types       []wireType
@@ -26,8 +27,7 @@ type decoder struct {
 	decoded  map[decodedAs]*decodedObject
 	shared   []*decodedObject // the pointers' targets and the slices among those
 	steps    []step
-	bindings map[binding]*bound
-	choices  map[binding]choice
+	unshared map[uint64]bool // the slices that have been read as arrays or into owned fields
 	dropped  map[Dropped]bool
 
 	place
@@ -35,11 +35,13 @@ type decoder struct {
 }
 
 func newDecoder(c *Catalogue, version uint32, length int) *decoder {
-	return &decoder{
+	d := &decoder{
 		Catalogue: c, version: version, prints: fingerprints{}, budget: budgetFor(length),
 		definitions: map[uint64]string{}, resourceOf: map[uint64]savedList{}, decoded: map[decodedAs]*decodedObject{},
-		bindings: map[binding]*bound{}, choices: map[binding]choice{}, dropped: map[Dropped]bool{},
+		unshared: map[uint64]bool{}, dropped: map[Dropped]bool{},
 	}
+	d.matcher = newMatcher(c, version, &d.budget)
+	return d
 }
 
 // A savedList is some values that have been read, and their type in the file.
@@ -106,7 +108,7 @@ func (d *decoder) head(in *input) {
 	for i := range d.savedNames {
 		d.savedNames[i] = in.text()
 	}
-	d.readTypes(in)
+	d.types = readTypes(in, d.version, &d.budget)
 	d.objects = allocate[input](&d.budget, in.count())
 	for i := range d.objects {
 		d.objects[i] = in.take(in.count())

@@ -12,7 +12,7 @@ type decodedAs struct {
 	target bool // it holds a value of that type, rather than what such a value refers to
 }
 
-// A decodedObject has its memory at once, and may have its contents later.
+// A decodedObject is an object of the file whose memory has been allocated. Its contents may not have been read yet.
 type decodedObject struct {
 	decodedAs
 	savedList // a pointer's target or a slice's elements; or else the map, the interface or the pointer to a form
@@ -20,7 +20,7 @@ type decodedObject struct {
 	read func() // nil once it has been called
 }
 
-// A step is something that is left to do. They are taken last first, so that a step follows all that is begun after it.
+// A step is deferred work. Steps form a stack, so each runs only after all those pushed later have finished.
 type step struct {
 	place
 	do func()
@@ -139,7 +139,7 @@ func (d *decoder) definition(name string, p *Plan) reflect.Value {
 }
 
 func (d *decoder) inMap(id uint64, w *wireType, p *Plan) unsafe.Pointer {
-	key := decodedAs{id: id, plan: p}
+	key := decodedAs{id: id, plan: p.sameMap}
 	if o := d.known(key); o != nil {
 		return o.Data
 	}
@@ -180,7 +180,7 @@ func (d *decoder) form(id uint64, w *wireType, p *Plan) unsafe.Pointer {
 	return d.postpone(key, savedList{List: List{Data: built}}, nil).Data
 }
 
-// inInterface reads at once, so that a value which holds itself, as none in Go can, runs into the limit on depth.
+// inInterface reads the value in an interface by recursion, not as a step. A forged value that holds itself then hits the limit on depth.
 func (d *decoder) inInterface(id uint64, p *Plan, at unsafe.Pointer) {
 	key := decodedAs{id: id, plan: p}
 	if o := d.known(key); o != nil {
@@ -208,7 +208,8 @@ func (d *decoder) inInterface(id uint64, p *Plan, at unsafe.Pointer) {
 	d.place = place{owner: name}
 	d.values(&in, w, value, false)
 	d.place = outer
-	// The word itself cannot be copied while a migration may have yet to write it.
+	// Other references reuse this value by copying the interface. That is unsafe if the value
+	// is stored in the interface itself and a migration has yet to write it.
 	if !held.direct || d.migrations == nil {
 		d.postpone(key, savedList{List: List{Data: at}}, nil)
 	}

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"reflect"
@@ -15,7 +16,7 @@ type place struct {
 	path  []string // of fields
 }
 
-// copy returns a place that can be kept. A field that is on the path already leads back there, so a chain has few places.
+// copy returns a place that does not share its path. Loops are cut out of a long path, so that it stays short along a linked list.
 func (p place) copy() place {
 	kept := place{owner: p.owner, path: make([]string, 0, len(p.path))}
 	for _, name := range p.path {
@@ -57,19 +58,23 @@ func (d *decoder) drop(field ...string) {
 }
 
 func (d *decoder) descend() {
-	if d.depth++; d.depth > deepest {
+	d.depth++
+	if d.depth > deepest {
 		damaged("%s is nested more than %d deep", d.owner, deepest)
 	}
 }
 
 // value reads into a zero value, which must stay where it is until the decoder has settled.
 func (d *decoder) value(in *input, w *wireType, p *Plan, at unsafe.Pointer, owned bool) {
-	if m := d.migration(w, p); m != nil {
+	if m := d.matcher.migration(w, p); m != nil {
 		d.migrate(in, w, m, at)
 		return
 	}
 	if w.kind == wireMarshalled && p.saved() && !d.isRemoved(p) {
 		if n := notation(in.below(int(notations), "notation")); n != asFields {
+			if p.codec != nil && !w.suits(p) {
+				d.unfit(p, "a "+cmp.Or(w.marshalledBy(), "type that marshals itself"))
+			}
 			if err := p.codec.read(n, at, in.take(in.count())); err != nil {
 				d.refuse("is saved by its own marshalling, which its type %v does not take: %w", p.Type, err)
 			}
@@ -124,7 +129,7 @@ func (d *decoder) structure(in *input, w *wireType, p *Plan, at unsafe.Pointer, 
 	if len(w.fields) == 0 {
 		in.take(1)
 	}
-	b := d.bind(w, p)
+	b := d.matcher.bind(w, p)
 	if p.codec.isAlwaysUsed() && slices.Contains(b.fields, nil) { // these are not the fields that version 1 saved of it
 		d.unfit(p, w.kind)
 	}
@@ -167,6 +172,7 @@ func (d *decoder) list(in *input, w *wireType, p *Plan, at unsafe.Pointer, owned
 		*(*header)(at) = d.slice(tag/2, w, p)
 		return
 	case tag%2 == 0:
+		d.unshared[tag/2] = true
 		object := d.object(tag / 2)
 		in = &object
 		tag = in.uint()

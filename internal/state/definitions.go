@@ -12,6 +12,7 @@ type definitions struct {
 	exist  atomic.Bool // spares a store that has none the lock
 	names  map[typedPointer]string
 	values map[string]reflect.Value
+	memory regionSet // all that they lead to; nil until it is asked for
 }
 
 // A typedPointer tells a struct from its first field.
@@ -40,7 +41,7 @@ func (c *Catalogue) Define(name string, pointer any) {
 	if d.names == nil {
 		d.names, d.values = map[typedPointer]string{}, map[string]reflect.Value{}
 	}
-	d.names[key], d.values[name] = name, v
+	d.names[key], d.values[name], d.memory = name, v, nil
 	d.exist.Store(true)
 }
 
@@ -52,4 +53,30 @@ func (c *Catalogue) nameOfDefinition(p *Plan, address unsafe.Pointer) string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.definitions.names[typedPointer{address, p.Type.Elem()}]
+}
+
+// definedMemory returns the memory of the definitions, and of all that they lead to. Only the store's goroutine may call it.
+func (c *Catalogue) definedMemory() regionSet {
+	d := &c.definitions
+	if d.memory != nil {
+		return d.memory
+	}
+	var all []region
+	for key := range d.names {
+		if l := (List{c.Plan(key.target), key.address, 1}); l.Plan.size > 0 {
+			all = append(append(all, l.region()), c.regionsOf(l.Plan, l.Data)...)
+		}
+	}
+	d.memory = unionOf(all)
+	return d.memory
+}
+
+// holdsDefinition reports whether one of some values is a definition.
+func (c *Catalogue) holdsDefinition(l List) bool {
+	for i := range l.Len {
+		if c.definitions.names[typedPointer{l.at(i), l.Plan.Type}] != "" {
+			return true
+		}
+	}
+	return false
 }

@@ -3,11 +3,24 @@
 //
 //	say how types are treated   Catalogue: Name, Define, Migrate, Immutable, Handle, Form, HashWith
 //	describe a whole store      Image, which package ecs fills in and takes back as a Store
-//	copy it                     Copier, after a survey of what shares memory
+//	copy it                     Copier
 //	skip what has not changed   Edition, Journal
 //	hash it                     Hasher
 //	compare two                 Diff
 //	write and read it           Encode, Decode; docs/saving.md gives the format
+//
+// # Terms
+//
+//	plan        what reflection has found out about one type, worked out once
+//	image       a description of a whole store: a view of its memory, or a copy
+//	survey      a walk over an image, before it is copied or saved, that finds which memory is shared
+//	span        the values that one pointer or slice refers to
+//	block       spans that overlap, and so are copied as one array
+//	whole       a map or a value in an interface, which nothing can point into
+//	pin         to restore memory at its old address
+//	definition  an immutable value that a game has named, and that is saved as that name
+//	form        what an immutable value, such as a hull, is built from and saved as
+//	wire type   a type as a file describes it
 //
 // # Tags
 //

@@ -30,6 +30,7 @@ type encoder struct {
 
 	site
 	depth, greatestDepth int
+	inKey                bool // a map's key is being written
 
 	// The types that have no name are all reported at once.
 	nameless   []reflect.Type
@@ -63,7 +64,7 @@ func Encode(out io.Writer, c *Catalogue, im *Image) (err error) {
 	if e.complaints != nil {
 		return errors.Join(e.complaints...)
 	}
-	e.survey.refuseStrangers()
+	e.survey.refuseLostIdentity()
 	e.placements(&placements)
 	e.head(&head)
 	padding := e.needs.padding(len(head) + len(store) + len(placements))

@@ -26,7 +26,7 @@ func (e *encoder) object(r reference, write func(*output)) int {
 	return e.ids[r]
 }
 
-// nested writes an object at once, since a reader will need it at once.
+// nested writes an object by recursion, as a reader will read it, so that both count the same depth.
 func (e *encoder) nested(write func(*output)) int {
 	id := e.newObject()
 	e.fill(id, write)
@@ -42,8 +42,11 @@ func (e *encoder) target(p *Plan, at unsafe.Pointer, owned bool) int {
 	return e.object(reference{address: at, plan: p}, write)
 }
 
-// values writes what a reader will allocate.
+// values writes some values, and counts the memory that a reader will allocate for them.
 func (e *encoder) values(o *output, l List, owned bool) {
+	if owned {
+		e.survey.checkOwned(l)
+	}
 	e.needs.values(l.Plan, l.Len)
 	e.elements(o, l, owned)
 }
@@ -54,7 +57,7 @@ func (e *encoder) elements(o *output, l List, owned bool) {
 	}
 }
 
-// reach notes that something is nested so deep.
+// reach records a depth of nesting, and gives up if a reader would refuse it.
 func (e *encoder) reach(depth int) {
 	if depth > deepest {
 		e.refuse("values", "which are nested more than %d deep; link a long chain by pointers that are not owned, or keep it in a slice", deepest)
@@ -73,17 +76,16 @@ func (e *encoder) value(o *output, p *Plan, at unsafe.Pointer, owned bool) {
 
 // marshalled writes the notation of a value that marshals itself, and its bytes. It is false if its fields have to follow.
 func (e *encoder) marshalled(o *output, p *Plan, at unsafe.Pointer) bool {
-	data, rebuilt, err := e.roundTrip(p, at)
-	switch {
-	case err != nil:
-		e.refuseMarshalling(p, err)
-	case rebuilt != nil:
-		o.uint(uint64(p.codec.notation))
-		o.text(string(data))
-	default:
+	trip, _ := e.survey.marshal(p, at, e.site)
+	if trip.rebuilt == nil {
 		o.uint(uint64(asFields))
 		return false
 	}
+	if value := p.value(at); e.inKey && value.Comparable() && !value.Equal(p.value(trip.rebuilt)) {
+		e.refuse("a "+p.Type.String(), "which is a map's key and would not be equal to itself once loaded; use a number or a string, or for a time t.UTC().Round(0)")
+	}
+	o.uint(uint64(p.codec.notation))
+	o.text(string(trip.data))
 	return true
 }
 
@@ -126,12 +128,14 @@ func (e *encoder) structure(o *output, p *Plan, at unsafe.Pointer, owned bool) {
 		if !f.saved() {
 			continue
 		}
-		if e.field = f.name; f.inner {
+		e.field = f.name
+		if f.inner {
 			*o = binary.LittleEndian.AppendUint64(*o, e.prints.of(e.Catalogue, f.plan))
 		}
 		e.value(o, f.plan, unsafe.Add(at, f.offset), owned || f.owned)
 	}
-	if e.field = outer; len(*o) == start {
+	e.field = outer
+	if len(*o) == start {
 		o.count(0) // every value takes a byte, so that no length can exceed the file's
 	}
 }
@@ -206,7 +210,9 @@ func (e *encoder) form(p *Plan, r reference) int {
 func (e *encoder) inMap(o *output, all entries) {
 	o.count(all.keys.Len)
 	for _, entry := range e.sorter.sorted(all) {
+		e.inKey = true
 		e.values(o, List{all.keys.Plan, entry.key, 1}, false)
+		e.inKey = false
 		e.values(o, List{all.values.Plan, entry.value, 1}, false)
 	}
 }
@@ -220,7 +226,7 @@ func (e *encoder) inInterface(p *Plan, at unsafe.Pointer) int {
 		e.refuseInterned(p)
 	}
 	r := reference{address: at, len: inBox, plan: p}
-	if id := e.ids[r]; id != 0 {
+	if id := e.ids[r]; id != 0 && !e.inKey {
 		e.reach(e.depth + e.heights[id])
 		return id
 	}

@@ -52,7 +52,7 @@ func (h *Hasher) forget() {
 	h.depth, h.stack, h.scanning, h.owned, h.orderer = 0, h.stack[:0], false, false, nil
 }
 
-// referent returns the digest of a node. One that is met inside itself gives how far back that leads.
+// referent returns the digest of a node. A reference back to a node that is still open is digested as the distance to it.
 func (h *Hasher) referent(n node) uint64 {
 	d, known := h.seen[n.reference]
 	switch {
@@ -96,7 +96,8 @@ func (h *Hasher) close(n node, d digest) digest {
 	return d
 }
 
-// descend does without recursion. It reads a node once to find what that refers to, and again when those are done.
+// descend digests a node with an explicit stack, for chains too long for recursion. It reads each
+// node twice: first to find the nodes that it refers to, and again when those have been digested.
 func (h *Hasher) descend(first node) digest {
 	base := len(h.stack)
 	for h.stack = append(h.stack, frame{node: first}); len(h.stack) > base; {

@@ -43,8 +43,8 @@ func (l link) target(at unsafe.Pointer) List {
 
 // overlaps adds where each link of a struct leads into the struct itself, or into a part of what another of its links leads to.
 //
-// Sharing between two structs is left out, as is that of a whole. Both are common with what a game only reads,
-// and there they depend on whether a machine has restored a snapshot between one assignment and the next.
+// It leaves out sharing between two structs, and two links with the very same target. Games often share read-only data
+// in those ways, and whether it is still shared depends on when a machine last restored a snapshot.
 func (h *Hasher) overlaps(p *Plan, at unsafe.Pointer) {
 	for i, l := range p.links {
 		inner := l.target(at)

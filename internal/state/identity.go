@@ -8,9 +8,10 @@ import (
 	"unsafe"
 )
 
-// The keys of maps and errors are compared by address, perhaps with a pointer that the game keeps outside the state.
-// A restore therefore puts them back where they were, and with them all that they lead to, which may lead back to them.
-// A file cannot do that, so saving refuses those that seem to belong to something other than the state.
+// Some memory has to keep its address, because the game may compare it with a pointer that it keeps outside the state:
+// the keys of maps, errors, packages' variables, and parts of definitions. A snapshot pins that memory and all that it
+// leads to, and a restore writes the old contents back in place. A file cannot keep an address, so saving refuses
+// such a pointer if its target seems to belong to something other than the state.
 
 // pins is the memory that is restored in place.
 type pins struct {
@@ -30,7 +31,7 @@ type pinnedMap struct {
 	was entries
 }
 
-// pinner walks all that keys and errors lead to.
+// pinner walks all that pinned memory leads to.
 type pinner struct {
 	pins
 	*survey
@@ -39,8 +40,9 @@ type pinner struct {
 	site site
 }
 
-// pins follows a copy of the store.
+// pins returns what to restore in place. Call it once the surveyed image has been copied.
 func (s *survey) pins() pins {
+	s.markExternal()
 	p := pinner{survey: s}
 	for i := range s.spans {
 		if member := &s.spans[i]; member.role != 0 && !s.blocks[member.block].root {
@@ -48,7 +50,8 @@ func (s *survey) pins() pins {
 				p.seen, p.origins = map[reference]bool{}, map[unsafe.Pointer]unsafe.Pointer{}
 			}
 			p.site = member.site
-			for p.block(&s.blocks[member.block]); len(p.todo) > 0; {
+			p.block(&s.blocks[member.block])
+			for len(p.todo) > 0 {
 				p.values(pop(&p.todo))
 			}
 		}
@@ -59,7 +62,7 @@ func (s *survey) pins() pins {
 func (p *pinner) block(b *block) {
 	switch {
 	case b.spans[0].origin == fromColumn:
-		p.site.refuse("a key or an error", "which leads to a component, and those move; keep the entity in its place")
+		p.site.refuse("a key, an error or a package's variable", "which leads to a component, and those move; keep the entity in its place")
 	case !b.root && p.origins[b.copy] == nil:
 		p.origins[b.copy] = b.Data
 		for _, member := range b.spans {
@@ -109,7 +112,8 @@ func (p *pinner) isNew(r reference) bool {
 	return !seen
 }
 
-// referent also meets what the survey has not: memory that is owned, or is inside a value that marshals itself.
+// referent pins what a pointer, slice or map refers to. That includes memory which the survey
+// has no span for, because it is owned or is inside a value that marshals itself.
 func (p *pinner) referent(plan *Plan, r reference) {
 	switch member := p.span(r); {
 	case plan.kind == reflect.Map:
@@ -127,7 +131,7 @@ func (p *pinner) referent(plan *Plan, r reference) {
 	}
 }
 
-// rewind writes only what has changed, since what has not may be in use by other worlds.
+// rewind restores the pinned memory. It writes only what has changed, since other worlds may be reading the rest.
 func (p pins) rewind(c *Copier) {
 	for _, a := range p.arrays {
 		if !equalBytes(a.Data, a.was, uintptr(a.Len)*a.Plan.size) {
@@ -162,9 +166,32 @@ func (m pinnedMap) hasChanged() bool {
 	return m.Len() != keys.Len
 }
 
-// refuseStrangers gives up if a key or an error would be loaded as a copy of something that the game holds outside the state.
-func (s *survey) refuseStrangers() {
+// markExternal gives the role asExternal to the spans that lie in a package's variable or in the memory of a definition.
+func (s *survey) markExternal() {
+	// The heap is made of whole pages, so one question to the runtime answers for all the blocks in a page.
+	const pageSize = 4096
+	page, static := uintptr(0), false
+	for i := range s.blocks {
+		b := &s.blocks[i]
+		if b.root {
+			continue
+		}
+		if at := uintptr(b.Data) / pageSize; at != page {
+			page, static = at, isPackageVariable(b.Data)
+		}
+		if static || s.definedMemory().overlaps(b.region()) {
+			for _, member := range b.spans {
+				member.role |= asExternal
+			}
+		}
+	}
+}
+
+// refuseLostIdentity gives up if a pointer would be loaded as a pointer to a copy of something that the game holds outside the state.
+// A slice cannot be compared, so a copy of its elements will do, unless those are definitions.
+func (s *survey) refuseLostIdentity() {
 	const advice = "so loading would make a copy that is not equal to it; name it with ecs.Define"
+	s.markExternal()
 	for i := range s.blocks {
 		b := &s.blocks[i]
 		outside := !slices.ContainsFunc(b.spans, func(member *span) bool { return !member.outside })
@@ -172,11 +199,14 @@ func (s *survey) refuseStrangers() {
 			if member.role == 0 {
 				continue
 			}
-			switch what := "a *" + member.Plan.Type.String(); {
-			case isPackageVariable(member.Data):
-				member.refuse(what, "which is compared by address and belongs to a package's variable, "+advice)
+			external, name := member.role&asExternal != 0, member.Plan.Type.String()
+			switch {
+			case external && member.pointer:
+				member.refuse("a *"+name, "which points to a package's variable or to a part of a definition, "+advice)
+			case external && s.holdsDefinition(member.List):
+				member.refuse("a []"+name, "whose elements are definitions, which loading would copy; keep pointers to them instead")
 			case member.role&asKey != 0 && outside:
-				member.refuse(what, "which is a map's key and nothing else in the state, "+advice+", or tag the map `state:\"owned\"` if nothing else has its keys")
+				member.refuse("a *"+name, "which is a map's key and nothing else in the state, "+advice+", or tag the map `state:\"owned\"` if nothing else has its keys")
 			}
 		}
 	}
@@ -185,6 +215,7 @@ func (s *survey) refuseStrangers() {
 // isPackageVariable reports whether the linker has allocated something, as it does for var v T and var p = &T{}.
 // The runtime never frees that, and shows it by giving it the zero Cleanup.
 func isPackageVariable(address unsafe.Pointer) bool {
+	defer func() { _ = recover() }() // AddCleanup panics for memory that is not Go's, such as a mapped file
 	cleanup := runtime.AddCleanup((*byte)(address), func(struct{}) {}, struct{}{})
 	cleanup.Stop()
 	return cleanup == runtime.Cleanup{}

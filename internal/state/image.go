@@ -37,7 +37,7 @@ func (l List) at(i int) unsafe.Pointer { return l.Plan.index(l.Data, i) }
 // An Image is the state of a store, free of all that depends on the order in which the store
 // met its types or made its tables. Everything in it is in the store's canonical order.
 type Image struct {
-	Structure   Edition  // of Generations, Births, Free and Entities, which a view keeps if it can
+	Structure   Edition  // of Generations, Births, Free and Entities; a view does not copy those again while it is unchanged
 	Indices     Journal  // of Generations and Births
 	Generations []uint32 // by index
 	Births      []uint64 // by index
@@ -58,7 +58,7 @@ type Image struct {
 	pins  pins     // of a copy
 	// Of an image that has been loaded:
 	placements map[reference]placement
-	kept       int // the last so many resources are the store's own, and are left as they are
+	kept       int // how many resources, at the end of the list, are the store's own and are left as they are
 }
 
 // Span is a range of one of an image's slices.
@@ -74,16 +74,16 @@ type Table struct{ Entities, Columns Span }
 type Column struct {
 	List
 	Target  Entity  // if it is a relation
-	Edition Edition // of its first so many values
+	Edition Edition // of the values in List
 }
 
-// A Channel is the events of one type that are held back or that a named reader has yet to read. It has some.
+// A Channel is the events of one type that are held back or that a named reader has yet to read. It is never empty.
 type Channel struct {
 	Unread, Held   List
 	Readers, Steps Span
 }
 
-// A Reader has yet to read the last so many of its channel's events, and at least one.
+// A Reader is a named reader that has yet to read the last Behind events of its channel. Behind is at least 1.
 type Reader struct {
 	Name   string
 	Behind int

@@ -46,7 +46,7 @@ func (j *Journal) TouchAll() {
 	}
 }
 
-// Settle declares a row still: from now on it is not written without a call of Touch.
+// Settle declares a row still, which is a promise to call Touch for every later write to it.
 func (j *Journal) Settle(row int32) {
 	j.cover(int(row) + 1)
 	j.pages[row/pageRows].still |= 1 << (row % pageRows)
@@ -66,8 +66,8 @@ func (j *Journal) cover(rows int) {
 	}
 }
 
-// Stale visits the ranges of some rows that a copy has to take again, given its own journal and how many rows it has.
-// The copy is then to Follow.
+// Stale visits the ranges of rows in which a copy may be out of date. The original has the given number of rows; the copy
+// has the journal copied, and as many rows as there says. Once those ranges have been copied, call Follow on copied.
 func (j *Journal) Stale(rows int, copied *Journal, there int, visit func(lo, hi int)) {
 	j.stale(rows, copied, there, false, visit)
 }

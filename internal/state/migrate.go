@@ -45,9 +45,9 @@ func (c *Catalogue) areSavedAlike(older, newer reflect.Type) bool {
 	n := s.number(c.Plan(newer))
 	var table output
 	s.write(&table)
-	d := newDecoder(c, Version, len(table))
-	d.readTypes((*input)(&table))
-	return d.misfit(&d.types[n], c.Plan(older)) == misfit{}
+	b := budgetFor(len(table))
+	types := readTypes((*input)(&table), Version, &b)
+	return newMatcher(c, Version, &b).misfit(&types[n], c.Plan(older)) == misfit{}
 }
 
 // A misfit is how far a type of the file is from one of the program.
@@ -72,63 +72,63 @@ type choice struct {
 }
 
 // migration returns the one that a value calls for, if any.
-func (d *decoder) migration(w *wireType, p *Plan) *migration {
-	if d.migrations == nil || d.migrations[p.Type] == nil {
+func (m *matcher) migration(w *wireType, p *Plan) *migration {
+	if m.migrations == nil || m.migrations[p.Type] == nil {
 		return nil
 	}
-	return d.choose(w, p).migration
+	return m.choose(w, p).migration
 }
 
-func (d *decoder) choose(w *wireType, p *Plan) choice {
-	best, known := d.choices[binding{w, p}]
+func (m *matcher) choose(w *wireType, p *Plan) choice {
+	best, known := m.choices[binding{w, p}]
 	if known {
 		return best
 	}
-	d.budget.spend(1, plainPerValue)
-	d.descend()
-	d.choices[binding{w, p}] = choice{} // a type that is met inside itself adds nothing
-	best.misfit = d.misfit(w, p)
-	for i, m := range d.migrations[p.Type] {
-		if other := d.choose(w, d.Plan(m.from)).misfit; other.isBelow(best.misfit) {
-			best = choice{other, &d.migrations[p.Type][i]}
+	m.budget.spend(1, plainPerValue)
+	m.descend()
+	m.choices[binding{w, p}] = choice{} // a type that is met inside itself adds nothing
+	best.misfit = m.misfit(w, p)
+	for i, old := range m.migrations[p.Type] {
+		if other := m.choose(w, m.Plan(old.from)).misfit; other.isBelow(best.misfit) {
+			best = choice{other, &m.migrations[p.Type][i]}
 		}
 	}
-	d.choices[binding{w, p}] = best
-	d.depth--
+	m.choices[binding{w, p}] = best
+	m.depth--
 	return best
 }
 
-// misfit counts on the migrations of the parts, but not on those of the whole.
-func (d *decoder) misfit(w *wireType, p *Plan) (m misfit) {
+// misfit measures how badly a saved type fits p. It allows for migrations of p's fields and elements, but not of p itself.
+func (m *matcher) misfit(w *wireType, p *Plan) (fit misfit) {
 	switch want := p.wireKind(); {
-	case w.kind == wireMarshalled && p.codec != nil:
+	case w.kind == wireMarshalled && p.codec != nil && w.suits(p):
 	case w.kind == wireMarshalled:
-		m.lost = 1
+		fit.lost = 1
 	case w.kind == wireStruct && p.kind == reflect.Struct:
-		fields := d.bind(w, p).fields
+		fields := m.bind(w, p).fields
 		for i, f := range fields {
 			if f == nil {
-				m.lost++
+				fit.lost++
 			} else if !f.inner {
-				m = m.plus(d.choose(w.fields[i].typ, f.plan).misfit)
+				fit = fit.plus(m.choose(w.fields[i].typ, f.plan).misfit)
 			}
 		}
 		for i := range p.fields {
 			if f := &p.fields[i]; f.saved() && !slices.Contains(fields, f) {
-				m.changed++
+				fit.changed++
 			}
 		}
 	case w.kind != want && w.kind.isNumber() && want.isNumber() && (w.kind <= wireUint || want > wireUint):
-		m.changed = 1
+		fit.changed = 1
 	case w.kind != wireKindOf(p):
-		m.lost = max(len(w.fields), 1)
-		m.changed = 1 << 16 // worse than any struct that loses as much
+		fit.lost = max(len(w.fields), 1)
+		fit.changed = 1 << 16 // worse than any struct that loses as much
 	case w.kind == wireMap:
-		m = d.choose(w.key, p.key).plus(d.choose(w.elem, p.elem).misfit)
+		fit = m.choose(w.key, p.key).plus(m.choose(w.elem, p.elem).misfit)
 	case w.kind == wireList || w.kind == wirePointer:
-		m = d.choose(w.elem, p.elem).misfit
+		fit = m.choose(w.elem, p.elem).misfit
 	}
-	return m
+	return fit
 }
 
 // migrate reads a value in its old layout, and has it converted once it is complete.

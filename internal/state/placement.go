@@ -27,7 +27,7 @@ type member struct {
 	*span
 }
 
-// placements writes the blocks that are more than one object, in the order of their first objects.
+// placements writes the blocks that hold several objects or have spare capacity, in the order of their first objects.
 func (e *encoder) placements(o *output) {
 	members := map[int][]member{}
 	for r, id := range e.ids {
@@ -89,7 +89,7 @@ type savedMember struct {
 	path []int
 }
 
-// placements returns nil if there are none.
+// placements reads which objects share memory or have spare capacity. It returns nil if none does.
 func (d *decoder) placements(in *input) map[reference]placement {
 	hosts := in.count()
 	if hosts == 0 {
@@ -116,18 +116,25 @@ func (d *decoder) placements(in *input) map[reference]placement {
 			host.List = d.array(host, members)
 		}
 		for _, m := range members {
-			if l := d.follow(host, m); l.Data != nil && l.Plan.holds(l.Len, m.Plan, max(m.Len, 1)) {
+			switch l := d.follow(host, m); {
+			case l.Data == nil || m.Plan.size == 0 || l.Plan.size == 0:
+			case l.Plan.holds(l.Len, m.Plan, max(m.Len, 1)):
 				placed[m.reference()] = placement{l.Data, min(m.room, l.Len)}
+			default:
+				fail("%v shares memory with a value that is now a %v, and cannot as a %v; change the types of the two together",
+					m.place, l.Plan.Type, m.Plan.Type)
 			}
 		}
 	}
 	return placed
 }
 
-// members leaves out the objects that only dropped fields refer to.
+// members reads the objects that lie in one host. It leaves out those that only dropped fields refer to.
 func (d *decoder) members(in *input, objects map[uint64][]*decodedObject) (members []savedMember) {
+	unshared := false
 	for range in.count() {
 		id, room := in.uint(), in.below(math.MaxInt, "element")
+		unshared = unshared || d.unshared[id]
 		path := allocate[int](&d.budget, in.count())
 		for i := range path {
 			path[i] = in.below(math.MaxInt, "element")
@@ -140,10 +147,14 @@ func (d *decoder) members(in *input, objects map[uint64][]*decodedObject) (membe
 		}
 		delete(objects, id)
 	}
+	if i := slices.IndexFunc(members, func(m savedMember) bool { return m.target }); unshared && i >= 0 {
+		members[i].refuse("points into a slice that is now an array, or is owned")
+	}
 	return members
 }
 
-// array makes a host of the type that its own elements have been read as. If none has, the members share nothing any more.
+// array allocates a host array, whose element type it takes from a member that was saved as that type.
+// If every such member has been dropped it returns nothing, and the other members keep their own values.
 func (d *decoder) array(host savedList, members []savedMember) List {
 	for _, m := range members {
 		for w, p := m.wire, m.Plan; ; w, p = w.elem, p.elem {
@@ -158,8 +169,8 @@ func (d *decoder) array(host savedList, members []savedMember) List {
 	return List{}
 }
 
-// follow returns the rest of the array at whose start a member lies. There is none if that has been
-// dropped or migrated. The member then keeps its own values, as it does if the two have come to differ in type.
+// follow returns the memory in the host where a member lies, from there to the end of the innermost array. It follows
+// fields by name, in migrated types too. If the field has gone it returns nothing, and the member keeps its own values.
 func (d *decoder) follow(host savedList, m savedMember) List {
 	w, l := host.wire, host.List
 	if l.Data == nil || l.Plan.size == 0 {
@@ -168,11 +179,8 @@ func (d *decoder) follow(host savedList, m savedMember) List {
 	d.place = m.place
 	for i, step := range m.path {
 		if i > 0 {
-			if d.migration(w, l.Plan) != nil {
-				return List{}
-			}
 			if w.kind == wireStruct && l.Plan.kind == reflect.Struct && step < len(w.fields) {
-				f := d.bind(w, l.Plan).fields[step]
+				f := d.matcher.bind(w, l.Plan).fields[step]
 				if f == nil {
 					return List{}
 				}
@@ -180,6 +188,9 @@ func (d *decoder) follow(host savedList, m savedMember) List {
 				continue
 			}
 			if w.kind != wireList || l.Plan.kind != reflect.Array {
+				if d.matcher.migration(w, l.Plan) != nil || d.isRemoved(l.Plan) {
+					return List{}
+				}
 				d.refuse("points into an array that is one no longer")
 			}
 			w, l = w.elem, List{l.Plan.elem, l.Data, l.Plan.count}

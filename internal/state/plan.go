@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -16,28 +17,29 @@ type Plan struct {
 	size uintptr
 	tags // of the whole type
 
-	pointers  bool // the garbage collector has to see its values
+	pointers  bool // it holds pointers, so it cannot be copied as raw bytes
 	bulk      bool // assignment copies it correctly
 	immutable bool // what it refers to never changes
-	interned  bool // it stands for something that this process has made unique, and means nothing in another
-	direct    bool // an interface holds it in place of a pointer to it
+	interned  bool // it is copied by assignment and cannot be saved, like a reflect.Type or a unique.Handle
+	direct    bool // an interface stores the value itself in its data word, not a pointer to it
 	isError   bool // it implements error
-	// Whether a survey has to look inside it: as a rule, and beneath a field that is owned.
+	// Whether a survey has to look inside its values: normally, and when they lie beneath an owned field.
 	surveyed, surveyedIfOwned bool
 
 	form   *form
 	codec  *codec // nil if it cannot unmarshal itself
-	bare   *Plan  // the same, but hashed by its parts; nil if it is anyway
+	bare   *Plan  // a copy of this plan that hashes field by field; nil if this one does
 	digest func(*Hasher, unsafe.Pointer)
 
 	elem, key *Plan
-	count     int // of an array; a complex number is an array of two
+	sameMap   *Plan // stands for all map types with this key and element, since Go converts one map between them
+	count     int   // of an array; a complex number is an array of two
 	fields    []field
 	moves     []move  // of a struct
 	journal   uintptr // the offset of a struct's Journal
 	journaled []field // and the slices that it keeps
-	runs      []run
-	links     []link // of a struct
+	runs      []run   // the steps of hashing it
+	links     []link  // of a struct
 	sliceType reflect.Type
 }
 
@@ -46,6 +48,7 @@ type field struct {
 	offset   uintptr
 	plan     *Plan
 	embedded bool
+	exported bool
 	tags
 }
 
@@ -81,7 +84,7 @@ type header struct {
 	len, cap int
 }
 
-// A reference tells apart what pointers, slices, maps and interfaces refer to.
+// A reference identifies what a pointer, slice, map or interface refers to. It serves as a map key.
 type reference struct {
 	address  unsafe.Pointer
 	len, cap int   // of a slice; len is inBox for the value in an interface
@@ -98,6 +101,8 @@ func (p *Plan) referenceAt(at unsafe.Pointer) reference {
 		r.len, r.cap = (*header)(at).len, (*header)(at).cap
 	case p.kind == reflect.Pointer && p.form == nil:
 		r.plan = p.elem
+	case p.kind == reflect.Map:
+		r.plan = p.sameMap
 	}
 	return r
 }
@@ -114,7 +119,7 @@ func (c *Catalogue) held(p *Plan, at unsafe.Pointer) (*Plan, unsafe.Pointer) {
 	return held, (*box)(at).data
 }
 
-// isDirect reports whether an interface's second word is the value itself, which only a zero value can make nil.
+// isDirect reports whether an interface stores a t in its data word. If so, that word is nil for the zero t.
 func isDirect(t reflect.Type) bool {
 	if t.Size() != unsafe.Sizeof(uintptr(0)) {
 		return false
@@ -152,7 +157,7 @@ func (c *Catalogue) compile(t reflect.Type) *Plan {
 	p := &Plan{
 		Type: t, kind: t.Kind(), size: t.Size(), sliceType: reflect.SliceOf(t),
 		immutable: rule.immutable, form: rule.form, digest: rule.digest, tags: typeTags(t),
-		interned: rule.interned || isUniqueHandle(t), direct: isDirect(t), codec: c.codecOf(t),
+		interned: rule.interned || isProcessLocal(t), direct: isDirect(t), codec: c.codecOf(t),
 	}
 	p.isError = t.Implements(reflect.TypeFor[error]())
 	switch p.kind {
@@ -175,7 +180,8 @@ func (c *Catalogue) compile(t reflect.Type) *Plan {
 		p.bulk = true
 	}
 	p.bulk = p.bulk || p.interned
-	if p.shared = p.shared || rule.handle || p.pointers && c.isHandle(t); p.shared {
+	p.shared = p.shared || rule.handle || p.pointers && c.isHandle(t)
+	if p.shared {
 		p.bulk = true
 	} else if p.scratch {
 		p.bulk = !p.pointers
@@ -195,7 +201,7 @@ func (p *Plan) finish() {
 	}
 }
 
-// needsSurvey is false of a type that is copied by assignment but for the memory that it owns, and has no cycle through that.
+// needsSurvey reports whether a type can refer to memory that it does not own, can hold a cycle, or marshals itself.
 func (p *Plan) needsSurvey(owned bool, within map[*Plan]bool) bool {
 	switch {
 	case p.bulk || p.scratch:
@@ -223,7 +229,7 @@ func (c *Catalogue) compileStruct(p *Plan) {
 	p.bulk = true
 	for i := range p.Type.NumField() {
 		declared := p.Type.Field(i)
-		f := field{name: declared.Name, offset: declared.Offset, embedded: declared.Anonymous, tags: parseTags(p.Type, declared)}
+		f := field{name: declared.Name, offset: declared.Offset, embedded: declared.Anonymous, exported: declared.IsExported(), tags: parseTags(p.Type, declared)}
 		if f.name == "_" || p.scratch {
 			p.pointers = p.pointers || HoldsPointers(declared.Type)
 			continue
@@ -250,6 +256,9 @@ func (c *Catalogue) link(p *Plan) {
 		p.elem = c.compile(p.form.typ)
 	case p.kind == reflect.Map:
 		p.key, p.elem = c.compile(p.Type.Key()), c.compile(p.Type.Elem())
+		pair := [2]*Plan{p.key, p.elem}
+		p.sameMap = cmp.Or(c.mapPlans[pair], p)
+		c.mapPlans[pair] = p.sameMap
 	default:
 		p.elem = c.compile(p.Type.Elem())
 	}

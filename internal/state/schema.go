@@ -3,6 +3,7 @@ package state
 import (
 	"fmt"
 	"reflect"
+	"strings"
 )
 
 // wireKind is how a value is laid out in a file. The numbers are part of the format.
@@ -91,7 +92,7 @@ func (s *schema) number(p *Plan) int {
 	case !p.codec.isUsed() || !p.saved():
 		entry = s.describe(p)
 	case p.codec.isAlwaysUsed():
-		entry = wrapper(wireMarshalled, s.add(output{byte(wireNothing)}))
+		entry = wrapper(wireMarshalled, s.add(s.standardName(p)))
 	default:
 		entry = wrapper(wireMarshalled, s.add(s.describe(p)))
 	}
@@ -109,6 +110,17 @@ func (s *schema) write(o *output) {
 	for _, entry := range s.layouts {
 		*o = append(*o, entry...)
 	}
+}
+
+// standardName describes one of Go's own types that is always marshalled. Its fields are never saved, so their place
+// holds a struct whose only field has the type's name. That stops its bytes from being loaded as another type.
+func (s *schema) standardName(p *Plan) output {
+	entry := output{byte(wireStruct)}
+	entry.count(1)
+	entry.text(p.Type.String())
+	entry.count(s.add(output{byte(wireNothing)}))
+	entry.flag(false)
+	return entry
 }
 
 func wrapper(kind wireKind, elem int) output {
@@ -169,16 +181,33 @@ type wireField struct {
 	embedded bool // version 1 does not say
 }
 
-func (d *decoder) readTypes(in *input) {
-	d.types = allocate[wireType](&d.budget, in.count())
-	ref := func() *wireType { return &d.types[in.below(len(d.types), "type")] }
-	for i := range d.types {
-		t := &d.types[i]
-		switch t.kind = wireKind(in.take(1)[0]); t.kind {
+// marshalledBy returns the name of the type of Go's own that has marshalled a value, or "" if the file names none.
+func (w *wireType) marshalledBy() string {
+	if fields := w.elem.fields; len(fields) == 1 && strings.Contains(fields[0].name, ".") {
+		return fields[0].name
+	}
+	return ""
+}
+
+// suits reports whether a marshalled value may be given to a type's unmarshalling. Go's own types take only their own bytes.
+func (w *wireType) suits(p *Plan) bool {
+	if name := w.marshalledBy(); name != "" {
+		return name == p.Type.String()
+	}
+	return !p.codec.isAlwaysUsed() || w.elem.kind == wireNothing
+}
+
+func readTypes(in *input, version uint32, b *budget) []wireType {
+	types := allocate[wireType](b, in.count())
+	ref := func() *wireType { return &types[in.below(len(types), "type")] }
+	for i := range types {
+		t := &types[i]
+		t.kind = wireKind(in.take(1)[0])
+		switch t.kind {
 		case wireStruct:
-			t.fields = allocate[wireField](&d.budget, in.count())
+			t.fields = allocate[wireField](b, in.count())
 			for j := range t.fields {
-				t.fields[j] = wireField{in.text(), ref(), d.version > 1 && in.uint() != 0}
+				t.fields[j] = wireField{in.text(), ref(), version > 1 && in.uint() != 0}
 			}
 		case wireMap:
 			t.key, t.elem = ref(), ref()
@@ -190,6 +219,7 @@ func (d *decoder) readTypes(in *input) {
 			}
 		}
 	}
+	return types
 }
 
 // Fingerprint digests the layout of a type as it is saved: the names, order and kinds of its fields,

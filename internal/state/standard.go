@@ -16,8 +16,14 @@ import (
 	"unsafe"
 )
 
-// A rand.Rand keeps its source in an interface, and the oldest source has no name that a game could register.
+// These types are often held in interfaces: by a container/list, by decoded JSON, or by a rand.Rand.
 func init() {
+	for _, value := range []any{
+		false, "", 0, int8(0), int16(0), int32(0), int64(0), uint(0), uint8(0), uint16(0), uint32(0), uint64(0), float32(0), 0.0,
+		[]any{}, map[string]any{}, time.Time{}, time.Duration(0),
+	} {
+		NameEverywhere(reflect.TypeOf(value), fmt.Sprintf("fulcrum.go.%T", value))
+	}
 	NameEverywhere(reflect.TypeOf(oldrand.NewSource(0)).Elem(), "fulcrum.rand.Source")
 	NameEverywhere(reflect.TypeFor[rand.PCG](), "fulcrum.rand.PCG")
 	NameEverywhere(reflect.TypeFor[rand.ChaCha8](), "fulcrum.rand.ChaCha8")
@@ -52,8 +58,10 @@ func marshalWith[T any](c *Catalogue, marshal func(*T) ([]byte, error), unmarsha
 	return k
 }
 
-func isUniqueHandle(t reflect.Type) bool {
-	return t.PkgPath() == "unique" && strings.HasPrefix(t.Name(), "Handle[")
+// isProcessLocal reports whether one of Go's own types holds a pointer that must be copied as it is, and cannot be saved.
+// A unique.Handle is compared by address, and a slog.Value keeps a string or a slice as a pointer to its first element.
+func isProcessLocal(t reflect.Type) bool {
+	return t.PkgPath() == "unique" && strings.HasPrefix(t.Name(), "Handle[") || t.PkgPath() == "log/slog" && t.Name() == "Value"
 }
 
 // marshalHandle gives no bytes for the zero handle, and otherwise a 1 and the string.
@@ -84,7 +92,8 @@ func repairAddress(at unsafe.Pointer) {
 		return
 	}
 	isV6 := reflect.ValueOf(a).Elem().FieldByName("z").Field(0).Elem().FieldByName("isV6").Bool()
-	if *a = netip.AddrFrom16(a.As16()).WithZone(a.Zone()); !isV6 {
+	*a = netip.AddrFrom16(a.As16()).WithZone(a.Zone())
+	if !isV6 {
 		*a = a.Unmap()
 	}
 }

@@ -34,7 +34,8 @@ func TestHashSeesEveryByteOfEveryFieldAndNoPadding(t *testing.T) {
 	value, seen := padded{E: 1}, 0
 	plain, bytes := digestOf(&value), unsafe.Slice((*byte)(unsafe.Pointer(&value)), unsafe.Sizeof(value))
 	for i := range bytes {
-		if bytes[i] ^= 4; digestOf(&value) != plain {
+		bytes[i] ^= 4
+		if digestOf(&value) != plain {
 			seen++
 		}
 		bytes[i] ^= 4

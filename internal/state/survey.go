@@ -15,13 +15,16 @@ type survey struct {
 	index, wholeIndex map[reference]int
 	rebuilt           map[reference]unsafe.Pointer // for each value that is copied by its own marshalling, the copy
 
+	private      []privateRegion         // of the values in rebuilt
+	sharedMemory map[unsafe.Pointer]bool // the addresses of regions that have proved not to be private
+
 	blocks []block
 	sorted []*span                // by address
 	roots  map[unsafe.Pointer]int // the blocks that are columns or resources
 
 	placements map[reference]placement
 	todo, keys []visit
-	outside    bool // all that is left can be reached only through the keys of maps
+	outside    bool // exploration has come to what only the keys of maps lead to
 }
 
 // A site is where something was found, for messages.
@@ -38,13 +41,14 @@ func (s site) refuse(what, advice string, args ...any) {
 	fail("%v holds %s, %w", s.root.Type, what, fmt.Errorf(advice, args...))
 }
 
-// A role is what a pointer is for, if its address matters and not only what it leads to.
+// A role is a reason why a pointer must keep its address, and not only its target's value.
 type role uint8
 
 const (
 	asError    role = 1 << iota // errors.Is compares it
 	asKey                       // a map finds it
 	asOwnedKey                  // likewise, in a map that is owned
+	asExternal                  // it leads to a package's variable or into a definition, which the game reaches in other ways too
 )
 
 // A span is the values that a pointer or a slice leads to, or a column or a resource.
@@ -55,11 +59,12 @@ type span struct {
 	block   int
 	role    role
 	outside bool // only the keys of maps lead to it
+	pointer bool // a pointer leads to it, not a slice
 	origin  origin
 }
 
-// A placement is the memory that a span takes up, its spare capacity included. That is where its values are,
-// except in an image that has been loaded: there each span has values of its own, and a placement that shows what it overlaps.
+// A placement is the memory that a span takes up, its spare capacity included. Normally the span's values are there.
+// In a loaded image each span's values are in a separate array, and the placement only records which spans should overlap.
 type placement struct {
 	start unsafe.Pointer
 	room  int // in values
@@ -91,20 +96,30 @@ type visit struct {
 	site
 	role  role
 	owned bool
-	// Brent's method finds a cycle in owned memory, of which no record is kept.
+	// Visits to owned memory are not recorded, so Brent's algorithm finds its cycles: it compares each visit with a landmark.
 	depth    int
 	landmark List
 }
 
-// leastSpare is how many bytes of a slice's spare capacity are always kept. A longer slice keeps as many as it has in use.
-// The limit is for the slice of a few bytes that has the rest of a huge buffer behind it.
+// A copy of a slice keeps up to leastSpare bytes of spare capacity, or as much as its length if that is more.
+// Without a limit, a short slice of a huge buffer would copy the whole buffer.
 const leastSpare = 1 << 20
 
 // take surveys an image. The error names what cannot be copied.
 func (s *survey) take(c *Catalogue, im *Image) (err error) {
 	defer catch(&err)
+	s.exploreImage(c, im, nil)
+	for s.findSharing() {
+		s.exploreImage(c, im, s.sharedMemory)
+	}
+	s.merge()
+	return nil
+}
+
+// exploreImage starts afresh, and finds the spans and the wholes.
+func (s *survey) exploreImage(c *Catalogue, im *Image, sharedMemory map[unsafe.Pointer]bool) {
 	s.reset()
-	s.Catalogue, s.placements = c, im.placements
+	s.Catalogue, s.placements, s.sharedMemory = c, im.placements, sharedMemory
 	if s.index == nil {
 		s.index, s.wholeIndex = map[reference]int{}, map[reference]int{}
 		s.rebuilt, s.roots = map[reference]unsafe.Pointer{}, map[unsafe.Pointer]int{}
@@ -114,11 +129,12 @@ func (s *survey) take(c *Catalogue, im *Image) (err error) {
 	for _, l := range resources {
 		s.explore(visit{List: l, site: site{root: l.Plan}})
 	}
-	for s.outside = true; len(s.keys) > 0; {
+	s.outside = true
+	for len(s.keys) > 0 {
 		s.explore(pop(&s.keys))
 	}
-	if len(s.spans) == 0 {
-		return nil
+	if len(s.spans) == 0 && len(s.private) == 0 {
+		return
 	}
 	for _, c := range im.Columns {
 		s.addRoot(c.List, fromColumn)
@@ -126,8 +142,6 @@ func (s *survey) take(c *Catalogue, im *Image) (err error) {
 	for _, l := range resources {
 		s.addRoot(l, fromResource)
 	}
-	s.merge()
-	return nil
 }
 
 func (s *survey) addRoot(l List, o origin) {
@@ -160,11 +174,11 @@ func (s *survey) reset() {
 	clear(s.roots)
 	*s = survey{
 		index: s.index, wholeIndex: s.wholeIndex, rebuilt: s.rebuilt, roots: s.roots, spans: emptied(s.spans), wholes: emptied(s.wholes),
-		blocks: emptied(s.blocks), sorted: emptied(s.sorted), todo: emptied(s.todo), keys: emptied(s.keys),
+		blocks: emptied(s.blocks), sorted: emptied(s.sorted), todo: emptied(s.todo), keys: emptied(s.keys), private: emptied(s.private),
 	}
 }
 
-// span returns nil for a reference that leads to no memory of the state's.
+// span returns the span of a pointer or a slice, or nil if it refers to a definition or to no memory.
 func (s *survey) span(r reference) *span {
 	if i, ok := s.index[r]; ok {
 		return &s.spans[i]
@@ -172,7 +186,7 @@ func (s *survey) span(r reference) *span {
 	return nil
 }
 
-// whole returns nil for one that has not been met.
+// whole returns the map or boxed value that a reference leads to, or nil if the survey has not met it.
 func (s *survey) whole(r reference) *whole {
 	if i, ok := s.wholeIndex[r]; ok {
 		return &s.wholes[i]
@@ -182,7 +196,8 @@ func (s *survey) whole(r reference) *whole {
 
 // explore looks through some values and all that they lead to, except by the keys of maps.
 func (s *survey) explore(first visit) {
-	for s.push(first); len(s.todo) > 0; {
+	s.push(first)
+	for len(s.todo) > 0 {
 		v := pop(&s.todo)
 		s.values(v.List, &v)
 	}
@@ -202,7 +217,7 @@ func (s *survey) values(l List, v *visit) {
 
 func (s *survey) value(p *Plan, at unsafe.Pointer, v *visit) {
 	switch {
-	case !p.isSurveyed(v.owned) || p.codec.isUsed() && s.rebuild(p, at, v.site):
+	case !p.isSurveyed(v.owned) || p.codec.isUsed() && s.rebuild(p, at, v):
 	case p.kind == reflect.Struct:
 		field, owned := v.field, v.owned
 		for i := range p.fields {
@@ -236,20 +251,6 @@ func (s site) refuseKind(p *Plan) {
 	s.refuse("a "+p.Type.String(), "which cannot be copied or saved; keep it in a system's closure, or tag its field `state:\"shared\"`")
 }
 
-func (s site) refuseMarshalling(p *Plan, err error) {
-	s.refuse("a "+p.Type.String(), "which cannot be marshalled and unmarshalled: %w", err)
-}
-
-// rebuild reports whether a value is to be copied by its own marshalling.
-func (s *survey) rebuild(p *Plan, at unsafe.Pointer, where site) bool {
-	_, rebuilt, err := s.roundTrip(p, at)
-	if err != nil {
-		where.refuseMarshalling(p, err)
-	}
-	s.rebuilt[reference{address: at, plan: p}] = rebuilt
-	return rebuilt != nil
-}
-
 // memory notes what a pointer or a slice leads to.
 func (s *survey) memory(r reference, l List, room int, v *visit) {
 	if v.owned {
@@ -277,11 +278,11 @@ func (s *survey) memory(r reference, l List, room int, v *visit) {
 		place = placement{l.Data, room}
 	}
 	s.index[r] = len(s.spans)
-	s.spans = append(s.spans, span{List: l, placement: place, site: v.site, role: v.role, outside: s.outside})
+	s.spans = append(s.spans, span{List: l, placement: place, site: v.site, role: v.role, outside: s.outside, pointer: r.cap == 0})
 	s.push(visit{List: l, site: v.site})
 }
 
-// addWhole returns nil if it has been met before.
+// addWhole records a map or a boxed value. It returns nil if that is recorded already.
 func (s *survey) addWhole(r reference) *whole {
 	if s.whole(r) != nil {
 		return nil
