@@ -122,7 +122,8 @@ func TestExtremeValuesInEveryComponent(t *testing.T) {
 		}
 	}
 	for known := range persist.Catalogue(newBench(t, world.Config{})).Named() {
-		if isPublic(known) && !strings.Contains(known.PkgPath(), "/geom/") && known.String() != "schedule.Timeline" && known.String() != "ecs.Random" {
+		isGenerator := known.String() == "ecs.Random" || known.PkgPath() == "math/rand/v2" // physics reads none
+		if isPublic(known) && !strings.Contains(known.PkgPath(), "/geom/") && known.String() != "schedule.Timeline" && !isGenerator {
 			assert.True(t, tried[known] || isOutput(known.String()), "no specimen has a %v", known)
 		}
 	}

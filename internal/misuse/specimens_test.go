@@ -18,6 +18,7 @@ import (
 	"github.com/fulcrum/fulcrum/systems/swing"
 	"github.com/fulcrum/fulcrum/systems/vehicle"
 	"github.com/fulcrum/fulcrum/world"
+	"github.com/fulcrum/fulcrum/world/replicate"
 )
 
 // A bench is a world with every system, a floor, and a ball that lies against whatever is put at the origin.
@@ -94,7 +95,7 @@ func specimens(t *testing.T) map[string]func(*bench) specimen {
 			c.GravityScale(1), c.CenterOfMass{X: 0.1}, c.Inertia{X: 1, Y: 2, Z: 2}, c.Damping{Linear: 1, Angular: 1}, c.Locks{},
 			c.Layers{Member: 1, Mask: 1}, c.NoSleep{}, c.Upheld{}, c.Screened{}, c.Coasts{}, c.In{}),
 		"a conveyor":   of(c.Collider{Shape: shape.Cylinder{Radius: 0.5, HalfHeight: 0.5}}, resting, c.SurfaceVelocity{Z: 1}),
-		"a sensor":     of(c.Collider{Shape: shape.Sphere{Radius: 1}, Sensor: true}, resting),
+		"a sensor":     of(c.Collider{Shape: shape.Sphere{Radius: 1}, Sensor: true}, resting, replicate.ID(1)),
 		"a platform":   of(c.Body{Kinematic: true}, crate, resting, c.Target{Position: geom.Vec3{X: 0.01, Y: 0.5}}),
 		"a seesaw":     of(crate, resting, c.Seesaw{Axis: geom.Vec3{Z: 1}, Spring: 5, Friction: 1, Sensitivity: 1, Min: -1, Max: 1, Speed: 1}),
 		"a gun":        of(resting, c.Emitter{Interval: 0.005, Firing: true, Launch: geom.Vec3{X: 100}, Shot: bullet}),
