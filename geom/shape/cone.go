@@ -109,7 +109,8 @@ func inEndlessCone(origin, delta geom.Vec3, radius, cos, sin float64) geometry.I
 		return geometry.Miss()
 	}
 	var enter, leave float64
-	if q := math.Abs(b) + math.Sqrt(max(discriminant, 0)); b < 0 {
+	q := math.Abs(b) + math.Sqrt(max(discriminant, 0))
+	if b < 0 {
 		enter, leave = c/q, q/a
 	} else if q > 0 {
 		enter, leave = -q/a, -c/q

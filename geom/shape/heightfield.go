@@ -39,7 +39,8 @@ func gridMesh(heights [][]float64, spacing float64) (*geometry.Mesh, error) {
 			if err := geometry.CheckPoint(p); err != nil {
 				return nil, fmt.Errorf("the point at heights[%d][%d] %w", z, x, err)
 			}
-			if v := len(vertices); x+1 < columns && z+1 < rows {
+			v := len(vertices)
+			if x+1 < columns && z+1 < rows {
 				triangles = append(triangles, [3]int{v, v + columns, v + 1}, [3]int{v + 1, v + columns, v + columns + 1})
 			}
 			vertices = append(vertices, p)

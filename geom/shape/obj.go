@@ -37,7 +37,8 @@ func readOBJ(r io.Reader, most int) (*geometry.Mesh, error) {
 	var file objFile
 	var malformed error
 	for malformed == nil && text.next() {
-		if malformed = file.add(text.words); malformed == nil && max(len(file.vertices), file.triangleCount()) > most {
+		malformed = file.add(text.words)
+		if malformed == nil && max(len(file.vertices), file.triangleCount()) > most {
 			malformed = fmt.Errorf("line %d: there are more than %d vertices or triangles; split the mesh into several", text.line, most)
 		}
 	}

@@ -101,7 +101,8 @@ func (s *statementReader) next() bool {
 		if len(s.words) == 0 {
 			length = 0
 		}
-		if length += len(s.lines.Bytes()); length > maxLine {
+		length += len(s.lines.Bytes())
+		if length > maxLine {
 			s.refusal = errLongLine
 			return false
 		}

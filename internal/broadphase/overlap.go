@@ -42,7 +42,8 @@ func (t *tree) overlapping(at, most int, found []int32, box *Box, filter Filter)
 			at = int(n.skip)
 			continue
 		}
-		if at++; n.item >= 0 {
+		at++
+		if n.item >= 0 {
 			if len(found) >= most {
 				break
 			}

@@ -30,7 +30,8 @@ func TestSetAgreesWithAListOfBoxes(t *testing.T) {
 	}
 	for round := range 1500 {
 		for range r.IntN(1 + round%50*round%7*5) {
-			if item := r.Int32N(400); r.IntN(3) == 0 {
+			item := r.Int32N(400)
+			if r.IntN(3) == 0 {
 				set.Remove(item)
 				delete(model, item)
 			} else {

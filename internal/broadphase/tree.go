@@ -114,7 +114,8 @@ func (t *tree) set(at int32, box Box, lacks Tags) {
 	t.nodes[at].box, t.nodes[at].lacks = box, lacks
 	t.changes.Touch(at)
 	t.wear++
-	for at = t.nodes[at].parent; at >= 0 && t.fit(at); {
+	at = t.nodes[at].parent
+	for at >= 0 && t.fit(at) {
 		t.changes.Touch(at)
 		at = t.nodes[at].parent
 	}

@@ -221,7 +221,8 @@ func (s *Scratch) look(size, shift, swing float64) (need, far float64) {
 	if shift+swing <= s.margin {
 		need += shift
 	}
-	if far = min(s.clear, s.margin+float64(2*size)); far > s.margin+shift+swing {
+	far = min(s.clear, s.margin+float64(2*size))
+	if far > s.margin+shift+swing {
 		return need, far
 	}
 	return need, need

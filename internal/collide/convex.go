@@ -42,7 +42,8 @@ func (s *Scratch) reachAt(t float64) float64 { return s.margin + float64((1-t)*s
 
 // touch emits the manifold of a separation.
 func (s *Scratch) touch(a, b *piece, found *separation, now *instant, reach float64) {
-	if s.findLedges(a, b, found.onB, now.shift.Scale(now.t), s.slop); len(s.ledges) > 0 {
+	s.findLedges(a, b, found.onB, now.shift.Scale(now.t), s.slop)
+	if len(s.ledges) > 0 {
 		s.skim(a, b, found, now, reach)
 	} else {
 		s.patch.around(a, b, found, reach, s.flush)

@@ -27,13 +27,15 @@ func (f *feature) find(p *piece, d vec, flush float64) {
 		f.hull(p, d)
 	default:
 		t := p.tri
-		if f.Normal = t.normal; t.normal.Dot(d) >= 0 {
+		f.Normal = t.normal
+		if t.normal.Dot(d) >= 0 {
 			f.Points = append(f.Points, t.v[0], t.v[1], t.v[2])
 		} else {
 			f.Points, f.Normal = append(f.Points, t.v[0], t.v[2], t.v[1]), t.normal.Neg()
 		}
 	}
-	if f.Facing = f.Normal.Dot(d); f.Facing < edgeOnCos {
+	f.Facing = f.Normal.Dot(d)
+	if f.Facing < edgeOnCos {
 		f.narrow(f.leadingEdge(d))
 	}
 }

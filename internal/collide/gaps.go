@@ -98,7 +98,8 @@ func (s *Scratch) gaps(gaps []Gap, target *Solid, at geom.Pose, probe *Solid, fr
 	axes := geom.Pose{Position: from.Position, Rotation: at.Rotation}
 	for _, i := range s.found[start:] {
 		s.load(&a, target, i, local.Position)
-		if a.tri.face(b.centre()); b.lowest(a.tri.normal).Sub(a.tri.v[0]).Dot(a.tri.normal) > margin {
+		a.tri.face(b.centre())
+		if b.lowest(a.tri.normal).Sub(a.tri.v[0]).Dot(a.tri.normal) > margin {
 			continue
 		}
 		if found := s.separate(&a, &b, margin); found.gap <= margin {

@@ -137,7 +137,8 @@ func (s *Scratch) advance(a, b *piece, p path, limit float64) (t float64, found 
 			break
 		}
 		// Stopping just short keeps the pieces apart, where the direction between them is plain.
-		if t += (found.gap - float64(near/2)) / rate; !(t <= limit) {
+		t += (found.gap - float64(near/2)) / rate
+		if !(t <= limit) {
 			return 0, found, false
 		}
 	}

@@ -120,7 +120,8 @@ func (s *Scratch) cast(a, b *piece, delta vec, limit float64) (Hit, bool) {
 			return Hit{}, false
 		}
 		if found.gap > near && step < maxAdvances {
-			if t += (found.gap - float64(near/2)) / rate; !(t <= limit) {
+			t += (found.gap - float64(near/2)) / rate
+			if !(t <= limit) {
 				return Hit{}, false
 			}
 			continue

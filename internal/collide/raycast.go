@@ -50,7 +50,8 @@ func (s *Solid) raycast(origin, delta vec, limit float64) (t float64, normal vec
 	case mesh:
 		var i int32
 		if t, i, ok = s.mesh().Raycast(origin, delta, limit); ok {
-			if normal = s.mesh().Normal(i); normal.Dot(delta) > 0 {
+			normal = s.mesh().Normal(i)
+			if normal.Dot(delta) > 0 {
 				normal = normal.Neg()
 			}
 		}

@@ -109,7 +109,8 @@ func (l *lump) axes() (faces, edges []vec) {
 func (d dice) bestGap(a, b *lump, hint vec) float64 {
 	best, most := hint, gapAlong(a, b, hint)
 	try := func(n vec) {
-		if n = n.Unit(); n != (vec{}) {
+		n = n.Unit()
+		if n != (vec{}) {
 			if gap := gapAlong(a, b, n); gap > most {
 				best, most = n, gap
 			}
@@ -160,7 +161,8 @@ func (l *lump) distance(p vec) float64 {
 			over = over && v[(k+1)%3].Sub(v[k]).Cross(p.Sub(v[k])).Dot(n) >= 0
 		}
 		height := p.Sub(v[0]).Dot(n)
-		if inside = inside && height < 0; over {
+		inside = inside && height < 0
+		if over {
 			nearest = min(nearest, math.Abs(height))
 		}
 	}

@@ -140,7 +140,8 @@ func (s *Solid) Cores(dst []Core) []Core {
 	case compound:
 		var part Solid
 		for _, p := range s.compound().Parts() {
-			if part = solidOf(p.Shape); part.kind != mesh {
+			part = solidOf(p.Shape)
+			if part.kind != mesh {
 				dst = part.Cores(dst)
 				core := &dst[len(dst)-1]
 				core.Centre = p.Pose.Apply(core.Centre)

@@ -61,7 +61,8 @@ func (s *Scratch) mesh(m *geometry.Mesh, origin vec, b *piece) {
 	w.lo, w.hi = splat(math.Inf(1)), splat(math.Inf(-1))
 	now := instant{path: path{shift: g.shift}}
 	clearance := s.clear
-	if s.gather(b, now.path, need); len(w.facets) > 0 {
+	s.gather(b, now.path, need)
+	if len(w.facets) > 0 {
 		s.points, w.owners = s.points[:0], w.owners[:0]
 		s.admitNear(b, &now, s.within())
 		for i := range w.facets {
@@ -103,7 +104,8 @@ func (s *Scratch) gather(b *piece, p path, pad float64) {
 	to := from.Add(p.shift)
 	lo, hi = lo.Add(lower(from, to)).Sub(splat(pad)), hi.Add(upper(from, to)).Add(splat(pad))
 	oldLo, oldHi, again := w.lo, w.hi, len(w.facets) > 0
-	if w.lo, w.hi = lower(lo, oldLo), upper(hi, oldHi); w.lo == oldLo && w.hi == oldHi {
+	w.lo, w.hi = lower(lo, oldLo), upper(hi, oldHi)
+	if w.lo == oldLo && w.hi == oldHi {
 		return
 	}
 	start := len(s.found)
@@ -132,7 +134,8 @@ func (s *Scratch) noteFacets(b *piece) {
 			continue
 		}
 		on, _ := f.nearest(b.pos)
-		if gap := b.pos.Sub(on).Len() - b.size; b.kind == ball {
+		gap := b.pos.Sub(on).Len() - b.size
+		if b.kind == ball {
 			s.note(gap)
 		} else if gap < s.clear {
 			a.setTriangle(&f.corners)

@@ -10,10 +10,12 @@ func (s *Scratch) admitBall(b *piece, now *instant, beyond, within, reach float6
 			continue
 		}
 		f.over = f.face(centre) - radius
-		if f.found.gap = f.over; f.over > within {
+		f.found.gap = f.over
+		if f.over > within {
 			continue
 		}
-		if f.held = w.hiding(f, s.flush) >= 0; f.held {
+		f.held = w.hiding(f, s.flush) >= 0
+		if f.held {
 			continue
 		}
 		on, over := f.nearest(centre)
@@ -21,11 +23,13 @@ func (s *Scratch) admitBall(b *piece, now *instant, beyond, within, reach float6
 		if !over {
 			way := centre.Sub(on)
 			distance := way.Len()
-			if gap = distance - radius; distance > s.flush {
+			gap = distance - radius
+			if distance > s.flush {
 				normal = way.Scale(1 / distance)
 			}
 		}
-		if f.found.gap = gap; gap <= within && gap >= beyond {
+		f.found.gap = gap
+		if gap <= within && gap >= beyond {
 			f.found.normal, f.found.onA, f.found.onB = normal, on, centre.AddScaled(normal, -radius)
 			if over {
 				gap -= s.flush // a face comes before an edge that is as near

@@ -36,7 +36,8 @@ func (s *Scratch) admitEdge(facet int32, b *piece, now *instant, reach float64) 
 		found.normal = f.normal
 	case facing <= -agreeCos && found.gap < 0:
 		// The short way out is through the triangle, but a mover keeps to the side its centre is on.
-		if s.patch.along(&a, b, f.normal, reach, s.flush); len(s.patch.spots) > 0 {
+		s.patch.along(&a, b, f.normal, reach, s.flush)
+		if len(s.patch.spots) > 0 {
 			s.admit(facet, b, f.v[0], now)
 			return
 		}
@@ -49,7 +50,8 @@ func (s *Scratch) admitEdge(facet int32, b *piece, now *instant, reach float64) 
 	}
 	if found.normal != f.normal && s.atBorder(f) {
 		// The floor may go on in another body.
-		if s.findLedges(&a, b, b.centre(), now.shift.Scale(now.t), s.slop); len(s.ledges) > 0 {
+		s.findLedges(&a, b, b.centre(), now.shift.Scale(now.t), s.slop)
+		if len(s.ledges) > 0 {
 			s.skim(&a, b, &found, now, reach)
 			s.admit(facet, b, found.onA, now)
 			return

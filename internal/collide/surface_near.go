@@ -45,7 +45,8 @@ func (s *Scratch) admitFaces(b *piece, now *instant, beyond, within, reach float
 		height := f.face(centre)
 		f.found.onB = b.lowest(f.normal)
 		f.over = f.found.onB.Sub(f.v[0]).Dot(f.normal)
-		if f.found.gap = f.over; f.over <= within && f.over >= beyond && s.standsOn(f, b, centre, height) {
+		f.found.gap = f.over
+		if f.over <= within && f.over >= beyond && s.standsOn(f, b, centre, height) {
 			w.enqueue(i, f.over)
 		}
 	}
@@ -55,7 +56,8 @@ func (s *Scratch) admitFaces(b *piece, now *instant, beyond, within, reach float
 		if f := &w.facets[facet]; !s.absorb(f, b, now, reach) && !s.underLedge(facet) {
 			foot := f.found.onB.AddScaled(f.normal, -f.over)
 			a.setTriangle(&f.corners)
-			if s.patch.along(&a, b, f.normal, reach, s.flush); len(s.patch.spots) == 0 {
+			s.patch.along(&a, b, f.normal, reach, s.flush)
+			if len(s.patch.spots) == 0 {
 				s.patch.add(foot, f.over)
 			}
 			s.admit(facet, b, foot, now)
@@ -74,7 +76,8 @@ func (s *Scratch) queueEdges(b *piece, now *instant, beyond, within, reach float
 			continue
 		}
 		on, _ := f.nearest(b.pos)
-		if f.found.gap = max(f.over, b.pos.Sub(on).Len()-b.size); f.found.gap > within {
+		f.found.gap = max(f.over, b.pos.Sub(on).Len()-b.size)
+		if f.found.gap > within {
 			continue
 		}
 		a.setTriangle(&f.corners)
@@ -84,7 +87,8 @@ func (s *Scratch) queueEdges(b *piece, now *instant, beyond, within, reach float
 			}
 			continue
 		}
-		if f.found = s.separate(&a, b, max(within, s.margin)); f.found.gap <= within && f.found.gap >= beyond {
+		f.found = s.separate(&a, b, max(within, s.margin))
+		if f.found.gap <= within && f.found.gap >= beyond {
 			w.enqueue(i, f.found.gap)
 		}
 	}

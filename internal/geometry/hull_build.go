@@ -59,7 +59,8 @@ func (h *Hull) addEdges(points []geom.Vec3, solid *polytope, patchOf []int32) []
 	edgesAt := make([][]int32, len(points))
 	for i, f := range solid.facets {
 		for k, next := range f.across {
-			if a, b := f.corners[k], f.corners[(k+1)%3]; patchOf[i] < patchOf[next] {
+			a, b := f.corners[k], f.corners[(k+1)%3]
+			if patchOf[i] < patchOf[next] {
 				e := int32(len(h.edges))
 				edgesAt[a], edgesAt[b] = append(edgesAt[a], e), append(edgesAt[b], e)
 				h.edges = append(h.edges, Edge{[2]int32{a, b}, [2]int32{patchOf[i], patchOf[next]}})

@@ -28,7 +28,8 @@ func (m *Mesh) Raycast(origin, direction geom.Vec3, limit float64) (s float64, t
 	if limit > math.MaxFloat64 {
 		limit = math.MaxFloat64
 	}
-	if s, triangle = m.castFastest(&r, math.Abs(limit)); triangle < 0 {
+	s, triangle = m.castFastest(&r, math.Abs(limit))
+	if triangle < 0 {
 		return 0, -1, false
 	}
 	return s, triangle, true

@@ -164,7 +164,8 @@ func (t *Triangulator) isEar(i int32, ratio float64) bool {
 	// A box swept along the longest side fits a thin ear far better than the ear's own bounds do.
 	free, height := true, 1.001*(area+float64(margin))/math.Sqrt(longest.LenSq())
 	t.tree.Cast(from, longest, geom.Vec3{X: height, Y: height}, 1, func(j int32, limit float64) float64 {
-		if free = !blocks(j); !free {
+		free = !blocks(j)
+		if !free {
 			return -1
 		}
 		return limit

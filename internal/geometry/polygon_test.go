@@ -74,7 +74,8 @@ func TestPolygonsAreTiledFromAnyCornerInAnyPlane(t *testing.T) {
 			for start := range c.points {
 				turn := anyRotation(seeded(start))
 				for _, move := range []func(geom.Vec3) geom.Vec3{unmoved, func(p geom.Vec3) geom.Vec3 { return toFloat32(turn.Rotate(p)) }} {
-					if least := requireTiling(t, c.points, start, move); !c.slivers {
+					least := requireTiling(t, c.points, start, move)
+					if !c.slivers {
 						require.Greater(t, least, 1e-6, "from corner %d", start)
 					}
 				}

@@ -22,7 +22,8 @@ func sortRanks(r *[4]int64) {
 // visitLeaf offers a leaf's items to visit, and returns the new limit.
 func (t *Tree) visitLeaf(l link, limit float64, visit func(int32, float64) float64) float64 {
 	for _, item := range t.leaf(l) {
-		if limit = visit(item, limit); limit < 0 {
+		limit = visit(item, limit)
+		if limit < 0 {
 			break
 		}
 	}

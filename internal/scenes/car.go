@@ -123,7 +123,8 @@ func buildCar(in *Instance) error {
 			}
 		},
 		PostSubstep: func(t *schedule.Tick) {
-			if seen.Fastest = max(seen.Fastest, velocityOf(t, car).Len()); t.Time <= stillFrom || input.Human {
+			seen.Fastest = max(seen.Fastest, velocityOf(t, car).Len())
+			if t.Time <= stillFrom || input.Human {
 				seen.Parked = positionOf(t, car)
 			}
 			seen.Drift = max(seen.Drift, positionOf(t, car).Sub(seen.Parked).Len())
@@ -158,7 +159,8 @@ func buildTraffic(in *Instance) error {
 	in.report(func() []Figure {
 		var speed, tipped float64
 		cars.Each(func(e ecs.Entity, s *vehicle.State) {
-			if speed += s.Speed; uprightness(in, e) < 0.9 {
+			speed += s.Speed
+			if uprightness(in, e) < 0.9 {
 				tipped++
 			}
 		})

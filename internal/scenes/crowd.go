@@ -58,7 +58,8 @@ func buildCrowd(in *Instance) error {
 	for i := range in.Options.Count {
 		p := gridPoint(i, side, spacing)
 		in.Spawn(character.Person(), at(p.X, downs(p.X, p.Z)+1.2, p.Z), stroller{Random: random{State: uint64(source.between(0, 1<<53))}})
-		if x, z := p.X+spacing/2.0, p.Z+spacing/2.0; i%5 == 0 { // some are steps, and some walls
+		x, z := p.X+spacing/2.0, p.Z+spacing/2.0
+		if i%5 == 0 { // some are steps, and some walls
 			in.Spawn(box(0.5, source.between(0.1, 1), 0.5), at(x, downs(x, z), z))
 		}
 	}

@@ -65,7 +65,8 @@ func buildLaunch(in *Instance) error {
 			ecs.Get[components.Force](t, m.Booster).Y += 2 * gravity * (boosterMass + upperMass)
 			return
 		}
-		if t.Despawn(m.Coupling); !m.Landed {
+		t.Despawn(m.Coupling)
+		if !m.Landed {
 			m.land(t)
 		}
 		if !m.Orbiting {
@@ -97,7 +98,8 @@ func (m *mission) land(t *schedule.Tick) {
 	off := s.Position.Sub(space.At(geom.Vec3{Y: 1 + boosterHalf}))
 	sink := math.Sqrt(1 + float64(2*braking*max(off.Y-0.5, 0)))
 	push := geom.Vec3{X: -off.X, Y: -sink, Z: -off.Z}.Sub(s.Velocity).Scale(gain)
-	if push.Y += gravity; off.Y > 0.5 {
+	push.Y += gravity
+	if off.Y > 0.5 {
 		push.Y -= braking * s.Velocity.Y / sink
 	}
 	push.Y = max(push.Y, 0)

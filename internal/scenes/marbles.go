@@ -56,7 +56,8 @@ func buildMarblePit(in *Instance) error {
 		sum, escaped := 0.0, 0.0
 		var slice []geom.Vec3 // through the middle of the pit: a viewer asks often, and a sample will do
 		marbles.Each(func(_ ecs.Entity, p *components.Position) {
-			if sum += p.Y; math.Abs(p.X) < 1 {
+			sum += p.Y
+			if math.Abs(p.X) < 1 {
 				slice = append(slice, p.Vec())
 			}
 			if p.Y < 0 || max(math.Abs(p.X), math.Abs(p.Z)) > half {

@@ -41,7 +41,8 @@ func buildMarbleStage(in *Instance) error {
 				path.Through = true
 				seen.Through++
 			}
-			if path.From = p.Vec(); p.Y < lo.Y-size {
+			path.From = p.Vec()
+			if p.Y < lo.Y-size {
 				seen.Fallen++
 				t.Despawn(e)
 			}

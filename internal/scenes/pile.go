@@ -69,7 +69,8 @@ func buildPile(in *Instance) error {
 	in.report(func() []Figure {
 		var sum, under, asleep float64
 		all.Each(func(e ecs.Entity, p *components.Position) {
-			if sum += p.Y; !ground.crosses(p.Vec(), geom.Vec3{X: p.X, Y: min(p.Y, 0) - 1, Z: p.Z}) {
+			sum += p.Y
+			if !ground.crosses(p.Vec(), geom.Vec3{X: p.X, Y: min(p.Y, 0) - 1, Z: p.Z}) {
 				under++
 			}
 			if ecs.Has[components.Asleep](in, e) {

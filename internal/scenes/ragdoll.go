@@ -95,7 +95,8 @@ func knolls(reach int) (*shape.Mesh, error) {
 	for i := range side * side {
 		p := gridPoint(i, side, 1)
 		p.Y = 0.5 * geom.Sin(0.7*p.X) * geom.Cos(0.6*p.Z)
-		if vertices = append(vertices, p); i%side < side-1 && i/side < side-1 {
+		vertices = append(vertices, p)
+		if i%side < side-1 && i/side < side-1 {
 			triangles = append(triangles, [3]int{i, i + side, i + 1}, [3]int{i + 1, i + side, i + side + 1})
 		}
 	}

@@ -45,7 +45,8 @@ func newTrial(t *testing.T, s Scene) *trial {
 	var spawned ecs.Entity
 	tr.Add(schedule.System{Name: "trial", Substep: func(tick *schedule.Tick) {
 		r := tick.Random()
-		if spawned = (ecs.Entity{}); r.IntN(8) == 0 {
+		spawned = (ecs.Entity{})
+		if r.IntN(8) == 0 {
 			at := tr.markerAt().Add(geom.Vec3{X: r.Between(-1, 1), Y: 0.8, Z: r.Between(-1, 1)})
 			spawned = tick.Spawn(components.Body{}, components.Collider{Shape: shape.Sphere{Radius: 0.25}}, components.Position(at))
 			g.Bodies = append(g.Bodies, spawned)
@@ -76,7 +77,8 @@ func (tr *trial) markerAt() geom.Vec3 {
 // run steps at least that many substeps, and returns their record.
 func (tr *trial) run(t *testing.T, substeps int) []string {
 	t.Helper()
-	for tr.record = nil; len(tr.record) < substeps; {
+	tr.record = nil
+	for len(tr.record) < substeps {
 		require.NoError(t, tr.Step(frameTime))
 	}
 	return tr.record

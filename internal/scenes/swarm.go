@@ -36,7 +36,8 @@ func buildSwarm(in *Instance) error {
 		masses.Each(func(_ ecs.Entity, p *components.Position, v *components.Velocity, s *components.Spring) {
 			stretch := p.Vec().Sub(s.Anchor)
 			share := (v.Vec().LenSq() + float64(s.Stiffness*stretch.LenSq()) + float64(2*gravity*stretch.Y)) / (speed * speed)
-			if sum += share; share > 1+1e-9 {
+			sum += share
+			if share > 1+1e-9 {
 				gainers++
 			}
 		})

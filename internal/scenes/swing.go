@@ -37,7 +37,8 @@ const (
 func swordAt(time float64) (stroke uint32, angle float64) {
 	whole := math.Floor(time)
 	share := min((time-whole)/swordTime, 1)
-	if stroke = uint32(whole) + 1; stroke%2 == 0 {
+	stroke = uint32(whole) + 1
+	if stroke%2 == 0 {
 		share = 1 - share
 	}
 	return stroke, float64(share * swordArc)

@@ -71,7 +71,8 @@ func TestAForeignHostOrOriginIsRefused(t *testing.T) {
 	} {
 		for _, path := range []string{"/", "/main.js", "/ws"} {
 			r, w := httptest.NewRequest(http.MethodGet, path, nil), httptest.NewRecorder()
-			if r.Host = c.host; c.origin != "" {
+			r.Host = c.host
+			if c.origin != "" {
 				r.Header.Set("Origin", c.origin)
 			}
 			v.ServeHTTP(w, arrivingAt(r, lan))

@@ -69,7 +69,8 @@ func New(w *world.World, cfg Config) *Viewer {
 	var cancel func()
 	cancel = w.OnFrame(func(err error) {
 		closed := hub.Closed() // read first, so that the world's settings are sure to have been put back
-		if stage.AfterFrame(err); closed {
+		stage.AfterFrame(err)
+		if closed {
 			cancel()
 		}
 	})

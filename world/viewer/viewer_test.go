@@ -70,7 +70,8 @@ func TestScrubbingReturnsToAStateThatTheGameHad(t *testing.T) {
 	g := newGame(t, viewer.Config{})
 	hashes := map[float64]uint64{}
 	b := viewertest.Open(t, g.url, func() {
-		if g.frame(); !g.Paused() {
+		g.frame()
+		if !g.Paused() {
 			hashes[g.Time()] = g.Hash()
 		}
 	})

@@ -85,7 +85,8 @@ func (d *director) load(scene scenes.Scene, replay bool) error {
 	d.close()
 	d.scene, d.staging, d.instances, d.figures = scene, staging, instances, nil
 	if !replay {
-		if d.loop = true; !d.ownRate {
+		d.loop = true
+		if !d.ownRate {
 			d.pacer.lab = wire.Lab{FPS: cmp.Or(staging.fps, 60), Jitter: staging.jitter}
 		}
 	}

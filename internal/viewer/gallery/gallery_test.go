@@ -64,7 +64,8 @@ func TestThePacerKeepsTheLabsRateJitterAndHitches(t *testing.T) {
 	start, total, hitches, shortest := time.Unix(0, 0), 0.0, 0, math.Inf(1)
 	for now := start; now.Sub(start) < 18*time.Second+500*time.Millisecond; now = now.Add(time.Millisecond) {
 		if elapsed, due := p.take(now); due {
-			if total, shortest = total+elapsed, min(shortest, elapsed); elapsed > 0.03 {
+			total, shortest = total+elapsed, min(shortest, elapsed)
+			if elapsed > 0.03 {
 				hitches++
 			}
 		}

@@ -35,7 +35,8 @@ func (p *pacer) rest() { p.due = time.Time{} }
 // draw returns the length of another frame.
 func (p *pacer) draw() float64 {
 	length := (1 + float64(p.lab.Jitter*(float64(2*float64(p.random.Float64()))-1))) / p.lab.FPS
-	if p.calm += length; p.calm >= hitchEvery {
+	p.calm += length
+	if p.calm >= hitchEvery {
 		p.calm, length = 0, length+p.lab.Hitch
 	}
 	return length

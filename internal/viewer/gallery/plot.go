@@ -68,11 +68,13 @@ func shotGap(in *scenes.Instance) func() float64 {
 	return func() float64 {
 		along = along[:0]
 		shots.Each(func(_ ecs.Entity, p *components.Position) { along = append(along, p.X) })
-		if slices.Sort(along); len(along) < 2 {
+		slices.Sort(along)
+		if len(along) < 2 {
 			return math.NaN()
 		}
 		fired := along[0] <= last
-		if last = along[0]; !fired {
+		last = along[0]
+		if !fired {
 			return math.NaN()
 		}
 		return along[1] - along[0]

@@ -43,7 +43,8 @@ func TestExactlyTheFieldsShownAsEditableCanBeEdited(t *testing.T) {
 	var edited []string
 	for _, f := range c.Fields {
 		err := Edit(w.Store, e, c.Key, f.Path, "1")
-		if assert.Equal(t, f.Editable, err == nil, f.Path); err == nil {
+		assert.Equal(t, f.Editable, err == nil, f.Path)
+		if err == nil {
 			edited = append(edited, f.Path)
 		}
 	}

@@ -118,7 +118,8 @@ func walk(c *wire.Component, v reflect.Value, path string, depth int, editable b
 			walk(c, v.Index(i), join(path, strconv.Itoa(i)), depth+1, editable && kind == reflect.Array)
 		}
 	case kind == reflect.Interface && !v.IsNil():
-		if leaf("opaque", v.Elem().Type().String(), false); v.Elem().Kind() == reflect.Struct {
+		leaf("opaque", v.Elem().Type().String(), false)
+		if v.Elem().Kind() == reflect.Struct {
 			walk(c, v.Elem(), path, depth+1, editable)
 		}
 	case kind != reflect.Complex64 && kind != reflect.Complex128 && v.IsNil():

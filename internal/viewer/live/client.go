@@ -146,7 +146,8 @@ func (c *client) send(ctx context.Context, conn *websocket.Conn) {
 				look = time.After(lookEvery)
 			}
 		case held = <-full:
-			if unanswered++; unanswered == inFlight {
+			unanswered++
+			if unanswered == inFlight {
 				c.stalled.Store(new(time.Now()))
 			}
 			size, err := held.write(ctx, conn, encoder)
@@ -162,7 +163,8 @@ func (c *client) send(ctx context.Context, conn *websocket.Conn) {
 			c.stalled.Store(nil)
 		}
 		if held != nil && rested && unanswered < inFlight {
-			if full = c.full; held.quiet {
+			full = c.full
+			if held.quiet {
 				full, look = nil, time.After(lookEvery)
 			}
 			c.empty <- held

@@ -52,7 +52,8 @@ func (s *Stage) each(f func(*world.World) error) (err error) {
 
 // do carries out a command that has passed wire.Decode.
 func (s *Stage) do(from *client, c *wire.Command) error {
-	if s.version++; c.Op != wire.OpDrag && c.Op != wire.OpInput {
+	s.version++
+	if c.Op != wire.OpDrag && c.Op != wire.OpInput {
 		s.changes++
 	}
 	if s.director != nil {

@@ -58,7 +58,8 @@ func (d *drag) move(by *client, w *world.World, c *wire.Command) error {
 		}
 		w.Add(schedule.System{Name: dragSystem, Substep: d.pull})
 	}
-	if d.goal = goal; w.Paused() {
+	d.goal = goal
+	if w.Paused() {
 		ecs.Set(w, e, components.Position(goal.Sub(pose.Rotation.Rotate(d.grip))))
 	}
 	return nil

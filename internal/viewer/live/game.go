@@ -40,7 +40,8 @@ func (s *Stage) AfterFrame(err error) {
 		s.gate.once = false
 		s.setPaused(true)
 	}
-	for s.Poll(); s.detain(seconds); {
+	s.Poll()
+	for s.detain(seconds) {
 		s.Poll()
 	}
 	s.lastFrame, s.gate.released = timeline(w).Frame, time.Now()
@@ -55,7 +56,8 @@ func (s *Stage) detain(seconds float64) bool {
 	case s.gate.shut && w.Paused():
 	case s.slowed():
 		due := s.gate.released.Add(time.Duration(seconds / w.TimeScale() * float64(time.Second)))
-		if wait = min(wait, time.Until(due)); wait <= 0 {
+		wait = min(wait, time.Until(due))
+		if wait <= 0 {
 			return false
 		}
 	default:

@@ -31,7 +31,8 @@ type row struct {
 
 // record notes the last frame. It returns the frame's simulated seconds. A frame that was not timed counts as the one before.
 func (p *profile) record(w *world.World) (seconds float64) {
-	if seconds = timeline(w).FrameDt; seconds == 0 {
+	seconds = timeline(w).FrameDt
+	if seconds == 0 {
 		return 0 // a pause leaves the chart as it was, to be studied
 	}
 	at, stats := p.frames%profiled, w.Stats()

@@ -32,7 +32,8 @@ func (s *Stage) serve(c *client) (served bool) {
 	}
 	p := <-c.empty
 	p.head, p.view, p.status = wire.Frame{Show: s.serial, Glide: s.glide(last, now)}, *view, nil
-	if camera := s.show.Camera; view.Show != s.serial {
+	camera := s.show.Camera
+	if view.Show != s.serial {
 		p.view = wire.View{Follow: camera.Follow, Target: camera.Target, Distance: float64(camera.Distance), Layers: view.Layers}
 	}
 	p.shots = slices.Grow(p.shots[:0], len(s.show.Panes))[:len(s.show.Panes)]

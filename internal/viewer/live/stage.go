@@ -71,10 +71,12 @@ func (s *Stage) Present(show Show, replay bool) {
 	if watched {
 		s.close()
 	}
-	if s.show = show; !replay {
+	s.show = show
+	if !replay {
 		s.serial++
 	}
-	if s.changes++; watched {
+	s.changes++
+	if watched {
 		s.open()
 	}
 }
@@ -117,7 +119,8 @@ func (s *Stage) Observe(err error) {
 
 // note has the next picture taken afresh, and an error shown.
 func (s *Stage) note(err error) {
-	if s.version++; err != nil {
+	s.version++
+	if err != nil {
 		s.failure = err.Error()
 	}
 }

@@ -50,7 +50,8 @@ func TestABudgetHoldsTheMeanCostAndSavesNothingUp(t *testing.T) {
 	}
 	var done []int
 	for frame := range 700 {
-		if b.earn(10); b.open() {
+		b.earn(10)
+		if b.open() {
 			b.spend(70)
 			done = append(done, frame)
 		}
@@ -113,7 +114,8 @@ func FuzzMessage(f *testing.F) {
 		s.Poll()
 		s.Observe(w.Step(0.05))
 
-		if before := w.Hash(); command.Op == wire.OpView {
+		before := w.Hash()
+		if command.Op == wire.OpView {
 			c.view.Store(&command.View)
 		} else if s.do(c, &command) != nil {
 			require.Equal(t, before, w.Hash())

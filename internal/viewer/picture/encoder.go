@@ -186,7 +186,8 @@ func (c *Encoder) batchOf(key batchKey) int {
 	if ok {
 		return at
 	}
-	if at = len(c.batches); at == cap(c.batches) {
+	at = len(c.batches)
+	if at == cap(c.batches) {
 		c.batches = append(c.batches, batch{})
 	}
 	c.batches, c.slots[key] = c.batches[:at+1], at

@@ -101,7 +101,8 @@ func (l *Lens) takeJoint(e ecs.Entity) {
 	}
 	pinA, pinB := a.Apply(j.AnchorA), b.Apply(j.AnchorB)
 	draw := func(from, to geom.Vec3, stroke stroke) { s.lines = append(s.lines, line{from, to, stroke, e}) }
-	if draw(a.Position, pinA, jointArm); !j.B.IsZero() {
+	draw(a.Position, pinA, jointArm)
+	if !j.B.IsZero() {
 		draw(b.Position, pinB, jointArm)
 	}
 	if h := l.engine.Store; ecs.Has[components.Rope](h, e) || ecs.Has[components.Distance](h, e) || ecs.Has[components.Slider](h, e) {

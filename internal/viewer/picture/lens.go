@@ -89,7 +89,8 @@ func (l *Lens) Take(s *Shot, view *wire.View) {
 	for i := range l.sky {
 		l.sky[i].Radius = cmp.Or(l.sky[i].Radius, l.PlanetRadius)
 	}
-	if s.pane.Orbital = len(l.sky) > 0; view.Map && s.pane.Orbital {
+	s.pane.Orbital = len(l.sky) > 0
+	if view.Map && s.pane.Orbital {
 		l.takeMap()
 		return
 	}
@@ -119,7 +120,8 @@ func (l *Lens) aim() {
 	l.smooth, s.survey = moving <= mostSmoothed, l.view.Distance == 0
 
 	bubble := l.view.Bubble.Entity
-	switch s.follow = l.view.Follow.Entity; {
+	s.follow = l.view.Follow.Entity
+	switch {
 	case !eng.Store.Alive(s.follow):
 		s.follow = ecs.Entity{}
 	case eng.Bubble.Has(s.follow):
@@ -197,7 +199,8 @@ func (l *Lens) takeTables() {
 		if l.smooth && l.moves(t) {
 			for row, e := range g.entities {
 				pose := physics.Pose(eng.Store, e)
-				if g.positions[row] = components.Position(pose.Position); len(g.rotations) > 0 {
+				g.positions[row] = components.Position(pose.Position)
+				if len(g.rotations) > 0 {
 					g.rotations[row] = components.Rotation(pose.Rotation)
 				}
 			}

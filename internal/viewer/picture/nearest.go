@@ -39,7 +39,8 @@ func (n *nearest) choose(s *Shot, scratch *solid, most int) {
 // next reports whether the next solid, in the order of [Shot.each], is among the nearest.
 func (n *nearest) next() bool {
 	rank := n.ranks[n.at]
-	if n.at++; rank != n.cut {
+	n.at++
+	if rank != n.cut {
 		return rank < n.cut
 	}
 	n.spare--

@@ -138,7 +138,8 @@ func (s *Shot) each(scratch *solid, f func(*solid, geom.Vec3)) {
 				scratch.pose.Position = scratch.pose.Position.Add(g.place.Position)
 			}
 			if len(g.colliders) > 0 {
-				if scratch.shape = g.colliders[row].Shape; g.colliders[row].Sensor {
+				scratch.shape = g.colliders[row].Shape
+				if g.colliders[row].Sensor {
 					scratch.role = sensor
 				}
 			}

@@ -47,7 +47,8 @@ func Open(t testing.TB, url string, step func()) *Browser {
 	go func() {
 		for {
 			kind, data, err := conn.Read(context.Background())
-			if b.messages <- (message{kind, data, err}); err != nil {
+			b.messages <- (message{kind, data, err})
+			if err != nil {
 				return
 			}
 		}

@@ -26,7 +26,8 @@ func (c Clock) check() error {
 
 // Build returns the clock, or nil if its kind is not known.
 func (c Clock) Build() schedule.Clock {
-	switch dt := 1 / c.Hz; c.Kind {
+	dt := 1 / c.Hz
+	switch c.Kind {
 	case "fixed":
 		return schedule.Fixed{Dt: dt}
 	case "semifixed":
@@ -76,7 +77,8 @@ func ChartOf(clock schedule.Clock) *Chart {
 		dt, count, dropped := math.NaN(), 0.0, 0.0
 		for range frames {
 			plan = clock.Plan(1/fps, plan.Carry)
-			if count, dropped = count+float64(plan.Count), dropped+plan.Dropped; plan.Count > 0 {
+			count, dropped = count+float64(plan.Count), dropped+plan.Dropped
+			if plan.Count > 0 {
 				dt = plan.Dt
 			}
 		}
