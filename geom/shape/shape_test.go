@@ -204,7 +204,7 @@ func TestCompoundBoundsAndTreeHoldEveryPart(t *testing.T) {
 			p := part.Pose.Apply(farthest(part.Shape, normal().Unit()))
 			require.InDelta(t, 0, p.Max(part.Lo).Min(part.Hi).Sub(p).Len(), 1e-12, "%T", part.Shape)
 			require.LessOrEqual(t, p.Len(), min(alone.Reach(), all.Reach())+1e-12, "%T", part.Shape)
-			require.Contains(t, all.Tree().Overlap(p, p, nil), int32(i))
+			require.Contains(t, all.BVH().Overlap(p, p, nil), int32(i))
 		}
 	}
 }

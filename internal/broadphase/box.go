@@ -6,10 +6,10 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 )
 
-// Box is aligned with the axes.
+// Box is an axis-aligned bounding box (AABB).
 type Box struct{ Lo, Hi geom.Vec3 }
 
-// nothing overlaps no box, and leaves any that it is joined to unchanged.
+// nothing returns the empty AABB, which overlaps no box, and leaves any that it is joined to unchanged.
 func nothing() Box {
 	const far = math.MaxFloat64
 	return Box{geom.Vec3{X: far, Y: far, Z: far}, geom.Vec3{X: -far, Y: -far, Z: -far}}
@@ -88,7 +88,7 @@ func raise(v *geom.Vec3, to geom.Vec3) {
 	}
 }
 
-// A Cast is a box moving along a line.
+// A Cast is an AABB moving along a line, for the slab test of a raycast or a shape cast.
 type Cast struct {
 	// Limit is the fraction of the line that is still of interest. A visitor lowers it as it finds hits.
 	Limit float64

@@ -2,7 +2,7 @@ package broadphase
 
 import "github.com/fulcrum/fulcrum/geom"
 
-// These searches take the nearer child of each node first. What they find there spares them most of the other.
+// These BVH traversals take the nearer child of each node first. What they find there spares them most of the other.
 
 // Along visits the items whose boxes the cast meets. visit returns the cast's new limit.
 func (s *Set) Along(c *Cast, visit func(item int32) float64) {

@@ -1,4 +1,5 @@
-// Package broadphase finds which of many boxes a box or a moving box meets.
+// Package broadphase is the broad phase: a dynamic bounding volume hierarchy (BVH) over axis-aligned
+// bounding boxes (AABBs), which finds those that a box, a ray or a moving box meets.
 package broadphase
 
 import (
@@ -6,9 +7,9 @@ import (
 	"github.com/fulcrum/fulcrum/internal/state"
 )
 
-// A Set holds a box for each of some small whole numbers, its items.
+// A Set is a dynamic BVH. It holds an AABB for each of some small whole numbers, its items.
 //
-// It is a few trees of falling size, each built in bulk. New items form a tree
+// It is a few binary AABB trees of falling size, each built in bulk. New items form a tree
 // of their own, and trees of like size merge (the logarithmic method of Bentley
 // and Saxe, 1980), so adding one box to a million costs little. Moving a box
 // refits its tree, which is rebuilt once it has had many such moves. A box that

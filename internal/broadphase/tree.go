@@ -7,7 +7,7 @@ import (
 	"github.com/fulcrum/fulcrum/internal/state"
 )
 
-// node is a box of the tree. Nodes are in depth-first order, so a search for overlaps
+// node is an AABB of a BVH. Nodes are in depth-first order, so a search for overlaps
 // needs no stack: it goes on to the next node if the box is met, and to skip if not.
 type node struct {
 	box    Box
@@ -22,7 +22,7 @@ const (
 	gone  = -2
 )
 
-// tree is built once, over a fixed number of leaves.
+// tree is a binary BVH. It is built once, over a fixed number of leaves.
 type tree struct {
 	nodes   []node `state:"journaled"`
 	changes state.Journal
@@ -70,7 +70,7 @@ func (t *tree) split(leaves []leaf, keys []key, parent int32, depth int) {
 	t.split(leaves, keys[:half], at, depth+1)
 	t.split(leaves, keys[half:], at, depth+1)
 	t.nodes[at].skip = int32(len(t.nodes))
-	t.fit(at)
+	t.refit(at)
 }
 
 func partition(keys []key) int {
@@ -99,8 +99,8 @@ func partition(keys []key) int {
 	return n
 }
 
-// fit sets an inner node's box and tags from its children's, and reports whether that changed it.
-func (t *tree) fit(at int32) bool {
+// refit sets an inner node's box and tags from its children's, and reports whether that changed it.
+func (t *tree) refit(at int32) bool {
 	n, left := &t.nodes[at], &t.nodes[at+1]
 	right := &t.nodes[left.skip]
 	box, lacks := left.box, left.lacks&right.lacks
@@ -115,7 +115,7 @@ func (t *tree) set(at int32, box Box, lacks Tags) {
 	t.changes.Touch(at)
 	t.wear++
 	at = t.nodes[at].parent
-	for at >= 0 && t.fit(at) {
+	for at >= 0 && t.refit(at) {
 		t.changes.Touch(at)
 		at = t.nodes[at].parent
 	}

@@ -5,7 +5,8 @@ import (
 	"github.com/fulcrum/fulcrum/internal/geometry"
 )
 
-// Clearway returns a fraction of delta, up to limit, short of which a ball that starts from origin is sure not to
+// Clearway is a cheap, conservative sphere cast. It returns
+// a fraction of delta, up to limit, short of which a ball that starts from origin is sure not to
 // touch p. It may be less than the truth, and is 0 if the ball may touch at the start, whichever way it is going.
 func (p *Placed) Clearway(origin, delta geom.Vec3, radius, limit float64) float64 {
 	return p.Solid.clearwayAt(&p.Pose, origin, delta, radius, limit)
@@ -16,7 +17,7 @@ func (s *Solid) clearwayAt(pose *geom.Pose, origin, delta vec, radius, limit flo
 	switch s.kind {
 	case mesh:
 		m := s.mesh()
-		m.Tree().Cast(origin, delta, splat(radius), limit, func(i int32, _ float64) float64 {
+		m.BVH().Cast(origin, delta, splat(radius), limit, func(i int32, _ float64) float64 {
 			var t corners
 			c := m.Corners(i)
 			t.v[0], t.v[1], t.v[2], t.normal = m.Vertex(c[0]), m.Vertex(c[1]), m.Vertex(c[2]), m.Normal(i)
@@ -29,7 +30,7 @@ func (s *Solid) clearwayAt(pose *geom.Pose, origin, delta vec, radius, limit flo
 		})
 	case compound:
 		parts := s.compound().Parts()
-		s.compound().Tree().Cast(origin, delta, splat(radius), limit, func(i int32, _ float64) float64 {
+		s.compound().BVH().Cast(origin, delta, splat(radius), limit, func(i int32, _ float64) float64 {
 			part := solidOf(parts[i].Shape)
 			limit = part.clearwayAt(&parts[i].Pose, origin, delta, radius, limit)
 			return limit

@@ -2,7 +2,7 @@ package collide
 
 import "github.com/fulcrum/fulcrum/geom"
 
-// Approach is how two shapes are about to move, and how closely to look. Lengths are metres.
+// Approach is how two shapes are about to move, and the tolerances of their contacts. Lengths are metres.
 type Approach struct {
 	// Shift is how far B's origin is expected to move, less A's, in the coming solver pass.
 	Shift geom.Vec3
@@ -10,8 +10,8 @@ type Approach struct {
 	TurnA, TurnB geom.Vec3
 
 	// Margin is how far the shapes may move before their manifolds are found again. Slop is the
-	// overlap that does not matter, and the highest step that is slid over. Horizon is the farthest
-	// that is looked. 0 < Slop ≤ Margin ≤ Horizon.
+	// overlap that does not matter, and the highest step that is slid over. Horizon is the largest
+	// clearance that is worth finding. 0 < Slop ≤ Margin ≤ Horizon.
 	Margin, Slop, Horizon float64
 
 	// FixedA and FixedB may say that a shape is scenery. Where an edge meets an edge, either shape
@@ -25,7 +25,7 @@ type Point struct {
 	Gap      float64   // along the normal; negative is overlap
 }
 
-// Manifold is up to four points that share a normal, the deepest, or the first to bind, first.
+// Manifold is up to four points that share a normal, the deepest, or the first to touch, first.
 type Manifold struct {
 	Normal geom.Vec3 // unit, from A to B
 	Count  int
@@ -38,9 +38,9 @@ type Scratch struct {
 	single [1]Manifold // the result of the direct routines for balls
 
 	margin, slop, flush float64
-	shift, turnA, turnB vec // in the axes and order of the manifolds
-	clear               float64
-	stage               stage
+	shift, turnA, turnB vec     // in the axes and order of the manifolds
+	clearance           float64 // the lower bound that Contacts returns, so far
+	motion              relativeMotion
 
 	manifolds, unmerged []Manifold
 	points              []Point
@@ -48,7 +48,7 @@ type Scratch struct {
 	found               []int32 // a stack of lists of parts and triangles
 	patch               patch
 	polytope            polytope
-	surface             surface
+	onMesh              meshScratch
 	probe, other        corners // the triangles that a query is looking at
 }
 
@@ -57,21 +57,21 @@ type Scratch struct {
 //
 //	Gap + Normal·(displacement of OnB − displacement of OnA) ≥ 0.
 //
-// Pieces that are slow or already touch give the points that are near now. Fast ones are swept. A
-// miss gives nothing; a hit gives the points of that moment, with gaps that bind just then.
+// Pieces that are slow or already touch give the points that are near now. Fast ones are swept (CCD). A
+// miss gives nothing; a hit gives speculative contacts: the points at the time of impact, with gaps that close just then.
 // Two surfaces never have manifolds.
 //
-// clearance, from 0 to Horizon, is a lower bound on the distance of all that the manifolds do not guard.
+// clearance, from 0 to Horizon, is a lower bound on the distance between the parts that the manifolds do not constrain.
 func (s *Scratch) Contacts(a, b *Placed, m *Approach) (manifolds []Manifold, clearance float64) {
 	switch ka, kb := a.Solid.kind, b.Solid.kind; {
 	case ka == ball && kb == ball:
-		return s.balls(a, b, m)
+		return s.sphereSphere(a, b, m)
 	case ka == box && kb == ball:
-		if count, clearance, ok := s.boxBall(a, b, m.TurnA, m); ok {
+		if count, clearance, ok := s.boxSphere(a, b, m.TurnA, m); ok {
 			return s.single[:count], clearance
 		}
 	case ka == ball && kb == box:
-		if count, clearance, ok := s.boxBall(b, a, m.TurnB, m); ok {
+		if count, clearance, ok := s.boxSphere(b, a, m.TurnB, m); ok {
 			s.single[0].flip()
 			return s.single[:count], clearance
 		}
@@ -82,7 +82,7 @@ func (s *Scratch) Contacts(a, b *Placed, m *Approach) (manifolds []Manifold, cle
 	case a.Solid.surface && b.Solid.surface:
 		return nil, m.Horizon
 	}
-	return s.general(a, b, m)
+	return s.generalContacts(a, b, m)
 }
 
 // member is a shape, or a part of one, on one side of a call to Contacts.
@@ -92,11 +92,12 @@ type member struct {
 	rotation geom.Quat
 	turn     vec
 	fixed    bool
-	isB      bool // it is part of what general took as the mover
+	isB      bool // it is part of the shape that generalContacts took as the mover
 }
 
-func (s *Scratch) general(a, b *Placed, m *Approach) ([]Manifold, float64) {
-	s.margin, s.slop, s.flush, s.clear = m.Margin, m.Slop, float64(flushSlop*m.Slop), m.Horizon
+// generalContacts is Contacts for any pair that has no fast path.
+func (s *Scratch) generalContacts(a, b *Placed, m *Approach) ([]Manifold, float64) {
+	s.margin, s.slop, s.flush, s.clearance = m.Margin, m.Slop, float64(flushSlop*m.Slop), m.Horizon
 	s.manifolds, s.patch.ofHull = s.manifolds[:0], false
 	floor := &member{solid: a.Solid, rotation: a.Pose.Rotation, turn: m.TurnA, fixed: m.FixedA}
 	mover := &member{solid: b.Solid, rotation: b.Pose.Rotation, turn: m.TurnB, fixed: m.FixedB}
@@ -106,19 +107,19 @@ func (s *Scratch) general(a, b *Placed, m *Approach) ([]Manifold, float64) {
 		floor, mover, pivot, shift = mover, floor, pivot.Neg(), shift.Neg()
 	}
 	mover.isB, s.shift, s.turnA, s.turnB = true, shift, floor.turn, mover.turn
-	s.pair(floor, mover, pivot, shift)
+	s.pairContacts(floor, mover, pivot, shift)
 	if len(s.manifolds) > 1 {
 		if a.Solid.kind == compound || b.Solid.kind == compound {
-			s.merge()
+			s.mergeManifolds()
 		}
-		s.rank()
+		s.rankManifolds()
 	}
 	if swap {
 		for i := range s.manifolds {
 			s.manifolds[i].flip()
 		}
 	}
-	return s.manifolds, s.clear
+	return s.manifolds, s.clearance
 }
 
 // flip exchanges A and B.
@@ -130,29 +131,29 @@ func (m *Manifold) flip() {
 	}
 }
 
-// note records that something that no manifold guards is gap away.
-func (s *Scratch) note(gap float64) {
-	if gap < s.clear {
-		s.clear = max(gap, 0)
+// limitClearance lowers the clearance, for a part that no manifold constrains and that is gap away.
+func (s *Scratch) limitClearance(gap float64) {
+	if gap < s.clearance {
+		s.clearance = max(gap, 0)
 	}
 }
 
-// pair finds the manifolds of two members. a's body has its origin at pivot, and b's moves by shift.
-func (s *Scratch) pair(a, b *member, pivot, shift vec) {
+// pairContacts finds the manifolds of two members. a's body has its origin at pivot, and b's moves by shift.
+func (s *Scratch) pairContacts(a, b *member, pivot, shift vec) {
 	if b.isFloorTo(a) {
 		a, b, pivot, shift = b, a, pivot.Neg(), shift.Neg()
 	}
 	if a.solid.kind == compound {
-		s.parts(a, b, pivot, shift)
+		s.compoundContacts(a, b, pivot, shift)
 		return
 	}
-	g := &s.stage
+	g := &s.motion
 	g.pivot, g.shift, g.turnA, g.turnB, g.swapped, g.turned = pivot, shift, a.turn, b.turn, a.isB, false
 	var floor, mover piece
 	if a.solid.kind != mesh {
 		floor.set(a.solid, pivot.Add(a.offset), a.rotation)
 		mover.set(b.solid, b.offset, b.rotation)
-		s.convex(&floor, &mover)
+		s.convexContacts(&floor, &mover)
 		return
 	}
 	origin, offset, rotation := pivot.Add(a.offset), b.offset, b.rotation
@@ -164,7 +165,7 @@ func (s *Scratch) pair(a, b *member, pivot, shift vec) {
 		origin, offset, rotation = unapply(&axes, origin), unapply(&axes, offset), q.Inverse().Mul(rotation)
 	}
 	mover.set(b.solid, offset, rotation)
-	s.mesh(a.solid.mesh(), origin, &mover)
+	s.meshContacts(a.solid.mesh(), origin, &mover)
 }
 
 // isFloorTo reports whether m, and not other, should be the floor: the one that is taken apart
@@ -184,8 +185,8 @@ func (m *member) isFloorTo(other *member) bool {
 	return m.solid.outer > other.solid.outer
 }
 
-// parts pairs b with each part of the compound a that it can reach.
-func (s *Scratch) parts(a, b *member, pivot, shift vec) {
+// compoundContacts pairs b with each part of the compound a that it can reach.
+func (s *Scratch) compoundContacts(a, b *member, pivot, shift vec) {
 	whole := a.solid.compound()
 	lever := b.offset.Len()
 	if b.solid.kind != ball {
@@ -194,34 +195,34 @@ func (s *Scratch) parts(a, b *member, pivot, shift vec) {
 	distance := shift.Len()
 	swing := float64(min(b.turn.Len(), 2) * lever)
 	swing += float64(min(a.turn.Len(), 2) * min(a.offset.Len()+a.solid.outer, b.offset.Sub(pivot).Len()+b.solid.outer+distance+swing))
-	_, far := s.look(b.solid.outer, distance, swing)
-	s.note(far)
+	_, far := s.queryMargins(b.solid.outer, distance, swing)
+	s.limitClearance(far)
 	pad := splat(far)
 
 	lo, hi := b.solid.Bounds(a.rotation.Inverse().Mul(b.rotation))
 	from := a.rotation.Unrotate(b.offset.Sub(pivot).Sub(a.offset))
 	to := from.Add(a.rotation.Unrotate(shift))
 	start := len(s.found)
-	s.found = whole.Tree().Overlap(lo.Add(from.Min(to)).Sub(pad), hi.Add(from.Max(to)).Add(pad), s.found)
+	s.found = whole.BVH().Overlap(lo.Add(from.Min(to)).Sub(pad), hi.Add(from.Max(to)).Add(pad), s.found)
 	var solid Solid
 	part := member{solid: &solid, turn: a.turn, fixed: a.fixed, isB: a.isB}
 	for i, end := start, len(s.found); i < end; i++ {
 		p := &whole.Parts()[s.found[i]]
 		solid = solidOf(p.Shape)
 		part.offset, part.rotation = a.offset.Add(a.rotation.Rotate(p.Pose.Position)), a.rotation.Mul(p.Pose.Rotation)
-		s.pair(&part, b, pivot, shift)
+		s.pairContacts(&part, b, pivot, shift)
 	}
 	s.found = s.found[:start]
 }
 
-// look returns how far round the path of a mover of the given size pieces need to be gathered, and
-// how far it is worth looking for the sake of clearance: no farther, unless the caller can then skip a pass.
-func (s *Scratch) look(size, shift, swing float64) (need, far float64) {
+// queryMargins returns how far round the path of a mover of the given size pieces need to be gathered, and
+// how far to search so as to report a useful clearance. That is no farther, unless it would let the caller skip a pass.
+func (s *Scratch) queryMargins(size, shift, swing float64) (need, far float64) {
 	need = s.margin + swing
 	if shift+swing <= s.margin {
 		need += shift
 	}
-	far = min(s.clear, s.margin+float64(2*size))
+	far = min(s.clearance, s.margin+float64(2*size))
 	if far > s.margin+shift+swing {
 		return need, far
 	}

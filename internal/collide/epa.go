@@ -2,8 +2,8 @@ package collide
 
 import "math"
 
-// polytope is the work space of the expanding polytope algorithm (van den Bergen, 2001), which
-// grows a hull inside the difference of two overlapping cores until it meets the nearest boundary.
+// polytope is the work space of the expanding polytope algorithm (EPA; van den Bergen, 2001), which
+// grows a hull inside the Minkowski difference of two overlapping cores until it meets the nearest boundary.
 type polytope struct {
 	vertices []vertex
 	faces    []polytopeFace
@@ -16,9 +16,9 @@ type polytopeFace struct {
 	v        [3]uint8
 }
 
-// expand returns the separation of two cores, given a simplex that holds or touches the origin and
+// epa returns the penetration of two cores, as a separation, given a GJK simplex that holds or touches the origin and
 // the best direction so far. Each direction that is tried parts the cores, so stopping early is safe.
-func (p *polytope) expand(a, b *piece, x *simplex, best separation, tiny float64) separation {
+func (p *polytope) epa(a, b *piece, x *simplex, best separation, tiny float64) separation {
 	if flat, ok := x.inflate(a, b, tiny); !ok {
 		best.normal, best.gap = flat, 0
 		best.onA = x.v[0].onA
@@ -31,7 +31,7 @@ func (p *polytope) expand(a, b *piece, x *simplex, best separation, tiny float64
 	}
 	nearest := p.nearestFace()
 	for range maxEPASteps {
-		next := extreme(a, b, nearest.normal)
+		next := minkowskiSupport(a, b, nearest.normal)
 		depth := next.w.Dot(nearest.normal)
 		if -depth > best.gap {
 			best.normal, best.gap = nearest.normal.Neg(), -depth
@@ -50,7 +50,7 @@ func (p *polytope) expand(a, b *piece, x *simplex, best separation, tiny float64
 // If the difference has no thickness, it returns a direction in which it has none.
 func (x *simplex) inflate(a, b *piece, tiny float64) (flat vec, ok bool) {
 	if x.count == 0 {
-		x.v[0], x.count = extreme(a, b, vec{X: 1}), 1
+		x.v[0], x.count = minkowskiSupport(a, b, vec{X: 1}), 1
 	}
 	for x.count < 4 {
 		base, d := x.v[0].w, vec{Y: 1}
@@ -64,8 +64,8 @@ func (x *simplex) inflate(a, b *piece, tiny float64) (flat vec, ok bool) {
 				continue
 			}
 		}
-		next := extreme(a, b, d)
-		if other := extreme(a, b, d.Neg()); base.Sub(other.w).Dot(d) > next.w.Sub(base).Dot(d) {
+		next := minkowskiSupport(a, b, d)
+		if other := minkowskiSupport(a, b, d.Neg()); base.Sub(other.w).Dot(d) > next.w.Sub(base).Dot(d) {
 			next = other
 		}
 		if !(math.Abs(next.w.Sub(base).Dot(d)) > tiny) {

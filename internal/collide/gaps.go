@@ -80,10 +80,10 @@ func (s *Scratch) gaps(gaps []Gap, target *Solid, at geom.Pose, probe *Solid, fr
 	}
 
 	local, start := at.Relative(from), len(s.found)
-	centre, half := probe.boxAt(local)
+	centre, half := probe.aabbAt(local)
 	lo, hi := centre.Sub(half).Sub(splat(margin)), centre.Add(half).Add(splat(margin))
 	if target.kind == compound {
-		s.found = target.compound().Tree().Overlap(lo, hi, s.found)
+		s.found = target.compound().BVH().Overlap(lo, hi, s.found)
 		for i, end := start, len(s.found); i < end; i++ {
 			p := &target.compound().Parts()[s.found[i]]
 			part = solidOf(p.Shape)
@@ -97,7 +97,7 @@ func (s *Scratch) gaps(gaps []Gap, target *Solid, at geom.Pose, probe *Solid, fr
 	b.set(probe, vec{}, local.Rotation)
 	axes := geom.Pose{Position: from.Position, Rotation: at.Rotation}
 	for _, i := range s.found[start:] {
-		s.load(&a, target, i, local.Position)
+		s.loadTriangle(&a, target, i, local.Position)
 		a.tri.face(b.centre())
 		if b.lowest(a.tri.normal).Sub(a.tri.v[0]).Dot(a.tri.normal) > margin {
 			continue

@@ -5,8 +5,8 @@ import "math"
 // vertex is a point of the Minkowski difference of two cores, b − a.
 type vertex struct{ w, onA vec }
 
-// extreme returns the vertex that is farthest along d.
-func extreme(a, b *piece, d vec) vertex {
+// minkowskiSupport is the support mapping of the difference: the vertex that is farthest along d.
+func minkowskiSupport(a, b *piece, d vec) vertex {
 	onA := a.support(d.Neg())
 	return vertex{b.support(d).Sub(onA), onA}
 }
@@ -18,9 +18,10 @@ type simplex struct {
 	count  int
 }
 
-// search returns the separation of two cores by the method of Gilbert, Johnson and Keerthi (1988),
-// which closes in on the point of their difference that is nearest to the origin.
-func (s *Scratch) search(a, b *piece, limit float64) separation {
+// gjk returns the separation of two cores by the GJK algorithm (Gilbert, Johnson and Keerthi, 1988),
+// which closes in on the point of their Minkowski difference that is nearest to the origin. If they overlap it
+// hands over to EPA. It stops early, with only a lower bound, once the gap is known to be above limit.
+func (s *Scratch) gjk(a, b *piece, limit float64) separation {
 	tiny := precision(a, b)
 	best := separation{normal: vec{Y: 1}, gap: math.Inf(-1)}
 	if a.kind == triangle {
@@ -31,7 +32,7 @@ func (s *Scratch) search(a, b *piece, limit float64) separation {
 	var x simplex
 	direction, distance := best.normal, math.Inf(1)
 	for range maxGJKSteps {
-		next := extreme(a, b, direction.Neg())
+		next := minkowskiSupport(a, b, direction.Neg())
 		if bound := next.w.Dot(direction); bound > best.gap {
 			best.normal, best.gap = direction, bound
 			if bound > limit {
@@ -44,10 +45,10 @@ func (s *Scratch) search(a, b *piece, limit float64) separation {
 		before := x
 		x.v[x.count] = next
 		x.count++
-		nearest := x.shrink()
+		nearest := x.nearestToOrigin()
 		length := nearest.Len()
 		if length <= tiny {
-			return s.polytope.expand(a, b, &x, best, tiny)
+			return s.polytope.epa(a, b, &x, best, tiny)
 		}
 		if !(length < distance) {
 			x = before // only rounding is left
@@ -56,7 +57,7 @@ func (s *Scratch) search(a, b *piece, limit float64) separation {
 		direction, distance = nearest.Scale(1/length), length
 	}
 	if best.gap < 0 {
-		return s.polytope.expand(a, b, &x, best, tiny)
+		return s.polytope.epa(a, b, &x, best, tiny)
 	}
 	for i, v := range x.v[:x.count] {
 		best.onA = best.onA.AddScaled(v.onA, x.weight[i])
@@ -65,8 +66,8 @@ func (s *Scratch) search(a, b *piece, limit float64) separation {
 	return best
 }
 
-// shrink returns the point of x nearest to the origin, and drops the vertices that have no weight in it.
-func (x *simplex) shrink() (nearest vec) {
+// nearestToOrigin returns the point of x nearest to the origin, and drops the vertices that have no weight in it.
+func (x *simplex) nearestToOrigin() (nearest vec) {
 	var weight [4]float64
 	switch x.count {
 	case 1:

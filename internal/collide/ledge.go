@@ -2,6 +2,8 @@ package collide
 
 import "math"
 
+// This file removes ghost collisions between separate shapes.
+//
 // A mover that slides from one tile to the next is sunk a little into the first, so it meets the
 // edge or the side of the second. The second cannot know that the first is there. What it can tell
 // is that the mover is no more than Slop below its top, and a step that low is never a wall.
@@ -55,9 +57,9 @@ func (s *Scratch) findLedges(a, b *piece, onB, moved vec, slop float64) {
 	}
 }
 
-// skim sets the patch for a separation at which a has s.ledges, of which there is at least one.
+// ledgePatch sets the patch for a separation at which a has s.ledges, of which there is at least one.
 // The patch has the normal of a ledge, and may be empty.
-func (s *Scratch) skim(a, b *piece, found *separation, now *instant, reach float64) {
+func (s *Scratch) ledgePatch(a, b *piece, found *separation, now *instant, reach float64) {
 	top := s.ledges[0]
 	for _, l := range s.ledges[1:] {
 		if l.normal.Dot(found.normal) > top.normal.Dot(found.normal) {
@@ -70,7 +72,7 @@ func (s *Scratch) skim(a, b *piece, found *separation, now *instant, reach float
 	}
 	cos := top.normal.Dot(found.normal)
 	if corner || cos < agreeCos {
-		s.note(0)
+		s.limitClearance(0)
 	}
 
 	p := &s.patch
@@ -81,19 +83,19 @@ func (s *Scratch) skim(a, b *piece, found *separation, now *instant, reach float
 		// The true gap, as it is along the ledge's normal. A ball that rolls off follows the true curve.
 		gap := max(found.gap, found.gap/cos)
 		if cos >= edgeOnCos && p.deepest > gap+s.flush {
-			p.add(b.rolled(found, top.normal).AddScaled(top.normal, -gap), gap)
+			p.add(b.underside(found, top.normal).AddScaled(top.normal, -gap), gap)
 			return
 		}
 	}
 	if p.deepest > max(found.gap, 0)+s.slop {
-		s.catch(b, found, now, reach)
+		s.addGuardPoint(b, found, now, reach)
 	}
 }
 
-// catch gives a point to a mover that would otherwise end the pass deep in the floor. Any ledge
+// addGuardPoint adds a contact point for a mover that would otherwise end the pass deep in the floor. Any ledge
 // keeps it out, so it gets the one that hinders it least.
-func (s *Scratch) catch(b *piece, found *separation, now *instant, reach float64) {
-	rest := s.stage.remaining(now, found.onB)
+func (s *Scratch) addGuardPoint(b *piece, found *separation, now *instant, reach float64) {
+	rest := s.motion.remaining(now, found.onB)
 	best, end := s.ledges[0], math.Inf(-1)
 	for _, l := range s.ledges {
 		if gap := l.gap + rest.Dot(l.normal); gap > end {
@@ -104,13 +106,13 @@ func (s *Scratch) catch(b *piece, found *separation, now *instant, reach float64
 		if best.normal != s.patch.normal {
 			s.patch.reset(best.normal, reach)
 		}
-		s.patch.add(b.rolled(found, best.normal).AddScaled(best.normal, -best.gap), best.gap)
+		s.patch.add(b.underside(found, best.normal).AddScaled(best.normal, -best.gap), best.gap)
 	}
 }
 
-// rolled returns the point of p that takes the place of found.onB when the normal becomes up.
+// underside returns the point of p that takes the place of found.onB when the normal becomes up.
 // A round mover must be held under its axis: any other point of it dives as it rolls.
-func (p *piece) rolled(found *separation, up vec) vec {
+func (p *piece) underside(found *separation, up vec) vec {
 	if p.kind == declared {
 		return p.convex.Underside(p.placement(), found.onB, found.normal, up)
 	}

@@ -7,39 +7,39 @@ import (
 	"github.com/fulcrum/fulcrum/internal/geometry"
 )
 
-// spot is a point of a, and the distance from it to b along the normal.
-type spot struct {
+// patchPoint is a point of a, and the distance from it to b along the normal.
+type patchPoint struct {
 	onA vec
 	gap float64
 }
 
 // patch is the region in which two pieces face each other, as seen along a normal.
 type patch struct {
-	spots   []spot
+	points  []patchPoint
 	normal  vec
-	deepest float64 // the least gap of a spot
-	reach   float64 // spots with this gap or more are left out
-	ofHull  bool    // since this was last cleared, some patch has had the vertices of a hull for its spots
+	deepest float64 // the least gap of a point
+	reach   float64 // points with this gap or more are left out
+	ofHull  bool    // since this was last cleared, some patch has had the vertices of a hull for its points
 
 	ofA, ofB feature
 	buffers  [2][]vec
 }
 
 func (p *patch) reset(normal vec, reach float64) {
-	p.spots, p.normal, p.deepest, p.reach = p.spots[:0], normal, math.Inf(1), reach
+	p.points, p.normal, p.deepest, p.reach = p.points[:0], normal, math.Inf(1), reach
 }
 
 func (p *patch) add(onA vec, gap float64) {
 	if gap < p.reach {
-		p.spots = append(p.spots, spot{onA, gap})
+		p.points = append(p.points, patchPoint{onA, gap})
 		if gap < p.deepest {
 			p.deepest = gap
 		}
 	}
 }
 
-// around sets p to the patch of a separation, and sees to it that its deepest point is there.
-func (p *patch) around(a, b *piece, found *separation, reach, flush float64) {
+// fromSeparation sets p to the patch of a separation, and sees to it that its deepest point is there.
+func (p *patch) fromSeparation(a, b *piece, found *separation, reach, flush float64) {
 	p.along(a, b, found.normal, reach, flush)
 	if p.deepest > found.gap+flush {
 		p.add(found.onA, found.gap)
@@ -67,7 +67,7 @@ func (p *patch) along(a, b *piece, normal vec, reach, flush float64) {
 		window, subject, clipped = fb, fa, a
 	}
 	cut := p.clip(window, subject, precision(a, b))
-	if clipped.kind == hull && len(p.spots) > 0 {
+	if clipped.kind == hull && len(p.points) > 0 {
 		p.ofHull = true
 		p.addBeside(window, subject, clipped, min(reach, max(p.deepest, 0)+float64(besideFlush*flush)))
 	}

@@ -71,7 +71,7 @@ func (p *piece) ends() (from, to vec) {
 	return p.pos.Sub(tip), p.pos.Add(tip)
 }
 
-// support returns a point of p's core that is farthest along d.
+// support is the support mapping. It returns a point of p's core that is farthest along d.
 func (p *piece) support(d vec) vec {
 	switch p.kind {
 	case ball:
@@ -105,8 +105,8 @@ func farthest(points []vec, d vec) int {
 	return best
 }
 
-// bounds returns the smallest box along the working axes that holds a solid piece.
-func (p *piece) bounds() (lo, hi vec) {
+// aabb returns the smallest AABB, in working axes, that holds a solid piece.
+func (p *piece) aabb() (lo, hi vec) {
 	var half vec
 	switch p.kind {
 	case ball:
@@ -126,7 +126,7 @@ func (p *piece) bounds() (lo, hi vec) {
 }
 
 // cropped returns the part of the box p that can matter to the much smaller piece near.
-// A search among corners thousands of kilometres away would lose the digits of the answer.
+// GJK among corners thousands of kilometres away would lose the digits of the answer.
 func (p *piece) cropped(near *piece) piece {
 	centre := p.local(near.pos)
 	beyond := centre.Abs().Sub(p.half)

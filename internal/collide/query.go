@@ -6,7 +6,7 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 )
 
-// Sweep returns where mover, moved by delta without turning, first meets target. A part or a
+// Sweep is a shape cast. It returns where mover, moved by delta without turning, first meets target. A part or a
 // triangle that it touches or overlaps at the start counts, at Fraction 0, only if delta leads deeper
 // into it. A point is cast as a ray. A surface cannot be swept, and hits nothing.
 func (s *Scratch) Sweep(mover, target *Placed, delta geom.Vec3) (Hit, bool) {
@@ -50,25 +50,25 @@ func (s *Scratch) sweep(mover *Solid, from geom.Pose, target *Solid, at geom.Pos
 			keep(s.sweep(&part, from.Mul(p.Pose), target, geom.Pose{}, delta, limit))
 		}
 	case target.kind == compound:
-		centre, half := mover.boxAt(from)
+		centre, half := mover.aabbAt(from)
 		parts := target.compound().Parts()
-		target.compound().Tree().Cast(centre, delta, half, limit, func(i int32, limit float64) float64 {
+		target.compound().BVH().Cast(centre, delta, half, limit, func(i int32, limit float64) float64 {
 			part = solidOf(parts[i].Shape)
 			return keep(s.sweep(mover, from, &part, parts[i].Pose, delta, limit))
 		})
 	case target.kind == mesh:
-		centre, half := mover.boxAt(from)
+		centre, half := mover.aabbAt(from)
 		b.set(mover, vec{}, from.Rotation)
-		target.mesh().Tree().Cast(centre, delta, half, limit, func(i int32, limit float64) float64 {
-			s.load(&a, target, i, from.Position)
-			hit, found := s.cast(&a, &b, delta, limit)
+		target.mesh().BVH().Cast(centre, delta, half, limit, func(i int32, limit float64) float64 {
+			s.loadTriangle(&a, target, i, from.Position)
+			hit, found := s.shapeCast(&a, &b, delta, limit)
 			hit.Point = hit.Point.Add(from.Position)
 			return keep(hit, found)
 		})
 	default:
 		a.set(target, from.Position.Neg(), geom.Quat{W: 1})
 		b.set(mover, vec{}, from.Rotation)
-		first, ok = s.cast(&a, &b, delta, limit)
+		first, ok = s.shapeCast(&a, &b, delta, limit)
 		first.Point = first.Point.Add(from.Position)
 	}
 	if !ok {
@@ -77,23 +77,23 @@ func (s *Scratch) sweep(mover *Solid, from geom.Pose, target *Solid, at geom.Pos
 	return Hit{first.Fraction, at.Apply(first.Point), at.Rotation.Rotate(first.Normal)}, true
 }
 
-// boxAt returns a box that holds s at a pose, and all that would count as touching it.
-func (s *Solid) boxAt(pose geom.Pose) (centre, half vec) {
+// aabbAt returns an AABB that holds s at a pose, and all that would count as touching it.
+func (s *Solid) aabbAt(pose geom.Pose) (centre, half vec) {
 	lo, hi := s.Bounds(pose.Rotation)
 	half = hi.Sub(lo).Scale(0.5)
 	return pose.Position.Add(lo.Add(half)), half.Add(splat(float64(castTouch * s.outer)))
 }
 
-// load makes a triangle i of a mesh, counted from origin.
-func (s *Scratch) load(a *piece, m *Solid, i int32, origin vec) {
+// loadTriangle sets the piece a to triangle i of a mesh, in coordinates that count from origin.
+func (s *Scratch) loadTriangle(a *piece, m *Solid, i int32, origin vec) {
 	v := m.mesh().Points(i)
 	s.probe = corners{[3]vec{v[0].Sub(origin), v[1].Sub(origin), v[2].Sub(origin)}, m.mesh().Normal(i)}
 	a.setTriangle(&s.probe)
 }
 
-// cast moves b along delta until it meets a. The gap is a convex function of the fraction, so
+// shapeCast moves b along delta until it meets a. The gap is a convex function of the fraction, so
 // Newton's method closes in from before the hit and never passes it.
-func (s *Scratch) cast(a, b *piece, delta vec, limit float64) (Hit, bool) {
+func (s *Scratch) shapeCast(a, b *piece, delta vec, limit float64) (Hit, bool) {
 	length := delta.Len()
 	near := float64(castTouch*min(a.size, b.size)) + float64(rounding*(a.size+length))
 	still := float64(exactness * length)
@@ -156,11 +156,11 @@ func (s *Scratch) overlap(a, b *Solid, pose geom.Pose) bool {
 		q.set(b, vec{}, pose.Rotation)
 		return s.separate(&p, &q, 0).gap <= 0
 	}
-	centre, half := b.boxAt(pose)
+	centre, half := b.aabbAt(pose)
 	var solid Solid
 	start, hit := len(s.found), false
 	if a.kind == compound {
-		s.found = a.compound().Tree().Overlap(centre.Sub(half), centre.Add(half), s.found)
+		s.found = a.compound().BVH().Overlap(centre.Sub(half), centre.Add(half), s.found)
 	} else {
 		s.found = a.mesh().Overlap(centre.Sub(half), centre.Add(half), s.found)
 	}
@@ -176,7 +176,7 @@ func (s *Scratch) overlap(a, b *Solid, pose geom.Pose) bool {
 		case b.kind == mesh:
 			hit = s.crosses(a.mesh().Points(item), b, pose)
 		default:
-			s.load(&p, a, item, pose.Position)
+			s.loadTriangle(&p, a, item, pose.Position)
 			hit = s.separate(&p, &q, 0).gap <= 0
 		}
 	}
@@ -194,7 +194,7 @@ func (s *Scratch) crosses(v [3]vec, m *Solid, pose geom.Pose) (hit bool) {
 	start := len(s.found)
 	s.found = m.mesh().Overlap(lower(lower(v[0], v[1]), v[2]), upper(upper(v[0], v[1]), v[2]), s.found)
 	for i := start; i < len(s.found) && !hit; i++ {
-		s.load(&a, m, s.found[i], v[0])
+		s.loadTriangle(&a, m, s.found[i], v[0])
 		hit = s.separate(&a, &b, 0).gap <= 0
 	}
 	s.found = s.found[:start]
@@ -204,15 +204,15 @@ func (s *Scratch) crosses(v [3]vec, m *Solid, pose geom.Pose) (hit bool) {
 // Closest returns the point of target that is nearest to point, if it is no farther than within,
 // which may be +Inf. Inside a convex solid that is the point itself.
 func (s *Scratch) Closest(target *Placed, point geom.Vec3, within float64) (geom.Vec3, bool) {
-	way, ok := s.wayTo(target.Solid, target.Pose, point, within)
+	way, ok := s.toClosest(target.Solid, target.Pose, point, within)
 	if !ok {
 		return vec{}, false
 	}
 	return point.Add(way), true
 }
 
-// wayTo returns the shortest way from point to a solid at a pose.
-func (s *Scratch) wayTo(target *Solid, pose geom.Pose, point vec, within float64) (way vec, ok bool) {
+// toClosest returns the shortest way from point to a solid at a pose.
+func (s *Scratch) toClosest(target *Solid, pose geom.Pose, point vec, within float64) (way vec, ok bool) {
 	point = pose.Local(point)
 	keep := func(to vec, limit float64) float64 {
 		if distance := to.Len(); distance <= limit {
@@ -226,16 +226,16 @@ func (s *Scratch) wayTo(target *Solid, pose geom.Pose, point vec, within float64
 	switch target.kind {
 	case compound:
 		parts := target.compound().Parts()
-		target.compound().Tree().Nearest(point, within, func(i int32, limit float64) float64 {
+		target.compound().BVH().Nearest(point, within, func(i int32, limit float64) float64 {
 			part = solidOf(parts[i].Shape)
-			if to, found := s.wayTo(&part, parts[i].Pose, point, limit); found {
+			if to, found := s.toClosest(&part, parts[i].Pose, point, limit); found {
 				return keep(to, limit)
 			}
 			return limit
 		})
 	case mesh:
-		target.mesh().Tree().Nearest(point, within, func(i int32, limit float64) float64 {
-			s.load(&a, target, i, point)
+		target.mesh().BVH().Nearest(point, within, func(i int32, limit float64) float64 {
+			s.loadTriangle(&a, target, i, point)
 			on, _ := a.tri.nearest(vec{})
 			return keep(on, limit)
 		})

@@ -58,7 +58,7 @@ func (s *Solid) raycast(origin, delta vec, limit float64) (t float64, normal vec
 	case compound:
 		var part Solid
 		parts := s.compound().Parts()
-		s.compound().Tree().Cast(origin, delta, vec{}, limit, func(i int32, limit float64) float64 {
+		s.compound().BVH().Cast(origin, delta, vec{}, limit, func(i int32, limit float64) float64 {
 			part = solidOf(parts[i].Shape)
 			if at, n, hit := part.raycastAt(&parts[i].Pose, origin, delta, limit); hit {
 				t, normal, ok = at, n, true

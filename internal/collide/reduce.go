@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// emit appends the manifold of points, which it may reorder, to the results.
-func (s *Scratch) emit(normal vec, points []Point) {
+// addManifold reduces points, which it may reorder, to a manifold and appends that to the results.
+func (s *Scratch) addManifold(normal vec, points []Point) {
 	if len(points) == 0 {
 		return
 	}
@@ -17,23 +17,24 @@ func (s *Scratch) emit(normal vec, points []Point) {
 		m.add(&points[0])
 		return
 	}
-	// Where the shapes turn, points close at different rates. They are compared as they will be when the first binds.
+	// Where the shapes turn, points close at different rates. They are compared as they will be when the first one touches.
 	t := s.firstBinding(normal, points)
-	s.wind(normal, points, t)
+	s.advanceGaps(normal, points, t)
 	if s.patch.ofHull && len(points) > len(m.Points) {
-		s.emitOfHull(m, points, t)
+		s.reduceHullManifold(m, points, t)
 		return
 	}
-	s.choose(m, points)
-	s.wind(normal, m.Points[:m.Count], -t)
+	s.choosePoints(m, points)
+	s.advanceGaps(normal, m.Points[:m.Count], -t)
 }
 
-// closed returns how much of p's gap the pass will close.
-func (s *Scratch) closed(normal vec, p *Point) float64 {
+// gapClosed returns how much of p's gap the pass will close.
+func (s *Scratch) gapClosed(normal vec, p *Point) float64 {
 	return -normal.Dot(s.shift.Add(s.turnB.Cross(p.OnB)).Sub(s.turnA.Cross(p.OnA)))
 }
 
-// firstBinding returns when the first of points binds, or 0 if that makes no difference to their order.
+// firstBinding returns the share of the pass after which the first of points touches, or 0 if that makes no difference
+// to their order.
 func (s *Scratch) firstBinding(normal vec, points []Point) float64 {
 	if s.turnA == (vec{}) && s.turnB == (vec{}) {
 		return 0
@@ -44,46 +45,46 @@ func (s *Scratch) firstBinding(normal vec, points []Point) float64 {
 		if p.Gap <= s.margin {
 			return 0
 		}
-		if rate := s.closed(normal, p); p.Gap < first*rate {
+		if rate := s.gapClosed(normal, p); p.Gap < first*rate {
 			first = p.Gap / rate
 		}
 	}
 	return first
 }
 
-// wind moves the gaps of points on by the share t of the pass.
-func (s *Scratch) wind(normal vec, points []Point, t float64) {
+// advanceGaps moves the gaps of points on by the share t of the pass.
+func (s *Scratch) advanceGaps(normal vec, points []Point, t float64) {
 	if t == 0 {
 		return
 	}
 	for i := range points {
-		points[i].Gap -= float64(t * s.closed(normal, &points[i]))
+		points[i].Gap -= float64(t * s.gapClosed(normal, &points[i]))
 	}
 }
 
-// choose fills m with the points that best stand for them all.
-func (s *Scratch) choose(m *Manifold, points []Point) {
-	m.spread(points, s.flush)
+// choosePoints fills m with the points that best stand for them all.
+func (s *Scratch) choosePoints(m *Manifold, points []Point) {
+	m.reduceManifold(points, s.flush)
 	if m.Count == len(points) {
 		return
 	}
-	// The points of one face lie in a plane, and its corners guard them all. Those of several
+	// The points of one face lie in a plane, and constraining its corners keeps them all out. Those of several
 	// pieces need not: the legs of a table must not give way to its wider top that is not touching.
 	touching := max(m.Points[0].Gap, 0) + s.slop
 	switch sagging := m.sagging(points, float64(sagSlop*s.slop)); {
 	case sagging > touching:
-		s.note(sagging)
+		s.limitClearance(sagging)
 	case slices.ContainsFunc(m.Points[:m.Count], func(p Point) bool { return p.Gap > touching }):
 		*m = Manifold{Normal: m.Normal}
-		m.spread(slices.DeleteFunc(points, func(p Point) bool { return p.Gap > touching }), s.flush)
-		s.note(touching)
+		m.reduceManifold(slices.DeleteFunc(points, func(p Point) bool { return p.Gap > touching }), s.flush)
+		s.limitClearance(touching)
 	}
 }
 
-// spread fills m with up to four of points: the deepest, and those that enclose the most with it.
+// reduceManifold fills m with up to four of points: the deepest, and those that enclose the most with it.
 // Of points that are as deep to within flush it starts from the farthest in a fixed direction, so
 // that rounding does not change the choice from call to call.
-func (m *Manifold) spread(points []Point, flush float64) {
+func (m *Manifold) reduceManifold(points []Point, flush float64) {
 	deepest := 0
 	for i := range points {
 		if points[i].Gap < points[deepest].Gap {
@@ -193,15 +194,15 @@ func (m *Manifold) sagging(points []Point, sag float64) float64 {
 	return least
 }
 
-// merge joins the manifolds whose normals agree.
-func (s *Scratch) merge() {
+// mergeManifolds joins the manifolds whose normals agree.
+func (s *Scratch) mergeManifolds() {
 	s.unmerged, s.manifolds = s.manifolds, s.unmerged[:0]
 	for i := range s.unmerged {
 		leader := &s.unmerged[i]
 		if leader.Count == 0 {
 			continue
 		}
-		if len(s.manifolds) >= mostPlanes { // so many normals differ that the rest are left to rank as they are
+		if len(s.manifolds) >= mostPlanes { // so many normals differ that the rest are left to rankManifolds as they are
 			rest := slices.DeleteFunc(s.unmerged[i:], func(m Manifold) bool { return m.Count == 0 })
 			s.manifolds = append(s.manifolds, rest...)
 			return
@@ -213,21 +214,21 @@ func (s *Scratch) merge() {
 				m.Count = 0
 			}
 		}
-		s.emit(leader.Normal, s.points)
+		s.addManifold(leader.Normal, s.points)
 	}
 }
 
-// bindingTime returns about how many passes it will be until a manifold binds.
+// bindingTime returns about how many passes it will be until a manifold touches.
 func (s *Scratch) bindingTime(m *Manifold) float64 {
 	return m.Points[0].Gap / (s.margin + max(-m.Normal.Dot(s.shift), 0))
 }
 
-// rank puts the deepest manifolds first, and keeps the maxManifolds that will bind soonest.
-func (s *Scratch) rank() {
+// rankManifolds puts the deepest manifolds first, and keeps the maxManifolds that will touch soonest.
+func (s *Scratch) rankManifolds() {
 	if len(s.manifolds) > maxManifolds {
 		bringForward(s.manifolds, maxManifolds, s.bindingTime)
 		for i := maxManifolds; i < len(s.manifolds); i++ {
-			s.note(s.manifolds[i].Points[0].Gap - s.flush)
+			s.limitClearance(s.manifolds[i].Points[0].Gap - s.flush)
 		}
 		s.manifolds = s.manifolds[:maxManifolds]
 	}

@@ -62,12 +62,12 @@ func (s *Scratch) separate(a, b *piece, limit float64) separation {
 	switch {
 	case a.kind == box && a.size > cropAbove*b.size:
 		part := a.cropped(b)
-		found = s.search(&part, b, limit)
+		found = s.gjk(&part, b, limit)
 	case b.kind == box && b.size > cropAbove*a.size:
 		part := b.cropped(a)
-		found = s.search(a, &part, limit)
+		found = s.gjk(a, &part, limit)
 	default:
-		found = s.search(a, b, limit)
+		found = s.gjk(a, b, limit)
 	}
 	return found.skinned(a.skin, b.skin)
 }

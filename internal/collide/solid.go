@@ -39,7 +39,7 @@ type Placed struct {
 	Pose  geom.Pose
 }
 
-// Core is a ball that lies inside a convex part of a solid, in the solid's own axes.
+// Core is a ball that lies inside a convex part of a solid, in the solid's own axes. CCD sweeps it in place of the part.
 type Core struct {
 	Centre geom.Vec3
 	Radius float64
@@ -152,8 +152,8 @@ func (s *Solid) Cores(dst []Core) []Core {
 	return append(dst, Core{Radius: s.inner})
 }
 
-// Bounds returns the corners of a box along the world's axes that holds s, about its origin.
-// It is the smallest such box for a convex solid.
+// Bounds returns the corners of an AABB, in world axes, that holds s, about its origin.
+// It is the smallest one for a convex solid.
 func (s *Solid) Bounds(rotation geom.Quat) (lo, hi geom.Vec3) {
 	switch s.kind {
 	case ball:
@@ -170,5 +170,5 @@ func (s *Solid) Bounds(rotation geom.Quat) (lo, hi geom.Vec3) {
 	}
 	var p piece
 	p.set(s, vec{}, rotation)
-	return p.bounds()
+	return p.aabb()
 }

@@ -38,7 +38,7 @@ const (
 	// It is several times flushSlop, so that it clears whatever is flush with the plane.
 	liftSlop = 1.0 / 4
 
-	// sagSlop is how far a point may lie below the plane of a manifold's points and be guarded by them.
+	// sagSlop is how far a point may lie below the plane of a manifold's points and still be left out of it.
 	sagSlop = 1.0 / 4
 
 	// A sweep has hit once it is within hitSlop. One that turns closes in slowly on a near miss,
@@ -47,7 +47,8 @@ const (
 	lateHitSlop = 1.0 / 2
 )
 
-// restingMargins, a multiple of Approach.Margin, is the overlap beyond which a shape is being pushed out of another and not resting on it.
+// restingMargins, a multiple of Approach.Margin, is the overlap beyond which a shape is being pushed out of another and
+// not resting on it.
 const restingMargins = 8
 
 // Angles.
@@ -82,7 +83,7 @@ const (
 	maxEPASteps  = 64
 	maxAdvances  = 128
 	patientSteps = 12
-	maxSweeps    = 6  // through a mesh in one pass: a corner takes three planes, and a look after each
+	maxSweeps    = 6  // through a mesh in one pass: a corner takes three planes, and a sweep after each
 	liftRounds   = 3  // of lifting a mover out of each plane in turn
 	settleRounds = 32 // of projection onto the planes in turn
 )
@@ -91,7 +92,8 @@ const (
 const (
 	// mostPlanes is how many normals are gathered, for the few manifolds to be chosen from.
 	mostPlanes = 4 * maxManifolds
-	// ledgeSpan is how many facets on either side of a wall may be its ledge. They are in the order of the mesh's tree, so those are near it.
+	// ledgeSpan is how many facets on either side of a wall may be its ledge. They are in the order of the mesh's BVH, so
+	// those are near it.
 	ledgeSpan = 128
 )
 

@@ -69,6 +69,6 @@ func upper(a, b vec) vec {
 	return a
 }
 
-func boxesTouch(lo, hi, otherLo, otherHi vec) bool {
+func aabbsOverlap(lo, hi, otherLo, otherHi vec) bool {
 	return lo.X <= otherHi.X && lo.Y <= otherHi.Y && lo.Z <= otherHi.Z && hi.X >= otherLo.X && hi.Y >= otherLo.Y && hi.Z >= otherLo.Z
 }

@@ -33,6 +33,6 @@ func TestABallInABowlThatFitsItMakesFewPlanes(t *testing.T) {
 	ball := place(shape.Sphere{Radius: radius}, v3(0, -sunk, 0), geom.Quat{W: 1})
 	var s Scratch
 	found, _ := contacts(t, &s, bowl, ball, approach(ball, vec{}))
-	require.Len(t, s.surface.planes, mostPlanes)
+	require.Len(t, s.onMesh.planes, mostPlanes)
 	require.InDelta(t, -sunk, deepest(found), 2*s.flush)
 }

@@ -6,7 +6,7 @@ import "github.com/fulcrum/fulcrum/geom"
 type Compound[S any] struct {
 	extent extent
 	parts  []Part[S]
-	tree   Tree
+	tree   BVH
 	mass   Mass
 }
 
@@ -14,7 +14,7 @@ type Compound[S any] struct {
 type Part[S any] struct {
 	Shape  S
 	Pose   geom.Pose // in the compound's axes, with a unit rotation
-	Lo, Hi geom.Vec3 // its bounds in the compound's axes
+	Lo, Hi geom.Vec3 // its AABB in the compound's axes
 }
 
 // NewCompound takes over parts, of which there is at least one. They lie within reach of the origin.
@@ -25,17 +25,17 @@ func NewCompound[S any](parts []Part[S], mass Mass, reach float64) *Compound[S] 
 		items[i] = int32(i)
 		c.extent.lo, c.extent.hi = c.extent.lo.Min(p.Lo), c.extent.hi.Max(p.Hi)
 	}
-	c.tree = newTree(items, c.extent.lo, c.extent.hi, 1, func(i int32) (lo, hi geom.Vec3) { return parts[i].Lo, parts[i].Hi })
+	c.tree = newBVH(items, c.extent.lo, c.extent.hi, 1, func(i int32) (lo, hi geom.Vec3) { return parts[i].Lo, parts[i].Hi })
 	return c
 }
 
 // Parts returns the parts in the order given: none only for the zero Compound.
 func (c *Compound[S]) Parts() []Part[S] { return c.parts }
 
-// Tree returns the hierarchy whose items are indices into [Compound.Parts].
-func (c *Compound[S]) Tree() *Tree { return &c.tree }
+// BVH returns the hierarchy whose items are indices into [Compound.Parts].
+func (c *Compound[S]) BVH() *BVH { return &c.tree }
 
-// Bounds returns the corners of a box along the axes that holds every part.
+// Bounds returns the corners of an AABB that holds every part.
 func (c *Compound[S]) Bounds() (lo, hi geom.Vec3) { return c.extent.lo, c.extent.hi }
 
 // Reach returns the radius of a ball about the origin that holds every part.

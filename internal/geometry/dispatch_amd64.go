@@ -20,7 +20,7 @@ func (m *Mesh) castFastest(r *ray, limit float64) (float64, int32) {
 	return castAVX2(&r.slabs[0].front, &m.tree.nodes[0].bounds[0][0][0], &m.tree.items[0], &m.inLeaves[0][0], &m.vertices[0][0], &m.normals[0].X, limit)
 }
 
-func (t *Tree) overlapFastest(box *[2][3]float32, found []int32) []int32 {
+func (t *BVH) overlapFastest(box *[2][3]float32, found []int32) []int32 {
 	const room = 28
 	var leaves [room + 4]int32
 	count := room + 1

@@ -9,7 +9,7 @@
 //   - A convex polyhedron with its faces and edges: [Hull].
 //   - Triangles, and where they end: [Mesh].
 //   - Shapes placed together: [Compound].
-//   - Finding triangles or parts by box, ray or distance: [Tree].
+//   - Finding triangles or parts by box, ray or distance: [BVH].
 //   - Volume and inertia: [Mass].
 //   - Cutting a polygon into triangles: [Triangulator].
 package geometry

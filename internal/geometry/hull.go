@@ -55,7 +55,7 @@ func (h *Hull) InnerRadius() float64 { return h.innerRadius }
 // Reach returns the distance from the origin to the farthest vertex.
 func (h *Hull) Reach() float64 { return h.extent.reach }
 
-// Bounds returns the corners of the smallest box along the axes that holds the hull.
+// Bounds returns the corners of the smallest AABB that holds the hull.
 func (h *Hull) Bounds() (lo, hi geom.Vec3) { return h.extent.lo, h.extent.hi }
 
 // Mass returns the volume, centroid and inertia.
@@ -64,7 +64,7 @@ func (h *Hull) Mass() Mass { return h.mass }
 // climbAbove is the number of vertices above which walking the edges beats trying them all.
 const climbAbove = 48
 
-// Support returns a vertex that is farthest along direction.
+// Support is the support mapping. It returns a vertex that is farthest along direction.
 func (h *Hull) Support(direction geom.Vec3) int32 {
 	best, most := int32(0), math.Inf(-1)
 	if h.adjacent == nil {
@@ -75,7 +75,7 @@ func (h *Hull) Support(direction geom.Vec3) int32 {
 		}
 		return best
 	}
-	// On a convex solid the only summit is the top. The climb follows the exact hull's triangles,
+	// Hill climbing: on a convex solid a local maximum is the global one. The climb follows the exact hull's triangles,
 	// since going only round the slightly bent faces can end on a false one.
 	for candidates := h.extremes[:]; ; candidates = h.adjacent[best] {
 		before := most

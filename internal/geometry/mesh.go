@@ -10,14 +10,14 @@ type Mesh struct {
 	corners  [][3]int32
 	normals  []geom.Vec3
 	borders  []uint8 // of each triangle, a bit for each edge
-	tree     Tree
+	tree     BVH
 	inLeaves [][3]int32 // the corners of the tree's items, and spare ones, so that the assembly can read a full leaf's worth from any
 }
 
 // Len returns the number of triangles: 0 only for the zero Mesh.
 func (m *Mesh) Len() int { return len(m.corners) }
 
-// Bounds returns the corners of the smallest box along the axes that holds the mesh.
+// Bounds returns the corners of the smallest AABB that holds the mesh.
 func (m *Mesh) Bounds() (lo, hi geom.Vec3) { return m.extent.lo, m.extent.hi }
 
 // Reach returns the distance from the origin to the farthest vertex.
@@ -45,8 +45,8 @@ func (m *Mesh) Vertex(v int32) geom.Vec3 {
 // to the next. Triangles that lie on one another count as one.
 func (m *Mesh) IsBorder(i int32, edge int) bool { return m.borders[i]>>edge&1 != 0 }
 
-// Tree returns the hierarchy over the triangles. Of those with the same three corners it holds the first.
-func (m *Mesh) Tree() *Tree { return &m.tree }
+// BVH returns the hierarchy over the triangles. Of those with the same three corners it holds the first.
+func (m *Mesh) BVH() *BVH { return &m.tree }
 
 // Overlap appends to found the triangles whose bounds touch the box from lo to hi.
 func (m *Mesh) Overlap(lo, hi geom.Vec3, found []int32) []int32 {

@@ -6,7 +6,7 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 )
 
-// A ray is made ready for a mesh by the method of Woop, Benthin and Wald (2013): space is sheared so that it runs
+// A ray is prepared for watertight raycasts against a mesh by the method of Woop, Benthin and Wald (2013): space is sheared so that it runs
 // along an axis. A vertex lands on the same spot for all its triangles, and rounding never flips the sign of a 2D
 // cross product. The assembly knows this layout.
 type ray struct {

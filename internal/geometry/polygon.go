@@ -14,7 +14,7 @@ const treeAbove = 64
 type Triangulator struct {
 	corners []polygonCorner
 	queue   []queuedCorner
-	tree    Tree
+	tree    BVH
 	left    int // corners not yet clipped
 }
 
@@ -96,7 +96,7 @@ func (t *Triangulator) project(vertices []geom.Vec3, loop []int) {
 			items[i] = i
 		}
 		room := extentOf(len(loop), func(i int) geom.Vec3 { return t.corners[i].at })
-		t.tree = newTree(items, room.lo, room.hi, maxLeaf, func(i int32) (lo, hi geom.Vec3) { return t.corners[i].at, t.corners[i].at })
+		t.tree = newBVH(items, room.lo, room.hi, maxLeaf, func(i int32) (lo, hi geom.Vec3) { return t.corners[i].at, t.corners[i].at })
 	}
 }
 

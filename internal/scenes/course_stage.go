@@ -38,7 +38,7 @@ func surveyStage(in *Instance) (route, error) {
 	return way, nil
 }
 
-// survey feels its way over a level, on a grid.
+// survey explores where a marble can roll in a level, cell by cell of a grid.
 type survey struct {
 	host                ecs.Host
 	marble              shape.Shape

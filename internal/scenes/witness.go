@@ -8,7 +8,7 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 )
 
-// A witness answers questions about a level's triangles. It shares no code with
+// A witness is a plain BVH that tests segments and points against a level's triangles. It shares no code with
 // the engine's collision detection, so that it can judge it.
 type witness struct {
 	lo, hi    geom.Vec3

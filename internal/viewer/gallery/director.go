@@ -25,7 +25,7 @@ type director struct {
 
 	// What the visitor has chosen. It carries over from scene to scene.
 	clock   schedule.Clock // nil: each scene's own
-	ownRate bool           // the lab has been set, so a scene's suggestion is not taken
+	ownRate bool           // the visitor has chosen a frame rate, which overrides each scene's own
 	speed   float64
 
 	scene     scenes.Scene

@@ -10,8 +10,8 @@ import (
 // hitchEvery is the seconds between hitches.
 const hitchEvery = 1.5
 
-// pacer plays the part of a game loop on a machine with the lab's frame rate. The frames have the lengths
-// that the lab asks for whatever this machine does; if it cannot keep up, the scene runs slowly.
+// pacer plays the part of a game loop at the frame rate, jitter and hitches of a [wire.Lab]. The frames have the
+// lengths that it asks for whatever this machine does; if it cannot keep up, the scene runs slowly.
 type pacer struct {
 	lab    wire.Lab
 	random *rand.Rand

@@ -21,7 +21,7 @@ func (b *budget) earn(allowance time.Duration) { b.credit = min(b.credit, 0) + a
 
 func (b *budget) open() bool { return b.credit >= 0 }
 
-// spend forgives any debt, which there is only if the job could not wait.
+// spend records what the job has cost. Earlier debt, which is left only if the job could not wait, is dropped.
 func (b *budget) spend(cost time.Duration) { b.credit = max(b.credit, 0) - cost }
 
 // thrifty reports whether watching has to keep to a budget.

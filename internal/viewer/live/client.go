@@ -19,7 +19,7 @@ const (
 	bytesASecond = 16 << 20
 	// patience is how long a browser may go without drawing and still count as watching.
 	patience = 3 * time.Second
-	// lookEvery is how often the sender looks for a parcel that comes quietly. Waking a thread would cost the game's
+	// lookEvery is how often the sender looks for a parcel that was left without waking it. Waking a thread would cost the game's
 	// goroutine tens of microseconds, and often its core until the picture had been packed and sent.
 	lookEvery = 3 * time.Millisecond
 	// mostQueued is how many commands may wait for the end of a frame. The next waits in the socket.
@@ -49,7 +49,7 @@ type client struct {
 	statusDue time.Time
 }
 
-// A parcel goes back and forth between the stage, which fills it, and the sender.
+// A parcel is a reusable buffer for one picture and status. The [Stage] fills it on the game's goroutine, and the sending goroutine returns it.
 type parcel struct {
 	head   wire.Frame
 	view   wire.View

@@ -15,7 +15,7 @@ import (
 
 const (
 	dragSystem = "viewer drag"
-	// The hand closes its gap to the pointer at dragRate a second, at no more than dragSpeed m/s,
+	// A dragged point closes its gap to the pointer at dragRate a second, at no more than dragSpeed m/s,
 	// and is strong enough for dragStrength m/s². Bounding both keeps a body out of the walls.
 	dragRate, dragSpeed, dragStrength = 12, 60, 300
 	// dragSteadying damps the spin, in 1/s.

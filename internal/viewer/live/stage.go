@@ -23,7 +23,7 @@ type Pane struct {
 	Lens *picture.Lens
 }
 
-// A Director is a program that exists to be watched, and so lets the browser run it.
+// A Director lets a browser control more than a game would allow, such as which scene the gallery runs.
 type Director interface {
 	// Direct is offered each command before the stage is, and reports whether it has dealt with it.
 	Direct(c *wire.Command) (done bool, err error)
@@ -33,7 +33,7 @@ type Director interface {
 	FrameTime() float64
 }
 
-// A Stage is the hub's side in the worlds' goroutine.
+// A Stage runs browsers' commands and takes their pictures, on the goroutine that steps the worlds. The [Hub] does the networking.
 type Stage struct {
 	hub      *Hub
 	director Director // nil for a game
@@ -83,7 +83,7 @@ func (s *Stage) Present(show Show, replay bool) {
 
 func (s *Stage) lead() *world.World { return s.show.Panes[0].World }
 
-// open starts what is only worth doing while somebody watches.
+// open starts the work that is needed only while a browser is connected.
 func (s *Stage) open() {
 	s.watched, s.failure = true, ""
 	s.version++

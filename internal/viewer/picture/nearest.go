@@ -56,7 +56,7 @@ func reach(b *solid) float64 {
 	return lo.Abs().Max(hi.Abs()).Len()
 }
 
-// survey finds a ball round what moves in a shot or, if nothing does, round everything.
+// survey finds a bounding sphere of what moves in a shot or, if nothing does, round everything.
 func survey(s *Shot, scratch *solid) {
 	for _, scenery := range [...]bool{false, true} {
 		inf := geom.Vec3{X: math.Inf(1), Y: math.Inf(1), Z: math.Inf(1)}

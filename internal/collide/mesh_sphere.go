@@ -1,8 +1,8 @@
 package collide
 
-// admitBall is admitNear for a ball, which one point guards from all that is behind its plane.
-func (s *Scratch) admitBall(b *piece, now *instant, beyond, within, reach float64) {
-	w, centre, radius := &s.surface, b.pos, b.skin
+// admitSphere is admitNear for a ball, for which one contact point rules out every triangle behind its plane. See mesh.go.
+func (s *Scratch) admitSphere(b *piece, now *instant, beyond, within, reach float64) {
+	w, centre, radius := &s.onMesh, b.pos, b.skin
 	w.queue = w.queue[:0]
 	for i := range w.facets {
 		f := &w.facets[i]
@@ -60,9 +60,9 @@ func (s *Scratch) admitBall(b *piece, now *instant, beyond, within, reach float6
 	}
 }
 
-// ballHit is firstHit for a ball, when no turn moves either it or the mesh.
-func (s *Scratch) ballHit(b *piece, p path) (facet int32, when float64, first separation) {
-	w, radius := &s.surface, b.skin
+// sphereTimeOfImpact is meshTimeOfImpact for a ball, when no turn moves either it or the mesh.
+func (s *Scratch) sphereTimeOfImpact(b *piece, p path) (facet int32, when float64, first separation) {
+	w, radius := &s.onMesh, b.skin
 	facet, when = -1, 1
 	start := b.pos.Add(p.lift)
 
@@ -97,7 +97,7 @@ func (s *Scratch) ballHit(b *piece, p path) (facet int32, when float64, first se
 			continue
 		}
 		a.setTriangle(&f.corners)
-		if t, found, hit := s.advance(&a, b, p, when); hit && t < when {
+		if t, found, hit := s.timeOfImpact(&a, b, p, when); hit && t < when {
 			facet, when, first = q.facet, t, found
 		}
 	}

@@ -5,40 +5,42 @@ import (
 	"slices"
 )
 
-// emitOfHull fills m, the last manifold, from more than four vertices of a hull, whose gaps have been wound on by t.
-// If it rests on several faces, and four points cannot bear for them all, it gets a second manifold.
-func (s *Scratch) emitOfHull(m *Manifold, points []Point, t float64) {
+// reduceHullManifold fills m, the last manifold, from more than four vertices of a hull, whose gaps have been advanced
+// by the share t of the pass. If it rests on several faces, and four points cannot bear for them all, it gets a second
+// manifold.
+func (s *Scratch) reduceHullManifold(m *Manifold, points []Point, t float64) {
 	normal := m.Normal
-	s.chooseOfHull(m, points)
+	s.chooseHullPoints(m, points)
 	unguarded := m.sagging(points, s.flush) < s.slop
 	points = slices.DeleteFunc(points, func(p Point) bool { return slices.Contains(m.Points[:m.Count], p) })
-	s.wind(normal, m.Points[:m.Count], -t)
-	if resting := s.stage.travel <= s.margin && m.Points[0].Gap > -restingMargins*s.margin; resting && unguarded {
+	s.advanceGaps(normal, m.Points[:m.Count], -t)
+	if resting := s.motion.travel <= s.margin && m.Points[0].Gap > -restingMargins*s.margin; resting && unguarded {
 		m = extend(&s.manifolds)
 		*m = Manifold{Normal: normal}
-		s.chooseOfHull(m, points)
+		s.chooseHullPoints(m, points)
 		points = slices.DeleteFunc(points, func(p Point) bool { return slices.Contains(m.Points[:m.Count], p) })
-		s.wind(normal, m.Points[:m.Count], -t)
+		s.advanceGaps(normal, m.Points[:m.Count], -t)
 	}
 	for i := range points {
 		if points[i].Gap > float64(levelSlop*s.slop) {
-			s.note(points[i].Gap - s.slop)
+			s.limitClearance(points[i].Gap - s.slop)
 		}
 	}
 }
 
-// chooseOfHull takes the widest points of a hull that lies flat, and otherwise its cradle.
-func (s *Scratch) chooseOfHull(m *Manifold, points []Point) {
-	m.spread(points, s.flush)
+// chooseHullPoints takes the widest points of a hull that lies flat, and otherwise its lowest.
+func (s *Scratch) chooseHullPoints(m *Manifold, points []Point) {
+	m.reduceManifold(points, s.flush)
 	level := max(m.Points[0].Gap, 0) + float64(levelSlop*s.slop)
 	if slices.ContainsFunc(points, func(p Point) bool { return p.Gap > level }) {
-		s.cradle(m, points)
+		s.reduceToLowest(m, points)
 	}
 }
 
-// cradle fills m with up to four vertices of a hull that is tilted, or is round underneath: the deepest, and those that will touch
-// next. The widest four would let those between them sink in, and lifting each out again would keep the hull rocking for ever.
-func (s *Scratch) cradle(m *Manifold, points []Point) {
+// reduceToLowest fills m with up to four vertices of a hull that is tilted, or is round underneath: the deepest, and
+// those that will touch next. The widest four would let those between them sink in, and lifting each out again would
+// keep the hull rocking for ever.
+func (s *Scratch) reduceToLowest(m *Manifold, points []Point) {
 	n, first := m.Normal, &points[0]
 	for i := range points {
 		if points[i].Gap < first.Gap {

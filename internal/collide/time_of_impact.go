@@ -6,14 +6,15 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 )
 
-// stage is the coming pass for one floor and one mover, in working coordinates.
+// relativeMotion is how two pieces, the floor and the mover, move in the coming solver pass, for CCD.
 // The origin of the mover's body is at zero.
-type stage struct {
+type relativeMotion struct {
 	pivot        vec // the origin of the floor's body
 	shift        vec // of the mover's origin, less the floor's
 	turnA, turnB vec
 
-	// How far the turns can move a point of each piece that matters, and its distance from the origin.
+	// A swing bounds how far rotation moves any point of a piece that could touch, and a lever that point's distance from
+	// its body's origin.
 	swingA, swingB float64
 	leverA, leverB float64
 
@@ -34,8 +35,8 @@ type instant struct {
 	turn   geom.Quat // of the floor since the start; the zero Quat if it has none
 }
 
-// measure finds the swings. a is nil for a mesh.
-func (g *stage) measure(a, b *piece) {
+// measure sets the swings, the levers and the travel. a is nil for a mesh.
+func (g *relativeMotion) measure(a, b *piece) {
 	g.swingA, g.swingB, g.leverA, g.leverB = 0, 0, 0, 0
 	shift := g.shift.Len()
 	if g.turnB != (vec{}) && (b.kind != ball || b.pos != vec{}) {
@@ -69,7 +70,7 @@ func (p *piece) swing(arm, turn vec) (swing, lever float64) {
 }
 
 // move sets moved to b as it is at time t.
-func (g *stage) move(moved, b *piece, p path, t float64) instant {
+func (g *relativeMotion) move(moved, b *piece, p path, t float64) instant {
 	*moved = *b
 	now := instant{path: p, t: t, origin: p.lift.AddScaled(p.shift, t)}
 	var rotation geom.Quat
@@ -99,7 +100,7 @@ func (now *instant) unturn(d vec) vec {
 }
 
 // closing bounds how fast, per pass, the gap along normal can shrink.
-func (g *stage) closing(now *instant, normal vec) float64 {
+func (g *relativeMotion) closing(now *instant, normal vec) float64 {
 	normal = now.unturn(normal)
 	rate := -normal.Dot(now.shift)
 	if g.swingA > 0 {
@@ -112,15 +113,15 @@ func (g *stage) closing(now *instant, normal vec) float64 {
 }
 
 // remaining returns how far the mover's point has yet to go in the pass, as the floor sees it.
-func (g *stage) remaining(now *instant, point vec) vec {
+func (g *relativeMotion) remaining(now *instant, point vec) vec {
 	return now.shift.Add(g.turnB.Cross(point.Sub(now.origin))).Sub(g.turnA.Cross(point.Sub(g.pivot))).Scale(1 - now.t)
 }
 
-// advance returns when, before limit, b comes to touch a on the path p. It steps by the longest
-// time in which the gap cannot close (Mirtich, 1996), so it never steps through anything.
+// timeOfImpact returns when, before limit, b comes to touch a on the path p. This is conservative advancement (Mirtich, 1996):
+// it steps by the longest time in which the gap cannot close, so it never steps through anything.
 // Without a turn that is Newton's method on a convex function, and takes very few steps.
-func (s *Scratch) advance(a, b *piece, p path, limit float64) (t float64, found separation, hit bool) {
-	g := &s.stage
+func (s *Scratch) timeOfImpact(a, b *piece, p path, limit float64) (t float64, found separation, hit bool) {
+	g := &s.motion
 	near := max(float64(hitSlop*s.slop), float64(castTouch*min(a.size, b.size)))
 	var moved piece
 	for step := range maxAdvances {
@@ -145,13 +146,13 @@ func (s *Scratch) advance(a, b *piece, p path, limit float64) (t float64, found 
 	return t, found, true
 }
 
-// collect appends the spots of the patch to s.points as the solver is to see them, and returns
+// collect appends the points of the patch to s.points as the solver is to see them, and returns
 // their normal in working axes and their least gap.
 func (s *Scratch) collect(now *instant) (normal vec, least float64) {
-	g, p := &s.stage, &s.patch
+	g, p := &s.motion, &s.patch
 	normal, least = now.unturn(p.normal), math.Inf(1)
-	for i := range p.spots {
-		at := &p.spots[i]
+	for i := range p.points {
+		at := &p.points[i]
 		onA, onB := at.onA.Sub(g.pivot), at.onA.AddScaled(p.normal, at.gap).Sub(now.origin)
 		gap := at.gap - normal.Dot(now.lift)
 		if now.t > 0 {
@@ -177,7 +178,7 @@ func (s *Scratch) collect(now *instant) (normal vec, least float64) {
 }
 
 // outward takes a normal from working axes to the axes and order of the manifolds.
-func (g *stage) outward(normal vec) vec {
+func (g *relativeMotion) outward(normal vec) vec {
 	if g.turned {
 		normal = g.axes.Rotate(normal)
 	}

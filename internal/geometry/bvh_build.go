@@ -8,7 +8,7 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 )
 
-// box is a low and a high corner, each coordinate held as an integer that sorts as its float32
+// box is an AABB: a low and a high corner, each coordinate held as an integer that sorts as its float32
 // does. Building a tree is mostly minima and maxima, and those of integers are much the cheaper.
 type box struct{ lo, hi [3]int32 }
 
@@ -64,9 +64,9 @@ type treeBuilder struct {
 	leafSize int
 }
 
-// newTree returns a tree over items, which lie between lo and hi. It takes over the slice.
-func newTree(items []int32, lo, hi geom.Vec3, leafSize int, bounds func(item int32) (lo, hi geom.Vec3)) Tree {
-	t := Tree{items: items, centre: lo.Lerp(hi, 0.5), scale: max(largest(lo), largest(hi))}
+// newBVH returns a tree over items, which lie between lo and hi. It takes over the slice.
+func newBVH(items []int32, lo, hi geom.Vec3, leafSize int, bounds func(item int32) (lo, hi geom.Vec3)) BVH {
+	t := BVH{items: items, centre: lo.Lerp(hi, 0.5), scale: max(largest(lo), largest(hi))}
 	b := treeBuilder{items: make([]boxedItem, len(items)), leafSize: leafSize}
 	for i, item := range items {
 		lo, hi := bounds(item)
@@ -175,7 +175,7 @@ func (b binning) of(item *boxedItem) int {
 	return min(int((float64(item.middle(b.axis))-b.start)*b.scale), b.bins-1)
 }
 
-// splitByArea partitions items where the binned surface area heuristic (Wald, 2007) is least,
+// splitByArea partitions items where the binned surface area heuristic (SAH; Wald, 2007) is least,
 // and returns how many went to the front: 0 if their centres coincide.
 func splitByArea(items []boxedItem) int {
 	var best binning

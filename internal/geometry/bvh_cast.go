@@ -12,7 +12,7 @@ import (
 // to limit, and offers visit each item that it may meet, nearer subtrees first. visit is given the
 // limit so far and returns the new one: the same, a smaller one after a hit, or a negative one to stop.
 // The direction may have any length, even none. A sweep that is not finite meets nothing.
-func (t *Tree) Cast(origin, direction, half geom.Vec3, limit float64, visit func(item int32, limit float64) float64) {
+func (t *BVH) Cast(origin, direction, half geom.Vec3, limit float64, visit func(item int32, limit float64) float64) {
 	var w walk
 	w.start(t, origin, direction, half)
 	for leaf := w.next(t, limit); leaf != 0; leaf = w.next(t, limit) {
@@ -20,7 +20,7 @@ func (t *Tree) Cast(origin, direction, half geom.Vec3, limit float64, visit func
 	}
 }
 
-// A walk is a box on its way through a tree. It has a twin in AVX2 that gives the same leaves in the same order.
+// A walk is the state of a raycast or a box cast as it traverses a BVH. It has a twin in AVX2 that gives the same leaves in the same order.
 //
 // The children that it has yet to visit wait on a stack as keys: the upper half of the bits of the time
 // when the box meets one, and its link. Keys sort without a branch, and it is wrongly guessed branches
@@ -38,11 +38,11 @@ type slab struct {
 	side        uint64  // of a node's bounds that is met first
 }
 
-// A sweep is a box on a line.
+// A sweep is an AABB that moves along a line, as one slab for each axis.
 type sweep [3]slab
 
 // set reports whether the sweep is finite. A NaN could seem to meet a missing child, whose link leads back to the root.
-func (s *sweep) set(t *Tree, origin, direction, half geom.Vec3) bool {
+func (s *sweep) set(t *BVH, origin, direction, half geom.Vec3) bool {
 	// Each sign picks from a table, which is quicker than moving bits between kinds of register.
 	set := func(s *slab, origin, direction, half float64) {
 		s.side = math.Float64bits(direction) >> 63
@@ -57,18 +57,18 @@ func (s *sweep) set(t *Tree, origin, direction, half geom.Vec3) bool {
 	return slack < 1e280 && direction.IsFinite()
 }
 
-// ways are the two along an axis. The nudge keeps an inverse finite, since 0·∞ is NaN.
+// ways are the two directions along an axis. The nudge keeps an inverse finite, since 0·∞ is NaN.
 var ways = [2]struct{ sign, nudge float64 }{{1, 1e-200}, {-1, -1e-200}}
 
 // start leaves the root, whose key is zero, on the stack of a new walk.
-func (w *walk) start(t *Tree, origin, direction, half geom.Vec3) {
+func (w *walk) start(t *BVH, origin, direction, half geom.Vec3) {
 	if w.slabs.set(t, origin, direction, half) {
 		w.top = 1
 	}
 }
 
 // next returns the next leaf that the box may meet within limit, or 0.
-func (w *walk) next(t *Tree, limit float64) link {
+func (w *walk) next(t *BVH, limit float64) link {
 	if !(limit >= 0) {
 		return 0
 	}

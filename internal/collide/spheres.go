@@ -6,8 +6,8 @@ import (
 	"github.com/fulcrum/fulcrum/internal/geometry"
 )
 
-// balls is Contacts for two balls.
-func (s *Scratch) balls(a, b *Placed, m *Approach) ([]Manifold, float64) {
+// sphereSphere is Contacts for two balls.
+func (s *Scratch) sphereSphere(a, b *Placed, m *Approach) ([]Manifold, float64) {
 	ra, rb := a.Solid.outer, b.Solid.outer
 	d := b.Pose.Position.Sub(a.Pose.Position)
 	distance := d.Len()
@@ -36,9 +36,9 @@ func (s *Scratch) balls(a, b *Placed, m *Approach) ([]Manifold, float64) {
 	return s.single[:], clearance
 }
 
-// boxBall is Contacts for a ball that is far from a box or lies on one of its faces.
+// boxSphere is Contacts for a ball that is far from a box or lies on one of its faces.
 // It reports false for any other.
-func (s *Scratch) boxBall(a, b *Placed, turn vec, m *Approach) (count int, clearance float64, ok bool) {
+func (s *Scratch) boxSphere(a, b *Placed, turn vec, m *Approach) (count int, clearance float64, ok bool) {
 	d, half, radius := b.Pose.Position.Sub(a.Pose.Position), a.Solid.half, b.Solid.outer
 	c := a.Pose.Rotation.Unrotate(d)
 	out := c.Sub(vec{X: clamp(c.X, -half.X, half.X), Y: clamp(c.Y, -half.Y, half.Y), Z: clamp(c.Z, -half.Z, half.Z)})

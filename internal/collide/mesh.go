@@ -7,17 +7,17 @@ import (
 	"github.com/fulcrum/fulcrum/internal/geometry"
 )
 
-// A mesh is not its triangles taken one by one: the edges between them are not there to be hit.
-// So contacts are admitted in order of trust, and each becomes a plane that the mover is kept above.
-// A triangle that continues a plane only widens its manifold, and an edge that does not rise above
-// a plane is in its shadow. This needs no adjacency, so it holds as well for T-junctions, unwelded
-// vertices and walls that pass through floors.
+// Colliding with a mesh's triangles one by one would give ghost collisions with its internal edges. So contacts are
+// accepted, or "admitted", faces before edges and the deepest first, and each becomes a plane that the mover is kept
+// above. A triangle that continues a plane only widens its manifold, and an edge that does not rise above a plane is "in
+// its shadow" and is ignored. This needs no adjacency, so it holds as well for T-junctions, unwelded vertices and walls
+// that pass through floors.
 
-// surface is the work space for one mover against one mesh.
-type surface struct {
+// meshScratch is the work space for one mover against one mesh.
+type meshScratch struct {
 	mesh   *geometry.Mesh
 	origin vec // of the mesh, in working coordinates
-	lo, hi vec // the box, in the mesh's coordinates, whose triangles are in facets
+	lo, hi vec // the AABB, in the mesh's coordinates, whose triangles are in facets
 
 	facets []facet
 	planes []plane
@@ -29,10 +29,10 @@ type surface struct {
 // facet is a triangle near the mover.
 type facet struct {
 	corners
-	found separation // at the last look; unless it was queued, only the gap is set, to a lower bound
-	over  float64    // the gap from its plane, at the last look
+	found separation // when it was last tested; unless it was queued, only the gap is set, to a lower bound
+	over  float64    // the gap from its plane, when it was last tested
 	index int32
-	held  bool // a manifold guards it
+	held  bool // a manifold already keeps the mover out of it
 }
 
 // plane is an admitted contact. Its manifold keeps the mover where normal·x ≥ level.
@@ -41,7 +41,7 @@ type plane struct {
 	level  float64
 	out    vec     // the normal for the solver, which differs if the mesh has turned by the time of a hit
 	gap    float64 // the least of its points, as the solver sees it; +Inf while it has none
-	push   float64 // how far settle has moved the end of the path along out
+	push   float64 // how far slidePath has moved the end of the path along out
 	facet  int32   // that it began with
 }
 
@@ -51,23 +51,23 @@ type queued struct {
 	facet, turn int32
 }
 
-// mesh finds the manifolds of a mover against a mesh whose origin is at origin.
-func (s *Scratch) mesh(m *geometry.Mesh, origin vec, b *piece) {
-	g, w := &s.stage, &s.surface
+// meshContacts finds the manifolds of a mover against a mesh whose origin is at origin.
+func (s *Scratch) meshContacts(m *geometry.Mesh, origin vec, b *piece) {
+	g, w := &s.motion, &s.onMesh
 	g.measure(nil, b)
 	swing := min(g.swingB, float64(2*g.leverB)) + min(g.swingA, float64(2*g.leverA))
-	need, far := s.look(b.size, g.travel-g.swingA-g.swingB, swing)
+	need, far := s.queryMargins(b.size, g.travel-g.swingA-g.swingB, swing)
 	w.mesh, w.origin, w.facets, w.planes = m, origin, w.facets[:0], w.planes[:0]
 	w.lo, w.hi = splat(math.Inf(1)), splat(math.Inf(-1))
 	now := instant{path: path{shift: g.shift}}
-	clearance := s.clear
-	s.gather(b, now.path, need)
+	clearance := s.clearance
+	s.gatherTriangles(b, now.path, need)
 	if len(w.facets) > 0 {
 		s.points, w.owners = s.points[:0], w.owners[:0]
-		s.admitNear(b, &now, s.within())
+		s.admitNear(b, &now, s.contactDistance())
 		for i := range w.facets {
 			if f := &w.facets[i]; !f.held {
-				s.note(f.found.gap)
+				s.limitClearance(f.found.gap)
 			}
 		}
 		if g.travel > s.margin {
@@ -75,12 +75,12 @@ func (s *Scratch) mesh(m *geometry.Mesh, origin vec, b *piece) {
 		}
 	}
 	if len(w.planes) == 0 && far > need {
-		s.clear = min(clearance, far)
-		s.gather(b, now.path, far)
-		s.noteFacets(b)
+		s.clearance = min(clearance, far)
+		s.gatherTriangles(b, now.path, far)
+		s.limitClearanceByFacets(b)
 		return
 	}
-	s.note(need)
+	s.limitClearance(need)
 	for i := range w.planes {
 		points := s.points
 		if len(w.planes) > 1 {
@@ -92,14 +92,14 @@ func (s *Scratch) mesh(m *geometry.Mesh, origin vec, b *piece) {
 			}
 			points = w.picked
 		}
-		s.emit(g.outward(w.planes[i].out), points)
+		s.addManifold(g.outward(w.planes[i].out), points)
 	}
 }
 
-// gather adds the triangles within pad of b's path that are not among the facets yet.
-func (s *Scratch) gather(b *piece, p path, pad float64) {
-	w := &s.surface
-	lo, hi := b.bounds()
+// gatherTriangles adds the triangles within pad of b's path that are not among the facets yet.
+func (s *Scratch) gatherTriangles(b *piece, p path, pad float64) {
+	w := &s.onMesh
+	lo, hi := b.aabb()
 	from := p.lift.Sub(w.origin)
 	to := from.Add(p.shift)
 	lo, hi = lo.Add(lower(from, to)).Sub(splat(pad)), hi.Add(upper(from, to)).Add(splat(pad))
@@ -113,7 +113,7 @@ func (s *Scratch) gather(b *piece, p path, pad float64) {
 	for _, i := range s.found[start:] {
 		c := w.mesh.Corners(i)
 		v0, v1, v2 := w.mesh.Vertex(c[0]), w.mesh.Vertex(c[1]), w.mesh.Vertex(c[2])
-		if again && boxesTouch(lower(lower(v0, v1), v2), upper(upper(v0, v1), v2), oldLo, oldHi) {
+		if again && aabbsOverlap(lower(lower(v0, v1), v2), upper(upper(v0, v1), v2), oldLo, oldHi) {
 			continue
 		}
 		f := extend(&w.facets)
@@ -123,33 +123,33 @@ func (s *Scratch) gather(b *piece, p path, pad float64) {
 	s.found = s.found[:start]
 }
 
-// noteFacets notes how near the facets are to a mover that touches none.
-func (s *Scratch) noteFacets(b *piece) {
+// limitClearanceByFacets lowers the clearance to the distance of the facets, for a mover that touches none.
+func (s *Scratch) limitClearanceByFacets(b *piece) {
 	centre := b.centre()
 	var a piece
-	for i := range s.surface.facets {
-		f := &s.surface.facets[i]
+	for i := range s.onMesh.facets {
+		f := &s.onMesh.facets[i]
 		f.face(centre)
-		if b.lowest(f.normal).Sub(f.v[0]).Dot(f.normal) >= s.clear {
+		if b.lowest(f.normal).Sub(f.v[0]).Dot(f.normal) >= s.clearance {
 			continue
 		}
 		on, _ := f.nearest(b.pos)
 		gap := b.pos.Sub(on).Len() - b.size
 		if b.kind == ball {
-			s.note(gap)
-		} else if gap < s.clear {
+			s.limitClearance(gap)
+		} else if gap < s.clearance {
 			a.setTriangle(&f.corners)
-			s.note(s.separate(&a, b, s.clear).gap)
+			s.limitClearance(s.separate(&a, b, s.clearance).gap)
 		}
 	}
 }
 
-func (w *surface) enqueue(facet int, rank float64) {
+func (w *meshScratch) enqueue(facet int, rank float64) {
 	w.queue = append(w.queue, queued{rank, int32(facet), int32(len(w.queue))})
 }
 
 // sortQueue puts the lowest ranks first, and equal ones in the order of their turns.
-func (w *surface) sortQueue() {
+func (w *meshScratch) sortQueue() {
 	slices.SortFunc(w.queue, func(a, b queued) int {
 		switch {
 		case a.rank < b.rank:
@@ -162,7 +162,7 @@ func (w *surface) sortQueue() {
 }
 
 // admissions yields the queued facets until they have made mostPlanes planes. The rest are shallower, and would get no manifold.
-func (w *surface) admissions(yield func(facet int32) bool) {
+func (w *meshScratch) admissions(yield func(facet int32) bool) {
 	most := len(w.planes) + mostPlanes
 	for _, q := range w.queue {
 		if len(w.planes) >= most || !yield(q.facet) {
@@ -189,10 +189,10 @@ func (t *corners) continuedBy(other *corners, flush float64) bool {
 
 // admit adds the patch, which touches a facet at onA, to the plane with its normal or to a new one.
 func (s *Scratch) admit(facet int32, b *piece, onA vec, now *instant) {
-	w, normal := &s.surface, s.patch.normal
+	w, normal := &s.onMesh, s.patch.normal
 	w.facets[facet].held = true
 	if b.kind == hull {
-		s.noteBeside(b, &s.patch.ofB, normal.Neg(), w.facets[facet].found.gap)
+		s.limitClearanceByHull(b, &s.patch.ofB, normal.Neg(), w.facets[facet].found.gap)
 	}
 	for i := range w.planes {
 		if w.planes[i].normal.Dot(normal) >= agreeCos {
@@ -207,7 +207,7 @@ func (s *Scratch) admit(facet int32, b *piece, onA vec, now *instant) {
 
 // join adds the patch to a plane's points.
 func (s *Scratch) join(plane int, now *instant) {
-	w := &s.surface
+	w := &s.onMesh
 	if _, gap := s.collect(now); gap < w.planes[plane].gap {
 		w.planes[plane].gap = gap
 	}
@@ -217,7 +217,7 @@ func (s *Scratch) join(plane int, now *instant) {
 }
 
 // hiding returns a plane that f does not rise above, or −1.
-func (w *surface) hiding(f *facet, flush float64) int {
+func (w *meshScratch) hiding(f *facet, flush float64) int {
 	for i := range w.planes {
 		if w.planes[i].hides(&f.corners, flush) {
 			return i

@@ -6,9 +6,9 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 )
 
-// Tree is a bounding volume hierarchy over numbered items, four children to a node.
+// BVH is a bounding volume hierarchy of AABBs over numbered items, four children to a node.
 // Its traversals allocate nothing. They miss no item, and may offer some that are a near miss.
-type Tree struct {
+type BVH struct {
 	nodes  []node
 	items  []int32   // in leaf order
 	centre geom.Vec3 // node bounds count from here, so that float32 serves far from the origin
@@ -22,7 +22,7 @@ type node struct {
 	child  [4]link
 }
 
-// link is the index of a node or, if negative, a leaf: a run of Tree.items.
+// link is the index of a node or, if negative, a leaf: a run of BVH.items.
 type link int32
 
 const (
@@ -40,13 +40,13 @@ const (
 
 func leafLink(first, count int) link { return ^link(first<<leafBits | (count - 1)) }
 
-func (t *Tree) leaf(l link) []int32 {
+func (t *BVH) leaf(l link) []int32 {
 	first := ^l >> leafBits
 	return t.items[first : first+^l&(maxLeaf-1)+1]
 }
 
 // slack bounds the rounding error of a traversal whose coordinates are no larger than those of v.
-func (t *Tree) slack(v geom.Vec3) float64 { return float64(0x1p-48 * (t.scale + largest(v))) }
+func (t *BVH) slack(v geom.Vec3) float64 { return float64(0x1p-48 * (t.scale + largest(v))) }
 
 // largest returns the largest magnitude among v's coordinates.
 func largest(v geom.Vec3) float64 {
@@ -58,14 +58,14 @@ func largest(v geom.Vec3) float64 {
 func ordered(x float64) int64 { return int64(math.Float64bits(x)) }
 
 // Overlap appends to found the items whose bounds may touch the box from lo to hi.
-func (t *Tree) Overlap(lo, hi geom.Vec3, found []int32) []int32 {
+func (t *BVH) Overlap(lo, hi geom.Vec3, found []int32) []int32 {
 	// Subtraction and conversion both keep order, so boxes that touched still do.
 	lo, hi = lo.Sub(t.centre), hi.Sub(t.centre)
 	return t.overlapFastest(&[2][3]float32{{float32(lo.X), float32(lo.Y), float32(lo.Z)}, {float32(hi.X), float32(hi.Y), float32(hi.Z)}}, found)
 }
 
 // overlapGo has a twin in AVX2 that finds the same items in the same order.
-func (t *Tree) overlapGo(box *[2][3]float32, found []int32) []int32 {
+func (t *BVH) overlapGo(box *[2][3]float32, found []int32) []int32 {
 	loX, loY, loZ, hiX, hiY, hiZ := box[0][0], box[0][1], box[0][2], box[1][0], box[1][1], box[1][2]
 	var stack [stackSize]link
 	for top := 1; top > 0; {

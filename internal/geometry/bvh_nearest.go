@@ -20,7 +20,7 @@ func sortRanks(r *[4]int64) {
 }
 
 // visitLeaf offers a leaf's items to visit, and returns the new limit.
-func (t *Tree) visitLeaf(l link, limit float64, visit func(int32, float64) float64) float64 {
+func (t *BVH) visitLeaf(l link, limit float64, visit func(int32, float64) float64) float64 {
 	for _, item := range t.leaf(l) {
 		limit = visit(item, limit)
 		if limit < 0 {
@@ -31,14 +31,14 @@ func (t *Tree) visitLeaf(l link, limit float64, visit func(int32, float64) float
 }
 
 // Nearest offers visit each item that may lie within limit of point, nearer subtrees first.
-// visit returns the new limit, as in [Tree.Cast]. Limits are distances, not their squares.
-func (t *Tree) Nearest(point geom.Vec3, limit float64, visit func(item int32, limit float64) float64) {
+// visit returns the new limit, as in [BVH.Cast]. Limits are distances, not their squares.
+func (t *BVH) Nearest(point geom.Vec3, limit float64, visit func(item int32, limit float64) float64) {
 	if limit >= 0 {
 		t.nearest(&t.nodes[0], point.Sub(t.centre), t.slack(point), limit, visit)
 	}
 }
 
-func (t *Tree) nearest(n *node, point geom.Vec3, slack, limit float64, visit func(int32, float64) float64) float64 {
+func (t *BVH) nearest(n *node, point geom.Vec3, slack, limit float64, visit func(int32, float64) float64) float64 {
 	var ranks [4]int64
 	for i := range 4 {
 		gap := geom.Vec3{X: outside(point.X, &n.bounds[0], i), Y: outside(point.Y, &n.bounds[1], i), Z: outside(point.Z, &n.bounds[2], i)}

@@ -105,7 +105,7 @@ func TestSweptBoxMeetsTheSameBoundsAsBruteForce(t *testing.T) {
 				return s
 			}
 			return math.Inf(1)
-		}, func(visit func(int32, float64) float64) { m.Tree().Cast(origin, direction, half, limit, visit) })
+		}, func(visit func(int32, float64) float64) { m.BVH().Cast(origin, direction, half, limit, visit) })
 		require.Equal(t, min(want, limit), min(got, limit))
 	})
 }
@@ -116,7 +116,7 @@ func TestNearestAgreesWithBruteForce(t *testing.T) {
 		want, got := leastOf(m, limit, func(i int32) float64 {
 			lo, hi := boundsOf(m, i)
 			return p.Max(lo).Min(hi).Sub(p).Len()
-		}, func(visit func(int32, float64) float64) { m.Tree().Nearest(p, limit, visit) })
+		}, func(visit func(int32, float64) float64) { m.BVH().Nearest(p, limit, visit) })
 		require.Equal(t, want, got)
 	})
 }
@@ -138,17 +138,17 @@ func TestTraversalsPruneStopAndAllocateNothing(t *testing.T) {
 		visits++
 		return -1
 	}
-	m.Tree().Cast(from, vec(0, -1, 0), vec(9, 9, 9), 100, stop)
-	m.Tree().Nearest(from, 100, stop)
+	m.BVH().Cast(from, vec(0, -1, 0), vec(9, 9, 9), 100, stop)
+	m.BVH().Nearest(from, 100, stop)
 	assert.Equal(t, 2, visits)
-	m.Tree().Nearest(from, 100, nearest)
+	m.BVH().Nearest(from, 100, nearest)
 	assert.Less(t, visits, m.Len()/20)
 
 	assert.Zero(t, testing.AllocsPerRun(10, func() {
 		found = m.Overlap(vec(5, -9, 5), vec(8, 9, 8), found[:0])
 		m.Raycast(from, vec(1, -1, 0), 100)
-		m.Tree().Nearest(from, 100, func(i int32, limit float64) float64 { return nearest(i, limit) })
-		m.Tree().Cast(from, vec(0, -1, 0), vec(1, 1, 1), 100, func(i int32, limit float64) float64 { return stop(i, limit) })
+		m.BVH().Nearest(from, 100, func(i int32, limit float64) float64 { return nearest(i, limit) })
+		m.BVH().Cast(from, vec(0, -1, 0), vec(1, 1, 1), 100, func(i int32, limit float64) float64 { return stop(i, limit) })
 	}))
 }
 
@@ -176,7 +176,7 @@ func TestTreeStaysShallowOnDegenerateInput(t *testing.T) {
 			items[i] = int32(i)
 		}
 		all := vec(1e12, 1e12, 1e12)
-		tree := newTree(items, all.Neg(), all, 1, func(i int32) (lo, hi geom.Vec3) {
+		tree := newBVH(items, all.Neg(), all, 1, func(i int32) (lo, hi geom.Vec3) {
 			from, to := size(i)
 			return vec(from, from, from), vec(to, to, to)
 		})
@@ -224,7 +224,7 @@ func TestWalkIsTheSameWithAndWithoutAssembly(t *testing.T) {
 			origin, direction = origin.Add(inCube(r)), direction.Add(inCube(r))
 		}
 		var plain walk
-		plain.start(m.Tree(), origin, direction, vec(0.5, 0.5, 0.5).Scale(float64(r.IntN(2))))
+		plain.start(m.BVH(), origin, direction, vec(0.5, 0.5, 0.5).Scale(float64(r.IntN(2))))
 		for fast := plain; plain.top > 0; limit *= 0.99 {
 			if want, got := plain.nextGo(m.tree.nodes, limit), fast.nextFastest(m.tree.nodes, limit); want != got || plain.top != fast.top {
 				t.Fatalf("walk %d: leaf %d with %d waiting, want %d with %d", i, got, fast.top, want, plain.top)
@@ -247,7 +247,7 @@ func TestRaysAndOverlapsAreTheSameWithAndWithoutAssembly(t *testing.T) {
 			origin, direction = origin.Add(inCube(r)), direction.Add(inCube(r))
 		}
 		var line ray
-		line.slabs.set(m.Tree(), origin, direction, geom.Vec3{})
+		line.slabs.set(m.BVH(), origin, direction, geom.Vec3{})
 		line.aim(origin, direction)
 		want, wantTriangle := m.castGo(&line, limit)
 		got, triangle := m.castFastest(&line, limit)
@@ -268,7 +268,7 @@ func TestCastThatIsNotFiniteMeetsNothing(t *testing.T) {
 		for i := range 3 {
 			v := [3]geom.Vec3{vec(0.2, 0.2, 1), vec(0, 0, -1), {}}
 			v[i].X = bad
-			m.Tree().Cast(v[0], v[1], v[2], math.Inf(1), func(int32, float64) float64 {
+			m.BVH().Cast(v[0], v[1], v[2], math.Inf(1), func(int32, float64) float64 {
 				t.Errorf("%v met something", v)
 				return -1
 			})

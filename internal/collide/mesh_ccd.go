@@ -2,22 +2,23 @@ package collide
 
 import "math"
 
-// sweepMesh admits what a fast mover hits. Each hit turns its path aside, as the solver will, and
+// sweepMesh is CCD against a mesh: it makes speculative contacts with what a fast mover hits.
+// Each hit turns its path aside, as the solver will, and
 // the new path is swept too: a ball that glances off the floor must not go through the wall.
 // Any other mover may only be set spinning by a hit, so its first path is followed to the end as well.
 func (s *Scratch) sweepMesh(b *piece, pad float64) {
-	g, w := &s.stage, &s.surface
+	g, w := &s.motion, &s.onMesh
 	p, settled := path{shift: g.shift}, 0
 	settle := func() {
-		p, settled = s.settle(b), len(w.planes)
-		s.gather(b, p, pad-float64(s.margin/2)) // a little less, so that most paths need no new search
+		p, settled = s.slidePath(b), len(w.planes)
+		s.gatherTriangles(b, p, pad-float64(s.margin/2)) // a little less, so that most paths need no new search
 	}
-	if len(w.planes) > 0 && (b.kind == ball || s.settle(b).shift.Sub(g.shift).Len() <= s.margin) {
+	if len(w.planes) > 0 && (b.kind == ball || s.slidePath(b).shift.Sub(g.shift).Len() <= s.margin) {
 		settle()
 	}
 	var moved piece
 	for range maxSweeps {
-		facet, t, found := s.firstHit(b, p, settled)
+		facet, t, found := s.meshTimeOfImpact(b, p, settled)
 		if facet < 0 {
 			if settled == len(w.planes) {
 				return
@@ -36,9 +37,9 @@ func (s *Scratch) sweepMesh(b *piece, pad float64) {
 	}
 }
 
-// admitHit admits a hit that would be left out of a slow pass. A fast one gives no second look.
+// admitHit admits a hit that admitNear has left out. A slow mover would be tested again in time, but a fast one would be through.
 func (s *Scratch) admitHit(facet int32, b *piece, found *separation, now *instant) {
-	f := &s.surface.facets[facet]
+	f := &s.onMesh.facets[facet]
 	var a piece
 	a.setTriangle(&f.corners)
 	f.face(b.centre())
@@ -46,19 +47,19 @@ func (s *Scratch) admitHit(facet int32, b *piece, found *separation, now *instan
 	if gap := low.Sub(f.v[0]).Dot(f.normal); gap >= -s.margin {
 		*found = above(low, f.normal, max(gap, found.gap))
 	}
-	s.patch.around(&a, b, found, s.reachAt(now.t)+max(found.gap, 0), s.flush)
+	s.patch.fromSeparation(&a, b, found, s.reachAt(now.t)+max(found.gap, 0), s.flush)
 	s.admit(facet, b, found.onA, now)
 }
 
-// settle returns the path that the planes leave to the mover, lifted just clear of them.
-func (s *Scratch) settle(b *piece) path {
-	g, clearance := &s.stage, float64(liftSlop*s.slop)
+// slidePath returns the mover's path once it has been projected to slide along the contact planes, just clear of them.
+func (s *Scratch) slidePath(b *piece) path {
+	g, clearance := &s.motion, float64(liftSlop*s.slop)
 	drift := g.turnA.Cross(b.pos.Sub(g.pivot)) // of the mesh, where the mover is
 	start, end := vec{}, g.shift
 	for round := range settleRounds {
 		moved := false
-		for i := range s.surface.planes {
-			p := &s.surface.planes[i]
+		for i := range s.onMesh.planes {
+			p := &s.onMesh.planes[i]
 			gap := p.gap
 			if math.IsInf(gap, 1) {
 				continue
@@ -81,12 +82,12 @@ func (s *Scratch) settle(b *piece) path {
 	return path{start, end.Sub(start)}
 }
 
-// firstHit returns the first facet that b hits on a path that minds the planes before settled, or −1.
+// meshTimeOfImpact returns the first facet that b hits on a path that already slides along the first settled planes, or −1.
 // Where the path has gone through one of the other planes, it hits nothing.
-func (s *Scratch) firstHit(b *piece, p path, settled int) (facet int32, when float64, first separation) {
-	g, w := &s.stage, &s.surface
+func (s *Scratch) meshTimeOfImpact(b *piece, p path, settled int) (facet int32, when float64, first separation) {
+	g, w := &s.motion, &s.onMesh
 	if b.kind == ball && g.swingA+g.swingB == 0 {
-		return s.ballHit(b, p)
+		return s.sphereTimeOfImpact(b, p)
 	}
 	facet, when = -1, 1
 	start := instant{path: p}
@@ -109,7 +110,7 @@ func (s *Scratch) firstHit(b *piece, p path, settled int) (facet int32, when flo
 			continue
 		}
 		a.setTriangle(&f.corners)
-		if t, found, hit := s.advance(&a, b, p, when); hit && (t < when || facet < 0) && w.shadow(&found, settled, s.flush) < 0 {
+		if t, found, hit := s.timeOfImpact(&a, b, p, when); hit && (t < when || facet < 0) && w.shadow(&found, settled, s.flush) < 0 {
 			facet, when, first = int32(i), t, found
 		}
 	}

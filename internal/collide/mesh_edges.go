@@ -1,9 +1,9 @@
 package collide
 
-// breakTies sorts the queue. Of facets that are as near to within flush, faces come before edges, and the
-// border of the mesh before a triangle that only has a corner there.
+// breakTies sorts the queue of triangles that wait to become contacts (see mesh.go). Of facets that are as near to
+// within flush, faces come before edges, and the border of the mesh before a triangle that only has a corner there.
 func (s *Scratch) breakTies() {
-	w := &s.surface
+	w := &s.onMesh
 	queue := w.queue
 	if len(queue) < 2 {
 		return
@@ -24,9 +24,9 @@ func (s *Scratch) breakTies() {
 	w.sortQueue()
 }
 
-// admitEdge admits a facet that b does not stand squarely on, unless the contact is a ghost.
+// admitEdge admits a facet that b does not stand squarely on, unless the contact is a ghost collision with an internal edge.
 func (s *Scratch) admitEdge(facet int32, b *piece, now *instant, reach float64) {
-	w := &s.surface
+	w := &s.onMesh
 	f := &w.facets[facet]
 	var a piece
 	a.setTriangle(&f.corners)
@@ -37,7 +37,7 @@ func (s *Scratch) admitEdge(facet int32, b *piece, now *instant, reach float64) 
 	case facing <= -agreeCos && found.gap < 0:
 		// The short way out is through the triangle, but a mover keeps to the side its centre is on.
 		s.patch.along(&a, b, f.normal, reach, s.flush)
-		if len(s.patch.spots) > 0 {
+		if len(s.patch.points) > 0 {
 			s.admit(facet, b, f.v[0], now)
 			return
 		}
@@ -52,18 +52,18 @@ func (s *Scratch) admitEdge(facet int32, b *piece, now *instant, reach float64) 
 		// The floor may go on in another body.
 		s.findLedges(&a, b, b.centre(), now.shift.Scale(now.t), s.slop)
 		if len(s.ledges) > 0 {
-			s.skim(&a, b, &found, now, reach)
+			s.ledgePatch(&a, b, &found, now, reach)
 			s.admit(facet, b, found.onA, now)
 			return
 		}
 	}
-	s.patch.around(&a, b, &found, reach, s.flush)
+	s.patch.fromSeparation(&a, b, &found, reach, s.flush)
 	s.admit(facet, b, found.onA, now)
 }
 
 // shadow returns a plane, from first on, that has another normal than found and that its point of
 // the mesh does not rise above; or −1.
-func (w *surface) shadow(found *separation, first int, flush float64) int {
+func (w *meshScratch) shadow(found *separation, first int, flush float64) int {
 	for i := first; i < len(w.planes); i++ {
 		p := &w.planes[i]
 		if found.onA.Dot(p.normal) <= p.level+flush && found.normal.Dot(p.normal) < agreeCos {
@@ -76,7 +76,7 @@ func (w *surface) shadow(found *separation, first int, flush float64) int {
 // admitShadowed deals with a contact that the mover may have only because it has sunk into a plane,
 // such as with the foot of a ramp. It looks again with the mover lifted out.
 func (s *Scratch) admitShadowed(facet int32, a, b *piece, now *instant, reach float64) {
-	w := &s.surface
+	w := &s.onMesh
 	f := &w.facets[facet]
 	lifted := *b
 	for range liftRounds {
@@ -90,9 +90,9 @@ func (s *Scratch) admitShadowed(facet int32, a, b *piece, now *instant, reach fl
 	lift := lifted.pos.Sub(b.pos)
 	found := s.separate(a, &lifted, reach+lift.Len())
 	if found.gap <= 0 || found.gap <= reach && w.shadow(&found, 0, s.flush) < 0 {
-		s.patch.around(a, &lifted, &found, reach, s.flush)
-		for i := range s.patch.spots {
-			at := &s.patch.spots[i]
+		s.patch.fromSeparation(a, &lifted, &found, reach, s.flush)
+		for i := range s.patch.points {
+			at := &s.patch.points[i]
 			at.onA, at.gap = at.onA.Sub(lift.Reject(found.normal)), at.gap-lift.Dot(found.normal)
 		}
 		s.admit(facet, b, found.onA, now)
@@ -105,7 +105,7 @@ func (s *Scratch) admitShadowed(facet int32, a, b *piece, now *instant, reach fl
 
 // atBorder reports whether f touches with an edge at which the mesh ends.
 func (s *Scratch) atBorder(f *facet) bool {
-	w := &s.surface
+	w := &s.onMesh
 	for k := range 3 {
 		if w.mesh.IsBorder(f.index, k) {
 			v, on := w.mesh.Points(f.index), f.found.onA.Sub(w.origin)

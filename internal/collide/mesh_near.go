@@ -2,7 +2,7 @@ package collide
 
 import "math"
 
-// admitNear admits the facets that are within the given gap of b.
+// admitNear makes contacts with the triangles that are within the given gap of b: faces first, then edges. See mesh.go.
 func (s *Scratch) admitNear(b *piece, now *instant, within float64) {
 	// A path that has been followed on past a hit goes through things, which are not for this moment.
 	beyond := math.Inf(-1)
@@ -11,31 +11,31 @@ func (s *Scratch) admitNear(b *piece, now *instant, within float64) {
 	}
 	reach := s.reachAt(now.t)
 	if b.kind == ball {
-		s.admitBall(b, now, beyond, within, reach)
+		s.admitSphere(b, now, beyond, within, reach)
 		return
 	}
 	s.admitFaces(b, now, beyond, within, reach)
 	s.queueEdges(b, now, beyond, within, reach)
-	w := &s.surface
+	w := &s.onMesh
 	if len(w.queue) == 0 {
 		return
 	}
 	s.breakTies()
 	for facet := range w.admissions {
-		if !s.absorb(&w.facets[facet], b, now, reach) {
+		if !s.mergeCoplanar(&w.facets[facet], b, now, reach) {
 			s.admitEdge(facet, b, now, reach)
 		}
 	}
 	for i := range w.facets {
 		if f := &w.facets[i]; !f.held {
-			s.absorb(f, b, now, reach)
+			s.mergeCoplanar(f, b, now, reach)
 		}
 	}
 }
 
-// admitFaces admits the faces that b stands squarely on. They need no search, and cannot be ghosts.
+// admitFaces admits the faces that b stands squarely on. They need no GJK, and cannot be ghost collisions.
 func (s *Scratch) admitFaces(b *piece, now *instant, beyond, within, reach float64) {
-	w, centre := &s.surface, b.centre()
+	w, centre := &s.onMesh, b.centre()
 	w.queue = w.queue[:0]
 	for i := range w.facets {
 		f := &w.facets[i]
@@ -53,11 +53,11 @@ func (s *Scratch) admitFaces(b *piece, now *instant, beyond, within, reach float
 	var a piece
 	w.sortQueue()
 	for facet := range w.admissions {
-		if f := &w.facets[facet]; !s.absorb(f, b, now, reach) && !s.underLedge(facet) {
+		if f := &w.facets[facet]; !s.mergeCoplanar(f, b, now, reach) && !s.underLedge(facet) {
 			foot := f.found.onB.AddScaled(f.normal, -f.over)
 			a.setTriangle(&f.corners)
 			s.patch.along(&a, b, f.normal, reach, s.flush)
-			if len(s.patch.spots) == 0 {
+			if len(s.patch.points) == 0 {
 				s.patch.add(foot, f.over)
 			}
 			s.admit(facet, b, foot, now)
@@ -67,12 +67,12 @@ func (s *Scratch) admitFaces(b *piece, now *instant, beyond, within, reach float
 
 // queueEdges queues the other facets that are near.
 func (s *Scratch) queueEdges(b *piece, now *instant, beyond, within, reach float64) {
-	w := &s.surface
+	w := &s.onMesh
 	w.queue = w.queue[:0]
 	var a piece
 	for i := range w.facets {
 		f := &w.facets[i]
-		if f.held || s.absorb(f, b, now, reach) || f.over > within {
+		if f.held || s.mergeCoplanar(f, b, now, reach) || f.over > within {
 			continue
 		}
 		on, _ := f.nearest(b.pos)
@@ -96,7 +96,7 @@ func (s *Scratch) queueEdges(b *piece, now *instant, beyond, within, reach float
 
 // restOn widens a plane's manifold over a triangle that is no obstacle, but that b may come to rest on.
 func (s *Scratch) restOn(plane int, a, b *piece, now *instant, reach float64) {
-	p := &s.surface.planes[plane]
+	p := &s.onMesh.planes[plane]
 	s.patch.along(a, b, p.normal, reach, s.flush)
 	if s.patch.deepest >= min(p.gap, 0)-s.slop { // else it has measured to a part that is over b
 		s.join(plane, now)
@@ -134,7 +134,7 @@ func (s *Scratch) standsOn(f *facet, b *piece, centre vec, height float64) bool 
 // underLedge reports whether a facet is a wall that ends below the plane of another that the mover is
 // above, as the inner walls of a floor made of blocks do.
 func (s *Scratch) underLedge(facet int32) bool {
-	facets := s.surface.facets
+	facets := s.onMesh.facets
 	f, around := &facets[facet], facets[max(int(facet)-ledgeSpan, 0):min(int(facet)+ledgeSpan, len(facets))]
 	for i := range around {
 		if top := &around[i]; top.over >= -s.slop && top.normal.Dot(f.normal) < cornerCos {
@@ -146,10 +146,10 @@ func (s *Scratch) underLedge(facet int32) bool {
 	return false
 }
 
-// absorb reports whether f continues the triangle of an admitted plane, and if so widens that
-// plane's manifold over it. What is merely behind a plane is not guarded, as b can tip.
-func (s *Scratch) absorb(f *facet, b *piece, now *instant, reach float64) bool {
-	w := &s.surface
+// mergeCoplanar reports whether f continues the triangle of an admitted plane, and if so widens that
+// plane's manifold over it. A triangle that is merely behind a plane does not count, as b can tip onto it.
+func (s *Scratch) mergeCoplanar(f *facet, b *piece, now *instant, reach float64) bool {
+	w := &s.onMesh
 	for i := range w.planes {
 		if p := &w.planes[i]; p.hides(&f.corners, s.flush) && w.facets[p.facet].continuedBy(&f.corners, s.flush) {
 			var a piece

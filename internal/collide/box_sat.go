@@ -2,10 +2,10 @@ package collide
 
 import "math"
 
-// boxes deals with two boxes that are apart or that meet face on, by the fifteen axes that can
-// separate them. It reports false if the general routine must decide.
-func (s *Scratch) boxes(a, b *piece, now *instant, within float64) bool {
-	g := &s.stage
+// boxBoxSAT deals with two boxes that are apart or that meet face on, by the separating axis test (SAT)
+// on their fifteen axes. It reports false if GJK must decide. ledge.go says what a ledge is.
+func (s *Scratch) boxBoxSAT(a, b *piece, now *instant, within float64) bool {
+	g := &s.motion
 	reach := s.margin + g.travel
 	// b's centre and axes in a's axes.
 	c, x, y, z := a.local(b.pos), unapply(&a.axes, b.axes.X), unapply(&a.axes, b.axes.Y), unapply(&a.axes, b.axes.Z)
@@ -13,7 +13,7 @@ func (s *Scratch) boxes(a, b *piece, now *instant, within float64) bool {
 	extent := absX.Scale(b.half.X).AddScaled(absY, b.half.Y).AddScaled(absZ, b.half.Z).Add(a.half)
 	gaps := c.Abs().Sub(extent)
 	if apart := gaps.Max(vec{}).Len(); apart > reach {
-		s.note(apart)
+		s.limitClearance(apart)
 		return true
 	}
 	ledges := 0
@@ -25,7 +25,7 @@ func (s *Scratch) boxes(a, b *piece, now *instant, within float64) bool {
 	normal, gap := nearestBoxFace(c, extent)
 	switch {
 	case ledges > 1 && g.travel <= s.margin && gap <= s.slop:
-		s.note(0) // corner to corner, as in skim
+		s.limitClearance(0) // corner to corner, as in ledgePatch
 		return true
 	case ledges > 1:
 		return false
@@ -55,7 +55,7 @@ func (s *Scratch) boxes(a, b *piece, now *instant, within float64) bool {
 		}
 	}
 	if gap > reach {
-		s.note(gap)
+		s.limitClearance(gap)
 		return true
 	}
 	return gap <= within && s.boxPatch(a, b, apply(&a.axes, normal), gap, now)
@@ -67,6 +67,6 @@ func (s *Scratch) boxPatch(a, b *piece, normal vec, gap float64, now *instant) b
 	if s.patch.deepest > gap+s.flush {
 		return false
 	}
-	s.emitPatch(now)
+	s.addPatch(now)
 	return true
 }
