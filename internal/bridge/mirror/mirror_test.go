@@ -15,12 +15,12 @@ func TestABodyFollowsItsComponents(t *testing.T) {
 	r := bridgetest.New(t)
 	ball := r.Ball(1)
 	r.Run(nil)
-	assert.Equal(t, 2.0, r.RigidBody(ball).Traits.Mass)
+	assert.Equal(t, 2.0, r.RigidBody(ball).Mass)
 
 	r.Body.Get(ball).Mass, r.Position.Get(ball).X, r.Velocity.Get(ball).Y = 5, 7, 3
 	r.Run(nil)
 	b := r.RigidBody(ball)
-	assert.Equal(t, []float64{5, 7, 3}, []float64{b.Traits.Mass, b.Pose.Position.X, b.Velocity.Y})
+	assert.Equal(t, []float64{5, 7, 3}, []float64{b.Mass, b.Pose.Position.X, b.Velocity.Y})
 
 	r.Store.Despawn(ball)
 	assert.True(t, r.Mirror.HasDead())
