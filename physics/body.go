@@ -6,7 +6,8 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/bridge"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
+	"github.com/fulcrum/fulcrum/internal/sim/pass"
 )
 
 // Mass is how a body's mass is spread, in its own axes.
@@ -19,9 +20,9 @@ type Mass struct {
 // MassOf returns the mass that an entity's components give it, or false if it is not a dynamic body.
 func MassOf(h ecs.Host, e ecs.Entity) (m Mass, ok bool) {
 	traits, _ := bridge.Of(h).Describe(e)
-	ok = traits.Kind == dynamics.Dynamic
+	ok = traits.Kind == body.Dynamic
 	if ok {
-		m.Mass, m.Center, m.Inertia = dynamics.MassOf(&traits)
+		m.Mass, m.Center, m.Inertia = body.MassOf(&traits)
 	}
 	return m, ok
 }
@@ -65,7 +66,7 @@ func Touches(h ecs.Host, e ecs.Entity) iter.Seq[Touch] {
 			return
 		}
 		scene := eng.Bubbles.All()[proxy.Bubble].Scene
-		for t := range scene.Touches(proxy.Slot) {
+		for t := range scene.Contacts.Touches(proxy.Slot) {
 			other := scene.Body(t.Other).Entity
 			if eng.Store.Alive(other) && !yield(Touch{other, t.Point, t.Normal, t.Gap, t.Force, t.Friction}) {
 				return
@@ -93,7 +94,7 @@ func SetVeto(h ecs.Host, veto func(Candidate) bool) {
 	eng := bridge.Of(h)
 	eng.Veto = nil
 	if veto != nil {
-		eng.Veto = func(c dynamics.Candidate) (vetoed bool) {
+		eng.Veto = func(c pass.Candidate) (vetoed bool) {
 			eng.Panics.Guard(func() { vetoed = veto(Candidate(c)) })
 			return vetoed
 		}

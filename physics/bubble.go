@@ -18,7 +18,7 @@ func BubbleOf(h ecs.Host, e ecs.Entity) ecs.Entity { return bridge.Of(h).Bubbles
 // until a rebase has boosted it. Statics, sleepers, anchors, friction and the air keep to the ground.
 func GroundVelocity(h ecs.Host, bubble ecs.Entity) geom.Vec3 {
 	if b := bridge.Of(h).Bubbles.Find(bubble); b != nil {
-		return b.Scene.GroundVelocity()
+		return b.Scene.Bodies.Ground.Velocity
 	}
 	return geom.Vec3{}
 }

@@ -22,7 +22,7 @@ func MotionOf(h ecs.Host, e ecs.Entity) Motion {
 		m.Center = position.Vec()
 	}
 	if seesaw := eng.Seesaw.Peek(e); seesaw != nil {
-		m.Velocity = eng.Bubbles.Of(e).Scene.GroundVelocity()
+		m.Velocity = eng.Bubbles.Of(e).Scene.Bodies.Ground.Velocity
 		if eng.Body.Has(seesaw.Base) && !eng.Seesaw.Has(seesaw.Base) {
 			base := MotionOf(h, seesaw.Base)
 			m.Velocity, m.Spin = base.At(m.Center), base.Spin
@@ -32,7 +32,7 @@ func MotionOf(h ecs.Host, e ecs.Entity) Motion {
 	}
 	body, velocity := eng.Body.Peek(e), eng.Velocity.Peek(e)
 	if body == nil && !eng.Projectile.Has(e) || eng.Fault.Has(e) {
-		m.Velocity = eng.Bubbles.Of(e).Scene.GroundVelocity()
+		m.Velocity = eng.Bubbles.Of(e).Scene.Bodies.Ground.Velocity
 		return m
 	}
 	m.Velocity = velocity.Vec()

@@ -5,7 +5,7 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/bridge"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
 )
 
 // Response is a copy of an entity's motion, with how that would answer an impulse, in its
@@ -23,8 +23,8 @@ type Response struct {
 func ResponseOf(h ecs.Host, e ecs.Entity) Response {
 	eng := bridge.Of(h)
 	r := Response{Pose: eng.PoseOf(e)}
-	seesaw, body, sound := eng.Seesaw.Peek(e), eng.Body.Peek(e), !eng.Fault.Has(e)
-	if !sound || seesaw != nil || body == nil || body.Kinematic {
+	seesaw, own, sound := eng.Seesaw.Peek(e), eng.Body.Peek(e), !eng.Fault.Has(e)
+	if !sound || seesaw != nil || own == nil || own.Kinematic {
 		r.Motion = MotionOf(h, e)
 		if sound && seesaw != nil {
 			axis := r.Pose.Rotation.Rotate(seesaw.Axis.Unit())
@@ -33,7 +33,7 @@ func ResponseOf(h ecs.Host, e ecs.Entity) Response {
 		return r
 	}
 	traits, extras := eng.Describe(e)
-	mass, centre, inertia := dynamics.MassOf(&traits)
+	mass, centre, inertia := body.MassOf(&traits)
 	r.Center, r.Velocity = r.Pose.Apply(centre), eng.Velocity.Peek(e).Vec()
 	if spin := eng.Spin.Peek(e); spin != nil {
 		r.Spin = spin.Vec()

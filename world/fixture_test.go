@@ -148,7 +148,7 @@ func TestSaveGoesOnToTheBit(t *testing.T) {
 func TestSaveFromAnotherSolverIsRebuiltFromTheComponents(t *testing.T) {
 	w, logic := emptyPlayground(t)
 	require.NoError(t, w.Load(sim.SaveOfOtherRelease(playground(t))))
-	require.Equal(t, 1, bridge.Of(w).Bubbles.Root().Scene.Slots(), "only the ground")
+	require.Equal(t, 1, bridge.Of(w).Bubbles.Root().Scene.Bodies.Slots(), "only the ground")
 
 	// Nothing is lost if it is rewound, or saved again, before its first substep.
 	require.NoError(t, w.Restore(w.Snapshot(nil)))

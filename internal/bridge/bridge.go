@@ -38,8 +38,8 @@ import (
 	"github.com/fulcrum/fulcrum/internal/bridge/schema"
 	"github.com/fulcrum/fulcrum/internal/bridge/stepping"
 	"github.com/fulcrum/fulcrum/internal/bridge/validate"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
 	"github.com/fulcrum/fulcrum/internal/hosting"
+	"github.com/fulcrum/fulcrum/internal/sim/pass"
 	"github.com/fulcrum/fulcrum/internal/workers"
 	"github.com/fulcrum/fulcrum/schedule"
 )
@@ -68,7 +68,7 @@ type Bridge struct {
 	Files     *persist.Files
 
 	// Veto is the game's contact filter, for colliders that are marked Screened.
-	Veto func(dynamics.Candidate) bool
+	Veto func(pass.Candidate) bool
 	// AroundSubsteps are called just before a frame's substeps and just after them, whatever the order
 	// of the systems. That lets a system tell what a frame's hooks wrote from what a substep did.
 	AroundSubsteps []func(*schedule.Tick)
@@ -136,6 +136,11 @@ func (b *Bridge) removeBubble(bubble ecs.Entity, settings *components.Bubble) {
 // Every row counts as written, so the next check, query and Sync look at all of them.
 func (b *Bridge) Restored() {
 	b.restores++
+	for i := range b.State.Bubbles {
+		if scene := b.State.Bubbles[i].Scene; scene != nil {
+			scene.Link()
+		}
+	}
 	b.Mover.Restored()
 	b.Colliders.Synced()
 	b.Gravity.Invalidate()

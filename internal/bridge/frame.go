@@ -3,7 +3,7 @@ package bridge
 import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/internal/bridge/progress"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/sim/pass"
 	"github.com/fulcrum/fulcrum/schedule"
 )
 
@@ -68,7 +68,7 @@ func (b *Bridge) Sync(t *schedule.Tick) {
 func (b *Bridge) StepBodies(t *schedule.Tick) {
 	b.Sync(t)
 	b.Substep.Enter(t, progress.Rigid)
-	eventful := b.stepper.Step(t, dynamics.Options{
+	eventful := b.stepper.Step(t, pass.Options{
 		Springs: b.Substep.Ran(progress.Spring), Friction: b.Substep.Ran(progress.Friction), Seesaws: b.Substep.Ran(progress.Seesaw),
 		Sleep: !b.State.NoSleep, Veto: b.Veto,
 	})

@@ -9,7 +9,7 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/shape"
 	"github.com/fulcrum/fulcrum/internal/collide"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
 	"github.com/fulcrum/fulcrum/physics"
 )
 
@@ -104,8 +104,8 @@ func (j *judge) noOverlapIsMissed() {
 
 func (j *judge) shouldMeet(a, b collider) bool {
 	x, y := j.engine.Bubbles.BodyOf(a.entity, j.engine.Proxy.Peek(a.entity)), j.engine.Bubbles.BodyOf(b.entity, j.engine.Proxy.Peek(b.entity))
-	isLive := func(b dynamics.Body) bool { return b.Kind == dynamics.Dynamic && !b.Asleep }
-	isTame := func(b dynamics.Body) bool { return !b.Screened && b.Spin.Len() < 100 && b.Pose.Position.Len() < 1e9 }
+	isLive := func(b body.Body) bool { return b.Kind == body.Dynamic && !b.Asleep }
+	isTame := func(b body.Body) bool { return !b.Screened && b.Spin.Len() < 100 && b.Pose.Position.Len() < 1e9 }
 	return (isLive(x) || isLive(y)) && isTame(x) && isTame(y) && x.Velocity.Sub(y.Velocity).Len() < 5 &&
-		dynamics.Meets(x.Layers, y.Layers) && (!a.sensor || !b.sensor)
+		body.Meets(x.Layers, y.Layers) && (!a.sensor || !b.sensor)
 }

@@ -25,7 +25,7 @@ type draft struct {
 	undo   []func()
 }
 
-// fields holds values by names such as dynamics.Scene.awake[].
+// fields holds values by names such as body.Store.Awake[].
 type fields map[string][]reflect.Value
 
 func (all fields) names() []string { return slices.Sorted(maps.Keys(all)) }

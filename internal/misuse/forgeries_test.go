@@ -13,8 +13,8 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/space"
-	"github.com/fulcrum/fulcrum/internal/sim/assembly"
 	sim "github.com/fulcrum/fulcrum/internal/simtest"
+	"github.com/fulcrum/fulcrum/internal/solver/assembly"
 	"github.com/fulcrum/fulcrum/physics"
 	"github.com/fulcrum/fulcrum/systems/character"
 )
@@ -50,14 +50,14 @@ func TestForgeriesThatWouldCorruptPanicOrHang(t *testing.T) {
 		refusal string // empty: it loads
 	}{
 		{forgery{"solver.pool.data[]": [8]float32{1e9}}, "a lane does not lead to its constraint's bodies"},
-		{forgery{"dynamics.motion.FormAt": 1 << 30}, "does not hold together"},
+		{forgery{"body.Motion.FormAt": 1 << 30}, "does not hold together"},
 		{forgery{"layout.Bond.Island": 1 << 30}, "a body's island does not exist"},
 		{forgery{"layout.Footing.IsJointed": true, "layout.Moods.IsJointed": true}, "both jointed and not"},
-		{forgery{"dynamics.link.next": 2}, "wrongly linked"},
+		{forgery{"pool.link.next": 2}, "wrongly linked"},
 		{forgery{"broadphase.node.skip": 0}, "wrongly linked"},
 		{forgery{"layout.Moods.Outran": true}, "a box that is in no tree"},
-		{forgery{"dynamics.pair.unsettled": true}, "does not hold together"},
-		{forgery{"dynamics.Proxy.Slot": 1 << 30}, "a body belongs to no entity"},
+		{forgery{"contact.Pair.Unsettled": true}, "does not hold together"},
+		{forgery{"integrate.Proxy.Slot": 1 << 30}, "a body belongs to no entity"},
 		{forgery{"persist.Air.SpeedOfSound": math.Copysign(0, -1)}, "its air is out of range"},
 		{forgery{"components.Bubble.Path": circle}, "round in a circle"},
 		{forgery{"components.Bubble.Path": (*space.Drift)(nil)}, "nil pointer"},
@@ -89,10 +89,10 @@ func TestTangleThatIsForgedToBeSolvedDirectlyIsRefused(t *testing.T) {
 	}
 	require.NoError(t, w.Advance(1))
 	d := draftOf(w, []byte(saved(w)))
-	for _, class := range d.fields["dynamics.member.class"][1:] { // the first is the ground's
+	for _, class := range d.fields["island.Member.Class"][1:] { // the first is the ground's
 		class.Set(reflect.ValueOf(assembly.Mechanism))
 	}
-	assert.ErrorContains(t, w.Load(forgery{"dynamics.Scene.regroupDue": true}.of(t, d)), "a sheet passes for a mechanism")
+	assert.ErrorContains(t, w.Load(forgery{"island.Set.Due": true}.of(t, d)), "a sheet passes for a mechanism")
 }
 
 func TestSaveOfABubbleThatHasLeftTheRangeOfSpaceOpens(t *testing.T) {

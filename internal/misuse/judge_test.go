@@ -10,7 +10,7 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/internal/bridge"
 	"github.com/fulcrum/fulcrum/internal/collide"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
 	"github.com/fulcrum/fulcrum/physics"
 	"github.com/fulcrum/fulcrum/schedule"
 	"github.com/fulcrum/fulcrum/world"
@@ -206,12 +206,12 @@ func componentsAgreeWithBodies(w *world.World) {
 		demand(int(e.Proxy.Peek(entity).Bubble) == int(e.Bubbles.Of(entity).Index), rule, "%v is in the wrong scene", entity)
 		demand(b.Asleep == e.Asleep.Has(entity), rule, "%v is asleep: %v", entity, b.Asleep)
 		way := b.Pose.Position.Sub(b.Previous.Position)
-		leap := min(way.Len(), way.Sub(e.Bubbles.Of(entity).Scene.GroundShift()).Len()) // a body that has been stopped keeps to the ground, however fast that is
-		demand(b.Kind != dynamics.Dynamic || b.Asleep || leap < 10*dynamics.Fastest*e.Timeline.Dt+1e-6*b.Pose.Position.Len(), rule, "%v has leapt %v m", entity, leap)
+		leap := min(way.Len(), way.Sub(e.Bubbles.Of(entity).Scene.Bodies.GroundShift).Len()) // a body that has been stopped keeps to the ground, however fast that is
+		demand(b.Kind != body.Dynamic || b.Asleep || leap < 10*body.Fastest*e.Timeline.Dt+1e-6*b.Pose.Position.Len(), rule, "%v has leapt %v m", entity, leap)
 		pose := e.PoseOf(entity)
 		turn := pose.Rotation.Mul(b.Pose.Rotation.Inverse()).RotationVector().Len()
 		demand(pose.Position == b.Pose.Position && (turn < 1e-7 || !e.Rotation.Has(entity)), rule, "%v is at %v, not %v", entity, b.Pose, pose)
-		if b.Kind == dynamics.Dynamic || b.Kind == dynamics.Kinematic {
+		if b.Kind == body.Dynamic || b.Kind == body.Kinematic {
 			v := e.Velocity.Peek(entity).Vec()
 			demand(v == b.Velocity, rule, "%v moves at %v, not %v", entity, b.Velocity, v)
 		}
@@ -220,8 +220,8 @@ func componentsAgreeWithBodies(w *world.World) {
 		}
 	})
 	for i := range e.Bubbles.All() {
-		for scene, slot := e.Bubbles.All()[i].Scene, 1; scene != nil && slot < scene.Slots(); slot++ {
-			if owner := scene.Body(dynamics.Slot(slot)).Entity; !owner.IsZero() && w.Alive(owner) {
+		for scene, slot := e.Bubbles.All()[i].Scene, 1; scene != nil && slot < scene.Bodies.Slots(); slot++ {
+			if owner := scene.Body(body.Slot(slot)).Entity; !owner.IsZero() && w.Alive(owner) {
 				bodies--
 			}
 		}

@@ -16,14 +16,14 @@ import (
 
 // harmless lists, by the reason, the integers and lists of the engine's state that may hold anything.
 var harmless = map[string][]string{
-	"it is a set of bits": {"broadphase.node.lacks", "broadphase.leaf.lacks", "dynamics.Scene.movingLayers", "components.Layers.Member", "components.Layers.Mask"},
+	"it is a set of bits": {"broadphase.node.lacks", "broadphase.leaf.lacks", "aabb.Trees.MovingLayers", "components.Layers.Member", "components.Layers.Mask"},
 	"it only decides when work is done": {
-		"broadphase.tree.wear", "solver.Disorder.strays", "solver.Disorder.cost", "dynamics.Scene.staticsPut", "dynamics.member.strained",
+		"broadphase.tree.wear", "solver.Disorder.strays", "solver.Disorder.cost", "aabb.Trees.StaticsPut", "island.Member.Strained",
 		"assembly.Course.Left", "assembly.Course.next", "assembly.Course.passes", "assembly.BodyMemory.Reversals[]",
 	},
-	"it is wrapped before it is used":              {"dynamics.Scene.forms.next", "dynamics.Scene.rigs.next"},
-	"it is counted again before it sizes anything": {"dynamics.island.bodies", "dynamics.island.ends", "dynamics.island.mechanisms"},
-	"the list may be short":                        {"dynamics.Scene.adrift", "dynamics.Scene.rests", "bubbles.Outline.Touching", "field.Field.Wells"},
+	"it is wrapped before it is used":              {"body.Store.properties.next", "joint.Store.settings.next"},
+	"it is counted again before it sizes anything": {"island.Island.Bodies", "island.Island.Ends", "island.Island.Mechanisms"},
+	"the list may be short":                        {"island.Set.Floating", "sleep.State.rests", "bubbles.Outline.Touching", "field.Field.Wells"},
 }
 
 // Floats and flags index nothing, and are left to the forger. So are entities, which the store checks on every use.

@@ -109,6 +109,9 @@ func (g *Graph) Lane(id ID) (kernels.Batch, int) {
 // EndsOf returns the bodies of a constraint.
 func (g *Graph) EndsOf(id ID) [2]int32 { return g.pools[g.places[id].pool].ends[g.places[id].index] }
 
+// IDs returns a number that is above every ID.
+func (g *Graph) IDs() int { return len(g.places) }
+
 // Kind returns the kind that a constraint was added with.
 func (g *Graph) Kind(id ID) kernels.Kind { return g.places[id].kind }
 
@@ -197,6 +200,9 @@ func (g *Graph) SetIterations(id ID, n int) {
 	batch, lane := g.Lane(id)
 	batch.Head().Iterations[lane] = float32(n)
 }
+
+// IterationsOf returns how many sweeps of each stage a constraint takes part in.
+func (g *Graph) IterationsOf(id ID) int { return int(g.places[id].iterations) }
 
 // Iterations returns the most sweeps that any constraint wants: zero if there is none to solve.
 func (g *Graph) Iterations() int { return bits.Len32(g.wanted) }

@@ -77,7 +77,7 @@ func (s *system) prospect(b *bubbles.Bubble, planet ecs.Entity, start float64) p
 	p := prospect{bubble: b.Entity, planet: planet, still: true}
 	for i, time := range [...]float64{start, s.engine.Substep.End()} {
 		p.origin[i], p.axes[i] = s.engine.Frames.OriginAt(b.Entity, time), s.engine.Frames.PlanetAt(planet, time)
-		ground := p.axes[i].Local(p.origin[i].Carry(space.State{Velocity: b.Scene.GroundVelocity()}))
+		ground := p.axes[i].Local(p.origin[i].Carry(space.State{Velocity: b.Scene.Bodies.Ground.Velocity}))
 		p.still = p.still && ground.Velocity.Len()+ground.Acceleration.Len() < creep && ground.Spin.Len()+ground.SpinRate.Len() < turn
 	}
 	return p

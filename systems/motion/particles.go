@@ -9,8 +9,8 @@ import (
 	"github.com/fulcrum/fulcrum/internal/bridge"
 	"github.com/fulcrum/fulcrum/internal/bridge/progress"
 	"github.com/fulcrum/fulcrum/internal/bridge/schema"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
 	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/sim"
 	"github.com/fulcrum/fulcrum/internal/sim/decay"
 )
 
@@ -29,7 +29,7 @@ type particles struct {
 
 type task struct {
 	kernels.Particles
-	scene *dynamics.Scene
+	scene *sim.Scene
 }
 
 // rowsATask is some microseconds of work, and leaves the forces in the cache for clearing.
@@ -85,7 +85,7 @@ func (p *particles) step(dt float64) {
 }
 
 func (p *particles) move(t *task) {
-	f, ground := &t.scene.Field, t.scene.GroundVelocity()
+	f, ground := &t.scene.Field, t.scene.Bodies.Ground.Velocity
 	step := kernels.Substep{Dt: p.dt, Gravity: kernels.Vec(f.Uniform(1)), Ground: kernels.Vec(ground), Slowest: decay.SlowestOver(ground)}
 	if f.IsUniform() && (t.GravityScale == nil || f.Uniform(1) == f.Gravity) {
 		kernels.Move(&t.Particles, &step)

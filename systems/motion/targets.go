@@ -136,7 +136,7 @@ func (s *targets) steer(t *schedule.Tick) {
 			l.Moving = false
 			if l.Arrive != 0 {
 				// Having arrived, it keeps to the ground, which may be moving.
-				next.Position = next.Position.AddScaled(s.engine.Bubbles.Of(e).Scene.GroundVelocity(), end-l.Arrive)
+				next.Position = next.Position.AddScaled(s.engine.Bubbles.Of(e).Scene.Bodies.Ground.Velocity, end-l.Arrive)
 			}
 		}
 		l.Driven, l.Velocity = true, next.Position.Sub(pose.Position).Scale(1/t.Dt)
@@ -152,7 +152,7 @@ func (s *targets) halt(e ecs.Entity, l *leg) {
 	}
 	l.Driven = false
 	if v := s.engine.Velocity.Get(e); v != nil && v.Vec() == l.Velocity {
-		*v = components.Velocity(s.engine.Bubbles.Of(e).Scene.GroundVelocity())
+		*v = components.Velocity(s.engine.Bubbles.Of(e).Scene.Bodies.Ground.Velocity)
 	}
 	if spin := s.engine.Spin.Get(e); spin != nil && spin.Vec() == l.Spin {
 		*spin = components.Spin{}

@@ -3,9 +3,9 @@ package projectile
 import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
 	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/room"
+	"github.com/fulcrum/fulcrum/internal/sim"
 )
 
 // Searching a level for every hop would be most of a shot's cost. So one search finds a corridor, a capsule
@@ -27,11 +27,11 @@ const (
 )
 
 // lay searches the chord of some seconds of a shot's way for a corridor, and returns the seconds that are clear.
-func lay(c *kernels.Corridor, scene *dynamics.Scene, from, velocity, gravity geom.Vec3, radius, seconds float64) float64 {
+func lay(c *kernels.Corridor, scene *sim.Scene, from, velocity, gravity geom.Vec3, radius, seconds float64) float64 {
 	chord := velocity.AddScaled(gravity, 0.5*seconds).Scale(seconds)
 	length := chord.Len()
 	width := float64(radius/sureShare) + float64(gravity.Len()*seconds*seconds/7) + float64(strayShare*length)
-	share := scene.Clearway(from, chord, width)
+	share := scene.Trees.Clearway(from, chord, width)
 	c.Start, c.Direction, c.Length, c.Width = kernels.Vec(from), kernels.Vec(chord.Scale(1/length)), share*length, sureShare*width
 	return share * seconds
 }
@@ -43,7 +43,7 @@ func (f *flight) renew(r *rows, i int) {
 		c.Length++
 		return
 	}
-	from, velocity := r.Trail[i].To.Sub(f.scene.GroundOrigin()), r.Velocity[i].Vec().Sub(f.scene.GroundVelocity())
+	from, velocity := r.Trail[i].To.Sub(f.scene.Bodies.Ground.Origin), r.Velocity[i].Vec().Sub(f.scene.Bodies.Ground.Velocity)
 	gravity := f.scene.Field.Uniform(f.scale)
 	if !(lay(c, f.scene, from, velocity, gravity, radius, farSight) > nearSight/2) && !(lay(c, f.scene, from, velocity, gravity, radius, nearSight) > 2*f.dt) {
 		*c = kernels.Corridor{Length: -patience}
@@ -59,7 +59,7 @@ type survey struct {
 
 // level tells one state of a scene's statics from any other.
 type level struct {
-	scene         *dynamics.Scene
+	scene         *sim.Scene
 	put, restores uint64
 }
 
@@ -69,17 +69,17 @@ func (s *system) corridorsOf(table *ecs.Table) []kernels.Corridor {
 		return nil
 	}
 	scene, known := s.engine.Bubbles.OfTable(table).Scene, s.surveys[table]
-	if now := (level{scene, scene.StaticsPut(), s.engine.Restores()}); known.level != now {
+	if now := (level{scene, scene.Trees.StaticsPut, s.engine.Restores()}); known.level != now {
 		known = survey{corridors: known.corridors[:0], level: now}
 	}
 	if known.steady < patience {
 		known.steady++
 	}
-	if scene.HasStatics() {
+	if scene.Trees.Statics.Len() > 0 {
 		known.corridors = room.Reach(known.corridors, table.Len()-1)
 	}
 	s.surveys[table] = known
-	if known.steady < patience || !scene.HasStatics() {
+	if known.steady < patience || scene.Trees.Statics.Len() == 0 {
 		return nil
 	}
 	return known.corridors

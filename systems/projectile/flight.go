@@ -7,8 +7,9 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/broadphase"
 	"github.com/fulcrum/fulcrum/internal/collide"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
 	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/sim"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
 )
 
 const (
@@ -21,7 +22,7 @@ const (
 
 // flight is a worker's memory, and the shot that it is taking through the substep. Times count from the substep's start.
 type flight struct {
-	scene   *dynamics.Scene
+	scene   *sim.Scene
 	scratch collide.Scratch
 	flier   kernels.Flier
 	air     air
@@ -36,8 +37,8 @@ type flight struct {
 }
 
 type hit struct {
-	body          dynamics.Body
-	slot          dynamics.Slot
+	body          body.Body
+	slot          body.Slot
 	fraction      float64
 	approach      float64 // the hop along the normal, as the body sees it
 	point, normal geom.Vec3
@@ -82,33 +83,33 @@ func (f *flight) flyUntil(until float64) (struck bool) {
 
 // sweep reports whether the shot meets a collider in a hop to end that takes a time h, and sets f.first to the first.
 func (f *flight) sweep(end geom.Vec3, h float64, statics bool) bool {
-	f.first.body, f.first.fraction = dynamics.Body{}, 1
+	f.first.body, f.first.fraction = body.Body{}, 1
 	from, to := f.now/f.dt, (f.now+h)/f.dt
 	var box broadphase.Box
 	pad := geom.Vec3{X: f.shot.Radius, Y: f.shot.Radius, Z: f.shot.Radius}
 	box.Lo, box.Hi = f.position.Sub(pad), f.position.Add(pad)
-	visit := func(slot dynamics.Slot) float64 {
+	visit := func(slot body.Slot) float64 {
 		f.try(slot, end, from, to)
 		return f.first.fraction
 	}
 	if statics {
-		f.scene.Along(&box, end.Sub(f.position), from, to, visit)
+		f.scene.Trees.Along(&box, end.Sub(f.position), from, to, visit)
 	} else {
-		f.scene.AlongLoose(&box, end.Sub(f.position), from, to, visit)
+		f.scene.Trees.AlongLoose(&box, end.Sub(f.position), from, to, visit)
 	}
 	return f.first.body.Exists()
 }
 
 // try sweeps the shot against one body, between two shares of the substep. The bodies
 // have moved already, so the hop is traced in its own axes, as it sees the shot go by.
-func (f *flight) try(slot dynamics.Slot, end geom.Vec3, from, to float64) {
+func (f *flight) try(slot body.Slot, end geom.Vec3, from, to float64) {
 	b, first := f.scene.Body(slot), &f.first
-	if b.Sensor || b.Entity == f.shot.Owner || !dynamics.Meets(f.layers, b.Layers) {
+	if b.Sensor || b.Entity == f.shot.Owner || !body.Meets(f.layers, b.Layers) {
 		return
 	}
 	start, finish := &b.Pose, &b.Pose
-	if !b.KeepsToGround() || f.scene.GroundShift() != (geom.Vec3{}) {
-		if before := f.scene.Before(b); before != b.Pose {
+	if !b.KeepsToGround() || f.scene.Bodies.GroundShift != (geom.Vec3{}) {
+		if before := f.scene.Bodies.Before(b); before != b.Pose {
 			was, is := f.during(b, before, from), f.during(b, before, to)
 			start, finish = &was, &is
 		}
@@ -123,7 +124,7 @@ func (f *flight) try(slot dynamics.Slot, end geom.Vec3, from, to float64) {
 }
 
 // during returns a body's pose at a share of the substep.
-func (f *flight) during(b dynamics.Body, before geom.Pose, share float64) geom.Pose {
+func (f *flight) during(b body.Body, before geom.Pose, share float64) geom.Pose {
 	pose := before.Lerp(b.Pose, share)
 	// From half a turn on, the short way between the two ends is the wrong one.
 	const longTurn = 2

@@ -4,9 +4,9 @@ import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
 	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
 )
 
 // rows is the columns of a task's shots.
@@ -32,7 +32,7 @@ func (s *system) fly(f *flight, t *task) {
 	e := s.engine
 	bubble := e.Bubbles.OfTable(t.table)
 	f.scene, f.dt, f.scale, f.layers = bubble.Scene, s.dt, 1, components.Layers{Member: 1, Mask: components.AllLayers}
-	f.air = air{e.State.Air.Density, layout.PerMach / e.State.Air.SpeedOfSound, e.State.Air.Wind.Add(f.scene.GroundVelocity())}
+	f.air = air{e.State.Air.Density, layout.PerMach / e.State.Air.SpeedOfSound, e.State.Air.Wind.Add(f.scene.Bodies.Ground.Velocity)}
 	r := rows{
 		Shots: kernels.Shots{
 			Position: part(e.Position, t), Velocity: part(e.Velocity, t), Trail: part(e.Trail, t),
@@ -51,13 +51,13 @@ func (s *system) fly(f *flight, t *task) {
 	if t.corridors != nil {
 		r.Corridor = t.corridors[t.lo:t.hi]
 	}
-	all, loose := f.scene.Bounds()
-	k, ground := &f.flier, f.scene.GroundOrigin()
+	all, loose := f.scene.Trees.Bounds()
+	k, ground := &f.flier, f.scene.Bodies.Ground.Origin
 	k.Curves, k.Flight = &curves, layout.Flight[float64]{
 		Dt: s.dt, Gravity: kernels.Vec(field.Gravity), Origin: kernels.Vec(field.Origin), Air: kernels.Vec(f.air.velocity),
 		Braking: f.air.braking(s.dt), PerSpeed: f.air.perSpeed,
 		Lo: kernels.Vec(all.Lo), Hi: kernels.Vec(all.Hi), LooseLo: kernels.Vec(loose.Lo), LooseHi: kernels.Vec(loose.Hi),
-		GroundBefore: kernels.Vec(ground.Sub(f.scene.GroundShift())), GroundAfter: kernels.Vec(ground),
+		GroundBefore: kernels.Vec(ground.Sub(f.scene.Bodies.GroundShift)), GroundAfter: kernels.Vec(ground),
 	}
 	for lo := 0; lo < len(r.entities); lo += kernels.MostShots {
 		s.flyTogether(f, t, &r, lo, min(lo+kernels.MostShots, len(r.entities)))
@@ -150,7 +150,7 @@ func (e *end) strike(h *hit, mass float64) {
 	e.Point, e.Normal = h.point, h.normal
 	e.Target, e.onTarget = h.body.Entity, h.body.Pose.Position.Add(offset)
 	e.momentum = e.Velocity.Sub(h.body.VelocityAt(offset)).Scale(mass)
-	if h.body.Kind == dynamics.Pivoted {
+	if h.body.Kind == body.Seesaw {
 		e.momentum = e.Normal.Scale(e.momentum.Dot(e.Normal)) // sliding puts no torque on a seesaw
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom/space"
 	"github.com/fulcrum/fulcrum/internal/bridge/paths"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
 )
 
 var errOutOfRange = errors.New("its Rails.Path gives a state that is NaN, infinite or past space.Range; it stays on rails until it is given another")
@@ -90,7 +90,7 @@ func (s *system) park(entity ecs.Entity) {
 	var path space.Path
 	if s.rests(entity) {
 		centre := e.PoseOf(entity).Apply(e.CentreOf(entity))
-		path, state.Spin = paths.Moved(e.Bubbles.PathOf(bubble), centre, e.Bubbles.Of(entity).Scene.GroundVelocity(), s.Time), e.Frames.Origin(bubble).Spin
+		path, state.Spin = paths.Moved(e.Bubbles.PathOf(bubble), centre, e.Bubbles.Of(entity).Scene.Bodies.Ground.Velocity, s.Time), e.Frames.Origin(bubble).Spin
 	} else {
 		path = s.freeFall(entity, state)
 	}
@@ -129,8 +129,8 @@ func (s *system) rests(entity ecs.Entity) bool {
 		return false
 	}
 	scene := e.Bubbles.All()[proxy.Bubble].Scene
-	for touch := range scene.Touches(proxy.Slot) {
-		if scene.Body(touch.Other).Kind == dynamics.Static {
+	for touch := range scene.Contacts.Touches(proxy.Slot) {
+		if scene.Body(touch.Other).Kind == body.Static {
 			return true
 		}
 	}

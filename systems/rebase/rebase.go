@@ -89,7 +89,7 @@ func (s *system) consider(b *bubbles.Bubble, crossed bool, time float64) {
 		return
 	}
 	r := rebase{bubble: b.Entity}
-	position, velocity := e.Position.Peek(focus).Vec(), b.Scene.GroundVelocity()
+	position, velocity := e.Position.Peek(focus).Vec(), b.Scene.Bodies.Ground.Velocity
 	if v := e.Velocity.Peek(focus); v != nil {
 		velocity = v.Vec()
 	}

@@ -142,5 +142,5 @@ func (s *system) pathAlong(g *group, leader ecs.Entity) space.Path {
 			return orbit
 		}
 	}
-	return paths.Moved(g.Path, e.PoseOf(leader).Position, e.Bubbles.Find(g.entity).Scene.GroundVelocity(), s.time)
+	return paths.Moved(g.Path, e.PoseOf(leader).Position, e.Bubbles.Find(g.entity).Scene.Bodies.Ground.Velocity, s.time)
 }

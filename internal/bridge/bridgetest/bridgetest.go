@@ -11,7 +11,7 @@ import (
 	"github.com/fulcrum/fulcrum/geom/shape"
 	"github.com/fulcrum/fulcrum/internal/bridge"
 	"github.com/fulcrum/fulcrum/internal/bridge/persist"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
 	"github.com/fulcrum/fulcrum/internal/workers"
 	"github.com/fulcrum/fulcrum/schedule"
 )
@@ -64,4 +64,4 @@ func (r *Rig) Ball(x float64, more ...any) ecs.Entity {
 }
 
 // RigidBody returns an entity's body in its scene.
-func (r *Rig) RigidBody(e ecs.Entity) dynamics.Body { return r.Bubbles.BodyOf(e, r.Proxy.Peek(e)) }
+func (r *Rig) RigidBody(e ecs.Entity) body.Body { return r.Bubbles.BodyOf(e, r.Proxy.Peek(e)) }

@@ -5,17 +5,19 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/space"
 	"github.com/fulcrum/fulcrum/internal/bridge/hidden"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/sim"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
+	"github.com/fulcrum/fulcrum/internal/sim/joint"
 )
 
 // Bubble is the engine's state for one Bubble component. Its field names are in players' saved files.
 type Bubble struct {
 	Entity   ecs.Entity
-	Scene    *dynamics.Scene `state:"inner"`
-	Path     space.Path      // the last valid one
-	Dominant ecs.Entity      // the attractor whose sphere of influence it is in, while there are several
-	Index    int32           `state:"name=index"`  // in its List
-	WakeAll  bool            `state:"name=shaken"` // its sleepers are to wake in the next substep
+	Scene    *sim.Scene `state:"inner"`
+	Path     space.Path // the last valid one
+	Dominant ecs.Entity // the attractor whose sphere of influence it is in, while there are several
+	Index    int32      `state:"name=index"`  // in its List
+	WakeAll  bool       `state:"name=shaken"` // its sleepers are to wake in the next substep
 	// The sleepers came to rest with the spin restingSpin, and the weight restingUnder at the ground's point restingAt.
 	restingAt, restingUnder, restingSpin geom.Vec3
 
@@ -51,14 +53,14 @@ func (b *Bubble) WakeIfFieldChanged(dt float64) {
 		if f.IsUniform() {
 			return f.Uniform(1)
 		}
-		gain, _ := f.Fall(b.restingAt, b.Scene.GroundVelocity(), 1, dt)
+		gain, _ := f.Fall(b.restingAt, b.Scene.Bodies.Ground.Velocity, 1, dt)
 		return gain.Scale(1 / dt)
 	}
 	if b.WakeAll || differs(b.restingUnder, fall()) || differs(b.restingSpin, f.Spin) {
 		b.restingAt = geom.Vec3{}
 		b.restingUnder, b.restingSpin, b.WakeAll = fall(), f.Spin, false
 		b.Scene.WakeAll()
-		b.Scene.Commit() // systems may search before the bodies are stepped
+		b.Scene.Trees.Commit() // systems may search before the bodies are stepped
 	}
 }
 
@@ -69,19 +71,19 @@ func (b *Bubble) GroundMoved(by geom.Vec3) { b.restingAt = b.restingAt.Add(by) }
 type List []Bubble
 
 // BodyOf returns the rigid body that a proxy leads to, or none if that is another entity's.
-func (l List) BodyOf(entity ecs.Entity, p *hidden.Proxy) dynamics.Body {
+func (l List) BodyOf(entity ecs.Entity, p *hidden.Proxy) body.Body {
 	if p == nil || p.Slot == 0 || int(p.Bubble) >= len(l) {
-		return dynamics.Body{}
+		return body.Body{}
 	}
 	scene := l[p.Bubble].Scene
-	if scene == nil || int(p.Slot) >= scene.Slots() || scene.Body(p.Slot).Entity != entity {
-		return dynamics.Body{}
+	if scene == nil || int(p.Slot) >= scene.Bodies.Slots() || scene.Body(p.Slot).Entity != entity {
+		return body.Body{}
 	}
 	return scene.Body(p.Slot)
 }
 
 // JointOf returns the joint that a link leads to, or nil if there is none or it is another entity's.
-func (l List) JointOf(entity ecs.Entity, link *hidden.Link) *dynamics.Joint {
+func (l List) JointOf(entity ecs.Entity, link *hidden.Link) *joint.Joint {
 	if link == nil || link.Index == 0 || int(link.Bubble) >= len(l) {
 		return nil
 	}
@@ -93,6 +95,6 @@ func (l List) JointOf(entity ecs.Entity, link *hidden.Link) *dynamics.Joint {
 }
 
 // IsAt reports whether a position and a rotation, as components hold them, are a body's pose. The body's rotation is of unit length.
-func IsAt(b dynamics.Body, position geom.Vec3, rotation geom.Quat) bool {
+func IsAt(b body.Body, position geom.Vec3, rotation geom.Quat) bool {
 	return position == b.Pose.Position && (rotation == b.Pose.Rotation || rotation.Unit() == b.Pose.Rotation)
 }

@@ -10,7 +10,9 @@ import (
 	"github.com/fulcrum/fulcrum/internal/bridge/hidden"
 	"github.com/fulcrum/fulcrum/internal/bridge/progress"
 	"github.com/fulcrum/fulcrum/internal/bridge/schema"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/sim"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
+	"github.com/fulcrum/fulcrum/internal/sim/joint"
 )
 
 // A Directory looks entities up in a [List].
@@ -25,7 +27,7 @@ type Directory struct {
 // New spawns the root bubble, and makes it the only one in list.
 func New(list *List, col *schema.Columns, substep *progress.Substep) *Directory {
 	root := col.Store.Spawn(components.Bubble{})
-	*list = List{{Entity: root, Scene: dynamics.NewScene(root)}}
+	*list = List{{Entity: root, Scene: sim.NewScene(root)}}
 	return &Directory{list: list, col: col, substep: substep, placed: ecs.Select(col.Store, ecs.With[components.Position]())}
 }
 
@@ -33,12 +35,12 @@ func New(list *List, col *schema.Columns, substep *progress.Substep) *Directory 
 func (d *Directory) All() List { return *d.list }
 
 // BodyOf is [List.BodyOf].
-func (d *Directory) BodyOf(entity ecs.Entity, p *hidden.Proxy) dynamics.Body {
+func (d *Directory) BodyOf(entity ecs.Entity, p *hidden.Proxy) body.Body {
 	return d.list.BodyOf(entity, p)
 }
 
 // JointOf is [List.JointOf].
-func (d *Directory) JointOf(entity ecs.Entity, l *hidden.Link) *dynamics.Joint {
+func (d *Directory) JointOf(entity ecs.Entity, l *hidden.Link) *joint.Joint {
 	return d.list.JointOf(entity, l)
 }
 
@@ -140,7 +142,7 @@ func (d *Directory) Sync() bool {
 				*d.list = append(*d.list, Bubble{})
 			}
 			b, d.col.SceneIndex.Peek(entity).Index = &d.All()[vacant], int32(vacant)
-			*b = Bubble{Entity: entity, Scene: dynamics.NewScene(entity), Index: int32(vacant)}
+			*b = Bubble{Entity: entity, Scene: sim.NewScene(entity), Index: int32(vacant)}
 		}
 		b.Path = d.PathOf(entity)
 	}
@@ -148,7 +150,7 @@ func (d *Directory) Sync() bool {
 }
 
 // Retire vacates the entries of despawned bubbles, which their bodies must have left. It first passes each scene to flush.
-func (d *Directory) Retire(flush func(*dynamics.Scene)) {
+func (d *Directory) Retire(flush func(*sim.Scene)) {
 	for i := 1; i < len(d.All()); i++ {
 		if b := &d.All()[i]; b.Scene != nil && !d.col.Bubble.Has(b.Entity) {
 			flush(b.Scene)
@@ -161,7 +163,7 @@ func (d *Directory) Retire(flush func(*dynamics.Scene)) {
 func (d *Directory) Commit() {
 	for i := range d.All() {
 		if scene := d.All()[i].Scene; scene != nil {
-			scene.Commit()
+			scene.Trees.Commit()
 		}
 	}
 }
@@ -186,7 +188,7 @@ func (d *Directory) ReplaceRoot(settings components.Bubble, members []ecs.Entity
 	root := d.Root()
 	root.Path = d.PathOf(root.Entity)
 	root.Entity = d.col.Store.Spawn(settings)
-	root.Scene.Bubble = root.Entity
+	root.Scene.Contacts.Bubble = root.Entity
 	for _, entity := range members {
 		d.col.In.Remove(entity)
 	}

@@ -5,7 +5,7 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/bridge/schema"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
 )
 
 // A Sweep is how an entity moved through the last substep, in its bubble's axes. Poses are interpolated along it.
@@ -18,7 +18,7 @@ type Sweep struct {
 // SweepOf returns an entity's sweep. One that has been spawned or teleported since has only stood where it is.
 func (d *Directory) SweepOf(entity ecs.Entity) Sweep {
 	pose, scene := d.col.PoseOf(entity), d.Of(entity).Scene
-	s := Sweep{From: pose, To: pose, Velocity: scene.GroundVelocity()}
+	s := Sweep{From: pose, To: pose, Velocity: scene.Bodies.Ground.Velocity}
 	velocity := d.col.Velocity.Peek(entity)
 	if velocity != nil {
 		s.Velocity = velocity.Vec()
@@ -32,10 +32,10 @@ func (d *Directory) SweepOf(entity ecs.Entity) Sweep {
 	if b := d.BodyOf(entity, proxy); b.Exists() {
 		rotation := schema.Or(d.col.Rotation.Peek(entity), components.Rotation(b.Pose.Rotation)).Quat()
 		if d.All()[proxy.Bubble].Scene == scene && IsAt(b, pose.Position, rotation) {
-			s.From, s.To = scene.Before(b), b.Pose
+			s.From, s.To = scene.Bodies.Before(b), b.Pose
 		}
 		s.Spin, s.Centre = b.Spin, b.Pose.Rotation.Unrotate(b.Arm)
-		if b.Kind == dynamics.Pivoted || b.Kind == dynamics.Static {
+		if b.Kind == body.Seesaw || b.Kind == body.Static {
 			s.Velocity = b.Velocity
 		}
 		return s
@@ -45,7 +45,7 @@ func (d *Directory) SweepOf(entity ecs.Entity) Sweep {
 	case trail != nil && trail.To == pose.Position:
 		s.From.Position = trail.From
 	case trail == nil && velocity == nil:
-		s.From.Position = pose.Position.Sub(scene.GroundShift())
+		s.From.Position = pose.Position.Sub(scene.Bodies.GroundShift)
 	}
 	return s
 }

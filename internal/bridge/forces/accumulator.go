@@ -7,8 +7,8 @@ import (
 	"github.com/fulcrum/fulcrum/internal/bridge/changes"
 	"github.com/fulcrum/fulcrum/internal/bridge/schema"
 	"github.com/fulcrum/fulcrum/internal/bridge/validate"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
 	"github.com/fulcrum/fulcrum/internal/room"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
 	"github.com/fulcrum/fulcrum/schedule"
 )
 
@@ -25,12 +25,12 @@ type accumulator[T ~struct{ X, Y, Z float64 }] struct {
 	*Held
 	column  ecs.Accessor[T]
 	written *changes.Set
-	onBody  func(dynamics.Body) *geom.Vec3
+	onBody  func(body.Body) *geom.Vec3
 	loaded  map[*ecs.Table]bool // the tables of particles in which any is not zero
 	index   []int32             // scratch: by entity, its place in owed plus one
 }
 
-func (a *accumulator[T]) init(in shared, held *Held, onBody func(dynamics.Body) *geom.Vec3) {
+func (a *accumulator[T]) init(in shared, held *Held, onBody func(body.Body) *geom.Vec3) {
 	a.shared, a.Held, a.onBody, a.loaded = in, held, onBody, map[*ecs.Table]bool{}
 	a.column, a.written = ecs.Access[T](in.col.Store), changes.New(in.col.Store)
 	changes.Watch[T](a.written)
@@ -119,13 +119,13 @@ func (a *accumulator[T]) gather(movesParticles bool) {
 				continue
 			}
 			column[i] = (T{})
-			if proxies == nil || scene.Body(proxies[i].Slot).Kind != dynamics.Dynamic {
+			if proxies == nil || scene.Body(proxies[i].Slot).Kind != body.Dynamic {
 				continue
 			}
-			sum := a.onBody(scene.Influence(proxies[i].Slot))
+			sum := a.onBody(scene.Bodies.WithForces(proxies[i].Slot))
 			*sum = sum.Add(v)
 			if sum != &scene.Body(proxies[i].Slot).Capped {
-				scene.WakeToForce(proxies[i].Slot)
+				scene.NoteForce(proxies[i].Slot)
 			} else if scene.Body(proxies[i].Slot).Asleep {
 				*sum = geom.Vec3{} // friction has nothing to stop
 			}
@@ -158,8 +158,8 @@ func (a *accumulator[T]) abandon(phase schedule.Phase) {
 		a.collect(nil)
 		a.drop()
 		for i := range a.bubbles.All() {
-			for scene, slot := a.bubbles.All()[i].Scene, 0; scene != nil && slot < scene.Slots(); slot++ {
-				*a.onBody(scene.Body(dynamics.Slot(slot))) = geom.Vec3{}
+			for scene, slot := a.bubbles.All()[i].Scene, 0; scene != nil && slot < scene.Bodies.Slots(); slot++ {
+				*a.onBody(scene.Body(body.Slot(slot))) = geom.Vec3{}
 			}
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/bridge/bubbles"
 	"github.com/fulcrum/fulcrum/internal/bridge/schema"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
 	"github.com/fulcrum/fulcrum/schedule"
 )
 
@@ -50,9 +50,9 @@ type Accumulators struct {
 // New returns accumulators that keep what they hold in saved.
 func New(saved Saved, col *schema.Columns, directory *bubbles.Directory, timeline *schedule.Timeline) *Accumulators {
 	a, in := &Accumulators{col: col}, shared{col, directory, timeline}
-	a.force.init(in, saved.Force, func(b dynamics.Body) *geom.Vec3 { return &b.Force })
-	a.torque.init(in, saved.Torque, func(b dynamics.Body) *geom.Vec3 { return &b.Torque })
-	a.friction.init(in, saved.Friction, func(b dynamics.Body) *geom.Vec3 { return &b.Capped })
+	a.force.init(in, saved.Force, func(b body.Body) *geom.Vec3 { return &b.Force })
+	a.torque.init(in, saved.Torque, func(b body.Body) *geom.Vec3 { return &b.Torque })
+	a.friction.init(in, saved.Friction, func(b body.Body) *geom.Vec3 { return &b.Capped })
 	return a
 }
 
@@ -110,11 +110,11 @@ func (a *Accumulators) ApplyImpulse(entity ecs.Entity, impulse, point geom.Vec3)
 	pose := a.col.PoseOf(entity)
 	offset := point.Sub(pose.Position)
 	switch traits.Kind {
-	case dynamics.Pivoted:
+	case body.Seesaw:
 		s := a.col.Seesaw.Get(entity)
 		s.Speed += float64(s.Sensitivity * offset.Cross(impulse).Dot(pose.Rotation.Rotate(s.Axis.Unit())))
-	case dynamics.Dynamic:
-		faster, spun := dynamics.Answer(&traits, &extras, pose.Rotation, impulse, offset)
+	case body.Dynamic:
+		faster, spun := body.ResponseOf(&traits, &extras, pose.Rotation, impulse, offset)
 		velocity := a.col.Velocity.Get(entity)
 		*velocity = components.Velocity(velocity.Vec().Add(faster))
 		if spin := a.col.Spin.Get(entity); spin != nil {

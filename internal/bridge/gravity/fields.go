@@ -181,7 +181,7 @@ func (g *Fields) At(bubble ecs.Entity, point geom.Vec3) (actual, apparent geom.V
 		}
 	}
 	if b := g.bubbles.Find(bubble); b != nil {
-		ground = axes.Rotate(b.Scene.GroundVelocity())
+		ground = axes.Rotate(b.Scene.Bodies.Ground.Velocity)
 	}
 	turning := origin.Spin.Cross(origin.Spin.Cross(arm).AddScaled(ground, 2)).Add(origin.SpinRate.Cross(arm))
 	return axes.Unrotate(atOrigin.Add(tide)), axes.Unrotate(atOrigin.Sub(origin.Acceleration).Add(tide).Sub(turning))

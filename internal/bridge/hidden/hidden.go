@@ -9,13 +9,13 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/space"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
 	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/sim/integrate"
 )
 
 // Proxy is the handle of an entity's rigid body in a scene. An entity has one if it collides, turns, is kinematic
 // or is held by a joint. Any other Body is a particle, which is integrated in place in its component columns.
-type Proxy = dynamics.Proxy
+type Proxy = integrate.Proxy
 
 // Link is the handle of a joint or a spring link in a scene.
 type Link struct {

@@ -10,7 +10,7 @@ import (
 	"github.com/fulcrum/fulcrum/internal/bridge/schema"
 	"github.com/fulcrum/fulcrum/internal/bridge/validate"
 	"github.com/fulcrum/fulcrum/internal/collide"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
 )
 
 func (m *Mirror) syncBodies() {
@@ -49,14 +49,14 @@ func (m *Mirror) promote() {
 }
 
 // checkBody tests that the components of one body go together.
-func (m *Mirror) checkBody(entity ecs.Entity, t *dynamics.Traits) validate.Problem {
+func (m *Mirror) checkBody(entity ecs.Entity, t *body.Traits) validate.Problem {
 	p := validate.Problem{Component: "Projectile"}
 	p.Reject(m.col.Projectile.Has(entity) && m.col.Proxy.Has(entity), "", "cannot also collide, turn or be joined; use a Body for that")
 	if p.Found() {
 		return p
 	}
 	p.Component = "Collider"
-	if t.Kind == dynamics.Dynamic && t.Shape != nil {
+	if t.Kind == body.Dynamic && t.Shape != nil {
 		solid, _ := collide.Prepare(t.Shape)
 		p.Reject(solid.IsSurface() || shape.MassOf(t.Shape).Volume == 0, "Shape",
 			"is a mesh or a height field, which has no inside; make the body kinematic, or give it a hull or a compound")
@@ -67,42 +67,42 @@ func (m *Mirror) checkBody(entity ecs.Entity, t *dynamics.Traits) validate.Probl
 // syncTraits creates, configures or destroys an entity's body, and wakes it if Asleep has been removed.
 func (m *Mirror) syncTraits(entity ecs.Entity) {
 	proxy, bubble := m.col.Proxy.Peek(entity), m.bubbles.Of(entity)
-	body := m.bubbles.BodyOf(entity, proxy)
-	if quarantined := m.col.Fault.Has(entity); quarantined || !body.Exists() || proxy.Bubble != bubble.Index {
-		if body.Exists() {
+	own := m.bubbles.BodyOf(entity, proxy)
+	if quarantined := m.col.Fault.Has(entity); quarantined || !own.Exists() || proxy.Bubble != bubble.Index {
+		if own.Exists() {
 			m.Seesaws.keepTilt(entity, proxy)
 			m.bubbles.All()[proxy.Bubble].Scene.Remove(proxy.Slot)
 		}
-		*proxy, body = (hidden.Proxy{}), (dynamics.Body{})
+		*proxy, own = (hidden.Proxy{}), (body.Body{})
 		if quarantined {
 			return
 		}
 	}
 	scene := bubble.Scene
 	traits, extras := m.col.Describe(entity)
-	changed := !body.Exists() || body.Traits != traits || scene.Extras(proxy.Slot) != extras
+	changed := !own.Exists() || own.Traits != traits || *scene.Bodies.ExtrasOf(scene.Body(proxy.Slot)) != extras
 	if (changed || m.col.Projectile.Has(entity)) && m.validator.Report(entity, m.checkBody(entity, &traits)) {
 		return
 	}
-	if !body.Exists() {
-		*proxy = hidden.Proxy{Bubble: bubble.Index, Slot: scene.Add(entity, m.col.PoseOf(entity))}
-		body = scene.Body(proxy.Slot)
+	if !own.Exists() {
+		*proxy = hidden.Proxy{Bubble: bubble.Index, Slot: scene.Bodies.Add(entity, m.col.PoseOf(entity))}
+		own = scene.Body(proxy.Slot)
 	}
 	if changed {
 		var solid collide.Solid
 		if traits.Shape != nil {
 			solid, _ = collide.Prepare(traits.Shape)
 		}
-		if v := m.col.Velocity.Peek(entity); v != nil && traits.Kind != dynamics.Static {
-			body.Velocity, body.Spin = v.Vec(), schema.Or(m.col.Spin.Peek(entity), components.Spin{}).Vec()
+		if v := m.col.Velocity.Peek(entity); v != nil && traits.Kind != body.Static {
+			own.Velocity, own.Spin = v.Vec(), schema.Or(m.col.Spin.Peek(entity), components.Spin{}).Vec()
 		}
 		scene.Configure(proxy.Slot, &traits, &extras, solid)
 	}
 	switch marked := m.col.Asleep.Has(entity); {
-	case body.Asleep && !marked:
-		scene.Wake(proxy.Slot)
-	case marked && !body.Asleep:
-		scene.Dozed = append(scene.Dozed, proxy.Slot)
+	case own.Asleep && !marked:
+		scene.Sleep.Wake(proxy.Slot)
+	case marked && !own.Asleep:
+		scene.Sleep.Changed = append(scene.Sleep.Changed, proxy.Slot)
 	}
 }
 
@@ -133,7 +133,7 @@ func (m *Mirror) syncVelocities() {
 			if spins != nil {
 				spin = spins[i].Vec()
 			}
-			if b.Kind != dynamics.Static && (velocity != b.Velocity || spin != b.Spin) {
+			if b.Kind != body.Static && (velocity != b.Velocity || spin != b.Spin) {
 				scene.SetMotion(proxies[i].Slot, velocity, spin)
 			}
 		}

@@ -43,7 +43,7 @@ func (m *Mirror) syncJoints() {
 	links, *m.queues.Waiting = append(links, *m.queues.Waiting...), (*m.queues.Waiting)[:0]
 	for i := range m.bubbles.All() {
 		if scene := m.bubbles.All()[i].Scene; scene != nil {
-			links, scene.Orphans = append(links, scene.Orphans...), scene.Orphans[:0]
+			links, scene.Joints.Orphans = append(links, scene.Joints.Orphans...), scene.Joints.Orphans[:0]
 		}
 	}
 	links = append(links, m.links...)
@@ -100,7 +100,7 @@ func (m *Mirror) syncJoint(entity ecs.Entity, l *hidden.Link) {
 		scene.SetJoint(l.Index, spec)
 	}
 	if j := m.col.Joint.Peek(entity); j != nil {
-		r := scene.Reading(l.Index)
+		r := scene.Joints.Reading(l.Index)
 		j.Force, j.Torque, j.Travel = r.Force, r.Torque, r.Travel
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/fulcrum/fulcrum/internal/bridge/progress"
 	"github.com/fulcrum/fulcrum/internal/bridge/schema"
 	"github.com/fulcrum/fulcrum/internal/bridge/validate"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/sim/joint"
 	"github.com/fulcrum/fulcrum/schedule"
 )
 
@@ -37,7 +37,7 @@ type Mirror struct {
 	broken                   ecs.Sender[components.JointBroken]
 	unstowed                 [4]*ecs.Selection // entities on rails that physics would visit
 	entities, links, orphans []ecs.Entity
-	spec                     dynamics.JointSpec // here so that it stays off the heap
+	spec                     joint.Spec // here so that it stays off the heap
 }
 
 // New returns a mirror, and adds its rules to the validator.

@@ -8,7 +8,9 @@ import (
 	"github.com/fulcrum/fulcrum/internal/bridge/hidden"
 	"github.com/fulcrum/fulcrum/internal/bridge/schema"
 	"github.com/fulcrum/fulcrum/internal/bridge/validate"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/sim"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
+	"github.com/fulcrum/fulcrum/internal/sim/seesaw"
 )
 
 // Seesaws syncs seesaws. A seesaw's Rotation includes its tilt, so the neutral pose has to be kept while it is in no scene.
@@ -26,7 +28,7 @@ func newSeesaws(col *schema.Columns, directory *bubbles.Directory, validator *va
 // keepTilt notes how far a body is turned, if it is a seesaw, before it leaves its scene.
 func (s *Seesaws) keepTilt(entity ecs.Entity, proxy *hidden.Proxy) {
 	scene := s.bubbles.All()[proxy.Bubble].Scene
-	if pivot := scene.Pivot(proxy.Slot); pivot != nil {
+	if pivot := scene.Seesaws.Of(proxy.Slot); pivot != nil {
 		kept := hidden.TiltAt(s.col.Rotation.Peek(entity).Quat(), pivot.Axis, pivot.Angle)
 		if s.col.Fault.Has(entity) {
 			kept.Shown = scene.Body(proxy.Slot).Pose.Rotation // Rotation may be the bad data
@@ -77,7 +79,7 @@ func (s *Seesaws) sync() {
 func (s *Seesaws) syncRow(t *ecs.Table, row int) {
 	seesaw, proxy, kept := s.col.Seesaw.PeekColumn(t)[row], s.col.Proxy.PeekColumn(t)[row], &s.col.Tilt.PeekColumn(t)[row]
 	scene, base := s.bubbles.All()[proxy.Bubble].Scene, schema.Or(s.col.Proxy.Peek(seesaw.Base), hidden.Proxy{}).Slot
-	b, pivot := scene.Body(proxy.Slot), scene.Pivot(proxy.Slot)
+	b, pivot := scene.Body(proxy.Slot), scene.Seesaws.Of(proxy.Slot)
 	position, rotation := s.col.Position.PeekColumn(t)[row].Vec(), s.col.Rotation.PeekColumn(t)[row].Quat()
 	if kept.HoldsFor(rotation) {
 		rotation = rotation.Mul(kept.Back)
@@ -89,21 +91,21 @@ func (s *Seesaws) syncRow(t *ecs.Table, row int) {
 		scene.Place(proxy.Slot, geom.Pose{Position: position, Rotation: rotation})
 	}
 	if moved || turned || pivot == nil || pivot.Seesaw != seesaw || pivot.Base != base {
-		scene.SetPivot(proxy.Slot, base, seesaw, moved, turned)
-		s.write(scene, scene.Pivot(proxy.Slot))
+		scene.SetSeesaw(proxy.Slot, base, seesaw, moved, turned)
+		s.write(scene, scene.Seesaws.Of(proxy.Slot))
 	}
 }
 
 // WriteBack copies the state of a scene's seesaws into their components.
-func (s *Seesaws) WriteBack(scene *dynamics.Scene) {
-	for i := range scene.Pivots.All {
-		if p := &scene.Pivots.All[i]; p.Slot != dynamics.Ground {
+func (s *Seesaws) WriteBack(scene *sim.Scene) {
+	for i := range scene.Seesaws.All {
+		if p := &scene.Seesaws.All[i]; p.Slot != body.Ground {
 			s.write(scene, p)
 		}
 	}
 }
 
-func (s *Seesaws) write(scene *dynamics.Scene, p *dynamics.Pivot) {
+func (s *Seesaws) write(scene *sim.Scene, p *seesaw.Seesaw) {
 	b := scene.Body(p.Slot)
 	*s.col.Position.Peek(b.Entity), *s.col.Rotation.Peek(b.Entity) = components.Position(b.Pose.Position), components.Rotation(b.Pose.Rotation)
 	*s.col.Seesaw.Peek(b.Entity) = p.Seesaw

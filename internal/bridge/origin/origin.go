@@ -134,8 +134,8 @@ func (s *Shifter) FollowGround() {
 	moves := false
 	s.by = room.Reach(s.by[:0], len(s.bubbles.All())-1)
 	for i := range s.bubbles.All() {
-		if b := &s.bubbles.All()[i]; b.Scene != nil && b.Scene.GroundShift() != (geom.Vec3{}) {
-			s.by[i], moves = b.Scene.GroundShift(), true
+		if b := &s.bubbles.All()[i]; b.Scene != nil && b.Scene.Bodies.GroundShift != (geom.Vec3{}) {
+			s.by[i], moves = b.Scene.Bodies.GroundShift, true
 			b.GroundMoved(s.by[i])
 		}
 	}

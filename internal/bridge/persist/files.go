@@ -9,7 +9,8 @@ import (
 	"github.com/fulcrum/fulcrum/internal/bridge/forces"
 	"github.com/fulcrum/fulcrum/internal/bridge/hidden"
 	"github.com/fulcrum/fulcrum/internal/bridge/schema"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/sim"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
 	"github.com/fulcrum/fulcrum/schedule"
 )
 
@@ -31,14 +32,14 @@ func (f *Files) Saving(write func()) {
 	defer f.dropOutlines()
 	for i := range f.bubbles.All() {
 		if b := &f.bubbles.All()[i]; b.Scene != nil && !b.Outline.Pending {
-			b.Outline.Ground, b.Outline.Touching = b.Scene.GroundVelocity(), touching(b.Scene)
+			b.Outline.Ground, b.Outline.Touching = b.Scene.Bodies.Ground.Velocity, touching(b.Scene)
 		}
 	}
 	write()
 }
 
-func touching(scene *dynamics.Scene) (all []bubbles.Touch) {
-	scene.Touching(func(x, y dynamics.Slot, sensor bool) {
+func touching(scene *sim.Scene) (all []bubbles.Touch) {
+	scene.Touching(func(x, y body.Slot, sensor bool) {
 		all = append(all, bubbles.Touch{A: scene.Body(x).Entity, B: scene.Body(y).Entity, Sensor: sensor})
 	})
 	return all
@@ -59,7 +60,7 @@ func (f *Files) Loaded() {
 		f.dropOutlines()
 		for i := range f.bubbles.All() {
 			if scene := f.bubbles.All()[i].Scene; scene != nil {
-				scene.SettleStatics()
+				scene.NoteUnchanged()
 			}
 		}
 		return
@@ -81,7 +82,7 @@ func (f *Files) Loaded() {
 			root.Touching, *b = append(root.Touching, b.Outline.Touching...), bubbles.Bubble{}
 			continue
 		}
-		b.Index, b.Scene, b.Outline.Pending = int32(i), dynamics.NewScene(b.Entity), true
+		b.Index, b.Scene, b.Outline.Pending = int32(i), sim.NewScene(b.Entity), true
 		b.Scene.Rebase(geom.Vec3{}, b.Outline.Ground.Neg(), f.timeline.Dt)
 	}
 }

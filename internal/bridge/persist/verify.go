@@ -8,7 +8,7 @@ import (
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/internal/bridge/hidden"
 	"github.com/fulcrum/fulcrum/internal/bridge/validate"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
 	"github.com/fulcrum/fulcrum/internal/state"
 	"github.com/fulcrum/fulcrum/internal/verify"
 	"github.com/fulcrum/fulcrum/schedule"
@@ -76,8 +76,8 @@ func verifyScenes(s *State, im *state.Image) {
 			continue
 		}
 		b.Scene.Verify()
-		verify.That(int(b.Index) == i && b.Scene.Bubble == b.Entity && !b.Entity.IsZero(), "a bubble has another's scene")
-		verify.That(!b.Outline.Pending || b.Scene.Slots() == 1, "a scene that is to be rebuilt is not empty")
+		verify.That(int(b.Index) == i && b.Scene.Contacts.Bubble == b.Entity && !b.Entity.IsZero(), "a bubble has another's scene")
+		verify.That(!b.Outline.Pending || b.Scene.Bodies.Slots() == 1, "a scene that is to be rebuilt is not empty")
 		bodies[i], joints[i] = b.Scene.Owners()
 	}
 	for _, h := range state.Components[hidden.SceneIndex](im) {
@@ -114,7 +114,7 @@ func claimJoints(s *State, im *state.Image, joints []*verify.Owners) {
 		verify.That(l.Bubble >= 0 && l.Index >= 0, "a joint's place is out of range")
 		if j := s.Bubbles.JointOf(ecs.EntityFromBits(entity.Bits()), l); j != nil {
 			joints[l.Bubble].Claim(l.Index)
-			holds := func(slot dynamics.Slot) ecs.Entity { return s.Bubbles[l.Bubble].Scene.Body(slot).Entity }
+			holds := func(slot body.Slot) ecs.Entity { return s.Bubbles[l.Bubble].Scene.Body(slot).Entity }
 			verify.That(holds(j.A) == l.A && holds(j.B) == l.B, "a joint holds other bodies than its entity says")
 		}
 	}

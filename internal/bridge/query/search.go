@@ -11,7 +11,8 @@ import (
 	"github.com/fulcrum/fulcrum/geom/shape"
 	"github.com/fulcrum/fulcrum/internal/broadphase"
 	"github.com/fulcrum/fulcrum/internal/collide"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/sim"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
 )
 
 // A Search finds the colliders of one bubble, as the components have them now. Close it when done.
@@ -19,7 +20,7 @@ type Search struct {
 	*Scratch
 	of     *Colliders
 	bubble ecs.Entity
-	scene  *dynamics.Scene // nil if the bubble is new
+	scene  *sim.Scene // nil if the bubble is new
 	pooled bool
 }
 
@@ -59,7 +60,7 @@ func (s *Search) Close() {
 }
 
 // body makes a scene's body the current candidate, and reports whether queries are to see it.
-func (s *Search) body(slot dynamics.Slot) bool {
+func (s *Search) body(slot body.Slot) bool {
 	b, f := s.scene.Body(slot), &s.current
 	f.Pose = b.Pose
 	f.Solid, f.Entity, f.Layers, f.Sensor, f.Rank = &b.Solid, b.Entity, b.Layers, b.Sensor, int64(slot)
@@ -83,7 +84,7 @@ func (s *Search) Along(box *broadphase.Box, delta geom.Vec3, visit func(*Candida
 		return limit
 	}
 	if s.scene != nil {
-		s.scene.Along(box, delta, 1, 1, func(slot dynamics.Slot) float64 { return offer(s.body(slot)) })
+		s.scene.Trees.Along(box, delta, 1, 1, func(slot body.Slot) float64 { return offer(s.body(slot)) })
 	}
 	if boxes := &s.of.boxes; boxes.Len() > 0 {
 		cast := broadphase.Cast{Limit: limit}
@@ -101,7 +102,7 @@ func (s *Search) Near(p geom.Vec3, within float64, visit func(*Candidate) float6
 		return within
 	}
 	if s.scene != nil {
-		s.scene.Near(p, within, func(slot dynamics.Slot) float64 { return offer(s.body(slot)) })
+		s.scene.Trees.Near(p, within, func(slot body.Slot) float64 { return offer(s.body(slot)) })
 	}
 	s.of.boxes.Near(p, within, func(i int32) float64 { return offer(s.dirty(i)) })
 }
@@ -109,7 +110,7 @@ func (s *Search) Near(p geom.Vec3, within float64, visit func(*Candidate) float6
 // Within visits the colliders that may overlap a box, by rank.
 func (s *Search) Within(box broadphase.Box, visit func(*Candidate)) {
 	if s.scene != nil {
-		s.found = s.scene.Overlapping(s.found[:0], box)
+		s.found = s.scene.Trees.Overlapping(s.found[:0], box)
 		slices.Sort(s.found)
 		for _, slot := range s.found {
 			if s.body(slot) {

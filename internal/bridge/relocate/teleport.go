@@ -9,7 +9,6 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/bridge/schema"
 	"github.com/fulcrum/fulcrum/internal/bridge/validate"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
 )
 
 // Teleport puts an entity at a pose, and moves all that is jointed to it as if they were one rigid body.
@@ -111,7 +110,7 @@ func (m *Mover) carry(entity ecs.Entity, x *transform) {
 		return
 	}
 	if proxy := m.col.Proxy.Peek(entity); m.bubbles.BodyOf(entity, proxy).Exists() {
-		dynamics.TurnJoints(m.bubbles.All()[proxy.Bubble].Scene, proxy.Slot, x.turn)
+		m.bubbles.All()[proxy.Bubble].Scene.Joints.TurnImpulses(proxy.Slot, x.turn)
 	}
 	if r := m.col.Rotation.Peek(entity); r != nil {
 		turned := x.rotation(r.Quat())
@@ -119,7 +118,7 @@ func (m *Mover) carry(entity ecs.Entity, x *transform) {
 		m.col.Rotation.Set(entity, components.Rotation(turned))
 	}
 	if v := m.col.Velocity.Get(entity); v != nil {
-		ground := m.bubbles.Of(entity).Scene.GroundVelocity()
+		ground := m.bubbles.Of(entity).Scene.Bodies.Ground.Velocity
 		*v = components.Velocity(ground.Add(x.vector(v.Vec().Sub(ground))))
 	}
 	if w := m.col.Spin.Get(entity); w != nil {

@@ -7,7 +7,7 @@ import (
 	"github.com/fulcrum/fulcrum/geom/shape"
 	"github.com/fulcrum/fulcrum/internal/bridge/hidden"
 	"github.com/fulcrum/fulcrum/internal/bridge/validate"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
 )
 
 // bodyColumns are the components of rigid bodies and colliders.
@@ -98,21 +98,21 @@ func (c *Columns) declareSeesaw(d declarer) {
 }
 
 // Describe converts an entity's components into the settings of its rigid body.
-func (c *Columns) Describe(e ecs.Entity) (t dynamics.Traits, x dynamics.Extras) {
-	collider, body := Or(c.Collider.Peek(e), components.Collider{}), c.Body.Peek(e)
-	t = dynamics.Traits{
+func (c *Columns) Describe(e ecs.Entity) (t body.Traits, x body.Extras) {
+	collider, own := Or(c.Collider.Peek(e), components.Collider{}), c.Body.Peek(e)
+	t = body.Traits{
 		Shape: collider.Shape, Sensor: collider.Sensor, Screened: c.Screened.Has(e), Layers: c.LayersOf(e),
 		Material: Or(c.Material.Peek(e), components.Material{Friction: 0.6}),
 	}
 	x.Surface = geom.Vec3(Or(c.Surface.Peek(e), components.SurfaceVelocity{}))
 	switch {
 	case c.Seesaw.Has(e):
-		t.Kind = dynamics.Pivoted
-	case body == nil:
-	case body.Kinematic:
-		t.Kind = dynamics.Kinematic
+		t.Kind = body.Seesaw
+	case own == nil:
+	case own.Kinematic:
+		t.Kind = body.Kinematic
 	default:
-		t.Kind, t.Mass, t.NoSleep = dynamics.Dynamic, body.Mass, c.NoSleep.Has(e)
+		t.Kind, t.Mass, t.NoSleep = body.Dynamic, own.Mass, c.NoSleep.Has(e)
 		t.GravityScale, t.Upheld = float64(Or(c.GravityScale.Peek(e), 1)), c.Upheld.Has(e)
 		t.Density, t.Inertia = float64(Or(c.Density.Peek(e), 0)), geom.Vec3(Or(c.Inertia.Peek(e), components.Inertia{}))
 		t.Balance, t.HasBalance = geom.Vec3(Or(c.CenterOfMass.Peek(e), components.CenterOfMass{})), c.CenterOfMass.Has(e)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/internal/bridge/validate"
-	"github.com/fulcrum/fulcrum/internal/sim/joint"
+	"github.com/fulcrum/fulcrum/internal/solver/jointdef"
 )
 
 // A jointPart is a type of component that means something only beside a Joint.
@@ -19,7 +19,7 @@ type jointPart struct {
 type jointKind struct {
 	jointPart
 	takes   takes
-	convert func(*joint.Settings, ecs.Entity) bool // false if the entity is not of this kind
+	convert func(*jointdef.Settings, ecs.Entity) bool // false if the entity is not of this kind
 }
 
 // takes is the set of other parts that a kind of joint allows.
@@ -38,9 +38,9 @@ func declarePart[T any](c *Columns, d declarer, name string, rule validate.Rule[
 }
 
 // declareKind is declarePart for a kind of joint, with the parts that it allows and its conversion for the solver.
-func declareKind[T any](c *Columns, d declarer, name string, takes takes, rule validate.Rule[T], convert func(*joint.Settings, *T)) {
+func declareKind[T any](c *Columns, d declarer, name string, takes takes, rule validate.Rule[T], convert func(*jointdef.Settings, *T)) {
 	column := declarePart(c, d, name, rule)
-	c.kinds = append(c.kinds, jointKind{c.parts[len(c.parts)-1], takes, func(s *joint.Settings, entity ecs.Entity) bool {
+	c.kinds = append(c.kinds, jointKind{c.parts[len(c.parts)-1], takes, func(s *jointdef.Settings, entity ecs.Entity) bool {
 		value := column.Peek(entity)
 		if value != nil {
 			convert(s, value)

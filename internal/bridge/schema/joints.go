@@ -8,8 +8,8 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/bridge/hidden"
 	"github.com/fulcrum/fulcrum/internal/bridge/validate"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
 	"github.com/fulcrum/fulcrum/internal/sim/joint"
+	"github.com/fulcrum/fulcrum/internal/solver/jointdef"
 )
 
 // jointColumns are the components of joints and spring links.
@@ -35,28 +35,30 @@ type jointColumns struct {
 func (c *Columns) declareJointKinds(d declarer) {
 	declareKind(c, d, "fulcrum.Hinge", takesLimit|takesMotor,
 		validate.Each(func(p *problem, h *components.Hinge) { p.Axis(h.Axis) }),
-		func(s *joint.Settings, h *components.Hinge) { s.Type, s.Axis = joint.Hinge, h.Axis.Unit() })
+		func(s *jointdef.Settings, h *components.Hinge) { s.Type, s.Axis = jointdef.Hinge, h.Axis.Unit() })
 	declareKind(c, d, "fulcrum.Slider", takesLimit|takesMotor,
 		validate.Each(func(p *problem, slider *components.Slider) { p.Axis(slider.Axis) }),
-		func(s *joint.Settings, slider *components.Slider) { s.Type, s.Axis = joint.Slider, slider.Axis.Unit() })
+		func(s *jointdef.Settings, slider *components.Slider) {
+			s.Type, s.Axis = jointdef.Slider, slider.Axis.Unit()
+		})
 	declareKind(c, d, "fulcrum.Weld", 0,
 		anything[components.Weld](),
-		func(s *joint.Settings, _ *components.Weld) { s.Type = joint.Weld })
+		func(s *jointdef.Settings, _ *components.Weld) { s.Type = jointdef.Weld })
 	declareKind(c, d, "fulcrum.Distance", takesMotor,
 		validate.Each(func(p *problem, r *components.Distance) {
 			p.NonNegative("Min", r.Min)
 			p.Range("Min", r.Min, "Max", r.Max)
 		}),
-		func(s *joint.Settings, r *components.Distance) {
-			s.Type, s.Limited, s.Min, s.Max = joint.Distance, true, r.Min, r.Max
+		func(s *jointdef.Settings, r *components.Distance) {
+			s.Type, s.Limited, s.Min, s.Max = jointdef.Distance, true, r.Min, r.Max
 			if r.Min == 0 && r.Max > 0 {
 				s.Min = math.Inf(-1) // a limit at zero would stop the anchors as they pass through each other
 			}
 		})
 	declareKind(c, d, "fulcrum.Rope", takesMotor,
 		validate.Each(func(p *problem, r *components.Rope) { p.NonNegative("Length", r.Length) }),
-		func(s *joint.Settings, r *components.Rope) {
-			s.Type, s.Limited, s.Min, s.Max = joint.Distance, true, math.Inf(-1), r.Length
+		func(s *jointdef.Settings, r *components.Rope) {
+			s.Type, s.Limited, s.Min, s.Max = jointdef.Distance, true, math.Inf(-1), r.Length
 		})
 }
 
@@ -123,16 +125,16 @@ func checkAnchors(p *problem, onA, onB geom.Vec3, b ecs.Entity) {
 }
 
 // DescribeJoint converts the components of a joint or a spring link into s, but for the bodies and the rest rotation.
-func (c *Columns) DescribeJoint(entity ecs.Entity, s *dynamics.JointSpec) {
-	*s = dynamics.JointSpec{}
+func (c *Columns) DescribeJoint(entity ecs.Entity, s *joint.Spec) {
+	*s = joint.Spec{}
 	j := c.Joint.Peek(entity)
 	if j == nil {
 		l := c.SpringLink.Peek(entity)
-		s.Mount = dynamics.Mount{Collide: true, AnchorA: l.AnchorA, AnchorB: l.AnchorB}
-		s.Type, s.Spring = joint.Link, components.JointSpring{Stiffness: l.Stiffness, Damping: l.Damping, Rest: l.RestLength}
+		s.Mount = joint.Mount{Collide: true, AnchorA: l.AnchorA, AnchorB: l.AnchorB}
+		s.Type, s.Spring = jointdef.Link, components.JointSpring{Stiffness: l.Stiffness, Damping: l.Damping, Rest: l.RestLength}
 		return
 	}
-	s.Mount = dynamics.Mount{Collide: j.Collide, AnchorA: j.AnchorA, AnchorB: j.AnchorB, BreakForce: j.BreakForce, BreakTorque: j.BreakTorque}
+	s.Mount = joint.Mount{Collide: j.Collide, AnchorA: j.AnchorA, AnchorB: j.AnchorB, BreakForce: j.BreakForce, BreakTorque: j.BreakTorque}
 	s.Motor = Or(c.Motor.Peek(entity), components.Motor{MaxForce: float64(Or(c.JointFriction.Peek(entity), 0))})
 	s.Spring = Or(c.JointSpring.Peek(entity), components.JointSpring{})
 	s.Drive, s.Driven = Or(c.Drive.Peek(entity), components.Drive{}), c.Drive.Has(entity)

@@ -11,8 +11,8 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/bridge/bridgetest"
 	"github.com/fulcrum/fulcrum/internal/bridge/validate"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
 	"github.com/fulcrum/fulcrum/internal/sim/joint"
+	"github.com/fulcrum/fulcrum/internal/solver/jointdef"
 )
 
 func TestEachKindOfJointBecomesItsSettings(t *testing.T) {
@@ -20,16 +20,16 @@ func TestEachKindOfJointBecomesItsSettings(t *testing.T) {
 	up, open := geom.Vec3{Y: 1}, math.Inf(-1)
 	for _, test := range []struct {
 		parts []any
-		want  joint.Settings
+		want  jointdef.Settings
 	}{
-		{nil, joint.Settings{Type: joint.Ball}},
-		{[]any{components.Hinge{Axis: up.Scale(4)}, components.Limit{Min: -1, Max: 2}}, joint.Settings{Type: joint.Hinge, Axis: up, Limited: true, Min: -1, Max: 2}},
-		{[]any{components.Slider{Axis: up}, components.JointFriction(3)}, joint.Settings{Type: joint.Slider, Axis: up, Motor: components.Motor{MaxForce: 3}}},
-		{[]any{components.Weld{}}, joint.Settings{Type: joint.Weld}},
-		{[]any{components.Distance{Min: 1, Max: 2}}, joint.Settings{Type: joint.Distance, Limited: true, Min: 1, Max: 2}},
-		{[]any{components.Rope{Length: 2}}, joint.Settings{Type: joint.Distance, Limited: true, Min: open, Max: 2}},
+		{nil, jointdef.Settings{Type: jointdef.Ball}},
+		{[]any{components.Hinge{Axis: up.Scale(4)}, components.Limit{Min: -1, Max: 2}}, jointdef.Settings{Type: jointdef.Hinge, Axis: up, Limited: true, Min: -1, Max: 2}},
+		{[]any{components.Slider{Axis: up}, components.JointFriction(3)}, jointdef.Settings{Type: jointdef.Slider, Axis: up, Motor: components.Motor{MaxForce: 3}}},
+		{[]any{components.Weld{}}, jointdef.Settings{Type: jointdef.Weld}},
+		{[]any{components.Distance{Min: 1, Max: 2}}, jointdef.Settings{Type: jointdef.Distance, Limited: true, Min: 1, Max: 2}},
+		{[]any{components.Rope{Length: 2}}, jointdef.Settings{Type: jointdef.Distance, Limited: true, Min: open, Max: 2}},
 	} {
-		spec := dynamics.JointSpec{Settings: joint.Settings{HasCone: true}} // what it held before must go
+		spec := joint.Spec{Settings: jointdef.Settings{HasCone: true}} // what it held before must go
 		r.DescribeJoint(r.Store.Spawn(append(test.parts, components.Joint{})...), &spec)
 		test.want.Drive.Rotation = geom.Quat{W: 1}
 		assert.Equal(t, test.want, spec.Settings)

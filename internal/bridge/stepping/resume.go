@@ -6,41 +6,42 @@ import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/internal/bridge/bubbles"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
+	"github.com/fulcrum/fulcrum/internal/sim/pass"
 	"github.com/fulcrum/fulcrum/schedule"
 )
 
 // Resume restores the contacts and the sleep of each scene that has just been rebuilt from the components, after
 // a save was loaded without its scenes. A contact of the bubble's outline that no longer touches gets its end event.
-func (s *Stepper) Resume(t *schedule.Tick, veto func(dynamics.Candidate) bool) {
+func (s *Stepper) Resume(t *schedule.Tick, veto func(pass.Candidate) bool) {
 	for i := range s.bubbles.All() {
 		b := &s.bubbles.All()[i]
 		if !b.Outline.Pending {
 			continue
 		}
-		s.wide.Resume(b.Scene, t.Dt, dynamics.Options{Veto: veto})
-		var parted []dynamics.Slot
+		s.wide.Resume(b.Scene, t.Dt, &pass.Options{Veto: veto})
+		var parted []body.Slot
 		for _, pair := range b.Outline.Touching {
 			x, y := s.slotIn(b, pair.A), s.slotIn(b, pair.B)
-			if x == dynamics.Ground || y == dynamics.Ground || !b.Scene.Rejoin(x, y) {
+			if x == body.Ground || y == body.Ground || !b.Scene.Rejoin(x, y) {
 				parted = append(parted, x, y)
-				b.Scene.Events = append(b.Scene.Events, components.Contact{
+				b.Scene.Contacts.Events = append(b.Scene.Contacts.Events, components.Contact{
 					A: pair.A, B: pair.B, Bubble: b.Entity, Sensor: pair.Sensor, Time: t.Time, Point: b.Scene.Body(max(x, y)).Centre(),
 				})
 			}
 		}
-		b.Scene.Lull(slices.Clone(b.Scene.Dozed)) // Sync has listed there those that are marked Asleep
+		b.Scene.RestoreSleep(slices.Clone(b.Scene.Sleep.Changed)) // Sync has listed there those that are marked Asleep
 		for _, slot := range parted {
-			b.Scene.Wake(slot)
+			b.Scene.Sleep.Wake(slot)
 		}
 		b.Outline = bubbles.Outline{}
 	}
 }
 
 // slotIn returns an entity's slot in a bubble's scene, or the ground's if it has none.
-func (s *Stepper) slotIn(b *bubbles.Bubble, entity ecs.Entity) dynamics.Slot {
+func (s *Stepper) slotIn(b *bubbles.Bubble, entity ecs.Entity) body.Slot {
 	if p := s.col.Proxy.Peek(entity); s.bubbles.BodyOf(entity, p).Exists() && p.Bubble == b.Index {
 		return p.Slot
 	}
-	return dynamics.Ground
+	return body.Ground
 }

@@ -11,8 +11,10 @@ import (
 	"github.com/fulcrum/fulcrum/internal/bridge/hidden"
 	"github.com/fulcrum/fulcrum/internal/bridge/mirror"
 	"github.com/fulcrum/fulcrum/internal/bridge/schema"
-	"github.com/fulcrum/fulcrum/internal/dynamics"
 	"github.com/fulcrum/fulcrum/internal/room"
+	"github.com/fulcrum/fulcrum/internal/sim"
+	"github.com/fulcrum/fulcrum/internal/sim/integrate"
+	"github.com/fulcrum/fulcrum/internal/sim/pass"
 	"github.com/fulcrum/fulcrum/internal/workers"
 	"github.com/fulcrum/fulcrum/schedule"
 )
@@ -25,15 +27,15 @@ type Stepper struct {
 	timeline *schedule.Timeline
 	pool     *workers.Pool
 
-	wide   *dynamics.Stepper   // spreads one scene over the workers
-	narrow []*dynamics.Stepper // by worker, for scenes that are stepped side by side
-	small  []*dynamics.Scene
+	wide   *sim.Stepper   // spreads one scene over the workers
+	narrow []*sim.Stepper // by worker, for scenes that are stepped side by side
+	small  []*sim.Scene
 	homes  []int // the bubble of each
 	grain  int   // how many of them make a task
 	run    func(worker, task int)
 
 	dt       float64
-	options  dynamics.Options
+	options  pass.Options
 	eventful []bool // by bubble: its scene has more results than its bodies' motion
 
 	contacts ecs.Sender[components.Contact]
@@ -52,7 +54,7 @@ const (
 func New(col *schema.Columns, directory *bubbles.Directory, seesaws *mirror.Seesaws, timeline *schedule.Timeline, pool *workers.Pool) *Stepper {
 	s := &Stepper{
 		col: col, bubbles: directory, seesaws: seesaws, timeline: timeline, pool: pool,
-		wide: dynamics.NewStepper(pool), narrow: make([]*dynamics.Stepper, pool.Size()),
+		wide: sim.NewStepper(pool), narrow: make([]*sim.Stepper, pool.Size()),
 		contacts: ecs.NewSender[components.Contact](col.Store), broken: ecs.NewSender[components.JointBroken](col.Store),
 	}
 	s.run = s.stepSmall
@@ -63,16 +65,16 @@ func New(col *schema.Columns, directory *bubbles.Directory, seesaws *mirror.Sees
 
 // Step takes every scene through the substep. The scenes must be synced. It fills in the options' Time, Events and Joints.
 // It reports whether any scene had more results than its bodies' motion, as one whose ground has moved has.
-func (s *Stepper) Step(t *schedule.Tick, options dynamics.Options) (eventful bool) {
+func (s *Stepper) Step(t *schedule.Tick, options pass.Options) (eventful bool) {
 	s.dt, s.small, s.homes = t.Dt, s.small[:0], s.homes[:0]
 	s.eventful = room.Reach(s.eventful[:0], len(s.bubbles.All())-1)
 	s.options = options
-	s.options.Time, s.options.Events, s.options.Joints = t.Time, s.contacts.Listened(), s.col.Joint
+	s.options.Start, s.options.Events, s.options.Joints = t.Time, s.contacts.Listened(), s.col.Joint
 	s.findColumns()
 	for i := range s.bubbles.All() {
 		switch scene := s.bubbles.All()[i].Scene; {
 		case scene == nil:
-		case scene.Awake() >= largeScene || scene.HasScreened(): // the veto runs on the caller's goroutine
+		case len(scene.Bodies.Awake) >= largeScene || scene.Bodies.HasScreened(): // the veto runs on the caller's goroutine
 			s.step(s.wide, scene, i)
 		default:
 			s.small, s.homes = append(s.small, scene), append(s.homes, i)
@@ -89,19 +91,19 @@ func (s *Stepper) Step(t *schedule.Tick, options dynamics.Options) (eventful boo
 
 func (s *Stepper) stepSmall(worker, task int) {
 	if s.narrow[worker] == nil {
-		s.narrow[worker] = dynamics.NewStepper(workers.New(1))
+		s.narrow[worker] = sim.NewStepper(workers.New(1))
 	}
 	for i, end := task*s.grain, min((task+1)*s.grain, len(s.small)); i < end; i++ {
 		scene, home := s.small[i], s.homes[i]
 		if len(s.small) > fewestScenes && scene.IsTiny() {
-			dynamics.FetchAhead(s.small[i:end])
-			dynamics.FetchRows(s.output.rowsIn(home))
+			sim.Prefetch(s.small[i:end])
+			integrate.Prefetch(s.output.rowsIn(home))
 		}
 		s.step(s.narrow[worker], scene, home)
 	}
 }
 
-func (s *Stepper) step(by *dynamics.Stepper, scene *dynamics.Scene, bubble int) {
+func (s *Stepper) step(by *sim.Stepper, scene *sim.Scene, bubble int) {
 	by.Step(scene, s.output.rowsIn(bubble), s.dt, &s.options)
 	if scene.HasNews() {
 		s.eventful[bubble] = true

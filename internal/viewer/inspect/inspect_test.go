@@ -66,7 +66,7 @@ func TestTheEnginesBookkeepingIsHiddenAndAnEditReachesPhysics(t *testing.T) {
 		keys[c.Name] = c.Key
 	}
 	assert.NotContains(t, keys, "Proxy")
-	assert.Error(t, Edit(w.Store, e, "dynamics.Proxy github.com/fulcrum/fulcrum/internal/dynamics", "Slot", "9"))
+	assert.Error(t, Edit(w.Store, e, "integrate.Proxy github.com/fulcrum/fulcrum/internal/sim/integrate", "Slot", "9"))
 
 	require.NoError(t, Edit(w.Store, e, keys["Collider"], "Shape.Radius", "2"))
 	require.NoError(t, Edit(w.Store, e, keys["Velocity"], "X", " 3 "))

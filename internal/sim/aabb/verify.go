@@ -1,0 +1,12 @@
+package aabb
+
+import "github.com/fulcrum/fulcrum/internal/sim/body"
+
+// Verify checks trees that have come from a file, once the bodies have been.
+func (t *Trees) Verify() {
+	n, at := t.bodies.Slots(), t.bodies.At
+	t.bodies.VerifyLists(t.Queue)
+	t.Statics.Verify(n, func(slot body.Slot) bool { return at(slot).Shape != nil && at(slot).Kind == body.Static })
+	t.Sleepers.Verify(n, func(slot body.Slot) bool { return at(slot).Shape != nil && at(slot).Asleep })
+	t.Movers.Verify(n, func(slot body.Slot) bool { return at(slot).Shape != nil && at(slot).AwakeAt != 0 })
+}

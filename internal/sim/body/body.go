@@ -1,0 +1,129 @@
+// Package body stores the rigid bodies of one scene: their poses, velocities, mass properties and forces.
+//
+// A body is spread over several arrays, all indexed by its [Slot], so that a stage streams through only what it
+// needs. [Body] is a view that puts the parts together again.
+package body
+
+import (
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/geom/shape"
+	"github.com/fulcrum/fulcrum/internal/broadphase"
+	"github.com/fulcrum/fulcrum/internal/collide"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+)
+
+// Slot is a body's index in its scene.
+type Slot = int32
+
+// Ground is the slot of the body that stands for the ground.
+const Ground Slot = 0
+
+// Fastest is the greatest speed, and spin, that a body may have. Beyond it the body has diverged.
+const Fastest = layout.Fastest
+
+// Kind says what moves a body.
+type Kind uint8
+
+// The kinds of body.
+const (
+	Static    Kind = iota // only the ground
+	Kinematic             // its own velocity
+	Seesaw                // the rule of a seesaw
+	Dynamic               // forces and constraints
+)
+
+// Traits are what the components say of every body.
+type Traits struct {
+	Kind                      Kind
+	Sensor, Screened, NoSleep bool
+	Upheld                    bool
+	Layers                    components.Layers
+	Shape                     shape.Shape // nil: it touches nothing
+	Mass, GravityScale        float64     // Mass 0: from Density
+	Material                  components.Material
+	Density                   float64
+	Balance, Inertia          geom.Vec3 // the centre of mass, if HasBalance, and the moments, if they are not zero
+	HasBalance                bool
+}
+
+// Extras are the traits that few bodies have. The zero Extras is the default.
+type Extras struct {
+	HasSpring bool
+	Capped    bool // it has a FrictionForce
+	Locks     components.Locks
+	Damping   components.Damping
+	Surface   geom.Vec3
+	Spring    components.Spring
+	Friction  components.Friction
+}
+
+// Body is a collider, a body that is joined to another, or both. It is a view of a [Store]'s memory,
+// valid until a body is next added, configured or given forces. The zero Body is none.
+type Body struct {
+	*Motion
+	*Detail
+	*Properties
+	*Forces
+}
+
+// Motion is the part of a body that every pass reads.
+type Motion layout.Motion
+
+// Detail is the part that only some stages read, beginning with what a contact needs.
+type Detail struct {
+	Arm      geom.Vec3            // from the origin to the centre of mass
+	Inverse  layout.Mass[float32] // its inverse mass and inertia, in the bubble's axes and with its locks applied
+	ExtrasAt int32                // in the store; 0: it has none
+	AABB     broadphase.Box       // in the frame of its tree
+	Entity   ecs.Entity
+	SeesawAt int32 // among the scene's seesaws; 0: it is none
+
+	Asleep     bool
+	Queued     bool // for the broad phase to find its pairs
+	Teleported bool // since its last substep began
+	Jammed     bool // it overlaps so many others that it collides with only a few at a time
+}
+
+// Forces are all that acts on a body besides uniform gravity and constraints. Statics never have a record of them,
+// and simple bodies only once they have needed one. Those that have none share the first, which stays zero.
+type Forces struct {
+	layout.Fall
+	Kicked bool // a force or a spring has changed its velocity at once, as the substep began
+	Pushed bool // more than gravity acts on it in this substep
+	// Force, Torque and Capped act for the coming substep.
+	Force, Torque, Capped geom.Vec3
+	// Correction is the part of this pass's move that the final velocity does not account for,
+	// because the body bounced or was stopped at a time of impact.
+	Correction Twist
+}
+
+// Exists reports whether b is a body.
+func (b Body) Exists() bool { return b.Motion != nil }
+
+// Centre returns the centre of mass.
+func (b Body) Centre() geom.Vec3 { return b.Pose.Position.Add(b.Arm) }
+
+// Placed returns the body's shape where it is.
+func (b Body) Placed() collide.Placed { return collide.Placed{Solid: &b.Solid, Pose: b.Pose} }
+
+// VelocityAt returns the velocity of the point that is offset from the body's origin.
+func (b Body) VelocityAt(offset geom.Vec3) geom.Vec3 {
+	return b.Velocity.Add(b.Spin.Cross(offset.Sub(b.Arm)))
+}
+
+// Twist returns the velocity and the spin.
+func (m *Motion) Twist() Twist { return Twist{m.Velocity, m.Spin} }
+
+// KeepsToGround reports whether the body is static or asleep.
+func (m *Motion) KeepsToGround() bool { return m.AwakeAt == 0 }
+
+// HasDiverged reports whether the velocity or the spin has passed [Fastest], or is not a number.
+func (m *Motion) HasDiverged() bool { return !(m.Velocity.LenSq()+m.Spin.LenSq() < Fastest*Fastest) }
+
+// Meets reports whether two sets of layers let each other collide.
+func Meets(a, b components.Layers) bool { return a.Mask&b.Member != 0 && b.Mask&a.Member != 0 }
+
+// AreJammed reports whether two bodies are pushing each other out of a jam.
+func AreJammed(a, b Body) bool { return a.Jammed && b.Jammed && a.IsDynamic && b.IsDynamic }

@@ -1,0 +1,104 @@
+package body
+
+import (
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/geom"
+)
+
+// Response returns the change in a body's velocity and spin that an impulse makes.
+func (b Body) Response(impulse Twist) Twist {
+	m := &b.Inverse.Linear
+	return Twist{impulse.Linear.Mul(geom.Vec3{X: float64(m.X), Y: float64(m.Y), Z: float64(m.Z)}), b.AngularResponse(impulse.Angular)}
+}
+
+// AngularResponse returns the change in a body's spin that an angular impulse makes.
+func (d *Detail) AngularResponse(impulse geom.Vec3) geom.Vec3 {
+	m := &d.Inverse.Angular
+	return geom.Vec3{
+		X: geom.Vec3{X: float64(m.XX), Y: float64(m.XY), Z: float64(m.XZ)}.Dot(impulse),
+		Y: geom.Vec3{X: float64(m.XY), Y: float64(m.YY), Z: float64(m.YZ)}.Dot(impulse),
+		Z: geom.Vec3{X: float64(m.XZ), Y: float64(m.YZ), Z: float64(m.ZZ)}.Dot(impulse),
+	}
+}
+
+// ResponseOf is [Body.Response] for a dynamic body that need not be in a store, and an impulse at an offset from its origin.
+func ResponseOf(t *Traits, x *Extras, rotation geom.Quat, impulse, offset geom.Vec3) (velocity, spin geom.Vec3) {
+	mass, centre, inertia := MassOf(t)
+	inverse := lockedInverse(inertia.Rotated(rotation), Free(x.Locks.Angular))
+	return impulse.Mul(Free(x.Locks.Linear)).Scale(1 / mass), inverse.Apply(offset.Sub(rotation.Rotate(centre)).Cross(impulse))
+}
+
+// Free returns 1 on each axis that is not locked and 0 on the others.
+func Free(locked components.Axes) geom.Vec3 {
+	one := func(locked bool) float64 {
+		if locked {
+			return 0
+		}
+		return 1
+	}
+	return geom.Vec3{X: one(locked.X), Y: one(locked.Y), Z: one(locked.Z)}
+}
+
+// UpdateInertia brings what depends on the rotation up to date: the arm of the centre of mass, and the inverse inertia.
+func (b Body) UpdateInertia(locks components.Locks) { b.UpdateInertiaAtLeast(locks, 0) }
+
+// UpdateInertiaAtLeast is [Body.UpdateInertia] for a body whose joints are stable only if it has some least moment of inertia.
+func (b Body) UpdateInertiaAtLeast(locks components.Locks, least float64) {
+	b.Arm, b.Eased = geom.Vec3{}, least > b.LeastMoment && b.CanTurn()
+	if b.LocalCentre != (geom.Vec3{}) {
+		b.Arm = b.Pose.Rotation.Rotate(b.LocalCentre)
+	}
+	inverse, inertia := &b.LocalInvInertia, &b.LocalInertia
+	var heavier, changed geom.Mat3
+	if b.Eased {
+		lack := least - b.LeastMoment
+		heavier = inertia.Add(geom.Diagonal(geom.Vec3{X: lack, Y: lack, Z: lack}))
+		changed, _ = heavier.Inverse()
+		inverse, inertia = &changed, &heavier
+	}
+	x, y, z := geom.Vec3{X: 1}, geom.Vec3{Y: 1}, geom.Vec3{Z: 1} // the bubble's axes, in those of inverse
+	switch {
+	case locks.Angular != (components.Axes{}) && inverse.X.X > 0:
+		changed = lockedInverse(inertia.Rotated(b.Pose.Rotation), Free(locks.Angular))
+		inverse = &changed
+	case !b.IsIsotropic:
+		x, y, z = axesOf(b.Pose.Rotation.Inverse())
+	}
+	ix, iy, iz := apply(inverse, x), apply(inverse, y), apply(inverse, z)
+	linear, l, a := Free(locks.Linear).Scale(b.InvMass), &b.Inverse.Linear, &b.Inverse.Angular
+	l.X, l.Y, l.Z = float32(linear.X), float32(linear.Y), float32(linear.Z)
+	a.XX, a.XY, a.XZ = float32(ix.Dot(x)), float32(ix.Dot(y)), float32(ix.Dot(z))
+	a.YY, a.YZ, a.ZZ = float32(iy.Dot(y)), float32(iy.Dot(z)), float32(iz.Dot(z))
+}
+
+// UpdateIsotropicInertia is [Body.UpdateInertiaAtLeast] for an isotropic body with no locks, whose centre of mass is its origin.
+func (b Body) UpdateIsotropicInertia(least float64) {
+	inverse, a := float32(b.LocalInvInertia.X.X), &b.Inverse.Angular
+	b.Eased = least > b.LeastMoment && inverse > 0
+	if b.Eased {
+		inverse = float32(1 / least)
+	}
+	a.XX, a.YY, a.ZZ = inverse, inverse, inverse
+}
+
+// lockedInverse inverts the part of an inertia tensor that lies on the free axes.
+func lockedInverse(inertia geom.Mat3, free geom.Vec3) geom.Mat3 {
+	keep := geom.Diagonal(free)
+	filler := geom.Diagonal(geom.Vec3{X: 1, Y: 1, Z: 1}.Sub(free))
+	inverse, _ := keep.Mul(inertia).Mul(keep).Add(filler).Inverse()
+	return keep.Mul(inverse).Mul(keep)
+}
+
+// apply and axesOf are Mat3.Apply and Quat.Mat3 without copying a matrix, which Go does through memory.
+
+func apply(m *geom.Mat3, v geom.Vec3) geom.Vec3 {
+	return geom.Vec3{X: m.X.Dot(v), Y: m.Y.Dot(v), Z: m.Z.Dot(v)} // an inertia tensor is symmetric
+}
+
+func axesOf(q geom.Quat) (x, y, z geom.Vec3) {
+	x2, y2, z2 := q.X+q.X, q.Y+q.Y, q.Z+q.Z
+	xx, yy, zz := float64(q.X*x2), float64(q.Y*y2), float64(q.Z*z2)
+	xy, xz, yz := float64(q.X*y2), float64(q.X*z2), float64(q.Y*z2)
+	wx, wy, wz := float64(q.W*x2), float64(q.W*y2), float64(q.W*z2)
+	return geom.Vec3{X: 1 - (yy + zz), Y: xy + wz, Z: xz - wy}, geom.Vec3{X: xy - wz, Y: 1 - (xx + zz), Z: yz + wx}, geom.Vec3{X: xz + wy, Y: yz - wx, Z: 1 - (xx + yy)}
+}

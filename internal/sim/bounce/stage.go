@@ -1,0 +1,162 @@
+// Package bounce applies restitution. It resolves each impact before the solver runs, at its own time within the pass.
+//
+// The bodies take their new velocities at once, and a correction to their move makes up for the part of the pass that
+// they spent with the old ones. The solver then finds the contact opening and leaves it alone, so a ball's flight stays exact.
+package bounce
+
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
+	"github.com/fulcrum/fulcrum/internal/sim/contact"
+	"github.com/fulcrum/fulcrum/internal/sim/mechanism"
+	"github.com/fulcrum/fulcrum/internal/sim/pass"
+	"github.com/fulcrum/fulcrum/internal/sim/seesaw"
+	"github.com/fulcrum/fulcrum/internal/solver"
+)
+
+const (
+	// slowest is the closing speed, in m/s, below which a contact only stops. Without it a ball would bounce for ever, ever more often.
+	slowest = 0.1
+	// laneRounding is well above the relative error of the solver's float32.
+	laneRounding = 1e-4
+	// mostRounds bounds how far a bounce is passed along a row of bodies in one pass.
+	mostRounds = 16
+	// mostChange is the change of velocity of a body that turns back from the fastest wall. Past it one of the two has
+	// diverged. The other is then spared, since a seesaw cannot be halted and reported as that one will be.
+	mostChange = 4 * body.Fastest
+)
+
+// The Stage resolves bounces.
+type Stage struct {
+	*mechanism.Loader
+
+	velocities *pass.Velocities
+	seesaws    *seesaw.Stage
+	bouncy     []solver.ID
+	supports   supports
+}
+
+// Init makes the stage ready.
+func (s *Stage) Init(scene *mechanism.Loader, v *pass.Velocities, seesaws *seesaw.Stage) {
+	s.Loader, s.velocities, s.seesaws = scene, v, seesaws
+}
+
+// Resolve bounces every contact that has restitution and closes within the pass.
+func (s *Stage) Resolve() {
+	if s.Contacts.Bouncy == 0 {
+		return
+	}
+	s.bouncy = s.bouncy[:0]
+	for ids := range s.Islands.Graph.Ends() {
+		if len(ids) == 0 || s.Islands.Graph.Kind(ids[0]).IsJoint() {
+			continue
+		}
+		for _, id := range ids {
+			if s.Contacts.All[id].Restitution > 0 {
+				s.bouncy = append(s.bouncy, id)
+			}
+		}
+	}
+	motions := s.Bodies.Motions
+	for round, again := 0, true; again && round < mostRounds; round++ {
+		again = false
+		for _, id := range s.bouncy {
+			// After the first round, only a body that has bounced can have a new impact.
+			if p := s.Contacts.PairOf(id); round == 0 || motions[p.A].Bounced || motions[p.B].Bounced {
+				again = s.bounce(id) || again
+			}
+		}
+	}
+}
+
+// bounce resolves a contact's impact, and reports whether it has one in this pass.
+func (s *Stage) bounce(id solver.ID) bool {
+	p := s.Contacts.PairOf(id)
+	batch, lane := s.Islands.Graph.Lane(id)
+
+	// The two close fastest if the lower one is borne.
+	isLowerA := kernels.Get(&batch.Contact().Normal, lane).Unit().Dot(s.Pass.Field.Uniform(1)) < 0
+	if s.firstImpact(id, isLowerA, !isLowerA).speed == 0 {
+		return false
+	}
+	var at impact
+	var impulse float64
+	if s.gatherSupports(id) {
+		at = s.firstImpact(id, s.supports.isBorne(p.A), s.supports.isBorne(p.B))
+		if at.speed == 0 {
+			return false
+		}
+		impulse = s.strikeSupported(&at)
+	}
+	if impulse == 0 {
+		at = s.firstImpact(id, false, false)
+		impulse = s.strikePair(id, &at)
+	}
+	if impulse == 0 {
+		return false
+	}
+	s.Contacts.NoteBounce(id, s.Pass, at.when, at.speed, impulse)
+	return true
+}
+
+// An impact is how the points of a contact meet in a pass.
+type impact struct {
+	strikes     [4]bool // the points that meet first
+	when, speed float64 // into the pass; the speed is zero if there is no impact
+}
+
+// firstImpact finds a contact's time of impact, given whether each of its bodies is borne by something and so does not fall.
+func (s *Stage) firstImpact(id solver.ID, borneA, borneB bool) (found impact) {
+	p, h := s.Contacts.PairOf(id), s.Pass.H
+	a, b := s.Bodies.At(p.A), s.Bodies.At(p.B)
+	batch, lane := s.Islands.Graph.Lane(id)
+	points, normal := batch.Points(s.Islands.Graph.Kind(id)), kernels.Get(&batch.Contact().Normal, lane).Unit()
+	motionA, motionB := s.motionAt(a, h, borneA), s.motionAt(b, h, borneB)
+	gained := motionA.Linear.Sub(s.motionAt(a, 0, borneA).Linear).Sub(motionB.Linear.Sub(s.motionAt(b, 0, borneB).Linear)).Dot(normal)
+
+	// The gaps are along each body's present course, traced back to the start of the pass.
+	var gaps, closings [4]float64
+	var left float64
+	found.when = math.Inf(1)
+	for i := range points {
+		r := contact.RowOf(normal, &points[i], lane)
+		gaps[i], closings[i] = float64(points[i].Gap[lane])+r.Along(a.Correction, b.Correction), -r.Along(motionA, motionB)
+		// The solver knows nothing of corrections, and whatever it would stop must bounce first.
+		if closings[i] > slowest && min(gaps[i], float64(points[i].Gap[lane])) < closings[i]*h*(1+laneRounding) {
+			if after, v := s.Pass.TimeOfImpact(gaps[i], closings[i], gained); after < found.when && v > slowest {
+				found.when, found.speed, left = after, v, gaps[i]-float64(closings[i]*after)
+			}
+		}
+	}
+	for i := range points {
+		found.strikes[i] = gaps[i]-float64(closings[i]*found.when) < max(left, 0)+float64(0.1*float64(s.Contacts.All[id].Release))
+	}
+	return found
+}
+
+// motionAt returns a body's velocity and spin at a time within the pass. Its velocity holds the whole
+// pass's fall already, which one that is borne does not make.
+func (s *Stage) motionAt(b body.Body, when float64, borne bool) body.Twist {
+	if borne {
+		when = 0
+	}
+	return body.Twist{Linear: b.Velocity.AddScaled(s.Pass.LagOf(b), -2*(1-when/s.Pass.H)), Angular: b.Spin}
+}
+
+// deflect changes a body's motion from a time within the pass on.
+func (s *Stage) deflect(slot body.Slot, change body.Twist, when float64) {
+	b := s.Bodies.WithForces(slot)
+	if b.Kind < body.Seesaw {
+		return
+	}
+	s.Islands.Interrupt(slot)
+	b.Correction, b.Bounced = b.Correction.AddScaled(change, -when), true
+	s.velocities.Bounced = append(s.velocities.Bounced, slot)
+	if b.IsDynamic {
+		b.Velocity, b.Spin = b.Velocity.Add(change.Linear), b.Spin.Add(change.Angular)
+	} else {
+		s.seesaws.AddSpin(slot, change.Angular)
+	}
+}

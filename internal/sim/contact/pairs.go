@@ -1,0 +1,185 @@
+// Package contact stores the pairs of bodies whose AABBs overlap, and the contacts between them, and sends their events.
+//
+// Package broad finds the pairs, and package narrow gives each a contact for every manifold. A contact's
+// points, impulses and friction are kept in its lane of the constraint graph, and carry over from pass to pass as a warm start.
+package contact
+
+import (
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/room"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
+	"github.com/fulcrum/fulcrum/internal/sim/island"
+	"github.com/fulcrum/fulcrum/internal/sim/joint"
+	"github.com/fulcrum/fulcrum/internal/sim/pass"
+	"github.com/fulcrum/fulcrum/internal/sim/pool"
+	"github.com/fulcrum/fulcrum/internal/solver"
+)
+
+// A Pair is two bodies whose AABBs overlap.
+type Pair struct {
+	A, B body.Slot // a sensor comes first, then the lower kind, then the lower slot
+
+	// How the two stood when the narrow phase last ran on them, and how far they may move from that before it runs again.
+	Offset           geom.Vec3
+	TurnedA, TurnedB float64
+	LeverA, LeverB   float32 // how far a radian of each one's turning moves the surfaces that face
+	Budget           float32
+	MostTurn         float32 // of either
+
+	last lastTouch
+
+	First     solver.ID // of its contacts
+	activeAt  int32     // index in its list of active pairs, plus one; 0: not there
+	Touches   int16     // how many of its contacts are touching
+	Sensor    bool
+	Begun     bool // a begin event has been sent, and no end
+	Unsettled bool // it may have begun or ceased to touch in this pass
+	Vetoed    bool
+	Anchored  bool // the contacts' friction anchors are still good
+}
+
+// An Active pair has an awake body. The narrow phase cannot be due for it before its bodies' odometers add up to
+// Until, which spares most pairs, in most passes, from having their bodies read.
+type Active struct {
+	Pair  int32
+	A, B  body.Slot
+	Until float64
+}
+
+// Due is a budget that is always spent.
+const Due = -1
+
+// A Store holds the pairs and the contacts of a scene.
+type Store struct {
+	bodies  *body.Store  `state:"scratch"`
+	islands *island.Set  `state:"scratch"`
+	joints  *joint.Store `state:"scratch"`
+	clock   *pass.Clock  `state:"scratch"`
+
+	Bubble ecs.Entity           // that the events name
+	Events []components.Contact // since this was last emptied
+
+	Solid, Sensors []Active
+	disorder       solver.Disorder // of Solid
+	Bouncy         int             // how many contacts have restitution
+	unsettled      []int32
+
+	Pairs   pool.Pool[Pair]
+	ByBody  pool.Adjacency // the pairs
+	All     []Contact      // by solver.ID
+	Anchors pool.Pool[Anchors]
+}
+
+// Link tells the store where the rest of its scene is.
+func (s *Store) Link(bodies *body.Store, islands *island.Set, joints *joint.Store, clock *pass.Clock) {
+	s.bodies, s.islands, s.joints, s.clock = bodies, islands, joints, clock
+}
+
+// MayPair is the collision filter: it reports whether two bodies can touch, or one sense the other.
+func (s *Store) MayPair(x, y body.Slot) bool {
+	a, b := s.bodies.At(x), s.bodies.At(y)
+	switch {
+	case a.Shape == nil || b.Shape == nil || !body.Meets(a.Layers, b.Layers) || a.Sensor && b.Sensor:
+		return false
+	case a.Sensor || b.Sensor:
+		if a.Kind == body.Static && b.Kind == body.Static {
+			return false
+		}
+	case a.Kind != body.Dynamic && b.Kind != body.Dynamic:
+		return false
+	}
+	return !a.IsJointed || s.joints.LetCollide(x, y)
+}
+
+// Between returns the pair of two bodies, or 0.
+func (s *Store) Between(x, y body.Slot) int32 {
+	x, y = s.ByBody.FewerFirst(x, y)
+	for p, other := range s.ByBody.At(x) {
+		if other == y {
+			return p
+		}
+	}
+	return 0
+}
+
+// AddPair returns a new pair, for which the narrow phase is due. Call [Store.Relist] once its bodies have been woken, if they are to be.
+func (s *Store) AddPair(a, b body.Slot) int32 {
+	if x, y := s.bodies.At(a), s.bodies.At(b); y.Sensor || !x.Sensor && (y.Kind < x.Kind || y.Kind == x.Kind && b < a) {
+		a, b = b, a
+	}
+	p := s.Pairs.Add(Pair{A: a, B: b, Budget: Due, Sensor: s.bodies.At(a).Sensor})
+	s.ByBody.Add(p, a, b)
+	return p
+}
+
+// RemovePair ends a pair, and its contacts.
+func (s *Store) RemovePair(p int32) {
+	s.DropContacts(p)
+	if s.Pairs.All[p].Begun {
+		s.emitEnd(&s.Pairs.All[p], s.clock.Time)
+	}
+	s.setActive(p, false)
+	s.ByBody.Remove(p)
+	s.Pairs.Remove(p)
+}
+
+// MakeDue has the narrow phase run on a pair in the next pass.
+func (s *Store) MakeDue(p *Pair) {
+	p.Budget = Due
+	if p.activeAt != 0 && !p.Sensor {
+		s.Solid[p.activeAt-1].Until = Due
+	}
+}
+
+// Relist keeps a pair active for just as long as one of its bodies is awake.
+func (s *Store) Relist(p int32) {
+	pair := &s.Pairs.All[p]
+	s.setActive(p, !s.bodies.Motions[pair.A].KeepsToGround() || !s.bodies.Motions[pair.B].KeepsToGround())
+}
+
+func (s *Store) listOf(p *Pair) *[]Active {
+	if p.Sensor {
+		return &s.Sensors
+	}
+	return &s.Solid
+}
+
+func (s *Store) setActive(p int32, active bool) {
+	pair := &s.Pairs.All[p]
+	if active == (pair.activeAt != 0) {
+		return
+	}
+	s.disorder.Stray()
+	list := s.listOf(pair)
+	if active {
+		*list = room.Append(*list, Active{p, pair.A, pair.B, Due})
+		pair.activeAt = int32(len(*list))
+		return
+	}
+	last := (*list)[len(*list)-1]
+	(*list)[pair.activeAt-1], s.Pairs.All[last.Pair].activeAt = last, pair.activeAt
+	*list, pair.activeAt = (*list)[:len(*list)-1], 0
+}
+
+// IsSortDue is to be asked once an epoch. It reports whether the active pairs are far enough out of order for [Store.Sort] to pay.
+func (s *Store) IsSortDue() bool { return s.disorder.IsDue(len(s.Solid)) }
+
+// Sort puts the active pairs back in the order of their bodies, in which the narrow phase streams through memory.
+func (s *Store) Sort(sorter *solver.Sorter) {
+	list := s.Solid
+	var held Active
+	sorter.Sort(len(list), body.Slot(s.bodies.Slots()), func(i int32) body.Slot { return list[i].B }, func(to, from int32) {
+		switch {
+		case to == solver.Aside:
+			held = list[from]
+			return
+		case from == solver.Aside:
+			list[to] = held
+		default:
+			list[to] = list[from]
+		}
+		s.Pairs.All[list[to].Pair].activeAt = to + 1
+	})
+}

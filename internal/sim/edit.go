@@ -1,0 +1,213 @@
+package sim
+
+import (
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/collide"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
+	"github.com/fulcrum/fulcrum/internal/sim/joint"
+	"github.com/fulcrum/fulcrum/internal/solver/assembly"
+)
+
+// This file changes a scene between substeps. Each change reaches several stores, and wakes whatever it may set moving.
+
+// Remove takes a body away, ending its contacts and waking what it held up. Its joints go too, and are listed in Joints.Orphans.
+func (s *Scene) Remove(slot body.Slot) {
+	for j := range s.Joints.ByBody.At(slot) {
+		s.Joints.Orphans = append(s.Joints.Orphans, s.Joints.All[j].Entity)
+		s.RemoveJoint(j)
+	}
+	s.Configure(slot, &body.Traits{}, &body.Extras{}, collide.Solid{})
+	s.Bodies.Remove(slot)
+}
+
+// Configure sets what a body is, once [body.Store.Add] has given it a slot. solid is its shape made ready.
+func (s *Scene) Configure(slot body.Slot, t *body.Traits, x *body.Extras, solid collide.Solid) {
+	s.disturb(slot)
+	b := s.Body(slot)
+	changedKind := t.Kind != b.Kind
+	if changedKind || t.Sensor != b.Sensor {
+		s.dropContacts(slot)
+	}
+	b = s.Bodies.Configure(slot, t, x, solid)
+	if b.Kind != body.Static {
+		s.Trees.MovingLayers |= b.Layers.Member
+	}
+	if b.IsJointed {
+		s.Islands.Reclassify(slot)
+	}
+	if changedKind {
+		s.changeKind(slot)
+	}
+	for p := range s.Contacts.ByBody.At(slot) {
+		pair := &s.Contacts.Pairs.All[p]
+		if s.Contacts.MayPair(pair.A, pair.B) && pair.Sensor == (s.Body(pair.A).Sensor || s.Body(pair.B).Sensor) {
+			s.Contacts.Relist(p)
+		} else {
+			s.Contacts.RemovePair(p)
+		}
+	}
+	s.Islands.Due = s.Islands.Due || b.IsBound
+	s.Trees.Renew(slot)
+}
+
+func (s *Scene) changeKind(slot body.Slot) {
+	b := s.Body(slot)
+	s.Trees.Remove(slot)
+	s.Sleep.SetStepped(slot, b.Kind != body.Static)
+	b.Previous, b.Plain, b.Supported = b.Pose, false, false
+	*b.Forces = body.Forces{}
+	if b.Kind == body.Static {
+		b.Velocity, b.Spin = s.Bodies.Ground.Velocity, geom.Vec3{}
+	}
+	s.Seesaws.Unset(slot)
+	s.reconnectJoints(slot)
+}
+
+// Place teleports a body.
+func (s *Scene) Place(slot body.Slot, pose geom.Pose) {
+	b := s.Body(slot)
+	s.disturb(slot)
+	pose.Rotation = pose.Rotation.Unit()
+	b.Pose, b.Previous, b.Teleported = pose, pose, true
+	b.UpdateInertia(s.Bodies.Locks(b))
+	s.Trees.Renew(slot)
+}
+
+// disturb wakes a body and its neighbours, and has its contacts and joints worked out again.
+func (s *Scene) disturb(slot body.Slot) {
+	s.Bodies.Unchanged.Stir(slot)
+	s.Sleep.Wake(slot)
+	for p, other := range s.Contacts.ByBody.At(slot) {
+		pair := &s.Contacts.Pairs.All[p]
+		pair.Anchored = false
+		s.Contacts.MakeDue(pair)
+		if !pair.Sensor || s.Body(slot).Kind == body.Static {
+			s.Sleep.Wake(other)
+		}
+	}
+	for j, other := range s.Joints.ByBody.At(slot) {
+		s.Joints.MarkStale(j)
+		s.Sleep.Wake(other)
+	}
+}
+
+// SetMotion sets the velocity and spin of a kinematic or dynamic body.
+func (s *Scene) SetMotion(slot body.Slot, velocity, spin geom.Vec3) {
+	s.Sleep.Wake(slot)
+	s.Bodies.Motions[slot].Velocity, s.Bodies.Motions[slot].Spin = velocity, spin
+	if s.Islands.Groups.Member(slot).Class == assembly.Ragdoll && 4*spin.LenSq() > assembly.FastBone*assembly.FastBone {
+		s.Islands.Reclassify(slot)
+	}
+}
+
+// NoteForce is for a body that has been given a force. It wakes, but one that is upheld goes on counting its time at rest.
+func (s *Scene) NoteForce(slot body.Slot) {
+	s.Bodies.Unchanged.Stir(slot)
+	b := s.Body(slot)
+	if b.InfluenceAt != 0 {
+		s.Bodies.Bonds[slot].Gait |= layout.Lone
+	}
+	s.Islands.Interrupt(slot)
+	b.Nudged = true
+	if b.Asleep || !b.Upheld {
+		s.Sleep.Wake(slot)
+	}
+}
+
+// WakeAll wakes every body, and has the islands' efforts chosen again, since they depend on gravity.
+func (s *Scene) WakeAll() {
+	s.Islands.Due = true
+	for slot := range body.Slot(s.Bodies.Slots()) {
+		s.Sleep.Wake(slot)
+	}
+}
+
+// Recover throws away the impulses on a body that has diverged, since they may not be finite.
+func (s *Scene) Recover(slot body.Slot) {
+	s.dropContacts(slot)
+	s.reconnectJoints(slot)
+	if s.Body(slot).HasDiverged() {
+		s.Bodies.Halt(slot)
+	}
+}
+
+func (s *Scene) dropContacts(slot body.Slot) {
+	for p := range s.Contacts.ByBody.At(slot) {
+		s.Contacts.DropContacts(p)
+	}
+}
+
+// SetSeesaw is [seesaw.Store.Set], and puts the body where that leaves it.
+func (s *Scene) SetSeesaw(slot, base body.Slot, settings components.Seesaw, moved, turned bool) {
+	if s.Seesaws.Set(slot, base, settings, moved, turned) {
+		s.Place(slot, s.Seesaws.PoseOf(s.Seesaws.Of(slot)))
+	}
+}
+
+// AddJoint returns the index of a new joint, which has travelled so far already.
+func (s *Scene) AddJoint(e ecs.Entity, spec *joint.Spec, travel float64) int32 {
+	i := s.Joints.Insert(e, spec, travel)
+	s.reconnect(i)
+	s.refilter(spec.A, spec.B)
+	return i
+}
+
+// SetJoint changes a joint, but not its bodies. If nothing is different, nothing wakes.
+func (s *Scene) SetJoint(i int32, spec *joint.Spec) {
+	j := &s.Joints.All[i]
+	was := s.Joints.SettingsOf(j)
+	sameRows, sameCollide := joint.KindOf(was) == joint.KindOf(&spec.Settings), j.Collide == spec.Collide
+	sameClass := was.IsDamped() == spec.IsDamped() && j.CanBreak() == spec.CanBreak()
+	if !s.Joints.SetSettings(j, &spec.Settings) && j.Mount == spec.Mount {
+		return
+	}
+	j.Mount = spec.Mount
+	s.Joints.MarkStale(i)
+	s.wakeJoint(i)
+	if !sameRows {
+		s.Joints.Reconnect(i)
+	} else if !sameClass {
+		s.Islands.Reclassify(j.A, j.B)
+	}
+	if !sameCollide {
+		s.refilter(j.A, j.B)
+	}
+}
+
+// RemoveJoint takes a joint away.
+func (s *Scene) RemoveJoint(i int32) {
+	a, b := s.Joints.All[i].A, s.Joints.All[i].B
+	s.wakeJoint(i)
+	s.Joints.Delete(i)
+	s.refilter(a, b)
+}
+
+func (s *Scene) wakeJoint(i int32) {
+	s.Sleep.Wake(s.Joints.All[i].A)
+	s.Sleep.Wake(s.Joints.All[i].B)
+}
+
+// reconnect wakes a joint's bodies, and gives it a fresh constraint.
+func (s *Scene) reconnect(i int32) {
+	s.wakeJoint(i)
+	s.Joints.Reconnect(i)
+}
+
+func (s *Scene) reconnectJoints(slot body.Slot) {
+	for j := range s.Joints.ByBody.At(slot) {
+		s.reconnect(j)
+	}
+}
+
+// refilter ends the pair of two bodies if a joint now keeps them from colliding, and otherwise has the broad phase look for it.
+func (s *Scene) refilter(a, b body.Slot) {
+	if s.Contacts.MayPair(a, b) {
+		s.Trees.Enqueue(a)
+		s.Trees.Enqueue(b)
+	} else if p := s.Contacts.Between(a, b); p != 0 {
+		s.Contacts.RemovePair(p)
+	}
+}

@@ -1,0 +1,102 @@
+// Package integrate is the integrator: it adds gravity to the velocities before the solver runs, and moves the bodies after it.
+//
+// SIMD kernels take the bodies four at a time. They decline those that are out of the ordinary, such as one with
+// locks or that has bounced, which the functions here whose names end in One then take. Which way a body goes depends on its own state alone.
+package integrate
+
+import (
+	"slices"
+
+	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/sim/aabb"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
+	"github.com/fulcrum/fulcrum/internal/sim/force"
+	"github.com/fulcrum/fulcrum/internal/sim/island"
+	"github.com/fulcrum/fulcrum/internal/sim/pass"
+	"github.com/fulcrum/fulcrum/internal/sim/pool"
+	"github.com/fulcrum/fulcrum/internal/sim/sleep"
+)
+
+// The Stage integrates.
+type Stage struct {
+	Bodies  *body.Store
+	Trees   *aabb.Trees
+	Islands *island.Set
+	Sleep   *sleep.State
+	Pairs   *pool.Adjacency
+	// Output holds the components that the results are written to.
+	Output Output
+
+	pass        *pass.Pass
+	velocities  *pass.Velocities
+	forces      *force.Stage
+	loop        pass.Loop[Stage]
+	scratch     []scratch // by worker
+	view        kernels.Scene
+	accelerated int // how many of the awake bodies have had this pass's gravity
+}
+
+// scratch belongs to one worker. The padding keeps workers off each other's cache lines.
+type scratch struct {
+	rigid              kernels.Rigid
+	slots, alike, lone [pass.BodyGrain + 16]body.Slot // with room for a kernel to read ahead
+	coasted            int
+	_                  [64]byte
+}
+
+// Init makes the stage ready.
+func (s *Stage) Init(p *pass.Pass, w *pass.Workers, v *pass.Velocities, forces *force.Stage) {
+	s.pass, s.velocities, s.forces, s.scratch = p, v, forces, make([]scratch, w.Pool().Size())
+	s.loop.Init(w, s)
+}
+
+// In this stage a task lists the bodies that need the attention of the trees First, those that have diverged Second, and those held back Third.
+
+// showKernels tells the kernels where the scene's arrays are, and how the pass stands.
+func (s *Stage) showKernels() {
+	v, p := &s.view, s.pass
+	s.Bodies.ShowKernels(v)
+	v.Body, v.Entry = kernels.Whole(s.velocities.Records), kernels.Whole(s.velocities.Entries)
+	if islands := s.Islands.All; len(islands) > 0 {
+		v.Drift = kernels.TableOf(islands, &islands[0].Drift)
+	}
+	v.Last = 0
+	if p.IsLast() {
+		v.Last = 1
+	}
+	v.H, v.PerTension, v.Spread, v.Lag = p.H, tensionMargin*p.H*p.H, kernels.Vec(p.Gain), kernels.Vec(p.Lag)
+	v.DriftOrigin, v.DriftVelocity = kernels.Vec(s.Trees.Drift.Origin), kernels.Vec(s.Trees.Drift.Velocity)
+}
+
+// partition divides some slots into those whose bodies may only be falling, and those that have forces of their own.
+func (w *scratch) partition(bonds []layout.Bond, slots []body.Slot) (plain, forced []body.Slot) {
+	if !slices.ContainsFunc(slots, func(slot body.Slot) bool { return bonds[slot].Gait.IsLone() }) {
+		return slots, nil
+	}
+	plain, forced = w.alike[:0], w.lone[:0]
+	for _, slot := range slots {
+		if bonds[slot].Gait.IsLone() {
+			forced = append(forced, slot)
+		} else {
+			plain = append(plain, slot)
+		}
+	}
+	return plain, forced
+}
+
+// refit gives new AABBs to bodies that have escaped from theirs.
+func (s *Stage) refit(slots []body.Slot, ahead float64, t *pass.Task) {
+	for _, slot := range slots {
+		s.Trees.Fit(s.Bodies.At(slot), ahead)
+		if s.Bodies.Motions[slot].Outran {
+			t.First = append(t.First, slot)
+		}
+	}
+}
+
+// halt stops a body that has diverged, and lists it.
+func (s *Stage) halt(slot body.Slot, t *pass.Task) {
+	s.Bodies.Halt(slot)
+	t.Second = append(t.Second, slot)
+}

@@ -1,0 +1,125 @@
+package integrate
+
+import (
+	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/sim/aabb"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
+	"github.com/fulcrum/fulcrum/internal/sim/decay"
+	"github.com/fulcrum/fulcrum/internal/sim/pass"
+)
+
+// Velocities gives every awake body the velocity that it would end the pass
+// with if it touched nothing, and a new AABB if it is about to escape from its own.
+func (s *Stage) Velocities() {
+	p, v := s.pass, s.velocities
+	if !p.Field.IsUniform() {
+		s.Bodies.GiveAllForces()
+	}
+	if p.Index == 0 && decay.IsFlushDue(p.Time, p.Dt) {
+		s.flushSubnormals()
+	}
+	v.Outdated, v.Bounced, v.Loaded = v.Outdated[:0], v.Bounced[:0], s.Islands.Graph.Iterations() > 0
+	if v.Loaded {
+		v.Reserve(s.Bodies)
+	}
+	s.showKernels()
+	s.coast()
+	s.accelerated = len(s.Bodies.Awake)
+	if s.Output.coasting == s.accelerated {
+		return
+	}
+	tasks := s.loop.Run(s.accelerated, pass.BodyGrain, (*Stage).accelerate)
+	for i := range tasks {
+		s.Bodies.Diverged = append(s.Bodies.Diverged, tasks[i].Second...)
+		for _, slot := range tasks[i].First {
+			if s.Bodies.Motions[slot].Outran {
+				s.Trees.Put(slot)
+			}
+			if !s.Bodies.Motions[slot].IsDynamic {
+				s.Sleep.WakeRiders(slot)
+			}
+		}
+	}
+	s.CatchUp()
+}
+
+// CatchUp does the same for the bodies that have woken since.
+func (s *Stage) CatchUp() {
+	for _, slot := range s.Bodies.Awake[s.accelerated:] {
+		s.Bodies.WithForces(slot)
+		s.forces.Kick(slot)
+		if _, finite := s.fall(slot, &s.Bodies.Motions[slot]); !finite {
+			s.Bodies.Halt(slot)
+			s.Bodies.Diverged = append(s.Bodies.Diverged, slot)
+		}
+		s.velocities.Outdated = append(s.velocities.Outdated, slot)
+	}
+	s.accelerated = len(s.Bodies.Awake)
+}
+
+func (s *Stage) flushSubnormals() {
+	decay.FlushLanes(&s.Islands.Graph)
+	for _, slot := range s.Islands.Constrained {
+		if m := &s.Bodies.Motions[slot]; m.IsBound && m.IsDynamic {
+			decay.FlushMotion((*layout.Motion)(m))
+		}
+	}
+}
+
+func (s *Stage) accelerate(t *pass.Task) {
+	w := &s.scratch[t.Worker]
+	plain, forced := []body.Slot(nil), s.Output.notCoasted(w, s.Bodies.Awake[t.Lo:t.Hi])
+	if s.pass.Field.IsUniform() {
+		plain, forced = w.partition(s.Bodies.Bonds, forced)
+	}
+	declined, escaped := w.rigid.Run(kernels.FallStage(s.pass.Index == 0, s.velocities.Loaded), &s.view, plain)
+	s.refit(escaped, max(aabb.LookAhead, s.pass.H), t)
+	for _, some := range [...][]body.Slot{declined, forced} {
+		for _, slot := range some {
+			s.accelerateOne(slot, t)
+		}
+	}
+}
+
+func (s *Stage) accelerateOne(slot body.Slot, t *pass.Task) {
+	bodies, p, drift := s.Bodies, s.pass, &s.Trees.Drift
+	m, bond := &bodies.Motions[slot], &bodies.Bonds[slot]
+	switch {
+	case p.Index > 0:
+	case p.Field.IsUniform() && m.IsSimple && !m.Nudged:
+		m.Previous, m.Plain, m.Supported = m.Pose, true, false
+	default:
+		s.forces.Kick(slot)
+	}
+	bond.Gait &^= layout.Lone
+	if !m.Plain && m.InfluenceAt != 0 {
+		bond.Gait |= layout.Lone
+	}
+	turn, finite := s.fall(slot, m)
+	if !finite {
+		s.halt(slot, t)
+	}
+	next := m.Pose.Position.Sub(drift.Origin).AddScaled(m.Velocity.Sub(drift.Velocity), p.H)
+	if !m.Room.Holds(next) || m.Turned+turn > m.TurnLimit {
+		s.Trees.Fit(bodies.At(slot), max(aabb.LookAhead, p.H))
+	}
+	if m.Outran || !m.IsDynamic && bodies.IsMoving(bodies.At(slot)) {
+		t.First = append(t.First, slot)
+	}
+	if s.velocities.Loaded {
+		s.velocities.Load(bodies, slot, bodies.Ground.Velocity)
+	}
+}
+
+// fall gives a body this pass's share of gravity. It returns how far the body is set to turn, and false if it has diverged.
+func (s *Stage) fall(slot body.Slot, m *body.Motion) (turn float64, finite bool) {
+	gain, h := &s.pass.Gain, s.pass.H
+	if !m.Plain {
+		gain = &s.Bodies.ForcesOn(m).Spread
+	}
+	m.Velocity = m.Velocity.Add(*gain)
+	speed, spin, t := m.Velocity.Sub(s.Bodies.Ground.Velocity).Len(), m.Spin.Len(), &s.Bodies.Travel[slot]
+	t.Ahead = t.Done + float64((speed+float64(spin*float64(m.Reach)))*h)
+	return float64(spin * h), speed+spin < body.Fastest
+}

@@ -1,0 +1,138 @@
+package island
+
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/room"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
+	"github.com/fulcrum/fulcrum/internal/sim/stack"
+)
+
+// A Builder finds islands by union-find. It holds only scratch space.
+type Builder struct {
+	nodes  []node         // by slot
+	stacks []stack.Survey // by island
+}
+
+// node is a body's entry in the union-find.
+type node struct {
+	parent   body.Slot
+	ends     int32 // of constraints; both ends of one to the ground count
+	island   int32 // of a root, plus one
+	grounded bool
+}
+
+// Build finds the islands anew, and how stiff the contacts of each must be to bear its weight under some gravity.
+func (b *Builder) Build(s *Set, gravity geom.Vec3) {
+	s.Due, s.dueSoon = false, false
+	b.unite(s)
+	b.collect(s)
+	b.surveyStacks(s, gravity)
+}
+
+// find returns the root of a body's set, and halves the path to it.
+func find(nodes []node, slot body.Slot) body.Slot {
+	for nodes[slot].parent != slot {
+		up := nodes[nodes[slot].parent].parent
+		nodes[slot].parent, slot = up, up
+	}
+	return slot
+}
+
+// unite joins the sets of the two bodies of every constraint that is awake.
+func (b *Builder) unite(s *Set) {
+	b.nodes = room.Reach(b.nodes, s.bodies.Slots())
+	nodes := b.nodes
+	for _, slot := range s.bodies.Awake {
+		nodes[slot] = node{parent: slot}
+	}
+	for _, ends := range s.Graph.Ends() {
+		for _, e := range ends {
+			if e[0] == body.Ground || e[1] == body.Ground {
+				n := &nodes[e[0]|e[1]]
+				n.ends, n.grounded = n.ends+2, true
+				continue
+			}
+			first, second := &nodes[e[0]], &nodes[e[1]]
+			first.ends++
+			second.ends++
+			if first.parent != second.parent {
+				x, y := find(nodes, first.parent), find(nodes, second.parent)
+				root := min(x, y)
+				nodes[x].parent, nodes[y].parent, first.parent, second.parent = root, root, root, root
+			}
+		}
+	}
+}
+
+// collect makes an island of each set, and counts its bodies and their masses.
+func (b *Builder) collect(s *Set) {
+	s.Constrained, s.Floating, s.All = s.Constrained[:0], s.Floating[:0], s.All[:0]
+	bodies, nodes := s.bodies, b.nodes
+	for _, slot := range bodies.Awake {
+		bond, n := &bodies.Bonds[slot], &nodes[slot]
+		if constrained := n.ends > 0; constrained != bond.IsBound {
+			bond.IsBound, bodies.Motions[slot].IsBound = constrained, constrained
+		}
+		if !bond.IsBound {
+			continue
+		}
+		root := find(nodes, slot)
+		if nodes[root].island == 0 {
+			s.All = append(s.All, Island{Root: root, Heaviest: math.Inf(1)})
+			nodes[root].island = int32(len(s.All))
+		}
+		bond.Island, s.Constrained = nodes[root].island-1, append(s.Constrained, slot)
+		is := &s.All[bond.Island]
+		is.Ends += n.ends
+		if n.grounded {
+			is.Grounded = true
+		}
+		if bond.InvMass == 0 {
+			is.Driven = true
+			continue
+		}
+		is.Bodies++
+		if bond.InvMass < is.Heaviest {
+			is.Heaviest = bond.InvMass
+		}
+		if bond.InvMass > is.Lightest {
+			is.Lightest = bond.InvMass
+		}
+	}
+	for _, slot := range s.Constrained {
+		if !s.Of(slot).Grounded {
+			s.Floating = append(s.Floating, slot)
+		}
+	}
+}
+
+// surveyStacks sets the least frequency of each island's contacts. It leaves out the bodies that joints may be holding up.
+func (b *Builder) surveyStacks(s *Set, gravity geom.Vec3) {
+	if gravity == (geom.Vec3{}) || len(s.All) == 0 {
+		return
+	}
+	b.stacks = room.Reach(b.stacks, len(s.All)-1)
+	clear(b.stacks[:len(s.All)])
+	bodies, up := s.bodies, gravity.Unit()
+	across, along := up.Basis()
+	for _, slot := range s.Constrained {
+		bond := &bodies.Bonds[slot]
+		is := &s.All[bond.Island]
+		is.HasMechanism = is.HasMechanism || bond.IsJointed || bond.InvMass == 0 && bodies.At(slot).Kind == body.Seesaw
+		if bond.IsJointed || bond.InvMass == 0 || is.Bodies < 2 || !is.Grounded && !is.Driven {
+			continue
+		}
+		m := &bodies.Motions[slot]
+		sizes, offset := bodies.PropertiesOf(m), m.Pose.Position.Sub(bodies.Motions[is.Root].Pose.Position)
+		b.stacks[bond.Island].Add(&stack.Body{
+			Place: geom.Vec3{X: offset.Dot(across), Y: offset.Dot(up), Z: offset.Dot(along)},
+			Inner: sizes.Inner, Outer: sizes.Outer, InvMass: bond.InvMass, IsRound: m.IsRound,
+		})
+	}
+	strength := gravity.Len()
+	for i := range s.All {
+		s.All[i].LeastFrequency = max(s.All[i].LeastFrequency, b.stacks[i].Frequency(strength))
+	}
+}

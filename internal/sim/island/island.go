@@ -1,0 +1,120 @@
+// Package island keeps a scene's constraint graph, and finds its islands: the sets of awake bodies that contacts and joints link.
+//
+// An island is the unit that falls asleep, and for which it is decided how hard the solver works and which solver that is.
+package island
+
+import (
+	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
+	"github.com/fulcrum/fulcrum/internal/solver"
+)
+
+// An Island is a set of awake bodies that constraints link.
+type Island struct {
+	layout.Drift           // its velocity is the ground's, or else the root's
+	Root         body.Slot // the lowest slot
+	Grounded     bool      // a constraint ties it to a static
+	Driven       bool      // or to a kinematic body or a seesaw
+	Direct       bool      // the direct solver takes all of it
+	level        uint8     // index in efforts
+	Halvings     uint8     // of its passes, which it takes in place of more iterations
+
+	Bodies     int32 // that are dynamic
+	Ends       int32 // of its constraints; both ends of one to the ground count
+	Mechanisms int32 // how many of the bodies have joints that the direct solver takes
+	// The least and the greatest inverse mass.
+	Heaviest, Lightest float64
+	LeastFrequency     float64 // at which its contacts bear its weight, in rad/s
+	HasMechanism       bool    // it has a joint or a seesaw
+}
+
+// IsHeap reports whether an island is so large that it is slow to find, and hardly changed by one constraint.
+func (is *Island) IsHeap() bool {
+	const heap = 256
+	return is.Bodies >= heap && is.Grounded && is.level == 0 && !is.Direct
+}
+
+// A Set is the constraints of a scene, and the islands that they make.
+type Set struct {
+	bodies *body.Store `state:"scratch"`
+
+	All         []Island
+	Constrained []body.Slot // the awake bodies that have constraints
+	Floating    []body.Slot // those of them whose islands hold on to no static
+	Due         bool        // the islands must be built again before they are next used
+	dueSoon     bool        // they must be by the end of the epoch
+
+	Graph  solver.Graph
+	Groups Groups
+}
+
+// Link tells the set where the rest of its scene is.
+func (s *Set) Link(bodies *body.Store) { s.bodies = bodies }
+
+// Of returns the island of a constrained body.
+func (s *Set) Of(slot body.Slot) *Island { return &s.All[s.bodies.Bonds[slot].Island] }
+
+// Between returns the island of a constraint, given its ends.
+func (s *Set) Between(ends [2]int32) *Island { return s.Of(max(ends[0], ends[1])) }
+
+// End returns a body as the solver knows it. All statics share the ground's record.
+func (s *Set) End(slot body.Slot) solver.End {
+	kind := s.bodies.At(slot).Kind
+	if kind == body.Static {
+		return solver.End{}
+	}
+	return solver.End{Body: slot, Moves: kind == body.Dynamic}
+}
+
+// Connect adds a constraint between two bodies.
+func (s *Set) Connect(kind kernels.Kind, a, b body.Slot) solver.ID {
+	endA, endB := s.End(a), s.End(b)
+	id := s.Graph.Add(kind, endA, endB)
+	s.noteChange(endA.Body, endB.Body)
+	return id
+}
+
+// Disconnect removes a constraint.
+func (s *Set) Disconnect(id solver.ID) {
+	ends := s.Graph.EndsOf(id)
+	s.Graph.Remove(id)
+	s.noteChange(ends[0], ends[1])
+}
+
+// noteChange has the islands built again, since a constraint between two bodies has come or gone. Within a heap
+// that happens in every pass and seldom matters, so there it waits for the end of the epoch.
+func (s *Set) noteChange(a, b body.Slot) {
+	if a == body.Ground {
+		a = b
+	} else if b == body.Ground {
+		b = a
+	}
+	s.Interrupt(a)
+	s.Interrupt(b)
+	x, y := &s.bodies.Bonds[a], &s.bodies.Bonds[b]
+	if !s.Due && x.IsBound && y.IsBound && x.Island == y.Island && s.All[x.Island].IsHeap() && s.Graph.Iterations() > 0 {
+		s.dueSoon = true
+	} else {
+		s.Due = true
+	}
+}
+
+// EndEpoch makes due the rebuilding that has been put off.
+func (s *Set) EndEpoch() { s.Due = s.Due || s.dueSoon }
+
+// UpdateVelocities sets the velocity that the solver measures each island's from, and says which islands are in free fall.
+func (s *Set) UpdateVelocities() {
+	for i := range s.All {
+		is := &s.All[i]
+		is.Velocity, is.Falling = s.bodies.Ground.Velocity, !is.Grounded && !is.Driven
+		if !is.Grounded {
+			is.Velocity = s.bodies.Motions[is.Root].Velocity
+		}
+	}
+	for _, slot := range s.Floating {
+		if m := &s.bodies.Motions[slot]; !m.Plain && s.bodies.ForcesOn(m).Pushed {
+			s.Of(slot).Falling = false
+		}
+	}
+}

@@ -1,0 +1,110 @@
+package solve
+
+import (
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/room"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
+	"github.com/fulcrum/fulcrum/internal/sim/island"
+	"github.com/fulcrum/fulcrum/internal/sim/pass"
+	"github.com/fulcrum/fulcrum/internal/sim/passivity"
+)
+
+// An audit checks that contacts have added no energy to the islands in which the solver has jolted
+// a body. Package passivity says why they might, and what is done about it. It holds only scratch space.
+type audit struct {
+	accounts []account // by island; all zero between passes
+	opened   []int32   // the islands that are being checked
+}
+
+type account struct {
+	passivity.Balance
+	isOpen bool
+	isFed  bool // something other than its contacts may be doing work on it
+	factor float32
+}
+
+// open has a body's island checked at the end of this pass.
+func (a *audit) open(bodies *body.Store, islands *island.Set, slot body.Slot) {
+	bond := &bodies.Bonds[slot]
+	if bond.IsJointed || bond.Gait.IsDirect() || islands.Of(slot).HasMechanism {
+		return
+	}
+	a.accounts = room.Reach(a.accounts, len(islands.All)-1)
+	if !a.accounts[bond.Island].isOpen {
+		a.accounts[bond.Island].isOpen, a.opened = true, append(a.opened, bond.Island)
+	}
+}
+
+// settle follows relaxing, while the tumblers' spins are still those of their poses before the move.
+func (a *audit) settle(bodies *body.Store, islands *island.Set, v *pass.Velocities, turned tumblers, p *pass.Pass) {
+	if len(a.opened) == 0 {
+		return
+	}
+	for _, slot := range islands.Constrained {
+		m, bond := &bodies.Motions[slot], &bodies.Bonds[slot]
+		rotation := &m.Pose.Rotation
+		if len(turned) > 0 && turned[0].slot == slot {
+			rotation, turned = &turned[0].before, turned[1:]
+		}
+		account := &a.accounts[bond.Island]
+		if !account.isOpen {
+			continue
+		}
+		account.enter(bodies, slot, rotation, &v.Records[slot].Velocity, &v.Entries[slot])
+		if is := islands.Of(slot); bond.InvMass != 0 && is.Grounded && is.Bodies > 1 {
+			mean := body.Widen(&v.Records[slot].Moved.Linear).Scale(1 / p.H)
+			account.AddMove(1/bond.InvMass, body.Widen(&v.Entries[slot].Linear), p.GainOf(bodies, m), mean)
+		}
+	}
+	gained := false
+	for _, i := range a.opened {
+		account := &a.accounts[i]
+		account.factor = float32(account.Factor())
+		account.isOpen = account.factor < 1 && !account.isFed
+		gained = gained || account.isOpen
+	}
+	if gained {
+		a.scaleDown(bodies.Bonds, islands, v)
+	}
+	for _, i := range a.opened {
+		a.accounts[i] = account{}
+	}
+	a.opened = a.opened[:0]
+}
+
+// enter counts in a body's kinetic energy before the solver ran, and the change that the solver has made.
+func (a *account) enter(bodies *body.Store, slot body.Slot, rotation *geom.Quat, now *layout.Twist, entry *layout.Entry) {
+	m := &bodies.Motions[slot]
+	mass, velocity, spin := bodies.PropertiesOf(m), body.Widen(&entry.Linear), body.Widen(&entry.Angular)
+	if !m.IsDynamic {
+		a.isFed = a.isFed || mass.Kind == body.Seesaw || velocity != (geom.Vec3{}) || spin != (geom.Vec3{})
+		return
+	}
+	// Half of a spring's kick comes after the move.
+	a.isFed = a.isFed || m.IsJointed || bodies.Bonds[slot].Gait.IsDirect() || !m.IsSimple && bodies.ExtrasOf(bodies.At(slot)).HasSpring
+	a.AddMotion(1/mass.InvMass, velocity, body.Change(&now.Linear, &entry.Linear))
+	if change := body.Change(&now.Angular, &entry.Angular); mass.IsIsotropic {
+		a.AddMotion(mass.LocalInertia.X.X, spin, change)
+	} else {
+		a.AddSpin(&mass.LocalInertia, rotation.Unrotate(spin), rotation.Unrotate(change))
+	}
+}
+
+// scaleDown scales the changes of velocity in the islands whose accounts are still open, unless they touch a conveyor.
+func (a *audit) scaleDown(bonds []layout.Bond, islands *island.Set, v *pass.Velocities) {
+	for ids, ends := range islands.Graph.Ends() {
+		for i, id := range ids {
+			if account := &a.accounts[bonds[max(ends[i][0], ends[i][1])].Island]; account.isOpen {
+				batch, lane := islands.Graph.Lane(id)
+				account.isOpen = kernels.Get(&batch.Contact().Surface, lane) == (geom.Vec3{})
+			}
+		}
+	}
+	for _, slot := range islands.Constrained {
+		if account := &a.accounts[bonds[slot].Island]; account.isOpen {
+			passivity.ScaleChange(&v.Records[slot].Velocity, (*layout.Twist)(&v.Entries[slot]), account.factor)
+		}
+	}
+}

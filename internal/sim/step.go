@@ -1,0 +1,107 @@
+package sim
+
+import (
+	"github.com/fulcrum/fulcrum/internal/sim/integrate"
+	"github.com/fulcrum/fulcrum/internal/sim/pass"
+)
+
+// Step advances a scene by one substep, and writes the rows of its awake bodies.
+// Those that it lists in Sleep.Changed or Bodies.Diverged are for the caller to write.
+func (s *Stepper) Step(scene *Scene, rows []integrate.Rows, dt float64, options *pass.Options) {
+	s.begin(scene, rows, dt, options)
+	for s.pass.Index = range s.pass.Count {
+		s.runPass()
+	}
+	s.integrate.WriteComponents()
+	if scene.endSubstep(dt) {
+		s.endEpoch()
+	}
+	scene.Clock.Stepping = false
+	scene.Trees.Commit()
+}
+
+// runPass is one step of the solver, of at most 1/240 s. Each line is a stage, in the package that its receiver is named after.
+func (s *Stepper) runPass() {
+	scene := s.scene
+
+	// Gravity and forces.
+	s.seesaw.Accelerate()
+	s.integrate.Velocities()
+
+	// Collision detection. Either phase may wake bodies, which then catch up.
+	s.broad.FindPairs()
+	s.integrate.CatchUp()
+	s.narrow.UpdateContacts()
+	s.integrate.CatchUp()
+
+	// Restitution, at each time of impact.
+	s.bounce.Resolve()
+
+	// The velocities that the bodies move with: by iteration for contacts, ragdolls and sheets, and directly for mechanisms.
+	s.buildIslands()
+	constrained := scene.Islands.Graph.Iterations() > 0
+	if constrained {
+		s.solve.Solve()
+		s.mechanism.Solve()
+		jolted := s.ccd.Sweep()
+		s.solve.BeforeMove(jolted, scene.Jam.Bodies)
+	}
+
+	// The move.
+	scene.moveFrames(s.pass.H)
+	s.integrate.Positions()
+	s.seesaw.Move()
+
+	// The velocities that they keep.
+	if constrained {
+		s.solve.Relax()
+		s.mechanism.Finish()
+		s.integrate.StoreVelocities()
+		scene.toggleContacts(s.solve.Toggled.Drain())
+		scene.breakJoints(s.solve.Overloaded.Drain(), s.pass.Time+s.pass.H)
+	}
+	s.pass.Solved()
+
+	// Events.
+	scene.Contacts.EmitEvents(&s.pass, &s.velocities)
+	s.narrow.UpdateSensors()
+	s.pass.Time += s.pass.H
+}
+
+// buildIslands finds the islands again if constraints have come or gone, and decides how each is solved.
+func (s *Stepper) buildIslands() {
+	scene := s.scene
+	if scene.Islands.Due {
+		s.island.Build(&scene.Islands, scene.Field.Uniform(1))
+		s.mechanism.Regroup(scene.Seesaws.Len() > 0)
+		s.solve.AssignEfforts()
+	}
+	scene.Islands.UpdateVelocities()
+}
+
+// endEpoch makes the slow decisions, sixty times a simulated second.
+func (s *Stepper) endEpoch() {
+	scene := s.scene
+	scene.Islands.EndEpoch()
+
+	// Islands at rest fall asleep.
+	if s.pass.Sleep {
+		s.sleep.UpdateTimers()
+		s.buildIslands()
+		s.sleep.FallAsleep()
+	}
+
+	// Ragdolls and strained mechanisms may change solver.
+	if scene.Joints.Len() > 0 {
+		scene.Islands.ReviewGroups()
+	}
+
+	// Upkeep of the broad phase, and of the order of memory.
+	s.broad.SteerDrift(&scene.Islands)
+	if scene.Trees.Recentre() {
+		scene.Joints.MarkAllStale()
+	}
+	s.broad.ReviewJam()
+	s.solve.Sort()
+	scene.Clock.SinceEpoch = 0
+}

@@ -1,0 +1,143 @@
+package assembly
+
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/solver/direct"
+	"github.com/fulcrum/fulcrum/internal/solver/jointdef"
+)
+
+func (a *Assembly) kineticEnergy() float64 {
+	energy, _, _ := a.motion()
+	return energy
+}
+
+// stores reports whether a row is a spring whose energy is counted. Any other is taken for a motor, and is credited with its work.
+// So is one that pulls by kicks beside a game's forces, under which its energy ripples.
+func (a *Assembly) stores(k int) bool {
+	t := &a.terms[k]
+	return t.Law == jointdef.Spring && t.Speed == 0 && math.IsInf(t.Most, 1) && (a.pass.Coupled || !a.pass.Kicked)
+}
+
+// springEnergy returns what the springs hold. A row is no stiffer than its resistance lets it be.
+func (a *Assembly) springEnergy() (energy float64) {
+	for k := 0; k < len(a.terms) && a.scales.sprung; k++ {
+		if t := &a.terms[k]; a.stores(k) {
+			energy += float64(0.5 * min(t.Stiffness, a.states[k].utmost/float64(usualPass*recoveryTime)) * t.Error * t.Error)
+		}
+	}
+	return energy
+}
+
+// isConservative reports whether nothing that can take energy has acted in the pass.
+func (a *Assembly) isConservative() bool {
+	for k := range a.terms {
+		if t := &a.terms[k]; t.Law != jointdef.Locked && a.states[k].spent != 0 && (t.Law != jointdef.Spring || t.Damping > 0 || a.states[k].isStiff()) {
+			return false
+		}
+	}
+	return !a.pass.Kicked
+}
+
+// limitEnergy takes back any energy that the pass has made, given the kinetic energy that it began with.
+//
+// A step that converges makes none. But one may not, as at the crack of a whip, and closing a joint's error can lift a load.
+// A smooth swing is also given back the little that it has lost to truncation, which would add up over hundreds of swings.
+func (a *Assembly) limitEnergy(before float64, anchored bool) {
+	m, movers := &a.scales, a.Movers()
+	after := a.kineticEnergy()
+	stored := a.springEnergy()
+	gain, surplus := after-before+(stored-a.stored)-a.work, 0.0
+	for i := range movers {
+		b := &movers[i]
+		gain, surplus = gain-float64(b.Mass*b.Acceleration.Dot(b.Moved.Linear)), surplus+b.Memory.Surplus
+	}
+	scale := min(before+a.stored, after+stored) + math.Abs(a.work) + float64(flatness*m.mass*m.gravity*m.size)
+	margin := float64(energyMargin * scale)
+	switch {
+	case m.carried || a.pass.Axes.Turning || math.IsNaN(gain):
+		surplus = 0
+	case anchored && gain > -truncationLoss*scale && a.isConservative():
+		surplus += gain
+		if surplus < 0 && after > -surplus/energyMargin {
+			surplus -= a.drain(surplus, geom.Vec3{}, direct.Twist{})
+		}
+		surplus = max(surplus, -margin)
+	default:
+		surplus = max(max(surplus, 0)+gain, 0)
+	}
+	if surplus > margin {
+		var centre geom.Vec3
+		var rigid direct.Twist
+		if !anchored {
+			// Keep both momenta if that is enough, and otherwise only the linear one.
+			centre, rigid = a.rigidMotion()
+			surplus -= a.drain(surplus-margin, centre, rigid)
+			rigid.Angular = geom.Vec3{}
+		}
+		surplus = min(surplus-a.drain(max(surplus-margin, 0), centre, rigid), float64(mostDebt*margin))
+	}
+	for i := range movers {
+		movers[i].Memory.Surplus, movers[i].Memory.InDebt = surplus*(movers[i].Mass/m.mass), surplus > 2*margin
+	}
+}
+
+// drain takes up to that much kinetic energy, or gives it if it is negative, by slowing all the bodies in proportion toward a rigid motion about a centre.
+// That keeps the joints' speeds at zero.
+func (a *Assembly) drain(energy float64, centre geom.Vec3, rigid direct.Twist) (taken float64) {
+	movers := a.Movers()
+	relative := func(b *Body) direct.Twist {
+		return direct.Twist{
+			Linear:  b.Velocity.Linear.Sub(rigid.Linear).Sub(rigid.Angular.Cross(b.Centre.Add(b.shift()).Sub(centre))),
+			Angular: b.Velocity.Angular.Sub(rigid.Angular),
+		}
+	}
+	var spare float64
+	for i := range movers {
+		spare += movers[i].energy(new(relative(&movers[i])))
+	}
+	if !(spare > 0) {
+		return 0
+	}
+	kept := math.Sqrt(max(1-energy/spare, 0))
+	for i := range movers {
+		b := &movers[i]
+		slowed := b.Velocity.AddScaled(new(relative(b)), kept-1)
+		b.keepLocked(&slowed)
+		b.Velocity = slowed
+	}
+	return min(energy, spare)
+}
+
+// shift returns the part of the body's move that its Frame has not made.
+func (b *Body) shift() geom.Vec3 {
+	if b.jointed {
+		return geom.Vec3{}
+	}
+	return b.Moved.Linear
+}
+
+// rigidMotion returns the centre of mass, and the motion about it of one rigid body with the assembly's momenta.
+func (a *Assembly) rigidMotion() (centre geom.Vec3, motion direct.Twist) {
+	movers := a.Movers()
+	for i := range movers {
+		b := &movers[i]
+		share := b.Mass / a.scales.mass
+		centre, motion.Linear = centre.AddScaled(b.Centre.Add(b.shift()), share), motion.Linear.AddScaled(b.Velocity.Linear, share)
+	}
+	var inertia geom.Mat3
+	var momentum geom.Vec3
+	for i := range movers {
+		b := &movers[i]
+		r := b.Centre.Add(b.shift()).Sub(centre)
+		momentum = momentum.Add(apply(&b.inertia, b.Velocity.Angular)).AddScaled(r.Cross(b.Velocity.Linear.Sub(motion.Linear)), b.Mass)
+		square := r.LenSq()
+		inertia = inertia.Add(b.inertia).Add(geom.Diagonal(geom.Vec3{X: square, Y: square, Z: square}).Add(geom.Outer(r, r.Neg())).Scale(b.Mass))
+	}
+	// Point masses in a line have no moment about it.
+	least := float64(1e-9 * (inertia.X.X + inertia.Y.Y + inertia.Z.Z))
+	inverse, _ := inertia.Add(geom.Diagonal(geom.Vec3{X: least, Y: least, Z: least})).Inverse()
+	motion.Angular = inverse.Apply(momentum)
+	return centre, motion
+}

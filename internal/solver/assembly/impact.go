@@ -1,0 +1,78 @@
+package assembly
+
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/solver/direct"
+	"github.com/fulcrum/fulcrum/internal/solver/jointdef"
+)
+
+// Strike resolves an impact at the first contact, among all the bodies at once, by Poisson's law: first the impulses that stop the
+// approach, then a share of them again. The other contacts and the joints give nothing back. strikes says which of the first contact's points take part.
+//
+// It changes only the bodies' velocities, and returns the impulse along that contact's normal.
+func (a *Assembly) Strike(strikes [4]bool, restitution float64) float64 {
+	s, first := &a.system, &a.contacts[0]
+	a.measure()
+	a.gauge()
+	a.linearize()
+	for i := range s.Constraints {
+		c := &s.Constraints[i]
+		if c.Pinned {
+			pin := &a.joints[i].pin
+			c.Pin.Aim(min(impactRigidity*pin.resistance, pin.utmost), geom.Vec3{})
+		}
+		for k := c.First; k < c.End; k++ {
+			r, t := &s.Rows[k], &a.terms[k]
+			acts := t.Law <= jointdef.Upper && (!isSlack(t) || math.Abs(t.Error) < a.allowedError(i, k))
+			if point := k - first.normals; point >= 0 && point < first.points {
+				acts = strikes[point]
+			}
+			if r.Resistance = min(float64(impactRigidity*a.states[k].resistance), a.states[k].utmost); acts {
+				r.Low, r.High = bounds(t.Law)
+			}
+			r.Start(direct.Within)
+		}
+	}
+	s.Measure()
+	for i := range a.contacts {
+		c := &a.contacts[i]
+		for k := c.frictions; k < c.beyond; k++ {
+			f := &s.Frictions[k]
+			f.Allowance = 1
+			c.aim(s, f, 0)
+			f.Start(s.Rows, false)
+		}
+	}
+	a.factored = false
+	a.solveFromBodies()
+
+	for k := range s.Rows {
+		if r := &s.Rows[k]; a.terms[k].Law == jointdef.Lower && r.Low < r.High {
+			r.Low = max(r.Impulse, 0)
+		}
+	}
+	striking := s.Rows[first.normals:][:first.points]
+	for k := range striking {
+		striking[k].Low *= 1 + restitution
+		striking[k].Start(direct.AtLow)
+	}
+	a.factored = false
+	a.solveFromBodies()
+
+	var impulse, gain float64
+	for k := range striking {
+		impulse += striking[k].Impulse
+	}
+	for i := range s.Moving {
+		gain += a.Bodies[i].energy(&s.Velocities[i]) - a.Bodies[i].energy(&a.Bodies[i].Velocity)
+	}
+	if !(gain <= energyMargin*a.scales.energy) && !a.scales.carried {
+		return 0 // with friction at several places, the law itself allows that
+	}
+	for i := range s.Moving {
+		a.Bodies[i].Velocity = s.Velocities[i]
+	}
+	return impulse
+}

@@ -1,0 +1,221 @@
+package assembly
+
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/solver/direct"
+	"github.com/fulcrum/fulcrum/internal/solver/jointdef"
+)
+
+// This file turns each pin, and each row's term, into the damper that the direct solver knows.
+
+// recovery returns the share of its error that a row closes each second, in steps of length h.
+func recovery(h float64) float64 { return 1 / (recoveryTime + h) }
+
+// bounds returns those of the impulse of a row that is locked or a limit.
+func bounds(law jointdef.Law) (low, high float64) {
+	switch law {
+	case jointdef.Lower:
+		return 0, math.Inf(1)
+	case jointdef.Upper:
+		return math.Inf(-1), 0
+	}
+	return math.Inf(-1), math.Inf(1)
+}
+
+// isSlack reports whether a term is a limit that is not reached.
+func isSlack(t *jointdef.Term) bool {
+	return t.Law == jointdef.Lower && t.Error > 0 || t.Law == jointdef.Upper && t.Error < 0
+}
+
+// aimMove sets the rows up to find the mean velocities of a step of length h. Their Jacobians must be written, and the velocities foreseen.
+func (a *Assembly) aimMove(h float64) {
+	s, jointRate, contactRate := &a.system, h/(usualPass*jointRelaxation), recovery(h)
+	for i := range s.Constraints {
+		c := &s.Constraints[i]
+		va, vb := &s.Velocities[c.A], &s.Velocities[c.B]
+		if c.Pinned {
+			a.joints[i].aimPin(&c.Pin, h, jointRate)
+			c.Pin.Measure(va, vb)
+		}
+		rate := jointRate
+		if i >= len(a.joints) {
+			rate = contactRate
+		}
+		for k := c.First; k < c.End; k++ {
+			r, t, state := &s.Rows[k], &a.terms[k], &a.states[k]
+			r.Resistance, r.Preload, r.Applied, r.Impulse = state.resistance, 0, 0, float64(state.force*h)
+			speed := r.Speed(va, vb)
+			var side direct.Side
+			switch t.Law {
+			case jointdef.Friction:
+				r.Target, r.Excess = 0, speed
+				continue
+			case jointdef.Motor:
+				// The last impulse is carried over, so that a steady load does not make it creep.
+				r.Target, r.Preload = t.Speed, r.Impulse
+				a.ration(r, t, state, h, true)
+				side = sideOf(state)
+			case jointdef.Spring:
+				a.aimSpring(r, t, state, h)
+				side = sideOf(state)
+			default:
+				aimHold(r, t, h, rate)
+				r.Low, r.High = bounds(t.Law)
+				side = likelySide(r, t, speed-r.Target, state.saturated)
+			}
+			r.Excess = speed - r.Target
+			r.Start(side)
+		}
+	}
+	for i := range a.contacts {
+		a.contacts[i].aimMove(s, contactRate, a.pass.Kicked)
+	}
+}
+
+// aimHold aims a row that is locked or a limit. Short of a limit, it allows just the speed that arrives there. Otherwise it is a damped spring,
+// with rate as its stiffness over its damping, but one that never pushes harder than the load has: any error beyond that is left to realign.
+func aimHold(r *direct.Row, t *jointdef.Term, h, rate float64) {
+	if isSlack(t) {
+		r.Target = -t.Error / h
+		return
+	}
+	r.Target, r.Preload = 0, capped(-r.Resistance*rate*t.Error, r.Impulse)
+}
+
+// aimPin is aimHold for the joint's pin.
+func (l *link) aimPin(p *direct.Pin, h, rate float64) {
+	load, push := l.pin.force.Scale(h), l.Apart().Scale(-l.pin.resistance*rate)
+	p.Resistance, p.Applied, p.Impulse = l.pin.resistance, geom.Vec3{}, load
+	p.Preload = geom.Vec3{X: capped(push.X, load.X), Y: capped(push.Y, load.Y), Z: capped(push.Z, load.Z)}
+}
+
+// capped returns an impulse, cut down to the size of a load if it is greater.
+func capped(impulse, load float64) float64 {
+	switch most := math.Abs(load); {
+	case impulse > most:
+		return most
+	case impulse < -most:
+		return -most
+	}
+	return impulse
+}
+
+func sideOf(state *rowState) direct.Side {
+	switch {
+	case !state.saturated:
+		return direct.Within
+	case state.force > 0:
+		return direct.AtHigh
+	}
+	return direct.AtLow
+}
+
+// likelySide has a limit act if it has been acting. If it has been idle, it must be plain that it would be passed, and if it is new, that it is not being left.
+func likelySide(r *direct.Row, t *jointdef.Term, excess float64, idle bool) direct.Side {
+	margin := r.Tolerance
+	if idle {
+		margin = -margin
+	}
+	switch {
+	case t.Law == jointdef.Lower && (idle || r.Impulse <= 0) && excess > margin:
+		r.Impulse = 0
+		return direct.AtLow
+	case t.Law == jointdef.Upper && (idle || r.Impulse >= 0) && excess < -margin:
+		r.Impulse = 0
+		return direct.AtHigh
+	}
+	return direct.Within
+}
+
+// ration bounds a motor's impulse in a step of length h by what it has left of its force over the pass.
+//
+// One that is holding may spend it all at once, since a kick comes at once. For the move it may spend double: an impulse in
+// the middle of a step does half as much to the mean velocity as one at its start. The solve that ends the step takes that back.
+func (a *Assembly) ration(r *direct.Row, t *jointdef.Term, state *rowState, h float64, moving bool) {
+	time := a.pass.H
+	if state.saturated {
+		time = a.elapsed + h
+	}
+	budget := t.Most * time / a.dilation
+	r.Low, r.High = min(-budget-state.spent, 0), max(budget-state.spent, 0)
+	if moving && a.pass.Kicked && !state.saturated {
+		r.Low, r.High = r.Low+r.Low, r.High+r.High
+	}
+}
+
+// isStiff reports whether a spring is too stiff for a pass to follow.
+func (s *rowState) isStiff() bool { return s.stiffness > 1 }
+
+// isKick reports whether a spring's pull comes as the pass begins, and not through its row.
+// Were it to balance a kick from the middle of the pass, a body at rest would have a velocity at either end.
+func (a *Assembly) isKick(t *jointdef.Term, state *rowState) bool {
+	return a.pass.Kicked && t.Law == jointdef.Spring && math.IsInf(t.Most, 1) && state.kickable
+}
+
+// aimSpring gives a row the impulse −h·(stiffness·(stretch + ahead·speed) + damping·(speed − wanted)). Reading the spring
+// in the middle of the step keeps its energy. A stiff one is read further ahead, which damps it and still gives the true sag.
+func (a *Assembly) aimSpring(r *direct.Row, t *jointdef.Term, state *rowState, h float64) {
+	stiffness, ahead := t.Stiffness, float64(0.5*h)
+	if state.isStiff() {
+		ahead = recoveryTime + h
+	} else if a.isKick(t, state) && a.kicksSprings {
+		stiffness = 0
+	}
+	r.Target, r.Resistance, r.Low, r.High = 0, 0, float64(-t.Most*h), float64(t.Most*h)
+	if resistance := float64(stiffness*ahead) + t.Damping; resistance > 0 {
+		r.Target, r.Resistance = (float64(t.Damping*t.Speed)-float64(stiffness*t.Error))/resistance, min(float64(resistance*h), state.utmost)
+	}
+}
+
+// aimEnd sets the rows up to find the velocities that a step of length h ends with. Their Jacobians must be those of its end.
+func (a *Assembly) aimEnd(h float64) {
+	s := &a.system
+	for i := range s.Constraints {
+		c := &s.Constraints[i]
+		va, vb := &s.Velocities[c.A], &s.Velocities[c.B]
+		if p := &c.Pin; c.Pinned {
+			p.Preload, p.Applied = p.Impulse, p.Impulse
+			p.Measure(va, vb)
+		}
+		for k := c.First; k < c.End; k++ {
+			r, t, state := &s.Rows[k], &a.terms[k], &a.states[k]
+			mean := r.Excess + r.Target
+			r.Preload, r.Applied, r.Target = r.Impulse, r.Impulse, 0
+			switch t.Law {
+			case jointdef.Friction:
+				r.Resistance, r.Excess = state.resistance, r.Speed(va, vb)
+				continue
+			case jointdef.Motor:
+				r.Target = t.Speed
+				a.ration(r, t, state, h, false)
+			case jointdef.Spring:
+				a.aimSpringEnd(r, t, state, mean)
+			case jointdef.Lower, jointdef.Upper:
+				// A limit that has not been reached is left to the next step, which may want to bounce it.
+				if r.Impulse == 0 && isSlack(t) {
+					r.Low, r.High = 0, 0
+				}
+			}
+			r.Excess = r.Speed(va, vb) - r.Target
+			r.Start(r.Side)
+		}
+	}
+	for i := range a.contacts {
+		a.contacts[i].aimEnd(s)
+	}
+}
+
+// aimSpringEnd leaves a soft spring as it is. A stiff one loses the speed with which it has closed its error, as a joint does.
+// A strong damper would turn the speed back in every step, so it ends the step with its mean speed.
+func (a *Assembly) aimSpringEnd(r *direct.Row, t *jointdef.Term, state *rowState, mean float64) {
+	switch h := a.pass.H; {
+	case state.isStiff() && t.Damping < t.Stiffness*h:
+		r.Target = t.Speed
+	case t.Damping*h > r.Mass || state.isStiff():
+		r.Target = mean
+	default:
+		r.Resistance = 0
+	}
+}
