@@ -93,7 +93,7 @@ func (s *Stage) strikeSupported(at *impact) float64 {
 	a := &u.assembly
 	a.Reset(assembly.Pass{H: s.Pass.H})
 	l := mechanism.Load{
-		Loader: s.Loader, To: a, Origin: s.Bodies.Motions[u.bodies[0]].Pose.Position,
+		Loader: s.Loader, To: &a.Model, Origin: s.Bodies.Motions[u.bodies[0]].Pose.Position,
 		IndexOf: func(slot body.Slot) int32 { return int32(slices.Index(u.bodies, slot)) },
 	}
 	var before [mostSupports]direct.Twist
@@ -113,7 +113,7 @@ func (s *Stage) strikeSupported(at *impact) float64 {
 
 	var changes [mostSupports]body.Twist
 	for i := range u.bodies {
-		changes[i] = body.Twist(a.Bodies[i].Velocity.AddScaled(&before[i], -1))
+		changes[i] = body.Twist(a.Model.Bodies[i].Velocity.AddScaled(&before[i], -1))
 		if !(impulse > 0) || !changes[i].IsUnder(mostChange) {
 			return 0
 		}

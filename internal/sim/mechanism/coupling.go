@@ -52,7 +52,7 @@ func (s *Stage) respond(t *pass.Task) {
 			given[k] = layout.Twist(s.velocities.Entries[slot])
 		}
 		now := &records[slot].Velocity
-		a.Push(k, direct.Twist{Linear: body.Change(&now.Linear, &given[k].Linear), Angular: body.Change(&now.Angular, &given[k].Angular)})
+		a.Model.Push(k, direct.Twist{Linear: body.Change(&now.Linear, &given[k].Linear), Angular: body.Change(&now.Angular, &given[k].Angular)})
 	}
 	if c.stage == kernels.Solve {
 		a.Preview(first)
@@ -60,7 +60,7 @@ func (s *Stage) respond(t *pass.Task) {
 		a.Relax()
 	}
 	for k, slot := range slots {
-		s.setVelocity(slot, &records[slot].Velocity, a.Answer(k))
+		s.setVelocity(slot, &records[slot].Velocity, a.Model.Velocity(k))
 		given[k] = records[slot].Velocity
 	}
 }
@@ -79,7 +79,7 @@ func (s *Stage) solveCoupled() {
 		a.Advance()
 		s.showMoves(of)
 		for k, slot := range slots {
-			s.setVelocity(slot, &given[k], a.Answer(k))
+			s.setVelocity(slot, &given[k], a.Model.Velocity(k))
 		}
 	})
 }
@@ -96,7 +96,7 @@ func (s *Stage) finishCoupled() {
 		slots := island.Within(g.Bodies, of.Bodies)
 		a.Settle(max(c.gifts[s.Bodies.Bonds[slots[0]].Island], 0), s.Islands.Of(slots[0]).Grounded)
 		for k, slot := range slots {
-			s.setVelocity(slot, &s.velocities.Records[slot].Velocity, a.Answer(k))
+			s.setVelocity(slot, &s.velocities.Records[slot].Velocity, a.Model.Velocity(k))
 		}
 		if a.Strained() {
 			s.Islands.Strain(of)

@@ -26,7 +26,7 @@ type Loader struct {
 // A Load is one assembly that is being filled: first with its dynamic bodies, then its joints, then its contacts.
 type Load struct {
 	*Loader
-	To     *assembly.Assembly
+	To     *assembly.Model
 	Origin geom.Vec3
 	// IndexOf returns the place of a dynamic body among those that have been added.
 	IndexOf func(body.Slot) int32

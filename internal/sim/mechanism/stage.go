@@ -124,7 +124,7 @@ func (s *Stage) load(a *assembly.Assembly, index int32) {
 		step.Axes = assembly.Axes{Turning: true, Spin: f.Spin.Lerp(f.EndSpin, 0.5), SpinUp: f.EndSpin.Sub(f.Spin).Scale(1 / p.Dt)}
 	}
 	a.Reset(step)
-	l := Load{&s.Loader, a, motions[slots[0]].Pose.Position, func(slot body.Slot) int32 { return g.Members[slot].Index - of.Bodies.From }}
+	l := Load{&s.Loader, &a.Model, motions[slots[0]].Pose.Position, func(slot body.Slot) int32 { return g.Members[slot].Index - of.Bodies.From }}
 	for k, slot := range slots {
 		b, even := l.AddBody(slot), evenGain(p, s.Bodies.At(slot), step.Kicked)
 		b.Velocity.Linear, b.Acceleration, b.Memory = b.Velocity.Linear.Sub(even), even.Scale(1/p.H), &g.Memory[int(of.Bodies.From)+k]

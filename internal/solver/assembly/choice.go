@@ -3,7 +3,6 @@ package assembly
 import (
 	"math"
 
-	"github.com/fulcrum/fulcrum/internal/solver/jointdef"
 	"github.com/fulcrum/fulcrum/internal/solver/sparse"
 )
 
@@ -74,32 +73,8 @@ func (s *Survey) Reset() {
 	s.lightest, s.heaviest, s.spinSquares, s.demanding = math.Inf(1), 0, 0, false
 }
 
-// AddBody notes a body, given its mass, its least and greatest moments of inertia, and the square of its spin. Bodies count from zero.
-func (s *Survey) AddBody(mass, leastMoment, greatestMoment, spinSquare float64) {
-	// A body whose radius of gyration is under 2 cm swings too quickly for the iterative solver.
-	const slender, smallest = 2, 0.02
-	s.welded = append(s.welded, int32(len(s.welded)))
-	s.lightest, s.heaviest, s.spinSquares = min(s.lightest, mass), max(s.heaviest, mass), s.spinSquares+spinSquare
-	s.demanding = s.demanding || greatestMoment > slender*leastMoment || leastMoment < smallest*smallest*mass
-}
-
 // AddAnchor notes a joint to something that cannot be pushed.
 func (s *Survey) AddAnchor() { s.demanding = true }
-
-// AddJoint notes a joint between two bodies, under an id of the caller's.
-func (s *Survey) AddJoint(id int32, bodies sparse.Edge, settings *jointdef.Settings, breaks bool) {
-	s.demanding = s.demanding || settings.Type > jointdef.Hinge || !settings.IsDamped()
-	s.edges = append(s.edges, bodies)
-	if settings.Type == jointdef.Weld && !breaks {
-		a, b := s.root(bodies[0]), s.root(bodies[1])
-		if a == b {
-			s.Spare = append(s.Spare, id)
-			return
-		}
-		s.welded[max(a, b)] = min(a, b)
-	}
-	s.needed = append(s.needed, bodies)
-}
 
 func (s *Survey) root(body int32) int32 {
 	for s.welded[body] != body {

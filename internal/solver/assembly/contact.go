@@ -39,17 +39,17 @@ type contact struct {
 }
 
 // AddContact adds a contact between two bodies.
-func (a *Assembly) AddContact(bodyA, bodyB int32, m *Manifold) {
-	kind, batch, lane := m.Kind, m.Batch, m.Lane
-	s, lanes := &a.system, batch.Contact()
+func (m *Model) AddContact(bodyA, bodyB int32, manifold *Manifold) {
+	kind, batch, lane := manifold.Kind, manifold.Batch, manifold.Lane
+	s, lanes := &m.system, batch.Contact()
 	armA, armB := kernels.Get(&lanes.ArmA, lane), kernels.Get(&lanes.ArmB, lane)
 	c := contact{
-		Manifold: *m, normals: int32(len(s.Rows)), frictions: int32(len(s.Frictions)),
+		Manifold: *manifold, normals: int32(len(s.Rows)), frictions: int32(len(s.Frictions)),
 		normal: kernels.Get(&lanes.Normal, lane), surface: kernels.Get(&lanes.Surface, lane), slip: kernels.Get(&lanes.Slip, lane),
-		arm: a.reach(bodyA, bodyB, armA, armB),
+		arm: m.reach(bodyA, bodyB, armA, armB),
 	}
 	add := func(j direct.Jacobian, t jointdef.Term, force float64) {
-		s.Rows, a.terms, a.states = append(s.Rows, direct.Row{Jacobian: j}), append(a.terms, t), append(a.states, rowState{force: force, saturated: m.Solved && force == 0})
+		s.Rows, m.terms, m.states = append(s.Rows, direct.Row{Jacobian: j}), append(m.terms, t), append(m.states, rowState{force: force, saturated: manifold.Solved && force == 0})
 	}
 
 	var rolling float64
@@ -63,7 +63,7 @@ func (a *Assembly) AddContact(bodyA, bodyB int32, m *Manifold) {
 		p := &points[i]
 		impulse := float64(p.Impulse[lane])
 		add(direct.Jacobian{Linear: c.normal, AngularA: kernels.Get(&p.LeverA, lane), AngularB: kernels.Get(&p.LeverB, lane)},
-			jointdef.Term{Law: jointdef.Lower, Error: float64(p.Gap[lane])}, impulse/m.LastPass)
+			jointdef.Term{Law: jointdef.Lower, Error: float64(p.Gap[lane])}, impulse/manifold.LastPass)
 		sliding[i], twisting[i] = friction, float64(friction*float64(p.Reach[lane]))+rolling
 		c.points, load, mostTwist = c.points+1, load+impulse, mostTwist+float64(twisting[i]*impulse)
 	}
@@ -93,8 +93,8 @@ func (a *Assembly) AddContact(bodyA, bodyB int32, m *Manifold) {
 		about(v)
 	}
 	c.beyond = int32(len(s.Frictions))
-	a.contacts = append(a.contacts, c)
-	a.addConstraint(bodyA, bodyB, int(c.normals))
+	m.contacts = append(m.contacts, c)
+	m.addConstraint(bodyA, bodyB, int(c.normals))
 }
 
 // rowsOf returns the one or two rows of a friction.
@@ -120,7 +120,7 @@ func (c *contact) aim(s *direct.System, f *direct.Friction, rate float64) (still
 	return still
 }
 
-// aimMove sets friction up for a step's move. Friction that is holding against a kick is allowed double there, as [Assembly.ration] explains.
+// aimMove sets friction up for a step's move. Friction that is holding against a kick is allowed double there, as [clock.ration] explains.
 func (c *contact) aimMove(s *direct.System, rate float64, kicked bool) {
 	for i := range c.beyond - c.frictions {
 		f := &s.Frictions[c.frictions+i]
@@ -154,17 +154,17 @@ func (c *contact) aimEnd(s *direct.System) {
 }
 
 // trackGaps adds to the gaps what the rows' speeds come to in a time h.
-func (c *contact) trackGaps(a *Assembly, h float64) {
+func (c *contact) trackGaps(m *Model, h float64) {
 	for k := c.normals; k < c.normals+c.points; k++ {
-		r := &a.system.Rows[k]
-		a.terms[k].Error += float64(h * (r.Excess + r.Target))
+		r := &m.system.Rows[k]
+		m.terms[k].Error += float64(h * (r.Excess + r.Target))
 	}
 }
 
 // track follows a step's move. What friction cannot hold, it forgets.
-func (c *contact) track(a *Assembly, h float64) {
-	s := &a.system
-	c.trackGaps(a, h)
+func (c *contact) track(m *Model, h float64) {
+	s := &m.system
+	c.trackGaps(m, h)
 	for i := c.frictions; i < c.beyond; i++ {
 		f := &s.Frictions[i]
 		rows := rowsOf(s, f)
@@ -173,7 +173,7 @@ func (c *contact) track(a *Assembly, h float64) {
 			c.turned += float64(h * (r.Excess + r.Target))
 		case !f.Disc:
 			c.turned = 0
-		case a.terms[f.Row].Angular:
+		case m.terms[f.Row].Angular:
 		case r.Side == direct.Within:
 			for k := range rows {
 				c.slip = c.slip.AddScaled(rows[k].Linear, h*(rows[k].Excess+rows[k].Target+c.surface.Dot(rows[k].Linear)))
@@ -201,12 +201,12 @@ func (c *contact) tally(s *direct.System) {
 
 // StoreContacts writes each contact's impulses and slip to its lane. The gaps are left for whoever knows how far the bodies really move.
 func (a *Assembly) StoreContacts() {
-	share := 1 / float64(a.passes)
-	for i := range a.contacts {
-		c := &a.contacts[i]
+	share := 1 / float64(a.clock.passes)
+	for i := range a.Model.contacts {
+		c := &a.Model.contacts[i]
 		lanes, points := c.Batch.Contact(), c.Batch.Points(c.Kind)
 		for k := range c.points {
-			points[k].Impulse[c.Lane] = float32(max(a.states[c.normals+k].spent, 0) * share)
+			points[k].Impulse[c.Lane] = float32(max(a.Model.states[c.normals+k].spent, 0) * share)
 		}
 		kernels.Put(&lanes.Grip, c.Lane, c.impulse.Linear.Scale(share))
 		kernels.Put(&lanes.Slip, c.Lane, c.slip)

@@ -10,25 +10,25 @@ import (
 // sweeps it is told of their impulses by Push, and answers with the velocities that its joints then allow.
 
 // Push adds to a body's velocity what another solver has done to it.
-func (a *Assembly) Push(body int, change direct.Twist) {
-	b := &a.Bodies[body]
+func (m *Model) Push(body int, change direct.Twist) {
+	b := &m.Bodies[body]
 	b.Velocity, b.Pushed = b.Velocity.AddScaled(&change, 1), true
-	a.system.Velocities[body] = a.system.Velocities[body].AddScaled(&change, 1)
+	m.system.Velocities[body] = m.system.Velocities[body].AddScaled(&change, 1)
 }
 
-// Answer returns a body's velocity as Preview, Relax or Settle has left it.
-func (a *Assembly) Answer(body int) direct.Twist { return a.system.Velocities[body] }
+// Velocity returns a body's velocity as Preview, Relax or Settle has left it.
+func (m *Model) Velocity(body int) direct.Twist { return m.system.Velocities[body] }
 
 // Preview finds the velocities that the bodies would move with, were the joints to keep their directions. It changes nothing that Advance reads.
 func (a *Assembly) Preview(first bool) {
 	if first {
-		a.measure()
-		a.gauge()
-		a.linearize()
-		a.kicksSprings, a.factored = false, false
-		a.aimMove(a.pass.H)
+		a.meter.measure()
+		a.meter.gauge()
+		a.Model.linearize()
+		a.clock.kicksSprings, a.Model.factored = false, false
+		a.aimMove(a.clock.pass.H)
 	}
-	a.solveFromBodies()
+	a.Model.solveFromBodies()
 }
 
 // Commit comes between the last Preview and Advance. available is the most kinetic energy that other bodies can give the assembly.
@@ -38,7 +38,7 @@ func (a *Assembly) Preview(first bool) {
 // a slight turn would let it loose. So most of it is taken back at once.
 func (a *Assembly) Commit(available float64) {
 	const manyFalls = 100
-	s, movers := &a.system, a.Movers()
+	s, movers := &a.Model.system, a.Model.Movers()
 	var allowed, opposed, fall float64
 	for i := range movers {
 		b := &movers[i]
@@ -46,9 +46,9 @@ func (a *Assembly) Commit(available float64) {
 		fall += float64(0.5 * b.Mass * b.Fall.LenSq())
 	}
 	// Sweeps that have not converged may ask for any velocity at all.
-	most := math.Sqrt(a.opening+available+a.springEnergy()) + math.Sqrt(fall) + float64(math.Sqrt(0.5*a.scales.mass)*a.pass.MaxPush)
+	most := math.Sqrt(a.ledger.opening+available+a.ledger.springEnergy()) + math.Sqrt(fall) + float64(math.Sqrt(0.5*a.meter.scales.mass)*a.clock.pass.MaxPush)
 	kept := 1.0
-	if allowed > most*most && !a.scales.driven {
+	if allowed > most*most && !a.meter.scales.driven {
 		kept, allowed = most/math.Sqrt(allowed), float64(most*most)
 	}
 	deferred := 1.0
@@ -63,28 +63,28 @@ func (a *Assembly) Commit(available float64) {
 		b.keepLocked(&start)
 		b.Velocity = start
 	}
-	for i := range a.joints {
-		linear, angular := a.impulseOf(&s.Constraints[i])
-		a.joints[i].kick = direct.Twist{Linear: linear.Scale(1 - deferred), Angular: angular.Scale(1 - deferred)}
+	for i := range a.Model.joints {
+		linear, angular := a.Model.impulseOf(&s.Constraints[i])
+		a.Model.joints[i].kick = direct.Twist{Linear: linear.Scale(1 - deferred), Angular: angular.Scale(1 - deferred)}
 	}
 }
 
 // isPreviewed reports whether the bodies' spins still hold the raw kicks of contacts, most of which the joints will take back.
-func (a *Assembly) isPreviewed() bool { return a.pass.Coupled && a.elapsed == 0 }
+func (c *clock) isPreviewed() bool { return c.pass.Coupled && c.elapsed == 0 }
 
 // Relax follows Advance, and makes the velocities agree with the joints again.
 func (a *Assembly) Relax() {
-	s := &a.system
-	for i := range a.joints {
+	s := &a.Model.system
+	for i := range a.Model.joints {
 		p := &s.Constraints[i].Pin
 		p.Applied, p.Preload = p.Impulse, p.Impulse
 	}
 	for k := range s.Rows {
 		s.Rows[k].Applied, s.Rows[k].Preload = s.Rows[k].Impulse, s.Rows[k].Impulse
 	}
-	a.solveFromBodies()
+	a.Model.solveFromBodies()
 	for i := range s.Moving {
-		a.Bodies[i].Velocity = s.Velocities[i]
+		a.Model.Bodies[i].Velocity = s.Velocities[i]
 	}
 	a.tally(false)
 }
@@ -92,26 +92,17 @@ func (a *Assembly) Relax() {
 // Settle follows the last Relax, and takes back any energy that the two solvers have made between them. given is
 // the most that other bodies may have given the assembly, and grounded says whether the ground is among what it touches.
 func (a *Assembly) Settle(given float64, grounded bool) {
-	for i := range a.system.Moving {
-		b := &a.Bodies[i]
-		b.Acceleration = b.Fall.Scale(a.dilation / a.pass.H)
+	for i := range a.Model.system.Moving {
+		b := &a.Model.Bodies[i]
+		b.Acceleration = b.Fall.Scale(a.clock.dilation / a.clock.pass.H)
 	}
-	a.work += given
-	a.limitEnergy(a.opening, grounded || a.isAnchored())
-	for i := range a.system.Moving {
-		a.Bodies[i].holdBack()
-		a.system.Velocities[i] = a.Bodies[i].Velocity
+	a.ledger.work += given
+	a.ledger.limitEnergy(a.ledger.opening, grounded || a.Model.isAnchored())
+	for i := range a.Model.system.Moving {
+		a.Model.Bodies[i].holdBack()
+		a.Model.system.Velocities[i] = a.Model.Bodies[i].Velocity
 	}
 }
 
 // Strained follows Settle, and reports whether the two solvers are failing to agree: a joint gapes, or more energy has been made than could be taken back.
-func (a *Assembly) Strained() bool { return a.gaping || a.Bodies[0].Memory.InDebt }
-
-func (a *Assembly) solveFromBodies() {
-	s := &a.system
-	for i := range s.Moving {
-		a.Bodies[i].free = a.Bodies[i].Velocity
-	}
-	s.Measure()
-	a.solveLinear(sluggishness{})
-}
+func (a *Assembly) Strained() bool { return a.realigner.gaping || a.Model.Bodies[0].Memory.InDebt }

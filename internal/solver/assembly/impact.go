@@ -13,31 +13,31 @@ import (
 //
 // It changes only the bodies' velocities, and returns the impulse along that contact's normal.
 func (a *Assembly) Strike(strikes [4]bool, restitution float64) float64 {
-	s, first := &a.system, &a.contacts[0]
-	a.measure()
-	a.gauge()
-	a.linearize()
+	s, first := &a.Model.system, &a.Model.contacts[0]
+	a.meter.measure()
+	a.meter.gauge()
+	a.Model.linearize()
 	for i := range s.Constraints {
 		c := &s.Constraints[i]
 		if c.Pinned {
-			pin := &a.joints[i].pin
+			pin := &a.Model.joints[i].pin
 			c.Pin.Aim(min(impactRigidity*pin.resistance, pin.utmost), geom.Vec3{})
 		}
 		for k := c.First; k < c.End; k++ {
-			r, t := &s.Rows[k], &a.terms[k]
-			acts := t.Law <= jointdef.Upper && (!isSlack(t) || math.Abs(t.Error) < a.allowedError(i, k))
+			r, t := &s.Rows[k], &a.Model.terms[k]
+			acts := t.Law <= jointdef.Upper && (!isSlack(t) || math.Abs(t.Error) < a.meter.allowedError(i, k))
 			if point := k - first.normals; point >= 0 && point < first.points {
 				acts = strikes[point]
 			}
-			if r.Resistance = min(float64(impactRigidity*a.states[k].resistance), a.states[k].utmost); acts {
+			if r.Resistance = min(float64(impactRigidity*a.Model.states[k].resistance), a.Model.states[k].utmost); acts {
 				r.Low, r.High = bounds(t.Law)
 			}
 			r.Start(direct.Within)
 		}
 	}
 	s.Measure()
-	for i := range a.contacts {
-		c := &a.contacts[i]
+	for i := range a.Model.contacts {
+		c := &a.Model.contacts[i]
 		for k := c.frictions; k < c.beyond; k++ {
 			f := &s.Frictions[k]
 			f.Allowance = 1
@@ -45,11 +45,11 @@ func (a *Assembly) Strike(strikes [4]bool, restitution float64) float64 {
 			f.Start(s.Rows, false)
 		}
 	}
-	a.factored = false
-	a.solveFromBodies()
+	a.Model.factored = false
+	a.Model.solveFromBodies()
 
 	for k := range s.Rows {
-		if r := &s.Rows[k]; a.terms[k].Law == jointdef.Lower && r.Low < r.High {
+		if r := &s.Rows[k]; a.Model.terms[k].Law == jointdef.Lower && r.Low < r.High {
 			r.Low = max(r.Impulse, 0)
 		}
 	}
@@ -58,21 +58,21 @@ func (a *Assembly) Strike(strikes [4]bool, restitution float64) float64 {
 		striking[k].Low *= 1 + restitution
 		striking[k].Start(direct.AtLow)
 	}
-	a.factored = false
-	a.solveFromBodies()
+	a.Model.factored = false
+	a.Model.solveFromBodies()
 
 	var impulse, gain float64
 	for k := range striking {
 		impulse += striking[k].Impulse
 	}
 	for i := range s.Moving {
-		gain += a.Bodies[i].energy(&s.Velocities[i]) - a.Bodies[i].energy(&a.Bodies[i].Velocity)
+		gain += a.Model.Bodies[i].energy(&s.Velocities[i]) - a.Model.Bodies[i].energy(&a.Model.Bodies[i].Velocity)
 	}
-	if !(gain <= energyMargin*a.scales.energy) && !a.scales.carried {
+	if !(gain <= energyMargin*a.meter.scales.energy) && !a.meter.scales.carried {
 		return 0 // with friction at several places, the law itself allows that
 	}
 	for i := range s.Moving {
-		a.Bodies[i].Velocity = s.Velocities[i]
+		a.Model.Bodies[i].Velocity = s.Velocities[i]
 	}
 	return impulse
 }

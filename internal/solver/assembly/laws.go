@@ -31,20 +31,20 @@ func isSlack(t *jointdef.Term) bool {
 
 // aimMove sets the rows up to find the mean velocities of a step of length h. Their Jacobians must be written, and the velocities foreseen.
 func (a *Assembly) aimMove(h float64) {
-	s, jointRate, contactRate := &a.system, h/(usualPass*jointRelaxation), recovery(h)
+	s, jointRate, contactRate := &a.Model.system, h/(usualPass*jointRelaxation), recovery(h)
 	for i := range s.Constraints {
 		c := &s.Constraints[i]
 		va, vb := &s.Velocities[c.A], &s.Velocities[c.B]
 		if c.Pinned {
-			a.joints[i].aimPin(&c.Pin, h, jointRate)
+			a.Model.joints[i].aimPin(&c.Pin, h, jointRate)
 			c.Pin.Measure(va, vb)
 		}
 		rate := jointRate
-		if i >= len(a.joints) {
+		if i >= len(a.Model.joints) {
 			rate = contactRate
 		}
 		for k := c.First; k < c.End; k++ {
-			r, t, state := &s.Rows[k], &a.terms[k], &a.states[k]
+			r, t, state := &s.Rows[k], &a.Model.terms[k], &a.Model.states[k]
 			r.Resistance, r.Preload, r.Applied, r.Impulse = state.resistance, 0, 0, float64(state.force*h)
 			speed := r.Speed(va, vb)
 			var side direct.Side
@@ -55,10 +55,10 @@ func (a *Assembly) aimMove(h float64) {
 			case jointdef.Motor:
 				// The last impulse is carried over, so that a steady load does not make it creep.
 				r.Target, r.Preload = t.Speed, r.Impulse
-				a.ration(r, t, state, h, true)
+				a.clock.ration(r, t, state, h, true)
 				side = sideOf(state)
 			case jointdef.Spring:
-				a.aimSpring(r, t, state, h)
+				a.clock.aimSpring(r, t, state, h)
 				side = sideOf(state)
 			default:
 				aimHold(r, t, h, rate)
@@ -69,8 +69,8 @@ func (a *Assembly) aimMove(h float64) {
 			r.Start(side)
 		}
 	}
-	for i := range a.contacts {
-		a.contacts[i].aimMove(s, contactRate, a.pass.Kicked)
+	for i := range a.Model.contacts {
+		a.Model.contacts[i].aimMove(s, contactRate, a.clock.pass.Kicked)
 	}
 }
 
@@ -133,14 +133,14 @@ func likelySide(r *direct.Row, t *jointdef.Term, excess float64, idle bool) dire
 //
 // One that is holding may spend it all at once, since a kick comes at once. For the move it may spend double: an impulse in
 // the middle of a step does half as much to the mean velocity as one at its start. The solve that ends the step takes that back.
-func (a *Assembly) ration(r *direct.Row, t *jointdef.Term, state *rowState, h float64, moving bool) {
-	time := a.pass.H
+func (c *clock) ration(r *direct.Row, t *jointdef.Term, state *rowState, h float64, moving bool) {
+	time := c.pass.H
 	if state.saturated {
-		time = a.elapsed + h
+		time = c.elapsed + h
 	}
-	budget := t.Most * time / a.dilation
+	budget := t.Most * time / c.dilation
 	r.Low, r.High = min(-budget-state.spent, 0), max(budget-state.spent, 0)
-	if moving && a.pass.Kicked && !state.saturated {
+	if moving && c.pass.Kicked && !state.saturated {
 		r.Low, r.High = r.Low+r.Low, r.High+r.High
 	}
 }
@@ -150,17 +150,17 @@ func (s *rowState) isStiff() bool { return s.stiffness > 1 }
 
 // isKick reports whether a spring's pull comes as the pass begins, and not through its row.
 // Were it to balance a kick from the middle of the pass, a body at rest would have a velocity at either end.
-func (a *Assembly) isKick(t *jointdef.Term, state *rowState) bool {
-	return a.pass.Kicked && t.Law == jointdef.Spring && math.IsInf(t.Most, 1) && state.kickable
+func (c *clock) isKick(t *jointdef.Term, state *rowState) bool {
+	return c.pass.Kicked && t.Law == jointdef.Spring && math.IsInf(t.Most, 1) && state.kickable
 }
 
 // aimSpring gives a row the impulse −h·(stiffness·(stretch + ahead·speed) + damping·(speed − wanted)). Reading the spring
 // in the middle of the step keeps its energy. A stiff one is read further ahead, which damps it and still gives the true sag.
-func (a *Assembly) aimSpring(r *direct.Row, t *jointdef.Term, state *rowState, h float64) {
+func (c *clock) aimSpring(r *direct.Row, t *jointdef.Term, state *rowState, h float64) {
 	stiffness, ahead := t.Stiffness, float64(0.5*h)
 	if state.isStiff() {
 		ahead = recoveryTime + h
-	} else if a.isKick(t, state) && a.kicksSprings {
+	} else if c.isKick(t, state) && c.kicksSprings {
 		stiffness = 0
 	}
 	r.Target, r.Resistance, r.Low, r.High = 0, 0, float64(-t.Most*h), float64(t.Most*h)
@@ -171,7 +171,7 @@ func (a *Assembly) aimSpring(r *direct.Row, t *jointdef.Term, state *rowState, h
 
 // aimEnd sets the rows up to find the velocities that a step of length h ends with. Their Jacobians must be those of its end.
 func (a *Assembly) aimEnd(h float64) {
-	s := &a.system
+	s := &a.Model.system
 	for i := range s.Constraints {
 		c := &s.Constraints[i]
 		va, vb := &s.Velocities[c.A], &s.Velocities[c.B]
@@ -180,7 +180,7 @@ func (a *Assembly) aimEnd(h float64) {
 			p.Measure(va, vb)
 		}
 		for k := c.First; k < c.End; k++ {
-			r, t, state := &s.Rows[k], &a.terms[k], &a.states[k]
+			r, t, state := &s.Rows[k], &a.Model.terms[k], &a.Model.states[k]
 			mean := r.Excess + r.Target
 			r.Preload, r.Applied, r.Target = r.Impulse, r.Impulse, 0
 			switch t.Law {
@@ -189,9 +189,9 @@ func (a *Assembly) aimEnd(h float64) {
 				continue
 			case jointdef.Motor:
 				r.Target = t.Speed
-				a.ration(r, t, state, h, false)
+				a.clock.ration(r, t, state, h, false)
 			case jointdef.Spring:
-				a.aimSpringEnd(r, t, state, mean)
+				a.clock.aimSpringEnd(r, t, state, mean)
 			case jointdef.Lower, jointdef.Upper:
 				// A limit that has not been reached is left to the next step, which may want to bounce it.
 				if r.Impulse == 0 && isSlack(t) {
@@ -202,15 +202,15 @@ func (a *Assembly) aimEnd(h float64) {
 			r.Start(r.Side)
 		}
 	}
-	for i := range a.contacts {
-		a.contacts[i].aimEnd(s)
+	for i := range a.Model.contacts {
+		a.Model.contacts[i].aimEnd(s)
 	}
 }
 
 // aimSpringEnd leaves a soft spring as it is. A stiff one loses the speed with which it has closed its error, as a joint does.
 // A strong damper would turn the speed back in every step, so it ends the step with its mean speed.
-func (a *Assembly) aimSpringEnd(r *direct.Row, t *jointdef.Term, state *rowState, mean float64) {
-	switch h := a.pass.H; {
+func (c *clock) aimSpringEnd(r *direct.Row, t *jointdef.Term, state *rowState, mean float64) {
+	switch h := c.pass.H; {
 	case state.isStiff() && t.Damping < t.Stiffness*h:
 		r.Target = t.Speed
 	case t.Damping*h > r.Mass || state.isStiff():
