@@ -15,6 +15,16 @@ type manifold struct {
 
 	// A soft constraint closes biasRate × its error each second, and applies massScale × the impulse that would take.
 	biasRate, massScale value
+	// By point, if they are not zero and the pass's MaxPush: the least impulse, and the greatest speed at which overlap is undone.
+	least, mostPush []value
+}
+
+// limitsOf returns the least impulse of a point, and the greatest speed at which its overlap is undone.
+func (m *manifold) limitsOf(point int) (least, mostPush value) {
+	if m.least == nil {
+		return m.kernel.Const(0), m.pass.MaxPush
+	}
+	return m.least[point], m.mostPush[point]
 }
 
 func contactKernel(k kind, s stage) *ir.Kernel {
@@ -130,7 +140,8 @@ func (m *manifold) solveNormal(s stage) {
 	for i, p := range m.points {
 		mass, bias := inverse(matrix[i][i]), p.Gap.Max(zero).Mul(m.pass.InvH)
 		if s == solve {
-			bias = bias.Add(p.Gap.Min(zero).Mul(m.biasRate).Max(m.pass.MaxPush.Neg()))
+			_, mostPush := m.limitsOf(i)
+			bias = bias.Add(p.Gap.Min(zero).Mul(m.biasRate).Max(mostPush.Neg()))
 		}
 		if s == relax {
 			// A speculative point that carries no impulse is left to the next pass, which may want to bounce it.
@@ -155,7 +166,8 @@ func (m *manifold) solveNormal(s stage) {
 					wanted = wanted.Sub(coupling[i][j].Mul(changes[j]))
 				}
 			}
-			impulses[i] = wanted.Max(zero)
+			least, _ := m.limitsOf(i)
+			impulses[i] = wanted.Max(least)
 			changes[i] = impulses[i].Sub(p.Impulse)
 		}
 	}

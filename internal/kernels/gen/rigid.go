@@ -7,8 +7,9 @@ import (
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
 
-// These kernels integrate the commonest rigid bodies. Each has a guard that declines any other body, which the
-// caller then takes through the same stage in scalar code. Each reports the bodies that are leaving their fat AABBs.
+// This file is the integrator of rigid bodies. Its SIMD kernels are each for one common sort of body, and have a guard that
+// declines any other. The kernels in general.go are made of the same parts, and take any body, one at a time.
+// Both report the bodies that are leaving their fat AABBs.
 
 // These types stand for the records of package layout. ir.AddTable matches their fields to the records' by name.
 type (
@@ -18,7 +19,7 @@ type (
 		Turned, TurnLimit, Reach value
 		Room                     struct{ Lo, Hi vec }
 
-		IsDynamic, IsSimple, IsEven, Nudged, Plain, Supported, Eased, Bounced mask
+		IsDynamic, IsSimple, IsEven, IsBound, Nudged, Plain, Supported, Eased, Bounced mask
 	}
 	pose struct {
 		Position vec
@@ -33,7 +34,7 @@ type (
 		LeastMoment, Surprise    value
 		Moments, Inverses, Euler vec
 	}
-	forcesRow struct{ Lag, Reaction, Late vec }
+	forcesRow struct{ Spread, Lag, Reaction, Late vec }
 	islandRow struct {
 		Velocity vec
 		Falling  mask
@@ -82,6 +83,7 @@ type variant struct {
 	tumbles     bool // their inertia differs from axis to axis
 	constrained bool // they have constraints
 	jointed     bool // and some of those are joints
+	general     bool // or else they may lack any of those, and be kinematic
 }
 
 // rigidKernels returns them in the order of the constants in ../rigid.go.
@@ -136,7 +138,7 @@ func (r *rigid) integrateIsolated() *ir.Kernel {
 	m, p := &r.motion, &r.pass
 	eligible := r.beginSubstep()
 	m.Velocity = add(m.Velocity, p.Spread)
-	m.Pose.Position = add(m.Pose.Position, scale(sub(m.Velocity, p.Lag), p.H))
+	m.Pose.Position = add(m.Pose.Position, r.shift(p.Lag))
 	turn := scale(m.Spin, p.H)
 	m.Turned = m.Turned.Add(length(turn))
 	stays := r.leavesAABB(sub(sub(m.Pose.Position, p.DriftOrigin), scale(p.DriftVelocity, p.H)), m.Turned).Not()
@@ -156,6 +158,12 @@ func (r *rigid) applyGravity(first bool) *ir.Kernel {
 	}
 	m.Velocity = add(m.Velocity, p.Spread)
 	r.kernel.Guard(eligible.And(r.hasNotDiverged()))
+	return r.lookAhead()
+}
+
+// lookAhead follows gravity. It says how far the body may go in the pass, and loads the solver's velocity if it is constrained.
+func (r *rigid) lookAhead() *ir.Kernel {
+	m, p := &r.motion, &r.pass
 	velocity, spin := sub(m.Velocity, p.GroundVelocity), length(m.Spin)
 	if r.constrained {
 		r.entry = paddedTwist{quat{Axis: velocity, W: r.mass.Surprise}, quat{Axis: m.Spin, W: m.Reach}}
@@ -172,6 +180,10 @@ func (r *rigid) applyGravity(first bool) *ir.Kernel {
 func (r *rigid) addSolverChange(linear, angular vec) mask {
 	m := &r.motion
 	linear, angular = sub(r.body.Velocity.Linear.Axis, linear), sub(r.body.Velocity.Angular.Axis, angular)
+	if r.general {
+		solved, none := m.IsDynamic.And(m.IsBound), constant(r.kernel, 0, 0, 0)
+		linear, angular = choose(solved, linear, none), choose(solved, angular, none)
+	}
 	touched := dot(linear, linear).Add(dot(angular, angular)).Positive()
 	m.Velocity, m.Spin, m.Supported = add(m.Velocity, linear), add(m.Spin, angular), m.Supported.Or(touched)
 	if r.forced {
@@ -188,9 +200,29 @@ func (r *rigid) matchesVariant() mask {
 	return r.motion.Plain
 }
 
+// addRelaxation is addSolverChange for the relax stage, which began from the body's present velocities.
+func (r *rigid) addRelaxation() mask {
+	return r.addSolverChange(round32(sub(r.motion.Velocity, r.island.Velocity)), round32(r.motion.Spin))
+}
+
+// addSolution is addSolverChange for the solve stage. It also returns what is left of a lag, which is gravity's correction to the position.
+//
+// The solver has checked where the velocity alone leads, so a body that it touched drops the lag. A
+// falling island keeps it: all its bodies share it, so no constraint is affected.
+func (r *rigid) addSolution(lag vec) (left vec, touched mask) {
+	touched = r.addSolverChange(r.entry.Linear.Axis, r.entry.Angular.Axis)
+	return choose(touched.And(r.island.Falling.Not()), constant(r.kernel, 0, 0, 0), lag), touched
+}
+
+// shift returns how far the body goes in the pass.
+func (r *rigid) shift(lag vec) vec { return scale(sub(r.motion.Velocity, lag), r.pass.H) }
+
+// neededMoment returns the least moment of inertia with which the body's joints are stable under their tension.
+func (r *rigid) neededMoment() value { return r.body.Velocity.Linear.W.Mul(r.pass.PerTension) }
+
 // storeVelocity adds the solver's change from the relax stage to the body's velocity.
 func (r *rigid) storeVelocity() *ir.Kernel {
-	r.addSolverChange(round32(sub(r.motion.Velocity, r.island.Velocity)), round32(r.motion.Spin))
+	r.addRelaxation()
 	r.kernel.Guard(r.matchesVariant().And(r.hasNotDiverged()))
 	r.kernel.Report(r.kernel.ConstMask(false))
 	return r.kernel
@@ -204,22 +236,34 @@ func (r *rigid) integratePosition() *ir.Kernel {
 		lag = r.forces.Lag
 	}
 	if r.constrained {
-		// The solver has checked where the velocity alone leads, so a body that it touched drops gravity's correction
-		// to its position. A falling island keeps it: all its bodies share it, so no constraint is affected.
-		touched := r.addSolverChange(r.entry.Linear.Axis, r.entry.Angular.Axis)
-		lag = choose(touched.And(r.island.Falling.Not()), constant(r.kernel, 0, 0, 0), lag)
+		lag, _ = r.addSolution(lag)
 	}
 	if r.jointed {
-		usual = usual.And(r.mass.LeastMoment.Less(r.body.Velocity.Linear.W.Mul(p.PerTension)).Not())
+		usual = usual.And(r.mass.LeastMoment.Less(r.neededMoment()).Not())
 	}
 	turn := scale(m.Spin, p.H)
 	r.kernel.Guard(usual.And(r.hasNotDiverged()).And(isSmallRotation(turn)))
 
-	shift := scale(sub(m.Velocity, lag), p.H)
+	shift := r.shift(lag)
+	m.Pose.Position = add(m.Pose.Position, shift)
+	r.recordMove(shift, turn, sub(m.Pose.Position, p.GroundOrigin))
+	if r.tumbles {
+		r.tumble(turn)
+	} else {
+		m.Pose.Rotation = unlessZero(turn, rotated(m.Pose.Rotation, turn), m.Pose.Rotation)
+	}
+	r.recordRotation()
+	return r.kernel
+}
+
+// recordMove tells the narrow phase and the solver of a move, and where it has left the centre of mass in the
+// ground's frame. After a substep's last move it gives the body the velocity that is due then.
+func (r *rigid) recordMove(shift, turn, centre vec) {
+	m, p := &r.motion, &r.pass
 	if r.forced {
 		m.Velocity, r.forces.Late = add(m.Velocity, scale(r.forces.Late, p.Last)), scale(r.forces.Late, r.one.Sub(p.Last))
 	}
-	m.Pose.Position, m.Turned = add(m.Pose.Position, shift), m.Turned.Add(length(turn))
+	m.Turned = m.Turned.Add(length(turn))
 	r.travel.Done = r.travel.Done.Add(length(sub(shift, scale(p.GroundVelocity, p.H))).Add(length(turn).Mul(m.Reach)))
 	r.kernel.Report(r.leavesAABB(sub(m.Pose.Position, p.DriftOrigin), m.Turned))
 	if r.constrained {
@@ -227,42 +271,57 @@ func (r *rigid) integratePosition() *ir.Kernel {
 		r.body.Moved = paddedTwist{r.padded(sub(shift, scale(r.island.Velocity, p.H))), r.padded(turn)}
 	}
 	if r.jointed {
-		centre := sub(m.Pose.Position, p.GroundOrigin)
 		r.frame.High, r.frame.Low = r.padded(centre), r.padded(sub(centre, round32(centre)))
 	}
-
-	if r.tumbles {
-		r.tumble(turn)
-	} else {
-		m.Pose.Rotation = unlessZero(turn, rotated(m.Pose.Rotation, turn), m.Pose.Rotation)
-	}
-	if r.constrained {
-		r.body.Velocity.Angular = r.padded(m.Spin)
-	}
-	if r.jointed {
-		r.frame.Rotation = m.Pose.Rotation
-	}
-	return r.kernel
 }
 
-// tumble turns a body by Euler's equations, with the implicit midpoint rule, and updates its inverse
-// inertia. It needs a small rotation, and a body whose own axes are its principal ones.
-func (r *rigid) tumble(turn vec) {
-	// Each iteration multiplies the error by less than the angle turned. These leave 1e-11 of a small rotation's.
-	const iterations = 6
-	m, half := &r.motion, r.one.Const(0.5)
+// recordRotation tells the solver the body's spin and rotation, once it has turned.
+func (r *rigid) recordRotation() {
+	if r.constrained {
+		r.body.Velocity.Angular = r.padded(r.motion.Spin)
+	}
+	if r.jointed {
+		r.frame.Rotation = r.motion.Pose.Rotation
+	}
+}
+
+// An inertia is a body's, as functions of a vector in the body's own axes.
+type inertia struct {
+	apply, solve func(vec) vec // I·v, and I⁻¹·v
+	halfEuler    func(vec) vec // ½·I⁻¹·(I·v × v): half the rate at which a free spin changes
+}
+
+// precess turns a torque-free body through a step in which its present spin would turn it by turn, and returns its new axes.
+//
+// It is the implicit midpoint rule on Euler's equations, with the Cayley rotation that goes with it (Simo and Wong, 1991). That keeps
+// both the angular momentum and the energy, where implicit Euler loses a tenth a minute. No moment of inertia exceeds the sum of
+// the other two, so each iteration multiplies the error by less than the angle turned, in radians.
+func (r *rigid) precess(turn vec, i inertia, iterations int) [3]vec {
+	m := &r.motion
 	axes := axesOf(m.Pose.Rotation)
-	momentum := toWorld(axes, mul(r.mass.Moments, toLocal(axes, m.Spin)))
+	momentum := toWorld(axes, i.apply(toLocal(axes, m.Spin)))
+	// Cayley's rotation falls short by θ³/12, which a longer step makes up.
 	from := scale(toLocal(axes, turn), r.one.Add(dot(turn, turn).Mul(r.one.Const(1.0/12))))
 	mid := from
 	for range iterations {
-		mid = add(from, mul(scale(r.mass.Euler, half), vec{X: mid.Y.Mul(mid.Z), Y: mid.Z.Mul(mid.X), Z: mid.X.Mul(mid.Y)}))
+		mid = add(from, i.halfEuler(mid))
 	}
-	m.Pose.Rotation = unlessZero(turn, unit(compose(m.Pose.Rotation, quat{Axis: scale(mid, half), W: r.one})), m.Pose.Rotation)
+	m.Pose.Rotation = unlessZero(turn, unit(compose(m.Pose.Rotation, quat{Axis: scale(mid, r.one.Const(0.5)), W: r.one})), m.Pose.Rotation)
 	axes = axesOf(m.Pose.Rotation)
-	m.Spin = toWorld(axes, mul(r.mass.Inverses, toLocal(axes, momentum)))
+	m.Spin = toWorld(axes, i.solve(toLocal(axes, momentum)))
+	return axes
+}
 
-	x, y, z := transposed(axes)
+// tumble is precess for a small rotation of a body whose own axes are its principal ones. It also updates the inverse inertia.
+func (r *rigid) tumble(turn vec) {
+	const iterations = 6 // these leave 1e-11 of a small rotation's error
+	x, y, z := transposed(r.precess(turn, inertia{
+		apply: func(v vec) vec { return mul(r.mass.Moments, v) },
+		solve: func(v vec) vec { return mul(r.mass.Inverses, v) },
+		halfEuler: func(v vec) vec {
+			return mul(scale(r.mass.Euler, r.one.Const(0.5)), vec{X: v.Y.Mul(v.Z), Y: v.Z.Mul(v.X), Z: v.X.Mul(v.Y)})
+		},
+	}, iterations))
 	entry := func(a, b vec) value { return dot(mul(a, r.mass.Inverses), b) }
 	a := layout.Sym[value]{XX: entry(x, x), XY: entry(x, y), XZ: entry(x, z), YY: entry(y, y), YZ: entry(y, z), ZZ: entry(z, z)}
 	r.inverse.Angular = a

@@ -1,5 +1,7 @@
 package layout
 
+import "github.com/fulcrum/fulcrum/geom"
+
 // Contact follows [Pair] in a batch of contact manifolds. A [Patch] comes next unless they
 // have one point, then each [Point], then a [Rolling] if the batch has rolling resistance.
 type Contact[F any] struct {
@@ -35,4 +37,22 @@ type Rolling[F any] struct {
 	Arm     F // the greatest angular impulse for a unit of normal impulse
 	Mass    F // the effective moment of inertia
 	Impulse Vec[F]
+}
+
+// A Manifold is one rigid contact by itself, in float64, with its own copy of its bodies.
+type Manifold struct {
+	A, B    Side
+	Contact Contact[float64]
+	Points  [4]Point[float64]
+	// By point: the least impulse, and the greatest speed at which overlap is undone.
+	Least, MostPush [4]float64
+	// A point may close its gap in 1/InvH seconds, and opens BiasRate × its overlap each second.
+	InvH, BiasRate float64
+	Count          int // of the points; the others are absent
+}
+
+// A Side is one body of a [Manifold].
+type Side struct {
+	Linear, Angular geom.Vec3 // velocity
+	Inverse         Mass[float64]
 }

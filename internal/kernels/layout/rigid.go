@@ -136,3 +136,10 @@ type Stepping[F any] struct {
 	Last                         F      // 1 in a substep's last pass, and otherwise 0
 	PerTension                   F      // the moment of inertia that a unit of Body.Tension calls for
 }
+
+// A Move is what one body does in a pass, while the general kernels take it through that.
+type Move struct {
+	Shift, Turn geom.Vec3
+	Arm         geom.Vec3 // from its origin to its centre of mass, afterwards
+	LeastMoment float64   // of inertia, with which its joints are stable
+}

@@ -44,7 +44,7 @@ func TestPrecessionKeepsEnergyAndAngularMomentum(t *testing.T) {
 		momentum := func() geom.Vec3 { return b.LocalInertia.Rotated(b.Pose.Rotation).Apply(b.Spin) }
 		start, energy := momentum(), momentum().Dot(b.Spin)
 		for range 500 {
-			b.Precess(b.Spin.Scale(stagetest.H))
+			b.Precess(stagetest.H)
 		}
 		assert.Less(t, momentum().Sub(start).Len(), 1e-9*start.Len())
 		assert.InEpsilon(t, energy, momentum().Dot(b.Spin), 1e-5)

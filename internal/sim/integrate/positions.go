@@ -90,42 +90,29 @@ func (s *Stage) moveAlike(kernel int, slots []body.Slot, t *pass.Task) {
 }
 
 func (s *Stage) moveOne(slot body.Slot, m *body.Motion, t *pass.Task) {
-	p := s.pass
-	lag, leastMoment := p.Lag, 0.0
-	if !m.Plain {
-		lag = s.Bodies.ForcesOn(m).Lag
+	var one kernels.One
+	s.showSolved(&one, slot, &s.scratch[t.Worker])
+	correction := s.takeCorrection(m)
+	one.Move.Shift = correction.Linear
+	if !one.Translate(&s.view.Stepping) {
+		s.halt(slot, t)
+		correction, one.Move = body.Twist{}, layout.Move{}
 	}
-	if m.IsBound && m.IsDynamic {
-		record := &s.velocities.Records[slot]
-		leastMoment = float64(tensionMargin * float64(*record.Tension()) * p.H * p.H)
-		if s.addSolved(m, &record.Velocity, (*layout.Twist)(&s.velocities.Entries[slot])) {
-			// The solver has seen to where the velocity takes the body. But what all of an island share, it cannot see.
-			if !s.Islands.Of(slot).Falling {
-				lag = geom.Vec3{}
-			}
-			if m.HasDiverged() {
-				s.halt(slot, t)
-				leastMoment, lag = 0, geom.Vec3{}
-			}
-		}
-	}
-	shift, turn := m.Velocity.Sub(lag).Scale(p.H), m.Spin.Scale(p.H)
-	correction := s.endMove(m)
-	shift = shift.Add(correction.Linear)
-	m.Pose.Position = m.Pose.Position.Add(shift)
-	if !m.IsEven || p.Field.Turning {
+	turn, leastMoment := one.Move.Turn, one.Move.LeastMoment
+	if !m.IsEven || s.pass.Field.Turning {
 		s.turn(slot, turn, leastMoment)
 	} else {
 		if turn != (geom.Vec3{}) {
 			m.Pose.Rotation = body.Rotated(m.Pose.Rotation, turn)
 		}
-		if m.Eased || leastMoment > 0 && leastMoment > s.Bodies.PropertiesOf(m).LeastMoment {
+		if m.Eased || leastMoment > one.Mass.LeastMoment {
 			s.Bodies.At(slot).UpdateIsotropicInertia(leastMoment)
 			s.Bodies.WriteInverse(slot)
 		}
 	}
 	s.correctRotation(slot, correction.Angular)
-	s.NoteMove(slot, m, shift, turn.Add(correction.Angular))
+	one.Move.Turn = turn.Add(correction.Angular)
+	s.record(&one, slot)
 }
 
 // followCourse moves a body along the course that the direct solver has found for it.
@@ -135,14 +122,16 @@ func (s *Stage) followCourse(slot body.Slot, t *pass.Task) {
 	shift, turn := c.Move.Linear.AddScaled(ground, h), c.Move.Angular
 	if c.Pushed {
 		velocity := c.Velocity.Linear.Add(ground)
-		s.addReaction(b.Motion, velocity.Sub(b.Velocity))
+		if b.InfluenceAt != 0 {
+			b.Reaction = b.Reaction.Add(velocity.Sub(b.Velocity))
+		}
 		b.Velocity, b.Supported = velocity, true
 	}
 	b.Spin = c.Velocity.Angular
 	if most := float64(body.Fastest * h); b.HasDiverged() || !(c.Move.Linear.LenSq() < most*most) || !turn.IsFinite() || !c.Rotation.IsFinite() {
 		s.halt(slot, t)
 		*memory = assembly.BodyMemory{}
-		s.NoteMove(slot, b.Motion, geom.Vec3{}, geom.Vec3{})
+		s.recordMove(slot, &s.scratch[t.Worker], geom.Vec3{}, geom.Vec3{})
 		return
 	}
 	if c.HeldBack {
@@ -150,7 +139,7 @@ func (s *Stage) followCourse(slot body.Slot, t *pass.Task) {
 	}
 	isLast, isCorrected := c.Left <= 1, b.Bounced
 	c.Pass(h)
-	correction := s.endMove(b.Motion)
+	correction := s.takeCorrection(b.Motion)
 	shift = shift.Add(correction.Linear)
 	b.Pose.Position = b.Pose.Position.Add(shift)
 	switch {
@@ -167,39 +156,36 @@ func (s *Stage) followCourse(slot body.Slot, t *pass.Task) {
 		s.correctRotation(slot, correction.Angular)
 		c.Interrupt()
 	}
-	s.NoteMove(slot, b.Motion, shift, turn.Add(correction.Angular))
+	s.recordMove(slot, &s.scratch[t.Worker], shift, turn.Add(correction.Angular))
 }
 
-// endMove gives a body the velocity that is due after a substep's last move, and takes its correction from it.
-func (s *Stage) endMove(m *body.Motion) (correction body.Twist) {
-	f := s.Bodies.ForcesOn(m)
+// takeCorrection returns what a bounce or CCD has added to a body's move, and clears it.
+func (s *Stage) takeCorrection(m *body.Motion) (correction body.Twist) {
 	if m.Bounced {
+		f := s.Bodies.ForcesOn(m)
 		correction, f.Correction, m.Bounced = f.Correction, body.Twist{}, false
-	}
-	if !m.Plain && m.InfluenceAt != 0 && s.pass.IsLast() {
-		m.Velocity, f.Late = m.Velocity.Add(f.Late), geom.Vec3{}
 	}
 	return correction
 }
 
-// NoteMove tells the solver and the narrow phase how a body has moved, and fits it a new AABB if it has escaped from its own.
-func (s *Stage) NoteMove(slot body.Slot, m *body.Motion, shift, turn geom.Vec3) {
-	bodies, h, turned := s.Bodies, s.pass.H, turn.Len()
-	m.Turned += turned
-	bodies.Travel[slot].Done += shift.AddScaled(bodies.Ground.Velocity, -h).Len() + float64(turned*float64(m.Reach))
-	if m.IsBound {
-		record, common := &s.velocities.Records[slot], s.Islands.Of(slot).Velocity
-		body.Narrow(&record.Velocity.Linear, m.Velocity.Sub(common))
-		body.Narrow(&record.Velocity.Angular, m.Spin)
-		body.Narrow(&record.Moved.Linear, shift.AddScaled(common, -h))
-		body.Narrow(&record.Moved.Angular, turn)
-		if m.IsJointed && m.IsEven {
-			bodies.WritePose(slot, geom.Vec3{})
-		} else if m.IsJointed {
-			bodies.WritePose(slot, bodies.Details[slot].Arm)
-		}
+// RecordMove is for a stage that has moved a body itself, after [Stage.Positions]. It tells the
+// solver and the narrow phase, and fits the body a new AABB if it has escaped from its own.
+func (s *Stage) RecordMove(slot body.Slot, shift, turn geom.Vec3) {
+	s.recordMove(slot, &s.scratch[0], shift, turn)
+}
+
+func (s *Stage) recordMove(slot body.Slot, w *scratch, shift, turn geom.Vec3) {
+	var one kernels.One
+	s.showSolved(&one, slot, w)
+	one.Move.Shift, one.Move.Turn = shift, turn
+	s.record(&one, slot)
+}
+
+func (s *Stage) record(one *kernels.One, slot body.Slot) {
+	if one.Motion.IsJointed && !one.Motion.IsEven {
+		one.Move.Arm = s.Bodies.Details[slot].Arm
 	}
-	if !m.Room.Holds(m.Pose.Position.Sub(s.Trees.Drift.Origin)) || m.Turned > m.TurnLimit {
-		s.Trees.Fit(bodies.At(slot), aabb.LookAhead)
+	if one.RecordMove(&s.view.Stepping) {
+		s.Trees.Fit(s.Bodies.At(slot), aabb.LookAhead)
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/fulcrum/fulcrum/internal/sim/pass"
 )
 
-// turn rotates any body about its centre of mass. Its joints need it to have the least moment of inertia given.
+// turn rotates any body about its centre of mass, by its spin times the pass. Its joints need it to have the least moment of inertia given.
 func (s *Stage) turn(slot body.Slot, by geom.Vec3, leastMoment float64) {
 	b := s.Bodies.At(slot)
 	if by == (geom.Vec3{}) && !s.pass.Field.Turning && !b.Eased && leastMoment <= b.LeastMoment {
@@ -40,7 +40,7 @@ func turnFreely(b body.Body, by geom.Vec3, p *pass.Pass) {
 	if b.IsIsotropic {
 		b.Pose.Rotation = body.Rotated(b.Pose.Rotation, by)
 	} else {
-		b.Precess(by)
+		b.Precess(p.H)
 	}
 	if f.Turning {
 		share := 1 / float64(p.Count)

@@ -1,7 +1,7 @@
 // Package integrate is the integrator: it adds gravity to the velocities before the solver runs, and moves the bodies after it.
 //
-// SIMD kernels take the bodies four at a time. They decline those that are out of the ordinary, such as one with
-// locks or that has bounced, which the functions here whose names end in One then take. Which way a body goes depends on its own state alone.
+// The arithmetic is in package kernels. Its SIMD kernels take four bodies at a time, and decline those that are out of the ordinary,
+// such as one with locks or that has bounced. Its general kernels then take those one by one. Which way a body goes depends on its own state alone.
 package integrate
 
 import (
@@ -42,7 +42,17 @@ type scratch struct {
 	rigid              kernels.Rigid
 	slots, alike, lone [pass.BodyGrain + 16]body.Slot // with room for a kernel to read ahead
 	coasted            int
+	spares             spares
 	_                  [64]byte
+}
+
+// spares stand in for the records that a body lacks. What is written to them is never used.
+type spares struct {
+	body   layout.Body
+	entry  layout.Entry
+	frame  layout.Frame
+	forces layout.Fall
+	island layout.Drift
 }
 
 // Init makes the stage ready.
@@ -67,6 +77,32 @@ func (s *Stage) showKernels() {
 	}
 	v.H, v.PerTension, v.Spread, v.Lag = p.H, tensionMargin*p.H*p.H, kernels.Vec(p.Gain), kernels.Vec(p.Lag)
 	v.DriftOrigin, v.DriftVelocity = kernels.Vec(s.Trees.Drift.Origin), kernels.Vec(s.Trees.Drift.Velocity)
+}
+
+// show points the general kernels at a body's records. The solver has some for it if it is constrained, or is about to be loaded.
+func (s *Stage) show(one *kernels.One, slot body.Slot, w *scratch, loading bool) {
+	bodies, spare := s.Bodies, &w.spares
+	m := &bodies.Motions[slot]
+	one.Motion, one.Travel, one.Mass = (*layout.Motion)(m), &bodies.Travel[slot], &bodies.PropertiesOf(m).Heft
+	one.Body, one.Entry, one.Frame, one.Forces, one.Island = &spare.body, &spare.entry, &spare.frame, &spare.forces, &spare.island
+	if m.InfluenceAt != 0 {
+		one.Forces = &bodies.ForcesOn(m).Fall
+	}
+	if loading {
+		one.Body, one.Entry = &s.velocities.Records[slot], &s.velocities.Entries[slot]
+	}
+}
+
+// showSolved is show for a body that the solver has had, if it is constrained.
+func (s *Stage) showSolved(one *kernels.One, slot body.Slot, w *scratch) {
+	m := &s.Bodies.Motions[slot]
+	s.show(one, slot, w, m.IsBound)
+	if m.IsBound {
+		one.Island = &s.Islands.Of(slot).Drift
+		if m.IsJointed {
+			one.Frame = &s.Bodies.Frames[slot]
+		}
+	}
 }
 
 // partition divides some slots into those whose bodies may only be falling, and those that have forces of their own.

@@ -3,9 +3,7 @@ package integrate
 import (
 	"slices"
 
-	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/kernels"
-	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/sim/body"
 	"github.com/fulcrum/fulcrum/internal/sim/pass"
 )
@@ -56,34 +54,9 @@ func (s *Stage) store(slots []body.Slot, t *pass.Task) {
 }
 
 func (s *Stage) storeOne(slot body.Slot, t *pass.Task) {
-	m, now := &s.Bodies.Motions[slot], &s.velocities.Records[slot].Velocity
-	if !m.IsDynamic {
-		return
-	}
-	var was layout.Twist
-	body.Twist{Linear: m.Velocity.Sub(s.Islands.Of(slot).Velocity), Angular: m.Spin}.NarrowTo(&was)
-	if s.addSolved(m, now, &was) && m.HasDiverged() {
+	var one kernels.One
+	s.showSolved(&one, slot, &s.scratch[t.Worker])
+	if !one.StoreVelocity(&s.view.Stepping) {
 		s.halt(slot, t)
-	}
-}
-
-// addSolved adds to a body's motion the change that the solver has made to its copy, and reports whether there is any.
-func (s *Stage) addSolved(m *body.Motion, now, was *layout.Twist) bool {
-	linear, angular := body.Change(&now.Linear, &was.Linear), body.Change(&now.Angular, &was.Angular)
-	if linear == (geom.Vec3{}) && angular == (geom.Vec3{}) {
-		return false
-	}
-	m.Velocity, m.Spin, m.Supported = m.Velocity.Add(linear), m.Spin.Add(angular), true
-	if !m.Plain {
-		s.addReaction(m, linear)
-	}
-	return true
-}
-
-// addReaction notes velocity that constraints have given a body, from which its friction predicts that of the next substep.
-func (s *Stage) addReaction(m *body.Motion, linear geom.Vec3) {
-	if m.InfluenceAt != 0 {
-		on := s.Bodies.ForcesOn(m)
-		on.Reaction = on.Reaction.Add(linear)
 	}
 }

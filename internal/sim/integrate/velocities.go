@@ -49,8 +49,7 @@ func (s *Stage) CatchUp() {
 	for _, slot := range s.Bodies.Awake[s.accelerated:] {
 		s.Bodies.WithForces(slot)
 		s.forces.Kick(slot)
-		if _, finite := s.fall(slot, &s.Bodies.Motions[slot]); !finite {
-			s.Bodies.Halt(slot)
+		if finite, _ := s.fall(slot, &s.scratch[0], false); !finite {
 			s.Bodies.Diverged = append(s.Bodies.Diverged, slot)
 		}
 		s.velocities.Outdated = append(s.velocities.Outdated, slot)
@@ -83,7 +82,7 @@ func (s *Stage) accelerate(t *pass.Task) {
 }
 
 func (s *Stage) accelerateOne(slot body.Slot, t *pass.Task) {
-	bodies, p, drift := s.Bodies, s.pass, &s.Trees.Drift
+	bodies, p := s.Bodies, s.pass
 	m, bond := &bodies.Motions[slot], &bodies.Bonds[slot]
 	switch {
 	case p.Index > 0:
@@ -96,30 +95,26 @@ func (s *Stage) accelerateOne(slot body.Slot, t *pass.Task) {
 	if !m.Plain && m.InfluenceAt != 0 {
 		bond.Gait |= layout.Lone
 	}
-	turn, finite := s.fall(slot, m)
+	finite, escapes := s.fall(slot, &s.scratch[t.Worker], s.velocities.Loaded)
 	if !finite {
-		s.halt(slot, t)
+		t.Second = append(t.Second, slot)
 	}
-	next := m.Pose.Position.Sub(drift.Origin).AddScaled(m.Velocity.Sub(drift.Velocity), p.H)
-	if !m.Room.Holds(next) || m.Turned+turn > m.TurnLimit {
+	if escapes {
 		s.Trees.Fit(bodies.At(slot), max(aabb.LookAhead, p.H))
 	}
 	if m.Outran || !m.IsDynamic && bodies.IsMoving(bodies.At(slot)) {
 		t.First = append(t.First, slot)
 	}
-	if s.velocities.Loaded {
-		s.velocities.Load(bodies, slot, bodies.Ground.Velocity)
-	}
 }
 
-// fall gives a body this pass's share of gravity. It returns how far the body is set to turn, and false if it has diverged.
-func (s *Stage) fall(slot body.Slot, m *body.Motion) (turn float64, finite bool) {
-	gain, h := &s.pass.Gain, s.pass.H
-	if !m.Plain {
-		gain = &s.Bodies.ForcesOn(m).Spread
+// fall gives any body this pass's share of gravity, or halts it if it has diverged. It reports whether the body is about to escape from its AABB.
+func (s *Stage) fall(slot body.Slot, w *scratch, loading bool) (finite, escapes bool) {
+	var one kernels.One
+	s.show(&one, slot, w, loading)
+	finite, escapes = one.ApplyGravity(&s.view.Stepping)
+	if !finite {
+		s.Bodies.Halt(slot)
+		_, escapes = one.ApplyGravity(&s.view.Stepping)
 	}
-	m.Velocity = m.Velocity.Add(*gain)
-	speed, spin, t := m.Velocity.Sub(s.Bodies.Ground.Velocity).Len(), m.Spin.Len(), &s.Bodies.Travel[slot]
-	t.Ahead = t.Done + float64((speed+float64(spin*float64(m.Reach)))*h)
-	return float64(spin * h), speed+spin < body.Fastest
+	return finite, escapes
 }

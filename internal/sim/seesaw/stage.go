@@ -110,7 +110,7 @@ func (s *Stage) Move() {
 		if p.isStopped(p.Speed) {
 			s.setSpeed(p, 0)
 		}
-		s.integrator.NoteMove(p.Slot, b.Motion, shift, turn)
+		s.integrator.RecordMove(p.Slot, shift, turn)
 		if b.Outran {
 			s.Trees.Put(p.Slot)
 		}

@@ -102,7 +102,7 @@ func (k *Kernel) ConstMask(b bool) Mask {
 }
 
 // Guard skips each lane in which m is false, leaving its records and its report as they are. A SIMD
-// back end may skip the other lanes of that vector too. A kernel has one guard.
+// back end may skip the other lanes of that vector too. A kernel has one guard, which only a portable one may lack.
 func (k *Kernel) Guard(m Mask) { k.record(Node{Op: OpGuard, Args: [4]*Node{m.Holds.node}}) }
 
 // Report writes a byte for each lane that is not skipped: 2 where m holds, and otherwise 1. A kernel calls it once, after Guard.
