@@ -3,6 +3,7 @@ package body
 import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
 
 // Response returns the change in a body's velocity and spin that an impulse makes.
@@ -18,6 +19,16 @@ func (d *Detail) AngularResponse(impulse geom.Vec3) geom.Vec3 {
 		X: geom.Vec3{X: float64(m.XX), Y: float64(m.XY), Z: float64(m.XZ)}.Dot(impulse),
 		Y: geom.Vec3{X: float64(m.XY), Y: float64(m.YY), Z: float64(m.YZ)}.Dot(impulse),
 		Z: geom.Vec3{X: float64(m.XZ), Y: float64(m.YZ), Z: float64(m.ZZ)}.Dot(impulse),
+	}
+}
+
+// InverseTimes returns a multiple of a body's inverse mass and inertia, in float64.
+func (d *Detail) InverseTimes(k float64) layout.Mass[float64] {
+	l, a := &d.Inverse.Linear, &d.Inverse.Angular
+	times := func(x float32) float64 { return float64(k * float64(x)) }
+	return layout.Mass[float64]{
+		Linear:  layout.Vec[float64]{X: times(l.X), Y: times(l.Y), Z: times(l.Z)},
+		Angular: layout.Sym[float64]{XX: times(a.XX), XY: times(a.XY), XZ: times(a.XZ), YY: times(a.YY), YZ: times(a.YZ), ZZ: times(a.ZZ)},
 	}
 }
 

@@ -7,21 +7,17 @@ import (
 	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/sim/body"
-	"github.com/fulcrum/fulcrum/internal/sim/contact"
 	"github.com/fulcrum/fulcrum/internal/solver"
 )
 
-// mostSweeps bounds the iterations that share an impact among the points of a face.
-const mostSweeps = 200
+// mostSweeps bounds the iterations that share an impact among the points of a face, and tolerance is the share of its impulse to which they do.
+const mostSweeps, tolerance = 200, 1e-9
 
-// collision is two bodies at the instant that they strike.
+// A collision is two bodies at the instant that they strike.
 type collision struct {
-	bodies         [2]body.Body
-	motion, change [2]body.Twist
-	rows           [4]contact.Row
-	responses      [4]contact.Row // of the two bodies, to a unit of impulse along each row
-	impulses       [4]float64
-	count          int
+	layout.Manifold
+	// The bodies' inverse inertias. They differ for a seesaw, which gives way along the normal alone.
+	normal, friction [2]layout.Sym[float64]
 }
 
 // strikePair resolves an impact between just the two bodies of a contact, deflects them, and returns the impulse.
@@ -29,79 +25,73 @@ func (s *Stage) strikePair(id solver.ID, at *impact) float64 {
 	if at.speed == 0 {
 		return 0
 	}
-	p := s.Contacts.PairOf(id)
-	a, b := s.Bodies.At(p.A), s.Bodies.At(p.B)
-	batch, lane := s.Islands.Graph.Lane(id)
-	lanes, points := batch.Contact(), batch.Points(s.Islands.Graph.Kind(id))
-	normal := kernels.Get(&lanes.Normal, lane).Unit()
-	c := collision{bodies: [2]body.Body{a, b}, motion: [2]body.Twist{s.motionAt(a, at.when, false), s.motionAt(b, at.when, false)}}
-	for i := range points {
+	var c collision
+	s.Contacts.Extract(id, &c.Manifold)
+	c.Contact.Normal, c.InvH = kernels.Vec(geom.Vec3(c.Contact.Normal).Unit()), 1
+	var torques [2]geom.Vec3 // on each body, for a unit of impulse at every point that strikes
+	for i := range c.Count {
+		p := &c.Points[i]
+		p.Gap, p.Impulse = kernels.Absent, 0
 		if at.strikes[i] {
-			r := contact.RowOf(normal, &points[i], lane)
-			c.rows[c.count], c.responses[c.count] = r, contact.Row{A: s.response(a, r.A, -1), B: s.response(b, r.B, 1)}
-			c.count++
+			p.Gap, torques[0], torques[1] = 0, torques[0].Sub(geom.Vec3(p.LeverA)), torques[1].Add(geom.Vec3(p.LeverB))
 		}
 	}
-	impulse := c.resolve(lanes, lane, normal, float64(s.Contacts.All[id].Restitution))
-	if impulse == 0 || !c.change[0].IsUnder(mostChange) || !c.change[1].IsUnder(mostChange) {
-		return 0
+	pair := s.Contacts.PairOf(id)
+	slots, sides := [...]body.Slot{pair.A, pair.B}, [...]*layout.Side{&c.A, &c.B}
+	var before, changes [2]body.Twist
+	for i, side := range sides {
+		b := s.Bodies.At(slots[i])
+		before[i] = s.motionAt(b, at.when, false)
+		*side = layout.Side{Linear: before[i].Linear, Angular: before[i].Angular, Inverse: b.InverseTimes(1)}
+		c.normal[i], c.friction[i] = side.Inverse.Angular, side.Inverse.Angular
+		if b.Kind == body.Seesaw {
+			c.normal[i] = s.seesaws.Of(slots[i]).InverseInertia(torques[i])
+		}
 	}
-	s.deflect(p.A, c.change[0], at.when)
-	s.deflect(p.B, c.change[1], at.when)
-	return impulse
-}
 
-// response returns what a unit of normal impulse, with the given sign, does to a body. A seesaw gives way to that alone, and not to friction.
-func (s *Stage) response(b body.Body, impulse body.Twist, sign float64) body.Twist {
-	if b.Kind != body.Seesaw {
-		return b.Response(impulse)
+	impulse := c.resolve(float64(s.Contacts.All[id].Restitution))
+	for i, side := range sides {
+		changes[i] = body.Twist{Linear: side.Linear, Angular: side.Angular}.AddScaled(before[i], -1)
+		if impulse == 0 || !changes[i].IsUnder(mostChange) {
+			return 0
+		}
 	}
-	return body.Twist{Angular: s.seesaws.All[b.SeesawAt].Response(impulse.Angular, sign)}
+	s.deflect(pair.A, changes[0], at.when)
+	s.deflect(pair.B, changes[1], at.when)
+	return impulse
 }
 
 // resolve finds the impulses by Poisson's law, and returns their sum along the normal: first those that stop the
 // approach, then a share of them again. Unlike Newton's law on the speeds, that gains no energy from friction on a glancing blow.
-func (c *collision) resolve(lanes *layout.Contact[kernels.Lanes], lane int, normal geom.Vec3, restitution float64) float64 {
-	armA, armB, surface := kernels.Get(&lanes.ArmA, lane), kernels.Get(&lanes.ArmB, lane), kernels.Get(&lanes.Surface, lane)
-	var least [4]float64
-	var grip geom.Vec3
-	var load float64
-	for range 2 {
-		for range mostSweeps {
-			moved := 0.0
-			load = 0
-			for i := range c.count {
-				r, response := &c.rows[i], &c.responses[i]
-				if k := r.A.Dot(response.A) + r.B.Dot(response.B); k > 0 {
-					change := max(least[i], c.impulses[i]-r.Along(c.motion[0], c.motion[1])/k) - c.impulses[i]
-					c.apply(response, change)
-					c.impulses[i] += change
-					moved, load = moved+math.Abs(change), load+c.impulses[i]
-				}
-			}
-			sliding := c.motion[1].At(armB).Sub(c.motion[0].At(armA)).Add(surface).Reject(normal)
-			next := grip.AddScaled(sliding, -float64(lanes.SlideMass[lane]))
-			if limit := float64(float64(lanes.Friction[lane]) * load); next.Len() > limit {
-				next = next.Unit().Scale(limit)
-			}
-			change := next.Sub(grip)
-			c.apply(&contact.Row{
-				A: c.bodies[0].Response(body.Twist{Linear: change, Angular: armA.Cross(change)}),
-				B: c.bodies[1].Response(body.Twist{Linear: change, Angular: armB.Cross(change)}),
-			}, 1)
-			grip = next
-			if moved+change.Len() <= 1e-9*load {
-				break
-			}
+func (c *collision) resolve(restitution float64) float64 {
+	c.converge()
+	for i := range c.Count {
+		c.Least[i] = c.Points[i].Impulse * (1 + restitution)
+	}
+	return c.converge()
+}
+
+// converge iterates the contact solver until the impulses have settled, and returns their sum along the normal.
+func (c *collision) converge() (load float64) {
+	for range mostSweeps {
+		var before [4]float64
+		for i := range c.Count {
+			before[i] = c.Points[i].Impulse
 		}
-		for i := range c.count {
-			least[i] = c.impulses[i] * (1 + restitution)
+		grip := geom.Vec3(c.Contact.Grip)
+		c.A.Inverse.Angular, c.B.Inverse.Angular = c.normal[0], c.normal[1]
+		kernels.SolveNormal(&c.Manifold)
+		c.A.Inverse.Angular, c.B.Inverse.Angular = c.friction[0], c.friction[1]
+		kernels.SolveFriction(&c.Manifold)
+
+		moved := geom.Vec3(c.Contact.Grip).Sub(grip).Len()
+		load = 0
+		for i := range c.Count {
+			moved, load = moved+math.Abs(c.Points[i].Impulse-before[i]), load+c.Points[i].Impulse
+		}
+		if moved <= tolerance*load {
+			break
 		}
 	}
 	return load
-}
-
-func (c *collision) apply(response *contact.Row, impulse float64) {
-	c.motion[0], c.change[0] = c.motion[0].AddScaled(response.A, -impulse), c.change[0].AddScaled(response.A, -impulse)
-	c.motion[1], c.change[1] = c.motion[1].AddScaled(response.B, impulse), c.change[1].AddScaled(response.B, impulse)
 }

@@ -132,6 +132,24 @@ func (s *Store) Frequency(id solver.ID, p *pass.Pass) float32 {
 	return float32(p.Frequency(s.islands.EffortOf(id).ContactHertz) * hardening)
 }
 
+// Extract copies a contact's geometry, its normal impulses and its coefficient of friction into a zero
+// manifold, for solving it apart from the others. The caller gives that its bodies.
+func (s *Store) Extract(id solver.ID, to *layout.Manifold) {
+	batch, lane := s.islands.Graph.Lane(id)
+	get := func(v *layout.Vec[kernels.Lanes]) layout.Vec[float64] { return kernels.Vec(kernels.Get(v, lane)) }
+	from, c, points := batch.Contact(), &to.Contact, batch.Points(s.islands.Graph.Kind(id))
+	c.Normal, c.ArmA, c.ArmB, c.Surface = get(&from.Normal), get(&from.ArmA), get(&from.ArmB), get(&from.Surface)
+	c.Friction, c.SlideMass = float64(from.Friction[lane]), float64(from.SlideMass[lane])
+	for i := range to.Points {
+		p := &to.Points[i]
+		p.Gap = kernels.Absent
+		if i < len(points) && points[i].Gap[lane] < kernels.Absent/2 {
+			p.LeverA, p.LeverB, p.Gap, p.Impulse = get(&points[i].LeverA), get(&points[i].LeverB), float64(points[i].Gap[lane]), float64(points[i].Impulse[lane])
+			to.Count = i + 1
+		}
+	}
+}
+
 // gapOf returns the gap at a contact's deepest point, which is negative in overlap.
 func (s *Store) gapOf(id solver.ID) float32 {
 	batch, lane := s.islands.Graph.Lane(id)

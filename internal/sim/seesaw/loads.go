@@ -3,6 +3,7 @@ package seesaw
 import (
 	"math"
 
+	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/sim/body"
@@ -16,22 +17,49 @@ import (
 // speed that agrees with the sum of their torques is the root of one rising function, and a limit merely clamps that root.
 // The iterative solver treats the plank as immovable, which is just right for friction, and leaves the normal impulses to this file.
 
-// mostSweeps is how often the contacts of a seesaw are solved in one call, if one body has several.
-const mostSweeps = 4
+const (
+	// mostSweeps is how often the contacts of a seesaw are solved in one call, if one body has several.
+	mostSweeps = 4
+	// mostSteps bounds the search for the root, and tolerance is the share of the speed to which that is found.
+	mostSteps, tolerance = 32, 1e-9
+	// probe is the share of the speed, or of 1 rad/s if that is more, over which the function's slope is taken.
+	probe = 1e-7
+)
 
-// row is one point of contact with a seesaw.
-type row struct {
-	impulse *float32
-	body    body.Slot
-	push    body.Twist // what a unit of impulse does to the body
-	excess  float64    // the speed at which the gap opens beyond what is asked, if the plank's speed were zero
-	lever   float64    // the opening speed, and the torque on the plank, for a unit of each
-	mass    float64    // effective
+// A load is one contact with a seesaw.
+type load struct {
+	layout.Manifold
+	id       solver.ID
+	body     body.Slot
+	plankIsA bool
+	share    float64 // of the body's mass that it counts on
+
+	// As they are before it is solved, with the plank's own speed left out.
+	plank, other body.Twist
+	impulses     [4]float64
+	levers       [4]float64 // by point: the torque on the plank for a unit of impulse
 }
 
-// impulseAt returns the impulse that the row needs if the plank has the given speed.
-func (r *row) impulseAt(speed float64) float64 {
-	return max(0, float64(*r.impulse)-float64((r.excess+float64(r.lever*speed))*r.mass))
+// sides returns the plank's side of the contact, and the other body's.
+func (l *load) sides() (plank, other *layout.Side) {
+	if l.plankIsA {
+		return &l.A, &l.B
+	}
+	return &l.B, &l.A
+}
+
+// solveAt finds the impulses that the contact needs if the plank has some spin of its own, and returns their torque on it.
+func (l *load) solveAt(spin geom.Vec3) (torque float64) {
+	plank, other := l.sides()
+	plank.Linear, plank.Angular, other.Linear, other.Angular = l.plank.Linear, l.plank.Angular.Add(spin), l.other.Linear, l.other.Angular
+	for i := range l.Count {
+		l.Points[i].Impulse = l.impulses[i]
+	}
+	kernels.SolveNormal(&l.Manifold)
+	for i := range l.Count {
+		torque += float64(l.levers[i] * l.Points[i].Impulse)
+	}
+	return torque
 }
 
 // Balance solves the normal impulses on every seesaw whose island takes part in an iteration. Without bias, overlap is left as it is.
@@ -42,7 +70,7 @@ func (s *Stage) Balance(iteration int, bias bool) {
 			continue
 		}
 		for range mostSweeps {
-			shared := s.gatherRows(p, bias)
+			shared := s.gatherLoads(p, bias)
 			if !s.balance(p) || !shared {
 				break
 			}
@@ -50,53 +78,45 @@ func (s *Stage) Balance(iteration int, bias bool) {
 	}
 }
 
-// gatherRows fills s.rows, and reports whether any body has more than one.
-func (s *Stage) gatherRows(p *Seesaw, bias bool) (shared bool) {
-	s.rows = s.rows[:0]
+// gatherLoads fills s.loads, and reports whether any body has more than one.
+func (s *Stage) gatherLoads(p *Seesaw, bias bool) (shared bool) {
+	s.loads = s.loads[:0]
 	for pair, other := range s.Contacts.ByBody.At(p.Slot) {
-		from := len(s.rows)
+		count := 0
+		for range s.Contacts.Of(pair) {
+			count++
+		}
 		for id := range s.Contacts.Of(pair) {
-			s.addRows(p, id, other, bias)
+			// The contacts of one body are solved at once, so each may count on only its share of the mass.
+			s.loads = append(s.loads, load{id: id, body: other, plankIsA: s.Contacts.Pairs.All[pair].A == p.Slot, share: 1 / float64(count)})
+			s.describe(&s.loads[len(s.loads)-1], p, bias)
 		}
-		// The points of one body are solved at once, so each may count on only its share of the mass.
-		for i := from; i < len(s.rows); i++ {
-			s.rows[i].mass /= float64(len(s.rows) - from)
-		}
-		shared = shared || len(s.rows) > from+1
+		shared = shared || count > 1
 	}
 	return shared
 }
 
-// addRows adds the points of one contact between a seesaw and another body.
-func (s *Stage) addRows(p *Seesaw, id solver.ID, other body.Slot, bias bool) {
-	h, plank, load := s.pass.H, s.bodies.At(p.Slot), s.bodies.At(other)
-	biasRate, _ := s.pass.Softness(island.SoftestContact, contact.Damping)
-	pivot := s.velocities.Current(p.Slot).AddScaled(body.Twist{Angular: p.axis}, -p.Speed) // the plank's motion, less its own turning
-	batch, lane := s.Islands.Graph.Lane(id)
-	normal, points := kernels.Get(&batch.Contact().Normal, lane), batch.Points(s.Islands.Graph.Kind(id))
-	for i := range points {
-		gap := float64(points[i].Gap[lane])
-		if gap > kernels.Absent/2 {
-			continue
+// describe fills in the rest of a load.
+func (s *Stage) describe(l *load, p *Seesaw, bias bool) {
+	plank, other := s.bodies.At(p.Slot), s.bodies.At(l.body)
+	s.Contacts.Extract(l.id, &l.Manifold)
+	_, side := l.sides()
+	side.Inverse, l.InvH = other.InverseTimes(1/l.share), 1/s.pass.H
+	if bias {
+		l.BiasRate, _ = s.pass.Softness(island.SoftestContact, contact.Damping)
+	}
+	// A plank that has bounced may reach a limit in the same pass, with the body still behind it.
+	l.plank = s.velocities.Current(p.Slot).AddScaled(body.Twist{Angular: p.axis}, -p.Speed).AddScaled(plank.Correction, l.InvH)
+	l.other = s.velocities.Current(l.body).AddScaled(other.Correction, l.InvH)
+	for i := range l.Count {
+		point := &l.Points[i]
+		onPlank, push := geom.Vec3(point.LeverB), body.Twist{Linear: geom.Vec3(l.Contact.Normal), Angular: geom.Vec3(point.LeverA)}
+		if l.plankIsA {
+			onPlank, push.Angular = geom.Vec3(point.LeverA).Neg(), geom.Vec3(point.LeverB)
 		}
-		r := contact.RowOf(normal, &points[i], lane)
-		if s.Contacts.PairOf(id).B == p.Slot {
-			r = contact.Row{A: body.Twist{}.AddScaled(r.B, -1), B: body.Twist{}.AddScaled(r.A, -1)}
-		}
-		push, lever := load.Response(r.B), -r.A.Angular.Dot(p.axis)
-		allowed, k := gap/h, push.Dot(r.B)
-		if gap < 0 && bias {
-			allowed = max(float64(gap*biasRate), -p.mostPush(lever, k, plank.Outer))
-		} else if gap < 0 {
-			allowed = 0
-		}
-		// A plank that has bounced may reach a limit in the same pass, with the body still behind it.
-		allowed += r.Along(plank.Correction, load.Correction) / h
-		if k > 0 {
-			s.rows = append(s.rows, row{
-				impulse: &points[i].Impulse[lane&(layout.Width-1)], body: other, push: push, mass: 1 / k,
-				excess: r.Along(pivot, s.velocities.Current(other)) + allowed, lever: lever,
-			})
+		l.impulses[i], l.levers[i] = point.Impulse, onPlank.Dot(p.axis)
+		if point.Gap < 0 && bias {
+			l.MostPush[i] = p.mostPush(l.levers[i], other.Response(push).Dot(push), plank.Outer)
 		}
 	}
 }
@@ -112,23 +132,23 @@ func (p *Seesaw) mostPush(lever, invMass, radius float64) float64 {
 	return contact.MostPush
 }
 
-// balancingSpeed returns the speed of a plank that agrees with the impulses which the rows need at that speed.
-func balancingSpeed(p *Seesaw, rows []row) float64 {
-	const mostSteps = 32
+// balancingSpeed returns the speed of a plank that agrees with the impulses which its loads need at that speed.
+func balancingSpeed(p *Seesaw, loads []load) float64 {
+	residual := func(speed float64) float64 {
+		var torque float64
+		for i := range loads {
+			torque += loads[i].solveAt(p.axis.Scale(speed))
+		}
+		return speed - p.free - float64(p.yield*torque)
+	}
 	speed, low, high := p.Speed, math.Inf(-1), math.Inf(1)
 	for range mostSteps {
-		residual, slope := speed-p.free, 1.0
-		for i := range rows {
-			if r := &rows[i]; r.impulseAt(speed) > 0 {
-				residual -= float64(p.yield * r.lever * r.impulseAt(speed))
-				slope += float64(p.yield * r.lever * r.lever * r.mass)
-			}
+		here, near := residual(speed), float64(probe*max(math.Abs(speed), 1))
+		step := here / max((residual(speed+near)-here)/near, 1)
+		if math.Abs(step) <= float64(tolerance*math.Abs(speed))+1e-15 {
+			return speed - step
 		}
-		step := residual / slope
-		if math.Abs(step) <= float64(1e-12*math.Abs(speed))+1e-15 {
-			break
-		}
-		if residual > 0 {
+		if here > 0 {
 			high = speed
 		} else {
 			low = speed
@@ -144,19 +164,23 @@ func balancingSpeed(p *Seesaw, rows []row) float64 {
 
 // balance finds the plank's speed and applies the impulses that go with it. It reports whether there are any.
 func (s *Stage) balance(p *Seesaw) bool {
-	s.setSpeed(p, balancingSpeed(p, s.rows))
+	s.setSpeed(p, balancingSpeed(p, s.loads))
 	plank, records := &s.bodies.Motions[p.Slot], s.velocities.Records
 	records[p.Slot].Velocity = layout.Twist{}
 	body.Twist{Linear: plank.Velocity.Sub(s.Islands.Of(p.Slot).Velocity), Angular: plank.Spin}.NarrowTo(&records[p.Slot].Velocity)
 
 	loaded := false
-	for i := range s.rows {
-		r := &s.rows[i]
-		impulse := float32(r.impulseAt(p.Speed))
-		if change := float64(impulse) - float64(*r.impulse); change != 0 {
-			s.velocities.Current(r.body).AddScaled(r.push, change).NarrowTo(&records[r.body].Velocity)
+	for i := range s.loads {
+		l := &s.loads[i]
+		l.solveAt(p.axis.Scale(p.Speed))
+		_, side := l.sides()
+		change := body.Twist{Linear: side.Linear, Angular: side.Angular}.AddScaled(l.other, -1)
+		s.velocities.Current(l.body).AddScaled(change, l.share).NarrowTo(&records[l.body].Velocity)
+		batch, lane := s.Islands.Graph.Lane(l.id)
+		for k, points := 0, batch.Points(s.Islands.Graph.Kind(l.id)); k < l.Count; k++ {
+			points[k].Impulse[lane] = float32(l.Points[k].Impulse)
+			loaded = loaded || points[k].Impulse[lane] > 0
 		}
-		*r.impulse, loaded = impulse, loaded || impulse > 0
 	}
 	p.touched = p.touched || loaded
 	return loaded

@@ -23,7 +23,7 @@ type Stage struct {
 	pass       *pass.Pass
 	velocities *pass.Velocities
 	integrator *integrate.Stage
-	rows       []row
+	loads      []load
 }
 
 // Init makes the stage ready.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/sim/body"
 	"github.com/fulcrum/fulcrum/internal/sim/pool"
 )
@@ -38,13 +39,13 @@ func (p *Seesaw) isStopped(torque float64) bool {
 	return torque < 0 && p.Angle <= low || torque > 0 && p.Angle >= high
 }
 
-// Response returns the spin that an angular impulse gives the plank, but none if that impulse times sign would press it against a limit.
-func (p *Seesaw) Response(impulse geom.Vec3, sign float64) geom.Vec3 {
-	torque := impulse.Dot(p.axis)
-	if p.isStopped(sign * torque) {
-		return geom.Vec3{}
+// InverseInertia returns the plank's, in the bubble's axes. It is zero for an angular impulse that would only press it against a limit.
+func (p *Seesaw) InverseInertia(impulse geom.Vec3) layout.Sym[float64] {
+	if p.isStopped(impulse.Dot(p.axis)) {
+		return layout.Sym[float64]{}
 	}
-	return p.axis.Scale(p.yield * torque)
+	m := geom.Outer(p.axis, p.axis).Scale(p.yield)
+	return layout.Sym[float64]{XX: m.X.X, XY: m.X.Y, XZ: m.X.Z, YY: m.Y.Y, YZ: m.Y.Z, ZZ: m.Z.Z}
 }
 
 // A Store holds the seesaws of a scene. A vacant element has the ground's slot.
