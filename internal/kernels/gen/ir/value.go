@@ -54,7 +54,12 @@ func (a Value) Less(b Value) Mask { return Mask{a.apply(OpLess, b)} }
 func (a Value) Positive() Mask { return a.Const(0).Less(a) }
 
 // And returns m && n.
-func (m Mask) And(n Mask) Mask { return Mask{m.Holds.apply(OpAnd, n.Holds)} }
+func (m Mask) And(n Mask) Mask {
+	if m == n {
+		return m
+	}
+	return Mask{m.Holds.apply(OpAnd, n.Holds)}
+}
 
 // Or returns m || n.
 func (m Mask) Or(n Mask) Mask { return Mask{m.Holds.apply(OpOr, n.Holds)} }
