@@ -23509,10 +23509,9 @@ func translateOneGo(tables *byte, slots *int32, count, lead int, reports *uint8,
 		v81 := v79 + v80
 		v82 := v76 + v81
 		v83 := v82 < float64(1e+18)
-		v84 := !v83
-		v85 := v45 && v84
-		v86 := !v85
-		if !v86 {
+		v84 := !v27
+		v85 := v83 || v84
+		if !v85 {
 			continue
 		}
 		*(*float64)(unsafe.Add(r6, 64)) = v65
@@ -23524,41 +23523,41 @@ func translateOneGo(tables *byte, slots *int32, count, lead int, reports *uint8,
 		*(*float64)(unsafe.Add(r0, 96)) = v55
 		*(*float64)(unsafe.Add(r0, 8)) = v47
 		*(*float64)(unsafe.Add(r0, 16)) = v49
-		v87 := v47 - v69
-		v88 := v49 - v70
-		v89 := v51 - v71
+		v86 := v47 - v69
+		v87 := v49 - v70
+		v88 := v51 - v71
+		v89 := float64(v86 * p[0])
 		v90 := float64(v87 * p[0])
 		v91 := float64(v88 * p[0])
-		v92 := float64(v89 * p[0])
-		v93 := *(*float64)(unsafe.Add(r8, 0))
-		v94 := v90 + v93
-		v95 := *(*float64)(unsafe.Add(r8, 8))
-		v96 := v91 + v95
-		*(*float64)(unsafe.Add(r8, 0)) = v94
-		*(*float64)(unsafe.Add(r8, 8)) = v96
-		v97 := *(*float64)(unsafe.Add(r8, 16))
-		v98 := v92 + v97
-		v99 := float64(v53 * p[0])
-		*(*float64)(unsafe.Add(r8, 16)) = v98
-		*(*float64)(unsafe.Add(r8, 24)) = v99
-		v100 := float64(v55 * p[0])
-		v101 := float64(v57 * p[0])
-		*(*float64)(unsafe.Add(r8, 32)) = v100
-		*(*float64)(unsafe.Add(r8, 40)) = v101
-		v102 := float64(*(*float32)(unsafe.Add(r2, 12)))
-		v103 := float64(v102 * p[20])
-		v104 := choose(v27, v103, float64(0))
-		*(*float64)(unsafe.Add(r8, 72)) = v104
-		v105 := *(*float64)(unsafe.Add(r0, 32))
-		v106 := v105 + v94
+		v92 := *(*float64)(unsafe.Add(r8, 0))
+		v93 := v89 + v92
+		v94 := *(*float64)(unsafe.Add(r8, 8))
+		v95 := v90 + v94
+		*(*float64)(unsafe.Add(r8, 0)) = v93
+		*(*float64)(unsafe.Add(r8, 8)) = v95
+		v96 := *(*float64)(unsafe.Add(r8, 16))
+		v97 := v91 + v96
+		v98 := float64(v53 * p[0])
+		*(*float64)(unsafe.Add(r8, 16)) = v97
+		*(*float64)(unsafe.Add(r8, 24)) = v98
+		v99 := float64(v55 * p[0])
+		v100 := float64(v57 * p[0])
+		*(*float64)(unsafe.Add(r8, 32)) = v99
+		*(*float64)(unsafe.Add(r8, 40)) = v100
+		v101 := float64(*(*float32)(unsafe.Add(r2, 12)))
+		v102 := float64(v101 * p[20])
+		v103 := choose(v27, v102, float64(0))
+		*(*float64)(unsafe.Add(r8, 72)) = v103
+		v104 := *(*float64)(unsafe.Add(r0, 32))
+		v105 := v104 + v93
 		*(*float64)(unsafe.Add(r0, 24)) = v51
-		*(*float64)(unsafe.Add(r0, 32)) = v106
-		v107 := *(*float64)(unsafe.Add(r0, 40))
-		v108 := v107 + v96
-		v109 := *(*float64)(unsafe.Add(r0, 48))
-		v110 := v109 + v98
-		*(*float64)(unsafe.Add(r0, 40)) = v108
-		*(*float64)(unsafe.Add(r0, 48)) = v110
+		*(*float64)(unsafe.Add(r0, 32)) = v105
+		v106 := *(*float64)(unsafe.Add(r0, 40))
+		v107 := v106 + v95
+		v108 := *(*float64)(unsafe.Add(r0, 48))
+		v109 := v108 + v97
+		*(*float64)(unsafe.Add(r0, 40)) = v107
+		*(*float64)(unsafe.Add(r0, 48)) = v109
 		unsafe.Slice(reports, count)[i] = report(false)
 	}
 }
@@ -23806,10 +23805,9 @@ func storeVelocityOneGo(tables *byte, slots *int32, count, lead int, reports *ui
 		v74 := v72 + v73
 		v75 := v69 + v74
 		v76 := v75 < float64(1e+18)
-		v77 := !v76
-		v78 := v50 && v77
-		v79 := !v78
-		if !v79 {
+		v77 := !v32
+		v78 := v76 || v77
+		if !v78 {
 			continue
 		}
 		*(*float64)(unsafe.Add(r6, 64)) = v64

@@ -47,10 +47,11 @@ func generalKernels() []*ir.Kernel {
 	}
 }
 
-// hasDiverged is true if the body's motion has passed layout.Fastest, or is not finite.
-func (g *general) hasDiverged() mask {
+// guardSolved declines a body whose motion, as the solver has left it, has passed layout.Fastest or is not finite.
+func (g *general) guardSolved() {
 	m := &g.motion
-	return dot(m.Velocity, m.Velocity).Add(dot(m.Spin, m.Spin)).Less(g.one.Const(layout.Fastest * layout.Fastest)).Not()
+	isSane := dot(m.Velocity, m.Velocity).Add(dot(m.Spin, m.Spin)).Less(g.one.Const(layout.Fastest * layout.Fastest))
+	g.kernel.Guard(isSane.Or(m.IsDynamic.And(m.IsBound).Not()))
 }
 
 // applyGravity declines a body that has diverged.
@@ -65,8 +66,8 @@ func (g *general) applyGravity() *ir.Kernel {
 // the caller. It declines a body that the solver has made diverge.
 func (g *general) translate() *ir.Kernel {
 	m, p := &g.motion, &g.pass
-	lag, touched := g.addSolution(choose(m.Plain, p.Lag, g.forces.Lag))
-	g.kernel.Guard(touched.And(g.hasDiverged()).Not())
+	lag := g.addSolution(choose(m.Plain, p.Lag, g.forces.Lag))
+	g.guardSolved()
 	g.move.Shift, g.move.Turn = add(g.shift(lag), g.move.Shift), scale(m.Spin, p.H)
 	g.move.LeastMoment = m.IsDynamic.And(m.IsBound).Select(g.neededMoment(), g.zero)
 	m.Pose.Position = add(m.Pose.Position, g.move.Shift)
@@ -82,8 +83,8 @@ func (g *general) record() *ir.Kernel {
 
 // store declines a body that relaxing has made diverge.
 func (g *general) store() *ir.Kernel {
-	touched := g.addRelaxation()
-	g.kernel.Guard(touched.And(g.hasDiverged()).Not())
+	g.addRelaxation()
+	g.guardSolved()
 	g.kernel.Report(g.kernel.ConstMask(false))
 	return g.kernel
 }

@@ -201,17 +201,17 @@ func (r *rigid) matchesVariant() mask {
 }
 
 // addRelaxation is addSolverChange for the relax stage, which began from the body's present velocities.
-func (r *rigid) addRelaxation() mask {
-	return r.addSolverChange(round32(sub(r.motion.Velocity, r.island.Velocity)), round32(r.motion.Spin))
+func (r *rigid) addRelaxation() {
+	r.addSolverChange(round32(sub(r.motion.Velocity, r.island.Velocity)), round32(r.motion.Spin))
 }
 
-// addSolution is addSolverChange for the solve stage. It also returns what is left of a lag, which is gravity's correction to the position.
+// addSolution is addSolverChange for the solve stage. It returns what is left of a lag, which is gravity's correction to the position.
 //
 // The solver has checked where the velocity alone leads, so a body that it touched drops the lag. A
 // falling island keeps it: all its bodies share it, so no constraint is affected.
-func (r *rigid) addSolution(lag vec) (left vec, touched mask) {
-	touched = r.addSolverChange(r.entry.Linear.Axis, r.entry.Angular.Axis)
-	return choose(touched.And(r.island.Falling.Not()), constant(r.kernel, 0, 0, 0), lag), touched
+func (r *rigid) addSolution(lag vec) vec {
+	touched := r.addSolverChange(r.entry.Linear.Axis, r.entry.Angular.Axis)
+	return choose(touched.And(r.island.Falling.Not()), constant(r.kernel, 0, 0, 0), lag)
 }
 
 // shift returns how far the body goes in the pass.
@@ -236,7 +236,7 @@ func (r *rigid) integratePosition() *ir.Kernel {
 		lag = r.forces.Lag
 	}
 	if r.constrained {
-		lag, _ = r.addSolution(lag)
+		lag = r.addSolution(lag)
 	}
 	if r.jointed {
 		usual = usual.And(r.mass.LeastMoment.Less(r.neededMoment()).Not())
