@@ -34,10 +34,10 @@ type Stage uint8
 
 // The stages of a pass.
 const (
-	Warm   Stage = iota // warm start: apply the impulses of the last pass again
-	Solve               // correct velocities, with a soft bias for position error
-	Relax               // solve again with no bias, which removes the speed that the bias added
-	Factor              // joints only: build the Jacobian from the bodies' poses, and factor the effective mass
+	WarmStart Stage = iota // warm start: apply the impulses of the last pass again
+	Solve                  // correct velocities, with a soft bias for position error
+	Relax                  // solve again with no bias, which removes the speed that the bias added
+	Factor                 // joints only: build the Jacobian from the bodies' poses, and factor the effective mass
 	stages
 )
 
@@ -60,7 +60,7 @@ const (
 	pointsAt    = patchAt + patchSize
 	rollingAt   = pointsAt + 4*pointSize
 	rigAt       = headSize + int(unsafe.Sizeof(layout.Joint[Lanes]{})/vector)
-	socketAt    = rigAt + int(unsafe.Sizeof(layout.Rig[Lanes]{})/vector)
+	socketAt    = rigAt + int(unsafe.Sizeof(layout.JointSettings[Lanes]{})/vector)
 )
 
 // Size returns how many [Lanes] make a batch.
@@ -77,8 +77,8 @@ func part[T any](b Batch, at int) (p *T) {
 // Head returns the bodies and their masses.
 func (b Batch) Head() *Head { return part[Head](b, 0) }
 
-// ClearBody zeroes one lane of the batch, except in its [Head].
-func (b Batch) ClearBody(lane int) {
+// ClearLane zeroes one lane of the batch, except in its [Head].
+func (b Batch) ClearLane(lane int) {
 	for i := headSize; i < len(b); i++ {
 		b[i][lane] = 0
 	}
@@ -108,8 +108,10 @@ func (b Batch) Rolling() *layout.Rolling[Lanes] { return part[layout.Rolling[Lan
 // Joint returns what every batch of joints has.
 func (b Batch) Joint() *layout.Joint[Lanes] { return part[layout.Joint[Lanes]](b, headSize) }
 
-// Rig returns the axes, limits, motors and springs of a batch of joints that are not of kind [Pin].
-func (b Batch) Rig() *layout.Rig[Lanes] { return part[layout.Rig[Lanes]](b, rigAt) }
+// JointSettings returns the axes, limits, motors and springs of a batch of joints that are not of kind [Pin].
+func (b Batch) JointSettings() *layout.JointSettings[Lanes] {
+	return part[layout.JointSettings[Lanes]](b, rigAt)
+}
 
 // Socket returns the cone and the drive of a batch of kind [Socket].
 func (b Batch) Socket() *layout.Socket[Lanes] { return part[layout.Socket[Lanes]](b, socketAt) }

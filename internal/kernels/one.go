@@ -11,20 +11,20 @@ import (
 
 // One points to the records of a rigid body of any sort. For each that the body lacks it must point to a spare, in which Forces is zero.
 type One struct {
-	Motion *layout.Motion
-	Travel *layout.Travel
-	Body   *layout.Body
-	Entry  *layout.Entry
-	Frame  *layout.Frame
-	Mass   *layout.Heft
-	Forces *layout.Fall
-	Island *layout.Drift
-	Move   layout.Move
+	Motion   *layout.Motion
+	Odometer *layout.Odometer
+	Body     *layout.Body
+	Entry    *layout.Entry
+	Frame    *layout.Frame
+	Mass     *layout.MassProperties
+	Forces   *layout.Fall
+	Island   *layout.Drift
+	Move     layout.Move
 }
 
 func (o *One) tables() [9]column {
 	return [...]column{
-		{base: unsafe.Pointer(o.Motion)}, {base: unsafe.Pointer(o.Travel)}, {base: unsafe.Pointer(o.Body)}, {base: unsafe.Pointer(o.Entry)},
+		{base: unsafe.Pointer(o.Motion)}, {base: unsafe.Pointer(o.Odometer)}, {base: unsafe.Pointer(o.Body)}, {base: unsafe.Pointer(o.Entry)},
 		{base: unsafe.Pointer(o.Frame)}, {base: unsafe.Pointer(o.Mass)}, {base: unsafe.Pointer(o.Forces)}, {base: unsafe.Pointer(o.Island)},
 		{base: unsafe.Pointer(&o.Move)},
 	}

@@ -10,11 +10,11 @@ import (
 // A RigidStage names one of the kernels that integrate rigid bodies.
 type RigidStage uint8
 
-// The stages. The others are found by [FallStage] and [MoveStage].
+// The stages. The others are found by [GravityStage] and [MoveStage].
 const (
-	Coast      RigidStage = iota // integrate a body that is near nothing over the whole substep
-	Settle                       // add the solver's change from the relax stage to a body's velocity
-	LoneSettle                   // the same, for a body with forces of its own
+	IntegrateIsolated   RigidStage = iota // integrate a body that is near nothing over the whole substep
+	StoreVelocity                         // add the solver's change from the relax stage to a body's velocity
+	StoreForcedVelocity                   // the same, for a body with forces of its own
 	firstGravity
 	_
 	_
@@ -26,9 +26,9 @@ const (
 // Moves is how many variants there are of the kernel that integrates positions.
 const Moves = 12
 
-// FallStage returns the stage that adds gravity to a body. first says that the pass is a substep's
+// GravityStage returns the stage that adds gravity to a body. first says that the pass is a substep's
 // first, and loadsSolver that the stage is also to load the body's velocity into the solver.
-func FallStage(first, loadsSolver bool) RigidStage {
+func GravityStage(first, loadsSolver bool) RigidStage {
 	stage := firstGravity
 	if !first {
 		stage += 2
@@ -40,16 +40,16 @@ func FallStage(first, loadsSolver bool) RigidStage {
 }
 
 // MoveOf returns which of the [Moves] suits a body, or Moves if none does.
-func MoveOf(f layout.Footing) int {
-	gait := f.Gait &^ layout.Lone
-	if gait == layout.OddGait || gait.IsDirect() {
+func MoveOf(f layout.KernelKey) int {
+	integrator := f.Integrator &^ layout.Forced
+	if integrator == layout.GeneralIntegrator || integrator.IsDirect() {
 		return Moves
 	}
-	move := 3 * int(gait-layout.EvenGait)
-	if f.Gait.IsLone() {
+	move := 3 * int(integrator-layout.IsotropicIntegrator)
+	if f.Integrator.IsForced() {
 		move += Moves / 2
 	}
-	if f.IsBound {
+	if f.IsConstrained {
 		move++
 		if f.IsJointed {
 			move++

@@ -50,12 +50,12 @@ func TestForgeriesThatWouldCorruptPanicOrHang(t *testing.T) {
 		refusal string // empty: it loads
 	}{
 		{forgery{"solver.pool.data[]": [8]float32{1e9}}, "a lane does not lead to its constraint's bodies"},
-		{forgery{"body.Motion.FormAt": 1 << 30}, "does not hold together"},
-		{forgery{"layout.Bond.Island": 1 << 30}, "a body's island does not exist"},
-		{forgery{"layout.Footing.IsJointed": true, "layout.Moods.IsJointed": true}, "both jointed and not"},
+		{forgery{"body.Motion.PropertiesAt": 1 << 30}, "does not hold together"},
+		{forgery{"layout.IslandLink.Island": 1 << 30}, "a body's island does not exist"},
+		{forgery{"layout.KernelKey.IsJointed": true, "layout.BodyFlags.IsJointed": true}, "both jointed and not"},
 		{forgery{"pool.link.next": 2}, "wrongly linked"},
 		{forgery{"broadphase.node.skip": 0}, "wrongly linked"},
-		{forgery{"layout.Moods.Outran": true}, "a box that is in no tree"},
+		{forgery{"layout.BodyFlags.AABBStale": true}, "a box that is in no tree"},
 		{forgery{"contact.Pair.Unsettled": true}, "does not hold together"},
 		{forgery{"integrate.Proxy.Slot": 1 << 30}, "a body belongs to no entity"},
 		{forgery{"persist.Air.SpeedOfSound": math.Copysign(0, -1)}, "its air is out of range"},

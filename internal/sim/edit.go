@@ -49,7 +49,7 @@ func (s *Scene) Configure(slot body.Slot, t *body.Traits, x *body.Extras, solid 
 			s.Contacts.RemovePair(p)
 		}
 	}
-	s.Islands.Due = s.Islands.Due || b.IsBound
+	s.Islands.Due = s.Islands.Due || b.IsConstrained
 	s.Trees.Renew(slot)
 }
 
@@ -57,7 +57,7 @@ func (s *Scene) changeKind(slot body.Slot) {
 	b := s.Body(slot)
 	s.Trees.Remove(slot)
 	s.Sleep.SetStepped(slot, b.Kind != body.Static)
-	b.Previous, b.Plain, b.Supported = b.Pose, false, false
+	b.Previous, b.GravityOnly, b.Supported = b.Pose, false, false
 	*b.Forces = body.Forces{}
 	if b.Kind == body.Static {
 		b.Velocity, b.Spin = s.Bodies.Ground.Velocity, geom.Vec3{}
@@ -107,11 +107,11 @@ func (s *Scene) SetMotion(slot body.Slot, velocity, spin geom.Vec3) {
 func (s *Scene) NoteForce(slot body.Slot) {
 	s.Bodies.Unchanged.Stir(slot)
 	b := s.Body(slot)
-	if b.InfluenceAt != 0 {
-		s.Bodies.Bonds[slot].Gait |= layout.Lone
+	if b.ForcesAt != 0 {
+		s.Bodies.Links[slot].Integrator |= layout.Forced
 	}
 	s.Islands.Interrupt(slot)
-	b.Nudged = true
+	b.MayHaveForce = true
 	if b.Asleep || !b.Upheld {
 		s.Sleep.Wake(slot)
 	}

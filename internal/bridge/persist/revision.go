@@ -14,14 +14,14 @@ const revision = 2
 
 // batchLayout is what the solver keeps in its lanes, which a scene's own types do not show.
 type batchLayout struct {
-	Head    kernels.Head
-	Contact layout.Contact[kernels.Lanes]
-	Point   layout.Point[kernels.Lanes]
-	Patch   layout.Patch[kernels.Lanes]
-	Rolling layout.Rolling[kernels.Lanes]
-	Joint   layout.Joint[kernels.Lanes]
-	Rig     layout.Rig[kernels.Lanes]
-	Socket  layout.Socket[kernels.Lanes]
+	Head          kernels.Head
+	Contact       layout.Contact[kernels.Lanes]
+	Point         layout.Point[kernels.Lanes]
+	Patch         layout.Patch[kernels.Lanes]
+	Rolling       layout.Rolling[kernels.Lanes]
+	Joint         layout.Joint[kernels.Lanes]
+	JointSettings layout.JointSettings[kernels.Lanes]
+	Socket        layout.Socket[kernels.Lanes]
 }
 
 // Catalogue is [Catalogue], made ready for writing or reading a file.

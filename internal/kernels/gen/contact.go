@@ -54,8 +54,8 @@ func contactKernel(k kind, s stage) *ir.Kernel {
 }
 
 func (m *manifold) warmStart() {
-	m.Grip = scale(m.Grip, m.pass.WarmScale)
-	linear, onA, onB := m.Grip, cross(m.ArmA, m.Grip), cross(m.ArmB, m.Grip)
+	m.FrictionImpulse = scale(m.FrictionImpulse, m.pass.WarmScale)
+	linear, onA, onB := m.FrictionImpulse, cross(m.ArmA, m.FrictionImpulse), cross(m.ArmB, m.FrictionImpulse)
 	for i := range m.points {
 		p := &m.points[i]
 		p.Impulse = p.Impulse.Mul(m.pass.WarmScale)
@@ -198,18 +198,18 @@ func (m *manifold) solveFriction(s stage) {
 	if s == solve {
 		speed = add(speed, scale(m.Slip, m.biasRate))
 	}
-	impulse := sub(m.Grip, scale(speed, m.SlideMass))
+	impulse := sub(m.FrictionImpulse, scale(speed, m.TangentMass))
 	if s == solve {
 		impulse = scale(impulse, m.massScale)
 	}
 	clamp := clampFactor(impulse, m.Friction.Mul(m.normalImpulse()))
-	impulse = choose(m.active(), scale(impulse, clamp), m.Grip)
+	impulse = choose(m.active(), scale(impulse, clamp), m.FrictionImpulse)
 	if s == relax {
 		// Once friction is at its limit, the anchor is dragged along.
 		m.Slip = choose(m.active(), scale(m.Slip, clamp), m.Slip)
 	}
-	change := sub(impulse, m.Grip)
-	m.Grip = impulse
+	change := sub(impulse, m.FrictionImpulse)
+	m.FrictionImpulse = impulse
 	m.applyLinear(change)
 	m.applyAngular(cross(m.ArmA, change), cross(m.ArmB, change))
 }

@@ -28,11 +28,11 @@ func openGeneral(name string) *general {
 	r.kernel, r.zero, r.one = k, k.Const(0), k.Const(1)
 	// In the order of the fields of kernels.One.
 	ir.AddTable[layout.Motion](k, &r.motion, ir.BySlot())
-	ir.AddTable[layout.Travel](k, &r.travel, ir.BySlot())
+	ir.AddTable[layout.Odometer](k, &r.travel, ir.BySlot())
 	ir.AddTable[layout.Body](k, &r.body, ir.BySlot())
 	ir.AddTable[layout.Entry](k, &r.entry, ir.BySlot())
 	ir.AddTable[layout.Frame](k, &r.frame, ir.BySlot())
-	ir.AddTable[layout.Heft](k, &r.mass, ir.BySlot())
+	ir.AddTable[layout.MassProperties](k, &r.mass, ir.BySlot())
 	ir.AddTable[layout.Fall](k, &r.forces, ir.BySlot())
 	ir.AddTable[layout.Drift](k, &r.island, ir.BySlot())
 	ir.AddTable[layout.Move](k, &g.move, ir.BySlot())
@@ -51,13 +51,13 @@ func generalKernels() []*ir.Kernel {
 func (g *general) guardSolved() {
 	m := &g.motion
 	isSane := dot(m.Velocity, m.Velocity).Add(dot(m.Spin, m.Spin)).Less(g.one.Const(layout.Fastest * layout.Fastest))
-	g.kernel.Guard(isSane.Or(m.IsDynamic.And(m.IsBound).Not()))
+	g.kernel.Guard(isSane.Or(m.IsDynamic.And(m.IsConstrained).Not()))
 }
 
 // applyGravity declines a body that has diverged.
 func (g *general) applyGravity() *ir.Kernel {
 	m, p := &g.motion, &g.pass
-	m.Velocity = add(m.Velocity, choose(m.Plain, p.Spread, g.forces.Spread))
+	m.Velocity = add(m.Velocity, choose(m.GravityOnly, p.Gain, g.forces.Gain))
 	g.kernel.Guard(length(sub(m.Velocity, p.GroundVelocity)).Add(length(m.Spin)).Less(g.one.Const(layout.Fastest)))
 	return g.lookAhead()
 }
@@ -66,10 +66,10 @@ func (g *general) applyGravity() *ir.Kernel {
 // the caller. It declines a body that the solver has made diverge.
 func (g *general) translate() *ir.Kernel {
 	m, p := &g.motion, &g.pass
-	lag := g.addSolution(choose(m.Plain, p.Lag, g.forces.Lag))
+	lag := g.addSolution(choose(m.GravityOnly, p.Lag, g.forces.Lag))
 	g.guardSolved()
 	g.move.Shift, g.move.Turn = add(g.shift(lag), g.move.Shift), scale(m.Spin, p.H)
-	g.move.LeastMoment = m.IsDynamic.And(m.IsBound).Select(g.neededMoment(), g.zero)
+	g.move.LeastMoment = m.IsDynamic.And(m.IsConstrained).Select(g.neededMoment(), g.zero)
 	m.Pose.Position = add(m.Pose.Position, g.move.Shift)
 	g.kernel.Report(g.kernel.ConstMask(false))
 	return g.kernel

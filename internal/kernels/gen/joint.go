@@ -11,7 +11,7 @@ import (
 type joint struct {
 	pair
 	layout.Joint[value]
-	settings []layout.Rig[value] // one or none
+	settings []layout.JointSettings[value] // one or none
 	sockets  []layout.Socket[value]
 	impulses []value
 	locked   int
@@ -52,7 +52,7 @@ func triangle(n int) int { return n * (n + 1) / 2 }
 func openJoint(name string, k kind) *joint {
 	rows := k.locked + k.bounded
 	j := &joint{
-		settings: make([]layout.Rig[value], k.settings), sockets: make([]layout.Socket[value], k.sockets),
+		settings: make([]layout.JointSettings[value], k.settings), sockets: make([]layout.Socket[value], k.sockets),
 		impulses: make([]value, rows), locked: k.locked,
 		system: system{make([]row, rows), make([]bound, k.bounded), make([]value, triangle(rows))},
 	}
@@ -176,7 +176,7 @@ func (j *joint) solve(s stage) []value {
 			for below := r + 1; below < len(j.Rows); below++ {
 				load = load.Add(j.at(below, r).Mul(j.impulses[below]))
 			}
-			changes[r] = changes[r].Mul(j.Firm).Sub(load.Mul(one.Sub(j.Firm)))
+			changes[r] = changes[r].Mul(j.MassScale).Sub(load.Mul(one.Sub(j.MassScale)))
 			errors[r] = changes[r].Mul(inverse(*j.at(r, r))).Neg()
 		}
 	}

@@ -39,9 +39,9 @@ func (r *rowBuilder) limit(on mask, at, low, high value) boundedRow {
 	maxImpulse := on.Select(r.unlimited(), r.zero)
 	oneWay := ranged.Select(r.zero, maxImpulse)
 	arriving := off.Mul(r.pass.InvH)
-	return boundedRow{bias: within.Select(arriving, off.Mul(r.Rate)), bound: bound{
+	return boundedRow{bias: within.Select(arriving, off.Mul(r.BiasRate)), bound: bound{
 		Low: lower.Select(oneWay, maxImpulse).Neg(), High: lower.Select(maxImpulse, oneWay), Compliance: r.zero,
-		MassScale: within.Select(r.one, r.Firm), InRelax: r.one, RelaxBias: within.Select(arriving, r.zero),
+		MassScale: within.Select(r.one, r.MassScale), InRelax: r.one, RelaxBias: within.Select(arriving, r.zero),
 	}}
 }
 
@@ -56,7 +56,7 @@ func (r *rowBuilder) spring(direction row, s spring) boundedRow {
 	least := h.Const(1e-6) // any less and the row would have infinite compliance
 	ahead := r.one.Sub(r.one.Div(z.Max(r.one))).Max(least)
 	// A chain of springs that each closed their whole error in a pass would overshoot.
-	ahead = r.one.Less(z.Min(jointCount)).Select(ahead.Mul(inverse(r.Rate.Mul(h))), ahead)
+	ahead = r.one.Less(z.Min(jointCount)).Select(ahead.Mul(inverse(r.BiasRate.Mul(h))), ahead)
 
 	resistance := s.damping.Add(ahead.Mul(h).Mul(s.stiffness))
 	acts := h.Const(1 / layout.Unlimited).Less(resistance)

@@ -11,7 +11,7 @@ import (
 // rowBuilder writes the Jacobian of a joint, row by row, from the poses of its bodies. The locked rows come first.
 type rowBuilder struct {
 	*joint
-	*layout.Rig[value]
+	*layout.JointSettings[value]
 	endA, endB jointEnd
 	written    int
 
@@ -34,7 +34,7 @@ func newRowBuilder(j *joint) *rowBuilder {
 	// The large parts cancel exactly, which leaves the error all of float32's digits.
 	r.separation = add(add(sub(b.high, a.high), j.Fixed), add(sub(b.low, a.low), sub(b.arm, a.arm)))
 	if len(j.settings) > 0 {
-		r.Rig = &j.settings[0]
+		r.JointSettings = &j.settings[0]
 		a.axes, b.axes = compose(a.rotation, r.AxesA), compose(b.rotation, r.AxesB)
 	}
 	return r
@@ -84,7 +84,7 @@ func (r *rowBuilder) relative() quat { return compose(conjugate(r.endA.axes), r.
 
 // pin locks the anchors together.
 func (r *rowBuilder) pin() {
-	bias := scale(r.separation, r.Rate)
+	bias := scale(r.separation, r.BiasRate)
 	for _, axis := range r.axes() {
 		r.write(r.along(axis), dot(bias, axis))
 	}
@@ -92,7 +92,7 @@ func (r *rowBuilder) pin() {
 
 // lockRotation stops the bodies turning relative to each other.
 func (r *rowBuilder) lockRotation() {
-	bias := scale(rotationVector(compose(r.endB.axes, conjugate(r.endA.axes))), r.Rate)
+	bias := scale(rotationVector(compose(r.endB.axes, conjugate(r.endA.axes))), r.BiasRate)
 	for _, axis := range r.axes() {
 		r.write(r.about(axis), dot(bias, axis))
 	}
@@ -107,7 +107,7 @@ func (r *rowBuilder) hinge() {
 	r.pin()
 	axis, axesA := axesOf(r.endB.axes)[0], axesOf(r.endA.axes)
 	for _, across := range axesA[1:] {
-		r.write(r.about(cross(axis, across)), r.Rate.Mul(dot(axis, across)))
+		r.write(r.about(cross(axis, across)), r.BiasRate.Mul(dot(axis, across)))
 	}
 	// Count whole turns, by the jump from the last angle as it wraps round.
 	angle, half := twistOf(r.relative()), r.one.Const(math.Pi)
@@ -120,7 +120,7 @@ func (r *rowBuilder) slider() {
 	r.endA.arm = add(r.endA.arm, r.separation) // A pushes at the point where B's anchor is
 	axesA := axesOf(r.endA.axes)
 	for _, across := range axesA[1:] {
-		r.write(r.along(across), r.Rate.Mul(dot(r.separation, across)))
+		r.write(r.along(across), r.BiasRate.Mul(dot(r.separation, across)))
 	}
 	r.lockRotation()
 	r.Travel = dot(r.separation, axesA[0]).Min(r.unlimited()).Max(r.one.Const(-layout.Unlimited))

@@ -10,7 +10,7 @@ type kind struct {
 
 	rows              func(*rowBuilder) // of a joint: writes its Jacobian
 	locked, bounded   int               // its equality rows, and its limit, motor and spring rows
-	settings, sockets int               // 1 if it has a layout.Rig, or a layout.Socket
+	settings, sockets int               // 1 if it has a layout.JointSettings, or a layout.Socket
 }
 
 // kinds is in the order of the constants in ../kind.go.

@@ -37,7 +37,7 @@ func manifoldKernel(name string, points int, constrain func(*manifold)) *ir.Kern
 	m.pass.InvH, m.pass.Iteration = row.InvH, k.Const(0)
 	m.a, m.b = twist{row.A.Linear, row.A.Angular}, twist{row.B.Linear, row.B.Angular}
 	constrain(m)
-	row.A.Linear, row.A.Angular, row.B.Linear, row.B.Angular, row.Contact.Grip = m.a.linear, m.a.angular, m.b.linear, m.b.angular, m.Grip
+	row.A.Linear, row.A.Angular, row.B.Linear, row.B.Angular, row.Contact.FrictionImpulse = m.a.linear, m.a.angular, m.b.linear, m.b.angular, m.FrictionImpulse
 	k.Report(k.ConstMask(false))
 	return k
 }

@@ -17,24 +17,24 @@ type (
 		Velocity, Spin           vec
 		Pose, Previous           pose
 		Turned, TurnLimit, Reach value
-		Room                     struct{ Lo, Hi vec }
+		FatBounds                struct{ Lo, Hi vec }
 
-		IsDynamic, IsSimple, IsEven, IsBound, Nudged, Plain, Supported, Eased, Bounced mask
+		IsDynamic, IsSimple, IsSimpleBall, IsConstrained, MayHaveForce, GravityOnly, Supported, InertiaRaised, Bounced mask
 	}
 	pose struct {
 		Position vec
 		Rotation quat
 	}
-	travelRow   struct{ Done, Ahead value }
+	odometerRow struct{ Done, Ahead value }
 	bodyRow     struct{ Velocity, Moved paddedTwist }
 	paddedTwist struct{ Linear, Angular quat }
 	frameRow    struct{ Rotation, High, Low, AngularX, AngularYZ quat }
 	inverseRow  struct{ Angular layout.Sym[value] }
 	massRow     struct {
-		LeastMoment, Surprise    value
-		Moments, Inverses, Euler vec
+		LeastMoment, CCDThreshold value
+		Moments, Inverses, Euler  vec
 	}
-	forcesRow struct{ Spread, Lag, Reaction, Late vec }
+	forcesRow struct{ Gain, Lag, Reaction, Late vec }
 	islandRow struct {
 		Velocity vec
 		Falling  mask
@@ -49,7 +49,7 @@ type rigid struct {
 	pass      layout.Stepping[value]
 
 	motion  motionRow
-	travel  travelRow
+	travel  odometerRow
 	body    bodyRow     // what the solver works on
 	entry   paddedTwist // the velocity that the solver was given
 	frame   frameRow
@@ -65,15 +65,15 @@ func openRigid(name string, v variant) *rigid {
 	r.kernel, r.zero, r.one = k, k.Const(0), k.Const(1)
 	// In the order of layout.Tables.
 	motions := ir.AddTable[layout.Motion](k, &r.motion, ir.BySlot())
-	ir.AddTable[layout.Travel](k, &r.travel, ir.BySlot())
-	bonds := ir.AddTable[layout.Bond](k, &struct{}{}, ir.BySlot())
+	ir.AddTable[layout.Odometer](k, &r.travel, ir.BySlot())
+	links := ir.AddTable[layout.IslandLink](k, &struct{}{}, ir.BySlot())
 	ir.AddTable[layout.Body](k, &r.body, ir.BySlot())
 	ir.AddTable[layout.Entry](k, &r.entry, ir.BySlot())
 	ir.AddTable[layout.Frame](k, &r.frame, ir.BySlot())
 	ir.AddTable[layout.Mass[float32]](k, &r.inverse, ir.BySlotStrided())
-	ir.AddTable[layout.Heft](k, &r.mass, ir.ByField(motions, unsafe.Offsetof(layout.Motion{}.FormAt)))
-	ir.AddTable[layout.Fall](k, &r.forces, ir.ByField(motions, unsafe.Offsetof(layout.Motion{}.InfluenceAt)))
-	ir.AddTable[layout.Drift](k, &r.island, ir.ByField(bonds, unsafe.Offsetof(layout.Bond{}.Island)))
+	ir.AddTable[layout.MassProperties](k, &r.mass, ir.ByField(motions, unsafe.Offsetof(layout.Motion{}.PropertiesAt)))
+	ir.AddTable[layout.Fall](k, &r.forces, ir.ByField(motions, unsafe.Offsetof(layout.Motion{}.ForcesAt)))
+	ir.AddTable[layout.Drift](k, &r.island, ir.ByField(links, unsafe.Offsetof(layout.IslandLink{}.Island)))
 	return r
 }
 
@@ -122,27 +122,27 @@ func (r *rigid) hasNotDiverged() mask {
 // leavesAABB is true if the body needs a new fat AABB, given its position in the broad phase's moving
 // frame and how far it has turned in all.
 func (r *rigid) leavesAABB(place vec, turned value) mask {
-	below, above := sub(r.motion.Room.Lo, place), sub(place, r.motion.Room.Hi)
+	below, above := sub(r.motion.FatBounds.Lo, place), sub(place, r.motion.FatBounds.Hi)
 	return below.X.Max(above.X).Max(below.Y.Max(above.Y)).Max(below.Z.Max(above.Z)).Positive().Or(r.motion.TurnLimit.Less(turned))
 }
 
 // beginSubstep marks the body as under gravity alone for this substep, and returns the lanes in which that is so.
 func (r *rigid) beginSubstep() mask {
 	m := &r.motion
-	m.Previous, m.Plain, m.Supported = m.Pose, r.kernel.ConstMask(true), r.kernel.ConstMask(false)
-	return m.IsSimple.And(m.Nudged.Not())
+	m.Previous, m.GravityOnly, m.Supported = m.Pose, r.kernel.ConstMask(true), r.kernel.ConstMask(false)
+	return m.IsSimple.And(m.MayHaveForce.Not())
 }
 
 // integrateIsolated does the whole substep of a body that is near nothing.
 func (r *rigid) integrateIsolated() *ir.Kernel {
 	m, p := &r.motion, &r.pass
 	eligible := r.beginSubstep()
-	m.Velocity = add(m.Velocity, p.Spread)
+	m.Velocity = add(m.Velocity, p.Gain)
 	m.Pose.Position = add(m.Pose.Position, r.shift(p.Lag))
 	turn := scale(m.Spin, p.H)
 	m.Turned = m.Turned.Add(length(turn))
 	stays := r.leavesAABB(sub(sub(m.Pose.Position, p.DriftOrigin), scale(p.DriftVelocity, p.H)), m.Turned).Not()
-	r.kernel.Guard(eligible.And(stays).And(r.hasNotDiverged()).And(isSmallRotation(turn)).And(m.IsEven.Or(dot(turn, turn).Positive().Not())))
+	r.kernel.Guard(eligible.And(stays).And(r.hasNotDiverged()).And(isSmallRotation(turn)).And(m.IsSimpleBall.Or(dot(turn, turn).Positive().Not())))
 	r.kernel.Report(r.kernel.ConstMask(false))
 	m.Pose.Rotation = unlessZero(turn, rotated(m.Pose.Rotation, turn), m.Pose.Rotation)
 	return r.kernel
@@ -152,11 +152,11 @@ func (r *rigid) integrateIsolated() *ir.Kernel {
 // loads the solver's velocity, relative to the ground. first says that this is the substep's first pass.
 func (r *rigid) applyGravity(first bool) *ir.Kernel {
 	m, p := &r.motion, &r.pass
-	eligible := m.Plain
+	eligible := m.GravityOnly
 	if first {
 		eligible = r.beginSubstep()
 	}
-	m.Velocity = add(m.Velocity, p.Spread)
+	m.Velocity = add(m.Velocity, p.Gain)
 	r.kernel.Guard(eligible.And(r.hasNotDiverged()))
 	return r.lookAhead()
 }
@@ -166,7 +166,7 @@ func (r *rigid) lookAhead() *ir.Kernel {
 	m, p := &r.motion, &r.pass
 	velocity, spin := sub(m.Velocity, p.GroundVelocity), length(m.Spin)
 	if r.constrained {
-		r.entry = paddedTwist{quat{Axis: velocity, W: r.mass.Surprise}, quat{Axis: m.Spin, W: m.Reach}}
+		r.entry = paddedTwist{quat{Axis: velocity, W: r.mass.CCDThreshold}, quat{Axis: m.Spin, W: m.Reach}}
 		r.body.Velocity = paddedTwist{r.padded(velocity), r.entry.Angular}
 	}
 	r.travel.Ahead = r.travel.Done.Add(length(velocity).Add(spin.Mul(m.Reach)).Mul(p.H))
@@ -181,7 +181,7 @@ func (r *rigid) addSolverChange(linear, angular vec) mask {
 	m := &r.motion
 	linear, angular = sub(r.body.Velocity.Linear.Axis, linear), sub(r.body.Velocity.Angular.Axis, angular)
 	if r.general {
-		solved, none := m.IsDynamic.And(m.IsBound), constant(r.kernel, 0, 0, 0)
+		solved, none := m.IsDynamic.And(m.IsConstrained), constant(r.kernel, 0, 0, 0)
 		linear, angular = choose(solved, linear, none), choose(solved, angular, none)
 	}
 	touched := dot(linear, linear).Add(dot(angular, angular)).Positive()
@@ -195,9 +195,9 @@ func (r *rigid) addSolverChange(linear, angular vec) mask {
 // matchesVariant is true for a dynamic body that has forces of its own, or has none, as the kernel's variant expects.
 func (r *rigid) matchesVariant() mask {
 	if r.forced {
-		return r.motion.Plain.Not().And(r.motion.IsDynamic)
+		return r.motion.GravityOnly.Not().And(r.motion.IsDynamic)
 	}
-	return r.motion.Plain
+	return r.motion.GravityOnly
 }
 
 // addRelaxation is addSolverChange for the relax stage, which began from the body's present velocities.
@@ -231,7 +231,7 @@ func (r *rigid) storeVelocity() *ir.Kernel {
 // integratePosition moves a body to the end of the pass, and writes its displacement and velocity for the relax stage.
 func (r *rigid) integratePosition() *ir.Kernel {
 	m, p := &r.motion, &r.pass
-	lag, usual := p.Lag, r.matchesVariant().And(m.Bounced.Or(m.Eased).Not())
+	lag, usual := p.Lag, r.matchesVariant().And(m.Bounced.Or(m.InertiaRaised).Not())
 	if r.forced {
 		lag = r.forces.Lag
 	}

@@ -13,12 +13,12 @@ type Contact[F any] struct {
 	Release, Changed F
 
 	// Friction is applied at one point, in the middle of the manifold.
-	Friction   F
-	ArmA, ArmB Vec[F] // from each centre of mass
-	SlideMass  F      // the effective mass along the surface
-	Surface    Vec[F] // velocity of B's surface over A's, besides that of the bodies
-	Slip       Vec[F] // how far B's friction anchor has moved from A's
-	Grip       Vec[F] // the friction impulse on B
+	Friction        F
+	ArmA, ArmB      Vec[F] // from each centre of mass
+	TangentMass     F      // the effective mass along the surface
+	Surface         Vec[F] // velocity of B's surface over A's, besides that of the bodies
+	Slip            Vec[F] // how far B's friction anchor has moved from A's
+	FrictionImpulse Vec[F] // the friction impulse on B
 }
 
 // Point is one point of a manifold.

@@ -1,18 +1,18 @@
 package layout
 
-// Unlimited stands for infinity in a [Rig]. It leaves float32 room for the products that it enters.
+// Unlimited stands for infinity in a [JointSettings]. It leaves float32 room for the products that it enters.
 const Unlimited = 1e24
 
-// Joint follows [Pair] in a batch of joints. A [Rig] comes next unless they are plain ball joints, and then
+// Joint follows [Pair] in a batch of joints. A [JointSettings] comes next unless they are plain ball joints, and then
 // the impulses and the factored rows. Here B moves relative to A, so A is the B of a components.Joint.
 type Joint[F any] struct {
 	Force, Torque F    // the load that it carries; the relax stage writes them
 	Entity        [2]F // as bits; the kernels leave it alone
-	// The joint is a soft constraint. It closes Rate × its error each second (the bias rate), and applies
-	// Firm × the impulse that would take (the mass scale).
-	Firm           F
+	// The joint is a soft constraint. It closes BiasRate × its error each second (the bias rate), and applies
+	// MassScale × the impulse that would take (the mass scale).
+	MassScale      F
 	LeverA, LeverB F // the lengths of the anchors
-	Rate           F
+	BiasRate       F
 
 	AnchorA, AnchorB Vec[F] // in each body's own axes, from its centre of mass
 	Fixed            Vec[F] // the high part of a static end's position: B's, or minus A's
@@ -24,8 +24,8 @@ type Quat[F any] struct {
 	W    F
 }
 
-// Rig is a joint's settings besides its anchors: its axes, limit, motor and spring.
-type Rig[F any] struct {
+// JointSettings is a joint's settings besides its anchors: its axes, limit, motor and spring.
+type JointSettings[F any] struct {
 	// The travel is Travel + 2π·Turns. The kernels keep both up to date.
 	Travel, Turns F
 	// The joint's axes in each body's own. They coincide at zero travel, and a hinge or slider acts along X.
@@ -36,7 +36,7 @@ type Rig[F any] struct {
 	Stiffness, Damping, Rest F // of the spring, or the drive
 }
 
-// Socket follows [Rig] in a batch of ball joints that have a cone, a drive or friction.
+// Socket follows [JointSettings] in a batch of ball joints that have a cone, a drive or friction.
 type Socket[F any] struct {
 	Swing  F // the half angle of the cone; π or more: no limit
 	Driven F // 1 or 0

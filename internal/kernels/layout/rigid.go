@@ -12,12 +12,12 @@ const Fastest = 1e9
 // Motion is the hot data of a rigid body: the four cache lines that every pass reads. They are kept
 // apart from the rest so that a pass streams through memory.
 type Motion struct {
-	FormAt      int32 `state:"unhashed"`
-	InfluenceAt int32
-	Velocity    geom.Vec3
-	Pose        geom.Pose // of the shape's origin
-	Spin        geom.Vec3
-	Moods
+	PropertiesAt int32 `state:"unhashed"`
+	ForcesAt     int32
+	Velocity     geom.Vec3
+	Pose         geom.Pose // of the shape's origin
+	Spin         geom.Vec3
+	BodyFlags
 
 	Previous geom.Pose // when the last substep began
 	Turned   float64   // the total of the radians that it has turned
@@ -25,73 +25,73 @@ type Motion struct {
 	// The last line is seldom written.
 	Reach     float32        // the most metres that a radian of turning moves its origin and its surface
 	TurnLimit float64        // the value of Turned up to which its fat AABB is valid
-	Room      broadphase.Box // where its origin may go and keep that AABB, in the broad phase's moving frame
+	FatBounds broadphase.Box // where its origin may go and keep that AABB, in the broad phase's moving frame
 }
 
-// Moods are a body's flags, which let a pass deal with most bodies without reading their cold data.
-type Moods struct {
+// BodyFlags are a body's flags, which let a pass deal with most bodies without reading their cold data.
+type BodyFlags struct {
 	AwakeAt int32 // index in the list of awake bodies, plus one; 0: not there
 
-	IsDynamic bool
-	IsRound   bool // turning it changes nothing that a contact sees
-	IsSimple  bool // dynamic, with ordinary gravity and none of the optional components
-	IsEven    bool // simple, with isotropic inertia about its origin
-	IsBound   bool // it has constraints
-	IsJointed bool
+	IsDynamic     bool
+	IsRound       bool // turning it changes nothing that a contact sees
+	IsSimple      bool // dynamic, with ordinary gravity and none of the optional components
+	IsSimpleBall  bool // simple, with isotropic inertia about its origin
+	IsConstrained bool // it has constraints
+	IsJointed     bool
 
-	Nudged    bool // it may have been given a force
-	Plain     bool // gravity is the only force on it in this substep
-	Supported bool // a constraint has acted on it since forces were last applied
-	Eased     bool // its inertia has been raised, to keep its joints stable
-	Bounced   bool // a bounce or CCD has changed its path in this pass
-	Outran    bool // it has a new fat AABB, which is not in the BVH yet
+	MayHaveForce  bool // it may have been given a force
+	GravityOnly   bool // gravity is the only force on it in this substep
+	Supported     bool // a constraint has acted on it since forces were last applied
+	InertiaRaised bool // its inertia has been raised, to keep its joints stable
+	Bounced       bool // a bounce or CCD has changed its path in this pass
+	AABBStale     bool // it has a new fat AABB, which is not in the BVH yet
 }
 
 // Fall is what forces do to a body over a substep, if it has others than gravity.
 type Fall struct {
-	// Each pass adds Spread to the velocity. A body that no constraint touches then moves by h·(Velocity −
+	// Each pass adds Gain to the velocity. A body that no constraint touches then moves by h·(Velocity −
 	// Lag), which is exact. A body under gravity alone uses those of [Stepping] instead.
-	Spread, Lag geom.Vec3
-	Reaction    geom.Vec3 // velocity given by constraints in the last substep
-	Late        geom.Vec3 // velocity to be gained after the substep's last move
+	Gain, Lag geom.Vec3
+	Reaction  geom.Vec3 // velocity given by constraints in the last substep
+	Late      geom.Vec3 // velocity to be gained after the substep's last move
 }
 
-// Travel bounds the distance that any point of a body has gone over the ground: so far, and by the end of this pass.
-type Travel struct{ Done, Ahead float64 }
+// Odometer bounds the distance that any point of a body has gone over the ground: so far, and by the end of this pass.
+type Odometer struct{ Done, Ahead float64 }
 
-// Gait is the kind of integrator that a body needs, which decides the kernel that can move it.
-type Gait uint8
+// IntegratorKind is the kind of integrator that a body needs, which decides the kernel that can move it.
+type IntegratorKind uint8
 
 // The kinds of integrator.
 const (
-	OddGait      Gait = iota // no kernel suits it
-	EvenGait                 // no locks, and isotropic inertia about its origin
-	TumblingGait             // its own axes are its principal axes of inertia
+	GeneralIntegrator   IntegratorKind = iota // no kernel suits it
+	IsotropicIntegrator                       // no locks, and isotropic inertia about its origin
+	TumblingIntegrator                        // its own axes are its principal axes of inertia
 
-	// Lone is a flag that is set while the body has, or may be about to have, forces of its own in a [Fall].
-	Lone Gait = 4
+	// Forced is a flag that is set while the body has, or may be about to have, forces of its own in a [Fall].
+	Forced IntegratorKind = 4
 	// Direct is a flag that is set while the direct solver moves the body.
-	Direct Gait = 8
+	Direct IntegratorKind = 8
 )
 
 // IsDirect reports whether [Direct] is set.
-func (g Gait) IsDirect() bool { return g&Direct != 0 }
+func (g IntegratorKind) IsDirect() bool { return g&Direct != 0 }
 
-// IsLone reports whether [Lone] is set.
-func (g Gait) IsLone() bool { return g&Lone != 0 }
+// IsForced reports whether [Forced] is set.
+func (g IntegratorKind) IsForced() bool { return g&Forced != 0 }
 
-// Bond is the part of a body that building islands and choosing kernels need. It lets them avoid
+// IslandLink is the part of a body that building islands and choosing kernels need. It lets them avoid
 // reading its Motion, which may be in another worker's cache or in none.
-type Bond struct {
+type IslandLink struct {
 	InvMass float64 // 0 unless it is dynamic
 	Island  int32
-	Footing
+	KernelKey
 }
 
-// Footing is all that decides which kernel moves a body.
-type Footing struct {
-	Gait                        Gait
-	IsAwake, IsBound, IsJointed bool
+// KernelKey is all that decides which kernel moves a body.
+type KernelKey struct {
+	Integrator                        IntegratorKind
+	IsAwake, IsConstrained, IsJointed bool
 }
 
 // Drift is how an island moves as a whole.
@@ -100,10 +100,10 @@ type Drift struct {
 	Falling  bool      // nothing but gravity acts on it from outside in this pass
 }
 
-// Heft is the mass properties that the kernels need.
-type Heft struct {
-	LeastMoment float64 // the least principal moment of inertia
-	Surprise    float64 // the deflection in one pass, in metres, beyond which it needs CCD
+// MassProperties is the mass properties that the kernels need.
+type MassProperties struct {
+	LeastMoment  float64 // the least principal moment of inertia
+	CCDThreshold float64 // the deflection in one pass, in metres, beyond which it needs CCD
 	// About its own axes: the moments of inertia, their inverses, and the coefficients of Euler's equations.
 	Moments, Inverses, Euler geom.Vec3
 }
@@ -112,25 +112,25 @@ type Heft struct {
 // tell whether the solver has deflected the body enough to need CCD.
 type Entry Twist
 
-// Surprise is a copy of the field of the body's [Heft].
-func (e *Entry) Surprise() *float32 { return &e.Linear[3] }
+// CCDThreshold is a copy of the field of the body's [MassProperties].
+func (e *Entry) CCDThreshold() *float32 { return &e.Linear[3] }
 
 // Reach is a copy of the field of the body's [Motion].
 func (e *Entry) Reach() *float32 { return &e.Angular[3] }
 
 // Tables names the arrays that a kernel of rigid bodies may use.
 type Tables[T any] struct {
-	Motion, Travel, Bond, Body, Entry, Frame T // by slot
-	Answer                                   T // by slot: a Mass
-	Heft                                     T // by Motion.FormAt
-	Fall                                     T // by Motion.InfluenceAt
-	Drift                                    T // by Bond.Island
+	Motion, Odometer, IslandLink, Body, Entry, Frame T // by slot
+	InverseMass                                      T // by slot: a Mass
+	MassProperties                                   T // by Motion.PropertiesAt
+	Fall                                             T // by Motion.ForcesAt
+	Drift                                            T // by IslandLink.Island
 }
 
 // Stepping holds what is common to all the rigid bodies in a pass.
 type Stepping[F any] struct {
 	H                            F
-	Spread, Lag                  Vec[F] // as in [Fall], for a body under gravity alone
+	Gain, Lag                    Vec[F] // as in [Fall], for a body under gravity alone
 	GroundOrigin, GroundVelocity Vec[F]
 	DriftOrigin, DriftVelocity   Vec[F] // of the broad phase's moving frame, which follows the awake bodies
 	Last                         F      // 1 in a substep's last pass, and otherwise 0

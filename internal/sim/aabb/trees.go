@@ -47,7 +47,7 @@ func (t *Trees) Link(bodies *body.Store, clock *pass.Clock) { t.bodies, t.clock 
 // projectiles, until ahead seconds from now. It writes only to the body, so it may run in parallel; [Trees.Put] follows it.
 func (t *Trees) Fit(b body.Body, ahead float64) {
 	if b.Shape == nil {
-		b.Room, b.TurnLimit = broadphase.Box{}.Padded(math.MaxFloat64), math.Inf(1)
+		b.FatBounds, b.TurnLimit = broadphase.Box{}.Padded(math.MaxFloat64), math.Inf(1)
 		return
 	}
 	here := b.Pose.Position.Sub(t.Drift.Origin)
@@ -56,7 +56,7 @@ func (t *Trees) Fit(b body.Body, ahead float64) {
 		travel = geom.Vec3{} // it is about to be halted
 	}
 	slack := min(largestSlack, float64(slackShare*b.Outer))
-	b.Room = broadphase.Box{Lo: here, Hi: here}.Swept(travel).Padded(slack)
+	b.FatBounds = broadphase.Box{Lo: here, Hi: here}.Swept(travel).Padded(slack)
 
 	var extent broadphase.Box
 	b.TurnLimit = math.Inf(1)
@@ -66,17 +66,17 @@ func (t *Trees) Fit(b body.Body, ahead float64) {
 		extent.Lo, extent.Hi = b.Solid.Bounds(b.Pose.Rotation)
 		extent, b.TurnLimit = extent.Padded(swing), b.Turned+swing/b.Outer
 	}
-	b.AABB = b.Room
+	b.AABB = b.FatBounds
 	if t.clock.Stepping {
 		was := b.Previous.Position.Sub(t.Drift.Previous)
 		b.AABB.Join(&broadphase.Box{Lo: was, Hi: was})
 	}
-	b.AABB, b.Outran = broadphase.Box{Lo: b.AABB.Lo.Add(extent.Lo), Hi: b.AABB.Hi.Add(extent.Hi)}.Padded(b.Margin), true
+	b.AABB, b.AABBStale = broadphase.Box{Lo: b.AABB.Lo.Add(extent.Lo), Hi: b.AABB.Hi.Add(extent.Hi)}.Padded(b.Margin), true
 }
 
 // Put enters the AABB that [Trees.Fit] has made.
 func (t *Trees) Put(slot body.Slot) {
-	t.bodies.Motions[slot].Outran = false
+	t.bodies.Motions[slot].AABBStale = false
 	t.putIn(&t.Movers, slot)
 	t.Enqueue(slot)
 }

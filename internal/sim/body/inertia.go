@@ -55,13 +55,13 @@ func (b Body) UpdateInertia(locks components.Locks) { b.UpdateInertiaAtLeast(loc
 
 // UpdateInertiaAtLeast is [Body.UpdateInertia] for a body whose joints are stable only if it has some least moment of inertia.
 func (b Body) UpdateInertiaAtLeast(locks components.Locks, least float64) {
-	b.Arm, b.Eased = geom.Vec3{}, least > b.LeastMoment && b.CanTurn()
+	b.Arm, b.InertiaRaised = geom.Vec3{}, least > b.LeastMoment && b.CanTurn()
 	if b.LocalCentre != (geom.Vec3{}) {
 		b.Arm = b.Pose.Rotation.Rotate(b.LocalCentre)
 	}
 	inverse, inertia := &b.LocalInvInertia, &b.LocalInertia
 	var heavier, changed geom.Mat3
-	if b.Eased {
+	if b.InertiaRaised {
 		lack := least - b.LeastMoment
 		heavier = inertia.Add(geom.Diagonal(geom.Vec3{X: lack, Y: lack, Z: lack}))
 		changed, _ = heavier.Inverse()
@@ -85,8 +85,8 @@ func (b Body) UpdateInertiaAtLeast(locks components.Locks, least float64) {
 // UpdateIsotropicInertia is [Body.UpdateInertiaAtLeast] for an isotropic body with no locks, whose centre of mass is its origin.
 func (b Body) UpdateIsotropicInertia(least float64) {
 	inverse, a := float32(b.LocalInvInertia.X.X), &b.Inverse.Angular
-	b.Eased = least > b.LeastMoment && inverse > 0
-	if b.Eased {
+	b.InertiaRaised = least > b.LeastMoment && inverse > 0
+	if b.InertiaRaised {
 		inverse = float32(1 / least)
 	}
 	a.XX, a.YY, a.ZZ = inverse, inverse, inverse

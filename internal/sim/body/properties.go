@@ -18,7 +18,7 @@ type Properties struct {
 	InvMass      float64
 	Margin       float64 // within which it makes speculative contacts
 	Inner, Outer float64 // the radii of the largest ball inside it, and of the least about its origin that holds it
-	layout.Heft
+	layout.MassProperties
 	IsIsotropic                   bool // its inertia is the same about every axis
 	Solid                         collide.Solid
 	LocalInvInertia, LocalInertia geom.Mat3 // in its own axes
@@ -45,9 +45,9 @@ func measure(t *Traits, solid collide.Solid) Properties {
 			p.Margin = min(largestMargin, max(marginShare*p.Inner, min(thinMargin, thinShare*p.Outer)))
 		}
 	}
-	p.Surprise = deflectionShare * p.Inner
+	p.CCDThreshold = deflectionShare * p.Inner
 	if p.Kind != Dynamic || p.Shape == nil || p.Sensor {
-		p.Surprise = math.MaxFloat32
+		p.CCDThreshold = math.MaxFloat32
 	}
 	x, y, z := p.LocalInertia.X.X, p.LocalInertia.Y.Y, p.LocalInertia.Z.Z
 	p.IsIsotropic = p.LocalInertia == geom.Diagonal(geom.Vec3{X: x, Y: x, Z: x})
@@ -96,15 +96,15 @@ func MassOf(t *Traits) (mass float64, centre geom.Vec3, inertia geom.Mat3) {
 func (p *Properties) CanTurn() bool { return p.LocalInvInertia.X.X > 0 }
 
 // integratorKind returns which kernel can integrate a body.
-func (b Body) integratorKind(locks components.Locks) layout.Gait {
+func (b Body) integratorKind(locks components.Locks) layout.IntegratorKind {
 	switch {
 	case !b.IsDynamic || locks != (components.Locks{}) || b.LocalCentre != (geom.Vec3{}):
 	case b.IsIsotropic:
-		return layout.EvenGait
+		return layout.IsotropicIntegrator
 	case b.LocalInertia == geom.Diagonal(b.Moments) && b.Inverses.X > 0 && b.lopsided == 1:
-		return layout.TumblingGait
+		return layout.TumblingIntegrator
 	}
-	return layout.OddGait
+	return layout.GeneralIntegrator
 }
 
 // setFlags brings the flags in a body's Motion into line with its properties.
@@ -112,7 +112,7 @@ func (b Body) setFlags() {
 	b.IsRound = b.Shape != nil && b.Solid.IsBall() && b.LocalCentre == (geom.Vec3{})
 	b.IsDynamic = b.Kind == Dynamic
 	b.IsSimple = b.IsDynamic && b.ExtrasAt == 0 && b.GravityScale == 1
-	b.IsEven = b.IsSimple && b.IsIsotropic && b.LocalCentre == (geom.Vec3{})
+	b.IsSimpleBall = b.IsSimple && b.IsIsotropic && b.LocalCentre == (geom.Vec3{})
 	b.Reach = 0
 	if !b.IsRound {
 		b.Reach = float32(1.001 * (b.Outer + float64(2*b.LocalCentre.Len())))

@@ -18,11 +18,11 @@ type Store struct {
 	HeldBack []Slot // likewise, jointed bodies that have been kept to the fastest spin that joints can follow
 
 	// By slot.
-	Motions []Motion        `state:"partlyJournaled"`
-	Details []Detail        `state:"partlyJournaled"`
-	Travel  []layout.Travel `state:"partlyJournaled"`
-	Bonds   []layout.Bond   `state:"partlyJournaled"`
-	Frames  []layout.Frame  `state:"partlyJournaled"` // only as far as the last jointed body
+	Motions   []Motion            `state:"partlyJournaled"`
+	Details   []Detail            `state:"partlyJournaled"`
+	Odometers []layout.Odometer   `state:"partlyJournaled"`
+	Links     []layout.IslandLink `state:"partlyJournaled"`
+	Frames    []layout.Frame      `state:"partlyJournaled"` // only as far as the last jointed body
 
 	Awake       []Slot    // every body that is not static or asleep
 	Ground      Frame     // which statics, sleepers and anchors move with
@@ -53,19 +53,19 @@ func (s *Store) Slots() int { return len(s.Motions) }
 // At returns the body in a slot.
 func (s *Store) At(slot Slot) Body {
 	m := &s.Motions[slot]
-	return Body{m, &s.Details[slot], s.properties.At(m.FormAt), &s.forces.All[m.InfluenceAt]}
+	return Body{m, &s.Details[slot], s.properties.At(m.PropertiesAt), &s.forces.All[m.ForcesAt]}
 }
 
 // PropertiesOf returns the shape and mass of a body.
-func (s *Store) PropertiesOf(m *Motion) *Properties { return s.properties.At(m.FormAt) }
+func (s *Store) PropertiesOf(m *Motion) *Properties { return s.properties.At(m.PropertiesAt) }
 
 // ForcesOn returns a body's record of forces, which must not be written if it is the shared one.
-func (s *Store) ForcesOn(m *Motion) *Forces { return &s.forces.All[m.InfluenceAt] }
+func (s *Store) ForcesOn(m *Motion) *Forces { return &s.forces.All[m.ForcesAt] }
 
 // WithForces returns a body whose record of forces is its own, and may be written.
 func (s *Store) WithForces(slot Slot) Body {
-	if m := &s.Motions[slot]; m.InfluenceAt == 0 && s.At(slot).Kind != Static {
-		m.InfluenceAt = s.forces.Add(Forces{})
+	if m := &s.Motions[slot]; m.ForcesAt == 0 && s.At(slot).Kind != Static {
+		m.ForcesAt = s.forces.Add(Forces{})
 	}
 	return s.At(slot)
 }
@@ -108,23 +108,23 @@ func (s *Store) Add(e ecs.Entity, pose geom.Pose) Slot {
 	if len(s.vacant) == 0 {
 		s.vacant = append(s.vacant, Slot(s.Slots()))
 		s.Motions, s.Details = room.Append(s.Motions, Motion{}), room.Append(s.Details, Detail{})
-		s.Travel, s.Bonds = room.Append(s.Travel, layout.Travel{}), room.Append(s.Bonds, layout.Bond{})
+		s.Odometers, s.Links = room.Append(s.Odometers, layout.Odometer{}), room.Append(s.Links, layout.IslandLink{})
 	}
 	slot := s.vacant[len(s.vacant)-1]
 	s.vacant = s.vacant[:len(s.vacant)-1]
 	pose.Rotation = pose.Rotation.Unit()
 	s.Motions[slot] = Motion{Pose: pose, Previous: pose, Velocity: s.Ground.Velocity}
 	s.Details[slot] = Detail{Entity: e}
-	s.Travel[slot] = layout.Travel{}
+	s.Odometers[slot] = layout.Odometer{}
 	return slot
 }
 
 // Remove frees the slot of a body that has been configured with zero traits.
 func (s *Store) Remove(slot Slot) {
-	if i := s.Motions[slot].InfluenceAt; i != 0 {
+	if i := s.Motions[slot].ForcesAt; i != 0 {
 		s.forces.Remove(i)
 	}
-	s.Motions[slot], s.Details[slot], s.Bonds[slot] = Motion{}, Detail{}, layout.Bond{}
+	s.Motions[slot], s.Details[slot], s.Links[slot] = Motion{}, Detail{}, layout.IslandLink{}
 	s.vacant = append(s.vacant, slot)
 }
 
@@ -137,10 +137,10 @@ func (s *Store) Configure(slot Slot, t *Traits, x *Extras, solid collide.Solid) 
 	if t.Screened {
 		s.screened++
 	}
-	s.properties.Release(b.FormAt)
-	b.FormAt = 0
+	s.properties.Release(b.PropertiesAt)
+	b.PropertiesAt = 0
 	if *t != (Traits{}) {
-		b.FormAt = s.properties.Take(new(measure(t, solid)))
+		b.PropertiesAt = s.properties.Take(new(measure(t, solid)))
 	}
 	if b.ExtrasAt != 0 {
 		s.extras.Remove(b.ExtrasAt)
@@ -152,8 +152,8 @@ func (s *Store) Configure(slot Slot, t *Traits, x *Extras, solid collide.Solid) 
 	b = s.At(slot)
 	b.setFlags()
 	b.UpdateInertia(x.Locks)
-	bond := &s.Bonds[slot]
-	bond.InvMass, bond.Gait = b.InvMass, b.integratorKind(x.Locks)|bond.Gait&layout.Direct
+	link := &s.Links[slot]
+	link.InvMass, link.Integrator = b.InvMass, b.integratorKind(x.Locks)|link.Integrator&layout.Direct
 	s.mayLackForces = s.mayLackForces || b.IsSimple
 	if !b.IsSimple {
 		return s.WithForces(slot)
@@ -166,12 +166,12 @@ func (s *Store) SetAwake(slot Slot, awake bool) {
 	switch m := &s.Motions[slot]; {
 	case awake && m.AwakeAt == 0:
 		s.Awake = append(s.Awake, slot)
-		m.AwakeAt, s.Bonds[slot].IsAwake = int32(len(s.Awake)), true
+		m.AwakeAt, s.Links[slot].IsAwake = int32(len(s.Awake)), true
 	case !awake && m.AwakeAt != 0:
 		last := s.Awake[len(s.Awake)-1]
 		s.Awake[m.AwakeAt-1], s.Motions[last].AwakeAt = last, m.AwakeAt
 		s.Awake, m.AwakeAt = s.Awake[:len(s.Awake)-1], 0
-		m.IsBound, s.Bonds[slot].IsBound, s.Bonds[slot].IsAwake = false, false, false
+		m.IsConstrained, s.Links[slot].IsConstrained, s.Links[slot].IsAwake = false, false, false
 	}
 }
 
@@ -179,8 +179,8 @@ func (s *Store) SetAwake(slot Slot, awake bool) {
 func (s *Store) Halt(slot Slot) {
 	b := s.At(slot)
 	b.Velocity, b.Spin = s.Ground.Velocity, geom.Vec3{}
-	b.Plain, b.Bounced, s.Travel[slot].Ahead = false, false, s.Travel[slot].Done
-	if b.InfluenceAt != 0 {
+	b.GravityOnly, b.Bounced, s.Odometers[slot].Ahead = false, false, s.Odometers[slot].Done
+	if b.ForcesAt != 0 {
 		*b.Forces = Forces{}
 	}
 }
@@ -197,8 +197,8 @@ func (s *Store) NoteUnchanged(slot Slot) {
 
 // ShowKernels tells the SIMD kernels where the store's arrays are.
 func (s *Store) ShowKernels(v *kernels.Scene) {
-	v.Motion, v.Travel, v.Bond, v.Frame = kernels.Whole(s.Motions), kernels.Whole(s.Travel), kernels.Whole(s.Bonds), kernels.Whole(s.Frames)
-	v.Answer, v.Heft = kernels.TableOf(s.Details, &s.Details[0].Inverse), kernels.TableOf(s.properties.All(), &s.properties.At(0).Heft)
+	v.Motion, v.Odometer, v.IslandLink, v.Frame = kernels.Whole(s.Motions), kernels.Whole(s.Odometers), kernels.Whole(s.Links), kernels.Whole(s.Frames)
+	v.InverseMass, v.MassProperties = kernels.TableOf(s.Details, &s.Details[0].Inverse), kernels.TableOf(s.properties.All(), &s.properties.At(0).MassProperties)
 	v.Fall = kernels.TableOf(s.forces.All, &s.forces.All[0].Fall)
 	v.GroundOrigin, v.GroundVelocity = kernels.Vec(s.Ground.Origin), kernels.Vec(s.Ground.Velocity)
 }
@@ -208,7 +208,7 @@ func (s *Store) Prefetch() {
 	all := s.properties.All()
 	kernels.PrefetchAll(s.Awake)
 	kernels.PrefetchAll(s.Motions[1:])
-	kernels.Prefetch(&all[len(all)-1].Value.Heft)
-	kernels.PrefetchAll(s.Travel)
-	kernels.PrefetchAll(s.Bonds)
+	kernels.Prefetch(&all[len(all)-1].Value.MassProperties)
+	kernels.PrefetchAll(s.Odometers)
+	kernels.PrefetchAll(s.Links)
 }

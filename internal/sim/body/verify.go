@@ -10,7 +10,7 @@ import (
 // Verify checks a store that has come from a file, and works out again what follows from the rest. Call it within [verify.Run].
 func (s *Store) Verify() {
 	n := s.Slots()
-	verify.That(n > 0 && len(s.Details) == n && len(s.Travel) == n && len(s.Bonds) == n, "the bodies' records differ in number")
+	verify.That(n > 0 && len(s.Details) == n && len(s.Odometers) == n && len(s.Links) == n, "the bodies' records differ in number")
 	s.verifyProperties()
 	s.verifyOwnership()
 	awake := 0
@@ -45,7 +45,7 @@ func (s *Store) Owners(complaint string) *verify.Owners {
 func (s *Store) verifyProperties() {
 	s.properties.Recount(noProperties, func(use func(int32)) {
 		for i := range s.Motions {
-			use(s.Motions[i].FormAt)
+			use(s.Motions[i].PropertiesAt)
 		}
 	})
 	all := s.properties.All()
@@ -72,9 +72,9 @@ func (s *Store) verifyOwnership() {
 		b := s.At(slot)
 		isBody := bodies.IsUnclaimed(slot)
 		verify.That(isBody == (b.Entity != ecs.Entity{}), "a body has no entity, or a vacant slot has one")
-		verify.That(isBody || b.FormAt == 0 && b.InfluenceAt == 0 && b.ExtrasAt == 0, "a vacant slot has a body's records")
-		if b.InfluenceAt != 0 {
-			forces.Claim(b.InfluenceAt)
+		verify.That(isBody || b.PropertiesAt == 0 && b.ForcesAt == 0 && b.ExtrasAt == 0, "a vacant slot has a body's records")
+		if b.ForcesAt != 0 {
+			forces.Claim(b.ForcesAt)
 		}
 		if b.ExtrasAt != 0 {
 			extras.Claim(b.ExtrasAt)
@@ -86,16 +86,16 @@ func (s *Store) verifyOwnership() {
 
 // verifyFlags checks the flags that choose a body's kernels, and so the arrays that those read.
 func (s *Store) verifyFlags(slot Slot) {
-	b, bond := s.At(slot), &s.Bonds[slot]
-	bond.InvMass = b.InvMass
-	verify.That(b.IsDynamic == (b.Kind == Dynamic) && (b.IsDynamic || !b.IsSimple && !b.Asleep) && (b.IsSimple || !b.IsEven),
+	b, link := s.At(slot), &s.Links[slot]
+	link.InvMass = b.InvMass
+	verify.That(b.IsDynamic == (b.Kind == Dynamic) && (b.IsDynamic || !b.IsSimple && !b.Asleep) && (b.IsSimple || !b.IsSimpleBall),
 		"a body's flags do not suit its kind")
-	verify.That(bond.Gait&^(layout.Lone|layout.Direct) == b.integratorKind(s.Locks(b)), "a body's integrator does not suit its properties")
-	verify.That(b.InfluenceAt != 0 || !bond.Gait.IsLone() && (b.Kind == Static || b.IsSimple), "a body lacks its record of forces")
-	verify.That(!b.Outran, "a body has a box that is in no tree")
+	verify.That(link.Integrator&^(layout.Forced|layout.Direct) == b.integratorKind(s.Locks(b)), "a body's integrator does not suit its properties")
+	verify.That(b.ForcesAt != 0 || !link.Integrator.IsForced() && (b.Kind == Static || b.IsSimple), "a body lacks its record of forces")
+	verify.That(!b.AABBStale, "a body has a box that is in no tree")
 
 	isAwake := b.Kind != Static && !b.Asleep
-	verify.That(bond.IsAwake == isAwake && (b.AwakeAt != 0) == isAwake, "a body is both awake and not")
+	verify.That(link.IsAwake == isAwake && (b.AwakeAt != 0) == isAwake, "a body is both awake and not")
 	verify.That(!isAwake || s.Awake[b.AwakeAt-1] == slot, "the list of awake bodies is wrong")
-	verify.That(bond.IsBound == b.IsBound && (isAwake || !b.IsBound), "a body is both in an island and not")
+	verify.That(link.IsConstrained == b.IsConstrained && (isAwake || !b.IsConstrained), "a body is both in an island and not")
 }

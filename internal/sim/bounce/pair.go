@@ -78,13 +78,13 @@ func (c *collision) converge() (load float64) {
 		for i := range c.Count {
 			before[i] = c.Points[i].Impulse
 		}
-		grip := geom.Vec3(c.Contact.Grip)
+		grip := geom.Vec3(c.Contact.FrictionImpulse)
 		c.A.Inverse.Angular, c.B.Inverse.Angular = c.normal[0], c.normal[1]
 		kernels.SolveNormal(&c.Manifold)
 		c.A.Inverse.Angular, c.B.Inverse.Angular = c.friction[0], c.friction[1]
 		kernels.SolveFriction(&c.Manifold)
 
-		moved := geom.Vec3(c.Contact.Grip).Sub(grip).Len()
+		moved := geom.Vec3(c.Contact.FrictionImpulse).Sub(grip).Len()
 		load = 0
 		for i := range c.Count {
 			moved, load = moved+math.Abs(c.Points[i].Impulse-before[i]), load+c.Points[i].Impulse

@@ -72,7 +72,7 @@ func (s *Stage) gatherSupports(id solver.ID) bool {
 					continue
 				}
 				// A contact that can bounce, and bears nothing, passes the impact on by a bounce of its own.
-				loaded := contacts.TouchOf(id).Force*s.Bodies.Bonds[slot].InvMass > 0.1*s.Pass.Field.Uniform(1).Len()
+				loaded := contacts.TouchOf(id).Force*s.Bodies.Links[slot].InvMass > 0.1*s.Pass.Field.Uniform(1).Len()
 				u.borne[i] = u.borne[i] || loaded
 				if !loaded && contacts.All[id].Restitution != 0 || slices.Contains(listed, other) {
 					continue

@@ -33,7 +33,7 @@ func (s *Stage) commonVelocity(islands *island.Set) (geom.Vec3, bool) {
 	for i := 0; i < len(awake); i += stride {
 		m := &motions[awake[i]]
 		fromMean += m.Velocity.Sub(mean).Len()
-		if m.Plain && (!m.IsBound || islands.Of(awake[i]).Falling) {
+		if m.GravityOnly && (!m.IsConstrained || islands.Of(awake[i]).Falling) {
 			falls = falls.Add(s.pass.Gain)
 		}
 	}

@@ -91,7 +91,7 @@ func (s *Stage) Sweep() (jolted []body.Slot) {
 // Unless they have bounced, it also appends the bodies that have been jolted, but only the first of several in a row that share an island.
 func (s *Stage) findDeflected(deflected, jolted, slots []body.Slot, bounced bool) (_, _ []body.Slot) {
 	square := func(x, y, z float32) float32 { return float32(x*x) + float32(y*y) + float32(z*z) }
-	records, entries, bonds, perPass := s.velocities.Records, s.velocities.Entries, s.Bodies.Bonds, float32(1/s.pass.H)
+	records, entries, links, perPass := s.velocities.Records, s.velocities.Entries, s.Bodies.Links, float32(1/s.pass.H)
 	for _, slot := range slots {
 		v, w, entry := &records[slot].Velocity.Linear, &records[slot].Velocity.Angular, &entries[slot]
 		change, reach := square(v[0]-entry.Linear[0], v[1]-entry.Linear[1], v[2]-entry.Linear[2]), *entry.Reach()
@@ -99,14 +99,14 @@ func (s *Stage) findDeflected(deflected, jolted, slots []body.Slot, bounced bool
 			change = square(v[0], v[1], v[2])
 		}
 		change += float32(square(w[0], w[1], w[2]) * float32(reach*reach))
-		limit := *entry.Surprise() * perPass
+		limit := *entry.CCDThreshold() * perPass
 		if change <= limit*limit && change <= jolt*jolt || !(change < body.Fastest*body.Fastest) {
 			continue
 		}
 		if change > limit*limit {
 			deflected = append(deflected, slot)
 		}
-		if !bounced && (len(jolted) == 0 || bonds[jolted[len(jolted)-1]].Island != bonds[slot].Island) {
+		if !bounced && (len(jolted) == 0 || links[jolted[len(jolted)-1]].Island != links[slot].Island) {
 			jolted = append(jolted, slot)
 		}
 	}
@@ -120,7 +120,7 @@ func (s *Stage) findDeflected(deflected, jolted, slots []body.Slot, bounced bool
 func (s *Stage) apply(st *stop) {
 	b, h := s.Bodies.WithForces(st.slot), s.pass.H
 	b.Correction, b.Bounced = b.Correction.AddScaled(st.lost, -1), true
-	if !b.IsBound || s.Bodies.Bonds[st.slot].Gait.IsDirect() {
+	if !b.IsConstrained || s.Bodies.Links[st.slot].Integrator.IsDirect() {
 		return
 	}
 	was := s.velocities.Current(st.slot)
@@ -139,7 +139,7 @@ func (s *Stage) apply(st *stop) {
 func (s *Stage) moveOf(slot body.Slot) body.Twist {
 	b := s.Bodies.At(slot)
 	motion := b.Twist()
-	if b.IsBound && b.Kind == body.Dynamic {
+	if b.IsConstrained && b.Kind == body.Dynamic {
 		motion = motion.AddScaled(s.velocities.Current(slot), 1).AddScaled(s.velocities.Initial(slot), -1)
 	}
 	return b.Correction.AddScaled(motion, s.pass.H)
@@ -177,8 +177,8 @@ func (s *Stage) mayStop(slot, by body.Slot) bool {
 		return false
 	}
 	// Stopping one link of a mechanism short of another would tear their joints open.
-	x, y := &s.Bodies.Bonds[slot], &s.Bodies.Bonds[by]
-	return !b.IsJointed || !other.IsJointed || !(x.Gait & y.Gait).IsDirect() || x.Island != y.Island
+	x, y := &s.Bodies.Links[slot], &s.Bodies.Links[by]
+	return !b.IsJointed || !other.IsJointed || !(x.Integrator & y.Integrator).IsDirect() || x.Island != y.Island
 }
 
 // firstImpact returns the part of a move that is lost to the first body met, of those found that are dynamic or that are not,

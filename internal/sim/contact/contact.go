@@ -139,7 +139,7 @@ func (s *Store) Extract(id solver.ID, to *layout.Manifold) {
 	get := func(v *layout.Vec[kernels.Lanes]) layout.Vec[float64] { return kernels.Vec(kernels.Get(v, lane)) }
 	from, c, points := batch.Contact(), &to.Contact, batch.Points(s.islands.Graph.Kind(id))
 	c.Normal, c.ArmA, c.ArmB, c.Surface = get(&from.Normal), get(&from.ArmA), get(&from.ArmB), get(&from.Surface)
-	c.Friction, c.SlideMass = float64(from.Friction[lane]), float64(from.SlideMass[lane])
+	c.Friction, c.TangentMass = float64(from.Friction[lane]), float64(from.TangentMass[lane])
 	for i := range to.Points {
 		p := &to.Points[i]
 		p.Gap = kernels.Absent
@@ -191,7 +191,7 @@ func (s *Store) TouchOf(id solver.ID) Touch {
 	for i := range points {
 		t.Gap, t.Force = min(t.Gap, float64(points[i].Gap[lane])), t.Force+float64(points[i].Impulse[lane])/h
 	}
-	t.Friction = kernels.Get(&batch.Contact().Grip, lane).Scale(1 / h)
+	t.Friction = kernels.Get(&batch.Contact().FrictionImpulse, lane).Scale(1 / h)
 	return t
 }
 

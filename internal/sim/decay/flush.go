@@ -46,7 +46,7 @@ func FlushLanes(g *solver.Graph) {
 
 func flushContacts(kind kernels.Kind, batch kernels.Batch) {
 	flushVec(&batch.Contact().Slip)
-	flushVec(&batch.Contact().Grip)
+	flushVec(&batch.Contact().FrictionImpulse)
 	points := batch.Points(kind)
 	for i := range points {
 		flush(&points[i].Gap)

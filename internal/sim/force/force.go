@@ -31,12 +31,12 @@ func (s *Stage) Kick(slot body.Slot) {
 	b, p := s.Bodies.At(slot), s.Pass
 	supported := b.Supported
 	b.Previous.Position, b.Previous.Rotation = b.Pose.Position, b.Pose.Rotation
-	b.Teleported, b.Nudged, b.Plain, b.Supported = false, false, false, false
+	b.Teleported, b.MayHaveForce, b.GravityOnly, b.Supported = false, false, false, false
 	if b.Kind != body.Dynamic {
 		return
 	}
 	gain, lag := p.Field.Fall(b.Centre(), b.Velocity, b.GravityScale, p.Dt)
-	b.Spread, b.Lag = p.Share(gain, lag)
+	b.Gain, b.Lag = p.Share(gain, lag)
 	pushed, x := b.Force != (geom.Vec3{}) || b.Torque != (geom.Vec3{}), s.Bodies.ExtrasOf(b)
 	if pushed && !b.Upheld {
 		s.Sleep.ResetTimer(b.Motion)
@@ -67,9 +67,9 @@ func (s *Stage) Kick(slot body.Slot) {
 	case supported:
 		b.Velocity, b.Lag = b.Velocity.Add(push), geom.Vec3{}
 	default:
-		b.Velocity, b.Spread, b.Lag = b.Velocity.Add(push).Add(gain), geom.Vec3{}, lag.AddScaled(gain, -0.5)
+		b.Velocity, b.Gain, b.Lag = b.Velocity.Add(push).Add(gain), geom.Vec3{}, lag.AddScaled(gain, -0.5)
 	}
-	if supported && (p.Count > 1 || b.IsBound && s.Islands.Of(slot).Halvings > 0) {
+	if supported && (p.Count > 1 || b.IsConstrained && s.Islands.Of(slot).Halvings > 0) {
 		s.spreadIfHeld(b, start)
 	}
 	if x.Locks != (components.Locks{}) {
@@ -82,7 +82,7 @@ func (s *Stage) Kick(slot body.Slot) {
 func lock(b body.Body, locks components.Locks, ground geom.Vec3) {
 	linear := body.Free(locks.Linear)
 	b.Velocity = ground.Add(b.Velocity.Sub(ground).Mul(linear))
-	b.Spread, b.Lag, b.Late, b.Spin = b.Spread.Mul(linear), b.Lag.Mul(linear), b.Late.Mul(linear), b.Spin.Mul(body.Free(locks.Angular))
+	b.Gain, b.Lag, b.Late, b.Spin = b.Gain.Mul(linear), b.Lag.Mul(linear), b.Late.Mul(linear), b.Spin.Mul(body.Free(locks.Angular))
 }
 
 // spreadIfHeld spreads a body's kick over the passes if its constraints have been holding it still against that kick. All at once it
@@ -91,8 +91,8 @@ func (s *Stage) spreadIfHeld(b body.Body, start geom.Vec3) {
 	const still = 0.01 // of the kick
 	passes := float64(s.Pass.Count)
 	kick := b.Velocity.Add(b.Late).Sub(start)
-	left := kick.AddScaled(b.Spread, passes).Add(b.Reaction)
+	left := kick.AddScaled(b.Gain, passes).Add(b.Reaction)
 	if left.LenSq()+start.Sub(s.Bodies.Ground.Velocity).LenSq() < still*still*kick.LenSq() {
-		b.Velocity, b.Late, b.Spread = start, geom.Vec3{}, b.Spread.AddScaled(kick, 1/passes)
+		b.Velocity, b.Late, b.Gain = start, geom.Vec3{}, b.Gain.AddScaled(kick, 1/passes)
 	}
 }

@@ -45,7 +45,7 @@ func (s *Stage) applyTerms(slot body.Slot, x *body.Extras, gain, lag geom.Vec3) 
 	}
 	if support == (geom.Vec3{}) {
 		end, late := t.move(b, &step)
-		b.Velocity, b.Spread, b.Lag = end, geom.Vec3{}, late.Add(lag.AddScaled(gain, -0.5))
+		b.Velocity, b.Gain, b.Lag = end, geom.Vec3{}, late.Add(lag.AddScaled(gain, -0.5))
 		return true
 	}
 
@@ -65,7 +65,7 @@ func (s *Stage) applyTerms(slot body.Slot, x *body.Extras, gain, lag geom.Vec3) 
 		borne = gain.Scale(min(max(-support.Dot(gain)/sq, 0), 1))
 	}
 	b.Velocity, b.Late = end.Sub(support.Add(borne)).Sub(late), late
-	b.Spread, b.Lag = borne.Scale(1/float64(p.Count)), geom.Vec3{}
+	b.Gain, b.Lag = borne.Scale(1/float64(p.Count)), geom.Vec3{}
 	return true
 }
 
@@ -84,7 +84,7 @@ func (s *Stage) damp(b body.Body, rate float64, gain, lag geom.Vec3) bool {
 	after := before.Scale(kept).Add(gain).Add(support).Add(push).Scale(share)
 	end := decay.CutEach(after, decay.SlowestOver(ground)).Add(ground)
 	if support != (geom.Vec3{}) {
-		b.Velocity, b.Spread, b.Lag = end.Sub(support.Add(gain)), gain.Scale(1/float64(p.Count)), geom.Vec3{}
+		b.Velocity, b.Gain, b.Lag = end.Sub(support.Add(gain)), gain.Scale(1/float64(p.Count)), geom.Vec3{}
 		return true
 	}
 	late := 0.5
@@ -93,7 +93,7 @@ func (s *Stage) damp(b body.Body, rate float64, gain, lag geom.Vec3) bool {
 	} else if z > 1.5 {
 		late = min(late, share)
 	}
-	b.Velocity, b.Spread, b.Lag = end, geom.Vec3{}, lag.AddScaled(gain, -0.5).AddScaled(end.Sub(b.Velocity), late)
+	b.Velocity, b.Gain, b.Lag = end, geom.Vec3{}, lag.AddScaled(gain, -0.5).AddScaled(end.Sub(b.Velocity), late)
 	return true
 }
 

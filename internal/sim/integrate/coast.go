@@ -23,15 +23,15 @@ func (s *Stage) coast() {
 
 func (s *Stage) coastRows(t *pass.Task) {
 	w, out := &s.scratch[t.Worker], &s.Output
-	bonds, pairs, coasted, stamp := s.Bodies.Bonds, s.Pairs, out.coasted, out.stamp
+	links, pairs, coasted, stamp := s.Bodies.Links, s.Pairs, out.coasted, out.stamp
 	for k := t.Lo; k < t.Hi; k++ {
 		slots := w.slots[:0]
 		for _, proxy := range out.rows[k].Proxies {
-			if b := &bonds[proxy.Slot]; b.IsAwake && !b.Gait.IsLone() && !b.IsBound && !b.IsJointed && pairs.Degree(proxy.Slot) == 0 {
+			if b := &links[proxy.Slot]; b.IsAwake && !b.Integrator.IsForced() && !b.IsConstrained && !b.IsJointed && pairs.Degree(proxy.Slot) == 0 {
 				slots, coasted[proxy.Slot] = append(slots, proxy.Slot), stamp
 			}
 		}
-		declined, _ := w.rigid.Run(kernels.Coast, &s.view, slots)
+		declined, _ := w.rigid.Run(kernels.IntegrateIsolated, &s.view, slots)
 		for _, slot := range declined {
 			coasted[slot] = 0
 		}

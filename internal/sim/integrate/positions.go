@@ -38,24 +38,24 @@ func (s *Stage) Positions() {
 // move sorts some bodies by the kernel that suits them, and moves them.
 func (s *Stage) move(t *pass.Task) {
 	w := &s.scratch[t.Worker]
-	slots, bonds := s.Output.notCoasted(w, s.Bodies.Awake[t.Lo:t.Hi]), s.Bodies.Bonds
+	slots, links := s.Output.notCoasted(w, s.Bodies.Awake[t.Lo:t.Hi]), s.Bodies.Links
 	if len(slots) == 0 {
 		return
 	}
-	first := bonds[slots[0]].Footing
-	if !slices.ContainsFunc(slots, func(slot body.Slot) bool { return bonds[slot].Footing != first }) {
+	first := links[slots[0]].KernelKey
+	if !slices.ContainsFunc(slots, func(slot body.Slot) bool { return links[slot].KernelKey != first }) {
 		s.moveAlike(kernels.MoveOf(first), slots, t)
 		return
 	}
 	var ends [kernels.Moves + 2]int // a counting sort
 	for _, slot := range slots {
-		ends[kernels.MoveOf(bonds[slot].Footing)+1]++
+		ends[kernels.MoveOf(links[slot].KernelKey)+1]++
 	}
 	for kernel := range kernels.Moves {
 		ends[kernel+1] += ends[kernel]
 	}
 	for _, slot := range slots {
-		end := &ends[kernels.MoveOf(bonds[slot].Footing)]
+		end := &ends[kernels.MoveOf(links[slot].KernelKey)]
 		w.alike[*end] = slot
 		*end++
 	}
@@ -76,14 +76,14 @@ func (s *Stage) moveAlike(kernel int, slots []body.Slot, t *pass.Task) {
 	for _, slot := range slots {
 		m := &s.Bodies.Motions[slot]
 		switch {
-		case s.Bodies.Bonds[slot].Gait.IsDirect():
+		case s.Bodies.Links[slot].Integrator.IsDirect():
 			s.followCourse(slot, t)
 		case m.IsDynamic || s.Bodies.At(slot).Kind != body.Seesaw:
 			s.moveOne(slot, m, t)
 		default:
 			continue
 		}
-		if m.Outran {
+		if m.AABBStale {
 			t.First = append(t.First, slot)
 		}
 	}
@@ -99,13 +99,13 @@ func (s *Stage) moveOne(slot body.Slot, m *body.Motion, t *pass.Task) {
 		correction, one.Move = body.Twist{}, layout.Move{}
 	}
 	turn, leastMoment := one.Move.Turn, one.Move.LeastMoment
-	if !m.IsEven || s.pass.Field.Turning {
+	if !m.IsSimpleBall || s.pass.Field.Turning {
 		s.turn(slot, turn, leastMoment)
 	} else {
 		if turn != (geom.Vec3{}) {
 			m.Pose.Rotation = body.Rotated(m.Pose.Rotation, turn)
 		}
-		if m.Eased || leastMoment > one.Mass.LeastMoment {
+		if m.InertiaRaised || leastMoment > one.Mass.LeastMoment {
 			s.Bodies.At(slot).UpdateIsotropicInertia(leastMoment)
 			s.Bodies.WriteInverse(slot)
 		}
@@ -122,7 +122,7 @@ func (s *Stage) followCourse(slot body.Slot, t *pass.Task) {
 	shift, turn := c.Move.Linear.AddScaled(ground, h), c.Move.Angular
 	if c.Pushed {
 		velocity := c.Velocity.Linear.Add(ground)
-		if b.InfluenceAt != 0 {
+		if b.ForcesAt != 0 {
 			b.Reaction = b.Reaction.Add(velocity.Sub(b.Velocity))
 		}
 		b.Velocity, b.Supported = velocity, true
@@ -182,7 +182,7 @@ func (s *Stage) recordMove(slot body.Slot, w *scratch, shift, turn geom.Vec3) {
 }
 
 func (s *Stage) record(one *kernels.One, slot body.Slot) {
-	if one.Motion.IsJointed && !one.Motion.IsEven {
+	if one.Motion.IsJointed && !one.Motion.IsSimpleBall {
 		one.Move.Arm = s.Bodies.Details[slot].Arm
 	}
 	if one.RecordMove(&s.view.Stepping) {

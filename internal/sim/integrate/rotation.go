@@ -10,7 +10,7 @@ import (
 // turn rotates any body about its centre of mass, by its spin times the pass. Its joints need it to have the least moment of inertia given.
 func (s *Stage) turn(slot body.Slot, by geom.Vec3, leastMoment float64) {
 	b := s.Bodies.At(slot)
-	if by == (geom.Vec3{}) && !s.pass.Field.Turning && !b.Eased && leastMoment <= b.LeastMoment {
+	if by == (geom.Vec3{}) && !s.pass.Field.Turning && !b.InertiaRaised && leastMoment <= b.LeastMoment {
 		return
 	}
 	locks := s.Bodies.Locks(b)

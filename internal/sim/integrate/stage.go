@@ -39,11 +39,11 @@ type Stage struct {
 
 // scratch belongs to one worker. The padding keeps workers off each other's cache lines.
 type scratch struct {
-	rigid              kernels.Rigid
-	slots, alike, lone [pass.BodyGrain + 16]body.Slot // with room for a kernel to read ahead
-	coasted            int
-	spares             spares
-	_                  [64]byte
+	rigid                kernels.Rigid
+	slots, alike, forced [pass.BodyGrain + 16]body.Slot // with room for a kernel to read ahead
+	coasted              int
+	spares               spares
+	_                    [64]byte
 }
 
 // spares stand in for the records that a body lacks. What is written to them is never used.
@@ -75,7 +75,7 @@ func (s *Stage) showKernels() {
 	if p.IsLast() {
 		v.Last = 1
 	}
-	v.H, v.PerTension, v.Spread, v.Lag = p.H, tensionMargin*p.H*p.H, kernels.Vec(p.Gain), kernels.Vec(p.Lag)
+	v.H, v.PerTension, v.Gain, v.Lag = p.H, tensionMargin*p.H*p.H, kernels.Vec(p.Gain), kernels.Vec(p.Lag)
 	v.DriftOrigin, v.DriftVelocity = kernels.Vec(s.Trees.Drift.Origin), kernels.Vec(s.Trees.Drift.Velocity)
 }
 
@@ -83,9 +83,9 @@ func (s *Stage) showKernels() {
 func (s *Stage) show(one *kernels.One, slot body.Slot, w *scratch, loading bool) {
 	bodies, spare := s.Bodies, &w.spares
 	m := &bodies.Motions[slot]
-	one.Motion, one.Travel, one.Mass = (*layout.Motion)(m), &bodies.Travel[slot], &bodies.PropertiesOf(m).Heft
+	one.Motion, one.Odometer, one.Mass = (*layout.Motion)(m), &bodies.Odometers[slot], &bodies.PropertiesOf(m).MassProperties
 	one.Body, one.Entry, one.Frame, one.Forces, one.Island = &spare.body, &spare.entry, &spare.frame, &spare.forces, &spare.island
-	if m.InfluenceAt != 0 {
+	if m.ForcesAt != 0 {
 		one.Forces = &bodies.ForcesOn(m).Fall
 	}
 	if loading {
@@ -96,8 +96,8 @@ func (s *Stage) show(one *kernels.One, slot body.Slot, w *scratch, loading bool)
 // showSolved is show for a body that the solver has had, if it is constrained.
 func (s *Stage) showSolved(one *kernels.One, slot body.Slot, w *scratch) {
 	m := &s.Bodies.Motions[slot]
-	s.show(one, slot, w, m.IsBound)
-	if m.IsBound {
+	s.show(one, slot, w, m.IsConstrained)
+	if m.IsConstrained {
 		one.Island = &s.Islands.Of(slot).Drift
 		if m.IsJointed {
 			one.Frame = &s.Bodies.Frames[slot]
@@ -106,13 +106,13 @@ func (s *Stage) showSolved(one *kernels.One, slot body.Slot, w *scratch) {
 }
 
 // partition divides some slots into those whose bodies may only be falling, and those that have forces of their own.
-func (w *scratch) partition(bonds []layout.Bond, slots []body.Slot) (plain, forced []body.Slot) {
-	if !slices.ContainsFunc(slots, func(slot body.Slot) bool { return bonds[slot].Gait.IsLone() }) {
+func (w *scratch) partition(links []layout.IslandLink, slots []body.Slot) (plain, forced []body.Slot) {
+	if !slices.ContainsFunc(slots, func(slot body.Slot) bool { return links[slot].Integrator.IsForced() }) {
 		return slots, nil
 	}
-	plain, forced = w.alike[:0], w.lone[:0]
+	plain, forced = w.alike[:0], w.forced[:0]
 	for _, slot := range slots {
-		if bonds[slot].Gait.IsLone() {
+		if links[slot].Integrator.IsForced() {
 			forced = append(forced, slot)
 		} else {
 			plain = append(plain, slot)
@@ -125,7 +125,7 @@ func (w *scratch) partition(bonds []layout.Bond, slots []body.Slot) (plain, forc
 func (s *Stage) refit(slots []body.Slot, ahead float64, t *pass.Task) {
 	for _, slot := range slots {
 		s.Trees.Fit(s.Bodies.At(slot), ahead)
-		if s.Bodies.Motions[slot].Outran {
+		if s.Bodies.Motions[slot].AABBStale {
 			t.First = append(t.First, slot)
 		}
 	}

@@ -27,11 +27,11 @@ func (s *Stage) StoreVelocities() {
 }
 
 func (s *Stage) storeAndWrite(t *pass.Task) {
-	bonds, w := s.Bodies.Bonds, &s.scratch[t.Worker]
+	links, w := s.Bodies.Links, &s.scratch[t.Worker]
 	for k := t.Lo; k < t.Hi; k++ {
 		rows, slots := &s.Output.rows[k], w.slots[:0]
 		for _, proxy := range rows.Proxies {
-			if bonds[proxy.Slot].IsBound {
+			if links[proxy.Slot].IsConstrained {
 				slots = append(slots, proxy.Slot)
 			}
 		}
@@ -42,12 +42,12 @@ func (s *Stage) storeAndWrite(t *pass.Task) {
 
 func (s *Stage) store(slots []body.Slot, t *pass.Task) {
 	w := &s.scratch[t.Worker]
-	plain, forced := w.partition(s.Bodies.Bonds, slots)
-	declined, _ := w.rigid.Run(kernels.Settle, &s.view, plain)
+	plain, forced := w.partition(s.Bodies.Links, slots)
+	declined, _ := w.rigid.Run(kernels.StoreVelocity, &s.view, plain)
 	for _, slot := range declined {
 		s.storeOne(slot, t)
 	}
-	declined, _ = w.rigid.Run(kernels.LoneSettle, &s.view, forced)
+	declined, _ = w.rigid.Run(kernels.StoreForcedVelocity, &s.view, forced)
 	for _, slot := range declined {
 		s.storeOne(slot, t)
 	}

@@ -33,7 +33,7 @@ func (s *Stage) Velocities() {
 	for i := range tasks {
 		s.Bodies.Diverged = append(s.Bodies.Diverged, tasks[i].Second...)
 		for _, slot := range tasks[i].First {
-			if s.Bodies.Motions[slot].Outran {
+			if s.Bodies.Motions[slot].AABBStale {
 				s.Trees.Put(slot)
 			}
 			if !s.Bodies.Motions[slot].IsDynamic {
@@ -60,7 +60,7 @@ func (s *Stage) CatchUp() {
 func (s *Stage) flushSubnormals() {
 	decay.FlushLanes(&s.Islands.Graph)
 	for _, slot := range s.Islands.Constrained {
-		if m := &s.Bodies.Motions[slot]; m.IsBound && m.IsDynamic {
+		if m := &s.Bodies.Motions[slot]; m.IsConstrained && m.IsDynamic {
 			decay.FlushMotion((*layout.Motion)(m))
 		}
 	}
@@ -70,9 +70,9 @@ func (s *Stage) accelerate(t *pass.Task) {
 	w := &s.scratch[t.Worker]
 	plain, forced := []body.Slot(nil), s.Output.notCoasted(w, s.Bodies.Awake[t.Lo:t.Hi])
 	if s.pass.Field.IsUniform() {
-		plain, forced = w.partition(s.Bodies.Bonds, forced)
+		plain, forced = w.partition(s.Bodies.Links, forced)
 	}
-	declined, escaped := w.rigid.Run(kernels.FallStage(s.pass.Index == 0, s.velocities.Loaded), &s.view, plain)
+	declined, escaped := w.rigid.Run(kernels.GravityStage(s.pass.Index == 0, s.velocities.Loaded), &s.view, plain)
 	s.refit(escaped, max(aabb.LookAhead, s.pass.H), t)
 	for _, some := range [...][]body.Slot{declined, forced} {
 		for _, slot := range some {
@@ -83,17 +83,17 @@ func (s *Stage) accelerate(t *pass.Task) {
 
 func (s *Stage) accelerateOne(slot body.Slot, t *pass.Task) {
 	bodies, p := s.Bodies, s.pass
-	m, bond := &bodies.Motions[slot], &bodies.Bonds[slot]
+	m, link := &bodies.Motions[slot], &bodies.Links[slot]
 	switch {
 	case p.Index > 0:
-	case p.Field.IsUniform() && m.IsSimple && !m.Nudged:
-		m.Previous, m.Plain, m.Supported = m.Pose, true, false
+	case p.Field.IsUniform() && m.IsSimple && !m.MayHaveForce:
+		m.Previous, m.GravityOnly, m.Supported = m.Pose, true, false
 	default:
 		s.forces.Kick(slot)
 	}
-	bond.Gait &^= layout.Lone
-	if !m.Plain && m.InfluenceAt != 0 {
-		bond.Gait |= layout.Lone
+	link.Integrator &^= layout.Forced
+	if !m.GravityOnly && m.ForcesAt != 0 {
+		link.Integrator |= layout.Forced
 	}
 	finite, escapes := s.fall(slot, &s.scratch[t.Worker], s.velocities.Loaded)
 	if !finite {
@@ -102,7 +102,7 @@ func (s *Stage) accelerateOne(slot body.Slot, t *pass.Task) {
 	if escapes {
 		s.Trees.Fit(bodies.At(slot), max(aabb.LookAhead, p.H))
 	}
-	if m.Outran || !m.IsDynamic && bodies.IsMoving(bodies.At(slot)) {
+	if m.AABBStale || !m.IsDynamic && bodies.IsMoving(bodies.At(slot)) {
 		t.First = append(t.First, slot)
 	}
 }

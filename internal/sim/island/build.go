@@ -71,11 +71,11 @@ func (b *Builder) collect(s *Set) {
 	s.Constrained, s.Floating, s.All = s.Constrained[:0], s.Floating[:0], s.All[:0]
 	bodies, nodes := s.bodies, b.nodes
 	for _, slot := range bodies.Awake {
-		bond, n := &bodies.Bonds[slot], &nodes[slot]
-		if constrained := n.ends > 0; constrained != bond.IsBound {
-			bond.IsBound, bodies.Motions[slot].IsBound = constrained, constrained
+		link, n := &bodies.Links[slot], &nodes[slot]
+		if constrained := n.ends > 0; constrained != link.IsConstrained {
+			link.IsConstrained, bodies.Motions[slot].IsConstrained = constrained, constrained
 		}
-		if !bond.IsBound {
+		if !link.IsConstrained {
 			continue
 		}
 		root := find(nodes, slot)
@@ -83,22 +83,22 @@ func (b *Builder) collect(s *Set) {
 			s.All = append(s.All, Island{Root: root, Heaviest: math.Inf(1)})
 			nodes[root].island = int32(len(s.All))
 		}
-		bond.Island, s.Constrained = nodes[root].island-1, append(s.Constrained, slot)
-		is := &s.All[bond.Island]
+		link.Island, s.Constrained = nodes[root].island-1, append(s.Constrained, slot)
+		is := &s.All[link.Island]
 		is.Ends += n.ends
 		if n.grounded {
 			is.Grounded = true
 		}
-		if bond.InvMass == 0 {
+		if link.InvMass == 0 {
 			is.Driven = true
 			continue
 		}
 		is.Bodies++
-		if bond.InvMass < is.Heaviest {
-			is.Heaviest = bond.InvMass
+		if link.InvMass < is.Heaviest {
+			is.Heaviest = link.InvMass
 		}
-		if bond.InvMass > is.Lightest {
-			is.Lightest = bond.InvMass
+		if link.InvMass > is.Lightest {
+			is.Lightest = link.InvMass
 		}
 	}
 	for _, slot := range s.Constrained {
@@ -118,17 +118,17 @@ func (b *Builder) surveyStacks(s *Set, gravity geom.Vec3) {
 	bodies, up := s.bodies, gravity.Unit()
 	across, along := up.Basis()
 	for _, slot := range s.Constrained {
-		bond := &bodies.Bonds[slot]
-		is := &s.All[bond.Island]
-		is.HasMechanism = is.HasMechanism || bond.IsJointed || bond.InvMass == 0 && bodies.At(slot).Kind == body.Seesaw
-		if bond.IsJointed || bond.InvMass == 0 || is.Bodies < 2 || !is.Grounded && !is.Driven {
+		link := &bodies.Links[slot]
+		is := &s.All[link.Island]
+		is.HasMechanism = is.HasMechanism || link.IsJointed || link.InvMass == 0 && bodies.At(slot).Kind == body.Seesaw
+		if link.IsJointed || link.InvMass == 0 || is.Bodies < 2 || !is.Grounded && !is.Driven {
 			continue
 		}
 		m := &bodies.Motions[slot]
 		sizes, offset := bodies.PropertiesOf(m), m.Pose.Position.Sub(bodies.Motions[is.Root].Pose.Position)
-		b.stacks[bond.Island].Add(&stack.Body{
+		b.stacks[link.Island].Add(&stack.Body{
 			Place: geom.Vec3{X: offset.Dot(across), Y: offset.Dot(up), Z: offset.Dot(along)},
-			Inner: sizes.Inner, Outer: sizes.Outer, InvMass: bond.InvMass, IsRound: m.IsRound,
+			Inner: sizes.Inner, Outer: sizes.Outer, InvMass: link.InvMass, IsRound: m.IsRound,
 		})
 	}
 	strength := gravity.Len()

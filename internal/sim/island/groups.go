@@ -78,7 +78,7 @@ func (s *Set) Reclassify(slots ...body.Slot) {
 
 // Interrupt has a body's group, if it has one, solved again in the coming pass. A calm group otherwise takes one step for several passes.
 func (s *Set) Interrupt(slot body.Slot) {
-	if s.bodies.Bonds[slot].Gait.IsDirect() {
+	if s.bodies.Links[slot].Integrator.IsDirect() {
 		s.Groups.MemoryOf(slot).Course.Interrupt()
 	}
 }

@@ -53,7 +53,7 @@ type Set struct {
 func (s *Set) Link(bodies *body.Store) { s.bodies = bodies }
 
 // Of returns the island of a constrained body.
-func (s *Set) Of(slot body.Slot) *Island { return &s.All[s.bodies.Bonds[slot].Island] }
+func (s *Set) Of(slot body.Slot) *Island { return &s.All[s.bodies.Links[slot].Island] }
 
 // Between returns the island of a constraint, given its ends.
 func (s *Set) Between(ends [2]int32) *Island { return s.Of(max(ends[0], ends[1])) }
@@ -92,8 +92,8 @@ func (s *Set) noteChange(a, b body.Slot) {
 	}
 	s.Interrupt(a)
 	s.Interrupt(b)
-	x, y := &s.bodies.Bonds[a], &s.bodies.Bonds[b]
-	if !s.Due && x.IsBound && y.IsBound && x.Island == y.Island && s.All[x.Island].IsHeap() && s.Graph.Iterations() > 0 {
+	x, y := &s.bodies.Links[a], &s.bodies.Links[b]
+	if !s.Due && x.IsConstrained && y.IsConstrained && x.Island == y.Island && s.All[x.Island].IsHeap() && s.Graph.Iterations() > 0 {
 		s.dueSoon = true
 	} else {
 		s.Due = true
@@ -113,7 +113,7 @@ func (s *Set) UpdateVelocities() {
 		}
 	}
 	for _, slot := range s.Floating {
-		if m := &s.bodies.Motions[slot]; !m.Plain && s.bodies.ForcesOn(m).Pushed {
+		if m := &s.bodies.Motions[slot]; !m.GravityOnly && s.bodies.ForcesOn(m).Pushed {
 			s.Of(slot).Falling = false
 		}
 	}

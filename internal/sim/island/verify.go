@@ -20,16 +20,16 @@ func (s *Set) VerifyConstraint(id solver.ID, a, b body.Slot) {
 
 // Verify checks islands that have come from a file, once the constraints have been. Those that are due to be built again need only be safe to read.
 func (s *Set) Verify() {
-	slots, bonds := s.bodies.Slots(), s.bodies.Bonds
+	slots, links := s.bodies.Slots(), s.bodies.Links
 	s.bodies.VerifyLists(s.Constrained, s.Floating)
 	for i := range s.All {
 		is := &s.All[i]
 		verify.That(int(is.level) < len(efforts) && is.Halvings <= MostHalvings, "an island's effort is out of range")
 		verify.Below(slots, "an island's root does not exist", is.Root)
 	}
-	for i := range bonds {
-		if bonds[i].IsBound {
-			verify.Below(len(s.All), "a body's island does not exist", bonds[i].Island)
+	for i := range links {
+		if links[i].IsConstrained {
+			verify.Below(len(s.All), "a body's island does not exist", links[i].Island)
 		}
 	}
 	if s.Due {
@@ -41,19 +41,19 @@ func (s *Set) Verify() {
 		unlisted.Claim(slot)
 	}
 	for slot := range body.Slot(slots) {
-		verify.That(bonds[slot].IsBound != unlisted.IsUnclaimed(slot), complaint)
+		verify.That(links[slot].IsConstrained != unlisted.IsUnclaimed(slot), complaint)
 	}
 	floating := verify.NewOwners(slots, complaint)
 	for _, slot := range s.Floating {
 		floating.Claim(slot)
-		verify.That(bonds[slot].IsBound, complaint)
+		verify.That(links[slot].IsConstrained, complaint)
 	}
 	verify.That(len(s.Constrained) == 0 || s.Graph.Iterations() > 0, "there are islands but no constraints")
 	for ids, ends := range s.Graph.Ends() {
 		for i, id := range ids {
 			last := max(ends[i][0], ends[i][1])
 			for _, end := range ends[i] {
-				verify.That(end == body.Ground || bonds[end].IsBound && bonds[end].Island == bonds[last].Island, "a constraint is between two islands")
+				verify.That(end == body.Ground || links[end].IsConstrained && links[end].Island == links[last].Island, "a constraint is between two islands")
 			}
 			verify.That(s.Of(last).Halvings == 0 || s.Graph.IsSwept(id) && !s.Graph.Kind(id).IsJoint(), "an island with joints takes short steps")
 		}

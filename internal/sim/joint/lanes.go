@@ -117,7 +117,7 @@ func (s *Store) fill(p *pass.Pass, j *Joint, travel float64) {
 	kernels.Put(&to.Fixed, lane, fixed)
 	effort := s.islands.EffortOf(j.ID)
 	biasRate, massScale := p.Softness(effort.JointHertz, effort.JointDamping)
-	to.Rate[lane], to.Firm[lane] = float32(biasRate), float32(massScale)
+	to.BiasRate[lane], to.MassScale[lane] = float32(biasRate), float32(massScale)
 	to.LeverA[lane], to.LeverB[lane] = float32(onBase.Len()), float32(onRider.Len())
 	j.filled = true
 	putEntity(to, lane, j.Entity)
@@ -144,13 +144,13 @@ func fillAxes(batch kernels.Batch, lane int, j *jointdef.Settings, base, rider b
 		return own
 	}
 	axes := axesOf(j)
-	putQuat(&batch.Rig().AxesA, lane, on(base, j.Rest.Mul(axes)))
-	putQuat(&batch.Rig().AxesB, lane, on(rider, axes))
+	putQuat(&batch.JointSettings().AxesA, lane, on(base, j.Rest.Mul(axes)))
+	putQuat(&batch.JointSettings().AxesB, lane, on(rider, axes))
 }
 
 // fillSettings writes a joint's travel, limits, motor and spring.
 func fillSettings(batch kernels.Batch, lane int, j *jointdef.Settings, travel float64, springs bool) {
-	to := batch.Rig()
+	to := batch.JointSettings()
 	if j.Type == jointdef.Hinge {
 		turns := math.Round(travel / (2 * math.Pi))
 		to.Travel[lane], to.Turns[lane] = float32(travel-float64(2*math.Pi*turns)), float32(turns)

@@ -21,7 +21,7 @@ func (s *Store) Reading(i int32) jointdef.Reading {
 		batch, lane := s.islands.Graph.Lane(j.ID)
 		r.Force, r.Torque = float64(batch.Joint().Force[lane]), float64(batch.Joint().Torque[lane])
 		if travels(s.islands.Graph.Kind(j.ID)) {
-			r.Travel = travelOf(batch.Rig(), lane)
+			r.Travel = travelOf(batch.JointSettings(), lane)
 		}
 	}
 	return r
@@ -31,7 +31,7 @@ func travels(k kernels.Kind) bool {
 	return k == kernels.Hinge || k == kernels.Slider || k == kernels.Distance
 }
 
-func travelOf(r *layout.Rig[kernels.Lanes], lane int) float64 {
+func travelOf(r *layout.JointSettings[kernels.Lanes], lane int) float64 {
 	travel := float64(r.Travel[lane]) + float64(2*math.Pi*float64(r.Turns[lane]))
 	if math.Abs(travel) > layout.Unlimited {
 		return math.Copysign(layout.Unlimited, travel) // as a float32 it is a little more, which a component may not hold
@@ -79,7 +79,7 @@ func (s *Store) WriteReadings(run *solver.Run, joints ecs.Accessor[components.Jo
 		}
 		for lane := 0; lane < len(found) && travels(run.Kind); lane++ {
 			if to := found[lane]; to != nil {
-				to.Travel = travelOf(batch.Rig(), lane)
+				to.Travel = travelOf(batch.JointSettings(), lane)
 			}
 		}
 	}

@@ -112,7 +112,7 @@ func (s *Store) Delete(i int32) {
 func (s *Store) markJointed(slot body.Slot) {
 	s.bodies.Unchanged.Stir(slot)
 	jointed := s.ByBody.Degree(slot) > 0
-	s.bodies.Motions[slot].IsJointed, s.bodies.Bonds[slot].IsJointed = jointed, jointed
+	s.bodies.Motions[slot].IsJointed, s.bodies.Links[slot].IsJointed = jointed, jointed
 }
 
 // SetSettings changes a joint's settings, and reports whether they differ from those that it had.

@@ -30,8 +30,8 @@ func (s *Store) Verify(constraints *verify.Owners) {
 	s.ByBody.Verify(bodies.Slots(), s.Len(), func(i int32) [2]body.Slot { return [2]body.Slot{s.All[i].A, s.All[i].B} })
 	for slot := range body.Slot(bodies.Slots()) {
 		m, jointed := &bodies.Motions[slot], s.ByBody.Degree(slot) > 0
-		verify.That(m.IsJointed == jointed && bodies.Bonds[slot].IsJointed == jointed, "a body is both jointed and not")
-		verify.That(int(slot) < len(bodies.Frames) || !jointed && !m.Eased, "a jointed body has no frame")
+		verify.That(m.IsJointed == jointed && bodies.Links[slot].IsJointed == jointed, "a body is both jointed and not")
+		verify.That(int(slot) < len(bodies.Frames) || !jointed && !m.InertiaRaised, "a jointed body has no frame")
 	}
 	s.islands.Graph.Batches(func(kind kernels.Kind, batch kernels.Batch, ids []solver.ID) {
 		for lane := 0; lane < layout.Width && kind.IsJoint(); lane++ {

@@ -75,7 +75,7 @@ func (s *Stage) solveCoupled() {
 		g, c := &s.Islands.Groups, &s.coupling
 		a, of := &c.assemblies[t.Lo], &g.All[g.Coupled[t.Lo]]
 		slots, given := island.Within(g.Bodies, of.Bodies), island.Within(c.given, of.Bodies)
-		a.Commit(c.gifts[s.Bodies.Bonds[slots[0]].Island])
+		a.Commit(c.gifts[s.Bodies.Links[slots[0]].Island])
 		a.Advance()
 		s.showMoves(of)
 		for k, slot := range slots {
@@ -94,7 +94,7 @@ func (s *Stage) finishCoupled() {
 	for i, index := range g.Coupled {
 		a, of := &c.assemblies[i], &g.All[index]
 		slots := island.Within(g.Bodies, of.Bodies)
-		a.Settle(max(c.gifts[s.Bodies.Bonds[slots[0]].Island], 0), s.Islands.Of(slots[0]).Grounded)
+		a.Settle(max(c.gifts[s.Bodies.Links[slots[0]].Island], 0), s.Islands.Of(slots[0]).Grounded)
 		for k, slot := range slots {
 			s.setVelocity(slot, &s.velocities.Records[slot].Velocity, a.Model.Velocity(k))
 		}
@@ -110,7 +110,7 @@ func (s *Stage) sumGifts(moved bool) {
 	c.gifts = room.Reach(c.gifts[:0], len(s.Islands.All))
 	for _, slot := range s.Islands.Constrained {
 		if is := s.Islands.Of(slot); is.Mechanisms > 0 && !is.Direct {
-			c.gifts[s.Bodies.Bonds[slot].Island] += s.giftOf(slot, moved)
+			c.gifts[s.Bodies.Links[slot].Island] += s.giftOf(slot, moved)
 		}
 	}
 }
@@ -126,8 +126,8 @@ func (s *Stage) giftOf(slot body.Slot, hasMoved bool) float64 {
 		}
 		return 0
 	}
-	isMember := bodies.Bonds[slot].Gait.IsDirect()
-	if !b.Plain && b.Kicked || !isMember && s.Islands.Groups.Member(slot).Class != assembly.Unjointed {
+	isMember := bodies.Links[slot].Integrator.IsDirect()
+	if !b.GravityOnly && b.Kicked || !isMember && s.Islands.Groups.Member(slot).Class != assembly.Unjointed {
 		return math.Inf(1) // a force, a spring or a motor may be at work
 	}
 	if isMember {

@@ -138,23 +138,23 @@ func (m *grouper) takeCensus(hasSeesaws bool) (some bool) {
 
 // count enters a body in the census of its island.
 func (m *grouper) count(slot body.Slot) {
-	bond, member := &m.Bodies.Bonds[slot], m.Islands.Groups.Member(slot)
-	c := &m.census[bond.Island]
+	link, member := &m.Bodies.Links[slot], m.Islands.Groups.Member(slot)
+	c := &m.census[link.Island]
 	c.jointEnds += member.JointEnds
 	switch member.Class {
 	case assembly.Mechanism, assembly.FastRagdoll:
 		c.mechanisms, c.strained = c.mechanisms+1, c.strained || member.Strained > 0
-		c.lightest, c.heaviest = max(c.lightest, bond.InvMass), max(c.heaviest, 1/bond.InvMass)
+		c.lightest, c.heaviest = max(c.lightest, link.InvMass), max(c.heaviest, 1/link.InvMass)
 	case assembly.Sheet:
 		c.barred, c.sheet, c.pitch = true, c.sheet+1, c.pitch+float64(member.Pitch)
 	default:
-		c.barred = c.barred || bond.InvMass == 0 && m.Bodies.Details[slot].SeesawAt != 0
+		c.barred = c.barred || link.InvMass == 0 && m.Bodies.Details[slot].SeesawAt != 0
 	}
 }
 
 // listBodies lists each group's bodies in the order of their slots, which does not depend on what else is in the scene.
 func (m *grouper) listBodies() {
-	islands, g, bonds := m.Islands, &m.Islands.Groups, m.Bodies.Bonds
+	islands, g, links := m.Islands, &m.Islands.Groups, m.Bodies.Links
 	var total int32
 	g.All = g.All[:0]
 	for i := range m.census {
@@ -171,8 +171,8 @@ func (m *grouper) listBodies() {
 
 	m.found = room.Reach(m.found[:0], total)[:total]
 	for _, slot := range islands.Constrained {
-		if islands.Of(slot).Direct && bonds[slot].InvMass != 0 || g.Member(slot).Class.IsDirect() {
-			c := &m.census[bonds[slot].Island]
+		if islands.Of(slot).Direct && links[slot].InvMass != 0 || g.Member(slot).Class.IsDirect() {
+			c := &m.census[links[slot].Island]
 			m.found[c.next] = slot
 			c.next++
 		}
@@ -184,28 +184,28 @@ func (m *grouper) listBodies() {
 	m.memory = m.memory[:0]
 	for _, slot := range m.found {
 		var memory assembly.BodyMemory
-		if bonds[slot].Gait.IsDirect() {
+		if links[slot].Integrator.IsDirect() {
 			memory = *g.MemoryOf(slot)
 		}
 		m.memory = append(m.memory, memory)
 	}
 	for _, slot := range g.Bodies {
-		bonds[slot].Gait &^= layout.Direct
+		links[slot].Integrator &^= layout.Direct
 	}
 	g.Bodies, g.Memory = append(g.Bodies[:0], m.found...), append(g.Memory[:0], m.memory...)
 	for i, slot := range g.Bodies {
 		g.Members = room.Reach(g.Members, slot)
 		g.Members[slot].Index = int32(i)
-		bonds[slot].Gait |= layout.Direct
+		links[slot].Integrator |= layout.Direct
 	}
 }
 
 // listConstraints lists a group's constraints, each at the last of its bodies, and takes them out of the iterative solver's sweeps.
 func (m *grouper) listConstraints(to *island.Group) {
-	g, bonds := &m.Islands.Groups, m.Bodies.Bonds
+	g, links := &m.Islands.Groups, m.Bodies.Links
 	to.Joints.From, to.Contacts.From = int32(len(g.Joints)), int32(len(g.Contacts))
 	for _, slot := range island.Within(g.Bodies, to.Bodies) {
-		isLast := func(other body.Slot) bool { return other < slot || bonds[other].InvMass == 0 }
+		isLast := func(other body.Slot) bool { return other < slot || links[other].InvMass == 0 }
 		for i, other := range m.Joints.ByBody.At(slot) {
 			if isLast(other) && m.Joints.HandToDirectSolver(i) {
 				g.Joints = append(g.Joints, i)
@@ -229,13 +229,13 @@ func (m *grouper) listConstraints(to *island.Group) {
 
 // releaseOthers gives back to the iterative solver the constraints that are in no group any more.
 func (m *grouper) releaseOthers() {
-	islands, graph, bonds := m.Islands, &m.Islands.Graph, m.Bodies.Bonds
+	islands, graph, links := m.Islands, &m.Islands.Graph, m.Bodies.Links
 	m.leaving = m.leaving[:0]
 	for ids, ends := range graph.DirectEnds() {
 		for i, id := range ids {
 			stays := islands.Between(ends[i]).Direct
 			if graph.Kind(id).IsJoint() {
-				stays = (bonds[ends[i][0]].Gait | bonds[ends[i][1]].Gait).IsDirect()
+				stays = (links[ends[i][0]].Integrator | links[ends[i][1]].Integrator).IsDirect()
 			}
 			if !stays {
 				m.leaving = append(m.leaving, id)
@@ -251,7 +251,7 @@ func (m *grouper) releaseOthers() {
 		graph.SetDirect(id, false)
 		batch, lane := graph.Lane(id)
 		if kind := graph.Kind(id); kind.IsJoint() {
-			batch.ClearBody(lane)
+			batch.ClearLane(lane)
 			m.Joints.MarkStale(m.Joints.OwnerOf(id))
 		} else {
 			// A few sweeps could not take back the impulse of a wedge, or of a load that has gone.

@@ -118,7 +118,7 @@ func (s *Stage) load(a *assembly.Assembly, index int32) {
 	step.MayStride = !of.Coupled && !of.Driven && g.IsSteady
 	for _, slot := range slots {
 		m := &motions[slot]
-		step.Kicked, step.MayStride = step.Kicked || !m.Plain && s.Bodies.ForcesOn(m).Kicked, step.MayStride && m.Plain && !m.Bounced
+		step.Kicked, step.MayStride = step.Kicked || !m.GravityOnly && s.Bodies.ForcesOn(m).Kicked, step.MayStride && m.GravityOnly && !m.Bounced
 	}
 	if f := p.Field; f.Turning {
 		step.Axes = assembly.Axes{Turning: true, Spin: f.Spin.Lerp(f.EndSpin, 0.5), SpinUp: f.EndSpin.Sub(f.Spin).Scale(1 / p.Dt)}
@@ -155,10 +155,10 @@ func (s *Stage) prefetch(of *island.Group) {
 // A body that nothing touches moves by h·(velocity − lag), as it would if twice the lag came so.
 func evenGain(p *pass.Pass, b body.Body, kicked bool) geom.Vec3 {
 	switch {
-	case kicked && (b.Plain || !b.Kicked):
+	case kicked && (b.GravityOnly || !b.Kicked):
 		return geom.Vec3{} // it must fall in step with the bodies that are kicked
-	case !kicked && !b.Plain && b.Lag == (geom.Vec3{}):
-		return b.Spread
+	case !kicked && !b.GravityOnly && b.Lag == (geom.Vec3{}):
+		return b.Gain
 	}
 	return p.LagOf(b).Scale(2)
 }

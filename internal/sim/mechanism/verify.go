@@ -20,7 +20,7 @@ func Verify(bodies *body.Store, islands *island.Set, joints *joint.Store) {
 	verify.That(len(g.Memory) == len(g.Bodies), "the direct solver remembers other bodies than it has")
 	bodies.VerifyLists(g.Bodies)
 	for slot := range body.Slot(bodies.Slots()) {
-		verify.That(!bodies.Bonds[slot].Gait.IsDirect() || g.Bodies[g.Members[slot].Index] == slot, "a body is not in its group")
+		verify.That(!bodies.Links[slot].Integrator.IsDirect() || g.Bodies[g.Members[slot].Index] == slot, "a body is not in its group")
 	}
 	if len(g.All) == 0 {
 		verify.That(len(g.Bodies)+len(g.Joints)+len(g.Contacts)+len(g.Coupled) == 0, "the direct solver has work but no groups")
@@ -32,7 +32,7 @@ func Verify(bodies *body.Store, islands *island.Set, joints *joint.Store) {
 		return
 	}
 	for _, slot := range bodies.Awake {
-		verify.That(!g.Member(slot).Class.IsDirect() || bodies.Bonds[slot].Gait.IsDirect(), "a mechanism is in no group")
+		verify.That(!g.Member(slot).Class.IsDirect() || bodies.Links[slot].Integrator.IsDirect(), "a mechanism is in no group")
 	}
 	var last island.Group
 	var coupled []int32
@@ -112,13 +112,13 @@ func (v verifier) fillIn(isDue []bool) {
 }
 
 func (v verifier) group(of *island.Group, taken *verify.Owners) {
-	g, graph, motions, bonds := v.groups, &v.islands.Graph, v.bodies.Motions, v.bodies.Bonds
+	g, graph, motions, links := v.groups, &v.islands.Graph, v.bodies.Motions, v.bodies.Links
 	slots, contacts := island.Within(g.Bodies, of.Bodies), island.Within(g.Contacts, of.Contacts)
 	atMost := assembly.Island{Mechanisms: int32(len(slots)), Contacts: int32(len(contacts)), Strained: true}
 	verify.That(len(slots) > 0 && atMost.IsDirect() && (!of.Coupled || len(contacts) == 0), "a group is empty, or too large")
 	for k, slot := range slots {
-		bond := &bonds[slot]
-		verify.That(motions[slot].IsDynamic && bond.IsBound && bond.Gait.IsDirect() && bond.Island == bonds[slots[0]].Island &&
+		link := &links[slot]
+		verify.That(motions[slot].IsDynamic && link.IsConstrained && link.Integrator.IsDirect() && link.Island == links[slots[0]].Island &&
 			g.Members[slot].Index == of.Bodies.From+int32(k), "a body is not in its group")
 	}
 	take := func(id solver.ID) {

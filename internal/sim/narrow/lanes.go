@@ -41,11 +41,11 @@ func (s *Stage) writeContact(id solver.ID, p *contact.Pair, m *collide.Manifold)
 	kernels.Put(&c.ArmA, lane, armA)
 	kernels.Put(&c.ArmB, lane, armB)
 	kernels.Put(&c.Slip, lane, kernels.Get(&c.Slip, lane).Reject(m.Normal))
-	kernels.Put(&c.Grip, lane, kernels.Get(&c.Grip, lane).Reject(m.Normal))
+	kernels.Put(&c.FrictionImpulse, lane, kernels.Get(&c.FrictionImpulse, lane).Reject(m.Normal))
 	kernels.Put(&c.Surface, lane, s.Bodies.SurfaceVelocity(b).Sub(s.Bodies.SurfaceVelocity(a)))
 	c.Frequency[lane] = s.Contacts.Frequency(id, s.pass)
 	c.Friction[lane] = float32(math.Sqrt(a.Material.Friction * b.Material.Friction))
-	c.SlideMass[lane] = float32(1 / (tangentResponse(a, armA, m.Normal) + tangentResponse(b, armB, m.Normal)))
+	c.TangentMass[lane] = float32(1 / (tangentResponse(a, armA, m.Normal) + tangentResponse(b, armB, m.Normal)))
 	if kind == kernels.Rolling {
 		writeRolling(batch.Rolling(), lane, a, b, armA, armB)
 	}

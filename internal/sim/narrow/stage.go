@@ -98,7 +98,7 @@ func (s *Stage) updateSome(t *pass.Task) {
 	out := &s.results[t.Index]
 	out.changes, out.manifolds = out.changes[:0], out.manifolds[:0]
 	onward, pairs := s.Contacts.Solid[t.Lo:], s.Contacts.Pairs.All
-	active, travel, motions, details := onward[:t.Hi-t.Lo], s.Bodies.Travel, s.Bodies.Motions, s.Bodies.Details
+	active, travel, motions, details := onward[:t.Hi-t.Lo], s.Bodies.Odometers, s.Bodies.Motions, s.Bodies.Details
 
 	suspects := slices.Grow(t.Found[:0], len(active))
 	t.Found = suspects
@@ -140,7 +140,7 @@ func (s *Stage) updateSome(t *pass.Task) {
 
 // mayBeDue returns a bit for each pair whose bodies have travelled far enough that it may be due. A branch here could
 // not be predicted, and a store to a place that depends on the answer would hold up the loads that follow it.
-func mayBeDue(active []contact.Active, travel []layout.Travel) (set uint64) {
+func mayBeDue(active []contact.Active, travel []layout.Odometer) (set uint64) {
 	for i := range active {
 		entry := &active[i]
 		set = set>>1 | math.Float64bits(travel[entry.A].Ahead+travel[entry.B].Ahead-entry.Until)&(1<<63)
@@ -192,7 +192,7 @@ func (s *Stage) update(entry *contact.Active, t *pass.Task, out *result) {
 		out.manifolds = append(out.manifolds, manifolds...)
 		out.changes = append(out.changes, change{a: pair.A, b: pair.B, pair: entry.Pair, lo: from, hi: int32(len(out.manifolds))})
 	} else if pair.LeverA+pair.LeverB == 0 {
-		entry.Until = s.Bodies.Travel[entry.A].Done + s.Bodies.Travel[entry.B].Done + float64(pair.Budget)
+		entry.Until = s.Bodies.Odometers[entry.A].Done + s.Bodies.Odometers[entry.B].Done + float64(pair.Budget)
 	}
 }
 

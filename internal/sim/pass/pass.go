@@ -95,15 +95,15 @@ func (p *Pass) Share(gain, lag geom.Vec3) (geom.Vec3, geom.Vec3) {
 
 // GainOf returns what gravity has added to a body's velocity in this pass.
 func (p *Pass) GainOf(bodies *body.Store, m *body.Motion) geom.Vec3 {
-	if m.Plain {
+	if m.GravityOnly {
 		return p.Gain
 	}
-	return bodies.ForcesOn(m).Spread
+	return bodies.ForcesOn(m).Gain
 }
 
 // LagOf returns by how much a body's mean velocity over the pass falls short of its last, if nothing touches it.
 func (p *Pass) LagOf(b body.Body) geom.Vec3 {
-	if b.Plain {
+	if b.GravityOnly {
 		return p.Lag
 	}
 	return b.Lag

@@ -34,7 +34,7 @@ func (v *Velocities) Load(bodies *body.Store, slot body.Slot, common geom.Vec3) 
 	body.Narrow(&entry.Angular, m.Spin)
 	body.Narrow(&record.Velocity.Linear, relative)
 	body.Narrow(&record.Velocity.Angular, m.Spin)
-	*record.Tension(), *entry.Surprise(), *entry.Reach() = 0, float32(bodies.PropertiesOf(m).Surprise), m.Reach
+	*record.Tension(), *entry.CCDThreshold(), *entry.Reach() = 0, float32(bodies.PropertiesOf(m).CCDThreshold), m.Reach
 }
 
 // Initial returns the velocity that a body was loaded with.

@@ -66,7 +66,7 @@ func (l *load) solveAt(spin geom.Vec3) (torque float64) {
 func (s *Stage) Balance(iteration int, bias bool) {
 	for i := range s.All {
 		p := &s.All[i]
-		if !s.bodies.Motions[p.Slot].IsBound || iteration >= s.Islands.Of(p.Slot).Iterations() {
+		if !s.bodies.Motions[p.Slot].IsConstrained || iteration >= s.Islands.Of(p.Slot).Iterations() {
 			continue
 		}
 		for range mostSweeps {

@@ -111,7 +111,7 @@ func (s *Stage) Move() {
 			s.setSpeed(p, 0)
 		}
 		s.integrator.RecordMove(p.Slot, shift, turn)
-		if b.Outran {
+		if b.AABBStale {
 			s.Trees.Put(p.Slot)
 		}
 	}

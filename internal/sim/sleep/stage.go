@@ -73,9 +73,9 @@ func (s *Stage) FallAsleep() {
 	from := len(s.Changed)
 	for _, slot := range s.bodies.Awake {
 		b := s.bodies.At(slot)
-		tired := !b.IsBound && s.isQuiet(b) && (b.Upheld || !s.bodies.IsMoving(b))
-		if b.IsBound {
-			v := &s.verdicts[s.bodies.Bonds[slot].Island]
+		tired := !b.IsConstrained && s.isQuiet(b) && (b.Upheld || !s.bodies.IsMoving(b))
+		if b.IsConstrained {
+			v := &s.verdicts[s.bodies.Links[slot].Island]
 			tired = !v.restless && (v.held || !v.moving)
 		}
 		if tired && b.Kind == body.Dynamic {
@@ -89,13 +89,13 @@ func (s *Stage) FallAsleep() {
 
 func (s *Stage) judgeIslands() {
 	s.verdicts = room.Reach(s.verdicts[:0], len(s.islands.All))
-	bonds := s.bodies.Bonds
+	links := s.bodies.Links
 	for _, slot := range s.islands.Constrained {
-		v := &s.verdicts[bonds[slot].Island]
+		v := &s.verdicts[links[slot].Island]
 		v.restless = v.restless || !s.isQuiet(s.bodies.At(slot))
 	}
 	for _, slot := range s.islands.Constrained {
-		if v := &s.verdicts[bonds[slot].Island]; !v.restless && s.bodies.Motions[slot].IsDynamic {
+		if v := &s.verdicts[links[slot].Island]; !v.restless && s.bodies.Motions[slot].IsDynamic {
 			touches, held := s.supportOf(slot)
 			moving := s.bodies.IsMoving(s.bodies.At(slot))
 			v.restless = !touches && moving || s.isDriven(slot) || s.maySwing(slot)

@@ -54,7 +54,7 @@ func (s *State) SetStepped(slot body.Slot, stepped bool) {
 		} else {
 			s.ResetTimer(m)
 		}
-		s.islands.Due = s.islands.Due || m.IsBound
+		s.islands.Due = s.islands.Due || m.IsConstrained
 	}
 	s.bodies.SetAwake(slot, stepped)
 }
@@ -64,8 +64,8 @@ func (s *State) putToSleep(slot body.Slot, lastH float64) {
 	b, graph := s.bodies.At(slot), &s.islands.Graph
 	s.SetStepped(slot, false)
 	s.islands.Interrupt(slot)
-	b.Asleep, b.Plain = true, false
-	b.Velocity, b.Spin, b.Spread, b.Lag = s.bodies.Ground.Velocity, geom.Vec3{}, geom.Vec3{}, geom.Vec3{}
+	b.Asleep, b.GravityOnly = true, false
+	b.Velocity, b.Spin, b.Gain, b.Lag = s.bodies.Ground.Velocity, geom.Vec3{}, geom.Vec3{}, geom.Vec3{}
 	s.trees.SetAsleep(slot, true)
 	for p := range s.contacts.ByBody.At(slot) {
 		s.contacts.Relist(p)

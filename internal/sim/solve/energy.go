@@ -27,13 +27,13 @@ type account struct {
 
 // open has a body's island checked at the end of this pass.
 func (a *audit) open(bodies *body.Store, islands *island.Set, slot body.Slot) {
-	bond := &bodies.Bonds[slot]
-	if bond.IsJointed || bond.Gait.IsDirect() || islands.Of(slot).HasMechanism {
+	link := &bodies.Links[slot]
+	if link.IsJointed || link.Integrator.IsDirect() || islands.Of(slot).HasMechanism {
 		return
 	}
 	a.accounts = room.Reach(a.accounts, len(islands.All)-1)
-	if !a.accounts[bond.Island].isOpen {
-		a.accounts[bond.Island].isOpen, a.opened = true, append(a.opened, bond.Island)
+	if !a.accounts[link.Island].isOpen {
+		a.accounts[link.Island].isOpen, a.opened = true, append(a.opened, link.Island)
 	}
 }
 
@@ -43,19 +43,19 @@ func (a *audit) settle(bodies *body.Store, islands *island.Set, v *pass.Velociti
 		return
 	}
 	for _, slot := range islands.Constrained {
-		m, bond := &bodies.Motions[slot], &bodies.Bonds[slot]
+		m, link := &bodies.Motions[slot], &bodies.Links[slot]
 		rotation := &m.Pose.Rotation
 		if len(turned) > 0 && turned[0].slot == slot {
 			rotation, turned = &turned[0].before, turned[1:]
 		}
-		account := &a.accounts[bond.Island]
+		account := &a.accounts[link.Island]
 		if !account.isOpen {
 			continue
 		}
 		account.enter(bodies, slot, rotation, &v.Records[slot].Velocity, &v.Entries[slot])
-		if is := islands.Of(slot); bond.InvMass != 0 && is.Grounded && is.Bodies > 1 {
+		if is := islands.Of(slot); link.InvMass != 0 && is.Grounded && is.Bodies > 1 {
 			mean := body.Widen(&v.Records[slot].Moved.Linear).Scale(1 / p.H)
-			account.AddMove(1/bond.InvMass, body.Widen(&v.Entries[slot].Linear), p.GainOf(bodies, m), mean)
+			account.AddMove(1/link.InvMass, body.Widen(&v.Entries[slot].Linear), p.GainOf(bodies, m), mean)
 		}
 	}
 	gained := false
@@ -66,7 +66,7 @@ func (a *audit) settle(bodies *body.Store, islands *island.Set, v *pass.Velociti
 		gained = gained || account.isOpen
 	}
 	if gained {
-		a.scaleDown(bodies.Bonds, islands, v)
+		a.scaleDown(bodies.Links, islands, v)
 	}
 	for _, i := range a.opened {
 		a.accounts[i] = account{}
@@ -83,7 +83,7 @@ func (a *account) enter(bodies *body.Store, slot body.Slot, rotation *geom.Quat,
 		return
 	}
 	// Half of a spring's kick comes after the move.
-	a.isFed = a.isFed || m.IsJointed || bodies.Bonds[slot].Gait.IsDirect() || !m.IsSimple && bodies.ExtrasOf(bodies.At(slot)).HasSpring
+	a.isFed = a.isFed || m.IsJointed || bodies.Links[slot].Integrator.IsDirect() || !m.IsSimple && bodies.ExtrasOf(bodies.At(slot)).HasSpring
 	a.AddMotion(1/mass.InvMass, velocity, body.Change(&now.Linear, &entry.Linear))
 	if change := body.Change(&now.Angular, &entry.Angular); mass.IsIsotropic {
 		a.AddMotion(mass.LocalInertia.X.X, spin, change)
@@ -93,17 +93,17 @@ func (a *account) enter(bodies *body.Store, slot body.Slot, rotation *geom.Quat,
 }
 
 // scaleDown scales the changes of velocity in the islands whose accounts are still open, unless they touch a conveyor.
-func (a *audit) scaleDown(bonds []layout.Bond, islands *island.Set, v *pass.Velocities) {
+func (a *audit) scaleDown(links []layout.IslandLink, islands *island.Set, v *pass.Velocities) {
 	for ids, ends := range islands.Graph.Ends() {
 		for i, id := range ids {
-			if account := &a.accounts[bonds[max(ends[i][0], ends[i][1])].Island]; account.isOpen {
+			if account := &a.accounts[links[max(ends[i][0], ends[i][1])].Island]; account.isOpen {
 				batch, lane := islands.Graph.Lane(id)
 				account.isOpen = kernels.Get(&batch.Contact().Surface, lane) == (geom.Vec3{})
 			}
 		}
 	}
 	for _, slot := range islands.Constrained {
-		if account := &a.accounts[bonds[slot].Island]; account.isOpen {
+		if account := &a.accounts[links[slot].Island]; account.isOpen {
 			passivity.ScaleChange(&v.Records[slot].Velocity, (*layout.Twist)(&v.Entries[slot]), account.factor)
 		}
 	}

@@ -70,7 +70,7 @@ func (s *Stage) Solve() {
 	s.loadVelocities()
 	s.Joints.Prepare(s.pass, s.sweeper)
 	s.shortSteps.gather(s.Bodies, s.Islands, s.velocities.Records, s.pass)
-	s.sweeper.Sweep(kernels.Warm, false)
+	s.sweeper.Sweep(kernels.WarmStart, false)
 	s.mechanisms.RespondToSweep(kernels.Solve, 0)
 	s.iterate(kernels.Solve)
 	s.shortSteps.solve(s.sweeper, &s.Islands.Graph)
@@ -88,7 +88,7 @@ func (s *Stage) BeforeMove(jolted, jammed []body.Slot) {
 		}
 	}
 	for _, slot := range jammed { // the speed at which they part must not become their own
-		if s.Bodies.Bonds[slot].IsBound {
+		if s.Bodies.Links[slot].IsConstrained {
 			s.audit.open(s.Bodies, s.Islands, slot)
 		}
 	}
@@ -141,7 +141,7 @@ func (s *Stage) loadVelocities() {
 
 func (s *Stage) load(slots []body.Slot) {
 	for _, slot := range slots {
-		if s.Bodies.Bonds[slot].IsBound {
+		if s.Bodies.Links[slot].IsConstrained {
 			s.velocities.Load(s.Bodies, slot, s.Islands.Of(slot).Velocity)
 		}
 	}

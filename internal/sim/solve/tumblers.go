@@ -26,7 +26,7 @@ type tumbler struct {
 func (t *tumblers) find(bodies *body.Store, slots []body.Slot, records []layout.Body, h float64) {
 	*t = (*t)[:0]
 	for _, slot := range slots {
-		if bond := &bodies.Bonds[slot]; bond.Gait&^layout.Lone == layout.EvenGait || bond.Gait.IsDirect() || bond.IsJointed || bond.InvMass == 0 {
+		if link := &bodies.Links[slot]; link.Integrator&^layout.Forced == layout.IsotropicIntegrator || link.Integrator.IsDirect() || link.IsJointed || link.InvMass == 0 {
 			continue
 		}
 		m, spin := &bodies.Motions[slot], &records[slot].Velocity.Angular

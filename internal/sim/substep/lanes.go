@@ -53,7 +53,7 @@ func (g *Group) store(steps, h float32, records []layout.Body, graph *solver.Gra
 					toPoints[p].Impulse[lane] = sums[p][i]
 				}
 			}
-			kernels.Put(&to.Grip, lane, kernels.Get(&from.Grip, i).Scale(float64(steps)))
+			kernels.Put(&to.FrictionImpulse, lane, kernels.Get(&from.FrictionImpulse, i).Scale(float64(steps)))
 
 			ends, normal := graph.EndsOf(id), kernels.Get(&from.Normal, i)
 			a, b := &records[ends[0]].Velocity, &records[ends[1]].Velocity

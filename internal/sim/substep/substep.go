@@ -65,7 +65,7 @@ func (g *Group) Solve(steps int, pass layout.Pass[float32], sweeper *solver.Swee
 		for i := range g.bodies {
 			addScaled(&records[g.bodies[i].slot].Velocity.Linear, &g.bodies[i].fall, 1/n)
 		}
-		sweeper.Sweep(kernels.Warm, false)
+		sweeper.Sweep(kernels.WarmStart, false)
 		sweeper.Pass.WarmScale = 1
 		sweeper.Sweep(kernels.Solve, false)
 		for i := range g.bodies {

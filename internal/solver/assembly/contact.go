@@ -74,7 +74,7 @@ func (m *Model) AddContact(bodyA, bodyB int32, manifold *Manifold) {
 	}
 	u, v := c.normal.Unit().Basis()
 	if friction > 0 {
-		bound(sliding, true, kernels.Get(&lanes.Grip, lane).Len(), friction*load)
+		bound(sliding, true, kernels.Get(&lanes.FrictionImpulse, lane).Len(), friction*load)
 		for _, t := range [...]geom.Vec3{u, v} {
 			add(direct.Jacobian{Linear: t, AngularA: armA.Cross(t), AngularB: armB.Cross(t)}, jointdef.Term{Law: jointdef.Friction}, 0)
 		}
@@ -208,7 +208,7 @@ func (a *Assembly) StoreContacts() {
 		for k := range c.points {
 			points[k].Impulse[c.Lane] = float32(max(a.Model.states[c.normals+k].spent, 0) * share)
 		}
-		kernels.Put(&lanes.Grip, c.Lane, c.impulse.Linear.Scale(share))
+		kernels.Put(&lanes.FrictionImpulse, c.Lane, c.impulse.Linear.Scale(share))
 		kernels.Put(&lanes.Slip, c.Lane, c.slip)
 		if c.Kind != kernels.Point {
 			patch := c.Batch.Patch()
@@ -247,7 +247,7 @@ func LimitImpulses(kind kernels.Kind, batch kernels.Batch, lane int, most float6
 	for i := range points {
 		points[i].Impulse[lane] *= float32(share)
 	}
-	kernels.Put(&batch.Contact().Grip, lane, kernels.Get(&batch.Contact().Grip, lane).Scale(share))
+	kernels.Put(&batch.Contact().FrictionImpulse, lane, kernels.Get(&batch.Contact().FrictionImpulse, lane).Scale(share))
 	if kind != kernels.Point {
 		batch.Patch().Impulse[lane] *= float32(share)
 	}

@@ -139,7 +139,7 @@ func (l *recordLoop) lower(n *ir.Node, args []*instruction) *instruction {
 			build.JNE(operand.LabelRef("next"))
 		}, args[0])
 	case ir.OpReport:
-		// Spread the mask's bits to bytes, and add one to each.
+		// Gain the mask's bits to bytes, and add one to each.
 		return l.code.effect(func(args []operand.Op) {
 			bits := maskBits(args[0])
 			build.IMUL3L(operand.U32(0x00204081), bits, bits)
