@@ -199,6 +199,21 @@ func TestABadTeleportIsRefusedAndChangesNothing(t *testing.T) {
 	require.Equal(t, hash, w.Hash())
 }
 
+func TestADoorDoesNotTakeTheLevelAlongButTheLevelTakesTheDoor(t *testing.T) {
+	w := sim.New(t, world.Config{})
+	level, door := w.Spawn(sim.Box(50, 1, 50)), w.Spawn(c.Body{}, sim.At(0, 2, 0))
+	handle := w.Spawn(c.Body{}, sim.At(1, 2, 0))
+	w.Spawn(physics.JointAt(w, door, level, geom.Vec3{Y: 2}))
+	w.Spawn(physics.JointAt(w, handle, door, geom.Vec3{Y: 2}))
+	to := geom.Pose{Position: geom.Vec3{X: 10}}
+	for _, e := range []ecs.Entity{door, handle} {
+		require.ErrorContains(t, physics.Teleport(w, e, to), "joined to the static collider")
+	}
+	require.Zero(t, sim.Position(w, level))
+	require.NoError(t, physics.Teleport(w, level, to))
+	require.Equal(t, geom.Vec3{X: 11, Y: 2}, sim.Position(w, handle))
+}
+
 func TestATransferTurnsTheRestOfAJointToTheGround(t *testing.T) {
 	w := sim.New(t, world.Config{})
 	turned := w.Spawn(c.Bubble{Path: space.Offset{Rotation: geom.AxisAngle(geom.Vec3{Y: 1}, 1)}})

@@ -124,7 +124,7 @@ func TestSaveThatWouldSwellIsRefused(t *testing.T) {
 
 func TestSaveWhoseLanesCannotBeWalkedIsRefused(t *testing.T) {
 	from := playground(t)
-	solved := reflect.ValueOf(bridge.Of(from).Bubbles.Root().Scene).Elem().FieldByName("graph").FieldByName("solved")
+	solved := reflect.ValueOf(&bridge.Of(from).Bubbles.Root().Scene.Islands.Graph).Elem().FieldByName("solved")
 	reflect.NewAt(solved.Type(), solved.Addr().UnsafePointer()).Elem().SetInt(-1)
 	w, logic := emptyPlayground(t)
 	requireRefused(t, w, saved(t, from), "does not hold together")

@@ -3,6 +3,7 @@ package relocate
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
@@ -22,6 +23,11 @@ func (m *Mover) Teleport(entity ecs.Entity, to geom.Pose) error {
 	}
 	if err := m.checkTeleportable(entity); err != nil && !m.isPending(entity) {
 		return fmt.Errorf("fulcrum: %w", err)
+	}
+	if !m.col.Store.Iterating() && !m.isPending(entity) {
+		if _, _, err := m.passengersOf(entity); err != nil {
+			return fmt.Errorf("fulcrum: %w", err)
+		}
 	}
 	m.enqueue(request{entity: entity, teleports: true, pose: geom.Pose{Position: to.Position, Rotation: to.Rotation.Unit()}})
 	return nil
@@ -47,6 +53,20 @@ func (m *Mover) checkTeleportable(entity ecs.Entity) error {
 		return fmt.Errorf("entity %v cannot be teleported: %w; set that, or pass another of the bodies joined to it", entity, p.Err())
 	}
 	return nil
+}
+
+// passengersOf returns all that a teleport of an entity moves, and the joints that hold that to the ground. A
+// body does not take a static collider along, since that may be the whole level: a door is hinged to it, say.
+func (m *Mover) passengersOf(entity ecs.Entity) (group, grounded []ecs.Entity, err error) {
+	isStatic := func(e ecs.Entity) bool { return m.col.Collider.Has(e) && !m.col.Body.Has(e) && !m.col.Seesaw.Has(e) }
+	m.graph.update()
+	group, grounded = m.graph.connectedTo(entity)
+	if isStatic(entity) || !slices.ContainsFunc(group, isStatic) {
+		return group, grounded, nil
+	}
+	sortByIndex(group)
+	return nil, nil, fmt.Errorf("entity %v cannot be teleported: it is joined to the static collider %v; "+
+		"teleport that to move both, or put the joint on the ground, the zero entity, to move its anchor", entity, group[slices.IndexFunc(group, isStatic)])
 }
 
 // A transform is the rigid motion from one pose to another.
@@ -76,10 +96,12 @@ func (m *Mover) teleport(entity ecs.Entity, to geom.Pose) error {
 	if err := m.checkTeleportable(entity); err != nil {
 		return err
 	}
+	group, grounded, err := m.passengersOf(entity)
+	if err != nil {
+		return err
+	}
 	from := m.col.PoseOf(entity)
 	x := transform{from.Position, to.Position, to.Rotation.Mul(from.Rotation.Inverse()), to.Rotation != from.Rotation}
-	m.graph.update()
-	group, grounded := m.graph.connectedTo(entity)
 	for _, link := range grounded {
 		m.moveGroundEnd(link, x.point, x.rotation)
 	}
