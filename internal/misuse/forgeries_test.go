@@ -12,11 +12,13 @@ import (
 	c "github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/geom/shape"
 	"github.com/fulcrum/fulcrum/geom/space"
 	sim "github.com/fulcrum/fulcrum/internal/simtest"
 	"github.com/fulcrum/fulcrum/internal/solver/assembly"
 	"github.com/fulcrum/fulcrum/physics"
 	"github.com/fulcrum/fulcrum/systems/character"
+	"github.com/fulcrum/fulcrum/systems/vehicle"
 )
 
 // A forgery gives every value of some fields a new one.
@@ -75,6 +77,22 @@ func TestForgeriesThatWouldCorruptPanicOrHang(t *testing.T) {
 		assert.Less(t, w.Time(), 1.0)
 		assert.Less(t, ecs.Select(w, ecs.With[c.Projectile]()).Count(), 20)
 	}
+}
+
+func TestForgeriesOfWhatHasBeenCheckedAlready(t *testing.T) {
+	w := emptyWorld(1)
+	defer w.Close()
+	addOptionalSystems(w)
+	sim.Floor(w)
+	wheel := vehicle.Wheel{Radius: 0.3, Travel: 0.3, Tyre: shape.Sphere{Radius: 0.3}}
+	w.Spawn(c.Body{Mass: 100}, sim.Box(1, 0.2, 1), sim.At(0, 0.6, 0), vehicle.Vehicle{Wheels: []vehicle.Wheel{wheel}})
+	w.Spawn(c.Bubble{Auto: true})
+	require.NoError(t, w.Advance(2))
+	d := draftOf(w, []byte(saved(w)))
+
+	assert.ErrorContains(t, w.Load(forgery{"hidden.SceneIndex.Index": 0}.of(t, d)), "a bubble has another's scene")
+	require.NoError(t, w.Load(forgery{"vehicle.Wheel.Tyre": shape.Sphere{Radius: -1}}.of(t, d)))
+	assert.ErrorContains(t, w.Step(1.0/60), "Tyre")
 }
 
 func TestTangleThatIsForgedToBeSolvedDirectlyIsRefused(t *testing.T) {

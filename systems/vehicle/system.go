@@ -23,6 +23,7 @@ func System(h ecs.Host) schedule.System {
 	s := &system{
 		query:  ecs.NewQuery2[Vehicle, State](h, ecs.Reads[Vehicle](), ecs.Costly(), ecs.Without[components.Fault]()),
 		inputs: ecs.NewReader[Input](h, Name),
+		states: ecs.NewQuery1[State](h), bridge: bridge.Of(h),
 	}
 	s.init(h)
 	s.work = s.workOn
@@ -33,6 +34,10 @@ type system struct {
 	columns
 	query  *ecs.Query2[Vehicle, State]
 	inputs *ecs.Reader[Input]
+
+	bridge   *bridge.Bridge
+	states   *ecs.Query1[State]
+	restores uint64 // as the bridge counted them in the last substep
 
 	tick *schedule.Tick
 	work func(ecs.Table2[Vehicle, State])
@@ -60,6 +65,7 @@ func (s *system) substep(t *schedule.Tick) {
 			v.Controls = input.Controls
 		}
 	}
+	s.distrustRestored()
 	s.tick = t
 	s.query.ParallelTables(s.work)
 	s.query.Each(func(e ecs.Entity, _ *Vehicle, state *State) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom/shape"
 )
 
@@ -119,4 +120,19 @@ func (s *system) check(j job) (changed bool, err error) {
 	}
 	changed, state.controls = changed || v.Controls != state.controls, v.Controls
 	return changed, nil
+}
+
+// distrustRestored checks again the wheels that a state which has been replaced says were found sound, since it may have come from a file.
+func (s *system) distrustRestored() {
+	if s.restores == s.bridge.Restores() {
+		return
+	}
+	s.restores = s.bridge.Restores()
+	s.states.Each(func(_ ecs.Entity, state *State) {
+		for i := range state.Wheels {
+			if built := &state.Wheels[i].built; built.Radius != 0 && built.validate(i) != nil {
+				*built = Wheel{}
+			}
+		}
+	})
 }

@@ -80,15 +80,31 @@ func verifyScenes(s *State, im *state.Image) {
 		verify.That(!b.Outline.Pending || b.Scene.Bodies.Slots() == 1, "a scene that is to be rebuilt is not empty")
 		bodies[i], joints[i] = b.Scene.Owners()
 	}
-	for _, h := range state.Components[hidden.SceneIndex](im) {
-		verify.That(h.Index >= 0, "a bubble's place is out of range")
-	}
+	verifyDirectory(s, im)
 	claimBodies(s, im, bodies)
 	claimJoints(s, im, joints)
 	for i := range s.Bubbles {
 		if s.Bubbles[i].Scene != nil {
 			bodies[i].Done()
 			joints[i].Done()
+		}
+	}
+}
+
+// verifyDirectory checks that no bubble has two scenes, and that each which has one can find it.
+func verifyDirectory(s *State, im *state.Image) {
+	places, isBubble, hasScene := map[uint64]int32{}, map[uint64]bool{}, map[ecs.Entity]bool{}
+	for entity, h := range state.Components[hidden.SceneIndex](im) {
+		verify.That(h.Index >= 0, "a bubble's place is out of range")
+		places[entity.Bits()] = h.Index
+	}
+	for entity := range state.Components[components.Bubble](im) {
+		isBubble[entity.Bits()] = true
+	}
+	for i := range s.Bubbles {
+		if b := &s.Bubbles[i]; b.Scene != nil {
+			verify.That(!hasScene[b.Entity] && (i == 0 || !isBubble[b.Entity.Bits()] || places[b.Entity.Bits()] == b.Index), "a bubble has another's scene")
+			hasScene[b.Entity] = true
 		}
 	}
 }
