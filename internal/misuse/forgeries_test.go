@@ -86,7 +86,7 @@ func TestForgeriesOfWhatHasBeenCheckedAlready(t *testing.T) {
 	sim.Floor(w)
 	wheel := vehicle.Wheel{Radius: 0.3, Travel: 0.3, Tyre: shape.Sphere{Radius: 0.3}}
 	w.Spawn(c.Body{Mass: 100}, sim.Box(1, 0.2, 1), sim.At(0, 0.6, 0), vehicle.Vehicle{Wheels: []vehicle.Wheel{wheel}})
-	w.Spawn(c.Bubble{Auto: true})
+	w.Spawn(c.Bubble{Auto: true, Reach: 100})
 	require.NoError(t, w.Advance(2))
 	d := draftOf(w, []byte(saved(w)))
 

@@ -24,7 +24,7 @@ func (f *Files) Verify(im *state.Image) error {
 		verify.That(!line.Running && line.BaseStep <= line.Step && line.Step <= math.MaxInt64 &&
 			areFiniteAndNotNegative(line.Time, line.BaseTime, line.Dt, line.FrameDt, math.Abs(line.Carry)), "its clock is out of range")
 		verifySurroundings(s, len(im.Generations))
-		verifyRoot(s, im)
+		verifyBubbles(s, im)
 		verifyPaths(s, im)
 		if s.Bubbles[0].Scene != nil {
 			verifyScenes(s, im)
@@ -58,12 +58,18 @@ func areFiniteAndNotNegative(values ...float64) bool {
 	return true
 }
 
-func verifyRoot(s *State, im *state.Image) {
+func verifyBubbles(s *State, im *state.Image) {
 	found := false
 	for entity := range state.Components[components.Bubble](im) {
 		found = found || entity.Bits() == s.Bubbles[0].Entity.Bits()
 	}
 	verify.That(found, "its root is not a bubble")
+	listed := map[ecs.Entity]bool{}
+	for i := range s.Bubbles {
+		entity := s.Bubbles[i].Entity
+		verify.That(entity.IsZero() || !listed[entity], "a bubble is listed twice")
+		listed[entity] = true
+	}
 }
 
 // verifyScenes checks each scene, and that its bodies and joints are those of entities that know it.
@@ -91,9 +97,9 @@ func verifyScenes(s *State, im *state.Image) {
 	}
 }
 
-// verifyDirectory checks that no bubble has two scenes, and that each which has one can find it.
+// verifyDirectory checks that each bubble which has a scene can find it.
 func verifyDirectory(s *State, im *state.Image) {
-	places, isBubble, hasScene := map[uint64]int32{}, map[uint64]bool{}, map[ecs.Entity]bool{}
+	places, isBubble := map[uint64]int32{}, map[uint64]bool{}
 	for entity, h := range state.Components[hidden.SceneIndex](im) {
 		verify.That(h.Index >= 0, "a bubble's place is out of range")
 		places[entity.Bits()] = h.Index
@@ -101,11 +107,9 @@ func verifyDirectory(s *State, im *state.Image) {
 	for entity := range state.Components[components.Bubble](im) {
 		isBubble[entity.Bits()] = true
 	}
-	for i := range s.Bubbles {
-		if b := &s.Bubbles[i]; b.Scene != nil {
-			verify.That(!hasScene[b.Entity] && (i == 0 || !isBubble[b.Entity.Bits()] || places[b.Entity.Bits()] == b.Index), "a bubble has another's scene")
-			hasScene[b.Entity] = true
-		}
+	for i := 1; i < len(s.Bubbles); i++ {
+		b := &s.Bubbles[i]
+		verify.That(!isBubble[b.Entity.Bits()] || places[b.Entity.Bits()] == b.Index, "a bubble has another's scene")
 	}
 }
 
