@@ -100,7 +100,7 @@ func Raycast(h ecs.Host, r Ray) (Hit, bool) {
 	var first nearest
 	search.Open(bridge.Of(h).Colliders, r.Bubble)
 	defer search.Close()
-	search.Along(&broadphase.Box{Lo: r.Origin, Hi: r.Origin}, delta, func(c *query.Candidate) float64 {
+	search.Along(&broadphase.AABB{Lo: r.Origin, Hi: r.Origin}, delta, func(c *query.Candidate) float64 {
 		if r.Filter.takes(c) {
 			if fraction, normal, ok := c.Ray(r.Origin, delta); ok {
 				first.offer(c, fraction, r.Origin.AddScaled(delta, fraction), normal)
@@ -128,7 +128,7 @@ func ShapeCast(h ecs.Host, s shape.Shape, rotation geom.Quat, r Ray) (Hit, bool)
 	mover, box := search.Hold("ShapeCast", s, geom.Pose{Position: r.Origin, Rotation: rotation})
 	search.Along(&box, delta, func(c *query.Candidate) float64 {
 		if r.Filter.takes(c) {
-			if hit, ok := search.Collide.Sweep(&mover, &c.Placed, delta); ok {
+			if hit, ok := search.Collide.ShapeCast(&mover, &c.Placed, delta); ok {
 				first.offer(c, hit.Fraction, hit.Point, hit.Normal)
 			}
 		}

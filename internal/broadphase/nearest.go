@@ -5,7 +5,7 @@ import "github.com/fulcrum/fulcrum/geom"
 // These BVH traversals take the nearer child of each node first. What they find there spares them most of the other.
 
 // Along visits the items whose boxes the cast meets. visit returns the cast's new limit.
-func (s *Set) Along(c *Cast, visit func(item int32) float64) {
+func (s *BVH) Along(c *Cast, visit func(item int32) float64) {
 	for t := range s.trees {
 		if t := &s.trees[t]; c.Meets(&t.nodes[0].box) {
 			t.along(0, c, visit)
@@ -36,7 +36,7 @@ func (t *tree) along(at int32, c *Cast, visit func(item int32) float64) {
 }
 
 // Near visits the items whose boxes are within a distance of p. visit returns the new distance, and Near the last one.
-func (s *Set) Near(p geom.Vec3, within float64, visit func(item int32) float64) float64 {
+func (s *BVH) Near(p geom.Vec3, within float64, visit func(item int32) float64) float64 {
 	for t := range s.trees {
 		t := &s.trees[t]
 		within = t.near(0, t.nodes[0].box.distance(p), p, within, visit)

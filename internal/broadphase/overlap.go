@@ -12,12 +12,12 @@ const AllTags Tags = math.MaxUint32
 type Filter struct{ OneOf, AndOneOf Tags }
 
 // Overlapping appends the items whose boxes overlap box.
-func (s *Set) Overlapping(found []int32, box *Box) []int32 {
+func (s *BVH) Overlapping(found []int32, box *AABB) []int32 {
 	return s.UpTo(math.MaxInt, found, box, Filter{AllTags, AllTags})
 }
 
 // UpTo is Overlapping for the items that pass a filter, and stops once found has most items.
-func (s *Set) UpTo(most int, found []int32, box *Box, filter Filter) []int32 {
+func (s *BVH) UpTo(most int, found []int32, box *AABB, filter Filter) []int32 {
 	for t := range s.trees {
 		found = s.trees[t].overlapping(0, most, found, box, filter)
 	}
@@ -25,7 +25,7 @@ func (s *Set) UpTo(most int, found []int32, box *Box, filter Filter) []int32 {
 }
 
 // After is UpTo for only the items that follow one in the trees, of which the first are near it.
-func (s *Set) After(item int32, most int, found []int32, box *Box, filter Filter) []int32 {
+func (s *BVH) After(item int32, most int, found []int32, box *AABB, filter Filter) []int32 {
 	if p := s.places[item]; p.tree > 0 {
 		found = s.trees[p.tree-1].overlapping(int(p.index)+1, most, found, box, filter)
 		for t := int(p.tree); t < len(s.trees); t++ {
@@ -35,7 +35,7 @@ func (s *Set) After(item int32, most int, found []int32, box *Box, filter Filter
 	return found
 }
 
-func (t *tree) overlapping(at, most int, found []int32, box *Box, filter Filter) []int32 {
+func (t *tree) overlapping(at, most int, found []int32, box *AABB, filter Filter) []int32 {
 	for nodes := t.nodes; at < len(nodes); {
 		n := &nodes[at]
 		if !n.box.Overlaps(box) || filter.OneOf&^n.lacks == 0 || filter.AndOneOf&^n.lacks == 0 {

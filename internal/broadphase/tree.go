@@ -10,7 +10,7 @@ import (
 // node is an AABB of a BVH. Nodes are in depth-first order, so a search for overlaps
 // needs no stack: it goes on to the next node if the box is met, and to skip if not.
 type node struct {
-	box    Box
+	box    AABB
 	skip   int32
 	parent int32
 	item   int32 // inner for a node with children, gone for a leaf that was removed
@@ -31,7 +31,7 @@ type tree struct {
 }
 
 type leaf struct {
-	box   Box
+	box   AABB
 	item  int32
 	lacks Tags
 }
@@ -110,7 +110,7 @@ func (t *tree) refit(at int32) bool {
 	return changed
 }
 
-func (t *tree) set(at int32, box Box, lacks Tags) {
+func (t *tree) set(at int32, box AABB, lacks Tags) {
 	t.nodes[at].box, t.nodes[at].lacks = box, lacks
 	t.changes.Touch(at)
 	t.wear++

@@ -3,7 +3,7 @@ package broadphase
 import "github.com/fulcrum/fulcrum/internal/verify"
 
 // Verify checks a set that has come from a file. Of the items below limit it must hold those that belong, and it may hold no other.
-func (s *Set) Verify(limit int, belongs func(item int32) bool) {
+func (s *BVH) Verify(limit int, belongs func(item int32) bool) {
 	const complaint = "a tree of boxes does not hold the right bodies"
 	verify.That(len(s.places) <= limit, complaint)
 	s.count = 0

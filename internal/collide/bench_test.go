@@ -45,7 +45,7 @@ func BenchmarkContacts(b *testing.B) {
 			var movers [64]*body
 			for i := range movers {
 				mover := place(c.mover, d.point(c.spread).Reject(up).Add(vec{Y: 100}), geom.FromRotationVector(d.point(c.tumble)))
-				hit, _ := s.Sweep(&mover.Placed, &c.floor.Placed, vec{Y: -200})
+				hit, _ := s.ShapeCast(&mover.Placed, &c.floor.Placed, vec{Y: -200})
 				movers[i] = mover.moved(vec{Y: -200*hit.Fraction - 0.0005 - c.shift.Y/2})
 			}
 			m := approach(movers[0], c.shift)
@@ -71,7 +71,7 @@ func BenchmarkQueries(b *testing.B) {
 			}
 			b.ResetTimer()
 			for i := range b.N {
-				s.Sweep(&from[i%len(from)], &ground.Placed, v3(3, -5, 1))
+				s.ShapeCast(&from[i%len(from)], &ground.Placed, v3(3, -5, 1))
 			}
 		})
 	}

@@ -110,8 +110,8 @@ func TestAnswersAreTheSameAnEarthRadiusAway(t *testing.T) {
 			near, _ := contacts(t, &s, a, b, m)
 			away, _ := contacts(t, &s, a.moved(far), b.moved(far), m)
 			require.Equal(t, near, away)
-			hit, _ := s.Sweep(&b.Placed, &a.Placed, m.Shift)
-			farHit, _ := s.Sweep(&b.moved(far).Placed, &a.moved(far).Placed, m.Shift)
+			hit, _ := s.ShapeCast(&b.Placed, &a.Placed, m.Shift)
+			farHit, _ := s.ShapeCast(&b.moved(far).Placed, &a.moved(far).Placed, m.Shift)
 			require.Equal(t, hit.Fraction, farHit.Fraction)
 			require.Equal(t, hit.Normal, farHit.Normal)
 		}
@@ -328,7 +328,7 @@ func TestExtremeInputsGiveNoNaN(t *testing.T) {
 		m := approach(b, []vec{{}, {X: size()}, d.point(size())}[d.IntN(3)])
 		m.TurnA, m.TurnB = d.point(float64(d.IntN(2))), d.point(float64(100*d.IntN(2)))
 		contacts(t, &s, a, b, m)
-		hit, _ := s.Sweep(&b.Placed, &a.Placed, m.Shift)
+		hit, _ := s.ShapeCast(&b.Placed, &a.Placed, m.Shift)
 		ray, _ := s.Raycast(&a.Placed, b.Pose.Position, m.Shift)
 		closest, _ := s.Closest(&a.Placed, b.Pose.Position, math.Inf(1))
 		s.Overlap(&a.Placed, &b.Placed)
@@ -365,7 +365,7 @@ func TestNothingIsAllocatedOnceWarm(t *testing.T) {
 			for _, b := range bodies {
 				s.Contacts(&a.Placed, &b.Placed, slow)
 				s.Contacts(&a.Placed, &b.Placed, fast)
-				s.Sweep(&a.Placed, &b.Placed, fast.Shift)
+				s.ShapeCast(&a.Placed, &b.Placed, fast.Shift)
 				s.Raycast(&a.Placed, b.Pose.Position, fast.Shift)
 				s.Overlap(&a.Placed, &b.Placed)
 				s.Closest(&a.Placed, b.Pose.Position, 1)

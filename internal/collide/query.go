@@ -6,10 +6,10 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 )
 
-// Sweep is a shape cast. It returns where mover, moved by delta without turning, first meets target. A part or a
+// ShapeCast is a shape cast. It returns where mover, moved by delta without turning, first meets target. A part or a
 // triangle that it touches or overlaps at the start counts, at Fraction 0, only if delta leads deeper
 // into it. A point is cast as a ray. A surface cannot be swept, and hits nothing.
-func (s *Scratch) Sweep(mover, target *Placed, delta geom.Vec3) (Hit, bool) {
+func (s *Scratch) ShapeCast(mover, target *Placed, delta geom.Vec3) (Hit, bool) {
 	if mover.Solid.kind == ball && mover.Solid.outer == 0 {
 		return s.Raycast(target, mover.Pose.Position, delta)
 	}
@@ -19,8 +19,8 @@ func (s *Scratch) Sweep(mover, target *Placed, delta geom.Vec3) (Hit, bool) {
 	return s.sweep(mover.Solid, mover.Pose, target.Solid, target.Pose, delta, 1)
 }
 
-// SweepBall is Sweep for a ball, or a point, that starts from origin. All is in target's own axes.
-func (s *Scratch) SweepBall(target *Solid, radius float64, origin, delta geom.Vec3) (Hit, bool) {
+// SphereCast is ShapeCast for a ball, or a point, that starts from origin. All is in target's own axes.
+func (s *Scratch) SphereCast(target *Solid, radius float64, origin, delta geom.Vec3) (Hit, bool) {
 	if delta == (vec{}) {
 		return Hit{}, false
 	}
@@ -32,7 +32,7 @@ func (s *Scratch) SweepBall(target *Solid, radius float64, origin, delta geom.Ve
 	return s.sweep(&mover, geom.Pose{Position: origin, Rotation: upright}, target, geom.Pose{Rotation: upright}, delta, 1)
 }
 
-// sweep is Sweep as far as limit. The poses, delta and the hit are in the same coordinates.
+// sweep is ShapeCast as far as limit. The poses, delta and the hit are in the same coordinates.
 func (s *Scratch) sweep(mover *Solid, from geom.Pose, target *Solid, at geom.Pose, delta vec, limit float64) (first Hit, ok bool) {
 	from, delta = at.Relative(from), at.Rotation.Unrotate(delta)
 	keep := func(hit Hit, found bool) float64 {

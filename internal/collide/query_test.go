@@ -56,7 +56,7 @@ func TestNoRaySlipsThroughASeam(t *testing.T) {
 		aim := ground.Pose.Apply(v3(0.3*float64(d.IntN(5)-2), 0, 0.15*float64(d.IntN(9)-4)))
 		from := Placed{Solid: &point}
 		from.Pose.Position = aim.Add(d.direction())
-		hit, ok := s.Sweep(&from, &ground.Placed, aim.Sub(from.Pose.Position).Scale(2))
+		hit, ok := s.ShapeCast(&from, &ground.Placed, aim.Sub(from.Pose.Position).Scale(2))
 		require.True(t, ok)
 		require.InDelta(t, 0.5, hit.Fraction, 1e-9)
 	}
@@ -75,7 +75,7 @@ func TestSweepStopsWhereAMarchDoes(t *testing.T) {
 			for gap := 1.0; gap > 1e-6 && marched <= 1; marched += gap / delta.Len() {
 				gap = gapBetween(&s, a, b.moved(delta.Scale(marched)))
 			}
-			hit, ok := s.Sweep(&b.Placed, &a.Placed, delta)
+			hit, ok := s.ShapeCast(&b.Placed, &a.Placed, delta)
 			require.Equal(t, marched <= 1, ok, "case %d", i)
 			if ok {
 				there := b.moved(delta.Scale(hit.Fraction))
@@ -96,11 +96,11 @@ func TestSweepFromRestCountsOnlyGoingDeeper(t *testing.T) {
 		for _, c := range sitters(0.3) {
 			b := &c.at(0.3, 0.4, 0.5, 0).Placed
 			for _, away := range []vec{v3(2, 0, 0), v3(-1, 0, 1.3), v3(0, 1, 0)} {
-				_, ok := s.Sweep(b, floor, away)
+				_, ok := s.ShapeCast(b, floor, away)
 				require.False(t, ok, "%s on %s, along %v", c.name, name, away)
 			}
 			for _, sunk := range []float64{0, 5} {
-				hit, ok := s.Sweep(&c.at(0.3, 0.4, 0.5, sunk).Placed, floor, v3(0.1, -1, 0))
+				hit, ok := s.ShapeCast(&c.at(0.3, 0.4, 0.5, sunk).Placed, floor, v3(0.1, -1, 0))
 				require.True(t, ok, "%s on %s", c.name, name)
 				require.Zero(t, hit.Fraction)
 			}

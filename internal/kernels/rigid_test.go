@@ -39,7 +39,7 @@ func randomRigids(r *rand.Rand, n int, forced bool) *rigidRecords {
 	for _, fall := range r.Perm(n) {
 		m := layout.Motion{
 			ForcesAt: int32(fall), PropertiesAt: r.Int32N(int32(n)), Velocity: vec(5), Spin: vec(4), Pose: geom.Pose{Position: vec(1), Rotation: geom.FromRotationVector(vec(1))},
-			Reach: r.Float32(), TurnLimit: r.Float64(), FatBounds: broadphase.Box{}.Padded(2),
+			Reach: r.Float32(), TurnLimit: r.Float64(), FatBounds: broadphase.AABB{}.Padded(2),
 			BodyFlags: layout.BodyFlags{IsSimple: !rarely(), IsSimpleBall: !rarely(), IsDynamic: !rarely(), GravityOnly: rarely() == forced, MayHaveForce: rarely(), InertiaRaised: rarely(), Bounced: rarely(), Supported: rarely()},
 		}
 		if rarely() {

@@ -36,7 +36,7 @@ type sphere struct {
 
 // node is a range of the spheres.
 type node struct {
-	box      broadphase.Box // of their centres, from its parent's anchor
+	box      broadphase.AABB // of their centres, from its parent's anchor
 	radius   float64        // the greatest
 	lo, hi   int32          // equal once all have been taken
 	anchor   int32          // the place that offsets below it count from
@@ -186,11 +186,11 @@ func (t *Tree) leaf(lo, hi, anchor int32) node {
 	return n
 }
 
-func boundsOf(spheres []sphere) (box broadphase.Box, radius float64) {
-	box = broadphase.Box{Lo: spheres[0].offset, Hi: spheres[0].offset}
+func boundsOf(spheres []sphere) (box broadphase.AABB, radius float64) {
+	box = broadphase.AABB{Lo: spheres[0].offset, Hi: spheres[0].offset}
 	for i := range spheres {
 		one := &spheres[i]
-		box.Join(&broadphase.Box{Lo: one.offset, Hi: one.offset})
+		box.Join(&broadphase.AABB{Lo: one.offset, Hi: one.offset})
 		radius = max(radius, one.radius)
 	}
 	return box, radius

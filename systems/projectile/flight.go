@@ -85,7 +85,7 @@ func (f *flight) flyUntil(until float64) (struck bool) {
 func (f *flight) sweep(end geom.Vec3, h float64, statics bool) bool {
 	f.first.body, f.first.fraction = body.Body{}, 1
 	from, to := f.now/f.dt, (f.now+h)/f.dt
-	var box broadphase.Box
+	var box broadphase.AABB
 	pad := geom.Vec3{X: f.shot.Radius, Y: f.shot.Radius, Z: f.shot.Radius}
 	box.Lo, box.Hi = f.position.Sub(pad), f.position.Add(pad)
 	visit := func(slot body.Slot) float64 {
@@ -116,7 +116,7 @@ func (f *flight) try(slot body.Slot, end geom.Vec3, from, to float64) {
 	}
 	origin := start.Local(f.position)
 	hop := finish.Local(end).Sub(origin)
-	met, ok := f.scratch.SweepBall(&b.Solid, f.shot.Radius, origin, hop)
+	met, ok := f.scratch.SphereCast(&b.Solid, f.shot.Radius, origin, hop)
 	if ok && (!first.body.Exists() || met.Fraction < first.fraction || met.Fraction == first.fraction && slot < first.slot) {
 		then := start.Lerp(*finish, met.Fraction)
 		*first = hit{b, slot, met.Fraction, hop.Dot(met.Normal), then.Apply(met.Point), then.Rotation.Rotate(met.Normal), met.Point}

@@ -26,7 +26,7 @@ func Register(h ecs.Host) {
 	state.Handle[*schedule.Tick](c)
 	describeShapes(c)
 
-	state.HashWith(c, func(*state.Hasher, *broadphase.Set) {}) // the bodies hold the same boxes
+	state.HashWith(c, func(*state.Hasher, *broadphase.BVH) {}) // the bodies hold the same boxes
 	state.HashWith(c, func(h *state.Hasher, t *layout.Twist) {
 		h.Float32s(t.Linear[:3])
 		h.Float32s(t.Angular[:3])

@@ -31,7 +31,7 @@ type Colliders struct {
 
 	dirty   []dirtyCollider
 	byIndex []int32 // by entity, its place in dirty plus one
-	boxes   broadphase.Set
+	boxes   broadphase.BVH
 	version uint64 // of the store, when dirty was brought up to date
 
 	scratch   Scratch
@@ -157,7 +157,7 @@ func (c *Colliders) update(entity ecs.Entity) {
 	}
 	c.dirty[at] = now
 	if now.present {
-		var box broadphase.Box
+		var box broadphase.AABB
 		box.Lo, box.Hi = now.Solid.Bounds(now.Pose.Rotation)
 		c.boxes.Put(at, box.Moved(position).Padded(boxPadding))
 	} else {

@@ -18,7 +18,7 @@ func around(r *bridgetest.Rig, x float64) (found []ecs.Entity) {
 	search.Open(r.Colliders, ecs.Entity{})
 	defer search.Close()
 	at := geom.Vec3{X: x}
-	search.Within(broadphase.Box{Lo: at, Hi: at}.Padded(0.1), func(c *query.Candidate) { found = append(found, c.Entity) })
+	search.Within(broadphase.AABB{Lo: at, Hi: at}.Padded(0.1), func(c *query.Candidate) { found = append(found, c.Entity) })
 	return found
 }
 

@@ -75,7 +75,7 @@ func (s *Search) dirty(i int32) bool {
 }
 
 // Along visits the colliders that an AABB may meet as it is swept by delta. visit returns the fraction of the way still of interest.
-func (s *Search) Along(box *broadphase.Box, delta geom.Vec3, visit func(*Candidate) float64) {
+func (s *Search) Along(box *broadphase.AABB, delta geom.Vec3, visit func(*Candidate) float64) {
 	limit := 1.0
 	offer := func(seen bool) float64 {
 		if seen {
@@ -108,7 +108,7 @@ func (s *Search) Near(p geom.Vec3, within float64, visit func(*Candidate) float6
 }
 
 // Within visits the colliders that may overlap a box, by rank.
-func (s *Search) Within(box broadphase.Box, visit func(*Candidate)) {
+func (s *Search) Within(box broadphase.AABB, visit func(*Candidate)) {
 	if s.scene != nil {
 		s.found = s.scene.Trees.Overlapping(s.found[:0], box)
 		slices.Sort(s.found)
@@ -130,7 +130,7 @@ func (s *Search) Within(box broadphase.Box, visit func(*Candidate)) {
 
 // Hold makes a game's shape ready for the search, and returns it placed, with its bounds.
 // It panics in the name of the caller if the shape cannot be searched with.
-func (s *Search) Hold(caller string, held shape.Shape, pose geom.Pose) (placed collide.Placed, box broadphase.Box) {
+func (s *Search) Hold(caller string, held shape.Shape, pose geom.Pose) (placed collide.Placed, box broadphase.AABB) {
 	var err error
 	s.held, err = collide.Prepare(held)
 	if err != nil {

@@ -25,7 +25,7 @@ type Motion struct {
 	// The last line is seldom written.
 	Reach     float32        // the most metres that a radian of turning moves its origin and its surface
 	TurnLimit float64        // the value of Turned up to which its fat AABB is valid
-	FatBounds broadphase.Box // where its origin may go and keep that AABB, in the broad phase's moving frame
+	FatBounds broadphase.AABB // where its origin may go and keep that AABB, in the broad phase's moving frame
 }
 
 // BodyFlags are a body's flags, which let a pass deal with most bodies without reading their cold data.

@@ -29,7 +29,7 @@ func TestAABBsHoldTheirBodiesAtAnySpeed(t *testing.T) {
 			s.Step(5)
 			for slot, half := range halves {
 				corner := s.Body(slot).Pose.Apply(half)
-				require.Contains(t, s.Trees.Overlapping(nil, broadphase.Box{Lo: corner, Hi: corner}), slot)
+				require.Contains(t, s.Trees.Overlapping(nil, broadphase.AABB{Lo: corner, Hi: corner}), slot)
 			}
 		}
 	})
@@ -41,7 +41,7 @@ func TestCastVisitsOnlyWhatIsNearItsWay(t *testing.T) {
 	s.Add(stagetest.Static(stagetest.Box(1, 1, 1)), 5, 9, 0)
 	s.Step(1)
 	var met []body.Slot
-	s.Trees.Along(&broadphase.Box{}, geom.Vec3{X: 20}, 1, 1, func(slot body.Slot) float64 {
+	s.Trees.Along(&broadphase.AABB{}, geom.Vec3{X: 20}, 1, 1, func(slot body.Slot) float64 {
 		met = append(met, slot)
 		return 1
 	})

@@ -37,7 +37,7 @@ type Trees struct {
 	StaticsPut  uint64 `state:"unhashed"`
 	uncommitted bool   // a tree has been changed
 
-	Statics, Sleepers, Movers broadphase.Set
+	Statics, Sleepers, Movers broadphase.BVH
 }
 
 // Link tells the trees where the rest of their scene is.
@@ -47,7 +47,7 @@ func (t *Trees) Link(bodies *body.Store, clock *pass.Clock) { t.bodies, t.clock 
 // projectiles, until ahead seconds from now. It writes only to the body, so it may run in parallel; [Trees.Put] follows it.
 func (t *Trees) Fit(b body.Body, ahead float64) {
 	if b.Shape == nil {
-		b.FatBounds, b.TurnLimit = broadphase.Box{}.Padded(math.MaxFloat64), math.Inf(1)
+		b.FatBounds, b.TurnLimit = broadphase.AABB{}.Padded(math.MaxFloat64), math.Inf(1)
 		return
 	}
 	here := b.Pose.Position.Sub(t.Drift.Origin)
@@ -56,9 +56,9 @@ func (t *Trees) Fit(b body.Body, ahead float64) {
 		travel = geom.Vec3{} // it is about to be halted
 	}
 	slack := min(largestSlack, float64(slackShare*b.Outer))
-	b.FatBounds = broadphase.Box{Lo: here, Hi: here}.Swept(travel).Padded(slack)
+	b.FatBounds = broadphase.AABB{Lo: here, Hi: here}.Swept(travel).Padded(slack)
 
-	var extent broadphase.Box
+	var extent broadphase.AABB
 	b.TurnLimit = math.Inf(1)
 	if swing := float64(body.Norm1(b.Spin)*ahead*b.Outer) + float64(0.5*slack); b.IsRound || !(swing < b.Outer*0.5) {
 		extent = extent.Padded(b.Outer + float64(2*b.Arm.Len()))
@@ -69,9 +69,9 @@ func (t *Trees) Fit(b body.Body, ahead float64) {
 	b.AABB = b.FatBounds
 	if t.clock.Stepping {
 		was := b.Previous.Position.Sub(t.Drift.Previous)
-		b.AABB.Join(&broadphase.Box{Lo: was, Hi: was})
+		b.AABB.Join(&broadphase.AABB{Lo: was, Hi: was})
 	}
-	b.AABB, b.AABBStale = broadphase.Box{Lo: b.AABB.Lo.Add(extent.Lo), Hi: b.AABB.Hi.Add(extent.Hi)}.Padded(b.Margin), true
+	b.AABB, b.AABBStale = broadphase.AABB{Lo: b.AABB.Lo.Add(extent.Lo), Hi: b.AABB.Hi.Add(extent.Hi)}.Padded(b.Margin), true
 }
 
 // Put enters the AABB that [Trees.Fit] has made.
@@ -135,21 +135,21 @@ func (t *Trees) SetJammed(slot body.Slot, jammed bool) {
 }
 
 // putOnGround gives a tight AABB to a body that keeps to the ground.
-func (t *Trees) putOnGround(set *broadphase.Set, slot body.Slot) {
+func (t *Trees) putOnGround(set *broadphase.BVH, slot body.Slot) {
 	b := t.bodies.At(slot)
 	b.AABB.Lo, b.AABB.Hi = b.Solid.Bounds(b.Pose.Rotation)
 	b.AABB = b.AABB.Moved(b.Pose.Position.Sub(t.bodies.Ground.Origin)).Padded(b.Margin)
 	t.putIn(set, slot)
 }
 
-func (t *Trees) putIn(set *broadphase.Set, slot body.Slot) {
+func (t *Trees) putIn(set *broadphase.BVH, slot body.Slot) {
 	b := t.bodies.At(slot)
 	set.PutTagged(slot, b.AABB, tagsOf(b))
 	t.uncommitted = true
 }
 
 // OverGround returns all the ground that a box of the drifting frame passes over in some time.
-func (t *Trees) OverGround(box broadphase.Box, time float64) broadphase.Box {
+func (t *Trees) OverGround(box broadphase.AABB, time float64) broadphase.AABB {
 	ground := &t.bodies.Ground
 	box = box.Moved(t.Drift.Origin.Sub(ground.Origin))
 	if t.Drift.Velocity == ground.Velocity {
@@ -181,7 +181,7 @@ func (t *Trees) Recentre() bool {
 	t.bodies.Unchanged.TouchAll()
 	t.StaticsPut++
 	t.uncommitted = true
-	for _, set := range [...]*broadphase.Set{&t.Statics, &t.Sleepers, &t.Movers} {
+	for _, set := range [...]*broadphase.BVH{&t.Statics, &t.Sleepers, &t.Movers} {
 		set.Clear()
 	}
 	for slot := range body.Slot(t.bodies.Slots()) {

@@ -149,7 +149,7 @@ func (s *Stage) moveOf(slot body.Slot) body.Twist {
 func (s *Stage) sweep(slot body.Slot) (stop, bool) {
 	b, w, move, h := s.Bodies.At(slot), s.loop.Serial(), s.moveOf(slot), s.pass.H
 	ground, drift := &s.Bodies.Ground, &s.Trees.Drift
-	reach := broadphase.Box{Lo: b.Centre(), Hi: b.Centre()}.Padded(b.Outer + b.Arm.Len())
+	reach := broadphase.AABB{Lo: b.Centre(), Hi: b.Centre()}.Padded(b.Outer + b.Arm.Len())
 	onGround := reach.Moved(ground.Origin.Neg()).Swept(move.Linear.AddScaled(ground.Velocity, -h))
 	drifting := reach.Moved(drift.Origin.Neg()).Swept(move.Linear.AddScaled(drift.Velocity, -h))
 	obstacles := aabb.Partners(b)
@@ -201,7 +201,7 @@ func (s *Stage) firstImpact(slot body.Slot, move body.Twist, dynamic, whole bool
 		}
 		if whole {
 			own, target := b.Placed(), other.Placed()
-			if hit, ok := w.Collide.Sweep(&own, &target, relative.Linear); ok && hit.Fraction < first {
+			if hit, ok := w.Collide.ShapeCast(&own, &target, relative.Linear); ok && hit.Fraction < first {
 				first, lost = hit.Fraction, body.Twist{}.AddScaled(relative, 1-hit.Fraction)
 			}
 		}
@@ -238,7 +238,7 @@ func sweepCore(w *collide.Scratch, b, other body.Body, core collide.Core, move b
 	from := collide.Placed{Solid: &ball, Pose: geom.Pose{Position: b.Centre().Add(arm), Rotation: geom.Quat{W: 1}}}
 	for i := 1.0; i <= chords; i++ {
 		to := b.Centre().AddScaled(move.Linear, i/chords).Add(geom.FromRotationVector(move.Angular.Scale(i / chords)).Rotate(arm))
-		if hit, ok := w.Sweep(&from, &target, to.Sub(from.Pose.Position)); ok {
+		if hit, ok := w.ShapeCast(&from, &target, to.Sub(from.Pose.Position)); ok {
 			return (i - 1 + hit.Fraction) / chords
 		}
 		from.Pose.Position = to

@@ -68,7 +68,7 @@ func (s *Stage) timeOfEntry(w *collide.Scratch, a, b body.Body) (fraction float6
 	}
 	mover.Pose.Position = mover.Pose.Position.Sub(shift)
 	if !mover.Solid.IsSurface() && shift != (geom.Vec3{}) {
-		if hit, ok := w.Sweep(&mover, &target, shift); ok {
+		if hit, ok := w.ShapeCast(&mover, &target, shift); ok {
 			return hit.Fraction, hit.Point, hit.Normal.Scale(sign)
 		}
 	}

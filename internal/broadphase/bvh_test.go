@@ -11,15 +11,15 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 )
 
-func TestSetAgreesWithAListOfBoxes(t *testing.T) {
+func TestBVHAgreesWithAListOfBoxes(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 3))
 	point := func(size float64) geom.Vec3 {
 		return geom.Vec3{X: r.Float64() - 0.5, Y: r.Float64() - 0.5, Z: r.Float64() - 0.5}.Scale(size)
 	}
-	box := func() Box { p := point(30); return Box{p, p.Add(point(8).Abs())} }
-	var set Set
-	model := map[int32]Box{}
-	where := func(keep func(Box) bool) (items []int32) {
+	box := func() AABB { p := point(30); return AABB{p, p.Add(point(8).Abs())} }
+	var set BVH
+	model := map[int32]AABB{}
+	where := func(keep func(AABB) bool) (items []int32) {
 		for item, b := range model {
 			if keep(b) {
 				items = append(items, item)
@@ -47,17 +47,17 @@ func TestSetAgreesWithAListOfBoxes(t *testing.T) {
 		require.Len(t, model, set.Len())
 
 		probe, delta := box(), point(40)
-		require.Equal(t, where(func(b Box) bool { return b.Overlaps(&probe) }), slices.Sorted(slices.Values(set.Overlapping(nil, &probe))))
+		require.Equal(t, where(func(b AABB) bool { return b.Overlaps(&probe) }), slices.Sorted(slices.Values(set.Overlapping(nil, &probe))))
 
 		var near, met []int32
 		set.Near(probe.Lo, 6, func(item int32) float64 { near = append(near, item); return 6 })
-		require.ElementsMatch(t, where(func(b Box) bool { return probe.Lo.Max(b.Lo).Min(b.Hi).Sub(probe.Lo).Len() <= 6 }), near)
+		require.ElementsMatch(t, where(func(b AABB) bool { return probe.Lo.Max(b.Lo).Min(b.Hi).Sub(probe.Lo).Len() <= 6 }), near)
 
 		cast := Cast{Limit: 1}
 		cast.Aim(&probe, geom.Vec3{}, delta)
 		set.Along(&cast, func(item int32) float64 { met = append(met, item); return 1 })
 		sampled := func(pad float64) []int32 {
-			return where(func(b Box) bool {
+			return where(func(b AABB) bool {
 				for i := range 51 {
 					if at := probe.Moved(delta.Scale(float64(i) / 50)).Padded(pad); at.Overlaps(&b) {
 						return true
@@ -74,12 +74,12 @@ func TestSetAgreesWithAListOfBoxes(t *testing.T) {
 }
 
 func TestBoxesOnOnePointBuildAShallowTree(t *testing.T) {
-	var set Set
+	var set BVH
 	for item := range int32(100_000) {
-		set.Put(item, Box{})
+		set.Put(item, AABB{})
 	}
 	set.Commit()
-	require.Len(t, set.Overlapping(nil, &Box{}), 100_000)
+	require.Len(t, set.Overlapping(nil, &AABB{}), 100_000)
 	depth := 0
 	for at := set.places[99_999].index; at >= 0; at = set.trees[0].nodes[at].parent {
 		depth++
@@ -88,9 +88,9 @@ func TestBoxesOnOnePointBuildAShallowTree(t *testing.T) {
 }
 
 // row puts unit boxes 2 m apart along X, each in the slot that place gives it.
-func row(set *Set, place []int) {
+func row(set *BVH, place []int) {
 	for item, at := range place {
-		set.Put(int32(item), Box{}.Padded(0.5).Moved(geom.Vec3{X: float64(2 * at)}))
+		set.Put(int32(item), AABB{}.Padded(0.5).Moved(geom.Vec3{X: float64(2 * at)}))
 	}
 	set.Commit()
 }
@@ -100,7 +100,7 @@ func TestTreesStayTightWhenBoxesJump(t *testing.T) {
 	const count = 4096
 	r := rand.New(rand.NewPCG(4, 4))
 	for _, moved := range []int{count, count / 10, count / 100} {
-		var set Set
+		var set BVH
 		place := r.Perm(count)
 		row(&set, place)
 		r.Shuffle(moved, func(i, j int) { place[i], place[j] = place[j], place[i] })
@@ -117,13 +117,13 @@ func TestTreesStayTightWhenBoxesJump(t *testing.T) {
 
 func TestTheNearestBoxIsFoundWithoutVisitingTheRest(t *testing.T) {
 	const count = 1000
-	var set Set
+	var set BVH
 	place := rand.New(rand.NewPCG(5, 5)).Perm(count)
 	row(&set, place)
 	for _, from := range []float64{-3, 999.1, 2001} {
 		for _, way := range []float64{-4000, 4000} {
 			visits, start, cast := 0, geom.Vec3{X: from}, Cast{Limit: 1}
-			cast.Aim(&Box{start, start}, geom.Vec3{}, geom.Vec3{X: way})
+			cast.Aim(&AABB{start, start}, geom.Vec3{}, geom.Vec3{X: way})
 			set.Along(&cast, func(item int32) float64 { visits++; return min(cast.Limit, (float64(2*place[item])-from)/way) })
 			require.LessOrEqual(t, visits, 1)
 		}
@@ -135,13 +135,13 @@ func TestTheNearestBoxIsFoundWithoutVisitingTheRest(t *testing.T) {
 
 func TestFiltersPassJustTheItemsWithTheirTags(t *testing.T) {
 	r := rand.New(rand.NewPCG(6, 6))
-	var set Set
+	var set BVH
 	tags := make([]Tags, 300)
 	for range 200 {
 		for range r.IntN(60) {
 			item := r.Int32N(int32(len(tags)))
 			tags[item] = 1<<r.IntN(3) | 8<<r.IntN(29)
-			set.PutTagged(item, Box{}.Padded(r.Float64()), tags[item])
+			set.PutTagged(item, AABB{}.Padded(r.Float64()), tags[item])
 		}
 		set.Commit()
 		filter := Filter{Tags(r.IntN(8)), Tags(r.Uint32()) &^ 7}
@@ -151,6 +151,6 @@ func TestFiltersPassJustTheItemsWithTheirTags(t *testing.T) {
 				want = append(want, int32(item))
 			}
 		}
-		require.Equal(t, want, slices.Sorted(slices.Values(set.UpTo(len(tags), nil, &Box{}, filter))))
+		require.Equal(t, want, slices.Sorted(slices.Values(set.UpTo(len(tags), nil, &AABB{}, filter))))
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/fulcrum/fulcrum/internal/state"
 )
 
-// A Set is a dynamic BVH. It holds an AABB for each of some small whole numbers, its items.
+// A BVH is a dynamic BVH. It holds an AABB for each of some small whole numbers, its items.
 //
 // It is a few binary AABB trees of falling size, each built in bulk. New items form a tree
 // of their own, and trees of like size merge (the logarithmic method of Bentley
@@ -15,9 +15,9 @@ import (
 // refits its tree, which is rebuilt once it has had many such moves. A box that
 // jumps is taken out and added again, since it would stretch every node above it.
 //
-// The zero Set is empty. Searches see changes only after [Set.Commit], and any
+// The zero BVH is empty. Searches see changes only after [BVH.Commit], and any
 // number of them may run at once.
-type Set struct {
+type BVH struct {
 	trees   []tree // those past len keep their memory for reuse
 	pending []leaf
 	places  []place `state:"journaled"`
@@ -31,22 +31,22 @@ type place struct{ tree, index int32 }
 
 const waiting = -1
 
-func (s *Set) place(item int32, p place) {
+func (s *BVH) place(item int32, p place) {
 	s.places[item] = p
 	s.changes.Touch(item)
 }
 
 // Len returns the number of items.
-func (s *Set) Len() int { return s.count }
+func (s *BVH) Len() int { return s.count }
 
 // Has reports whether item is in the set.
-func (s *Set) Has(item int32) bool { return int(item) < len(s.places) && s.places[item].tree != 0 }
+func (s *BVH) Has(item int32) bool { return int(item) < len(s.places) && s.places[item].tree != 0 }
 
 // Put adds an item that has every tag, or moves its box.
-func (s *Set) Put(item int32, box Box) { s.PutTagged(item, box, AllTags) }
+func (s *BVH) Put(item int32, box AABB) { s.PutTagged(item, box, AllTags) }
 
 // PutTagged adds an item, or changes its box and its tags.
-func (s *Set) PutTagged(item int32, box Box, tags Tags) {
+func (s *BVH) PutTagged(item int32, box AABB, tags Tags) {
 	s.places = room.Reach(s.places, item)
 	if p := s.places[item]; p.tree > 0 && !s.trees[p.tree-1].nodes[p.index].box.Overlaps(&box) {
 		s.Remove(item)
@@ -64,7 +64,7 @@ func (s *Set) PutTagged(item int32, box Box, tags Tags) {
 }
 
 // Remove takes an item out, if it is in.
-func (s *Set) Remove(item int32) {
+func (s *BVH) Remove(item int32) {
 	if !s.Has(item) {
 		return
 	}
@@ -84,7 +84,7 @@ func (s *Set) Remove(item int32) {
 }
 
 // Clear empties the set.
-func (s *Set) Clear() {
+func (s *BVH) Clear() {
 	for len(s.trees) > 0 {
 		s.dissolveLast()
 	}
@@ -95,7 +95,7 @@ func (s *Set) Clear() {
 }
 
 // Commit brings the trees up to date.
-func (s *Set) Commit() {
+func (s *BVH) Commit() {
 	for i := range s.trees {
 		// Refitting loosens a tree. After two moves a leaf, a new one pays for itself.
 		if t := &s.trees[i]; t.wear > 2*t.live || 4*t.live < len(t.nodes) {
@@ -132,13 +132,13 @@ func (s *Set) Commit() {
 }
 
 // Trim gives back the room that building a large tree took. It is for a set that seldom does that, after Commit.
-func (s *Set) Trim() {
+func (s *BVH) Trim() {
 	if cap(s.keys) > 1<<16 && len(s.pending) == 0 {
 		s.pending, s.keys = nil, nil
 	}
 }
 
-func (s *Set) dissolveLast() {
+func (s *BVH) dissolveLast() {
 	for _, n := range s.trees[len(s.trees)-1].nodes {
 		if n.item >= 0 {
 			s.pending = room.Append(s.pending, leaf{n.box, n.item, n.lacks})
@@ -148,7 +148,7 @@ func (s *Set) dissolveLast() {
 }
 
 // Bounds returns a box that holds all the items. It is inside out if there are none.
-func (s *Set) Bounds() Box {
+func (s *BVH) Bounds() AABB {
 	all := nothing()
 	for t := range s.trees {
 		all.Join(&s.trees[t].nodes[0].box)

@@ -6,34 +6,34 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 )
 
-// Box is an axis-aligned bounding box (AABB).
-type Box struct{ Lo, Hi geom.Vec3 }
+// AABB is an axis-aligned bounding box (AABB).
+type AABB struct{ Lo, Hi geom.Vec3 }
 
 // nothing returns the empty AABB, which overlaps no box, and leaves any that it is joined to unchanged.
-func nothing() Box {
+func nothing() AABB {
 	const far = math.MaxFloat64
-	return Box{geom.Vec3{X: far, Y: far, Z: far}, geom.Vec3{X: -far, Y: -far, Z: -far}}
+	return AABB{geom.Vec3{X: far, Y: far, Z: far}, geom.Vec3{X: -far, Y: -far, Z: -far}}
 }
 
 // Overlaps reports whether the boxes share a point.
-func (b *Box) Overlaps(c *Box) bool {
+func (b *AABB) Overlaps(c *AABB) bool {
 	return b.Lo.X <= c.Hi.X && c.Lo.X <= b.Hi.X && b.Lo.Z <= c.Hi.Z && c.Lo.Z <= b.Hi.Z && b.Lo.Y <= c.Hi.Y && c.Lo.Y <= b.Hi.Y
 }
 
 // Holds reports whether p is in the box.
-func (b *Box) Holds(p geom.Vec3) bool {
+func (b *AABB) Holds(p geom.Vec3) bool {
 	return b.Lo.X <= p.X && p.X <= b.Hi.X && b.Lo.Y <= p.Y && p.Y <= b.Hi.Y && b.Lo.Z <= p.Z && p.Z <= b.Hi.Z
 }
 
 // Nearest returns the point of the box that is nearest to p.
-func (b *Box) Nearest(p geom.Vec3) geom.Vec3 {
+func (b *AABB) Nearest(p geom.Vec3) geom.Vec3 {
 	raise(&p, b.Lo)
 	lower(&p, b.Hi)
 	return p
 }
 
 // distance returns how far p is from the box: NaN, which is within no distance, if the box is inside out.
-func (b *Box) distance(p geom.Vec3) float64 {
+func (b *AABB) distance(p geom.Vec3) float64 {
 	if b.Lo.X > b.Hi.X {
 		return math.NaN()
 	}
@@ -41,23 +41,23 @@ func (b *Box) distance(p geom.Vec3) float64 {
 }
 
 // Moved returns the box displaced by d.
-func (b Box) Moved(d geom.Vec3) Box { return Box{b.Lo.Add(d), b.Hi.Add(d)} }
+func (b AABB) Moved(d geom.Vec3) AABB { return AABB{b.Lo.Add(d), b.Hi.Add(d)} }
 
 // Padded returns the box grown by r on every side.
-func (b Box) Padded(r float64) Box {
+func (b AABB) Padded(r float64) AABB {
 	d := geom.Vec3{X: r, Y: r, Z: r}
-	return Box{b.Lo.Sub(d), b.Hi.Add(d)}
+	return AABB{b.Lo.Sub(d), b.Hi.Add(d)}
 }
 
 // Swept returns the bounds of all that the box passes through as it is displaced by d.
-func (b Box) Swept(d geom.Vec3) Box {
+func (b AABB) Swept(d geom.Vec3) AABB {
 	moved := b.Moved(d)
 	b.Join(&moved)
 	return b
 }
 
 // Join grows the box to hold c.
-func (b *Box) Join(c *Box) {
+func (b *AABB) Join(c *AABB) {
 	lower(&b.Lo, c.Lo)
 	raise(&b.Hi, c.Hi)
 }
@@ -93,13 +93,13 @@ type Cast struct {
 	// Limit is the fraction of the line that is still of interest. A visitor lowers it as it finds hits.
 	Limit float64
 
-	from    Box
+	from    AABB
 	inverse geom.Vec3
 }
 
 // Aim makes c the cast of from along delta, as seen from origin. It leaves the limit alone.
 // It works in place because a copy of a box that has just been written stalls the processor.
-func (c *Cast) Aim(from *Box, origin, delta geom.Vec3) {
+func (c *Cast) Aim(from *AABB, origin, delta geom.Vec3) {
 	inverse := func(x float64) float64 {
 		if math.Abs(x) < 1e-150 {
 			return 1e150 // finite, so that a start on a face gives no NaN
@@ -111,10 +111,10 @@ func (c *Cast) Aim(from *Box, origin, delta geom.Vec3) {
 }
 
 // Meets reports whether the cast reaches b before its limit.
-func (c *Cast) Meets(b *Box) bool { return c.entry(b) <= c.Limit }
+func (c *Cast) Meets(b *AABB) bool { return c.entry(b) <= c.Limit }
 
 // entry returns the fraction of the line at which the cast reaches b, or +Inf if that is not before its limit.
-func (c *Cast) entry(b *Box) float64 {
+func (c *Cast) entry(b *AABB) float64 {
 	// The bits of floats sort as they do, and are negative if they are. Comparing those takes no branch.
 	// Adding zero turns −0 into 0.
 	enter, leave := int64(0), int64(math.Float64bits(c.Limit))
