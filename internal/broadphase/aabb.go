@@ -6,7 +6,7 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 )
 
-// AABB is an axis-aligned bounding box (AABB).
+// AABB is an axis-aligned bounding box.
 type AABB struct{ Lo, Hi geom.Vec3 }
 
 // nothing returns the empty AABB, which overlaps no box, and leaves any that it is joined to unchanged.

@@ -7,7 +7,7 @@ import (
 	"github.com/fulcrum/fulcrum/internal/state"
 )
 
-// A BVH is a dynamic BVH. It holds an AABB for each of some small whole numbers, its items.
+// A BVH is a dynamic bounding volume hierarchy. It holds an AABB for each of some small whole numbers, its items.
 //
 // It is a few binary AABB trees of falling size, each built in bulk. New items form a tree
 // of their own, and trees of like size merge (the logarithmic method of Bentley

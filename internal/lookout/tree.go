@@ -37,10 +37,10 @@ type sphere struct {
 // node is a range of the spheres.
 type node struct {
 	box      broadphase.AABB // of their centres, from its parent's anchor
-	radius   float64        // the greatest
-	lo, hi   int32          // equal once all have been taken
-	anchor   int32          // the place that offsets below it count from
-	children int32          // the first of two; 0 in a leaf
+	radius   float64         // the greatest
+	lo, hi   int32           // equal once all have been taken
+	anchor   int32           // the place that offsets below it count from
+	children int32           // the first of two; 0 in a leaf
 	visited  bool
 }
 

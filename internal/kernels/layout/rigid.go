@@ -23,8 +23,8 @@ type Motion struct {
 	Turned   float64   // the total of the radians that it has turned
 
 	// The last line is seldom written.
-	Reach     float32        // the most metres that a radian of turning moves its origin and its surface
-	TurnLimit float64        // the value of Turned up to which its fat AABB is valid
+	Reach     float32         // the most metres that a radian of turning moves its origin and its surface
+	TurnLimit float64         // the value of Turned up to which its fat AABB is valid
 	FatBounds broadphase.AABB // where its origin may go and keep that AABB, in the broad phase's moving frame
 }
 

@@ -76,7 +76,7 @@ type Detail struct {
 	Arm      geom.Vec3            // from the origin to the centre of mass
 	Inverse  layout.Mass[float32] // its inverse mass and inertia, in the bubble's axes and with its locks applied
 	ExtrasAt int32                // in the store; 0: it has none
-	AABB     broadphase.AABB       // in the frame of its tree
+	AABB     broadphase.AABB      // in the frame of its tree
 	Entity   ecs.Entity
 	SeesawAt int32 // among the scene's seesaws; 0: it is none
 

@@ -142,7 +142,7 @@ func (l *Lens) aim() {
 	l.eye.Pose.Position, l.last = origin, ecs.Entity{}
 	s.pane.Bubble, s.pane.Origin, s.pane.Ground = wire.Of(bubble), wire.VecOf(origin), wire.VecOf(origin)
 	if b := eng.Bubbles.Find(bubble); b != nil {
-		s.pane.Ground = wire.VecOf(origin.Sub(b.Scene.GroundOrigin()).AddScaled(b.Scene.GroundVelocity(), eng.Timeline.Lag()))
+		s.pane.Ground = wire.VecOf(origin.Sub(b.Scene.Bodies.Ground.Origin).AddScaled(b.Scene.Bodies.Ground.Velocity, eng.Timeline.Lag()))
 	}
 }
 
@@ -152,7 +152,7 @@ func (l *Lens) moves(t *ecs.Table) bool {
 		return false
 	}
 	eng, e := l.engine, t.Entities()[0]
-	return eng.Velocity.Has(e) && !eng.Asleep.Has(e) || eng.Seesaw.Has(e) || eng.Bubbles.OfTable(t).Scene.GroundVelocity() != geom.Vec3{}
+	return eng.Velocity.Has(e) && !eng.Asleep.Has(e) || eng.Seesaw.Has(e) || eng.Bubbles.OfTable(t).Scene.Bodies.Ground.Velocity != geom.Vec3{}
 }
 
 // place returns where a bubble's origin is from the eye.
@@ -186,7 +186,7 @@ func (l *Lens) takeTables() {
 			continue
 		}
 		g := l.shot.nextGroup()
-		g.place, g.ground = l.place(bubble.Entity), bubble.Scene.GroundVelocity()
+		g.place, g.ground = l.place(bubble.Entity), bubble.Scene.Bodies.Ground.Velocity
 		g.role, g.flags = l.roleOf(first)
 		g.entities = append(g.entities[:0], t.Entities()...)
 		g.positions = append(g.positions[:0], eng.Position.PeekColumn(t)...)
