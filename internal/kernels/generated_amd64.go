@@ -44,6 +44,12 @@ func gravityFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *u
 func gravityConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
+func gravityForcedFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func gravityForcedConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
 func moveIsotropicFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
@@ -222,4 +228,4 @@ var batchAVX2 = [Kinds][stages]batchKernel{
 	{rollingWarmStartAVX2, rollingSolveAVX2, rollingRelaxAVX2},
 }
 
-var rigidAVX2 = [rigidStages]recordKernel{integrateIsolatedAVX2, storeVelocityAVX2, storeForcedVelocityAVX2, firstGravityFreeAVX2, firstGravityConstrainedAVX2, gravityFreeAVX2, gravityConstrainedAVX2, moveIsotropicFreeAVX2, moveIsotropicConstrainedAVX2, moveIsotropicJointedAVX2, moveTumblingFreeAVX2, moveTumblingConstrainedAVX2, moveTumblingJointedAVX2, moveForcedIsotropicFreeAVX2, moveForcedIsotropicConstrainedAVX2, moveForcedIsotropicJointedAVX2, moveForcedTumblingFreeAVX2, moveForcedTumblingConstrainedAVX2, moveForcedTumblingJointedAVX2}
+var rigidAVX2 = [rigidStages]recordKernel{integrateIsolatedAVX2, storeVelocityAVX2, storeForcedVelocityAVX2, firstGravityFreeAVX2, firstGravityConstrainedAVX2, gravityFreeAVX2, gravityConstrainedAVX2, gravityForcedFreeAVX2, gravityForcedConstrainedAVX2, moveIsotropicFreeAVX2, moveIsotropicConstrainedAVX2, moveIsotropicJointedAVX2, moveTumblingFreeAVX2, moveTumblingConstrainedAVX2, moveTumblingJointedAVX2, moveForcedIsotropicFreeAVX2, moveForcedIsotropicConstrainedAVX2, moveForcedIsotropicJointedAVX2, moveForcedTumblingFreeAVX2, moveForcedTumblingConstrainedAVX2, moveForcedTumblingJointedAVX2}

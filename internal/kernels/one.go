@@ -7,7 +7,7 @@ import (
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
 
-// The kernels in this file take one record at a time, and are always plain Go.
+// The kernels in this file take one record at a time, and are always plain Go. Each is given an array of pointers to its records.
 
 // One points to the records of a rigid body of any sort. For each that the body lacks it must point to a spare, in which Forces is zero.
 type One struct {
@@ -19,75 +19,59 @@ type One struct {
 	Mass     *layout.MassProperties
 	Forces   *layout.Fall
 	Island   *layout.Drift
-	Move     layout.Move
+	Move     *layout.Move
 }
-
-func (o *One) tables() [9]column {
-	return [...]column{
-		{base: unsafe.Pointer(o.Motion)}, {base: unsafe.Pointer(o.Odometer)}, {base: unsafe.Pointer(o.Body)}, {base: unsafe.Pointer(o.Entry)},
-		{base: unsafe.Pointer(o.Frame)}, {base: unsafe.Pointer(o.Mass)}, {base: unsafe.Pointer(o.Forces)}, {base: unsafe.Pointer(o.Island)},
-		{base: unsafe.Pointer(&o.Move)},
-	}
-}
-
-// Each kernel is called by its name, since through a function value its arguments would escape to the heap.
 
 // ApplyGravity adds the pass's gravity, and loads the solver's velocity as measured from the ground. It reports whether the body
 // is about to leave its fat AABB. If the body has diverged it does nothing, and done is false.
 func (o *One) ApplyGravity(pass *layout.Stepping[float64]) (done, escapes bool) {
-	tables, outcome := o.tables(), uint8(wasDeclined)
-	gravityOneGo((*byte)(unsafe.Pointer(&tables)), new(int32), 1, 0, &outcome, &pass.H)
+	outcome := gravityOneGo(unsafe.Pointer(o), &pass.H)
 	return outcome != wasDeclined, outcome == leftAABB
 }
 
 // Translate adds what the solve stage has done to the velocity, and moves the body by that and by Move.Shift. It fills in
 // the Move, but does not turn the body. If the solver has made the body diverge it does nothing, and reports false.
 func (o *One) Translate(pass *layout.Stepping[float64]) bool {
-	tables, outcome := o.tables(), uint8(wasDeclined)
-	translateOneGo((*byte)(unsafe.Pointer(&tables)), new(int32), 1, 0, &outcome, &pass.H)
+	outcome := translateOneGo(unsafe.Pointer(o), &pass.H)
 	return outcome != wasDeclined
 }
 
 // RecordMove tells the solver and the narrow phase of a Move that has been made, and reports whether the body has left its fat AABB.
 func (o *One) RecordMove(pass *layout.Stepping[float64]) (escaped bool) {
-	tables, outcome := o.tables(), uint8(wasDeclined)
-	recordMoveOneGo((*byte)(unsafe.Pointer(&tables)), new(int32), 1, 0, &outcome, &pass.H)
+	outcome := recordMoveOneGo(unsafe.Pointer(o), &pass.H)
 	return outcome == leftAABB
 }
 
 // StoreVelocity adds what the relax stage has done to the velocity. If that makes the body diverge it does nothing, and reports false.
 func (o *One) StoreVelocity(pass *layout.Stepping[float64]) bool {
-	tables, outcome := o.tables(), uint8(wasDeclined)
-	storeVelocityOneGo((*byte)(unsafe.Pointer(&tables)), new(int32), 1, 0, &outcome, &pass.H)
+	outcome := storeVelocityOneGo(unsafe.Pointer(o), &pass.H)
 	return outcome != wasDeclined
 }
 
 // Precess takes the rotation and the spin of a torque-free body through a step of length h, given its inertia in its own axes and the
 // inverse of that. Each iteration multiplies the error by up to shrink, which must be at most 1/8; there are enough to bring it near tolerance.
 func Precess(m *layout.Motion, inertia, inverse *geom.Mat3, h, shrink, tolerance float64) {
-	tables := [...]column{{base: unsafe.Pointer(m)}, {base: unsafe.Pointer(inertia)}, {base: unsafe.Pointer(inverse)}}
-	switch at, cube := (*byte)(unsafe.Pointer(&tables)), shrink*shrink*shrink; {
+	tables := [...]unsafe.Pointer{unsafe.Pointer(m), unsafe.Pointer(inertia), unsafe.Pointer(inverse)}
+	switch at, cube := unsafe.Pointer(&tables), shrink*shrink*shrink; {
 	case cube*shrink <= tolerance:
-		precess3Go(at, new(int32), 1, 0, new(uint8), &h)
+		precess3Go(at, &h)
 	case cube*cube*shrink <= tolerance:
-		precess6Go(at, new(int32), 1, 0, new(uint8), &h)
+		precess6Go(at, &h)
 	default:
-		precess12Go(at, new(int32), 1, 0, new(uint8), &h)
+		precess12Go(at, &h)
 	}
 }
 
 // SolveNormal is one iteration of the contact solver on the normal impulses of a manifold.
 func SolveNormal(m *layout.Manifold) {
-	table := column{base: unsafe.Pointer(m)}
 	if m.Count == 1 {
-		solvePointGo((*byte)(unsafe.Pointer(&table)), new(int32), 1, 0, new(uint8), nil)
+		solvePointGo(unsafe.Pointer(&m), nil)
 	} else {
-		solvePointsGo((*byte)(unsafe.Pointer(&table)), new(int32), 1, 0, new(uint8), nil)
+		solvePointsGo(unsafe.Pointer(&m), nil)
 	}
 }
 
 // SolveFriction is one iteration on its sliding friction.
 func SolveFriction(m *layout.Manifold) {
-	table := column{base: unsafe.Pointer(m)}
-	solveFrictionGo((*byte)(unsafe.Pointer(&table)), new(int32), 1, 0, new(uint8), nil)
+	solveFrictionGo(unsafe.Pointer(&m), nil)
 }

@@ -19,6 +19,8 @@ const (
 	_
 	_
 	_
+	forcedGravity
+	_
 	firstMove
 	rigidStages = firstMove + Moves
 )
@@ -37,6 +39,14 @@ func GravityStage(first, loadsSolver bool) RigidStage {
 		stage++
 	}
 	return stage
+}
+
+// ForcedGravityStage is [GravityStage] for a dynamic body that has forces of its own, once those have been applied.
+func ForcedGravityStage(loadsSolver bool) RigidStage {
+	if loadsSolver {
+		return forcedGravity + 1
+	}
+	return forcedGravity
 }
 
 // MoveOf returns which of the [Moves] suits a body, or Moves if none does.

@@ -50,7 +50,7 @@ func randomRigids(r *rand.Rand, n int, forced bool) *rigidRecords {
 		all.Motions, all.Bodies, all.Entries = append(all.Motions, m), append(all.Bodies, body), append(all.Entries, entry)
 		all.Odometers, all.Links = append(all.Odometers, layout.Odometer{Done: r.Float64()}), append(all.Links, layout.IslandLink{Island: r.Int32N(int32(n))})
 		all.Masses = append(all.Masses, layout.MassProperties{LeastMoment: r.Float64(), CCDThreshold: r.Float64(), Moments: vec(1), Inverses: vec(1), Euler: vec(0.3)})
-		all.Falls = append(all.Falls, layout.Fall{Lag: vec(1), Reaction: vec(1), Late: vec(1)})
+		all.Falls = append(all.Falls, layout.Fall{Gain: vec(1), Lag: vec(1), Reaction: vec(1), Late: vec(1)})
 		all.Drifts = append(all.Drifts, layout.Drift{Velocity: vec(3), Falling: r.IntN(2) == 0})
 	}
 	return all
@@ -72,7 +72,7 @@ func TestAssemblyAndPlainGoStepRigidBodiesToTheSameBits(t *testing.T) {
 	for stage := range rigidStages {
 		for seed := range uint64(4) {
 			fresh := func() *rigidRecords {
-				return randomRigids(rand.New(rand.NewPCG(3, seed)), n, stage == StoreForcedVelocity || stage >= MoveStage(Moves/2))
+				return randomRigids(rand.New(rand.NewPCG(3, seed)), n, stage == StoreForcedVelocity || stage >= forcedGravity && stage < firstMove || stage >= MoveStage(Moves/2))
 			}
 			var slots []int32
 			for _, slot := range rand.New(rand.NewPCG(4, seed)).Perm(n)[:100+seed] {

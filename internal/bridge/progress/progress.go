@@ -70,6 +70,12 @@ func (s *Substep) Begin() { s.ran = 0 }
 // Enter records that a stage is running. If one that needs its work has run already, the frame returns an error.
 func (s *Substep) Enter(t *schedule.Tick, stage Stage) {
 	s.ran |= stage
+	if s.ran >= stage<<1 { // one that is listed later has run
+		s.checkOrder(t, stage)
+	}
+}
+
+func (s *Substep) checkOrder(t *schedule.Tick, stage Stage) {
 	rule := &order[stage.first()]
 	early := s.ran & rule.precedes
 	if early == 0 || s.reported&stage != 0 {

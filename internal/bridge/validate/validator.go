@@ -6,6 +6,7 @@
 package validate
 
 import (
+	"math"
 	"reflect"
 
 	"github.com/fulcrum/fulcrum/components"
@@ -64,7 +65,8 @@ func Vectors[T ~struct{ X, Y, Z float64 }]() Rule[T] {
 	return Rule[T]{func(p *Problem, v *T) { p.Vector("", geom.Vec3(*v)) }, func(rows []T) bool {
 		var sum geom.Vec3
 		for i := range rows {
-			sum = sum.Add(geom.Vec3(rows[i]).Abs())
+			v := geom.Vec3(rows[i])
+			sum.X, sum.Y, sum.Z = sum.X+math.Abs(v.X), sum.Y+math.Abs(v.Y), sum.Z+math.Abs(v.Z)
 		}
 		return InRange(sum)
 	}}

@@ -96,6 +96,8 @@ func rigidKernels() []*ir.Kernel {
 		openRigid("firstGravityConstrained", variant{constrained: true}).applyGravity(true),
 		openRigid("gravityFree", variant{}).applyGravity(false),
 		openRigid("gravityConstrained", variant{constrained: true}).applyGravity(false),
+		openRigid("gravityForcedFree", variant{forced: true}).applyGravity(false),
+		openRigid("gravityForcedConstrained", variant{forced: true, constrained: true}).applyGravity(false),
 	}
 	moves := func(name string, v variant) {
 		all = append(all, openRigid(name+"Free", v).integratePosition())
@@ -148,15 +150,18 @@ func (r *rigid) integrateIsolated() *ir.Kernel {
 	return r.kernel
 }
 
-// applyGravity adds one pass's gravity to a body that has no other forces. For a constrained body it also
+// applyGravity adds one pass's gravity to a body. For a constrained body it also
 // loads the solver's velocity, relative to the ground. first says that this is the substep's first pass.
 func (r *rigid) applyGravity(first bool) *ir.Kernel {
 	m, p := &r.motion, &r.pass
-	eligible := m.GravityOnly
+	eligible, gain := r.matchesVariant(), p.Gain
 	if first {
 		eligible = r.beginSubstep()
 	}
-	m.Velocity = add(m.Velocity, p.Gain)
+	if r.forced {
+		gain = r.forces.Gain
+	}
+	m.Velocity = add(m.Velocity, gain)
 	r.kernel.Guard(eligible.And(r.hasNotDiverged()))
 	return r.lookAhead()
 }

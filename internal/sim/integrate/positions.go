@@ -96,7 +96,7 @@ func (s *Stage) moveOne(slot body.Slot, m *body.Motion, t *pass.Task) {
 	one.Move.Shift = correction.Linear
 	if !one.Translate(&s.view.Stepping) {
 		s.halt(slot, t)
-		correction, one.Move = body.Twist{}, layout.Move{}
+		correction, *one.Move = body.Twist{}, layout.Move{}
 	}
 	turn, leastMoment := one.Move.Turn, one.Move.LeastMoment
 	if !m.IsSimpleBall || s.pass.Field.Turning {
@@ -182,6 +182,7 @@ func (s *Stage) recordMove(slot body.Slot, w *scratch, shift, turn geom.Vec3) {
 }
 
 func (s *Stage) record(one *kernels.One, slot body.Slot) {
+	one.Move.Arm = geom.Vec3{}
 	if one.Motion.IsJointed && !one.Motion.IsSimpleBall {
 		one.Move.Arm = s.Bodies.Details[slot].Arm
 	}

@@ -43,6 +43,7 @@ type scratch struct {
 	slots, alike, forced [pass.BodyGrain + 16]body.Slot // with room for a kernel to read ahead
 	coasted              int
 	spares               spares
+	move                 layout.Move // of the body that the general kernels have
 	_                    [64]byte
 }
 
@@ -79,16 +80,16 @@ func (s *Stage) showKernels() {
 	v.DriftOrigin, v.DriftVelocity = kernels.Vec(s.Trees.Drift.Origin), kernels.Vec(s.Trees.Drift.Velocity)
 }
 
-// show points the general kernels at a body's records. The solver has some for it if it is constrained, or is about to be loaded.
-func (s *Stage) show(one *kernels.One, slot body.Slot, w *scratch, loading bool) {
+// show points the general kernels at a body's records, and at the worker's move. The solver has records for it if solved is set.
+func (s *Stage) show(one *kernels.One, slot body.Slot, w *scratch, solved bool) {
 	bodies, spare := s.Bodies, &w.spares
 	m := &bodies.Motions[slot]
 	one.Motion, one.Odometer, one.Mass = (*layout.Motion)(m), &bodies.Odometers[slot], &bodies.PropertiesOf(m).MassProperties
-	one.Body, one.Entry, one.Frame, one.Forces, one.Island = &spare.body, &spare.entry, &spare.frame, &spare.forces, &spare.island
+	one.Body, one.Entry, one.Frame, one.Forces, one.Island, one.Move = &spare.body, &spare.entry, &spare.frame, &spare.forces, &spare.island, &w.move
 	if m.ForcesAt != 0 {
 		one.Forces = &bodies.ForcesOn(m).Fall
 	}
-	if loading {
+	if solved {
 		one.Body, one.Entry = &s.velocities.Records[slot], &s.velocities.Entries[slot]
 	}
 }

@@ -74,19 +74,29 @@ func (s *Stage) accelerate(t *pass.Task) {
 	}
 	declined, escaped := w.rigid.Run(kernels.GravityStage(s.pass.Index == 0, s.velocities.Loaded), &s.view, plain)
 	s.refit(escaped, max(aabb.LookAhead, s.pass.H), t)
+	kicked := w.alike[:0]
 	for _, some := range [...][]body.Slot{declined, forced} {
 		for _, slot := range some {
-			s.accelerateOne(slot, t)
+			if s.applyForces(slot) {
+				kicked = append(kicked, slot)
+			} else {
+				s.accelerateOne(slot, t)
+			}
 		}
+	}
+	declined, escaped = w.rigid.Run(kernels.ForcedGravityStage(s.velocities.Loaded), &s.view, kicked)
+	s.refit(escaped, max(aabb.LookAhead, s.pass.H), t)
+	for _, slot := range declined {
+		s.accelerateOne(slot, t)
 	}
 }
 
-func (s *Stage) accelerateOne(slot body.Slot, t *pass.Task) {
-	bodies, p := s.Bodies, s.pass
-	m, link := &bodies.Motions[slot], &bodies.Links[slot]
+// applyForces begins the substep of any body, in its first pass. It reports whether the body is dynamic and has forces of its own.
+func (s *Stage) applyForces(slot body.Slot) bool {
+	m, link := &s.Bodies.Motions[slot], &s.Bodies.Links[slot]
 	switch {
-	case p.Index > 0:
-	case p.Field.IsUniform() && m.IsSimple && !m.MayHaveForce:
+	case s.pass.Index > 0:
+	case s.pass.Field.IsUniform() && m.IsSimple && !m.MayHaveForce:
 		m.Previous, m.GravityOnly, m.Supported = m.Pose, true, false
 	default:
 		s.forces.Kick(slot)
@@ -95,6 +105,11 @@ func (s *Stage) accelerateOne(slot body.Slot, t *pass.Task) {
 	if !m.GravityOnly && m.ForcesAt != 0 {
 		link.Integrator |= layout.Forced
 	}
+	return m.IsDynamic && link.Integrator.IsForced()
+}
+
+func (s *Stage) accelerateOne(slot body.Slot, t *pass.Task) {
+	bodies, p, m := s.Bodies, s.pass, &s.Bodies.Motions[slot]
 	finite, escapes := s.fall(slot, &s.scratch[t.Worker], s.velocities.Loaded)
 	if !finite {
 		t.Second = append(t.Second, slot)

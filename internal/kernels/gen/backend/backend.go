@@ -16,7 +16,7 @@ type Package struct {
 	Name, Dir string
 	// Each of the Programs becomes a function with its Signature. Its name is the program's, plus the back end's suffix.
 	Programs []*ir.Program
-	// Portable programs take one record at a time, so only the portable back end writes them.
+	// Portable programs are record kernels that are given just one record of each table, so only the portable back end writes them.
 	Portable []*ir.Program
 	// Dispatch returns the Go source of the tables that list the functions with a suffix.
 	Dispatch func(suffix string) string
