@@ -82,7 +82,7 @@ func (r *Receiver) sleepsAt(w *world.World, e ecs.Entity, b Body) bool {
 	position, _ := ecs.Peek[components.Position](w, e)
 	rotation, _ := ecs.Peek[components.Rotation](w, e)
 	motion := physics.MotionOf(w, e)
-	for i, gap := range [vectors]float64{
+	for i, gap := range [precisions]float64{
 		b.Pose.Position.Sub(position.Vec()).Len(), b.Pose.Rotation.Mul(rotation.Quat().Inverse()).RotationVector().Len(),
 		b.Velocity.Sub(motion.Velocity).Len(), b.Spin.Sub(motion.Spin).Len(),
 	} {

@@ -24,6 +24,7 @@ type Body struct {
 	ID             ID
 	Pose           geom.Pose
 	Velocity, Spin geom.Vec3 // Velocity is the centre of mass's
+	Center         geom.Vec3 // of mass, in its own axes
 }
 
 // Format is what a server and its clients must agree on. The zero Format is valid.
@@ -45,14 +46,20 @@ type Format struct {
 	MaxBytes int
 }
 
-// A body is four vectors on the wire: position, rotation vector, velocity and spin.
-const vectors = 4
+// A body is five vectors on the wire: position, rotation vector, velocity, spin and centre of mass.
+// The first four have a precision each, and the last has that of the position.
+const vectors, precisions = 5, 4
+
+// mostBodyBits is what the smallest packet has room for, with the longest IDs. The first four vectors always fit.
+const mostBodyBits = 694
 
 // grid is the spacing that each of those is rounded to. Half a space on each of three
 // axes is an error of 0.87 spaces. Two rotations are never farther apart than their vectors.
-type grid [vectors]float64
+type grid [precisions]float64
 
-func vectorName(i int) string { return [vectors]string{"Position", "Rotation", "Velocity", "Spin"}[i] }
+func vectorName(i int) string {
+	return [...]string{"Position", "Rotation", "Velocity", "Spin"}[i%precisions]
+}
 
 // resolved checks f, and fills in its defaults.
 func (f Format) resolved() (Format, grid, error) {
@@ -81,17 +88,37 @@ type quantised struct {
 	vectors [vectors][3]int64
 }
 
+// sent returns the vectors that go on the wire, which leave out a centre of mass at the origin.
+func (q *quantised) sent() [][3]int64 {
+	if q.vectors[vectors-1] == [3]int64{} {
+		return q.vectors[:vectors-1]
+	}
+	return q.vectors[:]
+}
+
+// size returns the bits that a body takes, besides its ID.
+func (q *quantised) size() int {
+	bits := 1
+	for _, v := range q.sent() {
+		bits += vectorSize(v)
+	}
+	return bits
+}
+
 // quantise rounds b to the grid. If a vector is not finite or too long, bad is its name.
 func (g *grid) quantise(b Body) (q quantised, bad string) {
 	q.id = b.ID
-	for i, v := range [vectors]geom.Vec3{b.Pose.Position, b.Pose.Rotation.RotationVector(), b.Velocity, b.Spin} {
+	for i, v := range [vectors]geom.Vec3{b.Pose.Position, b.Pose.Rotation.RotationVector(), b.Velocity, b.Spin, b.Center} {
 		for axis, x := range [3]float64{v.X, v.Y, v.Z} {
-			spaces := math.Round(x / g[i])
+			spaces := math.Round(x / g[i%precisions])
 			if !(math.Abs(spaces) < 1<<(widest-1)) {
 				return q, vectorName(i)
 			}
 			q.vectors[i][axis] = int64(spaces)
 		}
+	}
+	if q.size() > mostBodyBits {
+		q.vectors[vectors-1] = [3]int64{} // the centre only refines the motion between states
 	}
 	return q, ""
 }
@@ -99,9 +126,9 @@ func (g *grid) quantise(b Body) (q quantised, bad string) {
 func (g *grid) body(q *quantised) Body {
 	var v [vectors]geom.Vec3
 	for i, n := range q.vectors {
-		v[i] = geom.Vec3{X: float64(n[0]), Y: float64(n[1]), Z: float64(n[2])}.Scale(g[i])
+		v[i] = geom.Vec3{X: float64(n[0]), Y: float64(n[1]), Z: float64(n[2])}.Scale(g[i%precisions])
 	}
-	return Body{ID: q.id, Pose: geom.Pose{Position: v[0], Rotation: geom.FromRotationVector(v[1])}, Velocity: v[2], Spin: v[3]}
+	return Body{ID: q.id, Pose: geom.Pose{Position: v[0], Rotation: geom.FromRotationVector(v[1])}, Velocity: v[2], Spin: v[3], Center: v[4]}
 }
 
 // change returns what converts quantities in the axes of from into those of to.
@@ -116,7 +143,16 @@ func change(from, to space.State) components.Transferred {
 
 // through returns b in other axes. Its centre of mass is at centre in the old ones.
 func (b Body) through(c *components.Transferred, centre geom.Vec3) Body {
-	return Body{ID: b.ID, Pose: c.Origin.Mul(b.Pose), Velocity: c.Velocity(centre, b.Velocity), Spin: c.Spin(b.Spin)}
+	return Body{ID: b.ID, Pose: c.Origin.Mul(b.Pose), Velocity: c.Velocity(centre, b.Velocity), Spin: c.Spin(b.Spin), Center: b.Center}
+}
+
+// toward interpolates from b to another state. It is the centre of mass that goes in a straight line.
+func (b Body) toward(to Body, k float64) Body {
+	pose, centre := b.Pose.Lerp(to.Pose, k), to.Center
+	if centre != (geom.Vec3{}) {
+		pose.Position = b.Pose.Apply(centre).Lerp(to.Pose.Apply(centre), k).Sub(pose.Rotation.Rotate(centre))
+	}
+	return Body{b.ID, pose, b.Velocity.Lerp(to.Velocity, k), b.Spin.Lerp(to.Spin, k), centre}
 }
 
 // after extrapolates b by that many seconds, turning it about a centre in its own axes.

@@ -12,6 +12,7 @@ import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/geom/shape"
 	sim "github.com/fulcrum/fulcrum/internal/simtest"
 	"github.com/fulcrum/fulcrum/physics"
 	"github.com/fulcrum/fulcrum/world"
@@ -149,6 +150,26 @@ func TestMotionIsNotTakenForATeleport(t *testing.T) {
 			before, _ := l.receiver.Body(b.ID, state-1e-9)
 			off := b.Pose.Relative(before.Pose)
 			require.Less(t, off.Position.Len()+off.Rotation.RotationVector().Len(), 1e-5, "body %d at %v s", b.ID, state)
+		}
+	}
+}
+
+func TestABodyIsDrawnTurningAboutItsCentreOfMass(t *testing.T) {
+	for _, size := range []float64{0.2, 1, 5} {
+		l := newLink(t, replicate.Format{})
+		e := l.Spawn(components.Body{}, components.Collider{Shape: shape.Cone{Radius: size, HalfHeight: 2 * size}},
+			components.Velocity{X: 1}, components.Spin{Z: 15}, replicate.ID(1))
+		truth := map[float64]geom.Vec3{}
+		for step := range 36 { // packets 50 ms apart, and then as long with none
+			if step%12 == 0 {
+				l.deliver(l.packets()...)
+			}
+			truth[l.Time()] = sim.Position(l.World, e)
+			require.NoError(t, l.Advance(1))
+		}
+		for time, want := range truth {
+			b, _ := l.receiver.Body(1, time)
+			require.Less(t, b.Pose.Position.Sub(want).Len(), 0.003+0.01*size, "%g m, at %g s", size, time)
 		}
 	}
 }

@@ -49,10 +49,7 @@ func fill(at moment, first ID, bodies []quantised, maxBytes int) packet {
 	next := first
 	for i := range bodies {
 		b := &bodies[i]
-		room -= naturalSize(uint64(b.id - next))
-		for _, v := range b.vectors {
-			room -= vectorSize(v)
-		}
+		room -= naturalSize(uint64(b.id-next)) + b.size()
 		if room < 0 {
 			return packet{at, first, next - 1, bodies[:i]}
 		}
@@ -73,7 +70,9 @@ func (c *codec) encode(out []byte, p *packet) []byte {
 	for i := range p.bodies {
 		b := &p.bodies[i]
 		w.natural(uint64(b.id - next))
-		for _, v := range b.vectors {
+		sent := b.sent()
+		w.write(uint64(len(sent)-precisions), 1)
+		for _, v := range sent {
 			w.vector(v)
 		}
 		next = b.id + 1
@@ -106,7 +105,7 @@ func (c *codec) decode(in []byte, p *packet) error {
 	for ; count > 0 && !r.failed; count-- {
 		next += r.natural()
 		b := quantised{id: ID(next)}
-		for i := range b.vectors {
+		for i := range precisions + r.read(1) {
 			b.vectors[i] = r.vector()
 		}
 		p.bodies = append(p.bodies, b)

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/fulcrum/fulcrum/geom"
 )
 
 func (c *codec) sealed(content []byte) []byte {
@@ -15,8 +17,8 @@ func (c *codec) sealed(content []byte) []byte {
 }
 
 func TestAPacketIsLaidOutAsDocumented(t *testing.T) {
-	// First 0; one body; final; a gap of 2; width 2 and (1, −2, 0); three vectors of width 0.
-	const wire = "1" + "010" + "1" + "011" + "01000" + "10" + "01" + "00" + "00000" + "00000" + "00000"
+	// First 0; one body; final; a gap of 2; no centre of mass; width 2 and (1, −2, 0); three vectors of width 0.
+	const wire = "1" + "010" + "1" + "011" + "0" + "01000" + "10" + "01" + "00" + "00000" + "00000" + "00000"
 	want := []byte{2, 7, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0x40, 0, 0, 0, 0, 0}
 	for i, bit := range wire {
 		want[headBytes+i/8] |= byte(bit-'0') << (i % 8)
@@ -52,4 +54,13 @@ func FuzzReceive(f *testing.F) {
 			previous = int64(b.ID)
 		}
 	})
+}
+
+func TestTheLargestBodyFitsTheSmallestPacket(t *testing.T) {
+	g, far := grid{1e-12, 1e-12, 1e-12, 1e-12}, geom.Vec3{X: 1000, Y: 1000, Z: 1000}
+	q, bad := g.quantise(Body{math.MaxUint32, geom.Pose{Position: far, Rotation: geom.FromRotationVector(far)}, far, far, far})
+	require.Empty(t, bad)
+	c, p := newCodec(g), fill(moment{}, 1<<31, []quantised{q}, 128)
+	require.Len(t, p.bodies, 1)
+	require.LessOrEqual(t, len(c.encode(nil, &p)), 128)
 }

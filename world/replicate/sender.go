@@ -106,6 +106,7 @@ func (s *Sender) gather(bubble ecs.Entity) error {
 			if rotations != nil {
 				b.Pose.Rotation = rotations[i].Quat().Unit()
 			}
+			b.Center = b.Pose.Rotation.Unrotate(motion.Center.Sub(b.Pose.Position))
 			if q, bad := s.codec.quantise(b.through(&outward, motion.Center)); bad == "" {
 				s.bodies = append(s.bodies, q)
 			} else {

@@ -31,7 +31,7 @@ const (
 func slipsBetween(from, to *sample, g *grid) slips {
 	dt := to.time - from.time
 	turn := from.Spin.Lerp(to.Spin, 0.5).Scale(dt)
-	moved := to.Pose.Position.Sub(from.Pose.Position).AddScaled(from.Velocity.Lerp(to.Velocity, 0.5), -dt)
+	moved := to.Pose.Apply(to.Center).Sub(from.Pose.Apply(to.Center)).AddScaled(from.Velocity.Lerp(to.Velocity, 0.5), -dt)
 	turned := to.Pose.Rotation.Mul(geom.FromRotationVector(turn).Mul(from.Pose.Rotation).Inverse()).RotationVector()
 	// An impact at either end of the interval can explain half of the change in rate, and quantising can
 	// explain one space of each grid.
@@ -39,7 +39,7 @@ func slipsBetween(from, to *sample, g *grid) slips {
 		return float64((float64(0.6*change.Len())+rate)*dt) + float64(2*place)
 	}
 	return slips{
-		newSlip(moved, dt, leastMove+float64(hop*dt*dt)+hidden(to.Velocity.Sub(from.Velocity), g[0], g[2])),
+		newSlip(moved, dt, leastMove+float64(hop*dt*dt)+hidden(to.Velocity.Sub(from.Velocity), g[0]+float64(g[1]*to.Center.Len()), g[2])),
 		newSlip(turned, dt, leastTurn+float64(wander*turn.LenSq())+hidden(to.Spin.Sub(from.Spin), g[1], g[3])),
 	}
 }
@@ -50,7 +50,7 @@ func newSlip(by geom.Vec3, dt, explained float64) slip {
 }
 
 // isTeleport is given the slips before and after s. A steady slip is motion: that of something which
-// a game moves a little in each frame, or which spins about a centre of mass far from its origin.
+// a game moves a little in each frame.
 func (s slip) isTeleport(before, after slip) bool {
 	like := func(other slip) bool { return s.rate.Sub(other.rate).Len() < steadiness*s.rate.Len() }
 	return s.large && (s.sudden || !like(before) && !like(after))

@@ -1,7 +1,5 @@
 package replicate
 
-import "github.com/fulcrum/fulcrum/geom"
-
 // remembered is how many states of each body a receiver keeps: enough to draw 100 ms in the past at 60 packets a second.
 const remembered = 8
 
@@ -44,7 +42,7 @@ func (t *track) at(time float64) Body {
 		return newest.Body
 	}
 	if time >= newest.time {
-		return newest.after(time-newest.time, geom.Vec3{})
+		return newest.after(time-newest.time, newest.Center)
 	}
 	for i := 1; i < t.count; i++ {
 		from, to := &t.states[i], &t.states[i-1]
@@ -52,10 +50,9 @@ func (t *track) at(time float64) Body {
 			continue
 		}
 		if t.teleportedTo(i - 1) {
-			return from.after(time-from.time, geom.Vec3{})
+			return from.after(time-from.time, from.Center)
 		}
-		k := (time - from.time) / (to.time - from.time)
-		return Body{t.id, from.Pose.Lerp(to.Pose, k), from.Velocity.Lerp(to.Velocity, k), from.Spin.Lerp(to.Spin, k)}
+		return from.toward(to.Body, (time-from.time)/(to.time-from.time))
 	}
 	return t.states[t.count-1].Body
 }
