@@ -9,6 +9,7 @@ import (
 // stable at any stiffness and any substep.
 type Spring struct {
 	Anchor geom.Vec3 // a point in the bubble
+	// Stiffness is in N/m, Damping in N·s/m and RestLength in metres. Damping acts
 	// along the spring, or in every direction if there is no rest length.
 	Stiffness, Damping, RestLength float64
 }

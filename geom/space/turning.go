@@ -8,7 +8,9 @@ import (
 
 // Surface is a point that turns with a planet, and whose axes turn with it.
 type Surface struct {
-	Center         Path // nil: the absolute origin
+	Center Path // nil: the absolute origin
+
+	// Position is from the centre at Epoch, and Spin is the planet's, in rad/s. Both are in the absolute axes.
 	Position, Spin geom.Vec3
 
 	Rotation geom.Quat // its axes at Epoch

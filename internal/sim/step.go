@@ -5,7 +5,7 @@ import (
 	"github.com/fulcrum/fulcrum/internal/sim/pass"
 )
 
-// Step advances a scene by one substep, and writes the rows of its awake bodies.
+// Step advances a scene by one substep, and writes its awake bodies' components, which are in rows.
 // Those that it lists in Sleep.Changed or Bodies.Diverged are for the caller to write.
 func (s *Stepper) Step(scene *Scene, rows []integrate.Rows, dt float64, options *pass.Options) {
 	s.begin(scene, rows, dt, options)
@@ -20,7 +20,7 @@ func (s *Stepper) Step(scene *Scene, rows []integrate.Rows, dt float64, options 
 	scene.Trees.Commit()
 }
 
-// runPass is one step of the solver, of at most 1/240 s. Each line is a stage, in the package that its receiver is named after.
+// runPass is one step of the solver, of at most 1/240 s. Each stage is named after its package.
 func (s *Stepper) runPass() {
 	scene := s.scene
 
@@ -97,7 +97,7 @@ func (s *Stepper) endEpoch() {
 	}
 
 	// Upkeep of the broad phase, and of the order of memory.
-	s.broad.SteerDrift(&scene.Islands)
+	s.broad.UpdateAABBFrame(&scene.Islands)
 	if scene.Trees.Recentre() {
 		scene.Joints.MarkAllStale()
 	}

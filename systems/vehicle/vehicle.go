@@ -34,7 +34,8 @@ type Input struct {
 type Wheel struct {
 	Mount  geom.Vec3 // the hub at the top of its travel, in the chassis's own axes
 	Radius float64   // metres
-	// wheel rolls up kerbs and over gaps. Its Y axis is the axle, as a Cylinder's is.
+	// Tyre, if not nil, is a solid that is swept in the place of a ray, so that the wheel rolls up kerbs and over gaps.
+	// Its Y axis is the axle, as a Cylinder's is. It then sets the ride height, so make it as large as Radius.
 	Tyre    shape.Shape
 	Inertia float64 // kg·m² about the axle; 0: that of a disc with 1/60 of the chassis's mass
 

@@ -5,9 +5,9 @@ import (
 	"github.com/fulcrum/fulcrum/internal/sim/island"
 )
 
-// SteerDrift ends an epoch. It makes the frame of the awake bodies' AABBs follow those bodies if they mostly
+// UpdateAABBFrame ends an epoch. It makes the frame of the awake bodies' AABBs follow those bodies if they mostly
 // move together, so that they seldom escape from their AABBs, and otherwise has it stand on the ground.
-func (s *Stage) SteerDrift(islands *island.Set) {
+func (s *Stage) UpdateAABBFrame(islands *island.Set) {
 	s.Trees.Drift.Velocity = s.Bodies.Ground.Velocity
 	if velocity, together := s.commonVelocity(islands); together {
 		s.Trees.Drift.Velocity, s.Trees.Overrun = velocity, true

@@ -44,7 +44,7 @@ func (s *Stage) Velocities() {
 	s.CatchUp()
 }
 
-// CatchUp does the same for the bodies that have woken since.
+// CatchUp applies this pass's forces and gravity to the bodies that have woken since [Stage.Velocities] ran.
 func (s *Stage) CatchUp() {
 	for _, slot := range s.Bodies.Awake[s.accelerated:] {
 		s.Bodies.WithForces(slot)

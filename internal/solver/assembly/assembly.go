@@ -50,7 +50,7 @@ type Assembly struct {
 	clock     clock
 	meter     meter
 	ledger    ledger
-	realigner realigner
+	corrector corrector
 }
 
 // A clock says how far an assembly has got through its pass. The laws of motors and springs depend on that.
@@ -68,7 +68,7 @@ func (a *Assembly) Reset(pass Pass) {
 	a.clock = clock{pass: pass, passes: 1, dilation: 1}
 	a.meter.model, a.meter.clock = &a.Model, &a.clock
 	a.ledger = ledger{model: &a.Model, clock: &a.clock, meter: &a.meter}
-	a.realigner = realigner{model: &a.Model, clock: &a.clock, meter: &a.meter}
+	a.corrector = corrector{model: &a.Model, clock: &a.clock, meter: &a.meter}
 }
 
 // Prepare follows the last addition. The pattern is a cache, which saves work if it has served the same assembly before.

@@ -23,7 +23,7 @@ func (m *Model) Velocity(body int) direct.Twist { return m.system.Velocities[bod
 func (a *Assembly) Preview(first bool) {
 	if first {
 		a.meter.measure()
-		a.meter.gauge()
+		a.meter.setTolerances()
 		a.Model.linearize()
 		a.clock.kicksSprings, a.Model.factored = false, false
 		a.aimMove(a.clock.pass.H)
@@ -105,4 +105,4 @@ func (a *Assembly) Settle(given float64, grounded bool) {
 }
 
 // Strained follows Settle, and reports whether the two solvers are failing to agree: a joint gapes, or more energy has been made than could be taken back.
-func (a *Assembly) Strained() bool { return a.realigner.gaping || a.Model.Bodies[0].Memory.InDebt }
+func (a *Assembly) Strained() bool { return a.corrector.gaping || a.Model.Bodies[0].Memory.InDebt }

@@ -18,8 +18,8 @@ func (m *Model) isAnchored() bool {
 	return false
 }
 
-// joinFall takes the motion of the centre of mass out of that of the bodies, unless the assembly is anchored.
-func (m *Model) joinFall() (f fall) {
+// enterFallingFrame takes the motion of the centre of mass out of that of the bodies, unless the assembly is anchored.
+func (m *Model) enterFallingFrame() (f fall) {
 	if m.isAnchored() {
 		return f
 	}
@@ -39,8 +39,8 @@ func (m *Model) joinFall() (f fall) {
 	return f
 }
 
-// leaveFall gives that motion back, at the end of a pass of length h.
-func (m *Model) leaveFall(f *fall, h float64) {
+// leaveFallingFrame gives that motion back, at the end of a pass of length h.
+func (m *Model) leaveFallingFrame(f *fall, h float64) {
 	shift, velocity := f.velocity.AddScaled(f.acceleration, 0.5*h).Scale(h), f.velocity.AddScaled(f.acceleration, h)
 	for i := range m.system.Moving {
 		b := &m.Bodies[i]

@@ -15,7 +15,7 @@ import (
 func (a *Assembly) Strike(strikes [4]bool, restitution float64) float64 {
 	s, first := &a.Model.system, &a.Model.contacts[0]
 	a.meter.measure()
-	a.meter.gauge()
+	a.meter.setTolerances()
 	a.Model.linearize()
 	for i := range s.Constraints {
 		c := &s.Constraints[i]

@@ -75,7 +75,7 @@ func (a *Assembly) aimMove(h float64) {
 }
 
 // aimHold aims a row that is locked or a limit. Short of a limit, it allows just the speed that arrives there. Otherwise it is a damped spring,
-// with rate as its stiffness over its damping, but one that never pushes harder than the load has: any error beyond that is left to realign.
+// with rate as its stiffness over its damping, but one that never pushes harder than the load has: any error beyond that is left to correctPositions.
 func aimHold(r *direct.Row, t *jointdef.Term, h, rate float64) {
 	if isSlack(t) {
 		r.Target = -t.Error / h

@@ -154,8 +154,8 @@ func (m *Model) impulseOf(c *direct.Constraint) (linear, angular geom.Vec3) {
 	return linear, angular
 }
 
-// remember leaves in each joint's memory what the next pass will start from.
-func (m *Model) remember() {
+// storeWarmStart leaves in each joint's memory what the next pass will start from.
+func (m *Model) storeWarmStart() {
 	for i := range m.joints {
 		c, memory := &m.system.Constraints[i], m.joints[i].memory
 		memory.Pull = m.joints[i].pin.force

@@ -101,8 +101,8 @@ func (g *meter) motion() (energy, usual, greatest float64) {
 	return energy, math.Sqrt(usual), math.Sqrt(greatest)
 }
 
-// gauge gives each row and pin its resistance and its tolerance.
-func (g *meter) gauge() {
+// setTolerances gives each row and pin its resistance and its tolerance.
+func (g *meter) setTolerances() {
 	m, h, count := &g.scales, g.clock.pass.H, float64(g.model.system.Moving)
 	speed := math.Sqrt(2 * m.energy / m.mass)
 	rate := max(m.spin, speed/m.size)

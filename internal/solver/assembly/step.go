@@ -8,56 +8,64 @@ import (
 	"github.com/fulcrum/fulcrum/internal/solver/jointdef"
 )
 
-// Advance takes the assembly through its pass, or through several, and leaves each body's course in its memory.
+// Advance solves the joints and contacts for a pass, and stores each body's resulting motion, its [Course], in its memory.
+//
+// The step's length is adaptive. A calm assembly takes one step for several passes, a stride, and a violent one several steps
+// for one pass. [Assembly.solveStep] is Newton's method for a step, and the error ratio is its estimated error over the tolerance.
 func (a *Assembly) Advance() {
 	for i := range a.Model.system.Moving {
 		a.Model.Bodies[i].Memory.Course.Velocity = a.Model.Bodies[i].Velocity
 	}
-	fall, h := a.Model.joinFall(), a.clock.pass.H
+	// Measure the assembly, in a frame that falls with it unless something holds it.
+	fall, h := a.Model.enterFallingFrame(), a.clock.pass.H
 	a.meter.measure()
-	a.meter.gauge()
+	a.meter.setTolerances()
 	before, spin, fastest := a.meter.scales.energy, a.meter.scales.spin, a.meter.scales.fastest
 	a.ledger.stored = a.ledger.springEnergy()
 	a.kickSprings()
 	if a.clock.kicksSprings {
 		_, spin, fastest = a.meter.motion()
 	}
-	a.realigner.realign()
+
+	// Close the errors that earlier steps have left, and take this one.
+	a.corrector.correctPositions()
 	longest := a.Model.longestStep(spin, fastest)
-	roughness, strode := a.stride(longest, spin)
+	errorRatio, strode := a.stride(longest, spin)
 	if !strode {
-		roughness = a.stepThrough(longest, spin)
+		errorRatio = a.stepThrough(longest, spin)
 	}
+
+	// Take back any energy that it has made, and store the results.
 	if !a.clock.pass.Coupled {
 		a.ledger.limitEnergy(before, a.Model.isAnchored())
 	}
-	a.Model.leaveFall(&fall, float64(float64(a.clock.passes)*h))
-	a.chart(h, roughness)
-	a.Model.remember()
+	a.Model.leaveFallingFrame(&fall, float64(float64(a.clock.passes)*h))
+	a.writeCourses(h, errorRatio)
+	a.Model.storeWarmStart()
 }
 
-// stride tries to take several passes in one step. It returns the roughness of that, or false if it has not been taken.
-func (a *Assembly) stride(longest, spin float64) (roughness float64, ok bool) {
+// stride tries to take several passes in one step. It returns the error ratio of that, or false if it has not been taken.
+func (a *Assembly) stride(longest, spin float64) (errorRatio float64, ok bool) {
 	h, passes := a.clock.pass.H, a.strideFor(longest)
 	if passes == 1 {
 		return 0, false
 	}
 	a.clock.passes, a.clock.pass.H = passes, float64(float64(passes)*h)
-	a.meter.gauge()
+	a.meter.setTolerances()
 	a.dilate(longest, spin)
-	if a.findMove(a.clock.pass.H) {
-		roughness, novelty := a.judge(a.clock.pass.H)
-		if roughness < tooRough {
+	if a.solveStep(a.clock.pass.H) {
+		errorRatio, novelty := a.estimateError(a.clock.pass.H)
+		if errorRatio < mostErrorRatio {
 			a.finishStep(a.clock.pass.H, novelty)
-			return roughness, true
+			return errorRatio, true
 		}
 	}
 	a.clock.passes, a.clock.pass.H, a.clock.dilation = 1, h, 1
-	a.meter.gauge()
+	a.meter.setTolerances()
 	return 0, false
 }
 
-// stepThrough takes one pass in as many steps as it needs, and returns its roughness.
+// stepThrough takes one pass in as many steps as it needs, and returns its error ratio.
 func (a *Assembly) stepThrough(longest, spin float64) float64 {
 	a.dilate(longest, spin)
 	shortest, converges := a.clock.pass.H/mostSteps, a.clock.pass.H
@@ -65,18 +73,18 @@ func (a *Assembly) stepThrough(longest, spin float64) float64 {
 		left := a.clock.pass.H - a.clock.elapsed
 		steps := max(math.Ceil(left/max(min(converges, float64(longest*a.clock.dilation)), shortest)-1e-6), 1)
 		h := left / steps
-		if !a.findMove(h) {
+		if !a.solveStep(h) {
 			converges = float64(0.5 * h)
 			if h > 1.01*shortest {
 				continue
 			}
 			converges = h
-			a.findSafeMove(h)
+			a.solveStepLinearly(h)
 		}
-		roughness, novelty := a.judge(h)
+		errorRatio, novelty := a.estimateError(h)
 		a.finishStep(h, novelty)
 		if h == a.clock.pass.H {
-			return roughness
+			return errorRatio
 		} else if !(steps > 1) {
 			return math.Inf(1)
 		}
@@ -97,8 +105,8 @@ func (a *Assembly) dilate(step, spin float64) {
 	a.clock.pass.H *= a.clock.dilation
 }
 
-// findMove finds the mean velocities of a step by Newton's method. It gives up, and reports false, if that does not converge.
-func (a *Assembly) findMove(h float64) bool {
+// solveStep finds the mean velocities of a step by Newton's method. It gives up, and reports false, if that does not converge.
+func (a *Assembly) solveStep(h float64) bool {
 	s, movers, weight := &a.Model.system, a.Model.Movers(), 2/(1+a.implicitness())
 	for i := range movers {
 		movers[i].foresee(&s.Velocities[i], h, weight)
@@ -193,9 +201,9 @@ func (a *Assembly) corrections(h float64) (loss, turn float64) {
 	return float64((loss + square*h/a.meter.scales.mass) * h), float64(turn * h)
 }
 
-// findSafeMove is for a step in which Newton's method fails. It takes the velocities nearest to the present ones that agree
+// solveStepLinearly is for a step in which Newton's method fails. It takes the velocities nearest to the present ones that agree
 // with the rows as they stand. That is a linear problem, and can only lose energy, but the joints open by the square of the turn.
-func (a *Assembly) findSafeMove(h float64) {
+func (a *Assembly) solveStepLinearly(h float64) {
 	s := &a.Model.system
 	for i := range s.Moving {
 		b := &a.Model.Bodies[i]

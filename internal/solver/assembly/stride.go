@@ -35,9 +35,9 @@ func (a *Assembly) strideFor(longest float64) int {
 	return 1 << doublings
 }
 
-// judge compares the mean velocities that have been found for a step of length h with those that were foreseen. It returns
+// estimateError compares the mean velocities that have been found for a step of length h with those that were foreseen. It returns
 // the error over what a stride is allowed, which for a swing of frequency ω goes as (ωh)², and the share of the acceleration that is new.
-func (a *Assembly) judge(h float64) (roughness, novelty float64) {
+func (a *Assembly) estimateError(h float64) (errorRatio, novelty float64) {
 	var missed, novel, novelPull, changed, energy float64
 	for i := range a.Model.system.Moving {
 		b, mean := &a.Model.Bodies[i], &a.Model.system.Velocities[i]
@@ -87,15 +87,15 @@ func (a *Assembly) implicitness() (share float64) {
 	return float64(share * share)
 }
 
-// chart gives each body its course through the passes of length h that have been taken, given the roughness of the last step.
-func (a *Assembly) chart(h, roughness float64) {
+// writeCourses gives each body its course through the passes of length h that have been taken, given the error ratio of the last step.
+func (a *Assembly) writeCourses(h, errorRatio float64) {
 	var next uint8
 	for 1<<next < a.clock.passes {
 		next++
 	}
-	if roughness < 0.2 {
+	if errorRatio < 0.2 {
 		next++
-	} else if !(roughness < 1) && next > 0 {
+	} else if !(errorRatio < 1) && next > 0 {
 		next--
 	}
 	for i := range a.Model.system.Moving {

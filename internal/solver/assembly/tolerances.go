@@ -20,8 +20,8 @@ const (
 	// mostDoublings lets a stride take eight passes.
 	mostDoublings = 3
 	// A stride's (ωh)², for a swing of frequency ω, is kept under smoothSwing, or under roughSwing where contacts or motors are at work.
-	// Its period is long by a twelfth of that. A stride that comes out tooRough times that is not taken.
-	smoothSwing, roughSwing, tooRough = 0.003, 0.1, 3
+	// Its period is long by a twelfth of that. A stride that comes out mostErrorRatio times that is not taken.
+	smoothSwing, roughSwing, mostErrorRatio = 0.003, 0.1, 3
 	// In a chain the estimate of that is mostly of ripples, which hold little of the motion. So smoothSwing is allowed for each body, up to rippling of them.
 	rippling = 10
 	// There a speed is a mere quiver if gravity gives it in quiverTime seconds, and a vibration is fully damped from an (ωh)² of unresolved.
@@ -65,8 +65,8 @@ const (
 	recoveryTime = 1.0 / 120
 	// jointSlop is the error that a joint may keep, in radians or as a share of its size. Past jointsFirst it is closed before any overlap is.
 	jointSlop, jointsFirst = 1e-4, 1e-2
-	// realignRigidity is the multiple for closing errors. Being less, it asks less of a mechanism that is nearly locked.
-	realignRigidity = 10
+	// correctionRigidity is the multiple for closing errors. Being less, it asks less of a mechanism that is nearly locked.
+	correctionRigidity = 10
 	// immovable is the mass of a locked degree of freedom.
 	immovable = 1e100
 )

@@ -8,9 +8,9 @@ import (
 	"github.com/fulcrum/fulcrum/internal/solver/jointdef"
 )
 
-// A realigner corrects positions. It closes errors by moving the bodies, and never by pushing them. A push would
+// A corrector corrects positions. It closes errors by moving the bodies, and never by pushing them. A push would
 // leave energy behind, and where two errors conflict, as when a body is wedged, it would have no bound.
-type realigner struct {
+type corrector struct {
 	model *Model
 	clock *clock
 	meter *meter
@@ -93,9 +93,9 @@ func (g *meter) misfit(from, to int) (m misfit) {
 // sluggishness is added to the masses of a linear solve: a moment of inertia for each jointed body, and a mass against the turning of each rod that acts.
 type sluggishness struct{ moment, rod float64 }
 
-// realign closes part of any error that is past what is allowed: the drift of many steps, an overlap, a joint that has been made with
+// correctPositions closes part of any error that is past what is allowed: the drift of many steps, an overlap, a joint that has been made with
 // its anchors apart. It moves the bodies as little as will do, and no deeper into what they touch. In its solve the velocities stand for those moves.
-func (z *realigner) realign() {
+func (z *corrector) correctPositions() {
 	s := &z.model.system
 	m, parts := z.meter.misfit(0, len(z.model.joints)), false
 	z.gaping = m.share >= jointsFirst
@@ -110,9 +110,9 @@ func (z *realigner) realign() {
 		return
 	}
 	z.model.linearize()
-	resistance := float64(realignRigidity * z.meter.scales.mass * float64(s.Moving))
+	resistance := float64(correctionRigidity * z.meter.scales.mass * float64(s.Moving))
 	for i := range s.Constraints {
-		z.aimRealign(i, resistance, parts)
+		z.aimCorrection(i, resistance, parts)
 	}
 	clear(s.Velocities)
 	for i := range s.Moving {
@@ -155,8 +155,8 @@ func closing(off, allowed, share float64) float64 {
 	return math.Copysign(min(excess, float64(share*max(excess, float64(12*allowed)))), -off)
 }
 
-// aimRealign sets a constraint's rows up for realign. Unless parts is set, a contact only keeps its overlap from growing.
-func (z *realigner) aimRealign(constraint int, resistance float64, parts bool) {
+// aimCorrection sets a constraint's rows up for correctPositions. Unless parts is set, a contact only keeps its overlap from growing.
+func (z *corrector) aimCorrection(constraint int, resistance float64, parts bool) {
 	c, share := &z.model.system.Constraints[constraint], float64(z.clock.pass.H*recovery(z.clock.pass.H))
 	if c.Pinned {
 		l, allowed := &z.model.joints[constraint], z.meter.allowedGap(constraint)
