@@ -136,8 +136,7 @@ func (p *player) lookAround(d *dice) {
 		physics.MassOf(p.w, e)
 		physics.VelocityAt(p.w, e, at)
 		physics.GravityAt(p.w, bubble, at)
-		for range physics.Touches(p.w, e) { //nolint:revive // walking them is the test
-		}
+		_ = slices.Collect(physics.Touches(p.w, e))
 	}
 }
 

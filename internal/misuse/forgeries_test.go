@@ -91,6 +91,8 @@ func TestForgeriesOfWhatHasBeenCheckedAlready(t *testing.T) {
 	d := draftOf(w, []byte(saved(w)))
 
 	assert.ErrorContains(t, w.Load(forgery{"hidden.SceneIndex.Index": 0}.of(t, d)), "a bubble has another's scene")
+	require.NoError(t, w.Load(forgery{"vehicle.outcome.active": true, "components.Body.Kinematic": true}.of(t, d)))
+	assert.ErrorContains(t, w.Step(1.0/60), "dynamic")
 	require.NoError(t, w.Load(forgery{"vehicle.Wheel.Tyre": shape.Sphere{Radius: -1}}.of(t, d)))
 	assert.ErrorContains(t, w.Step(1.0/60), "Tyre")
 }

@@ -81,6 +81,7 @@ func (s *system) workOn(rows ecs.Table2[Vehicle, State]) {
 	r.columns, r.tick, r.dt = &s.columns, s.tick, s.tick.Dt
 	for i, e := range rows.Entities {
 		j := job{e, &rows.A[i], &rows.B[i]}
+		j.state.outcome.active = false // whatever a save says
 		changed, err := s.check(j)
 		if !j.state.problem.IsSound(s.tick, e, err, "the wheels do nothing until it is mended") {
 			continue

@@ -100,7 +100,7 @@ func (s *system) check(j job) (changed bool, err error) {
 	if err := v.validateOwn(); err != nil {
 		return false, err
 	}
-	if body := s.body.Peek(j.entity); body == nil || body.Kinematic || !s.torque.Has(j.entity) || s.seesaw.Has(j.entity) {
+	if body := s.body.Peek(j.entity); body == nil || body.Kinematic || !s.force.Has(j.entity) || !s.torque.Has(j.entity) || s.seesaw.Has(j.entity) {
 		return false, errNoChassis
 	}
 	changed = len(state.Wheels) != len(v.Wheels)
