@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/passive"
 )
@@ -40,4 +43,15 @@ func TestSteadyScenesKeepEnergyAndAngularMomentum(t *testing.T) {
 			passed: err == nil && max(r.Rise().Value, r.Loss().Value, drift.Value) <= passive.Tolerance,
 		}
 	})
+}
+
+// These are welded from bodies of very unlike mass, so their joints cannot be as stiff as their spin asks for.
+func TestHeavyAndLightPartsKeepTheirSpin(t *testing.T) {
+	const seconds = 5
+	for _, seed := range []uint64{70038, 70047} {
+		s, _ := steadyScene(seed)
+		r, err := simulate(t, s, seconds, nil)
+		require.NoError(t, err)
+		assert.Less(t, r.Loss().Value, passive.Tolerance*seconds/100, "%v", s)
+	}
 }

@@ -129,30 +129,6 @@ func (b *Body) shift() geom.Vec3 {
 	return b.Moved.Linear
 }
 
-// rigidMotion returns the centre of mass, and the motion about it of one rigid body with the assembly's momenta.
-func (g *meter) rigidMotion() (centre geom.Vec3, motion direct.Twist) {
-	movers := g.model.Movers()
-	for i := range movers {
-		b := &movers[i]
-		share := b.Mass / g.scales.mass
-		centre, motion.Linear = centre.AddScaled(b.Centre.Add(b.shift()), share), motion.Linear.AddScaled(b.Velocity.Linear, share)
-	}
-	var inertia geom.Mat3
-	var momentum geom.Vec3
-	for i := range movers {
-		b := &movers[i]
-		r := b.Centre.Add(b.shift()).Sub(centre)
-		momentum = momentum.Add(apply(&b.inertia, b.Velocity.Angular)).AddScaled(r.Cross(b.Velocity.Linear.Sub(motion.Linear)), b.Mass)
-		square := r.LenSq()
-		inertia = inertia.Add(b.inertia).Add(geom.Diagonal(geom.Vec3{X: square, Y: square, Z: square}).Add(geom.Outer(r, r.Neg())).Scale(b.Mass))
-	}
-	// Point masses in a line have no moment about it.
-	least := float64(1e-9 * (inertia.X.X + inertia.Y.Y + inertia.Z.Z))
-	inverse, _ := inertia.Add(geom.Diagonal(geom.Vec3{X: least, Y: least, Z: least})).Inverse()
-	motion.Angular = inverse.Apply(momentum)
-	return centre, motion
-}
-
 // excessSpeed returns the size of a step's mean velocities over the most that the assembly's energy allows, if it is passive.
 // They can have any size if the search for the active set has been cut short.
 func (e *ledger) excessSpeed(h float64) float64 {

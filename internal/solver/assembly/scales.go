@@ -20,6 +20,7 @@ type scales struct {
 	driven     bool    // a motor, or something that it cannot push, may be at work on it
 	carried    bool    // the latter
 	sprung     bool    // a joint has a spring, whose vibration the game wants as it is
+	rigid      bool    // it is all welded, and touches nothing
 	correction float64 // that counts as converged
 }
 
@@ -55,6 +56,7 @@ func (g *meter) measure() {
 		c, ends := &g.model.contacts[i], &g.model.system.Constraints[len(g.model.joints)+i]
 		m.carried, c.arm = m.carried || c.surface != (geom.Vec3{}), max(c.arm, g.model.reach(ends.A, ends.B, geom.Vec3{}, geom.Vec3{}))
 	}
+	m.rigid = len(g.model.contacts) == 0 && len(movers) == len(g.model.Bodies) && !g.clock.pass.Coupled
 	m.size, m.driven = math.Sqrt(moment/m.mass), m.carried
 	for i := range g.model.joints {
 		l, c := &g.model.joints[i], &g.model.system.Constraints[i]
@@ -63,6 +65,7 @@ func (g *meter) measure() {
 			l.size = max(l.size, l.Travel)
 		}
 		m.size, m.driven = max(m.size, l.size), m.driven || l.Motor.Speed != 0
+		m.rigid = m.rigid && l.Type == jointdef.Weld
 		m.sprung = m.sprung || l.Spring.Stiffness > 0 || l.Drive.Stiffness > 0
 	}
 	if m.size == 0 {
@@ -114,7 +117,10 @@ func (g *meter) setTolerances() {
 		truncation = float64(4 * turn * turn * turn * m.spin)
 	}
 	pass := h / float64(g.clock.passes)
-	area := float64(m.size * m.size)
+	area, contrast := float64(m.size*m.size), float64(mostContrast)
+	if m.rigid {
+		contrast = rigidContrast
+	}
 
 	for i := range g.model.system.Constraints {
 		c := &g.model.system.Constraints[i]
@@ -123,7 +129,7 @@ func (g *meter) setTolerances() {
 			rigidity = jointRigidity + float64(swingRigidity*swing*swing)
 		}
 		mass, moment := g.model.lightest(c)
-		utmost := mostContrast * min(mass, moment/float64(arm*arm))
+		utmost := contrast * min(mass, moment/float64(arm*arm))
 		resistance := min(rigidity*m.mass*g.model.series, utmost)
 		if c.Pinned {
 			pin := &g.model.joints[i].pin
@@ -133,7 +139,7 @@ func (g *meter) setTolerances() {
 		for k := c.First; k < c.End; k++ {
 			r, state := &g.model.system.Rows[k], &g.model.states[k]
 			if g.model.terms[k].Angular {
-				state.utmost = mostContrast * min(moment, float64(m.mass*area))
+				state.utmost = contrast * min(moment, float64(m.mass*area))
 				state.resistance = min(rigidity*m.mass*g.model.series*area, state.utmost)
 				r.Mass, r.Tolerance = min(moment, float64(mass*area)), tolerance/m.size
 			} else {

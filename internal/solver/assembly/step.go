@@ -22,6 +22,10 @@ func (a *Assembly) Advance() {
 	a.meter.setTolerances()
 	before, spin, fastest := a.meter.scales.energy, a.meter.scales.spin, a.meter.scales.fastest
 	a.ledger.stored = a.ledger.springEnergy()
+	isolated, momentum := a.meter.isIsolated(), geom.Vec3{}
+	if isolated {
+		_, _, momentum, _ = a.meter.asOneBody()
+	}
 	a.kickSprings()
 	if a.clock.kicksSprings {
 		_, spin, fastest = a.meter.motion()
@@ -35,7 +39,10 @@ func (a *Assembly) Advance() {
 		errorRatio = a.stepThrough(longest, spin)
 	}
 
-	// Take back any energy that it has made, and store the results.
+	// Hold it to the laws of conservation, and store the results.
+	if isolated {
+		a.meter.keepMomentum(momentum)
+	}
 	if !a.clock.pass.Coupled {
 		a.ledger.limitEnergy(before, a.Model.isAnchored())
 	}

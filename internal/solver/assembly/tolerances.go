@@ -61,6 +61,8 @@ const (
 	impactRigidity = 1000
 	// mostContrast bounds a row's resistance over the least mass that it moves, which leaves that mass five of float64's digits.
 	mostContrast = 1e11
+	// A free assembly of welds has no active set to find, and does with three. It needs the stiffness, since flexing takes energy from its tumbling.
+	rigidContrast = 1e13
 	// recoveryTime, in seconds, is about how long a row takes to close an error.
 	recoveryTime = 1.0 / 120
 	// jointSlop is the error that a joint may keep, in radians or as a share of its size. Past jointsFirst it is closed before any overlap is.
@@ -80,3 +82,6 @@ const truncationLoss = 2e-4
 
 // Energy that cannot be taken back at once is owed, up to mostDebt margins. More than that was not made by the solver but asked of it.
 const mostDebt = 20
+
+// mostDrag is the greatest share of its angular momentum that an assembly's joints are taken to have dragged from it in a pass.
+const mostDrag = 1e-4
