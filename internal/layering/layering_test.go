@@ -21,7 +21,7 @@ func layers() [][]string {
 		{"geom", "internal/geometry", "internal/workers", "internal/state", "internal/hosting", "internal/room", "internal/verify", "internal/simd"},
 		{"ecs"},
 		{"schedule", "components"},
-		{"internal/broadphase", "internal/collide", "internal/field", "internal/lookout"},
+		{"internal/broadphase", "internal/collide", "internal/field"},
 		{"internal/kernels"},
 		{"internal/solver"},
 		// The stores of a scene, each after those that it uses.
@@ -46,6 +46,7 @@ func layers() [][]string {
 		{"internal/bridge/origin", "internal/bridge/mirror"},
 		{"internal/bridge/relocate", "internal/bridge/stepping", "internal/bridge/persist"},
 		{"internal/bridge"},
+		{"internal/lookout"},
 		{"physics"},
 		{"systems"},
 		{"world"},

@@ -35,7 +35,7 @@ func (o *decodedObject) reference() reference {
 }
 
 // afterwards has something done when the values that are about to be read are complete, with all that they refer to.
-func (d *decoder) afterwards(do func()) { d.steps = append(d.steps, step{d.place.copy(), do}) }
+func (d *decoder) afterwards(do func()) { d.steps = append(d.steps, step{d.copy(), do}) }
 
 // settle reads the objects that are waiting. It takes the place of recursion, so a chain may be of any length.
 func (d *decoder) settle() {
@@ -65,7 +65,7 @@ func (o *decodedObject) complete() {
 }
 
 func (d *decoder) postpone(key decodedAs, l savedList, read func()) *decodedObject {
-	d.decoded[key] = &decodedObject{key, l, d.place.copy(), read}
+	d.decoded[key] = &decodedObject{key, l, d.copy(), read}
 	return d.known(key)
 }
 

@@ -55,7 +55,7 @@ func (s *Stage) gatherSupports(id solver.ID) bool {
 	if !u.include(s.Bodies, pair.A) || !u.include(s.Bodies, pair.B) {
 		return false
 	}
-	for i := 0; i < len(u.bodies); i++ {
+	for i := 0; i < len(u.bodies); i++ { //nolint:intrange // the list grows
 		slot, listed := u.bodies[i], u.bodies[:i]
 		for j, other := range s.Joints.ByBody.At(slot) {
 			if slices.Contains(listed, other) {
