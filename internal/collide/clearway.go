@@ -17,7 +17,7 @@ func (s *Solid) clearwayAt(pose *geom.Pose, origin, delta vec, radius, limit flo
 	switch s.kind {
 	case mesh:
 		m := s.mesh()
-		m.BVH().Cast(origin, delta, splat(radius), limit, func(i int32, _ float64) float64 {
+		m.Cast(origin, delta, splat(radius), limit, func(i int32, _ float64) float64 {
 			var t corners
 			c := m.Corners(i)
 			t.v[0], t.v[1], t.v[2], t.normal = m.Vertex(c[0]), m.Vertex(c[1]), m.Vertex(c[2]), m.Normal(i)

@@ -15,7 +15,7 @@ import (
 
 // meshScratch is the work space for one mover against one mesh.
 type meshScratch struct {
-	mesh   *geometry.Mesh
+	mesh   geometry.Surface
 	origin vec // of the mesh, in working coordinates
 	lo, hi vec // the AABB, in the mesh's coordinates, whose triangles are in facets
 
@@ -52,7 +52,7 @@ type queued struct {
 }
 
 // meshContacts finds the manifolds of a mover against a mesh whose origin is at origin.
-func (s *Scratch) meshContacts(m *geometry.Mesh, origin vec, b *piece) {
+func (s *Scratch) meshContacts(m geometry.Surface, origin vec, b *piece) {
 	g, w := &s.motion, &s.onMesh
 	g.measure(nil, b)
 	swing := min(g.swingB, float64(2*g.leverB)) + min(g.swingA, float64(2*g.leverA))

@@ -59,7 +59,7 @@ func (s *Scratch) sweep(mover *Solid, from geom.Pose, target *Solid, at geom.Pos
 	case target.kind == mesh:
 		centre, half := mover.aabbAt(from)
 		b.set(mover, vec{}, from.Rotation)
-		target.mesh().BVH().Cast(centre, delta, half, limit, func(i int32, limit float64) float64 {
+		target.mesh().Cast(centre, delta, half, limit, func(i int32, limit float64) float64 {
 			s.loadTriangle(&a, target, i, from.Position)
 			hit, found := s.shapeCast(&a, &b, delta, limit)
 			hit.Point = hit.Point.Add(from.Position)
@@ -234,7 +234,7 @@ func (s *Scratch) toClosest(target *Solid, pose geom.Pose, point vec, within flo
 			return limit
 		})
 	case mesh:
-		target.mesh().BVH().Nearest(point, within, func(i int32, limit float64) float64 {
+		target.mesh().Nearest(point, within, func(i int32, limit float64) float64 {
 			s.loadTriangle(&a, target, i, point)
 			on, _ := a.tri.nearest(vec{})
 			return keep(on, limit)

@@ -220,10 +220,9 @@ func piecesOf(s *Solid, pose geom.Pose) (all []piece) {
 			all = append(all, piecesOf(&part, pose.Mul(p.Pose))...)
 		}
 	case mesh:
-		all = make([]piece, s.mesh().Len())
-		for i := range all {
-			v := s.mesh().Points(int32(i))
-			all[i].setTriangle(&corners{[3]vec{pose.Apply(v[0]), pose.Apply(v[1]), pose.Apply(v[2])}, pose.Rotation.Rotate(s.mesh().Normal(int32(i)))})
+		for i := range s.mesh().All {
+			v := s.mesh().Points(i)
+			extend(&all).setTriangle(&corners{[3]vec{pose.Apply(v[0]), pose.Apply(v[1]), pose.Apply(v[2])}, pose.Rotation.Rotate(s.mesh().Normal(i))})
 		}
 	default:
 		all = make([]piece, 1)

@@ -107,7 +107,9 @@ func capsuleOf(s shape.Capsule) Solid {
 }
 
 func (s *Solid) hull() *geometry.Hull { return (*geometry.Hull)(s.data.(*shape.Hull)) }
-func (s *Solid) mesh() *geometry.Mesh { return (*geometry.Mesh)(s.data.(*shape.Mesh)) }
+func (s *Solid) mesh() geometry.Surface {
+	return (*geometry.Mesh)(s.data.(*shape.Mesh)).Surface()
+}
 func (s *Solid) compound() *geometry.Compound[shape.Shape] {
 	return (*geometry.Compound[shape.Shape])(s.data.(*shape.Compound))
 }
