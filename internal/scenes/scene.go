@@ -41,6 +41,7 @@ type Camera struct {
 type Options struct {
 	Count   int            // 0: the scene's own
 	Stage   *shape.Mesh    // a level, for a scene that is Staged
+	Hulls   []*shape.Hull  // what the props are drawn from; none: rocks
 	Clock   schedule.Clock // nil: the scene's own
 	Workers int            // 0: GOMAXPROCS
 	Seed    uint64
