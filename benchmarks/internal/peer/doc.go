@@ -10,8 +10,11 @@
 //	sphere RADIUS
 //	box HALF-X HALF-Y HALF-Z
 //	capsule RADIUS HALF-HEIGHT    along Y
+//	cylinder RADIUS HALF-HEIGHT   along Y
+//	hull VERTICES                 then three numbers for each vertex
+//	compound PARTS                then SHAPE POSE for each part, which is convex
 //	mesh VERTICES TRIANGLES       then three numbers for each vertex, and three indices for each triangle
-//	body SHAPE MASS MOMENT ALOOF POSE VELOCITY
+//	body SHAPE MASS MOMENT ALOOF POSE VELOCITY SPIN KINEMATIC LOCKS
 //	ball FIRST SECOND POSE POSE
 //	hinge FIRST SECOND POSE POSE FRICTION MIN MAX
 //	cone FIRST SECOND POSE POSE FRICTION MIN MAX SWING
@@ -20,7 +23,11 @@
 //	motor SPEED FORCE             drives the hinge or the rope on the line before
 //	ray ORIGIN TRAVEL
 //
-// A MASS of 0 is static. A MOMENT other than 0 is the inertia about every axis. Bodies with an ALOOF
+// A MASS of 0 is static or, with a KINEMATIC of 1, keeps its VELOCITY and SPIN. A body's POSE is that of its shape's
+// origin, and its VELOCITY that of its centre of mass. The six bits of LOCKS, from the lowest, stop it moving along
+// X, Y and Z, and turning about them. A height field is written as a mesh.
+//
+// A MOMENT other than 0 is the inertia about every axis. Bodies with an ALOOF
 // of 1 do not meet each other, nor do two that are joined. A joint's poses are its frames in the two bodies'
 // axes: the second turns about Z from MIN to MAX, against a FRICTION in N·m, and leans by up to SWING.
 // From −π to π is no limit. A motor turns its hinge at SPEED rad/s with at most FORCE N·m, or

@@ -2,6 +2,7 @@ package peer
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -12,6 +13,9 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/shape"
 )
+
+// defaultDensity is that of a body with neither a mass nor a Density, in kg/m³.
+const defaultDensity = 1000
 
 // writer writes a scene's file. The first error waits in the buffer for Flush.
 type writer struct {
@@ -71,56 +75,39 @@ func (w *writer) rotation(e ecs.Entity) geom.Quat {
 }
 
 func (w *writer) body(e ecs.Entity) error {
-	form := peek[components.Collider](w.host, e).Shape
-	if _, known := w.shapes[form]; !known {
-		if err := w.shape(form); err != nil {
-			return err
-		}
+	h := w.host
+	form, err := w.shape(peek[components.Collider](h, e).Shape)
+	if err != nil {
+		return err
 	}
-	aloof := 0
-	if layers, ok := ecs.Peek[components.Layers](w.host, e); ok && layers.Member&layers.Mask == 0 {
-		aloof = 1
-	}
+	layers, layered := ecs.Peek[components.Layers](h, e)
+	locks := peek[components.Locks](h, e)
 	w.bodies[e] = len(w.bodies)
-	fmt.Fprintln(w, "body", w.shapes[form], peek[components.Body](w.host, e).Mass, peek[components.Inertia](w.host, e).X, aloof,
-		pose(peek[components.Position](w.host, e).Vec(), w.rotation(e)), vector(peek[components.Velocity](w.host, e).Vec()))
+	fmt.Fprintln(w, "body", form, w.mass(e), peek[components.Inertia](h, e).X, flag(layered && layers.Member&layers.Mask == 0),
+		pose(peek[components.Position](h, e).Vec(), w.rotation(e)),
+		vector(peek[components.Velocity](h, e).Vec()), vector(peek[components.Spin](h, e).Vec()),
+		flag(peek[components.Body](h, e).Kinematic), bits(locks.Linear)|bits(locks.Angular)<<3)
 	return nil
 }
 
-func (w *writer) shape(form shape.Shape) error {
-	w.shapes[form] = len(w.shapes)
-	switch form := form.(type) {
-	case shape.Sphere:
-		fmt.Fprintln(w, "sphere", form.Radius)
-	case shape.Box:
-		fmt.Fprintln(w, "box", vector(form.Half))
-	case shape.Capsule:
-		fmt.Fprintln(w, "capsule", form.Radius, form.HalfHeight)
-	case *shape.Mesh:
-		w.mesh(form)
-	default:
-		return fmt.Errorf("a peer's file has no way to hold a %T", form)
+// mass returns 0 for a body that nothing pushes.
+func (w *writer) mass(e ecs.Entity) float64 {
+	body, moves := ecs.Peek[components.Body](w.host, e)
+	switch {
+	case !moves || body.Kinematic:
+		return 0
+	case body.Mass > 0:
+		return body.Mass
 	}
-	return nil
+	density := cmp.Or(peek[components.Density](w.host, e), defaultDensity)
+	return float64(density) * shape.MassOf(peek[components.Collider](w.host, e).Shape).Volume
 }
 
-func (w *writer) mesh(m *shape.Mesh) {
-	var vertices []geom.Vec3
-	var corners []int
-	indices := map[geom.Vec3]int{}
-	for triangle := range m.Triangles() {
-		for _, v := range triangle {
-			if _, known := indices[v]; !known {
-				indices[v], vertices = len(vertices), append(vertices, v)
-			}
-			corners = append(corners, indices[v])
-		}
+func flag(set bool) int {
+	if set {
+		return 1
 	}
-	fmt.Fprintln(w, "mesh", len(vertices), len(corners)/3)
-	for _, v := range vertices {
-		fmt.Fprintln(w, vector(v))
-	}
-	for c := range slices.Chunk(corners, 3) {
-		fmt.Fprintln(w, c[0], c[1], c[2])
-	}
+	return 0
 }
+
+func bits(a components.Axes) int { return flag(a.X) | flag(a.Y)<<1 | flag(a.Z)<<2 }

@@ -14,8 +14,11 @@
 #include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
+#include <Jolt/Physics/Collision/Shape/CylinderShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
 #include <Jolt/Physics/Constraints/DistanceConstraint.h>
 #include <Jolt/Physics/Constraints/FixedConstraint.h>
 #include <Jolt/Physics/Constraints/HingeConstraint.h>
@@ -95,12 +98,15 @@ struct World {
   std::vector<Winch> winches;
   std::vector<RRayCast> rays;
 
-  explicit World(File &in) {
+  World(File &in, uint contactsPerBody) {
     for (std::string word; in >> word;) {
-      if (word == "scene") start(in);
+      if (word == "scene") start(in, contactsPerBody);
       else if (word == "sphere") shapes.push_back(new SphereShape(in.number()));
       else if (word == "box") addBox(in);
       else if (word == "capsule") addCapsule(in);
+      else if (word == "cylinder") addCylinder(in);
+      else if (word == "hull") addHull(in);
+      else if (word == "compound") addCompound(in);
       else if (word == "mesh") addMesh(in);
       else if (word == "body") addBody(in);
       else if (word == "ball" || word == "hinge" || word == "cone" || word == "weld" || word == "rope") addJoint(word, in);
@@ -116,15 +122,14 @@ struct World {
     system.OptimizeBroadPhase();
   }
 
-  void start(File &in) {
+  void start(File &in, uint contactsPerBody) {
     for (ObjectLayer l = 0; l < Layers; l++) trees.MapObjectToBroadPhaseLayer(l, BroadPhaseLayer(l));
     pairs.EnableCollision(Moving, Static);
     pairs.EnableCollision(Moving, Moving);
     pairs.EnableCollision(Aloof, Static);
     pairs.EnableCollision(Aloof, Moving);
     treeFilter = std::make_unique<ObjectVsBroadPhaseLayerFilterTable>(trees, Layers, pairs, Layers);
-    // Jolt's buffers are of a fixed size, and too large a one costs time in every step.
-    const uint count = in.index(), contacts = 6 * in.index() + 1024;
+    const uint count = in.index(), contacts = contactsPerBody * in.index() + 1024;
     system.Init(count, 0, 2 * contacts, contacts, trees, *treeFilter, pairs);
     system.SetGravity(Vec3(0, -9.81f, 0));
   }
@@ -140,12 +145,37 @@ struct World {
     shapes.push_back(new CapsuleShape(halfHeight, radius));
   }
 
+  void addCylinder(File &in) {
+    const float radius = in.number(), halfHeight = in.number();
+    shapes.push_back(new CylinderShape(halfHeight, radius, std::min({cDefaultConvexRadius, radius, halfHeight})));
+  }
+
+  void addHull(File &in) {
+    Array<Vec3> points(in.index());
+    for (Vec3 &p : points) p = in.vector();
+    addShape(ConvexHullShapeSettings(points));
+  }
+
+  void addCompound(File &in) {
+    StaticCompoundShapeSettings s;
+    for (uint left = in.index(); left > 0; left--) {
+      const Shape *part = shapes.at(in.index());
+      const Vec3 position = in.vector();
+      s.AddShape(position, in.rotation(), part);
+    }
+    addShape(s);
+  }
+
   void addMesh(File &in) {
     VertexList vertices(in.index());
     IndexedTriangleList triangles(in.index());
     for (Float3 &v : vertices) in.vector().StoreFloat3(&v);
     for (IndexedTriangle &t : triangles) t = IndexedTriangle{in.index(), in.index(), in.index(), 0};
-    Shape::ShapeResult made = MeshShapeSettings(vertices, triangles).Create();
+    addShape(MeshShapeSettings(vertices, triangles));
+  }
+
+  void addShape(const ShapeSettings &settings) {
+    const Shape::ShapeResult made = settings.Create();
     if (made.HasError()) fail(made.GetError().c_str());
     shapes.push_back(made.Get());
   }
@@ -154,16 +184,20 @@ struct World {
     BodyCreationSettings s;
     s.SetShape(shapes.at(in.index()));
     const float mass = in.number(), moment = in.number();
-    s.mObjectLayer = in.index() ? Aloof : mass > 0 ? Moving : Static;
+    const bool aloof = in.index();
     s.mPosition = in.vector();
     s.mRotation = in.rotation();
     s.mLinearVelocity = in.vector();
-    s.mMotionType = mass > 0 ? EMotionType::Dynamic : EMotionType::Static;
+    s.mAngularVelocity = in.vector();
+    const bool kinematic = in.index();
+    s.mAllowedDOFs = EAllowedDOFs::All & ~EAllowedDOFs(in.index()); // Jolt's bits are in the file's order
+    s.mMotionType = kinematic ? EMotionType::Kinematic : mass > 0 ? EMotionType::Dynamic : EMotionType::Static;
+    s.mObjectLayer = aloof ? Aloof : s.mMotionType == EMotionType::Static ? Static : Moving;
     s.mFriction = 0.6f;
     s.mLinearDamping = s.mAngularDamping = 0;
     s.mAllowSleeping = false;
     s.mOverrideMassProperties = moment > 0 ? EOverrideMassProperties::MassAndInertiaProvided : EOverrideMassProperties::CalculateInertia;
-    s.mMassPropertiesOverride.mMass = mass;
+    s.mMassPropertiesOverride.mMass = kinematic ? 1 : mass;
     s.mMassPropertiesOverride.mInertia = Mat44::sScale(moment);
     bodies.push_back(system.GetBodyInterface().CreateBody(s));
     if (!bodies.back()) fail("too many bodies");
@@ -171,9 +205,9 @@ struct World {
 
   void addJoint(const std::string &kind, File &in) {
     const uint first = in.index(), second = in.index();
-    const Vec3 point1 = in.vector();
+    const Vec3 point1 = in.vector() - bodies.at(first)->GetShape()->GetCenterOfMass();
     const Quat frame1 = in.rotation();
-    const Vec3 point2 = in.vector();
+    const Vec3 point2 = in.vector() - bodies.at(second)->GetShape()->GetCenterOfMass();
     const Quat frame2 = in.rotation();
     auto add = [&](auto &s) {
       s.mSpace = EConstraintSpace::LocalToBodyCOM;
@@ -260,6 +294,40 @@ long peakResidentBytes() {
   return 1024 * status.next<long>();
 }
 
+// Runs the scene and prints the result. It returns false, having printed nothing, if one of Jolt's buffers overflows.
+bool race(const char *path, uint contactsPerBody, int warm, int frames, int threads, long emptyBytes) {
+  TempAllocatorImplWithMallocFallback scratch(512 << 20);
+  JobSystemThreadPool jobs(cMaxPhysicsJobs, cMaxPhysicsBarriers, threads - 1); // the caller works too
+  File in(path);
+  World w(in, contactsPerBody);
+
+  long hits = 0;
+  auto run = [&](int count) {
+    if (!w.rays.empty()) {
+      hits = w.castRays(count, threads);
+      return true;
+    }
+    for (int i = 0; i < count; i++) {
+      for (const Winch &winch : w.winches) winch.turn();
+      if (w.system.Update(frameTime, 1, &scratch, &jobs) != EPhysicsUpdateError::None) return false;
+    }
+    return true;
+  };
+  if (!run(warm)) return false;
+  const auto began = std::chrono::steady_clock::now();
+  if (!run(frames)) return false;
+  const std::chrono::duration<double, std::milli> spent = std::chrono::steady_clock::now() - began;
+
+  std::printf("%.9g %ld %ld\n", spent.count() / frames, peakResidentBytes() - emptyBytes, hits / frames);
+  for (const Body *b : w.bodies) {
+    if (b->IsStatic()) continue;
+    const Vec3 p = b->GetPosition();
+    const Quat q = b->GetRotation();
+    std::printf("%.9g %.9g %.9g %.9g %.9g %.9g %.9g\n", p.GetX(), p.GetY(), p.GetZ(), q.GetX(), q.GetY(), q.GetZ(), q.GetW());
+  }
+  return true;
+}
+
 } // namespace
 
 int main(int argc, char **argv) {
@@ -270,31 +338,11 @@ int main(int argc, char **argv) {
   RegisterDefaultAllocator();
   Factory::sInstance = new Factory;
   RegisterTypes();
-  TempAllocatorImplWithMallocFallback scratch(512 << 20);
-  JobSystemThreadPool jobs(cMaxPhysicsJobs, cMaxPhysicsBarriers, threads - 1); // the caller works too
 
-  File in(argv[1]);
-  const long empty = peakResidentBytes();
-  World w(in);
-
-  auto run = [&](int count) {
-    if (!w.rays.empty()) return w.castRays(count, threads);
-    for (int i = 0; i < count; i++) {
-      for (const Winch &winch : w.winches) winch.turn();
-      if (w.system.Update(frameTime, 1, &scratch, &jobs) != EPhysicsUpdateError::None) fail("Jolt ran out of a buffer");
-    }
-    return 0L;
-  };
-  run(warm);
-  const auto began = std::chrono::steady_clock::now();
-  const long hits = run(frames);
-  const std::chrono::duration<double, std::milli> spent = std::chrono::steady_clock::now() - began;
-
-  std::printf("%.9g %ld %ld\n", spent.count() / frames, peakResidentBytes() - empty, hits / frames);
-  for (const Body *b : w.bodies) {
-    if (b->IsStatic()) continue;
-    const Vec3 p = b->GetPosition();
-    const Quat q = b->GetRotation();
-    std::printf("%.9g %.9g %.9g %.9g %.9g %.9g %.9g\n", p.GetX(), p.GetY(), p.GetZ(), q.GetX(), q.GetY(), q.GetZ(), q.GetW());
-  }
+  // Jolt's buffers are of a fixed size, and too large a one costs time in every step. So they start
+  // small, and a run that overflows one is begun again, untimed, with twice the room.
+  const long emptyBytes = peakResidentBytes();
+  for (uint contactsPerBody = 6; contactsPerBody < 400; contactsPerBody *= 2)
+    if (race(argv[1], contactsPerBody, warm, frames, threads, emptyBytes)) return 0;
+  fail("Jolt ran out of a buffer");
 }
