@@ -103,6 +103,7 @@ func TestBadOptionsAreRefused(t *testing.T) {
 		"--scale":      {"--scale", "1,NaN"},
 		"two scales":   {"--chart", "chart.svg"},
 		"--level":      {"--level", filepath.Join(t.TempDir(), "none.obj")},
+		"--hulls":      {"--hulls", filepath.Join(t.TempDir(), "none.bin")},
 		"NAME=PROGRAM": {"--peer", "other"},
 		"--peer other": {"--peer", "other=" + filepath.Join(t.TempDir(), "none")},
 		"no Jolt in":   {"--jolt", t.TempDir()},

@@ -20,7 +20,8 @@ type options struct {
 	Scale   []float64 `default:"1" help:"Multiply each scene's count by each of these."`
 	Frames  int       `placeholder:"N" help:"Time this many frames, not each scene's own number."`
 	Seed    uint64    `placeholder:"N" help:"Seed the scenes that are drawn at random. Default: 0."`
-	Level   string    `placeholder:"FILE.obj" help:"The level that rays are cast into. Default: the barrage's hills."`
+	Level   string    `placeholder:"FILE.obj" help:"The level of the queries, barrage-within and props. Default: the barrage's hills."`
+	Hulls   string    `placeholder:"FILE" help:"Point clouds for the hulls of props. Default: it makes its own."`
 	Jolt    string    `placeholder:"PREFIX" help:"Where conda-forge's jolt-physics 5.5 is installed. It needs g++."`
 	Peer    []string  `placeholder:"NAME=PROGRAM" sep:"none" help:"Another engine's driver. It may be given more than once."`
 	Chart   string    `placeholder:"FILE.svg" help:"Draw time against count, at the first number of workers. It needs two scales or more."`
@@ -62,6 +63,10 @@ func (o *options) cases() ([]suite.Case, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--level: %w", err)
 	}
+	hulls, err := suite.ReadHulls(o.Hulls)
+	if err != nil {
+		return nil, fmt.Errorf("--hulls: %w", err)
+	}
 	all, names := suite.Cases(), o.Scenes
 	if len(names) == 0 {
 		names = strings.Split(caseNames(), ", ")
@@ -75,7 +80,7 @@ func (o *options) cases() ([]suite.Case, error) {
 		for _, scale := range slices.Sorted(slices.Values(o.Scale)) {
 			c := all[i]
 			c.Count, c.Frames, c.Level = max(1, int(math.Round(float64(c.Count)*scale))), cmp.Or(o.Frames, c.Frames), level
-			c.Seed = o.Seed
+			c.Seed, c.Hulls = o.Seed, hulls
 			chosen = append(chosen, c)
 		}
 	}

@@ -18,13 +18,14 @@ const substeps = 4
 type Case struct {
 	Name, Scene  string
 	Count        int
-	Seed         uint64      // for what is drawn at random: sizes, places, rays
-	Warm, Frames int         // Frames are timed, after Warm that are not
-	Quality      []string    // the scene's figures that show whether speed was bought with accuracy
-	Level        *shape.Mesh // for [RaysScene] and a Staged case; nil: the barrage's hills
-	Staged       bool        // its scene is played in the Level
-	Peers        bool        // other engines can run it
-	Serial       bool        // it has one thread, however many workers there are
+	Seed         uint64        // for what is drawn at random: sizes, places, rays
+	Warm, Frames int           // Frames are timed, after Warm that are not
+	Quality      []string      // the scene's figures that show whether speed was bought with accuracy
+	Level        *shape.Mesh   // for [RaysScene] and a Staged case; nil: the barrage's hills
+	Hulls        []*shape.Hull // for props; nil: it makes its own
+	Staged       bool          // its scene is played in the Level
+	Peers        bool          // other engines can run it
+	Serial       bool          // it has one thread, however many workers there are
 	Baselines    []Baseline
 }
 
@@ -38,6 +39,8 @@ type Baseline struct {
 func Cases() []Case {
 	const energy = "share of energy left"
 	plain := []Baseline{{"fused loop", startFused}, {"memory copy", startStream}}
+	props := heap("props", 1500)
+	props.Staged = true
 	return []Case{
 		{Name: "pyramids", Scene: "pyramids", Count: 14 * 14, Warm: 20, Frames: 100, Quality: []string{"top cube's height"}, Peers: true},
 		{Name: "marbles", Scene: "marbles", Count: 25 * 25 * 16, Frames: 300, Quality: []string{"mean height", "mean overlap"}, Peers: true},
@@ -48,6 +51,15 @@ func Cases() []Case {
 			Name: "machines", Scene: "machines", Count: 50, Frames: 300, Peers: true,
 			Quality: []string{"widest joint", "mean overlap", "worst overlap", "mean hoist", "crates' depth below the banks"},
 		},
+		heap("rubble", 1700),
+		heap("boulders", 900),
+		heap("drum", 1700),
+		heap("furniture", 650),
+		heap("barrels", 1100),
+		heap("scree", 1150),
+		heap("masses", 1700),
+		props,
+		heap("platformer", 5000),
 		{Name: "swarm", Scene: "swarm", Count: 100_000, Warm: 5, Frames: 60, Quality: []string{energy}, Baselines: plain},
 		{Name: "swarm-million", Scene: "swarm", Count: 1_000_000, Warm: 2, Frames: 10, Quality: []string{energy}, Baselines: plain},
 		{Name: "barrage", Scene: "barrage", Count: 100_000, Warm: 120, Frames: 100, Quality: []string{"through the level"}, Peers: true},
@@ -58,6 +70,11 @@ func Cases() []Case {
 			Baselines: []Baseline{{"awake alone", startAwakeAlone}},
 		},
 	}
+}
+
+// heap returns the case of a scene whose bodies fall into a heap, which is judged by how far they overlap.
+func heap(scene string, count int) Case {
+	return Case{Name: scene, Scene: scene, Count: count, Frames: 300, Quality: []string{"mean overlap", "worst overlap"}, Peers: true}
 }
 
 // A Subject is something that can be timed frame by frame.
@@ -81,7 +98,7 @@ func (c Case) Build(workers int) (*scenes.Instance, error) {
 	if !ok {
 		return nil, fmt.Errorf("there is no scene %q", c.Scene)
 	}
-	options := scenes.Options{Count: c.Count, Workers: workers, Seed: c.Seed}
+	options := scenes.Options{Count: c.Count, Workers: workers, Seed: c.Seed, Hulls: c.Hulls}
 	if c.Staged {
 		var err error
 		if options.Stage, err = c.level(); err != nil {
