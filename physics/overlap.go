@@ -19,6 +19,11 @@ type Region struct {
 	Filter Filter
 }
 
+// margin returns how far to search beyond the shape, or false if the region is not finite.
+func (r *Region) margin() (float64, bool) {
+	return min(r.Margin, longestRay) + touching, r.Pose.Position.IsFinite() && r.Pose.Rotation.IsFinite() && r.Margin >= 0
+}
+
 // Overlaps appends to hits the colliders that reach into a region, and returns the result.
 //
 // Distance is the gap between the collider and the shape itself. In overlap it is
@@ -29,14 +34,14 @@ type Region struct {
 //
 // It panics if the shape is not valid, or is a mesh or a height field.
 func Overlaps(h ecs.Host, r Region, hits []Hit) []Hit {
-	if !r.Pose.Position.IsFinite() || !r.Pose.Rotation.IsFinite() || !(r.Margin >= 0) {
+	margin, ok := r.margin()
+	if !ok {
 		return hits
 	}
 	var search query.Search
 	search.Open(bridge.Of(h).Colliders, r.Bubble)
 	defer search.Close()
 	probe, box := search.Hold("Overlaps", r.Shape, r.Pose)
-	margin := min(r.Margin, longestRay) + touching
 	search.Within(box.Padded(margin), func(c *query.Candidate) {
 		if !r.Filter.takes(c) {
 			return
@@ -48,6 +53,27 @@ func Overlaps(h ecs.Host, r Region, hits []Hit) []Hit {
 		}
 	})
 	return hits
+}
+
+// Touching appends to found the colliders that reach into a region, each once, and returns the result.
+// They are those of [Overlaps], which takes longer to find their depths and normals too.
+//
+// It panics if the shape is not valid, or is a mesh or a height field.
+func Touching(h ecs.Host, r Region, found []ecs.Entity) []ecs.Entity {
+	margin, ok := r.margin()
+	if !ok {
+		return found
+	}
+	var search query.Search
+	search.Open(bridge.Of(h).Colliders, r.Bubble)
+	defer search.Close()
+	probe, box := search.Hold("Touching", r.Shape, r.Pose)
+	search.Within(box.Padded(margin), func(c *query.Candidate) {
+		if r.Filter.takes(c) && search.Collide.IsWithin(&c.Placed, &probe, margin) {
+			found = append(found, c.Entity)
+		}
+	})
+	return found
 }
 
 // Vicinity is all that lies within Radius metres of Point.

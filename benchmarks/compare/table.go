@@ -71,7 +71,7 @@ func printMemory(out io.Writer, meets []meet) {
 	printColumns(out, "Bytes an entity, with its joints and contacts: Fulcrum's live heap, and what a peer's peak resident memory gains.",
 		"Scene", "Entities", "Fulcrum", "Peers")
 	for _, m := range meets {
-		if m.Scene == suite.RaysScene {
+		if m.Scene == suite.RaysScene || m.Query != "" {
 			continue
 		}
 		var peers []string

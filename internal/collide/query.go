@@ -142,11 +142,16 @@ func (s *Scratch) shapeCast(a, b *piece, delta vec, limit float64) (Hit, bool) {
 
 // Overlap reports whether a and b have a point in common. A mesh is only its triangles, and has no inside.
 func (s *Scratch) Overlap(a, b *Placed) bool {
-	return s.overlap(a.Solid, b.Solid, a.Pose.Relative(b.Pose))
+	return s.IsWithin(a, b, 0)
 }
 
-// overlap is Overlap with b at a pose in a's axes.
-func (s *Scratch) overlap(a, b *Solid, pose geom.Pose) bool {
+// IsWithin reports whether a and b are no more than margin apart.
+func (s *Scratch) IsWithin(a, b *Placed, margin float64) bool {
+	return s.overlap(a.Solid, b.Solid, a.Pose.Relative(b.Pose), margin)
+}
+
+// overlap is IsWithin with b at a pose in a's axes.
+func (s *Scratch) overlap(a, b *Solid, pose geom.Pose, margin float64) bool {
 	if a.kind < b.kind {
 		a, b, pose = b, a, pose.Relative(geom.Pose{})
 	}
@@ -154,9 +159,10 @@ func (s *Scratch) overlap(a, b *Solid, pose geom.Pose) bool {
 	if a.kind < mesh {
 		p.set(a, pose.Position.Neg(), geom.Quat{W: 1})
 		q.set(b, vec{}, pose.Rotation)
-		return s.separate(&p, &q, 0).gap <= 0
+		return s.separate(&p, &q, margin).gap <= margin
 	}
 	centre, half := b.aabbAt(pose)
+	half = half.Add(splat(margin))
 	var solid Solid
 	start, hit := len(s.found), false
 	if a.kind == compound {
@@ -172,30 +178,30 @@ func (s *Scratch) overlap(a, b *Solid, pose geom.Pose) bool {
 		case a.kind == compound:
 			part := &a.compound().Parts()[item]
 			solid = solidOf(part.Shape)
-			hit = s.overlap(&solid, b, part.Pose.Relative(pose))
+			hit = s.overlap(&solid, b, part.Pose.Relative(pose), margin)
 		case b.kind == mesh:
-			hit = s.crosses(a.mesh().Points(item), b, pose)
+			hit = s.crosses(a.mesh().Points(item), b, pose, margin)
 		default:
 			s.loadTriangle(&p, a, item, pose.Position)
-			hit = s.separate(&p, &q, 0).gap <= 0
+			hit = s.separate(&p, &q, margin).gap <= margin
 		}
 	}
 	s.found = s.found[:start]
 	return hit
 }
 
-// crosses reports whether a triangle touches a mesh at a pose.
-func (s *Scratch) crosses(v [3]vec, m *Solid, pose geom.Pose) (hit bool) {
+// crosses reports whether a triangle is within margin of a mesh at a pose.
+func (s *Scratch) crosses(v [3]vec, m *Solid, pose geom.Pose, margin float64) (hit bool) {
 	v = [3]vec{pose.Local(v[0]), pose.Local(v[1]), pose.Local(v[2])}
 	u, w := v[1].Sub(v[0]), v[2].Sub(v[0])
 	s.other = corners{[3]vec{{}, u, w}, u.Cross(w).Unit()}
 	var a, b piece
 	b.setTriangle(&s.other)
 	start := len(s.found)
-	s.found = m.mesh().Overlap(lower(lower(v[0], v[1]), v[2]), upper(upper(v[0], v[1]), v[2]), s.found)
+	s.found = m.mesh().Overlap(lower(lower(v[0], v[1]), v[2]).Sub(splat(margin)), upper(upper(v[0], v[1]), v[2]).Add(splat(margin)), s.found)
 	for i := start; i < len(s.found) && !hit; i++ {
 		s.loadTriangle(&a, m, s.found[i], v[0])
-		hit = s.separate(&a, &b, 0).gap <= 0
+		hit = s.separate(&a, &b, margin).gap <= margin
 	}
 	s.found = s.found[:start]
 	return hit

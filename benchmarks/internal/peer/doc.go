@@ -21,7 +21,10 @@
 //	weld FIRST SECOND POSE POSE
 //	rope FIRST SECOND POSE POSE LENGTH
 //	motor SPEED FORCE             drives the hinge or the rope on the line before
-//	ray ORIGIN TRAVEL
+//	ray ORIGIN TRAVEL             asks for the first hit
+//	cast SHAPE POSE TRAVEL        asks for the first hit
+//	overlap SHAPE POSE 0 0 0      asks for the depth and the normal of what overlaps the shape
+//	touch SHAPE POSE 0 0 0        asks whether anything does
 //
 // A MASS of 0 is static or, with a KINEMATIC of 1, keeps its VELOCITY and SPIN. A body's POSE is that of its shape's
 // origin, and its VELOCITY that of its centre of mass. The six bits of LOCKS, from the lowest, stop it moving along
@@ -34,11 +37,12 @@
 // lets out its rope, which starts taut, at SPEED m/s with at most FORCE newtons.
 // Gravity is 9.81 m/s² down Y and friction 0.6. Nothing bounces, is damped or sleeps.
 //
-// A frame is a step of 1/60 s or, if there are rays, the finding of each one's first hit. The driver runs
+// A frame is a step of 1/60 s or, if there are queries, which are all of one kind, the asking of them. The driver runs
 // WARM frames, times FRAMES more, and prints
 //
 //	MILLISECONDS BYTES HITS
 //
 // which are the time of a frame, what its peak resident memory has gained since before it read
-// the file, and the rays that hit in a frame. The POSE of every body that is not static follows.
+// the file, and the queries that hit in a frame. The POSE of every body that is not static follows. After queries
+// with shapes comes the mean, over those that hit, of the distance that a cast went or of an overlap's greatest depth; 0 for touch.
 package peer

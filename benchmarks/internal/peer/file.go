@@ -25,8 +25,15 @@ type writer struct {
 	bodies map[ecs.Entity]int
 }
 
-// writeScene writes a world's colliders and joints, and some rays. It returns the bodies that move, in the file's order.
-func writeScene(out io.Writer, h ecs.Host, rays []suite.Segment) (moving []ecs.Entity, err error) {
+// queries is what a frame asks of a world that is not stepped.
+type queries struct {
+	rays   []suite.Segment
+	kind   suite.Query // of the probes
+	probes []suite.Probe
+}
+
+// writeScene writes a world's colliders and joints, and some queries. It returns the bodies that move, in the file's order.
+func writeScene(out io.Writer, h ecs.Host, asked queries) (moving []ecs.Entity, err error) {
 	w := writer{bufio.NewWriter(out), h, map[shape.Shape]int{}, map[ecs.Entity]int{}}
 	jostling := ecs.Select(h, ecs.With[components.Collider](), ecs.With[components.Body](), ecs.Without[components.Layers]())
 	colliders := entitiesWith[components.Collider](h)
@@ -44,8 +51,15 @@ func writeScene(out io.Writer, h ecs.Host, rays []suite.Segment) (moving []ecs.E
 			return nil, err
 		}
 	}
-	for _, ray := range rays {
+	for _, ray := range asked.rays {
 		fmt.Fprintln(w, "ray", vector(ray.Origin), vector(ray.Travel))
+	}
+	for _, p := range asked.probes {
+		form, err := w.shape(p.Shape)
+		if err != nil {
+			return nil, err
+		}
+		fmt.Fprintln(w, asked.kind, form, pose(p.Pose.Position, p.Pose.Rotation), vector(p.Travel))
 	}
 	return moving, w.Flush()
 }

@@ -39,7 +39,15 @@ func NewTrial(c suite.Case, path string) (*Trial, error) {
 			return nil, err
 		}
 		defer volley.Close()
-		return t, t.write(volley, volley.Rays)
+		return t, t.write(volley, queries{rays: volley.Rays})
+	}
+	if c.Query != "" {
+		survey, err := c.Survey()
+		if err != nil {
+			return nil, err
+		}
+		defer survey.Close()
+		return t, t.write(survey, queries{kind: c.Query, probes: survey.Probes})
 	}
 	in, err := c.Build(1)
 	if err != nil {
@@ -48,7 +56,7 @@ func NewTrial(c suite.Case, path string) (*Trial, error) {
 	shots := ecs.NewQuery2[components.Position, components.Velocity](in, ecs.With[components.Projectile]())
 	if shots.Count() == 0 {
 		t.judge = in
-		return t, t.write(in, nil)
+		return t, t.write(in, queries{})
 	}
 	defer in.Close()
 	if err := suite.Run(in, c.Warm); err != nil {
@@ -58,15 +66,15 @@ func NewTrial(c suite.Case, path string) (*Trial, error) {
 	shots.Each(func(_ ecs.Entity, p *components.Position, v *components.Velocity) {
 		rays = append(rays, suite.Segment{Origin: p.Vec(), Travel: v.Vec().Scale(suite.Frame)})
 	})
-	return t, t.write(in, rays)
+	return t, t.write(in, queries{rays: rays})
 }
 
-func (t *Trial) write(h ecs.Host, rays []suite.Segment) error {
+func (t *Trial) write(h ecs.Host, asked queries) error {
 	file, err := os.Create(t.path)
 	if err != nil {
 		return err
 	}
-	t.moving, err = writeScene(file, h, rays)
+	t.moving, err = writeScene(file, h, asked)
 	return errors.Join(err, file.Close())
 }
 
@@ -88,7 +96,7 @@ func (t *Trial) Run(ctx context.Context, program string, threads int) (Result, e
 	}
 	result, err := t.read(output)
 	if err != nil {
-		return Result{}, fmt.Errorf("%s must print milliseconds, bytes, hits and %d poses: %w", program, len(t.moving), err)
+		return Result{}, fmt.Errorf("%s must print milliseconds, bytes, hits and %d poses, or a mean length: %w", program, len(t.moving), err)
 	}
 	return result, nil
 }
@@ -96,6 +104,11 @@ func (t *Trial) Run(ctx context.Context, program string, threads int) (Result, e
 func (t *Trial) read(output []byte) (r Result, err error) {
 	in, hits := bytes.NewReader(output), 0.0
 	if _, err := fmt.Fscan(in, &r.Milliseconds, &r.Bytes, &hits); err != nil {
+		return r, err
+	}
+	if t.c.Query != "" {
+		r.Outcome = []scenes.Figure{{Name: suite.Hits, Value: hits}, {Name: suite.MeanLength}}
+		_, err := fmt.Fscan(in, &r.Outcome[1].Value)
 		return r, err
 	}
 	if t.judge == nil {

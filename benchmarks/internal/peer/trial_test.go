@@ -94,6 +94,32 @@ func TestAShotBecomesARayOfOneFrame(t *testing.T) {
 	}
 }
 
+func TestACompoundIsWrittenAfterItsPartsAndItsBodyKeepsItsSpin(t *testing.T) {
+	_, lines := written(t, suite.Case{Scene: "drum", Count: 2})
+	require.Len(t, lines["compound"], 1)
+	assert.Len(t, strings.Fields(lines["compound"][0]), 1+30*8)
+	drum := strings.Fields(lines["body"][0])
+	assert.Equal(t, []string{"3", "0"}, drum[:2], "it follows a stave, a paddle and an end, and has no mass")
+	assert.NotEqual(t, "0", drum[16], "it spins about Z")
+	assert.Equal(t, "1", drum[17], "it is kinematic")
+}
+
+func TestLocksAreWrittenAsBits(t *testing.T) {
+	_, lines := written(t, suite.Case{Scene: "platformer", Count: 1})
+	const alongZ, aboutX, aboutY = 4, 8, 16
+	assert.Equal(t, fmt.Sprint(alongZ|aboutX|aboutY), strings.Fields(lines["body"][len(lines["body"])-1])[18])
+}
+
+func TestProbesAreWrittenWithTheirShapes(t *testing.T) {
+	trial, lines := written(t, suite.Case{Query: suite.Cast, Count: 8})
+	for word, count := range map[string]int{"cast": 8, "sphere": 2, "capsule": 2, "box": 2, "hull": 2} {
+		assert.Len(t, lines[word], count, word)
+	}
+	result, err := trial.read([]byte("1.5 4096 3\n0.25\n"))
+	require.NoError(t, err)
+	assert.Equal(t, [2]float64{3, 0.25}, [2]float64{result.Outcome[0].Value, result.Outcome[1].Value})
+}
+
 func TestAPeerIsJudgedByItsFinalPoses(t *testing.T) {
 	trial, _ := written(t, suite.Case{Scene: "marbles", Count: 2})
 	result, err := trial.read([]byte("1.5 4096 0\n0 1 0 0 0 0 1\n0 4 0 0 0 0 1\n"))

@@ -17,11 +17,12 @@ const substeps = 4
 // A Case is a scene at its benchmark size.
 type Case struct {
 	Name, Scene  string
+	Query        Query // for a case that is a [Survey], which has no Scene
 	Count        int
 	Seed         uint64        // for what is drawn at random: sizes, places, rays
 	Warm, Frames int           // Frames are timed, after Warm that are not
 	Quality      []string      // the scene's figures that show whether speed was bought with accuracy
-	Level        *shape.Mesh   // for [RaysScene] and a Staged case; nil: the barrage's hills
+	Level        *shape.Mesh   // for [RaysScene], a Query and a Staged case; nil: the barrage's hills
 	Hulls        []*shape.Hull // for props; nil: it makes its own
 	Staged       bool          // its scene is played in the Level
 	Peers        bool          // other engines can run it
@@ -65,6 +66,9 @@ func Cases() []Case {
 		{Name: "barrage", Scene: "barrage", Count: 100_000, Warm: 120, Frames: 100, Quality: []string{"through the level"}, Peers: true},
 		{Name: "barrage-within", Scene: "barrage", Count: 100_000, Warm: 120, Frames: 100, Quality: []string{"through the level"}, Peers: true, Staged: true},
 		{Name: "rays", Scene: RaysScene, Count: 10_000, Warm: 5, Frames: 100, Quality: []string{Hits}, Peers: true, Serial: true},
+		survey("casts", Cast, Hits, MeanLength),
+		survey("overlaps", Overlap, Hits, MeanLength),
+		survey("touches", Touch, Hits),
 		{
 			Name: "city", Scene: "city", Count: 1_000_000, Warm: 60, Frames: 300, Quality: []string{"height of those awake"},
 			Baselines: []Baseline{{"awake alone", startAwakeAlone}},
@@ -75,6 +79,11 @@ func Cases() []Case {
 // heap returns the case of a scene whose bodies fall into a heap, which is judged by how far they overlap.
 func heap(scene string, count int) Case {
 	return Case{Name: scene, Scene: scene, Count: count, Frames: 300, Quality: []string{"mean overlap", "worst overlap"}, Peers: true}
+}
+
+// survey returns the case of 10,000 shape queries.
+func survey(name string, query Query, quality ...string) Case {
+	return Case{Name: name, Query: query, Count: 10_000, Warm: 2, Frames: 20, Quality: quality, Peers: true, Serial: true}
 }
 
 // A Subject is something that can be timed frame by frame.
@@ -88,6 +97,9 @@ type Subject interface {
 func (c Case) Start(workers int) (Subject, error) {
 	if c.Scene == RaysScene {
 		return c.Volley()
+	}
+	if c.Query != "" {
+		return c.Survey()
 	}
 	return c.Build(workers)
 }

@@ -9,6 +9,8 @@
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
 #include <Jolt/Physics/Collision/BroadPhase/ObjectVsBroadPhaseLayerFilterTable.h>
 #include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/CollideShape.h>
+#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/Collision/GroupFilter.h>
 #include <Jolt/Physics/Collision/ObjectLayerPairFilterTable.h>
 #include <Jolt/Physics/Collision/RayCast.h>
@@ -19,6 +21,7 @@
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
+#include <Jolt/Physics/Collision/ShapeCast.h>
 #include <Jolt/Physics/Constraints/DistanceConstraint.h>
 #include <Jolt/Physics/Constraints/FixedConstraint.h>
 #include <Jolt/Physics/Constraints/HingeConstraint.h>
@@ -86,6 +89,32 @@ struct Winch {
   void turn() const { rope->SetDistance(0, std::max(0.0f, rope->GetMaxDistance() + speed * frameTime)); }
 };
 
+// A query with a shape. Each returns whether it hit, and adds the distance or the depth to a sum.
+struct Probe {
+  const Shape *shape;
+  RMat44 centreOfMass;
+  Vec3 travel;
+
+  bool cast(const NarrowPhaseQuery &query, double &sum) const {
+    ShapeCastSettings settings;
+    settings.mBackFaceModeTriangles = EBackFaceMode::CollideWithBackFaces;
+    settings.mUseShrunkenShapeAndConvexRadius = true; // the faster way
+    ClosestHitCollisionCollector<CastShapeCollector> first;
+    query.CastShape(RShapeCast(shape, Vec3::sOne(), centreOfMass, travel), settings, centreOfMass.GetTranslation(), first);
+    if (first.HadHit()) sum += first.mHit.mFraction * travel.Length();
+    return first.HadHit();
+  }
+
+  template <class Collector> bool collide(const NarrowPhaseQuery &query, double &sum) const {
+    CollideShapeSettings settings;
+    settings.mBackFaceMode = EBackFaceMode::CollideWithBackFaces;
+    Collector found;
+    query.CollideShape(shape, Vec3::sOne(), centreOfMass, settings, centreOfMass.GetTranslation(), found);
+    if (found.HadHit()) sum += found.mHit.mPenetrationDepth;
+    return found.HadHit();
+  }
+};
+
 struct World {
   BroadPhaseLayerInterfaceTable trees{Layers, Layers};
   ObjectLayerPairFilterTable pairs{Layers};
@@ -97,6 +126,8 @@ struct World {
   Constraint *lastJoint = nullptr;
   std::vector<Winch> winches;
   std::vector<RRayCast> rays;
+  std::vector<Probe> probes;
+  std::string probeKind;
 
   World(File &in, uint contactsPerBody) {
     for (std::string word; in >> word;) {
@@ -112,6 +143,7 @@ struct World {
       else if (word == "ball" || word == "hinge" || word == "cone" || word == "weld" || word == "rope") addJoint(word, in);
       else if (word == "motor") addMotor(in);
       else if (word == "ray") rays.push_back(RRayCast{in.vector(), in.vector()});
+      else if (word == "cast" || word == "overlap" || word == "touch") addProbe(word, in);
       else fail("the scene's file has the unknown word " + word);
     }
     if (bodies.empty()) fail("the scene's file is missing or has no bodies");
@@ -267,6 +299,28 @@ struct World {
     bodies[body]->SetCollisionGroup(CollisionGroup(joined, body, 0));
   }
 
+  void addProbe(const std::string &kind, File &in) {
+    const Shape *shape = shapes.at(in.index());
+    const Vec3 position = in.vector();
+    const RMat44 pose = RMat44::sRotationTranslation(in.rotation(), position);
+    probes.push_back({shape, pose.PreTranslated(shape->GetCenterOfMass()), in.vector()});
+    probeKind = kind;
+  }
+
+  // Asks with every probe on this thread, and returns the number of hits.
+  long askProbes(int frames, double &sum) const {
+    const NarrowPhaseQuery &query = system.GetNarrowPhaseQueryNoLock();
+    const bool cast = probeKind == "cast", overlap = probeKind == "overlap";
+    long hits = 0;
+    double unused = sum = 0;
+    for (int frame = 0; frame < frames; frame++)
+      for (const Probe &p : probes)
+        hits += cast      ? p.cast(query, sum)
+                : overlap ? p.collide<ClosestHitCollisionCollector<CollideShapeCollector>>(query, sum)
+                          : p.collide<AnyHitCollisionCollector<CollideShapeCollector>>(query, unused);
+    return hits;
+  }
+
   // Each thread has a share of the rays, and waits for no other between frames.
   long castRays(int frames, int threads) const {
     std::atomic<long> hits = 0;
@@ -302,7 +356,12 @@ bool race(const char *path, uint contactsPerBody, int warm, int frames, int thre
   World w(in, contactsPerBody);
 
   long hits = 0;
+  double lengths = 0;
   auto run = [&](int count) {
+    if (!w.probes.empty()) {
+      hits = w.askProbes(count, lengths);
+      return true;
+    }
     if (!w.rays.empty()) {
       hits = w.castRays(count, threads);
       return true;
@@ -319,6 +378,7 @@ bool race(const char *path, uint contactsPerBody, int warm, int frames, int thre
   const std::chrono::duration<double, std::milli> spent = std::chrono::steady_clock::now() - began;
 
   std::printf("%.9g %ld %ld\n", spent.count() / frames, peakResidentBytes() - emptyBytes, hits / frames);
+  if (!w.probes.empty()) std::printf("%.9g\n", lengths / std::max(hits, 1L));
   for (const Body *b : w.bodies) {
     if (b->IsStatic()) continue;
     const Vec3 p = b->GetPosition();
