@@ -32,14 +32,14 @@ func ResponseOf(h ecs.Host, e ecs.Entity) Response {
 		}
 		return r
 	}
-	traits, extras := eng.Describe(e)
+	traits, _ := eng.Describe(e)
 	mass, centre, inertia := body.MassOf(&traits)
 	r.Center, r.Velocity = r.Pose.Apply(centre), eng.Velocity.Peek(e).Vec()
 	if spin := eng.Spin.Peek(e); spin != nil {
 		r.Spin = spin.Vec()
 	}
-	r.InverseMass = unlocked(extras.Locks.Linear).Scale(1 / mass)
-	r.InverseInertia = invertUnlocked(inertia.Rotated(r.Pose.Rotation), extras.Locks.Angular)
+	r.InverseMass = unlocked(traits.Locks.Linear).Scale(1 / mass)
+	r.InverseInertia = invertUnlocked(inertia.Rotated(r.Pose.Rotation), traits.Locks.Angular)
 	return r
 }
 

@@ -16,18 +16,10 @@ var avx2 = backend{name: "avx2", batch: &batchAVX2, rigid: &rigidAVX2}
 // simdParticles integrates as many rows as fill whole vectors, and returns how many that was.
 func simdParticles(kernel particleKernel, table *byte, rows int, params *float64) int {
 	rows &^= 3
-	switch {
-	case rows == 0 || !simd.AVX2:
+	if rows == 0 || !simd.AVX2 {
 		return 0
-	case kernel == ballistic:
-		particleBallisticAVX2(table, rows, params)
-	case kernel == spring:
-		particleSpringAVX2(table, rows, params)
-	case kernel == forcedSpring:
-		particleForcedSpringAVX2(table, rows, params)
-	default:
-		particleGeneralAVX2(table, rows, params)
 	}
+	particlesAVX2(kernel, table, rows, params)
 	return rows
 }
 

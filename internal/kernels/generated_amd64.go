@@ -8,13 +8,40 @@ package kernels
 func particleBallisticAVX2(table *byte, rows int, params *float64)
 
 //go:noescape
+func particleDampedAVX2(table *byte, rows int, params *float64)
+
+//go:noescape
+func particleGeneralAVX2(table *byte, rows int, params *float64)
+
+//go:noescape
+func particleFrictionAVX2(table *byte, rows int, params *float64)
+
+//go:noescape
+func particleForcedFrictionAVX2(table *byte, rows int, params *float64)
+
+//go:noescape
 func particleSpringAVX2(table *byte, rows int, params *float64)
 
 //go:noescape
 func particleForcedSpringAVX2(table *byte, rows int, params *float64)
 
 //go:noescape
-func particleGeneralAVX2(table *byte, rows int, params *float64)
+func particleSpringFrictionAVX2(table *byte, rows int, params *float64)
+
+//go:noescape
+func particleForcedSpringFrictionAVX2(table *byte, rows int, params *float64)
+
+//go:noescape
+func particleRestLengthAVX2(table *byte, rows int, params *float64)
+
+//go:noescape
+func particleForcedRestLengthAVX2(table *byte, rows int, params *float64)
+
+//go:noescape
+func particleRestLengthFrictionAVX2(table *byte, rows int, params *float64)
+
+//go:noescape
+func particleForcedRestLengthFrictionAVX2(table *byte, rows int, params *float64)
 
 //go:noescape
 func projectileStepAVX2(table *byte, rows int, params *float64)
@@ -50,13 +77,31 @@ func gravityForcedFreeAVX2(tables *byte, slots *int32, count int, lead int, repo
 func gravityForcedConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func moveIsotropicFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func kickAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func moveIsotropicConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func kickDampedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func moveIsotropicJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func kickWithTermsAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func moveSteadyFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func moveSteadyConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func moveSteadyJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func moveEccentricFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func moveEccentricConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func moveEccentricJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
 func moveTumblingFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
@@ -68,13 +113,40 @@ func moveTumblingConstrainedAVX2(tables *byte, slots *int32, count int, lead int
 func moveTumblingJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func moveForcedIsotropicFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func moveSkewFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func moveForcedIsotropicConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func moveSkewConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
-func moveForcedIsotropicJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+func moveSkewJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func moveGimbalFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func moveGimbalConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func moveGimbalJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func moveForcedSteadyFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func moveForcedSteadyConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func moveForcedSteadyJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func moveForcedEccentricFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func moveForcedEccentricConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func moveForcedEccentricJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
 func moveForcedTumblingFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
@@ -84,6 +156,24 @@ func moveForcedTumblingConstrainedAVX2(tables *byte, slots *int32, count int, le
 
 //go:noescape
 func moveForcedTumblingJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func moveForcedSkewFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func moveForcedSkewConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func moveForcedSkewJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func moveForcedGimbalFreeAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func moveForcedGimbalConstrainedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
+func moveForcedGimbalJointedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
 func pinWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
@@ -179,6 +269,9 @@ func pointSolveAVX2(batches *float32, lanes int, bodies *float32, params *float3
 func pointRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
+func pointFindImpactsAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+
+//go:noescape
 func lineWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
@@ -186,6 +279,9 @@ func lineSolveAVX2(batches *float32, lanes int, bodies *float32, params *float32
 
 //go:noescape
 func lineRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+
+//go:noescape
+func lineFindImpactsAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
 func patchWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
@@ -197,6 +293,9 @@ func patchSolveAVX2(batches *float32, lanes int, bodies *float32, params *float3
 func patchRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
+func patchFindImpactsAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+
+//go:noescape
 func rollingWarmStartAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
@@ -204,6 +303,9 @@ func rollingSolveAVX2(batches *float32, lanes int, bodies *float32, params *floa
 
 //go:noescape
 func rollingRelaxAVX2(batches *float32, lanes int, bodies *float32, params *float32)
+
+//go:noescape
+func rollingFindImpactsAVX2(batches *float32, lanes int, bodies *float32, params *float32)
 
 //go:noescape
 func prefetchEight(places *[8]*byte, offset uintptr)
@@ -214,6 +316,37 @@ func prefetchThree(a *byte, b *byte, c *byte)
 //go:noescape
 func prefetch(from *byte, bytes uintptr)
 
+func particlesAVX2(kernel particleKernel, table *byte, rows int, params *float64) {
+	switch kernel {
+	case 0:
+		particleBallisticAVX2(table, rows, params)
+	case 1:
+		particleDampedAVX2(table, rows, params)
+	case 2:
+		particleGeneralAVX2(table, rows, params)
+	case 3:
+		particleFrictionAVX2(table, rows, params)
+	case 4:
+		particleForcedFrictionAVX2(table, rows, params)
+	case 5:
+		particleSpringAVX2(table, rows, params)
+	case 6:
+		particleForcedSpringAVX2(table, rows, params)
+	case 7:
+		particleSpringFrictionAVX2(table, rows, params)
+	case 8:
+		particleForcedSpringFrictionAVX2(table, rows, params)
+	case 9:
+		particleRestLengthAVX2(table, rows, params)
+	case 10:
+		particleForcedRestLengthAVX2(table, rows, params)
+	case 11:
+		particleRestLengthFrictionAVX2(table, rows, params)
+	case 12:
+		particleForcedRestLengthFrictionAVX2(table, rows, params)
+	}
+}
+
 var batchAVX2 = [Kinds][stages]batchKernel{
 	{pinWarmStartAVX2, pinSolveAVX2, pinRelaxAVX2, pinFactorAVX2},
 	{socketWarmStartAVX2, socketSolveAVX2, socketRelaxAVX2, socketFactorAVX2},
@@ -222,10 +355,10 @@ var batchAVX2 = [Kinds][stages]batchKernel{
 	{weldWarmStartAVX2, weldSolveAVX2, weldRelaxAVX2, weldFactorAVX2},
 	{distanceWarmStartAVX2, distanceSolveAVX2, distanceRelaxAVX2, distanceFactorAVX2},
 	{linkWarmStartAVX2, linkSolveAVX2, linkRelaxAVX2, linkFactorAVX2},
-	{pointWarmStartAVX2, pointSolveAVX2, pointRelaxAVX2},
-	{lineWarmStartAVX2, lineSolveAVX2, lineRelaxAVX2},
-	{patchWarmStartAVX2, patchSolveAVX2, patchRelaxAVX2},
-	{rollingWarmStartAVX2, rollingSolveAVX2, rollingRelaxAVX2},
+	{pointWarmStartAVX2, pointSolveAVX2, pointRelaxAVX2, pointFindImpactsAVX2},
+	{lineWarmStartAVX2, lineSolveAVX2, lineRelaxAVX2, lineFindImpactsAVX2},
+	{patchWarmStartAVX2, patchSolveAVX2, patchRelaxAVX2, patchFindImpactsAVX2},
+	{rollingWarmStartAVX2, rollingSolveAVX2, rollingRelaxAVX2, rollingFindImpactsAVX2},
 }
 
-var rigidAVX2 = [rigidStages]recordKernel{integrateIsolatedAVX2, storeVelocityAVX2, storeForcedVelocityAVX2, firstGravityFreeAVX2, firstGravityConstrainedAVX2, gravityFreeAVX2, gravityConstrainedAVX2, gravityForcedFreeAVX2, gravityForcedConstrainedAVX2, moveIsotropicFreeAVX2, moveIsotropicConstrainedAVX2, moveIsotropicJointedAVX2, moveTumblingFreeAVX2, moveTumblingConstrainedAVX2, moveTumblingJointedAVX2, moveForcedIsotropicFreeAVX2, moveForcedIsotropicConstrainedAVX2, moveForcedIsotropicJointedAVX2, moveForcedTumblingFreeAVX2, moveForcedTumblingConstrainedAVX2, moveForcedTumblingJointedAVX2}
+var rigidAVX2 = [rigidStages]recordKernel{integrateIsolatedAVX2, storeVelocityAVX2, storeForcedVelocityAVX2, firstGravityFreeAVX2, firstGravityConstrainedAVX2, gravityFreeAVX2, gravityConstrainedAVX2, gravityForcedFreeAVX2, gravityForcedConstrainedAVX2, kickAVX2, kickDampedAVX2, kickWithTermsAVX2, moveSteadyFreeAVX2, moveSteadyConstrainedAVX2, moveSteadyJointedAVX2, moveEccentricFreeAVX2, moveEccentricConstrainedAVX2, moveEccentricJointedAVX2, moveTumblingFreeAVX2, moveTumblingConstrainedAVX2, moveTumblingJointedAVX2, moveSkewFreeAVX2, moveSkewConstrainedAVX2, moveSkewJointedAVX2, moveGimbalFreeAVX2, moveGimbalConstrainedAVX2, moveGimbalJointedAVX2, moveForcedSteadyFreeAVX2, moveForcedSteadyConstrainedAVX2, moveForcedSteadyJointedAVX2, moveForcedEccentricFreeAVX2, moveForcedEccentricConstrainedAVX2, moveForcedEccentricJointedAVX2, moveForcedTumblingFreeAVX2, moveForcedTumblingConstrainedAVX2, moveForcedTumblingJointedAVX2, moveForcedSkewFreeAVX2, moveForcedSkewConstrainedAVX2, moveForcedSkewJointedAVX2, moveForcedGimbalFreeAVX2, moveForcedGimbalConstrainedAVX2, moveForcedGimbalJointedAVX2}

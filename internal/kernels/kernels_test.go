@@ -47,7 +47,7 @@ func TestAssemblyAndPlainGoSolveToTheSameBits(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	for kind := range Kinds {
 		for stage := range stages {
-			for lanes := 1; lanes < 40 && (stage != Factor || kind.IsJoint()); lanes += 3 {
+			for lanes := 1; lanes < 40; lanes += 3 {
 				batches, bodies := randomBatches(r, kind, lanes)
 				twins, twinBodies := slices.Clone(batches), slices.Clone(bodies)
 				pass := layout.Pass[float32]{H: 0.004, InvH: 250, WarmScale: 0.9, Iteration: float32(lanes % 2), Damping: 10, MaxPush: 3}
@@ -103,6 +103,9 @@ func TestAssemblyAndPlainGoMoveToTheSameBits(t *testing.T) {
 			if seed&8 != 0 {
 				p.FrictionForce = randomColumn[components.FrictionForce](r, n, true)
 			}
+			if seed&32 != 0 {
+				p.Damping = randomColumn[components.Damping](r, n, false)
+			}
 			for i := 0; i < len(p.Spring) && seed&16 != 0; i++ {
 				p.Spring[i].RestLength, p.NoRestLengths = 0, true
 			}
@@ -117,8 +120,8 @@ func TestAssemblyAndPlainGoMoveToTheSameBits(t *testing.T) {
 		require.Equal(t, bits(slow.Trail), bits(fast.Trail))
 
 		// A term that is zero changes nothing, whichever kernel that calls for.
-		if full := particles(); full.Spring != nil && full.FrictionForce == nil {
-			full.FrictionForce = make([]components.FrictionForce, len(full.Spring))
+		if full := particles(); (full.Spring != nil || full.Friction != nil) && full.FrictionForce == nil {
+			full.FrictionForce = make([]components.FrictionForce, len(full.Body))
 			Move(&full, &step)
 			require.Equal(t, bits(fast.Velocity), bits(full.Velocity))
 			require.Equal(t, bits(fast.Position), bits(full.Position))
@@ -132,5 +135,6 @@ func TestColumnsAreLaidOutAsTheKernelsExpect(t *testing.T) {
 	require.Equal(t, unsafe.Offsetof(row.Body.Mass), unsafe.Offsetof(components.Body{}.Mass))
 	require.Equal(t, unsafe.Sizeof(row.Spring), unsafe.Sizeof(components.Spring{}))
 	require.Equal(t, unsafe.Sizeof(row.Friction), unsafe.Sizeof(components.Friction{}))
+	require.Equal(t, unsafe.Sizeof(row.Damping), unsafe.Sizeof(components.Damping{}))
 	require.Equal(t, unsafe.Sizeof(row.Trail), unsafe.Sizeof(Trail{}))
 }

@@ -39,6 +39,9 @@ const (
 	Relax                  // solve again with no bias, which removes the speed that the bias added
 	Factor                 // joints only: build the Jacobian from the bodies' poses, and factor the effective mass
 	stages
+
+	// FindImpacts is for contacts only, and has the place of Factor. It flags those that may bounce.
+	FindImpacts = Factor
 )
 
 // IsJoint tells joints from contacts.
@@ -156,7 +159,7 @@ func (b *backend) sweep(k Kind, s Stage, batches []Lanes, lanes int, r *Records,
 	}
 	_ = batches[(lanes+layout.Width-1)/layout.Width*k.Size()-1]
 	records := &r.Bodies[0].Velocity.Linear[0]
-	if s == Factor {
+	if s == Factor && k.IsJoint() {
 		records = &r.Frames[0].Rotation[0]
 	}
 	b.batch[k][s](&batches[0][0], lanes, records, &pass.H)

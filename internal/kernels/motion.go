@@ -24,6 +24,7 @@ type Particles struct {
 	FrictionForce []components.FrictionForce
 	Spring        []components.Spring
 	Friction      []components.Friction
+	Damping       []components.Damping
 
 	// NoRestLengths promises that every Spring's is zero, which allows a quicker kernel.
 	NoRestLengths bool
@@ -68,7 +69,7 @@ func move(p *Particles, step *Substep, useSIMD bool) {
 	columns := [...]column{ // in the order of layout.Particle
 		columnOf(p.Position, n, nil), columnOf(p.Velocity[:n], n, nil), columnOf(p.Force, n, zero),
 		columnOf(p.Body[:n], n, nil), columnOf(p.GravityScale, n, &ones[0]), columnOf(p.Trail[:n], n, nil),
-		columnOf(p.FrictionForce, n, zero), columnOf(p.Spring, n, zero), columnOf(p.Friction, n, zero),
+		columnOf(p.FrictionForce, n, zero), columnOf(p.Spring, n, zero), columnOf(p.Friction, n, zero), columnOf(p.Damping, n, zero),
 	}
 	table := (*byte)(unsafe.Pointer(&columns))
 	kernel := p.kernel()
@@ -87,40 +88,48 @@ func move(p *Particles, step *Substep, useSIMD bool) {
 			columns[i] = columns[i].from(done)
 		}
 	}
-	switch kernel {
-	case ballistic:
-		particleBallisticGo(table, n, &shared.Dt)
-	case spring:
-		particleSpringGo(table, n, &shared.Dt)
-	case forcedSpring:
-		particleForcedSpringGo(table, n, &shared.Dt)
-	default:
-		particleGeneralGo(table, n, &shared.Dt)
-	}
+	particlesGo(kernel, table, n, &shared.Dt)
 }
 
-// particleKernel names the kernels, from the one with the fewest terms. They are called by name, since
-// through a table their arguments would escape to the heap.
+// particleKernel names the kernels. From rubbed on, each is followed by its variant for Force, GravityScale and Damping.
 type particleKernel uint8
 
 const (
 	ballistic particleKernel = iota
-	spring
-	forcedSpring
+	damped
 	general
+	rubbed
+	_
+	sprung
+	_
+	sprungAndRubbed
+	_
+	withRestLength = 4 // added to one of those with a spring
 )
 
 // kernel returns the quickest kernel that has a term for all that acts on the particles.
-func (p *Particles) kernel() particleKernel {
+func (p *Particles) kernel() (k particleKernel) {
 	switch {
-	case p.Spring != nil && !p.NoRestLengths || p.FrictionForce != nil:
+	case p.FrictionForce != nil:
 		return general
-	case p.Spring == nil && p.Friction == nil:
+	case p.Spring == nil && p.Friction == nil && p.Damping == nil:
 		return ballistic
-	case p.Force == nil && p.GravityScale == nil:
-		return spring
+	case p.Spring == nil && p.Friction == nil:
+		return damped
+	case p.Spring == nil:
+		k = rubbed
+	case p.Friction == nil && p.Damping == nil:
+		k = sprung
+	default:
+		k = sprungAndRubbed
 	}
-	return forcedSpring
+	if p.Spring != nil && !p.NoRestLengths {
+		k += withRestLength
+	}
+	if p.Force != nil || p.GravityScale != nil || p.Damping != nil {
+		k++
+	}
+	return k
 }
 
 // Vec converts a vector for a [Substep].
@@ -131,7 +140,7 @@ func (p *Particles) Rows(lo, hi int) Particles {
 	return Particles{
 		Position: p.Position[lo:hi], Velocity: p.Velocity[lo:hi], Body: p.Body[lo:hi], Trail: p.Trail[lo:hi],
 		Force: rows(p.Force, lo, hi), GravityScale: rows(p.GravityScale, lo, hi), FrictionForce: rows(p.FrictionForce, lo, hi),
-		Spring: rows(p.Spring, lo, hi), Friction: rows(p.Friction, lo, hi), NoRestLengths: p.NoRestLengths,
+		Spring: rows(p.Spring, lo, hi), Friction: rows(p.Friction, lo, hi), Damping: rows(p.Damping, lo, hi), NoRestLengths: p.NoRestLengths,
 	}
 }
 

@@ -17,7 +17,7 @@ type One struct {
 	Entry    *layout.Entry
 	Frame    *layout.Frame
 	Mass     *layout.MassProperties
-	Forces   *layout.Fall
+	Forces   *layout.Forcing
 	Island   *layout.Drift
 	Move     *layout.Move
 }

@@ -21,12 +21,15 @@ const (
 	_
 	forcedGravity
 	_
+	Kick          // begin the substep of a dynamic body that has forces of its own
+	KickDamped    // the same, for one with damping
+	KickWithTerms // the same, for one with a spring or friction
 	firstMove
-	rigidStages = firstMove + Moves
+	rigidStages = firstMove + RigidStage(Moves)
 )
 
 // Moves is how many variants there are of the kernel that integrates positions.
-const Moves = 12
+const Moves = 6 * int(layout.Integrators-1)
 
 // GravityStage returns the stage that adds gravity to a body. first says that the pass is a substep's
 // first, and loadsSolver that the stage is also to load the body's velocity into the solver.
@@ -51,11 +54,11 @@ func ForcedGravityStage(loadsSolver bool) RigidStage {
 
 // MoveOf returns which of the [Moves] suits a body, or Moves if none does.
 func MoveOf(f layout.KernelKey) int {
-	integrator := f.Integrator &^ layout.Forced
-	if integrator == layout.GeneralIntegrator || integrator.IsDirect() {
+	integrator := f.Integrator.Kind()
+	if integrator == layout.GeneralIntegrator || f.Integrator.IsDirect() {
 		return Moves
 	}
-	move := 3 * int(integrator-layout.IsotropicIntegrator)
+	move := 3 * int(integrator-layout.SteadyIntegrator)
 	if f.Integrator.IsForced() {
 		move += Moves / 2
 	}

@@ -1,6 +1,7 @@
 package kernels
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -20,9 +21,10 @@ type rigidRecords struct {
 	Bodies    []layout.Body
 	Entries   []layout.Entry
 	Frames    []layout.Frame
-	Inverses  []layout.Mass[float32]
+	Oriented  []layout.Oriented
+	Terms     []layout.Terms
 	Masses    []layout.MassProperties
-	Falls     []layout.Fall
+	Falls     []layout.Forcing
 	Drifts    []layout.Drift
 }
 
@@ -34,13 +36,17 @@ func randomRigids(r *rand.Rand, n int, forced bool) *rigidRecords {
 	twist := func() layout.Twist {
 		return layout.Twist{Linear: [4]float32{r.Float32(), r.Float32(), r.Float32(), r.Float32()}, Angular: [4]float32{r.Float32(), r.Float32(), r.Float32()}}
 	}
+	amount := func() float64 { return float64(r.IntN(3)) * math.Exp(4*r.NormFloat64()) }
+	axes := func() layout.Vec[bool] {
+		return layout.Vec[bool]{X: r.IntN(4) == 0, Y: r.IntN(4) == 0, Z: r.IntN(4) == 0}
+	}
 	rarely := func() bool { return r.IntN(40) == 0 }
-	all := &rigidRecords{Frames: make([]layout.Frame, n), Inverses: make([]layout.Mass[float32], n)}
+	all := &rigidRecords{Frames: make([]layout.Frame, n)}
 	for _, fall := range r.Perm(n) {
 		m := layout.Motion{
 			ForcesAt: int32(fall), PropertiesAt: r.Int32N(int32(n)), Velocity: vec(5), Spin: vec(4), Pose: geom.Pose{Position: vec(1), Rotation: geom.FromRotationVector(vec(1))},
 			Reach: r.Float32(), TurnLimit: r.Float64(), FatBounds: broadphase.AABB{}.Padded(2),
-			BodyFlags: layout.BodyFlags{IsSimple: !rarely(), IsSimpleBall: !rarely(), IsDynamic: !rarely(), GravityOnly: rarely() == forced, MayHaveForce: rarely(), InertiaRaised: rarely(), Bounced: rarely(), Supported: rarely()},
+			BodyFlags: layout.BodyFlags{IsSimple: !rarely(), IsSteady: !rarely(), IsDynamic: !rarely(), GravityOnly: rarely() == forced, MayHaveForce: rarely(), InertiaRaised: rarely(), Bounced: rarely(), Supported: rarely()},
 		}
 		if rarely() {
 			m.Velocity.X = layout.Fastest
@@ -49,8 +55,21 @@ func randomRigids(r *rand.Rand, n int, forced bool) *rigidRecords {
 		entry := layout.Entry([]layout.Twist{twist(), body.Velocity}[r.IntN(2)])
 		all.Motions, all.Bodies, all.Entries = append(all.Motions, m), append(all.Bodies, body), append(all.Entries, entry)
 		all.Odometers, all.Links = append(all.Odometers, layout.Odometer{Done: r.Float64()}), append(all.Links, layout.IslandLink{Island: r.Int32N(int32(n))})
-		all.Masses = append(all.Masses, layout.MassProperties{LeastMoment: r.Float64(), CCDThreshold: r.Float64(), Moments: vec(1), Inverses: vec(1), Euler: vec(0.3)})
-		all.Falls = append(all.Falls, layout.Fall{Gain: vec(1), Lag: vec(1), Reaction: vec(1), Late: vec(1)})
+		var restraints layout.Restraints
+		restraints.Damping, restraints.Locks.Linear, restraints.Locks.Angular = layout.Damping[float64]{Linear: amount(), Angular: amount()}, axes(), axes()
+		all.Oriented = append(all.Oriented, layout.Oriented{Arm: vec(1), Inverse: layout.Mass[float32]{Angular: layout.Sym[float32]{XX: r.Float32(), YZ: r.Float32()}}, ExtrasAt: r.Int32N(int32(n))})
+		all.Terms = append(all.Terms, layout.Terms{
+			Spring:   layout.Spring[float64]{Anchor: Vec(vec(1)), Stiffness: amount(), Damping: amount(), RestLength: amount()},
+			Friction: layout.Friction[float64]{Dry: amount(), Viscous: amount(), Quadratic: amount()},
+		})
+		all.Masses = append(all.Masses, layout.MassProperties{
+			LeastMoment: r.Float64(), CCDThreshold: r.Float64(), Moments: vec(1), Inverses: vec(1), Euler: vec(0.3),
+			InvMass: 0.1 + r.Float64(), LocalCentre: vec(1), Principal: geom.FromRotationVector(vec(1)), Restraints: restraints,
+		})
+		all.Falls = append(all.Falls, layout.Forcing{
+			Fall:   layout.Fall{Gain: vec(1), Lag: vec(1), Reaction: vec(1), Late: vec(1), Force: vec(1), Torque: vec(1), MayBeHeld: rarely()},
+			Capped: vec(1), Support: vec(1),
+		})
 		all.Drifts = append(all.Drifts, layout.Drift{Velocity: vec(3), Falling: r.IntN(2) == 0})
 	}
 	return all
@@ -61,9 +80,12 @@ func (all *rigidRecords) run(b *backend, stage RigidStage, slots []int32) (decli
 	return new(Rigid).run(b, stage, &Scene{
 		layout.Tables[Table]{
 			Motion: Whole(all.Motions), Odometer: Whole(all.Odometers), IslandLink: Whole(all.Links), Body: Whole(all.Bodies), Entry: Whole(all.Entries),
-			Frame: Whole(all.Frames), InverseMass: Whole(all.Inverses), MassProperties: Whole(all.Masses), Fall: Whole(all.Falls), Drift: Whole(all.Drifts),
+			Frame: Whole(all.Frames), Oriented: Whole(all.Oriented), Terms: Whole(all.Terms), MassProperties: Whole(all.Masses), Forcing: Whole(all.Falls), Drift: Whole(all.Drifts),
 		},
-		layout.Stepping[float64]{H: 0.004, Gain: v, Lag: v, GroundOrigin: v, GroundVelocity: v, DriftOrigin: v, DriftVelocity: v, Last: 1, PerTension: 0.05},
+		layout.Stepping[float64]{
+			H: 0.004, Gain: v, Lag: v, GroundOrigin: v, GroundVelocity: v, DriftOrigin: v, DriftVelocity: v, Last: 1, PerTension: 0.05,
+			Kick: layout.Kicking[float64]{Dt: 0.008, Passes: 2, PerPass: 0.5, ReactionScale: 1.1, Slowest: 0.01, SlowestSpin: 0.01, Unresolved: 1e-3, Springs: 1, Friction: 1},
+		},
 	}, slots)
 }
 

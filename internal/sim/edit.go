@@ -72,7 +72,7 @@ func (s *Scene) Place(slot body.Slot, pose geom.Pose) {
 	s.disturb(slot)
 	pose.Rotation = pose.Rotation.Unit()
 	b.Pose, b.Previous, b.Teleported = pose, pose, true
-	b.UpdateInertia(s.Bodies.Locks(b))
+	b.UpdateInertia()
 	s.Trees.Renew(slot)
 }
 
@@ -98,6 +98,7 @@ func (s *Scene) disturb(slot body.Slot) {
 func (s *Scene) SetMotion(slot body.Slot, velocity, spin geom.Vec3) {
 	s.Sleep.Wake(slot)
 	s.Bodies.Motions[slot].Velocity, s.Bodies.Motions[slot].Spin = velocity, spin
+	s.Body(slot).Lock(s.Bodies.Ground.Velocity)
 	if s.Islands.Groups.Member(slot).Class == assembly.Ragdoll && 4*spin.LenSq() > assembly.FastBone*assembly.FastBone {
 		s.Islands.Reclassify(slot)
 	}

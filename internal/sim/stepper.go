@@ -59,7 +59,7 @@ func (s *Stepper) bind(scene *Scene) {
 	}
 	s.scene = scene
 	bodies, trees, islands, joints, contacts, rest := &scene.Bodies, &scene.Trees, &scene.Islands, &scene.Joints, &scene.Contacts, &scene.Sleep
-	s.force.Bodies, s.force.Islands, s.force.Contacts, s.force.Sleep = bodies, islands, contacts, rest
+	s.force.Bodies, s.force.Islands, s.force.Contacts = bodies, islands, contacts
 	s.integrate.Bodies, s.integrate.Trees, s.integrate.Islands, s.integrate.Sleep, s.integrate.Pairs = bodies, trees, islands, rest, &contacts.ByBody
 	s.broad.Bodies, s.broad.Trees, s.broad.Contacts, s.broad.Sleep, s.broad.Jam = bodies, trees, contacts, rest, &scene.Jam
 	s.narrow.Bodies, s.narrow.Trees, s.narrow.Islands, s.narrow.Contacts, s.narrow.Sleep = bodies, trees, islands, contacts, rest

@@ -6,6 +6,7 @@ import (
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/bridge"
 	"github.com/fulcrum/fulcrum/internal/bridge/progress"
 	"github.com/fulcrum/fulcrum/internal/bridge/schema"
@@ -29,6 +30,7 @@ type particles struct {
 
 type task struct {
 	kernels.Particles
+	locks []components.Locks // may be nil
 	scene *sim.Scene
 }
 
@@ -65,9 +67,12 @@ func (p *particles) step(dt float64) {
 		}
 		all := kernels.Particles{
 			Position: e.Position.PeekColumn(t), Velocity: e.Velocity.PeekColumn(t), Body: e.Body.PeekColumn(t),
-			Trail: e.Trail.PeekColumn(t), GravityScale: e.GravityScale.PeekColumn(t),
+			Trail: e.Trail.PeekColumn(t), GravityScale: e.GravityScale.PeekColumn(t), Damping: e.Damping.PeekColumn(t),
 		}
 		all.Force, all.FrictionForce = e.Forces.Take(t)
+		if all.Damping != nil {
+			all.FrictionForce = e.FrictionForce.PeekColumn(t) // even if it is all zero, since damping alone is rounded differently
+		}
 		if e.Substep.Ran(progress.Friction) {
 			all.Friction = e.Friction.PeekColumn(t)
 		} else {
@@ -76,8 +81,13 @@ func (p *particles) step(dt float64) {
 		if e.Substep.Ran(progress.Spring) {
 			all.Spring, all.NoRestLengths = e.Spring.PeekColumn(t), !p.slack[t]
 		}
+		locks := e.Locks.PeekColumn(t)
 		for lo := 0; lo < t.Len(); lo += rowsATask {
-			p.tasks = append(p.tasks, task{all.Rows(lo, min(lo+rowsATask, t.Len())), e.Bubbles.OfTable(t).Scene})
+			hi := min(lo+rowsATask, t.Len())
+			p.tasks = append(p.tasks, task{Particles: all.Rows(lo, hi), scene: e.Bubbles.OfTable(t).Scene})
+			if locks != nil {
+				p.tasks[len(p.tasks)-1].locks = locks[lo:hi]
+			}
 		}
 		rows += t.Len()
 	}
@@ -92,8 +102,29 @@ func (p *particles) move(t *task) {
 	} else {
 		p.moveEach(t, step)
 	}
+	t.lock(ground, p.dt)
 	clear(t.Force)
 	clear(t.FrictionForce)
+}
+
+// lock takes back the motion over the ground that the particles' locks forbid.
+func (t *task) lock(ground geom.Vec3, dt float64) {
+	shift := ground.Scale(dt)
+	for i := range t.locks {
+		locked, position, velocity, trail := t.locks[i].Linear, &t.Position[i], &t.Velocity[i], &t.Trail[i]
+		if locked.X {
+			position.X, velocity.X = trail.From.X+shift.X, ground.X
+			trail.To.X = position.X
+		}
+		if locked.Y {
+			position.Y, velocity.Y = trail.From.Y+shift.Y, ground.Y
+			trail.To.Y = position.Y
+		}
+		if locked.Z {
+			position.Z, velocity.Z = trail.From.Z+shift.Z, ground.Z
+			trail.To.Z = position.Z
+		}
+	}
 }
 
 // moveEach serves bubbles in which no two particles fall alike. Each takes its own fall as its gravity.

@@ -15,8 +15,8 @@ import (
 	"github.com/fulcrum/fulcrum/world"
 )
 
-// The kernels take only bodies whose centre of mass is their origin. An offset too slight to matter sends a twin the general way.
-func TestKernelsMoveBodiesAsTheGeneralRulesDo(t *testing.T) {
+// An offset too slight to matter sends a twin through other kernels.
+func TestCentreOfMassThatIsNearlyTheOriginChangesNothing(t *testing.T) {
 	shapes := map[string]geom.Vec3{"cube": {X: 0.3, Y: 0.3, Z: 0.3}, "brick": {X: 0.1, Y: 0.2, Z: 0.4}}
 	holds := map[string]func(*world.World, ecs.Entity){
 		"flying": func(*world.World, ecs.Entity) {},

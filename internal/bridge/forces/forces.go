@@ -106,7 +106,7 @@ func (a *Accumulators) Abandon(phase schedule.Phase) {
 // ApplyImpulse gives an entity an impulse at a point, by writing its components. A
 // dynamic body takes all of it, a seesaw the torque about its axis, and anything else none.
 func (a *Accumulators) ApplyImpulse(entity ecs.Entity, impulse, point geom.Vec3) {
-	traits, extras := a.col.Describe(entity)
+	traits, _ := a.col.Describe(entity)
 	pose := a.col.PoseOf(entity)
 	offset := point.Sub(pose.Position)
 	switch traits.Kind {
@@ -114,7 +114,7 @@ func (a *Accumulators) ApplyImpulse(entity ecs.Entity, impulse, point geom.Vec3)
 		s := a.col.Seesaw.Get(entity)
 		s.Speed += float64(s.Sensitivity * offset.Cross(impulse).Dot(pose.Rotation.Rotate(s.Axis.Unit())))
 	case body.Dynamic:
-		faster, spun := body.ResponseOf(&traits, &extras, pose.Rotation, impulse, offset)
+		faster, spun := body.ResponseOf(&traits, pose.Rotation, impulse, offset)
 		velocity := a.col.Velocity.Get(entity)
 		*velocity = components.Velocity(velocity.Vec().Add(faster))
 		if spin := a.col.Spin.Get(entity); spin != nil {

@@ -79,8 +79,6 @@ func (c *Columns) declareBodies(d declarer) {
 	ecs.PairBrings[body, components.Inertia](d.store, spin, torque)
 	ecs.PairBrings[body, components.Target](d.store, spin)
 	ecs.PairBrings[body, components.Spin](d.store, unturned, hidden.Proxy{})
-	ecs.PairBrings[body, components.Damping](d.store, hidden.Proxy{})
-	ecs.PairBrings[body, components.Locks](d.store, hidden.Proxy{})
 }
 
 func (c *Columns) declareSeesaw(d declarer) {
@@ -118,7 +116,7 @@ func (c *Columns) Describe(e ecs.Entity) (t body.Traits, x body.Extras) {
 		t.Balance, t.HasBalance = geom.Vec3(Or(c.CenterOfMass.Peek(e), components.CenterOfMass{})), c.CenterOfMass.Has(e)
 		x.Spring, x.HasSpring = Or(c.Spring.Peek(e), components.Spring{}), c.Spring.Has(e)
 		x.Friction, x.Capped = Or(c.Friction.Peek(e), components.Friction{}), c.FrictionForce.Has(e)
-		x.Damping, x.Locks = Or(c.Damping.Peek(e), components.Damping{}), Or(c.Locks.Peek(e), components.Locks{})
+		t.Damping, t.Locks = Or(c.Damping.Peek(e), components.Damping{}), Or(c.Locks.Peek(e), components.Locks{})
 	}
 	return t, x
 }

@@ -35,6 +35,8 @@ func contactKernel(k kind, s stage) *ir.Kernel {
 	}
 	m.open(k.name+string(s), &m.Contact, m.patch, m.points, m.rolling)
 	switch s {
+	case findImpacts:
+		return m.flagImpacts()
 	case warmStart:
 		return m.sweep(s, m.warmStart)
 	case solve:

@@ -33,7 +33,7 @@ func openGeneral(name string) *general {
 	ir.AddTable[layout.Entry](k, &r.entry, ir.BySlot())
 	ir.AddTable[layout.Frame](k, &r.frame, ir.BySlot())
 	ir.AddTable[layout.MassProperties](k, &r.mass, ir.BySlot())
-	ir.AddTable[layout.Fall](k, &r.forces, ir.BySlot())
+	ir.AddTable[layout.Forcing](k, &r.forces, ir.BySlot())
 	ir.AddTable[layout.Drift](k, &r.island, ir.BySlot())
 	ir.AddTable[layout.Move](k, &g.move, ir.BySlot())
 	return g

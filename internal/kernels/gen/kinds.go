@@ -28,7 +28,7 @@ var kinds = []kind{
 	{name: "rolling", points: 4, patches: 1, rollings: 1},
 }
 
-// kernels returns the kind's kernel for each stage, and for a joint, the one that builds and factors its rows.
+// kernels returns the kind's kernel for each stage, and then the one that builds and factors a joint's rows, or finds a contact's impacts.
 func (k kind) kernels() (all []*ir.Kernel) {
 	if k.rows != nil {
 		return jointKernels(k)
@@ -36,5 +36,5 @@ func (k kind) kernels() (all []*ir.Kernel) {
 	for _, s := range stages {
 		all = append(all, contactKernel(k, s))
 	}
-	return all
+	return append(all, contactKernel(k, findImpacts))
 }

@@ -27,7 +27,7 @@ func main() {
 
 // kernelsPackage returns every kernel, and the tables by which package kernels finds them.
 func kernelsPackage() *backend.Package {
-	rigid := programs(rigidKernels())
+	rigid, particles := programs(rigidKernels()), programs(particleKernels())
 	var batches [][]*ir.Program // by kind and stage
 	var sizes, rows string
 	for _, k := range kinds {
@@ -38,11 +38,11 @@ func kernelsPackage() *backend.Package {
 	}
 	return &backend.Package{
 		Name: "kernels", Dir: "..",
-		Programs: slices.Concat(programs(particleKernels()), programs(projectileKernels()), rigid, slices.Concat(batches...)),
+		Programs: slices.Concat(particles, programs(projectileKernels()), rigid, slices.Concat(batches...)),
 		Portable: programs(slices.Concat(generalKernels(), manifoldKernels())),
 		Common:   fmt.Sprintf("var sizes = [Kinds]int{%s}\n\nvar jointRows = [Kinds]int{%s}\n\n", sizes, rows),
 		Dispatch: func(suffix string) string {
-			text := fmt.Sprintf("var batch%s = [Kinds][stages]batchKernel{\n", suffix)
+			text := particleSwitch(particles, suffix) + fmt.Sprintf("var batch%s = [Kinds][stages]batchKernel{\n", suffix)
 			for _, byStage := range batches {
 				text += list(byStage, suffix) + ",\n"
 			}

@@ -13,6 +13,8 @@ const (
 	warmStart stage = "WarmStart" // apply the impulses of the last pass again
 	solve     stage = "Solve"     // correct velocities, with a soft bias for position error; then the bodies move
 	relax     stage = "Relax"     // solve again with no bias, which removes the speed that the bias added
+
+	findImpacts stage = "FindImpacts" // comes before those, for contacts that can bounce, and changes no velocity
 )
 
 var stages = []stage{warmStart, solve, relax}

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/fulcrum/fulcrum/internal/kernels/gen/ir"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 )
@@ -19,8 +22,8 @@ import (
 //     for the substep to follow. It settles at the true sag at any stiffness.
 type particle struct {
 	layout.Particle[value]
-	kernel *ir.Kernel
-	step   layout.Substep[value]
+	split func() // see ir.Kernel.SplitLoop
+	step  layout.Substep[value]
 	terms
 
 	zero, half, one value
@@ -35,53 +38,107 @@ type particle struct {
 // terms says which terms a kernel includes. One that leaves a term out is quicker, and gives the same
 // bits as one that finds it zero.
 type terms struct {
-	forced    bool // Force and GravityScale
-	hasSpring bool // Friction, and a Spring with no rest length
-	general   bool // a rest length and FrictionForce too
+	forced      bool // Force, GravityScale and, beside friction, Damping
+	hasSpring   bool
+	restLength  bool // of that spring
+	hasFriction bool
+	capped      bool // FrictionForce
+	onlyDamped  bool // Damping, and none of the four above
 }
 
+// particleKernels returns them in the order of the constants in ../motion.go.
 func particleKernels() []*ir.Kernel {
-	return []*ir.Kernel{
+	all := []*ir.Kernel{
 		particleKernel("particleBallistic", terms{forced: true}),
-		particleKernel("particleSpring", terms{hasSpring: true}),
-		particleKernel("particleForcedSpring", terms{forced: true, hasSpring: true}),
-		particleKernel("particleGeneral", terms{forced: true, hasSpring: true, general: true}),
+		particleKernel("particleDamped", terms{forced: true, onlyDamped: true}),
+		particleKernel("particleGeneral", terms{forced: true, hasSpring: true, restLength: true, hasFriction: true, capped: true}),
 	}
+	both := func(name string, t terms) {
+		all = append(all, particleKernel("particle"+name, t))
+		t.forced = true
+		all = append(all, particleKernel("particleForced"+name, t))
+	}
+	both("Friction", terms{hasFriction: true})
+	both("Spring", terms{hasSpring: true})
+	both("SpringFriction", terms{hasSpring: true, hasFriction: true})
+	both("RestLength", terms{hasSpring: true, restLength: true})
+	both("RestLengthFriction", terms{hasSpring: true, restLength: true, hasFriction: true})
+	return all
+}
+
+// particleSwitch returns the function that calls one of those kernels by its number. Through a table their arguments would escape to the heap.
+func particleSwitch(programs []*ir.Program, suffix string) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "func particles%s(kernel particleKernel, table *byte, rows int, params *float64) {\nswitch kernel {\n", suffix)
+	for i, p := range programs {
+		fmt.Fprintf(&text, "case %d:\n%s%s(table, rows, params)\n", i, p.Name, suffix)
+	}
+	return text.String() + "}\n}\n\n"
 }
 
 // particleKernel returns the kernel that integrates a point mass over one substep.
 func particleKernel(name string, t terms) *ir.Kernel {
 	p := &particle{terms: t}
 	k := ir.NewColumnKernel(name, &p.step, &p.Particle)
-	p.kernel, p.zero, p.half, p.one = k, k.Const(0), k.Const(0.5), k.Const(1)
 	h := p.step.Dt
-
-	p.mass = p.Body.Mass.Positive().Select(p.Body.Mass, p.one)
-	p.hOverMass = h.Div(p.mass)
-	forced, kick := p.step.Pushed.Positive(), scale(p.step.Gravity, h)
+	p.split = k.SplitLoop
+	p.setMass(p.Body.Mass.Positive().Select(p.Body.Mass, k.Const(1)))
+	forced, kick := k.ConstMask(false), scale(p.step.Gravity, h)
 	if t.forced {
-		forced = dot(p.Force, p.Force).Add(p.step.Pushed).Positive()
+		forced = dot(p.Force, p.Force).Positive()
 		kick = add(scale(p.step.Gravity, p.GravityScale.Mul(h)), scale(p.Force, p.hOverMass))
 	}
-	p.lag = forced.Select(p.zero, p.half)
-
-	start, end := p.Velocity, add(p.Velocity, kick)
-	if t.hasSpring {
-		p.before = sub(start, p.step.Ground)
-		p.after = add(p.before, kick)
-		p.spring(forced)
-		p.friction()
-		if t.general {
-			p.cappedForce()
-		}
-		end = add(flushToZero(p.after, p.step.Slowest), p.step.Ground)
+	stored := p.Friction
+	if t.forced {
+		p.Friction.Viscous = p.Friction.Viscous.Add(p.Damping.Linear.Mul(p.mass))
 	}
+	start, end := p.Velocity, p.advance(kick, forced)
+	p.Friction = stored
 	p.Trail.From = p.Position
 	p.Position = add(p.Position, scale(add(end, scale(sub(start, end), p.lag)), h))
 	p.Trail.To = p.Position
 	p.Velocity = end
 	return k
 }
+
+func (p *particle) setMass(mass value) {
+	p.zero, p.half, p.one = mass.Const(0), mass.Const(0.5), mass.Const(1)
+	p.mass, p.springMass, p.hOverMass = mass, mass, p.step.Dt.Div(mass)
+}
+
+// advance returns the velocity at the end of the substep, and sets the lag. kick is what gravity and any Force add.
+func (p *particle) advance(kick vec, forced mask) vec {
+	p.lag = forced.Select(p.zero, p.half)
+	if !p.hasSpring && !p.hasFriction && !p.onlyDamped {
+		return add(p.Velocity, kick)
+	}
+	p.before = sub(p.Velocity, p.step.Ground)
+	p.after = add(p.before, kick)
+	if p.onlyDamped {
+		p.after, p.lag = damped(p.before, kick, p.Damping.Linear.Mul(p.step.Dt), p.lag)
+	}
+	if p.hasSpring {
+		p.spring(forced)
+	}
+	if p.hasFriction {
+		p.friction()
+	}
+	if p.capped {
+		p.cappedForce()
+	}
+	return add(flushToZero(p.after, p.step.Slowest), p.step.Ground)
+}
+
+// damped is the rule of [particle.friction] where all of it is viscous, at a rate of z in a substep. It returns the velocity and the lag.
+func damped(before, kick vec, z, lag value) (vec, value) {
+	two := z.Const(2)
+	perSum := z.Const(1).Div(two.Add(z.Mul(two.Add(z))))
+	share := two.Add(z).Mul(perSum) // of the kick
+	return add(scale(before, two.Mul(perSum)), scale(kick, share)), z.Const(strongDrag).Less(z).Select(lag.Min(share), lag)
+}
+
+// strongDrag is the rate, in a substep, from which the old velocity is taken to last for less than half of it.
+const strongDrag = 1.5
 
 // spring solves for the force at the point in the step where the integrator evaluates it. The force
 // moves that point along its own line, so even a rest length needs no iteration.
@@ -92,7 +149,7 @@ func (p *particle) spring(forced mask) {
 	// symplectic Euler is already far out at ωh = 1.
 	stiff := p.mass.Mul(forced.Select(p.one, h.Const(4))).Less(stiffness).Or(p.mass.Add(p.mass).Less(damping))
 	offset := sub(p.Position, s.Anchor)
-	if p.general {
+	if p.restLength {
 		// A rest length needs the spring's line to be followed too: ωh times the
 		// travel must stay under half the distance to the anchor.
 		travel := dot(p.before, p.before).Mul(h.Mul(h).Mul(h.Const(4)))
@@ -103,22 +160,24 @@ func (p *particle) spring(forced mask) {
 
 	mean := add(p.after, scale(sub(p.before, p.after), p.lag))
 	stretch := add(offset, scale(mean, ahead.Mul(h)))
-	damped := mean // with no rest length there is no line to damp along
-	if p.general {
-		stretch, damped = p.alongLine(offset, stretch, mean)
+	motion := mean // with no rest length there is no line to damp along
+	if p.restLength {
+		stretch, motion = p.alongLine(offset, stretch, mean)
 	}
 	p.springMass = p.mass.Add(stiffness.Mul(ahead).Add(damping).Mul(p.one.Sub(p.lag)))
-	force := add(scale(stretch, s.Stiffness), scale(damped, s.Damping))
+	force := add(scale(stretch, s.Stiffness), scale(motion, s.Damping))
 	p.after = sub(p.after, scale(force, h.Div(p.springMass)))
 }
 
 // alongLine finds the axis of a spring that has a rest length, and returns its stretch and the motion that it damps.
-func (p *particle) alongLine(offset, stretch, mean vec) (beyondRest, damped vec) {
+func (p *particle) alongLine(offset, stretch, mean vec) (beyondRest, motion vec) {
 	s, h, hasLength := p.Spring, p.step.Dt, p.Spring.RestLength.Positive()
 	// A point beyond the anchor would be flung out on the far side, so it keeps the old line.
 	beyond := dot(stretch, offset).Less(dot(offset, offset).Mul(h.Const(tiny)))
 	line := choose(beyond, offset, stretch)
-	perLength := hasLength.Select(inverse(dot(line, line).Sqrt()), p.zero)
+	square := dot(line, line)
+	perLength := hasLength.And(square.Positive()).Select(p.one.Div(square.Sqrt()), p.zero)
+	p.split()
 	p.axis = scale(line, perLength)
 	along := dot(p.axis, mean)
 
@@ -133,12 +192,14 @@ func (p *particle) alongLine(offset, stretch, mean vec) (beyondRest, damped vec)
 
 // massAlong returns the particle's effective mass for a force along v.
 func (p *particle) massAlong(v vec) value {
-	if !p.general {
+	if !p.restLength {
 		return p.springMass
 	}
-	along := dot(v, p.axis)
-	share := along.Mul(along).Mul(inverse(dot(v, v)))
-	return p.Spring.RestLength.Positive().Select(p.mass.Div(p.one.Sub(share.Mul(p.one.Sub(p.mass.Div(p.springMass))))), p.springMass)
+	// Its inverse is the mean of the two inverses, weighted by the squares of v's parts along the axis and across it.
+	along := dot(v, p.axis).Mul(dot(v, p.axis))
+	weighted := dot(v, v).Sub(along).Max(p.zero).Mul(p.springMass).Add(along.Mul(p.mass))
+	mass := weighted.Positive().Select(p.mass.Mul(p.springMass).Mul(dot(v, v).Div(weighted)), p.mass)
+	return p.Spring.RestLength.Positive().Select(mass, p.springMass)
 }
 
 // friction scales the velocity down, and so can never reverse it. Viscous decay
@@ -153,7 +214,7 @@ func (p *particle) friction() {
 	slowing := f.Viscous.Mul(h)
 	lost := slowing.Mul(p.mass).Div(mass.Add(mass).Add(slowing).Mul(p.springMass))
 	v, kept := sub(p.after, scale(p.before, lost)), p.one.Sub(lost)
-	p.kernel.SplitLoop()
+	p.split()
 	speed, dry := dot(v, v).Sqrt(), f.Dry.Mul(perForce)
 	drag := viscous.Add(f.Quadratic.Mul(perForce).Mul(dot(p.before, p.before).Sqrt()))
 
@@ -163,7 +224,7 @@ func (p *particle) friction() {
 	share := stops.Select(speed, speed.Sub(dry)).Div(stops.Select(dry, speed.Mul(kept.Add(drag))).Max(p.one.Const(tiny)))
 	p.after = scale(v, stops.Select(p.zero, share))
 	// Strong drag, too, leaves the old velocity only that share of the substep.
-	sudden := p.one.Const(1.5).Less(drag)
+	sudden := p.one.Const(strongDrag).Less(drag)
 	p.lag = stops.Select(p.lag.Mul(share), sudden.Select(p.lag.Min(share), p.lag))
 }
 

@@ -19,7 +19,7 @@ type (
 		Turned, TurnLimit, Reach value
 		FatBounds                struct{ Lo, Hi vec }
 
-		IsDynamic, IsSimple, IsSimpleBall, IsConstrained, MayHaveForce, GravityOnly, Supported, InertiaRaised, Bounced mask
+		IsDynamic, IsSimple, IsSteady, IsConstrained, MayHaveForce, GravityOnly, Supported, InertiaRaised, Bounced mask
 	}
 	pose struct {
 		Position vec
@@ -29,12 +29,27 @@ type (
 	bodyRow     struct{ Velocity, Moved paddedTwist }
 	paddedTwist struct{ Linear, Angular quat }
 	frameRow    struct{ Rotation, High, Low, AngularX, AngularYZ quat }
-	inverseRow  struct{ Angular layout.Sym[value] }
-	massRow     struct {
-		LeastMoment, CCDThreshold value
-		Moments, Inverses, Euler  vec
+	orientedRow struct {
+		Arm     vec
+		Inverse layout.Mass[value]
 	}
-	forcesRow struct{ Gain, Lag, Reaction, Late vec }
+	massRow struct {
+		LeastMoment, CCDThreshold, InvMass    value
+		LocalCentre, Moments, Inverses, Euler vec
+		Principal                             quat
+		Restraints                            struct {
+			Damping layout.Damping[value]
+			Locks   struct{ Linear, Angular layout.Vec[mask] }
+		}
+	}
+	forcesRow struct {
+		Gain, Lag, Reaction, Late, Force, Torque, Capped, Support vec
+		Kicked, Pushed, MayBeHeld                                 mask
+	}
+	termsRow struct {
+		Spring   layout.Spring[value]
+		Friction layout.Friction[value]
+	}
 	islandRow struct {
 		Velocity vec
 		Falling  mask
@@ -48,15 +63,16 @@ type rigid struct {
 	zero, one value
 	pass      layout.Stepping[value]
 
-	motion  motionRow
-	travel  odometerRow
-	body    bodyRow     // what the solver works on
-	entry   paddedTwist // the velocity that the solver was given
-	frame   frameRow
-	inverse inverseRow
-	mass    massRow
-	forces  forcesRow
-	island  islandRow
+	motion   motionRow
+	travel   odometerRow
+	body     bodyRow     // what the solver works on
+	entry    paddedTwist // the velocity that the solver was given
+	frame    frameRow
+	oriented orientedRow
+	mass     massRow
+	forces   forcesRow
+	terms    termsRow
+	island   islandRow
 }
 
 func openRigid(name string, v variant) *rigid {
@@ -70,9 +86,10 @@ func openRigid(name string, v variant) *rigid {
 	ir.AddTable[layout.Body](k, &r.body, ir.BySlot())
 	ir.AddTable[layout.Entry](k, &r.entry, ir.BySlot())
 	ir.AddTable[layout.Frame](k, &r.frame, ir.BySlot())
-	ir.AddTable[layout.Mass[float32]](k, &r.inverse, ir.BySlotStrided())
+	oriented := ir.AddTable[layout.Oriented](k, &r.oriented, ir.BySlotStrided())
 	ir.AddTable[layout.MassProperties](k, &r.mass, ir.ByField(motions, unsafe.Offsetof(layout.Motion{}.PropertiesAt)))
-	ir.AddTable[layout.Fall](k, &r.forces, ir.ByField(motions, unsafe.Offsetof(layout.Motion{}.ForcesAt)))
+	ir.AddTable[layout.Forcing](k, &r.forces, ir.ByField(motions, unsafe.Offsetof(layout.Motion{}.ForcesAt)))
+	ir.AddTable[layout.Terms](k, &r.terms, ir.ByField(oriented, unsafe.Offsetof(layout.Oriented{}.ExtrasAt)))
 	ir.AddTable[layout.Drift](k, &r.island, ir.ByField(links, unsafe.Offsetof(layout.IslandLink{}.Island)))
 	return r
 }
@@ -80,7 +97,7 @@ func openRigid(name string, v variant) *rigid {
 // A variant says which bodies a kernel is for.
 type variant struct {
 	forced      bool // they have forces of their own, in a layout.Fall, and not just gravity
-	tumbles     bool // their inertia differs from axis to axis
+	integrator  layout.IntegratorKind
 	constrained bool // they have constraints
 	jointed     bool // and some of those are joints
 	general     bool // or else they may lack any of those, and be kinematic
@@ -98,6 +115,9 @@ func rigidKernels() []*ir.Kernel {
 		openRigid("gravityConstrained", variant{constrained: true}).applyGravity(false),
 		openRigid("gravityForcedFree", variant{forced: true}).applyGravity(false),
 		openRigid("gravityForcedConstrained", variant{forced: true, constrained: true}).applyGravity(false),
+		openRigid("kick", variant{}).kick(nil),
+		openRigid("kickDamped", variant{}).kick((*kick).damp),
+		openRigid("kickWithTerms", variant{}).kick((*kick).applyTerms),
 	}
 	moves := func(name string, v variant) {
 		all = append(all, openRigid(name+"Free", v).integratePosition())
@@ -106,10 +126,11 @@ func rigidKernels() []*ir.Kernel {
 		v.jointed = true
 		all = append(all, openRigid(name+"Jointed", v).integratePosition())
 	}
-	moves("moveIsotropic", variant{})
-	moves("moveTumbling", variant{tumbles: true})
-	moves("moveForcedIsotropic", variant{forced: true})
-	moves("moveForcedTumbling", variant{forced: true, tumbles: true})
+	for _, prefix := range []string{"move", "moveForced"} {
+		for i, name := range []string{"Steady", "Eccentric", "Tumbling", "Skew", "Gimbal"} {
+			moves(prefix+name, variant{forced: prefix != "move", integrator: layout.SteadyIntegrator + layout.IntegratorKind(i)})
+		}
+	}
 	return all
 }
 
@@ -144,7 +165,7 @@ func (r *rigid) integrateIsolated() *ir.Kernel {
 	turn := scale(m.Spin, p.H)
 	m.Turned = m.Turned.Add(length(turn))
 	stays := r.leavesAABB(sub(sub(m.Pose.Position, p.DriftOrigin), scale(p.DriftVelocity, p.H)), m.Turned).Not()
-	r.kernel.Guard(eligible.And(stays).And(r.hasNotDiverged()).And(isSmallRotation(turn)).And(m.IsSimpleBall.Or(dot(turn, turn).Positive().Not())))
+	r.kernel.Guard(eligible.And(stays).And(r.hasNotDiverged()).And(isSmallRotation(turn)).And(m.IsSteady.Or(dot(turn, turn).Positive().Not())))
 	r.kernel.Report(r.kernel.ConstMask(false))
 	m.Pose.Rotation = unlessZero(turn, rotated(m.Pose.Rotation, turn), m.Pose.Rotation)
 	return r.kernel
@@ -251,11 +272,13 @@ func (r *rigid) integratePosition() *ir.Kernel {
 
 	shift := r.shift(lag)
 	m.Pose.Position = add(m.Pose.Position, shift)
-	r.recordMove(shift, turn, sub(m.Pose.Position, p.GroundOrigin))
-	if r.tumbles {
-		r.tumble(turn)
+	if r.integrator == layout.SteadyIntegrator || r.integrator == layout.TumblingIntegrator {
+		r.recordMove(shift, turn, sub(m.Pose.Position, p.GroundOrigin)) // first, which frees its registers
+		r.turn(turn)
 	} else {
-		m.Pose.Rotation = unlessZero(turn, rotated(m.Pose.Rotation, turn), m.Pose.Rotation)
+		r.turn(turn)
+		r.keepCentre()
+		r.recordMove(shift, turn, add(sub(m.Pose.Position, p.GroundOrigin), r.oriented.Arm))
 	}
 	r.recordRotation()
 	return r.kernel
@@ -287,50 +310,5 @@ func (r *rigid) recordRotation() {
 	}
 	if r.jointed {
 		r.frame.Rotation = r.motion.Pose.Rotation
-	}
-}
-
-// An inertia is a body's, as functions of a vector in the body's own axes.
-type inertia struct {
-	apply, solve func(vec) vec // I·v, and I⁻¹·v
-	halfEuler    func(vec) vec // ½·I⁻¹·(I·v × v): half the rate at which a free spin changes
-}
-
-// precess turns a torque-free body through a step in which its present spin would turn it by turn, and returns its new axes.
-//
-// It is the implicit midpoint rule on Euler's equations, with the Cayley rotation that goes with it (Simo and Wong, 1991). That keeps
-// both the angular momentum and the energy, where implicit Euler loses a tenth a minute. No moment of inertia exceeds the sum of
-// the other two, so each iteration multiplies the error by less than the angle turned, in radians.
-func (r *rigid) precess(turn vec, i inertia, iterations int) [3]vec {
-	m := &r.motion
-	axes := axesOf(m.Pose.Rotation)
-	momentum := toWorld(axes, i.apply(toLocal(axes, m.Spin)))
-	// Cayley's rotation falls short by θ³/12, which a longer step makes up.
-	from := scale(toLocal(axes, turn), r.one.Add(dot(turn, turn).Mul(r.one.Const(1.0/12))))
-	mid := from
-	for range iterations {
-		mid = add(from, i.halfEuler(mid))
-	}
-	m.Pose.Rotation = unlessZero(turn, unit(compose(m.Pose.Rotation, quat{Axis: scale(mid, r.one.Const(0.5)), W: r.one})), m.Pose.Rotation)
-	axes = axesOf(m.Pose.Rotation)
-	m.Spin = toWorld(axes, i.solve(toLocal(axes, momentum)))
-	return axes
-}
-
-// tumble is precess for a small rotation of a body whose own axes are its principal ones. It also updates the inverse inertia.
-func (r *rigid) tumble(turn vec) {
-	const iterations = 6 // these leave 1e-11 of a small rotation's error
-	x, y, z := transposed(r.precess(turn, inertia{
-		apply: func(v vec) vec { return mul(r.mass.Moments, v) },
-		solve: func(v vec) vec { return mul(r.mass.Inverses, v) },
-		halfEuler: func(v vec) vec {
-			return mul(scale(r.mass.Euler, r.one.Const(0.5)), vec{X: v.Y.Mul(v.Z), Y: v.Z.Mul(v.X), Z: v.X.Mul(v.Y)})
-		},
-	}, iterations))
-	entry := func(a, b vec) value { return dot(mul(a, r.mass.Inverses), b) }
-	a := layout.Sym[value]{XX: entry(x, x), XY: entry(x, y), XZ: entry(x, z), YY: entry(y, y), YZ: entry(y, z), ZZ: entry(z, z)}
-	r.inverse.Angular = a
-	if r.jointed {
-		r.frame.AngularX, r.frame.AngularYZ = r.padded(vec{X: a.XX, Y: a.XY, Z: a.XZ}), r.padded(vec{X: a.YY, Y: a.YZ, Z: a.ZZ})
 	}
 }

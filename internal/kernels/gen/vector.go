@@ -62,3 +62,9 @@ func flushToZero(a vec, least value) vec {
 
 // round32 returns a rounded to float32.
 func round32(a vec) vec { return vec{X: a.X.Round32(), Y: a.Y.Round32(), Z: a.Z.Round32()} }
+
+// largest returns the greatest magnitude among a's components.
+func largest(a vec) value {
+	high, low := a.X.Max(a.Y).Max(a.Z), a.X.Min(a.Y).Min(a.Z)
+	return high.Max(low.Neg())
+}

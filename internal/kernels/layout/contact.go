@@ -2,6 +2,9 @@ package layout
 
 import "github.com/fulcrum/fulcrum/geom"
 
+// SlowestBounce is the closing speed, in m/s, below which a contact only stops. Without it a ball would bounce for ever, ever more often.
+const SlowestBounce = 0.1
+
 // Contact follows [Pair] in a batch of contact manifolds. A [Patch] comes next unless they
 // have one point, then each [Point], then a [Rolling] if the batch has rolling resistance.
 type Contact[F any] struct {
@@ -9,7 +12,8 @@ type Contact[F any] struct {
 	// Frequency is the stiffness of the soft contact, in rad/s. With zero the kernels leave the normal impulses as they are.
 	Frequency F
 	// Release is the gap beyond which a touching contact ends, and zero in one that does not touch. The
-	// relax stage sets Changed above zero if the contact has begun or ceased to touch.
+	// relax stage sets Changed above zero if the contact has begun or ceased to touch, and
+	// the search for impacts does if it may have one. Each is read at once.
 	Release, Changed F
 
 	// Friction is applied at one point, in the middle of the manifold.

@@ -24,6 +24,7 @@ type Body struct {
 	// Velocity is relative to that of the body's island, so that float32 is enough however fast the island goes.
 	Velocity Twist
 	// Moved is how far the centre of mass went, and the body turned, in this pass.
+	// Until then, the search for impacts keeps here what falling has added to the velocity.
 	Moved Twist
 }
 

@@ -8,21 +8,28 @@ type Particle[F any] struct {
 	GravityScale              F
 	Trail                     struct{ From, To Vec[F] }
 	FrictionForce             Vec[F]
-	Spring                    struct {
-		Anchor                         Vec[F]
-		Stiffness, Damping, RestLength F
-	}
-	Friction struct{ Dry, Viscous, Quadratic F }
+	Spring                    Spring[F]
+	Friction                  Friction[F]
+	Damping                   Damping[F]
 }
+
+// Spring is laid out as the component.
+type Spring[F any] struct {
+	Anchor                         Vec[F]
+	Stiffness, Damping, RestLength F
+}
+
+// Friction is laid out as the component.
+type Friction[F any] struct{ Dry, Viscous, Quadratic F }
+
+// Damping is laid out as the component.
+type Damping[F any] struct{ Linear, Angular F }
 
 // Substep holds what is common to all particles.
 type Substep[F any] struct {
 	Dt      F
 	Gravity Vec[F]
 	Ground  Vec[F] // the velocity of the ground, which anchors and friction keep to
-	// Pushed is not zero if something besides the columns acts on the particle, so that it must be
-	// integrated as if it had a Force.
-	Pushed F
-	// Slowest is the speed over the ground, on each axis, below which a particle with a spring or friction is stopped.
+	// Slowest is the speed over the ground, on each axis, below which a particle with a spring, friction or damping is stopped.
 	Slowest F
 }

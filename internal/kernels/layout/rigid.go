@@ -34,8 +34,8 @@ type BodyFlags struct {
 
 	IsDynamic     bool
 	IsRound       bool // turning it changes nothing that a contact sees
-	IsSimple      bool // dynamic, with ordinary gravity and none of the optional components
-	IsSimpleBall  bool // simple, with isotropic inertia about its origin
+	IsSimple      bool // dynamic, with ordinary gravity and no spring, friction or damping
+	IsSteady      bool // simple, and its integrator is the [SteadyIntegrator]
 	IsConstrained bool // it has constraints
 	IsJointed     bool
 
@@ -54,25 +54,81 @@ type Fall struct {
 	Gain, Lag geom.Vec3
 	Reaction  geom.Vec3 // velocity given by constraints in the last substep
 	Late      geom.Vec3 // velocity to be gained after the substep's last move
+
+	Force, Torque geom.Vec3 // for the coming substep
+	Kicked        bool      // a force or a spring has changed its velocity at once, as the substep began
+	Pushed        bool      // more than gravity acts on it in this substep
+	MayBeHeld     bool      // the substep is solved in several steps, over which its kick may be spread
+}
+
+// Forcing is a [Fall], and what only a body with [Terms] needs besides.
+type Forcing struct {
+	Fall
+	Capped  geom.Vec3 // its FrictionForce, for the coming substep
+	Support geom.Vec3 // the velocity that constraints are expected to give it in that substep
+}
+
+// Terms are a rigid body's spring and friction, laid out as their components.
+type Terms struct {
+	Spring   Spring[float64]
+	Friction Friction[float64]
+}
+
+// Oriented is the cache line of a body that holds what depends on its rotation.
+type Oriented struct {
+	Arm      geom.Vec3     // from the origin to the centre of mass
+	Inverse  Mass[float32] // its inverse mass and inertia, in the bubble's axes and with its locks applied
+	ExtrasAt int32         // of its [Terms], among its other rare traits; 0: it has none
 }
 
 // Odometer bounds the distance that any point of a body has gone over the ground: so far, and by the end of this pass.
 type Odometer struct{ Done, Ahead float64 }
 
-// IntegratorKind is the kind of integrator that a body needs, which decides the kernel that can move it.
+// IntegratorKind is the kind of integrator that a body needs, which decides the kernel that can move it, and some flags.
 type IntegratorKind uint8
 
 // The kinds of integrator.
 const (
-	GeneralIntegrator   IntegratorKind = iota // no kernel suits it
-	IsotropicIntegrator                       // no locks, and isotropic inertia about its origin
-	TumblingIntegrator                        // its own axes are its principal axes of inertia
-
-	// Forced is a flag that is set while the body has, or may be about to have, forces of its own in a [Fall].
-	Forced IntegratorKind = 4
-	// Direct is a flag that is set while the direct solver moves the body.
-	Direct IntegratorKind = 8
+	GeneralIntegrator IntegratorKind = iota // no kernel suits it
+	// SteadyIntegrator is for a body whose centre of mass is its origin, and whose inverse inertia
+	// does not change as it turns: it is isotropic, or is free to turn about one axis at most.
+	SteadyIntegrator
+	EccentricIntegrator // the same, with its centre of mass anywhere
+	TumblingIntegrator  // its own axes are its principal axes of inertia, and it has no angular lock
+	SkewIntegrator      // it has any inertia and centre of mass, and no angular lock
+	GimbalIntegrator    // it has any inertia and centre of mass, and angular locks
+	Integrators         // how many kinds there are
 )
+
+// The flags.
+const (
+	// Forced is set while the body has, or may be about to have, forces of its own in a [Fall].
+	Forced IntegratorKind = 8 << iota
+	// Direct is set while the direct solver moves the body.
+	Direct
+	// These are its linear locks. If gravity acts along one of them, the body does not fall as others do.
+	LockedX
+	LockedY
+	LockedZ
+)
+
+// LockedAlong returns the flags of some linear locks.
+func LockedAlong(x, y, z bool) (flags IntegratorKind) {
+	for i, locked := range [...]bool{x, y, z} {
+		if locked {
+			flags |= LockedX << i
+		}
+	}
+	return flags
+}
+
+// Kind returns the kind without the flags.
+func (g IntegratorKind) Kind() IntegratorKind { return g & (Forced - 1) }
+
+// TurnsFreely reports whether the body may have a spin that changes by itself, as it precesses.
+func (g IntegratorKind) TurnsFreely() bool {
+	return 1<<g.Kind()&(1<<GeneralIntegrator|1<<TumblingIntegrator|1<<SkewIntegrator) != 0
+}
 
 // IsDirect reports whether [Direct] is set.
 func (g IntegratorKind) IsDirect() bool { return g&Direct != 0 }
@@ -104,8 +160,18 @@ type Drift struct {
 type MassProperties struct {
 	LeastMoment  float64 // the least principal moment of inertia
 	CCDThreshold float64 // the deflection in one pass, in metres, beyond which it needs CCD
-	// About its own axes: the moments of inertia, their inverses, and the coefficients of Euler's equations.
+	InvMass      float64
+	Restraints   Restraints
+	LocalCentre  geom.Vec3 // of mass, in its own axes
+	// About its principal axes: the moments of inertia, their inverses, and the coefficients of Euler's equations.
 	Moments, Inverses, Euler geom.Vec3
+	Principal                geom.Quat // turns its own axes into those
+}
+
+// Restraints are a body's rates of damping, and its locks.
+type Restraints struct {
+	Damping Damping[float64]
+	Locks   struct{ Linear, Angular Vec[bool] }
 }
 
 // An Entry is a body's velocity as it was loaded into the solver. Its padding holds what is needed to
@@ -121,9 +187,10 @@ func (e *Entry) Reach() *float32 { return &e.Angular[3] }
 // Tables names the arrays that a kernel of rigid bodies may use.
 type Tables[T any] struct {
 	Motion, Odometer, IslandLink, Body, Entry, Frame T // by slot
-	InverseMass                                      T // by slot: a Mass
+	Oriented                                         T // by slot
 	MassProperties                                   T // by Motion.PropertiesAt
-	Fall                                             T // by Motion.ForcesAt
+	Forcing                                          T // by Motion.ForcesAt
+	Terms                                            T // by Oriented.ExtrasAt
 	Drift                                            T // by IslandLink.Island
 }
 
@@ -135,6 +202,16 @@ type Stepping[F any] struct {
 	DriftOrigin, DriftVelocity   Vec[F] // of the broad phase's moving frame, which follows the awake bodies
 	Last                         F      // 1 in a substep's last pass, and otherwise 0
 	PerTension                   F      // the moment of inertia that a unit of Body.Tension calls for
+	Kick                         Kicking[F]
+}
+
+// Kicking holds what is common to the bodies that begin a substep with forces of their own.
+type Kicking[F any] struct {
+	Dt, Passes, PerPass  F // the length of the substep, the number of its passes, and the inverse of that
+	ReactionScale        F // Dt over the last substep's
+	Slowest, SlowestSpin F // the least speed over the ground, and the least spin, that damping leaves
+	Unresolved           F // the speed that is lost to rounding, for each metre from the origin
+	Springs, Friction    F // 1 if that system has run, and otherwise 0
 }
 
 // A Move is what one body does in a pass, while the general kernels take it through that.

@@ -46,17 +46,18 @@ type Traits struct {
 	Density                   float64
 	Balance, Inertia          geom.Vec3 // the centre of mass, if HasBalance, and the moments, if they are not zero
 	HasBalance                bool
+	Locks                     components.Locks
+	Damping                   components.Damping
 }
 
 // Extras are the traits that few bodies have. The zero Extras is the default.
 type Extras struct {
 	HasSpring bool
 	Capped    bool // it has a FrictionForce
-	Locks     components.Locks
-	Damping   components.Damping
 	Surface   geom.Vec3
-	Spring    components.Spring
-	Friction  components.Friction
+	// The kernels read these two as a layout.Terms.
+	Spring   components.Spring
+	Friction components.Friction
 }
 
 // Body is a collider, a body that is joined to another, or both. It is a view of a [Store]'s memory,
@@ -73,10 +74,8 @@ type Motion layout.Motion
 
 // Detail is the part that only some stages read, beginning with what a contact needs.
 type Detail struct {
-	Arm      geom.Vec3            // from the origin to the centre of mass
-	Inverse  layout.Mass[float32] // its inverse mass and inertia, in the bubble's axes and with its locks applied
-	ExtrasAt int32                // in the store; 0: it has none
-	AABB     broadphase.AABB      // in the frame of its tree
+	layout.Oriented
+	AABB     broadphase.AABB // in the frame of its tree
 	Entity   ecs.Entity
 	SeesawAt int32 // among the scene's seesaws; 0: it is none
 
@@ -89,11 +88,7 @@ type Detail struct {
 // Forces are all that acts on a body besides uniform gravity and constraints. Statics never have a record of them,
 // and simple bodies only once they have needed one. Those that have none share the first, which stays zero.
 type Forces struct {
-	layout.Fall
-	Kicked bool // a force or a spring has changed its velocity at once, as the substep began
-	Pushed bool // more than gravity acts on it in this substep
-	// Force, Torque and Capped act for the coming substep.
-	Force, Torque, Capped geom.Vec3
+	layout.Forcing
 	// Correction is the part of this pass's move that the final velocity does not account for,
 	// because the body bounced or was stopped at a time of impact.
 	Correction Twist

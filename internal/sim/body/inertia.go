@@ -33,10 +33,10 @@ func (d *Detail) InverseTimes(k float64) layout.Mass[float64] {
 }
 
 // ResponseOf is [Body.Response] for a dynamic body that need not be in a store, and an impulse at an offset from its origin.
-func ResponseOf(t *Traits, x *Extras, rotation geom.Quat, impulse, offset geom.Vec3) (velocity, spin geom.Vec3) {
+func ResponseOf(t *Traits, rotation geom.Quat, impulse, offset geom.Vec3) (velocity, spin geom.Vec3) {
 	mass, centre, inertia := MassOf(t)
-	inverse := lockedInverse(inertia.Rotated(rotation), Free(x.Locks.Angular))
-	return impulse.Mul(Free(x.Locks.Linear)).Scale(1 / mass), inverse.Apply(offset.Sub(rotation.Rotate(centre)).Cross(impulse))
+	inverse := lockedInverse(inertia.Rotated(rotation), Free(t.Locks.Angular))
+	return impulse.Mul(Free(t.Locks.Linear)).Scale(1 / mass), inverse.Apply(offset.Sub(rotation.Rotate(centre)).Cross(impulse))
 }
 
 // Free returns 1 on each axis that is not locked and 0 on the others.
@@ -50,11 +50,38 @@ func Free(locked components.Axes) geom.Vec3 {
 	return geom.Vec3{X: one(locked.X), Y: one(locked.Y), Z: one(locked.Z)}
 }
 
+// Lock takes away the motion over the ground that a body's locks forbid. Constraints cannot give it
+// any, since its inverse mass is zero there, so this is for whatever else sets its velocities.
+func (b Body) Lock(ground geom.Vec3) {
+	if b.Locks != (components.Locks{}) {
+		b.Velocity, b.Spin = Locked(b.Locks.Linear, ground, b.Velocity), Locked(b.Locks.Angular, geom.Vec3{}, b.Spin)
+	}
+}
+
+// Locked returns held on the axes that are locked, and free on the others.
+func Locked(locked components.Axes, held, free geom.Vec3) geom.Vec3 {
+	if locked.X {
+		free.X = held.X
+	}
+	if locked.Y {
+		free.Y = held.Y
+	}
+	if locked.Z {
+		free.Z = held.Z
+	}
+	return free
+}
+
 // UpdateInertia brings what depends on the rotation up to date: the arm of the centre of mass, and the inverse inertia.
-func (b Body) UpdateInertia(locks components.Locks) { b.UpdateInertiaAtLeast(locks, 0) }
+func (b Body) UpdateInertia() { b.UpdateInertiaAtLeast(0) }
 
 // UpdateInertiaAtLeast is [Body.UpdateInertia] for a body whose joints are stable only if it has some least moment of inertia.
-func (b Body) UpdateInertiaAtLeast(locks components.Locks, least float64) {
+func (b Body) UpdateInertiaAtLeast(least float64) {
+	if b.IsIsotropic && b.Locks == (components.Locks{}) && b.LocalCentre == (geom.Vec3{}) {
+		b.updateIsotropicInertia(least)
+		return
+	}
+	locks := b.Locks
 	b.Arm, b.InertiaRaised = geom.Vec3{}, least > b.LeastMoment && b.CanTurn()
 	if b.LocalCentre != (geom.Vec3{}) {
 		b.Arm = b.Pose.Rotation.Rotate(b.LocalCentre)
@@ -82,14 +109,15 @@ func (b Body) UpdateInertiaAtLeast(locks components.Locks, least float64) {
 	a.YY, a.YZ, a.ZZ = float32(iy.Dot(y)), float32(iy.Dot(z)), float32(iz.Dot(z))
 }
 
-// UpdateIsotropicInertia is [Body.UpdateInertiaAtLeast] for an isotropic body with no locks, whose centre of mass is its origin.
-func (b Body) UpdateIsotropicInertia(least float64) {
-	inverse, a := float32(b.LocalInvInertia.X.X), &b.Inverse.Angular
+// updateIsotropicInertia is [Body.UpdateInertiaAtLeast] for an isotropic body with no locks, whose centre of mass is its origin.
+func (b Body) updateIsotropicInertia(least float64) {
+	linear, inverse := float32(b.InvMass), float32(b.LocalInvInertia.X.X)
 	b.InertiaRaised = least > b.LeastMoment && inverse > 0
 	if b.InertiaRaised {
 		inverse = float32(1 / least)
 	}
-	a.XX, a.YY, a.ZZ = inverse, inverse, inverse
+	b.Arm, b.Inverse.Linear = geom.Vec3{}, layout.Vec[float32]{X: linear, Y: linear, Z: linear}
+	b.Inverse.Angular = layout.Sym[float32]{XX: inverse, YY: inverse, ZZ: inverse}
 }
 
 // lockedInverse inverts the part of an inertia tensor that lies on the free axes.

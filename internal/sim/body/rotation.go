@@ -3,7 +3,6 @@ package body
 import (
 	"math"
 
-	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
@@ -19,10 +18,10 @@ func Rotated(q geom.Quat, by geom.Vec3) geom.Quat {
 }
 
 // SetRotation turns a body about its centre of mass.
-func (b Body) SetRotation(q geom.Quat, locks components.Locks) {
+func (b Body) SetRotation(q geom.Quat) {
 	arm := b.Arm
 	b.Pose.Rotation = q
-	b.UpdateInertia(locks)
+	b.UpdateInertia()
 	b.Pose.Position = b.Pose.Position.Add(arm.Sub(b.Arm))
 }
 

@@ -1,7 +1,6 @@
 package body
 
 import (
-	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/collide"
@@ -70,6 +69,9 @@ func (s *Store) WithForces(slot Slot) Body {
 	return s.At(slot)
 }
 
+// HasForces reports whether any body may have its own record of forces.
+func (s *Store) HasForces() bool { return len(s.forces.All) > 1 }
+
 // GiveAllForces gives every body that can move its own record of forces, for a field in which no two fall alike.
 func (s *Store) GiveAllForces() {
 	for slot := Slot(0); s.mayLackForces && int(slot) < s.Slots(); slot++ {
@@ -88,9 +90,6 @@ func (s *Store) ExtrasOf(b Body) *Extras {
 	}
 	return &s.extras.All[b.ExtrasAt]
 }
-
-// Locks returns the axes on which a body may not move or turn.
-func (s *Store) Locks(b Body) components.Locks { return s.ExtrasOf(b).Locks }
 
 // SurfaceVelocity returns that of a conveyor, in the bubble's axes.
 func (s *Store) SurfaceVelocity(b Body) geom.Vec3 {
@@ -150,12 +149,13 @@ func (s *Store) Configure(slot Slot, t *Traits, x *Extras, solid collide.Solid) 
 		b.ExtrasAt = s.extras.Add(*x)
 	}
 	b = s.At(slot)
-	b.setFlags()
-	b.UpdateInertia(x.Locks)
+	b.setFlags(x)
+	b.UpdateInertia()
+	b.Lock(s.Ground.Velocity)
 	link := &s.Links[slot]
-	link.InvMass, link.Integrator = b.InvMass, b.integratorKind(x.Locks)|link.Integrator&layout.Direct
+	link.InvMass, link.Integrator = b.InvMass, b.integratorKind()|link.Integrator&layout.Direct
 	s.mayLackForces = s.mayLackForces || b.IsSimple
-	if !b.IsSimple {
+	if b.needsForces() {
 		return s.WithForces(slot)
 	}
 	return b
@@ -198,8 +198,11 @@ func (s *Store) NoteUnchanged(slot Slot) {
 // ShowKernels tells the SIMD kernels where the store's arrays are.
 func (s *Store) ShowKernels(v *kernels.Scene) {
 	v.Motion, v.Odometer, v.IslandLink, v.Frame = kernels.Whole(s.Motions), kernels.Whole(s.Odometers), kernels.Whole(s.Links), kernels.Whole(s.Frames)
-	v.InverseMass, v.MassProperties = kernels.TableOf(s.Details, &s.Details[0].Inverse), kernels.TableOf(s.properties.All(), &s.properties.At(0).MassProperties)
-	v.Fall = kernels.TableOf(s.forces.All, &s.forces.All[0].Fall)
+	v.Oriented, v.MassProperties = kernels.TableOf(s.Details, &s.Details[0].Oriented), kernels.TableOf(s.properties.All(), &s.properties.At(0).MassProperties)
+	v.Forcing = kernels.TableOf(s.forces.All, &s.forces.All[0].Forcing)
+	if extras := s.extras.All; len(extras) > 0 {
+		v.Terms = kernels.TableOf(extras, &extras[0].Spring)
+	}
 	v.GroundOrigin, v.GroundVelocity = kernels.Vec(s.Ground.Origin), kernels.Vec(s.Ground.Velocity)
 }
 

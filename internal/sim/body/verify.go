@@ -88,10 +88,10 @@ func (s *Store) verifyOwnership() {
 func (s *Store) verifyFlags(slot Slot) {
 	b, link := s.At(slot), &s.Links[slot]
 	link.InvMass = b.InvMass
-	verify.That(b.IsDynamic == (b.Kind == Dynamic) && (b.IsDynamic || !b.IsSimple && !b.Asleep) && (b.IsSimple || !b.IsSimpleBall),
+	verify.That(b.IsDynamic == (b.Kind == Dynamic) && (b.IsDynamic || !b.IsSimple && !b.Asleep) && (b.IsSimple || !b.IsSteady),
 		"a body's flags do not suit its kind")
-	verify.That(link.Integrator&^(layout.Forced|layout.Direct) == b.integratorKind(s.Locks(b)), "a body's integrator does not suit its properties")
-	verify.That(b.ForcesAt != 0 || !link.Integrator.IsForced() && (b.Kind == Static || b.IsSimple), "a body lacks its record of forces")
+	verify.That(link.Integrator&^(layout.Forced|layout.Direct) == b.integratorKind(), "a body's integrator does not suit its properties")
+	verify.That(b.ForcesAt != 0 || !link.Integrator.IsForced() && (b.Kind == Static || !b.needsForces()), "a body lacks its record of forces")
 	verify.That(!b.AABBStale, "a body has a box that is in no tree")
 
 	isAwake := b.Kind != Static && !b.Asleep

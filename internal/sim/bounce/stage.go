@@ -5,9 +5,12 @@
 package bounce
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/sim/body"
 	"github.com/fulcrum/fulcrum/internal/sim/contact"
 	"github.com/fulcrum/fulcrum/internal/sim/mechanism"
@@ -17,12 +20,11 @@ import (
 )
 
 const (
-	// slowest is the closing speed, in m/s, below which a contact only stops. Without it a ball would bounce for ever, ever more often.
-	slowest = 0.1
+	slowest = layout.SlowestBounce
 	// laneRounding is well above the relative error of the solver's float32.
 	laneRounding = 1e-4
 	// mostRounds bounds how far a bounce is passed along a row of bodies in one pass.
-	mostRounds = 16
+	mostRounds = 32
 	// mostChange is the change of velocity of a body that turns back from the fastest wall. Past it one of the two has
 	// diverged. The other is then spared, since a seesaw cannot be halted and reported as that one will be.
 	mostChange = 4 * body.Fastest
@@ -34,7 +36,8 @@ type Stage struct {
 
 	velocities *pass.Velocities
 	seesaws    *seesaw.Stage
-	bouncy     []solver.ID
+	suspects   []solver.ID // the contacts to test in the round under way
+	pairs      []int32
 	supports   supports
 }
 
@@ -48,45 +51,56 @@ func (s *Stage) Resolve() {
 	if s.Contacts.Bouncy == 0 {
 		return
 	}
-	s.bouncy = s.bouncy[:0]
-	for ids := range s.Islands.Graph.Ends() {
-		if len(ids) == 0 || s.Islands.Graph.Kind(ids[0]).IsJoint() {
-			continue
+	s.findSuspects()
+	for round := 0; len(s.suspects) > 0 && round < mostRounds; round++ {
+		before := len(s.velocities.Bounced)
+		for _, id := range s.suspects {
+			s.bounce(id)
 		}
-		for _, id := range ids {
-			if s.Contacts.All[id].Restitution > 0 {
-				s.bouncy = append(s.bouncy, id)
+		s.suspectContactsOf(s.velocities.Bounced[before:])
+	}
+}
+
+// suspectContactsOf lists the contacts for the next round, in which only a body that has just bounced can have a new impact.
+func (s *Stage) suspectContactsOf(bounced []body.Slot) {
+	contacts := s.Contacts
+	s.suspects, s.pairs = s.suspects[:0], s.pairs[:0]
+	for _, slot := range bounced {
+		for p := range contacts.ByBody.At(slot) {
+			if contacts.Pairs.All[p].First != 0 {
+				s.pairs = append(s.pairs, p)
 			}
 		}
 	}
-	motions := s.Bodies.Motions
-	for round, again := 0, true; again && round < mostRounds; round++ {
-		again = false
-		for _, id := range s.bouncy {
-			// After the first round, only a body that has bounced can have a new impact.
-			if p := s.Contacts.PairOf(id); round == 0 || motions[p.A].Bounced || motions[p.B].Bounced {
-				again = s.bounce(id) || again
+	slices.SortFunc(s.pairs, func(p, q int32) int {
+		x, y := &contacts.Pairs.All[p], &contacts.Pairs.All[q]
+		return cmp.Compare(int64(x.A)<<32|int64(x.B), int64(y.A)<<32|int64(y.B))
+	})
+	for _, p := range slices.Compact(s.pairs) {
+		for id := range contacts.Of(p) {
+			if contacts.All[id].Restitution > 0 && !s.Islands.Graph.IsParked(id) {
+				s.suspects = append(s.suspects, id)
 			}
 		}
 	}
 }
 
-// bounce resolves a contact's impact, and reports whether it has one in this pass.
-func (s *Stage) bounce(id solver.ID) bool {
+// bounce resolves a contact's impact, if it has one in this pass.
+func (s *Stage) bounce(id solver.ID) {
 	p := s.Contacts.PairOf(id)
 	batch, lane := s.Islands.Graph.Lane(id)
 
 	// The two close fastest if the lower one is borne.
 	isLowerA := kernels.Get(&batch.Contact().Normal, lane).Unit().Dot(s.Pass.Field.Uniform(1)) < 0
 	if s.firstImpact(id, isLowerA, !isLowerA).speed == 0 {
-		return false
+		return
 	}
 	var at impact
 	var impulse float64
 	if s.gatherSupports(id) {
 		at = s.firstImpact(id, s.supports.isBorne(p.A), s.supports.isBorne(p.B))
 		if at.speed == 0 {
-			return false
+			return
 		}
 		impulse = s.strikeSupported(&at)
 	}
@@ -94,11 +108,9 @@ func (s *Stage) bounce(id solver.ID) bool {
 		at = s.firstImpact(id, false, false)
 		impulse = s.strikePair(id, &at)
 	}
-	if impulse == 0 {
-		return false
+	if impulse != 0 {
+		s.Contacts.NoteBounce(id, s.Pass, at.when, at.speed, impulse)
 	}
-	s.Contacts.NoteBounce(id, s.Pass, at.when, at.speed, impulse)
-	return true
 }
 
 // An impact is how the points of a contact meet in a pass.
@@ -156,6 +168,7 @@ func (s *Stage) deflect(slot body.Slot, change body.Twist, when float64) {
 	s.velocities.Bounced = append(s.velocities.Bounced, slot)
 	if b.IsDynamic {
 		b.Velocity, b.Spin = b.Velocity.Add(change.Linear), b.Spin.Add(change.Angular)
+		b.Lock(s.Bodies.Ground.Velocity)
 	} else {
 		s.seesaws.AddSpin(slot, change.Angular)
 	}

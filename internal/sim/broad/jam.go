@@ -152,7 +152,7 @@ func (s *Stage) enterJam(c crowding) {
 		// Bodies in just the same place would all part along one line, which takes far longer.
 		random := ecs.Random{State: uint64(c.slot)}
 		nudge := geom.Vec3{X: random.Float64() - 0.5, Y: random.Float64() - 0.5, Z: random.Float64() - 0.5}
-		b.Pose.Position = b.Pose.Position.AddScaled(nudge.Mul(body.Free(s.Bodies.Locks(b).Linear)), body.Slop(b.Margin))
+		b.Pose.Position = b.Pose.Position.AddScaled(nudge.Mul(body.Free(b.Locks.Linear)), body.Slop(b.Margin))
 	}
 }
 

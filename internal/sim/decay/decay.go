@@ -24,11 +24,9 @@ const (
 // SlowestOver returns the least speed that damping leaves over a ground that has the given velocity.
 func SlowestOver(ground geom.Vec3) float64 { return Slowest + float64(groundShare*largest(ground)) }
 
-// Unresolved returns the speed that is lost to the rounding of a position in a step of length dt.
-// A spring cannot bring its body nearer to rest than that.
-func Unresolved(position geom.Vec3, dt float64) float64 {
-	return positionShare * largest(position) / dt
-}
+// Unresolved returns the speed that is lost to the rounding of a position in a step of length dt, for each
+// metre of that position's largest coordinate. A spring cannot bring its body nearer to rest than that.
+func Unresolved(dt float64) float64 { return positionShare / dt }
 
 func largest(v geom.Vec3) float64 { return max(math.Abs(v.X), math.Abs(v.Y), math.Abs(v.Z)) }
 

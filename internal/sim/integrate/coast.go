@@ -23,11 +23,11 @@ func (s *Stage) coast() {
 
 func (s *Stage) coastRows(t *pass.Task) {
 	w, out := &s.scratch[t.Worker], &s.Output
-	links, pairs, coasted, stamp := s.Bodies.Links, s.Pairs, out.coasted, out.stamp
+	links, pairs, coasted, stamp, ownFall := s.Bodies.Links, s.Pairs, out.coasted, out.stamp, s.ownFall
 	for k := t.Lo; k < t.Hi; k++ {
 		slots := w.slots[:0]
 		for _, proxy := range out.rows[k].Proxies {
-			if b := &links[proxy.Slot]; b.IsAwake && !b.Integrator.IsForced() && !b.IsConstrained && !b.IsJointed && pairs.Degree(proxy.Slot) == 0 {
+			if b := &links[proxy.Slot]; b.IsAwake && b.Integrator&ownFall == 0 && !b.IsConstrained && !b.IsJointed && pairs.Degree(proxy.Slot) == 0 {
 				slots, coasted[proxy.Slot] = append(slots, proxy.Slot), stamp
 			}
 		}

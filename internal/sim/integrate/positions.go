@@ -99,14 +99,14 @@ func (s *Stage) moveOne(slot body.Slot, m *body.Motion, t *pass.Task) {
 		correction, *one.Move = body.Twist{}, layout.Move{}
 	}
 	turn, leastMoment := one.Move.Turn, one.Move.LeastMoment
-	if !m.IsSimpleBall || s.pass.Field.Turning {
+	if !m.IsSteady || s.pass.Field.Turning {
 		s.turn(slot, turn, leastMoment)
 	} else {
 		if turn != (geom.Vec3{}) {
 			m.Pose.Rotation = body.Rotated(m.Pose.Rotation, turn)
 		}
 		if m.InertiaRaised || leastMoment > one.Mass.LeastMoment {
-			s.Bodies.At(slot).UpdateIsotropicInertia(leastMoment)
+			s.Bodies.At(slot).UpdateInertiaAtLeast(leastMoment)
 			s.Bodies.WriteInverse(slot)
 		}
 	}
@@ -128,6 +128,7 @@ func (s *Stage) followCourse(slot body.Slot, t *pass.Task) {
 		b.Velocity, b.Supported = velocity, true
 	}
 	b.Spin = c.Velocity.Angular
+	b.Lock(ground)
 	if most := float64(body.Fastest * h); b.HasDiverged() || !(c.Move.Linear.LenSq() < most*most) || !turn.IsFinite() || !c.Rotation.IsFinite() {
 		s.halt(slot, t)
 		*memory = assembly.BodyMemory{}
@@ -148,9 +149,9 @@ func (s *Stage) followCourse(slot body.Slot, t *pass.Task) {
 		s.turn(slot, spun, 0)
 		s.correctRotation(slot, turn.Sub(spun))
 	case isLast:
-		b.SetRotation(c.Rotation, s.Bodies.Locks(b))
+		b.SetRotation(c.Rotation)
 	default:
-		b.SetRotation(body.Rotated(b.Pose.Rotation, turn), s.Bodies.Locks(b))
+		b.SetRotation(body.Rotated(b.Pose.Rotation, turn))
 	}
 	if isCorrected {
 		s.correctRotation(slot, correction.Angular)
@@ -183,7 +184,7 @@ func (s *Stage) recordMove(slot body.Slot, w *scratch, shift, turn geom.Vec3) {
 
 func (s *Stage) record(one *kernels.One, slot body.Slot) {
 	one.Move.Arm = geom.Vec3{}
-	if one.Motion.IsJointed && !one.Motion.IsSimpleBall {
+	if one.Motion.IsJointed && !one.Motion.IsSteady {
 		one.Move.Arm = s.Bodies.Details[slot].Arm
 	}
 	if one.RecordMove(&s.view.Stepping) {

@@ -13,8 +13,7 @@ func (s *Stage) turn(slot body.Slot, by geom.Vec3, leastMoment float64) {
 	if by == (geom.Vec3{}) && !s.pass.Field.Turning && !b.InertiaRaised && leastMoment <= b.LeastMoment {
 		return
 	}
-	locks := s.Bodies.Locks(b)
-	if !b.IsDynamic || locks.Angular != (components.Axes{}) || b.LocalInvInertia.X.X == 0 {
+	if !b.IsDynamic || b.Locks.Angular != (components.Axes{}) || b.LocalInvInertia.X.X == 0 {
 		b.Pose.Rotation = body.Rotated(b.Pose.Rotation, by)
 	} else {
 		turnFreely(b, by, s.pass)
@@ -23,7 +22,7 @@ func (s *Stage) turn(slot body.Slot, by geom.Vec3, leastMoment float64) {
 		return
 	}
 	arm := b.Arm
-	b.UpdateInertiaAtLeast(locks, leastMoment)
+	b.UpdateInertiaAtLeast(leastMoment)
 	b.Pose.Position = b.Pose.Position.Add(arm.Sub(b.Arm))
 	if b.IsJointed {
 		s.Bodies.WriteInverse(slot)
@@ -56,11 +55,10 @@ func (s *Stage) correctRotation(slot body.Slot, by geom.Vec3) {
 		return
 	}
 	b := s.Bodies.At(slot)
-	locks := s.Bodies.Locks(b)
-	if !b.IsIsotropic && locks.Angular == (components.Axes{}) {
+	if !b.IsIsotropic && b.Locks.Angular == (components.Axes{}) {
 		b.Spin = geom.FromRotationVector(by).Rotate(b.Spin)
 	}
-	b.SetRotation(body.Rotated(b.Pose.Rotation, by), locks)
+	b.SetRotation(body.Rotated(b.Pose.Rotation, by))
 	if b.IsJointed {
 		s.Bodies.WriteInverse(slot)
 	}

@@ -1,7 +1,7 @@
 // Package integrate is the integrator: it adds gravity to the velocities before the solver runs, and moves the bodies after it.
 //
 // The arithmetic is in package kernels. Its SIMD kernels take four bodies at a time, and decline those that are out of the ordinary,
-// such as one with locks or that has bounced. Its general kernels then take those one by one. Which way a body goes depends on its own state alone.
+// such as one that spins very fast or has bounced. Its general kernels then take those one by one. Which way a body goes depends on its own state alone.
 package integrate
 
 import (
@@ -34,13 +34,15 @@ type Stage struct {
 	loop        pass.Loop[Stage]
 	scratch     []scratch // by worker
 	view        kernels.Scene
-	accelerated int // how many of the awake bodies have had this pass's gravity
+	accelerated int                   // how many of the awake bodies have had this pass's gravity
+	ownFall     layout.IntegratorKind // the flags of the bodies that cannot share the pass's gain and lag
 }
 
 // scratch belongs to one worker. The padding keeps workers off each other's cache lines.
 type scratch struct {
 	rigid                kernels.Rigid
 	slots, alike, forced [pass.BodyGrain + 16]body.Slot // with room for a kernel to read ahead
+	kicks                force.Scratch
 	coasted              int
 	spares               spares
 	move                 layout.Move // of the body that the general kernels have
@@ -52,7 +54,7 @@ type spares struct {
 	body   layout.Body
 	entry  layout.Entry
 	frame  layout.Frame
-	forces layout.Fall
+	forces layout.Forcing
 	island layout.Drift
 }
 
@@ -87,7 +89,7 @@ func (s *Stage) show(one *kernels.One, slot body.Slot, w *scratch, solved bool) 
 	one.Motion, one.Odometer, one.Mass = (*layout.Motion)(m), &bodies.Odometers[slot], &bodies.PropertiesOf(m).MassProperties
 	one.Body, one.Entry, one.Frame, one.Forces, one.Island, one.Move = &spare.body, &spare.entry, &spare.frame, &spare.forces, &spare.island, &w.move
 	if m.ForcesAt != 0 {
-		one.Forces = &bodies.ForcesOn(m).Fall
+		one.Forces = &bodies.ForcesOn(m).Forcing
 	}
 	if solved {
 		one.Body, one.Entry = &s.velocities.Records[slot], &s.velocities.Entries[slot]
@@ -106,14 +108,14 @@ func (s *Stage) showSolved(one *kernels.One, slot body.Slot, w *scratch) {
 	}
 }
 
-// partition divides some slots into those whose bodies may only be falling, and those that have forces of their own.
-func (w *scratch) partition(links []layout.IslandLink, slots []body.Slot) (plain, forced []body.Slot) {
-	if !slices.ContainsFunc(slots, func(slot body.Slot) bool { return links[slot].Integrator.IsForced() }) {
+// partition divides some slots into those whose bodies may only be falling, and those that have any of some flags.
+func (w *scratch) partition(links []layout.IslandLink, slots []body.Slot, flags layout.IntegratorKind) (plain, forced []body.Slot) {
+	if !slices.ContainsFunc(slots, func(slot body.Slot) bool { return links[slot].Integrator&flags != 0 }) {
 		return slots, nil
 	}
 	plain, forced = w.alike[:0], w.forced[:0]
 	for _, slot := range slots {
-		if links[slot].Integrator.IsForced() {
+		if links[slot].Integrator&flags != 0 {
 			forced = append(forced, slot)
 		} else {
 			plain = append(plain, slot)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/sim/body"
 	"github.com/fulcrum/fulcrum/internal/sim/pass"
 )
@@ -42,7 +43,7 @@ func (s *Stage) storeAndWrite(t *pass.Task) {
 
 func (s *Stage) store(slots []body.Slot, t *pass.Task) {
 	w := &s.scratch[t.Worker]
-	plain, forced := w.partition(s.Bodies.Links, slots)
+	plain, forced := w.partition(s.Bodies.Links, slots, layout.Forced)
 	declined, _ := w.rigid.Run(kernels.StoreVelocity, &s.view, plain)
 	for _, slot := range declined {
 		s.storeOne(slot, t)

@@ -1,6 +1,8 @@
 package integrate
 
 import (
+	"slices"
+
 	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/sim/aabb"
@@ -24,6 +26,10 @@ func (s *Stage) Velocities() {
 		v.Reserve(s.Bodies)
 	}
 	s.showKernels()
+	s.ownFall = layout.Forced | layout.LockedAlong(p.Gain.X != 0, p.Gain.Y != 0, p.Gain.Z != 0)
+	if s.Bodies.HasForces() {
+		s.forces.ShowKernels(&s.view)
+	}
 	s.coast()
 	s.accelerated = len(s.Bodies.Awake)
 	if s.Output.coasting == s.accelerated {
@@ -46,10 +52,20 @@ func (s *Stage) Velocities() {
 
 // CatchUp applies this pass's forces and gravity to the bodies that have woken since [Stage.Velocities] ran.
 func (s *Stage) CatchUp() {
-	for _, slot := range s.Bodies.Awake[s.accelerated:] {
+	woken, w := s.Bodies.Awake[s.accelerated:], &s.scratch[0]
+	if len(woken) == 0 {
+		return
+	}
+	for _, slot := range woken {
 		s.Bodies.WithForces(slot)
-		s.forces.Kick(slot)
-		if finite, _ := s.fall(slot, &s.scratch[0], false); !finite {
+	}
+	s.showKernels()
+	s.forces.ShowKernels(&s.view)
+	for some := range slices.Chunk(woken, pass.BodyGrain) {
+		s.forces.Kick(some, &s.view, &w.rigid, &w.kicks)
+	}
+	for _, slot := range woken {
+		if finite, _ := s.fall(slot, w, false); !finite {
 			s.Bodies.Diverged = append(s.Bodies.Diverged, slot)
 		}
 		s.velocities.Outdated = append(s.velocities.Outdated, slot)
@@ -70,18 +86,23 @@ func (s *Stage) accelerate(t *pass.Task) {
 	w := &s.scratch[t.Worker]
 	plain, forced := []body.Slot(nil), s.Output.notCoasted(w, s.Bodies.Awake[t.Lo:t.Hi])
 	if s.pass.Field.IsUniform() {
-		plain, forced = w.partition(s.Bodies.Links, forced)
+		plain, forced = w.partition(s.Bodies.Links, forced, s.ownFall)
 	}
 	declined, escaped := w.rigid.Run(kernels.GravityStage(s.pass.Index == 0, s.velocities.Loaded), &s.view, plain)
 	s.refit(escaped, max(aabb.LookAhead, s.pass.H), t)
-	kicked := w.alike[:0]
-	for _, some := range [...][]body.Slot{declined, forced} {
-		for _, slot := range some {
-			if s.applyForces(slot) {
-				kicked = append(kicked, slot)
-			} else {
-				s.accelerateOne(slot, t)
-			}
+	others := append(append(w.alike[:0], declined...), forced...)
+	if len(others) == 0 {
+		return
+	}
+	if s.pass.Index == 0 {
+		s.beginSubstep(others, w)
+	}
+	kicked := others[:0]
+	for _, slot := range others {
+		if s.noteForced(slot) {
+			kicked = append(kicked, slot)
+		} else {
+			s.accelerateOne(slot, t)
 		}
 	}
 	declined, escaped = w.rigid.Run(kernels.ForcedGravityStage(s.velocities.Loaded), &s.view, kicked)
@@ -91,16 +112,22 @@ func (s *Stage) accelerate(t *pass.Task) {
 	}
 }
 
-// applyForces begins the substep of any body, in its first pass. It reports whether the body is dynamic and has forces of its own.
-func (s *Stage) applyForces(slot body.Slot) bool {
-	m, link := &s.Bodies.Motions[slot], &s.Bodies.Links[slot]
-	switch {
-	case s.pass.Index > 0:
-	case s.pass.Field.IsUniform() && m.IsSimple && !m.MayHaveForce:
-		m.Previous, m.GravityOnly, m.Supported = m.Pose, true, false
-	default:
-		s.forces.Kick(slot)
+// beginSubstep begins that of any bodies, in its first pass.
+func (s *Stage) beginSubstep(slots []body.Slot, w *scratch) {
+	kicked, uniform, lockedAlongGravity := w.forced[:0], s.pass.Field.IsUniform(), s.ownFall&^layout.Forced
+	for _, slot := range slots {
+		if m := &s.Bodies.Motions[slot]; uniform && m.IsSimple && !m.MayHaveForce && s.Bodies.Links[slot].Integrator&lockedAlongGravity == 0 {
+			m.Previous, m.GravityOnly, m.Supported = m.Pose, true, false
+		} else {
+			kicked = append(kicked, slot)
+		}
 	}
+	s.forces.Kick(kicked, &s.view, &w.rigid, &w.kicks)
+}
+
+// noteForced flags a body that has forces of its own, and reports whether it has and is dynamic.
+func (s *Stage) noteForced(slot body.Slot) bool {
+	m, link := &s.Bodies.Motions[slot], &s.Bodies.Links[slot]
 	link.Integrator &^= layout.Forced
 	if !m.GravityOnly && m.ForcesAt != 0 {
 		link.Integrator |= layout.Forced

@@ -104,7 +104,7 @@ func (s *Store) Delete(i int32) {
 	for _, slot := range [...]body.Slot{j.A, j.B} {
 		b := s.bodies.At(slot)
 		s.markJointed(slot)
-		b.UpdateInertia(s.bodies.Locks(b)) // without what the joint's tension added
+		b.UpdateInertia() // without what the joint's tension added
 		s.writeInverse(slot)
 	}
 }

@@ -1,6 +1,7 @@
 package mechanism
 
 import (
+	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/sim/body"
 	"github.com/fulcrum/fulcrum/internal/sim/contact"
@@ -41,8 +42,8 @@ func (l *Load) AddBody(slot body.Slot) *assembly.Body {
 	if b.CanTurn() {
 		to.Inertia = &b.LocalInertia
 	}
-	if b.ExtrasAt != 0 {
-		locks, all := l.Bodies.Locks(b), geom.Vec3{X: 1, Y: 1, Z: 1}
+	if locks := b.Locks; locks != (components.Locks{}) {
+		all := geom.Vec3{X: 1, Y: 1, Z: 1}
 		to.Locked = direct.Twist{Linear: all.Sub(body.Free(locks.Linear)), Angular: all.Sub(body.Free(locks.Angular))}
 	}
 	return to

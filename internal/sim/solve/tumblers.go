@@ -26,7 +26,7 @@ type tumbler struct {
 func (t *tumblers) find(bodies *body.Store, slots []body.Slot, records []layout.Body, h float64) {
 	*t = (*t)[:0]
 	for _, slot := range slots {
-		if link := &bodies.Links[slot]; link.Integrator&^layout.Forced == layout.IsotropicIntegrator || link.Integrator.IsDirect() || link.IsJointed || link.InvMass == 0 {
+		if link := &bodies.Links[slot]; !link.Integrator.TurnsFreely() || link.Integrator.IsDirect() || link.IsJointed || link.InvMass == 0 {
 			continue
 		}
 		m, spin := &bodies.Motions[slot], &records[slot].Velocity.Angular
@@ -35,7 +35,7 @@ func (t *tumblers) find(bodies *body.Store, slots []body.Slot, records []layout.
 			turn = geom.Vec3{X: body.Norm1(turn) + body.Norm1(bodies.ForcesOn(m).Correction.Angular)}
 		}
 		anisotropy := bodies.PropertiesOf(m).Tumbling.Anisotropy
-		if turn.LenSq()*anisotropy*anisotropy > slightError*slightError && bodies.Locks(bodies.At(slot)).Angular == (components.Axes{}) {
+		if turn.LenSq()*anisotropy*anisotropy > slightError*slightError && bodies.PropertiesOf(m).Locks.Angular == (components.Axes{}) {
 			*t = append(*t, tumbler{slot, m.Bounced, m.Pose.Rotation, *spin})
 		}
 	}

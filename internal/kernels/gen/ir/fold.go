@@ -1,7 +1,7 @@
 package ir
 
 // Constant folding lets a joint be written for a general Jacobian, and pay only for the entries that are not 0 or 1.
-// It can change the sign of a zero. So only batch kernels are folded: the variants of the others must agree to the bit.
+// It can change the sign of a zero. So only the arithmetic of batch kernels is folded: the variants of the others must agree to the bit.
 
 // is reports whether a is the constant x.
 func (a Value) is(x float64) bool { return a.node.Op == OpConst && a.node.Number == x }
@@ -15,9 +15,11 @@ func (a Value) negated() (b Value, ok bool) {
 // fold returns a shorter way to the result of an operation on a and the rest.
 func (a Value) fold(op Op, rest []Value) (Value, bool) {
 	switch {
-	case a.kernel.shape.Form != Batches:
+	case op == OpSelect && a.node.Op == OpConstMask:
+		return rest[1-int(a.node.Number)], true
 	case op == OpSelect:
 		return rest[0], rest[0] == rest[1]
+	case a.kernel.shape.Form != Batches:
 	case op == OpAdd:
 		return either(a, rest[0], foldSum)
 	case op == OpMul:
