@@ -15,6 +15,7 @@ import (
 // Players have files like these. If one no longer opens, mend the code. A new format gets a new file, and a new line here.
 func TestFixturesAreNeverRewritten(t *testing.T) {
 	pinned := map[string]string{
+		"testdata/heightfields.save":   "a5593cabd457b9e0c556c997679e02bce073b344390548c5bff8d9c06b0aebea",
 		"testdata/version1.save":       "dca34b9d44138e14931472e4eb4af2933ca8366818c4f935917a8067223628ba",
 		"testdata/version1_types.save": "964286d8dd02c5e57e5397a307bae53783b7fc250d6625b5529905a4a38c5d9a",
 		"testdata/version2.save":       "ee3a95dc52dd9ec64845fc9ea8276895b224e96619a35d264067c1e74342a0b1",

@@ -31,12 +31,12 @@ func (m *Mesh) data() *geometry.Mesh { return (*geometry.Mesh)(m) }
 func (m *Mesh) Bounds() (lo, hi geom.Vec3) { return m.data().Bounds() }
 
 // Triangles yields the triangles in the order and winding given, less those of no area.
-func (m *Mesh) Triangles() iter.Seq[[3]geom.Vec3] { return trianglesOf(m.data()) }
+func (m *Mesh) Triangles() iter.Seq[[3]geom.Vec3] { return trianglesOf(m.data().Surface()) }
 
-func trianglesOf(m *geometry.Mesh) iter.Seq[[3]geom.Vec3] {
+func trianglesOf(s geometry.Surface) iter.Seq[[3]geom.Vec3] {
 	return func(yield func([3]geom.Vec3) bool) {
-		for i := range int32(m.Len()) {
-			if !yield(m.Points(i)) {
+		for i := range s.All {
+			if !yield(s.Points(i)) {
 				return
 			}
 		}

@@ -144,6 +144,27 @@ func TestHeightFieldIsCentredAndFacesUp(t *testing.T) {
 	assert.Equal(t, 8.0, covered)
 }
 
+func TestWithHolesLeavesOutWholeCellsOfACopy(t *testing.T) {
+	whole := must(shape.NewHeightField([][]float64{{0, 1, 2, 3}, {4, 5, 6, 7}}, 2))
+	all, asked := slices.Collect(whole.Triangles()), 0
+	dug := must(whole.WithHoles(func(x, _ int) bool {
+		asked++
+		return x == 1
+	}))
+	deeper := must(dug.WithHoles(func(x, _ int) bool { return x == 2 }))
+	assert.Equal(t, 3, asked)
+	assert.Equal(t, all, slices.Collect(whole.Triangles()))
+	assert.Equal(t, slices.Concat(all[:2], all[4:]), slices.Collect(dug.Triangles()))
+	assert.Equal(t, all[:2], slices.Collect(deeper.Triangles()))
+	_, hi := deeper.Bounds()
+	assert.Equal(t, vec(-1, 5, 1), hi)
+
+	always := func(int, int) bool { return true }
+	assert.ErrorContains(t, errorOf(whole.WithHoles(always)), "no triangle is left")
+	assert.ErrorContains(t, errorOf(whole.WithHoles(nil)), "isHole is nil")
+	assert.ErrorContains(t, errorOf((*shape.HeightField)(nil).WithHoles(always)), "*HeightField is nil")
+}
+
 func TestCompoundFlattensAndNormalises(t *testing.T) {
 	ball := shape.Sphere{Radius: 1}
 	inner := must(shape.NewCompound(shape.Part{Shape: ball, Pose: geom.Pose{Position: vec(3, 0, 0)}}, shape.Part{Shape: ball}))

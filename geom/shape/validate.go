@@ -39,7 +39,7 @@ func Validate(s Shape) error {
 	case *Mesh:
 		return checkBuilt("Mesh", s == nil, s != nil && s.data().Len() > 0)
 	case *HeightField:
-		return checkBuilt("HeightField", s == nil, s != nil && s.data().Len() > 0)
+		return checkBuilt("HeightField", s == nil, s != nil && s.data().IsBuilt())
 	case *Compound:
 		return checkBuilt("Compound", s == nil, s != nil && len(s.data().Parts()) > 0)
 	}

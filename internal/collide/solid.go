@@ -18,7 +18,7 @@ const (
 	box
 	hull
 	triangle // only ever a piece of a mesh
-	mesh
+	mesh     // or a height field
 	compound
 )
 
@@ -29,7 +29,7 @@ type Solid struct {
 	isAxial, isTube    bool // as in geometry.Primitive
 	inner, outer, skin float64
 	half               vec             // of a box; for a ball or a capsule its radius, the half length of its axis, and its radius; or a declared shape's Size
-	data               shape.Shape     // *shape.Hull, *shape.Mesh or *shape.Compound
+	data               shape.Shape     // *shape.Hull, *shape.Mesh, *shape.HeightField or *shape.Compound
 	convex             geometry.Convex `state:"shared"` // of a declared shape. Loading prepares every solid again
 }
 
@@ -80,7 +80,7 @@ func solidOf(s shape.Shape) Solid {
 	case *shape.Mesh:
 		return Solid{kind: mesh, surface: true, outer: (*geometry.Mesh)(s).Reach(), data: s}
 	case *shape.HeightField:
-		return solidOf((*shape.Mesh)(s))
+		return Solid{kind: mesh, surface: true, outer: (*geometry.HeightField)(s).Reach(), data: s}
 	case *shape.Compound:
 		whole := Solid{kind: compound, inner: math.Inf(1), data: s}
 		whole.outer = whole.compound().Reach()
@@ -108,7 +108,10 @@ func capsuleOf(s shape.Capsule) Solid {
 
 func (s *Solid) hull() *geometry.Hull { return (*geometry.Hull)(s.data.(*shape.Hull)) }
 func (s *Solid) mesh() geometry.Surface {
-	return (*geometry.Mesh)(s.data.(*shape.Mesh)).Surface()
+	if m, ok := s.data.(*shape.Mesh); ok {
+		return (*geometry.Mesh)(m).Surface()
+	}
+	return (*geometry.HeightField)(s.data.(*shape.HeightField)).Surface()
 }
 func (s *Solid) compound() *geometry.Compound[shape.Shape] {
 	return (*geometry.Compound[shape.Shape])(s.data.(*shape.Compound))

@@ -48,27 +48,31 @@ func (r *ray) aim(origin, direction geom.Vec3) {
 // castGo returns the new limit, and the triangle or −1. It has a twin in AVX2 that gives the same bits.
 func (m *Mesh) castGo(r *ray, limit float64) (s float64, triangle int32) {
 	w := walk{slabs: r.slabs, top: 1}
-	x, y, z := r.axes[0], r.axes[1], r.axes[2]
-	ox, oy, oz, shearX, shearY := r.origin[0], r.origin[1], r.origin[2], r.shear[0], r.shear[1]
 	triangle = -1
 	for leaf := w.nextGo(m.tree.nodes, limit); leaf != 0; leaf = w.nextGo(m.tree.nodes, limit) {
 		for _, i := range m.tree.leaf(leaf) {
 			corners := &m.corners[i]
-			a, b, c := &m.vertices[corners[0]], &m.vertices[corners[1]], &m.vertices[corners[2]]
-			az, bz, cz := a[z]-oz, b[z]-oz, c[z]-oz
-			ax, ay := a[x]-ox-float64(shearX*az), a[y]-oy-float64(shearY*az)
-			bx, by := b[x]-ox-float64(shearX*bz), b[y]-oy-float64(shearY*bz)
-			cx, cy := c[x]-ox-float64(shearX*cz), c[y]-oy-float64(shearY*cz)
-			bc, ca, ab := float64(bx*cy)-float64(by*cx), float64(cx*ay)-float64(cy*ax), float64(ax*by)-float64(ay*bx)
-			sum := bc + ca + ab
-			if math.Abs(sum) != math.Abs(bc)+math.Abs(ca)+math.Abs(ab) || sum == 0 {
-				continue // the signs differ, or it is edge on
-			}
-			at := (float64(bc*az) + float64(ca*bz) + float64(ab*cz)) / (sum * r.along)
+			at := r.crossing(&m.vertices[corners[0]], &m.vertices[corners[1]], &m.vertices[corners[2]])
 			if at >= 0 && (at < limit || at == limit && triangle < 0) {
 				limit, triangle = math.Abs(at), i
 			}
 		}
 	}
 	return limit, triangle
+}
+
+// crossing returns how many directions along the ray it goes through a triangle, or a negative number if it does not.
+func (r *ray) crossing(a, b, c *[3]float64) float64 {
+	x, y, z := r.axes[0], r.axes[1], r.axes[2]
+	ox, oy, oz, shearX, shearY := r.origin[0], r.origin[1], r.origin[2], r.shear[0], r.shear[1]
+	az, bz, cz := a[z]-oz, b[z]-oz, c[z]-oz
+	ax, ay := a[x]-ox-float64(shearX*az), a[y]-oy-float64(shearY*az)
+	bx, by := b[x]-ox-float64(shearX*bz), b[y]-oy-float64(shearY*bz)
+	cx, cy := c[x]-ox-float64(shearX*cz), c[y]-oy-float64(shearY*cz)
+	bc, ca, ab := float64(bx*cy)-float64(by*cx), float64(cx*ay)-float64(cy*ax), float64(ax*by)-float64(ay*bx)
+	sum := bc + ca + ab
+	if math.Abs(sum) != math.Abs(bc)+math.Abs(ca)+math.Abs(ab) || sum == 0 {
+		return -1 // the signs differ, or it is edge on
+	}
+	return (float64(bc*az) + float64(ca*bz) + float64(ab*cz)) / (sum * r.along)
 }

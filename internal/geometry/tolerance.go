@@ -10,6 +10,9 @@ const (
 // Rounding is the share of a shape's size that a few operations on its points lose.
 const Rounding = 0x1p-49
 
+// fieldSlack is the share of its largest coordinates by which a search of a height field is widened, so that rounding loses no cell.
+const fieldSlack = 0x1p-46
+
 // uprightSin is the tilt below which a shape stands on a flat, round end and does not roll on its rim: 6°.
 const uprightSin = 0.1
 

@@ -19,8 +19,6 @@ type (
 		Vertices  []geom.Vec3 `state:"owned"`
 		Triangles [][3]int    `state:"owned"`
 	}
-	// The scenes know a height field as a mesh, so this way the two stay one object.
-	terrainForm  struct{ Mesh *shape.Mesh }
 	compoundForm struct {
 		Parts []shape.Part `state:"owned"`
 	}
@@ -31,14 +29,7 @@ func describeShapes(c *state.Catalogue) {
 		func(h *shape.Hull) hullForm { return hullForm{(*geometry.Hull)(h).Source()} },
 		func(f hullForm) (*shape.Hull, error) { return shape.NewHull(f.Points) })
 	state.Form(c, formOfMesh, func(f meshForm) (*shape.Mesh, error) { return shape.NewMesh(f.Vertices, f.Triangles) })
-	state.Form(c,
-		func(h *shape.HeightField) terrainForm { return terrainForm{(*shape.Mesh)(h)} },
-		func(f terrainForm) (*shape.HeightField, error) {
-			if f.Mesh == nil {
-				return nil, errors.New("a height field has no triangles")
-			}
-			return (*shape.HeightField)(f.Mesh), nil
-		})
+	state.Form(c, formOfHeightField, buildHeightField)
 	state.Form(c,
 		func(whole *shape.Compound) compoundForm { return compoundForm{slices.Collect(whole.Parts())} },
 		buildCompound)
