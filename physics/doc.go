@@ -3,7 +3,7 @@
 // Each function takes an ecs.Host: the world, or a hook's tick. Positions and
 // directions are in the axes of the bubble concerned.
 //
-//   - Find colliders: [Raycast], [ShapeCast], [Overlaps], [Closest], narrowed by a [Filter].
+//   - Find colliders: [Raycast], [ShapeCast], [Overlaps], [Overlapping], [Closest], narrowed by a [Filter].
 //   - Draw an entity between substeps: [Pose]. Simulate with [CurrentPose].
 //   - Join two bodies where they stand: [JointAt]. Move all that is joined: [Teleport].
 //   - Push a body off centre: [AddForceAt], [AddImpulseAt]. Weigh it: [MassOf].

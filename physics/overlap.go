@@ -55,11 +55,11 @@ func Overlaps(h ecs.Host, r Region, hits []Hit) []Hit {
 	return hits
 }
 
-// Touching appends to found the colliders that reach into a region, each once, and returns the result.
+// Overlapping appends to found the colliders that reach into a region, each once, and returns the result.
 // They are those of [Overlaps], which takes longer to find their depths and normals too.
 //
 // It panics if the shape is not valid, or is a mesh or a height field.
-func Touching(h ecs.Host, r Region, found []ecs.Entity) []ecs.Entity {
+func Overlapping(h ecs.Host, r Region, found []ecs.Entity) []ecs.Entity {
 	margin, ok := r.margin()
 	if !ok {
 		return found
@@ -67,7 +67,7 @@ func Touching(h ecs.Host, r Region, found []ecs.Entity) []ecs.Entity {
 	var search query.Search
 	search.Open(bridge.Of(h).Colliders, r.Bubble)
 	defer search.Close()
-	probe, box := search.Hold("Touching", r.Shape, r.Pose)
+	probe, box := search.Hold("Overlapping", r.Shape, r.Pose)
 	search.Within(box.Padded(margin), func(c *query.Candidate) {
 		if r.Filter.takes(c) && search.Collide.IsWithin(&c.Placed, &probe, margin) {
 			found = append(found, c.Entity)

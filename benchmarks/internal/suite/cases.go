@@ -68,7 +68,7 @@ func Cases() []Case {
 		{Name: "rays", Scene: RaysScene, Count: 10_000, Warm: 5, Frames: 100, Quality: []string{Hits}, Peers: true, Serial: true},
 		survey("casts", Cast, Hits, MeanLength),
 		survey("overlaps", Overlap, Hits, MeanLength),
-		survey("touches", Touch, Hits),
+		survey("overlapping", Touch, Hits),
 		{
 			Name: "city", Scene: "city", Count: 1_000_000, Warm: 60, Frames: 300, Quality: []string{"height of those awake"},
 			Baselines: []Baseline{{"awake alone", startAwakeAlone}},

@@ -21,7 +21,7 @@ type Query string
 const (
 	Cast    Query = "cast"    // the first hit: [physics.ShapeCast]
 	Overlap Query = "overlap" // the depth and the normal: [physics.Overlaps]
-	Touch   Query = "touch"   // yes or no: [physics.Touching]
+	Touch   Query = "touch"   // yes or no: [physics.Overlapping]
 )
 
 // MeanLength names the mean, over the hits, of the distance that a cast went or of an overlap's greatest depth, in metres.
@@ -70,7 +70,7 @@ func (c Case) Survey() (*Survey, error) {
 		p.Pose = geom.Pose{Position: point.AddScaled(normal, d.in(0, 1.2)), Rotation: geom.FromRotationVector(d.direction().Scale(d.in(0, math.Pi)))}
 		if c.Query == Cast {
 			p.Pose.Position, p.Travel = point.AddScaled(normal, d.in(0.3, 3)), d.direction().Scale(0.5*geom.Pow(60, d.Float64()))
-			if len(physics.Touching(w, physics.Region{Shape: p.Shape, Pose: p.Pose, Margin: 0.02}, nil)) > 0 {
+			if len(physics.Overlapping(w, physics.Region{Shape: p.Shape, Pose: p.Pose, Margin: 0.02}, nil)) > 0 {
 				continue
 			}
 		}
@@ -102,7 +102,7 @@ func (s *Survey) ask(p *Probe) (length float64, ok bool) {
 		}
 		return -s.found[0].Distance, true
 	}
-	s.touching = physics.Touching(s.World, physics.Region{Shape: p.Shape, Pose: p.Pose}, s.touching[:0])
+	s.touching = physics.Overlapping(s.World, physics.Region{Shape: p.Shape, Pose: p.Pose}, s.touching[:0])
 	return 0, len(s.touching) > 0
 }
 
