@@ -157,6 +157,8 @@ func (c *clutter) agrees(t *testing.T, h ecs.Host, near ecs.Entity) {
 		}
 	}
 	require.Len(t, hits, count)
+	found := physics.Overlapping(h, physics.Region{Shape: shape.Sphere{Radius: radius}, Pose: geom.Pose{Position: ray.Origin}, Margin: margin}, nil)
+	require.True(t, slices.EqualFunc(found, hits, func(e ecs.Entity, h physics.Hit) bool { return e == h.Entity }))
 	closest, _ := physics.Closest(h, physics.Vicinity{Point: ray.Origin, Radius: math.Inf(1)})
 	require.InDelta(t, least, closest.Distance, 1e-9)
 }
@@ -319,13 +321,30 @@ func TestBodyThatGravityWakesIsSeenBeforeItIsStepped(t *testing.T) {
 	assert.Equal(t, box, seen)
 }
 
+func TestABoxThatHasSettledOnLevelTerrainIsCastFreelyAlongIt(t *testing.T) {
+	field, err := shape.NewHeightField(slices.Repeat([][]float64{make([]float64, 41)}, 41), 0.5)
+	require.NoError(t, err)
+	w, crate := sim.New(t, sim.Earth()), sim.Box(0.4, 0.3, 0.2)
+	w.Spawn(components.Collider{Shape: field})
+	e := w.Spawn(components.Body{Mass: 20}, crate, sim.At(0.13, 0.4, 0.21), components.Rotation(geom.FromRotationVector(geom.Vec3{X: 0.1, Y: 0.7})))
+	sim.Run(t, w, 2)
+	ray := physics.Ray{Origin: sim.Position(w, e), Length: 5, Filter: physics.FilterFor(w, e)}
+	for i := range 80 {
+		ray.Direction.X, ray.Direction.Z = math.Sincos(2 * math.Pi * float64(i) / 80)
+		hit, ok := physics.ShapeCast(w, crate.Shape, sim.Rotation(w, e), ray)
+		require.False(t, ok, "%v", hit)
+	}
+}
+
 func TestQueriesAllocateNothing(t *testing.T) {
 	c := newClutter(t, 6)
 	c.Spawn(components.Collider{Shape: sim.Grid(t, 20, 20, 20, 20)})
 	c.Spawn(question{From: geom.Vec3{Y: 1}})
 	sim.Run(t, c.World, 0.1)
 	ball, hits := &shape.Sphere{Radius: 2}, make([]physics.Hit, 0, 64)
+	found := make([]ecs.Entity, 0, 64)
 	ask := func(_ ecs.Entity, q *question) {
+		found = physics.Overlapping(c, physics.Region{Shape: ball, Pose: geom.Pose{Position: q.From}}, found[:0])
 		ray := physics.Ray{Origin: q.From, Direction: geom.Vec3{X: 1, Y: -0.1}, Length: 20, Filter: physics.FilterFor(c, c.all[0])}
 		physics.Raycast(c, ray)
 		physics.ShapeCast(c, ball, geom.Quat{}, ray)

@@ -49,6 +49,7 @@ type Scratch struct {
 	patch               patch
 	polytope            polytope
 	onMesh              meshScratch
+	queries             surfaceQueries
 	probe, other        corners // the triangles that a query is looking at
 }
 

@@ -14,21 +14,18 @@ type Gap struct {
 
 	corners [3]vec // of a triangle, from the probe's origin
 	flat    bool   // the piece is a triangle
+	hides   bool   // and stands for others
 	turn    int32  // orders pieces that are as near
 }
 
-// gapFlush is how far a triangle may rise above a plane and still be hidden by it, as a share of
-// the probe's inner radius. It is above what float32 does to the vertices of a level.
-const gapFlush = 1e-4
-
 // Gaps appends the pieces of target that are within margin of probe, which is not a surface, the
-// nearest first. A triangle that lies behind the plane of a nearer piece is left out, and with it
-// the seams of a mesh. So a probe that stays in front of every plane touches nothing.
+// nearest first. A triangle that lies behind the plane of a nearer piece is left out, and no way out of
+// a mesh leads over one of its seams. A probe that stays in front of every plane touches nothing.
 func (s *Scratch) Gaps(gaps []Gap, target, probe *Placed, margin float64) []Gap {
 	start := len(gaps)
 	gaps = s.gaps(gaps, target.Solid, geom.Pose{Position: target.Pose.Position.Sub(probe.Pose.Position), Rotation: target.Pose.Rotation},
 		probe.Solid, geom.Pose{Rotation: probe.Pose.Rotation}, margin)
-	if len(gaps) > start+1 {
+	if len(gaps) > start+1 && (target.Solid.kind == compound || probe.Solid.kind == compound) {
 		for i := start; i < len(gaps); i++ {
 			gaps[i].turn = int32(i)
 		}
@@ -52,6 +49,9 @@ func (s *Scratch) Gaps(gaps []Gap, target, probe *Placed, margin float64) []Gap 
 func (g *Gap) isBehind(nearer []Gap, flush float64) bool {
 	for i := 0; i < len(nearer) && g.flat; i++ {
 		n := nearer[i].Normal
+		if g.hides && n.Dot(g.Normal) < agreeCos {
+			continue
+		}
 		if max(g.corners[0].Dot(n), g.corners[1].Dot(n), g.corners[2].Dot(n)) <= nearer[i].Point.Dot(n)+flush {
 			return true
 		}
@@ -79,11 +79,11 @@ func (s *Scratch) gaps(gaps []Gap, target *Solid, at geom.Pose, probe *Solid, fr
 		return gaps
 	}
 
-	local, start := at.Relative(from), len(s.found)
-	centre, half := probe.aabbAt(local)
-	lo, hi := centre.Sub(half).Sub(splat(margin)), centre.Add(half).Add(splat(margin))
+	local := at.Relative(from)
 	if target.kind == compound {
-		s.found = target.compound().BVH().Overlap(lo, hi, s.found)
+		centre, half := probe.aabbAt(local)
+		start := len(s.found)
+		s.found = target.compound().BVH().Overlap(centre.Sub(half).Sub(splat(margin)), centre.Add(half).Add(splat(margin)), s.found)
 		for i, end := start, len(s.found); i < end; i++ {
 			p := &target.compound().Parts()[s.found[i]]
 			part = solidOf(p.Shape)
@@ -93,23 +93,14 @@ func (s *Scratch) gaps(gaps []Gap, target *Solid, at geom.Pose, probe *Solid, fr
 		return gaps
 	}
 
-	s.found = target.mesh().Overlap(lo, hi, s.found)
-	b.set(probe, vec{}, local.Rotation)
-	axes := geom.Pose{Position: from.Position, Rotation: at.Rotation}
-	for _, i := range s.found[start:] {
-		s.loadTriangle(&a, target, i, local.Position)
-		a.tri.face(b.centre())
-		if b.lowest(a.tri.normal).Sub(a.tri.v[0]).Dot(a.tri.normal) > margin {
-			continue
-		}
-		if found := s.separate(&a, &b, margin); found.gap <= margin {
-			v := &a.tri.v
-			gaps = append(gaps, Gap{
-				Point: axes.Apply(found.onA), Normal: at.Rotation.Rotate(found.normal), Distance: found.gap,
-				corners: [3]vec{axes.Apply(v[0]), axes.Apply(v[1]), axes.Apply(v[2])}, flat: true,
-			})
+	search, axes := &s.queries.planes, geom.Pose{Position: from.Position, Rotation: at.Rotation}
+	search.find(s.probeWith(probe, target, &local), margin)
+	for _, place := range search.planes {
+		n, g := &search.near[place], extend(&gaps)
+		g.Point, g.Normal, g.Distance, g.flat, g.hides = axes.Apply(n.exit.point), at.Rotation.Rotate(n.exit.normal), n.exit.gap, true, n.hides
+		for k, v := range &n.corners.v {
+			g.corners[k] = axes.Apply(v)
 		}
 	}
-	s.found = s.found[:start]
 	return gaps
 }

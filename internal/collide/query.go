@@ -6,6 +6,35 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 )
 
+// surfaceQueries is the working memory of queries against a mesh or a height field.
+type surfaceQueries struct {
+	pair   trianglePair
+	planes planeSearch
+	sweep  surfaceSweep
+}
+
+// reserve makes room for an ordinary query, so that the first one to take a rare path does not allocate in a steady frame.
+func (w *surfaceQueries) reserve() {
+	const triangles, faces = 32, 128
+	w.pair.sat.rises = make([]uint8, 0, faces)
+	w.planes = planeSearch{
+		near: make([]nearTriangle, 0, triangles), queue: make([]pending, 0, triangles), planes: make([]int32, 0, triangles),
+		sheet: sheet{make([]int32, 0, triangles), make([]sheetEdge, 0, 3*triangles), make([]rimEdge, 0, mostPlanes)},
+	}
+	w.sweep.starts = make([]startPlane, 0, triangles)
+}
+
+// probeWith makes a convex solid ready for queries against a surface, at a pose in the surface's coordinates.
+func (s *Scratch) probeWith(convex, surface *Solid, pose *geom.Pose) *trianglePair {
+	q := &s.queries.pair
+	if q.narrow != s {
+		q.narrow = s
+		s.queries.reserve()
+	}
+	q.probe.set(convex, surface.mesh(), pose)
+	return q
+}
+
 // ShapeCast is a shape cast. It returns where mover, moved by delta without turning, first meets target. A part or a
 // triangle that it touches or overlaps at the start counts, at Fraction 0, only if delta leads deeper
 // into it. A point is cast as a ray. A surface cannot be swept, and hits nothing.
@@ -57,14 +86,7 @@ func (s *Scratch) sweep(mover *Solid, from geom.Pose, target *Solid, at geom.Pos
 			return keep(s.sweep(mover, from, &part, parts[i].Pose, delta, limit))
 		})
 	case target.kind == mesh:
-		centre, half := mover.aabbAt(from)
-		b.set(mover, vec{}, from.Rotation)
-		target.mesh().Cast(centre, delta, half, limit, func(i int32, limit float64) float64 {
-			s.loadTriangle(&a, target, i, from.Position)
-			hit, found := s.shapeCast(&a, &b, delta, limit)
-			hit.Point = hit.Point.Add(from.Position)
-			return keep(hit, found)
-		})
+		first, ok = s.queries.sweep.run(s.probeWith(mover, target, &from), &s.queries.planes, delta, limit)
 	default:
 		a.set(target, from.Position.Neg(), geom.Quat{W: 1})
 		b.set(mover, vec{}, from.Rotation)
@@ -155,11 +177,14 @@ func (s *Scratch) overlap(a, b *Solid, pose geom.Pose, margin float64) bool {
 	if a.kind < b.kind {
 		a, b, pose = b, a, pose.Relative(geom.Pose{})
 	}
-	var p, q piece
 	if a.kind < mesh {
+		var p, q piece
 		p.set(a, pose.Position.Neg(), geom.Quat{W: 1})
 		q.set(b, vec{}, pose.Rotation)
 		return s.separate(&p, &q, margin).gap <= margin
+	}
+	if a.kind == mesh && b.kind < mesh {
+		return s.probeWith(b, a, &pose).reachesSurface(margin)
 	}
 	centre, half := b.aabbAt(pose)
 	half = half.Add(splat(margin))
@@ -170,20 +195,13 @@ func (s *Scratch) overlap(a, b *Solid, pose geom.Pose, margin float64) bool {
 	} else {
 		s.found = a.mesh().Overlap(centre.Sub(half), centre.Add(half), s.found)
 	}
-	if b.kind < mesh {
-		q.set(b, vec{}, pose.Rotation)
-	}
 	for i, end := start, len(s.found); i < end && !hit; i++ {
-		switch item := s.found[i]; {
-		case a.kind == compound:
+		if item := s.found[i]; a.kind == compound {
 			part := &a.compound().Parts()[item]
 			solid = solidOf(part.Shape)
 			hit = s.overlap(&solid, b, part.Pose.Relative(pose), margin)
-		case b.kind == mesh:
+		} else {
 			hit = s.crosses(a.mesh().Points(item), b, pose, margin)
-		default:
-			s.loadTriangle(&p, a, item, pose.Position)
-			hit = s.separate(&p, &q, margin).gap <= margin
 		}
 	}
 	s.found = s.found[:start]

@@ -1,0 +1,111 @@
+package collide
+
+// A trianglePair is the narrow phase of a probe against one triangle at a time.
+type trianglePair struct {
+	probe  probe
+	narrow *Scratch // for GJK and EPA
+	sat    triangleSAT
+	held   corners // the triangle that GJK is looking at
+}
+
+// An exit is the separation of the probe from a triangle: moving it by −gap along normal makes them just touch.
+type exit struct {
+	normal   vec // unit, out of the triangle
+	gap      float64
+	point    vec // on the triangle
+	hasPoint bool
+}
+
+// exitFrom returns the shortest way out of t, given the gap along its normal. A gap above limit is only a lower bound.
+// Where t's normal is as good as any, it is the one returned.
+func (q *trianglePair) exitFrom(t *corners, faceGap, limit float64) (e exit) {
+	p := &q.probe
+	if p.solid.kind == box || p.solid.kind == hull || p.solid.kind == capsule && q.isPierced(t) {
+		e.normal, e.gap = q.sat.separate(p, t, faceGap, limit)
+		if e.gap > 0 && e.gap <= limit {
+			e = q.distanceFrom(t, limit)
+		}
+	} else {
+		e = q.distanceFrom(t, limit)
+	}
+	if e.gap <= limit && e.gap <= faceGap+float64(2*p.touch) {
+		e.normal, e.gap = t.normal, faceGap
+	}
+	return e
+}
+
+// isPierced reports whether the axis of a capsule goes through t.
+func (q *trianglePair) isPierced(t *corners) bool {
+	tip := q.probe.axes.Y.Scale(q.probe.obbHalf.Y)
+	level, rise := t.v[0].Dot(t.normal), tip.Dot(t.normal)
+	return level*level < rise*rise && t.holds(tip.Scale(level/rise), 0)
+}
+
+// distanceFrom is exitFrom by the general routines.
+func (q *trianglePair) distanceFrom(t *corners, limit float64) exit {
+	if p := &q.probe; p.solid.kind == ball {
+		on, over := t.nearest(vec{})
+		distance := on.Len()
+		if over || distance <= p.touch {
+			return exit{t.normal, -on.Dot(t.normal) - p.round, on, true}
+		}
+		return exit{on.Scale(-1 / distance), distance - p.round, on, true}
+	}
+	var a piece
+	q.held = *t
+	a.setTriangle(&q.held)
+	found := q.narrow.separate(&a, &q.probe.piece, limit)
+	return exit{found.normal, found.gap, found.onA, true}
+}
+
+// locate gives e its point, if it has none yet.
+func (q *trianglePair) locate(t *corners, e *exit) {
+	if !e.hasPoint {
+		e.point, e.hasPoint = q.probe.witness(t, e.normal, e.gap), true
+	}
+}
+
+// isWithin reports whether t, which it may turn over, is no more than margin from the probe.
+func (q *trianglePair) isWithin(t *corners, margin float64) bool {
+	p := &q.probe
+	if p.misses(t, margin) {
+		return false
+	}
+	// The largest ball inside the probe settles most overlaps.
+	on, _ := t.nearest(p.centre)
+	if reach := p.solid.inner + margin; on.Sub(p.centre).LenSq() <= reach*reach {
+		return true
+	}
+	if p.solid.kind == ball {
+		return false
+	}
+	lowest, gap := p.over(t)
+	if gap > margin {
+		return false
+	}
+	if point, _, ok := p.crossing(t, lowest, gap); ok && t.holds(point, 0) {
+		return true
+	}
+	return q.exitFrom(t, gap, margin).gap <= margin
+}
+
+// touchesAfter reports whether the probe would touch t if it were moved.
+func (q *trianglePair) touchesAfter(t *corners, move vec) bool {
+	moved := t.minus(move)
+	return q.isWithin(&moved, 0)
+}
+
+// reachesSurface reports whether any triangle is within margin of the probe.
+func (q *trianglePair) reachesSurface(margin float64) (hit bool) {
+	p, s := &q.probe, q.narrow
+	start := len(s.found)
+	lo, hi := p.aabb(margin)
+	s.found = p.surface.Candidates(lo, hi, s.found)
+	var t corners
+	for i := start; i < len(s.found) && !hit; i++ {
+		p.load(&t, s.found[i])
+		hit = q.isWithin(&t, margin)
+	}
+	s.found = s.found[:start]
+	return hit
+}
