@@ -8,6 +8,7 @@ import (
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/sim/body"
 	"github.com/fulcrum/fulcrum/internal/sim/joint"
+	"github.com/fulcrum/fulcrum/internal/sim/narrow"
 	"github.com/fulcrum/fulcrum/internal/solver/assembly"
 )
 
@@ -51,6 +52,49 @@ func (s *Scene) Configure(slot body.Slot, t *body.Traits, x *body.Extras, solid 
 	}
 	s.Islands.Due = s.Islands.Due || b.IsConstrained
 	s.Trees.Renew(slot)
+}
+
+// Tune is [Scene.Configure] for a dynamic body of which only the tuning has changed. It reports
+// false, and does nothing, if the body's mass is to come from its density again.
+func (s *Scene) Tune(slot body.Slot, to body.Tuning, tuner *body.Tuner) bool {
+	link := &s.Bodies.Links[slot]
+	if to.Mass == 0 && s.Body(slot).Mass != 0 {
+		return false
+	}
+	s.keepAwake(slot)
+	was := link.InvMass
+	tuner.Tune(&s.Bodies, slot, &to)
+	if link.InvMass == was {
+		return true
+	}
+	narrow.Reweigh(&s.Bodies, &s.Contacts, &s.Islands.Graph, slot)
+	s.Islands.NoteMass(slot, was, link.InvMass)
+	if link.IsJointed {
+		s.Islands.Reclassify(slot)
+		for j := range s.Joints.ByBody.At(slot) {
+			s.Joints.MarkStale(j)
+		}
+	}
+	return true
+}
+
+// SetTerms is [body.Store.SetTerms], and wakes the body.
+func (s *Scene) SetTerms(slot body.Slot, spring *components.Spring, friction *components.Friction) bool {
+	done := s.Bodies.SetTerms(slot, spring, friction)
+	if done {
+		s.keepAwake(slot)
+	}
+	return done
+}
+
+// keepAwake is [sleep.State.Wake], but does not read the cold data of a body that is awake already.
+func (s *Scene) keepAwake(slot body.Slot) {
+	if m := &s.Bodies.Motions[slot]; m.KeepsToGround() {
+		s.Sleep.Wake(slot)
+	} else {
+		s.Sleep.ResetTimer(m)
+		s.Islands.Interrupt(slot)
+	}
 }
 
 func (s *Scene) changeKind(slot body.Slot) {
@@ -104,17 +148,15 @@ func (s *Scene) SetMotion(slot body.Slot, velocity, spin geom.Vec3) {
 	}
 }
 
-// NoteForce is for a body that has been given a force. It wakes, but one that is upheld goes on counting its time at rest.
+// NoteForce is for a dynamic body that has been given a force in its own record. It wakes, but one that is upheld goes on counting its time at rest.
 func (s *Scene) NoteForce(slot body.Slot) {
-	s.Bodies.Unchanged.Stir(slot)
-	b := s.Body(slot)
-	if b.ForcesAt != 0 {
-		s.Bodies.Links[slot].Integrator |= layout.Forced
-	}
-	s.Islands.Interrupt(slot)
-	b.MayHaveForce = true
-	if b.Asleep || !b.Upheld {
-		s.Sleep.Wake(slot)
+	m := &s.Bodies.Motions[slot]
+	s.Bodies.Links[slot].Integrator |= layout.Forced
+	m.MayHaveForce = true
+	if !m.KeepsToGround() && s.Bodies.PropertiesOf(m).Upheld {
+		s.Islands.Interrupt(slot)
+	} else {
+		s.keepAwake(slot)
 	}
 }
 

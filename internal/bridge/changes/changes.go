@@ -27,6 +27,7 @@ type Set struct {
 	filters  []ecs.Filter
 	tables   *ecs.Selection
 	trackers []*ecs.Tracker
+	visits   []func(t *ecs.Table, lo, hi int) // for each tracker
 	spans    []Span
 	collect  func(t *ecs.Table, lo, hi int)
 	rank     map[*ecs.Table]int
@@ -42,16 +43,35 @@ func New(store *ecs.Store, filters ...ecs.Filter) *Set {
 // Watch adds T to the components that c watches.
 func Watch[T any](c *Set) {
 	c.Types, c.trackers = append(c.Types, reflect.TypeFor[T]()), append(c.trackers, ecs.Track[T](c.store, c.filters...))
+	c.visits = append(c.visits, c.collect)
+}
+
+// Sift puts a sieve between c and the writes to a T that it watches. Of the rows that the sieve is given, c
+// reports only those that it passes to keep, which it must do in rising order.
+func Sift[T any](c *Set, sieve func(rows Span, keep func(row int))) {
+	var table *ecs.Table
+	var first int // of the spans that this call has added
+	keep := func(row int) {
+		if last := len(c.spans) - 1; last >= first && c.spans[last].Hi == row {
+			c.spans[last].Hi++
+		} else {
+			c.collect(table, row, row+1)
+		}
+	}
+	c.visits[slices.Index(c.Types, reflect.TypeFor[T]())] = func(t *ecs.Table, lo, hi int) {
+		table, first = t, len(c.spans)
+		sieve(Span{t, lo, hi}, keep)
+	}
 }
 
 // Take returns the rows written since the last call. They are valid until the next change of structure.
 func (c *Set) Take() []Span {
 	c.spans = c.spans[:0]
 	sources := 0
-	for _, t := range c.trackers {
+	for i, t := range c.trackers {
 		before := len(c.spans)
 		if t.Pending() {
-			t.Drain(c.collect)
+			t.Drain(c.visits[i])
 			if len(c.spans) > before {
 				sources++
 			}

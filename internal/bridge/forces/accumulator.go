@@ -25,12 +25,12 @@ type accumulator[T ~struct{ X, Y, Z float64 }] struct {
 	*Held
 	column  ecs.Accessor[T]
 	written *changes.Set
-	onBody  func(body.Body) *geom.Vec3
+	onBody  func(*body.Forces) *geom.Vec3
 	loaded  map[*ecs.Table]bool // the tables of particles in which any is not zero
 	index   []int32             // scratch: by entity, its place in owed plus one
 }
 
-func (a *accumulator[T]) init(in shared, held *Held, onBody func(body.Body) *geom.Vec3) {
+func (a *accumulator[T]) init(in shared, held *Held, onBody func(*body.Forces) *geom.Vec3) {
 	a.shared, a.Held, a.onBody, a.loaded = in, held, onBody, map[*ecs.Table]bool{}
 	a.column, a.written = ecs.Access[T](in.col.Store), changes.New(in.col.Store)
 	changes.Watch[T](a.written)
@@ -119,15 +119,21 @@ func (a *accumulator[T]) gather(movesParticles bool) {
 				continue
 			}
 			column[i] = (T{})
-			if proxies == nil || scene.Body(proxies[i].Slot).Kind != body.Dynamic {
+			if proxies == nil || !scene.Bodies.Motions[proxies[i].Slot].IsDynamic {
 				continue
 			}
-			sum := a.onBody(scene.Bodies.WithForces(proxies[i].Slot))
+			slot := proxies[i].Slot
+			m := &scene.Bodies.Motions[slot]
+			if m.ForcesAt == 0 {
+				scene.Bodies.WithForces(slot)
+			}
+			forces := scene.Bodies.ForcesOn(m)
+			sum := a.onBody(forces)
 			*sum = sum.Add(v)
-			if sum != &scene.Body(proxies[i].Slot).Capped {
-				scene.NoteForce(proxies[i].Slot)
-			} else if scene.Body(proxies[i].Slot).Asleep {
-				*sum = geom.Vec3{} // friction has nothing to stop
+			if sum != &forces.Capped {
+				scene.NoteForce(slot)
+			} else if m.KeepsToGround() {
+				*sum = geom.Vec3{} // friction has nothing to stop in a sleeper
 			}
 		}
 	}
@@ -159,7 +165,7 @@ func (a *accumulator[T]) abandon(phase schedule.Phase) {
 		a.drop()
 		for i := range a.bubbles.All() {
 			for scene, slot := a.bubbles.All()[i].Scene, 0; scene != nil && slot < scene.Bodies.Slots(); slot++ {
-				*a.onBody(scene.Body(body.Slot(slot))) = geom.Vec3{}
+				*a.onBody(scene.Body(body.Slot(slot)).Forces) = geom.Vec3{}
 			}
 		}
 	}

@@ -50,9 +50,9 @@ type Accumulators struct {
 // New returns accumulators that keep what they hold in saved.
 func New(saved Saved, col *schema.Columns, directory *bubbles.Directory, timeline *schedule.Timeline) *Accumulators {
 	a, in := &Accumulators{col: col}, shared{col, directory, timeline}
-	a.force.init(in, saved.Force, func(b body.Body) *geom.Vec3 { return &b.Force })
-	a.torque.init(in, saved.Torque, func(b body.Body) *geom.Vec3 { return &b.Torque })
-	a.friction.init(in, saved.Friction, func(b body.Body) *geom.Vec3 { return &b.Capped })
+	a.force.init(in, saved.Force, func(f *body.Forces) *geom.Vec3 { return &f.Force })
+	a.torque.init(in, saved.Torque, func(f *body.Forces) *geom.Vec3 { return &f.Torque })
+	a.friction.init(in, saved.Friction, func(f *body.Forces) *geom.Vec3 { return &f.Capped })
 	return a
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/fulcrum/fulcrum/internal/bridge/progress"
 	"github.com/fulcrum/fulcrum/internal/bridge/schema"
 	"github.com/fulcrum/fulcrum/internal/bridge/validate"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
 	"github.com/fulcrum/fulcrum/internal/sim/joint"
 	"github.com/fulcrum/fulcrum/schedule"
 )
@@ -37,6 +38,7 @@ type Mirror struct {
 	broken                   ecs.Sender[components.JointBroken]
 	unstowed                 [4]*ecs.Selection // entities on rails that physics would visit
 	entities, links, orphans []ecs.Entity
+	tuner                    body.Tuner
 	spec                     joint.Spec // here so that it stays off the heap
 }
 
@@ -59,6 +61,7 @@ func New(queues Queues, col *schema.Columns, directory *bubbles.Directory, subst
 			*queues.Joints = append(*queues.Joints, DeadJoint{entity, l.Bubble, l.Index})
 		}
 	})
+	m.siftTraits()
 	validator.AddCrossRules(m.checkHome, func(entity ecs.Entity) validate.Problem {
 		traits, _ := col.Describe(entity)
 		return m.checkBody(entity, &traits)

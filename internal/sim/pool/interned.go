@@ -39,6 +39,12 @@ func (s *Interned[T]) Take(wanted *T) int32 {
 	return s.recent[s.next]
 }
 
+// Share counts one more user of a value that has one already, and returns its index.
+func (s *Interned[T]) Share(i int32) int32 {
+	s.values.All[i].Users++
+	return i
+}
+
 // Release gives up one use of a value.
 func (s *Interned[T]) Release(i int32) {
 	if i == 0 {
