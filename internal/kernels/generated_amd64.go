@@ -83,6 +83,9 @@ func kickAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, p
 func kickDampedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
+func kickPreparedAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
+
+//go:noescape
 func kickWithTermsAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 
 //go:noescape
@@ -361,4 +364,4 @@ var batchAVX2 = [Kinds][stages]batchKernel{
 	{rollingWarmStartAVX2, rollingSolveAVX2, rollingRelaxAVX2, rollingFindImpactsAVX2},
 }
 
-var rigidAVX2 = [rigidStages]recordKernel{integrateIsolatedAVX2, storeVelocityAVX2, storeForcedVelocityAVX2, firstGravityFreeAVX2, firstGravityConstrainedAVX2, gravityFreeAVX2, gravityConstrainedAVX2, gravityForcedFreeAVX2, gravityForcedConstrainedAVX2, kickAVX2, kickDampedAVX2, kickWithTermsAVX2, moveSteadyFreeAVX2, moveSteadyConstrainedAVX2, moveSteadyJointedAVX2, moveEccentricFreeAVX2, moveEccentricConstrainedAVX2, moveEccentricJointedAVX2, moveTumblingFreeAVX2, moveTumblingConstrainedAVX2, moveTumblingJointedAVX2, moveSkewFreeAVX2, moveSkewConstrainedAVX2, moveSkewJointedAVX2, moveGimbalFreeAVX2, moveGimbalConstrainedAVX2, moveGimbalJointedAVX2, moveForcedSteadyFreeAVX2, moveForcedSteadyConstrainedAVX2, moveForcedSteadyJointedAVX2, moveForcedEccentricFreeAVX2, moveForcedEccentricConstrainedAVX2, moveForcedEccentricJointedAVX2, moveForcedTumblingFreeAVX2, moveForcedTumblingConstrainedAVX2, moveForcedTumblingJointedAVX2, moveForcedSkewFreeAVX2, moveForcedSkewConstrainedAVX2, moveForcedSkewJointedAVX2, moveForcedGimbalFreeAVX2, moveForcedGimbalConstrainedAVX2, moveForcedGimbalJointedAVX2}
+var rigidAVX2 = [rigidStages]recordKernel{integrateIsolatedAVX2, storeVelocityAVX2, storeForcedVelocityAVX2, firstGravityFreeAVX2, firstGravityConstrainedAVX2, gravityFreeAVX2, gravityConstrainedAVX2, gravityForcedFreeAVX2, gravityForcedConstrainedAVX2, kickAVX2, kickDampedAVX2, kickPreparedAVX2, kickWithTermsAVX2, moveSteadyFreeAVX2, moveSteadyConstrainedAVX2, moveSteadyJointedAVX2, moveEccentricFreeAVX2, moveEccentricConstrainedAVX2, moveEccentricJointedAVX2, moveTumblingFreeAVX2, moveTumblingConstrainedAVX2, moveTumblingJointedAVX2, moveSkewFreeAVX2, moveSkewConstrainedAVX2, moveSkewJointedAVX2, moveGimbalFreeAVX2, moveGimbalConstrainedAVX2, moveGimbalJointedAVX2, moveForcedSteadyFreeAVX2, moveForcedSteadyConstrainedAVX2, moveForcedSteadyJointedAVX2, moveForcedEccentricFreeAVX2, moveForcedEccentricConstrainedAVX2, moveForcedEccentricJointedAVX2, moveForcedTumblingFreeAVX2, moveForcedTumblingConstrainedAVX2, moveForcedTumblingJointedAVX2, moveForcedSkewFreeAVX2, moveForcedSkewConstrainedAVX2, moveForcedSkewJointedAVX2, moveForcedGimbalFreeAVX2, moveForcedGimbalConstrainedAVX2, moveForcedGimbalJointedAVX2}

@@ -22,7 +22,8 @@ const (
 	forcedGravity
 	_
 	Kick          // begin the substep of a dynamic body that has forces of its own
-	KickDamped    // the same, for one with damping
+	KickDamped    // the same, for one with damping or a torque
+	KickPrepared  // the same, for one whose record has been given its fall and MayBeHeld
 	KickWithTerms // the same, for one with a spring or friction
 	firstMove
 	rigidStages = firstMove + RigidStage(Moves)

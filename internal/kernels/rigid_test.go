@@ -57,6 +57,7 @@ func randomRigids(r *rand.Rand, n int, forced bool) *rigidRecords {
 		all.Odometers, all.Links = append(all.Odometers, layout.Odometer{Done: r.Float64()}), append(all.Links, layout.IslandLink{Island: r.Int32N(int32(n))})
 		var restraints layout.Restraints
 		restraints.Damping, restraints.Locks.Linear, restraints.Locks.Angular = layout.Damping[float64]{Linear: amount(), Angular: amount()}, axes(), axes()
+		restraints.GravityScale = float64(r.IntN(3))
 		all.Oriented = append(all.Oriented, layout.Oriented{Arm: vec(1), Inverse: layout.Mass[float32]{Angular: layout.Sym[float32]{XX: r.Float32(), YZ: r.Float32()}}, ExtrasAt: r.Int32N(int32(n))})
 		all.Terms = append(all.Terms, layout.Terms{
 			Spring:   layout.Spring[float64]{Anchor: Vec(vec(1)), Stiffness: amount(), Damping: amount(), RestLength: amount()},
@@ -67,8 +68,8 @@ func randomRigids(r *rand.Rand, n int, forced bool) *rigidRecords {
 			InvMass: 0.1 + r.Float64(), LocalCentre: vec(1), Principal: geom.FromRotationVector(vec(1)), Restraints: restraints,
 		})
 		all.Falls = append(all.Falls, layout.Forcing{
-			Fall:   layout.Fall{Gain: vec(1), Lag: vec(1), Reaction: vec(1), Late: vec(1), Force: vec(1), Torque: vec(1), MayBeHeld: rarely()},
-			Capped: vec(1), Support: vec(1),
+			Fall:   layout.Fall{Gain: vec(1), Lag: vec(1), Reaction: vec(1), Late: vec(1), Force: vec(1), MayBeHeld: rarely()},
+			Torque: vec(1), Capped: vec(1), Support: vec(1),
 		})
 		all.Drifts = append(all.Drifts, layout.Drift{Velocity: vec(3), Falling: r.IntN(2) == 0})
 	}
@@ -84,7 +85,7 @@ func (all *rigidRecords) run(b *backend, stage RigidStage, slots []int32) (decli
 		},
 		layout.Stepping[float64]{
 			H: 0.004, Gain: v, Lag: v, GroundOrigin: v, GroundVelocity: v, DriftOrigin: v, DriftVelocity: v, Last: 1, PerTension: 0.05,
-			Kick: layout.Kicking[float64]{Dt: 0.008, Passes: 2, PerPass: 0.5, ReactionScale: 1.1, Slowest: 0.01, SlowestSpin: 0.01, Unresolved: 1e-3, Springs: 1, Friction: 1},
+			Kick: layout.Kicking[float64]{Dt: 0.008, Gravity: v, Origin: v, Passes: 2, PerPass: 0.5, ReactionScale: 1.1, Slowest: 0.01, SlowestSpin: 0.01, Unresolved: 1e-3, Springs: 1, Friction: 1},
 		},
 	}, slots)
 }

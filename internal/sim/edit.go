@@ -148,15 +148,30 @@ func (s *Scene) SetMotion(slot body.Slot, velocity, spin geom.Vec3) {
 	}
 }
 
-// NoteForce is for a dynamic body that has been given a force in its own record. It wakes, but one that is upheld goes on counting its time at rest.
-func (s *Scene) NoteForce(slot body.Slot) {
+// AddLoad adds to a load on a body, if that is dynamic. A force or a torque wakes it, but one that is upheld goes on counting its time at rest.
+func (s *Scene) AddLoad(slot body.Slot, load body.Load, v geom.Vec3) {
 	m := &s.Bodies.Motions[slot]
+	if !m.IsDynamic || load == body.CappedLoad && m.KeepsToGround() { // friction has nothing to stop in a sleeper
+		return
+	}
+	if m.ForcesAt == 0 {
+		s.Bodies.WithForces(slot)
+	}
+	f := s.Bodies.ForcesOn(m)
+	sum := f.SumOf(load)
+	*sum = sum.Add(v)
+	if load == body.CappedLoad {
+		return
+	}
+	m.MayHaveForce, f.MayHaveTorque = true, f.MayHaveTorque || load == body.TorqueLoad
 	s.Bodies.Links[slot].Integrator |= layout.Forced
-	m.MayHaveForce = true
-	if !m.KeepsToGround() && s.Bodies.PropertiesOf(m).Upheld {
-		s.Islands.Interrupt(slot)
-	} else {
-		s.keepAwake(slot)
+	if m.KeepsToGround() {
+		s.Sleep.Wake(slot)
+		return
+	}
+	s.Islands.Interrupt(slot)
+	if !s.Bodies.PropertiesOf(m).Upheld {
+		s.Sleep.ResetTimer(m)
 	}
 }
 

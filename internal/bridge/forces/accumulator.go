@@ -25,13 +25,13 @@ type accumulator[T ~struct{ X, Y, Z float64 }] struct {
 	*Held
 	column  ecs.Accessor[T]
 	written *changes.Set
-	onBody  func(*body.Forces) *geom.Vec3
+	load    body.Load
 	loaded  map[*ecs.Table]bool // the tables of particles in which any is not zero
 	index   []int32             // scratch: by entity, its place in owed plus one
 }
 
-func (a *accumulator[T]) init(in shared, held *Held, onBody func(*body.Forces) *geom.Vec3) {
-	a.shared, a.Held, a.onBody, a.loaded = in, held, onBody, map[*ecs.Table]bool{}
+func (a *accumulator[T]) init(in shared, held *Held, load body.Load) {
+	a.shared, a.Held, a.load, a.loaded = in, held, load, map[*ecs.Table]bool{}
 	a.column, a.written = ecs.Access[T](in.col.Store), changes.New(in.col.Store)
 	changes.Watch[T](a.written)
 }
@@ -112,29 +112,21 @@ func (a *accumulator[T]) gather(movesParticles bool) {
 			a.loaded[t] = true
 			continue
 		}
-		column, proxies, scene := a.column.PeekColumn(t), a.col.Proxy.PeekColumn(t), a.bubbles.OfTable(t).Scene
-		for i := rows.Lo; i < rows.Hi; i++ {
+		column, proxies, scene := a.column.PeekColumn(t)[:rows.Hi], a.col.Proxy.PeekColumn(t), a.bubbles.OfTable(t).Scene
+		for i := rows.Lo; i < len(column); i++ {
 			v := geom.Vec3(column[i])
 			if v == (geom.Vec3{}) || !validate.InRange(v) {
 				continue
 			}
 			column[i] = (T{})
-			if proxies == nil || !scene.Bodies.Motions[proxies[i].Slot].IsDynamic {
+			if proxies == nil {
 				continue
 			}
-			slot := proxies[i].Slot
-			m := &scene.Bodies.Motions[slot]
-			if m.ForcesAt == 0 {
-				scene.Bodies.WithForces(slot)
+			const lead = 8 // rows, by which memory is asked for ahead of need
+			if i+2*lead < len(column) {
+				scene.Bodies.PrefetchPair(proxies[i+lead].Slot, proxies[i+2*lead].Slot)
 			}
-			forces := scene.Bodies.ForcesOn(m)
-			sum := a.onBody(forces)
-			*sum = sum.Add(v)
-			if sum != &forces.Capped {
-				scene.NoteForce(slot)
-			} else if m.KeepsToGround() {
-				*sum = geom.Vec3{} // friction has nothing to stop in a sleeper
-			}
+			scene.AddLoad(proxies[i].Slot, a.load, v)
 		}
 	}
 }
@@ -165,7 +157,7 @@ func (a *accumulator[T]) abandon(phase schedule.Phase) {
 		a.drop()
 		for i := range a.bubbles.All() {
 			for scene, slot := a.bubbles.All()[i].Scene, 0; scene != nil && slot < scene.Bodies.Slots(); slot++ {
-				*a.onBody(scene.Body(body.Slot(slot)).Forces) = geom.Vec3{}
+				*scene.Body(body.Slot(slot)).SumOf(a.load) = geom.Vec3{}
 			}
 		}
 	}

@@ -50,9 +50,9 @@ type Accumulators struct {
 // New returns accumulators that keep what they hold in saved.
 func New(saved Saved, col *schema.Columns, directory *bubbles.Directory, timeline *schedule.Timeline) *Accumulators {
 	a, in := &Accumulators{col: col}, shared{col, directory, timeline}
-	a.force.init(in, saved.Force, func(f *body.Forces) *geom.Vec3 { return &f.Force })
-	a.torque.init(in, saved.Torque, func(f *body.Forces) *geom.Vec3 { return &f.Torque })
-	a.friction.init(in, saved.Friction, func(f *body.Forces) *geom.Vec3 { return &f.Capped })
+	a.force.init(in, saved.Force, body.ForceLoad)
+	a.torque.init(in, saved.Torque, body.TorqueLoad)
+	a.friction.init(in, saved.Friction, body.CappedLoad)
 	return a
 }
 

@@ -6,7 +6,6 @@ import (
 )
 
 // A kick begins the substep of a dynamic body that has forces of its own. Package force says why they come all at once.
-// It finds the gain and the lag of the whole substep's fall in the body's record, and leaves those of each pass there.
 type kick struct {
 	*rigid
 	layout.Kicking[value]
@@ -24,32 +23,45 @@ func chooseOutset(m mask, yes, no outset) outset {
 	return outset{choose(m, yes.velocity, no.velocity), choose(m, yes.gain, no.gain), choose(m, yes.lag, no.lag), choose(m, yes.late, no.late)}
 }
 
-// kick returns the kernel. resist is the rule for what else acts along the body's way, and is nil for bodies that have no damping at all.
-func (r *rigid) kick(resist func(k *kick, free outset) outset) *ir.Kernel {
-	m, f := &r.motion, &r.forces
+// A kickVariant says which bodies a kick is for.
+type kickVariant struct {
+	// They are in a uniform field, and the substep is solved in one step. Otherwise each
+	// has the gain and the lag of the whole substep's fall in its record, and MayBeHeld.
+	uniform bool
+	// resist is the rule for what else acts along their way. It is nil if they have no damping and no torque.
+	resist func(k *kick, free outset) outset
+}
+
+func (r *rigid) kick(v kickVariant) *ir.Kernel {
+	m, f, restraints := &r.motion, &r.forces, r.mass.Restraints
 	r.kernel.Guard(m.IsDynamic)
 	r.kernel.Report(r.kernel.ConstMask(false))
 	k := &kick{rigid: r, Kicking: r.pass.Kick, ground: r.pass.GroundVelocity, gain: f.Gain, lag: f.Lag}
-	locks, no, none := r.mass.Restraints.Locks, r.kernel.ConstMask(false), k.none()
-
-	spin := add(m.Spin, scale(apply(r.oriented.Inverse.Angular, f.Torque), k.Dt))
-	if resist != nil {
-		spin = k.dampSpin(spin)
-	}
-	m.Spin = lock(locks.Angular, none, spin)
+	locks, no, none := restraints.Locks, r.kernel.ConstMask(false), k.none()
 
 	k.hasForce = dot(f.Force, f.Force).Positive()
-	f.Kicked, f.Pushed = k.hasForce.Or(dot(f.Torque, f.Torque).Positive()), f.Pushed.Or(k.hasForce)
+	f.Kicked, f.Pushed = k.hasForce, k.hasForce.Or(restraints.GravityScale.Less(k.one)).Or(k.one.Less(restraints.GravityScale))
+	if v.resist != nil {
+		m.Spin = lock(locks.Angular, none, k.dampSpin(add(m.Spin, scale(apply(r.oriented.Inverse.Angular, f.Torque), k.Dt))))
+		f.Kicked, f.Torque, f.MayHaveTorque = f.Kicked.Or(dot(f.Torque, f.Torque).Positive()), none, no
+	}
+
+	if v.uniform {
+		k.gain = scale(sub(scale(k.Gravity, restraints.GravityScale), k.Origin), k.Dt)
+		k.lag = scale(k.gain, k.one.Const(0.5))
+	}
 	k.push, k.reaction = scale(f.Force, r.mass.InvMass.Mul(k.Dt)), scale(f.Reaction, k.ReactionScale)
 	o := k.applyForce()
-	if resist != nil {
-		o = resist(k, o)
+	if v.resist != nil {
+		o = v.resist(k, o)
 	}
-	o = k.spreadIfHeld(o)
+	if !v.uniform {
+		o = k.spreadIfHeld(o)
+	}
 
 	m.Velocity = lock(locks.Linear, k.ground, o.velocity)
 	f.Gain, f.Lag, f.Late = lock(locks.Linear, none, o.gain), lock(locks.Linear, none, o.lag), lock(locks.Linear, none, o.late)
-	f.Force, f.Torque, f.Reaction = none, none, none
+	f.Force, f.Reaction = none, none
 	m.Previous, m.MayHaveForce, m.GravityOnly, m.Supported = m.Pose, no, no, no
 	return r.kernel
 }

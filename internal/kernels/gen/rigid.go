@@ -38,13 +38,14 @@ type (
 		LocalCentre, Moments, Inverses, Euler vec
 		Principal                             quat
 		Restraints                            struct {
-			Damping layout.Damping[value]
-			Locks   struct{ Linear, Angular layout.Vec[mask] }
+			Locks        struct{ Linear, Angular layout.Vec[mask] }
+			GravityScale value
+			Damping      layout.Damping[value]
 		}
 	}
 	forcesRow struct {
 		Gain, Lag, Reaction, Late, Force, Torque, Capped, Support vec
-		Kicked, Pushed, MayBeHeld                                 mask
+		Kicked, Pushed, MayBeHeld, MayHaveTorque                  mask
 	}
 	termsRow struct {
 		Spring   layout.Spring[value]
@@ -86,10 +87,10 @@ func openRigid(name string, v variant) *rigid {
 	ir.AddTable[layout.Body](k, &r.body, ir.BySlot())
 	ir.AddTable[layout.Entry](k, &r.entry, ir.BySlot())
 	ir.AddTable[layout.Frame](k, &r.frame, ir.BySlot())
-	oriented := ir.AddTable[layout.Oriented](k, &r.oriented, ir.BySlotStrided())
+	oriented := ir.AddTable[layout.Oriented](k, &r.oriented, ir.BySlotStrided().InOrder())
 	ir.AddTable[layout.MassProperties](k, &r.mass, ir.ByField(motions, unsafe.Offsetof(layout.Motion{}.PropertiesAt)))
-	ir.AddTable[layout.Forcing](k, &r.forces, ir.ByField(motions, unsafe.Offsetof(layout.Motion{}.ForcesAt)))
-	ir.AddTable[layout.Terms](k, &r.terms, ir.ByField(oriented, unsafe.Offsetof(layout.Oriented{}.ExtrasAt)))
+	ir.AddTable[layout.Forcing](k, &r.forces, ir.ByField(motions, unsafe.Offsetof(layout.Motion{}.ForcesAt)).InOrder())
+	ir.AddTable[layout.Terms](k, &r.terms, ir.ByField(oriented, unsafe.Offsetof(layout.Oriented{}.ExtrasAt)).InOrder())
 	ir.AddTable[layout.Drift](k, &r.island, ir.ByField(links, unsafe.Offsetof(layout.IslandLink{}.Island)))
 	return r
 }
@@ -115,9 +116,10 @@ func rigidKernels() []*ir.Kernel {
 		openRigid("gravityConstrained", variant{constrained: true}).applyGravity(false),
 		openRigid("gravityForcedFree", variant{forced: true}).applyGravity(false),
 		openRigid("gravityForcedConstrained", variant{forced: true, constrained: true}).applyGravity(false),
-		openRigid("kick", variant{}).kick(nil),
-		openRigid("kickDamped", variant{}).kick((*kick).damp),
-		openRigid("kickWithTerms", variant{}).kick((*kick).applyTerms),
+		openRigid("kick", variant{}).kick(kickVariant{uniform: true}),
+		openRigid("kickDamped", variant{}).kick(kickVariant{uniform: true, resist: (*kick).damp}),
+		openRigid("kickPrepared", variant{}).kick(kickVariant{resist: (*kick).damp}),
+		openRigid("kickWithTerms", variant{}).kick(kickVariant{resist: (*kick).applyTerms}),
 	}
 	moves := func(name string, v variant) {
 		all = append(all, openRigid(name+"Free", v).integratePosition())

@@ -47,25 +47,26 @@ type BodyFlags struct {
 	AABBStale     bool // it has a new fat AABB, which is not in the BVH yet
 }
 
-// Fall is what forces do to a body over a substep, if it has others than gravity.
+// Fall is what forces do to a body over a substep, if it has others than gravity. It fills two cache lines.
 type Fall struct {
 	// Each pass adds Gain to the velocity. A body that no constraint touches then moves by h·(Velocity −
 	// Lag), which is exact. A body under gravity alone uses those of [Stepping] instead.
 	Gain, Lag geom.Vec3
-	Reaction  geom.Vec3 // velocity given by constraints in the last substep
 	Late      geom.Vec3 // velocity to be gained after the substep's last move
+	Reaction  geom.Vec3 // velocity given by constraints in the last substep
+	Force     geom.Vec3 // for the coming substep
 
-	Force, Torque geom.Vec3 // for the coming substep
-	Kicked        bool      // a force or a spring has changed its velocity at once, as the substep began
-	Pushed        bool      // more than gravity acts on it in this substep
-	MayBeHeld     bool      // the substep is solved in several steps, over which its kick may be spread
+	Kicked        bool // a force or a spring has changed its velocity at once, as the substep began
+	Pushed        bool // more than gravity acts on it in this substep
+	MayBeHeld     bool // the substep is solved in several steps, over which its kick may be spread
+	MayHaveTorque bool
 }
 
-// Forcing is a [Fall], and what only a body with [Terms] needs besides.
+// Forcing is a [Fall], and what fewer bodies need.
 type Forcing struct {
 	Fall
-	Capped  geom.Vec3 // its FrictionForce, for the coming substep
-	Support geom.Vec3 // the velocity that constraints are expected to give it in that substep
+	Torque, Capped geom.Vec3 // for the coming substep; Capped is its FrictionForce
+	Support        geom.Vec3 // the velocity that constraints are expected to give it in that substep
 }
 
 // Terms are a rigid body's spring and friction, laid out as their components.
@@ -168,10 +169,11 @@ type MassProperties struct {
 	Principal                geom.Quat // turns its own axes into those
 }
 
-// Restraints are a body's rates of damping, and its locks.
+// Restraints are what makes a body fall otherwise than freely.
 type Restraints struct {
-	Damping Damping[float64]
-	Locks   struct{ Linear, Angular Vec[bool] }
+	Locks        struct{ Linear, Angular Vec[bool] }
+	GravityScale float64
+	Damping      Damping[float64]
 }
 
 // An Entry is a body's velocity as it was loaded into the solver. Its padding holds what is needed to
@@ -207,11 +209,12 @@ type Stepping[F any] struct {
 
 // Kicking holds what is common to the bodies that begin a substep with forces of their own.
 type Kicking[F any] struct {
-	Dt, Passes, PerPass  F // the length of the substep, the number of its passes, and the inverse of that
-	ReactionScale        F // Dt over the last substep's
-	Slowest, SlowestSpin F // the least speed over the ground, and the least spin, that damping leaves
-	Unresolved           F // the speed that is lost to rounding, for each metre from the origin
-	Springs, Friction    F // 1 if that system has run, and otherwise 0
+	Dt, Passes, PerPass  F      // the length of the substep, the number of its passes, and the inverse of that
+	Gravity, Origin      Vec[F] // as in field.Field, if that is uniform
+	ReactionScale        F      // Dt over the last substep's
+	Slowest, SlowestSpin F      // the least speed over the ground, and the least spin, that damping leaves
+	Unresolved           F      // the speed that is lost to rounding, for each metre from the origin
+	Springs, Friction    F      // 1 if that system has run, and otherwise 0
 }
 
 // A Move is what one body does in a pass, while the general kernels take it through that.

@@ -92,6 +92,29 @@ type Forces struct {
 	// Correction is the part of this pass's move that the final velocity does not account for,
 	// because the body bounced or was stopped at a time of impact.
 	Correction Twist
+	_          [8]byte // so that each record begins a cache line
+}
+
+// A Load is one of the things that a game adds to a body for the coming substep.
+type Load uint8
+
+// The loads.
+const (
+	ForceLoad Load = iota
+	TorqueLoad
+	CappedLoad // a FrictionForce
+)
+
+// SumOf returns where a load is summed.
+func (f *Forces) SumOf(load Load) *geom.Vec3 {
+	switch load {
+	case ForceLoad:
+		return &f.Force
+	case TorqueLoad:
+		return &f.Torque
+	default:
+		return &f.Capped
+	}
 }
 
 // Exists reports whether b is a body.

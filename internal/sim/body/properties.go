@@ -104,9 +104,10 @@ func scaleInto(to, m *geom.Mat3, k float64) {
 	to.X, to.Y, to.Z = m.X.Scale(k), m.Y.Scale(k), m.Z.Scale(k)
 }
 
-// restrain copies the damping and the locks to where the kernels read them.
+// restrain copies the scale of gravity, the damping and the locks to where the kernels read them.
 func (p *Properties) restrain() {
 	r := &p.Restraints
+	r.GravityScale = p.GravityScale
 	r.Damping, r.Locks.Linear, r.Locks.Angular = layout.Damping[float64](p.Damping), layout.Vec[bool](p.Locks.Linear), layout.Vec[bool](p.Locks.Angular)
 }
 

@@ -206,6 +206,20 @@ func (s *Store) ShowKernels(v *kernels.Scene) {
 	v.GroundOrigin, v.GroundVelocity = kernels.Vec(s.Ground.Origin), kernels.Vec(s.Ground.Velocity)
 }
 
+// PrefetchForces asks for the hot data of the bodies some way down a list, and for their records of forces.
+func (s *Store) PrefetchForces(slots []Slot) {
+	const lead = 8
+	if len(slots) > 2*lead {
+		s.PrefetchPair(slots[lead], slots[2*lead])
+	}
+}
+
+// PrefetchPair asks for the record of forces of a body that is soon needed, and for what will lead to that of a later one.
+func (s *Store) PrefetchPair(soon, later Slot) {
+	m := &s.Motions[later]
+	kernels.PrefetchThree(m, m, s.ForcesOn(&s.Motions[soon]))
+}
+
 // Prefetch asks for all that a pass reads of a small store.
 func (s *Store) Prefetch() {
 	all := s.properties.All()

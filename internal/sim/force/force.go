@@ -40,7 +40,7 @@ func (s *Stage) ShowKernels(v *kernels.Scene) {
 		k.ReactionScale = p.Dt / p.LastDt
 	}
 	k.Slowest, k.SlowestSpin, k.Unresolved = decay.SlowestOver(s.Bodies.Ground.Velocity), decay.Slowest, decay.Unresolved(p.Dt)
-	k.Springs, k.Friction = 0, 0
+	k.Gravity, k.Origin, k.Springs, k.Friction = kernels.Vec(p.Field.Gravity), kernels.Vec(p.Field.Origin), 0, 0
 	if p.Springs {
 		k.Springs = 1
 	}
@@ -52,19 +52,24 @@ func (s *Stage) ShowKernels(v *kernels.Scene) {
 // Kick begins the substep of up to [pass.BodyGrain] bodies, each of which has its own record of forces or is not dynamic. It writes only to them.
 func (s *Stage) Kick(slots []body.Slot, v *kernels.Scene, runner *kernels.Rigid, w *Scratch) {
 	var counts [len(w.lists)]int
-	p, uniform := s.Pass, s.Pass.Field.IsUniform()
-	usualGain, usualLag := p.Field.Fall(geom.Vec3{}, geom.Vec3{}, 1, p.Dt)
+	bodies, isUsual := s.Bodies, s.Pass.Field.IsUniform() && s.Pass.Count == 1 && !s.Islands.Halved
 	for _, slot := range slots {
-		b := s.Bodies.At(slot)
-		if !b.IsDynamic {
-			b.Previous, b.Teleported, b.MayHaveForce, b.GravityOnly, b.Supported = b.Pose, false, false, false, false
+		m := &bodies.Motions[slot]
+		if !m.IsDynamic {
+			m.Previous, m.MayHaveForce, m.GravityOnly, m.Supported, bodies.Details[slot].Teleported = m.Pose, false, false, false, false
 			continue
 		}
-		b.Gain, b.Lag, b.Pushed = usualGain, usualLag, false
-		b.MayBeHeld = p.Count > 1 || b.IsConstrained && s.Islands.Of(slot).Halvings > 0
 		stage := kernels.Kick
-		if !b.IsSimple || !uniform {
-			stage = s.prepare(slot, b, v.Kick.ReactionScale)
+		switch {
+		case !m.IsSimple && s.hasTerms(slot):
+			stage = kernels.KickWithTerms
+			s.prepare(slot)
+			s.predictSupport(slot, v.Kick.ReactionScale)
+		case !isUsual:
+			stage = kernels.KickPrepared
+			s.prepare(slot)
+		case !m.IsSimple && bodies.PropertiesOf(m).Damping != components.Damping{} || bodies.ForcesOn(m).MayHaveTorque:
+			stage = kernels.KickDamped
 		}
 		list := stage - kernels.Kick
 		w.lists[list][counts[list]] = slot
@@ -75,34 +80,35 @@ func (s *Stage) Kick(slots []body.Slot, v *kernels.Scene, runner *kernels.Rigid,
 	}
 }
 
-// prepare works out the fall of a dynamic body that is not like the rest, and returns the kernel that has a term for all that acts on it.
-func (s *Stage) prepare(slot body.Slot, b body.Body, reactionScale float64) kernels.RigidStage {
-	p := s.Pass
-	if b.GravityScale != 1 || !p.Field.IsUniform() {
-		b.Gain, b.Lag = p.Field.Fall(b.Centre(), b.Velocity, b.GravityScale, p.Dt)
-		b.Pushed = b.GravityScale != 1
+// hasTerms reports whether a spring or friction acts on a body. It drops a FrictionForce if that system is off.
+func (s *Stage) hasTerms(slot body.Slot) bool {
+	if s.Bodies.Details[slot].ExtrasAt == 0 {
+		return false
 	}
-	if b.ExtrasAt != 0 {
-		x := s.Bodies.ExtrasOf(b)
-		if p.Springs && x.Spring != (components.Spring{}) || p.Friction && (x.Friction != components.Friction{} || b.Capped != geom.Vec3{}) {
-			b.Support = s.predictSupport(slot, b, x, reactionScale)
-			return kernels.KickWithTerms
-		}
+	b := s.Bodies.At(slot)
+	x := s.Bodies.ExtrasOf(b)
+	if !s.Pass.Friction {
 		b.Capped = geom.Vec3{}
 	}
-	if b.Damping != (components.Damping{}) {
-		return kernels.KickDamped
-	}
-	return kernels.Kick
+	return s.Pass.Springs && x.HasSpring || s.Pass.Friction && (x.Friction != components.Friction{} || b.Capped != geom.Vec3{})
 }
 
-// predictSupport returns the velocity that constraints will give a body in this substep, since friction must see only the
+// prepare writes into a body's record how it falls in the whole substep, and whether its kick may be spread.
+func (s *Stage) prepare(slot body.Slot) {
+	b, p := s.Bodies.At(slot), s.Pass
+	b.Gain, b.Lag = p.Field.Fall(b.Centre(), b.Velocity, b.GravityScale, p.Dt)
+	b.MayBeHeld = p.Count > 1 || s.Islands.Halved && b.IsConstrained && s.Islands.Of(slot).Halvings > 0
+}
+
+// predictSupport writes the velocity that constraints will give a body in this substep, since friction must see only the
 // motion that is left once the floor has pushed back. Last substep's reaction stands in for this one's, less any impact in it.
-func (s *Stage) predictSupport(slot body.Slot, b body.Body, x *body.Extras, reactionScale float64) geom.Vec3 {
-	p, support := s.Pass, b.Reaction.Scale(reactionScale)
+func (s *Stage) predictSupport(slot body.Slot, reactionScale float64) {
+	b, p := s.Bodies.At(slot), s.Pass
+	x, support := s.Bodies.ExtrasOf(b), b.Reaction.Scale(reactionScale)
 	isDry := p.Friction && x.Friction.Dry != 0
 	if !isDry && support == (geom.Vec3{}) {
-		return support
+		b.Support = support
+		return
 	}
 	var pull geom.Vec3
 	if spring := &x.Spring; p.Springs && spring.Stiffness != 0 {
@@ -117,7 +123,8 @@ func (s *Stage) predictSupport(slot body.Slot, b body.Body, x *body.Extras, reac
 		support = support.Scale(most / math.Sqrt(square))
 	}
 	if !isDry {
-		return support
+		b.Support = support
+		return
 	}
 	// Dry friction that once took a share of the weight would keep it, and have that
 	// much less to hold with. So whatever still presses on a surface is left to the surface.
@@ -137,5 +144,5 @@ func (s *Stage) predictSupport(slot body.Slot, b body.Body, x *body.Extras, reac
 			}
 		}
 	}
-	return support
+	b.Support = support
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
 	"github.com/fulcrum/fulcrum/internal/sim/stagetest"
 )
 
@@ -15,9 +16,8 @@ func TestForceAndTorqueActForOneSubstep(t *testing.T) {
 	stagetest.Seeds(t, 10, func(t *testing.T, d *stagetest.Dice) {
 		s, mass, radius := stagetest.New(t, 0), d.Scale(0.01, 20), d.Scale(0.05, 8)
 		slot, push, twist := s.Add(stagetest.Dynamic(stagetest.Ball(radius), mass), 0, 0, 0), d.Vec(mass), d.Vec(mass)
-		b := s.Bodies.WithForces(slot)
-		b.Force, b.Torque = push, twist
-		s.NoteForce(slot)
+		s.AddLoad(slot, body.ForceLoad, push)
+		s.AddLoad(slot, body.TorqueLoad, twist)
 		s.Step(3)
 		velocity, spin := push.Scale(stagetest.H/mass), twist.Scale(stagetest.H/(0.4*mass*radius*radius))
 		assert.Less(t, s.Body(slot).Velocity.Sub(velocity).Len(), 1e-12*velocity.Len())

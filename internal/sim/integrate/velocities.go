@@ -115,7 +115,8 @@ func (s *Stage) accelerate(t *pass.Task) {
 // beginSubstep begins that of any bodies, in its first pass.
 func (s *Stage) beginSubstep(slots []body.Slot, w *scratch) {
 	kicked, uniform, lockedAlongGravity := w.forced[:0], s.pass.Field.IsUniform(), s.ownFall&^layout.Forced
-	for _, slot := range slots {
+	for i, slot := range slots {
+		s.Bodies.PrefetchForces(slots[i:])
 		if m := &s.Bodies.Motions[slot]; uniform && m.IsSimple && !m.MayHaveForce && s.Bodies.Links[slot].Integrator&lockedAlongGravity == 0 {
 			m.Previous, m.GravityOnly, m.Supported = m.Pose, true, false
 		} else {

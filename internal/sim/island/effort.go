@@ -48,10 +48,11 @@ func (s *Set) EffortOf(id solver.ID) *Effort {
 // changed for those whose effort is new, since their stiffness must change with it.
 func (s *Set) AssignEfforts(changed func(solver.ID)) {
 	easy := s.Graph.Iterations() <= efforts[0].Iterations
+	s.Halved = false
 	for i := range s.All {
 		is := &s.All[i]
 		is.level, is.Halvings = is.neededLevel(), is.neededHalvings()
-		easy = easy && is.level == 0
+		easy, s.Halved = easy && is.level == 0, s.Halved || is.Halvings > 0
 	}
 	if easy {
 		return

@@ -43,6 +43,7 @@ type Set struct {
 	Constrained []body.Slot // the awake bodies that have constraints
 	Floating    []body.Slot // those of them whose islands hold on to no static
 	Due         bool        // the islands must be built again before they are next used
+	Halved      bool        // some have Halvings
 	dueSoon     bool        // they must be by the end of the epoch
 
 	Graph  solver.Graph

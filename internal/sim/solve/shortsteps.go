@@ -21,10 +21,7 @@ func (t *shortSteps) gather(bodies *body.Store, islands *island.Set, records []l
 	for i := 0; i < len(t.groups) && t.any; i++ {
 		t.groups[i].Reset()
 	}
-	t.any = false
-	for i := range islands.All {
-		t.any = t.any || islands.All[i].Halvings > 0
-	}
+	t.any = islands.Halved
 	if !t.any {
 		return
 	}

@@ -29,6 +29,14 @@ type Index struct {
 	// An Indirect index is not the slot, but the int32 at byte Offset of the lane's record in table From.
 	Indirect     bool
 	From, Offset int
+	// Ordered records mostly follow each other as the slots do, so those beyond the lanes' are worth prefetching.
+	Ordered bool
+}
+
+// InOrder returns a strided index that is Ordered.
+func (i Index) InOrder() Index {
+	i.Ordered = true
+	return i
 }
 
 // BySlot indexes a plain array by the slot.

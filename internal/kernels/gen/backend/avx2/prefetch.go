@@ -14,7 +14,7 @@ import (
 const (
 	cacheLine = 64
 	// These are some hundreds of nanoseconds of work, which covers a miss to memory.
-	batchesAhead, rowsAhead = 2, 64
+	batchesAhead, rowsAhead, recordsAhead = 2, 64, 12
 )
 
 // interleavePrefetches spreads prefetches of some cache lines evenly over the block.

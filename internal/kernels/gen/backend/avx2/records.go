@@ -24,6 +24,9 @@ type recordLoop struct {
 	held    int
 	base    reg.GPVirtual
 	offsets [4]reg.GPVirtual
+
+	lines   [][]int      // by table, the offsets of the cache lines that the program touches
+	fetched map[int]bool // the ordered tables whose later records have been asked for
 }
 
 // slotScale is what slots are multiplied by. An addressing mode can scale that by up to 8 more.
@@ -36,6 +39,12 @@ func fitsScale(t ir.Table) bool {
 
 func newRecordLoop(p *ir.Program, b *block) *recordLoop {
 	l := &recordLoop{program: p, code: b, tables: loadParam("tables"), slots: loadParam("slots"), reports: loadParam("reports"), held: -1}
+	l.lines, l.fetched = make([][]int, len(p.Tables)), map[int]bool{}
+	for n := range p.Nodes(ir.OpCell, ir.OpStoreCells) {
+		if line := n.Offset &^ (cacheLine - 1); !slices.Contains(l.lines[n.Place], line) {
+			l.lines[n.Place] = append(l.lines[n.Place], line)
+		}
+	}
 	l.slotsLeft = build.AllocLocal(8)
 	lead := build.AllocLocal(8) // how many slots ahead to prefetch
 	build.MOVQ(loadParam("count"), l.slotsLeft)
@@ -69,15 +78,9 @@ func (l *recordLoop) scale(slots operand.Mem) {
 
 // prefetch asks for the cache lines that the program touches in the records of the scaled slots.
 func (l *recordLoop) prefetch() {
-	lines := make([][]int, len(l.program.Tables))
-	for n := range l.program.Nodes(ir.OpCell, ir.OpStoreCells) {
-		if line := n.Offset &^ (cacheLine - 1); !slices.Contains(lines[n.Place], line) {
-			lines[n.Place] = append(lines[n.Place], line)
-		}
-	}
 	for i, t := range l.program.Tables {
 		for lane := 0; lane < 4 && fitsScale(t); lane += max(cacheLine/t.RecordSize, 1) {
-			for _, line := range lines[i] {
+			for _, line := range l.lines[i] {
 				build.PREFETCHT0(l.cells(i, line)(lane))
 			}
 		}
@@ -117,6 +120,22 @@ func (l *recordLoop) hold(table int) {
 	}
 	l.held, l.base, l.offsets = table, build.GP64(), offsets
 	build.MOVQ(operand.Mem{Base: l.tables, Disp: 16 * table}, l.base)
+	if t.Ordered && !l.fetched[table] {
+		l.fetched[table] = true
+		l.prefetchBeyond(table)
+	}
+}
+
+// prefetchBeyond asks for the records that lie some way after the lanes' own, in the table that is held.
+func (l *recordLoop) prefetchBeyond(table int) {
+	ahead := build.GP64()
+	build.IMUL3Q(operand.U8(recordsAhead), operand.Mem{Base: l.tables, Disp: 16*table + 8}, ahead)
+	build.ADDQ(l.base, ahead)
+	for _, offset := range l.offsets {
+		for _, line := range l.lines[table] {
+			build.PREFETCHT0(operand.Mem{Base: ahead, Index: offset, Scale: 1, Disp: line})
+		}
+	}
 }
 
 // maskBits returns the top bit of each lane, which is the only bit of a mask that is ever read.
