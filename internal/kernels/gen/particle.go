@@ -22,7 +22,7 @@ import (
 //     for the substep to follow. It settles at the true sag at any stiffness.
 type particle struct {
 	layout.Particle[value]
-	split func() // see ir.Kernel.SplitLoop
+	split func() // ir.Kernel.SplitLoop, which is called where timing has shown it to pay
 	step  layout.Substep[value]
 	terms
 
@@ -118,7 +118,7 @@ func (p *particle) advance(kick vec, forced mask) vec {
 		p.after, p.lag = damped(p.before, kick, p.Damping.Linear.Mul(p.step.Dt), p.lag)
 	}
 	if p.hasSpring {
-		p.spring(forced)
+		p.spring(kick, forced)
 	}
 	if p.hasFriction {
 		p.friction()
@@ -142,7 +142,7 @@ const strongDrag = 1.5
 
 // spring solves for the force at the point in the step where the integrator evaluates it. The force
 // moves that point along its own line, so even a rest length needs no iteration.
-func (p *particle) spring(forced mask) {
+func (p *particle) spring(kick vec, forced mask) {
 	s, h := p.Spring, p.step.Dt
 	stiffness, damping := s.Stiffness.Mul(h.Mul(h)), s.Damping.Mul(h) // m·(ωh)² and m·2ζωh
 	// Beyond ωh = 2, or 2ζωh = 2, the midpoint rule rings from step to step;
@@ -158,36 +158,48 @@ func (p *particle) spring(forced mask) {
 	p.lag = stiff.Select(p.zero, p.lag)
 	ahead := stiff.Select(p.one, p.lag) // how far into the step the spring is read
 
-	mean := add(p.after, scale(sub(p.before, p.after), p.lag))
-	stretch := add(offset, scale(mean, ahead.Mul(h)))
-	motion := mean // with no rest length there is no line to damp along
-	if p.restLength {
-		stretch, motion = p.alongLine(offset, stretch, mean)
-	}
+	// The spring is read at offset + lead·mean, so the change that it makes is a sum of those two vectors.
+	mean, lead := sub(p.after, scale(kick, p.lag)), ahead.Mul(h)
 	p.springMass = p.mass.Add(stiffness.Mul(ahead).Add(damping).Mul(p.one.Sub(p.lag)))
-	force := add(scale(stretch, s.Stiffness), scale(motion, s.Damping))
-	p.after = sub(p.after, scale(force, h.Div(p.springMass)))
+	perForce := h.Div(p.springMass)
+	pull, drag := s.Stiffness.Mul(perForce), s.Damping.Mul(perForce)
+	ofOffset, ofMean := pull, pull.Mul(lead).Add(drag) // with no rest length there is no line to damp along
+	if !p.restLength && !p.hasFriction {
+		p.split()
+	}
+	if p.restLength {
+		ofOffset, ofMean = p.alongLine(offset, mean, lead, pull, drag)
+	}
+	p.after = sub(p.after, add(scale(offset, ofOffset), scale(mean, ofMean)))
 }
 
-// alongLine finds the axis of a spring that has a rest length, and returns its stretch and the motion that it damps.
-func (p *particle) alongLine(offset, stretch, mean vec) (beyondRest, motion vec) {
+// alongLine finds the axis of a spring that may have a rest length. It returns what the change of velocity has of the offset
+// and of the mean velocity, given the change for each metre of stretch and for each m/s along the axis.
+func (p *particle) alongLine(offset, mean vec, lead, pull, drag value) (ofOffset, ofMean value) {
+	// nearest is the share of its distance from which a point counts as having passed the anchor. Any nearer, the square below would lose its digits.
+	const nearest = 1e-4
 	s, h, hasLength := p.Spring, p.step.Dt, p.Spring.RestLength.Positive()
+	oo, om, mm := dot(offset, offset), dot(offset, mean), dot(mean, mean)
+	ofMean = pull.Mul(lead).Add(hasLength.Select(p.zero, drag))
 	// A point beyond the anchor would be flung out on the far side, so it keeps the old line.
-	beyond := dot(stretch, offset).Less(dot(offset, offset).Mul(h.Const(tiny)))
-	line := choose(beyond, offset, stretch)
-	square := dot(line, line)
-	perLength := hasLength.And(square.Positive()).Select(p.one.Div(square.Sqrt()), p.zero)
+	lead = om.Mul(lead).Less(oo.Mul(h.Const(nearest-1))).Select(p.zero, lead)
+	radial := om.Add(mm.Mul(lead))
+	square := oo.Add(om.Add(radial).Mul(lead))
 	p.split()
-	p.axis = scale(line, perLength)
-	along := dot(p.axis, mean)
+	perLength := hasLength.And(square.Positive()).Select(p.one.Div(square.Sqrt()), p.zero)
+	along := radial.Mul(perLength)
 
 	// The middle of a chord is nearer the anchor than its ends, by a factor of
 	// 1/√(1 + x). Shortening the rest length to match keeps the energy of a swing.
 	// The series saves a root.
 	share := p.lag.Mul(h).Mul(perLength)
-	x := dot(mean, mean).Sub(along.Mul(along)).Mul(share.Mul(share)).Min(p.half)
+	x := mm.Sub(along.Mul(along)).Mul(share.Mul(share)).Min(p.half)
 	chord := p.one.Sub(x.Mul(p.half.Sub(x.Mul(h.Const(0.375)))))
-	return sub(stretch, scale(p.axis, s.RestLength.Mul(chord))), choose(hasLength, scale(p.axis, along), mean)
+	ofLine := drag.Mul(along).Sub(pull.Mul(s.RestLength).Mul(chord)).Mul(perLength)
+	ofOffset, ofMean = pull.Add(ofLine), ofMean.Add(ofLine.Mul(lead))
+	p.split()
+	p.axis = scale(add(offset, scale(mean, lead)), perLength)
+	return ofOffset, ofMean
 }
 
 // massAlong returns the particle's effective mass for a force along v.
@@ -222,6 +234,7 @@ func (p *particle) friction() {
 	// substep that passes before the particle stops.
 	stops := speed.Less(dry)
 	share := stops.Select(speed, speed.Sub(dry)).Div(stops.Select(dry, speed.Mul(kept.Add(drag))).Max(p.one.Const(tiny)))
+	p.split()
 	p.after = scale(v, stops.Select(p.zero, share))
 	// Strong drag, too, leaves the old velocity only that share of the substep.
 	sudden := p.one.Const(strongDrag).Less(drag)

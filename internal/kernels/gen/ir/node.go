@@ -71,6 +71,9 @@ func (n *Node) Operands() []*Node {
 	return n.Args[:]
 }
 
+// IsArithmetic reports whether n gives a value from its operands alone.
+func (n *Node) IsArithmetic() bool { return n.Op >= OpAdd && n.Op <= OpTrunc }
+
 func (n *Node) isLeaf() bool { return n.Op <= OpColumn }
 
 func (n *Node) hasEffect() bool { return n.Op >= OpStoreField }

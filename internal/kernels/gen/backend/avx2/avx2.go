@@ -68,6 +68,7 @@ func writeFunction(p *ir.Program, pool constants) {
 	}
 	if s.float64s {
 		s.broadcastParams(p)
+		s.hoistInvariants(p)
 	}
 	for _, n := range p.Body {
 		s.lower(n)

@@ -19,8 +19,8 @@ type columnLoop struct {
 
 	rowsLeft reg.Register
 	columns  []reg.Register
-	steps    []operand.Mem // four times each column's stride
-	previous *instruction  // the last number given to store
+	steps    []operand.Mem  // four times each column's stride
+	stored   []*instruction // the numbers of a row that have been given to store
 }
 
 func newColumnLoop(p *ir.Program, b *block) *columnLoop {
@@ -60,7 +60,7 @@ func (l *columnLoop) emit() {
 }
 
 // rowsAtOnce is how many rows each part of a split loop takes before the next part runs.
-const rowsAtOnce = 64
+const rowsAtOnce = 32
 
 // emitSplit emits an inner loop for each part. Values that a later part needs wait in a buffer on the stack.
 func (l *columnLoop) emitSplit(parts [][]*instruction) {
@@ -158,6 +158,9 @@ func (l *columnLoop) load(column, offset int) *instruction {
 	if l.program.Widths[column] == 1 {
 		return &instruction{Home: l.row(column, 0)(0)}
 	}
+	if l.program.Widths[column] == 3 {
+		return l.code.loadOfTriple(fmt.Sprint(column), l.row(column, 0)(0), offset)
+	}
 	start := l.pairStart(column, offset)
 	return l.code.loadOfPair(fmt.Sprint(column, start), l.row(column, start), offset-start)
 }
@@ -167,13 +170,18 @@ func (l *columnLoop) store(column, offset int, value *instruction) *instruction 
 	if l.program.Widths[column] == 1 {
 		return l.code.store(value, l.row(column, 0)(0))
 	}
-	previous := l.previous
-	l.previous = value
+	l.stored = append(l.stored[:offset], value)
+	if l.program.Widths[column] == 3 {
+		if offset == 2 {
+			l.code.storeTriples(l.row(column, 0)(0), [3]*instruction(l.stored))
+		}
+		return value
+	}
 	start := l.pairStart(column, offset)
 	if offset == start {
 		return value
 	}
-	return l.code.storePair(l.row(column, start), previous, value)
+	return l.code.storePair(l.row(column, start), l.stored[offset-1], value)
 }
 
 // lookup loads each lane's pair of entries on its own, which is quicker than VGATHERDPD.

@@ -53,6 +53,35 @@ func (b *block) storePair(at address, first, second *instruction) *instruction {
 	return b.storeHalves(at, 1, 3, b.binary(unpack64[1], first, second))
 }
 
+// Four records of three float64s that lie side by side are six pairs: (x₀ y₀) (z₀ x₁) (y₁ z₁), and the same of lanes 2 and 3.
+// So each of the three vectors is one shuffle of two such pairs, and the reverse.
+
+// tripleAt addresses the pairs of those records. The first three are for the low half of a register, and the others for the high.
+func tripleAt(first operand.Mem) address {
+	return func(pair int) operand.Mem { return first.Offset(16 * pair) }
+}
+
+// shuffle takes a number from each half of first, and one from each half of second: the low (0) or the high (1).
+func (b *block) shuffle(first *instruction, ofFirst uint8, second *instruction, ofSecond uint8) *instruction {
+	return b.binary(withImmediate(build.VSHUFPD, 0b0101*ofFirst|0b1010*ofSecond), first, second)
+}
+
+// loadOfTriple returns one of the three numbers of each record. The key names the address.
+func (b *block) loadOfTriple(key string, first operand.Mem, which int) *instruction {
+	pair := func(i int) *instruction {
+		return b.once(fmt.Sprint("triples ", key, " ", i), func() *instruction { return b.loadHalves(tripleAt(first), i, i+3) })
+	}
+	return b.shuffle(pair(which/2), uint8(which%2), pair((which+3)/2), uint8((which+3)%2))
+}
+
+// storeTriples writes all three.
+func (b *block) storeTriples(first operand.Mem, values [3]*instruction) {
+	for i := range values {
+		low, high := 2*i, 2*i+1 // among the six numbers of two records
+		b.storeHalves(tripleAt(first), i, i+3, b.shuffle(values[low%3], uint8(low/3), values[high%3], uint8(high/3)))
+	}
+}
+
 // transposed returns one column of a 4×4 matrix of float32s, which key names. With block.binary128 it
 // transposes one matrix, and with block.binary one in each half of the registers.
 func (b *block) transposed(key string, column int, row func(int) *instruction, binary func(mnemonic, *instruction, *instruction) *instruction) *instruction {
