@@ -1,6 +1,7 @@
 package scenes
 
 import (
+	"math"
 	"slices"
 
 	"github.com/fulcrum/fulcrum/components"
@@ -57,9 +58,11 @@ func propsScene() Scene {
 
 func buildProps(in *Instance) (err error) {
 	const radius = 0.6
-	r, level := in.random(), in.Options.Stage
+	r, level, reach := in.random(), in.Options.Stage, math.Inf(1)
 	if level == nil {
-		if level, err = r.hills(float64(1.5*float64(gridSide(in.Options.Count)))+8, 1); err != nil {
+		// The hills reach a valley farther than the props, so that none rolls off the edge.
+		reach = float64(1.5*float64(gridSide(in.Options.Count))) + 4
+		if level, err = r.hills(reach+20, 1); err != nil {
 			return err
 		}
 	}
@@ -68,7 +71,8 @@ func buildProps(in *Instance) (err error) {
 	lo, hi := level.Bounds()
 	in.Camera = Camera{Target: lo.Lerp(hi, 0.5), Distance: hi.Sub(lo).Len()}
 	in.reportHeap(lo.Y - 1)
-	for _, p := range scatter(r, triangles, newWitness(triangles), in.Options.Count, radius) {
+	floors := slices.DeleteFunc(slices.Clone(triangles), func(t [3]geom.Vec3) bool { return max(math.Abs(t[0].X), math.Abs(t[0].Z)) > reach })
+	for _, p := range scatter(r, floors, newWitness(triangles), in.Options.Count, radius) {
 		prop, err := r.prop(in.Options.Hulls, radius*r.between(0.5, 1))
 		if err != nil {
 			return err

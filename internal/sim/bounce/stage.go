@@ -39,6 +39,10 @@ type Stage struct {
 	suspects   []solver.ID // the contacts to test in the round under way
 	pairs      []int32
 	supports   supports
+
+	// The arguments of the kernel that finds impacts, which would escape to the heap as local variables.
+	records kernels.Records
+	step    layout.Pass[float32]
 }
 
 // Init makes the stage ready.

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/fulcrum/fulcrum/internal/kernels"
-	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/sim/body"
 	"github.com/fulcrum/fulcrum/internal/solver"
 )
@@ -15,12 +14,13 @@ import (
 func (s *Stage) findSuspects() {
 	s.suspects = s.suspects[:0]
 	s.showBodies()
-	records, pass, all := kernels.Records{Bodies: s.velocities.Records}, layout.Pass[float32]{H: float32(s.Pass.H)}, s.Contacts.All
+	s.records.Bodies, s.step.H = s.velocities.Records, float32(s.Pass.H)
+	all := s.Contacts.All
 	s.Islands.Graph.Batches(func(kind kernels.Kind, batch kernels.Batch, ids []solver.ID) {
 		if kind.IsJoint() || !slices.ContainsFunc(ids, func(id solver.ID) bool { return all[id].Restitution > 0 }) {
 			return
 		}
-		kernels.Sweep(kind, kernels.FindImpacts, batch, len(ids), &records, &pass)
+		kernels.Sweep(kind, kernels.FindImpacts, batch, len(ids), &s.records, &s.step)
 		flags := &batch.Contact().Changed
 		for lane, id := range ids {
 			if flags[lane] > 0 && all[id].Restitution > 0 {
