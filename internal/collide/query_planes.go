@@ -40,9 +40,12 @@ func (a pending) before(b pending) bool { return a.gap < b.gap || a.gap == b.gap
 func (f *planeSearch) find(q *trianglePair, margin float64) {
 	f.gather(q, margin)
 	// An exit that is put right gets deeper, and may then hide planes that were found before it.
-	if !f.sift(q, margin) && !f.sift(q, margin) {
-		slices.SortStableFunc(f.planes, func(a, b int32) int { return cmp.Compare(f.near[a].exit.gap, f.near[b].exit.gap) })
+	for range 2 {
+		if f.sift(q, margin) {
+			return
+		}
 	}
+	slices.SortStableFunc(f.planes, func(a, b int32) int { return cmp.Compare(f.near[a].exit.gap, f.near[b].exit.gap) })
 }
 
 func (f *planeSearch) gather(q *trianglePair, margin float64) {
