@@ -65,6 +65,10 @@ func stagingOf(name string) staging {
 		return staging{yaw: 0.5, pitch: 1.2, planet: earthRadius}
 	case "marbles":
 		return staging{yaw: 0.6, pitch: 0.55, xray: true}
+	case "rubble", "boulders", "furniture", "barrels", "masses":
+		return staging{yaw: 0.3, pitch: 1.25} // over the walls
+	case "drum":
+		return staging{yaw: 0.3, pitch: 0.2, floor: -3, xray: true}
 	case "pile":
 		return staging{yaw: 0.6, pitch: 0.55, zoom: 0.8, count: 200}
 	case "swarm":
