@@ -36,9 +36,16 @@ func (s *BVH) After(item int32, most int, found []int32, box *AABB, filter Filte
 }
 
 func (t *tree) overlapping(at, most int, found []int32, box *AABB, filter Filter) []int32 {
+	lo, hi := box.Lo, box.Hi
 	for nodes := t.nodes; at < len(nodes); {
+		// One branch on all six comparisons is mispredicted far less often than six.
 		n := &nodes[at]
-		if !n.box.Overlaps(box) || filter.OneOf&^n.lacks == 0 || filter.AndOneOf&^n.lacks == 0 {
+		overlaps := bit(n.box.Lo.X <= hi.X) & bit(lo.X <= n.box.Hi.X) & bit(n.box.Lo.Y <= hi.Y) & bit(lo.Y <= n.box.Hi.Y) & bit(n.box.Lo.Z <= hi.Z) & bit(lo.Z <= n.box.Hi.Z)
+		if n.item >= 0 && len(found) < min(most, cap(found)) && filter.OneOf&^n.lacks != 0 && filter.AndOneOf&^n.lacks != 0 {
+			found, at = append(found, n.item)[:len(found)+overlaps], at+1 // and a leaf needs none
+			continue
+		}
+		if overlaps == 0 || filter.OneOf&^n.lacks == 0 || filter.AndOneOf&^n.lacks == 0 {
 			at = int(n.skip)
 			continue
 		}
@@ -51,4 +58,11 @@ func (t *tree) overlapping(at, most int, found []int32, box *AABB, filter Filter
 		}
 	}
 	return found
+}
+
+func bit(is bool) int {
+	if is {
+		return 1
+	}
+	return 0
 }

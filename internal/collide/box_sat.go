@@ -4,7 +4,7 @@ import "math"
 
 // boxBoxSAT deals with two boxes that are apart or that meet face on, by the separating axis test (SAT)
 // on their fifteen axes. It reports false if GJK must decide. ledge.go says what a ledge is.
-func (s *Scratch) boxBoxSAT(a, b *piece, now *instant, within float64) bool {
+func (s *Scratch) boxBoxSAT(a, b *piece, w *Witness, now *instant, within float64) bool {
 	g := &s.motion
 	reach := s.margin + g.travel
 	// b's centre and axes in a's axes.
@@ -12,8 +12,17 @@ func (s *Scratch) boxBoxSAT(a, b *piece, now *instant, within float64) bool {
 	absX, absY, absZ := x.Abs(), y.Abs(), z.Abs()
 	extent := absX.Scale(b.half.X).AddScaled(absY, b.half.Y).AddScaled(absZ, b.half.Z).Add(a.half)
 	gaps := c.Abs().Sub(extent)
-	if apart := gaps.Max(vec{}).Len(); apart > reach {
-		s.limitClearance(apart)
+	// a's centre in b's axes, reversed.
+	fromB := vec{X: c.Dot(x), Y: c.Dot(y), Z: c.Dot(z)}
+	extentB := vec{X: absX.Dot(a.half), Y: absY.Dot(a.half), Z: absZ.Dot(a.half)}.Add(b.half)
+	outA, outB := positive(gaps), positive(fromB.Abs().Sub(extentB))
+	if sqA, sqB := outA.LenSq(), outB.LenSq(); sqA > reach*reach && sqA >= sqB {
+		gap := math.Sqrt(sqA)
+		s.notePlane(w, now, apply(&a.axes, signed(outA, c)).Scale(1/gap), gap)
+		return true
+	} else if sqB > reach*reach {
+		gap := math.Sqrt(sqB)
+		s.notePlane(w, now, apply(&b.axes, signed(outB, fromB)).Scale(1/gap), gap)
 		return true
 	}
 	ledges := 0
@@ -24,18 +33,17 @@ func (s *Scratch) boxBoxSAT(a, b *piece, now *instant, within float64) bool {
 	}
 	normal, gap := nearestBoxFace(c, extent)
 	switch {
-	case ledges > 1 && g.travel <= s.margin && gap <= s.slop:
-		s.limitClearance(0) // corner to corner, as in ledgePatch
+	case ledges > 1 && !s.isSwept() && gap <= s.slop:
+		s.limitClearance(min(s.give, s.margin)) // corner to corner, as in ledgePatch
 		return true
 	case ledges > 1:
 		return false
 	case ledges == 1:
-		return gap <= within && s.boxPatch(a, b, apply(&a.axes, normal), gap, now)
+		return s.boxesAlong(a, b, w, apply(&a.axes, normal), gap, now, within)
 	}
 
 	// With no ledge the boxes overlap deeply, or b's face or an edge is what touches.
-	fromB := vec{X: c.Dot(x), Y: c.Dot(y), Z: c.Dot(z)}
-	face, faceGap := nearestBoxFace(fromB, vec{X: absX.Dot(a.half), Y: absY.Dot(a.half), Z: absZ.Dot(a.half)}.Add(b.half))
+	face, faceGap := nearestBoxFace(fromB, extentB)
 	if faceGap > gap+s.flush {
 		normal, gap = x.Scale(face.X).AddScaled(y, face.Y).AddScaled(z, face.Z), faceGap
 	}
@@ -47,18 +55,24 @@ func (s *Scratch) boxBoxSAT(a, b *piece, now *instant, within float64) bool {
 				continue
 			}
 			ofB := vec{X: axis.Dot(x), Y: axis.Dot(y), Z: axis.Dot(z)}.Abs().Dot(b.half)
-			length := math.Sqrt(sq)
-			if apart := math.Abs(along) - axis.Abs().Dot(a.half) - ofB; apart > bar*length {
+			if apart := math.Abs(along) - axis.Abs().Dot(a.half) - ofB; apart*math.Abs(apart) > bar*math.Abs(bar)*sq {
+				length := math.Sqrt(sq)
 				normal, gap = axis.Scale(math.Copysign(1/length, along)), apart/length
 				bar = gap
 			}
 		}
 	}
-	if gap > reach {
-		s.limitClearance(gap)
+	return s.boxesAlong(a, b, w, apply(&a.axes, normal), gap, now, within)
+}
+
+// boxesAlong deals with two boxes that are a gap apart along their best axis.
+func (s *Scratch) boxesAlong(a, b *piece, w *Witness, normal vec, gap float64, now *instant, within float64) bool {
+	if gap > s.margin && (gap > s.margin+s.motion.travel || gap > s.margin+s.motion.closing(now, normal)) {
+		s.notePlane(w, now, normal, gap)
 		return true
 	}
-	return gap <= within && s.boxPatch(a, b, apply(&a.axes, normal), gap, now)
+	w.setAxis(normal)
+	return gap <= within && s.boxPatch(a, b, normal, gap, now)
 }
 
 // boxPatch emits the patch along normal, if it holds the points that are gap apart.

@@ -1,6 +1,10 @@
 package collide
 
-import "github.com/fulcrum/fulcrum/geom"
+import (
+	"cmp"
+
+	"github.com/fulcrum/fulcrum/geom"
+)
 
 // Approach is how two shapes are about to move, and the tolerances of their contacts. Lengths are metres.
 type Approach struct {
@@ -13,6 +17,11 @@ type Approach struct {
 	// overlap that does not matter, and the highest step that is slid over. Horizon is the largest
 	// clearance that is worth finding. 0 < Slop ≤ Margin ≤ Horizon.
 	Margin, Slop, Horizon float64
+	// Keep, if it is more than Margin, is how far they may move on manifolds that they have. Tilt
+	// is the angle, in radians, through which they may turn against each other on them.
+	Keep, Tilt float64
+	// Witness, unless it is nil, is kept by the caller from one call on a pair to the next.
+	Witness *Witness
 
 	// FixedA and FixedB may say that a shape is scenery. Where an edge meets an edge, either shape
 	// could be the floor that the other slides over: it is the fixed one, or else the larger.
@@ -38,6 +47,8 @@ type Scratch struct {
 	single [1]Manifold // the result of the direct routines for balls
 
 	margin, slop, flush float64
+	give                float64 // how far past its bound the clearance of a part may be taken, if only a rare motion would use that up
+	keep, tilt          float64
 	shift, turnA, turnB vec     // in the axes and order of the manifolds
 	clearance           float64 // the lower bound that Contacts returns, so far
 	motion              relativeMotion
@@ -47,6 +58,7 @@ type Scratch struct {
 	ledges              []ledge
 	found               []int32 // a stack of lists of parts and triangles
 	patch               patch
+	simplex             simplex
 	polytope            polytope
 	onMesh              meshScratch
 	queries             surfaceQueries
@@ -64,6 +76,9 @@ type Scratch struct {
 //
 // clearance, from 0 to Horizon, is a lower bound on the distance between the parts that the manifolds do not constrain.
 func (s *Scratch) Contacts(a, b *Placed, m *Approach) (manifolds []Manifold, clearance float64) {
+	if m.Witness != nil {
+		m.Witness.IsApart = false
+	}
 	switch ka, kb := a.Solid.kind, b.Solid.kind; {
 	case ka == ball && kb == ball:
 		return s.sphereSphere(a, b, m)
@@ -99,6 +114,11 @@ type member struct {
 // generalContacts is Contacts for any pair that has no fast path.
 func (s *Scratch) generalContacts(a, b *Placed, m *Approach) ([]Manifold, float64) {
 	s.margin, s.slop, s.flush, s.clearance = m.Margin, m.Slop, float64(flushSlop*m.Slop), m.Horizon
+	s.keep, s.tilt = max(m.Keep, m.Margin), m.Tilt+m.TurnB.Sub(m.TurnA).Len()
+	if s.give = 0; m.Horizon <= s.keep {
+		travel := m.Shift.Len() + float64(m.TurnB.Sub(m.TurnA).Len()*min(a.Solid.outer, b.Solid.outer))
+		s.give = min(giveShare*(s.keep-s.margin), thickShare*thinnest(a.Solid, b.Solid), givePasses*travel)
+	}
 	s.manifolds, s.patch.ofHull = s.manifolds[:0], false
 	floor := &member{solid: a.Solid, rotation: a.Pose.Rotation, turn: m.TurnA, fixed: m.FixedA}
 	mover := &member{solid: b.Solid, rotation: b.Pose.Rotation, turn: m.TurnB, fixed: m.FixedB}
@@ -108,7 +128,16 @@ func (s *Scratch) generalContacts(a, b *Placed, m *Approach) ([]Manifold, float6
 		floor, mover, pivot, shift = mover, floor, pivot.Neg(), shift.Neg()
 	}
 	mover.isB, s.shift, s.turnA, s.turnB = true, shift, floor.turn, mover.turn
-	s.pairContacts(floor, mover, pivot, shift)
+	if w := m.Witness; w != nil && swap {
+		w.flip()
+		s.pairContacts(floor, mover, pivot, shift, w)
+		w.flip()
+	} else {
+		s.pairContacts(floor, mover, pivot, shift, w)
+	}
+	if len(s.manifolds) == 0 && s.give > 0 {
+		s.clearance = max(s.clearance-s.give, 0)
+	}
 	if len(s.manifolds) > 1 {
 		if a.Solid.kind == compound || b.Solid.kind == compound {
 			s.mergeManifolds()
@@ -121,6 +150,14 @@ func (s *Scratch) generalContacts(a, b *Placed, m *Approach) ([]Manifold, float6
 		}
 	}
 	return s.manifolds, s.clearance
+}
+
+// thinnest returns the lesser inner radius of two solids. A surface has none.
+func thinnest(a, b *Solid) float64 {
+	if a.surface || b.surface {
+		return max(a.inner, b.inner)
+	}
+	return min(a.inner, b.inner)
 }
 
 // flip exchanges A and B.
@@ -139,8 +176,19 @@ func (s *Scratch) limitClearance(gap float64) {
 	}
 }
 
+// limitClearanceAlong is [Scratch.limitClearance] for two pieces that are apart along a normal. They get some give if they are mostly passing by.
+func (s *Scratch) limitClearanceAlong(now *instant, normal vec, gap float64) {
+	if gap < s.clearance && s.give > 0 {
+		spare := s.motion.travel/max(s.motion.closing(now, normal), slowestShare*s.motion.travel) - 1
+		if spare > 0 {
+			gap += min(s.give, gap*spare)
+		}
+	}
+	s.limitClearance(gap)
+}
+
 // pairContacts finds the manifolds of two members. a's body has its origin at pivot, and b's moves by shift.
-func (s *Scratch) pairContacts(a, b *member, pivot, shift vec) {
+func (s *Scratch) pairContacts(a, b *member, pivot, shift vec, w *Witness) {
 	if b.isFloorTo(a) {
 		a, b, pivot, shift = b, a, pivot.Neg(), shift.Neg()
 	}
@@ -150,11 +198,12 @@ func (s *Scratch) pairContacts(a, b *member, pivot, shift vec) {
 	}
 	g := &s.motion
 	g.pivot, g.shift, g.turnA, g.turnB, g.swapped, g.turned = pivot, shift, a.turn, b.turn, a.isB, false
+	g.isFloorFixed = a.fixed
 	var floor, mover piece
 	if a.solid.kind != mesh {
 		floor.set(a.solid, pivot.Add(a.offset), a.rotation)
 		mover.set(b.solid, b.offset, b.rotation)
-		s.convexContacts(&floor, &mover)
+		s.convexContacts(&floor, &mover, cmp.Or(w, &Witness{}))
 		return
 	}
 	origin, offset, rotation := pivot.Add(a.offset), b.offset, b.rotation
@@ -205,13 +254,16 @@ func (s *Scratch) compoundContacts(a, b *member, pivot, shift vec) {
 	to := from.Add(a.rotation.Unrotate(shift))
 	start := len(s.found)
 	s.found = whole.BVH().Overlap(lo.Add(from.Min(to)).Sub(pad), hi.Add(from.Max(to)).Add(pad), s.found)
-	var solid Solid
+	solid := Solid{kind: box}
 	part := member{solid: &solid, turn: a.turn, fixed: a.fixed, isB: a.isB}
 	for i, end := start, len(s.found); i < end; i++ {
 		p := &whole.Parts()[s.found[i]]
-		solid = solidOf(p.Shape)
-		part.offset, part.rotation = a.offset.Add(a.rotation.Rotate(p.Pose.Position)), a.rotation.Mul(p.Pose.Rotation)
-		s.pairContacts(&part, b, pivot, shift)
+		solid.set(p.Shape)
+		part.offset, part.rotation = a.offset.Add(a.rotation.Rotate(p.Pose.Position)), a.rotation
+		if q := &p.Pose.Rotation; q.X != 0 || q.Y != 0 || q.Z != 0 {
+			part.rotation = a.rotation.Mul(*q)
+		}
+		s.pairContacts(&part, b, pivot, shift, nil)
 	}
 	s.found = s.found[:start]
 }
@@ -219,12 +271,12 @@ func (s *Scratch) compoundContacts(a, b *member, pivot, shift vec) {
 // queryMargins returns how far round the path of a mover of the given size pieces need to be gathered, and
 // how far to search so as to report a useful clearance. That is no farther, unless it would let the caller skip a pass.
 func (s *Scratch) queryMargins(size, shift, swing float64) (need, far float64) {
-	need = s.margin + swing
-	if shift+swing <= s.margin {
+	need = s.keep + swing
+	if shift+swing <= s.keep {
 		need += shift
 	}
 	far = min(s.clearance, s.margin+float64(2*size))
-	if far > s.margin+shift+swing {
+	if far > s.keep+shift+swing {
 		return need, far
 	}
 	return need, need

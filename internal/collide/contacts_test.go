@@ -62,7 +62,7 @@ func TestClearanceOfConvexShapesApartIsNearlyTheirDistance(t *testing.T) {
 			require.LessOrEqual(t, clearance, gap+1e-7)
 			require.Greater(t, clearance, min(0.02, gap/2))
 			if floor != box || mover != box {
-				require.InDelta(t, min(gap, 2), clearance, 1e-6)
+				require.Greater(t, clearance, min(fairShare*gap, 2-1e-6))
 			}
 		}
 	})

@@ -3,50 +3,72 @@ package collide
 import "math"
 
 // convexContacts finds the manifold of two convex solids.
-func (s *Scratch) convexContacts(a, b *piece) {
+func (s *Scratch) convexContacts(a, b *piece, w *Witness) {
 	g := &s.motion
 	g.measure(a, b)
-	reach := s.margin + g.travel
 	within := s.contactDistance()
 	now := instant{path: path{shift: g.shift}}
-	if a.kind == box && b.kind == box && s.boxBoxSAT(a, b, &now, within) {
+	if a.kind == box && b.kind == box && s.boxBoxSAT(a, b, w, &now, within) {
 		return
 	}
-	found := s.separate(a, b, max(reach, s.clearance))
-	if found.gap <= within {
-		s.addContact(a, b, &found, &now, reach)
+	var found separation
+	s.follow(&found, a, b, w, s.margin+g.travel)
+	if found.gap <= within && (found.gap <= s.margin || found.gap <= s.margin+g.closing(&now, found.normal)) {
+		s.addContact(a, b, &found, &now, s.reachAt(0))
+		return
+	}
+	if !s.isSwept() || found.gap > g.closing(&now, found.normal) {
+		s.notePlane(w, &now, found.normal, found.gap)
+		return
+	}
+	if g.staysWithin(&found) {
+		s.addContact(a, b, &found, &now, s.reachAt(0))
 		return
 	}
 	s.limitClearance(found.gap)
-	if g.travel <= s.margin || found.gap > g.closing(&now, found.normal) {
-		return
-	}
-	if t, found, hit := s.timeOfImpact(a, b, now.path, 1); hit {
+	ahead := *w
+	if t, hit := s.timeOfImpact(&found, a, b, &ahead, now.path, 1); hit {
 		var moved piece
 		now = g.move(&moved, b, now.path, t)
 		s.addContact(a, &moved, &found, &now, s.reachAt(t)+max(found.gap, 0))
 	}
 }
 
+// notePlane records that two pieces get no manifold, and are a gap apart along a normal.
+func (s *Scratch) notePlane(w *Witness, now *instant, normal vec, gap float64) {
+	s.limitClearanceAlong(now, normal, gap)
+	w.setAxis(normal)
+	w.IsApart = s.give == 0
+}
+
 // contactDistance returns the gap up to which a piece gets a manifold where it now is. A fast one must
 // touch, since a speculative contact with something that it only passes would knock it aside.
 func (s *Scratch) contactDistance() float64 {
-	if travel := s.motion.travel; travel <= s.margin {
-		return s.margin + travel
+	if s.isSwept() {
+		return s.slop
 	}
-	return s.slop
+	return s.margin + s.motion.travel
+}
+
+// isSwept reports whether the pieces are fast. One that tumbles passes nothing cleanly, so it may go farther before it counts as such.
+func (s *Scratch) isSwept() bool {
+	g := &s.motion
+	return g.travel > s.margin && (!g.isTumbling() || g.travel > tumbleKeep*s.keep)
 }
 
 // reachAt returns the gap below which a point can come to matter in the rest of the pass.
-func (s *Scratch) reachAt(t float64) float64 { return s.margin + float64((1-t)*s.motion.travel) }
+func (s *Scratch) reachAt(t float64) float64 { return s.keep + float64((1-t)*s.motion.travel) }
 
 // addContact adds the manifold of a separation.
 func (s *Scratch) addContact(a, b *piece, found *separation, now *instant, reach float64) {
-	s.findLedges(a, b, found.onB, now.shift.Scale(now.t), s.slop)
-	if len(s.ledges) > 0 {
+	s.ledges = s.ledges[:0]
+	if s.motion.isFloorFixed || found.inset <= float64(insetSlop*s.slop)+float64(insetGaps*max(found.gap, 0))+float64(now.t*s.margin) {
+		s.findLedges(a, b, found.onB, now.shift.Scale(now.t), s.slop)
+	}
+	if len(s.ledges) > 1 || len(s.ledges) == 1 && s.ledges[0].normal.Sub(found.normal).LenSq() > exactness*exactness {
 		s.ledgePatch(a, b, found, now, reach)
 	} else {
-		s.patch.fromSeparation(a, b, found, reach, s.flush)
+		s.patch.fromSeparation(a, b, found, s.playAlong(now, found.normal), reach, s.flush)
 	}
 	if b.kind != ball {
 		s.limitClearanceByHull(a, &s.patch.ofA, s.patch.normal, found.gap)
@@ -58,19 +80,21 @@ func (s *Scratch) addContact(a, b *piece, found *separation, now *instant, reach
 func (s *Scratch) addPatch(now *instant) {
 	s.points = s.points[:0]
 	normal, _ := s.collect(now)
-	s.addManifold(s.motion.outward(normal), s.points)
+	if normal = s.motion.outward(normal); len(s.points) != s.patch.outline || !s.addOutline(normal, s.points) {
+		s.addManifold(normal, s.points)
+	}
 }
 
 // limitClearanceByHull lowers the clearance to the vertices of a hull that are not in its feature f, which
 // faces d and comes within gap. A hull of many faces soon brings them into contact as it rolls.
 func (s *Scratch) limitClearanceByHull(p *piece, f *feature, d vec, gap float64) {
-	if p.kind != hull || s.clearance == 0 || len(f.Points) == 0 {
+	if p.kind != hull || f.isWhole || s.clearance == 0 || len(f.Points) == 0 {
 		return
 	}
 	d, normal := unapply(&p.axes, d), unapply(&p.axes, f.Normal)
 	level := p.local(f.Points[0]).Dot(normal) - s.flush
 	top, beside := math.Inf(-1), math.Inf(-1)
-	for _, v := range p.hull.Vertices() {
+	for _, v := range f.nearCorners(p.hull) {
 		along := v.Dot(d)
 		if along > top {
 			top = along
@@ -79,5 +103,5 @@ func (s *Scratch) limitClearanceByHull(p *piece, f *feature, d vec, gap float64)
 			beside = along
 		}
 	}
-	s.limitClearance(gap + top - beside)
+	s.limitClearance(gap + top - beside + s.give)
 }

@@ -10,6 +10,9 @@ type polytope struct {
 	horizon  [][2]uint8
 }
 
+// tetrahedronFaces has the face opposite each vertex, wound outwards if vertex 3 is behind face 0 1 2.
+var tetrahedronFaces = [4][3]uint8{{1, 3, 2}, {0, 2, 3}, {0, 3, 1}, {0, 1, 2}}
+
 type polytopeFace struct {
 	normal   vec // unit, outward
 	distance float64

@@ -7,12 +7,19 @@ import (
 )
 
 // feature is the segment or polygon of a piece's surface that faces a given direction.
-type feature struct{ geometry.Feature }
+type feature struct {
+	geometry.Feature
+	tip     tip                  // of a hull, if that is known; see tip.go
+	corners [manyCorners - 1]vec // work space
+	isWhole bool                 // Points are all of the tip
+	along   vec                  // the direction that it was found for, or zero once it is no longer good for that
+}
 
 // find sets f to the feature of p that faces the unit vector d. It holds p's farthest point that
 // way, to within flush. p is not a ball.
 func (f *feature) find(p *piece, d vec, flush float64) {
 	f.Reset()
+	f.tip.count, f.isWhole, f.along = manyCorners, false, d
 	switch p.kind {
 	case capsule:
 		from, to := p.ends()
@@ -62,18 +69,16 @@ func (f *feature) box(p *piece, d vec) {
 // hull takes the best of the faces round the farthest vertex.
 func (f *feature) hull(p *piece, d vec) {
 	local, h := unapply(&p.axes, d), p.hull
-	faces, edges := h.Faces(), h.Edges()
+	faces := h.Faces()
 	best, most := int32(0), math.Inf(-1)
-	for _, e := range h.EdgesAt(h.Support(local)) {
-		for _, i := range edges[e].Faces {
-			if facing := faces[i].Normal.Dot(local); facing > most {
-				best, most = i, facing
-			}
+	for _, i := range h.FacesAt(h.Support(local)) {
+		if facing := faces[i].Normal.Dot(local); facing > most {
+			best, most = i, facing
 		}
 	}
 	f.Normal = apply(&p.axes, faces[best].Normal)
 	for _, v := range faces[best].Loop {
-		f.Points = append(f.Points, p.place(h.Vertices()[v]))
+		f.Points = append(f.Points, p.place(h.Vertex(v)))
 	}
 }
 
@@ -89,7 +94,7 @@ func (f *feature) leadingEdge(d vec) (from, to vec) {
 
 // narrow makes f a sharp edge.
 func (f *feature) narrow(from, to vec) {
-	f.Points, f.Facing = append(f.Points[:0], from, to), 0
+	f.Points, f.Facing, f.along = append(f.Points[:0], from, to), 0, vec{}
 }
 
 // bendAt returns the radius of curvature across a segment, at the fraction t of its length.

@@ -3,12 +3,32 @@ package collide
 import "math"
 
 // vertex is a point of the Minkowski difference of two cores, b − a.
-type vertex struct{ w, onA vec }
+type vertex struct {
+	w, onA vec
+	a, b   uint8 // the corners that it is made of, as far as a [Witness] can tell them apart
+}
 
-// minkowskiSupport is the support mapping of the difference: the vertex that is farthest along d.
-func minkowskiSupport(a, b *piece, d vec) vertex {
-	onA := a.support(d.Neg())
-	return vertex{b.support(d).Sub(onA), onA}
+// setSupport is the support mapping of the difference. It sets v to the vertex that is farthest along d.
+func (v *vertex) setSupport(a, b *piece, d vec) {
+	onA, i := a.corner(d.Neg())
+	onB, j := b.corner(d)
+	v.w, v.onA, v.a, v.b = onB.Sub(onA), onA, uint8(i), uint8(j)
+}
+
+func minkowskiSupport(a, b *piece, d vec) (v vertex) {
+	v.setSupport(a, b, d)
+	return v
+}
+
+// firstGuess returns a direction from a to b.
+func firstGuess(a, b *piece) vec {
+	if a.kind == triangle {
+		return a.tri.normal
+	}
+	if d := b.pos.Sub(a.pos); d != (vec{}) {
+		return d.Unit()
+	}
+	return vec{Y: 1}
 }
 
 // simplex is up to four vertices, and the weights of its point nearest to the origin.
@@ -23,12 +43,7 @@ type simplex struct {
 // hands over to EPA. It stops early, with only a lower bound, once the gap is known to be above limit.
 func (s *Scratch) gjk(a, b *piece, limit float64) separation {
 	tiny := precision(a, b)
-	best := separation{normal: vec{Y: 1}, gap: math.Inf(-1)}
-	if a.kind == triangle {
-		best.normal = a.tri.normal
-	} else if d := b.pos.Sub(a.pos); d != (vec{}) {
-		best.normal = d.Unit()
-	}
+	best := separation{normal: firstGuess(a, b), gap: math.Inf(-1)}
 	var x simplex
 	direction, distance := best.normal, math.Inf(1)
 	for range maxGJKSteps {
@@ -59,11 +74,17 @@ func (s *Scratch) gjk(a, b *piece, limit float64) separation {
 	if best.gap < 0 {
 		return s.polytope.epa(a, b, &x, best, tiny)
 	}
-	for i, v := range x.v[:x.count] {
-		best.onA = best.onA.AddScaled(v.onA, x.weight[i])
-	}
+	best.onA = x.pointOnA()
 	best.onB = best.onA.AddScaled(best.normal, best.gap)
 	return best
+}
+
+// pointOnA returns the point of a that goes with the one nearest to the origin.
+func (x *simplex) pointOnA() (point vec) {
+	for i := range x.v[:x.count] {
+		point = point.AddScaled(x.v[i].onA, x.weight[i])
+	}
+	return point
 }
 
 // nearestToOrigin returns the point of x nearest to the origin, and drops the vertices that have no weight in it.
@@ -77,12 +98,15 @@ func (x *simplex) nearestToOrigin() (nearest vec) {
 	case 3:
 		nearest, weight[0], weight[1], weight[2] = triangleWeights(x.v[0].w, x.v[1].w, x.v[2].w)
 	default:
-		nearest, weight = x.tetrahedronWeights()
+		nearest = x.tetrahedronWeights(&weight)
 	}
 	kept := 0
 	for i := range x.count {
 		if weight[i] > 0 {
-			x.v[kept], x.weight[kept] = x.v[i], weight[i]
+			if x.weight[kept] = weight[i]; kept != i {
+				to, from := &x.v[kept], &x.v[i]
+				to.w, to.onA, to.a, to.b = from.w, from.onA, from.a, from.b
+			}
 			kept++
 		}
 	}
@@ -129,25 +153,23 @@ func triangleWeights(a, b, c vec) (nearest vec, wa, wb, wc float64) {
 	return nearest, wa, wb, wc
 }
 
-// tetrahedronFaces has the face opposite each vertex, wound outwards if vertex 3 is behind face 0 1 2.
-var tetrahedronFaces = [4][3]uint8{{1, 3, 2}, {0, 2, 3}, {0, 3, 1}, {0, 1, 2}}
-
-func (x *simplex) tetrahedronWeights() (nearest vec, weight [4]float64) {
-	least := math.Inf(1)
-	for opposite, f := range tetrahedronFaces {
-		a, b, c := x.v[f[0]].w, x.v[f[1]].w, x.v[f[2]].w
-		normal, arm := b.Sub(a).Cross(c.Sub(a)), x.v[opposite].w.Sub(a)
+// tetrahedronWeights looks only at the faces round the newest vertex, which was found on the origin's side of the rest.
+func (x *simplex) tetrahedronWeights(weight *[4]float64) (nearest vec) {
+	least, tip := math.Inf(1), x.v[3].w
+	for opposite, i, j := 0, 1, 2; opposite < 3; opposite, i, j = opposite+1, j, opposite {
+		a, b := x.v[i].w, x.v[j].w
+		normal, arm := a.Sub(tip).Cross(b.Sub(tip)), x.v[opposite].w.Sub(tip)
 		depth := arm.Dot(normal)
-		if solid := depth*depth > 1e-26*normal.LenSq()*arm.LenSq(); solid && a.Dot(normal)*depth < 0 {
+		if tip.Dot(normal)*depth < 0 && depth*depth > 1e-26*normal.LenSq()*arm.LenSq() {
 			continue // the origin is on the inner side of this face
 		}
-		if p, wa, wb, wc := triangleWeights(a, b, c); p.LenSq() < least {
-			nearest, least, weight = p, p.LenSq(), [4]float64{}
-			weight[f[0]], weight[f[1]], weight[f[2]] = wa, wb, wc
+		if p, wa, wb, wTip := triangleWeights(a, b, tip); p.LenSq() < least {
+			nearest, least = p, p.LenSq()
+			weight[opposite], weight[i], weight[j], weight[3] = 0, wa, wb, wTip
 		}
 	}
 	if math.IsInf(least, 1) {
-		return vec{}, [4]float64{0.25, 0.25, 0.25, 0.25}
+		*weight = [4]float64{0.25, 0.25, 0.25, 0.25}
 	}
-	return nearest, weight
+	return nearest
 }

@@ -72,7 +72,7 @@ func (s *Scratch) ledgePatch(a, b *piece, found *separation, now *instant, reach
 	}
 	cos := top.normal.Dot(found.normal)
 	if corner || cos < agreeCos {
-		s.limitClearance(0)
+		s.limitClearance(min(s.give, s.margin))
 	}
 
 	p := &s.patch

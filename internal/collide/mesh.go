@@ -29,10 +29,19 @@ type meshScratch struct {
 // facet is a triangle near the mover.
 type facet struct {
 	corners
-	found separation // when it was last tested; unless it was queued, only the gap is set, to a lower bound
-	over  float64    // the gap from its plane, when it was last tested
-	index int32
-	held  bool // a manifold already keeps the mover out of it
+	found      separation // when it was last tested; unless it was queued, only the gap is set, to a lower bound
+	over       float64    // the gap from its plane, when it was last tested
+	lowest     vec        // the point of the mover that had that gap
+	atStart    float64    // a lower bound on its gap as the pass begins
+	index      int32
+	isShadowed bool // its nearest point is not above some plane
+	held       bool // a manifold already keeps the mover out of it
+}
+
+// measure finds the gap from f's plane to b, whose centre it faces.
+func (f *facet) measure(b *piece) {
+	f.lowest = b.lowest(f.normal)
+	f.over = f.lowest.Sub(f.v[0]).Dot(f.normal)
 }
 
 // plane is an admitted contact. Its manifold keeps the mover where normal·x ≥ level.
@@ -43,6 +52,8 @@ type plane struct {
 	gap    float64 // the least of its points, as the solver sees it; +Inf while it has none
 	push   float64 // how far slidePath has moved the end of the path along out
 	facet  int32   // that it began with
+
+	isPointed bool // its one point keeps all of the mover above it
 }
 
 // queued is a facet that waits to be admitted.
@@ -67,10 +78,11 @@ func (s *Scratch) meshContacts(m geometry.Surface, origin vec, b *piece) {
 		s.admitNear(b, &now, s.contactDistance())
 		for i := range w.facets {
 			if f := &w.facets[i]; !f.held {
-				s.limitClearance(f.found.gap)
+				f.atStart = f.found.gap
+				s.limitClearance(f.found.gap + s.runUp(f))
 			}
 		}
-		if g.travel > s.margin {
+		if s.isSwept() {
 			s.sweepMesh(b, need)
 		}
 	}
@@ -96,6 +108,18 @@ func (s *Scratch) meshContacts(m geometry.Surface, origin vec, b *piece) {
 	}
 }
 
+// runUp returns how far beyond its gap the mover may go towards a facet that rises gently from one of its planes, before it is more than slop deep.
+func (s *Scratch) runUp(f *facet) float64 {
+	if !f.isShadowed || s.give == 0 {
+		return 0
+	}
+	plane := &s.onMesh.planes[s.onMesh.shadow(&f.found, 0, s.flush)]
+	if plane.normal.Dot(f.normal) < cornerCos {
+		return 0
+	}
+	return min(s.give, runUpSlop*s.slop/f.normal.Cross(plane.normal).Len())
+}
+
 // gatherTriangles adds the triangles within pad of b's path that are not among the facets yet.
 func (s *Scratch) gatherTriangles(b *piece, p path, pad float64) {
 	w := &s.onMesh
@@ -118,7 +142,7 @@ func (s *Scratch) gatherTriangles(b *piece, p path, pad float64) {
 		}
 		f := extend(&w.facets)
 		f.v[0], f.v[1], f.v[2], f.normal = v0.Add(w.origin), v1.Add(w.origin), v2.Add(w.origin), w.mesh.Normal(i)
-		f.index, f.held, f.over = i, false, math.Inf(-1)
+		f.index, f.held, f.isShadowed, f.over, f.atStart = i, false, false, math.Inf(-1), math.Inf(-1)
 	}
 	s.found = s.found[:start]
 }
@@ -130,16 +154,16 @@ func (s *Scratch) limitClearanceByFacets(b *piece) {
 	for i := range s.onMesh.facets {
 		f := &s.onMesh.facets[i]
 		f.face(centre)
-		if b.lowest(f.normal).Sub(f.v[0]).Dot(f.normal) >= s.clearance {
+		if f.measure(b); f.over >= s.clearance {
 			continue
 		}
-		on, _ := f.nearest(b.pos)
-		gap := b.pos.Sub(on).Len() - b.size
 		if b.kind == ball {
-			s.limitClearance(gap)
-		} else if gap < s.clearance {
+			on, _ := f.nearest(b.pos)
+			s.limitClearance(b.pos.Sub(on).Len() - b.size)
+		} else if f.beside(b.pos)-b.size < s.clearance {
 			a.setTriangle(&f.corners)
-			s.limitClearance(s.separate(&a, b, s.clearance).gap)
+			s.followTriangle(&f.found, &a, b, f.lowest, f.over, 0)
+			s.limitClearance(f.found.gap)
 		}
 	}
 }
@@ -174,7 +198,7 @@ func (w *meshScratch) admissions(yield func(facet int32) bool) {
 // hides reports whether no part of t rises more than flush above p.
 func (p *plane) hides(t *corners, flush float64) bool {
 	top := p.level + flush
-	return t.v[0].Dot(p.normal) <= top && t.v[1].Dot(p.normal) <= top && t.v[2].Dot(p.normal) <= top
+	return signBit(top-t.v[0].Dot(p.normal))|signBit(top-t.v[1].Dot(p.normal))|signBit(top-t.v[2].Dot(p.normal)) == 0
 }
 
 // continuedBy reports whether other lies in the plane of t.
@@ -202,6 +226,7 @@ func (s *Scratch) admit(facet int32, b *piece, onA vec, now *instant) {
 	}
 	p := extend(&w.planes)
 	p.normal, p.level, p.out, p.gap, p.facet = normal, onA.Dot(normal), now.unturn(normal), math.Inf(1), facet
+	p.isPointed = s.patch.isPointed
 	s.join(len(w.planes)-1, now)
 }
 

@@ -47,7 +47,7 @@ func (s *Scratch) admitHit(facet int32, b *piece, found *separation, now *instan
 	if gap := low.Sub(f.v[0]).Dot(f.normal); gap >= -s.margin {
 		*found = above(low, f.normal, max(gap, found.gap))
 	}
-	s.patch.fromSeparation(&a, b, found, s.reachAt(now.t)+max(found.gap, 0), s.flush)
+	s.patch.fromSeparation(&a, b, found, s.playAlong(now, found.normal), s.reachAt(now.t)+max(found.gap, 0), s.flush)
 	s.admit(facet, b, found.onA, now)
 }
 
@@ -92,11 +92,14 @@ func (s *Scratch) meshTimeOfImpact(b *piece, p path, settled int) (facet int32, 
 	facet, when = -1, 1
 	start := instant{path: p}
 	tips := b.kind != ball && g.swingA+g.swingB > s.margin
-	centre := b.centre().Add(p.lift)
+	centre, most, lifted := b.centre().Add(p.lift), p.shift.Len()+g.swingA+g.swingB, p.lift.Len()+s.slop
 	var a piece
 	for i := range w.facets {
 		f := &w.facets[i]
 		if f.held {
+			continue
+		}
+		if f.atStart > float64(when*most)+lifted {
 			continue
 		}
 		f.face(centre)
@@ -110,7 +113,8 @@ func (s *Scratch) meshTimeOfImpact(b *piece, p path, settled int) (facet int32, 
 			continue
 		}
 		a.setTriangle(&f.corners)
-		if t, found, hit := s.timeOfImpact(&a, b, p, when); hit && (t < when || facet < 0) && w.shadow(&found, settled, s.flush) < 0 {
+		var found separation
+		if t, hit := s.timeOfImpact(&found, &a, b, &Witness{}, p, when); hit && (t < when || facet < 0) && w.shadow(&found, settled, s.flush) < 0 {
 			facet, when, first = int32(i), t, found
 		}
 	}

@@ -1,5 +1,7 @@
 package collide
 
+import "math"
+
 // breakTies sorts the queue of triangles that wait to become contacts (see mesh.go). Of facets that are as near to
 // within flush, faces come before edges, and the border of the mesh before a triangle that only has a corner there.
 func (s *Scratch) breakTies() {
@@ -43,6 +45,7 @@ func (s *Scratch) admitEdge(facet int32, b *piece, now *instant, reach float64) 
 		}
 	}
 	if w.shadow(&found, 0, s.flush) >= 0 {
+		f.isShadowed = true
 		if now.t == 0 { // else the next sweep looks, from a lifted path
 			s.admitShadowed(facet, &a, b, now, reach)
 		}
@@ -57,7 +60,7 @@ func (s *Scratch) admitEdge(facet int32, b *piece, now *instant, reach float64) 
 			return
 		}
 	}
-	s.patch.fromSeparation(&a, b, &found, reach, s.flush)
+	s.patch.fromSeparation(&a, b, &found, s.playAlong(now, found.normal), reach, s.flush)
 	s.admit(facet, b, found.onA, now)
 }
 
@@ -88,9 +91,14 @@ func (s *Scratch) admitShadowed(facet int32, a, b *piece, now *instant, reach fl
 		}
 	}
 	lift := lifted.pos.Sub(b.pos)
-	found := s.separate(a, &lifted, reach+lift.Len())
+	found := f.found
+	if sq := lift.LenSq(); sq > 0 && found.gap < s.slop+math.Sqrt(sq) {
+		lowest := f.lowest.Add(lift)
+		s.followTriangle(&found, a, &lifted, lowest, lowest.Sub(f.v[0]).Dot(f.normal), reach+lift.Len())
+	}
 	if found.gap <= 0 || found.gap <= reach && w.shadow(&found, 0, s.flush) < 0 {
-		s.patch.fromSeparation(a, &lifted, &found, reach, s.flush)
+		s.patch.fromSeparation(a, &lifted, &found, s.playAlong(now, found.normal), reach, s.flush)
+		s.patch.ofB.along = vec{}
 		for i := range s.patch.points {
 			at := &s.patch.points[i]
 			at.onA, at.gap = at.onA.Sub(lift.Reject(found.normal)), at.gap-lift.Dot(found.normal)
@@ -99,7 +107,7 @@ func (s *Scratch) admitShadowed(facet int32, a, b *piece, now *instant, reach fl
 		return
 	}
 	if plane := w.shadow(&f.found, 0, s.flush); plane >= 0 {
-		s.restOn(plane, a, b, now, reach)
+		s.restOn(plane, f, b, now, reach)
 	}
 }
 

@@ -10,6 +10,7 @@ func (s *Scratch) admitNear(b *piece, now *instant, within float64) {
 		beyond = -s.slop
 	}
 	reach := s.reachAt(now.t)
+	s.patch.ofB.along = vec{}
 	if b.kind == ball {
 		s.admitSphere(b, now, beyond, within, reach)
 		return
@@ -43,8 +44,7 @@ func (s *Scratch) admitFaces(b *piece, now *instant, beyond, within, reach float
 			continue
 		}
 		height := f.face(centre)
-		f.found.onB = b.lowest(f.normal)
-		f.over = f.found.onB.Sub(f.v[0]).Dot(f.normal)
+		f.measure(b)
 		f.found.gap = f.over
 		if f.over <= within && f.over >= beyond && s.standsOn(f, b, centre, height) {
 			w.enqueue(i, f.over)
@@ -54,9 +54,9 @@ func (s *Scratch) admitFaces(b *piece, now *instant, beyond, within, reach float
 	w.sortQueue()
 	for facet := range w.admissions {
 		if f := &w.facets[facet]; !s.mergeCoplanar(f, b, now, reach) && !s.underLedge(facet) {
-			foot := f.found.onB.AddScaled(f.normal, -f.over)
+			foot := f.lowest.AddScaled(f.normal, -f.over)
 			a.setTriangle(&f.corners)
-			s.patch.along(&a, b, f.normal, reach, s.flush)
+			s.patch.onFace(&a, b, f.lowest, s.playAlong(now, f.normal), reach, s.flush)
 			if len(s.patch.points) == 0 {
 				s.patch.add(foot, f.over)
 			}
@@ -75,38 +75,49 @@ func (s *Scratch) queueEdges(b *piece, now *instant, beyond, within, reach float
 		if f.held || s.mergeCoplanar(f, b, now, reach) || f.over > within {
 			continue
 		}
-		on, _ := f.nearest(b.pos)
-		f.found.gap = max(f.over, b.pos.Sub(on).Len()-b.size)
-		if f.found.gap > within {
+		plane := w.hiding(f, s.flush)
+		if plane >= 0 && now.t == 0 && w.planes[plane].isPointed {
+			f.held = true
+			continue
+		}
+		if beside := f.beside(b.pos) - b.size; beside > within {
+			f.found.gap = beside
 			continue
 		}
 		a.setTriangle(&f.corners)
-		if plane := w.hiding(f, s.flush); plane >= 0 {
+		if plane >= 0 {
 			if now.t == 0 {
-				s.restOn(plane, &a, b, now, reach)
+				f.held = s.restOn(plane, f, b, now, reach)
 			}
 			continue
 		}
-		f.found = s.separate(&a, b, max(within, s.margin))
+		s.followTriangle(&f.found, &a, b, f.lowest, f.over, max(within, s.margin))
 		if f.found.gap <= within && f.found.gap >= beyond {
 			w.enqueue(i, f.found.gap)
 		}
 	}
 }
 
-// restOn widens a plane's manifold over a triangle that is no obstacle, but that b may come to rest on.
-func (s *Scratch) restOn(plane int, a, b *piece, now *instant, reach float64) {
+// restOn widens a plane's manifold over a triangle that is no obstacle, but that b may come to rest on. It reports whether it could.
+func (s *Scratch) restOn(plane int, f *facet, b *piece, now *instant, reach float64) bool {
 	p := &s.onMesh.planes[plane]
-	s.patch.along(a, b, p.normal, reach, s.flush)
-	if s.patch.deepest >= min(p.gap, 0)-s.slop { // else it has measured to a part that is over b
-		s.join(plane, now)
+	if p.isPointed {
+		return true
 	}
+	var a piece
+	a.setTriangle(&f.corners)
+	s.patch.widen(&a, b, p.normal, reach, s.flush)
+	if s.patch.deepest < min(p.gap, 0)-s.slop {
+		return false // it has measured to a part that is over b
+	}
+	s.join(plane, now)
+	return true
 }
 
-// standsOn reports whether b, whose centre is height above f and whose lowest point is f.found.onB,
+// standsOn reports whether b, whose centre is height above f and whose lowest point is f.lowest,
 // meets the face of f, and with more than a sliver of itself.
 func (s *Scratch) standsOn(f *facet, b *piece, centre vec, height float64) bool {
-	foot, gap := f.found.onB, f.over
+	foot, gap := f.lowest, f.over
 	// When a whole face is lowest, every triangle of the floor must pick the same corner of it.
 	corner := b.support(askew().Scale(tieBreak).Sub(f.normal)).AddScaled(f.normal, -b.skin)
 	if corner.Sub(foot).Dot(f.normal) <= s.flush {
@@ -152,10 +163,12 @@ func (s *Scratch) mergeCoplanar(f *facet, b *piece, now *instant, reach float64)
 	w := &s.onMesh
 	for i := range w.planes {
 		if p := &w.planes[i]; p.hides(&f.corners, s.flush) && w.facets[p.facet].continuedBy(&f.corners, s.flush) {
-			var a piece
-			a.setTriangle(&f.corners)
-			s.patch.along(&a, b, p.normal, reach, s.flush)
-			s.join(i, now)
+			if !p.isPointed {
+				var a piece
+				a.setTriangle(&f.corners)
+				s.patch.widen(&a, b, p.normal, reach, s.flush)
+				s.join(i, now)
+			}
 			f.held = true
 			return true
 		}

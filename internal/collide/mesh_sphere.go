@@ -97,7 +97,8 @@ func (s *Scratch) sphereTimeOfImpact(b *piece, p path) (facet int32, when float6
 			continue
 		}
 		a.setTriangle(&f.corners)
-		if t, found, hit := s.timeOfImpact(&a, b, p, when); hit && t < when {
+		var found separation
+		if t, hit := s.timeOfImpact(&found, &a, b, &Witness{}, p, when); hit && t < when {
 			facet, when, first = q.facet, t, found
 		}
 	}

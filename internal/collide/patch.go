@@ -21,12 +21,16 @@ type patch struct {
 	reach   float64 // points with this gap or more are left out
 	ofHull  bool    // since this was last cleared, some patch has had the vertices of a hull for its points
 
+	isPointed bool // b touches with one point, and no other part of it can reach the plane through that
+
+	outline int // how many of the points, from the first, go in order round a convex polygon
+
 	ofA, ofB feature
 	buffers  [2][]vec
 }
 
 func (p *patch) reset(normal vec, reach float64) {
-	p.points, p.normal, p.deepest, p.reach = p.points[:0], normal, math.Inf(1), reach
+	p.points, p.normal, p.deepest, p.reach, p.isPointed, p.outline = p.points[:0], normal, math.Inf(1), reach, false, 0
 }
 
 func (p *patch) add(onA vec, gap float64) {
@@ -38,14 +42,6 @@ func (p *patch) add(onA vec, gap float64) {
 	}
 }
 
-// fromSeparation sets p to the patch of a separation, and sees to it that its deepest point is there.
-func (p *patch) fromSeparation(a, b *piece, found *separation, reach, flush float64) {
-	p.along(a, b, found.normal, reach, flush)
-	if p.deepest > found.gap+flush {
-		p.add(found.onA, found.gap)
-	}
-}
-
 // along sets p to the overlap of the features of a and b that face each other along normal.
 // It is empty if either is a ball.
 func (p *patch) along(a, b *piece, normal vec, reach, flush float64) {
@@ -53,9 +49,25 @@ func (p *patch) along(a, b *piece, normal vec, reach, flush float64) {
 	if a.kind == ball || b.kind == ball {
 		return
 	}
-	fa, fb := &p.ofA, &p.ofB
-	fa.find(a, normal, flush)
-	fb.find(b, normal.Neg(), flush)
+	p.ofA.find(a, normal, flush)
+	p.ofB.find(b, normal.Neg(), flush)
+	p.overlap(a, b, flush)
+}
+
+// widen is [patch.along] for another triangle under the same mover, whose feature it need not find again.
+func (p *patch) widen(a, b *piece, normal vec, reach, flush float64) {
+	if p.ofB.along != normal.Neg() {
+		p.along(a, b, normal, reach, flush)
+		return
+	}
+	p.reset(normal, reach)
+	p.ofA.find(a, normal, flush)
+	p.overlap(a, b, flush)
+}
+
+// overlap adds the points at which p's two features face each other.
+func (p *patch) overlap(a, b *piece, flush float64) {
+	fa, fb, normal := &p.ofA, &p.ofB, p.normal
 	alongEdge(fa, fb, normal)
 	alongEdge(fb, fa, normal.Neg())
 	if fa.IsSegment() && fb.IsSegment() {
@@ -67,9 +79,10 @@ func (p *patch) along(a, b *piece, normal vec, reach, flush float64) {
 		window, subject, clipped = fb, fa, a
 	}
 	cut := p.clip(window, subject, precision(a, b))
-	if clipped.kind == hull && len(p.points) > 0 {
+	p.outline = len(p.points)
+	if clipped.kind == hull && !subject.isWhole && len(p.points) > 0 {
 		p.ofHull = true
-		p.addBeside(window, subject, clipped, min(reach, max(p.deepest, 0)+float64(besideFlush*flush)))
+		p.addBeside(window, subject, clipped, min(p.reach, max(p.deepest, 0)+float64(besideFlush*flush)))
 	}
 	switch {
 	case !cut:
@@ -133,7 +146,7 @@ func (p *patch) clip(window, subject *feature, tiny float64) (cut bool) {
 		if allAbove(points, inward, level) {
 			continue
 		}
-		p.buffers[spare] = keepAbove(p.buffers[spare][:0], points, inward, level)
+		p.buffers[spare] = keepAbove(p.buffers[spare], points, inward, level)
 		points, spare, cut = p.buffers[spare], spare^1, true
 		if len(points) == 0 {
 			break
@@ -149,7 +162,7 @@ func (p *patch) clip(window, subject *feature, tiny float64) (cut bool) {
 func (p *patch) addBeside(window, own *feature, of *piece, within float64) {
 	up := window.Normal.Scale(1 / window.Facing)
 	local, level := unapply(&of.axes, up), within+window.Points[0].Sub(of.pos).Dot(up)
-	for _, v := range of.hull.Vertices() {
+	for _, v := range own.nearCorners(of.hull) {
 		if v.Dot(local) >= level {
 			continue
 		}
@@ -160,29 +173,31 @@ func (p *patch) addBeside(window, own *feature, of *piece, within float64) {
 }
 
 func allAbove(points []vec, normal vec, level float64) bool {
+	below := int32(0)
 	for _, q := range points {
-		if q.Dot(normal) < level {
-			return false
-		}
+		below |= signBit(q.Dot(normal) - level)
 	}
-	return true
+	return below == 0
 }
 
-// keepAbove appends the part of a polygon or a segment that is above a plane to kept.
+// keepAbove sets kept to the part of a polygon or a segment that is above a plane. It writes every
+// point that it might keep, and moves on past those that it does, which takes no branch.
 func keepAbove(kept, points []vec, normal vec, level float64) []vec {
-	from := points[len(points)-1]
+	kept = slices.Grow(kept[:0], 2*len(points))[:2*len(points)]
+	from, count := points[len(points)-1], int32(0)
 	was := from.Dot(normal) - level
-	for i, to := range points {
+	if len(points) == 2 { // a segment has no edge that closes it
+		from, was = points[0], points[0].Dot(normal)-level
+	}
+	for _, to := range points {
 		is := to.Dot(normal) - level
-		if (was < 0) != (is < 0) && (i > 0 || len(points) > 2) {
-			kept = append(kept, from.Lerp(to, was/(was-is)))
-		}
-		if is >= 0 {
-			kept = append(kept, to)
-		}
+		kept[count] = from.Lerp(to, was/(was-is))
+		count += signBit(was) ^ signBit(is)
+		kept[count] = to
+		count += 1 - signBit(is)
 		from, was = to, is
 	}
-	return kept
+	return kept[:count]
 }
 
 // clipToCap adds the ends of what is left of each edge of subject over the whole circle of a cap,

@@ -15,7 +15,7 @@ type piece struct {
 
 	skin   float64
 	size   float64 // the radius about pos that holds it
-	inner  float64 // the radius about its centre that it holds
+	inner  float64 // the radius about its centre that it holds; +Inf for a triangle, so that it is never the lesser
 	pos    vec
 	half   vec
 	axes   geom.Mat3 // not set for a ball or a triangle
@@ -34,15 +34,14 @@ func (p *piece) set(s *Solid, pos vec, rotation geom.Quat) {
 	case declared:
 		p.convex = s.convex
 	case hull:
-		p.hull = s.hull()
+		p.hull = s.Hull()
 	}
-	axes := rotation.Mat3()
-	p.axes.X, p.axes.Y, p.axes.Z = axes.X, axes.Y, axes.Z // see extend for why not all at once
+	setAxes(&p.axes, rotation)
 }
 
 // setTriangle makes p the triangle t, which it goes on pointing to.
 func (p *piece) setTriangle(t *corners) {
-	p.kind, p.isAxial, p.isTube, p.skin, p.pos, p.tri = triangle, false, false, 0, t.v[0], t
+	p.kind, p.isAxial, p.isTube, p.skin, p.inner, p.pos, p.tri = triangle, false, false, 0, math.Inf(1), t.v[0], t
 	p.size = math.Sqrt(max(t.v[1].Sub(t.v[0]).LenSq(), t.v[2].Sub(t.v[0]).LenSq()))
 }
 
@@ -73,22 +72,47 @@ func (p *piece) ends() (from, to vec) {
 
 // support is the support mapping. It returns a point of p's core that is farthest along d.
 func (p *piece) support(d vec) vec {
+	point, _ := p.corner(d)
+	return point
+}
+
+// corner is [piece.support], and also returns the number of that point if the core has corners.
+func (p *piece) corner(d vec) (point vec, number int32) {
 	switch p.kind {
-	case ball:
-		return p.pos
-	case capsule:
-		return p.pos.AddScaled(p.axes.Y, math.Copysign(p.half.Y, p.axes.Y.Dot(d)))
-	case declared:
-		return p.place(p.convex.Support(p.half, unapply(&p.axes, d)))
-	case box:
-		return p.pos.
-			AddScaled(p.axes.X, math.Copysign(p.half.X, p.axes.X.Dot(d))).
-			AddScaled(p.axes.Y, math.Copysign(p.half.Y, p.axes.Y.Dot(d))).
-			AddScaled(p.axes.Z, math.Copysign(p.half.Z, p.axes.Z.Dot(d)))
 	case hull:
-		return p.place(p.hull.Vertices()[p.hull.Support(unapply(&p.axes, d))])
+		number = p.hull.Support(unapply(&p.axes, d))
+		return p.place(p.hull.Vertex(number)), number
+	case box:
+		along := unapply(&p.axes, d)
+		number = signBit(along.X) | signBit(along.Y)<<1 | signBit(along.Z)<<2
+		return p.place(flipped(p.half, number)), number
+	case triangle:
+		i := farthest(p.tri.v[:], d)
+		return p.tri.v[i], int32(i)
+	case declared:
+		return p.place(p.convex.Support(p.half, unapply(&p.axes, d))), 0
+	case capsule:
+		along := p.axes.Y.Dot(d)
+		return p.pos.AddScaled(p.axes.Y, math.Copysign(p.half.Y, along)), signBit(along)
 	}
-	return p.tri.v[farthest(p.tri.v[:], d)]
+	return p.pos, 0
+}
+
+func (p *piece) hasCorners() bool { return p.kind != declared }
+
+// cornerAt returns a corner of p's core, whatever the number.
+func (p *piece) cornerAt(number int32) vec {
+	switch p.kind {
+	case hull:
+		return p.place(p.hull.Vertex(min(number, int32(len(p.hull.Vertices())-1))))
+	case box:
+		return p.place(flipped(p.half, number))
+	case triangle:
+		return p.tri.v[min(number, 2)]
+	case capsule:
+		return p.pos.AddScaled(p.axes.Y, float64(1-2*(number&1))*p.half.Y)
+	}
+	return p.pos
 }
 
 // lowest returns a point of p's surface that is farthest against the unit vector up.
@@ -123,6 +147,19 @@ func (p *piece) aabb() (lo, hi vec) {
 			vec{X: p.support(x).X, Y: p.support(y).Y, Z: p.support(z).Z}
 	}
 	return p.pos.Sub(half), p.pos.Add(half)
+}
+
+// cropLarger returns a and b, but with part in place of one that is a box far larger than the other.
+func cropLarger(a, b, part *piece) (_, _ *piece) {
+	switch {
+	case a.kind == box && a.size > cropAbove*b.size:
+		*part = a.cropped(b)
+		return part, b
+	case b.kind == box && b.size > cropAbove*a.size:
+		*part = b.cropped(a)
+		return a, part
+	}
+	return a, b
 }
 
 // cropped returns the part of the box p that can matter to the much smaller piece near.

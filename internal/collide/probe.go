@@ -40,7 +40,7 @@ func (p *probe) set(s *Solid, surface geometry.Surface, pose *geom.Pose) {
 	case declared:
 		p.fit(s.convex.AABB(geometry.Placement{Size: s.half, Axes: geom.Mat3{X: vec{X: 1}, Y: vec{Y: 1}, Z: vec{Z: 1}}}))
 	case hull:
-		p.fit(s.hull().Bounds())
+		p.fit(s.Hull().Bounds())
 	}
 	p.touch, p.crack = float64(castTouch*s.outer), float64(gapCrack*s.inner)
 	p.flush = min(float64(gapFlush*s.inner)+float64(modelRounding*(taxicab(p.origin)+s.outer)), p.crack)

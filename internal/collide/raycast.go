@@ -92,7 +92,7 @@ func (s *Solid) interval(origin, delta vec, margin float64) geometry.Interval {
 		in.ClipToSlab(vec{Y: 1}, origin, delta, s.half.Y+margin)
 		in.ClipToSlab(vec{Z: 1}, origin, delta, s.half.Z+margin)
 	default:
-		faces := s.hull().Faces()
+		faces := s.Hull().Faces()
 		for i := range faces {
 			f := &faces[i]
 			in.ClipToPlane(f.Normal, origin.Dot(f.Normal)-f.Offset-margin, delta.Dot(f.Normal))

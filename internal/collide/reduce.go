@@ -28,6 +28,40 @@ func (s *Scratch) addManifold(normal vec, points []Point) {
 	s.advanceGaps(normal, m.Points[:m.Count], -t)
 }
 
+// addOutline is [Scratch.addManifold] for the corners of a convex polygon, in order, if they all fit and are plainly apart. It reports whether they did.
+func (s *Scratch) addOutline(normal vec, points []Point) bool {
+	n := len(points)
+	if n < 2 || n > len(Manifold{}.Points) {
+		return false
+	}
+	first, bearing, before, isClose := 0, askew(), &points[n-1], int32(0)
+	least := math.Inf(1)
+	for i := range points {
+		p := &points[i]
+		isClose |= signBit(p.OnB.Sub(before.OnB).LenSq() - float64(s.slop*s.slop))
+		least, before = min(least, p.Gap), p
+	}
+	if isClose != 0 || least > s.margin {
+		return false
+	}
+	// As in reduceManifold, rounding must not choose the first point, and the second is across from it.
+	most := math.Inf(-1)
+	for i := range points {
+		if along := points[i].OnB.Dot(bearing); points[i].Gap <= least+s.flush && along > most+s.flush {
+			first, most = i, along
+		}
+	}
+	m := extend(&s.manifolds)
+	m.Normal, m.Count = normal, 0
+	for _, step := range outlineOrders[n] {
+		m.add(&points[(first+int(step))%n])
+	}
+	clear(m.Points[n:])
+	return true
+}
+
+var outlineOrders = [...][]uint8{2: {0, 1}, 3: {0, 1, 2}, 4: {0, 2, 1, 3}}
+
 // gapClosed returns how much of p's gap the pass will close.
 func (s *Scratch) gapClosed(normal vec, p *Point) float64 {
 	return -normal.Dot(s.shift.Add(s.turnB.Cross(p.OnB)).Sub(s.turnA.Cross(p.OnA)))
@@ -73,11 +107,11 @@ func (s *Scratch) choosePoints(m *Manifold, points []Point) {
 	touching := max(m.Points[0].Gap, 0) + s.slop
 	switch sagging := m.sagging(points, float64(sagSlop*s.slop)); {
 	case sagging > touching:
-		s.limitClearance(sagging)
+		s.limitClearance(sagging + s.give)
 	case slices.ContainsFunc(m.Points[:m.Count], func(p Point) bool { return p.Gap > touching }):
 		*m = Manifold{Normal: m.Normal}
 		m.reduceManifold(slices.DeleteFunc(points, func(p Point) bool { return p.Gap > touching }), s.flush)
-		s.limitClearance(touching)
+		s.limitClearance(touching + s.give)
 	}
 }
 

@@ -23,7 +23,7 @@ func (s *Scratch) reduceHullManifold(m *Manifold, points []Point, t float64) {
 	}
 	for i := range points {
 		if points[i].Gap > float64(levelSlop*s.slop) {
-			s.limitClearance(points[i].Gap - s.slop)
+			s.limitClearance(points[i].Gap - s.slop + s.give)
 		}
 	}
 }

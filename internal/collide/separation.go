@@ -8,13 +8,14 @@ type separation struct {
 	normal   vec // unit, from a to b
 	gap      float64
 	onA, onB vec
+	inset    float64 // how far the two can at least slide before other features are the closest; it may be left 0
 }
 
-func (p separation) flipped() separation { return separation{p.normal.Neg(), p.gap, p.onB, p.onA} }
+func (p *separation) flip() { p.normal, p.onA, p.onB = p.normal.Neg(), p.onB, p.onA }
 
-// skinned turns the separation of two cores into that of the pieces.
-func (p separation) skinned(a, b float64) separation {
-	return separation{p.normal, p.gap - a - b, p.onA.AddScaled(p.normal, a), p.onB.AddScaled(p.normal, -b)}
+// addSkins turns the separation of two cores into that of the pieces.
+func (p *separation) addSkins(a, b float64) {
+	p.gap, p.onA, p.onB = p.gap-a-b, p.onA.AddScaled(p.normal, a), p.onB.AddScaled(p.normal, -b)
 }
 
 // between returns the separation of two points, along fallback if they are within tiny of each other.
@@ -22,54 +23,47 @@ func between(a, b, fallback vec, tiny float64) separation {
 	d := b.Sub(a)
 	length := d.Len()
 	if length <= tiny {
-		return separation{fallback, 0, a, b}
+		return separation{normal: fallback, onA: a, onB: b}
 	}
-	return separation{d.Scale(1 / length), length, a, b}
+	return separation{normal: d.Scale(1 / length), gap: length, onA: a, onB: b}
 }
 
 // above returns the separation of a point that is gap above a face.
 func above(point, normal vec, gap float64) separation {
-	return separation{normal, gap, point.AddScaled(normal, -gap), point}
+	return separation{normal: normal, gap: gap, onA: point.AddScaled(normal, -gap), onB: point}
 }
 
 // separate returns the separation of a and b. A gap above limit may be only a lower bound along
 // its normal, with no meaning in its points.
-func (s *Scratch) separate(a, b *piece, limit float64) separation {
+func (s *Scratch) separate(a, b *piece, limit float64) (found separation) {
 	if a.kind < b.kind {
-		return s.separate(b, a, limit).flipped()
+		found = s.separate(b, a, limit)
+		found.flip()
+	} else if !found.inClosedForm(a, b, limit) {
+		var part piece
+		a, b = cropLarger(a, b, &part)
+		found = s.gjk(a, b, limit+a.skin+b.skin)
+		found.addSkins(a.skin, b.skin)
 	}
-	if b.kind == ball && a.kind != hull {
-		return a.toPoint(b.pos).skinned(a.skin, b.skin)
-	}
-	var found separation
-	ok := false
-	switch a.kind {
-	case capsule, declared:
-		if a.isTube && b.isTube {
-			found, ok = tubes(a, b)
-		}
-	case box:
-		found, ok = overBoxFace(a, b, limit)
-	case triangle:
-		if b.kind == capsule {
-			found, ok = triangleCapsule(a, b)
-		}
-	}
-	if ok {
-		return found
-	}
-	limit += a.skin + b.skin
+	return found
+}
+
+// inClosedForm is [Scratch.separate] for the pairs and poses that need no search, and reports false for others. b is not of a later kind than a.
+func (p *separation) inClosedForm(a, b *piece, limit float64) (ok bool) {
 	switch {
-	case a.kind == box && a.size > cropAbove*b.size:
-		part := a.cropped(b)
-		found = s.gjk(&part, b, limit)
-	case b.kind == box && b.size > cropAbove*a.size:
-		part := b.cropped(a)
-		found = s.gjk(a, &part, limit)
-	default:
-		found = s.gjk(a, b, limit)
+	case a.kind == hull:
+	case b.kind == ball:
+		*p, ok = a.toPoint(b.pos), true
+		p.addSkins(a.skin, b.skin)
+	case a.kind == box:
+		ok = p.overBoxFace(a, b, limit)
+	case a.isTube && b.isTube:
+		*p, ok = tubes(a, b)
+	case a.kind == triangle && b.kind == capsule:
+		*p, ok = triangleCapsule(a, b)
+		p.addSkins(0, b.skin)
 	}
-	return found.skinned(a.skin, b.skin)
+	return ok
 }
 
 // toPoint returns the separation of p's core from a point. p is not a hull.
@@ -98,9 +92,9 @@ func (p *piece) toPoint(point vec) separation {
 	}
 	height := point.Sub(p.tri.v[0]).Dot(p.tri.normal)
 	if height < 0 {
-		return separation{p.tri.normal.Neg(), -height, on, point}
+		return separation{normal: p.tri.normal.Neg(), gap: -height, onA: on, onB: point}
 	}
-	return separation{p.tri.normal, height, on, point}
+	return separation{normal: p.tri.normal, gap: height, onA: on, onB: point}
 }
 
 // nearestBoxFace returns the face of a box that the local point c is highest above, and that height.
@@ -118,16 +112,15 @@ func nearestBoxFace(c, half vec) (normal vec, height float64) {
 // overBoxFace tries the face of the box a that b's centre is highest above. That face's gap is a
 // lower bound on the separation, and the separation of b's lowest point from the box is an upper
 // one. So if that point is nearest to the same face, the two meet.
-func overBoxFace(a, b *piece, limit float64) (separation, bool) {
+func (p *separation) overBoxFace(a, b *piece, limit float64) bool {
 	face, _ := nearestBoxFace(a.local(b.pos), a.half)
 	normal := apply(&a.axes, face)
 	low := b.lowest(normal)
 	c := a.local(low)
 	gap := c.Dot(face) - a.half.Dot(face.Abs())
 	sides := c.Abs().Sub(a.half).Mul(splat(1).Sub(face.Abs())).Sub(face.Abs().Scale(math.MaxFloat32))
-	depth := min(gap, 0)
-	inside := sides.X <= depth && sides.Y <= depth && sides.Z <= depth && c.Dot(face) >= 0
-	return above(low, normal, gap), inside || gap > limit
+	p.normal, p.gap, p.onA, p.onB, p.inset = normal, gap, low.AddScaled(normal, -gap), low, -max(sides.X, sides.Y, sides.Z)
+	return p.inset >= max(-gap, 0) && c.Dot(face) >= 0 || gap > limit
 }
 
 // tubes separates two capsules, or any two tubes, such as cylinders, that meet side to side.
@@ -139,7 +132,8 @@ func tubes(a, b *piece) (separation, bool) {
 	if across.LenSq() < exactness*exactness {
 		across = a.axes.X
 	}
-	found := between(p, q, across.Unit(), precision(a, b)).skinned(a.half.X, b.half.X)
+	found := between(p, q, across.Unit(), precision(a, b))
+	found.addSkins(a.half.X, b.half.X)
 	return found, a.meetsSideOn(p, found) && b.meetsSideOn(q, found)
 }
 
@@ -153,7 +147,7 @@ func (p *piece) meetsSideOn(on vec, found separation) bool {
 	return math.Abs(found.normal.Dot(p.axes.Y)) <= exactness && toCap >= -found.gap
 }
 
-// triangleCapsule separates a triangle from a capsule whose axis does not touch it.
+// triangleCapsule separates a triangle from the axis of a capsule, if that does not touch it.
 func triangleCapsule(a, b *piece) (separation, bool) {
 	t := a.tri
 	from, to := b.ends()
@@ -167,7 +161,7 @@ func triangleCapsule(a, b *piece) (separation, bool) {
 			return best, false
 		}
 	} else if best.gap == math.Abs(low) {
-		return best.skinned(0, b.skin), best.gap > precision(a, b)
+		return best, best.gap > precision(a, b)
 	}
 	if other := a.toPoint(to); other.gap < best.gap {
 		best = other
@@ -178,5 +172,5 @@ func triangleCapsule(a, b *piece) (separation, bool) {
 			best = between(p, q, t.normal, 0)
 		}
 	}
-	return best.skinned(0, b.skin), best.gap > precision(a, b)
+	return best, best.gap > precision(a, b)
 }

@@ -59,6 +59,15 @@ func Ball(radius float64) Solid {
 	return Solid{kind: ball, inner: radius, outer: radius, skin: radius, half: vec{X: radius, Z: radius}}
 }
 
+// set is solidOf without a copy, for the commonest parts of a compound.
+func (s *Solid) set(part shape.Shape) {
+	if b, ok := part.(shape.Box); ok && s.kind == box {
+		s.inner, s.outer, s.half = min(b.Half.X, b.Half.Y, b.Half.Z), b.Half.Len(), b.Half
+	} else {
+		*s = solidOf(part)
+	}
+}
+
 // solidOf prepares a valid shape.
 func solidOf(s shape.Shape) Solid {
 	switch s := s.(type) {
@@ -106,7 +115,6 @@ func capsuleOf(s shape.Capsule) Solid {
 	return Solid{kind: capsule, isAxial: true, isTube: true, inner: s.Radius, outer: s.Radius + s.HalfHeight, skin: s.Radius, half: half}
 }
 
-func (s *Solid) hull() *geometry.Hull { return (*geometry.Hull)(s.data.(*shape.Hull)) }
 func (s *Solid) mesh() geometry.Surface {
 	if m, ok := s.data.(*shape.Mesh); ok {
 		return (*geometry.Mesh)(m).Surface()
@@ -115,6 +123,12 @@ func (s *Solid) mesh() geometry.Surface {
 }
 func (s *Solid) compound() *geometry.Compound[shape.Shape] {
 	return (*geometry.Compound[shape.Shape])(s.data.(*shape.Compound))
+}
+
+// Hull returns the hull that s is, or nil.
+func (s *Solid) Hull() *geometry.Hull {
+	h, _ := s.data.(*shape.Hull)
+	return (*geometry.Hull)(h)
 }
 
 // Inner returns the radius of the ball that fits inside s: that of its [Core],
@@ -141,7 +155,7 @@ func (s *Solid) Cores(dst []Core) []Core {
 	case declared:
 		return append(dst, Core{s.convex.Centre(s.half), s.inner})
 	case hull:
-		return append(dst, Core{s.hull().Centroid(), s.inner})
+		return append(dst, Core{s.Hull().Centroid(), s.inner})
 	case compound:
 		var part Solid
 		for _, p := range s.compound().Parts() {

@@ -18,10 +18,11 @@ type relativeMotion struct {
 	swingA, swingB float64
 	leverA, leverB float64
 
-	travel  float64   // the shift and both swings
-	swapped bool      // the floor is part of what is B in the manifolds
-	turned  bool      // the working axes are not the world's
-	axes    geom.Quat // from the working axes to the world's, if turned
+	travel       float64 // the shift and both swings
+	isFloorFixed bool
+	swapped      bool      // the floor is part of what is B in the manifolds
+	turned       bool      // the working axes are not the world's
+	axes         geom.Quat // from the working axes to the world's, if turned
 }
 
 // path is where the mover's origin goes in the pass: from lift to lift + shift.
@@ -112,6 +113,15 @@ func (g *relativeMotion) closing(now *instant, normal vec) float64 {
 	return rate
 }
 
+// isTumbling reports whether turning makes up much of the travel.
+func (g *relativeMotion) isTumbling() bool { return g.travel < tumbleSwings*(g.swingA+g.swingB) }
+
+// staysWithin reports whether the closest features of a separation stay so through the pass. Its plane is then as good as a sweep.
+func (g *relativeMotion) staysWithin(found *separation) bool {
+	room := found.inset - g.swingA - g.swingB
+	return room > 0 && g.shift.Reject(found.normal).LenSq() < room*room && g.turnA.LenSq()+g.turnB.LenSq() < straightTurn*straightTurn
+}
+
 // remaining returns how far the mover's point has yet to go in the pass, as the floor sees it.
 func (g *relativeMotion) remaining(now *instant, point vec) vec {
 	return now.shift.Add(g.turnB.Cross(point.Sub(now.origin))).Sub(g.turnA.Cross(point.Sub(g.pivot))).Scale(1 - now.t)
@@ -120,19 +130,23 @@ func (g *relativeMotion) remaining(now *instant, point vec) vec {
 // timeOfImpact returns when, before limit, b comes to touch a on the path p. This is conservative advancement (Mirtich, 1996):
 // it steps by the longest time in which the gap cannot close, so it never steps through anything.
 // Without a turn that is Newton's method on a convex function, and takes very few steps.
-func (s *Scratch) timeOfImpact(a, b *piece, p path, limit float64) (t float64, found separation, hit bool) {
+func (s *Scratch) timeOfImpact(found *separation, a, b *piece, w *Witness, p path, limit float64) (t float64, hit bool) {
 	g := &s.motion
 	near := max(float64(hitSlop*s.slop), float64(castTouch*min(a.size, b.size)))
 	var moved piece
 	for step := range maxAdvances {
 		now := g.move(&moved, b, p, t)
-		found = s.separate(a, &moved, float64((limit-t)*(g.travel+p.shift.Sub(g.shift).Len()))+near)
-		rate := g.closing(&now, found.normal)
-		if !(rate > 0) {
-			return 0, found, false
-		}
 		if step == patientSteps {
 			near = max(near, float64(lateHitSlop*s.slop))
+		}
+		enough := near
+		if step == maxAdvances-1 {
+			enough = math.Inf(1) // its points will be needed
+		}
+		s.follow(found, a, &moved, w, enough)
+		rate := g.closing(&now, found.normal)
+		if !(rate > 0) {
+			return 0, false
 		}
 		if found.gap <= near || step == maxAdvances-1 {
 			break
@@ -140,10 +154,10 @@ func (s *Scratch) timeOfImpact(a, b *piece, p path, limit float64) (t float64, f
 		// Stopping just short keeps the pieces apart, where the direction between them is plain.
 		t += (found.gap - float64(near/2)) / rate
 		if !(t <= limit) {
-			return 0, found, false
+			return 0, false
 		}
 	}
-	return t, found, true
+	return t, true
 }
 
 // collect appends the points of the patch to s.points as the solver is to see them, and returns

@@ -38,6 +38,12 @@ const (
 	// It is several times flushSlop, so that it clears whatever is flush with the plane.
 	liftSlop = 1.0 / 4
 
+	// An overlap is followed from its last features up to followedSlop, and on a face up to followedShare of the lesser inner radius.
+	followedSlop, followedShare = 2, 0.25
+
+	// A loose body has no ledge of more than about 15° for a contact that is farther from the edge of a face than insetSlop, plus insetGaps times its gap.
+	insetSlop, insetGaps = 2, 4
+
 	// sagSlop is how far a point may lie below the plane of a manifold's points and still be left out of it.
 	sagSlop = 1.0 / 4
 
@@ -50,6 +56,26 @@ const (
 // restingMargins, a multiple of Approach.Margin, is the overlap beyond which a shape is being pushed out of another and
 // not resting on it.
 const restingMargins = 8
+
+// curvedError is the share of their travel in a pass by which the gap of curved shapes may be out, since GJK closes in on them slowly.
+const curvedError = 1e-3
+
+// These are for pairs that keep their manifolds for longer than the margin; see Approach.Keep.
+const (
+	// Their give is giveShare of that excess, up to thickShare of the lesser inner radius, and up to their
+	// travel in givePasses, so that a hull which has nearly stopped rocking is not kept going by what it sinks into.
+	giveShare, thickShare, givePasses = 0.7, 0.75, 4
+	// runUpSlop, a multiple of Approach.Slop, is how deep one may slide into a gentle rise of a mesh before it is tested again.
+	runUpSlop = 2
+	// A pair tumbles if its travel is less than tumbleSwings times that from turning. It is then swept only from tumbleKeep of Keep.
+	tumbleSwings, tumbleKeep = 3, 0.5
+)
+
+// slowestShare of their travel is the least that two pieces are taken to be closing by, whichever way they go.
+const slowestShare = 0.25
+
+// fairShare of the true distance is a lower bound that is not worth improving.
+const fairShare = 0.75
 
 // Angles.
 const (
@@ -68,6 +94,12 @@ const (
 	// cornerCos is for two faces that are a floor and a wall, not two facets of one curve: 60°.
 	cornerCos = 0.5
 
+	// rimCos is for a cap that is tilted so far that only one point of its rim can touch: 26°.
+	rimCos = 0.9
+
+	// straightTurn, in radians, is a turn in which the points of a piece move in straight lines, near enough.
+	straightTurn = 0.05
+
 	// tieBreak skews the choice among a manifold's points, so that those of a symmetrical patch do not
 	// tie and leave it to rounding. It gives up no more than this share of the patch's width.
 	tieBreak = 0.01
@@ -80,6 +112,7 @@ const (
 const (
 	maxManifolds = 8 // a mover wedged more ways than this is held by the deepest
 	maxGJKSteps  = 64
+	maxLifts     = 6
 	maxEPASteps  = 64
 	maxAdvances  = 128
 	patientSteps = 12

@@ -1,6 +1,7 @@
 package collide
 
 import (
+	"math"
 	"slices"
 
 	"github.com/fulcrum/fulcrum/geom"
@@ -13,6 +14,15 @@ func apply(m *geom.Mat3, v vec) vec { return m.X.Scale(v.X).AddScaled(m.Y, v.Y).
 
 // unapply returns mᵀ·v.
 func unapply(m *geom.Mat3, v vec) vec { return vec{X: m.X.Dot(v), Y: m.Y.Dot(v), Z: m.Z.Dot(v)} }
+
+// setAxes is Quat.Mat3 without copying a matrix, which Go does through memory.
+func setAxes(m *geom.Mat3, q geom.Quat) {
+	x, y, z := q.X+q.X, q.Y+q.Y, q.Z+q.Z
+	xx, yy, zz := float64(q.X*x), float64(q.Y*y), float64(q.Z*z)
+	xy, xz, yz := float64(q.X*y), float64(q.X*z), float64(q.Y*z)
+	wx, wy, wz := float64(q.W*x), float64(q.W*y), float64(q.W*z)
+	m.X, m.Y, m.Z = vec{X: 1 - (yy + zz), Y: xy + wz, Z: xz - wy}, vec{X: xy - wz, Y: 1 - (xx + zz), Z: yz + wx}, vec{X: xz + wy, Y: yz - wx, Z: 1 - (xx + yy)}
+}
 
 // span returns the half-extents of a box of the given half-extents once it is turned to axes.
 func span(axes *geom.Mat3, half vec) vec {
@@ -31,6 +41,22 @@ func extend[T any](list *[]T) *T {
 }
 
 func splat(x float64) vec { return vec{X: x, Y: x, Z: x} }
+
+func signBit(x float64) int32 { return int32(math.Float64bits(x) >> 63) }
+
+// positive returns v with zero in place of each negative part, and takes no branch.
+func positive(v vec) vec { return v.Add(v.Abs()).Scale(0.5) }
+
+// signed returns v with the signs of like.
+func signed(v, like vec) vec {
+	return vec{X: math.Copysign(v.X, like.X), Y: math.Copysign(v.Y, like.Y), Z: math.Copysign(v.Z, like.Z)}
+}
+
+// flipped returns v with the sign changed on each axis whose bit is set.
+func flipped(v vec, axes int32) vec {
+	flip := func(x float64, bit int32) float64 { return math.Float64frombits(math.Float64bits(x) ^ uint64(bit)<<63) }
+	return vec{X: flip(v.X, axes), Y: flip(v.Y, axes>>1), Z: flip(v.Z, axes>>2)}
+}
 
 func clamp(x, lo, hi float64) float64 {
 	if x < lo {

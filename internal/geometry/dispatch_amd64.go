@@ -2,7 +2,10 @@
 
 package geometry
 
-import "github.com/fulcrum/fulcrum/internal/simd"
+import (
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/simd"
+)
 
 func (w *walk) nextFastest(nodes []node, limit float64) link {
 	if !simd.AVX2 {
@@ -34,4 +37,18 @@ func (t *BVH) overlapFastest(box *[2][3]float32, found []int32) []int32 {
 		found = append(found, t.leaf(link(l))...)
 	}
 	return found
+}
+
+func farthestFastest(quads []quad, d geom.Vec3) int32 {
+	if !simd.AVX2 {
+		return farthestGo(quads, d)
+	}
+	return farthestAVX2(&quads[0].x[0], len(quads), d.X, d.Y, d.Z)
+}
+
+func belowFastest(quads []quad, c *cone) uint64 {
+	if !simd.AVX2 {
+		return belowGo(quads, c)
+	}
+	return belowAVX2(&quads[len(quads)-1].x[0], len(quads), &c.apex.X)
 }

@@ -2,6 +2,8 @@
 
 package geometry
 
+import "github.com/fulcrum/fulcrum/geom"
+
 func (w *walk) nextFastest(nodes []node, limit float64) link { return w.nextGo(nodes, limit) }
 
 func (m *Mesh) castFastest(r *ray, limit float64) (float64, int32) { return m.castGo(r, limit) }
@@ -9,3 +11,7 @@ func (m *Mesh) castFastest(r *ray, limit float64) (float64, int32) { return m.ca
 func (t *BVH) overlapFastest(box *[2][3]float32, found []int32) []int32 {
 	return t.overlapGo(box, found)
 }
+
+func farthestFastest(quads []quad, d geom.Vec3) int32 { return farthestGo(quads, d) }
+
+func belowFastest(quads []quad, c *cone) uint64 { return belowGo(quads, c) }

@@ -517,3 +517,112 @@ DATA packings<>+244(SB)/4, $0x00000001
 DATA packings<>+248(SB)/4, $0x00000002
 DATA packings<>+252(SB)/4, $0x00000003
 GLOBL packings<>(SB), RODATA|NOPTR, $256
+
+DATA firstNumbers<>+0(SB)/8, $0x0000000000000000
+DATA firstNumbers<>+8(SB)/8, $0x0000000000000001
+DATA firstNumbers<>+16(SB)/8, $0x0000000000000002
+DATA firstNumbers<>+24(SB)/8, $0x0000000000000003
+GLOBL firstNumbers<>(SB), RODATA|NOPTR, $32
+
+DATA fours<>+0(SB)/8, $0x0000000000000004
+DATA fours<>+8(SB)/8, $0x0000000000000004
+DATA fours<>+16(SB)/8, $0x0000000000000004
+DATA fours<>+24(SB)/8, $0x0000000000000004
+GLOBL fours<>(SB), RODATA|NOPTR, $32
+
+DATA untagged<>+0(SB)/8, $0xffffffffffffff80
+DATA untagged<>+8(SB)/8, $0xffffffffffffff80
+DATA untagged<>+16(SB)/8, $0xffffffffffffff80
+DATA untagged<>+24(SB)/8, $0xffffffffffffff80
+GLOBL untagged<>(SB), RODATA|NOPTR, $32
+
+DATA minusInfinity<>+0(SB)/8, $0xfff0000000000000
+DATA minusInfinity<>+8(SB)/8, $0xfff0000000000000
+DATA minusInfinity<>+16(SB)/8, $0xfff0000000000000
+DATA minusInfinity<>+24(SB)/8, $0xfff0000000000000
+GLOBL minusInfinity<>(SB), RODATA|NOPTR, $32
+
+// func farthestAVX2(quads *float64, count int, x float64, y float64, z float64) (tagged int32)
+// Requires: AVX, AVX2
+TEXT ·farthestAVX2(SB), NOSPLIT, $0-44
+	MOVQ         quads+0(FP), AX
+	MOVQ         count+8(FP), CX
+	VBROADCASTSD x+16(FP), Y0
+	VBROADCASTSD y+24(FP), Y1
+	VBROADCASTSD z+32(FP), Y2
+	VMOVDQU      firstNumbers<>+0(SB), Y3
+	VMOVDQU      minusInfinity<>+0(SB), Y4
+
+quad:
+	VMULPD       (AX), Y0, Y5
+	VMULPD       32(AX), Y1, Y6
+	VADDPD       Y6, Y5, Y5
+	VMULPD       64(AX), Y2, Y6
+	VADDPD       Y6, Y5, Y5
+	VANDPD       untagged<>+0(SB), Y5, Y5
+	VORPD        Y3, Y5, Y5
+	VMAXPD       Y4, Y5, Y4
+	VPADDQ       fours<>+0(SB), Y3, Y3
+	ADDQ         $0x60, AX
+	DECQ         CX
+	JNZ          quad
+	VEXTRACTF128 $0x01, Y4, X0
+	VMAXPD       X0, X4, X4
+	VPERMILPD    $0x01, X4, X0
+	VMAXSD       X0, X4, X0
+	VMOVD        X0, AX
+	MOVL         AX, tagged+40(FP)
+	VZEROUPPER
+	RET
+
+DATA unsigned<>+0(SB)/8, $0x7fffffffffffffff
+DATA unsigned<>+8(SB)/8, $0x7fffffffffffffff
+DATA unsigned<>+16(SB)/8, $0x7fffffffffffffff
+DATA unsigned<>+24(SB)/8, $0x7fffffffffffffff
+GLOBL unsigned<>(SB), RODATA|NOPTR, $32
+
+// func belowAVX2(last *float64, count int, cone *float64) (set uint64)
+// Requires: AVX
+TEXT ·belowAVX2(SB), NOSPLIT, $0-32
+	MOVQ         last+0(FP), AX
+	MOVQ         count+8(FP), CX
+	MOVQ         cone+16(FP), DX
+	VBROADCASTSD (DX), Y0
+	VBROADCASTSD 24(DX), Y1
+	VBROADCASTSD 8(DX), Y3
+	VBROADCASTSD 32(DX), Y4
+	VBROADCASTSD 16(DX), Y6
+	VBROADCASTSD 40(DX), Y7
+	VBROADCASTSD 48(DX), Y9
+	XORL         DX, DX
+
+quad:
+	VMOVUPD   (AX), Y2
+	VSUBPD    Y0, Y2, Y2
+	VMOVUPD   32(AX), Y5
+	VSUBPD    Y3, Y5, Y5
+	VMOVUPD   64(AX), Y8
+	VSUBPD    Y6, Y8, Y8
+	VMULPD    Y2, Y1, Y10
+	VMULPD    Y5, Y4, Y11
+	VADDPD    Y11, Y10, Y10
+	VMULPD    Y8, Y7, Y11
+	VADDPD    Y11, Y10, Y10
+	VMULPD    Y2, Y2, Y2
+	VMULPD    Y5, Y5, Y5
+	VADDPD    Y5, Y2, Y2
+	VMULPD    Y8, Y8, Y5
+	VADDPD    Y5, Y2, Y2
+	VANDPD    unsigned<>+0(SB), Y10, Y5
+	VMULPD    Y10, Y5, Y5
+	VMULPD    Y9, Y2, Y2
+	VADDPD    Y2, Y5, Y5
+	VMOVMSKPD Y5, BX
+	SHLQ      $0x04, DX
+	ORQ       BX, DX
+	SUBQ      $0x60, AX
+	DECQ      CX
+	JNZ       quad
+	MOVQ      DX, set+24(FP)
+	VZEROUPPER
+	RET

@@ -8,11 +8,12 @@ import (
 
 // Hull is a convex polyhedron with volume.
 type Hull struct {
-	extent      extent
+	quads       []quad // the vertices again
 	vertices    []geom.Vec3
 	faces       []Face
+	facesAt     []int32 // where the faces round each vertex begin in this same list, where the last end, and then those faces
 	edges       []Edge
-	edgesAt     [][]int32
+	extent      extent
 	adjacent    [][]int32 // by vertex, along edges and across faces; only if there are enough to climb
 	extremes    [6]int32  // the farthest vertices along the axes
 	mass        Mass
@@ -43,8 +44,8 @@ func (h *Hull) Faces() []Face { return h.faces }
 // Edges returns each edge once.
 func (h *Hull) Edges() []Edge { return h.edges }
 
-// EdgesAt returns the edges that meet at vertex v.
-func (h *Hull) EdgesAt(v int32) []int32 { return h.edgesAt[v] }
+// FacesAt returns the faces that meet at vertex v.
+func (h *Hull) FacesAt(v int32) []int32 { return h.facesAt[h.facesAt[v]:h.facesAt[v+1]] }
 
 // Centroid returns the centre of the volume.
 func (h *Hull) Centroid() geom.Vec3 { return h.mass.Centre }
@@ -61,20 +62,9 @@ func (h *Hull) Bounds() (lo, hi geom.Vec3) { return h.extent.lo, h.extent.hi }
 // Mass returns the volume, centroid and inertia.
 func (h *Hull) Mass() Mass { return h.mass }
 
-// climbAbove is the number of vertices above which walking the edges beats trying them all.
-const climbAbove = 48
-
-// Support is the support mapping. It returns a vertex that is farthest along direction.
-func (h *Hull) Support(direction geom.Vec3) int32 {
+// climb is [Hull.Support] for a hull of many vertices.
+func (h *Hull) climb(direction geom.Vec3) int32 {
 	best, most := int32(0), math.Inf(-1)
-	if h.adjacent == nil {
-		for v, p := range h.vertices {
-			if d := p.Dot(direction); d > most {
-				best, most = int32(v), d
-			}
-		}
-		return best
-	}
 	// Hill climbing: on a convex solid a local maximum is the global one. The climb follows the exact hull's triangles,
 	// since going only round the slightly bent faces can end on a false one.
 	for candidates := h.extremes[:]; ; candidates = h.adjacent[best] {

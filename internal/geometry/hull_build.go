@@ -46,7 +46,8 @@ func NewHull(points []geom.Vec3) (*Hull, error) {
 	h := &Hull{source: append([]geom.Vec3(nil), points...)}
 	number := h.addEdges(points, solid, patchOf)
 	h.addFaces(patches)
-	if len(h.vertices) > climbAbove {
+	h.quads = quadsOf(h.vertices)
+	if len(h.vertices) > mostScanned {
 		h.prepareClimb(solid, number)
 	}
 	h.measure()
@@ -56,25 +57,29 @@ func NewHull(points []geom.Vec3) (*Hull, error) {
 // addEdges keeps the edges of solid that part two patches, and their vertices.
 // It returns the vertex number of each point that is kept.
 func (h *Hull) addEdges(points []geom.Vec3, solid *polytope, patchOf []int32) []int32 {
-	edgesAt := make([][]int32, len(points))
+	facesAt := make([][]int32, len(points))
 	for i, f := range solid.facets {
 		for k, next := range f.across {
 			a, b := f.corners[k], f.corners[(k+1)%3]
 			if patchOf[i] < patchOf[next] {
-				e := int32(len(h.edges))
-				edgesAt[a], edgesAt[b] = append(edgesAt[a], e), append(edgesAt[b], e)
+				facesAt[a], facesAt[b] = append(facesAt[a], patchOf[i]), append(facesAt[b], patchOf[next])
 				h.edges = append(h.edges, Edge{[2]int32{a, b}, [2]int32{patchOf[i], patchOf[next]}})
 			}
 		}
 	}
 	number := make([]int32, len(points))
-	packed := make([]int32, 0, 2*len(h.edges))
-	for i, edges := range edgesAt {
-		if len(edges) > 0 {
+	for i, faces := range facesAt {
+		if len(faces) > 0 {
 			number[i] = int32(len(h.vertices))
 			h.vertices = append(h.vertices, points[i])
-			packed = append(packed, edges...)
-			h.edgesAt = append(h.edgesAt, packed[len(packed)-len(edges):len(packed):len(packed)])
+		}
+	}
+	h.facesAt = make([]int32, len(h.vertices)+1, len(h.vertices)+1+2*len(h.edges))
+	h.facesAt[0] = int32(len(h.facesAt))
+	for i, faces := range facesAt {
+		if len(faces) > 0 {
+			h.facesAt = append(h.facesAt, faces...)
+			h.facesAt[number[i]+1] = int32(len(h.facesAt))
 		}
 	}
 	for i, e := range h.edges {
@@ -83,10 +88,14 @@ func (h *Hull) addEdges(points []geom.Vec3, solid *polytope, patchOf []int32) []
 	return number
 }
 
-// prepareClimb records what [Hull.Support] needs to walk over the hull.
+// prepareClimb records what [Hull.climb] needs to walk over the hull.
 func (h *Hull) prepareClimb(solid *polytope, number []int32) {
 	for i, axis := range [...]geom.Vec3{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}, {Z: 1}, {Z: -1}} {
-		h.extremes[i] = h.Support(axis)
+		for v, p := range h.vertices {
+			if p.Dot(axis) > h.vertices[h.extremes[i]].Dot(axis) {
+				h.extremes[i] = int32(v)
+			}
+		}
 	}
 	h.adjacent = make([][]int32, len(h.vertices))
 	for _, f := range solid.facets {

@@ -87,7 +87,7 @@ func soundHull(t *testing.T, points []geom.Vec3) *Hull {
 	for i, e := range h.Edges() {
 		a, b := e.Vertices[0], e.Vertices[1]
 		if e.Faces != [2]int32{faceAlong[[2]int32{a, b}], faceAlong[[2]int32{b, a}]} ||
-			!slices.Contains(h.EdgesAt(a), int32(i)) || !slices.Contains(h.EdgesAt(b), int32(i)) {
+			!slices.Contains(h.FacesAt(a), e.Faces[0]) || !slices.Contains(h.FacesAt(b), e.Faces[0]) {
 			t.Fatalf("edge %d disagrees with its faces or vertices", i)
 		}
 	}

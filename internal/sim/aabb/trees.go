@@ -167,7 +167,14 @@ func (t *Trees) AreApart(a, b body.Body, time float64) bool {
 		onGround := t.OverGround(a.AABB, time)
 		return !onGround.Overlaps(&b.AABB)
 	}
-	return !a.AABB.Overlaps(&b.AABB)
+	return !a.AABB.Overlaps(&b.AABB) || AreOutOfReach(a, b)
+}
+
+// AreOutOfReach reports whether the bounding spheres of two awake bodies cannot meet while they keep their AABBs.
+func AreOutOfReach(a, b body.Body) bool {
+	below, above := a.FatBounds.Lo.Sub(b.FatBounds.Hi), b.FatBounds.Lo.Sub(a.FatBounds.Hi)
+	twice, reach := below.Add(below.Abs()).Add(above.Add(above.Abs())), 2*(a.Outer+b.Outer+a.Margin+b.Margin)
+	return twice.LenSq() > reach*reach
 }
 
 // Recentre brings the origins of the ground's frame and the drifting one back to the bubble's, if either

@@ -14,16 +14,19 @@ import (
 // Properties are a body's traits, and the sizes and mass properties that follow from them. Bodies that are alike
 // share one record, which halves their memory and keeps it in the cache.
 type Properties struct {
-	Traits
+	// The narrow phase reads as far as the Material of the Traits.
+	Solid        collide.Solid
 	Margin       float64 // within which it makes speculative contacts
 	Inner, Outer float64 // the radii of the largest ball inside it, and of the least about its origin that holds it
+	Girth        float64 // half its thickness as a whole, which for a compound may be far more than that of its thinnest part
+	Tumbling     tumble.Shape
+	IsIsotropic  bool // its inertia is the same about every axis
+	Traits
+
 	layout.MassProperties
-	IsIsotropic                   bool      // its inertia is the same about every axis
 	hasPrincipalAxes              bool      // Moments are its principal ones, and are those of a real body
 	LocalInvInertia, LocalInertia geom.Mat3 // in its own axes
 	lopsided                      float64   // 1, unless it is given moments of inertia that no real body has
-	Tumbling                      tumble.Shape
-	Solid                         collide.Solid
 	unit                          unitInertia
 }
 
@@ -40,12 +43,16 @@ var noProperties = Properties{Margin: largestMargin}
 func measure(t *Traits, solid collide.Solid) Properties {
 	p := Properties{Traits: *t, Solid: solid, Margin: largestMargin, lopsided: 1, IsIsotropic: true}
 	if p.Shape != nil {
-		p.Inner, p.Outer = p.Solid.Inner(), p.Solid.Outer()
+		p.Inner, p.Outer, p.Girth = p.Solid.Inner(), p.Solid.Outer(), p.Solid.Inner()
 	}
 	if p.Kind == Dynamic {
 		mass, centre, inertia := massAndUnitInertia(t)
 		p.LocalCentre = centre
 		p.measureInertia(inertia)
+		if m := p.unit.moments; p.Inertia == (geom.Vec3{}) {
+			// That of a slab with the same moments.
+			p.Girth = max(p.Inner, math.Sqrt(1.5*max(m.X+m.Y+m.Z-float64(2*max(m.X, m.Y, m.Z)), 0)))
+		}
 		p.weigh(mass)
 		p.restrain()
 		if p.Shape != nil {

@@ -87,6 +87,7 @@ func (s *Stage) searchGround() {
 // search finds the pairs of some queued bodies. It leaves those that are jammed, or may have to be, for [Stage.searchCrowds].
 func (s *Stage) search(t *pass.Task) {
 	crowded := s.crowdings[t.Index][:0]
+	s.Contacts.ByBody.Warm(s.Trees.Queue[t.Lo:t.Hi])
 	for _, slot := range s.Trees.Queue[t.Lo:t.Hi] {
 		if s.Bodies.Details[slot].Jammed {
 			crowded = append(crowded, crowding{slot: slot})
@@ -152,7 +153,10 @@ func (s *Stage) filter(slot body.Slot, t *pass.Task) {
 		isNew[other] = false
 		// Two awake bodies that both search find each other twice.
 		twice := both && other < slot && findsAll(other)
-		if !twice && s.Contacts.MayPair(slot, other) {
+		if twice || both && motions[other].AwakeAt != 0 && aabb.AreOutOfReach(s.Bodies.At(slot), s.Bodies.At(other)) {
+			continue
+		}
+		if s.Contacts.MayPair(slot, other) {
 			t.First = append(t.First, slot, other)
 		}
 	}

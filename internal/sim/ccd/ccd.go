@@ -25,6 +25,8 @@ const (
 	coreShare = 0.5
 	// A body is stuck if it is stopped within stuckShare of its move, and would have turned by stuckTurn radians.
 	stuckShare, stuckTurn = 0.01, 0.5
+	// curvedTurn is the turn in one pass, in radians, from which none of it counts as foreseen.
+	curvedTurn = 0.25
 	// jolt is the change, in m/s, in the speed of a body's surface in one pass, from which it is listed as jolted.
 	jolt = 0.15
 )
@@ -42,7 +44,8 @@ type Stage struct {
 	loop              pass.Loop[Stage]
 	deflected, jolted []body.Slot
 	stops             []stop
-	cores             []collide.Core
+	cores             []collide.Core // of the body that is being swept
+	coreArm           float64        // the farthest of them from its centre of mass
 }
 
 // A stop is the part of a body's move that it must not make.
@@ -92,18 +95,22 @@ func (s *Stage) Sweep() (jolted []body.Slot) {
 func (s *Stage) findDeflected(deflected, jolted, slots []body.Slot, bounced bool) (_, _ []body.Slot) {
 	square := func(x, y, z float32) float32 { return float32(x*x) + float32(y*y) + float32(z*z) }
 	records, entries, links, perPass := s.velocities.Records, s.velocities.Entries, s.Bodies.Links, float32(1/s.pass.H)
+	perCurve := float32(s.pass.H * s.pass.H / (curvedTurn * curvedTurn))
 	for _, slot := range slots {
 		v, w, entry := &records[slot].Velocity.Linear, &records[slot].Velocity.Angular, &entries[slot]
 		change, reach := square(v[0]-entry.Linear[0], v[1]-entry.Linear[1], v[2]-entry.Linear[2]), *entry.Reach()
 		if bounced {
 			change = square(v[0], v[1], v[2])
 		}
-		change += float32(square(w[0], w[1], w[2]) * float32(reach*reach))
-		limit := *entry.CCDThreshold() * perPass
-		if change <= limit*limit && change <= jolt*jolt || !(change < body.Fastest*body.Fastest) {
+		spin, reachSq := square(w[0], w[1], w[2]), float32(reach*reach)
+		most, limit := change+float32(spin*reachSq), *entry.CCDThreshold()*perPass
+		if most <= limit*limit && most <= jolt*jolt || !(most < body.Fastest*body.Fastest) {
 			continue
 		}
-		if change > limit*limit {
+		// The spin that it had was foreseen. Its contacts, which see straight lines, miss only the curve of that.
+		curved := float32(spin * float32(spin*perCurve))
+		unforeseen := square(w[0]-entry.Angular[0], w[1]-entry.Angular[1], w[2]-entry.Angular[2]) + curved
+		if most > limit*limit && (bounced || change+float32(unforeseen*reachSq) > limit*limit) {
 			deflected = append(deflected, slot)
 		}
 		if !bounced && (len(jolted) == 0 || links[jolted[len(jolted)-1]].Island != links[slot].Island) {
@@ -157,7 +164,10 @@ func (s *Stage) sweep(slot body.Slot) (stop, bool) {
 		obstacles.OneOf &^= aabb.JammedTag
 	}
 	w.Found = s.Trees.Movers.UpTo(math.MaxInt, s.Trees.OnGround(w.Found[:0], &onGround), &drifting, obstacles)
-	s.cores = b.Solid.Cores(s.cores[:0])
+	s.cores, s.coreArm = b.Solid.Cores(s.cores[:0]), 0
+	for _, core := range s.cores {
+		s.coreArm = max(s.coreArm, core.Centre.Sub(b.LocalCentre).Len())
+	}
 	for _, other := range w.Found {
 		s.integrator.UndoCoasting(other)
 	}
@@ -205,6 +215,9 @@ func (s *Stage) firstImpact(slot body.Slot, move body.Twist, dynamic, whole bool
 				first, lost = hit.Fraction, body.Twist{}.AddScaled(relative, 1-hit.Fraction)
 			}
 		}
+		if s.isOutOfReach(slot, o, relative) {
+			continue
+		}
 		for _, core := range s.cores {
 			if fraction := sweepCore(&w.Collide, b, other, core, relative); fraction < first {
 				first, lost = fraction, body.Twist{}.AddScaled(relative, 1-fraction)
@@ -220,6 +233,17 @@ func (s *Stage) firstImpact(slot body.Slot, move body.Twist, dynamic, whole bool
 	return lost, first
 }
 
+// isOutOfReach reports whether a move is too short to take any core of a body to another, since each is some way under its surface.
+func (s *Stage) isOutOfReach(slot, other body.Slot, move body.Twist) bool {
+	b := s.Bodies.At(slot)
+	room := float64((1-coreShare)*b.Inner) - move.Linear.Len() - float64(move.Angular.Len()*s.coreArm) - body.Slop(b.Margin)
+	if room <= 0 {
+		return false
+	}
+	p := s.Contacts.Between(slot, other)
+	return p == 0 || s.Contacts.LeastGap(p) > -room
+}
+
 // pierces reports whether a body is deeper in another than it is thick.
 func (s *Stage) pierces(slot, into body.Slot) bool {
 	b, p := s.Bodies.At(slot), s.Contacts.Between(slot, into)
@@ -232,6 +256,10 @@ func sweepCore(w *collide.Scratch, b, other body.Body, core collide.Core, move b
 	const chord, mostChords = 0.5, 32
 	ball, target := collide.Ball(coreShare*core.Radius), other.Placed()
 	arm, chords := b.Pose.Rotation.Rotate(core.Centre).Sub(b.Arm), 1.0
+	reach := other.Outer + core.Radius + move.Linear.Len() + float64(move.Angular.Len()*arm.Len())
+	if b.Centre().Add(arm).Sub(other.Pose.Position).LenSq() > reach*reach {
+		return 1
+	}
 	if arm != (geom.Vec3{}) {
 		chords = min(max(math.Ceil(move.Angular.Len()/chord), 1), mostChords)
 	}

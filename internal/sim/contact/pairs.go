@@ -8,6 +8,7 @@ import (
 	"github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/collide"
 	"github.com/fulcrum/fulcrum/internal/room"
 	"github.com/fulcrum/fulcrum/internal/sim/body"
 	"github.com/fulcrum/fulcrum/internal/sim/island"
@@ -26,9 +27,12 @@ type Pair struct {
 	TurnedA, TurnedB float64
 	LeverA, LeverB   float32 // how far a radian of each one's turning moves the surfaces that face
 	Budget           float32
-	MostTurn         float32 // of either
+	MostTurn         float32 // of either, for its manifolds to stay good
+	// Passing is the share of a move that is spent whichever way it goes. It is less than 1 if the witness has a plane between the two.
+	Passing float32
 
-	last lastTouch
+	Witness collide.Witness
+	last    lastTouch
 
 	First     solver.ID // of its contacts
 	activeAt  int32     // index in its list of active pairs, plus one; 0: not there
@@ -109,7 +113,7 @@ func (s *Store) AddPair(a, b body.Slot) int32 {
 	if x, y := s.bodies.At(a), s.bodies.At(b); y.Sensor || !x.Sensor && (y.Kind < x.Kind || y.Kind == x.Kind && b < a) {
 		a, b = b, a
 	}
-	p := s.Pairs.Add(Pair{A: a, B: b, Budget: Due, Sensor: s.bodies.At(a).Sensor})
+	p := s.Pairs.Add(Pair{A: a, B: b, Budget: Due, Passing: 1, Sensor: s.bodies.At(a).Sensor})
 	s.ByBody.Add(p, a, b)
 	return p
 }
@@ -127,7 +131,7 @@ func (s *Store) RemovePair(p int32) {
 
 // MakeDue has the narrow phase run on a pair in the next pass.
 func (s *Store) MakeDue(p *Pair) {
-	p.Budget = Due
+	p.Budget, p.Passing = Due, 1
 	if p.activeAt != 0 && !p.Sensor {
 		s.Solid[p.activeAt-1].Until = Due
 	}

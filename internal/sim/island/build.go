@@ -128,7 +128,7 @@ func (b *Builder) surveyStacks(s *Set, gravity geom.Vec3) {
 		sizes, offset := bodies.PropertiesOf(m), m.Pose.Position.Sub(bodies.Motions[is.Root].Pose.Position)
 		b.stacks[link.Island].Add(&stack.Body{
 			Place: geom.Vec3{X: offset.Dot(across), Y: offset.Dot(up), Z: offset.Dot(along)},
-			Inner: sizes.Inner, Outer: sizes.Outer, InvMass: link.InvMass, IsRound: m.IsRound,
+			Girth: sizes.Girth, Outer: sizes.Outer, InvMass: link.InvMass, IsRound: m.IsRound,
 		})
 	}
 	strength := gravity.Len()

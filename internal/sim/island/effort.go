@@ -96,7 +96,7 @@ func (is *Island) spareLevel() (level uint8) {
 			level = max(level, least)
 		}
 	}
-	for level > 1 && int(is.Ends/2)*efforts[level].Iterations > spareSweeps {
+	for level > 0 && int(is.Ends/2)*efforts[level].Iterations > spareSweeps {
 		level--
 	}
 	return level

@@ -32,7 +32,7 @@ type Island struct {
 // IsHeap reports whether an island is so large that it is slow to find, and hardly changed by one constraint.
 func (is *Island) IsHeap() bool {
 	const heap = 256
-	return is.Bodies >= heap && is.Grounded && is.level == 0 && !is.Direct
+	return is.Bodies >= heap && (is.Grounded || is.Driven) && (is.level == 0 || is.Halvings == 0 && !is.HasMechanism) && !is.Direct
 }
 
 // A Set is the constraints of a scene, and the islands that they make.
@@ -72,7 +72,9 @@ func (s *Set) End(slot body.Slot) solver.End {
 func (s *Set) Connect(kind kernels.Kind, a, b body.Slot) solver.ID {
 	endA, endB := s.End(a), s.End(b)
 	id := s.Graph.Add(kind, endA, endB)
-	s.noteChange(endA.Body, endB.Body)
+	if s.noteChange(endA.Body, endB.Body); !s.Due {
+		s.Graph.SetIterations(id, s.Between([2]int32{endA.Body, endB.Body}).Iterations())
+	}
 	return id
 }
 

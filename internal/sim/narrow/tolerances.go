@@ -8,11 +8,29 @@ const (
 	// be carrying the other it is staleCarry, since old arms give a turntable's surface the wrong direction.
 	staleTurn, staleCarry = 0.02, 0.004
 	// A slender body's inertia goes stale sooner. staleError is the relative error in its response to an impulse for which its contacts are written again.
-	staleError = 0.1
+	staleError = 0.15
 	// rolling is the relative spin, in rad/s, from which one body rolls on another, and friction anchors mean nothing.
 	rolling = 0.25
 	// A pair in a jam only has to part, so it keeps its manifold until it has moved by jamShare of the lesser inner radius, or turned by jamTurn.
 	jamShare, jamTurn = 0.5, 0.3
 	// alike is the cosine, of about 25°, below which two normals are of different surfaces.
 	alike = 0.9
+	// passingShare of any move is spent by bodies that have a plane between them.
+	passingShare = 0.15
+	// renewPasses is how many passes such a plane must be good for, or else a better one is looked for.
+	renewPasses = 3
+)
+
+// These are for debris: bodies with flat sides or edges, whose normals do not change as they slide, and which no joint holds to an exact place.
+const (
+	// A pair keeps its manifolds for keptPasses of its motion, up to girthShare of the lesser girth
+	// and tumbleTurn radians. For this, a girth is at least outerShare of the outer radius.
+	keptPasses, girthShare, tumbleTurn, outerShare = 4.5, 0.4, 0.15, 0.4
+	// tiltShare of that turn is provided for in a manifold, since a turn is seldom the worst way.
+	tiltShare = 0.6
+	// missShare of the margin is how near two may come with no contact.
+	missShare = 0.5
+	// A body with crowdPairs pairs or more is wedged, and cannot rock. It keeps them for crowdKeep margins more, and for crowdTurn at least.
+	// It may be carried off its arc by carrySlop of the slop, which its friction anchors can undo.
+	crowdPairs, crowdKeep, crowdTurn, carrySlop = 8, 1.5, 0.06, 0.25
 )

@@ -78,6 +78,29 @@ func (a *Adjacency) At(node int32) iter.Seq2[int32, int32] {
 	}
 }
 
+// Warm brings the lists of a few nodes into the cache, and returns how many links it has read.
+// Following them side by side overlaps the waits for memory, which following each by itself cannot.
+func (a *Adjacency) Warm(nodes []int32) (read int) {
+	const mostLinks = 32 // of each
+	var heads [32]int32
+	at := heads[:min(len(nodes), len(heads))]
+	for i := range at {
+		if int(nodes[i]) < len(a.heads) {
+			at[i] = a.heads[nodes[i]].first
+		}
+	}
+	for round, left := 0, len(at); round < mostLinks && left > 0 && len(a.links) > 0; round++ {
+		read, left = read+left, 0
+		for _, l := range at {
+			if at[left] = a.links[l].next; l != 0 {
+				left++
+			}
+		}
+		at = at[:left]
+	}
+	return read
+}
+
 // FewerFirst orders two nodes so that the first has the shorter list.
 func (a *Adjacency) FewerFirst(x, y int32) (int32, int32) {
 	if a.Degree(y) < a.Degree(x) {

@@ -25,7 +25,7 @@ const (
 // A Body is what a [Survey] needs to know of one.
 type Body struct {
 	Place        geom.Vec3 // from any point near the stack, with Y up
-	Inner, Outer float64   // the radii of a ball within it and of one around it
+	Girth, Outer float64   // half its thickness, and the radius of a ball around it
 	InvMass      float64
 	IsRound      bool
 }
@@ -35,7 +35,7 @@ type Survey struct {
 	count, round      float64
 	place, square     geom.Vec3 // sums of the coordinates, and of their squares
 	product           float64   // the sum of X·Z
-	perInner, outerSq float64
+	perGirth, outerSq float64
 	mass, invMass     float64
 	heaviest          float64
 }
@@ -48,7 +48,7 @@ func (s *Survey) Add(b *Body) {
 	}
 	s.place, s.square = s.place.Add(b.Place), s.square.Add(b.Place.Mul(b.Place))
 	s.product += float64(b.Place.X * b.Place.Z)
-	s.perInner += 1 / b.Inner
+	s.perGirth += 1 / b.Girth
 	s.outerSq += float64(b.Outer * b.Outer)
 	mass := 1 / b.InvMass
 	s.mass, s.invMass, s.heaviest = s.mass+mass, s.invMass+b.InvMass, max(s.heaviest, mass)
@@ -64,7 +64,7 @@ func (s *Survey) Frequency(gravity float64) float64 {
 	}
 	mean := s.place.Scale(1 / s.count)
 	variance := s.square.Scale(1 / s.count).Sub(mean.Mul(mean))
-	thickness := 2 * s.count / s.perInner
+	thickness := 2 * s.count / s.perGirth
 	layers := min(math.Sqrt(12*max(variance.Y, 0))/thickness, s.count)
 	burden := s.mass * s.invMass / (s.count * s.count) // the mean mass over the typical one
 

@@ -14,7 +14,7 @@ func hertz(wide, high, deep int, side float64, mass func(i int) float64) float64
 	var s Survey
 	for i := range wide * high * deep {
 		place := geom.Vec3{X: float64(i % wide), Y: float64(i / wide % high), Z: float64(i / wide / high)}
-		s.Add(&Body{Place: place.Scale(side), Inner: side / 2, Outer: side * math.Sqrt(3) / 2, InvMass: 1 / mass(i)})
+		s.Add(&Body{Place: place.Scale(side), Girth: side / 2, Outer: side * math.Sqrt(3) / 2, InvMass: 1 / mass(i)})
 	}
 	return s.Frequency(9.81) / (2 * math.Pi)
 }

@@ -1,6 +1,6 @@
-// Command walk writes AVX2 versions of the BVH traversals in package geometry, where the methods are explained.
+// Command walk writes AVX2 versions of the BVH traversals and the scans of hulls in package geometry, where the methods are explained.
 // They branch, which package ir cannot express, so they are written by hand; tests hold them to the same bits as the Go.
-// A node's four children are the four lanes, and so are a leaf's triangles.
+// A node's four children are the four lanes, and so are a leaf's triangles and four vertices of a hull.
 package main
 
 import (
@@ -48,6 +48,8 @@ func main() {
 	writeNext()
 	writeRay()
 	writeOverlap()
+	writeFarthest()
+	writeBelow()
 	check(flag.CommandLine.Parse([]string{"-pkg=geometry", "-out=" + output, "-stubs=../../geometry/generated_amd64.go"}))
 	build.Generate()
 	text, err := os.ReadFile(output)

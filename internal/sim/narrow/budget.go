@@ -1,0 +1,164 @@
+package narrow
+
+import (
+	"math"
+
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/collide"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
+	"github.com/fulcrum/fulcrum/internal/sim/contact"
+)
+
+// This file decides for how long a pair keeps its manifolds. It is given a budget of distance, which its bodies spend as they move and turn.
+
+// mayBeDue returns a bit for each pair whose bodies have travelled far enough that it may be due. A branch here could
+// not be predicted, and a store to a place that depends on the answer would hold up the loads that follow it.
+func mayBeDue(active []contact.Active, travel []layout.Odometer) (set uint64) {
+	for i := range active {
+		entry := &active[i]
+		set = set>>1 | math.Float64bits(travel[entry.A].Ahead+travel[entry.B].Ahead-entry.Until)&(1<<63)
+	}
+	return ^set >> (64 - len(active))
+}
+
+// leeway returns how much more a pair's bodies may travel before it is due, and what will be left at the end of
+// this pass, whose length is h. It has no branch that is hard to predict, so that several pairs are worked on at once.
+func leeway(p *contact.Pair, a, b *body.Motion, h float64) (now, after float64) {
+	moved := b.Pose.Position.Sub(a.Pose.Position).Sub(p.Offset)
+	now = float64(p.Budget) - spent(p, moved)
+	after = float64(p.Budget) - spent(p, moved.AddScaled(b.Velocity.Sub(a.Velocity), h))
+	stale, staleAfter := math.MaxFloat64, math.MaxFloat64
+	if lever := float64(p.LeverA); lever != 0 {
+		swung, coming := float64((a.Turned-p.TurnedA)*lever), float64(a.Spin.Len()*h*lever)
+		stale = float64(float64(p.MostTurn)*lever) - swung
+		now, after, staleAfter = now-swung, after-swung-coming, stale-coming
+	}
+	if lever := float64(p.LeverB); lever != 0 {
+		swung, coming := float64((b.Turned-p.TurnedB)*lever), float64(b.Spin.Len()*h*lever)
+		own := float64(float64(p.MostTurn)*lever) - swung
+		now, after, stale, staleAfter = now-swung, after-swung-coming, min(stale, own), min(staleAfter, own-coming)
+	}
+	return min(now, stale), min(now, after, staleAfter)
+}
+
+// spent returns how much of a pair's budget a move of B against A uses. Bodies that have a plane between them
+// pay in full only for coming towards that. They pay a little for any move, so that the pair is ended once they have parted.
+func spent(p *contact.Pair, moved geom.Vec3) float64 {
+	away, passing := moved.Dot(p.Witness.Axis()), float64(p.Passing)
+	return float64(0.5*(1-passing)*(math.Abs(away)-away)) + float64(passing*moved.Len())
+}
+
+// restart has a pair's budget count from where its bodies now are.
+func restart(p *contact.Pair, a, b body.Body) {
+	p.Offset, p.TurnedA, p.TurnedB = b.Pose.Position.Sub(a.Pose.Position), a.Turned, b.Turned
+}
+
+// renewApart gives a pair a new budget if the plane that was between its bodies is still well clear of both.
+func renewApart(p *contact.Pair, a, b body.Body, h float64) bool {
+	placedA, placedB, axis := a.Placed(), b.Placed(), p.Witness.Axis()
+	budget := collide.GapAlong(&placedA, &placedB, axis) - guardOf(a, b)
+	rate := spent(p, b.Velocity.Sub(a.Velocity)) + float64(a.Spin.Len()*float64(p.LeverA)) + float64(b.Spin.Len()*float64(p.LeverB))
+	if !(budget > renewPasses*rate*h) {
+		return false
+	}
+	restart(p, a, b)
+	p.Budget = float32(budget)
+	return true
+}
+
+// findManifolds collides two bodies along the way that they are about to go in the pass, and gives their pair a new budget.
+func (s *Stage) findManifolds(w *collide.Scratch, p *contact.Pair, a, b body.Body) []collide.Manifold {
+	restart(p, a, b)
+	distance := p.Offset.Len()
+	p.LeverA, p.LeverB = leverOf(a, b, distance), leverOf(b, a, distance)
+
+	var approach collide.Approach
+	h := s.pass.H
+	margin := min(a.Margin, b.Margin)
+	approach.Shift = b.VelocityAt(geom.Vec3{}).Sub(a.VelocityAt(geom.Vec3{})).Scale(h)
+	approach.TurnA, approach.TurnB = a.Spin.Scale(h), b.Spin.Scale(h)
+	approach.FixedA, approach.FixedB = a.Kind != body.Dynamic, b.Kind != body.Dynamic
+	approach.Margin, approach.Slop, approach.Witness = margin, body.Slop(margin), &p.Witness
+	shift := approach.Shift.Len()
+	approach.Horizon = float64(4 * (margin + shift))
+	if !a.IsRound || !b.IsRound {
+		approach.Horizon += float64(horizonShare * min(a.Outer, b.Outer))
+	}
+	keep, mostTurn := s.allowance(p, a, b, &approach, shift)
+	approach.Keep, approach.Tilt = keep, max(2*staleTurn, tiltShare*mostTurn)
+	if p.First != 0 {
+		approach.Horizon = keep // it is likely to have manifolds again, and then no more is of use
+	}
+	placedA, placedB := a.Placed(), b.Placed()
+	manifolds, clearance := w.Contacts(&placedA, &placedB, &approach)
+
+	// The lever of a large body holds only near where the other is.
+	if p.Passing = 1; p.Witness.IsApart && (p.LeverA == 0 || a.Outer <= distance+b.Outer) && (p.LeverB == 0 || b.Outer <= distance+a.Outer) {
+		p.Passing = passingShare
+	}
+	p.Budget, p.MostTurn = float32(clearance-guardOf(a, b)), math.MaxFloat32
+	if len(manifolds) > 0 {
+		p.Budget, p.MostTurn = float32(min(keep, clearance+approach.Slop)), float32(mostTurn)
+	} else if p.Budget < 0 {
+		p.Budget = float32(min(margin, clearance+approach.Slop))
+	}
+	if body.AreJammed(a, b) && len(manifolds) > 0 {
+		p.Budget, p.MostTurn = max(p.Budget, float32(jamShare*min(a.Inner, b.Inner))), jamTurn
+	}
+	return manifolds
+}
+
+// allowance returns how far a pair may move, and either body turn, before its manifolds are out of date.
+func (s *Stage) allowance(p *contact.Pair, a, b body.Body, m *collide.Approach, shift float64) (keep, turn float64) {
+	keep, turn = m.Margin, staleTurn
+	carry := staleCarry
+	if isDebris(a) && isDebris(b) {
+		turnA, turnB := m.TurnA.Len(), m.TurnB.Len()
+		wanted := float64(keptPasses * (shift + float64(turnA*float64(p.LeverA)) + float64(turnB*float64(p.LeverB))))
+		if s.Contacts.ByBody.Degree(p.B) >= crowdPairs {
+			wanted, turn = wanted+float64(crowdKeep*m.Margin), crowdTurn
+			carry = max(math.Sqrt(carrySlop*m.Slop/float64(max(p.LeverA, p.LeverB))), staleCarry)
+		}
+		keep = max(keep, min(wanted, girthShare*min(girthOf(a), girthOf(b))))
+		turn = min(max(keptPasses*max(turnA, turnB), turn), tumbleTurn)
+	}
+	if a.Kind != body.Static && b.Kind != body.Static && (!a.IsDynamic || !b.IsDynamic || turnTogether(a, b)) {
+		turn = min(turn, carry)
+	}
+	if anisotropy := max(a.Tumbling.Anisotropy, b.Tumbling.Anisotropy); anisotropy*turn > staleError {
+		turn = staleError / anisotropy
+	}
+	return keep, turn
+}
+
+// guardOf returns how near two bodies may come before they must have a contact, in case the solver sends one at the other.
+func guardOf(a, b body.Body) float64 {
+	if isDebris(a) && isDebris(b) {
+		return float64(missShare * min(a.Margin, b.Margin))
+	}
+	return min(a.Margin, b.Margin)
+}
+
+// isDebris reports whether a body's contacts may be kept for longer while it tumbles.
+func isDebris(b body.Body) bool { return !b.IsRound && !b.IsJointed && b.Kind != body.Seesaw }
+
+func girthOf(b body.Body) float64 {
+	if !b.IsDynamic {
+		return math.Inf(1)
+	}
+	return max(b.Girth, outerShare*b.Outer)
+}
+
+// leverOf returns how far a radian of a body's turning can move the part of its surface that is near another.
+func leverOf(b, other body.Body, distance float64) float32 {
+	if b.IsRound || b.Kind == body.Static {
+		return 0
+	}
+	return float32(min(b.Outer, distance+other.Outer) + body.Norm1(b.Arm))
+}
+
+// turnTogether reports whether two bodies turn, and neither rolls on the other.
+func turnTogether(a, b body.Body) bool {
+	return b.Spin.Sub(a.Spin).LenSq() < rolling*rolling && a.Spin.Add(b.Spin).LenSq() > 0.01*rolling*rolling
+}
