@@ -25,13 +25,17 @@ func (s *Scratch) boxBoxSAT(a, b *piece, w *Witness, now *instant, within float6
 		s.notePlane(w, now, apply(&b.axes, signed(outB, fromB)).Scale(1/gap), gap)
 		return true
 	}
-	ledges := 0
-	for _, gap := range [3]float64{gaps.X, gaps.Y, gaps.Z} {
-		if gap >= -s.slop {
+	ledges, footing := 0, s.footingAt(now)
+	normal, gap := nearestBoxFace(c, extent)
+	for i, along := range [3]float64{gaps.X, gaps.Y, gaps.Z} {
+		if along >= -s.slop {
 			ledges++
+		} else if face := signed(unitAxes[i], c); g.sunk != (vec{}) && along >= -footing.sinkage(apply(&a.axes, face)) {
+			if ledges++; gap < -s.slop {
+				normal, gap = face, along
+			}
 		}
 	}
-	normal, gap := nearestBoxFace(c, extent)
 	switch {
 	case ledges > 1 && !s.isSwept() && gap <= s.slop:
 		s.limitClearance(min(s.give, s.margin)) // corner to corner, as in ledgePatch
@@ -72,7 +76,7 @@ func (s *Scratch) boxesAlong(a, b *piece, w *Witness, normal vec, gap float64, n
 		return true
 	}
 	w.setAxis(normal)
-	return gap <= within && s.boxPatch(a, b, normal, gap, now)
+	return gap <= within && !s.motion.freedom.isBarred(a, b, normal, gap) && s.boxPatch(a, b, normal, gap, now)
 }
 
 // boxPatch emits the patch along normal, if it holds the points that are gap apart.

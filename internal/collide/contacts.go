@@ -10,6 +10,10 @@ import (
 type Approach struct {
 	// Shift is how far B's origin is expected to move, less A's, in the coming solver pass.
 	Shift geom.Vec3
+	// Fall is the part of Shift that gravity has just added, and that any support will take away again.
+	Fall geom.Vec3
+	// Sunk is the way out of any scenery that B is pressed into, which A may be the next tile of.
+	Sunk geom.Vec3
 	// TurnA and TurnB are the rotation vectors of that pass, about each origin.
 	TurnA, TurnB geom.Vec3
 
@@ -26,6 +30,8 @@ type Approach struct {
 	// FixedA and FixedB may say that a shape is scenery. Where an edge meets an edge, either shape
 	// could be the floor that the other slides over: it is the fixed one, or else the larger.
 	FixedA, FixedB bool
+	// Locked has the axes of the world along which neither shape can move.
+	Locked [3]bool
 }
 
 // Point is a place where two shapes touch or may come to.
@@ -46,12 +52,13 @@ type Manifold struct {
 type Scratch struct {
 	single [1]Manifold // the result of the direct routines for balls
 
-	margin, slop, flush float64
-	give                float64 // how far past its bound the clearance of a part may be taken, if only a rare motion would use that up
-	keep, tilt          float64
-	shift, turnA, turnB vec     // in the axes and order of the manifolds
-	clearance           float64 // the lower bound that Contacts returns, so far
-	motion              relativeMotion
+	margin, slop, flush             float64
+	give                            float64 // how far past its bound the clearance of a part may be taken, if only a rare motion would use that up
+	locked                          [3]bool
+	keep, tilt                      float64
+	shift, fall, sunk, turnA, turnB vec     // in the axes and order of the manifolds
+	clearance                       float64 // the lower bound that Contacts returns, so far
+	motion                          relativeMotion
 
 	manifolds, unmerged []Manifold
 	points              []Point
@@ -60,6 +67,7 @@ type Scratch struct {
 	patch               patch
 	simplex             simplex
 	polytope            polytope
+	rim                 []vec // of the Minkowski difference, as seen down a locked axis
 	onMesh              meshScratch
 	queries             surfaceQueries
 	probe, other        corners // the triangles that a query is looking at
@@ -74,7 +82,8 @@ type Scratch struct {
 // miss gives nothing; a hit gives speculative contacts: the points at the time of impact, with gaps that close just then.
 // Two surfaces never have manifolds.
 //
-// clearance, from 0 to Horizon, is a lower bound on the distance between the parts that the manifolds do not constrain.
+// clearance, from 0 to Horizon, is a lower bound on the distance between the parts that the manifolds do not constrain. If there are
+// manifolds, and Keep is as much as Horizon, it may be more for parts that are not being approached, by less than the shapes are thick.
 func (s *Scratch) Contacts(a, b *Placed, m *Approach) (manifolds []Manifold, clearance float64) {
 	if m.Witness != nil {
 		m.Witness.IsApart = false
@@ -114,7 +123,7 @@ type member struct {
 // generalContacts is Contacts for any pair that has no fast path.
 func (s *Scratch) generalContacts(a, b *Placed, m *Approach) ([]Manifold, float64) {
 	s.margin, s.slop, s.flush, s.clearance = m.Margin, m.Slop, float64(flushSlop*m.Slop), m.Horizon
-	s.keep, s.tilt = max(m.Keep, m.Margin), m.Tilt+m.TurnB.Sub(m.TurnA).Len()
+	s.keep, s.tilt, s.locked = max(m.Keep, m.Margin), m.Tilt+m.TurnB.Sub(m.TurnA).Len(), m.Locked
 	if s.give = 0; m.Horizon <= s.keep {
 		travel := m.Shift.Len() + float64(m.TurnB.Sub(m.TurnA).Len()*min(a.Solid.outer, b.Solid.outer))
 		s.give = min(giveShare*(s.keep-s.margin), thickShare*thinnest(a.Solid, b.Solid), givePasses*travel)
@@ -122,12 +131,15 @@ func (s *Scratch) generalContacts(a, b *Placed, m *Approach) ([]Manifold, float6
 	s.manifolds, s.patch.ofHull = s.manifolds[:0], false
 	floor := &member{solid: a.Solid, rotation: a.Pose.Rotation, turn: m.TurnA, fixed: m.FixedA}
 	mover := &member{solid: b.Solid, rotation: b.Pose.Rotation, turn: m.TurnB, fixed: m.FixedB}
-	pivot, shift := a.Pose.Position.Sub(b.Pose.Position), m.Shift
+	pivot, shift, fall := a.Pose.Position.Sub(b.Pose.Position), m.Shift, m.Fall
 	swap := mover.isFloorTo(floor)
-	if swap {
-		floor, mover, pivot, shift = mover, floor, pivot.Neg(), shift.Neg()
+	if s.sunk = m.Sunk; swap {
+		s.sunk = m.Sunk.Neg()
 	}
-	mover.isB, s.shift, s.turnA, s.turnB = true, shift, floor.turn, mover.turn
+	if swap {
+		floor, mover, pivot, shift, fall = mover, floor, pivot.Neg(), shift.Neg(), fall.Neg()
+	}
+	mover.isB, s.shift, s.fall, s.turnA, s.turnB = true, shift, fall, floor.turn, mover.turn
 	if w := m.Witness; w != nil && swap {
 		w.flip()
 		s.pairContacts(floor, mover, pivot, shift, w)
@@ -198,7 +210,10 @@ func (s *Scratch) pairContacts(a, b *member, pivot, shift vec, w *Witness) {
 	}
 	g := &s.motion
 	g.pivot, g.shift, g.turnA, g.turnB, g.swapped, g.turned = pivot, shift, a.turn, b.turn, a.isB, false
-	g.isFloorFixed = a.fixed
+	if g.isFloorFixed, g.fall, g.sunk = a.fixed, s.fall, s.sunk; a.isB {
+		g.fall, g.sunk = s.fall.Neg(), s.sunk.Neg()
+	}
+	g.freedom.set(s.locked)
 	var floor, mover piece
 	if a.solid.kind != mesh {
 		floor.set(a.solid, pivot.Add(a.offset), a.rotation)
@@ -210,7 +225,8 @@ func (s *Scratch) pairContacts(a, b *member, pivot, shift vec, w *Witness) {
 	if q := a.rotation; q.X != 0 || q.Y != 0 || q.Z != 0 {
 		// Working in the mesh's axes saves turning every triangle.
 		axes := q.Mat3()
-		g.turned, g.axes = true, q
+		g.turned, g.axes, g.fall, g.sunk = true, q, unapply(&axes, g.fall), unapply(&axes, g.sunk)
+		g.freedom.axes = [...]vec{unapply(&axes, g.freedom.axes[0]), unapply(&axes, g.freedom.axes[1])}
 		g.pivot, g.shift, g.turnA, g.turnB = unapply(&axes, pivot), unapply(&axes, shift), unapply(&axes, a.turn), unapply(&axes, b.turn)
 		origin, offset, rotation = unapply(&axes, origin), unapply(&axes, offset), q.Inverse().Mul(rotation)
 	}

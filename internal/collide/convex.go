@@ -13,6 +13,7 @@ func (s *Scratch) convexContacts(a, b *piece, w *Witness) {
 	}
 	var found separation
 	s.follow(&found, a, b, w, s.margin+g.travel)
+	s.respectLocks(&found, a, b)
 	if found.gap <= within && (found.gap <= s.margin || found.gap <= s.margin+g.closing(&now, found.normal)) {
 		s.addContact(a, b, &found, &now, s.reachAt(0))
 		return
@@ -63,7 +64,7 @@ func (s *Scratch) reachAt(t float64) float64 { return s.keep + float64((1-t)*s.m
 func (s *Scratch) addContact(a, b *piece, found *separation, now *instant, reach float64) {
 	s.ledges = s.ledges[:0]
 	if s.motion.isFloorFixed || found.inset <= float64(insetSlop*s.slop)+float64(insetGaps*max(found.gap, 0))+float64(now.t*s.margin) {
-		s.findLedges(a, b, found.onB, now.shift.Scale(now.t), s.slop)
+		s.findLedges(a, b, found.onB, s.footingAt(now))
 	}
 	if len(s.ledges) > 1 || len(s.ledges) == 1 && s.ledges[0].normal.Sub(found.normal).LenSq() > exactness*exactness {
 		s.ledgePatch(a, b, found, now, reach)

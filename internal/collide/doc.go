@@ -11,8 +11,10 @@
 //     and meshes are searched through their BVH. A curved shape answers through its geometry.Convex.
 //  2. Two pieces get a separation: a signed distance and a normal (separation.go). Some pairs have closed
 //     forms (spheres.go) and boxes use the separating axis test (box_sat.go); the rest use gjk.go and epa.go.
+//     For contacts, GJK starts from where it last ended (track.go), and minds the bodies' locks (locks.go).
 //  3. Fast pieces are first moved to their time of impact, which gives speculative contacts (time_of_impact.go).
-//  4. The features that face each other along the normal are clipped to a patch of points (feature.go, patch.go).
+//  4. Unless only one point could touch (tip.go), the features that face each other along the normal are clipped
+//     to a patch of points (feature.go, patch.go).
 //  5. The patch is reduced to a manifold of four points at most (reduce.go).
 //
 // Ghost collisions with internal edges are removed in ledge.go between separate shapes, and in mesh*.go within a mesh.

@@ -6,28 +6,46 @@ import "math"
 //
 // A mover that slides from one tile to the next is sunk a little into the first, so it meets the
 // edge or the side of the second. The second cannot know that the first is there. What it can tell
-// is that the mover is no more than Slop below its top, and a step that low is never a wall.
+// is that the mover is no farther below its top than it would have sunk, and a step that low is never a wall.
 
-// ledge is a face of the floor that the whole mover is above, or at most Slop below.
+// ledge is a face of the floor that the whole mover is above, or no farther below than [footing.sinkage].
 type ledge struct {
-	normal vec
-	gap    float64
+	normal    vec
+	gap       float64
+	isPressed bool // the mover is pressed on a neighbour in the same plane
+}
+
+// A footing says how far below a face a mover may be, and still be on it.
+type footing struct {
+	slop, margin float64
+	sunk         vec // as in Approach
+	moved        vec // since the pass began
+}
+
+func (s *Scratch) footingAt(now *instant) footing {
+	return footing{s.slop, s.margin, s.motion.sunk, now.shift.Scale(now.t)}
+}
+
+// sinkage returns how deep the mover may be in a floor with a given normal, and be merely touching it.
+func (f *footing) sinkage(normal vec) float64 {
+	if depth := f.sunk.Dot(normal); depth > 0 && depth*depth > (1-parallelSinSq)*f.sunk.LenSq() {
+		return f.slop + float64(sunkAgain*depth)
+	}
+	return f.slop
 }
 
 // findLedges sets s.ledges to the ledges of a. onB is any point of b, best one near a. A mover that
-// has come by the way moved is judged as it set out, if it has sunk by no more than Margin since:
-// the tile that it comes from will prevent that.
-func (s *Scratch) findLedges(a, b *piece, onB, moved vec, slop float64) {
+// has come some way is judged as it set out, if it is pressed on the ledge's plane or has sunk by
+// no more than Margin since: the tile that it comes from will prevent that.
+func (s *Scratch) findLedges(a, b *piece, onB vec, f footing) {
+	moved := f.moved
 	s.ledges = s.ledges[:0]
-	deepest := func(normal vec) float64 {
-		if sunk := -moved.Dot(normal); sunk > 0 && sunk <= s.margin {
-			return -slop - sunk
-		}
-		return -slop
-	}
+	deepest := func(normal vec) float64 { return min(moved.Dot(normal), 0) - f.sinkage(normal) }
 	try := func(normal vec, offset float64) {
-		if gap := b.lowest(normal).Sub(a.pos).Dot(normal) - offset; gap >= deepest(normal) {
-			s.ledges = append(s.ledges, ledge{normal, gap})
+		gap, sunk := b.lowest(normal).Sub(a.pos).Dot(normal)-offset, -moved.Dot(normal)
+		isPressed := gap+sunk <= f.slop && f.sinkage(normal) > f.slop
+		if gap >= -f.slop || gap >= deepest(normal) && (sunk <= f.margin || isPressed) {
+			s.ledges = append(s.ledges, ledge{normal, gap, isPressed})
 		}
 	}
 	pair := func(axis vec, half float64) {
@@ -46,10 +64,10 @@ func (s *Scratch) findLedges(a, b *piece, onB, moved vec, slop float64) {
 			try(normal, offset)
 		}
 	case hull:
-		local, faces, least := a.local(onB), a.hull.Faces(), -slop-min(moved.Len(), s.margin)
+		local, faces, least := a.local(onB), a.hull.Faces(), -f.slop-float64(sunkAgain*f.sunk.Len())-moved.Len()
 		for i := range faces {
-			if f := &faces[i]; f.Normal.Dot(local)-f.Offset >= least {
-				try(apply(&a.axes, f.Normal), f.Offset)
+			if face := &faces[i]; face.Normal.Dot(local)-face.Offset >= least {
+				try(apply(&a.axes, face.Normal), face.Offset)
 			}
 		}
 	case triangle:
@@ -63,6 +81,13 @@ func (s *Scratch) ledgePatch(a, b *piece, found *separation, now *instant, reach
 	top := s.ledges[0]
 	for _, l := range s.ledges[1:] {
 		if l.normal.Dot(found.normal) > top.normal.Dot(found.normal) {
+			top = l
+		}
+	}
+	// A chamfer is no obstacle to a mover that is gliding along at the level of the face above it.
+	rest := s.motion.remaining(now, found.onB).AddScaled(s.motion.fall, now.t-1)
+	for _, l := range s.ledges {
+		if closing := -rest.Dot(top.normal); closing > 0 && -rest.Dot(l.normal) < glideShare*closing && l.normal.Dot(top.normal) >= cornerCos {
 			top = l
 		}
 	}
@@ -93,16 +118,18 @@ func (s *Scratch) ledgePatch(a, b *piece, found *separation, now *instant, reach
 }
 
 // addGuardPoint adds a contact point for a mover that would otherwise end the pass deep in the floor. Any ledge
-// keeps it out, so it gets the one that hinders it least.
+// keeps it out, so it gets the one that hinders it least. One that it is pressed on is no hindrance at all.
 func (s *Scratch) addGuardPoint(b *piece, found *separation, now *instant, reach float64) {
 	rest := s.motion.remaining(now, found.onB)
-	best, end := s.ledges[0], math.Inf(-1)
-	for _, l := range s.ledges {
-		if gap := l.gap + rest.Dot(l.normal); gap > end {
-			best, end = l, gap
+	best, bestEnd, end := s.ledges[0], math.Inf(-1), found.gap+rest.Dot(found.normal)
+	for i, l := range s.ledges {
+		gap := l.gap + rest.Dot(l.normal)
+		if i == 0 || l.isPressed && !best.isPressed || l.isPressed == best.isPressed && gap > bestEnd {
+			best, bestEnd = l, gap
 		}
+		end = max(end, gap)
 	}
-	if max(end, found.gap+rest.Dot(found.normal)) < -s.slop-s.margin {
+	if end < -s.slop-s.margin {
 		if best.normal != s.patch.normal {
 			s.patch.reset(best.normal, reach)
 		}

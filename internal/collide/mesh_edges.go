@@ -53,7 +53,7 @@ func (s *Scratch) admitEdge(facet int32, b *piece, now *instant, reach float64) 
 	}
 	if found.normal != f.normal && s.atBorder(f) {
 		// The floor may go on in another body.
-		s.findLedges(&a, b, b.centre(), now.shift.Scale(now.t), s.slop)
+		s.findLedges(&a, b, b.centre(), s.footingAt(now))
 		if len(s.ledges) > 0 {
 			s.ledgePatch(&a, b, &found, now, reach)
 			s.admit(facet, b, found.onA, now)

@@ -92,6 +92,7 @@ func (s *Scratch) queueEdges(b *piece, now *instant, beyond, within, reach float
 			continue
 		}
 		s.followTriangle(&f.found, &a, b, f.lowest, f.over, max(within, s.margin))
+		s.respectLocks(&f.found, &a, b)
 		if f.found.gap <= within && f.found.gap >= beyond {
 			w.enqueue(i, f.found.gap)
 		}
@@ -142,13 +143,14 @@ func (s *Scratch) standsOn(f *facet, b *piece, centre vec, height float64) bool 
 	return true
 }
 
-// underLedge reports whether a facet is a wall that ends below the plane of another that the mover is
-// above, as the inner walls of a floor made of blocks do.
+// underLedge reports whether a facet ends below the plane of another that the mover is above, and is either a wall, as the
+// inner ones of a floor made of blocks are, or is met at the level of that plane, as the chamfer of a floor is.
 func (s *Scratch) underLedge(facet int32) bool {
-	facets := s.onMesh.facets
+	facets, footing := s.onMesh.facets, s.footingAt(&instant{})
 	f, around := &facets[facet], facets[max(int(facet)-ledgeSpan, 0):min(int(facet)+ledgeSpan, len(facets))]
 	for i := range around {
-		if top := &around[i]; top.over >= -s.slop && top.normal.Dot(f.normal) < cornerCos {
+		if top := &around[i]; top.normal.Dot(f.normal) < cornerCos && top.over >= -footing.sinkage(top.normal) ||
+			math.Abs(top.over) <= s.slop && top.normal.Dot(f.normal) < agreeCos {
 			if p := (plane{normal: top.normal, level: top.v[0].Dot(top.normal)}); p.hides(&f.corners, s.flush) {
 				return true
 			}

@@ -149,7 +149,7 @@ func (s *Scratch) shapeCast(a, b *piece, delta vec, limit float64) (Hit, bool) {
 			continue
 		}
 		// Sliding along a face, or onto one that is level with the mover's underside, is no hit.
-		s.findLedges(a, &moved, found.onB, vec{}, float64(2*near))
+		s.findLedges(a, &moved, found.onB, footing{slop: float64(2 * near)})
 		for _, l := range s.ledges {
 			if -delta.Dot(l.normal) <= still {
 				return Hit{}, false

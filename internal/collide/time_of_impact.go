@@ -11,6 +11,8 @@ import (
 type relativeMotion struct {
 	pivot        vec // the origin of the floor's body
 	shift        vec // of the mover's origin, less the floor's
+	fall         vec // the part of shift that gravity has just added
+	sunk         vec // as in Approach
 	turnA, turnB vec
 
 	// A swing bounds how far rotation moves any point of a piece that could touch, and a lever that point's distance from
@@ -19,6 +21,7 @@ type relativeMotion struct {
 	leverA, leverB float64
 
 	travel       float64 // the shift and both swings
+	freedom      freedom
 	isFloorFixed bool
 	swapped      bool      // the floor is part of what is B in the manifolds
 	turned       bool      // the working axes are not the world's

@@ -38,8 +38,9 @@ const (
 	// It is several times flushSlop, so that it clears whatever is flush with the plane.
 	liftSlop = 1.0 / 4
 
-	// An overlap is followed from its last features up to followedSlop, and on a face up to followedShare of the lesser inner radius.
-	followedSlop, followedShare = 2, 0.25
+	// An overlap is followed from its last features up to followedSlop, and up to the margin if that is no more than followedShare of its inset.
+	// Any deeper, and it might have come out through the other side of a sharp edge.
+	followedSlop, followedShare = 2, 0.125
 
 	// A loose body has no ledge of more than about 15° for a contact that is farther from the edge of a face than insetSlop, plus insetGaps times its gap.
 	insetSlop, insetGaps = 2, 4
@@ -74,6 +75,12 @@ const (
 // slowestShare of their travel is the least that two pieces are taken to be closing by, whichever way they go.
 const slowestShare = 0.25
 
+// A mover that has sunk into the scenery may by now be sunkAgain times as deep.
+const sunkAgain = 1.5
+
+// barredShare of the lesser inner radius is the depth beyond which two pieces do more than graze each other.
+const barredShare = 0.75
+
 // fairShare of the true distance is a lower bound that is not worth improving.
 const fairShare = 0.75
 
@@ -99,6 +106,9 @@ const (
 
 	// straightTurn, in radians, is a turn in which the points of a piece move in straight lines, near enough.
 	straightTurn = 0.05
+
+	// A mover glides along a ledge if it closes on that at less than glideShare of the rate at which it does on another.
+	glideShare = 0.25
 
 	// tieBreak skews the choice among a manifold's points, so that those of a symmetrical patch do not
 	// tie and leave it to rounding. It gives up no more than this share of the patch's width.

@@ -225,7 +225,7 @@ func (s *Scratch) checkDepth(found *separation, a, b *piece) {
 	if g := &s.motion; !g.isFloorFixed || g.isTumbling() {
 		enough = followedSlop * s.slop
 	}
-	if depth := -found.gap; depth > enough && (depth > found.inset || depth > followedShare*min(a.inner, b.inner)) {
+	if depth := -found.gap; depth > enough && (depth > s.margin || depth > followedShare*found.inset) {
 		s.startAfresh(found, a, b)
 	}
 }

@@ -9,6 +9,8 @@ import (
 
 type vec = geom.Vec3
 
+var unitAxes = [...]vec{{X: 1}, {Y: 1}, {Z: 1}}
+
 // apply returns m·v without copying m.
 func apply(m *geom.Mat3, v vec) vec { return m.X.Scale(v.X).AddScaled(m.Y, v.Y).AddScaled(m.Z, v.Z) }
 

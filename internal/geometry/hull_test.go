@@ -221,3 +221,35 @@ func TestLatticeArithmeticKeepsTheLastUnit(t *testing.T) {
 	assert.True(t, exactlyAbove(vec(n, n-1, 5), vec(n+1, n, 7), vec(2*n+1, 2*n-1, 13)))
 	assert.False(t, exactlyAbove(vec(n, n-1, 5), vec(n+1, n, 7), vec(2*n+1, 2*n-1, 12)))
 }
+
+func TestScansAgreeWithTheirTwinsAndWithTryingEveryVertex(t *testing.T) {
+	r := seeded(7)
+	direction := func() geom.Vec3 { return geom.Vec3{X: r.NormFloat64(), Y: r.NormFloat64(), Z: r.NormFloat64()}.Unit() }
+	for count := 4; count < 2*mostScanned; count += 1 + count/8 {
+		size, points := math.Pow(10, 6*r.Float64()-3), make([]geom.Vec3, count)
+		for i := range points {
+			points[i] = direction().Scale(size)
+		}
+		h, err := NewHull(points)
+		require.NoError(t, err)
+		for range 50 {
+			up, sine := direction(), r.Float64()/2
+			apex := h.Vertex(h.Support(up)).AddScaled(up, -0.01*size)
+			var shallow []int32
+			for v, p := range h.Vertices() {
+				require.LessOrEqual(t, p.Dot(up), h.Vertex(h.Support(up)).Dot(up)+1e-13*size)
+				if arm := p.Sub(apex); arm.Dot(up) >= -sine*arm.Len() {
+					shallow = append(shallow, int32(v))
+				}
+			}
+			if count > mostScanned {
+				continue
+			}
+			list := make([]int32, count)
+			require.Equal(t, shallow, list[:h.Shallow(apex, up, sine, list)])
+			first := h.quads[:min(len(h.quads), 16)]
+			require.Equal(t, belowGo(first, &cone{apex, up, sine}), belowFastest(first, &cone{apex, up, sine}))
+			require.Equal(t, farthestGo(h.quads, up), farthestFastest(h.quads, up))
+		}
+	}
+}

@@ -4,7 +4,7 @@
 // the scene in step with the components through the methods in edit.go. Entities are known here only as names for events.
 //
 // Work is done only when something has moved enough to need it. A body keeps its AABB until it escapes from it, a pair
-// keeps its manifolds until it has moved by the margin, and a constraint keeps its lane in the solver until it ends.
+// keeps its manifolds until it has spent its budget of motion, and a constraint keeps its lane in the solver until it ends.
 package sim
 
 import (

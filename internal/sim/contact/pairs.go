@@ -69,6 +69,7 @@ type Store struct {
 	disorder       solver.Disorder // of Solid
 	Bouncy         int             // how many contacts have restitution
 	unsettled      []int32
+	Sinkings       []Sinking // in the order of their bodies
 
 	Pairs   pool.Pool[Pair]
 	ByBody  pool.Adjacency // the pairs

@@ -80,6 +80,11 @@ func (s *Stage) findManifolds(w *collide.Scratch, p *contact.Pair, a, b body.Bod
 	approach.TurnA, approach.TurnB = a.Spin.Scale(h), b.Spin.Scale(h)
 	approach.FixedA, approach.FixedB = a.Kind != body.Dynamic, b.Kind != body.Dynamic
 	approach.Margin, approach.Slop, approach.Witness = margin, body.Slop(margin), &p.Witness
+	if !a.IsDynamic {
+		approach.Fall, approach.Sunk = s.pass.GainOf(s.Bodies, b.Motion).Scale(h), s.Contacts.SinkingOf(p.B)
+	}
+	x, y := &a.Inverse.Linear, &b.Inverse.Linear
+	approach.Locked = [...]bool{x.X+y.X == 0, x.Y+y.Y == 0, x.Z+y.Z == 0}
 	shift := approach.Shift.Len()
 	approach.Horizon = float64(4 * (margin + shift))
 	if !a.IsRound || !b.IsRound {

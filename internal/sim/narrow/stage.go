@@ -1,6 +1,6 @@
 // Package narrow is the narrow phase: it finds the manifolds of each pair, makes a contact of each, and tests sensors (triggers).
 //
-// A pair keeps its manifolds until its bodies have moved by the speculative margin, so most pairs, in most passes, cost
+// A pair keeps its manifolds until its bodies have spent a budget of motion (budget.go), so most pairs, in most passes, cost
 // one comparison. Package collide has the geometry.
 package narrow
 
@@ -40,6 +40,7 @@ type Stage struct {
 type result struct {
 	changes   []change
 	manifolds []collide.Manifold
+	sinkings  []contact.Sinking
 	_         [64]byte
 }
 
@@ -74,7 +75,11 @@ func (s *Stage) UpdateContacts() {
 		for _, p := range tasks[i].First {
 			s.Contacts.RemovePair(p)
 		}
+		for _, x := range s.results[i].sinkings {
+			s.Contacts.NoteSinking(x.Body, x.Out)
+		}
 	}
+	s.Contacts.AgeSinkings(s.pass.H)
 	if len(s.changes) == 0 {
 		return
 	}
@@ -93,7 +98,7 @@ func (s *Stage) UpdateContacts() {
 // updateSome filters some pairs three times, each time more closely, and prefetches the memory of those that are left before it needs it.
 func (s *Stage) updateSome(t *pass.Task) {
 	out := &s.results[t.Index]
-	out.changes, out.manifolds = out.changes[:0], out.manifolds[:0]
+	out.changes, out.manifolds, out.sinkings = out.changes[:0], out.manifolds[:0], out.sinkings[:0]
 	onward, pairs := s.Contacts.Solid[t.Lo:], s.Contacts.Pairs.All
 	active, travel, motions := onward[:t.Hi-t.Lo], s.Bodies.Odometers, s.Bodies.Motions
 
@@ -145,6 +150,9 @@ func (s *Stage) update(entry *contact.Active, t *pass.Task, out *result) {
 		return
 	}
 	manifolds := s.findManifolds(&t.Collide, pair, a, b)
+	if !a.IsDynamic && len(manifolds) > 0 {
+		out.sinkings = noteSinking(out.sinkings, pair, a, b, &manifolds[0], s.pass.H)
+	}
 	entry.Until = contact.Due
 	if !s.rewriteContacts(pair, manifolds) {
 		from := int32(len(out.manifolds))
@@ -153,4 +161,17 @@ func (s *Stage) update(entry *contact.Active, t *pass.Task, out *result) {
 	} else if pair.First == 0 || pair.LeverA+pair.LeverB == 0 {
 		entry.Until = done + float64(pair.Budget)
 	}
+}
+
+// noteSinking lists a body that is deep in the scenery a, or is being driven into it. The depth of one that is driven is taken again in the next pass.
+func noteSinking(list []contact.Sinking, p *contact.Pair, a, b body.Body, m *collide.Manifold, h float64) []contact.Sinking {
+	slop, depth := body.Slop(b.Margin), -m.Points[0].Gap
+	isDriven := depth > -slop && a.Velocity.Sub(b.Velocity).Dot(m.Normal)*h > slop
+	if isDriven {
+		p.Budget = min(p.Budget, float32(slop))
+	}
+	if isDriven || depth > sunkSlop*slop {
+		list = append(list, contact.Sinking{Body: p.B, Out: m.Normal.Scale(max(depth, float64(sunkSlop*slop)))})
+	}
+	return list
 }

@@ -15,6 +15,8 @@ const (
 	jamShare, jamTurn = 0.5, 0.3
 	// alike is the cosine, of about 25°, below which two normals are of different surfaces.
 	alike = 0.9
+	// sunkSlop of the slop is the depth in the scenery from which a body is listed as sinking.
+	sunkSlop = 0.5
 	// passingShare of any move is spent by bodies that have a plane between them.
 	passingShare = 0.15
 	// renewPasses is how many passes such a plane must be good for, or else a better one is looked for.

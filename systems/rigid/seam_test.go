@@ -1,0 +1,178 @@
+package rigid_test
+
+import (
+	"flag"
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/fulcrum/fulcrum/components"
+	"github.com/fulcrum/fulcrum/ecs"
+	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/geom/shape"
+	sim "github.com/fulcrum/fulcrum/internal/simtest"
+	"github.com/fulcrum/fulcrum/schedule"
+	"github.com/fulcrum/fulcrum/world"
+)
+
+var seamCases = flag.Int("seams", 36, "how many random cases of each kind of seam to try")
+
+var (
+	icy     = components.Material{}
+	upright = components.Locks{Angular: components.Axes{X: true, Y: true, Z: true}}
+	inPlane = components.Locks{Linear: components.Axes{Z: true}, Angular: components.Axes{X: true, Y: true}}
+)
+
+// eachSeam runs a test on the first case, for which every draw gives its usual value, and then on random ones.
+func eachSeam(t *testing.T, test func(t *testing.T, i int, draw func(usual, lo, hi float64) float64)) {
+	t.Helper()
+	for i := range *seamCases {
+		t.Run(fmt.Sprint(i), func(t *testing.T) {
+			t.Parallel()
+			dice := ecs.Random{State: uint64(i)}
+			test(t, i, func(usual, lo, hi float64) float64 {
+				if i == 0 {
+					return usual
+				}
+				return lo * math.Pow(hi/lo, dice.Float64())
+			})
+		})
+	}
+}
+
+// boxOrHull returns a box, or a hull with the same corners.
+func boxOrHull(t *testing.T, half geom.Vec3, isHull bool) shape.Shape {
+	if !isHull {
+		return shape.Box{Half: half}
+	}
+	return extruded(t, half.Z, geom.Vec3{X: -half.X, Y: -half.Y}, geom.Vec3{X: half.X, Y: -half.Y}, geom.Vec3{X: half.X, Y: half.Y}, geom.Vec3{X: -half.X, Y: half.Y})
+}
+
+// extruded returns the hull of an outline in the XY plane, drawn out to either side.
+func extruded(t *testing.T, depth float64, outline ...geom.Vec3) *shape.Hull {
+	var points []geom.Vec3
+	for _, p := range outline {
+		points = append(points, p.Add(geom.Vec3{Z: depth}), p.Sub(geom.Vec3{Z: depth}))
+	}
+	hull, err := shape.NewHull(points)
+	require.NoError(t, err)
+	return hull
+}
+
+// buildLevel spawns some convex solids as one mesh, as separate statics or as one compound, by turns.
+func buildLevel(t *testing.T, w *world.World, turn int, parts ...shape.Part) {
+	switch turn % 3 {
+	case 0:
+		var vertices []geom.Vec3
+		var triangles [][3]int
+		for _, part := range parts {
+			hull, isHull := part.Shape.(*shape.Hull)
+			if !isHull {
+				hull = boxOrHull(t, part.Shape.(shape.Box).Half, true).(*shape.Hull)
+			}
+			for triangle := range hull.Triangles() {
+				n := len(vertices)
+				for _, v := range triangle {
+					vertices = append(vertices, v.Add(part.Pose.Position))
+				}
+				triangles = append(triangles, [3]int{n, n + 1, n + 2})
+			}
+		}
+		mesh, err := shape.NewMesh(vertices, triangles)
+		require.NoError(t, err)
+		w.Spawn(components.Collider{Shape: mesh}, icy)
+	case 1:
+		for _, part := range parts {
+			w.Spawn(components.Collider{Shape: part.Shape}, components.Position(part.Pose.Position), icy)
+		}
+	default:
+		whole, err := shape.NewCompound(parts...)
+		require.NoError(t, err)
+		w.Spawn(components.Collider{Shape: whole}, icy)
+	}
+}
+
+func TestABoxDoesNotNoticeAGapThatItSpans(t *testing.T) {
+	eachSeam(t, func(t *testing.T, i int, draw func(usual, lo, hi float64) float64) {
+		side, speed := draw(0.4, 0.04, 4), draw(1, 0.1, 20)
+		chamfer, slope := side*draw(0.0625, 0.01, 0.1), draw(1, 0.15, 3)
+		half := side*draw(0.95, 0.3, 0.95)/2 - chamfer // of the gap, below the chamfers
+		lip := func(sign float64) shape.Part {
+			far := sign * (half + 3*side + speed/10)
+			return shape.Part{Shape: extruded(t, 2*side, geom.Vec3{X: sign * half, Y: -chamfer * slope}, geom.Vec3{X: sign * (half + chamfer)},
+				geom.Vec3{X: far}, geom.Vec3{X: far, Y: -side}, geom.Vec3{X: sign * half, Y: -side})}
+		}
+		w := sim.New(t, sim.Earth())
+		buildLevel(t, w, i, lip(-1), lip(1))
+		start := -side * draw(1.5, 1.2, 2)
+		box := w.Spawn(components.Body{}, components.Collider{Shape: boxOrHull(t, geom.Vec3{X: side, Y: side, Z: side}.Scale(0.5), i%4 == 3)},
+			sim.At(start, side/2, 0), components.Rotation(geom.AxisAngle(geom.Vec3{Y: 1}, float64(i%5/4)*0.3)), icy, upright)
+		sim.Run(t, w, 0.25)
+		ecs.Set(w, box, components.Velocity{X: speed})
+		worst := 0.0
+		sim.EachSubstep(w, func(*schedule.Tick) { worst = max(worst, sim.Velocity(w, box).Sub(geom.Vec3{X: speed}).Len()) })
+		sim.Run(t, w, math.Ceil(-2*start/speed*60)/60)
+		assert.Less(t, worst, 0.02, "side %g, speed %g", side, speed)
+		assert.InDelta(t, speed, sim.Velocity(w, box).X, 1e-3*speed)
+	})
+}
+
+func TestABoxPressedOnAWallOfTilesFallsFreely(t *testing.T) {
+	eachSeam(t, func(t *testing.T, i int, draw func(usual, lo, hi float64) float64) {
+		half := draw(0.25, 0.03, 2)
+		press := draw(3, 0.1, min(10, 30*half)) // m/s; any faster would crush it
+		tile := half * draw(2, 1, 8)
+		var tiles []shape.Part
+		for y := 2 * half; y > -21-2*tile; y -= 2 * tile {
+			tiles = append(tiles, shape.Part{Shape: boxOrHull(t, geom.Vec3{X: tile, Y: tile, Z: 2 * tile}, i%7 == 6), Pose: geom.Pose{Position: geom.Vec3{X: tile, Y: y}}})
+		}
+		w := sim.New(t, sim.Earth())
+		buildLevel(t, w, i+1, tiles...)
+		locks := []components.Locks{upright, inPlane, {}, {Linear: inPlane.Linear, Angular: upright.Angular}}[i/3%4]
+		box := w.Spawn(components.Body{Mass: 1}, components.Collider{Shape: boxOrHull(t, geom.Vec3{X: half, Y: half, Z: half}, i%5 == 4)}, sim.At(-half, 0, 0), icy, locks,
+			components.Velocity{}, components.Force{})
+		// Games press a body on a wall with a force, or by setting its velocity in each substep or frame.
+		switch i / 12 % 3 {
+		case 0:
+			sim.EachSubstep(w, func(*schedule.Tick) { ecs.Get[components.Velocity](w, box).X = press })
+		case 1:
+			sim.EachSubstep(w, func(*schedule.Tick) { ecs.Get[components.Force](w, box).X += 10 * press })
+		default:
+			sim.Hook(w, schedule.PrePhysics, func(*schedule.Tick) { ecs.Get[components.Velocity](w, box).X = press })
+		}
+		sim.Run(t, w, 2)
+		assert.InDelta(t, -2*sim.G, sim.Position(w, box).Y, 0.1, "half %g, tile %g, press %g", half, tile, press)
+		assert.InDelta(t, -half, sim.Position(w, box).X, 0.1*half)
+	})
+}
+
+func TestALockedBodyLeavesAWallTheWayThatItCanMove(t *testing.T) {
+	eachSeam(t, func(t *testing.T, i int, draw func(usual, lo, hi float64) float64) {
+		size := draw(0.5, 0.05, 5)
+		thin, depth := size*draw(0.1, 0.01, 0.2), size*draw(0.6, 0.45, 0.9)
+		w := sim.New(t, world.Config{Workers: 1})
+		buildLevel(t, w, i+1, shape.Part{Shape: boxOrHull(t, geom.Vec3{X: 2 * size, Y: 8 * size, Z: thin * draw(1, 0.5, 1.2)}, i%4 == 3), Pose: geom.Pose{Position: geom.Vec3{X: 2 * size}}})
+		locks := inPlane
+		if i%5 == 4 {
+			locks = components.Locks{Linear: components.Axes{Y: true, Z: true}, Angular: upright.Angular}
+		}
+		mover := boxOrHull(t, geom.Vec3{X: size, Y: size, Z: thin}, i%2 == 1)
+		box := w.Spawn(components.Body{}, components.Collider{Shape: mover}, sim.At(depth-size, 0, 0), components.Velocity{X: size * draw(2, 0.2, 10)}, icy, locks)
+		sim.Run(t, w, 3)
+		assert.Less(t, sim.Position(w, box).X, -0.99*size, "size %g, thickness %g", size, 2*thin)
+		assert.LessOrEqual(t, sim.Velocity(w, box).X, 1e-3)
+	})
+}
+
+func TestALockedBodySlidesAlongABackdropThatItGrazes(t *testing.T) {
+	for turn := range 3 {
+		w := sim.New(t, world.Config{Workers: 1})
+		buildLevel(t, w, turn, shape.Part{Shape: shape.Box{Half: geom.Vec3{X: 20, Y: 5, Z: 0.5}}, Pose: geom.Pose{Position: geom.Vec3{Z: -0.7}}})
+		box := w.Spawn(components.Body{}, sim.Box(0.5, 0.5, 0.25), sim.At(0, 0, 0), components.Velocity{X: 2}, icy, inPlane)
+		sim.Run(t, w, 2)
+		assert.InDelta(t, 0, sim.Position(w, box).Sub(geom.Vec3{X: 4}).Len(), 1e-6)
+	}
+}
