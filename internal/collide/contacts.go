@@ -12,6 +12,8 @@ type Approach struct {
 	Shift geom.Vec3
 	// Fall is the part of Shift that gravity has just added, and that any support will take away again.
 	Fall geom.Vec3
+	// Centre is B's centre of mass, from its origin.
+	Centre geom.Vec3
 	// Sunk is the way out of any scenery that B is pressed into, which A may be the next tile of.
 	Sunk geom.Vec3
 	// TurnA and TurnB are the rotation vectors of that pass, about each origin.
@@ -54,6 +56,8 @@ type Scratch struct {
 
 	margin, slop, flush             float64
 	give                            float64 // how far past its bound the clearance of a part may be taken, if only a rare motion would use that up
+	centre                          vec     // as in Approach
+	isSwapped                       bool    // the caller's B is A in the manifolds, until they are returned
 	locked                          [3]bool
 	keep, tilt                      float64
 	shift, fall, sunk, turnA, turnB vec     // in the axes and order of the manifolds
@@ -133,7 +137,7 @@ func (s *Scratch) generalContacts(a, b *Placed, m *Approach) ([]Manifold, float6
 	mover := &member{solid: b.Solid, rotation: b.Pose.Rotation, turn: m.TurnB, fixed: m.FixedB}
 	pivot, shift, fall := a.Pose.Position.Sub(b.Pose.Position), m.Shift, m.Fall
 	swap := mover.isFloorTo(floor)
-	if s.sunk = m.Sunk; swap {
+	if s.sunk, s.centre, s.isSwapped = m.Sunk, m.Centre, swap; swap {
 		s.sunk = m.Sunk.Neg()
 	}
 	if swap {

@@ -89,7 +89,7 @@ func (s *Scratch) addPatch(now *instant) {
 // limitClearanceByHull lowers the clearance to the vertices of a hull that are not in its feature f, which
 // faces d and comes within gap. A hull of many faces soon brings them into contact as it rolls.
 func (s *Scratch) limitClearanceByHull(p *piece, f *feature, d vec, gap float64) {
-	if p.kind != hull || f.isWhole || s.clearance == 0 || len(f.Points) == 0 {
+	if p.kind != hull || !s.patch.hasFeatures || f.isWhole || s.clearance == 0 {
 		return
 	}
 	d, normal := unapply(&p.axes, d), unapply(&p.axes, f.Normal)

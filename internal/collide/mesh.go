@@ -29,13 +29,13 @@ type meshScratch struct {
 // facet is a triangle near the mover.
 type facet struct {
 	corners
-	found      separation // when it was last tested; unless it was queued, only the gap is set, to a lower bound
-	over       float64    // the gap from its plane, when it was last tested
-	lowest     vec        // the point of the mover that had that gap
-	atStart    float64    // a lower bound on its gap as the pass begins
-	index      int32
-	isShadowed bool // its nearest point is not above some plane
-	held       bool // a manifold already keeps the mover out of it
+	found   separation // when it was last tested; unless it was queued, only the gap is set, to a lower bound
+	over    float64    // the gap from its plane, when it was last tested
+	lowest  vec        // the point of the mover that had that gap
+	atStart float64    // a lower bound on its gap as the pass begins
+	index   int32
+	shadow  int32 // a plane that its nearest point is not above, plus one
+	held    bool  // a manifold already keeps the mover out of it
 }
 
 // measure finds the gap from f's plane to b, whose centre it faces.
@@ -110,10 +110,10 @@ func (s *Scratch) meshContacts(m geometry.Surface, origin vec, b *piece) {
 
 // runUp returns how far beyond its gap the mover may go towards a facet that rises gently from one of its planes, before it is more than slop deep.
 func (s *Scratch) runUp(f *facet) float64 {
-	if !f.isShadowed || s.give == 0 {
+	if f.shadow == 0 || s.give == 0 {
 		return 0
 	}
-	plane := &s.onMesh.planes[s.onMesh.shadow(&f.found, 0, s.flush)]
+	plane := &s.onMesh.planes[f.shadow-1]
 	if plane.normal.Dot(f.normal) < cornerCos {
 		return 0
 	}
@@ -142,7 +142,7 @@ func (s *Scratch) gatherTriangles(b *piece, p path, pad float64) {
 		}
 		f := extend(&w.facets)
 		f.v[0], f.v[1], f.v[2], f.normal = v0.Add(w.origin), v1.Add(w.origin), v2.Add(w.origin), w.mesh.Normal(i)
-		f.index, f.held, f.isShadowed, f.over, f.atStart = i, false, false, math.Inf(-1), math.Inf(-1)
+		f.index, f.held, f.shadow, f.over, f.atStart = i, false, 0, math.Inf(-1), math.Inf(-1)
 	}
 	s.found = s.found[:start]
 }

@@ -44,8 +44,7 @@ func (s *Scratch) admitEdge(facet int32, b *piece, now *instant, reach float64) 
 			return
 		}
 	}
-	if w.shadow(&found, 0, s.flush) >= 0 {
-		f.isShadowed = true
+	if f.shadow = int32(w.shadow(&found, 0, s.flush) + 1); f.shadow > 0 {
 		if now.t == 0 { // else the next sweep looks, from a lifted path
 			s.admitShadowed(facet, &a, b, now, reach)
 		}

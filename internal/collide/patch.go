@@ -25,12 +25,14 @@ type patch struct {
 
 	outline int // how many of the points, from the first, go in order round a convex polygon
 
-	ofA, ofB feature
-	buffers  [2][]vec
+	hasFeatures bool // ofA and ofB are what it was made of
+	ofA, ofB    feature
+	buffers     [2][]vec
 }
 
 func (p *patch) reset(normal vec, reach float64) {
-	p.points, p.normal, p.deepest, p.reach, p.isPointed, p.outline = p.points[:0], normal, math.Inf(1), reach, false, 0
+	p.points, p.normal, p.deepest, p.reach, p.outline = p.points[:0], normal, math.Inf(1), reach, 0
+	p.isPointed, p.hasFeatures = false, false
 }
 
 func (p *patch) add(onA vec, gap float64) {
@@ -68,6 +70,7 @@ func (p *patch) widen(a, b *piece, normal vec, reach, flush float64) {
 // overlap adds the points at which p's two features face each other.
 func (p *patch) overlap(a, b *piece, flush float64) {
 	fa, fb, normal := &p.ofA, &p.ofB, p.normal
+	p.hasFeatures = true
 	alongEdge(fa, fb, normal)
 	alongEdge(fb, fa, normal.Neg())
 	if fa.IsSegment() && fb.IsSegment() {

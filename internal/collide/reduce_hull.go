@@ -6,12 +6,12 @@ import (
 )
 
 // reduceHullManifold fills m, the last manifold, from more than four vertices of a hull, whose gaps have been advanced
-// by the share t of the pass. If it rests on several faces, and four points cannot bear for them all, it gets a second
+// by the share t of the pass. If it rests on several faces, or on one that it would tip off four corners of, it gets a second
 // manifold.
 func (s *Scratch) reduceHullManifold(m *Manifold, points []Point, t float64) {
 	normal := m.Normal
 	s.chooseHullPoints(m, points)
-	unguarded := m.sagging(points, s.flush) < s.slop
+	unguarded := m.sagging(points, s.flush) < s.slop || !m.bears(s.centre, s.isSwapped)
 	points = slices.DeleteFunc(points, func(p Point) bool { return slices.Contains(m.Points[:m.Count], p) })
 	s.advanceGaps(normal, m.Points[:m.Count], -t)
 	if resting := s.motion.travel <= s.margin && m.Points[0].Gap > -restingMargins*s.margin; resting && unguarded {
@@ -26,6 +26,20 @@ func (s *Scratch) reduceHullManifold(m *Manifold, points []Point, t float64) {
 			s.limitClearance(points[i].Gap - s.slop + s.give)
 		}
 	}
+}
+
+// bears reports whether B's centre of mass, at an arm from its origin, is over the polygon of m's points. B is A in m if they are swapped.
+func (m *Manifold) bears(arm vec, isSwapped bool) bool {
+	var corners [len(m.Points)]vec
+	for i := range m.Count {
+		if corners[i] = m.Points[i].OnB.Sub(arm); isSwapped {
+			corners[i] = m.Points[i].OnA.Sub(arm)
+		}
+	}
+	// It is outside if, seen from it, all the corners are to one side of one of them.
+	return !slices.ContainsFunc(corners[:m.Count], func(p vec) bool {
+		return !slices.ContainsFunc(corners[:m.Count], func(q vec) bool { return p.Cross(q).Dot(m.Normal) < 0 })
+	})
 }
 
 // chooseHullPoints takes the widest points of a hull that lies flat, and otherwise its lowest.

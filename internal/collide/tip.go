@@ -125,9 +125,6 @@ func (p *patch) fromSeparation(a, b *piece, found *separation, room play, reach,
 		p.ofA.fromTip(a, normal, flush)
 		p.ofB.fromTip(b, normal.Neg(), flush)
 		p.overlap(a, b, flush)
-	} else {
-		p.ofA.Reset()
-		p.ofB.Reset()
 	}
 	if p.deepest > found.gap+flush {
 		p.add(found.onA, found.gap)

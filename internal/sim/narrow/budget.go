@@ -77,7 +77,7 @@ func (s *Stage) findManifolds(w *collide.Scratch, p *contact.Pair, a, b body.Bod
 	h := s.pass.H
 	margin := min(a.Margin, b.Margin)
 	approach.Shift = b.VelocityAt(geom.Vec3{}).Sub(a.VelocityAt(geom.Vec3{})).Scale(h)
-	approach.TurnA, approach.TurnB = a.Spin.Scale(h), b.Spin.Scale(h)
+	approach.TurnA, approach.TurnB, approach.Centre = a.Spin.Scale(h), b.Spin.Scale(h), b.Arm
 	approach.FixedA, approach.FixedB = a.Kind != body.Dynamic, b.Kind != body.Dynamic
 	approach.Margin, approach.Slop, approach.Witness = margin, body.Slop(margin), &p.Witness
 	if !a.IsDynamic {
