@@ -120,6 +120,7 @@ type member struct {
 	offset   vec // from its body's origin, in world axes
 	rotation geom.Quat
 	turn     vec
+	angle    float64 // of the turn, up to the 2 radians that move a point as far as any can; set only for a compound's sake
 	fixed    bool
 	isB      bool // it is part of the shape that generalContacts took as the mover
 }
@@ -135,6 +136,9 @@ func (s *Scratch) generalContacts(a, b *Placed, m *Approach) ([]Manifold, float6
 	s.manifolds, s.patch.ofHull = s.manifolds[:0], false
 	floor := &member{solid: a.Solid, rotation: a.Pose.Rotation, turn: m.TurnA, fixed: m.FixedA}
 	mover := &member{solid: b.Solid, rotation: b.Pose.Rotation, turn: m.TurnB, fixed: m.FixedB}
+	if a.Solid.kind == compound || b.Solid.kind == compound {
+		floor.angle, mover.angle = min(m.TurnA.Len(), 2), min(m.TurnB.Len(), 2)
+	}
 	pivot, shift, fall := a.Pose.Position.Sub(b.Pose.Position), m.Shift, m.Fall
 	swap := mover.isFloorTo(floor)
 	if s.sunk, s.centre, s.isSwapped = m.Sunk, m.Centre, swap; swap {
@@ -253,39 +257,6 @@ func (m *member) isFloorTo(other *member) bool {
 		return mine > theirs
 	}
 	return m.solid.outer > other.solid.outer
-}
-
-// compoundContacts pairs b with each part of the compound a that it can reach.
-func (s *Scratch) compoundContacts(a, b *member, pivot, shift vec) {
-	whole := a.solid.compound()
-	lever := b.offset.Len()
-	if b.solid.kind != ball {
-		lever += b.solid.outer
-	}
-	distance := shift.Len()
-	swing := float64(min(b.turn.Len(), 2) * lever)
-	swing += float64(min(a.turn.Len(), 2) * min(a.offset.Len()+a.solid.outer, b.offset.Sub(pivot).Len()+b.solid.outer+distance+swing))
-	_, far := s.queryMargins(b.solid.outer, distance, swing)
-	s.limitClearance(far)
-	pad := splat(far)
-
-	lo, hi := b.solid.Bounds(a.rotation.Inverse().Mul(b.rotation))
-	from := a.rotation.Unrotate(b.offset.Sub(pivot).Sub(a.offset))
-	to := from.Add(a.rotation.Unrotate(shift))
-	start := len(s.found)
-	s.found = whole.BVH().Overlap(lo.Add(from.Min(to)).Sub(pad), hi.Add(from.Max(to)).Add(pad), s.found)
-	solid := Solid{kind: box}
-	part := member{solid: &solid, turn: a.turn, fixed: a.fixed, isB: a.isB}
-	for i, end := start, len(s.found); i < end; i++ {
-		p := &whole.Parts()[s.found[i]]
-		solid.set(p.Shape)
-		part.offset, part.rotation = a.offset.Add(a.rotation.Rotate(p.Pose.Position)), a.rotation
-		if q := &p.Pose.Rotation; q.X != 0 || q.Y != 0 || q.Z != 0 {
-			part.rotation = a.rotation.Mul(*q)
-		}
-		s.pairContacts(&part, b, pivot, shift, nil)
-	}
-	s.found = s.found[:start]
 }
 
 // queryMargins returns how far round the path of a mover of the given size pieces need to be gathered, and

@@ -134,14 +134,15 @@ func (s *Scratch) gatherTriangles(b *piece, p path, pad float64) {
 	}
 	start := len(s.found)
 	s.found = w.mesh.Overlap(w.lo, w.hi, s.found)
+	var t geometry.Triangle
 	for _, i := range s.found[start:] {
-		c := w.mesh.Corners(i)
-		v0, v1, v2 := w.mesh.Vertex(c[0]), w.mesh.Vertex(c[1]), w.mesh.Vertex(c[2])
+		w.mesh.Load(&t, i, vec{})
+		v0, v1, v2 := t.Points[0], t.Points[1], t.Points[2]
 		if again && aabbsOverlap(lower(lower(v0, v1), v2), upper(upper(v0, v1), v2), oldLo, oldHi) {
 			continue
 		}
 		f := extend(&w.facets)
-		f.v[0], f.v[1], f.v[2], f.normal = v0.Add(w.origin), v1.Add(w.origin), v2.Add(w.origin), w.mesh.Normal(i)
+		f.v[0], f.v[1], f.v[2], f.normal = v0.Add(w.origin), v1.Add(w.origin), v2.Add(w.origin), t.Normal
 		f.index, f.held, f.shadow, f.over, f.atStart = i, false, 0, math.Inf(-1), math.Inf(-1)
 	}
 	s.found = s.found[:start]

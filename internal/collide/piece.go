@@ -87,8 +87,11 @@ func (p *piece) corner(d vec) (point vec, number int32) {
 		number = signBit(along.X) | signBit(along.Y)<<1 | signBit(along.Z)<<2
 		return p.place(flipped(p.half, number)), number
 	case triangle:
-		i := farthest(p.tri.v[:], d)
-		return p.tri.v[i], int32(i)
+		v := &p.tri.v
+		first, second, third := v[0].Dot(d), v[1].Dot(d), v[2].Dot(d)
+		last := signBit(first-third) & signBit(second-third)
+		number = last<<1 | signBit(first-second)&^last
+		return v[number], number
 	case declared:
 		return p.place(p.convex.Support(p.half, unapply(&p.axes, d))), 0
 	case capsule:

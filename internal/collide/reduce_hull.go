@@ -11,8 +11,10 @@ import (
 func (s *Scratch) reduceHullManifold(m *Manifold, points []Point, t float64) {
 	normal := m.Normal
 	s.chooseHullPoints(m, points)
-	unguarded := m.sagging(points, s.flush) < s.slop || !m.bears(s.centre, s.isSwapped)
+	unguarded := m.sagging(points, s.flush) < s.slop
 	points = slices.DeleteFunc(points, func(p Point) bool { return slices.Contains(m.Points[:m.Count], p) })
+	level := max(m.Points[0].Gap, 0) + float64(levelSlop*s.slop)
+	unguarded = unguarded || slices.ContainsFunc(points, func(p Point) bool { return p.Gap <= level }) && !m.bears(s.centre, s.isSwapped)
 	s.advanceGaps(normal, m.Points[:m.Count], -t)
 	if resting := s.motion.travel <= s.margin && m.Points[0].Gap > -restingMargins*s.margin; resting && unguarded {
 		m = extend(&s.manifolds)

@@ -28,14 +28,15 @@ func (t *corners) edge(k int) (from, to vec) {
 
 // covers reports whether point lies over t, or no more than crack outside it.
 func (t *corners) covers(point vec, crack float64) bool {
-	for k := range 3 {
-		from, to := t.edge(k)
-		along := to.Sub(from)
-		if inside := along.Cross(point.Sub(from)).Dot(t.normal); inside < 0 {
-			area := t.v[1].Sub(t.v[0]).Cross(t.v[2].Sub(t.v[0])).Dot(t.normal)
-			if -inside > crackShare*area || -inside > crack*along.Len() {
-				return false
-			}
+	side := func(from, to vec) float64 { return to.Sub(from).Cross(point.Sub(from)).Dot(t.normal) }
+	inside := [...]float64{side(t.v[0], t.v[1]), side(t.v[1], t.v[2]), side(t.v[2], t.v[0])}
+	least, area := min(inside[0], inside[1], inside[2]), inside[0]+inside[1]+inside[2]
+	if least >= 0 || -least > crackShare*area {
+		return least >= 0
+	}
+	for k, by := range inside {
+		if from, to := t.edge(k); -by > crack*to.Sub(from).Len() {
+			return false
 		}
 	}
 	return true

@@ -55,15 +55,21 @@ func (m *Mesh) Overlap(lo, hi geom.Vec3, found []int32) []int32 {
 	for _, i := range found[kept:] {
 		corners := &m.corners[i]
 		a, b, c := &m.vertices[corners[0]], &m.vertices[corners[1]], &m.vertices[corners[2]]
-		if spans(a[0], b[0], c[0], lo.X, hi.X) && spans(a[1], b[1], c[1], lo.Y, hi.Y) && spans(a[2], b[2], c[2], lo.Z, hi.Z) {
-			found[kept] = i
-			kept++
-		}
+		found[kept] = i
+		kept += spans(a[0], b[0], c[0], lo.X, hi.X) & spans(a[1], b[1], c[1], lo.Y, hi.Y) & spans(a[2], b[2], c[2], lo.Z, hi.Z)
 	}
 	return found[:kept]
 }
 
-// spans reports whether the interval that holds a, b and c touches [lo, hi].
-func spans(a, b, c, lo, hi float64) bool {
-	return (a >= lo || b >= lo || c >= lo) && (a <= hi || b <= hi || c <= hi)
+// spans returns 1 if the interval that holds a, b and c touches [lo, hi], and otherwise 0.
+// With no branch, the vertices of many triangles are fetched at once.
+func spans(a, b, c, lo, hi float64) int {
+	return (bit(a >= lo) | bit(b >= lo) | bit(c >= lo)) & (bit(a <= hi) | bit(b <= hi) | bit(c <= hi))
+}
+
+func bit(is bool) int {
+	if is {
+		return 1
+	}
+	return 0
 }

@@ -22,8 +22,8 @@ const (
 	hop = 5
 	// A tumbling body's spin wanders, and hides a turn of up to wander × the square of the whole turn.
 	wander = 0.25
-	// A body whose velocity has changed by more than this, in m/s², has struck something.
-	struck = 20
+	// One that clatters from corner to corner may turn back and end with the spin that it had, which hides up to clatter × the whole turn.
+	clatter = 2
 	// No slip faster than this, in m/s or rad/s, is steady.
 	fastestSlip = 50
 	// A slip is steady if it differs from the one before or after by less than this share of itself.
@@ -40,13 +40,9 @@ func slipsBetween(from, to *sample, g *grid) slips {
 	hidden := func(change geom.Vec3, place, rate float64) float64 {
 		return float64((float64(0.6*change.Len())+rate)*dt) + float64(2*place)
 	}
-	wandered := float64(wander * turn.LenSq())
-	if to.Velocity.Sub(from.Velocity).Len() > struck*dt {
-		wandered += turn.Len() // it may have clattered from corner to corner, and ended with the spin that it had
-	}
 	return slips{
 		newSlip(moved, dt, leastMove+float64(hop*dt*dt)+hidden(to.Velocity.Sub(from.Velocity), g[0]+float64(g[1]*to.Center.Len()), g[2])),
-		newSlip(turned, dt, leastTurn+wandered+hidden(to.Spin.Sub(from.Spin), g[1], g[3])),
+		newSlip(turned, dt, leastTurn+float64(wander*turn.LenSq())+float64(clatter*turn.Len())+hidden(to.Spin.Sub(from.Spin), g[1], g[3])),
 	}
 }
 

@@ -90,6 +90,9 @@ func (s *Stage) findManifolds(w *collide.Scratch, p *contact.Pair, a, b body.Bod
 	if !a.IsRound || !b.IsRound {
 		approach.Horizon += float64(horizonShare * min(a.Outer, b.Outer))
 	}
+	if a.Outer > roomy*b.Outer && !a.Solid.IsSurface() {
+		approach.Horizon += float64(2 * b.Outer)
+	}
 	keep, mostTurn := s.allowance(p, a, b, &approach, shift)
 	approach.Keep, approach.Tilt = keep, max(2*staleTurn, tiltShare*mostTurn)
 	if p.First != 0 {
@@ -120,13 +123,12 @@ func (s *Stage) allowance(p *contact.Pair, a, b body.Body, m *collide.Approach, 
 	carry := staleCarry
 	if isDebris(a) && isDebris(b) {
 		turnA, turnB := m.TurnA.Len(), m.TurnB.Len()
-		wanted := float64(keptPasses * (shift + float64(turnA*float64(p.LeverA)) + float64(turnB*float64(p.LeverB))))
+		travel := shift + float64(turnA*float64(p.LeverA)) + float64(turnB*float64(p.LeverB))
+		keep = max(keep, min(float64(keptPasses*travel)+float64(restKeep*m.Margin), girthShare*min(girthOf(a), girthOf(b))))
+		turn = min(max(keptPasses*max(turnA, turnB), restTurn), tumbleTurn)
 		if s.Contacts.ByBody.Degree(p.B) >= crowdPairs {
-			wanted, turn = wanted+float64(crowdKeep*m.Margin), crowdTurn
 			carry = max(math.Sqrt(carrySlop*m.Slop/float64(max(p.LeverA, p.LeverB))), staleCarry)
 		}
-		keep = max(keep, min(wanted, girthShare*min(girthOf(a), girthOf(b))))
-		turn = min(max(keptPasses*max(turnA, turnB), turn), tumbleTurn)
 	}
 	if a.Kind != body.Static && b.Kind != body.Static && (!a.IsDynamic || !b.IsDynamic || turnTogether(a, b)) {
 		turn = min(turn, carry)

@@ -166,7 +166,7 @@ func (s *Stage) update(entry *contact.Active, t *pass.Task, out *result) {
 // noteSinking lists a body that is deep in the scenery a, or is being driven into it. The depth of one that is driven is taken again in the next pass.
 func noteSinking(list []contact.Sinking, p *contact.Pair, a, b body.Body, m *collide.Manifold, h float64) []contact.Sinking {
 	slop, depth := body.Slop(b.Margin), -m.Points[0].Gap
-	isDriven := depth > -slop && a.Velocity.Sub(b.Velocity).Dot(m.Normal)*h > slop
+	isDriven := depth > -slop && a.Velocity.Sub(b.Velocity).Dot(m.Normal)*h > slop && b.Spin.LenSq() < rolling*rolling
 	if isDriven {
 		p.Budget = min(p.Budget, float32(slop))
 	}

@@ -4,6 +4,8 @@ const (
 	// horizonShare of the lesser outer radius is how much farther a pair is tested than it is about to go. Turning
 	// spends a short budget in a few passes; a longer look at a mesh gathers too many triangles.
 	horizonShare = 0.5
+	// A solid that is roomy times the size of another may have it inside for long, and is tested a whole diameter farther.
+	roomy = 8
 	// staleTurn is the turn, in radians, after which a contact's arms are taken again. If one body may
 	// be carrying the other it is staleCarry, since old arms give a turntable's surface the wrong direction.
 	staleTurn, staleCarry = 0.02, 0.004
@@ -28,11 +30,12 @@ const (
 	// A pair keeps its manifolds for keptPasses of its motion, up to girthShare of the lesser girth
 	// and tumbleTurn radians. For this, a girth is at least outerShare of the outer radius.
 	keptPasses, girthShare, tumbleTurn, outerShare = 4.5, 0.4, 0.15, 0.4
+	// It keeps them for restKeep margins more, and for restTurn radians at least.
+	restKeep, restTurn = 1.5, 0.06
 	// tiltShare of that turn is provided for in a manifold, since a turn is seldom the worst way.
 	tiltShare = 0.6
 	// missShare of the margin is how near two may come with no contact.
 	missShare = 0.5
-	// A body with crowdPairs pairs or more is wedged, and cannot rock. It keeps them for crowdKeep margins more, and for crowdTurn at least.
-	// It may be carried off its arc by carrySlop of the slop, which its friction anchors can undo.
-	crowdPairs, crowdKeep, crowdTurn, carrySlop = 8, 1.5, 0.06, 0.25
+	// A body with crowdPairs pairs or more may be carried off its arc by carrySlop of the slop, which its friction anchors can undo.
+	crowdPairs, carrySlop = 8, 0.25
 )
