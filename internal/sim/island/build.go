@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/room"
 	"github.com/fulcrum/fulcrum/internal/sim/body"
 	"github.com/fulcrum/fulcrum/internal/sim/stack"
@@ -117,6 +118,7 @@ func (b *Builder) surveyStacks(s *Set, gravity geom.Vec3) {
 	clear(b.stacks[:len(s.All)])
 	bodies, up := s.bodies, gravity.Unit()
 	across, along := up.Basis()
+	sideways := layout.LockedAlong(up.X == 0, up.Y == 0, up.Z == 0)
 	for _, slot := range s.Constrained {
 		link := &bodies.Links[slot]
 		is := &s.All[link.Island]
@@ -129,6 +131,7 @@ func (b *Builder) surveyStacks(s *Set, gravity geom.Vec3) {
 		b.stacks[link.Island].Add(&stack.Body{
 			Place: geom.Vec3{X: offset.Dot(across), Y: offset.Dot(up), Z: offset.Dot(along)},
 			Girth: sizes.Girth, Outer: sizes.Outer, InvMass: link.InvMass, IsRound: m.IsRound,
+			IsInPlane: link.Integrator&sideways != 0,
 		})
 	}
 	strength := gravity.Len()

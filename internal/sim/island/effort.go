@@ -103,10 +103,10 @@ func (is *Island) spareLevel() (level uint8) {
 }
 
 // neededHalvings returns how often the passes of an island are halved. Each halving doubles the frequency of its contacts, which is
-// cheaper than more than two iterations. Joints and seesaws are solved only in whole passes, so an island that has any iterates.
+// cheaper than more than two iterations, or than four in a heap, whose lanes one worker would have to copy. Joints and seesaws are solved only in whole passes, so an island that has any iterates.
 func (is *Island) neededHalvings() (halvings uint8) {
 	hertz := is.LeastFrequency / (2 * math.Pi)
-	if is.HasMechanism || is.Direct || hertz <= efforts[1].ContactHertz {
+	if is.HasMechanism || is.Direct || hertz <= efforts[1].ContactHertz || is.Bodies >= heap && hertz <= efforts[2].ContactHertz {
 		return 0
 	}
 	hertz = max(hertz, efforts[is.spareLevel()].ContactHertz)

@@ -29,9 +29,11 @@ type Island struct {
 	HasMechanism       bool    // it has a joint or a seesaw
 }
 
+// heap is the least number of bodies in one.
+const heap = 256
+
 // IsHeap reports whether an island is so large that it is slow to find, and hardly changed by one constraint.
 func (is *Island) IsHeap() bool {
-	const heap = 256
 	return is.Bodies >= heap && (is.Grounded || is.Driven) && (is.level == 0 || is.Halvings == 0 && !is.HasMechanism) && !is.Direct
 }
 

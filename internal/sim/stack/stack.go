@@ -28,16 +28,17 @@ type Body struct {
 	Girth, Outer float64   // half its thickness, and the radius of a ball around it
 	InvMass      float64
 	IsRound      bool
+	IsInPlane    bool // a lock keeps it in an upright plane
 }
 
 // A Survey sums up the bodies of one island. The zero Survey has none.
 type Survey struct {
-	count, round      float64
-	place, square     geom.Vec3 // sums of the coordinates, and of their squares
-	product           float64   // the sum of X·Z
-	perGirth, outerSq float64
-	mass, invMass     float64
-	heaviest          float64
+	count, round, inPlane float64
+	place, square         geom.Vec3 // sums of the coordinates, and of their squares
+	product               float64   // the sum of X·Z
+	perGirth, outerSq     float64
+	mass, invMass         float64
+	heaviest              float64
 }
 
 // Add counts a body in.
@@ -45,6 +46,9 @@ func (s *Survey) Add(b *Body) {
 	s.count++
 	if b.IsRound {
 		s.round++
+	}
+	if b.IsInPlane {
+		s.inPlane++
 	}
 	s.place, s.square = s.place.Add(b.Place), s.square.Add(b.Place.Mul(b.Place))
 	s.product += float64(b.Place.X * b.Place.Z)
@@ -78,7 +82,11 @@ func (s *Survey) Frequency(gravity float64) float64 {
 		// The block's modulus over its density is (ω·thickness)²/2. It bends about its weaker axis, and
 		// its radius of gyration there takes in each body's own, as if that stood on its corners.
 		covariance := s.product/s.count - float64(mean.X*mean.Z)
-		gyrationSq := lesserEigenvalue(variance.X, covariance, variance.Z) + s.outerSq/(3*s.count)
+		spread := lesserEigenvalue(variance.X, covariance, variance.Z)
+		if s.inPlane == s.count { // it cannot bend out of that
+			spread = max(variance.X+variance.Z-spread, 0)
+		}
+		gyrationSq := spread + s.outerSq/(3*s.count)
 		buckling = bucklingMargin * 2 * layers * layers * layers * thickness * burden / (greenhill * gyrationSq)
 	}
 	if square := gravity * max(sag, dent, buckling); square > 0 {

@@ -38,3 +38,15 @@ func TestOrdinaryHeapsAreEasy(t *testing.T) {
 	assert.Less(t, hertz(15, 8, 15, 0.6, func(i int) float64 { return float64(1 + i*37%100) }), 50.0, "crates of 1 to 100 kg")
 	assert.Less(t, hertz(15, 8, 15, 0.6, func(i int) float64 { return min(0.01+100*float64(i), 100) }), 75.0, "one light body")
 }
+
+func TestAWallThatIsLockedToItsPlaneDoesNotBuckleOutOfIt(t *testing.T) {
+	locked := func(wide int) float64 {
+		var s Survey
+		for i := range wide * 21 {
+			s.Add(&Body{Place: geom.Vec3{X: float64(i % wide), Y: float64(i / wide)}, Girth: 0.5, Outer: math.Sqrt(3) / 2, InvMass: 1, IsInPlane: true})
+		}
+		return s.Frequency(9.81) / (2 * math.Pi)
+	}
+	assert.InEpsilon(t, hertz(30, 21, 30, 1, alike), locked(30), 1e-3, "it is as firm as a block")
+	assert.InEpsilon(t, hertz(1, 21, 1, 1, alike), locked(1), 1e-6, "a tower can still buckle within the plane")
+}
