@@ -43,12 +43,14 @@ func (s *Scratch) boxBoxSAT(a, b *piece, w *Witness, now *instant, within float6
 	case ledges > 1:
 		return false
 	case ledges == 1:
-		return s.boxesAlong(a, b, w, apply(&a.axes, normal), gap, now, within)
+		return s.boxesAlong(a, b, a, w, apply(&a.axes, normal), gap, now, within)
 	}
 
 	// With no ledge the boxes overlap deeply, or b's face or an edge is what touches.
 	face, faceGap := nearestBoxFace(fromB, extentB)
+	owner := a
 	if faceGap > gap+s.flush {
+		owner = b
 		normal, gap = x.Scale(face.X).AddScaled(y, face.Y).AddScaled(z, face.Z), faceGap
 	}
 	bar := gap + s.flush // a face is steadier, so an edge has to beat it
@@ -62,26 +64,33 @@ func (s *Scratch) boxBoxSAT(a, b *piece, w *Witness, now *instant, within float6
 			if apart := math.Abs(along) - axis.Abs().Dot(a.half) - ofB; apart*math.Abs(apart) > bar*math.Abs(bar)*sq {
 				length := math.Sqrt(sq)
 				normal, gap = axis.Scale(math.Copysign(1/length, along)), apart/length
-				bar = gap
+				bar, owner = gap, nil
 			}
 		}
 	}
-	return s.boxesAlong(a, b, w, apply(&a.axes, normal), gap, now, within)
+	return s.boxesAlong(a, b, owner, w, apply(&a.axes, normal), gap, now, within)
 }
 
-// boxesAlong deals with two boxes that are a gap apart along their best axis.
-func (s *Scratch) boxesAlong(a, b *piece, w *Witness, normal vec, gap float64, now *instant, within float64) bool {
+// boxesAlong deals with two boxes that are a gap apart along their best axis. That is the normal of a face of owner, unless that is nil.
+func (s *Scratch) boxesAlong(a, b, owner *piece, w *Witness, normal vec, gap float64, now *instant, within float64) bool {
 	if gap > s.margin && (gap > s.margin+s.motion.travel || gap > s.margin+s.motion.closing(now, normal)) {
 		s.notePlane(w, now, normal, gap)
 		return true
 	}
 	w.setAxis(normal)
-	return gap <= within && !s.motion.freedom.isBarred(a, b, normal, gap) && s.boxPatch(a, b, normal, gap, now)
+	return gap <= within && !s.motion.freedom.isBarred(a, b, normal, gap) && s.boxPatch(a, b, owner, normal, gap, now)
 }
 
 // boxPatch emits the patch along normal, if it holds the points that are gap apart.
-func (s *Scratch) boxPatch(a, b *piece, normal vec, gap float64, now *instant) bool {
-	s.patch.along(a, b, normal, s.reachAt(0), s.flush)
+func (s *Scratch) boxPatch(a, b, owner *piece, normal vec, gap float64, now *instant) bool {
+	switch owner {
+	case a:
+		s.patch.boxFaces(a, b, false, normal, s.reachAt(0))
+	case b:
+		s.patch.boxFaces(b, a, true, normal, s.reachAt(0))
+	default:
+		s.patch.along(a, b, normal, s.reachAt(0), s.flush)
+	}
 	if s.patch.deepest > gap+s.flush {
 		return false
 	}

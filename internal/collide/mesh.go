@@ -29,7 +29,7 @@ type meshScratch struct {
 // facet is a triangle near the mover.
 type facet struct {
 	corners
-	found   separation // when it was last tested; unless it was queued, only the gap is set, to a lower bound
+	found   separation // when it was last tested; unless it was queued, only a lower bound on the gap is set, and its direction
 	over    float64    // the gap from its plane, when it was last tested
 	lowest  vec        // the point of the mover that had that gap
 	atStart float64    // a lower bound on its gap as the pass begins
@@ -79,7 +79,7 @@ func (s *Scratch) meshContacts(m geometry.Surface, origin vec, b *piece) {
 		for i := range w.facets {
 			if f := &w.facets[i]; !f.held {
 				f.atStart = f.found.gap
-				s.limitClearance(f.found.gap + s.runUp(f))
+				s.limitClearanceAlong(&now, f.found.normal, f.found.gap+s.runUp(f))
 			}
 		}
 		if s.isSwept() {

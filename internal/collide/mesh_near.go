@@ -45,7 +45,7 @@ func (s *Scratch) admitFaces(b *piece, now *instant, beyond, within, reach float
 		}
 		height := f.face(centre)
 		f.measure(b)
-		f.found.gap = f.over
+		f.found.normal, f.found.gap = f.normal, f.over
 		if f.over <= within && f.over >= beyond && s.standsOn(f, b, centre, height) {
 			w.enqueue(i, f.over)
 		}
@@ -81,7 +81,7 @@ func (s *Scratch) queueEdges(b *piece, now *instant, beyond, within, reach float
 			continue
 		}
 		if beside := f.beside(b.pos) - b.size; beside > within {
-			f.found.gap = beside
+			f.found.normal, f.found.gap = s.motion.shift.Unit().Neg(), beside // it could be met head on
 			continue
 		}
 		a.setTriangle(&f.corners)

@@ -10,7 +10,7 @@ func (s *Scratch) admitSphere(b *piece, now *instant, beyond, within, reach floa
 			continue
 		}
 		f.over = f.face(centre) - radius
-		f.found.gap = f.over
+		f.found.normal, f.found.gap = f.normal, f.over
 		if f.over > within {
 			continue
 		}

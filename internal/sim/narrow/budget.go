@@ -25,9 +25,10 @@ func mayBeDue(active []contact.Active, travel []layout.Odometer) (set uint64) {
 // leeway returns how much more a pair's bodies may travel before it is due, and what will be left at the end of
 // this pass, whose length is h. It has no branch that is hard to predict, so that several pairs are worked on at once.
 func leeway(p *contact.Pair, a, b *body.Motion, h float64) (now, after float64) {
-	moved := b.Pose.Position.Sub(a.Pose.Position).Sub(p.Offset)
-	now = float64(p.Budget) - spent(p, moved)
-	after = float64(p.Budget) - spent(p, moved.AddScaled(b.Velocity.Sub(a.Velocity), h))
+	moved, axis, passing := b.Pose.Position.Sub(a.Pose.Position).Sub(p.Offset), p.Witness.Axis(), float64(p.Passing)
+	next := moved.AddScaled(b.Velocity.Sub(a.Velocity), h)
+	now = float64(p.Budget) - spent(moved.Dot(axis), moved.Len(), passing)
+	after = float64(p.Budget) - spent(next.Dot(axis), next.Len(), passing)
 	stale, staleAfter := math.MaxFloat64, math.MaxFloat64
 	if lever := float64(p.LeverA); lever != 0 {
 		swung, coming := float64((a.Turned-p.TurnedA)*lever), float64(a.Spin.Len()*h*lever)
@@ -42,11 +43,10 @@ func leeway(p *contact.Pair, a, b *body.Motion, h float64) (now, after float64) 
 	return min(now, stale), min(now, after, staleAfter)
 }
 
-// spent returns how much of a pair's budget a move of B against A uses. Bodies that have a plane between them
-// pay in full only for coming towards that. They pay a little for any move, so that the pair is ended once they have parted.
-func spent(p *contact.Pair, moved geom.Vec3) float64 {
-	away, passing := moved.Dot(p.Witness.Axis()), float64(p.Passing)
-	return float64(0.5*(1-passing)*(math.Abs(away)-away)) + float64(passing*moved.Len())
+// spent returns how much of a pair's budget is used by a move of some distance that takes its bodies so far apart along its axis. Those that have a
+// plane between them pay in full only for coming towards that. They pay a little for any move, so that the pair is ended once they have parted.
+func spent(away, distance, passing float64) float64 {
+	return float64(0.5*(1-passing)*(math.Abs(away)-away)) + float64(passing*distance)
 }
 
 // restart has a pair's budget count from where its bodies now are.
@@ -58,7 +58,8 @@ func restart(p *contact.Pair, a, b body.Body) {
 func renewApart(p *contact.Pair, a, b body.Body, h float64) bool {
 	placedA, placedB, axis := a.Placed(), b.Placed(), p.Witness.Axis()
 	budget := collide.GapAlong(&placedA, &placedB, axis) - guardOf(a, b)
-	rate := spent(p, b.Velocity.Sub(a.Velocity)) + float64(a.Spin.Len()*float64(p.LeverA)) + float64(b.Spin.Len()*float64(p.LeverB))
+	velocity := b.Velocity.Sub(a.Velocity)
+	rate := spent(velocity.Dot(axis), velocity.Len(), passingShare) + float64(a.Spin.Len()*float64(p.LeverA)) + float64(b.Spin.Len()*float64(p.LeverB))
 	if !(budget > renewPasses*rate*h) {
 		return false
 	}

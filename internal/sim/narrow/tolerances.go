@@ -10,7 +10,7 @@ const (
 	// be carrying the other it is staleCarry, since old arms give a turntable's surface the wrong direction.
 	staleTurn, staleCarry = 0.02, 0.004
 	// A slender body's inertia goes stale sooner. staleError is the relative error in its response to an impulse for which its contacts are written again.
-	staleError = 0.15
+	staleError = 0.2
 	// rolling is the relative spin, in rad/s, from which one body rolls on another, and friction anchors mean nothing.
 	rolling = 0.25
 	// A pair in a jam only has to part, so it keeps its manifold until it has moved by jamShare of the lesser inner radius, or turned by jamTurn.
@@ -29,9 +29,9 @@ const (
 const (
 	// A pair keeps its manifolds for keptPasses of its motion, up to girthShare of the lesser girth
 	// and tumbleTurn radians. For this, a girth is at least outerShare of the outer radius.
-	keptPasses, girthShare, tumbleTurn, outerShare = 4.5, 0.4, 0.15, 0.4
+	keptPasses, girthShare, tumbleTurn, outerShare = 6, 0.5, 0.18, 0.4
 	// It keeps them for restKeep margins more, and for restTurn radians at least.
-	restKeep, restTurn = 1.5, 0.06
+	restKeep, restTurn = 2, 0.06
 	// tiltShare of that turn is provided for in a manifold, since a turn is seldom the worst way.
 	tiltShare = 0.6
 	// missShare of the margin is how near two may come with no contact.
