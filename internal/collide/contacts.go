@@ -26,6 +26,8 @@ type Approach struct {
 	// Keep, if it is more than Margin, is how far they may move on manifolds that they have. Tilt
 	// is the angle, in radians, through which they may turn against each other on them.
 	Keep, Tilt float64
+	// Passes is how many the manifolds are expected to be kept for, if that is known.
+	Passes float64
 	// Witness, unless it is nil, is kept by the caller from one call on a pair to the next.
 	Witness *Witness
 
@@ -59,7 +61,7 @@ type Scratch struct {
 	centre                          vec     // as in Approach
 	isSwapped                       bool    // the caller's B is A in the manifolds, until they are returned
 	locked                          [3]bool
-	keep, tilt                      float64
+	keep, tilt, passes              float64
 	shift, fall, sunk, turnA, turnB vec     // in the axes and order of the manifolds
 	clearance                       float64 // the lower bound that Contacts returns, so far
 	motion                          relativeMotion
@@ -133,6 +135,7 @@ func (s *Scratch) generalContacts(a, b *Placed, m *Approach) ([]Manifold, float6
 		travel := m.Shift.Len() + float64(m.TurnB.Sub(m.TurnA).Len()*min(a.Solid.outer, b.Solid.outer))
 		s.give = min(giveShare*(s.keep-s.margin), thickShare*thinnest(a.Solid, b.Solid), givePasses*travel)
 	}
+	s.passes = m.Passes
 	s.manifolds, s.patch.ofHull = s.manifolds[:0], false
 	floor := &member{solid: a.Solid, rotation: a.Pose.Rotation, turn: m.TurnA, fixed: m.FixedA}
 	mover := &member{solid: b.Solid, rotation: b.Pose.Rotation, turn: m.TurnB, fixed: m.FixedB}

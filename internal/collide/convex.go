@@ -75,6 +75,7 @@ func (s *Scratch) addContact(a, b *piece, found *separation, now *instant, reach
 		s.limitClearanceByHull(a, &s.patch.ofA, s.patch.normal, found.gap)
 		s.limitClearanceByHull(b, &s.patch.ofB, s.patch.normal.Neg(), found.gap)
 	}
+	s.leadRim(b)
 	s.addPatch(now)
 }
 

@@ -216,6 +216,7 @@ func (t *corners) continuedBy(other *corners, flush float64) bool {
 func (s *Scratch) admit(facet int32, b *piece, onA vec, now *instant) {
 	w, normal := &s.onMesh, s.patch.normal
 	w.facets[facet].held = true
+	s.leadRim(b)
 	if b.kind == hull {
 		s.limitClearanceByHull(b, &s.patch.ofB, normal.Neg(), w.facets[facet].found.gap)
 	}

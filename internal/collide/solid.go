@@ -144,6 +144,9 @@ func (s *Solid) IsBall() bool { return s.kind == ball }
 // IsCapsule reports whether s is a capsule.
 func (s *Solid) IsCapsule() bool { return s.kind == capsule }
 
+// MayHaveRim reports whether s is curved, and is neither a ball nor a capsule.
+func (s *Solid) MayHaveRim() bool { return s.kind == declared }
+
 // IsSurface reports whether s is a mesh, a height field or a compound that holds one.
 func (s *Solid) IsSurface() bool { return s.surface }
 

@@ -72,6 +72,9 @@ const (
 	tumbleSwings, tumbleKeep = 3, 0.5
 )
 
+// leadShare of a manifold's life is how far a point on a rim is put ahead. A little over a half errs on the side of losing energy.
+const leadShare = 0.55
+
 // slowestShare of their travel is the least that two pieces are taken to be closing by, whichever way they go.
 const slowestShare = 0.25
 

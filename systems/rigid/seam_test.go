@@ -18,7 +18,7 @@ import (
 	"github.com/fulcrum/fulcrum/world"
 )
 
-var seamCases = flag.Int("seams", 36, "how many random cases of each kind of seam to try")
+var cases = flag.Int("cases", 36, "how many random cases of each kind to try")
 
 var (
 	icy     = components.Material{}
@@ -26,10 +26,10 @@ var (
 	inPlane = components.Locks{Linear: components.Axes{Z: true}, Angular: components.Axes{X: true, Y: true}}
 )
 
-// eachSeam runs a test on the first case, for which every draw gives its usual value, and then on random ones.
-func eachSeam(t *testing.T, test func(t *testing.T, i int, draw func(usual, lo, hi float64) float64)) {
+// eachCase runs a test on the first case, for which every draw gives its usual value, and then on random ones.
+func eachCase(t *testing.T, test func(t *testing.T, i int, draw func(usual, lo, hi float64) float64)) {
 	t.Helper()
-	for i := range *seamCases {
+	for i := range *cases {
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
 			t.Parallel()
 			dice := ecs.Random{State: uint64(i)}
@@ -96,7 +96,7 @@ func buildLevel(t *testing.T, w *world.World, turn int, parts ...shape.Part) {
 }
 
 func TestABoxDoesNotNoticeAGapThatItSpans(t *testing.T) {
-	eachSeam(t, func(t *testing.T, i int, draw func(usual, lo, hi float64) float64) {
+	eachCase(t, func(t *testing.T, i int, draw func(usual, lo, hi float64) float64) {
 		side, speed := draw(0.4, 0.04, 4), draw(1, 0.1, 20)
 		chamfer, slope := side*draw(0.0625, 0.01, 0.1), draw(1, 0.15, 3)
 		half := side*draw(0.95, 0.3, 0.95)/2 - chamfer // of the gap, below the chamfers
@@ -121,7 +121,7 @@ func TestABoxDoesNotNoticeAGapThatItSpans(t *testing.T) {
 }
 
 func TestABoxPressedOnAWallOfTilesFallsFreely(t *testing.T) {
-	eachSeam(t, func(t *testing.T, i int, draw func(usual, lo, hi float64) float64) {
+	eachCase(t, func(t *testing.T, i int, draw func(usual, lo, hi float64) float64) {
 		half := draw(0.25, 0.03, 2)
 		press := draw(3, 0.1, min(10, 30*half)) // m/s; any faster would crush it
 		tile := half * draw(2, 1, 8)
@@ -150,7 +150,7 @@ func TestABoxPressedOnAWallOfTilesFallsFreely(t *testing.T) {
 }
 
 func TestALockedBodyLeavesAWallTheWayThatItCanMove(t *testing.T) {
-	eachSeam(t, func(t *testing.T, i int, draw func(usual, lo, hi float64) float64) {
+	eachCase(t, func(t *testing.T, i int, draw func(usual, lo, hi float64) float64) {
 		size := draw(0.5, 0.05, 5)
 		thin, depth := size*draw(0.1, 0.01, 0.2), size*draw(0.6, 0.45, 0.9)
 		w := sim.New(t, world.Config{Workers: 1})

@@ -96,6 +96,9 @@ func (s *Stage) findManifolds(w *collide.Scratch, p *contact.Pair, a, b body.Bod
 	}
 	keep, mostTurn := s.allowance(p, a, b, &approach, shift)
 	approach.Keep, approach.Tilt = keep, max(2*staleTurn, tiltShare*mostTurn)
+	if a.Solid.MayHaveRim() || b.Solid.MayHaveRim() {
+		approach.Passes, mostTurn = rimPasses(p, &approach, shift, mostTurn)
+	}
 	if p.First != 0 {
 		approach.Horizon = keep // it is likely to have manifolds again, and then no more is of use
 	}
@@ -138,6 +141,17 @@ func (s *Stage) allowance(p *contact.Pair, a, b body.Body, m *collide.Approach, 
 		turn = staleError / anisotropy
 	}
 	return keep, turn
+}
+
+// rimPasses returns for how many passes a pair will keep its manifolds, and a turn that sees to it that this is no more. A contact on a rim is placed by that number.
+func rimPasses(p *contact.Pair, m *collide.Approach, shift, mostTurn float64) (passes, turn float64) {
+	turnA, turnB := m.TurnA.Len(), m.TurnB.Len()
+	if turnA+turnB == 0 {
+		return 0, min(mostTurn, leastRimTurn)
+	}
+	travel := shift + float64(turnA*float64(p.LeverA)) + float64(turnB*float64(p.LeverB))
+	passes = max(math.Floor(min(mostTurn/max(turnA, turnB), m.Keep/travel, mostRimPasses)), 1)
+	return passes, min(mostTurn, max((passes+0.5)*max(turnA, turnB), leastRimTurn))
 }
 
 // guardOf returns how near two bodies may come before they must have a contact, in case the solver sends one at the other.

@@ -11,6 +11,8 @@ const (
 	staleTurn, staleCarry = 0.02, 0.004
 	// A slender body's inertia goes stale sooner. staleError is the relative error in its response to an impulse for which its contacts are written again.
 	staleError = 0.2
+	// A contact that may be on a rim is kept for mostRimPasses at most, unless its bodies have turned by less than leastRimTurn.
+	mostRimPasses, leastRimTurn = 8, 0.002
 	// rolling is the relative spin, in rad/s, from which one body rolls on another, and friction anchors mean nothing.
 	rolling = 0.25
 	// A pair in a jam only has to part, so it keeps its manifold until it has moved by jamShare of the lesser inner radius, or turned by jamTurn.
