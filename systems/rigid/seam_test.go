@@ -176,3 +176,22 @@ func TestALockedBodySlidesAlongABackdropThatItGrazes(t *testing.T) {
 		assert.InDelta(t, 0, sim.Position(w, box).Sub(geom.Vec3{X: 4}).Len(), 1e-6)
 	}
 }
+
+func TestABoxThatLandsFlatOnSeamsBouncesAsOffOneFloor(t *testing.T) {
+	eachCase(t, func(t *testing.T, i int, draw func(usual, lo, hi float64) float64) {
+		half, height, restitution := draw(0.25, 0.05, 2), draw(1.5, 0.5, 10), draw(0.95, 0.4, 0.95)
+		var tiles []shape.Part
+		for _, at := range []geom.Vec3{{X: 1, Z: 1}, {X: 1, Z: -1}, {X: -1, Z: 1}, {X: -1, Z: -1}} {
+			tiles = append(tiles, shape.Part{Shape: shape.Box{Half: geom.Vec3{X: 5, Y: 1, Z: 5}}, Pose: geom.Pose{Position: at.Scale(5).Add(geom.Vec3{Y: -1})}})
+		}
+		w := sim.New(t, sim.Earth())
+		buildLevel(t, w, i+1, tiles...)
+		box := w.Spawn(components.Body{}, components.Collider{Shape: boxOrHull(t, geom.Vec3{X: half, Y: half, Z: half * draw(1, 0.5, 2)}, i%2 == 1)},
+			sim.At(half*draw(0.1, 0.01, 0.9), half+height, half*draw(0.2, 0.01, 2)), components.Material{Friction: 0.6, Restitution: restitution},
+			components.Rotation(geom.AxisAngle(geom.Vec3{Y: 1}, draw(0, 0.01, 3))))
+		fall := math.Sqrt(2 * height / sim.G)
+		sim.Run(t, w, math.Round(60*fall*(1+restitution))/60)
+		assert.InEpsilon(t, height*restitution*restitution, sim.Position(w, box).Y-half, 0.02)
+		assert.Less(t, sim.Spin(w, box).Len()*half, 0.01)
+	})
+}

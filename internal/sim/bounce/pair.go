@@ -36,6 +36,7 @@ func (s *Stage) strikePair(id solver.ID, at *impact) float64 {
 			p.Gap, torques[0], torques[1] = 0, torques[0].Sub(geom.Vec3(p.LeverA)), torques[1].Add(geom.Vec3(p.LeverB))
 		}
 	}
+	s.joinTiles(id, at, &c.Manifold)
 	pair := s.Contacts.PairOf(id)
 	slots, sides := [...]body.Slot{pair.A, pair.B}, [...]*layout.Side{&c.A, &c.B}
 	var before, changes [2]body.Twist

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/sim/body"
@@ -23,6 +24,8 @@ const (
 	slowest = layout.SlowestBounce
 	// laneRounding is well above the relative error of the solver's float32.
 	laneRounding = 1e-4
+	// Points strike at once if their gaps differ by less than this share of the slop.
+	together = 0.1
 	// mostRounds bounds how far a bounce is passed along a row of bodies in one pass.
 	mostRounds = 32
 	// mostChange is the change of velocity of a body that turns back from the fastest wall. Past it one of the two has
@@ -39,6 +42,7 @@ type Stage struct {
 	suspects   []solver.ID // the contacts to test in the round under way
 	pairs      []int32
 	supports   supports
+	levers     []geom.Vec3 // of the points of several tiles
 
 	// The arguments of the kernel that finds impacts, which would escape to the heap as local variables.
 	records kernels.Records
@@ -147,7 +151,7 @@ func (s *Stage) firstImpact(id solver.ID, borneA, borneB bool) (found impact) {
 		}
 	}
 	for i := range points {
-		found.strikes[i] = gaps[i]-float64(closings[i]*found.when) < max(left, 0)+float64(0.1*float64(s.Contacts.All[id].Release))
+		found.strikes[i] = gaps[i]-float64(closings[i]*found.when) < max(left, 0)+float64(together*float64(s.Contacts.All[id].Release))
 	}
 	return found
 }

@@ -96,7 +96,7 @@ func (s *Stage) findManifolds(w *collide.Scratch, p *contact.Pair, a, b body.Bod
 	}
 	keep, mostTurn := s.allowance(p, a, b, &approach, shift)
 	approach.Keep, approach.Tilt = keep, max(2*staleTurn, tiltShare*mostTurn)
-	if a.Solid.MayHaveRim() || b.Solid.MayHaveRim() {
+	if (a.Solid.MayHaveRim() || b.Solid.MayHaveRim()) && !(a.IsDynamic && s.isCrowded(p)) {
 		approach.Passes, mostTurn = rimPasses(p, &approach, shift, mostTurn)
 	}
 	if p.First != 0 {
@@ -130,7 +130,7 @@ func (s *Stage) allowance(p *contact.Pair, a, b body.Body, m *collide.Approach, 
 		travel := shift + float64(turnA*float64(p.LeverA)) + float64(turnB*float64(p.LeverB))
 		keep = max(keep, min(float64(keptPasses*travel)+float64(restKeep*m.Margin), girthShare*min(girthOf(a), girthOf(b))))
 		turn = min(max(keptPasses*max(turnA, turnB), restTurn), tumbleTurn)
-		if s.Contacts.ByBody.Degree(p.B) >= crowdPairs {
+		if s.isCrowded(p) {
 			carry = max(math.Sqrt(carrySlop*m.Slop/float64(max(p.LeverA, p.LeverB))), staleCarry)
 		}
 	}
@@ -142,6 +142,9 @@ func (s *Stage) allowance(p *contact.Pair, a, b body.Body, m *collide.Approach, 
 	}
 	return keep, turn
 }
+
+// isCrowded reports whether a pair's second body is in the thick of a heap.
+func (s *Stage) isCrowded(p *contact.Pair) bool { return s.Contacts.ByBody.Degree(p.B) >= crowdPairs }
 
 // rimPasses returns for how many passes a pair will keep its manifolds, and a turn that sees to it that this is no more. A contact on a rim is placed by that number.
 func rimPasses(p *contact.Pair, m *collide.Approach, shift, mostTurn float64) (passes, turn float64) {
