@@ -195,3 +195,16 @@ func TestABoxThatLandsFlatOnSeamsBouncesAsOffOneFloor(t *testing.T) {
 		assert.Less(t, sim.Spin(w, box).Len()*half, 0.01)
 	})
 }
+
+func TestABoxThatSlidesIntoAWallOfItsFloorComesStraightBack(t *testing.T) {
+	eachCase(t, func(t *testing.T, i int, draw func(usual, lo, hi float64) float64) {
+		half, speed := draw(0.01, 0.01, 1), draw(6.65, 1, 20)
+		w := sim.New(t, sim.Earth())
+		buildLevel(t, w, i, shape.Part{Shape: shape.Box{Half: geom.Vec3{X: 30, Y: 1, Z: 3}}, Pose: geom.Pose{Position: geom.Vec3{Y: -1}}},
+			shape.Part{Shape: shape.Box{Half: geom.Vec3{X: 1, Y: 3, Z: 3}}, Pose: geom.Pose{Position: geom.Vec3{X: 1, Y: 3}}})
+		box := w.Spawn(components.Body{}, sim.Box(half, 0.6*half, half), sim.At(-half-speed*draw(0.05, 0.03, 0.1), 0.6*half, 0),
+			components.Velocity{X: speed}, components.Material{Restitution: 0.5})
+		sim.Run(t, w, 0.15)
+		assert.Less(t, sim.Velocity(w, box).Sub(geom.Vec3{X: -speed / 2}).Len(), 0.03*speed, "half %g, speed %g", half, speed)
+	})
+}

@@ -24,8 +24,6 @@ const (
 	slowest = layout.SlowestBounce
 	// laneRounding is well above the relative error of the solver's float32.
 	laneRounding = 1e-4
-	// Points strike at once if their gaps differ by less than this share of the slop.
-	together = 0.1
 	// mostRounds bounds how far a bounce is passed along a row of bodies in one pass.
 	mostRounds = 32
 	// mostChange is the change of velocity of a body that turns back from the fastest wall. Past it one of the two has
@@ -151,9 +149,17 @@ func (s *Stage) firstImpact(id solver.ID, borneA, borneB bool) (found impact) {
 		}
 	}
 	for i := range points {
-		found.strikes[i] = gaps[i]-float64(closings[i]*found.when) < max(left, 0)+float64(together*float64(s.Contacts.All[id].Release))
+		found.strikes[i] = gaps[i]-float64(closings[i]*found.when) < max(left, 0)+s.together(id)
 	}
 	return found
+}
+
+// together returns by how much the gaps of a contact's points may differ for them to strike at once. A body that slides is tilted
+// by the uneven sag of its supports, which does not shrink with its size.
+func (s *Stage) together(id solver.ID) float64 {
+	const sag = 1e-4
+	slop := float64(s.Contacts.All[id].Release)
+	return max(0.1*slop, min(slop, sag))
 }
 
 // motionAt returns a body's velocity and spin at a time within the pass. Its velocity holds the whole

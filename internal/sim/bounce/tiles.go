@@ -35,7 +35,7 @@ func (s *Stage) joinTiles(id solver.ID, at *impact, m *layout.Manifold) {
 			if kernels.Get(&batch.Contact().Normal, lane).Unit().Dot(normal) < levelCos || s.Contacts.All[other].Restitution != s.Contacts.All[id].Restitution {
 				continue
 			}
-			if hit := s.firstImpact(other, false, false); hit.speed > 0 && math.Abs(hit.when-at.when)*at.speed < together*float64(s.Contacts.All[id].Release) {
+			if hit := s.firstImpact(other, false, false); hit.speed > 0 && math.Abs(hit.when-at.when)*at.speed < s.together(id) {
 				tiles++
 				for i, points := 0, batch.Points(s.Islands.Graph.Kind(other)); i < len(points); i++ {
 					if hit.strikes[i] {
