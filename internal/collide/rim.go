@@ -12,9 +12,13 @@ func (s *Scratch) leadRim(b *piece) {
 	if b.kind != declared || s.passes == 0 || len(p.points) == 0 {
 		return
 	}
+	level := float64(2 * s.flush)
+	if p.hasFeatures && p.ofB.IsSegment() {
+		level = p.reach - p.deepest // a side that rolls may have all its weight on one end
+	}
 	var deepest *patchPoint
 	for i := range p.points {
-		if at := &p.points[i]; at.gap <= p.deepest+float64(2*s.flush) {
+		if at := &p.points[i]; at.gap <= p.deepest+level {
 			if deepest != nil && at.onA.Sub(deepest.onA).LenSq() > s.slop*s.slop {
 				return
 			}
