@@ -119,7 +119,8 @@ func (s *Stage) predictSupport(slot body.Slot, reactionScale float64) {
 		pull = stretch.Scale(min(spring.Stiffness*b.InvMass*p.Dt, 1/p.Dt))
 	}
 	push := b.Force.Scale(b.InvMass * p.Dt)
-	if square, most := support.LenSq(), b.Gain.Len()+push.Len()+pull.Len(); square > most*most {
+	// A stiff spring would excuse almost any impact, so it counts only as far as the reaction is against it.
+	if square, most := support.LenSq(), b.Gain.Len()+push.Len()+max(-pull.Dot(support.Unit()), 0); square > most*most {
 		support = support.Scale(most / math.Sqrt(square))
 	}
 	if !isDry {
