@@ -96,7 +96,7 @@ func (s *Stage) findManifolds(w *collide.Scratch, p *contact.Pair, a, b body.Bod
 	}
 	keep, mostTurn := s.allowance(p, a, b, &approach, shift)
 	approach.Keep, approach.Tilt = keep, max(2*staleTurn, tiltShare*mostTurn)
-	if (a.Solid.MayHaveRim() || b.Solid.MayHaveRim()) && !(a.IsDynamic && s.isCrowded(p)) {
+	if s.mayWobble(p, a, b) {
 		approach.Passes, mostTurn = rimPasses(p, &approach, shift, mostTurn)
 	}
 	if p.First != 0 {
@@ -145,6 +145,11 @@ func (s *Stage) allowance(p *contact.Pair, a, b body.Body, m *collide.Approach, 
 
 // isCrowded reports whether a pair's second body is in the thick of a heap.
 func (s *Stage) isCrowded(p *contact.Pair) bool { return s.Contacts.ByBody.Degree(p.B) >= crowdPairs }
+
+// mayWobble reports whether a body of a pair could roll on a rim. One that is held by a joint, or by a heap, cannot.
+func (s *Stage) mayWobble(p *contact.Pair, a, b body.Body) bool {
+	return (a.Solid.MayHaveRim() || b.Solid.MayHaveRim()) && !a.IsJointed && !b.IsJointed && (!a.IsDynamic || !s.isCrowded(p))
+}
 
 // rimPasses returns for how many passes a pair will keep its manifolds, and a turn that sees to it that this is no more. A contact on a rim is placed by that number.
 func rimPasses(p *contact.Pair, m *collide.Approach, shift, mostTurn float64) (passes, turn float64) {
