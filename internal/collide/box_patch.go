@@ -62,9 +62,9 @@ func keepWithin(kept *[12]vec, points []vec, out [2]float64, limit float64) (cou
 
 // faceAlong returns the face of the box p that most faces d: its axes, whose cross product is its normal, its half-extents along them, and its distance from the centre.
 func (p *piece) faceAlong(d vec) (u, v vec, halfU, halfV, distance float64) {
-	axes, half, facing := [...]*vec{&p.axes.X, &p.axes.Y, &p.axes.Z, &p.axes.X, &p.axes.Y}, [...]float64{p.half.X, p.half.Y, p.half.Z, p.half.X, p.half.Y}, unapply(&p.axes, d)
-	size := facing.Abs()
-	last := signBit(size.X-size.Z) & signBit(size.Y-size.Z)
-	i := last<<1 | signBit(size.X-size.Y)&^last
+	axes := [...]*vec{&p.axes.X, &p.axes.Y, &p.axes.Z, &p.axes.X, &p.axes.Y}
+	half := [...]float64{p.half.X, p.half.Y, p.half.Z, p.half.X, p.half.Y}
+	facing := unapply(&p.axes, d).Abs()
+	i := greatestOf(facing.X, facing.Y, facing.Z)
 	return axes[i+1].Scale(math.Copysign(1, axes[i].Dot(d))), *axes[i+2], half[i+1], half[i+2], half[i]
 }

@@ -130,34 +130,27 @@ type member struct {
 // generalContacts is Contacts for any pair that has no fast path.
 func (s *Scratch) generalContacts(a, b *Placed, m *Approach) ([]Manifold, float64) {
 	s.margin, s.slop, s.flush, s.clearance = m.Margin, m.Slop, float64(flushSlop*m.Slop), m.Horizon
-	s.keep, s.tilt, s.locked = max(m.Keep, m.Margin), m.Tilt+m.TurnB.Sub(m.TurnA).Len(), m.Locked
+	turn := m.TurnB.Sub(m.TurnA).Len()
+	s.keep, s.tilt, s.passes, s.locked, s.centre = max(m.Keep, m.Margin), m.Tilt+turn, m.Passes, m.Locked, m.Centre
 	if s.give = 0; m.Horizon <= s.keep {
-		travel := m.Shift.Len() + float64(m.TurnB.Sub(m.TurnA).Len()*min(a.Solid.outer, b.Solid.outer))
+		travel := m.Shift.Len() + float64(turn*min(a.Solid.outer, b.Solid.outer))
 		s.give = min(giveShare*(s.keep-s.margin), thickShare*thinnest(a.Solid, b.Solid), givePasses*travel)
 	}
-	s.passes = m.Passes
 	s.manifolds, s.patch.ofHull = s.manifolds[:0], false
 	floor := &member{solid: a.Solid, rotation: a.Pose.Rotation, turn: m.TurnA, fixed: m.FixedA}
 	mover := &member{solid: b.Solid, rotation: b.Pose.Rotation, turn: m.TurnB, fixed: m.FixedB}
 	if a.Solid.kind == compound || b.Solid.kind == compound {
 		floor.angle, mover.angle = min(m.TurnA.Len(), 2), min(m.TurnB.Len(), 2)
 	}
-	pivot, shift, fall := a.Pose.Position.Sub(b.Pose.Position), m.Shift, m.Fall
-	swap := mover.isFloorTo(floor)
-	if s.sunk, s.centre, s.isSwapped = m.Sunk, m.Centre, swap; swap {
-		s.sunk = m.Sunk.Neg()
+	pivot := a.Pose.Position.Sub(b.Pose.Position)
+	s.shift, s.fall, s.sunk, s.isSwapped = m.Shift, m.Fall, m.Sunk, mover.isFloorTo(floor)
+	if s.isSwapped {
+		floor, mover, pivot = mover, floor, pivot.Neg()
+		s.shift, s.fall, s.sunk = s.shift.Neg(), s.fall.Neg(), s.sunk.Neg()
+		m.Witness.flip()
 	}
-	if swap {
-		floor, mover, pivot, shift, fall = mover, floor, pivot.Neg(), shift.Neg(), fall.Neg()
-	}
-	mover.isB, s.shift, s.fall, s.turnA, s.turnB = true, shift, fall, floor.turn, mover.turn
-	if w := m.Witness; w != nil && swap {
-		w.flip()
-		s.pairContacts(floor, mover, pivot, shift, w)
-		w.flip()
-	} else {
-		s.pairContacts(floor, mover, pivot, shift, w)
-	}
+	mover.isB, s.turnA, s.turnB = true, floor.turn, mover.turn
+	s.pairContacts(floor, mover, pivot, s.shift, m.Witness)
 	if len(s.manifolds) == 0 && s.give > 0 {
 		s.clearance = max(s.clearance-s.give, 0)
 	}
@@ -167,7 +160,8 @@ func (s *Scratch) generalContacts(a, b *Placed, m *Approach) ([]Manifold, float6
 		}
 		s.rankManifolds()
 	}
-	if swap {
+	if s.isSwapped {
+		m.Witness.flip()
 		for i := range s.manifolds {
 			s.manifolds[i].flip()
 		}

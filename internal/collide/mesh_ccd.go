@@ -96,10 +96,7 @@ func (s *Scratch) meshTimeOfImpact(b *piece, p path, settled int) (facet int32, 
 	var a piece
 	for i := range w.facets {
 		f := &w.facets[i]
-		if f.held {
-			continue
-		}
-		if f.atStart > float64(when*most)+lifted {
+		if f.held || f.atStart > float64(when*most)+lifted {
 			continue
 		}
 		f.face(centre)

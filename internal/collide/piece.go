@@ -88,9 +88,7 @@ func (p *piece) corner(d vec) (point vec, number int32) {
 		return p.place(flipped(p.half, number)), number
 	case triangle:
 		v := &p.tri.v
-		first, second, third := v[0].Dot(d), v[1].Dot(d), v[2].Dot(d)
-		last := signBit(first-third) & signBit(second-third)
-		number = last<<1 | signBit(first-second)&^last
+		number = greatestOf(v[0].Dot(d), v[1].Dot(d), v[2].Dot(d))
 		return v[number], number
 	case declared:
 		return p.place(p.convex.Support(p.half, unapply(&p.axes, d))), 0

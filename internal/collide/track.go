@@ -28,8 +28,11 @@ func (w *Witness) setAxis(normal vec) {
 	w.Normal[0], w.Normal[1], w.Normal[2] = float32(normal.X), float32(normal.Y), float32(normal.Z)
 }
 
+// flip exchanges A and B, if there is a witness.
 func (w *Witness) flip() {
-	w.Normal[0], w.Normal[1], w.Normal[2] = -w.Normal[0], -w.Normal[1], -w.Normal[2]
+	if w != nil {
+		w.Normal = [...]float32{-w.Normal[0], -w.Normal[1], -w.Normal[2]}
+	}
 }
 
 // GapAlong returns how far apart two solids are along a unit vector from a to b, or −Inf if either is not convex.

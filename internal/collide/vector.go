@@ -46,6 +46,12 @@ func splat(x float64) vec { return vec{X: x, Y: x, Z: x} }
 
 func signBit(x float64) int32 { return int32(math.Float64bits(x) >> 63) }
 
+// greatestOf returns which of three numbers is the greatest, from 0, and takes no branch.
+func greatestOf(x, y, z float64) int32 {
+	last := signBit(x-z) & signBit(y-z)
+	return last<<1 | signBit(x-y)&^last
+}
+
 // positive returns v with zero in place of each negative part, and takes no branch.
 func positive(v vec) vec { return v.Add(v.Abs()).Scale(0.5) }
 

@@ -126,10 +126,9 @@ func (s *Stage) allowance(p *contact.Pair, a, b body.Body, m *collide.Approach, 
 	keep, turn = m.Margin, staleTurn
 	carry := staleCarry
 	if isDebris(a) && isDebris(b) {
-		turnA, turnB := m.TurnA.Len(), m.TurnB.Len()
-		travel := shift + float64(turnA*float64(p.LeverA)) + float64(turnB*float64(p.LeverB))
+		travel, turning := motionOf(p, m, shift)
 		keep = max(keep, min(float64(keptPasses*travel)+float64(restKeep*m.Margin), girthShare*min(girthOf(a), girthOf(b))))
-		turn = min(max(keptPasses*max(turnA, turnB), restTurn), tumbleTurn)
+		turn = min(max(keptPasses*turning, restTurn), tumbleTurn)
 		if s.isCrowded(p) {
 			carry = max(math.Sqrt(carrySlop*m.Slop/float64(max(p.LeverA, p.LeverB))), staleCarry)
 		}
@@ -143,23 +142,28 @@ func (s *Stage) allowance(p *contact.Pair, a, b body.Body, m *collide.Approach, 
 	return keep, turn
 }
 
+// motionOf returns how much of a pair's budget one pass will spend, and the greater of its bodies' turns in that.
+func motionOf(p *contact.Pair, m *collide.Approach, shift float64) (travel, turn float64) {
+	turnA, turnB := m.TurnA.Len(), m.TurnB.Len()
+	return shift + float64(turnA*float64(p.LeverA)) + float64(turnB*float64(p.LeverB)), max(turnA, turnB)
+}
+
 // isCrowded reports whether a pair's second body is in the thick of a heap.
 func (s *Stage) isCrowded(p *contact.Pair) bool { return s.Contacts.ByBody.Degree(p.B) >= crowdPairs }
 
-// mayWobble reports whether a body of a pair could roll on a rim. One that is held by a joint, or by a heap, cannot.
+// mayWobble reports whether a body of a pair is free to roll on a rim: it is held by neither a joint nor a heap.
 func (s *Stage) mayWobble(p *contact.Pair, a, b body.Body) bool {
 	return (a.Solid.MayHaveRim() || b.Solid.MayHaveRim()) && !a.IsJointed && !b.IsJointed && (!a.IsDynamic || !s.isCrowded(p))
 }
 
 // rimPasses returns for how many passes a pair will keep its manifolds, and a turn that sees to it that this is no more. A contact on a rim is placed by that number.
 func rimPasses(p *contact.Pair, m *collide.Approach, shift, mostTurn float64) (passes, turn float64) {
-	turnA, turnB := m.TurnA.Len(), m.TurnB.Len()
-	if turnA+turnB == 0 {
+	travel, turning := motionOf(p, m, shift)
+	if turning == 0 {
 		return 0, min(mostTurn, leastRimTurn)
 	}
-	travel := shift + float64(turnA*float64(p.LeverA)) + float64(turnB*float64(p.LeverB))
-	passes = max(math.Floor(min(mostTurn/max(turnA, turnB), m.Keep/travel, mostRimPasses)), 1)
-	return passes, min(mostTurn, max((passes+0.5)*max(turnA, turnB), leastRimTurn))
+	passes = max(math.Floor(min(mostTurn/turning, m.Keep/travel, mostRimPasses)), 1)
+	return passes, min(mostTurn, max((passes+0.5)*turning, leastRimTurn))
 }
 
 // guardOf returns how near two bodies may come before they must have a contact, in case the solver sends one at the other.

@@ -78,9 +78,9 @@ func (a *Adjacency) At(node int32) iter.Seq2[int32, int32] {
 	}
 }
 
-// Warm brings the lists of a few nodes into the cache, and returns how many links it has read.
+// Warm brings the lists of a few nodes into the cache.
 // Following them side by side overlaps the waits for memory, which following each by itself cannot.
-func (a *Adjacency) Warm(nodes []int32) (read int) {
+func (a *Adjacency) Warm(nodes []int32) {
 	const mostLinks = 32 // of each
 	var heads [32]int32
 	at := heads[:min(len(nodes), len(heads))]
@@ -90,7 +90,7 @@ func (a *Adjacency) Warm(nodes []int32) (read int) {
 		}
 	}
 	for round, left := 0, len(at); round < mostLinks && left > 0 && len(a.links) > 0; round++ {
-		read, left = read+left, 0
+		left = 0
 		for _, l := range at {
 			if at[left] = a.links[l].next; l != 0 {
 				left++
@@ -98,7 +98,6 @@ func (a *Adjacency) Warm(nodes []int32) (read int) {
 		}
 		at = at[:left]
 	}
-	return read
 }
 
 // FewerFirst orders two nodes so that the first has the shorter list.
