@@ -76,7 +76,8 @@ func (f *feature) hull(p *piece, d vec) {
 	faces, stretch := h.Faces(), h.Stretch()
 	var spare geometry.Face
 	best, most := int32(0), math.Inf(-1)
-	for _, i := range h.FacesAt(h.Support(local)) {
+	_, farthest := h.Extent(local)
+	for _, i := range h.FacesAt(farthest) {
 		if facing := stretch.Face(&faces[i], &spare).Normal.Dot(local); facing > most {
 			best, most = i, facing
 		}

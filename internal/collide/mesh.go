@@ -24,6 +24,7 @@ type meshScratch struct {
 	queue  []queued
 	owners []owner // of each of Scratch.points
 	picked []Point
+	guards []guard
 }
 
 // An owner is the plane that a point belongs to, and the index of the triangle that it is on.
@@ -34,8 +35,8 @@ type facet struct {
 	corners
 	found   separation // when it was last tested; unless it was queued, only a lower bound on the gap is set, and its direction
 	over    float64    // the gap from its plane, when it was last tested
-	lowest  vec        // the point of the mover that had that gap
 	atStart float64    // a lower bound on its gap as the pass begins
+	parting vec        // the direction of that gap
 	index   int32
 	shadow  int32 // a plane that its nearest point is not above, plus one
 	held    bool  // a manifold already keeps the mover out of it
@@ -43,8 +44,7 @@ type facet struct {
 
 // measure finds the gap from f's plane to b, whose centre it faces.
 func (f *facet) measure(b *piece) {
-	f.lowest = b.lowest(f.normal)
-	f.over = f.lowest.Sub(f.v[0]).Dot(f.normal)
+	f.over = b.level(f.normal) - f.v[0].Dot(f.normal)
 }
 
 // plane is an admitted contact. Its manifold keeps the mover where normal·x ≥ level.
@@ -56,7 +56,7 @@ type plane struct {
 	push   float64 // how far slidePath has moved the end of the path along out
 	facet  int32   // that it began with
 
-	isPointed bool // its one point keeps all of the mover above it
+	isWhole bool // its points keep all of the mover above it
 }
 
 // queued is a facet that waits to be admitted.
@@ -74,14 +74,16 @@ func (s *Scratch) meshContacts(m geometry.Surface, origin vec, b *piece, side in
 	w.mesh, w.origin, w.facets, w.planes = m, origin, w.facets[:0], w.planes[:0]
 	w.lo, w.hi = splat(math.Inf(1)), splat(math.Inf(-1))
 	now := instant{path: path{shift: g.shift}}
-	clearance := s.clearance
-	s.gatherTriangles(b, now.path, need)
+	s.gatherTriangles(b, now.path, far)
+	if s.limitClearance(far); far > need && s.staysClear(b, &now) {
+		return
+	}
 	if len(w.facets) > 0 {
 		s.points, w.owners = s.points[:0], w.owners[:0]
 		s.admitNear(b, &now, s.contactDistance())
 		for i := range w.facets {
 			if f := &w.facets[i]; !f.held {
-				f.atStart = f.found.gap
+				f.atStart, f.parting = f.found.gap, f.found.normal
 				s.limitClearanceAlong(&now, f.found.normal, f.found.gap+s.runUp(f))
 			}
 		}
@@ -89,13 +91,6 @@ func (s *Scratch) meshContacts(m geometry.Surface, origin vec, b *piece, side in
 			s.sweepMesh(b, need)
 		}
 	}
-	if len(w.planes) == 0 && far > need {
-		s.clearance = min(clearance, far)
-		s.gatherTriangles(b, now.path, far)
-		s.limitClearanceByFacets(b)
-		return
-	}
-	s.limitClearance(need)
 	for i := range w.planes {
 		s.addPlaneManifolds(int32(i), side)
 	}
@@ -139,27 +134,6 @@ func (s *Scratch) gatherTriangles(b *piece, p path, pad float64) {
 		f.index, f.held, f.shadow, f.over, f.atStart = i, false, 0, math.Inf(-1), math.Inf(-1)
 	}
 	s.found = s.found[:start]
-}
-
-// limitClearanceByFacets lowers the clearance to the distance of the facets, for a mover that touches none.
-func (s *Scratch) limitClearanceByFacets(b *piece) {
-	centre := b.centre()
-	var a piece
-	for i := range s.onMesh.facets {
-		f := &s.onMesh.facets[i]
-		f.face(centre)
-		if f.measure(b); f.over >= s.clearance {
-			continue
-		}
-		if b.kind == ball {
-			on, _ := f.nearest(b.pos)
-			s.limitClearance(b.pos.Sub(on).Len() - b.size)
-		} else if f.beside(b.pos)-b.size < s.clearance {
-			a.setTriangle(&f.corners)
-			s.followTriangle(&f.found, &a, b, f.lowest, f.over, 0)
-			s.limitClearance(f.found.gap)
-		}
-	}
 }
 
 func (w *meshScratch) enqueue(facet int, rank float64) {
@@ -221,7 +195,7 @@ func (s *Scratch) admit(facet int32, b *piece, onA vec, now *instant) {
 	}
 	p := extend(&w.planes)
 	p.normal, p.level, p.out, p.gap, p.facet = normal, onA.Dot(normal), now.unturn(normal), math.Inf(1), facet
-	p.isPointed = s.patch.isPointed
+	p.isWhole = s.patch.isWhole
 	s.join(len(w.planes)-1, &w.facets[facet], now)
 }
 

@@ -99,8 +99,11 @@ func (s *Scratch) meshTimeOfImpact(b *piece, p path, settled int) (facet int32, 
 		if f.held || f.atStart > float64(when*most)+lifted {
 			continue
 		}
+		if parting := &f.parting; g.swingA == 0 && f.atStart+p.lift.Dot(*parting) > max(when*g.closing(&start, *parting), 0)+s.slop {
+			continue
+		}
 		f.face(centre)
-		if gap := b.lowest(f.normal).Add(p.lift).Sub(f.v[0]).Dot(f.normal); gap > 0 && gap > when*g.closing(&start, f.normal) && g.swingA == 0 {
+		if gap := b.level(f.normal) + p.lift.Sub(f.v[0]).Dot(f.normal); gap > 0 && gap > when*g.closing(&start, f.normal) && g.swingA == 0 {
 			continue
 		}
 		if !tips && w.hiding(f, s.flush) >= 0 {

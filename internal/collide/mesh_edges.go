@@ -84,7 +84,7 @@ func (s *Scratch) admitShadowed(facet int32, a, b *piece, now *instant, reach fl
 	for range liftRounds {
 		for i := range w.planes {
 			p := &w.planes[i]
-			if short := p.level + float64(liftSlop*s.slop) - lifted.lowest(p.normal).Dot(p.normal); short > 0 && f.found.onA.Dot(p.normal) <= p.level+s.flush {
+			if short := p.level + float64(liftSlop*s.slop) - lifted.level(p.normal); short > 0 && f.found.onA.Dot(p.normal) <= p.level+s.flush {
 				lifted.pos = lifted.pos.AddScaled(p.normal, short)
 			}
 		}
@@ -92,8 +92,7 @@ func (s *Scratch) admitShadowed(facet int32, a, b *piece, now *instant, reach fl
 	lift := lifted.pos.Sub(b.pos)
 	found := f.found
 	if sq := lift.LenSq(); sq > 0 && found.gap < s.slop+math.Sqrt(sq) {
-		lowest := f.lowest.Add(lift)
-		s.followTriangle(&found, a, &lifted, lowest, lowest.Sub(f.v[0]).Dot(f.normal), reach+lift.Len())
+		s.followTriangle(&found, a, &lifted, reach+lift.Len())
 	}
 	if found.gap <= 0 || found.gap <= reach && w.shadow(&found, 0, s.flush) < 0 {
 		s.patch.fromSeparation(a, &lifted, &found, s.playAlong(now, found.normal, found.gap), reach, s.flush)

@@ -50,51 +50,101 @@ func (s *Scratch) admitFaces(b *piece, now *instant, beyond, within, reach float
 			w.enqueue(i, f.over)
 		}
 	}
-	var a piece
 	w.sortQueue()
 	for facet := range w.admissions {
-		if f := &w.facets[facet]; !s.mergeCoplanar(f, b, now, reach) && !s.underLedge(facet) {
-			foot := f.lowest.AddScaled(f.normal, -f.over)
-			a.setTriangle(&f.corners)
-			s.patch.onFace(&a, b, f.lowest, s.playAlong(now, f.normal, f.over), reach, s.flush)
-			if len(s.patch.points) == 0 {
-				s.patch.add(foot, f.over)
-			}
-			s.admit(facet, b, foot, now)
+		if !s.mergeCoplanar(&w.facets[facet], b, now, reach) && !s.underLedge(facet) {
+			s.admitFace(facet, b, now, reach)
 		}
 	}
+}
+
+// admitFace admits a face that b stands on. Its patch is clipped only if a corner that could touch is over the edge of the floor.
+func (s *Scratch) admitFace(facet int32, b *piece, now *instant, reach float64) {
+	f, p := &s.onMesh.facets[facet], &s.patch
+	lowest := b.lowest(f.normal)
+	foot := lowest.AddScaled(f.normal, -f.over)
+	p.reset(f.normal, reach)
+	p.ofB.tip.find(b, lowest, f.normal.Neg(), s.playAlong(now, f.normal, f.over))
+	p.ofB.along, p.isWhole = vec{}, p.ofB.tip.count == 1
+	if !p.isWhole && !s.standWholly(f, b) {
+		var a piece
+		a.setTriangle(&f.corners)
+		p.reset(f.normal, reach)
+		p.ofA.find(&a, f.normal, s.flush)
+		p.ofB.fromTip(b, f.normal.Neg(), s.flush)
+		p.overlap(&a, b, s.flush)
+	}
+	if len(p.points) == 0 {
+		p.add(foot, f.over)
+	}
+	s.admit(facet, b, foot, now)
+}
+
+// standWholly makes the corners of b's tip the patch, and reports whether each is over f or a facet in its plane.
+func (s *Scratch) standWholly(f *facet, b *piece) bool {
+	w, p := &s.onMesh, &s.patch
+	tip := &p.ofB.tip
+	if b.kind != hull && b.kind != box || tip.count == manyCorners || s.regions[0].Solid != nil || s.regions[1].Solid != nil {
+		return false
+	}
+	level, crack, last := f.v[0].Dot(f.normal), float64(crackSlop*s.slop), f
+	for k := range tip.count {
+		corner := tip.corner(b, k)
+		gap := corner.Dot(f.normal) - level
+		if gap >= p.reach {
+			continue
+		}
+		if !last.covers(corner, crack) {
+			i := 0
+			for ; i < len(w.facets); i++ {
+				if other := &w.facets[i]; other != last && math.Abs(other.normal.Dot(f.normal)) >= agreeCos && other.covers(corner, crack) && f.continuedBy(&other.corners, s.flush) {
+					break
+				}
+			}
+			if i == len(w.facets) {
+				return false
+			}
+			last = &w.facets[i]
+		}
+		p.add(corner.AddScaled(f.normal, -gap), gap)
+	}
+	p.isWhole, p.ofHull = true, p.ofHull || b.kind == hull
+	return true
 }
 
 // queueEdges queues the other facets that are near.
 func (s *Scratch) queueEdges(b *piece, now *instant, beyond, within, reach float64) {
 	w := &s.onMesh
-	w.queue = w.queue[:0]
-	var a piece
+	w.queue, w.guards = w.queue[:0], w.guards[:0]
 	for i := range w.facets {
 		f := &w.facets[i]
-		if f.held || s.mergeCoplanar(f, b, now, reach) || f.over > within {
+		if f.held {
 			continue
 		}
 		plane := w.hiding(f, s.flush)
-		if plane >= 0 && now.t == 0 && w.planes[plane].isPointed {
+		if plane >= 0 && (now.t == 0 && w.planes[plane].isWhole || s.mergeCoplanar(f, b, now, reach)) {
 			f.held = true
 			continue
 		}
-		if beside := f.beside(b.pos) - b.size; beside > within {
-			f.found.normal, f.found.gap = s.motion.shift.Unit().Neg(), beside // it could be met head on
+		if f.over > within {
 			continue
 		}
-		a.setTriangle(&f.corners)
 		if plane >= 0 {
-			if now.t == 0 {
+			if beside := f.beside(b.pos) - b.size; beside > within {
+				f.found.normal, f.found.gap = s.motion.shift.Unit().Neg(), beside // it could be met head on
+			} else if now.t == 0 {
 				f.held = s.restOn(plane, f, b, now, reach)
 			}
 			continue
 		}
-		s.followTriangle(&f.found, &a, b, f.lowest, f.over, max(within, s.margin))
-		s.respectLocks(&f.found, &a, b)
-		if f.found.gap <= within && f.found.gap >= beyond {
-			w.enqueue(i, f.found.gap)
+		s.separateFacet(f, b, max(within, s.margin))
+		if f.found.gap <= within {
+			var a piece
+			a.setTriangle(&f.corners)
+			s.respectLocks(&f.found, &a, b)
+			if f.found.gap >= beyond {
+				w.enqueue(i, f.found.gap)
+			}
 		}
 	}
 }
@@ -102,7 +152,7 @@ func (s *Scratch) queueEdges(b *piece, now *instant, beyond, within, reach float
 // restOn widens a plane's manifold over a triangle that is no obstacle, but that b may come to rest on. It reports whether it could.
 func (s *Scratch) restOn(plane int, f *facet, b *piece, now *instant, reach float64) bool {
 	p := &s.onMesh.planes[plane]
-	if p.isPointed {
+	if p.isWhole {
 		return true
 	}
 	var a piece
@@ -115,14 +165,13 @@ func (s *Scratch) restOn(plane int, f *facet, b *piece, now *instant, reach floa
 	return true
 }
 
-// standsOn reports whether b, whose centre is height above f and whose lowest point is f.lowest,
-// meets the face of f, and with more than a sliver of itself.
+// standsOn reports whether b, whose centre is height above f, meets the face of f, and with more than a sliver of itself.
 func (s *Scratch) standsOn(f *facet, b *piece, centre vec, height float64) bool {
-	foot, gap := f.lowest, f.over
+	gap := f.over
 	// When a whole face is lowest, every triangle of the floor must pick the same corner of it.
-	corner := b.support(askew().Scale(tieBreak).Sub(f.normal)).AddScaled(f.normal, -b.skin)
-	if corner.Sub(foot).Dot(f.normal) <= s.flush {
-		foot = corner
+	foot := b.support(askew().Scale(tieBreak).Sub(f.normal)).AddScaled(f.normal, -b.skin)
+	if foot.Sub(f.v[0]).Dot(f.normal) > gap+s.flush {
+		foot = b.lowest(f.normal)
 	}
 	if gap < 0 {
 		foot = centre.Lerp(foot, height/(height-gap)) // where it goes through the plane
@@ -165,7 +214,7 @@ func (s *Scratch) mergeCoplanar(f *facet, b *piece, now *instant, reach float64)
 	w := &s.onMesh
 	for i := range w.planes {
 		if p := &w.planes[i]; p.hides(&f.corners, s.flush) && w.facets[p.facet].continuedBy(&f.corners, s.flush) {
-			if !p.isPointed {
+			if !p.isWhole {
 				var a piece
 				a.setTriangle(&f.corners)
 				s.patch.widen(&a, b, p.normal, reach, s.flush)

@@ -28,9 +28,9 @@ func (s *Scratch) admitSphere(b *piece, now *instant, beyond, within, reach floa
 				normal = way.Scale(1 / distance)
 			}
 		}
-		f.found.gap = gap
+		f.found.normal, f.found.gap = normal, gap
 		if gap <= within && gap >= beyond {
-			f.found.normal, f.found.onA, f.found.onB = normal, on, centre.AddScaled(normal, -radius)
+			f.found.onA, f.found.onB = on, centre.AddScaled(normal, -radius)
 			if over {
 				gap -= s.flush // a face comes before an edge that is as near
 			}

@@ -21,7 +21,7 @@ type patch struct {
 	reach   float64 // points with this gap or more are left out
 	ofHull  bool    // since this was last cleared, some patch has had the vertices of a hull for its points
 
-	isPointed bool // b touches with one point, and no other part of it can reach the plane through that
+	isWhole bool // its points are the whole tip of b, so no other part of that can reach their plane
 
 	outline int // how many of the points, from the first, go in order round a convex polygon
 
@@ -32,7 +32,7 @@ type patch struct {
 
 func (p *patch) reset(normal vec, reach float64) {
 	p.points, p.normal, p.deepest, p.reach, p.outline = p.points[:0], normal, math.Inf(1), reach, 0
-	p.isPointed, p.hasFeatures = false, false
+	p.isWhole, p.hasFeatures = false, false
 }
 
 func (p *patch) add(onA vec, gap float64) {

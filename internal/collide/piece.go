@@ -46,7 +46,11 @@ func (p *piece) setTriangle(t *corners) {
 }
 
 func (p *piece) local(point vec) vec { return unapply(&p.axes, point.Sub(p.pos)) }
-func (p *piece) place(local vec) vec { return p.pos.Add(apply(&p.axes, local)) }
+
+func (p *piece) place(local vec) vec {
+	m := &p.axes
+	return p.pos.Add(m.X.Scale(local.X).AddScaled(m.Y, local.Y).AddScaled(m.Z, local.Z))
+}
 
 // placement is how a declared shape is told where it is.
 func (p *piece) placement() geometry.Placement {
@@ -80,23 +84,25 @@ func (p *piece) support(d vec) vec {
 func (p *piece) corner(d vec) (point vec, number int32) {
 	switch p.kind {
 	case hull:
-		number = p.hull.Support(unapply(&p.axes, d))
-		return p.place(p.hull.Vertex(number)), number
+		point, number = p.hull.Support(unapply(&p.axes, d))
 	case box:
 		along := unapply(&p.axes, d)
-		number = signBit(along.X) | signBit(along.Y)<<1 | signBit(along.Z)<<2
-		return p.place(flipped(p.half, number)), number
+		number = signBits(along)
+		point = flipped(p.half, number)
 	case triangle:
 		v := &p.tri.v
 		number = greatestOf(v[0].Dot(d), v[1].Dot(d), v[2].Dot(d))
 		return v[number], number
 	case declared:
-		return p.place(p.convex.Support(p.half, unapply(&p.axes, d))), 0
+		point = p.convex.Support(p.half, unapply(&p.axes, d))
 	case capsule:
 		along := p.axes.Y.Dot(d)
 		return p.pos.AddScaled(p.axes.Y, math.Copysign(p.half.Y, along)), signBit(along)
+	default:
+		return p.pos, 0
 	}
-	return p.pos, 0
+	m := &p.axes // this is [piece.place], which is too long to be inlined
+	return p.pos.Add(m.X.Scale(point.X).AddScaled(m.Y, point.Y).AddScaled(m.Z, point.Z)), number
 }
 
 func (p *piece) hasCorners() bool { return p.kind != declared }
@@ -118,6 +124,18 @@ func (p *piece) cornerAt(number int32) vec {
 
 // lowest returns a point of p's surface that is farthest against the unit vector up.
 func (p *piece) lowest(up vec) vec { return p.support(up.Neg()).AddScaled(up, -p.skin) }
+
+// level returns how far along the unit vector up the lowest point of p's surface is.
+func (p *piece) level(up vec) float64 {
+	switch p.kind {
+	case hull:
+		extent, _ := p.hull.Extent(unapply(&p.axes, up.Neg()))
+		return p.pos.Dot(up) - extent
+	case box:
+		return p.pos.Dot(up) - unapply(&p.axes, up).Abs().Dot(p.half)
+	}
+	return p.lowest(up).Dot(up)
+}
 
 // farthest returns the index of the point that is farthest along d.
 func farthest(points []vec, d vec) int {
@@ -145,8 +163,9 @@ func (p *piece) aabb() (lo, hi vec) {
 	default:
 		h, m := p.hull, &p.axes
 		along := func(d vec) (least, most float64) {
-			low, high := h.Support(d.Neg()), h.Support(d)
-			return h.Vertex(low).Dot(d), h.Vertex(high).Dot(d)
+			least, _ = h.Extent(d.Neg())
+			most, _ = h.Extent(d)
+			return -least, most
 		}
 		lo.X, hi.X = along(vec{X: m.X.X, Y: m.Y.X, Z: m.Z.X})
 		lo.Y, hi.Y = along(vec{X: m.X.Y, Y: m.Y.Y, Z: m.Z.Y})

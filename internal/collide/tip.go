@@ -24,7 +24,7 @@ func (s *Scratch) playAlong(now *instant, normal vec, gap float64) play {
 // manyCorners stands for any number of corners from there up, and for a curved surface.
 const manyCorners = 9
 
-// A tip is the corners of a piece that could come to touch. Those of a box are only counted.
+// A tip is the corners of a piece that could come to touch. For a box it has the farthest one, and a bit for each axis along which it goes on.
 type tip struct {
 	count   int
 	corners [manyCorners - 1]int32
@@ -38,8 +38,9 @@ func (t *tip) find(p *piece, at, d vec, room play) {
 	case hull:
 		t.count = min(p.hull.Shallow(p.local(at.AddScaled(d, -room.depth)), unapply(&p.axes, d), room.sine, t.corners[:]), manyCorners)
 	case box:
-		spare := unapply(&p.axes, d).Abs().Sub(splat(room.sine)).Mul(p.half).Scale(2).Sub(splat(room.depth))
-		t.count = 1 << (signBit(spare.X) + signBit(spare.Y) + signBit(spare.Z))
+		along := unapply(&p.axes, d)
+		spare := along.Abs().Sub(splat(room.sine)).Mul(p.half).Scale(2).Sub(splat(room.depth))
+		t.count, t.corners[0], t.corners[1] = 1<<(signBit(spare.X)+signBit(spare.Y)+signBit(spare.Z)), signBits(along), signBits(spare)
 	case triangle:
 		t.count = 0
 		apex := at.AddScaled(d, -room.depth)
@@ -55,6 +56,18 @@ func (t *tip) find(p *piece, at, d vec, room play) {
 			t.count = 1
 		}
 	}
+}
+
+// corner returns one of the corners of a tip of p, which is a box or a hull.
+func (t *tip) corner(p *piece, i int) vec {
+	if p.kind == hull {
+		return p.place(p.hull.Vertex(t.corners[i]))
+	}
+	flips := int32(0)
+	for range i { // the next subset of the axes
+		flips = (flips - t.corners[1]) & t.corners[1]
+	}
+	return p.place(flipped(p.half, t.corners[0]^flips))
 }
 
 // edge returns the direction of a tip of p that has two corners.
@@ -117,8 +130,8 @@ func (p *patch) fromSeparation(a, b *piece, found *separation, room play, reach,
 	normal, ofA, ofB := found.normal, &p.ofA.tip, &p.ofB.tip
 	p.reset(normal, reach)
 	ofB.find(b, found.onB, normal.Neg(), room)
-	ofA.count, p.ofB.along, p.isPointed = 1, vec{}, ofB.count == 1
-	if !p.isPointed {
+	ofA.count, p.ofB.along, p.isWhole = 1, vec{}, ofB.count == 1
+	if !p.isWhole {
 		ofA.find(a, found.onA, normal, room)
 	}
 	if ofA.count > 2 || ofA.count == 2 && (ofB.count != 2 || nearlyParallel(ofA.edge(a, normal), ofB.edge(b, normal))) {
@@ -128,17 +141,5 @@ func (p *patch) fromSeparation(a, b *piece, found *separation, room play, reach,
 	}
 	if p.deepest > found.gap+flush {
 		p.add(found.onA, found.gap)
-	}
-}
-
-// onFace sets p to the patch of b, whose lowest point is given, on the face of the triangle a. It is empty if that point is all that could touch.
-func (p *patch) onFace(a, b *piece, lowest vec, room play, reach, flush float64) {
-	normal := a.tri.normal
-	p.reset(normal, reach)
-	p.ofB.tip.find(b, lowest, normal.Neg(), room)
-	if p.ofB.along, p.isPointed = (vec{}), p.ofB.tip.count == 1; !p.isPointed {
-		p.ofA.find(a, normal, flush)
-		p.ofB.fromTip(b, normal.Neg(), flush)
-		p.overlap(a, b, flush)
 	}
 }

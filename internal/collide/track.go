@@ -47,8 +47,8 @@ func (s *Solid) extent(d vec) float64 {
 	case box:
 		return s.half.Dot(d.Abs())
 	case hull:
-		h := s.Hull()
-		return h.Vertex(h.Support(d)).Dot(d)
+		extent, _ := s.Hull().Extent(d)
+		return extent
 	case declared:
 		return s.convex.Support(s.half, d).Dot(d) + s.skin
 	case ball, capsule:
@@ -90,17 +90,17 @@ func (s *Scratch) follow(found *separation, a, b *piece, w *Witness, near float6
 	}
 }
 
-// followTriangle is [Scratch.follow] with no witness, for a triangle whose face is over below b's lowest corner.
-func (s *Scratch) followTriangle(found *separation, a, b *piece, lowest vec, over, near float64) {
+// followTriangle is [Scratch.follow] with no witness, for a triangle that faces b.
+func (s *Scratch) followTriangle(found *separation, a, b *piece, near float64) {
 	if b.kind <= capsule {
 		s.follow(found, a, b, &Witness{}, near)
 		return
 	}
-	x, core := &s.simplex, lowest.AddScaled(a.tri.normal, b.skin)
+	x, core := &s.simplex, b.support(a.tri.normal.Neg())
 	for i, corner := range &a.tri.v {
 		x.v[i].w, x.v[i].onA = core.Sub(corner), corner
 	}
-	x.count, found.normal, found.gap = 3, a.tri.normal, over+b.skin
+	x.count, found.normal, found.gap = 3, a.tri.normal, x.v[0].w.Dot(a.tri.normal)
 	s.descend(found, a, b, near)
 	found.addSkins(0, b.skin)
 }

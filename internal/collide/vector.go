@@ -46,6 +46,9 @@ func splat(x float64) vec { return vec{X: x, Y: x, Z: x} }
 
 func signBit(x float64) int32 { return int32(math.Float64bits(x) >> 63) }
 
+// signBits returns a bit for each axis on which v is negative.
+func signBits(v vec) int32 { return signBit(v.X) | signBit(v.Y)<<1 | signBit(v.Z)<<2 }
+
 // greatestOf returns which of three numbers is the greatest, from 0, and takes no branch.
 func greatestOf(x, y, z float64) int32 {
 	last := signBit(x-z) & signBit(y-z)

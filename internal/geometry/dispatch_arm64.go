@@ -20,7 +20,7 @@ func (t *BVH) overlapFastest(box *[2][3]float32, found []int32) []int32 {
 	return t.gather(box, &leaves, count, found)
 }
 
-func farthestFastest(quads []quad, d geom.Vec3) int32 {
+func farthestFastest(quads []quad, d geom.Vec3) float64 {
 	return farthestNEON(&quads[0].x[0], len(quads), d.X, d.Y, d.Z)
 }
 

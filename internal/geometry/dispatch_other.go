@@ -12,6 +12,6 @@ func (t *BVH) overlapFastest(box *[2][3]float32, found []int32) []int32 {
 	return t.overlapGo(box, found)
 }
 
-func farthestFastest(quads []quad, d geom.Vec3) int32 { return farthestGo(quads, d) }
+func farthestFastest(quads []quad, d geom.Vec3) float64 { return farthestGo(quads, d) }
 
 func belowFastest(quads []quad, c *cone) uint64 { return belowGo(quads, c) }

@@ -14,7 +14,7 @@ func castAVX2(ray *float64, nodes *float32, items *int32, corners *int32, vertic
 func leavesAVX2(box *float32, nodes *float32, leaves *int32, room int) (count int)
 
 //go:noescape
-func farthestAVX2(quads *float64, count int, x float64, y float64, z float64) (tagged int32)
+func farthestAVX2(quads *float64, count int, x float64, y float64, z float64) (tagged float64)
 
 //go:noescape
 func belowAVX2(last *float64, count int, cone *float64) (set uint64)

@@ -542,9 +542,9 @@ DATA minusInfinity<>+16(SB)/8, $0xfff0000000000000
 DATA minusInfinity<>+24(SB)/8, $0xfff0000000000000
 GLOBL minusInfinity<>(SB), RODATA|NOPTR, $32
 
-// func farthestAVX2(quads *float64, count int, x float64, y float64, z float64) (tagged int32)
+// func farthestAVX2(quads *float64, count int, x float64, y float64, z float64) (tagged float64)
 // Requires: AVX, AVX2
-TEXT ·farthestAVX2(SB), NOSPLIT, $0-44
+TEXT ·farthestAVX2(SB), NOSPLIT, $0-48
 	MOVQ         quads+0(FP), AX
 	MOVQ         count+8(FP), CX
 	VBROADCASTSD x+16(FP), Y0
@@ -570,8 +570,7 @@ quad:
 	VMAXPD       X0, X4, X4
 	VPERMILPD    $0x01, X4, X0
 	VMAXSD       X0, X4, X0
-	VMOVD        X0, AX
-	MOVL         AX, tagged+40(FP)
+	VMOVSD       X0, tagged+40(FP)
 	VZEROUPPER
 	RET
 

@@ -14,7 +14,7 @@ func castNEON(ray *float64, nodes *float32, items, corners *int32, vertices, nor
 func leavesNEON(box, nodes *float32, leaves *int32, room int) (count int)
 
 //go:noescape
-func farthestNEON(quads *float64, count int, x, y, z float64) (tagged int32)
+func farthestNEON(quads *float64, count int, x, y, z float64) (tagged float64)
 
 //go:noescape
 func belowNEON(last *float64, count int, cone *float64) (set uint64)

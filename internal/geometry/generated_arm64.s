@@ -618,8 +618,8 @@ done:
 	MOVD R7, count+32(FP)
 	RET
 
-// func farthestNEON(quads *float64, count int, x, y, z float64) (tagged int32)
-TEXT ·farthestNEON(SB), $0-44
+// func farthestNEON(quads *float64, count int, x, y, z float64) (tagged float64)
+TEXT ·farthestNEON(SB), $0-48
 	MOVD $constants<>(SB), R0
 	MOVD quads+0(FP), R1
 	MOVD count+8(FP), R2
@@ -667,8 +667,7 @@ quad:
 	WORD $0x4e66f4a5 // fmax v5.2d, v5.2d, v6.2d
 	WORD $0x4ec578b3 // zip2 v19.2d, v5.2d, v5.2d
 	WORD $0x4e73f4a5 // fmax v5.2d, v5.2d, v19.2d
-	VMOV V5.S[0], R2
-	MOVW R2, tagged+40(FP)
+	FMOVD F5, tagged+40(FP)
 	RET
 
 // func belowNEON(last *float64, count int, cone *float64) (set uint64)

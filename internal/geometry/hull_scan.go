@@ -46,19 +46,49 @@ func (h *Hull) Topology() (faces []Face, facesAt, loops []int32) {
 	return h.faces, h.facesAt, h.loops
 }
 
-// Support is the support mapping. It returns a vertex that is farthest along direction, to within rounding.
-func (h *Hull) Support(direction geom.Vec3) int32 {
+// Support is the support mapping. It returns a vertex that is farthest along direction, to within rounding, and its number.
+func (h *Hull) Support(direction geom.Vec3) (vertex geom.Vec3, number int32) {
+	if !h.isPlain() {
+		return h.supportAny(direction)
+	}
+	number = h.numberIn(farthestFastest(h.quads, direction))
+	q := &h.quads[number>>2]
+	return geom.Vec3{X: q.x[number&3], Y: q.y[number&3], Z: q.z[number&3]}, number
+}
+
+// Extent returns how far h reaches along direction, times its length and to 13 digits, and the number of the vertex that does so.
+func (h *Hull) Extent(direction geom.Vec3) (extent float64, number int32) {
+	if !h.isPlain() {
+		vertex, number := h.supportAny(direction)
+		return vertex.Dot(direction), number
+	}
+	tagged := farthestFastest(h.quads, direction)
+	return math.Float64frombits(math.Float64bits(tagged) &^ (mostScanned - 1)), h.numberIn(tagged)
+}
+
+// isPlain reports whether h is scanned just as it is stored.
+func (h *Hull) isPlain() bool { return h.stretch == nil && len(h.vertices) <= mostScanned }
+
+// numberIn returns the number of the vertex that a scan has found.
+func (h *Hull) numberIn(tagged float64) int32 {
+	return min(int32(math.Float64bits(tagged))&(mostScanned-1), int32(len(h.vertices)-1))
+}
+
+// supportAny is [Hull.Support] for a hull that may be stretched or large.
+func (h *Hull) supportAny(direction geom.Vec3) (vertex geom.Vec3, number int32) {
 	if h.stretch != nil {
 		direction = h.stretch.direction(direction)
 	}
 	if len(h.vertices) > mostScanned {
-		return h.climb(direction)
+		number = h.climb(direction)
+	} else {
+		number = h.numberIn(farthestFastest(h.quads, direction))
 	}
-	return min(farthestFastest(h.quads, direction)&(mostScanned-1), int32(len(h.vertices)-1))
+	return h.Vertex(number), number
 }
 
-// farthestGo returns the number of the farthest vertex, in its lowest bits. Each distance carries that number in place of its own last bits.
-func farthestGo(quads []quad, d geom.Vec3) int32 {
+// farthestGo returns how far the farthest vertex is along d. Each distance carries the number of its vertex in place of its own last bits.
+func farthestGo(quads []quad, d geom.Vec3) float64 {
 	most := math.Inf(-1)
 	for i := range quads {
 		q := &quads[i]
@@ -69,7 +99,7 @@ func farthestGo(quads []quad, d geom.Vec3) int32 {
 			}
 		}
 	}
-	return int32(math.Float64bits(most))
+	return most
 }
 
 // Shallow counts the vertices that are above a blunt cone. Its axis runs from the apex against the unit vector up, and

@@ -44,6 +44,6 @@ const (
 	Next     = "(slabs *float64, nodes *float32, stack *uint64, top int, limit float64) (leaf int32, newTop int)"
 	Cast     = "(ray *float64, nodes *float32, items, corners *int32, vertices, normals *float64, limit float64) (s float64, triangle int32)"
 	Leaves   = "(box, nodes *float32, leaves *int32, room int) (count int)"
-	Farthest = "(quads *float64, count int, x, y, z float64) (tagged int32)"
+	Farthest = "(quads *float64, count int, x, y, z float64) (tagged float64)"
 	Below    = "(last *float64, count int, cone *float64) (set uint64)"
 )

@@ -52,13 +52,12 @@ func writeFarthest() {
 	build.DECQ(count)
 	build.JNZ(operand.LabelRef("quad"))
 
-	other, tagged := build.XMM(), build.GP32()
+	other := build.XMM()
 	build.VEXTRACTF128(operand.U8(1), most, other)
 	build.VMAXPD(other, most.AsX(), most.AsX())
 	build.VPERMILPD(operand.U8(1), most.AsX(), other)
 	build.VMAXSD(other, most.AsX(), other)
-	build.VMOVD(other, tagged)
-	build.Store(tagged, build.Return("tagged"))
+	build.VMOVSD(other, returned("tagged"))
 	build.VZEROUPPER()
 	build.RET()
 }

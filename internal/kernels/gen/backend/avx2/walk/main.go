@@ -27,6 +27,13 @@ func argument(name string) operand.Mem {
 	return at.Addr
 }
 
+// returned returns where a result goes.
+func returned(name string) operand.Mem {
+	at, err := build.Return(name).Resolve()
+	check(err)
+	return at.Addr
+}
+
 func broadcast(from operand.Mem) reg.VecVirtual {
 	to := build.YMM()
 	build.VBROADCASTSD(from, to)

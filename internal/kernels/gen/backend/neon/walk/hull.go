@@ -35,8 +35,7 @@ func writeFarthest(f *function) {
 	f.Go("BGT quad")
 
 	both := f.update(a64.FMax, most[0], most[1])
-	f.Extract(a64.S4, count, f.update(a64.FMax, both, f.result(a64.Zip2, both, both)), 0)
-	f.Go("MOVW %v, tagged+40(FP)", count)
+	f.Go("FMOVD F%d, tagged+40(FP)", f.update(a64.FMax, both, f.result(a64.Zip2, both, both)))
 }
 
 // writeBelow writes the NEON version of geometry's belowGo. It takes the quads from the last, of which there is at least one.

@@ -19,7 +19,7 @@ func main() {
 	write("next", walks.Next, 56, writeNext)
 	write("cast", walks.Cast, 68, writeRay)
 	write("leaves", walks.Leaves, 40, writeOverlap)
-	write("farthest", walks.Farthest, 44, writeFarthest)
+	write("farthest", walks.Farthest, 48, writeFarthest)
 	write("below", walks.Below, 32, writeBelow)
 	if err := file.Write(&backend.Package{Name: "geometry", Dir: walks.Dir}, ""); err != nil {
 		log.Fatal(err)
