@@ -77,6 +77,7 @@ type Scratch struct {
 	found               []int32 // a stack of lists of parts and triangles
 	partPairs           partPairs
 	patch               patch
+	spread              spread
 	simplex             simplex
 	polytope            polytope
 	rim                 []vec // of the Minkowski difference, as seen down a locked axis

@@ -121,16 +121,22 @@ func (s *Scratch) gatherTriangles(b *piece, p path, pad float64) {
 		return
 	}
 	start := len(s.found)
+	if again {
+		for i := range w.facets {
+			s.found = append(s.found, w.facets[i].index)
+		}
+		slices.Sort(s.found[start:])
+	}
+	fresh := len(s.found)
 	s.found = w.mesh.Overlap(w.lo, w.hi, s.found)
-	var t geometry.Triangle
-	for _, i := range s.found[start:] {
-		w.mesh.Load(&t, i, vec{})
-		v0, v1, v2 := t.Points[0], t.Points[1], t.Points[2]
-		if again && aabbsOverlap(lower(lower(v0, v1), v2), upper(upper(v0, v1), v2), oldLo, oldHi) {
-			continue
+	for _, i := range s.found[fresh:] {
+		if again {
+			if _, isGathered := slices.BinarySearch(s.found[start:fresh], i); isGathered {
+				continue
+			}
 		}
 		f := extend(&w.facets)
-		f.v[0], f.v[1], f.v[2], f.normal = v0.Add(w.origin), v1.Add(w.origin), v2.Add(w.origin), t.Normal
+		f.normal = w.mesh.Load(&f.v, i, w.origin)
 		f.index, f.held, f.shadow, f.over, f.atStart = i, false, 0, math.Inf(-1), math.Inf(-1)
 	}
 	s.found = s.found[:start]
@@ -164,10 +170,7 @@ func (w *meshScratch) admissions(yield func(facet int32) bool) {
 }
 
 // hides reports whether no part of t rises more than flush above p.
-func (p *plane) hides(t *corners, flush float64) bool {
-	top := p.level + flush
-	return signBit(top-t.v[0].Dot(p.normal))|signBit(top-t.v[1].Dot(p.normal))|signBit(top-t.v[2].Dot(p.normal)) == 0
-}
+func (p *plane) hides(t *corners, flush float64) bool { return t.isBelow(p.normal, p.level+flush) }
 
 // continuedBy reports whether other lies in the plane of t.
 func (t *corners) continuedBy(other *corners, flush float64) bool {

@@ -38,6 +38,11 @@ func (s *Scratch) admitNear(b *piece, now *instant, within float64) {
 func (s *Scratch) admitFaces(b *piece, now *instant, beyond, within, reach float64) {
 	w, centre := &s.onMesh, b.centre()
 	w.queue = w.queue[:0]
+	var (
+		last     *facet // that was near
+		foot     vec    // on its plane
+		isQueued bool
+	)
 	for i := range w.facets {
 		f := &w.facets[i]
 		if f.held {
@@ -46,7 +51,15 @@ func (s *Scratch) admitFaces(b *piece, now *instant, beyond, within, reach float
 		height := f.face(centre)
 		f.measure(b)
 		f.found.normal, f.found.gap = f.normal, f.over
-		if f.over <= within && f.over >= beyond && s.standsOn(f, b, centre, height) {
+		if f.over > within || f.over < beyond {
+			continue
+		}
+		if last == nil || last.normal.Dot(f.normal) < sameCos {
+			foot, isQueued = s.footOn(f, b), false
+		} else if isQueued && math.Abs(f.over-last.over) <= s.flush {
+			continue // it will be merged with its neighbour
+		}
+		if last, isQueued = f, s.standsOn(f, b, foot, centre, height); isQueued {
 			w.enqueue(i, f.over)
 		}
 	}
@@ -165,28 +178,33 @@ func (s *Scratch) restOn(plane int, f *facet, b *piece, now *instant, reach floa
 	return true
 }
 
-// standsOn reports whether b, whose centre is height above f, meets the face of f, and with more than a sliver of itself.
-func (s *Scratch) standsOn(f *facet, b *piece, centre vec, height float64) bool {
-	gap := f.over
-	// When a whole face is lowest, every triangle of the floor must pick the same corner of it.
+// footOn returns a point of b that is nearest to the plane of f. When a whole face is, every triangle of a floor must pick the same corner of it.
+func (s *Scratch) footOn(f *facet, b *piece) vec {
 	foot := b.support(askew().Scale(tieBreak).Sub(f.normal)).AddScaled(f.normal, -b.skin)
-	if foot.Sub(f.v[0]).Dot(f.normal) > gap+s.flush {
-		foot = b.lowest(f.normal)
+	if foot.Sub(f.v[0]).Dot(f.normal) > f.over+s.flush {
+		return b.lowest(f.normal)
 	}
+	return foot
+}
+
+// standsOn reports whether b, whose centre is height above f, meets the face of f with its foot, and with more than a sliver of itself.
+func (s *Scratch) standsOn(f *facet, b *piece, foot, centre vec, height float64) bool {
+	gap := f.over
 	if gap < 0 {
 		foot = centre.Lerp(foot, height/(height-gap)) // where it goes through the plane
 	}
 	if !f.covers(foot, float64(crackSlop*s.slop)) {
 		return false
 	}
-	if f.covers(centre, 0) {
-		return true
-	}
+	sliver := max(s.slop, min(-gap, float64(b.inner/4)))
 	for k := range 3 {
 		from, to := f.edge(k)
-		outward := to.Sub(from).Cross(f.normal).Unit()
-		if from.Sub(b.lowest(outward)).Dot(outward) <= max(s.slop, min(-gap, float64(b.inner/4))) {
-			return false
+		outward := to.Sub(from).Cross(f.normal)
+		if inside := from.Sub(foot).Dot(outward); inside > 0 && inside*inside > sliver*sliver*outward.LenSq() {
+			continue
+		}
+		if outward = outward.Unit(); from.Dot(outward)-b.level(outward) <= sliver {
+			return f.covers(centre, 0)
 		}
 	}
 	return true
@@ -198,11 +216,13 @@ func (s *Scratch) underLedge(facet int32) bool {
 	facets, footing := s.onMesh.facets, s.footingAt(&instant{})
 	f, around := &facets[facet], facets[max(int(facet)-ledgeSpan, 0):min(int(facet)+ledgeSpan, len(facets))]
 	for i := range around {
-		if top := &around[i]; top.normal.Dot(f.normal) < cornerCos && top.over >= -footing.sinkage(top.normal) ||
-			math.Abs(top.over) <= s.slop && top.normal.Dot(f.normal) < agreeCos {
-			if p := (plane{normal: top.normal, level: top.v[0].Dot(top.normal)}); p.hides(&f.corners, s.flush) {
-				return true
-			}
+		top := &around[i]
+		cos := top.normal.Dot(f.normal)
+		if cos >= agreeCos || !f.isBelow(top.normal, top.v[0].Dot(top.normal)+s.flush) {
+			continue
+		}
+		if cos < cornerCos && top.over >= -footing.sinkage(top.normal) || math.Abs(top.over) <= s.slop {
+			return true
 		}
 	}
 	return false

@@ -68,9 +68,7 @@ func (p *probe) aabb(margin float64) (lo, hi vec) {
 
 // load sets t to triangle i of the surface.
 func (p *probe) load(t *corners, i int32) {
-	var from geometry.Triangle
-	p.surface.Load(&from, i, p.origin.Neg())
-	t.v[0], t.v[1], t.v[2], t.normal = from.Points[0], from.Points[1], from.Points[2], from.Normal
+	t.normal = p.surface.Load(&t.v, i, p.origin.Neg())
 }
 
 // coreRadius returns how far the OBB, less its rounding, reaches along d, times the length of d.

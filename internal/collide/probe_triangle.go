@@ -100,7 +100,7 @@ func (q *trianglePair) reachesSurface(margin float64) (hit bool) {
 	p, s := &q.probe, q.narrow
 	start := len(s.found)
 	lo, hi := p.aabb(margin)
-	s.found = p.surface.Candidates(lo, hi, s.found)
+	s.found = p.surface.Overlap(lo, hi, s.found)
 	var t corners
 	for i := start; i < len(s.found) && !hit; i++ {
 		p.load(&t, s.found[i])

@@ -52,7 +52,7 @@ func (f *planeSearch) gather(q *trianglePair, margin float64) {
 	p, s := &q.probe, q.narrow
 	start := len(s.found)
 	lo, hi := p.aabb(margin)
-	s.found, f.near = p.surface.Candidates(lo, hi, s.found), f.near[:0]
+	s.found, f.near = p.surface.Overlap(lo, hi, s.found), f.near[:0]
 	for _, i := range s.found[start:] {
 		n := extend(&f.near)
 		p.load(&n.corners, i)

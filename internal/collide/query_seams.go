@@ -13,7 +13,7 @@ import "math"
 func (q *trianglePair) isSeam(t *corners, point, normal, centre vec, crack float64) (isSeam bool) {
 	p, s := &q.probe, q.narrow
 	start, at := len(s.found), p.origin.Add(point)
-	s.found = p.surface.Candidates(at.Sub(splat(crack)), at.Add(splat(crack)), s.found)
+	s.found = p.surface.Overlap(at.Sub(splat(crack)), at.Add(splat(crack)), s.found)
 	var other corners
 	for i := start; i < len(s.found) && !isSeam; i++ {
 		p.load(&other, s.found[i])

@@ -104,7 +104,7 @@ func isWayOut(q *trianglePair, t *corners, e *exit) bool {
 	p, s, isBlocked := &q.probe, q.narrow, false
 	level, move, start := e.point.Dot(e.normal)+p.flush, e.normal.Scale(p.flush-e.gap), len(s.found)
 	lo, hi := p.aabb(0)
-	s.found = p.surface.Candidates(lo.Add(move), hi.Add(move), s.found)
+	s.found = p.surface.Overlap(lo.Add(move), hi.Add(move), s.found)
 	var other corners
 	for i := start; i < len(s.found) && !isBlocked; i++ {
 		p.load(&other, s.found[i])

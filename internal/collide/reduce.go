@@ -20,6 +20,7 @@ func (s *Scratch) addManifold(normal vec, points []Point) {
 	// Where the shapes turn, points close at different rates. They are compared as they will be when the first one touches.
 	t := s.firstBinding(normal, points)
 	s.advanceGaps(normal, points, t)
+	s.spread.set(normal, points, s.flush)
 	if s.patch.ofHull && len(points) > len(m.Points) {
 		s.reduceHullManifold(m, points, t)
 		return
@@ -44,7 +45,7 @@ func (s *Scratch) addOutline(normal vec, points []Point) bool {
 	if isClose != 0 || least > s.margin {
 		return false
 	}
-	// As in reduceManifold, rounding must not choose the first point, and the second is across from it.
+	// As in [spread.chooseWidest], rounding must not choose the first point, and the second is across from it.
 	most := math.Inf(-1)
 	for i := range points {
 		if along := points[i].OnB.Dot(bearing); points[i].Gap <= least+s.flush && along > most+s.flush {
@@ -96,78 +97,25 @@ func (s *Scratch) advanceGaps(normal vec, points []Point, t float64) {
 	}
 }
 
-// choosePoints fills m with the points that best stand for them all.
+// choosePoints fills m with the points that best stand for them all. s.spread has them already.
 func (s *Scratch) choosePoints(m *Manifold, points []Point) {
-	m.reduceManifold(points, s.flush)
-	if m.Count == len(points) {
-		return
-	}
-	// The points of one face lie in a plane, and constraining its corners keeps them all out. Those of several
-	// pieces need not: the legs of a table must not give way to its wider top that is not touching.
-	touching := max(m.Points[0].Gap, 0) + s.slop
-	switch sagging := m.sagging(points, float64(sagSlop*s.slop)); {
-	case sagging > touching:
-		s.limitClearance(sagging + s.give)
-	case slices.ContainsFunc(m.Points[:m.Count], func(p Point) bool { return p.Gap > touching }):
-		*m = Manifold{Normal: m.Normal}
-		m.reduceManifold(slices.DeleteFunc(points, func(p Point) bool { return p.Gap > touching }), s.flush)
-		s.limitClearance(touching + s.give)
-	}
-}
-
-// reduceManifold fills m with up to four of points: the deepest, and those that enclose the most with it.
-// Of points that are as deep to within flush it starts from the farthest in a fixed direction, so
-// that rounding does not change the choice from call to call.
-func (m *Manifold) reduceManifold(points []Point, flush float64) {
-	deepest := 0
-	for i := range points {
-		if points[i].Gap < points[deepest].Gap {
-			deepest = i
+	all := &s.spread
+	all.chooseWidest()
+	if all.count < len(points) {
+		// The points of one face lie in a plane, and constraining its corners keeps them all out. Those of several
+		// pieces need not: the legs of a table must not give way to its wider top that is not touching.
+		touching := max(all.first().gap, 0) + s.slop
+		switch sagging := all.sagging(float64(sagSlop * s.slop)); {
+		case sagging > touching:
+			s.limitClearance(sagging + s.give)
+		case slices.ContainsFunc(all.chosen[:all.count], func(i int) bool { return points[i].Gap > touching }):
+			points = slices.DeleteFunc(points, func(p Point) bool { return p.Gap > touching })
+			all.set(m.Normal, points, s.flush)
+			all.chooseWidest()
+			s.limitClearance(touching + s.give)
 		}
 	}
-	n := m.Normal
-	bearing := askew().Reject(n)
-	first, most := deepest, points[deepest].OnB.Dot(bearing)+flush
-	for i := range points {
-		if along := points[i].OnB.Dot(bearing); along > most && points[i].Gap <= points[deepest].Gap+flush {
-			first, most = i, along
-		}
-	}
-	m.add(&points[first])
-	a := points[first].OnB
-
-	second, lengthSq := remotest(points, a, n)
-	if lengthSq <= flush*flush {
-		return
-	}
-	m.add(&points[second])
-	b := points[second].OnB
-
-	// Heights are measured from the line a b, times its length.
-	left, thin := n.Cross(b.Sub(a)), float64(flush*math.Sqrt(lengthSq))
-	third, height := highest(points, a, left, n)
-	fourth, depth := highest(points, a, left.Neg(), n)
-	if depth > (1+tieBreak)*height {
-		third, fourth, height, depth, n = fourth, third, depth, height, n.Neg()
-	}
-	if height <= thin {
-		if end, sq := remotest(points, b, n); math.Sqrt(sq) > math.Sqrt(lengthSq)+flush {
-			m.add(&points[end]) // the deepest is in the middle of a line
-		}
-		return
-	}
-	m.add(&points[third])
-	c := points[third].OnB
-	if len(points) > 4 || depth <= thin {
-		for _, edge := range [2][2]vec{{b, c}, {c, a}} {
-			if i, beyond := highest(points, edge[0], edge[1].Sub(edge[0]).Cross(n), n); beyond > (1+tieBreak)*depth {
-				fourth, depth = i, beyond
-			}
-		}
-	}
-	if depth > thin {
-		m.add(&points[fourth])
-	}
+	all.fill(m, points)
 }
 
 // askew returns a direction along no edge or diagonal of a box that is square to the axes.
@@ -177,55 +125,6 @@ func (m *Manifold) add(p *Point) {
 	q := &m.Points[m.Count]
 	q.OnA, q.OnB, q.Gap = p.OnA, p.OnB, p.Gap
 	m.Count++
-}
-
-// remotest returns the point that is farthest from origin as seen along n, and the square of the distance.
-func remotest(points []Point, origin, n vec) (best int, distanceSq float64) {
-	skew, most := askew().Cross(n), 0.0
-	for i := range points {
-		arm := points[i].OnB.Sub(origin).Reject(n)
-		sq, aside := arm.LenSq(), arm.Dot(skew)
-		if score := sq + float64(tieBreak*aside*aside); score > most {
-			best, most, distanceSq = i, score, sq
-		}
-	}
-	return best, distanceSq
-}
-
-// highest returns the point that is farthest from origin along d, and how far that is times d's length.
-func highest(points []Point, origin, d, n vec) (best int, height float64) {
-	skewed, most := d.AddScaled(n.Cross(d), tieBreak), math.Inf(-1)
-	for i := range points {
-		arm := points[i].OnB.Sub(origin)
-		if along, score := arm.Dot(d), arm.Dot(skewed); score > most && along > 0 {
-			best, most, height = i, score, along
-		}
-	}
-	return best, height
-}
-
-// sagging returns the least gap among the points that lie more than sag below the plane through
-// the gaps of m's first three, or +Inf.
-func (m *Manifold) sagging(points []Point, sag float64) float64 {
-	first, least := &m.Points[0], math.Inf(1)
-	var slope vec
-	if m.Count > 1 {
-		u := m.Points[1].OnB.Sub(first.OnB).Reject(m.Normal)
-		slope = u.Scale((m.Points[1].Gap - first.Gap) / u.LenSq())
-		if m.Count > 2 {
-			arm, v := m.Points[2].OnB.Sub(first.OnB), m.Normal.Cross(u)
-			if across := arm.Dot(v); math.Abs(across) > crackShare*u.LenSq() {
-				slope = slope.AddScaled(v, (m.Points[2].Gap-first.Gap-slope.Dot(arm))/across)
-			}
-		}
-	}
-	for i := range points {
-		p := &points[i]
-		if p.Gap < least && p.Gap < first.Gap+slope.Dot(p.OnB.Sub(first.OnB))-sag && !slices.Contains(m.Points[:m.Count], *p) {
-			least = p.Gap
-		}
-	}
-	return least
 }
 
 // mergeManifolds joins the manifolds whose normals agree, and that are in the same regions.

@@ -136,6 +136,9 @@ func (g *relativeMotion) remaining(now *instant, point vec) vec {
 func (s *Scratch) timeOfImpact(found *separation, a, b *piece, w *Witness, p path, limit float64) (t float64, hit bool) {
 	g := &s.motion
 	near := max(float64(hitSlop*s.slop), float64(castTouch*min(a.size, b.size)))
+	if g.isTumbling() {
+		near = max(near, min(tumbleHit*(g.swingA+g.swingB), hitMargins*s.margin))
+	}
 	var moved piece
 	for step := range maxAdvances {
 		now := g.move(&moved, b, p, t)

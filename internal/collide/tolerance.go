@@ -92,6 +92,9 @@ const (
 	// agreeCos is for normals that can share a manifold: 0.26°, which misplaces a point by 0.5% of its slide.
 	agreeCos = 1 - 1e-5
 
+	// sameCos is for the normals of triangles that were meant to be in one plane.
+	sameCos = 1 - 1e-11
+
 	// parallelSinSq is for two lines that touch along their length and not at a point: 6°.
 	parallelSinSq = 0.01
 
@@ -151,3 +154,5 @@ func precision(a, b *piece) float64 {
 	}
 	return float64(exactness*small) + float64(rounding*large)
 }
+
+const tumbleHit, hitMargins = 0.1, 1

@@ -26,15 +26,26 @@ func (t *corners) edge(k int) (from, to vec) {
 	return t.v[k], t.v[k+1]
 }
 
+// isBelow reports whether no part of t is farther along normal than level.
+func (t *corners) isBelow(normal vec, level float64) bool {
+	return signBit(level-t.v[0].Dot(normal))|signBit(level-t.v[1].Dot(normal))|signBit(level-t.v[2].Dot(normal)) == 0
+}
+
 // covers reports whether point lies over t, or no more than crack outside it.
 func (t *corners) covers(point vec, crack float64) bool {
-	side := func(from, to vec) float64 { return to.Sub(from).Cross(point.Sub(from)).Dot(t.normal) }
-	inside := [...]float64{side(t.v[0], t.v[1]), side(t.v[1], t.v[2]), side(t.v[2], t.v[0])}
-	least, area := min(inside[0], inside[1], inside[2]), inside[0]+inside[1]+inside[2]
-	if least >= 0 || -least > crackShare*area {
-		return least >= 0
+	a := point.Sub(t.v[0])
+	ab, ac := t.v[1].Sub(t.v[0]), t.v[2].Sub(t.v[0])
+	across := a.Cross(t.normal)
+	// Each is twice the area between the point and an edge.
+	first, last, area := ab.Dot(across), -ac.Dot(across), ab.Cross(ac).Dot(t.normal)
+	middle := area - first - last
+	if signBit(first)|signBit(middle)|signBit(last) == 0 {
+		return true
 	}
-	for k, by := range inside {
+	if most := float64(crackShare * area); signBit(first+most)|signBit(middle+most)|signBit(last+most) != 0 {
+		return false
+	}
+	for k, by := range [...]float64{first, middle, last} {
 		if from, to := t.edge(k); -by > crack*to.Sub(from).Len() {
 			return false
 		}

@@ -10,7 +10,7 @@ import (
 // Its traversals allocate nothing. They miss no item, and may offer some that are a near miss.
 type BVH struct {
 	nodes  []node
-	items  []int32   // in leaf order
+	items  []int32   // in leaf order, with the capacity for a full leaf from any
 	centre geom.Vec3 // node bounds count from here, so that float32 serves far from the origin
 	scale  float64   // the largest coordinate of any item
 }

@@ -66,7 +66,7 @@ type treeBuilder struct {
 
 // newBVH returns a tree over items, which lie between lo and hi. It takes over the slice.
 func newBVH(items []int32, lo, hi geom.Vec3, leafSize int, bounds func(item int32) (lo, hi geom.Vec3)) BVH {
-	t := BVH{items: items, centre: lo.Lerp(hi, 0.5), scale: max(largest(lo), largest(hi))}
+	t := BVH{items: slices.Grow(items, maxLeaf-1), centre: lo.Lerp(hi, 0.5), scale: max(largest(lo), largest(hi))}
 	b := treeBuilder{items: make([]boxedItem, len(items)), leafSize: leafSize}
 	for i, item := range items {
 		lo, hi := bounds(item)
@@ -75,7 +75,7 @@ func newBVH(items []int32, lo, hi geom.Vec3, leafSize int, bounds func(item int3
 	b.nodes = make([]node, 0, len(items)/(2*leafSize)+1)
 	b.addNode(b.group(0, len(items)), 0)
 	for i := range items {
-		items[i] = b.items[i].item
+		t.items[i] = b.items[i].item
 	}
 	t.nodes = b.nodes
 	return t

@@ -127,7 +127,7 @@ func (f *HeightField) locate(triangle int32) (x, z, half int) {
 }
 
 // load sets t to triangle i, moved by offset. Its normal points up.
-func (f *HeightField) load(t *Triangle, i int32, offset geom.Vec3) {
+func (f *HeightField) load(points *[3]geom.Vec3, i int32, offset geom.Vec3) (normal geom.Vec3) {
 	x, z, half := f.locate(i)
 	x0, x1, z0, z1 := f.x.line(x)+offset.X, f.x.line(x+1)+offset.X, f.z.line(z)+offset.Z, f.z.line(z+1)+offset.Z
 	columns := f.x.cells + 1
@@ -135,16 +135,16 @@ func (f *HeightField) load(t *Triangle, i int32, offset geom.Vec3) {
 	// Both halves have the ends of the diagonal. The third corner is the right angle.
 	alongX, alongZ, corner := f.sample(first+1), f.sample(first+columns), f.sample(first+half*(columns+1))
 	fallX, fallZ := corner-alongX, corner-alongZ
-	t.Points[1] = geom.Vec3{X: x0, Y: alongZ + offset.Y, Z: z1}
+	points[1] = geom.Vec3{X: x0, Y: alongZ + offset.Y, Z: z1}
 	if half == 0 {
-		t.Points[0], t.Points[2] = geom.Vec3{X: x0, Y: corner + offset.Y, Z: z0}, geom.Vec3{X: x1, Y: alongX + offset.Y, Z: z0}
+		points[0], points[2] = geom.Vec3{X: x0, Y: corner + offset.Y, Z: z0}, geom.Vec3{X: x1, Y: alongX + offset.Y, Z: z0}
 	} else {
-		t.Points[0], t.Points[2] = geom.Vec3{X: x1, Y: alongX + offset.Y, Z: z0}, geom.Vec3{X: x1, Y: corner + offset.Y, Z: z1}
+		points[0], points[2] = geom.Vec3{X: x1, Y: alongX + offset.Y, Z: z0}, geom.Vec3{X: x1, Y: corner + offset.Y, Z: z1}
 		fallX, fallZ = alongZ-corner, alongX-corner
 	}
 	fallX, fallZ = fallX*f.x.inverse, fallZ*f.x.inverse
 	up := 1 / math.Sqrt(1+float64(fallX*fallX)+float64(fallZ*fallZ))
-	t.Normal, t.Index = geom.Vec3{X: float64(fallX * up), Y: up, Z: float64(fallZ * up)}, i
+	return geom.Vec3{X: float64(fallX * up), Y: up, Z: float64(fallZ * up)}
 }
 
 func (f *HeightField) points(i int32) [3]geom.Vec3 {
@@ -153,9 +153,8 @@ func (f *HeightField) points(i int32) [3]geom.Vec3 {
 }
 
 func (f *HeightField) normal(i int32) geom.Vec3 {
-	var t Triangle
-	f.load(&t, i, geom.Vec3{})
-	return t.Normal
+	var points [3]geom.Vec3
+	return f.load(&points, i, geom.Vec3{})
 }
 
 func (f *HeightField) corners(i int32) [3]int32 {

@@ -70,10 +70,9 @@ func TestHeightFieldHasTheTrianglesBordersAndBoundsOfItsMesh(t *testing.T) {
 		assert.Equal(t, w.mesh.extent, w.field.extent)
 		s, offset := w.field.Surface(), vec(1, 2, 3)
 		for i, j := range w.inMesh {
-			var got, want Triangle
-			s.Load(&got, i, offset)
-			w.mesh.Surface().Load(&want, j, offset)
-			ok := got.Points == want.Points && got.Index == i && got.Normal == s.Normal(i) && got.Normal.Sub(want.Normal).Len() < 1e-12
+			var got, want [3]geom.Vec3
+			normal, wantNormal := s.Load(&got, i, offset), w.mesh.Surface().Load(&want, j, offset)
+			ok := got == want && normal == s.Normal(i) && normal.Sub(wantNormal).Len() < 1e-12
 			for k, v := range s.Corners(i) {
 				ok = ok && s.IsBorder(i, k) == w.mesh.IsBorder(j, k) && s.Vertex(v) == w.mesh.Points(j)[k]
 			}
@@ -270,7 +269,7 @@ func BenchmarkSurface(b *testing.B) {
 	ground := cloud(10000, func(int) geom.Vec3 { return field.point(r.IntN(n), r.IntN(n)).Add(inCube(r).Mul(vec(1, 0, 1))) })
 	directions := cloud(len(ground), func(int) geom.Vec3 { return onSphere(r) })
 	var found []int32
-	var triangle Triangle
+	var triangle [3]geom.Vec3
 	for _, work := range []struct {
 		name string
 		do   func(s Surface, i int)

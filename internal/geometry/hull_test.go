@@ -96,7 +96,7 @@ func soundHull(t *testing.T, points []geom.Vec3) *Hull {
 	for i := range 60 {
 		normal := h.Faces()[r.IntN(len(h.Faces()))].Normal
 		d := [...]geom.Vec3{onSphere(r), normal, normal.Neg()}[i%3]
-		top := v[h.Support(d)]
+		top, _ := h.Support(d)
 		for _, p := range points {
 			if beyond := p.Sub(top).Dot(d); beyond > slop {
 				t.Fatalf("a point is %g beyond the support along %v", beyond, d)
@@ -234,10 +234,15 @@ func TestScansAgreeWithTheirTwinsAndWithTryingEveryVertex(t *testing.T) {
 		require.NoError(t, err)
 		for range 50 {
 			up, sine := direction(), r.Float64()/2
-			apex := h.Vertex(h.Support(up)).AddScaled(up, -0.01*size)
+			top, number := h.Support(up)
+			extent, same := h.Extent(up)
+			require.Equal(t, h.Vertex(number), top)
+			require.Equal(t, number, same)
+			require.InDelta(t, top.Dot(up), extent, 1e-13*size)
+			apex := top.AddScaled(up, -0.01*size)
 			var shallow []int32
 			for v, p := range h.Vertices() {
-				require.LessOrEqual(t, p.Dot(up), h.Vertex(h.Support(up)).Dot(up)+1e-13*size)
+				require.LessOrEqual(t, p.Dot(up), top.Dot(up)+1e-13*size)
 				if arm := p.Sub(apex); arm.Dot(up) >= -sine*arm.Len() {
 					shallow = append(shallow, int32(v))
 				}

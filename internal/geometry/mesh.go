@@ -15,6 +15,8 @@ type Mesh struct {
 	normals  []geom.Vec3
 	dropped  []int32 // for each triangle of no area, how many were kept before it
 	borders  []uint8 // of each triangle, a bit for each edge
+	grid     grid
+	bounds   []packedBox // of each triangle
 	tree     BVH
 	inLeaves [][3]int32 // the corners of the tree's items, and spare ones, so that the assembly can read a full leaf's worth from any
 
@@ -86,23 +88,16 @@ func (m *Mesh) IsBorder(i int32, edge int) bool { return m.borders[i]>>edge&1 !=
 // BVH returns the hierarchy over the triangles. Of those with the same three corners it holds the first.
 func (m *Mesh) BVH() *BVH { return &m.tree }
 
-// Overlap appends to found the triangles whose bounds touch the box from lo to hi.
+// Overlap appends to found the triangles whose bounds touch the box from lo to hi, or miss it by under a millionth of the mesh's size.
 func (m *Mesh) Overlap(lo, hi geom.Vec3, found []int32) []int32 {
 	kept := len(found)
 	found = m.tree.Overlap(lo, hi, found)
+	box := m.grid.pack(lo, hi)
 	for _, i := range found[kept:] {
-		corners := &m.corners[i]
-		a, b, c := &m.vertices[corners[0]], &m.vertices[corners[1]], &m.vertices[corners[2]]
 		found[kept] = i
-		kept += spans(a[0], b[0], c[0], lo.X, hi.X) & spans(a[1], b[1], c[1], lo.Y, hi.Y) & spans(a[2], b[2], c[2], lo.Z, hi.Z)
+		kept += bit(box.touches(m.bounds[i]))
 	}
 	return found[:kept]
-}
-
-// spans returns 1 if the interval that holds a, b and c touches [lo, hi], and otherwise 0.
-// With no branch, the vertices of many triangles are fetched at once.
-func spans(a, b, c, lo, hi float64) int {
-	return (bit(a >= lo) | bit(b >= lo) | bit(c >= lo)) & (bit(a <= hi) | bit(b <= hi) | bit(c <= hi))
 }
 
 func bit(is bool) int {

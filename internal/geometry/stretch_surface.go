@@ -73,11 +73,6 @@ func (s *stretchedSurface) overlap(lo, hi geom.Vec3, found []int32) []int32 {
 	return s.base.Overlap(from, to, found)
 }
 
-func (s *stretchedSurface) load(t *Triangle, i int32, offset geom.Vec3) {
-	p := s.points(i)
-	t.Points, t.Normal, t.Index = [3]geom.Vec3{p[0].Add(offset), p[1].Add(offset), p[2].Add(offset)}, s.normal(i), i
-}
-
 func (s *stretchedSurface) points(i int32) [3]geom.Vec3 {
 	p := s.base.Points(i)
 	return Wound(s.by, [3]geom.Vec3{s.by.point(p[0]), s.by.point(p[1]), s.by.point(p[2])})

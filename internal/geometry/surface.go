@@ -11,13 +11,6 @@ type Surface struct {
 	stretched *stretchedSurface
 }
 
-// Triangle is one triangle of a [Surface].
-type Triangle struct {
-	Points [3]geom.Vec3 // counter-clockwise about Normal
-	Normal geom.Vec3    // of unit length
-	Index  int32        // its number
-}
-
 // Surface returns the triangles of m.
 func (m *Mesh) Surface() Surface {
 	if m.stretched != nil {
@@ -34,7 +27,7 @@ func (f *HeightField) Surface() Surface {
 	return Surface{field: f}
 }
 
-// Overlap appends to found the triangles whose bounds touch the AABB from lo to hi, and of a sheared surface some that are near it.
+// Overlap appends to found the triangles whose bounds touch the AABB from lo to hi, and may add some near misses.
 // Triangles that are near each other in the list tend to be so in space.
 func (s Surface) Overlap(lo, hi geom.Vec3, found []int32) []int32 {
 	switch {
@@ -46,18 +39,19 @@ func (s Surface) Overlap(lo, hi geom.Vec3, found []int32) []int32 {
 	return s.stretched.overlap(lo, hi, found)
 }
 
-// Load sets t to triangle i, moved by offset.
-func (s Surface) Load(t *Triangle, i int32, offset geom.Vec3) {
+// Load sets points to the corners of triangle i, moved by offset. They run counter-clockwise about the unit normal that it returns.
+func (s Surface) Load(points *[3]geom.Vec3, i int32, offset geom.Vec3) (normal geom.Vec3) {
 	switch m := s.mesh; {
 	case m != nil:
 		c := &m.corners[i]
-		t.Points[0], t.Points[1], t.Points[2] = m.Vertex(c[0]).Add(offset), m.Vertex(c[1]).Add(offset), m.Vertex(c[2]).Add(offset)
-		t.Normal, t.Index = m.normals[i], i
+		points[0], points[1], points[2] = m.Vertex(c[0]).Add(offset), m.Vertex(c[1]).Add(offset), m.Vertex(c[2]).Add(offset)
+		return m.normals[i]
 	case s.field != nil:
-		s.field.load(t, i, offset)
-	default:
-		s.stretched.load(t, i, offset)
+		return s.field.load(points, i, offset)
 	}
+	p := s.stretched.points(i)
+	points[0], points[1], points[2] = p[0].Add(offset), p[1].Add(offset), p[2].Add(offset)
+	return s.stretched.normal(i)
 }
 
 // Number returns the number that a game knows triangle i by. In a mesh that is its place among those that were

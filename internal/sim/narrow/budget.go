@@ -122,7 +122,7 @@ func (s *Stage) findManifolds(w *collide.Scratch, p *contact.Pair, a, b body.Bod
 	p.Budget, p.MostTurn = float32(clearance-guardOf(a, b)), math.MaxFloat32
 	if len(manifolds) > 0 {
 		if m := &manifolds[0]; m.Count == len(m.Points) && !s.isCrowded(p) {
-			mostTurn = min(mostTurn, restTurn) // it may stand for more points, and the pair may come to rest with one of those sunk in
+			mostTurn = min(mostTurn, max(restTurn, restPasses*turning)) // it may stand for more points, and the pair may come to rest with one of those sunk in
 		}
 		p.Budget, p.MostTurn = float32(min(keep, clearance+approach.Slop)), float32(mostTurn)
 	} else if p.Budget < 0 {
@@ -179,7 +179,7 @@ func (s *Stage) allowance(p *contact.Pair, a, b body.Body, margin, travel, turni
 		turn = min(turn, carry)
 	}
 	if anisotropy := max(a.Tumbling.Anisotropy, b.Tumbling.Anisotropy); anisotropy*turn > staleError {
-		turn = staleError / anisotropy
+		turn = min(turn, max(staleError, min(leastPasses*turning*anisotropy, mostStale))/anisotropy)
 	}
 	return keep, turn
 }

@@ -42,7 +42,7 @@ func (s *Stage) prefetch(active []contact.Active, due []int32, k int) {
 		for _, p := range [...]*body.Properties{a, b} {
 			if hull := p.Solid.Hull(); hull != nil {
 				kernels.PrefetchAll(hull.Scanned())
-				if first != 0 && a.Solid.IsSurface() { // it is likely to be lying on a face
+				if first != 0 && (topo == 1 && a.Solid.IsSurface() || topo == 2 && !a.Solid.IsSurface()) { // it is likely to be lying on a face
 					faces, facesAt, loops := hull.Topology()
 					kernels.PrefetchAll(facesAt)
 					kernels.PrefetchAll(faces)

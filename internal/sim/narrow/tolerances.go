@@ -61,3 +61,5 @@ const (
 
 // sideOn is the part of a normal along a steered body's own Y under which the contact is on its side, and has no friction.
 const sideOn = 0.7
+
+const leastPasses, mostStale, restPasses, topo = 2.5, 1, 3.5, 1
