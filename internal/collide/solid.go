@@ -144,6 +144,9 @@ func (s *Solid) IsBall() bool { return s.kind == ball }
 // IsCapsule reports whether s is a capsule.
 func (s *Solid) IsCapsule() bool { return s.kind == capsule }
 
+// IsAngular reports whether s is a box or a hull.
+func (s *Solid) IsAngular() bool { return s.kind == box || s.kind == hull }
+
 // MayHaveRim reports whether s is curved, and is neither a ball nor a capsule.
 func (s *Solid) MayHaveRim() bool { return s.kind == declared }
 

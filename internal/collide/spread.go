@@ -18,20 +18,20 @@ type spread struct {
 }
 
 type flatPoint struct {
-	flat
+	planar
 	gap float64
 }
 
-// flat is a point or a direction in the plane of a spread.
-type flat struct{ x, y float64 }
+// planar is a point or a direction in the plane of a spread.
+type planar struct{ x, y float64 }
 
-func (a flat) sub(b flat) flat       { return flat{a.x - b.x, a.y - b.y} }
-func (a flat) scale(k float64) flat  { return flat{float64(a.x * k), float64(a.y * k)} }
-func (a flat) dot(b flat) float64    { return float64(a.x*b.x) + float64(a.y*b.y) }
-func (a flat) length() float64       { return math.Sqrt(a.dot(a)) }
-func (a flat) left() flat            { return flat{-a.y, a.x} }
+func (a planar) sub(b planar) planar       { return planar{a.x - b.x, a.y - b.y} }
+func (a planar) scale(k float64) planar  { return planar{float64(a.x * k), float64(a.y * k)} }
+func (a planar) dot(b planar) float64    { return float64(a.x*b.x) + float64(a.y*b.y) }
+func (a planar) length() float64       { return math.Sqrt(a.dot(a)) }
+func (a planar) left() planar            { return planar{-a.y, a.x} }
 func (s *spread) first() *flatPoint  { return &s.points[s.chosen[0]] }
-func (s *spread) project(v vec) flat { return flat{v.Dot(s.x), v.Dot(s.y)} }
+func (s *spread) project(v vec) planar { return planar{v.Dot(s.x), v.Dot(s.y)} }
 
 // set takes some points, of which there is at least one. Gaps within flush of each other count as equal.
 func (s *spread) set(normal vec, points []Point, flush float64) {
@@ -46,7 +46,7 @@ func (s *spread) set(normal vec, points []Point, flush float64) {
 	deepest, least, most := 0, points[0].Gap, points[0].Gap
 	for i := range points {
 		from, to := &points[i], &s.points[i]
-		to.flat, to.gap = s.project(from.OnB.Sub(points[0].OnB)), from.Gap
+		to.planar, to.gap = s.project(from.OnB.Sub(points[0].OnB)), from.Gap
 		if from.Gap < least {
 			deepest, least = i, from.Gap
 		}
@@ -80,14 +80,14 @@ func (s *spread) chooseWidest() {
 	}
 	s.count = 0
 	s.choose(first)
-	a := s.points[first].flat
+	a := s.points[first].planar
 
 	second, length := s.remotest(a)
 	if length <= s.flush {
 		return
 	}
 	s.choose(second)
-	b := s.points[second].flat
+	b := s.points[second].planar
 
 	// Heights are measured from the line a b, times its length.
 	left, thin, hand := b.sub(a).left(), float64(s.flush*length), 1.0
@@ -103,9 +103,9 @@ func (s *spread) chooseWidest() {
 		return
 	}
 	s.choose(third)
-	c := s.points[third].flat
+	c := s.points[third].planar
 	if len(s.points) > len(s.chosen) || depth <= thin && len(s.points) > s.count {
-		for _, edge := range [2][2]flat{{b, c}, {c, a}} {
+		for _, edge := range [2][2]planar{{b, c}, {c, a}} {
 			if i, beyond := s.farthest(edge[0], edge[1].sub(edge[0]).left().scale(-hand), hand); beyond > (1+tieBreak)*depth {
 				fourth, depth = i, beyond
 			}
@@ -117,7 +117,7 @@ func (s *spread) chooseWidest() {
 }
 
 // remotest returns the point that is farthest from origin, and its distance.
-func (s *spread) remotest(origin flat) (best int, distance float64) {
+func (s *spread) remotest(origin planar) (best int, distance float64) {
 	most := int64(0)
 	for i := range s.points {
 		arm := s.points[i].sub(origin)
@@ -133,7 +133,7 @@ func (s *spread) remotest(origin flat) (best int, distance float64) {
 
 // farthest returns the point that is farthest from origin along d, and how far that is times d's length, or 0 if none is that way.
 // A tie goes to the left, or to the right if hand is −1.
-func (s *spread) farthest(origin, d flat, hand float64) (best int, height float64) {
+func (s *spread) farthest(origin, d planar, hand float64) (best int, height float64) {
 	skewed, most := d.sub(d.left().scale(-tieBreak*hand)), math.Inf(-1)
 	for i := range s.points {
 		arm := s.points[i].sub(origin)
@@ -151,9 +151,9 @@ func (s *spread) chooseLowest(rolling vec) {
 	s.choose(s.deepest)
 	// The second is the first in the way that the hull is rolling, or else in any way. The others lie on either side of those two.
 	way := s.project(rolling)
-	if length := way.length(); length > 0 && s.chooseNext(flat{}, way.scale(1/length)) || s.chooseNext(flat{}, flat{}) {
+	if length := way.length(); length > 0 && s.chooseNext(planar{}, way.scale(1/length)) || s.chooseNext(planar{}, planar{}) {
 		second := &s.points[s.chosen[1]]
-		edge := second.sub(s.first().flat)
+		edge := second.sub(s.first().planar)
 		per := 1 / edge.length()
 		slope, left := edge.scale((max(second.gap, 0)-max(s.first().gap, 0))*per*per), edge.left().scale(per)
 		s.chooseNext(slope, left)
@@ -162,14 +162,14 @@ func (s *spread) chooseLowest(rolling vec) {
 }
 
 // chooseNext chooses the point that comes down first as the hull tips a given way, or any way if that is zero. Its gaps have some slope already.
-func (s *spread) chooseNext(slope, way flat) bool {
-	first, isAnyWay := s.first(), way == flat{}
+func (s *spread) chooseNext(slope, way planar) bool {
+	first, isAnyWay := s.first(), way == planar{}
 	// Contacts are soft, so points that overlap all bear weight, and count as level.
 	// Adding flush to every height makes the fastest, and so the farthest, win among points that are level.
 	base, best, soonest := max(first.gap, 0)-s.flush, -1, math.Inf(1)
 	for i := range s.points {
 		p := &s.points[i]
-		arm := p.sub(first.flat)
+		arm := p.sub(first.planar)
 		rate := arm.dot(way)
 		if isAnyWay {
 			rate = arm.length()
@@ -187,21 +187,21 @@ func (s *spread) chooseNext(slope, way flat) bool {
 // sagging returns the least gap among the points that lie more than sag below the plane through the gaps of the first three chosen, or +Inf.
 func (s *spread) sagging(sag float64) float64 {
 	first, least := s.first(), math.Inf(1)
-	var slope flat
+	var slope planar
 	if s.count > 1 {
 		second := &s.points[s.chosen[1]]
-		u := second.sub(first.flat)
+		u := second.sub(first.planar)
 		slope = u.scale((second.gap - first.gap) / u.dot(u))
 		if s.count > 2 {
 			third := &s.points[s.chosen[2]]
-			arm, v := third.sub(first.flat), u.left()
+			arm, v := third.sub(first.planar), u.left()
 			if across := arm.dot(v); math.Abs(across) > crackShare*u.dot(u) {
 				slope = slope.sub(v.scale((first.gap + slope.dot(arm) - third.gap) / across))
 			}
 		}
 	}
 	for i := range s.points {
-		if p := &s.points[i]; p.gap < first.gap+slope.dot(p.sub(first.flat))-sag && p.gap < least && !s.repeatsChosen(p) {
+		if p := &s.points[i]; p.gap < first.gap+slope.dot(p.sub(first.planar))-sag && p.gap < least && !s.repeatsChosen(p) {
 			least = p.gap
 		}
 	}
@@ -221,7 +221,7 @@ func (s *spread) leastLeft(above float64) float64 {
 
 func (s *spread) repeatsChosen(p *flatPoint) bool {
 	for _, i := range s.chosen[:s.count] {
-		if s.points[i].flat == p.flat {
+		if s.points[i].planar == p.planar {
 			return true
 		}
 	}

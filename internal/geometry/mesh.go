@@ -9,16 +9,16 @@ import (
 // Mesh is a surface of triangles that collide on both sides. Their winding need not agree.
 // They are numbered in the order given, less those of no area.
 type Mesh struct {
-	extent   extent
-	vertices [][3]float64
-	corners  [][3]int32
-	normals  []geom.Vec3
-	dropped  []int32 // for each triangle of no area, how many were kept before it
-	borders  []uint8 // of each triangle, a bit for each edge
-	grid     grid
-	bounds   []packedBox // of each triangle
-	tree     BVH
-	inLeaves [][3]int32 // the corners of the tree's items, and spare ones, so that the assembly can read a full leaf's worth from any
+	extent    extent
+	vertices  [][3]float64
+	corners   [][3]int32
+	normals   []geom.Vec3
+	dropped   []int32 // for each triangle of no area, how many were kept before it
+	borders   []uint8 // of each triangle, a bit for each edge
+	quantiser quantiser
+	bounds    []packedBox // of each triangle
+	tree      BVH
+	inLeaves  [][3]int32 // the corners of the tree's items, and spare ones, so that the assembly can read a full leaf's worth from any
 
 	stretched *stretchedSurface // if it is a view of another. It then has only an extent besides
 }
@@ -92,7 +92,7 @@ func (m *Mesh) BVH() *BVH { return &m.tree }
 func (m *Mesh) Overlap(lo, hi geom.Vec3, found []int32) []int32 {
 	kept := len(found)
 	found = m.tree.Overlap(lo, hi, found)
-	box := m.grid.pack(lo, hi)
+	box := m.quantiser.pack(lo, hi)
 	for _, i := range found[kept:] {
 		found[kept] = i
 		kept += bit(box.touches(m.bounds[i]))

@@ -46,12 +46,12 @@ func NewMesh(vertices []geom.Vec3, triangles [][3]int) (*Mesh, error) {
 	}
 	m.vertices = weld.welded
 	m.extent = extentOf(len(m.vertices), func(v int) geom.Vec3 { return m.Vertex(int32(v)) })
-	m.grid, m.bounds = gridOver(&m.extent), make([]packedBox, m.Len())
+	m.quantiser, m.bounds = quantiserOver(&m.extent), make([]packedBox, m.Len())
 	distinct := m.findBorders()
 	m.tree = newBVH(distinct, m.extent.lo, m.extent.hi, meshLeafSize, func(i int32) (lo, hi geom.Vec3) {
 		p := m.Points(i)
 		lo, hi = p[0].Min(p[1]).Min(p[2]), p[0].Max(p[1]).Max(p[2])
-		m.bounds[i] = m.grid.pack(lo, hi)
+		m.bounds[i] = m.quantiser.pack(lo, hi)
 		return lo, hi
 	})
 	m.inLeaves = make([][3]int32, len(distinct)+maxLeaf-1)

@@ -6,7 +6,7 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 )
 
-// A packedBox is an AABB quantised to a [grid], with the three coordinates of each corner in one word. Each has a
+// A packedBox is an AABB rounded outwards to the cells of a [quantiser], with the three coordinates of each corner in one word. Each has a
 // spare bit above it, so one subtraction compares them all ("SIMD within a register").
 type packedBox struct{ lo, hi uint64 }
 
@@ -21,19 +21,21 @@ func (b packedBox) touches(other packedBox) bool {
 	return ((b.hi|spareBits)-other.lo)&((other.hi|spareBits)-b.lo)&spareBits == spareBits
 }
 
-// A grid divides the bounds of a shape into cubes. Its outermost cells go on for ever.
-type grid struct {
+// A quantiser divides the bounds of a shape into cubes. Its outermost cells go on for ever.
+type quantiser struct {
 	origin  geom.Vec3
 	perCell float64
 }
 
-func gridOver(e *extent) grid { return grid{e.lo, (1 << gridBits) / largest(e.hi.Sub(e.lo))} }
+func quantiserOver(e *extent) quantiser {
+	return quantiser{e.lo, (1 << gridBits) / largest(e.hi.Sub(e.lo))}
+}
 
 // pack quantises an AABB. Every step keeps the order of coordinates, so boxes that touched still do.
-func (g *grid) pack(lo, hi geom.Vec3) packedBox { return packedBox{g.cellOf(lo), g.cellOf(hi)} }
+func (q *quantiser) pack(lo, hi geom.Vec3) packedBox { return packedBox{q.cellOf(lo), q.cellOf(hi)} }
 
-func (g *grid) cellOf(point geom.Vec3) uint64 {
-	p := point.Sub(g.origin).Scale(g.perCell)
+func (q *quantiser) cellOf(point geom.Vec3) uint64 {
+	p := point.Sub(q.origin).Scale(q.perCell)
 	return cellAlong(p.X) | cellAlong(p.Y)<<fieldBits | cellAlong(p.Z)<<(2*fieldBits)
 }
 

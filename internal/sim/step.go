@@ -78,10 +78,10 @@ func (s *Stepper) runPass() {
 // buildIslands finds the islands again if constraints have come or gone, and decides how each is solved.
 func (s *Stepper) buildIslands() {
 	scene := s.scene
-	if scene.Islands.Due {
-		s.island.Build(&scene.Islands, scene.Field.Uniform(1))
-		s.mechanism.Regroup(scene.Seesaws.Len() > 0)
-		s.solve.AssignEfforts()
+	if scene.Islands.IsDue() {
+		kept := s.island.Build(&scene.Islands, scene.Field.Uniform(1))
+		s.mechanism.Regroup(kept, scene.Seesaws.Len() > 0)
+		s.solve.AssignEfforts(kept)
 	}
 	scene.Islands.UpdateVelocities()
 }

@@ -11,7 +11,7 @@ import (
 
 func (s *Stage) coast() {
 	// A veto may read the components, and must not find some bodies ahead of the others.
-	allConstrained := len(s.Islands.Constrained) == len(s.Bodies.Awake) && !s.Islands.Due
+	allConstrained := len(s.Islands.Constrained) == len(s.Bodies.Awake) && !s.Islands.IsDue()
 	if s.pass.Count > 1 || allConstrained || !s.pass.Field.IsUniform() || s.Bodies.HasScreened() {
 		return
 	}

@@ -2,6 +2,7 @@ package island
 
 import (
 	"math"
+	"slices"
 
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
@@ -12,25 +13,74 @@ import (
 
 // A Builder finds islands by union-find. It holds only scratch space.
 type Builder struct {
-	nodes   []node         // by slot
+	nodes   []node         // by slot; all zero between builds
+	loose   []body.Slot    // the awake bodies whose islands are being found
+	moved   []int32        // by old island: its new index plus one if it has another, or dissolved
 	stacks  []stack.Survey // of the islands that may be stacks
-	stackOf []int32        // by island: its place in those, plus one
+	stackOf []int32        // by new island: its place in those, plus one
 }
+
+const dissolved = -1
 
 // node is a body's entry in the union-find.
 type node struct {
-	parent   body.Slot
-	ends     int32 // of constraints; both ends of one to the ground count
-	island   int32 // of a root, plus one
+	parent   body.Slot // 0 unless it is loose
+	ends     int32     // of constraints; both ends of one to the ground count
+	island   int32     // of a root, plus one
 	grounded bool
 }
 
-// Build finds the islands anew, and how stiff the contacts of each must be to bear its weight under some gravity.
-func (b *Builder) Build(s *Set, gravity geom.Vec3) {
-	s.Due, s.dueSoon = false, false
+// Build finds the islands that are due anew, and how stiff the contacts of each must be to bear its weight under some gravity.
+// They follow those that it has kept, whose number it returns.
+func (b *Builder) Build(s *Set, gravity geom.Vec3) (kept int) {
+	b.nodes = room.Reach(b.nodes, s.bodies.Slots())
+	if s.Due {
+		s.Due, s.dueSoon, s.All, b.loose = false, false, s.All[:0], append(b.loose[:0], s.bodies.Awake...)
+	} else {
+		b.dissolve(s)
+	}
+	kept, s.changed = len(s.All), s.changed[:0]
 	b.unite(s)
 	b.collect(s)
-	b.surveyStacks(s, gravity)
+	s.listBodies()
+	b.surveyStacks(s, kept, gravity)
+	return kept
+}
+
+// dissolve ends the islands of the bodies whose constraints have changed, and makes all of their bodies loose.
+func (b *Builder) dissolve(s *Set) {
+	links, count := s.bodies.Links, int32(len(s.All))
+	b.moved, b.loose = room.Reach(b.moved[:0], count), b.loose[:0]
+	moved := b.moved
+	slices.Sort(s.changed)
+	for _, slot := range slices.Compact(s.changed) {
+		if link := &links[slot]; link.IsConstrained {
+			moved[link.Island] = dissolved
+		} else if link.IsAwake {
+			b.loose = append(b.loose, slot)
+		}
+	}
+	for hole := int32(0); hole < count; hole++ {
+		if moved[hole] != dissolved {
+			continue
+		}
+		for count--; count > hole && moved[count] == dissolved; {
+			count--
+		}
+		if count > hole {
+			s.All[hole], moved[count] = s.All[count], hole+1
+		}
+	}
+	s.All = s.All[:count]
+	for _, slot := range s.Constrained {
+		switch to := moved[links[slot].Island]; to {
+		case 0:
+		case dissolved:
+			b.loose = append(b.loose, slot)
+		default:
+			links[slot].Island = to - 1
+		}
+	}
 }
 
 // find returns the root of a body's set, and halves the path to it.
@@ -42,15 +92,17 @@ func find(nodes []node, slot body.Slot) body.Slot {
 	return slot
 }
 
-// unite joins the sets of the two bodies of every constraint that is awake.
+// unite joins the sets of the two bodies of every constraint that is between loose ones.
 func (b *Builder) unite(s *Set) {
-	b.nodes = room.Reach(b.nodes, s.bodies.Slots())
 	nodes := b.nodes
-	for _, slot := range s.bodies.Awake {
+	for _, slot := range b.loose {
 		nodes[slot] = node{parent: slot}
 	}
 	for _, ends := range s.Graph.Ends() {
 		for _, e := range ends {
+			if nodes[max(e[0], e[1])].parent == 0 {
+				continue
+			}
 			if e[0] == body.Ground || e[1] == body.Ground {
 				n := &nodes[e[0]|e[1]]
 				n.ends, n.grounded = n.ends+2, true
@@ -70,9 +122,8 @@ func (b *Builder) unite(s *Set) {
 
 // collect makes an island of each set, and counts its bodies and their masses.
 func (b *Builder) collect(s *Set) {
-	s.Constrained, s.Floating, s.All = s.Constrained[:0], s.Floating[:0], s.All[:0]
 	bodies, nodes := s.bodies, b.nodes
-	for _, slot := range bodies.Awake {
+	for _, slot := range b.loose {
 		link, n := &bodies.Links[slot], &nodes[slot]
 		if constrained := n.ends > 0; constrained != link.IsConstrained {
 			link.IsConstrained, bodies.Motions[slot].IsConstrained = constrained, constrained
@@ -86,7 +137,7 @@ func (b *Builder) collect(s *Set) {
 			s.All[len(s.All)-1].Root, s.All[len(s.All)-1].Heaviest = root, math.Inf(1)
 			nodes[root].island = int32(len(s.All))
 		}
-		link.Island, s.Constrained = nodes[root].island-1, append(s.Constrained, slot)
+		link.Island = nodes[root].island - 1
 		is := &s.All[link.Island]
 		is.Ends += n.ends
 		if n.grounded {
@@ -104,21 +155,38 @@ func (b *Builder) collect(s *Set) {
 			is.Lightest = link.InvMass
 		}
 	}
+	for _, slot := range b.loose {
+		nodes[slot] = node{}
+	}
+}
+
+// listBodies lists the constrained bodies, in the order of the awake ones.
+func (s *Set) listBodies() {
+	links, awake := s.bodies.Links, s.bodies.Awake
+	constrained, count := slices.Grow(s.Constrained[:0], len(awake))[:len(awake)], 0
+	for _, slot := range awake {
+		constrained[count] = slot
+		if links[slot].IsConstrained {
+			count++
+		}
+	}
+	s.Constrained, s.Floating = constrained[:count], s.Floating[:0]
 	for _, slot := range s.Constrained {
-		if !s.Of(slot).Grounded {
+		if !s.All[links[slot].Island].Grounded {
 			s.Floating = append(s.Floating, slot)
 		}
 	}
 }
 
-// surveyStacks sets the least frequency of each island's contacts. It leaves out the bodies that joints may be holding up.
-func (b *Builder) surveyStacks(s *Set, gravity geom.Vec3) {
-	if gravity == (geom.Vec3{}) || len(s.All) == 0 {
+// surveyStacks sets the least frequency of the contacts of each island after those kept. It leaves out the bodies that joints may be holding up.
+func (b *Builder) surveyStacks(s *Set, kept int, gravity geom.Vec3) {
+	fresh := s.All[kept:]
+	if gravity == (geom.Vec3{}) || len(fresh) == 0 {
 		return
 	}
-	b.stacks, b.stackOf = b.stacks[:0], room.Reach(b.stackOf[:0], len(s.All)-1)
-	for i := range s.All {
-		if is := &s.All[i]; is.Bodies >= 2 && (is.Grounded || is.Driven) {
+	b.stacks, b.stackOf = b.stacks[:0], room.Reach(b.stackOf[:0], len(fresh)-1)
+	for i := range fresh {
+		if is := &fresh[i]; is.Bodies >= 2 && (is.Grounded || is.Driven) {
 			b.stacks = append(b.stacks, stack.Survey{})
 			b.stackOf[i] = int32(len(b.stacks))
 		}
@@ -126,19 +194,23 @@ func (b *Builder) surveyStacks(s *Set, gravity geom.Vec3) {
 	bodies, up := s.bodies, gravity.Unit()
 	across, along := up.Basis()
 	sideways := layout.LockedAlong(up.X == 0, up.Y == 0, up.Z == 0)
-	for _, slot := range s.Constrained {
+	for _, slot := range b.loose {
 		link := &bodies.Links[slot]
+		if !link.IsConstrained {
+			continue
+		}
 		is := &s.All[link.Island]
 		if link.IsJointed || link.InvMass == 0 {
 			is.HasMechanism = is.HasMechanism || link.IsJointed || bodies.At(slot).Kind == body.Seesaw
 			continue
 		}
-		if b.stackOf[link.Island] == 0 {
+		at := b.stackOf[int(link.Island)-kept]
+		if at == 0 {
 			continue
 		}
 		m := &bodies.Motions[slot]
 		sizes, offset := bodies.PropertiesOf(m), m.Pose.Position.Sub(bodies.Motions[is.Root].Pose.Position)
-		b.stacks[b.stackOf[link.Island]-1].Add(&stack.Body{
+		b.stacks[at-1].Add(&stack.Body{
 			Place: geom.Vec3{X: offset.Dot(across), Y: offset.Dot(up), Z: offset.Dot(along)},
 			Girth: sizes.Girth, Outer: sizes.Outer, InvMass: link.InvMass, IsRound: m.IsRound,
 			IsInPlane: link.Integrator&sideways != 0,
@@ -147,7 +219,7 @@ func (b *Builder) surveyStacks(s *Set, gravity geom.Vec3) {
 	strength := gravity.Len()
 	for i, at := range b.stackOf {
 		if at != 0 {
-			s.All[i].LeastFrequency = b.stacks[at-1].Frequency(strength)
+			fresh[i].LeastFrequency = b.stacks[at-1].Frequency(strength)
 		}
 	}
 }

@@ -44,26 +44,33 @@ func (s *Set) EffortOf(id solver.ID) *Effort {
 	return &efforts[bits.TrailingZeros(uint(s.Graph.IterationsOf(id)))]
 }
 
-// AssignEfforts chooses each island's effort, and gives its constraints their iterations. It calls
+// AssignEfforts chooses the effort of each island after those that a build has kept, and gives its constraints their iterations. It calls
 // changed for those whose effort is new, since their stiffness must change with it.
-func (s *Set) AssignEfforts(changed func(solver.ID)) {
+func (s *Set) AssignEfforts(kept int, changed func(solver.ID)) {
 	easy := s.Graph.Iterations() <= efforts[0].Iterations
-	s.Halved = false
-	for i := range s.All {
+	for i := kept; i < len(s.All); i++ {
 		is := &s.All[i]
 		if is.Bodies < 2 && is.LeastFrequency == 0 {
 			continue // a new island is easy, and a lone body stays so
 		}
 		is.level, is.Halvings = is.neededLevel(), is.neededHalvings()
-		easy, s.Halved = easy && is.level == 0, s.Halved || is.Halvings > 0
+		easy = easy && is.level == 0
+	}
+	s.Halved = false
+	for i := 0; i < len(s.All) && !s.Halved; i++ {
+		s.Halved = s.All[i].Halvings > 0
 	}
 	if easy {
 		return
 	}
+	links := s.bodies.Links
 	for ids, ends := range s.Graph.Ends() {
 		for i, id := range ids {
-			iterations := 1
-			if is := s.Between(ends[i]); is.Halvings == 0 {
+			at, iterations := int(links[max(ends[i][0], ends[i][1])].Island), 1
+			if at < kept {
+				continue
+			}
+			if is := &s.All[at]; is.Halvings == 0 {
 				iterations = is.Iterations()
 			}
 			if s.Graph.IterationsOf(id) != iterations {

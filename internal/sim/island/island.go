@@ -44,9 +44,10 @@ type Set struct {
 	All         []Island
 	Constrained []body.Slot // the awake bodies that have constraints
 	Floating    []body.Slot // those of them whose islands hold on to no static
-	Due         bool        // the islands must be built again before they are next used
+	Due         bool        // all the islands must be built again before they are next used
+	changed     []body.Slot // or else those of these bodies must be, as their constraints have come or gone
 	Halved      bool        // some have Halvings
-	dueSoon     bool        // they must be by the end of the epoch
+	dueSoon     bool        // all must be by the end of the epoch
 
 	Graph  solver.Graph
 	Groups Groups
@@ -74,7 +75,7 @@ func (s *Set) End(slot body.Slot) solver.End {
 func (s *Set) Connect(kind kernels.Kind, a, b body.Slot) solver.ID {
 	endA, endB := s.End(a), s.End(b)
 	id := s.Graph.Add(kind, endA, endB)
-	if s.noteChange(endA.Body, endB.Body); !s.Due {
+	if isKept := s.noteChange(endA.Body, endB.Body); isKept {
 		s.Graph.SetIterations(id, s.Between([2]int32{endA.Body, endB.Body}).Iterations())
 	}
 	return id
@@ -87,9 +88,12 @@ func (s *Set) Disconnect(id solver.ID) {
 	s.noteChange(ends[0], ends[1])
 }
 
-// noteChange has the islands built again, since a constraint between two bodies has come or gone. Within a heap
-// that happens in every pass and seldom matters, so there it waits for the end of the epoch.
-func (s *Set) noteChange(a, b body.Slot) {
+// IsDue reports whether any island must be built again before it is next used.
+func (s *Set) IsDue() bool { return s.Due || len(s.changed) > 0 }
+
+// noteChange has the islands of two bodies built again, since a constraint between them has come or gone. Within a heap
+// that happens in every pass and seldom matters, so there it waits for the end of the epoch, and it reports that the island is kept.
+func (s *Set) noteChange(a, b body.Slot) (isKept bool) {
 	if a == body.Ground {
 		a = b
 	} else if b == body.Ground {
@@ -98,11 +102,17 @@ func (s *Set) noteChange(a, b body.Slot) {
 	s.Interrupt(a)
 	s.Interrupt(b)
 	x, y := &s.bodies.Links[a], &s.bodies.Links[b]
-	if !s.Due && x.IsConstrained && y.IsConstrained && x.Island == y.Island && s.All[x.Island].IsHeap() && s.Graph.Iterations() > 0 {
+	switch {
+	case s.Due:
+	case x.IsConstrained && y.IsConstrained && x.Island == y.Island && s.All[x.Island].IsHeap() && s.Graph.Iterations() > 0:
 		s.dueSoon = true
-	} else {
+		return true
+	case len(s.changed) < len(s.bodies.Awake):
+		s.changed = append(s.changed, a, b)
+	default:
 		s.Due = true
 	}
+	return false
 }
 
 // EndEpoch makes due the rebuilding that has been put off.

@@ -21,7 +21,7 @@ func (s *Set) VerifyConstraint(id solver.ID, a, b body.Slot) {
 // Verify checks islands that have come from a file, once the constraints have been. Those that are due to be built again need only be safe to read.
 func (s *Set) Verify() {
 	slots, links := s.bodies.Slots(), s.bodies.Links
-	s.bodies.VerifyLists(s.Constrained, s.Floating)
+	s.bodies.VerifyLists(s.Constrained, s.Floating, s.changed)
 	for i := range s.All {
 		is := &s.All[i]
 		verify.That(int(is.level) < len(efforts) && is.Halvings <= MostHalvings, "an island's effort is out of range")
@@ -42,6 +42,9 @@ func (s *Set) Verify() {
 	}
 	for slot := range body.Slot(slots) {
 		verify.That(links[slot].IsConstrained != unlisted.IsUnclaimed(slot), complaint)
+	}
+	if s.IsDue() {
+		return
 	}
 	floating := verify.NewOwners(slots, complaint)
 	for _, slot := range s.Floating {

@@ -37,11 +37,14 @@ type census struct {
 	next               int32   // where its next body goes in Groups.Bodies
 }
 
-// Regroup makes the scene's groups anew, once its islands have been built.
-func (s *Stage) Regroup(hasSeesaws bool) {
+// Regroup makes the scene's groups anew, once its islands after those kept have been built.
+func (s *Stage) Regroup(kept int, hasSeesaws bool) {
 	m, g := &s.grouper, &s.Islands.Groups
 	m.classify()
-	if !m.takeCensus(hasSeesaws) && len(g.All) == 0 {
+	if hasSeesaws || m.Joints.Len() > 0 || len(g.All) > 0 {
+		kept = 0
+	}
+	if !m.takeCensus(kept, hasSeesaws) && len(g.All) == 0 {
 		return
 	}
 	m.listBodies()
@@ -112,8 +115,8 @@ func (m *grouper) surveyFrom(start body.Slot) assembly.Class {
 	return class
 }
 
-// takeCensus decides what the direct solver takes of each island, and reports whether that is anything.
-func (m *grouper) takeCensus(hasSeesaws bool) (some bool) {
+// takeCensus decides what the direct solver takes of each island from the first given, and reports whether that is anything.
+func (m *grouper) takeCensus(first int, hasSeesaws bool) (some bool) {
 	islands := m.Islands
 	m.census = room.Reach(m.census[:0], len(islands.All))[:len(islands.All)]
 	if hasSeesaws || m.Joints.Len() > 0 {
@@ -121,7 +124,7 @@ func (m *grouper) takeCensus(hasSeesaws bool) (some bool) {
 			m.count(slot)
 		}
 	}
-	for i := range m.census {
+	for i := first; i < len(m.census); i++ {
 		c, is := &m.census[i], &islands.All[i]
 		is.Direct = !c.barred && assembly.Island{
 			Mechanisms: c.mechanisms, Contacts: (is.Ends - c.jointEnds + 1) / 2, Ratio: is.Lightest / is.Heaviest,

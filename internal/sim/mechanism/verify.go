@@ -28,7 +28,7 @@ func Verify(bodies *body.Store, islands *island.Set, joints *joint.Store) {
 			verify.That(len(ids) == 0, "the direct solver has work but no groups")
 		}
 	}
-	if islands.Due {
+	if islands.IsDue() {
 		return
 	}
 	for _, slot := range bodies.Awake {

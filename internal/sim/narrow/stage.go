@@ -178,7 +178,7 @@ func noteSinking(list []contact.Sinking, p *contact.Pair, a, b body.Body, m *col
 	if isDriven {
 		p.Budget, p.Credit, p.Grace = min(p.Budget, float32(slop)), 0, 0
 	}
-	if isDriven || depth > sunkSlop*slop {
+	if isDriven || depth > sunkSlop*slop && (!b.Solid.IsAngular() || b.Spin.Sub(a.Spin).Cross(m.Normal).LenSq() < toppling*toppling) {
 		list = append(list, contact.Sinking{Body: p.B, Out: m.Normal.Scale(max(depth, float64(sunkSlop*slop)))})
 	}
 	return list

@@ -15,6 +15,8 @@ const (
 	mostRimPasses, leastRimTurn = 6, 0.002
 	// rolling is the relative spin, in rad/s, from which one body rolls on another, and friction anchors mean nothing.
 	rolling = 0.25
+	// toppling is the spin, in rad/s, from which a body with flat sides is not sliding on any of them.
+	toppling = 1
 	// A pair in a jam only has to part, so it keeps its manifold until it has moved by jamShare of the lesser inner radius, or turned by jamTurn.
 	jamShare, jamTurn = 0.5, 0.3
 	// alike is the cosine, of about 25°, below which two normals are of different surfaces.

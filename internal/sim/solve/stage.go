@@ -61,9 +61,9 @@ func (s *Stage) Init(p *pass.Pass, w *pass.Workers, v *pass.Velocities, seesaws 
 	s.loop.Init(w, s)
 }
 
-// AssignEfforts gives each constraint the iterations and the stiffness of its island, once the islands have been built.
-func (s *Stage) AssignEfforts() {
-	s.Islands.AssignEfforts(func(id solver.ID) {
+// AssignEfforts gives each constraint the iterations and the stiffness of its island, once the islands after those kept have been built.
+func (s *Stage) AssignEfforts(kept int) {
+	s.Islands.AssignEfforts(kept, func(id solver.ID) {
 		if s.Islands.Graph.Kind(id).IsJoint() {
 			s.Joints.MarkStale(s.Joints.OwnerOf(id))
 		} else {
