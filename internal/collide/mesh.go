@@ -25,6 +25,7 @@ type meshScratch struct {
 	owners []owner // of each of Scratch.points
 	picked []Point
 	guards []guard
+	behind []int32
 }
 
 // An owner is the plane that a point belongs to, and the index of the triangle that it is on.
@@ -42,9 +43,20 @@ type facet struct {
 	held    bool  // a manifold already keeps the mover out of it
 }
 
-// measure finds the gap from f's plane to b, whose centre it faces.
-func (f *facet) measure(b *piece) {
-	f.over = b.level(f.normal) - f.v[0].Dot(f.normal)
+// measureAll turns the facets that are not held to face the centre of b, and finds the gaps from their planes.
+// In loops of their own, with no branch on a gap, the work on several facets overlaps.
+func (w *meshScratch) measureAll(b *piece, centre vec) {
+	for i := range w.facets {
+		if f := &w.facets[i]; !f.held {
+			f.face(centre)
+		}
+	}
+	for i := range w.facets {
+		if f := &w.facets[i]; !f.held {
+			f.over = b.level(f.normal) - f.v[0].Dot(f.normal)
+			f.found.normal, f.found.gap = f.normal, f.over
+		}
+	}
 }
 
 // plane is an admitted contact. Its manifold keeps the mover where normal·x ≥ level.

@@ -16,12 +16,11 @@ func (s *Scratch) staysClear(b *piece, now *instant) bool {
 	mayTouch := func(found *separation) bool {
 		return found.gap <= within || found.gap <= g.travel && found.gap <= g.closing(now, found.normal)
 	}
+	w.measureAll(b, centre)
 	// The gap from a face that b is over is exact, and may rule out the rest.
 	for i := range w.facets {
 		f := &w.facets[i]
-		f.face(centre)
-		f.measure(b)
-		if f.found.normal, f.found.gap = f.normal, f.over; f.over < least && f.covers(centre, 0) && f.covers(b.lowest(f.normal), 0) {
+		if f.over < least && f.covers(centre, 0) && f.covers(b.lowest(f.normal), 0) {
 			if mayTouch(&f.found) {
 				return false
 			}

@@ -27,6 +27,11 @@ func (s *Scratch) admitNear(b *piece, now *instant, within float64) {
 			s.admitEdge(facet, b, now, reach)
 		}
 	}
+	for _, i := range w.behind {
+		f := &w.facets[i]
+		leader := &w.facets[f.shadow]
+		f.held, f.found, f.shadow = leader.held, leader.found, leader.shadow
+	}
 	for i := range w.facets {
 		if f := &w.facets[i]; !f.held {
 			s.mergeCoplanar(f, b, now, reach)
@@ -38,6 +43,7 @@ func (s *Scratch) admitNear(b *piece, now *instant, within float64) {
 func (s *Scratch) admitFaces(b *piece, now *instant, beyond, within, reach float64) {
 	w, centre := &s.onMesh, b.centre()
 	w.queue = w.queue[:0]
+	w.measureAll(b, centre)
 	var (
 		last     *facet // that was near
 		foot     vec    // on its plane
@@ -48,9 +54,6 @@ func (s *Scratch) admitFaces(b *piece, now *instant, beyond, within, reach float
 		if f.held {
 			continue
 		}
-		height := f.face(centre)
-		f.measure(b)
-		f.found.normal, f.found.gap = f.normal, f.over
 		if f.over > within || f.over < beyond {
 			continue
 		}
@@ -59,7 +62,7 @@ func (s *Scratch) admitFaces(b *piece, now *instant, beyond, within, reach float
 		} else if isQueued && math.Abs(f.over-last.over) <= s.flush {
 			continue // it will be merged with its neighbour
 		}
-		if last, isQueued = f, s.standsOn(f, b, foot, centre, height); isQueued {
+		if last, isQueued = f, s.standsOn(f, b, foot, centre); isQueued {
 			w.enqueue(i, f.over)
 		}
 	}
@@ -128,7 +131,7 @@ func (s *Scratch) standWholly(f *facet, b *piece) bool {
 // queueEdges queues the other facets that are near.
 func (s *Scratch) queueEdges(b *piece, now *instant, beyond, within, reach float64) {
 	w := &s.onMesh
-	w.queue, w.guards = w.queue[:0], w.guards[:0]
+	w.queue, w.guards, w.behind = w.queue[:0], w.guards[:0], w.behind[:0]
 	for i := range w.facets {
 		f := &w.facets[i]
 		if f.held {
@@ -148,6 +151,10 @@ func (s *Scratch) queueEdges(b *piece, now *instant, beyond, within, reach float
 			} else if now.t == 0 {
 				f.held = s.restOn(plane, f, b, now, reach)
 			}
+			continue
+		}
+		if shareEdges > 0 && s.motion.isTumbling() && s.fallsAway(f) {
+			w.behind = append(w.behind, int32(i))
 			continue
 		}
 		s.separateFacet(f, b, max(within, s.margin))
@@ -187,10 +194,11 @@ func (s *Scratch) footOn(f *facet, b *piece) vec {
 	return foot
 }
 
-// standsOn reports whether b, whose centre is height above f, meets the face of f with its foot, and with more than a sliver of itself.
-func (s *Scratch) standsOn(f *facet, b *piece, foot, centre vec, height float64) bool {
+// standsOn reports whether b meets the face of f with its foot, and with more than a sliver of itself.
+func (s *Scratch) standsOn(f *facet, b *piece, foot, centre vec) bool {
 	gap := f.over
 	if gap < 0 {
+		height := centre.Sub(f.v[0]).Dot(f.normal)
 		foot = centre.Lerp(foot, height/(height-gap)) // where it goes through the plane
 	}
 	if !f.covers(foot, float64(crackSlop*s.slop)) {
@@ -246,3 +254,28 @@ func (s *Scratch) mergeCoplanar(f *facet, b *piece, now *instant, reach float64)
 	}
 	return false
 }
+
+// fallsAway reports whether f shares the edge at which a queued facet is touched, and falls away from there too steeply to be touched anywhere else.
+func (s *Scratch) fallsAway(f *facet) bool {
+	w := &s.onMesh
+	for _, q := range w.queue {
+		other := &w.facets[q.facet]
+		found := &other.found
+		if cos := found.normal.Dot(f.normal); cos*cos > 1-s.tilt*s.tilt || !f.isBelow(found.normal, found.onA.Dot(found.normal)+s.flush) {
+			continue
+		}
+		level, shared := found.onA.Dot(found.normal)-s.flush, 0
+		for _, v := range &f.v {
+			if v.Dot(found.normal) >= level && (v == other.v[0] || v == other.v[1] || v == other.v[2]) {
+				shared++
+			}
+		}
+		if shared == 2 {
+			f.shadow = q.facet
+			return true
+		}
+	}
+	return false
+}
+
+const shareEdges = 1

@@ -28,7 +28,7 @@ type Solid struct {
 	surface            bool
 	isAxial, isTube    bool // as in geometry.Primitive
 	inner, outer, skin float64
-	half               vec             // of a box; for a ball or a capsule its radius, the half length of its axis, and its radius; or a declared shape's Size
+	half               vec             // of a box, or of one about its origin that holds a hull; for a ball or a capsule its radius, the half length of its axis, and its radius; or a declared shape's Size
 	data               shape.Shape     // *shape.Hull, *shape.Mesh, *shape.HeightField or *shape.Compound
 	convex             geometry.Convex `state:"shared"` // of a declared shape. Loading prepares every solid again
 }
@@ -85,7 +85,8 @@ func solidOf(s shape.Shape) Solid {
 		return capsuleOf(*s)
 	case *shape.Hull:
 		h := (*geometry.Hull)(s)
-		return Solid{kind: hull, inner: h.InnerRadius(), outer: h.Reach(), data: s}
+		lo, hi := h.Bounds()
+		return Solid{kind: hull, inner: h.InnerRadius(), outer: h.Reach(), half: hi.Max(lo.Neg()), data: s}
 	case *shape.Mesh:
 		return Solid{kind: mesh, surface: true, outer: (*geometry.Mesh)(s).Reach(), data: s}
 	case *shape.HeightField:
@@ -143,6 +144,9 @@ func (s *Solid) IsBall() bool { return s.kind == ball }
 
 // IsCapsule reports whether s is a capsule.
 func (s *Solid) IsCapsule() bool { return s.kind == capsule }
+
+// IsConvex reports whether s is one convex piece.
+func (s *Solid) IsConvex() bool { return s.kind < triangle }
 
 // IsAngular reports whether s is a box or a hull.
 func (s *Solid) IsAngular() bool { return s.kind == box || s.kind == hull }

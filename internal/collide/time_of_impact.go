@@ -62,15 +62,24 @@ func (g *relativeMotion) measure(a, b *piece) {
 // A round piece that turns about its own axis stays where it is.
 func (p *piece) swing(arm, turn vec) (swing, lever float64) {
 	lever = p.size - p.skin
-	if p.isAxial {
+	switch {
+	case p.isAxial:
 		swing = float64(turn.Cross(p.axes.Y).Len() * lever)
-	} else {
+	case p.inner < slenderShare*lever && (p.kind == box || p.kind == hull):
+		swing = math.Sqrt(min(float64(turn.LenSq()*lever*lever), p.swingOfBounds(turn).LenSq()))
+	default:
 		swing = float64(turn.Len() * lever)
 	}
 	if arm == (vec{}) {
 		return swing, lever
 	}
 	return swing + turn.Cross(arm).Len(), lever + arm.Len()
+}
+
+// swingOfBounds bounds, along each of its own axes, how far a turn moves the box or the hull p. A plank that spins about its length hardly moves.
+func (p *piece) swingOfBounds(turn vec) vec {
+	t, half := unapply(&p.axes, turn).Abs(), p.half
+	return vec{X: t.Y, Y: t.Z, Z: t.X}.Mul(vec{X: half.Z, Y: half.X, Z: half.Y}).Add(vec{X: t.Z, Y: t.X, Z: t.Y}.Mul(vec{X: half.Y, Y: half.Z, Z: half.X}))
 }
 
 // move sets moved to b as it is at time t.

@@ -156,3 +156,6 @@ func precision(a, b *piece) float64 {
 }
 
 const tumbleHit, hitMargins = 0.1, 1
+
+// A piece is slender if its inner radius is under slenderShare of its outer one.
+const slenderShare = 0.25

@@ -37,15 +37,6 @@ func (h *Hull) Scanned() []float64 {
 	return unsafe.Slice(&h.quads[0].x[0], 12*min(len(h.quads), mostScanned/4))
 }
 
-// Topology returns the memory that finding a face reads, for prefetching. Of a large hull too little of it would be used, and it returns none.
-func (h *Hull) Topology() (faces []Face, facesAt, loops []int32) {
-	const mostFaces = 64
-	if len(h.faces) > mostFaces {
-		return nil, nil, nil
-	}
-	return h.faces, h.facesAt, h.loops
-}
-
 // Support is the support mapping. It returns a vertex that is farthest along direction, to within rounding, and its number.
 func (h *Hull) Support(direction geom.Vec3) (vertex geom.Vec3, number int32) {
 	if !h.isPlain() {

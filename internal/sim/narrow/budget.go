@@ -3,7 +3,6 @@ package narrow
 import (
 	"math"
 
-	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/collide"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/sim/body"
@@ -66,16 +65,19 @@ func renewApart(p *contact.Pair, a, b body.Body, h float64) bool {
 	return true
 }
 
-// findManifolds collides two bodies along the way that they are about to go in the pass, and gives their pair a new budget.
-func (s *Stage) findManifolds(w *collide.Scratch, p *contact.Pair, a, b body.Body) []collide.Manifold {
+// plan says how the bodies of a job are about to move in the pass, and for how long its manifolds must do.
+func (s *Stage) plan(j *job) {
+	p, a, b, approach := j.Pair, j.a, j.b, &j.approach
 	restart(p, a, b)
 	distance := p.Offset.Len()
 	p.LeverA, p.LeverB = leverOf(a, b, distance), leverOf(b, a, distance)
+	// The lever of a large body holds only near where the other is.
+	j.mayPass = (p.LeverA == 0 || a.Outer <= distance+b.Outer) && (p.LeverB == 0 || b.Outer <= distance+a.Outer)
 
-	var approach collide.Approach
 	h := s.pass.H
 	margin := min(a.Margin, b.Margin)
 	offsetA, offsetB := a.Offset(), b.Offset()
+	*approach = collide.Approach{}
 	approach.Shift = b.VelocityAt(offsetB).Sub(a.VelocityAt(offsetA)).Scale(h)
 	approach.TurnA, approach.TurnB, approach.Centre = a.Spin.Scale(h), b.Spin.Scale(h), b.Arm.Sub(offsetB)
 	approach.FixedA, approach.FixedB = a.Kind != body.Dynamic, b.Kind != body.Dynamic
@@ -99,24 +101,23 @@ func (s *Stage) findManifolds(w *collide.Scratch, p *contact.Pair, a, b body.Bod
 	if a.Outer > roomy*b.Outer && !a.Solid.IsSurface() {
 		approach.Horizon += float64(2 * b.Outer)
 	}
-	travel, turning := motionOf(p, &approach, shift)
-	isLax := s.mayBorrow(p, a, b)
-	keep, mostTurn := s.allowance(p, a, b, margin, travel, turning, isLax)
-	approach.Keep, approach.Tilt = keep, max(2*staleTurn, tiltShare*mostTurn)
+	j.travel, j.turning = motionOf(p, approach, shift)
+	j.isLax = s.mayBorrow(p, a, b)
+	approach.Keep, j.mostTurn = s.allowance(p, a, b, margin, j.travel, j.turning, j.isLax)
+	approach.Tilt = max(2*staleTurn, tiltShare*j.mostTurn)
 	if s.mayWobble(p, a, b) {
-		approach.Passes, mostTurn = rimPasses(keep, mostTurn, travel, turning)
+		approach.Passes, j.mostTurn = rimPasses(approach.Keep, j.mostTurn, j.travel, j.turning)
 	}
 	if p.First != 0 {
-		approach.Horizon = keep // it is likely to have manifolds again, and then no more is of use
+		approach.Horizon = approach.Keep // it is likely to have manifolds again, and then no more is of use
 	}
-	placedA, placedB := a.Placed(), b.Placed()
-	manifolds, clearance := w.Contacts(&placedA, &placedB, &approach)
-	if a.IsFixture || b.IsFixture {
-		countFromBodies(manifolds, offsetA, offsetB)
-	}
+}
 
-	// The lever of a large body holds only near where the other is.
-	if p.Passing = 1; p.Witness.IsApart && (p.LeverA == 0 || a.Outer <= distance+b.Outer) && (p.LeverB == 0 || b.Outer <= distance+a.Outer) {
+// grantBudget gives the pair of a job a new budget, for the manifolds and the clearance that it has found.
+func (s *Stage) grantBudget(j *job, manifolds []collide.Manifold) {
+	p, a, b, approach, clearance := j.Pair, j.a, j.b, &j.approach, j.clearance
+	margin, keep, mostTurn, travel, turning, isLax := approach.Margin, approach.Keep, j.mostTurn, j.travel, j.turning, j.isLax
+	if p.Passing = 1; p.Witness.IsApart && j.mayPass {
 		p.Passing = passingShare
 	}
 	p.Budget, p.MostTurn = float32(clearance-guardOf(a, b)), math.MaxFloat32
@@ -140,17 +141,6 @@ func (s *Stage) findManifolds(w *collide.Scratch, p *contact.Pair, a, b body.Bod
 	}
 	if body.AreJammed(a, b) && len(manifolds) > 0 {
 		p.Budget, p.MostTurn = max(p.Budget, float32(jamShare*min(a.Inner, b.Inner))), jamTurn
-	}
-	return manifolds
-}
-
-// countFromBodies takes the points of some manifolds from the origins of two fixtures to those of their bodies.
-func countFromBodies(manifolds []collide.Manifold, offsetA, offsetB geom.Vec3) {
-	for i := range manifolds {
-		m := &manifolds[i]
-		for k := range m.Points[:m.Count] {
-			m.Points[k].OnA, m.Points[k].OnB = m.Points[k].OnA.Add(offsetA), m.Points[k].OnB.Add(offsetB)
-		}
 	}
 }
 
@@ -180,6 +170,9 @@ func (s *Stage) allowance(p *contact.Pair, a, b body.Body, margin, travel, turni
 	}
 	if anisotropy := max(a.Tumbling.Anisotropy, b.Tumbling.Anisotropy); anisotropy*turn > staleError {
 		turn = min(turn, max(staleError, min(leastPasses*turning*anisotropy, mostStale))/anisotropy)
+	}
+	if life := turn/turning + lifeSpare; life < keptPasses { // the turn will be used up first
+		keep = min(keep, float64(life*travel)+margin)
 	}
 	return keep, turn
 }

@@ -17,7 +17,7 @@ import (
 type matches [contact.MostManifolds]solver.ID
 
 // match finds the contacts that a pair's manifolds take over. It reports whether that uses every manifold and every contact.
-func (s *Stage) match(p *contact.Pair, manifolds []collide.Manifold, matched *matches) bool {
+func (s *Stage) match(p *ends, manifolds []collide.Manifold, matched *matches) bool {
 	found, contacts, graph := 0, 0, &s.Islands.Graph
 	for id := p.First; id != 0; id = s.Contacts.All[id].Next {
 		contacts++
@@ -45,9 +45,9 @@ func (s *Stage) match(p *contact.Pair, manifolds []collide.Manifold, matched *ma
 }
 
 // kindFor returns the least kind of lane that holds a manifold of a pair.
-func (s *Stage) kindFor(p *contact.Pair, m *collide.Manifold) kernels.Kind {
-	switch a, b := s.Contacts.Ends(p); {
-	case s.rollingOf(p, a, b, m.Sites) > 0:
+func (s *Stage) kindFor(p *ends, m *collide.Manifold) kernels.Kind {
+	switch a, b := p.a, p.b; {
+	case s.rollingOf(p.Pair, a, b, m.Sites) > 0:
 		return kernels.Rolling
 	case a.Solid.IsBall() || b.Solid.IsBall():
 		return kernels.Point
@@ -58,7 +58,7 @@ func (s *Stage) kindFor(p *contact.Pair, m *collide.Manifold) kernels.Kind {
 }
 
 // rewriteContacts puts new manifolds into a pair's contacts, if it has just the right ones. It may run in parallel.
-func (s *Stage) rewriteContacts(p *contact.Pair, manifolds []collide.Manifold) bool {
+func (s *Stage) rewriteContacts(p *ends, manifolds []collide.Manifold) bool {
 	if p.First == 0 {
 		p.Vetoed = p.Vetoed && len(manifolds) > 0
 		return len(manifolds) == 0
@@ -67,9 +67,9 @@ func (s *Stage) rewriteContacts(p *contact.Pair, manifolds []collide.Manifold) b
 	if !p.Anchored || !s.match(p, manifolds, &matched) {
 		return false
 	}
-	if a, b := s.Contacts.Ends(p); a.HasPalette || b.HasPalette {
+	if p.a.HasPalette || p.b.HasPalette {
 		for i := range manifolds {
-			if normal := manifolds[i].Normal; s.surfaceOf(p, manifolds[i].Sites, normal) != s.surfaceOf(p, s.Contacts.All[matched[i]].Sites, normal) {
+			if normal := manifolds[i].Normal; s.surfaceOf(p.Pair, manifolds[i].Sites, normal) != s.surfaceOf(p.Pair, s.Contacts.All[matched[i]].Sites, normal) {
 				return false // the store's counts would change
 			}
 		}
@@ -83,8 +83,8 @@ func (s *Stage) rewriteContacts(p *contact.Pair, manifolds []collide.Manifold) b
 // replaceContacts gives a pair a contact for each manifold, and ends the others that it has.
 func (s *Stage) replaceContacts(i int32, manifolds []collide.Manifold) {
 	store := s.Contacts
-	p := &store.Pairs.All[i]
-	if p.First == 0 && s.isVetoed(p, manifolds) {
+	p := &ends{Pair: &store.Pairs.All[i]}
+	if p.First == 0 && s.isVetoed(p.Pair, manifolds) {
 		return
 	}
 	if len(manifolds) > 0 {
@@ -92,6 +92,7 @@ func (s *Stage) replaceContacts(i int32, manifolds []collide.Manifold) {
 		s.Sleep.WakeIsland(p.B)
 	}
 	var matched matches
+	p.a, p.b = store.Ends(p.Pair)
 	s.match(p, manifolds, &matched)
 	for id := range store.Of(i) {
 		if !slices.Contains(matched[:len(manifolds)], id) {
@@ -102,11 +103,11 @@ func (s *Stage) replaceContacts(i int32, manifolds []collide.Manifold) {
 	for k := len(manifolds) - 1; k >= 0; k-- {
 		id := matched[k]
 		if id == 0 {
-			id = store.Add(s.kindFor(p, &manifolds[k]), p)
+			id = store.Add(s.kindFor(p, &manifolds[k]), p.Pair)
 		}
 		store.All[id].Pair, store.All[id].Next, p.First = i, p.First, id
 		wasSticky := store.All[id].Static > store.All[id].Sliding
-		store.SetSurface(id, new(s.surfaceOf(p, manifolds[k].Sites, manifolds[k].Normal)))
+		store.SetSurface(id, new(s.surfaceOf(p.Pair, manifolds[k].Sites, manifolds[k].Normal)))
 		s.writeContact(id, p, &manifolds[k])
 		if !wasSticky {
 			s.decideSticking(id)

@@ -15,8 +15,8 @@ import (
 // This file writes a manifold into the solver's float32 lane for its contact: the Jacobians, the effective masses and the friction.
 
 // writeContact fills a lane from a manifold, keeping the impulses that it has.
-func (s *Stage) writeContact(id solver.ID, p *contact.Pair, m *collide.Manifold) {
-	a, b := s.Contacts.Ends(p)
+func (s *Stage) writeContact(id solver.ID, p *ends, m *collide.Manifold) {
+	a, b := p.a, p.b
 	record := &s.Contacts.All[id]
 	batch, lane := s.Islands.Graph.Lane(id)
 	lane &= layout.Width - 1
@@ -48,7 +48,7 @@ func (s *Stage) writeContact(id solver.ID, p *contact.Pair, m *collide.Manifold)
 	c.Friction[lane] = record.Friction()
 	c.TangentMass[lane] = float32(1 / (tangentResponse(a, armA, m.Normal) + tangentResponse(b, armB, m.Normal)))
 	if kind == kernels.Rolling {
-		writeRolling(batch.Rolling(), lane, a, b, armA, armB, s.rollingOf(p, a, b, m.Sites))
+		writeRolling(batch.Rolling(), lane, a, b, armA, armB, s.rollingOf(p.Pair, a, b, m.Sites))
 	}
 }
 
@@ -114,8 +114,8 @@ func writePoints(points []layout.Point[kernels.Lanes], lane int, m *collide.Mani
 //
 // The solver tracks slip along straight lines, so it cannot see that a crate which
 // matches a turntable's velocity still leaves on the tangent. The anchors can.
-func (s *Stage) keepAnchors(c *contact.Contact, p *contact.Pair, batch kernels.Batch, lane int, armA, armB geom.Vec3) {
-	a, b := s.Contacts.Ends(p)
+func (s *Stage) keepAnchors(c *contact.Contact, p *ends, batch kernels.Batch, lane int, armA, armB geom.Vec3) {
+	a, b := p.a, p.b
 	lanes, anchors := batch.Contact(), &s.Contacts.Anchors.All[c.Anchors]
 	slip, centres := kernels.Get(&lanes.Slip, lane), b.Pose.Position.Sub(a.Pose.Position).Add(b.Arm).Sub(a.Arm)
 	if !p.Anchored {

@@ -32,8 +32,8 @@ type Stage struct {
 
 	pass    *pass.Pass
 	loop    pass.Loop[Stage]
-	leeways []kernels.Leeway // by worker
-	results []result         // by task
+	benches []bench  // by worker
+	results []result // by task
 	changes []change
 }
 
@@ -55,7 +55,7 @@ type change struct {
 
 // Init makes the stage ready.
 func (s *Stage) Init(p *pass.Pass, w *pass.Workers) {
-	s.pass, s.leeways = p, make([]kernels.Leeway, w.Pool().Size())
+	s.pass, s.benches = p, make([]bench, w.Pool().Size())
 	s.loop.Init(w, s)
 }
 
@@ -96,12 +96,12 @@ func (s *Stage) UpdateContacts() {
 	}
 }
 
-// updateSome filters some pairs three times, each time more closely, and prefetches the memory of those that are left before it needs it.
+// updateSome finds which of some pairs are due, by their odometers and then by their budgets, and updates those.
 func (s *Stage) updateSome(t *pass.Task) {
 	out := &s.results[t.Index]
 	out.changes, out.manifolds, out.sinkings = out.changes[:0], out.manifolds[:0], out.sinkings[:0]
 	onward := s.Contacts.Solid[t.Lo:]
-	active, leeway := onward[:t.Hi-t.Lo], &s.leeways[t.Worker]
+	active, leeway := onward[:t.Hi-t.Lo], &s.benches[t.Worker].leeway
 
 	if isReviewDue(s.pass) {
 		s.review(active)
@@ -120,54 +120,8 @@ func (s *Stage) updateSome(t *pass.Task) {
 	leeway.H, leeway.ActivePair = s.pass.H, kernels.Whole(active)
 	leeway.Coherence, leeway.Parting = kernels.TableOf(pairs, &pairs[0].Coherence), kernels.TableOf(pairs, &pairs[0].Witness.Normal)
 	leeway.MotionA, leeway.MotionB, leeway.OdometerA, leeway.OdometerB = motions, motions, travel, travel
-	due := leeway.Due(len(suspects))
-	for k := -prefetchSteps; k < len(due); k++ {
-		s.prefetch(active, due, k)
-		if k >= 0 {
-			s.update(&active[due[k]], t, out)
-		}
-	}
-}
-
-// update runs the narrow phase on a pair that is due. It rewrites the pair's contacts if they fit, and otherwise leaves a change.
-func (s *Stage) update(entry *contact.Active, t *pass.Task, out *result) {
-	pair := &s.Contacts.Pairs.All[entry.Pair]
-	a, b := s.Contacts.Ends(pair)
-	if pair.First == 0 && !pair.Unsettled && s.Trees.AreApart(a, b, s.pass.Horizon()) {
-		t.First = append(t.First, entry.Pair)
-		return
-	}
-	done := s.Bodies.Odometers[entry.A].Done + s.Bodies.Odometers[entry.B].Done
-	if b.Steered && a.Kind == body.Static && !s.Contacts.IsEngaged(pair.B) {
-		s.idle(entry, pair, done, out)
-		return
-	}
-	if pair.Passing < 1 && renewApart(pair, a, b, s.pass.H) {
-		entry.Until = done + float64(pair.Budget)
-		return
-	}
-	manifolds := s.findManifolds(&t.Collide, pair, a, b)
-	if !a.IsDynamic && len(manifolds) > 0 {
-		out.sinkings = noteSinking(out.sinkings, pair, a, b, &manifolds[0], s.pass.H)
-	}
-	entry.Until = contact.Due
-	if !s.rewriteContacts(pair, manifolds) {
-		from := int32(len(out.manifolds))
-		out.manifolds = append(out.manifolds, manifolds...)
-		out.changes = append(out.changes, change{a: pair.A, b: pair.B, pair: entry.Pair, lo: from, hi: int32(len(out.manifolds))})
-	} else if pair.First == 0 || pair.LeverA+pair.LeverB == 0 {
-		entry.Until = done + float64(pair.Budget)
-	}
-}
-
-// idle ends the contacts of a steered body with a static, and looks at the pair again only to see whether it has parted.
-func (s *Stage) idle(entry *contact.Active, p *contact.Pair, done float64, out *result) {
-	a, b := s.Contacts.Ends(p)
-	restart(p, a, b)
-	p.Budget, p.Passing, p.LeverA, p.LeverB = float32(b.Outer), 1, 0, 0
-	entry.Until = done + b.Outer
-	if p.First != 0 {
-		out.changes = append(out.changes, change{a: p.A, b: p.B, pair: entry.Pair})
+	for due := range slices.Chunk(leeway.Due(len(suspects)), mostJobs) {
+		s.update(active, due, t, out)
 	}
 }
 

@@ -64,4 +64,6 @@ const (
 // sideOn is the part of a normal along a steered body's own Y under which the contact is on its side, and has no friction.
 const sideOn = 0.7
 
-const leastPasses, mostStale, restPasses, topo = 2.5, 1, 3.5, 1
+const leastPasses, mostStale, restPasses = 2.5, 1, 3.5
+
+const lifeSpare = 1
