@@ -35,7 +35,10 @@ func (s *BVH) After(item int32, most int, found []int32, box *AABB, filter Filte
 	return found
 }
 
-func (t *tree) overlapping(at, most int, found []int32, box *AABB, filter Filter) []int32 {
+//go:generate go run -C ../kernels/gen ./backend/avx2/search
+
+// overlappingGo appends the items that are found from a node on. It has a twin in AVX2 that finds them in the same order.
+func (t *tree) overlappingGo(at, most int, found []int32, box *AABB, filter Filter) []int32 {
 	lo, hi := box.Lo, box.Hi
 	for nodes := t.nodes; at < len(nodes); {
 		// One branch on all six comparisons is mispredicted far less often than six.

@@ -2,7 +2,6 @@ package geometry
 
 import (
 	"math"
-	"math/big"
 	"math/bits"
 
 	"github.com/fulcrum/fulcrum/geom"
@@ -52,14 +51,22 @@ func signedProduct(a, b int64) (hi, lo uint64) {
 
 // exactlyAbove reports whether (u × v) · w > 0 for whole-numbered vectors.
 func exactlyAbove(u, v, w geom.Vec3) bool {
-	var sum, term, factor big.Int
+	var sum [3]uint64 // in two's complement, the lowest word first
 	for _, t := range [...][3]float64{
 		{u.Y, v.Z, w.X}, {-u.Z, v.Y, w.X}, {u.Z, v.X, w.Y}, {-u.X, v.Z, w.Y}, {u.X, v.Y, w.Z}, {-u.Y, v.X, w.Z},
 	} {
-		term.SetInt64(int64(t[0]))
-		term.Mul(&term, factor.SetInt64(int64(t[1])))
-		term.Mul(&term, factor.SetInt64(int64(t[2])))
-		sum.Add(&sum, &term)
+		a, b, c := int64(t[0]), int64(t[1]), int64(t[2])
+		if c < 0 {
+			a, c = -a, -c
+		}
+		hi, lo := signedProduct(a, b)
+		over, low := bits.Mul64(lo, uint64(c))
+		high, middle := signedProduct(int64(hi), c)
+		middle, carry := bits.Add64(middle, over, 0)
+		high += carry
+		sum[0], carry = bits.Add64(sum[0], low, 0)
+		sum[1], carry = bits.Add64(sum[1], middle, carry)
+		sum[2] += high + carry
 	}
-	return sum.Sign() > 0
+	return int64(sum[2]) >= 0 && sum != [3]uint64{}
 }

@@ -20,13 +20,14 @@ type Builder struct {
 	stackOf []int32        // by new island: its place in those, plus one
 }
 
-const dissolved = -1
+const dissolved, severalHeaps = -1, -1
 
 // node is a body's entry in the union-find.
 type node struct {
 	parent   body.Slot // 0 unless it is loose
 	ends     int32     // of constraints; both ends of one to the ground count
 	island   int32     // of a root, plus one
+	heap     int32     // an island that is being kept, and that it has a constraint with, plus one
 	grounded bool
 }
 
@@ -40,7 +41,10 @@ func (b *Builder) Build(s *Set, gravity geom.Vec3) (kept int) {
 		b.dissolve(s)
 	}
 	kept, s.changed = len(s.All), s.changed[:0]
-	b.unite(s)
+	if joins := b.unite(s); joins && !b.joinHeaps(s) {
+		s.Due = true
+		return b.Build(s, gravity)
+	}
 	b.collect(s)
 	s.listBodies()
 	b.surveyStacks(s, kept, gravity)
@@ -92,23 +96,34 @@ func find(nodes []node, slot body.Slot) body.Slot {
 	return slot
 }
 
-// unite joins the sets of the two bodies of every constraint that is between loose ones.
-func (b *Builder) unite(s *Set) {
-	nodes := b.nodes
+// unite joins the sets of the two bodies of every constraint that is between loose ones. It reports whether any has one with a heap that is being kept.
+func (b *Builder) unite(s *Set) (joins bool) {
+	nodes, rebuilt := b.nodes, s.rebuilt[:0]
 	for _, slot := range b.loose {
 		nodes[slot] = node{parent: slot}
 	}
-	for _, ends := range s.Graph.Ends() {
-		for _, e := range ends {
-			if nodes[max(e[0], e[1])].parent == 0 {
+	for ids, ends := range s.Graph.Ends() {
+		for i, e := range ends {
+			first, second := &nodes[e[0]], &nodes[e[1]]
+			if first.parent|second.parent == 0 {
 				continue
 			}
+			rebuilt = append(rebuilt, tie{ids[i], max(e[0], e[1])})
 			if e[0] == body.Ground || e[1] == body.Ground {
 				n := &nodes[e[0]|e[1]]
 				n.ends, n.grounded = n.ends+2, true
 				continue
 			}
-			first, second := &nodes[e[0]], &nodes[e[1]]
+			if first.parent == 0 {
+				second.join(s.bodies.Links[e[0]].Island + 1)
+				second.ends, joins = second.ends+2, true
+				continue
+			}
+			if second.parent == 0 {
+				first.join(s.bodies.Links[e[1]].Island + 1)
+				first.ends, joins = first.ends+2, true
+				continue
+			}
 			first.ends++
 			second.ends++
 			if first.parent != second.parent {
@@ -118,6 +133,37 @@ func (b *Builder) unite(s *Set) {
 			}
 		}
 	}
+	s.rebuilt = rebuilt
+	return joins
+}
+
+// join notes that n has a constraint with a heap, given as [node.heap] has it.
+func (n *node) join(heap int32) {
+	if n.heap != 0 && n.heap != heap {
+		heap = severalHeaps
+	}
+	n.heap = heap
+}
+
+// joinHeaps gives the sets that touch a heap its island. It reports false if that would change how any heap is to be solved.
+func (b *Builder) joinHeaps(s *Set) bool {
+	nodes := b.nodes
+	for _, slot := range b.loose {
+		if heap := nodes[slot].heap; heap != 0 {
+			nodes[find(nodes, slot)].join(heap)
+		}
+	}
+	for _, slot := range b.loose {
+		root := &nodes[find(nodes, slot)]
+		if root.heap == 0 {
+			continue
+		}
+		if root.heap == severalHeaps || !s.All[root.heap-1].mayTakeIn(&s.bodies.Links[slot]) || nodes[slot].grounded && !s.All[root.heap-1].Grounded {
+			return false
+		}
+		root.island = root.heap
+	}
+	return true
 }
 
 // collect makes an island of each set, and counts its bodies and their masses.
@@ -196,7 +242,7 @@ func (b *Builder) surveyStacks(s *Set, kept int, gravity geom.Vec3) {
 	sideways := layout.LockedAlong(up.X == 0, up.Y == 0, up.Z == 0)
 	for _, slot := range b.loose {
 		link := &bodies.Links[slot]
-		if !link.IsConstrained {
+		if !link.IsConstrained || int(link.Island) < kept {
 			continue
 		}
 		is := &s.All[link.Island]
@@ -210,9 +256,14 @@ func (b *Builder) surveyStacks(s *Set, kept int, gravity geom.Vec3) {
 		}
 		m := &bodies.Motions[slot]
 		sizes, offset := bodies.PropertiesOf(m), m.Pose.Position.Sub(bodies.Motions[is.Root].Pose.Position)
+		var velocity geom.Vec3
+		if is.Bodies >= heap {
+			velocity = m.Velocity.Sub(bodies.Motions[is.Root].Velocity)
+		}
 		b.stacks[at-1].Add(&stack.Body{
-			Place: geom.Vec3{X: offset.Dot(across), Y: offset.Dot(up), Z: offset.Dot(along)},
-			Girth: sizes.Girth, Outer: sizes.Outer, InvMass: link.InvMass, IsRound: m.IsRound,
+			Velocity: velocity,
+			Place:    geom.Vec3{X: offset.Dot(across), Y: offset.Dot(up), Z: offset.Dot(along)},
+			Girth:    sizes.Girth, Outer: sizes.Outer, InvMass: link.InvMass, IsRound: m.IsRound,
 			IsInPlane: link.Integrator&sideways != 0,
 		})
 	}

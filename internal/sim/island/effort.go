@@ -63,20 +63,14 @@ func (s *Set) AssignEfforts(kept int, changed func(solver.ID)) {
 	if easy {
 		return
 	}
-	links := s.bodies.Links
-	for ids, ends := range s.Graph.Ends() {
-		for i, id := range ids {
-			at, iterations := int(links[max(ends[i][0], ends[i][1])].Island), 1
-			if at < kept {
-				continue
-			}
-			if is := &s.All[at]; is.Halvings == 0 {
-				iterations = is.Iterations()
-			}
-			if s.Graph.IterationsOf(id) != iterations {
-				s.Graph.SetIterations(id, iterations)
-				changed(id)
-			}
+	for _, t := range s.rebuilt {
+		iterations := 1
+		if is := s.Of(t.body); is.Halvings == 0 {
+			iterations = is.Iterations()
+		}
+		if s.Graph.IterationsOf(t.id) != iterations {
+			s.Graph.SetIterations(t.id, iterations)
+			changed(t.id)
 		}
 	}
 }

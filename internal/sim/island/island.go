@@ -37,6 +37,17 @@ func (is *Island) IsHeap() bool {
 	return is.Bodies >= heap && (is.Grounded || is.Driven) && (is.level == 0 || is.Halvings == 0 && !is.HasMechanism) && !is.Direct
 }
 
+// mayTakeIn reports whether a heap would be solved just as it is with one more body.
+func (is *Island) mayTakeIn(link *layout.IslandLink) bool {
+	return !link.IsJointed && link.InvMass >= is.Heaviest && link.InvMass <= is.Lightest
+}
+
+// A tie is a constraint and one of its bodies, which is not the ground.
+type tie struct {
+	id   solver.ID
+	body body.Slot
+}
+
 // A Set is the constraints of a scene, and the islands that they make.
 type Set struct {
 	bodies *body.Store `state:"scratch"`
@@ -48,6 +59,8 @@ type Set struct {
 	changed     []body.Slot // or else those of these bodies must be, as their constraints have come or gone
 	Halved      bool        // some have Halvings
 	dueSoon     bool        // all must be by the end of the epoch
+
+	rebuilt []tie `state:"scratch"` // the constraints of the bodies that the last build has given islands
 
 	Graph  solver.Graph
 	Groups Groups
@@ -93,6 +106,7 @@ func (s *Set) IsDue() bool { return s.Due || len(s.changed) > 0 }
 
 // noteChange has the islands of two bodies built again, since a constraint between them has come or gone. Within a heap
 // that happens in every pass and seldom matters, so there it waits for the end of the epoch, and it reports that the island is kept.
+// A heap takes in the few bodies that come to touch it without being built again either.
 func (s *Set) noteChange(a, b body.Slot) (isKept bool) {
 	if a == body.Ground {
 		a = b
@@ -102,15 +116,19 @@ func (s *Set) noteChange(a, b body.Slot) (isKept bool) {
 	s.Interrupt(a)
 	s.Interrupt(b)
 	x, y := &s.bodies.Links[a], &s.bodies.Links[b]
-	switch {
+	switch isHeapA, isHeapB := x.IsConstrained && s.All[x.Island].IsHeap(), y.IsConstrained && s.All[y.Island].IsHeap(); {
 	case s.Due:
-	case x.IsConstrained && y.IsConstrained && x.Island == y.Island && s.All[x.Island].IsHeap() && s.Graph.Iterations() > 0:
+	case isHeapA && isHeapB && x.Island == y.Island && s.Graph.Iterations() > 0:
 		s.dueSoon = true
 		return true
-	case len(s.changed) < len(s.bodies.Awake):
-		s.changed = append(s.changed, a, b)
-	default:
+	case len(s.changed) >= len(s.bodies.Awake):
 		s.Due = true
+	case isHeapA && !isHeapB && s.All[x.Island].mayTakeIn(y):
+		s.changed, s.dueSoon = append(s.changed, b), true
+	case isHeapB && !isHeapA && s.All[y.Island].mayTakeIn(x):
+		s.changed, s.dueSoon = append(s.changed, a), true
+	default:
+		s.changed = append(s.changed, a, b)
 	}
 	return false
 }

@@ -14,6 +14,9 @@ import (
 const (
 	// mostStrain is the share of its height that a stack may lose under its own weight.
 	mostStrain = 0.005
+	// A heap that flows has no height to keep, and is far looser than its contacts are soft. It may lose up to flowingTimes as much,
+	// and does once the mean square of its bodies' speeds against each other is flowing × gravity × their thickness.
+	flowingTimes, flowing = 3, 0.1
 	// A heavy body may sink into the lighter ones by mostDent metres, or by dentShare of their thickness if that is less.
 	mostDent, dentShare = 0.005, 0.1
 	// bucklingMargin is how many times stiffer a column is made than that at which it would just buckle.
@@ -25,6 +28,7 @@ const (
 // A Body is what a [Survey] needs to know of one.
 type Body struct {
 	Place        geom.Vec3 // from any point near the stack, with Y up
+	Velocity     geom.Vec3 // over that point; zero if it is not to count as flowing
 	Girth, Outer float64   // half its thickness, and the radius of a ball around it
 	InvMass      float64
 	IsRound      bool
@@ -33,12 +37,13 @@ type Body struct {
 
 // A Survey sums up the bodies of one island. The zero Survey has none.
 type Survey struct {
-	count, round, inPlane float64
-	place, square         geom.Vec3 // sums of the coordinates, and of their squares
-	product               float64   // the sum of X·Z
-	perGirth, outerSq     float64
-	mass, invMass         float64
-	heaviest              float64
+	count, round, inPlane      float64
+	place, square              geom.Vec3 // sums of the coordinates, and of their squares
+	product                    float64   // the sum of X·Z
+	velocity                   geom.Vec3
+	speedSq, perGirth, outerSq float64
+	mass, invMass              float64
+	heaviest                   float64
 }
 
 // Add counts a body in.
@@ -52,6 +57,7 @@ func (s *Survey) Add(b *Body) {
 	}
 	s.place, s.square = s.place.Add(b.Place), s.square.Add(b.Place.Mul(b.Place))
 	s.product += float64(b.Place.X * b.Place.Z)
+	s.velocity, s.speedSq = s.velocity.Add(b.Velocity), s.speedSq+b.Velocity.LenSq()
 	s.perGirth += 1 / b.Girth
 	s.outerSq += float64(b.Outer * b.Outer)
 	mass := 1 / b.InvMass
@@ -73,7 +79,8 @@ func (s *Survey) Frequency(gravity float64) float64 {
 	burden := s.mass * s.invMass / (s.count * s.count) // the mean mass over the typical one
 
 	// Each of these is a least ω²/g.
-	sag := layers * burden / (mostStrain * thickness)
+	agitation := (s.speedSq/s.count - s.velocity.Scale(1/s.count).LenSq()) / (gravity * thickness)
+	sag := layers * burden / (mostStrain * thickness * min(max(flowingTimes/flowing*agitation, 1), flowingTimes))
 	// The heaviest body may stand on all the layers and be shared by all the columns, but it dents at least those that it touches.
 	ratio := (float64(s.heaviest*s.invMass) - 1) / (s.count - 1)
 	dent := (ratio - 1) * max(1, 2*layers*layers/s.count) / min(mostDent, dentShare*thickness)
