@@ -83,12 +83,21 @@ func TestHeightFieldHasTheTrianglesBordersAndBoundsOfItsMesh(t *testing.T) {
 	})
 }
 
+// touching returns the triangles of m whose bounds touch a box, with no near miss.
+func touching(m *Mesh, lo, hi geom.Vec3) []int32 {
+	return slices.DeleteFunc(m.Overlap(lo, hi, nil), func(i int32) bool {
+		p := m.Points(i)
+		from, to := p[0].Min(p[1]).Min(p[2]).Max(lo), p[0].Max(p[1]).Max(p[2]).Min(hi)
+		return from.X > to.X || from.Y > to.Y || from.Z > to.Z
+	})
+}
+
 func TestHeightFieldOverlapsWhatItsMeshDoes(t *testing.T) {
 	eachTwins(t, func(t *testing.T, r *rand.Rand, w twins) {
 		for range 100 {
 			a := w.point(r)
 			b := a.Add(w.step(r))
-			got, want := w.field.Surface().Overlap(a.Min(b), a.Max(b), nil), w.mesh.Overlap(a.Min(b), a.Max(b), nil)
+			got, want := w.field.Surface().Overlap(a.Min(b), a.Max(b), nil), touching(w.mesh, a.Min(b), a.Max(b))
 			for k, i := range got {
 				got[k] = w.inMesh[i]
 			}
@@ -132,7 +141,7 @@ func TestCastOverAHeightFieldOffersOnceEachTriangleThatItMeets(t *testing.T) {
 			require.LessOrEqual(t, slices.Max(offered), 1)
 			for step := range 17 {
 				centre := origin.AddScaled(direction, float64(step)/16)
-				for _, j := range w.mesh.Overlap(centre.Sub(half), centre.Add(half), nil) {
+				for _, j := range touching(w.mesh, centre.Sub(half), centre.Add(half)) {
 					if offered[j] == 0 {
 						t.Fatalf("from %v along %v with %v: triangle %d is missed", origin, direction, half, j)
 					}

@@ -63,6 +63,7 @@ type Store struct {
 	IsModified     bool            // a game may have changed the surface of some
 	unsettled      []int32
 	Sinkings       []Sinking // in the order of their bodies
+	arrivals       []Sinking `state:"scratch"` // that are not among those yet
 
 	Pairs   pool.Pool[Pair]
 	ByBody  pool.Adjacency // the pairs

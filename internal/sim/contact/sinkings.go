@@ -23,34 +23,46 @@ type Sinking struct {
 
 // SinkingOf returns a body's way out of the scenery, or zero if it has not lately been deep in any.
 func (s *Store) SinkingOf(slot body.Slot) geom.Vec3 {
-	if i, found := slices.BinarySearchFunc(s.Sinkings, slot, func(x Sinking, slot body.Slot) int { return int(x.Body - slot) }); found {
+	if i, found := s.findSinking(slot); found {
 		return s.Sinkings[i].Out
 	}
 	return geom.Vec3{}
 }
 
-// NoteSinking lists a body. [Store.AgeSinkings] must follow before the list is read.
-func (s *Store) NoteSinking(slot body.Slot, out geom.Vec3) {
-	s.Sinkings = append(s.Sinkings, Sinking{slot, out, sinkingLasts})
+// findSinking is a binary search that takes no branch on what it finds.
+func (s *Store) findSinking(slot body.Slot) (at int, found bool) {
+	all := s.Sinkings
+	for left := len(all); left > 0; left /= 2 {
+		at += (left + 1) / 2 & (int(all[at+(left-1)/2].Body-slot) >> 31)
+	}
+	return at, at < len(all) && all[at].Body == slot
 }
 
-// AgeSinkings keeps the deepest of each body's latest, and forgets those that run out in a pass of length h.
+// NoteSinking lists a body. Of the depths that it is given in one pass it keeps the greatest.
+func (s *Store) NoteSinking(slot body.Slot, out geom.Vec3) {
+	switch i, found := s.findSinking(slot); {
+	case !found:
+		s.arrivals = append(s.arrivals, Sinking{slot, out, sinkingLasts})
+	case s.Sinkings[i].Left < sinkingLasts || out.LenSq() > s.Sinkings[i].Out.LenSq():
+		s.Sinkings[i].Out, s.Sinkings[i].Left = out, sinkingLasts
+	}
+}
+
+// AgeSinkings ends a pass of length h. It merges in the bodies that are new to the list, and forgets those that have run out.
 func (s *Store) AgeSinkings(h float64) {
-	if len(s.Sinkings) == 0 {
-		return
-	}
-	slices.SortStableFunc(s.Sinkings, func(x, y Sinking) int {
-		if x.Body != y.Body {
-			return int(x.Body - y.Body)
+	slices.SortStableFunc(s.arrivals, func(x, y Sinking) int { return cmp.Or(int(x.Body-y.Body), cmp.Compare(y.Out.LenSq(), x.Out.LenSq())) })
+	arrivals := slices.CompactFunc(s.arrivals, func(x, y Sinking) bool { return x.Body == y.Body })
+	old := len(s.Sinkings)
+	all := append(s.Sinkings, arrivals...)
+	for to := len(all) - 1; len(arrivals) > 0; to-- {
+		if last := len(arrivals) - 1; old == 0 || all[old-1].Body < arrivals[last].Body {
+			all[to], arrivals = arrivals[last], arrivals[:last]
+		} else {
+			all[to], old = all[old-1], old-1
 		}
-		return cmp.Or(cmp.Compare(y.Left, x.Left), cmp.Compare(y.Out.LenSq(), x.Out.LenSq()))
-	})
-	kept, last := s.Sinkings[:0], body.Ground
-	for _, x := range s.Sinkings {
-		if x.Left -= h; x.Body != last && x.Left > 0 {
-			kept = append(kept, x)
-		}
-		last = x.Body
 	}
-	s.Sinkings = kept
+	for i := range all {
+		all[i].Left -= h
+	}
+	s.Sinkings, s.arrivals = slices.DeleteFunc(all, func(x Sinking) bool { return !(x.Left > 0) }), s.arrivals[:0]
 }

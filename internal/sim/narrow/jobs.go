@@ -51,29 +51,38 @@ func (s *Stage) update(active []contact.Active, due []int32, t *pass.Task, out *
 	w := &s.benches[t.Worker]
 	w.jobs, w.manifolds = slices.Grow(w.jobs[:0], len(due))[:len(due)], w.manifolds[:0]
 	s.fetch(w.jobs, active, due)
-	var order [mostJobs]uint8
-	planned, convex, surfaces := 0, 0, len(order)
+	var order [mostJobs]uint8 // the kind of work in the high bits, and the job in the low
+	planned := order[:0]
 	for i := range w.jobs {
-		j := &w.jobs[i]
-		if s.dismiss(j, t, out) {
-			continue
-		}
-		s.plan(j)
-		if planned++; j.a.Solid.IsConvex() && j.b.Solid.IsConvex() {
-			order[convex], convex = uint8(i), convex+1
-		} else {
-			surfaces--
-			order[surfaces] = uint8(i)
+		if j := &w.jobs[i]; !s.dismiss(j, t, out) {
+			s.plan(j)
+			planned = append(planned, j.kindOfWork()*mostJobs+uint8(i))
 		}
 	}
-	copy(order[convex:], order[surfaces:])
-	for _, i := range order[:planned] {
-		s.findManifolds(&w.jobs[i], w, &t.Collide)
+	for kind := range uint8(kindsOfWork) {
+		for _, key := range planned {
+			if key/mostJobs == kind {
+				s.findManifolds(&w.jobs[key%mostJobs], w, &t.Collide)
+			}
+		}
 	}
-	for _, i := range order[:planned] {
-		j := &w.jobs[i]
+	for _, key := range planned {
+		j := &w.jobs[key%mostJobs]
 		s.settle(j, w.manifolds[j.lo:j.hi], out)
 	}
+}
+
+const kindsOfWork = 4
+
+// kindOfWork is the same for jobs that are likely to run the same code.
+func (j *job) kindOfWork() (kind uint8) {
+	if !j.a.Solid.IsConvex() || !j.b.Solid.IsConvex() {
+		kind = 2
+	}
+	if j.First != 0 {
+		kind++
+	}
+	return kind
 }
 
 // fetch gives some jobs their pairs, and prefetches what the next steps read.
