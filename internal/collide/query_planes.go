@@ -143,6 +143,9 @@ func (f *planeSearch) corrected(q *trianglePair, n *nearTriangle) exit {
 		}
 	}
 	best, isSure := f.sheet.exit(q, f.near, n)
+	if f.exitByCover(&best, n, p.crack) {
+		isSure = false
+	}
 	if isSure {
 		return best
 	}
@@ -161,6 +164,24 @@ func (f *planeSearch) corrected(q *trianglePair, n *nearTriangle) exit {
 		}
 	}
 	return best
+}
+
+// exitByCover reports whether n lies under a triangle in another plane, and comes up to that where it is touched, as the tread
+// of a stair does under a ramp. The way out of such a cover then replaces best, if it is shorter.
+func (f *planeSearch) exitByCover(best *exit, n *nearTriangle, crack float64) (isCovered bool) {
+	t := &n.corners
+	for i := range f.near {
+		cover := &f.near[i].corners
+		level, top := cover.v[0].Dot(cover.normal), t.top(cover.normal)
+		if math.Abs(n.exit.point.Dot(cover.normal)-level) > crack || top > level+buriedCracks*crack || t.liesIn(cover, crack) {
+			continue
+		}
+		isCovered = true
+		if gap := f.near[i].faceGap + level - top; gap > best.gap {
+			*best = exit{cover.normal, gap, n.exit.point.AddScaled(cover.normal, top-n.exit.point.Dot(cover.normal)), true}
+		}
+	}
+	return isCovered
 }
 
 // land lifts the probe along a direction, and lowers it on to the near triangles that go on from t.

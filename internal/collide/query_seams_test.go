@@ -288,6 +288,37 @@ func TestAShapeAtTheEdgeOfACutSurfaceLeavesAsItWouldTheWhole(t *testing.T) {
 	}
 }
 
+func TestAShapeOnARampOverStairsIsOnlyAsDeepAsItHasSunk(t *testing.T) {
+	t.Parallel()
+	var s Scratch
+	d := roll(*seed)
+	for i := range 150 * *depth {
+		size, slope := math.Pow(10, d.in(-2, 2)), d.in(0.15, 1.4)
+		c, at := d.cutting(size), geom.Pose{Position: d.point(20 * size), Rotation: d.rotation()}
+		c.cell *= 4
+		normal, rise := v3(0, math.Cos(slope), math.Sin(slope)), v3(0, math.Sin(slope), -math.Cos(slope))
+		// The noses of the stairs are level with the ramp, as nearly as a modeller put them.
+		pitch, proud := d.in(0.5, 2), math.Pow(10, d.in(-6, -2))*d.in(-1, 1)
+		c.addAt(at, size, rise.Scale(-3).Sub(vec{X: 3}), vec{X: 6}, rise.Scale(6))
+		for k := -2.0; k <= 2; k++ {
+			nose := rise.Scale(k*pitch).AddScaled(normal, proud).AddScaled(vec{X: 1}, -3)
+			c.addAt(at, size, nose, vec{X: 6}, vec{Z: pitch * rise.Z})
+			c.addAt(at, size, nose, vec{X: 6}, vec{Y: -pitch * rise.Y})
+		}
+		stairs, up := place(c.mesh(), vec{}, upright), at.Rotation.Rotate(normal)
+		for _, k := range probeKinds[:5] {
+			lying := at.Rotation.Mul(geom.RotationBetween(vec{Y: 1}, normal)).Mul(geom.FromRotationVector(vec{Y: d.in(0, 6)}.Add(d.point(math.Pow(10, d.in(-4, 0))))))
+			b := place(d.sized(k, size), at.Apply(d.point(0.3*size)), lying)
+			sunk := size * math.Pow(10, d.in(-4, -2))
+			b = b.moved(up.Scale(b.reachAlong(up.Neg(), at.Position) - sunk))
+			gaps := s.Gaps(nil, &stairs.Placed, &b.Placed, 0)
+			about := fmt.Sprintf("case %d: %T, size %.3g, slope %.2f, proud by %.2g, on %v", i, b.shape, size, slope, proud, c)
+			require.NotEmpty(t, gaps, about)
+			require.Greater(t, gaps[0].Distance, -3*(sunk+max(proud, 0)*size), about)
+		}
+	}
+}
+
 func TestTheWayOutOfOneTriangleIsTheShortest(t *testing.T) {
 	t.Parallel()
 	var s Scratch

@@ -39,5 +39,8 @@ const (
 // fellowDepth is how many times as deep as the deepest plane the face of another triangle may be, and be believed.
 const fellowDepth = 1.25
 
+// buriedCracks is how many cracks a triangle may stand out of another, and still lie under it.
+const buriedCracks = 4
+
 // landings is how often a probe is lowered on to a surface, each time along the normal that it last landed on.
 const landings = 3
