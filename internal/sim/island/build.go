@@ -5,19 +5,16 @@ import (
 	"slices"
 
 	"github.com/fulcrum/fulcrum/geom"
-	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/room"
 	"github.com/fulcrum/fulcrum/internal/sim/body"
-	"github.com/fulcrum/fulcrum/internal/sim/stack"
 )
 
 // A Builder finds islands by union-find. It holds only scratch space.
 type Builder struct {
-	nodes   []node         // by slot; all zero between builds
-	loose   []body.Slot    // the awake bodies whose islands are being found
-	moved   []int32        // by old island: its new index plus one if it has another, or dissolved
-	stacks  []stack.Survey // of the islands that may be stacks
-	stackOf []int32        // by new island: its place in those, plus one
+	nodes    []node      // by slot; all zero between builds
+	loose    []body.Slot // the awake bodies whose islands are being found
+	moved    []int32     // by old island: its new index plus one if it has another, or dissolved
+	surveyor surveyor
 }
 
 const dissolved, severalHeaps = -1, -1
@@ -47,7 +44,7 @@ func (b *Builder) Build(s *Set, gravity geom.Vec3) (kept int) {
 	}
 	b.collect(s)
 	s.listBodies()
-	b.surveyStacks(s, kept, gravity)
+	b.surveyor.survey(s, kept, b.loose, gravity)
 	return kept
 }
 
@@ -108,7 +105,7 @@ func (b *Builder) unite(s *Set) (joins bool) {
 			if first.parent|second.parent == 0 {
 				continue
 			}
-			rebuilt = append(rebuilt, tie{ids[i], max(e[0], e[1])})
+			rebuilt = append(rebuilt, tie{ids[i], max(e[0], e[1]), e[0] == body.Ground})
 			if e[0] == body.Ground || e[1] == body.Ground {
 				n := &nodes[e[0]|e[1]]
 				n.ends, n.grounded = n.ends+2, true
@@ -220,57 +217,6 @@ func (s *Set) listBodies() {
 	for _, slot := range s.Constrained {
 		if !s.All[links[slot].Island].Grounded {
 			s.Floating = append(s.Floating, slot)
-		}
-	}
-}
-
-// surveyStacks sets the least frequency of the contacts of each island after those kept. It leaves out the bodies that joints may be holding up.
-func (b *Builder) surveyStacks(s *Set, kept int, gravity geom.Vec3) {
-	fresh := s.All[kept:]
-	if gravity == (geom.Vec3{}) || len(fresh) == 0 {
-		return
-	}
-	b.stacks, b.stackOf = b.stacks[:0], room.Reach(b.stackOf[:0], len(fresh)-1)
-	for i := range fresh {
-		if is := &fresh[i]; is.Bodies >= 2 && (is.Grounded || is.Driven) {
-			b.stacks = append(b.stacks, stack.Survey{})
-			b.stackOf[i] = int32(len(b.stacks))
-		}
-	}
-	bodies, up := s.bodies, gravity.Unit()
-	across, along := up.Basis()
-	sideways := layout.LockedAlong(up.X == 0, up.Y == 0, up.Z == 0)
-	for _, slot := range b.loose {
-		link := &bodies.Links[slot]
-		if !link.IsConstrained || int(link.Island) < kept {
-			continue
-		}
-		is := &s.All[link.Island]
-		if link.IsJointed || link.InvMass == 0 {
-			is.HasMechanism = is.HasMechanism || link.IsJointed || bodies.At(slot).Kind == body.Seesaw
-			continue
-		}
-		at := b.stackOf[int(link.Island)-kept]
-		if at == 0 {
-			continue
-		}
-		m := &bodies.Motions[slot]
-		sizes, offset := bodies.PropertiesOf(m), m.Pose.Position.Sub(bodies.Motions[is.Root].Pose.Position)
-		var velocity geom.Vec3
-		if is.Bodies >= heap {
-			velocity = m.Velocity.Sub(bodies.Motions[is.Root].Velocity)
-		}
-		b.stacks[at-1].Add(&stack.Body{
-			Velocity: velocity,
-			Place:    geom.Vec3{X: offset.Dot(across), Y: offset.Dot(up), Z: offset.Dot(along)},
-			Girth:    sizes.Girth, Outer: sizes.Outer, InvMass: link.InvMass, IsRound: m.IsRound,
-			IsInPlane: link.Integrator&sideways != 0,
-		})
-	}
-	strength := gravity.Len()
-	for i, at := range b.stackOf {
-		if at != 0 {
-			fresh[i].LeastFrequency = b.stacks[at-1].Frequency(strength)
 		}
 	}
 }

@@ -44,8 +44,9 @@ func (is *Island) mayTakeIn(link *layout.IslandLink) bool {
 
 // A tie is a constraint and one of its bodies, which is not the ground.
 type tie struct {
-	id   solver.ID
-	body body.Slot
+	id         solver.ID
+	body       body.Slot
+	isToGround bool // its first end is the ground, as that of any contact with a static is
 }
 
 // A Set is the constraints of a scene, and the islands that they make.

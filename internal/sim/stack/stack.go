@@ -32,18 +32,19 @@ type Body struct {
 	Girth, Outer float64   // half its thickness, and the radius of a ball around it
 	InvMass      float64
 	IsRound      bool
+	IsOnGround   bool // the scenery holds it up
 	IsInPlane    bool // a lock keeps it in an upright plane
 }
 
 // A Survey sums up the bodies of one island. The zero Survey has none.
 type Survey struct {
-	count, round, inPlane      float64
-	place, square              geom.Vec3 // sums of the coordinates, and of their squares
-	product                    float64   // the sum of X·Z
-	velocity                   geom.Vec3
-	speedSq, perGirth, outerSq float64
-	mass, invMass              float64
-	heaviest                   float64
+	count, round, inPlane, onGround float64
+	place, square                   geom.Vec3 // sums of the coordinates, and of their squares
+	product                         float64   // the sum of X·Z
+	velocity                        geom.Vec3
+	speedSq, perGirth, outerSq      float64
+	mass, invMass                   float64
+	heaviest                        float64
 }
 
 // Add counts a body in.
@@ -51,6 +52,9 @@ func (s *Survey) Add(b *Body) {
 	s.count++
 	if b.IsRound {
 		s.round++
+	}
+	if b.IsOnGround {
+		s.onGround++
 	}
 	if b.IsInPlane {
 		s.inPlane++
@@ -67,7 +71,8 @@ func (s *Survey) Add(b *Body) {
 // Frequency returns the least angular frequency, in rad/s, at which the contacts hold the bodies up against a gravity.
 //
 // Compliances add in series, so the typical body has the harmonic mean of the masses, and of the thicknesses. One
-// pebble among many crates then counts for little. The height is that of an even block with the same variance.
+// pebble among many crates then counts for little. The height is that of an even block with the same variance, unless
+// too few bodies are off the ground for that: things that are strewn down a slope are no stack.
 func (s *Survey) Frequency(gravity float64) float64 {
 	if s.count < 2 {
 		return 0
@@ -75,7 +80,8 @@ func (s *Survey) Frequency(gravity float64) float64 {
 	mean := s.place.Scale(1 / s.count)
 	variance := s.square.Scale(1 / s.count).Sub(mean.Mul(mean))
 	thickness := 2 * s.count / s.perGirth
-	layers := min(math.Sqrt(12*max(variance.Y, 0))/thickness, s.count)
+	aloft := s.count - s.onGround
+	layers := min(math.Sqrt(12*max(variance.Y, 0))/thickness, s.count, aloft+min(aloft, 1))
 	burden := s.mass * s.invMass / (s.count * s.count) // the mean mass over the typical one
 
 	// Each of these is a least ω²/g.
