@@ -31057,233 +31057,238 @@ loop:
 	FMOVQ 16(R15), F9
 	FMOVQ 16(R12), F10
 	FMOVQ 16(R13), F11
-	WORD $0x4ec1380c // zip1 v12.2d, v0.2d, v1.2d
-	WORD $0x4ec3384d // zip1 v13.2d, v2.2d, v3.2d
+	FMOVQ 80(R12), F12
+	FMOVQ 80(R13), F13
+	FMOVQ 96(R12), F14
+	FMOVQ 96(R13), F15
+	WORD $0x4ec13810 // zip1 v16.2d, v0.2d, v1.2d
+	WORD $0x4ec33851 // zip1 v17.2d, v2.2d, v3.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
 	FMOVQ 48(R14), F2
 	FMOVQ 48(R15), F3
-	FMOVQ 48(R12), F14
-	FMOVQ 48(R13), F15
-	FMOVQ 0(R8), F16
-	FMOVQ 0(R9), F17
+	FMOVQ 48(R12), F18
+	FMOVQ 48(R13), F19
+	FMOVQ 0(R8), F20
+	FMOVQ 0(R9), F21
 	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
 	WORD $0x4ec778c5 // zip2 v5.2d, v6.2d, v7.2d
 	WORD $0x4ec93906 // zip1 v6.2d, v8.2d, v9.2d
 	WORD $0x4ecb3947 // zip1 v7.2d, v10.2d, v11.2d
-	WORD $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
+	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
+	WORD $0x4ecf39cd // zip1 v13.2d, v14.2d, v15.2d
+	WORD $0x4ef1d610 // fsub v16.2d, v16.2d, v17.2d
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
 	WORD $0x4ee5d481 // fsub v1.2d, v4.2d, v5.2d
 	WORD $0x4ee7d4c4 // fsub v4.2d, v6.2d, v7.2d
 	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
-	WORD $0x4ecf39c3 // zip1 v3.2d, v14.2d, v15.2d
-	WORD $0x4ed13a05 // zip1 v5.2d, v16.2d, v17.2d
-	WORD $0x4ed17a06 // zip2 v6.2d, v16.2d, v17.2d
+	WORD $0x4ed33a43 // zip1 v3.2d, v18.2d, v19.2d
+	WORD $0x4ed53a85 // zip1 v5.2d, v20.2d, v21.2d
+	WORD $0x4ed57a86 // zip2 v6.2d, v20.2d, v21.2d
 	FMOVQ 16(R8), F7
-	FMOVQ 16(R9), F13
+	FMOVQ 16(R9), F17
 	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
 	WORD $0x4ecb7949 // zip2 v9.2d, v10.2d, v11.2d
+	WORD $0x6e6cdd8a // fmul v10.2d, v12.2d, v12.2d
+	WORD $0x6e6dddab // fmul v11.2d, v13.2d, v13.2d
+	WORD $0x4ecf79cc // zip2 v12.2d, v14.2d, v15.2d
+	FMOVQ 80(R14), F13
+	FMOVQ 80(R15), F14
+	FMOVQ 96(R14), F15
+	FMOVQ 96(R15), F18
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x4ee5d583 // fsub v3.2d, v12.2d, v5.2d
+	WORD $0x4ee5d603 // fsub v3.2d, v16.2d, v5.2d
 	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
 	WORD $0x4ee9d505 // fsub v5.2d, v8.2d, v9.2d
 	FMOVQ 16(RSP), F6
 	WORD $0x6e66dc28 // fmul v8.2d, v1.2d, v6.2d
 	WORD $0x6e66dc89 // fmul v9.2d, v4.2d, v6.2d
-	WORD $0x4ecd38ea // zip1 v10.2d, v7.2d, v13.2d
-	FMOVQ 0(R10), F11
-	FMOVQ 0(R11), F12
-	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
-	WORD $0x6e66dcaa // fmul v10.2d, v5.2d, v6.2d
+	WORD $0x4ed138f0 // zip1 v16.2d, v7.2d, v17.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e6cdd8b // fmul v11.2d, v12.2d, v12.2d
+	WORD $0x4ece79ac // zip2 v12.2d, v13.2d, v14.2d
+	WORD $0x4ed239ed // zip1 v13.2d, v15.2d, v18.2d
+	WORD $0x4ef0d442 // fsub v2.2d, v2.2d, v16.2d
+	WORD $0x6e66dcae // fmul v14.2d, v5.2d, v6.2d
 	WORD $0x4e68d468 // fadd v8.2d, v3.2d, v8.2d
 	WORD $0x4e69d409 // fadd v9.2d, v0.2d, v9.2d
-	FMOVQ 80(R12), F14
-	FMOVQ 80(R13), F15
-	WORD $0x4e6ad44a // fadd v10.2d, v2.2d, v10.2d
-	FMOVQ 96(R12), F16
-	WORD $0x6e68dd11 // fmul v17.2d, v8.2d, v8.2d
-	WORD $0x6e69dd32 // fmul v18.2d, v9.2d, v9.2d
-	FMOVQ 96(R13), F19
-	WORD $0x4e8c3974 // zip1 v20.4s, v11.4s, v12.4s
-	WORD $0x6e6add55 // fmul v21.2d, v10.2d, v10.2d
-	FMOVQ 80(R14), F22
-	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	FMOVQ 80(R15), F18
-	FMOVQ 96(R14), F23
-	FMOVQ 96(R15), F24
-	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
-	WORD $0x4ed33a0f // zip1 v15.2d, v16.2d, v19.2d
-	WORD $0x0e617a99 // fcvtl v25.2d, v20.2s
-	WORD $0x4e617a94 // fcvtl2 v20.2d, v20.4s
-	WORD $0x4e8c796b // zip2 v11.4s, v11.4s, v12.4s
-	WORD $0x4e75d62c // fadd v12.2d, v17.2d, v21.2d
-	WORD $0x6e63dc71 // fmul v17.2d, v3.2d, v3.2d
-	WORD $0x4ed27ad2 // zip2 v18.2d, v22.2d, v18.2d
-	WORD $0x6e60dc15 // fmul v21.2d, v0.2d, v0.2d
-	WORD $0x4ed37a10 // zip2 v16.2d, v16.2d, v19.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x4ed83af3 // zip1 v19.2d, v23.2d, v24.2d
-	WORD $0x0e61796b // fcvtl v11.2d, v11.2s
-	WORD $0x6e79dd08 // fmul v8.2d, v8.2d, v25.2d
-	WORD $0x6e74dd29 // fmul v9.2d, v9.2d, v20.2d
-	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
-	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
-	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
-	WORD $0x6e62dc55 // fmul v21.2d, v2.2d, v2.2d
-	WORD $0x6ee1f98c // fsqrt v12.2d, v12.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD $0x6e70de0f // fmul v15.2d, v16.2d, v16.2d
-	WORD $0x4ed87af0 // zip2 v16.2d, v23.2d, v24.2d
-	FMOVQ 48(R8), F22
-	FMOVQ 48(R9), F23
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x6e6bdd49 // fmul v9.2d, v10.2d, v11.2d
-	WORD $0x4e73d64a // fadd v10.2d, v18.2d, v19.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD $0x6e79dc63 // fmul v3.2d, v3.2d, v25.2d
-	WORD $0x6e74dc00 // fmul v0.2d, v0.2d, v20.2d
-	WORD $0x4e977acf // zip2 v15.4s, v22.4s, v23.4s
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x4e70d549 // fadd v9.2d, v10.2d, v16.2d
-	WORD $0x6ee1fa2a // fsqrt v10.2d, v17.2d
-	WORD $0x6ee1f9ce // fsqrt v14.2d, v14.2d
-	WORD $0x0e6179f0 // fcvtl v16.2d, v15.2s
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x6e6bdc42 // fmul v2.2d, v2.2d, v11.2d
-	FMOVQ 0(R1), F3
-	WORD $0x4ee8d468 // fsub v8.2d, v3.2d, v8.2d
-	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
-	FMOVQ 176(R12), F11
-	FMOVQ 176(R13), F17
-	FMOVQ 32(R8), F18
-	FMOVQ 32(R9), F19
-	FMOVQ 16(R1), F20
-	WORD $0x4ef0d694 // fsub v20.2d, v20.2d, v16.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63c502 // fmaxnm v2.2d, v8.2d, v3.2d
-	FMOVQ 176(R14), F8
-	FMOVQ 176(R15), F21
-	WORD $0x4e973ad6 // zip1 v22.4s, v22.4s, v23.4s
-	WORD $0x4ed1796b // zip2 v11.2d, v11.2d, v17.2d
-	WORD $0x4ecd78e7 // zip2 v7.2d, v7.2d, v13.2d
-	WORD $0x4e937a4d // zip2 v13.4s, v18.4s, v19.4s
-	WORD $0x6e62de82 // fmul v2.2d, v20.2d, v2.2d
-	WORD $0x6e6cde0c // fmul v12.2d, v16.2d, v12.2d
-	WORD $0x4ee0d460 // fsub v0.2d, v3.2d, v0.2d
-	WORD $0x4ee7d567 // fsub v7.2d, v11.2d, v7.2d
-	WORD $0x0e6179ab // fcvtl v11.2d, v13.2s
-	WORD $0x4e617ad1 // fcvtl2 v17.2d, v22.4s
-	WORD $0x4ed57908 // zip2 v8.2d, v8.2d, v21.2d
-	WORD $0x4ed33a52 // zip1 v18.2d, v18.2d, v19.2d
-	WORD $0x0e617ad3 // fcvtl v19.2d, v22.2s
-	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
-	WORD $0x4e6179ac // fcvtl2 v12.2d, v13.4s
-	WORD $0x4ef2d508 // fsub v8.2d, v8.2d, v18.2d
-	WORD $0x4e63c400 // fmaxnm v0.2d, v0.2d, v3.2d
-	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
-	WORD $0x6e6bde2d // fmul v13.2d, v17.2d, v11.2d
-	WORD $0x6e60de80 // fmul v0.2d, v20.2d, v0.2d
-	WORD $0x6e6ade0a // fmul v10.2d, v16.2d, v10.2d
-	WORD $0x4ee2d662 // fsub v2.2d, v19.2d, v2.2d
-	WORD $0x6e66ddce // fmul v14.2d, v14.2d, v6.2d
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6e6cdd8b // fmul v11.2d, v12.2d, v12.2d
+	WORD $0x6e6dddac // fmul v12.2d, v13.2d, v13.2d
+	WORD $0x4ed279ed // zip2 v13.2d, v15.2d, v18.2d
+	FMOVQ 0(R10), F15
+	FMOVQ 0(R11), F16
+	WORD $0x6e63dc72 // fmul v18.2d, v3.2d, v3.2d
+	WORD $0x6e60dc13 // fmul v19.2d, v0.2d, v0.2d
+	WORD $0x4e6ed44e // fadd v14.2d, v2.2d, v14.2d
+	WORD $0x6e68dd14 // fmul v20.2d, v8.2d, v8.2d
+	WORD $0x6e69dd35 // fmul v21.2d, v9.2d, v9.2d
+	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x6e6dddac // fmul v12.2d, v13.2d, v13.2d
+	WORD $0x4e9039ed // zip1 v13.4s, v15.4s, v16.4s
+	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
+	WORD $0x6e62dc53 // fmul v19.2d, v2.2d, v2.2d
+	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
+	WORD $0x6e6eddd5 // fmul v21.2d, v14.2d, v14.2d
+	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
+	WORD $0x0e6179ac // fcvtl v12.2d, v13.2s
+	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
+	WORD $0x4e9079ef // zip2 v15.4s, v15.4s, v16.4s
+	WORD $0x4e73d650 // fadd v16.2d, v18.2d, v19.2d
+	WORD $0x4e75d692 // fadd v18.2d, v20.2d, v21.2d
+	FMOVQ 56(R8), F19
+	FMOVQ 56(R9), F20
+	FMOVQ 176(R12), F21
+	FMOVQ 176(R13), F22
+	FMOVQ 32(R8), F23
+	FMOVQ 32(R9), F24
+	WORD $0x6ee1f96b // fsqrt v11.2d, v11.2d
+	WORD $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
+	WORD $0x6e6ddc00 // fmul v0.2d, v0.2d, v13.2d
+	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
 	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
-	WORD $0x6e6cde30 // fmul v16.2d, v17.2d, v12.2d
-	WORD $0x4ee7d5ad // fsub v13.2d, v13.2d, v7.2d
-	WORD $0x4ee0c971 // fcmgt v17.2d, v11.2d, #0.0
-	WORD $0x6e66dd29 // fmul v9.2d, v9.2d, v6.2d
-	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
+	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
+	FMOVQ 48(R8), F12
+	FMOVQ 48(R9), F13
+	WORD $0x6ee1fa10 // fsqrt v16.2d, v16.2d
+	WORD $0x6ee1fa52 // fsqrt v18.2d, v18.2d
+	WORD $0x4e947a73 // zip2 v19.4s, v19.4s, v20.4s
+	WORD $0x4ed67ab4 // zip2 v20.2d, v21.2d, v22.2d
+	WORD $0x4ed178e7 // zip2 v7.2d, v7.2d, v17.2d
+	WORD $0x4e987af1 // zip2 v17.4s, v23.4s, v24.4s
+	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
+	WORD $0x6e6fdc42 // fmul v2.2d, v2.2d, v15.2d
+	WORD $0x4e69d503 // fadd v3.2d, v8.2d, v9.2d
+	WORD $0x6e6fddc8 // fmul v8.2d, v14.2d, v15.2d
+	WORD $0x4e617a69 // fcvtl2 v9.2d, v19.4s
+	WORD $0x4ee7d687 // fsub v7.2d, v20.2d, v7.2d
+	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
+	FMOVQ 176(R14), F15
+	FMOVQ 176(R15), F20
+	WORD $0x4e8d3995 // zip1 v21.4s, v12.4s, v13.4s
+	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
+	WORD $0x4e8d7982 // zip2 v2.4s, v12.4s, v13.4s
+	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
+	FMOVQ 0(R1), F8
+	WORD $0x4ee9d509 // fsub v9.2d, v8.2d, v9.2d
+	WORD $0x6e6edce7 // fmul v7.2d, v7.2d, v14.2d
+	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
+	WORD $0x4e617aac // fcvtl2 v12.2d, v21.4s
+	WORD $0x4ed479ed // zip2 v13.2d, v15.2d, v20.2d
+	WORD $0x4ed83aef // zip1 v15.2d, v23.2d, v24.2d
+	WORD $0x0e617854 // fcvtl v20.2d, v2.2s
+	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
+	WORD $0x4ee0d500 // fsub v0.2d, v8.2d, v0.2d
+	WORD $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
+	WORD $0x4ee3d503 // fsub v3.2d, v8.2d, v3.2d
+	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
+	WORD $0x6e6edd8f // fmul v15.2d, v12.2d, v14.2d
+	WORD $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
+	FMOVQ 16(R1), F22
+	WORD $0x4ef4d6d6 // fsub v22.2d, v22.2d, v20.2d
+	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
+	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
+	WORD $0x4e68c400 // fmaxnm v0.2d, v0.2d, v8.2d
+	WORD $0x4e68c463 // fmaxnm v3.2d, v3.2d, v8.2d
+	WORD $0x4ee7d5e7 // fsub v7.2d, v15.2d, v7.2d
+	WORD $0x4e6ad52f // fadd v15.2d, v9.2d, v10.2d
+	WORD $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
+	WORD $0x4ee0c9ce // fcmgt v14.2d, v14.2d, #0.0
+	WORD $0x6e60dec0 // fmul v0.2d, v22.2d, v0.2d
+	WORD $0x6e70de90 // fmul v16.2d, v20.2d, v16.2d
+	WORD $0x6e63dec3 // fmul v3.2d, v22.2d, v3.2d
+	WORD $0x6e72de92 // fmul v18.2d, v20.2d, v18.2d
 	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
 	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e6bddca // fmul v10.2d, v14.2d, v11.2d
-	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
-	WORD $0x4ee8d60b // fsub v11.2d, v16.2d, v8.2d
-	FMOVQ 608(R1), F14
-	WORD $0x6e6e1db1 // bsl v17.16b, v13.16b, v14.16b
-	WORD $0x4ee0c98d // fcmgt v13.2d, v12.2d, #0.0
-	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
-	WORD $0x4ee0d660 // fsub v0.2d, v19.2d, v0.2d
+	WORD $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
+	FMOVQ 608(R1), F20
+	WORD $0x6e741cee // bsl v14.16b, v7.16b, v20.16b
+	WORD $0x6e71dd67 // fmul v7.2d, v11.2d, v17.2d
+	WORD $0x4ee0ca2b // fcmgt v11.2d, v17.2d, #0.0
+	WORD $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
+	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
+	WORD $0x0e617ab0 // fcvtl v16.2d, v21.2s
+	WORD $0x4e72d463 // fadd v3.2d, v3.2d, v18.2d
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x6e65dca4 // fmul v4.2d, v5.2d, v5.2d
-	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
-	WORD $0x4eead625 // fsub v5.2d, v17.2d, v10.2d
-	WORD $0x6e6e1d6d // bsl v13.16b, v11.16b, v14.16b
-	WORD $0x4ee7d400 // fsub v0.2d, v0.2d, v7.2d
-	WORD $0x4ef1f5c7 // fmin v7.2d, v14.2d, v17.2d
-	WORD $0x4ee9d5ab // fsub v11.2d, v13.2d, v9.2d
+	WORD $0x4eead5c5 // fsub v5.2d, v14.2d, v10.2d
+	WORD $0x6e741d8b // bsl v11.16b, v12.16b, v20.16b
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
+	WORD $0x4e67d5ec // fadd v12.2d, v15.2d, v7.2d
+	WORD $0x4ee7d56d // fsub v13.2d, v11.2d, v7.2d
+	WORD $0x4ee0d600 // fsub v0.2d, v16.2d, v0.2d
+	WORD $0x4ee3d603 // fsub v3.2d, v16.2d, v3.2d
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4ee5f5c4 // fmin v4.2d, v14.2d, v5.2d
-	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	FMOVQ 0(R16), F5
-	FMOVQ 0(R17), F12
-	FMOVQ 0(R19), F14
-	FMOVQ 0(R20), F16
-	WORD $0x6ee7e5b1 // fcmgt v17.2d, v13.2d, v7.2d
+	WORD $0x4eeef684 // fmin v4.2d, v20.2d, v14.2d
+	WORD $0x4ee5f685 // fmin v5.2d, v20.2d, v5.2d
+	WORD $0x4e68c529 // fmaxnm v9.2d, v9.2d, v8.2d
+	WORD $0x4e68c58c // fmaxnm v12.2d, v12.2d, v8.2d
+	FMOVQ 0(R16), F14
+	FMOVQ 0(R17), F15
+	FMOVQ 0(R19), F16
+	FMOVQ 0(R20), F17
 	WORD $0x6ee4e572 // fcmgt v18.2d, v11.2d, v4.2d
+	WORD $0x6ee5e5b4 // fcmgt v20.2d, v13.2d, v5.2d
 	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x6e6d1cf1 // bsl v17.16b, v7.16b, v13.16b
+	WORD $0x4ee9d400 // fsub v0.2d, v0.2d, v9.2d
+	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
 	WORD $0x6e6b1c92 // bsl v18.16b, v4.16b, v11.16b
-	WORD $0x4ecc78a4 // zip2 v4.2d, v5.2d, v12.2d
-	WORD $0x4ecc38a5 // zip1 v5.2d, v5.2d, v12.2d
-	WORD $0x4ed079c7 // zip2 v7.2d, v14.2d, v16.2d
-	WORD $0x4ed039c8 // zip1 v8.2d, v14.2d, v16.2d
-	WORD $0x6ef1e40b // fcmgt v11.2d, v0.2d, v17.2d
-	WORD $0x6ef2e44c // fcmgt v12.2d, v2.2d, v18.2d
+	WORD $0x6e6d1cb4 // bsl v20.16b, v5.16b, v13.16b
+	WORD $0x4ecf79c4 // zip2 v4.2d, v14.2d, v15.2d
+	WORD $0x4ecf39c5 // zip1 v5.2d, v14.2d, v15.2d
+	WORD $0x4ed17a09 // zip2 v9.2d, v16.2d, v17.2d
+	WORD $0x4ed13a0b // zip1 v11.2d, v16.2d, v17.2d
+	WORD $0x6ef2e40c // fcmgt v12.2d, v0.2d, v18.2d
+	WORD $0x6ef4e46d // fcmgt v13.2d, v3.2d, v20.2d
 	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	WORD $0x6e601e2b // bsl v11.16b, v17.16b, v0.16b
-	WORD $0x6e621e4c // bsl v12.16b, v18.16b, v2.16b
-	FMOVQ 56(R8), F13
-	FMOVQ 56(R9), F14
-	FMOVQ 624(R1), F16
-	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
-	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	WORD $0x4eecd567 // fsub v7.2d, v11.2d, v12.2d
-	WORD $0x6e70dd29 // fmul v9.2d, v9.2d, v16.2d
-	WORD $0x4e6179ec // fcvtl2 v12.2d, v15.4s
-	WORD $0x4e8e79ad // zip2 v13.4s, v13.4s, v14.4s
-	WORD $0x6ee0e44e // fcmgt v14.2d, v2.2d, v0.2d
-	WORD $0x6e64dd64 // fmul v4.2d, v11.2d, v4.2d
-	FMOVQ 640(R1), F15
-	WORD $0x4e6fc4e7 // fmaxnm v7.2d, v7.2d, v15.2d
-	WORD $0x0e6179ad // fcvtl v13.2d, v13.2s
+	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
+	WORD $0x6e601e4c // bsl v12.16b, v18.16b, v0.16b
+	WORD $0x6e631e8d // bsl v13.16b, v20.16b, v3.16b
+	WORD $0x0e617a6e // fcvtl v14.2d, v19.2s
+	FMOVQ 624(R1), F15
+	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
+	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	WORD $0x4eedd589 // fsub v9.2d, v12.2d, v13.2d
+	WORD $0x4ee0c9cd // fcmgt v13.2d, v14.2d, #0.0
+	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
+	WORD $0x6ee0e46f // fcmgt v15.2d, v3.2d, v0.2d
+	WORD $0x4e6ed58e // fadd v14.2d, v12.2d, v14.2d
+	WORD $0x6e64dd84 // fmul v4.2d, v12.2d, v4.2d
+	FMOVQ 640(R1), F16
+	WORD $0x4e70c529 // fmaxnm v9.2d, v9.2d, v16.2d
 	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
-	WORD $0x6e621c0e // bsl v14.16b, v0.16b, v2.16b
-	WORD $0x4e68d4a0 // fadd v0.2d, v5.2d, v8.2d
-	WORD $0x6e67fc82 // fdiv v2.2d, v4.2d, v7.2d
-	WORD $0x4ee0c9a4 // fcmgt v4.2d, v13.2d, #0.0
-	WORD $0x4e6dd565 // fadd v5.2d, v11.2d, v13.2d
-	WORD $0x6e631c24 // bsl v4.16b, v1.16b, v3.16b
-	WORD $0x4e6ad481 // fadd v1.2d, v4.2d, v10.2d
-	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD $0x6ee1e583 // fcmgt v3.2d, v12.2d, v1.2d
-	FMOVQ 32(R1), F4
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6e6c1c23 // bsl v3.16b, v1.16b, v12.16b
-	WORD $0x4e63d5c1 // fadd v1.2d, v14.2d, v3.2d
-	WORD $0x6ee2e4a3 // fcmgt v3.2d, v5.2d, v2.2d
-	WORD $0x6e651c43 // bsl v3.16b, v2.16b, v5.16b
-	WORD $0x6ee1e642 // fcmgt v2.2d, v18.2d, v1.2d
-	WORD $0x6eebe464 // fcmgt v4.2d, v3.2d, v11.2d
-	WORD $0x6e721c22 // bsl v2.16b, v1.16b, v18.16b
-	WORD $0x6e6b1c64 // bsl v4.16b, v3.16b, v11.16b
-	WORD $0x4ee0c841 // fcmgt v1.2d, v2.2d, #0.0
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 384(R1), F2
-	WORD $0x6ee18441 // sub v1.2d, v2.2d, v1.2d
-	WORD $0x4ec07802 // zip2 v2.2d, v0.2d, v0.2d
-	FMOVD F0, 16(R6)
+	WORD $0x6e631c0f // bsl v15.16b, v0.16b, v3.16b
+	WORD $0x4e6bd4a0 // fadd v0.2d, v5.2d, v11.2d
+	WORD $0x6e69fc83 // fdiv v3.2d, v4.2d, v9.2d
+	WORD $0x6e681c2d // bsl v13.16b, v1.16b, v8.16b
+	WORD $0x4e6ad5a1 // fadd v1.2d, v13.2d, v10.2d
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x6ee1e444 // fcmgt v4.2d, v2.2d, v1.2d
+	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
+	FMOVQ 32(R1), F1
+	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
+	WORD $0x4e64d5e2 // fadd v2.2d, v15.2d, v4.2d
+	WORD $0x6ee1e5c3 // fcmgt v3.2d, v14.2d, v1.2d
+	WORD $0x6ee2e684 // fcmgt v4.2d, v20.2d, v2.2d
+	WORD $0x6e6e1c23 // bsl v3.16b, v1.16b, v14.16b
+	WORD $0x6e741c44 // bsl v4.16b, v2.16b, v20.16b
+	WORD $0x6eece461 // fcmgt v1.2d, v3.2d, v12.2d
+	WORD $0x4ee0c882 // fcmgt v2.2d, v4.2d, #0.0
+	WORD $0x6e6c1c61 // bsl v1.16b, v3.16b, v12.16b
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ 384(R1), F1
+	WORD $0x6ee28421 // sub v1.2d, v1.2d, v2.2d
 	MOVD reports+32(FP), R3
 	VMOV V1.D[0], R0
 	MOVB R0, 0(R3)
 	VMOV V1.D[1], R0
 	MOVB R0, 1(R3)
-	FMOVD F2, 16(R7)
+	WORD $0x4ec07801 // zip2 v1.2d, v0.2d, v0.2d
+	FMOVD F0, 16(R6)
+	FMOVD F1, 16(R7)
 
 next:
 	ADD $8, R2

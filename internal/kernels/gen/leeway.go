@@ -12,8 +12,8 @@ import (
 
 type (
 	coherenceRow struct {
-		Offset                                                                     vec
-		TurnedA, TurnedB, LeverA, LeverB, Budget, MostTurn, Passing, Credit, Grace value
+		Offset                                                                                vec
+		TurnedA, TurnedB, LeverA, LeverB, Budget, MostTurn, Passing, Credit, Grace, FreeSwing value
 	}
 	// sideRow is what is read of the Motion of one of its bodies.
 	sideRow struct {
@@ -50,15 +50,17 @@ func leewayKernel() *ir.Kernel {
 	now, after := p.Budget.Sub(p.spent(moved, plane.Normal)), p.Budget.Sub(p.spent(add(moved, scale(sub(b.Velocity, a.Velocity), pass.H)), plane.Normal))
 	stale, staleAfter := k.Const(math.MaxFloat32), k.Const(math.MaxFloat32)
 	loan := p.Grace.Positive().Select(length(sub(b.Velocity, a.Velocity)).Mul(pass.H), k.Const(0))
+	swing, swingAfter := p.FreeSwing.Neg(), p.FreeSwing.Neg()
 	turn := func(body *sideRow, before, lever value) {
 		swung, coming := body.Turned.Sub(before).Mul(lever), length(body.Spin).Mul(pass.H).Mul(lever)
 		left := lever.Positive().Select(p.MostTurn.Mul(lever).Sub(swung), k.Const(math.MaxFloat32))
-		now, after = now.Sub(swung), after.Sub(swung).Sub(coming)
+		swing, swingAfter = swing.Add(swung), swingAfter.Add(swung).Add(coming)
 		loan = loan.Add(coming.Mul(k.Const(layout.LentPasses)))
 		stale, staleAfter = stale.Min(left), staleAfter.Min(left.Sub(coming))
 	}
 	turn(&a, p.TurnedA, p.LeverA)
 	turn(&b, p.TurnedB, p.LeverB)
+	now, after = now.Sub(swing.Max(k.Const(0))), after.Sub(swingAfter.Max(k.Const(0)))
 	left, leftAfter := stale.Min(now), staleAfter.Min(after)
 	// Bodies that go along together wind their odometers faster than they spend. They are trusted to do so for half the time that the budget would last.
 	travel := travelA.Ahead.Sub(travelA.Done).Add(travelB.Ahead.Sub(travelB.Done))

@@ -23,6 +23,8 @@ type Coherence struct {
 	Credit float32
 	// Grace is how far the two may travel together, beyond what is left of the budget, before that is looked at again.
 	Grace float32
+	// FreeSwing is how far their turning may move their surfaces before it spends any of the budget. It cannot take a centre through anything.
+	FreeSwing float32
 }
 
 // LentPasses is how many passes of its turning a pair is lent. One that has some Grace is lent a pass of its moving too.

@@ -130,13 +130,16 @@ func (s *Stage) grantBudget(j *job, manifolds []collide.Manifold) {
 		p.Budget = float32(min(margin, clearance+approach.Slop))
 	}
 	p.IsLoose = len(manifolds) > 0 && keptPasses*travel > margin && keep > margin
-	if p.Credit, p.Grace = 0, 0; isLax {
+	if p.Credit, p.Grace, p.FreeSwing = 0, 0, 0; isLax {
 		p.Credit = float32(lentShare * min(innerOf(a), innerOf(b)))
 		if s.isCrowded(p) {
 			p.Grace = float32(graceShare * float64(p.Credit))
 		}
 		if len(manifolds) > 0 {
 			p.Credit = max(min(p.Credit, float32(keep)-p.Budget), 0)
+			if !a.IsDynamic {
+				p.FreeSwing = float32(min(freePasses*approach.TurnB.Len(), freeTurn) * float64(p.LeverB))
+			}
 		}
 	}
 	if body.AreJammed(a, b) && len(manifolds) > 0 {

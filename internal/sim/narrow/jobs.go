@@ -51,38 +51,20 @@ func (s *Stage) update(active []contact.Active, due []int32, t *pass.Task, out *
 	w := &s.benches[t.Worker]
 	w.jobs, w.manifolds = slices.Grow(w.jobs[:0], len(due))[:len(due)], w.manifolds[:0]
 	s.fetch(w.jobs, active, due)
-	var order [mostJobs]uint8 // the kind of work in the high bits, and the job in the low
-	planned := order[:0]
+	var room [mostJobs]*job
+	planned := room[:0]
 	for i := range w.jobs {
 		if j := &w.jobs[i]; !s.dismiss(j, t, out) {
 			s.plan(j)
-			planned = append(planned, j.kindOfWork()*mostJobs+uint8(i))
+			planned = append(planned, j)
 		}
 	}
-	for kind := range uint8(kindsOfWork) {
-		for _, key := range planned {
-			if key/mostJobs == kind {
-				s.findManifolds(&w.jobs[key%mostJobs], w, &t.Collide)
-			}
-		}
+	for _, j := range planned {
+		s.findManifolds(j, w, &t.Collide)
 	}
-	for _, key := range planned {
-		j := &w.jobs[key%mostJobs]
+	for _, j := range planned {
 		s.settle(j, w.manifolds[j.lo:j.hi], out)
 	}
-}
-
-const kindsOfWork = 4
-
-// kindOfWork is the same for jobs that are likely to run the same code.
-func (j *job) kindOfWork() (kind uint8) {
-	if !j.a.Solid.IsConvex() || !j.b.Solid.IsConvex() {
-		kind = 2
-	}
-	if j.First != 0 {
-		kind++
-	}
-	return kind
 }
 
 // fetch gives some jobs their pairs, and prefetches what the next steps read.

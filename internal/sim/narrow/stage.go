@@ -130,7 +130,7 @@ func noteSinking(list []contact.Sinking, p *contact.Pair, a, b body.Body, m *col
 	slop, depth := body.Slop(b.Margin), -m.Points[0].Gap
 	isDriven := depth > -slop && a.Velocity.Sub(b.Velocity).Dot(m.Normal)*h > slop && b.Spin.LenSq() < rolling*rolling
 	if isDriven {
-		p.Budget, p.Credit, p.Grace = min(p.Budget, float32(slop)), 0, 0
+		p.Budget, p.Credit, p.Grace, p.FreeSwing = min(p.Budget, float32(slop)), 0, 0, 0
 	}
 	if isDriven || depth > sunkSlop*slop && (!b.Solid.IsAngular() || b.Spin.Sub(a.Spin).Cross(m.Normal).LenSq() < toppling*toppling) {
 		list = append(list, contact.Sinking{Body: p.B, Out: m.Normal.Scale(max(depth, float64(sunkSlop*slop)))})

@@ -67,3 +67,5 @@ const sideOn = 0.7
 const leastPasses, mostStale, restPasses = 2.5, 1, 3.5
 
 const lifeSpare = 1
+
+const freePasses, freeTurn = 2.3, 0.4
