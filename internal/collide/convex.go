@@ -60,10 +60,16 @@ func (s *Scratch) isSwept() bool {
 // reachAt returns the gap below which a point can come to matter in the rest of the pass.
 func (s *Scratch) reachAt(t float64) float64 { return s.keep + float64((1-t)*s.motion.travel) }
 
+// areToppling reports whether two pieces of debris, with corners, turn on each other so fast that neither can be sliding along a face.
+func (s *Scratch) areToppling(a, b *piece) bool {
+	g := &s.motion
+	return min(a.kind, b.kind) >= box && s.keep > s.margin && g.isTumbling() && g.turnB.Sub(g.turnA).LenSq() > topplingTurn*topplingTurn
+}
+
 // addContact adds the manifold of a separation.
 func (s *Scratch) addContact(a, b *piece, found *separation, now *instant, reach float64) {
 	s.ledges = s.ledges[:0]
-	if s.motion.isFloorFixed || found.inset <= float64(insetSlop*s.slop)+float64(insetGaps*max(found.gap, 0))+float64(now.t*s.margin) {
+	if s.motion.isFloorFixed || found.inset <= float64(insetSlop*s.slop)+float64(insetGaps*max(found.gap, 0))+float64(now.t*s.margin) && !s.areToppling(a, b) {
 		s.findLedges(a, b, found.onB, s.footingAt(now))
 	}
 	if len(s.ledges) > 1 || len(s.ledges) == 1 && s.ledges[0].normal.Sub(found.normal).LenSq() > exactness*exactness {

@@ -15,7 +15,7 @@
 //  3. Fast pieces are first moved to their time of impact, which gives speculative contacts (time_of_impact.go).
 //  4. Unless only one point could touch (tip.go), the features that face each other along the normal are clipped
 //     to a patch of points (feature.go, patch.go).
-//  5. The patch is reduced to a manifold of four points at most (reduce.go).
+//  5. The patch is reduced to a manifold of four points at most (reduce.go, spread.go).
 //
 // Ghost collisions with internal edges are removed in ledge.go between separate shapes, and in mesh*.go within a mesh.
 //

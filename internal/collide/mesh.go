@@ -19,17 +19,20 @@ type meshScratch struct {
 	origin vec // of the mesh, in working coordinates
 	lo, hi vec // the AABB, in the mesh's coordinates, whose triangles are in facets
 
-	facets []facet
-	planes []plane
-	queue  []queued
-	owners []owner // of each of Scratch.points
-	picked []Point
-	guards []guard
-	behind []int32
+	facets    []facet
+	planes    []plane
+	queue     []queued
+	owners    []owner // of each of Scratch.points
+	picked    []Point
+	guards    []guard
+	followers []following
 }
 
 // An owner is the plane that a point belongs to, and the index of the triangle that it is on.
 type owner struct{ plane, triangle int32 }
+
+// A following is a facet that is left to the contact of another.
+type following struct{ follower, leader int32 }
 
 // facet is a triangle near the mover.
 type facet struct {
@@ -87,7 +90,8 @@ func (s *Scratch) meshContacts(m geometry.Surface, origin vec, b *piece, side in
 	w.lo, w.hi = splat(math.Inf(1)), splat(math.Inf(-1))
 	now := instant{path: path{shift: g.shift}}
 	s.gatherTriangles(b, now.path, far)
-	if s.limitClearance(far); far > need && s.staysClear(b, &now) {
+	s.limitClearance(far)
+	if far > need && s.staysClear(b, &now) {
 		return
 	}
 	if len(w.facets) > 0 {
@@ -127,23 +131,20 @@ func (s *Scratch) gatherTriangles(b *piece, p path, pad float64) {
 	from := p.lift.Sub(w.origin)
 	to := from.Add(p.shift)
 	lo, hi = lo.Add(lower(from, to)).Sub(splat(pad)), hi.Add(upper(from, to)).Add(splat(pad))
-	oldLo, oldHi, again := w.lo, w.hi, len(w.facets) > 0
+	oldLo, oldHi := w.lo, w.hi
 	w.lo, w.hi = lower(lo, oldLo), upper(hi, oldHi)
 	if w.lo == oldLo && w.hi == oldHi {
 		return
 	}
-	start := len(s.found)
-	if again {
-		for i := range w.facets {
-			s.found = append(s.found, w.facets[i].index)
-		}
-		slices.Sort(s.found[start:])
+	start, known := len(s.found), len(w.facets)
+	for i := range w.facets {
+		s.found = append(s.found, w.facets[i].index)
 	}
-	fresh := len(s.found)
+	slices.Sort(s.found[start:])
 	s.found = w.mesh.Overlap(w.lo, w.hi, s.found)
-	for _, i := range s.found[fresh:] {
-		if again {
-			if _, isGathered := slices.BinarySearch(s.found[start:fresh], i); isGathered {
+	for _, i := range s.found[start+known:] {
+		if known > 0 {
+			if _, isKnown := slices.BinarySearch(s.found[start:start+known], i); isKnown {
 				continue
 			}
 		}

@@ -145,9 +145,6 @@ func (s *Solid) IsBall() bool { return s.kind == ball }
 // IsCapsule reports whether s is a capsule.
 func (s *Solid) IsCapsule() bool { return s.kind == capsule }
 
-// IsConvex reports whether s is one convex piece.
-func (s *Solid) IsConvex() bool { return s.kind < triangle }
-
 // IsAngular reports whether s is a box or a hull.
 func (s *Solid) IsAngular() bool { return s.kind == box || s.kind == hull }
 

@@ -146,7 +146,7 @@ func (s *Scratch) timeOfImpact(found *separation, a, b *piece, w *Witness, p pat
 	g := &s.motion
 	near := max(float64(hitSlop*s.slop), float64(castTouch*min(a.size, b.size)))
 	if g.isTumbling() {
-		near = max(near, min(tumbleHit*(g.swingA+g.swingB), hitMargins*s.margin))
+		near = max(near, min(tumbleHit*(g.swingA+g.swingB), s.margin))
 	}
 	var moved piece
 	for step := range maxAdvances {

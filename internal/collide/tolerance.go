@@ -70,6 +70,10 @@ const (
 	runUpSlop = 2
 	// A pair tumbles if its travel is less than tumbleSwings times that from turning. It is then swept only from tumbleKeep of Keep.
 	tumbleSwings, tumbleKeep = 3, 0.5
+	// Its sweep has hit once it is within tumbleHit of its swing, or the margin if that is less.
+	tumbleHit = 0.1
+	// It topples if it also turns by topplingTurn radians in a pass.
+	topplingTurn = 0.006
 )
 
 // leadShare of a manifold's life is how far a point on a rim is put ahead. A little over a half errs on the side of losing energy.
@@ -86,6 +90,9 @@ const barredShare = 0.75
 
 // fairShare of the true distance is a lower bound that is not worth improving.
 const fairShare = 0.75
+
+// The gap from a triangle to a mover's inscribed ball is mostly several times the true one. centreShare of it is taken for that.
+const centreShare = 0.3
 
 // Angles.
 const (
@@ -141,6 +148,8 @@ const (
 const (
 	// mostPlanes is how many normals are gathered, for the few manifolds to be chosen from.
 	mostPlanes = 4 * maxManifolds
+	// mostGuards is how many separating planes are tried on a triangle.
+	mostGuards = 8
 	// ledgeSpan is how many facets on either side of a wall may be its ledge. They are in the order of the mesh's BVH, so
 	// those are near it.
 	ledgeSpan = 128
@@ -154,8 +163,6 @@ func precision(a, b *piece) float64 {
 	}
 	return float64(exactness*small) + float64(rounding*large)
 }
-
-const tumbleHit, hitMargins = 0.1, 1
 
 // A piece is slender if its inner radius is under slenderShare of its outer one.
 const slenderShare = 0.25

@@ -72,17 +72,6 @@ func (t *corners) nearest(point vec) (on vec, over bool) {
 	return on, over
 }
 
-// beside returns a lower bound on the distance from t to a point, from the edge that the point is farthest outside.
-func (t *corners) beside(point vec) float64 {
-	signedSq := func(from, to vec) float64 {
-		outward := to.Sub(from).Cross(t.normal)
-		out := point.Sub(from).Dot(outward)
-		return float64(out*(out+math.Abs(out))) / outward.LenSq()
-	}
-	height := point.Sub(t.v[0]).Dot(t.normal)
-	return math.Sqrt(float64(0.5*max(signedSq(t.v[0], t.v[1]), signedSq(t.v[1], t.v[2]), signedSq(t.v[2], t.v[0]))) + float64(height*height))
-}
-
 // passedBy reports whether the segment from p to q keeps more than radius outside one edge of t.
 func (t *corners) passedBy(p, q vec, radius float64) bool {
 	for k := range 3 {

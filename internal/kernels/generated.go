@@ -7300,7 +7300,7 @@ func moveTumblingConstrainedGo(tables *byte, slots *int32, count, lead int, repo
 		v68 := float64(v51 * p[0])
 		v69 := float64(v68 * v68)
 		v70 := v67 + v69
-		v71 := v70 < float64(0.00390625)
+		v71 := v70 < float64(0.0625)
 		v72 := v62 && v71
 		if !v72 {
 			continue
@@ -8882,7 +8882,7 @@ func moveSkewConstrainedGo(tables *byte, slots *int32, count, lead int, reports 
 		v68 := float64(v51 * p[0])
 		v69 := float64(v68 * v68)
 		v70 := v67 + v69
-		v71 := v70 < float64(0.00390625)
+		v71 := v70 < float64(0.0625)
 		v72 := v62 && v71
 		if !v72 {
 			continue
@@ -13779,7 +13779,7 @@ func moveForcedTumblingConstrainedGo(tables *byte, slots *int32, count, lead int
 		v77 := float64(v60 * p[0])
 		v78 := float64(v77 * v77)
 		v79 := v76 + v78
-		v80 := v79 < float64(0.00390625)
+		v80 := v79 < float64(0.0625)
 		v81 := v71 && v80
 		if !v81 {
 			continue
@@ -15451,7 +15451,7 @@ func moveForcedSkewConstrainedGo(tables *byte, slots *int32, count, lead int, re
 		v77 := float64(v60 * p[0])
 		v78 := float64(v77 * v77)
 		v79 := v76 + v78
-		v80 := v79 < float64(0.00390625)
+		v80 := v79 < float64(0.0625)
 		v81 := v71 && v80
 		if !v81 {
 			continue

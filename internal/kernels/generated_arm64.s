@@ -80,61 +80,63 @@ DATA constants<>+576(SB)/8, $0x3f1a36e2eb1c432d
 DATA constants<>+584(SB)/8, $0x3f1a36e2eb1c432d
 DATA constants<>+592(SB)/8, $0x3fb5555555555555
 DATA constants<>+600(SB)/8, $0x3fb5555555555555
-DATA constants<>+608(SB)/8, $0x47efffffe0000000
-DATA constants<>+616(SB)/8, $0x47efffffe0000000
-DATA constants<>+624(SB)/8, $0x4008000000000000
-DATA constants<>+632(SB)/8, $0x4008000000000000
-DATA constants<>+640(SB)/8, $0x39b4484bfeebc2a0
-DATA constants<>+648(SB)/8, $0x39b4484bfeebc2a0
-DATA constants<>+656(SB)/8, $0x3f8000003f800000
-DATA constants<>+664(SB)/8, $0x3f8000003f800000
-DATA constants<>+672(SB)/8, $0x6753c21c6753c21c
-DATA constants<>+680(SB)/8, $0x6753c21c6753c21c
-DATA constants<>+688(SB)/8, $0x358637bd358637bd
-DATA constants<>+696(SB)/8, $0x358637bd358637bd
-DATA constants<>+704(SB)/8, $0xbf800000bf800000
-DATA constants<>+712(SB)/8, $0xbf800000bf800000
-DATA constants<>+720(SB)/8, $0x3f0888893f088889
-DATA constants<>+728(SB)/8, $0x3f0888893f088889
-DATA constants<>+736(SB)/8, $0x3f1d89d93f1d89d9
-DATA constants<>+744(SB)/8, $0x3f1d89d93f1d89d9
-DATA constants<>+752(SB)/8, $0x3f3a2e8c3f3a2e8c
-DATA constants<>+760(SB)/8, $0x3f3a2e8c3f3a2e8c
-DATA constants<>+768(SB)/8, $0x3f638e393f638e39
-DATA constants<>+776(SB)/8, $0x3f638e393f638e39
-DATA constants<>+784(SB)/8, $0x3f9249253f924925
-DATA constants<>+792(SB)/8, $0x3f9249253f924925
-DATA constants<>+800(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+808(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+816(SB)/8, $0x402aaaab402aaaab
-DATA constants<>+824(SB)/8, $0x402aaaab402aaaab
-DATA constants<>+832(SB)/8, $0x4100000041000000
-DATA constants<>+840(SB)/8, $0x4100000041000000
-DATA constants<>+848(SB)/8, $0x179abe15179abe15
-DATA constants<>+856(SB)/8, $0x179abe15179abe15
-DATA constants<>+864(SB)/8, $0x4080000040800000
-DATA constants<>+872(SB)/8, $0x4080000040800000
-DATA constants<>+880(SB)/8, $0x40490fdb40490fdb
-DATA constants<>+888(SB)/8, $0x40490fdb40490fdb
-DATA constants<>+896(SB)/8, $0xe753c21ce753c21c
-DATA constants<>+904(SB)/8, $0xe753c21ce753c21c
-DATA constants<>+912(SB)/8, $0xbf666666bf666666
-DATA constants<>+920(SB)/8, $0xbf666666bf666666
-DATA constants<>+928(SB)/8, $0xc0490fdbc0490fdb
-DATA constants<>+936(SB)/8, $0xc0490fdbc0490fdb
-DATA constants<>+944(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+952(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+960(SB)/8, $0x501502f9501502f9
-DATA constants<>+968(SB)/8, $0x501502f9501502f9
-DATA constants<>+976(SB)/8, $0x0da242600da24260
-DATA constants<>+984(SB)/8, $0x0da242600da24260
-DATA constants<>+992(SB)/8, $0x3727c5ac3727c5ac
-DATA constants<>+1000(SB)/8, $0x3727c5ac3727c5ac
-DATA constants<>+1008(SB)/8, $0x3dcccc473dcccc47
-DATA constants<>+1016(SB)/8, $0x3dcccc473dcccc47
-DATA constants<>+1024(SB)/8, $0x3f8020c53f8020c5
-DATA constants<>+1032(SB)/8, $0x3f8020c53f8020c5
-GLOBL constants<>(SB), RODATA|NOPTR, $1040
+DATA constants<>+608(SB)/8, $0x3fb0000000000000
+DATA constants<>+616(SB)/8, $0x3fb0000000000000
+DATA constants<>+624(SB)/8, $0x47efffffe0000000
+DATA constants<>+632(SB)/8, $0x47efffffe0000000
+DATA constants<>+640(SB)/8, $0x4008000000000000
+DATA constants<>+648(SB)/8, $0x4008000000000000
+DATA constants<>+656(SB)/8, $0x39b4484bfeebc2a0
+DATA constants<>+664(SB)/8, $0x39b4484bfeebc2a0
+DATA constants<>+672(SB)/8, $0x3f8000003f800000
+DATA constants<>+680(SB)/8, $0x3f8000003f800000
+DATA constants<>+688(SB)/8, $0x6753c21c6753c21c
+DATA constants<>+696(SB)/8, $0x6753c21c6753c21c
+DATA constants<>+704(SB)/8, $0x358637bd358637bd
+DATA constants<>+712(SB)/8, $0x358637bd358637bd
+DATA constants<>+720(SB)/8, $0xbf800000bf800000
+DATA constants<>+728(SB)/8, $0xbf800000bf800000
+DATA constants<>+736(SB)/8, $0x3f0888893f088889
+DATA constants<>+744(SB)/8, $0x3f0888893f088889
+DATA constants<>+752(SB)/8, $0x3f1d89d93f1d89d9
+DATA constants<>+760(SB)/8, $0x3f1d89d93f1d89d9
+DATA constants<>+768(SB)/8, $0x3f3a2e8c3f3a2e8c
+DATA constants<>+776(SB)/8, $0x3f3a2e8c3f3a2e8c
+DATA constants<>+784(SB)/8, $0x3f638e393f638e39
+DATA constants<>+792(SB)/8, $0x3f638e393f638e39
+DATA constants<>+800(SB)/8, $0x3f9249253f924925
+DATA constants<>+808(SB)/8, $0x3f9249253f924925
+DATA constants<>+816(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+824(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+832(SB)/8, $0x402aaaab402aaaab
+DATA constants<>+840(SB)/8, $0x402aaaab402aaaab
+DATA constants<>+848(SB)/8, $0x4100000041000000
+DATA constants<>+856(SB)/8, $0x4100000041000000
+DATA constants<>+864(SB)/8, $0x179abe15179abe15
+DATA constants<>+872(SB)/8, $0x179abe15179abe15
+DATA constants<>+880(SB)/8, $0x4080000040800000
+DATA constants<>+888(SB)/8, $0x4080000040800000
+DATA constants<>+896(SB)/8, $0x40490fdb40490fdb
+DATA constants<>+904(SB)/8, $0x40490fdb40490fdb
+DATA constants<>+912(SB)/8, $0xe753c21ce753c21c
+DATA constants<>+920(SB)/8, $0xe753c21ce753c21c
+DATA constants<>+928(SB)/8, $0xbf666666bf666666
+DATA constants<>+936(SB)/8, $0xbf666666bf666666
+DATA constants<>+944(SB)/8, $0xc0490fdbc0490fdb
+DATA constants<>+952(SB)/8, $0xc0490fdbc0490fdb
+DATA constants<>+960(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+968(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+976(SB)/8, $0x501502f9501502f9
+DATA constants<>+984(SB)/8, $0x501502f9501502f9
+DATA constants<>+992(SB)/8, $0x0da242600da24260
+DATA constants<>+1000(SB)/8, $0x0da242600da24260
+DATA constants<>+1008(SB)/8, $0x3727c5ac3727c5ac
+DATA constants<>+1016(SB)/8, $0x3727c5ac3727c5ac
+DATA constants<>+1024(SB)/8, $0x3dcccc473dcccc47
+DATA constants<>+1032(SB)/8, $0x3dcccc473dcccc47
+DATA constants<>+1040(SB)/8, $0x3f8020c53f8020c5
+DATA constants<>+1048(SB)/8, $0x3f8020c53f8020c5
+GLOBL constants<>(SB), RODATA|NOPTR, $1056
 
 // func particleBallisticNEON(table *byte, rows int, params *float64)
 TEXT ·particleBallisticNEON(SB), $72-24
@@ -10595,10 +10597,10 @@ loop:
 	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
 	FMOVQ 320(R1), F11
 	WORD $0x6ee9e569 // fcmgt v9.2d, v11.2d, v9.2d
+	FMOVQ 336(R1), F11
+	WORD $0x6eece56b // fcmgt v11.2d, v11.2d, v12.2d
 	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
-	FMOVQ 336(R1), F9
-	WORD $0x6eece529 // fcmgt v9.2d, v9.2d, v12.2d
-	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
 	WORD $0x4e8518a5 // uzp1 v5.4s, v5.4s, v5.4s
 	VMOV V5.D[0], R0
 	CMN $1, R0
@@ -10998,62 +11000,62 @@ loop:
 	FMOVQ 512(R1), F13
 	WORD $0x4eed8e4d // cmtst v13.2d, v18.2d, v13.2d
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	FMOVQ 336(R1), F18
+	WORD $0x6ee1e652 // fcmgt v18.2d, v18.2d, v1.2d
 	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
-	FMOVQ 336(R1), F11
-	WORD $0x6ee1e56b // fcmgt v11.2d, v11.2d, v1.2d
-	WORD $0x4ea01dad // orr v13.16b, v13.16b, v0.16b
+	WORD $0x4ea01dab // orr v11.16b, v13.16b, v0.16b
 	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
-	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
-	FMOVQ 0(R1), F11
-	FMOVQ 16(RSP), F12
-	WORD $0x6ea01d6c // bit v12.16b, v11.16b, v0.16b
+	WORD $0x4e321c42 // and v2.16b, v2.16b, v18.16b
+	FMOVQ 0(R1), F12
+	FMOVQ 16(RSP), F13
+	WORD $0x6ea01d8d // bit v13.16b, v12.16b, v0.16b
 	FMOVQ 32(RSP), F18
-	WORD $0x6ea01d72 // bit v18.16b, v11.16b, v0.16b
+	WORD $0x6ea01d92 // bit v18.16b, v12.16b, v0.16b
 	FMOVQ 48(RSP), F19
-	WORD $0x6e731d60 // bsl v0.16b, v11.16b, v19.16b
+	WORD $0x6e731d80 // bsl v0.16b, v12.16b, v19.16b
 	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
 	VMOV V2.D[0], R0
 	CMN $1, R0
 	BNE next
-	WORD $0x6ee0b9a2 // neg v2.2d, v13.2d
-	WORD $0x4eca794d // zip2 v13.2d, v10.2d, v10.2d
+	WORD $0x6ee0b962 // neg v2.2d, v11.2d
+	WORD $0x4eca794b // zip2 v11.2d, v10.2d, v10.2d
 	WORD $0x4ec638b3 // zip1 v19.2d, v5.2d, v6.2d
 	WORD $0x4ec678b7 // zip2 v23.2d, v5.2d, v6.2d
 	WORD $0x4ec43878 // zip1 v24.2d, v3.2d, v4.2d
 	WORD $0x4ec47879 // zip2 v25.2d, v3.2d, v4.2d
-	WORD $0x4eecd46c // fsub v12.2d, v3.2d, v12.2d
+	WORD $0x4eedd46d // fsub v13.2d, v3.2d, v13.2d
 	VMOV V2.D[0], R0
 	MOVB R0, 124(R6)
 	VMOV V2.D[1], R0
 	MOVB R0, 124(R7)
 	FMOVD F10, 104(R6)
-	FMOVD F13, 104(R7)
+	FMOVD F11, 104(R7)
 	FMOVQ F19, 88(R6)
 	FMOVQ F23, 88(R7)
 	FMOVQ F24, 8(R6)
 	FMOVQ F25, 8(R7)
 	FMOVQ 32(R6), F2
-	FMOVQ 32(R7), F13
-	WORD $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
+	FMOVQ 32(R7), F11
+	WORD $0x6e74ddad // fmul v13.2d, v13.2d, v20.2d
 	WORD $0x4ef2d492 // fsub v18.2d, v4.2d, v18.2d
 	WORD $0x4ee0d4e0 // fsub v0.2d, v7.2d, v0.2d
 	WORD $0x6ee1f833 // fsqrt v19.2d, v1.2d
 	FMOVQ 400(R1), F23
 	WORD $0x6e61def7 // fmul v23.2d, v23.2d, v1.2d
-	WORD $0x4ecd3858 // zip1 v24.2d, v2.2d, v13.2d
-	WORD $0x4ecd7842 // zip2 v2.2d, v2.2d, v13.2d
-	WORD $0x6e74de4d // fmul v13.2d, v18.2d, v20.2d
+	WORD $0x4ecb3858 // zip1 v24.2d, v2.2d, v11.2d
+	WORD $0x4ecb7842 // zip2 v2.2d, v2.2d, v11.2d
+	WORD $0x6e74de4b // fmul v11.2d, v18.2d, v20.2d
 	WORD $0x6e74dc00 // fmul v0.2d, v0.2d, v20.2d
-	WORD $0x4e6cd712 // fadd v18.2d, v24.2d, v12.2d
+	WORD $0x4e6dd712 // fadd v18.2d, v24.2d, v13.2d
 	FMOVQ 448(R1), F24
 	WORD $0x6e61df18 // fmul v24.2d, v24.2d, v1.2d
 	FMOVQ 416(R1), F25
 	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
 	FMOVQ 80(RSP), F25
-	WORD $0x4ef9d599 // fsub v25.2d, v12.2d, v25.2d
-	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
+	WORD $0x4ef9d5b9 // fsub v25.2d, v13.2d, v25.2d
+	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
 	FMOVQ 96(RSP), F26
-	WORD $0x4efad5ba // fsub v26.2d, v13.2d, v26.2d
+	WORD $0x4efad57a // fsub v26.2d, v11.2d, v26.2d
 	FMOVQ 464(R1), F27
 	WORD $0x4e7bd718 // fadd v24.2d, v24.2d, v27.2d
 	WORD $0x4ed13a10 // zip1 v16.2d, v16.2d, v17.2d
@@ -11093,29 +11095,29 @@ loop:
 	WORD $0x6e61de31 // fmul v17.2d, v17.2d, v1.2d
 	WORD $0x6e77dd29 // fmul v9.2d, v9.2d, v23.2d
 	WORD $0x4ee0c821 // fcmgt v1.2d, v1.2d, #0.0
-	WORD $0x4e61697d // fcvtn2 v29.4s, v11.2d
+	WORD $0x4e61699d // fcvtn2 v29.4s, v12.2d
 	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
-	WORD $0x4e61696a // fcvtn2 v10.4s, v11.2d
+	WORD $0x4e61698a // fcvtn2 v10.4s, v12.2d
 	FMOVQ 16(R1), F6
 	WORD $0x4e66d626 // fadd v6.2d, v17.2d, v6.2d
-	WORD $0x4e616967 // fcvtn2 v7.4s, v11.2d
-	WORD $0x4e61696e // fcvtn2 v14.4s, v11.2d
-	WORD $0x4e9d1b6b // uzp1 v11.4s, v27.4s, v29.4s
+	WORD $0x4e616987 // fcvtn2 v7.4s, v12.2d
+	WORD $0x4e61698e // fcvtn2 v14.4s, v12.2d
+	WORD $0x4e9d1b6c // uzp1 v12.4s, v27.4s, v29.4s
 	WORD $0x4e9d5b71 // uzp2 v17.4s, v27.4s, v29.4s
-	FMOVQ F11, 48(R12)
-	WORD $0x4ed839eb // zip1 v11.2d, v15.2d, v24.2d
+	FMOVQ F12, 48(R12)
+	WORD $0x4ed839ec // zip1 v12.2d, v15.2d, v24.2d
 	WORD $0x4ed879ef // zip2 v15.2d, v15.2d, v24.2d
 	FMOVQ 112(RSP), F23
 	WORD $0x4ef7d417 // fsub v23.2d, v0.2d, v23.2d
-	WORD $0x4e60d560 // fadd v0.2d, v11.2d, v0.2d
-	WORD $0x6e79df2b // fmul v11.2d, v25.2d, v25.2d
+	WORD $0x4e60d580 // fadd v0.2d, v12.2d, v0.2d
+	WORD $0x6e79df2c // fmul v12.2d, v25.2d, v25.2d
 	WORD $0x6e7adf58 // fmul v24.2d, v26.2d, v26.2d
 	WORD $0x6e6fddf9 // fmul v25.2d, v15.2d, v15.2d
 	FMOVQ F17, 48(R13)
 	WORD $0x6e77def1 // fmul v17.2d, v23.2d, v23.2d
 	WORD $0x4ec03857 // zip1 v23.2d, v2.2d, v0.2d
 	WORD $0x4e8a18ba // uzp1 v26.4s, v5.4s, v10.4s
-	WORD $0x4e78d56b // fadd v11.2d, v11.2d, v24.2d
+	WORD $0x4e78d58c // fadd v12.2d, v12.2d, v24.2d
 	WORD $0x4e8a58a5 // uzp2 v5.4s, v5.4s, v10.4s
 	WORD $0x4ec0784a // zip2 v10.2d, v2.2d, v0.2d
 	FMOVQ F23, 40(R6)
@@ -11126,14 +11128,14 @@ loop:
 	FMOVQ F10, 40(R7)
 	FMOVQ 176(R6), F10
 	FMOVQ 176(R7), F23
-	WORD $0x4e71d56b // fadd v11.2d, v11.2d, v17.2d
+	WORD $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
 	WORD $0x6e6fdeb1 // fmul v17.2d, v21.2d, v15.2d
 	FMOVQ F26, 16(R12)
 	WORD $0x6e70de18 // fmul v24.2d, v16.2d, v16.2d
 	FMOVQ F5, 16(R13)
 	WORD $0x4ed77945 // zip2 v5.2d, v10.2d, v23.2d
-	WORD $0x6ee1f96a // fsqrt v10.2d, v11.2d
-	FMOVQ 0(R16), F11
+	WORD $0x6ee1f98a // fsqrt v10.2d, v12.2d
+	FMOVQ 0(R16), F12
 	FMOVQ 0(R17), F23
 	WORD $0x4e73d4a5 // fadd v5.2d, v5.2d, v19.2d
 	WORD $0x4ec578ba // zip2 v26.2d, v5.2d, v5.2d
@@ -11208,8 +11210,8 @@ loop:
 	VMOV V5.D[1], R0
 	MOVB R0, 1(R3)
 	WORD $0x6e70dec5 // fmul v5.2d, v22.2d, v16.2d
-	WORD $0x4ed73978 // zip1 v24.2d, v11.2d, v23.2d
-	WORD $0x4ed7796b // zip2 v11.2d, v11.2d, v23.2d
+	WORD $0x4ed73998 // zip1 v24.2d, v12.2d, v23.2d
+	WORD $0x4ed7798c // zip2 v12.2d, v12.2d, v23.2d
 	WORD $0x4e68d648 // fadd v8.2d, v18.2d, v8.2d
 	WORD $0x6e70dd32 // fmul v18.2d, v9.2d, v16.2d
 	WORD $0x4e65d665 // fadd v5.2d, v19.2d, v5.2d
@@ -11222,27 +11224,27 @@ loop:
 	WORD $0x6e74df17 // fmul v23.2d, v24.2d, v20.2d
 	FMOVQ 64(R1), F24
 	WORD $0x4ee2d702 // fsub v2.2d, v24.2d, v2.2d
-	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
+	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
 	WORD $0x4ef2d672 // fsub v18.2d, v19.2d, v18.2d
 	WORD $0x6e6fdd33 // fmul v19.2d, v9.2d, v15.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
-	WORD $0x6e74dd6b // fmul v11.2d, v11.2d, v20.2d
-	WORD $0x4ef7d58c // fsub v12.2d, v12.2d, v23.2d
+	WORD $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
+	WORD $0x4ef7d5ad // fsub v13.2d, v13.2d, v23.2d
 	WORD $0x6e6adeb4 // fmul v20.2d, v21.2d, v10.2d
 	WORD $0x6e60deb5 // fmul v21.2d, v21.2d, v0.2d
 	WORD $0x4e72d508 // fadd v8.2d, v8.2d, v18.2d
 	WORD $0x4e69d5c9 // fadd v9.2d, v14.2d, v9.2d
 	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
 	WORD $0x4ef4d66e // fsub v14.2d, v19.2d, v20.2d
-	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
-	WORD $0x4ef6d6ad // fsub v13.2d, v21.2d, v22.2d
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
+	WORD $0x4ef6d6ac // fsub v12.2d, v21.2d, v22.2d
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
 	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
 	WORD $0x6e62dd08 // fmul v8.2d, v8.2d, v2.2d
 	WORD $0x4e6ed4a5 // fadd v5.2d, v5.2d, v14.2d
 	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
-	WORD $0x4e6dd624 // fadd v4.2d, v17.2d, v13.2d
-	WORD $0x4e61696c // fcvtn2 v12.4s, v11.2d
+	WORD $0x4e6cd624 // fadd v4.2d, v17.2d, v12.2d
+	WORD $0x4e61696d // fcvtn2 v13.4s, v11.2d
 	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
 	WORD $0x6ee11de8 // bif v8.16b, v15.16b, v1.16b
 	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
@@ -11251,9 +11253,9 @@ loop:
 	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
 	WORD $0x6ee11e06 // bif v6.16b, v16.16b, v1.16b
 	FMOVQ 176(RSP), F4
-	WORD $0x4e841987 // uzp1 v7.4s, v12.4s, v4.4s
+	WORD $0x4e8419a7 // uzp1 v7.4s, v13.4s, v4.4s
 	WORD $0x6ee11c05 // bif v5.16b, v0.16b, v1.16b
-	WORD $0x4e845980 // uzp2 v0.4s, v12.4s, v4.4s
+	WORD $0x4e8459a0 // uzp2 v0.4s, v13.4s, v4.4s
 	WORD $0x6e6a1c41 // bsl v1.16b, v2.16b, v10.16b
 	FMOVQ F9, 0(R12)
 	WORD $0x4ec53902 // zip1 v2.2d, v8.2d, v5.2d
@@ -11506,21 +11508,21 @@ loop:
 	WORD $0x6eefe56b // fcmgt v11.2d, v11.2d, v15.2d
 	WORD $0x4ee0c821 // fcmgt v1.2d, v1.2d, #0.0
 	WORD $0x6e205a4f // mvn v15.16b, v18.16b
+	FMOVQ 336(R1), F18
+	WORD $0x6ee2e652 // fcmgt v18.2d, v18.2d, v2.2d
 	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
-	FMOVQ 336(R1), F11
-	WORD $0x6ee2e56b // fcmgt v11.2d, v11.2d, v2.2d
-	FMOVQ 512(R1), F18
-	WORD $0x4ef28dad // cmtst v13.2d, v13.2d, v18.2d
-	WORD $0x4e2f1c2f // and v15.16b, v1.16b, v15.16b
-	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
-	WORD $0x4ea11da1 // orr v1.16b, v13.16b, v1.16b
+	FMOVQ 512(R1), F11
+	WORD $0x4eeb8dab // cmtst v11.2d, v13.2d, v11.2d
+	WORD $0x4e2f1c2d // and v13.16b, v1.16b, v15.16b
+	WORD $0x4e321c00 // and v0.16b, v0.16b, v18.16b
+	WORD $0x4ea11d61 // orr v1.16b, v11.16b, v1.16b
 	FMOVQ 0(R1), F11
-	FMOVQ 16(RSP), F13
-	WORD $0x6eaf1d6d // bit v13.16b, v11.16b, v15.16b
+	FMOVQ 16(RSP), F15
+	WORD $0x6ead1d6f // bit v15.16b, v11.16b, v13.16b
 	FMOVQ 32(RSP), F18
-	WORD $0x6eaf1d72 // bit v18.16b, v11.16b, v15.16b
+	WORD $0x6ead1d72 // bit v18.16b, v11.16b, v13.16b
 	FMOVQ 48(RSP), F19
-	WORD $0x6e731d6f // bsl v15.16b, v11.16b, v19.16b
+	WORD $0x6e731d6d // bsl v13.16b, v11.16b, v19.16b
 	WORD $0x4e801800 // uzp1 v0.4s, v0.4s, v0.4s
 	VMOV V0.D[0], R0
 	CMN $1, R0
@@ -11531,7 +11533,7 @@ loop:
 	WORD $0x4ec978d7 // zip2 v23.2d, v6.2d, v9.2d
 	WORD $0x4ec53898 // zip1 v24.2d, v4.2d, v5.2d
 	WORD $0x4ec57899 // zip2 v25.2d, v4.2d, v5.2d
-	WORD $0x4eedd48d // fsub v13.2d, v4.2d, v13.2d
+	WORD $0x4eefd48f // fsub v15.2d, v4.2d, v15.2d
 	VMOV V0.D[0], R0
 	MOVB R0, 124(R6)
 	VMOV V0.D[1], R0
@@ -11544,23 +11546,23 @@ loop:
 	FMOVQ F25, 8(R7)
 	FMOVQ 32(R6), F0
 	FMOVQ 32(R7), F1
-	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	WORD $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
 	WORD $0x4ef2d4b2 // fsub v18.2d, v5.2d, v18.2d
-	WORD $0x4eefd4ef // fsub v15.2d, v7.2d, v15.2d
+	WORD $0x4eedd4ed // fsub v13.2d, v7.2d, v13.2d
 	WORD $0x6ee1f853 // fsqrt v19.2d, v2.2d
 	FMOVQ 448(R1), F23
 	WORD $0x6e62def7 // fmul v23.2d, v23.2d, v2.2d
 	WORD $0x4ec13818 // zip1 v24.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	WORD $0x6e6ede41 // fmul v1.2d, v18.2d, v14.2d
-	WORD $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
-	WORD $0x4e6dd712 // fadd v18.2d, v24.2d, v13.2d
+	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	WORD $0x4e6fd712 // fadd v18.2d, v24.2d, v15.2d
 	FMOVQ 400(R1), F24
 	WORD $0x6e62df18 // fmul v24.2d, v24.2d, v2.2d
 	FMOVQ 464(R1), F25
 	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
 	FMOVQ 144(RSP), F25
-	WORD $0x4ef9d5b9 // fsub v25.2d, v13.2d, v25.2d
+	WORD $0x4ef9d5f9 // fsub v25.2d, v15.2d, v25.2d
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
 	FMOVQ 160(RSP), F26
 	WORD $0x4efad43a // fsub v26.2d, v1.2d, v26.2d
@@ -11587,7 +11589,7 @@ loop:
 	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
 	WORD $0x6e62de31 // fmul v17.2d, v17.2d, v2.2d
 	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
-	WORD $0x4ee3d5e3 // fsub v3.2d, v15.2d, v3.2d
+	WORD $0x4ee3d5a3 // fsub v3.2d, v13.2d, v3.2d
 	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
 	FMOVQ 496(R1), F28
 	WORD $0x4e7cd6f7 // fadd v23.2d, v23.2d, v28.2d
@@ -11614,18 +11616,18 @@ loop:
 	WORD $0x4ed83a91 // zip1 v17.2d, v20.2d, v24.2d
 	WORD $0x4ed87a94 // zip2 v20.2d, v20.2d, v24.2d
 	FMOVQ 176(RSP), F24
-	WORD $0x4ef8d5f8 // fsub v24.2d, v15.2d, v24.2d
-	WORD $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
+	WORD $0x4ef8d5b8 // fsub v24.2d, v13.2d, v24.2d
+	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
 	WORD $0x6e79df31 // fmul v17.2d, v25.2d, v25.2d
 	WORD $0x6e7adf59 // fmul v25.2d, v26.2d, v26.2d
 	WORD $0x6e74de9a // fmul v26.2d, v20.2d, v20.2d
 	FMOVQ F23, 48(R13)
 	WORD $0x6e78df17 // fmul v23.2d, v24.2d, v24.2d
-	WORD $0x4ecf3818 // zip1 v24.2d, v0.2d, v15.2d
+	WORD $0x4ecd3818 // zip1 v24.2d, v0.2d, v13.2d
 	WORD $0x4e8a18db // uzp1 v27.4s, v6.4s, v10.4s
 	WORD $0x4e79d631 // fadd v17.2d, v17.2d, v25.2d
 	WORD $0x4e8a58c6 // uzp2 v6.4s, v6.4s, v10.4s
-	WORD $0x4ecf780a // zip2 v10.2d, v0.2d, v15.2d
+	WORD $0x4ecd780a // zip2 v10.2d, v0.2d, v13.2d
 	FMOVQ F24, 40(R6)
 	FMOVQ 192(RSP), F24
 	WORD $0x4ef8d658 // fsub v24.2d, v18.2d, v24.2d
@@ -11647,9 +11649,9 @@ loop:
 	WORD $0x6e69de97 // fmul v23.2d, v20.2d, v9.2d
 	WORD $0x4e73d4c6 // fadd v6.2d, v6.2d, v19.2d
 	FMOVQ 128(RSP), F27
-	WORD $0x4efbd5fb // fsub v27.2d, v15.2d, v27.2d
+	WORD $0x4efbd5bb // fsub v27.2d, v13.2d, v27.2d
 	FMOVQ 224(RSP), F29
-	WORD $0x4efdd5ef // fsub v15.2d, v15.2d, v29.2d
+	WORD $0x4efdd5ad // fsub v13.2d, v13.2d, v29.2d
 	WORD $0x0e616a5d // fcvtn v29.2s, v18.2d
 	FMOVD F6, 184(R6)
 	WORD $0x0e61681e // fcvtn v30.2s, v0.2d
@@ -11698,29 +11700,29 @@ loop:
 	WORD $0x4edd3a7e // zip1 v30.2d, v19.2d, v29.2d
 	WORD $0x4edd7a73 // zip2 v19.2d, v19.2d, v29.2d
 	WORD $0x4ef3d713 // fsub v19.2d, v24.2d, v19.2d
-	WORD $0x4eefd7d8 // fsub v24.2d, v30.2d, v15.2d
+	WORD $0x4eedd7d8 // fsub v24.2d, v30.2d, v13.2d
 	FMOVQ 240(R6), F29
 	FMOVQ 240(R7), F30
 	WORD $0x4ede3bbf // zip1 v31.2d, v29.2d, v30.2d
 	WORD $0x4ede7bbd // zip2 v29.2d, v29.2d, v30.2d
 	WORD $0x4effd739 // fsub v25.2d, v25.2d, v31.2d
-	WORD $0x4efdd5ef // fsub v15.2d, v15.2d, v29.2d
+	WORD $0x4efdd5ad // fsub v13.2d, v13.2d, v29.2d
 	WORD $0x6ef3e63d // fcmgt v29.2d, v17.2d, v19.2d
 	WORD $0x6e731e3d // bsl v29.16b, v17.16b, v19.16b
 	WORD $0x6ef9e571 // fcmgt v17.2d, v11.2d, v25.2d
 	WORD $0x6e791d71 // bsl v17.16b, v11.16b, v25.16b
 	WORD $0x6ef1e7ab // fcmgt v11.2d, v29.2d, v17.2d
 	WORD $0x6e711fab // bsl v11.16b, v29.16b, v17.16b
-	WORD $0x6eefe711 // fcmgt v17.2d, v24.2d, v15.2d
-	WORD $0x6e6f1f11 // bsl v17.16b, v24.16b, v15.16b
-	FMOVQ 64(R7), F15
+	WORD $0x6eede711 // fcmgt v17.2d, v24.2d, v13.2d
+	WORD $0x6e6d1f11 // bsl v17.16b, v24.16b, v13.16b
+	FMOVQ 64(R7), F13
 	WORD $0x6ef1e573 // fcmgt v19.2d, v11.2d, v17.2d
 	WORD $0x6e711d73 // bsl v19.16b, v11.16b, v17.16b
-	WORD $0x4ecf38cb // zip1 v11.2d, v6.2d, v15.2d
-	WORD $0x4ecf78c6 // zip2 v6.2d, v6.2d, v15.2d
-	WORD $0x6e70deaf // fmul v15.2d, v21.2d, v16.2d
+	WORD $0x4ecd38cb // zip1 v11.2d, v6.2d, v13.2d
+	WORD $0x4ecd78c6 // zip2 v6.2d, v6.2d, v13.2d
+	WORD $0x6e70dead // fmul v13.2d, v21.2d, v16.2d
 	WORD $0x4ee0ca71 // fcmgt v17.2d, v19.2d, #0.0
-	WORD $0x4e6fd6ef // fadd v15.2d, v23.2d, v15.2d
+	WORD $0x4e6dd6ed // fadd v13.2d, v23.2d, v13.2d
 	WORD $0x6e6bdd73 // fmul v19.2d, v11.2d, v11.2d
 	WORD $0x4ea31e23 // orr v3.16b, v17.16b, v3.16b
 	WORD $0x6e66dcd1 // fmul v17.2d, v6.2d, v6.2d
@@ -11748,36 +11750,36 @@ loop:
 	WORD $0x6e6ede6e // fmul v14.2d, v19.2d, v14.2d
 	FMOVQ 64(R1), F19
 	WORD $0x4ee8d668 // fsub v8.2d, v19.2d, v8.2d
-	WORD $0x4ef1d5ad // fsub v13.2d, v13.2d, v17.2d
+	WORD $0x4ef1d5ef // fsub v15.2d, v15.2d, v17.2d
 	WORD $0x6e6bdd91 // fmul v17.2d, v12.2d, v11.2d
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
 	WORD $0x4eeed421 // fsub v1.2d, v1.2d, v14.2d
 	WORD $0x6e6bdeae // fmul v14.2d, v21.2d, v11.2d
 	WORD $0x4ef1d463 // fsub v3.2d, v3.2d, v17.2d
 	WORD $0x6e74ded1 // fmul v17.2d, v22.2d, v20.2d
-	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	WORD $0x0e6169ef // fcvtn v15.2s, v15.2d
 	WORD $0x4e6168a4 // fcvtn2 v4.4s, v5.2d
 	WORD $0x6e74dea5 // fmul v5.2d, v21.2d, v20.2d
 	WORD $0x6e66deb3 // fmul v19.2d, v21.2d, v6.2d
 	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
 	WORD $0x6e6bded1 // fmul v17.2d, v22.2d, v11.2d
 	WORD $0x6e70ded5 // fmul v21.2d, v22.2d, v16.2d
-	WORD $0x4e63d5e3 // fadd v3.2d, v15.2d, v3.2d
-	WORD $0x6e69dd6f // fmul v15.2d, v11.2d, v9.2d
+	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
+	WORD $0x6e69dd6d // fmul v13.2d, v11.2d, v9.2d
 	WORD $0x6e70dd29 // fmul v9.2d, v9.2d, v16.2d
 	WORD $0x4e71d4a5 // fadd v5.2d, v5.2d, v17.2d
 	WORD $0x6e74dd91 // fmul v17.2d, v12.2d, v20.2d
 	WORD $0x6e66dd8c // fmul v12.2d, v12.2d, v6.2d
 	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
-	WORD $0x4e75d5ee // fadd v14.2d, v15.2d, v21.2d
-	WORD $0x0e61680f // fcvtn v15.2s, v0.2d
+	WORD $0x4e75d5ad // fadd v13.2d, v13.2d, v21.2d
+	WORD $0x0e61680e // fcvtn v14.2s, v0.2d
 	WORD $0x4ef3d631 // fsub v17.2d, v17.2d, v19.2d
 	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
 	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
 	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
-	WORD $0x0e6179ec // fcvtl v12.2d, v15.2s
-	WORD $0x4e61682d // fcvtn2 v13.4s, v1.2d
-	WORD $0x4e71d5c1 // fadd v1.2d, v14.2d, v17.2d
+	WORD $0x0e6179cc // fcvtl v12.2d, v14.2s
+	WORD $0x4e61682f // fcvtn2 v15.4s, v1.2d
+	WORD $0x4e71d5a1 // fadd v1.2d, v13.2d, v17.2d
 	WORD $0x6ee21e83 // bif v3.16b, v20.16b, v2.16b
 	WORD $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
 	WORD $0x6ee21cca // bif v10.16b, v6.16b, v2.16b
@@ -11791,9 +11793,9 @@ loop:
 	WORD $0x4e875880 // uzp2 v0.4s, v4.4s, v7.4s
 	WORD $0x6ee21d61 // bif v1.16b, v11.16b, v2.16b
 	FMOVQ 240(RSP), F4
-	WORD $0x4e8419a7 // uzp1 v7.4s, v13.4s, v4.4s
+	WORD $0x4e8419e7 // uzp1 v7.4s, v15.4s, v4.4s
 	WORD $0x6e701ca2 // bsl v2.16b, v5.16b, v16.16b
-	WORD $0x4e8459a4 // uzp2 v4.4s, v13.4s, v4.4s
+	WORD $0x4e8459e4 // uzp2 v4.4s, v15.4s, v4.4s
 	WORD $0x4e616826 // fcvtn2 v6.4s, v1.2d
 	WORD $0x4e9b1a45 // uzp1 v5.4s, v18.4s, v27.4s
 	WORD $0x4e616849 // fcvtn2 v9.4s, v2.2d
@@ -11955,10 +11957,10 @@ loop:
 	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
 	FMOVQ 320(R1), F11
 	WORD $0x6ee9e569 // fcmgt v9.2d, v11.2d, v9.2d
+	FMOVQ 336(R1), F11
+	WORD $0x6eece56b // fcmgt v11.2d, v11.2d, v12.2d
 	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
-	FMOVQ 336(R1), F9
-	WORD $0x6eece529 // fcmgt v9.2d, v9.2d, v12.2d
-	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
 	WORD $0x4e8518a5 // uzp1 v5.4s, v5.4s, v5.4s
 	VMOV V5.D[0], R0
 	CMN $1, R0
@@ -12432,19 +12434,19 @@ loop:
 	FMOVQ 512(R1), F13
 	WORD $0x4eed8e4d // cmtst v13.2d, v18.2d, v13.2d
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	FMOVQ 336(R1), F18
+	WORD $0x6ee1e652 // fcmgt v18.2d, v18.2d, v1.2d
 	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
-	FMOVQ 336(R1), F11
-	WORD $0x6ee1e56b // fcmgt v11.2d, v11.2d, v1.2d
-	WORD $0x4ea01dad // orr v13.16b, v13.16b, v0.16b
+	WORD $0x4ea01dab // orr v11.16b, v13.16b, v0.16b
 	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
-	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
-	FMOVQ 0(R1), F11
-	FMOVQ 16(RSP), F12
-	WORD $0x6ea01d6c // bit v12.16b, v11.16b, v0.16b
+	WORD $0x4e321c42 // and v2.16b, v2.16b, v18.16b
+	FMOVQ 0(R1), F12
+	FMOVQ 16(RSP), F13
+	WORD $0x6ea01d8d // bit v13.16b, v12.16b, v0.16b
 	FMOVQ 32(RSP), F18
-	WORD $0x6ea01d72 // bit v18.16b, v11.16b, v0.16b
+	WORD $0x6ea01d92 // bit v18.16b, v12.16b, v0.16b
 	FMOVQ 48(RSP), F19
-	WORD $0x6e731d60 // bsl v0.16b, v11.16b, v19.16b
+	WORD $0x6e731d80 // bsl v0.16b, v12.16b, v19.16b
 	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
 	VMOV V2.D[0], R0
 	CMN $1, R0
@@ -12453,7 +12455,7 @@ loop:
 	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
 	FMOVQ 400(R1), F19
 	WORD $0x6e61de73 // fmul v19.2d, v19.2d, v1.2d
-	WORD $0x6ee0b9ad // neg v13.2d, v13.2d
+	WORD $0x6ee0b96b // neg v11.2d, v11.2d
 	WORD $0x4eca7957 // zip2 v23.2d, v10.2d, v10.2d
 	WORD $0x4ec638b8 // zip1 v24.2d, v5.2d, v6.2d
 	FMOVQ 464(R1), F25
@@ -12462,11 +12464,11 @@ loop:
 	FMOVQ 416(R1), F26
 	WORD $0x4e7ad673 // fadd v19.2d, v19.2d, v26.2d
 	WORD $0x4ec4387a // zip1 v26.2d, v3.2d, v4.2d
-	VMOV V13.D[0], R0
+	VMOV V11.D[0], R0
 	MOVB R0, 124(R6)
-	VMOV V13.D[1], R0
+	VMOV V11.D[1], R0
 	MOVB R0, 124(R7)
-	WORD $0x4ec4786d // zip2 v13.2d, v3.2d, v4.2d
+	WORD $0x4ec4786b // zip2 v11.2d, v3.2d, v4.2d
 	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
 	FMOVD F10, 104(R6)
 	WORD $0x6e61de73 // fmul v19.2d, v19.2d, v1.2d
@@ -12476,8 +12478,8 @@ loop:
 	FMOVQ 480(R1), F23
 	WORD $0x4e77d442 // fadd v2.2d, v2.2d, v23.2d
 	FMOVQ F26, 8(R6)
-	FMOVQ F13, 8(R7)
-	FMOVQ 48(R6), F13
+	FMOVQ F11, 8(R7)
+	FMOVQ 48(R6), F11
 	FMOVQ 48(R7), F23
 	FMOVQ 64(R6), F24
 	FMOVQ 64(R7), F25
@@ -12485,22 +12487,22 @@ loop:
 	WORD $0x4e7ad673 // fadd v19.2d, v19.2d, v26.2d
 	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
 	WORD $0x4ed13a10 // zip1 v16.2d, v16.2d, v17.2d
-	WORD $0x4ed779b1 // zip2 v17.2d, v13.2d, v23.2d
+	WORD $0x4ed77971 // zip2 v17.2d, v11.2d, v23.2d
 	FMOVQ 48(R19), F26
 	WORD $0x6e61de73 // fmul v19.2d, v19.2d, v1.2d
-	WORD $0x4eecd46c // fsub v12.2d, v3.2d, v12.2d
+	WORD $0x4eedd46d // fsub v13.2d, v3.2d, v13.2d
 	FMOVQ 496(R1), F27
 	WORD $0x4e7bd442 // fadd v2.2d, v2.2d, v27.2d
 	WORD $0x4ef2d492 // fsub v18.2d, v4.2d, v18.2d
 	WORD $0x4ee0d4e0 // fsub v0.2d, v7.2d, v0.2d
-	WORD $0x4ed739ad // zip1 v13.2d, v13.2d, v23.2d
+	WORD $0x4ed7396b // zip1 v11.2d, v11.2d, v23.2d
 	WORD $0x4ed93b17 // zip1 v23.2d, v24.2d, v25.2d
 	WORD $0x4ed97b18 // zip2 v24.2d, v24.2d, v25.2d
 	WORD $0x6e71de39 // fmul v25.2d, v17.2d, v17.2d
 	FMOVQ 32(R1), F27
 	WORD $0x4e7bd673 // fadd v19.2d, v19.2d, v27.2d
 	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
-	WORD $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
+	WORD $0x6e74ddad // fmul v13.2d, v13.2d, v20.2d
 	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
 	WORD $0x6e74dc00 // fmul v0.2d, v0.2d, v20.2d
 	WORD $0x4ecf39ce // zip1 v14.2d, v14.2d, v15.2d
@@ -12509,7 +12511,7 @@ loop:
 	WORD $0x4e7cd442 // fadd v2.2d, v2.2d, v28.2d
 	WORD $0x0e616abc // fcvtn v28.2s, v21.2d
 	WORD $0x6e73deb5 // fmul v21.2d, v21.2d, v19.2d
-	WORD $0x4e60d5ad // fadd v13.2d, v13.2d, v0.2d
+	WORD $0x4e60d56b // fadd v11.2d, v11.2d, v0.2d
 	WORD $0x4e6fd72f // fadd v15.2d, v25.2d, v15.2d
 	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
 	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
@@ -12519,8 +12521,8 @@ loop:
 	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
 	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
 	WORD $0x6e78df06 // fmul v6.2d, v24.2d, v24.2d
-	WORD $0x4e61696a // fcvtn2 v10.4s, v11.2d
-	WORD $0x4e616969 // fcvtn2 v9.4s, v11.2d
+	WORD $0x4e61698a // fcvtn2 v10.4s, v12.2d
+	WORD $0x4e616989 // fcvtn2 v9.4s, v12.2d
 	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
 	WORD $0x6e70de0f // fmul v15.2d, v16.2d, v16.2d
 	WORD $0x4e891b99 // uzp1 v25.4s, v28.4s, v9.4s
@@ -12547,7 +12549,7 @@ loop:
 	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
 	WORD $0x4edc3b6f // zip1 v15.2d, v27.2d, v28.2d
 	WORD $0x4edc7b79 // zip2 v25.2d, v27.2d, v28.2d
-	WORD $0x4e6cd5ef // fadd v15.2d, v15.2d, v12.2d
+	WORD $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
 	WORD $0x4e72d739 // fadd v25.2d, v25.2d, v18.2d
 	WORD $0x6e70de7b // fmul v27.2d, v19.2d, v16.2d
 	WORD $0x4e7bd529 // fadd v9.2d, v9.2d, v27.2d
@@ -12623,7 +12625,7 @@ loop:
 	WORD $0x4ee6d526 // fsub v6.2d, v9.2d, v6.2d
 	WORD $0x4ee2d542 // fsub v2.2d, v10.2d, v2.2d
 	FMOVQ 80(RSP), F9
-	WORD $0x4ee9d589 // fsub v9.2d, v12.2d, v9.2d
+	WORD $0x4ee9d5a9 // fsub v9.2d, v13.2d, v9.2d
 	WORD $0x4ec53aea // zip1 v10.2d, v23.2d, v5.2d
 	WORD $0x4ec57ae5 // zip2 v5.2d, v23.2d, v5.2d
 	WORD $0x4e73d6d3 // fadd v19.2d, v22.2d, v19.2d
@@ -12658,9 +12660,9 @@ loop:
 	WORD $0x4eefd54a // fsub v10.2d, v10.2d, v15.2d
 	FMOVQ 144(RSP), F15
 	WORD $0x4eefd4af // fsub v15.2d, v5.2d, v15.2d
-	WORD $0x4e66d5a6 // fadd v6.2d, v13.2d, v6.2d
+	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
 	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
-	FMOVQ 0(R22), F13
+	FMOVQ 0(R22), F11
 	WORD $0x6e74ddd0 // fmul v16.2d, v14.2d, v20.2d
 	FMOVQ 0(R8), F19
 	FMOVQ 0(R9), F21
@@ -12673,39 +12675,39 @@ loop:
 	FMOVQ F5, 40(R7)
 	FMOVQ 176(R6), F5
 	FMOVQ 176(R7), F22
-	WORD $0x4ecd3a37 // zip1 v23.2d, v17.2d, v13.2d
-	WORD $0x4ecd7a2d // zip2 v13.2d, v17.2d, v13.2d
+	WORD $0x4ecb3a37 // zip1 v23.2d, v17.2d, v11.2d
+	WORD $0x4ecb7a2b // zip2 v11.2d, v17.2d, v11.2d
 	WORD $0x4eeed4e7 // fsub v7.2d, v7.2d, v14.2d
 	WORD $0x4ef0d400 // fsub v0.2d, v0.2d, v16.2d
 	WORD $0x4ed678a5 // zip2 v5.2d, v5.2d, v22.2d
 	WORD $0x6e74deee // fmul v14.2d, v23.2d, v20.2d
 	WORD $0x4ef7d463 // fsub v3.2d, v3.2d, v23.2d
-	WORD $0x6e74ddb0 // fmul v16.2d, v13.2d, v20.2d
+	WORD $0x6e74dd70 // fmul v16.2d, v11.2d, v20.2d
 	WORD $0x4e61d4a5 // fadd v5.2d, v5.2d, v1.2d
 	WORD $0x4ed53a71 // zip1 v17.2d, v19.2d, v21.2d
-	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
-	WORD $0x4eedd484 // fsub v4.2d, v4.2d, v13.2d
+	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
+	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
 	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
 	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	WORD $0x4ec578ad // zip2 v13.2d, v5.2d, v5.2d
+	WORD $0x4ec578ab // zip2 v11.2d, v5.2d, v5.2d
 	FMOVD F5, 184(R6)
 	WORD $0x4ef0d64e // fsub v14.2d, v18.2d, v16.2d
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
-	FMOVD F13, 184(R7)
-	FMOVQ 208(R6), F13
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
+	FMOVD F11, 184(R7)
+	FMOVQ 208(R6), F11
 	FMOVQ 208(R7), F16
 	FMOVQ 224(R6), F18
 	FMOVQ 224(R7), F19
 	FMOVQ 240(R6), F20
 	FMOVQ 240(R7), F21
 	FMOVQ 192(R6), F22
-	WORD $0x4ed039b7 // zip1 v23.2d, v13.2d, v16.2d
-	WORD $0x4ed079ad // zip2 v13.2d, v13.2d, v16.2d
+	WORD $0x4ed03977 // zip1 v23.2d, v11.2d, v16.2d
+	WORD $0x4ed0796b // zip2 v11.2d, v11.2d, v16.2d
 	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
 	FMOVQ 192(R7), F24
 	WORD $0x4ed53a99 // zip1 v25.2d, v20.2d, v21.2d
 	WORD $0x4eead6f7 // fsub v23.2d, v23.2d, v10.2d
-	WORD $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
+	WORD $0x4eefd56b // fsub v11.2d, v11.2d, v15.2d
 	WORD $0x4ef0d54a // fsub v10.2d, v10.2d, v16.2d
 	WORD $0x4ef9d5ef // fsub v15.2d, v15.2d, v25.2d
 	WORD $0x4ed33a50 // zip1 v16.2d, v18.2d, v19.2d
@@ -12713,34 +12715,34 @@ loop:
 	WORD $0x4e983ad3 // zip1 v19.4s, v22.4s, v24.4s
 	WORD $0x6eeae6f4 // fcmgt v20.2d, v23.2d, v10.2d
 	WORD $0x4ee6d610 // fsub v16.2d, v16.2d, v6.2d
-	WORD $0x6eefe5b5 // fcmgt v21.2d, v13.2d, v15.2d
+	WORD $0x6eefe575 // fcmgt v21.2d, v11.2d, v15.2d
 	WORD $0x4ef2d4c6 // fsub v6.2d, v6.2d, v18.2d
 	WORD $0x6e6a1ef4 // bsl v20.16b, v23.16b, v10.16b
 	WORD $0x0e617a6a // fcvtl v10.2d, v19.2s
-	WORD $0x6e6f1db5 // bsl v21.16b, v13.16b, v15.16b
-	WORD $0x4ed87acd // zip2 v13.2d, v22.2d, v24.2d
+	WORD $0x6e6f1d75 // bsl v21.16b, v11.16b, v15.16b
+	WORD $0x4ed87acb // zip2 v11.2d, v22.2d, v24.2d
 	WORD $0x6ee6e60f // fcmgt v15.2d, v16.2d, v6.2d
 	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
 	WORD $0x6ef5e692 // fcmgt v18.2d, v20.2d, v21.2d
 	WORD $0x6e6adc21 // fmul v1.2d, v1.2d, v10.2d
 	WORD $0x6e661e0f // bsl v15.16b, v16.16b, v6.16b
-	WORD $0x6eede4a5 // fcmgt v5.2d, v5.2d, v13.2d
+	WORD $0x6eebe4a5 // fcmgt v5.2d, v5.2d, v11.2d
 	WORD $0x6e751e92 // bsl v18.16b, v20.16b, v21.16b
 	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
 	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
-	WORD $0x4e616967 // fcvtn2 v7.4s, v11.2d
+	WORD $0x4e616987 // fcvtn2 v7.4s, v12.2d
 	WORD $0x6eefe644 // fcmgt v4.2d, v18.2d, v15.2d
-	WORD $0x4e6169cc // fcvtn2 v12.4s, v14.2d
-	WORD $0x4e616960 // fcvtn2 v0.4s, v11.2d
+	WORD $0x4e6169cd // fcvtn2 v13.4s, v14.2d
+	WORD $0x4e616980 // fcvtn2 v0.4s, v12.2d
 	WORD $0x4ec27846 // zip2 v6.2d, v2.2d, v2.2d
 	WORD $0x6e6f1e44 // bsl v4.16b, v18.16b, v15.16b
 	WORD $0x4e61d621 // fadd v1.2d, v17.2d, v1.2d
 	WORD $0x4e871869 // uzp1 v9.4s, v3.4s, v7.4s
 	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
 	WORD $0x4ee0c884 // fcmgt v4.2d, v4.2d, #0.0
-	WORD $0x4e801987 // uzp1 v7.4s, v12.4s, v0.4s
+	WORD $0x4e8019a7 // uzp1 v7.4s, v13.4s, v0.4s
 	WORD $0x4ec1782a // zip2 v10.2d, v1.2d, v1.2d
-	WORD $0x4e805980 // uzp2 v0.4s, v12.4s, v0.4s
+	WORD $0x4e8059a0 // uzp2 v0.4s, v13.4s, v0.4s
 	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
 	FMOVD F2, 16(R16)
 	FMOVD F6, 16(R17)
@@ -13004,21 +13006,21 @@ loop:
 	WORD $0x6eefe56b // fcmgt v11.2d, v11.2d, v15.2d
 	WORD $0x4ee0c821 // fcmgt v1.2d, v1.2d, #0.0
 	WORD $0x6e205a4f // mvn v15.16b, v18.16b
+	FMOVQ 336(R1), F18
+	WORD $0x6ee2e652 // fcmgt v18.2d, v18.2d, v2.2d
 	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
-	FMOVQ 336(R1), F11
-	WORD $0x6ee2e56b // fcmgt v11.2d, v11.2d, v2.2d
-	FMOVQ 512(R1), F18
-	WORD $0x4ef28dad // cmtst v13.2d, v13.2d, v18.2d
-	WORD $0x4e2f1c2f // and v15.16b, v1.16b, v15.16b
-	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
-	WORD $0x4ea11da1 // orr v1.16b, v13.16b, v1.16b
+	FMOVQ 512(R1), F11
+	WORD $0x4eeb8dab // cmtst v11.2d, v13.2d, v11.2d
+	WORD $0x4e2f1c2d // and v13.16b, v1.16b, v15.16b
+	WORD $0x4e321c00 // and v0.16b, v0.16b, v18.16b
+	WORD $0x4ea11d61 // orr v1.16b, v11.16b, v1.16b
 	FMOVQ 0(R1), F11
-	FMOVQ 16(RSP), F13
-	WORD $0x6eaf1d6d // bit v13.16b, v11.16b, v15.16b
+	FMOVQ 16(RSP), F15
+	WORD $0x6ead1d6f // bit v15.16b, v11.16b, v13.16b
 	FMOVQ 32(RSP), F18
-	WORD $0x6eaf1d72 // bit v18.16b, v11.16b, v15.16b
+	WORD $0x6ead1d72 // bit v18.16b, v11.16b, v13.16b
 	FMOVQ 48(RSP), F19
-	WORD $0x6e731d6f // bsl v15.16b, v11.16b, v19.16b
+	WORD $0x6e731d6d // bsl v13.16b, v11.16b, v19.16b
 	WORD $0x4e801800 // uzp1 v0.4s, v0.4s, v0.4s
 	VMOV V0.D[0], R0
 	CMN $1, R0
@@ -13062,11 +13064,11 @@ loop:
 	WORD $0x4ed77831 // zip2 v17.2d, v1.2d, v23.2d
 	FMOVQ 48(R21), F26
 	WORD $0x6e62de73 // fmul v19.2d, v19.2d, v2.2d
-	WORD $0x4eedd48d // fsub v13.2d, v4.2d, v13.2d
+	WORD $0x4eefd48f // fsub v15.2d, v4.2d, v15.2d
 	FMOVQ 496(R1), F27
 	WORD $0x4e7bd400 // fadd v0.2d, v0.2d, v27.2d
 	WORD $0x4ef2d4b2 // fsub v18.2d, v5.2d, v18.2d
-	WORD $0x4eefd4ef // fsub v15.2d, v7.2d, v15.2d
+	WORD $0x4eedd4ed // fsub v13.2d, v7.2d, v13.2d
 	WORD $0x4ed73821 // zip1 v1.2d, v1.2d, v23.2d
 	WORD $0x4ed93b17 // zip1 v23.2d, v24.2d, v25.2d
 	WORD $0x4ed97b18 // zip2 v24.2d, v24.2d, v25.2d
@@ -13074,16 +13076,16 @@ loop:
 	FMOVQ 32(R1), F27
 	WORD $0x4e7bd673 // fadd v19.2d, v19.2d, v27.2d
 	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
 	WORD $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
+	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
+	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
 	WORD $0x4ec33a83 // zip1 v3.2d, v20.2d, v3.2d
 	WORD $0x6e77def4 // fmul v20.2d, v23.2d, v23.2d
 	FMOVQ 16(R1), F28
 	WORD $0x4e7cd400 // fadd v0.2d, v0.2d, v28.2d
 	WORD $0x0e616abc // fcvtn v28.2s, v21.2d
 	WORD $0x6e73deb5 // fmul v21.2d, v21.2d, v19.2d
-	WORD $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
+	WORD $0x4e6dd421 // fadd v1.2d, v1.2d, v13.2d
 	WORD $0x4e74d734 // fadd v20.2d, v25.2d, v20.2d
 	WORD $0x0e6168c6 // fcvtn v6.2s, v6.2d
 	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
@@ -13121,7 +13123,7 @@ loop:
 	WORD $0x4e66d726 // fadd v6.2d, v25.2d, v6.2d
 	WORD $0x4edc3b74 // zip1 v20.2d, v27.2d, v28.2d
 	WORD $0x4edc7b79 // zip2 v25.2d, v27.2d, v28.2d
-	WORD $0x4e6dd694 // fadd v20.2d, v20.2d, v13.2d
+	WORD $0x4e6fd694 // fadd v20.2d, v20.2d, v15.2d
 	WORD $0x4e72d739 // fadd v25.2d, v25.2d, v18.2d
 	WORD $0x6e70de7b // fmul v27.2d, v19.2d, v16.2d
 	WORD $0x4e7bd58c // fadd v12.2d, v12.2d, v27.2d
@@ -13207,11 +13209,11 @@ loop:
 	WORD $0x4ee9d589 // fsub v9.2d, v12.2d, v9.2d
 	WORD $0x4ee0d540 // fsub v0.2d, v10.2d, v0.2d
 	FMOVQ 144(RSP), F10
-	WORD $0x4eead5aa // fsub v10.2d, v13.2d, v10.2d
+	WORD $0x4eead5ea // fsub v10.2d, v15.2d, v10.2d
 	FMOVQ 160(RSP), F12
 	WORD $0x4eecd64c // fsub v12.2d, v18.2d, v12.2d
 	FMOVQ 176(RSP), F23
-	WORD $0x4ef7d5f7 // fsub v23.2d, v15.2d, v23.2d
+	WORD $0x4ef7d5b7 // fsub v23.2d, v13.2d, v23.2d
 	WORD $0x4e70d6d0 // fadd v16.2d, v22.2d, v16.2d
 	WORD $0x4e69d629 // fadd v9.2d, v17.2d, v9.2d
 	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
@@ -13275,9 +13277,9 @@ loop:
 	WORD $0x4ee3d4e3 // fsub v3.2d, v7.2d, v3.2d
 	WORD $0x0e617aa7 // fcvtl v7.2d, v21.2s
 	FMOVD F20, 184(R6)
-	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
+	WORD $0x4ef3d5ef // fsub v15.2d, v15.2d, v19.2d
 	WORD $0x4ed47a93 // zip2 v19.2d, v20.2d, v20.2d
-	WORD $0x4ef8d5ef // fsub v15.2d, v15.2d, v24.2d
+	WORD $0x4ef8d5ad // fsub v13.2d, v13.2d, v24.2d
 	WORD $0x0e617b38 // fcvtl v24.2d, v25.2s
 	WORD $0x0e617b5a // fcvtl v26.2d, v26.2s
 	FMOVD F19, 184(R7)
@@ -13290,8 +13292,8 @@ loop:
 	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
 	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
 	WORD $0x0e6169ee // fcvtn v14.2s, v15.2d
+	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
 	WORD $0x4eead64a // fsub v10.2d, v18.2d, v10.2d
 	FMOVQ 224(R7), F15
 	WORD $0x4efad532 // fsub v18.2d, v9.2d, v26.2d
@@ -13303,7 +13305,7 @@ loop:
 	WORD $0x4e6168a4 // fcvtn2 v4.4s, v5.2d
 	FMOVQ 240(R7), F5
 	WORD $0x4e616963 // fcvtn2 v3.4s, v11.2d
-	WORD $0x4e61694d // fcvtn2 v13.4s, v10.2d
+	WORD $0x4e61694e // fcvtn2 v14.4s, v10.2d
 	WORD $0x4ed03a6a // zip1 v10.2d, v19.2d, v16.2d
 	WORD $0x4ed07a70 // zip2 v16.2d, v19.2d, v16.2d
 	WORD $0x4ecf7b13 // zip2 v19.2d, v24.2d, v15.2d
@@ -13333,7 +13335,7 @@ loop:
 	WORD $0x6e651d33 // bsl v19.16b, v9.16b, v5.16b
 	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
 	WORD $0x6ef6e685 // fcmgt v5.2d, v20.2d, v22.2d
-	WORD $0x4e61696e // fcvtn2 v14.4s, v11.2d
+	WORD $0x4e61696d // fcvtn2 v13.4s, v11.2d
 	WORD $0x6ef0e669 // fcmgt v9.2d, v19.2d, v16.2d
 	WORD $0x4e616a47 // fcvtn2 v7.4s, v18.2d
 	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
@@ -13347,9 +13349,9 @@ loop:
 	WORD $0x4e831882 // uzp1 v2.4s, v4.4s, v3.4s
 	WORD $0x4e835883 // uzp2 v3.4s, v4.4s, v3.4s
 	WORD $0x4ea51d24 // orr v4.16b, v9.16b, v5.16b
-	WORD $0x4e8e19a5 // uzp1 v5.4s, v13.4s, v14.4s
+	WORD $0x4e8d19c5 // uzp1 v5.4s, v14.4s, v13.4s
 	WORD $0x4ec17829 // zip2 v9.2d, v1.2d, v1.2d
-	WORD $0x4e8e59ac // uzp2 v12.4s, v13.4s, v14.4s
+	WORD $0x4e8d59cc // uzp2 v12.4s, v14.4s, v13.4s
 	WORD $0x6ee48504 // sub v4.2d, v8.2d, v4.2d
 	WORD $0x4e9118e8 // uzp1 v8.4s, v7.4s, v17.4s
 	WORD $0x4e9158e7 // uzp2 v7.4s, v7.4s, v17.4s
@@ -13509,10 +13511,10 @@ loop:
 	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
 	FMOVQ 320(R1), F12
 	WORD $0x6eebe58b // fcmgt v11.2d, v12.2d, v11.2d
+	FMOVQ 336(R1), F12
+	WORD $0x6eede58c // fcmgt v12.2d, v12.2d, v13.2d
 	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
-	FMOVQ 336(R1), F11
-	WORD $0x6eede56b // fcmgt v11.2d, v11.2d, v13.2d
-	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
+	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
 	WORD $0x4e8518a5 // uzp1 v5.4s, v5.4s, v5.4s
 	VMOV V5.D[0], R0
 	CMN $1, R0
@@ -14180,49 +14182,49 @@ loop:
 	FMOVQ 512(R1), F13
 	WORD $0x4eed8e4d // cmtst v13.2d, v18.2d, v13.2d
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	FMOVQ 608(R1), F18
+	WORD $0x6ee1e652 // fcmgt v18.2d, v18.2d, v1.2d
 	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
-	FMOVQ 336(R1), F11
-	WORD $0x6ee1e56b // fcmgt v11.2d, v11.2d, v1.2d
-	WORD $0x4ea01dad // orr v13.16b, v13.16b, v0.16b
+	WORD $0x4ea01dab // orr v11.16b, v13.16b, v0.16b
 	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
-	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
-	FMOVQ 0(R1), F11
-	FMOVQ 16(RSP), F12
-	WORD $0x6ea01d6c // bit v12.16b, v11.16b, v0.16b
+	WORD $0x4e321c42 // and v2.16b, v2.16b, v18.16b
+	FMOVQ 0(R1), F12
+	FMOVQ 16(RSP), F13
+	WORD $0x6ea01d8d // bit v13.16b, v12.16b, v0.16b
 	FMOVQ 32(RSP), F18
-	WORD $0x6ea01d72 // bit v18.16b, v11.16b, v0.16b
+	WORD $0x6ea01d92 // bit v18.16b, v12.16b, v0.16b
 	FMOVQ 48(RSP), F19
-	WORD $0x6e731d60 // bsl v0.16b, v11.16b, v19.16b
+	WORD $0x6e731d80 // bsl v0.16b, v12.16b, v19.16b
 	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
 	VMOV V2.D[0], R0
 	CMN $1, R0
 	BNE next
-	WORD $0x6ee0b9a2 // neg v2.2d, v13.2d
-	WORD $0x4ec4386d // zip1 v13.2d, v3.2d, v4.2d
+	WORD $0x6ee0b962 // neg v2.2d, v11.2d
+	WORD $0x4ec4386b // zip1 v11.2d, v3.2d, v4.2d
 	WORD $0x4ec47873 // zip2 v19.2d, v3.2d, v4.2d
-	WORD $0x4eecd46c // fsub v12.2d, v3.2d, v12.2d
+	WORD $0x4eedd46d // fsub v13.2d, v3.2d, v13.2d
 	VMOV V2.D[0], R0
 	MOVB R0, 124(R6)
 	VMOV V2.D[1], R0
 	MOVB R0, 124(R7)
-	FMOVQ F13, 8(R6)
+	FMOVQ F11, 8(R6)
 	FMOVQ F19, 8(R7)
 	FMOVQ 32(R6), F2
-	FMOVQ 32(R7), F13
-	WORD $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
+	FMOVQ 32(R7), F11
+	WORD $0x6e74ddad // fmul v13.2d, v13.2d, v20.2d
 	WORD $0x4ef2d492 // fsub v18.2d, v4.2d, v18.2d
 	WORD $0x4ee0d4e0 // fsub v0.2d, v7.2d, v0.2d
 	WORD $0x6ee1f833 // fsqrt v19.2d, v1.2d
-	WORD $0x4ecd3857 // zip1 v23.2d, v2.2d, v13.2d
-	WORD $0x4ecd7842 // zip2 v2.2d, v2.2d, v13.2d
-	WORD $0x6e74de4d // fmul v13.2d, v18.2d, v20.2d
+	WORD $0x4ecb3857 // zip1 v23.2d, v2.2d, v11.2d
+	WORD $0x4ecb7842 // zip2 v2.2d, v2.2d, v11.2d
+	WORD $0x6e74de4b // fmul v11.2d, v18.2d, v20.2d
 	WORD $0x4ed13a10 // zip1 v16.2d, v16.2d, v17.2d
-	WORD $0x4e6cd6f1 // fadd v17.2d, v23.2d, v12.2d
+	WORD $0x4e6dd6f1 // fadd v17.2d, v23.2d, v13.2d
 	WORD $0x6e74dc00 // fmul v0.2d, v0.2d, v20.2d
 	FMOVQ 592(R1), F18
 	WORD $0x6e72dc32 // fmul v18.2d, v1.2d, v18.2d
 	FMOVQ 128(R19), F23
-	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
+	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
 	FMOVQ 128(R20), F24
 	WORD $0x4ed138f9 // zip1 v25.2d, v7.2d, v17.2d
 	WORD $0x4ed178fa // zip2 v26.2d, v7.2d, v17.2d
@@ -14244,12 +14246,12 @@ loop:
 	WORD $0x0e61693d // fcvtn v29.2s, v9.2d
 	WORD $0x4eeed40e // fsub v14.2d, v0.2d, v14.2d
 	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	WORD $0x4e61697d // fcvtn2 v29.4s, v11.2d
+	WORD $0x4e61699d // fcvtn2 v29.4s, v12.2d
 	WORD $0x0e6169ce // fcvtn v14.2s, v14.2d
-	WORD $0x4e616967 // fcvtn2 v7.4s, v11.2d
+	WORD $0x4e616987 // fcvtn2 v7.4s, v12.2d
 	WORD $0x4e9d1b9e // uzp1 v30.4s, v28.4s, v29.4s
 	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
-	WORD $0x4e61696e // fcvtn2 v14.4s, v11.2d
+	WORD $0x4e61698e // fcvtn2 v14.4s, v12.2d
 	FMOVQ F30, 48(R12)
 	FMOVQ F28, 48(R13)
 	WORD $0x4eda3b3c // zip1 v28.2d, v25.2d, v26.2d
@@ -14273,9 +14275,9 @@ loop:
 	FMOVD F28, 184(R6)
 	FMOVD F29, 184(R7)
 	FMOVQ 80(RSP), F29
-	WORD $0x4efdd59d // fsub v29.2d, v12.2d, v29.2d
+	WORD $0x4efdd5bd // fsub v29.2d, v13.2d, v29.2d
 	FMOVQ 96(RSP), F30
-	WORD $0x4efed5be // fsub v30.2d, v13.2d, v30.2d
+	WORD $0x4efed57e // fsub v30.2d, v11.2d, v30.2d
 	WORD $0x6e7ddfbd // fmul v29.2d, v29.2d, v29.2d
 	WORD $0x6e7edfde // fmul v30.2d, v30.2d, v30.2d
 	WORD $0x4e7ed7bd // fadd v29.2d, v29.2d, v30.2d
@@ -14306,10 +14308,10 @@ loop:
 	WORD $0x4ee2d673 // fsub v19.2d, v19.2d, v2.2d
 	FMOVQ 224(R6), F30
 	FMOVQ 224(R7), F31
-	WORD $0x4edf3bcb // zip1 v11.2d, v30.2d, v31.2d
+	WORD $0x4edf3bcc // zip1 v12.2d, v30.2d, v31.2d
 	WORD $0x4edf7bde // zip2 v30.2d, v30.2d, v31.2d
 	WORD $0x4efed631 // fsub v17.2d, v17.2d, v30.2d
-	WORD $0x4efad56b // fsub v11.2d, v11.2d, v26.2d
+	WORD $0x4efad58c // fsub v12.2d, v12.2d, v26.2d
 	FMOVQ 240(R6), F30
 	FMOVQ 240(R7), F31
 	FMOVQ F1, 176(RSP)
@@ -14323,36 +14325,36 @@ loop:
 	WORD $0x6e611e71 // bsl v17.16b, v19.16b, v1.16b
 	WORD $0x6ef1e741 // fcmgt v1.2d, v26.2d, v17.2d
 	WORD $0x6e711f41 // bsl v1.16b, v26.16b, v17.16b
-	WORD $0x6ee2e571 // fcmgt v17.2d, v11.2d, v2.2d
-	WORD $0x6e621d71 // bsl v17.16b, v11.16b, v2.16b
+	WORD $0x6ee2e591 // fcmgt v17.2d, v12.2d, v2.2d
+	WORD $0x6e621d91 // bsl v17.16b, v12.16b, v2.16b
 	FMOVQ 64(R7), F2
-	WORD $0x6ef1e42b // fcmgt v11.2d, v1.2d, v17.2d
-	WORD $0x6e711c2b // bsl v11.16b, v1.16b, v17.16b
+	WORD $0x6ef1e42c // fcmgt v12.2d, v1.2d, v17.2d
+	WORD $0x6e711c2c // bsl v12.16b, v1.16b, v17.16b
 	WORD $0x4ec23801 // zip1 v1.2d, v0.2d, v2.2d
 	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
 	WORD $0x4e79d722 // fadd v2.2d, v25.2d, v25.2d
-	WORD $0x4ee0c96b // fcmgt v11.2d, v11.2d, #0.0
-	WORD $0x4ebc1d6b // orr v11.16b, v11.16b, v28.16b
+	WORD $0x4ee0c98c // fcmgt v12.2d, v12.2d, #0.0
+	WORD $0x4ebc1d8c // orr v12.16b, v12.16b, v28.16b
 	WORD $0x4e61d431 // fadd v17.2d, v1.2d, v1.2d
-	WORD $0x6eeb8508 // sub v8.2d, v8.2d, v11.2d
+	WORD $0x6eec8508 // sub v8.2d, v8.2d, v12.2d
 	MOVD reports+32(FP), R3
 	VMOV V8.D[0], R0
 	MOVB R0, 0(R3)
 	VMOV V8.D[1], R0
 	MOVB R0, 1(R3)
 	WORD $0x4e60d408 // fadd v8.2d, v0.2d, v0.2d
-	FMOVQ 0(R21), F11
+	FMOVQ 0(R21), F12
 	FMOVQ 0(R22), F19
-	WORD $0x4ed3397a // zip1 v26.2d, v11.2d, v19.2d
-	WORD $0x4ed3796b // zip2 v11.2d, v11.2d, v19.2d
+	WORD $0x4ed3399a // zip1 v26.2d, v12.2d, v19.2d
+	WORD $0x4ed3798c // zip2 v12.2d, v12.2d, v19.2d
 	WORD $0x4efad463 // fsub v3.2d, v3.2d, v26.2d
 	WORD $0x6e74df53 // fmul v19.2d, v26.2d, v20.2d
-	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
-	WORD $0x6e74dd6b // fmul v11.2d, v11.2d, v20.2d
-	WORD $0x4ef3d58c // fsub v12.2d, v12.2d, v19.2d
+	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
+	WORD $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
+	WORD $0x4ef3d5ad // fsub v13.2d, v13.2d, v19.2d
 	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
+	WORD $0x0e6169ac // fcvtn v12.2s, v13.2d
 	WORD $0x4e616883 // fcvtn2 v3.4s, v4.2d
 	WORD $0x6e62df24 // fmul v4.2d, v25.2d, v2.2d
 	WORD $0x6e70dc42 // fmul v2.2d, v2.2d, v16.2d
@@ -14944,21 +14946,21 @@ loop:
 	WORD $0x6eefe56b // fcmgt v11.2d, v11.2d, v15.2d
 	WORD $0x4ee0c821 // fcmgt v1.2d, v1.2d, #0.0
 	WORD $0x6e205a4f // mvn v15.16b, v18.16b
+	FMOVQ 336(R1), F18
+	WORD $0x6ee2e652 // fcmgt v18.2d, v18.2d, v2.2d
 	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
-	FMOVQ 336(R1), F11
-	WORD $0x6ee2e56b // fcmgt v11.2d, v11.2d, v2.2d
-	FMOVQ 512(R1), F18
-	WORD $0x4ef28dad // cmtst v13.2d, v13.2d, v18.2d
-	WORD $0x4e2f1c2f // and v15.16b, v1.16b, v15.16b
-	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
-	WORD $0x4ea11da1 // orr v1.16b, v13.16b, v1.16b
+	FMOVQ 512(R1), F11
+	WORD $0x4eeb8dab // cmtst v11.2d, v13.2d, v11.2d
+	WORD $0x4e2f1c2d // and v13.16b, v1.16b, v15.16b
+	WORD $0x4e321c00 // and v0.16b, v0.16b, v18.16b
+	WORD $0x4ea11d61 // orr v1.16b, v11.16b, v1.16b
 	FMOVQ 0(R1), F11
-	FMOVQ 16(RSP), F13
-	WORD $0x6eaf1d6d // bit v13.16b, v11.16b, v15.16b
+	FMOVQ 16(RSP), F15
+	WORD $0x6ead1d6f // bit v15.16b, v11.16b, v13.16b
 	FMOVQ 32(RSP), F18
-	WORD $0x6eaf1d72 // bit v18.16b, v11.16b, v15.16b
+	WORD $0x6ead1d72 // bit v18.16b, v11.16b, v13.16b
 	FMOVQ 48(RSP), F19
-	WORD $0x6e731d6f // bsl v15.16b, v11.16b, v19.16b
+	WORD $0x6e731d6d // bsl v13.16b, v11.16b, v19.16b
 	WORD $0x4e801800 // uzp1 v0.4s, v0.4s, v0.4s
 	VMOV V0.D[0], R0
 	CMN $1, R0
@@ -14966,7 +14968,7 @@ loop:
 	WORD $0x6ee0b820 // neg v0.2d, v1.2d
 	WORD $0x4ec53881 // zip1 v1.2d, v4.2d, v5.2d
 	WORD $0x4ec57893 // zip2 v19.2d, v4.2d, v5.2d
-	WORD $0x4eedd48d // fsub v13.2d, v4.2d, v13.2d
+	WORD $0x4eefd48f // fsub v15.2d, v4.2d, v15.2d
 	VMOV V0.D[0], R0
 	MOVB R0, 124(R6)
 	VMOV V0.D[1], R0
@@ -14975,16 +14977,16 @@ loop:
 	FMOVQ F19, 8(R7)
 	FMOVQ 32(R6), F0
 	FMOVQ 32(R7), F1
-	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	WORD $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
 	WORD $0x4ef2d4b2 // fsub v18.2d, v5.2d, v18.2d
-	WORD $0x4eefd4ef // fsub v15.2d, v7.2d, v15.2d
+	WORD $0x4eedd4ed // fsub v13.2d, v7.2d, v13.2d
 	WORD $0x6ee1f853 // fsqrt v19.2d, v2.2d
 	WORD $0x4ec13817 // zip1 v23.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	WORD $0x6e6ede41 // fmul v1.2d, v18.2d, v14.2d
 	WORD $0x4ed13a10 // zip1 v16.2d, v16.2d, v17.2d
-	WORD $0x4e6dd6f1 // fadd v17.2d, v23.2d, v13.2d
-	WORD $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
+	WORD $0x4e6fd6f1 // fadd v17.2d, v23.2d, v15.2d
+	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
 	FMOVQ 592(R1), F18
 	WORD $0x6e72dc52 // fmul v18.2d, v2.2d, v18.2d
 	FMOVQ 128(R21), F23
@@ -15004,7 +15006,7 @@ loop:
 	WORD $0x6e6edc63 // fmul v3.2d, v3.2d, v14.2d
 	WORD $0x0e616abc // fcvtn v28.2s, v21.2d
 	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	WORD $0x4ee3d5e3 // fsub v3.2d, v15.2d, v3.2d
+	WORD $0x4ee3d5a3 // fsub v3.2d, v13.2d, v3.2d
 	WORD $0x4e616adc // fcvtn2 v28.4s, v22.2d
 	WORD $0x0e61699d // fcvtn v29.2s, v12.2d
 	WORD $0x4e616967 // fcvtn2 v7.4s, v11.2d
@@ -15017,9 +15019,9 @@ loop:
 	FMOVQ F28, 48(R13)
 	WORD $0x4ed93a9c // zip1 v28.2d, v20.2d, v25.2d
 	WORD $0x4ed97a94 // zip2 v20.2d, v20.2d, v25.2d
-	WORD $0x4e6fd799 // fadd v25.2d, v28.2d, v15.2d
+	WORD $0x4e6dd799 // fadd v25.2d, v28.2d, v13.2d
 	FMOVQ 176(RSP), F28
-	WORD $0x4efcd5ef // fsub v15.2d, v15.2d, v28.2d
+	WORD $0x4efcd5ad // fsub v13.2d, v13.2d, v28.2d
 	WORD $0x4ed9381c // zip1 v28.2d, v0.2d, v25.2d
 	WORD $0x4ed9781d // zip2 v29.2d, v0.2d, v25.2d
 	FMOVQ F28, 40(R6)
@@ -15065,15 +15067,15 @@ loop:
 	FMOVD F2, 184(R6)
 	FMOVD F28, 184(R7)
 	FMOVQ 144(RSP), F28
-	WORD $0x4efcd5bc // fsub v28.2d, v13.2d, v28.2d
+	WORD $0x4efcd5fc // fsub v28.2d, v15.2d, v28.2d
 	FMOVQ 160(RSP), F30
 	WORD $0x4efed43e // fsub v30.2d, v1.2d, v30.2d
 	WORD $0x6e7cdf9c // fmul v28.2d, v28.2d, v28.2d
 	WORD $0x6e7edfde // fmul v30.2d, v30.2d, v30.2d
 	WORD $0x4e7ed79c // fadd v28.2d, v28.2d, v30.2d
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x4e6fd78f // fadd v15.2d, v28.2d, v15.2d
-	WORD $0x6ee1f9ef // fsqrt v15.2d, v15.2d
+	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
+	WORD $0x4e6dd78d // fadd v13.2d, v28.2d, v13.2d
+	WORD $0x6ee1f9ad // fsqrt v13.2d, v13.2d
 	FMOVQ 192(R6), F28
 	FMOVQ 192(R7), F30
 	WORD $0x4e9e3b9f // zip1 v31.4s, v28.4s, v30.4s
@@ -15081,20 +15083,20 @@ loop:
 	WORD $0x0e617bfe // fcvtl v30.2d, v31.2s
 	WORD $0x6efce442 // fcmgt v2.2d, v2.2d, v28.2d
 	WORD $0x6e7ede73 // fmul v19.2d, v19.2d, v30.2d
-	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
 	FMOVQ 0(R8), F19
 	FMOVQ 0(R9), F28
 	WORD $0x4edc3a73 // zip1 v19.2d, v19.2d, v28.2d
-	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
-	WORD $0x4ecf79f3 // zip2 v19.2d, v15.2d, v15.2d
-	FMOVD F15, 0(R8)
+	WORD $0x4e6dd66d // fadd v13.2d, v19.2d, v13.2d
+	WORD $0x4ecd79b3 // zip2 v19.2d, v13.2d, v13.2d
+	FMOVD F13, 0(R8)
 	FMOVD F19, 0(R9)
-	FMOVQ 208(R6), F15
+	FMOVQ 208(R6), F13
 	FMOVQ 208(R7), F19
-	WORD $0x4ed339fc // zip1 v28.2d, v15.2d, v19.2d
-	WORD $0x4ed379ef // zip2 v15.2d, v15.2d, v19.2d
+	WORD $0x4ed339bc // zip1 v28.2d, v13.2d, v19.2d
+	WORD $0x4ed379ad // zip2 v13.2d, v13.2d, v19.2d
 	WORD $0x4ef1d793 // fsub v19.2d, v28.2d, v17.2d
-	WORD $0x4ee0d5ef // fsub v15.2d, v15.2d, v0.2d
+	WORD $0x4ee0d5ad // fsub v13.2d, v13.2d, v0.2d
 	FMOVQ 224(R6), F28
 	FMOVQ 224(R7), F30
 	WORD $0x4ede3b9f // zip1 v31.2d, v28.2d, v30.2d
@@ -15109,14 +15111,14 @@ loop:
 	WORD $0x4efed72b // fsub v11.2d, v25.2d, v30.2d
 	WORD $0x6ef1e679 // fcmgt v25.2d, v19.2d, v17.2d
 	WORD $0x6e711e79 // bsl v25.16b, v19.16b, v17.16b
-	WORD $0x6ee0e5f1 // fcmgt v17.2d, v15.2d, v0.2d
-	WORD $0x6e601df1 // bsl v17.16b, v15.16b, v0.16b
+	WORD $0x6ee0e5b1 // fcmgt v17.2d, v13.2d, v0.2d
+	WORD $0x6e601db1 // bsl v17.16b, v13.16b, v0.16b
 	WORD $0x6ef1e720 // fcmgt v0.2d, v25.2d, v17.2d
 	WORD $0x6e711f20 // bsl v0.16b, v25.16b, v17.16b
-	WORD $0x6eebe78f // fcmgt v15.2d, v28.2d, v11.2d
-	WORD $0x6e6b1f8f // bsl v15.16b, v28.16b, v11.16b
-	WORD $0x6eefe40b // fcmgt v11.2d, v0.2d, v15.2d
-	WORD $0x6e6f1c0b // bsl v11.16b, v0.16b, v15.16b
+	WORD $0x6eebe78d // fcmgt v13.2d, v28.2d, v11.2d
+	WORD $0x6e6b1f8d // bsl v13.16b, v28.16b, v11.16b
+	WORD $0x6eede40b // fcmgt v11.2d, v0.2d, v13.2d
+	WORD $0x6e6d1c0b // bsl v11.16b, v0.16b, v13.16b
 	WORD $0x4ee0c960 // fcmgt v0.2d, v11.2d, #0.0
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
 	FMOVQ 64(R6), F2
@@ -15129,13 +15131,13 @@ loop:
 	FMOVQ 64(R7), F0
 	FMOVQ 0(R23), F8
 	FMOVQ 0(R24), F11
-	WORD $0x4ecb390f // zip1 v15.2d, v8.2d, v11.2d
+	WORD $0x4ecb390d // zip1 v13.2d, v8.2d, v11.2d
 	WORD $0x4ecb7908 // zip2 v8.2d, v8.2d, v11.2d
-	WORD $0x4eefd484 // fsub v4.2d, v4.2d, v15.2d
-	WORD $0x6e6eddeb // fmul v11.2d, v15.2d, v14.2d
+	WORD $0x4eedd484 // fsub v4.2d, v4.2d, v13.2d
+	WORD $0x6e6eddab // fmul v11.2d, v13.2d, v14.2d
 	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
 	WORD $0x6e6edd08 // fmul v8.2d, v8.2d, v14.2d
-	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
+	WORD $0x4eebd5eb // fsub v11.2d, v15.2d, v11.2d
 	WORD $0x0e616884 // fcvtn v4.2s, v4.2d
 	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
 	WORD $0x0e616968 // fcvtn v8.2s, v11.2d
@@ -15658,10 +15660,10 @@ loop:
 	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
 	FMOVQ 320(R1), F12
 	WORD $0x6eebe58b // fcmgt v11.2d, v12.2d, v11.2d
+	FMOVQ 336(R1), F12
+	WORD $0x6eede58c // fcmgt v12.2d, v12.2d, v13.2d
 	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
-	FMOVQ 336(R1), F11
-	WORD $0x6eede56b // fcmgt v11.2d, v11.2d, v13.2d
-	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
+	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
 	WORD $0x4e8518a5 // uzp1 v5.4s, v5.4s, v5.4s
 	VMOV V5.D[0], R0
 	CMN $1, R0
@@ -16488,34 +16490,34 @@ loop:
 	FMOVQ 512(R1), F13
 	WORD $0x4eed8e4d // cmtst v13.2d, v18.2d, v13.2d
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	FMOVQ 608(R1), F18
+	WORD $0x6ee1e652 // fcmgt v18.2d, v18.2d, v1.2d
 	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
-	FMOVQ 336(R1), F11
-	WORD $0x6ee1e56b // fcmgt v11.2d, v11.2d, v1.2d
-	WORD $0x4ea01dad // orr v13.16b, v13.16b, v0.16b
+	WORD $0x4ea01dab // orr v11.16b, v13.16b, v0.16b
 	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
-	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
-	FMOVQ 0(R1), F11
-	FMOVQ 16(RSP), F12
-	WORD $0x6ea01d6c // bit v12.16b, v11.16b, v0.16b
+	WORD $0x4e321c42 // and v2.16b, v2.16b, v18.16b
+	FMOVQ 0(R1), F12
+	FMOVQ 16(RSP), F13
+	WORD $0x6ea01d8d // bit v13.16b, v12.16b, v0.16b
 	FMOVQ 32(RSP), F18
-	WORD $0x6ea01d72 // bit v18.16b, v11.16b, v0.16b
+	WORD $0x6ea01d92 // bit v18.16b, v12.16b, v0.16b
 	FMOVQ 48(RSP), F19
-	WORD $0x6e731d60 // bsl v0.16b, v11.16b, v19.16b
+	WORD $0x6e731d80 // bsl v0.16b, v12.16b, v19.16b
 	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
 	VMOV V2.D[0], R0
 	CMN $1, R0
 	BNE next
-	WORD $0x6ee0b9a2 // neg v2.2d, v13.2d
-	WORD $0x4ec4386d // zip1 v13.2d, v3.2d, v4.2d
+	WORD $0x6ee0b962 // neg v2.2d, v11.2d
+	WORD $0x4ec4386b // zip1 v11.2d, v3.2d, v4.2d
 	WORD $0x4ec47873 // zip2 v19.2d, v3.2d, v4.2d
 	VMOV V2.D[0], R0
 	MOVB R0, 124(R6)
 	VMOV V2.D[1], R0
 	MOVB R0, 124(R7)
 	FMOVQ 144(R19), F2
-	FMOVQ F13, 8(R6)
+	FMOVQ F11, 8(R6)
 	FMOVQ F19, 8(R7)
-	FMOVQ 48(R6), F13
+	FMOVQ 48(R6), F11
 	FMOVQ 48(R7), F19
 	FMOVQ 144(R20), F23
 	FMOVQ 160(R19), F24
@@ -16523,17 +16525,17 @@ loop:
 	FMOVQ 168(R19), F26
 	WORD $0x4ed13a10 // zip1 v16.2d, v16.2d, v17.2d
 	FMOVQ 168(R20), F17
-	WORD $0x4eecd46c // fsub v12.2d, v3.2d, v12.2d
+	WORD $0x4eedd46d // fsub v13.2d, v3.2d, v13.2d
 	WORD $0x4ef2d492 // fsub v18.2d, v4.2d, v18.2d
 	WORD $0x4ee0d4e0 // fsub v0.2d, v7.2d, v0.2d
 	WORD $0x0e616abb // fcvtn v27.2s, v21.2d
 	WORD $0x4ed17b51 // zip2 v17.2d, v26.2d, v17.2d
-	WORD $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
+	WORD $0x6e74ddad // fmul v13.2d, v13.2d, v20.2d
 	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
 	WORD $0x6e74dc00 // fmul v0.2d, v0.2d, v20.2d
 	WORD $0x4e616adb // fcvtn2 v27.4s, v22.2d
 	WORD $0x0e61693a // fcvtn v26.2s, v9.2d
-	WORD $0x4e61697a // fcvtn2 v26.4s, v11.2d
+	WORD $0x4e61699a // fcvtn2 v26.4s, v12.2d
 	WORD $0x4e9a1b7c // uzp1 v28.4s, v27.4s, v26.4s
 	WORD $0x4e9a5b7a // uzp2 v26.4s, v27.4s, v26.4s
 	FMOVQ F28, 48(R12)
@@ -16543,10 +16545,10 @@ loop:
 	FMOVQ 32(R7), F28
 	WORD $0x4edc3b7d // zip1 v29.2d, v27.2d, v28.2d
 	WORD $0x4edc7b7b // zip2 v27.2d, v27.2d, v28.2d
-	WORD $0x4e6cd7bc // fadd v28.2d, v29.2d, v12.2d
+	WORD $0x4e6dd7bc // fadd v28.2d, v29.2d, v13.2d
 	WORD $0x4e72d77b // fadd v27.2d, v27.2d, v18.2d
-	WORD $0x4ed339bd // zip1 v29.2d, v13.2d, v19.2d
-	WORD $0x4ed379ad // zip2 v13.2d, v13.2d, v19.2d
+	WORD $0x4ed3397d // zip1 v29.2d, v11.2d, v19.2d
+	WORD $0x4ed3796b // zip2 v11.2d, v11.2d, v19.2d
 	WORD $0x4e60d7b3 // fadd v19.2d, v29.2d, v0.2d
 	WORD $0x4ed7785d // zip2 v29.2d, v2.2d, v23.2d
 	WORD $0x4ed73842 // zip1 v2.2d, v2.2d, v23.2d
@@ -16558,7 +16560,7 @@ loop:
 	WORD $0x6e70dfdf // fmul v31.2d, v30.2d, v16.2d
 	WORD $0x6e70df08 // fmul v8.2d, v24.2d, v16.2d
 	FMOVQ F4, 176(RSP)
-	WORD $0x6e71dda4 // fmul v4.2d, v13.2d, v17.2d
+	WORD $0x6e71dd64 // fmul v4.2d, v11.2d, v17.2d
 	FMOVQ F3, 192(RSP)
 	FMOVQ 64(R7), F3
 	WORD $0x4e64d6e4 // fadd v4.2d, v23.2d, v4.2d
@@ -16573,16 +16575,16 @@ loop:
 	WORD $0x4effd694 // fsub v20.2d, v20.2d, v31.2d
 	WORD $0x6e7ddc7f // fmul v31.2d, v3.2d, v29.2d
 	FMOVQ F19, 208(RSP)
-	WORD $0x6e78ddb3 // fmul v19.2d, v13.2d, v24.2d
+	WORD $0x6e78dd73 // fmul v19.2d, v11.2d, v24.2d
 	WORD $0x4e74d484 // fadd v4.2d, v4.2d, v20.2d
 	WORD $0x4ef3d7f3 // fsub v19.2d, v31.2d, v19.2d
-	WORD $0x6e7eddb4 // fmul v20.2d, v13.2d, v30.2d
+	WORD $0x6e7edd74 // fmul v20.2d, v11.2d, v30.2d
 	WORD $0x6e7ddeff // fmul v31.2d, v23.2d, v29.2d
 	WORD $0x4e73d753 // fadd v19.2d, v26.2d, v19.2d
 	WORD $0x4effd694 // fsub v20.2d, v20.2d, v31.2d
 	WORD $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
 	WORD $0x6e71de14 // fmul v20.2d, v16.2d, v17.2d
-	WORD $0x6e7dddba // fmul v26.2d, v13.2d, v29.2d
+	WORD $0x6e7ddd7a // fmul v26.2d, v11.2d, v29.2d
 	WORD $0x6e7edeff // fmul v31.2d, v23.2d, v30.2d
 	WORD $0x4e7fd75a // fadd v26.2d, v26.2d, v31.2d
 	WORD $0x6e78dc7f // fmul v31.2d, v3.2d, v24.2d
@@ -16619,37 +16621,37 @@ loop:
 	WORD $0x4efad4e7 // fsub v7.2d, v7.2d, v26.2d
 	WORD $0x4efbd79a // fsub v26.2d, v28.2d, v27.2d
 	WORD $0x6e65de7b // fmul v27.2d, v19.2d, v5.2d
-	FMOVQ F12, 304(RSP)
-	WORD $0x6e66de4c // fmul v12.2d, v18.2d, v6.2d
-	WORD $0x4e6cd76c // fadd v12.2d, v27.2d, v12.2d
+	FMOVQ F13, 304(RSP)
+	WORD $0x6e66de4d // fmul v13.2d, v18.2d, v6.2d
+	WORD $0x4e6dd76d // fadd v13.2d, v27.2d, v13.2d
 	WORD $0x6e6adffb // fmul v27.2d, v31.2d, v10.2d
-	WORD $0x4e7bd58c // fadd v12.2d, v12.2d, v27.2d
+	WORD $0x4e7bd5ad // fadd v13.2d, v13.2d, v27.2d
 	WORD $0x6e65de9b // fmul v27.2d, v20.2d, v5.2d
-	WORD $0x6e66dd0b // fmul v11.2d, v8.2d, v6.2d
+	WORD $0x6e66dd0c // fmul v12.2d, v8.2d, v6.2d
 	WORD $0x6e65dc05 // fmul v5.2d, v0.2d, v5.2d
 	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
-	WORD $0x4e6bd76b // fadd v11.2d, v27.2d, v11.2d
+	WORD $0x4e6cd76c // fadd v12.2d, v27.2d, v12.2d
 	WORD $0x6e6adc9b // fmul v27.2d, v4.2d, v10.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	WORD $0x6e6adf46 // fmul v6.2d, v26.2d, v10.2d
-	WORD $0x4e7bd56a // fadd v10.2d, v11.2d, v27.2d
+	WORD $0x4e7bd58a // fadd v10.2d, v12.2d, v27.2d
 	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
 	FMOVQ 80(R19), F6
-	FMOVQ 80(R20), F11
-	WORD $0x4ecb38db // zip1 v27.2d, v6.2d, v11.2d
-	WORD $0x4ecb78c6 // zip2 v6.2d, v6.2d, v11.2d
-	WORD $0x6e6cdf6b // fmul v11.2d, v27.2d, v12.2d
+	FMOVQ 80(R20), F12
+	WORD $0x4ecc38db // zip1 v27.2d, v6.2d, v12.2d
+	WORD $0x4ecc78c6 // zip2 v6.2d, v6.2d, v12.2d
+	WORD $0x6e6ddf6c // fmul v12.2d, v27.2d, v13.2d
 	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
 	FMOVQ 96(R19), F10
-	FMOVQ 96(R20), F12
-	WORD $0x4ecc395b // zip1 v27.2d, v10.2d, v12.2d
-	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
+	FMOVQ 96(R20), F13
+	WORD $0x4ecd395b // zip1 v27.2d, v10.2d, v13.2d
+	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
 	WORD $0x6e65df65 // fmul v5.2d, v27.2d, v5.2d
-	WORD $0x6e6bde6c // fmul v12.2d, v19.2d, v11.2d
+	WORD $0x6e6cde6d // fmul v13.2d, v19.2d, v12.2d
 	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD $0x6e6bde5b // fmul v27.2d, v18.2d, v11.2d
+	WORD $0x6e6cde5b // fmul v27.2d, v18.2d, v12.2d
 	WORD $0x6e76de52 // fmul v18.2d, v18.2d, v22.2d
-	WORD $0x6e6bdfeb // fmul v11.2d, v31.2d, v11.2d
+	WORD $0x6e6cdfec // fmul v12.2d, v31.2d, v12.2d
 	WORD $0x6e69dfff // fmul v31.2d, v31.2d, v9.2d
 	FMOVQ F10, 320(RSP)
 	WORD $0x6e66de8a // fmul v10.2d, v20.2d, v6.2d
@@ -16665,16 +16667,16 @@ loop:
 	WORD $0x4e7fd652 // fadd v18.2d, v18.2d, v31.2d
 	WORD $0x4e68d688 // fadd v8.2d, v20.2d, v8.2d
 	WORD $0x4e76d6b4 // fadd v20.2d, v21.2d, v22.2d
-	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
-	WORD $0x4e73d76c // fadd v12.2d, v27.2d, v19.2d
+	WORD $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
+	WORD $0x4e73d76d // fadd v13.2d, v27.2d, v19.2d
 	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
 	WORD $0x6e65dce7 // fmul v7.2d, v7.2d, v5.2d
 	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
 	WORD $0x4e69d688 // fadd v8.2d, v20.2d, v9.2d
-	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
+	WORD $0x4e66d586 // fadd v6.2d, v12.2d, v6.2d
 	WORD $0x6e65df45 // fmul v5.2d, v26.2d, v5.2d
 	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
-	WORD $0x4e67d587 // fadd v7.2d, v12.2d, v7.2d
+	WORD $0x4e67d5a7 // fadd v7.2d, v13.2d, v7.2d
 	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
 	FMOVQ 592(R1), F6
 	WORD $0x6e66dc26 // fmul v6.2d, v1.2d, v6.2d
@@ -16684,61 +16686,61 @@ loop:
 	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
 	FMOVQ 128(R19), F8
 	FMOVQ 128(R20), F10
-	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
+	WORD $0x4eca390c // zip1 v12.2d, v8.2d, v10.2d
 	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
-	WORD $0x6e79dd6a // fmul v10.2d, v11.2d, v25.2d
+	WORD $0x6e79dd8a // fmul v10.2d, v12.2d, v25.2d
 	WORD $0x6e79dd08 // fmul v8.2d, v8.2d, v25.2d
-	WORD $0x6e66dc8b // fmul v11.2d, v4.2d, v6.2d
-	WORD $0x6e69dccc // fmul v12.2d, v6.2d, v9.2d
+	WORD $0x6e66dc8c // fmul v12.2d, v4.2d, v6.2d
+	WORD $0x6e69dccd // fmul v13.2d, v6.2d, v9.2d
 	WORD $0x6e64dd32 // fmul v18.2d, v9.2d, v4.2d
-	WORD $0x6e6bdd4b // fmul v11.2d, v10.2d, v11.2d
-	WORD $0x6e6cdd0c // fmul v12.2d, v8.2d, v12.2d
+	WORD $0x6e6cdd4c // fmul v12.2d, v10.2d, v12.2d
+	WORD $0x6e6ddd0d // fmul v13.2d, v8.2d, v13.2d
 	WORD $0x6e72dc52 // fmul v18.2d, v2.2d, v18.2d
-	WORD $0x4e6bd52b // fadd v11.2d, v9.2d, v11.2d
-	WORD $0x4e6cd48c // fadd v12.2d, v4.2d, v12.2d
-	WORD $0x4e72d4d2 // fadd v18.2d, v6.2d, v18.2d
-	WORD $0x6e72dd93 // fmul v19.2d, v12.2d, v18.2d
-	WORD $0x6e6bde52 // fmul v18.2d, v18.2d, v11.2d
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x6e73dd4c // fmul v12.2d, v10.2d, v19.2d
-	WORD $0x6e72dd12 // fmul v18.2d, v8.2d, v18.2d
-	WORD $0x6e6bdc4b // fmul v11.2d, v2.2d, v11.2d
 	WORD $0x4e6cd52c // fadd v12.2d, v9.2d, v12.2d
-	WORD $0x4e72d492 // fadd v18.2d, v4.2d, v18.2d
-	WORD $0x4e6bd4cb // fadd v11.2d, v6.2d, v11.2d
-	WORD $0x6e6bde53 // fmul v19.2d, v18.2d, v11.2d
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	WORD $0x6e73dd52 // fmul v18.2d, v10.2d, v19.2d
-	WORD $0x6e6bdd0b // fmul v11.2d, v8.2d, v11.2d
+	WORD $0x4e6dd48d // fadd v13.2d, v4.2d, v13.2d
+	WORD $0x4e72d4d2 // fadd v18.2d, v6.2d, v18.2d
+	WORD $0x6e72ddb3 // fmul v19.2d, v13.2d, v18.2d
+	WORD $0x6e6cde52 // fmul v18.2d, v18.2d, v12.2d
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	WORD $0x6e73dd4d // fmul v13.2d, v10.2d, v19.2d
+	WORD $0x6e72dd12 // fmul v18.2d, v8.2d, v18.2d
 	WORD $0x6e6cdc4c // fmul v12.2d, v2.2d, v12.2d
-	WORD $0x4e72d532 // fadd v18.2d, v9.2d, v18.2d
-	WORD $0x4e6bd48b // fadd v11.2d, v4.2d, v11.2d
+	WORD $0x4e6dd52d // fadd v13.2d, v9.2d, v13.2d
+	WORD $0x4e72d492 // fadd v18.2d, v4.2d, v18.2d
 	WORD $0x4e6cd4cc // fadd v12.2d, v6.2d, v12.2d
-	WORD $0x6e6cdd73 // fmul v19.2d, v11.2d, v12.2d
-	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	WORD $0x6e6bde4b // fmul v11.2d, v18.2d, v11.2d
+	WORD $0x6e6cde53 // fmul v19.2d, v18.2d, v12.2d
+	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
+	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
 	WORD $0x6e73dd52 // fmul v18.2d, v10.2d, v19.2d
 	WORD $0x6e6cdd0c // fmul v12.2d, v8.2d, v12.2d
-	WORD $0x6e6bdc4b // fmul v11.2d, v2.2d, v11.2d
+	WORD $0x6e6ddc4d // fmul v13.2d, v2.2d, v13.2d
 	WORD $0x4e72d532 // fadd v18.2d, v9.2d, v18.2d
 	WORD $0x4e6cd48c // fadd v12.2d, v4.2d, v12.2d
-	WORD $0x4e6bd4cb // fadd v11.2d, v6.2d, v11.2d
-	WORD $0x6e6bdd93 // fmul v19.2d, v12.2d, v11.2d
-	WORD $0x6e72dd6b // fmul v11.2d, v11.2d, v18.2d
+	WORD $0x4e6dd4cd // fadd v13.2d, v6.2d, v13.2d
+	WORD $0x6e6ddd93 // fmul v19.2d, v12.2d, v13.2d
+	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
 	WORD $0x6e6cde4c // fmul v12.2d, v18.2d, v12.2d
 	WORD $0x6e73dd52 // fmul v18.2d, v10.2d, v19.2d
-	WORD $0x6e6bdd0b // fmul v11.2d, v8.2d, v11.2d
+	WORD $0x6e6ddd0d // fmul v13.2d, v8.2d, v13.2d
 	WORD $0x6e6cdc4c // fmul v12.2d, v2.2d, v12.2d
 	WORD $0x4e72d532 // fadd v18.2d, v9.2d, v18.2d
-	WORD $0x4e6bd48b // fadd v11.2d, v4.2d, v11.2d
+	WORD $0x4e6dd48d // fadd v13.2d, v4.2d, v13.2d
 	WORD $0x4e6cd4cc // fadd v12.2d, v6.2d, v12.2d
-	WORD $0x6e6cdd73 // fmul v19.2d, v11.2d, v12.2d
+	WORD $0x6e6cddb3 // fmul v19.2d, v13.2d, v12.2d
 	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	WORD $0x6e6bde4b // fmul v11.2d, v18.2d, v11.2d
+	WORD $0x6e6dde4d // fmul v13.2d, v18.2d, v13.2d
+	WORD $0x6e73dd52 // fmul v18.2d, v10.2d, v19.2d
+	WORD $0x6e6cdd0c // fmul v12.2d, v8.2d, v12.2d
+	WORD $0x6e6ddc4d // fmul v13.2d, v2.2d, v13.2d
+	WORD $0x4e72d532 // fadd v18.2d, v9.2d, v18.2d
+	WORD $0x4e6cd48c // fadd v12.2d, v4.2d, v12.2d
+	WORD $0x4e6dd4cd // fadd v13.2d, v6.2d, v13.2d
+	WORD $0x6e6ddd93 // fmul v19.2d, v12.2d, v13.2d
+	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
+	WORD $0x6e6cde4c // fmul v12.2d, v18.2d, v12.2d
 	WORD $0x6e73dd4a // fmul v10.2d, v10.2d, v19.2d
-	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
-	WORD $0x6e6bdc42 // fmul v2.2d, v2.2d, v11.2d
+	WORD $0x6e6ddd08 // fmul v8.2d, v8.2d, v13.2d
+	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
 	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
@@ -16748,58 +16750,58 @@ loop:
 	WORD $0x4e66d4c8 // fadd v8.2d, v6.2d, v6.2d
 	WORD $0x4e64d489 // fadd v9.2d, v4.2d, v4.2d
 	WORD $0x4e62d44a // fadd v10.2d, v2.2d, v2.2d
-	WORD $0x6e6adfcb // fmul v11.2d, v30.2d, v10.2d
-	WORD $0x6e69df0c // fmul v12.2d, v24.2d, v9.2d
+	WORD $0x6e6adfcc // fmul v12.2d, v30.2d, v10.2d
+	WORD $0x6e69df0d // fmul v13.2d, v24.2d, v9.2d
 	WORD $0x6e6adfaa // fmul v10.2d, v29.2d, v10.2d
 	WORD $0x6e69dfa9 // fmul v9.2d, v29.2d, v9.2d
-	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
-	WORD $0x6e68df0c // fmul v12.2d, v24.2d, v8.2d
+	WORD $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
+	WORD $0x6e68df0d // fmul v13.2d, v24.2d, v8.2d
 	WORD $0x6e68dfc8 // fmul v8.2d, v30.2d, v8.2d
-	WORD $0x4eead58a // fsub v10.2d, v12.2d, v10.2d
+	WORD $0x4eead5aa // fsub v10.2d, v13.2d, v10.2d
 	WORD $0x4ee8d528 // fsub v8.2d, v9.2d, v8.2d
-	WORD $0x6e71dd69 // fmul v9.2d, v11.2d, v17.2d
-	WORD $0x6e71dd4c // fmul v12.2d, v10.2d, v17.2d
+	WORD $0x6e71dd89 // fmul v9.2d, v12.2d, v17.2d
+	WORD $0x6e71dd4d // fmul v13.2d, v10.2d, v17.2d
 	WORD $0x6e71dd12 // fmul v18.2d, v8.2d, v17.2d
 	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
 	WORD $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
 	WORD $0x6e68dfc9 // fmul v9.2d, v30.2d, v8.2d
-	WORD $0x6e6adf0c // fmul v12.2d, v24.2d, v10.2d
+	WORD $0x6e6adf0d // fmul v13.2d, v24.2d, v10.2d
 	WORD $0x6e68dfa8 // fmul v8.2d, v29.2d, v8.2d
 	WORD $0x6e6adfaa // fmul v10.2d, v29.2d, v10.2d
-	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
-	WORD $0x6e6bdf0c // fmul v12.2d, v24.2d, v11.2d
-	WORD $0x6e6bdfcb // fmul v11.2d, v30.2d, v11.2d
-	WORD $0x4ee8d588 // fsub v8.2d, v12.2d, v8.2d
+	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
+	WORD $0x6e6cdf0d // fmul v13.2d, v24.2d, v12.2d
+	WORD $0x6e6cdfcc // fmul v12.2d, v30.2d, v12.2d
+	WORD $0x4ee8d5a8 // fsub v8.2d, v13.2d, v8.2d
 	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	WORD $0x4eebd549 // fsub v9.2d, v10.2d, v11.2d
+	WORD $0x4eecd549 // fsub v9.2d, v10.2d, v12.2d
 	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
 	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
 	WORD $0x6e70dcc8 // fmul v8.2d, v6.2d, v16.2d
 	WORD $0x6e70dc89 // fmul v9.2d, v4.2d, v16.2d
 	WORD $0x6e70dc4a // fmul v10.2d, v2.2d, v16.2d
-	WORD $0x6e7cddab // fmul v11.2d, v13.2d, v28.2d
-	WORD $0x6e7cdeec // fmul v12.2d, v23.2d, v28.2d
+	WORD $0x6e7cdd6c // fmul v12.2d, v11.2d, v28.2d
+	WORD $0x6e7cdeed // fmul v13.2d, v23.2d, v28.2d
 	WORD $0x6e7cdc72 // fmul v18.2d, v3.2d, v28.2d
-	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
-	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
 	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
-	WORD $0x6e62deeb // fmul v11.2d, v23.2d, v2.2d
-	WORD $0x6e64dc6c // fmul v12.2d, v3.2d, v4.2d
-	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
-	WORD $0x6e66dc6c // fmul v12.2d, v3.2d, v6.2d
-	WORD $0x6e62ddb2 // fmul v18.2d, v13.2d, v2.2d
+	WORD $0x6e62deec // fmul v12.2d, v23.2d, v2.2d
+	WORD $0x6e64dc6d // fmul v13.2d, v3.2d, v4.2d
+	WORD $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
+	WORD $0x6e66dc6d // fmul v13.2d, v3.2d, v6.2d
+	WORD $0x6e62dd72 // fmul v18.2d, v11.2d, v2.2d
 	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
-	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
-	WORD $0x4ef2d58b // fsub v11.2d, v12.2d, v18.2d
-	WORD $0x6e64ddac // fmul v12.2d, v13.2d, v4.2d
+	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
+	WORD $0x4ef2d5ac // fsub v12.2d, v13.2d, v18.2d
+	WORD $0x6e64dd6d // fmul v13.2d, v11.2d, v4.2d
 	WORD $0x6e66def2 // fmul v18.2d, v23.2d, v6.2d
-	WORD $0x6e66dda6 // fmul v6.2d, v13.2d, v6.2d
+	WORD $0x6e66dd66 // fmul v6.2d, v11.2d, v6.2d
 	WORD $0x6e64dee4 // fmul v4.2d, v23.2d, v4.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4ef2d58b // fsub v11.2d, v12.2d, v18.2d
+	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
+	WORD $0x4ef2d5ac // fsub v12.2d, v13.2d, v18.2d
 	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x4e6bd546 // fadd v6.2d, v10.2d, v11.2d
+	WORD $0x4e6cd546 // fadd v6.2d, v10.2d, v12.2d
 	WORD $0x6e7cde0a // fmul v10.2d, v16.2d, v28.2d
 	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
 	WORD $0x4ee2d542 // fsub v2.2d, v10.2d, v2.2d
@@ -16818,7 +16820,7 @@ loop:
 	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
 	WORD $0x4ee0c824 // fcmgt v4.2d, v1.2d, #0.0
 	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	WORD $0x6ee41da8 // bif v8.16b, v13.16b, v4.16b
+	WORD $0x6ee41d68 // bif v8.16b, v11.16b, v4.16b
 	WORD $0x6ee41ee9 // bif v9.16b, v23.16b, v4.16b
 	WORD $0x6ee41c66 // bif v6.16b, v3.16b, v4.16b
 	WORD $0x6e701c44 // bsl v4.16b, v2.16b, v16.16b
@@ -17423,21 +17425,21 @@ loop:
 	WORD $0x6eefe56b // fcmgt v11.2d, v11.2d, v15.2d
 	WORD $0x4ee0c821 // fcmgt v1.2d, v1.2d, #0.0
 	WORD $0x6e205a4f // mvn v15.16b, v18.16b
+	FMOVQ 336(R1), F18
+	WORD $0x6ee2e652 // fcmgt v18.2d, v18.2d, v2.2d
 	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
-	FMOVQ 336(R1), F11
-	WORD $0x6ee2e56b // fcmgt v11.2d, v11.2d, v2.2d
-	FMOVQ 512(R1), F18
-	WORD $0x4ef28dad // cmtst v13.2d, v13.2d, v18.2d
-	WORD $0x4e2f1c2f // and v15.16b, v1.16b, v15.16b
-	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
-	WORD $0x4ea11da1 // orr v1.16b, v13.16b, v1.16b
+	FMOVQ 512(R1), F11
+	WORD $0x4eeb8dab // cmtst v11.2d, v13.2d, v11.2d
+	WORD $0x4e2f1c2d // and v13.16b, v1.16b, v15.16b
+	WORD $0x4e321c00 // and v0.16b, v0.16b, v18.16b
+	WORD $0x4ea11d61 // orr v1.16b, v11.16b, v1.16b
 	FMOVQ 0(R1), F11
-	FMOVQ 16(RSP), F13
-	WORD $0x6eaf1d6d // bit v13.16b, v11.16b, v15.16b
+	FMOVQ 16(RSP), F15
+	WORD $0x6ead1d6f // bit v15.16b, v11.16b, v13.16b
 	FMOVQ 32(RSP), F18
-	WORD $0x6eaf1d72 // bit v18.16b, v11.16b, v15.16b
+	WORD $0x6ead1d72 // bit v18.16b, v11.16b, v13.16b
 	FMOVQ 48(RSP), F19
-	WORD $0x6e731d6f // bsl v15.16b, v11.16b, v19.16b
+	WORD $0x6e731d6d // bsl v13.16b, v11.16b, v19.16b
 	WORD $0x4e801800 // uzp1 v0.4s, v0.4s, v0.4s
 	VMOV V0.D[0], R0
 	CMN $1, R0
@@ -17460,14 +17462,14 @@ loop:
 	FMOVQ 168(R21), F26
 	WORD $0x4ed13a10 // zip1 v16.2d, v16.2d, v17.2d
 	FMOVQ 168(R22), F17
-	WORD $0x4eedd48d // fsub v13.2d, v4.2d, v13.2d
+	WORD $0x4eefd48f // fsub v15.2d, v4.2d, v15.2d
 	WORD $0x4ef2d4b2 // fsub v18.2d, v5.2d, v18.2d
-	WORD $0x4eefd4ef // fsub v15.2d, v7.2d, v15.2d
+	WORD $0x4eedd4ed // fsub v13.2d, v7.2d, v13.2d
 	WORD $0x0e616abb // fcvtn v27.2s, v21.2d
 	WORD $0x4ed17b51 // zip2 v17.2d, v26.2d, v17.2d
-	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
 	WORD $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
+	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
+	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
 	WORD $0x4e616adb // fcvtn2 v27.4s, v22.2d
 	WORD $0x0e61699a // fcvtn v26.2s, v12.2d
 	WORD $0x4e61697a // fcvtn2 v26.4s, v11.2d
@@ -17480,11 +17482,11 @@ loop:
 	FMOVQ 32(R7), F28
 	WORD $0x4edc3b7d // zip1 v29.2d, v27.2d, v28.2d
 	WORD $0x4edc7b7b // zip2 v27.2d, v27.2d, v28.2d
-	WORD $0x4e6dd7bc // fadd v28.2d, v29.2d, v13.2d
+	WORD $0x4e6fd7bc // fadd v28.2d, v29.2d, v15.2d
 	WORD $0x4e72d77b // fadd v27.2d, v27.2d, v18.2d
 	WORD $0x4ed3383d // zip1 v29.2d, v1.2d, v19.2d
 	WORD $0x4ed37821 // zip2 v1.2d, v1.2d, v19.2d
-	WORD $0x4e6fd7b3 // fadd v19.2d, v29.2d, v15.2d
+	WORD $0x4e6dd7b3 // fadd v19.2d, v29.2d, v13.2d
 	WORD $0x4ed7781d // zip2 v29.2d, v0.2d, v23.2d
 	WORD $0x4ed73800 // zip1 v0.2d, v0.2d, v23.2d
 	WORD $0x6e70dfb7 // fmul v23.2d, v29.2d, v16.2d
@@ -17535,8 +17537,8 @@ loop:
 	FMOVQ F28, 320(RSP)
 	WORD $0x6e7fdddc // fmul v28.2d, v14.2d, v31.2d
 	WORD $0x6e67dd08 // fmul v8.2d, v8.2d, v7.2d
-	FMOVQ F15, 336(RSP)
-	WORD $0x6e73dfef // fmul v15.2d, v31.2d, v19.2d
+	FMOVQ F13, 336(RSP)
+	WORD $0x6e73dfed // fmul v13.2d, v31.2d, v19.2d
 	WORD $0x6e73dcf3 // fmul v19.2d, v7.2d, v19.2d
 	WORD $0x6e7fdcbf // fmul v31.2d, v5.2d, v31.2d
 	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
@@ -17550,23 +17552,23 @@ loop:
 	WORD $0x4e73d7f2 // fadd v18.2d, v31.2d, v19.2d
 	WORD $0x4ef3d7f3 // fsub v19.2d, v31.2d, v19.2d
 	WORD $0x4ee8d788 // fsub v8.2d, v28.2d, v8.2d
-	WORD $0x4eefd4bf // fsub v31.2d, v5.2d, v15.2d
-	WORD $0x4e6fd4a5 // fadd v5.2d, v5.2d, v15.2d
-	WORD $0x4e7ad4ef // fadd v15.2d, v7.2d, v26.2d
+	WORD $0x4eedd4bf // fsub v31.2d, v5.2d, v13.2d
+	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
+	WORD $0x4e7ad4ed // fadd v13.2d, v7.2d, v26.2d
 	WORD $0x4efad4e7 // fsub v7.2d, v7.2d, v26.2d
 	WORD $0x4efbd79a // fsub v26.2d, v28.2d, v27.2d
 	WORD $0x6e66dddb // fmul v27.2d, v14.2d, v6.2d
-	FMOVQ F13, 368(RSP)
-	WORD $0x6e69de4d // fmul v13.2d, v18.2d, v9.2d
-	WORD $0x4e6dd76d // fadd v13.2d, v27.2d, v13.2d
+	FMOVQ F15, 368(RSP)
+	WORD $0x6e69de4f // fmul v15.2d, v18.2d, v9.2d
+	WORD $0x4e6fd76f // fadd v15.2d, v27.2d, v15.2d
 	WORD $0x6e6adffb // fmul v27.2d, v31.2d, v10.2d
-	WORD $0x4e7bd5ad // fadd v13.2d, v13.2d, v27.2d
+	WORD $0x4e7bd5ef // fadd v15.2d, v15.2d, v27.2d
 	WORD $0x6e66de7b // fmul v27.2d, v19.2d, v6.2d
 	WORD $0x6e69dd0b // fmul v11.2d, v8.2d, v9.2d
 	WORD $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
 	WORD $0x6e69dce9 // fmul v9.2d, v7.2d, v9.2d
 	WORD $0x4e6bd76b // fadd v11.2d, v27.2d, v11.2d
-	WORD $0x6e6addfb // fmul v27.2d, v15.2d, v10.2d
+	WORD $0x6e6addbb // fmul v27.2d, v13.2d, v10.2d
 	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
 	WORD $0x6e6adf49 // fmul v9.2d, v26.2d, v10.2d
 	WORD $0x4e7bd56a // fadd v10.2d, v11.2d, v27.2d
@@ -17575,14 +17577,14 @@ loop:
 	FMOVQ 80(R22), F11
 	WORD $0x4ecb393b // zip1 v27.2d, v9.2d, v11.2d
 	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
-	WORD $0x6e6ddf6b // fmul v11.2d, v27.2d, v13.2d
+	WORD $0x6e6fdf6b // fmul v11.2d, v27.2d, v15.2d
 	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
 	FMOVQ 96(R21), F10
-	FMOVQ 96(R22), F13
-	WORD $0x4ecd395b // zip1 v27.2d, v10.2d, v13.2d
-	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
+	FMOVQ 96(R22), F15
+	WORD $0x4ecf395b // zip1 v27.2d, v10.2d, v15.2d
+	WORD $0x4ecf794a // zip2 v10.2d, v10.2d, v15.2d
 	WORD $0x6e66df66 // fmul v6.2d, v27.2d, v6.2d
-	WORD $0x6e6bddcd // fmul v13.2d, v14.2d, v11.2d
+	WORD $0x6e6bddcf // fmul v15.2d, v14.2d, v11.2d
 	WORD $0x6e75ddce // fmul v14.2d, v14.2d, v21.2d
 	WORD $0x6e6bde5b // fmul v27.2d, v18.2d, v11.2d
 	WORD $0x6e76de52 // fmul v18.2d, v18.2d, v22.2d
@@ -17596,22 +17598,22 @@ loop:
 	WORD $0x6e69dd12 // fmul v18.2d, v8.2d, v9.2d
 	WORD $0x6e76dd08 // fmul v8.2d, v8.2d, v22.2d
 	WORD $0x6e76dcf6 // fmul v22.2d, v7.2d, v22.2d
-	WORD $0x6e69dde9 // fmul v9.2d, v15.2d, v9.2d
-	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
+	WORD $0x6e69dda9 // fmul v9.2d, v13.2d, v9.2d
+	WORD $0x6e6cddad // fmul v13.2d, v13.2d, v12.2d
 	WORD $0x6e6cdf4c // fmul v12.2d, v26.2d, v12.2d
 	WORD $0x4e7fd5ce // fadd v14.2d, v14.2d, v31.2d
 	WORD $0x4e68d668 // fadd v8.2d, v19.2d, v8.2d
 	WORD $0x4e76d6b3 // fadd v19.2d, v21.2d, v22.2d
-	WORD $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
-	WORD $0x4e72d76d // fadd v13.2d, v27.2d, v18.2d
+	WORD $0x4e6ad5ea // fadd v10.2d, v15.2d, v10.2d
+	WORD $0x4e72d76f // fadd v15.2d, v27.2d, v18.2d
 	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
 	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
+	WORD $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
 	WORD $0x4e6cd66c // fadd v12.2d, v19.2d, v12.2d
 	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
 	WORD $0x6e66df46 // fmul v6.2d, v26.2d, v6.2d
 	WORD $0x4e65d545 // fadd v5.2d, v10.2d, v5.2d
-	WORD $0x4e67d5a7 // fadd v7.2d, v13.2d, v7.2d
+	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
 	WORD $0x4e66d526 // fadd v6.2d, v9.2d, v6.2d
 	FMOVQ 592(R1), F9
 	WORD $0x6e69dc49 // fmul v9.2d, v2.2d, v9.2d
@@ -18304,10 +18306,10 @@ loop:
 	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
 	FMOVQ 320(R1), F11
 	WORD $0x6ee9e569 // fcmgt v9.2d, v11.2d, v9.2d
+	FMOVQ 336(R1), F11
+	WORD $0x6eece56b // fcmgt v11.2d, v11.2d, v12.2d
 	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
-	FMOVQ 336(R1), F9
-	WORD $0x6eece529 // fcmgt v9.2d, v9.2d, v12.2d
-	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
 	WORD $0x4e8518a5 // uzp1 v5.4s, v5.4s, v5.4s
 	VMOV V5.D[0], R0
 	CMN $1, R0
@@ -18957,19 +18959,19 @@ loop:
 	FMOVQ 512(R1), F19
 	WORD $0x4ef38e52 // cmtst v18.2d, v18.2d, v19.2d
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
+	FMOVQ 336(R1), F23
+	WORD $0x6ee1e6f7 // fcmgt v23.2d, v23.2d, v1.2d
 	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
-	FMOVQ 336(R1), F11
-	WORD $0x6ee1e56b // fcmgt v11.2d, v11.2d, v1.2d
-	WORD $0x4ea01e52 // orr v18.16b, v18.16b, v0.16b
+	WORD $0x4ea01e4b // orr v11.16b, v18.16b, v0.16b
 	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
-	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
-	FMOVQ 0(R1), F11
-	FMOVQ 16(RSP), F12
-	WORD $0x6ea01d6c // bit v12.16b, v11.16b, v0.16b
+	WORD $0x4e371c42 // and v2.16b, v2.16b, v23.16b
+	FMOVQ 0(R1), F12
+	FMOVQ 16(RSP), F18
+	WORD $0x6ea01d92 // bit v18.16b, v12.16b, v0.16b
 	FMOVQ 32(RSP), F23
-	WORD $0x6ea01d77 // bit v23.16b, v11.16b, v0.16b
+	WORD $0x6ea01d97 // bit v23.16b, v12.16b, v0.16b
 	FMOVQ 48(RSP), F25
-	WORD $0x6e791d60 // bsl v0.16b, v11.16b, v25.16b
+	WORD $0x6e791d80 // bsl v0.16b, v12.16b, v25.16b
 	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
 	VMOV V2.D[0], R0
 	CMN $1, R0
@@ -18978,7 +18980,7 @@ loop:
 	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
 	FMOVQ 448(R1), F25
 	WORD $0x6e61df39 // fmul v25.2d, v25.2d, v1.2d
-	WORD $0x6ee0ba52 // neg v18.2d, v18.2d
+	WORD $0x6ee0b96b // neg v11.2d, v11.2d
 	WORD $0x4eca795a // zip2 v26.2d, v10.2d, v10.2d
 	WORD $0x4ec638bb // zip1 v27.2d, v5.2d, v6.2d
 	FMOVQ 416(R1), F28
@@ -18987,11 +18989,11 @@ loop:
 	FMOVQ 464(R1), F29
 	WORD $0x4e7dd739 // fadd v25.2d, v25.2d, v29.2d
 	WORD $0x4ec4387d // zip1 v29.2d, v3.2d, v4.2d
-	VMOV V18.D[0], R0
+	VMOV V11.D[0], R0
 	MOVB R0, 124(R6)
-	VMOV V18.D[1], R0
+	VMOV V11.D[1], R0
 	MOVB R0, 124(R7)
-	WORD $0x4ec47872 // zip2 v18.2d, v3.2d, v4.2d
+	WORD $0x4ec4786b // zip2 v11.2d, v3.2d, v4.2d
 	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
 	FMOVD F10, 104(R6)
 	WORD $0x6e61df39 // fmul v25.2d, v25.2d, v1.2d
@@ -19003,14 +19005,14 @@ loop:
 	FMOVQ F29, 8(R6)
 	FMOVQ 480(R1), F26
 	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
-	FMOVQ F18, 8(R7)
-	FMOVQ 48(R6), F18
+	FMOVQ F11, 8(R7)
+	FMOVQ 48(R6), F11
 	FMOVQ 48(R7), F26
 	FMOVQ 64(R6), F27
 	FMOVQ 64(R7), F28
 	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
 	WORD $0x6e61df39 // fmul v25.2d, v25.2d, v1.2d
-	WORD $0x4eda7a5d // zip2 v29.2d, v18.2d, v26.2d
+	WORD $0x4eda797d // zip2 v29.2d, v11.2d, v26.2d
 	WORD $0x4ed13a10 // zip1 v16.2d, v16.2d, v17.2d
 	WORD $0x4edc3b71 // zip1 v17.2d, v27.2d, v28.2d
 	WORD $0x4edc7b7b // zip2 v27.2d, v27.2d, v28.2d
@@ -19019,13 +19021,13 @@ loop:
 	FMOVQ 496(R1), F30
 	WORD $0x4e7ed739 // fadd v25.2d, v25.2d, v30.2d
 	WORD $0x6e7ddfbe // fmul v30.2d, v29.2d, v29.2d
-	WORD $0x4eecd46c // fsub v12.2d, v3.2d, v12.2d
+	WORD $0x4ef2d472 // fsub v18.2d, v3.2d, v18.2d
 	WORD $0x4ef7d497 // fsub v23.2d, v4.2d, v23.2d
 	WORD $0x4ee0d4e0 // fsub v0.2d, v7.2d, v0.2d
 	WORD $0x6e61df39 // fmul v25.2d, v25.2d, v1.2d
-	WORD $0x4eda3a52 // zip1 v18.2d, v18.2d, v26.2d
+	WORD $0x4eda396b // zip1 v11.2d, v11.2d, v26.2d
 	WORD $0x6e71de3a // fmul v26.2d, v17.2d, v17.2d
-	WORD $0x6e74dd8c // fmul v12.2d, v12.2d, v20.2d
+	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
 	WORD $0x6e74def7 // fmul v23.2d, v23.2d, v20.2d
 	WORD $0x6e74dc00 // fmul v0.2d, v0.2d, v20.2d
 	FMOVQ 16(R1), F31
@@ -19033,7 +19035,7 @@ loop:
 	WORD $0x0e616aa8 // fcvtn v8.2s, v21.2d
 	WORD $0x6e62deb5 // fmul v21.2d, v21.2d, v2.2d
 	WORD $0x4e7ad7da // fadd v26.2d, v30.2d, v26.2d
-	WORD $0x4e60d652 // fadd v18.2d, v18.2d, v0.2d
+	WORD $0x4e60d56b // fadd v11.2d, v11.2d, v0.2d
 	WORD $0x0e6168a5 // fcvtn v5.2s, v5.2d
 	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
 	WORD $0x4e616ac8 // fcvtn2 v8.4s, v22.2d
@@ -19042,8 +19044,8 @@ loop:
 	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
 	WORD $0x4e6168c5 // fcvtn2 v5.4s, v6.2d
 	WORD $0x6e7bdf66 // fmul v6.2d, v27.2d, v27.2d
-	WORD $0x4e61696a // fcvtn2 v10.4s, v11.2d
-	WORD $0x4e616969 // fcvtn2 v9.4s, v11.2d
+	WORD $0x4e61698a // fcvtn2 v10.4s, v12.2d
+	WORD $0x4e616989 // fcvtn2 v9.4s, v12.2d
 	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
 	WORD $0x6e7ddeba // fmul v26.2d, v21.2d, v29.2d
 	WORD $0x4e89191e // uzp1 v30.4s, v8.4s, v9.4s
@@ -19071,7 +19073,7 @@ loop:
 	WORD $0x4ee6d546 // fsub v6.2d, v10.2d, v6.2d
 	WORD $0x4ede3b8a // zip1 v10.2d, v28.2d, v30.2d
 	WORD $0x4ede7b9c // zip2 v28.2d, v28.2d, v30.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
+	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
 	WORD $0x4e77d79c // fadd v28.2d, v28.2d, v23.2d
 	WORD $0x6e70dede // fmul v30.2d, v22.2d, v16.2d
 	FMOVQ F4, 176(RSP)
@@ -19236,11 +19238,11 @@ loop:
 	WORD $0x6eb31fe8 // bit v8.16b, v31.16b, v19.16b
 	WORD $0x6ea91fe1 // bit v1.16b, v31.16b, v9.16b
 	WORD $0x6ead1fe2 // bit v2.16b, v31.16b, v13.16b
-	WORD $0x6e6f1d71 // bsl v17.16b, v11.16b, v15.16b
+	WORD $0x6e6f1d91 // bsl v17.16b, v12.16b, v15.16b
 	WORD $0x4ea91daf // orr v15.16b, v13.16b, v9.16b
-	WORD $0x6e6e1d6f // bsl v15.16b, v11.16b, v14.16b
+	WORD $0x6e6e1d8f // bsl v15.16b, v12.16b, v14.16b
 	WORD $0x4ea91e6e // orr v14.16b, v19.16b, v9.16b
-	WORD $0x6e701d6e // bsl v14.16b, v11.16b, v16.16b
+	WORD $0x6e701d8e // bsl v14.16b, v12.16b, v16.16b
 	WORD $0x6e61dd10 // fmul v16.2d, v8.2d, v1.2d
 	WORD $0x6e6eddd5 // fmul v21.2d, v14.2d, v14.2d
 	WORD $0x4ef5d610 // fsub v16.2d, v16.2d, v21.2d
@@ -19260,13 +19262,13 @@ loop:
 	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
 	WORD $0x4ee0c859 // fcmgt v25.2d, v2.2d, #0.0
 	WORD $0x6e62ffe2 // fdiv v2.2d, v31.2d, v2.2d
-	WORD $0x6e6b1c59 // bsl v25.16b, v2.16b, v11.16b
+	WORD $0x6e6c1c59 // bsl v25.16b, v2.16b, v12.16b
 	WORD $0x6e79de02 // fmul v2.2d, v16.2d, v25.2d
 	WORD $0x6e79df10 // fmul v16.2d, v24.2d, v25.2d
 	WORD $0x6e79deb5 // fmul v21.2d, v21.2d, v25.2d
 	WORD $0x6e6fddf8 // fmul v24.2d, v15.2d, v15.2d
 	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
-	WORD $0x6e621d6d // bsl v13.16b, v11.16b, v2.16b
+	WORD $0x6e621d8d // bsl v13.16b, v12.16b, v2.16b
 	WORD $0x0e616a02 // fcvtn v2.2s, v16.2d
 	WORD $0x4ef8d421 // fsub v1.2d, v1.2d, v24.2d
 	WORD $0x4eeed5ee // fsub v14.2d, v15.2d, v14.2d
@@ -19274,7 +19276,7 @@ loop:
 	WORD $0x6e79dc21 // fmul v1.2d, v1.2d, v25.2d
 	WORD $0x6e79ddce // fmul v14.2d, v14.2d, v25.2d
 	WORD $0x4e616aad // fcvtn2 v13.4s, v21.2d
-	WORD $0x6e611d73 // bsl v19.16b, v11.16b, v1.16b
+	WORD $0x6e611d93 // bsl v19.16b, v12.16b, v1.16b
 	WORD $0x0e6169c1 // fcvtn v1.2s, v14.2d
 	WORD $0x4e616a62 // fcvtn2 v2.4s, v19.2d
 	FMOVQ 64(R19), F14
@@ -19291,7 +19293,7 @@ loop:
 	WORD $0x4e6fd5f0 // fadd v16.2d, v15.2d, v15.2d
 	WORD $0x4e8219b1 // uzp1 v17.4s, v13.4s, v2.4s
 	WORD $0x4e8259a2 // uzp2 v2.4s, v13.4s, v2.4s
-	WORD $0x6e681d69 // bsl v9.16b, v11.16b, v8.16b
+	WORD $0x6e681d89 // bsl v9.16b, v12.16b, v8.16b
 	WORD $0x4e61d428 // fadd v8.2d, v1.2d, v1.2d
 	FMOVQ F17, 36(R16)
 	WORD $0x6e70dc8d // fmul v13.2d, v4.2d, v16.2d
@@ -19326,7 +19328,7 @@ loop:
 	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
 	WORD $0x4ee2d4a2 // fsub v2.2d, v5.2d, v2.2d
 	FMOVQ 80(RSP), F5
-	WORD $0x4ee5d585 // fsub v5.2d, v12.2d, v5.2d
+	WORD $0x4ee5d645 // fsub v5.2d, v18.2d, v5.2d
 	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
 	WORD $0x4ec439c6 // zip1 v6.2d, v14.2d, v4.2d
 	WORD $0x4e68d5e8 // fadd v8.2d, v15.2d, v8.2d
@@ -19361,87 +19363,87 @@ loop:
 	WORD $0x4ee5d4c5 // fsub v5.2d, v6.2d, v5.2d
 	FMOVQ 144(RSP), F6
 	WORD $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
-	WORD $0x4e63d643 // fadd v3.2d, v18.2d, v3.2d
+	WORD $0x4e63d563 // fadd v3.2d, v11.2d, v3.2d
 	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
 	FMOVQ 0(R22), F9
 	FMOVQ 224(RSP), F10
-	WORD $0x6e74dd4d // fmul v13.2d, v10.2d, v20.2d
-	FMOVQ 0(R8), F14
-	FMOVQ 0(R9), F15
-	WORD $0x4ec33890 // zip1 v16.2d, v4.2d, v3.2d
+	WORD $0x6e74dd4b // fmul v11.2d, v10.2d, v20.2d
+	FMOVQ 0(R8), F13
+	FMOVQ 0(R9), F14
+	WORD $0x4ec3388f // zip1 v15.2d, v4.2d, v3.2d
 	WORD $0x4ec37884 // zip2 v4.2d, v4.2d, v3.2d
 	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	FMOVQ 160(RSP), F17
-	WORD $0x4ef1d463 // fsub v3.2d, v3.2d, v17.2d
-	FMOVQ F16, 40(R6)
+	FMOVQ 160(RSP), F16
+	WORD $0x4ef0d463 // fsub v3.2d, v3.2d, v16.2d
+	FMOVQ F15, 40(R6)
 	FMOVQ F4, 40(R7)
 	FMOVQ 176(R6), F4
-	FMOVQ 176(R7), F16
-	WORD $0x4ec93911 // zip1 v17.2d, v8.2d, v9.2d
+	FMOVQ 176(R7), F15
+	WORD $0x4ec93910 // zip1 v16.2d, v8.2d, v9.2d
 	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
 	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD $0x4eedd400 // fsub v0.2d, v0.2d, v13.2d
-	WORD $0x4ed07884 // zip2 v4.2d, v4.2d, v16.2d
-	WORD $0x6e74de29 // fmul v9.2d, v17.2d, v20.2d
+	WORD $0x4eebd400 // fsub v0.2d, v0.2d, v11.2d
+	WORD $0x4ecf7884 // zip2 v4.2d, v4.2d, v15.2d
+	WORD $0x6e74de09 // fmul v9.2d, v16.2d, v20.2d
 	FMOVQ 192(RSP), F10
-	WORD $0x4ef1d54a // fsub v10.2d, v10.2d, v17.2d
-	WORD $0x6e74dd0d // fmul v13.2d, v8.2d, v20.2d
-	FMOVQ 208(RSP), F16
-	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
-	WORD $0x4ecf39ce // zip1 v14.2d, v14.2d, v15.2d
-	WORD $0x4ee9d589 // fsub v9.2d, v12.2d, v9.2d
-	FMOVQ 176(RSP), F12
-	WORD $0x4ee8d588 // fsub v8.2d, v12.2d, v8.2d
+	WORD $0x4ef0d54a // fsub v10.2d, v10.2d, v16.2d
+	WORD $0x6e74dd0b // fmul v11.2d, v8.2d, v20.2d
+	FMOVQ 208(RSP), F15
+	WORD $0x4e6fd484 // fadd v4.2d, v4.2d, v15.2d
+	WORD $0x4ece39ad // zip1 v13.2d, v13.2d, v14.2d
+	WORD $0x4ee9d649 // fsub v9.2d, v18.2d, v9.2d
+	FMOVQ 176(RSP), F14
+	WORD $0x4ee8d5c8 // fsub v8.2d, v14.2d, v8.2d
 	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
 	WORD $0x0e6168e7 // fcvtn v7.2s, v7.2d
-	WORD $0x4ec4788c // zip2 v12.2d, v4.2d, v4.2d
+	WORD $0x4ec4788e // zip2 v14.2d, v4.2d, v4.2d
 	FMOVD F4, 184(R6)
-	WORD $0x4eedd6ed // fsub v13.2d, v23.2d, v13.2d
+	WORD $0x4eebd6eb // fsub v11.2d, v23.2d, v11.2d
 	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
-	FMOVD F12, 184(R7)
-	FMOVQ 208(R6), F12
-	FMOVQ 208(R7), F15
+	FMOVD F14, 184(R7)
+	FMOVQ 208(R6), F14
+	FMOVQ 208(R7), F16
 	FMOVQ 224(R6), F17
 	FMOVQ 224(R7), F18
 	FMOVQ 240(R6), F19
 	FMOVQ 240(R7), F20
 	FMOVQ 192(R6), F21
-	WORD $0x4ecf3996 // zip1 v22.2d, v12.2d, v15.2d
-	WORD $0x4ecf798c // zip2 v12.2d, v12.2d, v15.2d
-	WORD $0x4ed27a2f // zip2 v15.2d, v17.2d, v18.2d
+	WORD $0x4ed039d6 // zip1 v22.2d, v14.2d, v16.2d
+	WORD $0x4ed079ce // zip2 v14.2d, v14.2d, v16.2d
+	WORD $0x4ed27a30 // zip2 v16.2d, v17.2d, v18.2d
 	FMOVQ 192(R7), F23
 	WORD $0x4ed43a78 // zip1 v24.2d, v19.2d, v20.2d
 	WORD $0x4ee5d6d6 // fsub v22.2d, v22.2d, v5.2d
-	WORD $0x4ee6d58c // fsub v12.2d, v12.2d, v6.2d
-	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
+	WORD $0x4ee6d5ce // fsub v14.2d, v14.2d, v6.2d
+	WORD $0x4ef0d4a5 // fsub v5.2d, v5.2d, v16.2d
 	WORD $0x4ef8d4c6 // fsub v6.2d, v6.2d, v24.2d
-	WORD $0x4ed23a2f // zip1 v15.2d, v17.2d, v18.2d
+	WORD $0x4ed23a30 // zip1 v16.2d, v17.2d, v18.2d
 	WORD $0x4ed47a71 // zip2 v17.2d, v19.2d, v20.2d
 	WORD $0x4e973ab2 // zip1 v18.4s, v21.4s, v23.4s
 	WORD $0x6ee5e6d3 // fcmgt v19.2d, v22.2d, v5.2d
-	WORD $0x4ee3d5ef // fsub v15.2d, v15.2d, v3.2d
-	WORD $0x6ee6e594 // fcmgt v20.2d, v12.2d, v6.2d
+	WORD $0x4ee3d610 // fsub v16.2d, v16.2d, v3.2d
+	WORD $0x6ee6e5d4 // fcmgt v20.2d, v14.2d, v6.2d
 	WORD $0x4ef1d463 // fsub v3.2d, v3.2d, v17.2d
 	WORD $0x6e651ed3 // bsl v19.16b, v22.16b, v5.16b
 	WORD $0x0e617a45 // fcvtl v5.2d, v18.2s
-	WORD $0x6e661d94 // bsl v20.16b, v12.16b, v6.16b
+	WORD $0x6e661dd4 // bsl v20.16b, v14.16b, v6.16b
 	WORD $0x4ed77aa6 // zip2 v6.2d, v21.2d, v23.2d
-	WORD $0x6ee3e5ec // fcmgt v12.2d, v15.2d, v3.2d
+	WORD $0x6ee3e60e // fcmgt v14.2d, v16.2d, v3.2d
 	WORD $0x0e616800 // fcvtn v0.2s, v0.2d
 	WORD $0x6ef4e671 // fcmgt v17.2d, v19.2d, v20.2d
-	WORD $0x6e65de05 // fmul v5.2d, v16.2d, v5.2d
-	WORD $0x6e631dec // bsl v12.16b, v15.16b, v3.16b
+	WORD $0x6e65dde5 // fmul v5.2d, v15.2d, v5.2d
+	WORD $0x6e631e0e // bsl v14.16b, v16.16b, v3.16b
 	WORD $0x6ee6e483 // fcmgt v3.2d, v4.2d, v6.2d
 	WORD $0x6e741e71 // bsl v17.16b, v19.16b, v20.16b
 	WORD $0x4e61690a // fcvtn2 v10.4s, v8.2d
 	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e616967 // fcvtn2 v7.4s, v11.2d
-	WORD $0x6eece624 // fcmgt v4.2d, v17.2d, v12.2d
-	WORD $0x4e6169a9 // fcvtn2 v9.4s, v13.2d
-	WORD $0x4e616960 // fcvtn2 v0.4s, v11.2d
+	WORD $0x4e616987 // fcvtn2 v7.4s, v12.2d
+	WORD $0x6eeee624 // fcmgt v4.2d, v17.2d, v14.2d
+	WORD $0x4e616969 // fcvtn2 v9.4s, v11.2d
+	WORD $0x4e616980 // fcvtn2 v0.4s, v12.2d
 	WORD $0x4ec17825 // zip2 v5.2d, v1.2d, v1.2d
-	WORD $0x6e6c1e24 // bsl v4.16b, v17.16b, v12.16b
-	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
+	WORD $0x6e6e1e24 // bsl v4.16b, v17.16b, v14.16b
+	WORD $0x4e62d5a2 // fadd v2.2d, v13.2d, v2.2d
 	WORD $0x4e871946 // uzp1 v6.4s, v10.4s, v7.4s
 	WORD $0x4e875947 // uzp2 v7.4s, v10.4s, v7.4s
 	WORD $0x4ee0c884 // fcmgt v4.2d, v4.2d, #0.0
@@ -19714,21 +19716,21 @@ loop:
 	WORD $0x6eefe56b // fcmgt v11.2d, v11.2d, v15.2d
 	WORD $0x4ee0c821 // fcmgt v1.2d, v1.2d, #0.0
 	WORD $0x6e205a4f // mvn v15.16b, v18.16b
+	FMOVQ 336(R1), F18
+	WORD $0x6ee2e652 // fcmgt v18.2d, v18.2d, v2.2d
 	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
-	FMOVQ 336(R1), F11
-	WORD $0x6ee2e56b // fcmgt v11.2d, v11.2d, v2.2d
-	FMOVQ 512(R1), F18
-	WORD $0x4ef28dad // cmtst v13.2d, v13.2d, v18.2d
+	FMOVQ 512(R1), F11
+	WORD $0x4eeb8dad // cmtst v13.2d, v13.2d, v11.2d
 	WORD $0x4e2f1c2f // and v15.16b, v1.16b, v15.16b
-	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
+	WORD $0x4e321c00 // and v0.16b, v0.16b, v18.16b
 	WORD $0x4ea11da1 // orr v1.16b, v13.16b, v1.16b
-	FMOVQ 0(R1), F11
-	FMOVQ 16(RSP), F13
-	WORD $0x6eaf1d6d // bit v13.16b, v11.16b, v15.16b
+	FMOVQ 0(R1), F13
+	FMOVQ 16(RSP), F18
+	WORD $0x6eaf1db2 // bit v18.16b, v13.16b, v15.16b
 	FMOVQ 32(RSP), F19
-	WORD $0x6eaf1d73 // bit v19.16b, v11.16b, v15.16b
+	WORD $0x6eaf1db3 // bit v19.16b, v13.16b, v15.16b
 	FMOVQ 48(RSP), F23
-	WORD $0x6e771d6f // bsl v15.16b, v11.16b, v23.16b
+	WORD $0x6e771daf // bsl v15.16b, v13.16b, v23.16b
 	WORD $0x4e801800 // uzp1 v0.4s, v0.4s, v0.4s
 	VMOV V0.D[0], R0
 	CMN $1, R0
@@ -19778,13 +19780,13 @@ loop:
 	FMOVQ 496(R1), F30
 	WORD $0x4e7ed6f7 // fadd v23.2d, v23.2d, v30.2d
 	WORD $0x6e7ddfbe // fmul v30.2d, v29.2d, v29.2d
-	WORD $0x4eedd48d // fsub v13.2d, v4.2d, v13.2d
+	WORD $0x4ef2d492 // fsub v18.2d, v4.2d, v18.2d
 	WORD $0x4ef3d4b3 // fsub v19.2d, v5.2d, v19.2d
 	WORD $0x4eefd4ef // fsub v15.2d, v7.2d, v15.2d
 	WORD $0x6e62def7 // fmul v23.2d, v23.2d, v2.2d
 	WORD $0x4ed83821 // zip1 v1.2d, v1.2d, v24.2d
 	WORD $0x6e71de38 // fmul v24.2d, v17.2d, v17.2d
-	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
+	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
 	WORD $0x6e6ede73 // fmul v19.2d, v19.2d, v14.2d
 	WORD $0x6e6eddef // fmul v15.2d, v15.2d, v14.2d
 	FMOVQ 16(R1), F31
@@ -19801,8 +19803,8 @@ loop:
 	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
 	WORD $0x4e616926 // fcvtn2 v6.4s, v9.2d
 	WORD $0x6e7bdf69 // fmul v9.2d, v27.2d, v27.2d
-	WORD $0x4e61696a // fcvtn2 v10.4s, v11.2d
-	WORD $0x4e61696c // fcvtn2 v12.4s, v11.2d
+	WORD $0x4e6169aa // fcvtn2 v10.4s, v13.2d
+	WORD $0x4e6169ac // fcvtn2 v12.4s, v13.2d
 	WORD $0x4e69d709 // fadd v9.2d, v24.2d, v9.2d
 	WORD $0x6e7ddeb8 // fmul v24.2d, v21.2d, v29.2d
 	WORD $0x4e8c191e // uzp1 v30.4s, v8.4s, v12.4s
@@ -19830,7 +19832,7 @@ loop:
 	WORD $0x4ee8d588 // fsub v8.2d, v12.2d, v8.2d
 	WORD $0x4ede3b8c // zip1 v12.2d, v28.2d, v30.2d
 	WORD $0x4ede7b9c // zip2 v28.2d, v28.2d, v30.2d
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
+	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
 	WORD $0x4e73d79c // fadd v28.2d, v28.2d, v19.2d
 	WORD $0x6e70dede // fmul v30.2d, v22.2d, v16.2d
 	FMOVQ F5, 240(RSP)
@@ -19996,18 +19998,18 @@ loop:
 	WORD $0x4ed4794a // zip2 v10.2d, v10.2d, v20.2d
 	FMOVQ 48(R22), F20
 	WORD $0x4ef98d55 // cmtst v21.2d, v10.2d, v25.2d
-	WORD $0x4ef28d52 // cmtst v18.2d, v10.2d, v18.2d
+	WORD $0x4eeb8d4b // cmtst v11.2d, v10.2d, v11.2d
 	WORD $0x4efa8d4a // cmtst v10.2d, v10.2d, v26.2d
 	WORD $0x4ed47908 // zip2 v8.2d, v8.2d, v20.2d
-	WORD $0x4eb21eb4 // orr v20.16b, v21.16b, v18.16b
-	WORD $0x6eb21fe9 // bit v9.16b, v31.16b, v18.16b
+	WORD $0x4eab1eb4 // orr v20.16b, v21.16b, v11.16b
+	WORD $0x6eab1fe9 // bit v9.16b, v31.16b, v11.16b
 	WORD $0x6eaa1fe1 // bit v1.16b, v31.16b, v10.16b
 	WORD $0x6eb51fe0 // bit v0.16b, v31.16b, v21.16b
-	WORD $0x6e701d74 // bsl v20.16b, v11.16b, v16.16b
+	WORD $0x6e701db4 // bsl v20.16b, v13.16b, v16.16b
 	WORD $0x4eaa1eb0 // orr v16.16b, v21.16b, v10.16b
-	WORD $0x6e621d70 // bsl v16.16b, v11.16b, v2.16b
-	WORD $0x4eaa1e42 // orr v2.16b, v18.16b, v10.16b
-	WORD $0x6e711d62 // bsl v2.16b, v11.16b, v17.16b
+	WORD $0x6e621db0 // bsl v16.16b, v13.16b, v2.16b
+	WORD $0x4eaa1d62 // orr v2.16b, v11.16b, v10.16b
+	WORD $0x6e711da2 // bsl v2.16b, v13.16b, v17.16b
 	WORD $0x6e61dd31 // fmul v17.2d, v9.2d, v1.2d
 	WORD $0x6e62dc57 // fmul v23.2d, v2.2d, v2.2d
 	WORD $0x4ef7d631 // fsub v17.2d, v17.2d, v23.2d
@@ -20027,20 +20029,20 @@ loop:
 	WORD $0x4e79d400 // fadd v0.2d, v0.2d, v25.2d
 	WORD $0x4ee0c819 // fcmgt v25.2d, v0.2d, #0.0
 	WORD $0x6e60ffe0 // fdiv v0.2d, v31.2d, v0.2d
-	WORD $0x6e6b1c19 // bsl v25.16b, v0.16b, v11.16b
+	WORD $0x6e6d1c19 // bsl v25.16b, v0.16b, v13.16b
 	WORD $0x6e79de20 // fmul v0.2d, v17.2d, v25.2d
 	WORD $0x6e79df11 // fmul v17.2d, v24.2d, v25.2d
 	WORD $0x6e79def7 // fmul v23.2d, v23.2d, v25.2d
 	WORD $0x6e70de18 // fmul v24.2d, v16.2d, v16.2d
 	WORD $0x6e74de10 // fmul v16.2d, v16.2d, v20.2d
-	WORD $0x6e601d75 // bsl v21.16b, v11.16b, v0.16b
+	WORD $0x6e601db5 // bsl v21.16b, v13.16b, v0.16b
 	WORD $0x0e616a20 // fcvtn v0.2s, v17.2d
 	WORD $0x4ef8d421 // fsub v1.2d, v1.2d, v24.2d
 	WORD $0x4ee2d602 // fsub v2.2d, v16.2d, v2.2d
 	WORD $0x0e616ab0 // fcvtn v16.2s, v21.2d
 	WORD $0x6e79dc21 // fmul v1.2d, v1.2d, v25.2d
 	WORD $0x6e79dc42 // fmul v2.2d, v2.2d, v25.2d
-	WORD $0x6e611d72 // bsl v18.16b, v11.16b, v1.16b
+	WORD $0x6e611dab // bsl v11.16b, v13.16b, v1.16b
 	WORD $0x0e616841 // fcvtn v1.2s, v2.2d
 	WORD $0x4e815831 // uzp2 v17.4s, v1.4s, v1.4s
 	FMOVS F1, 52(R19)
@@ -20052,32 +20054,32 @@ loop:
 	WORD $0x0e616af1 // fcvtn v17.2s, v23.2d
 	WORD $0x4ed13a11 // zip1 v17.2d, v16.2d, v17.2d
 	WORD $0x4e616af0 // fcvtn2 v16.4s, v23.2d
-	WORD $0x0e616974 // fcvtn v20.2s, v11.2d
+	WORD $0x0e6169b4 // fcvtn v20.2s, v13.2d
 	WORD $0x4ed43814 // zip1 v20.2d, v0.2d, v20.2d
-	WORD $0x4e616a40 // fcvtn2 v0.4s, v18.2d
-	WORD $0x6e611d6a // bsl v10.16b, v11.16b, v1.16b
-	WORD $0x0e616a41 // fcvtn v1.2s, v18.2d
-	WORD $0x4e941a32 // uzp1 v18.4s, v17.4s, v20.4s
+	WORD $0x4e616960 // fcvtn2 v0.4s, v11.2d
+	WORD $0x6e611daa // bsl v10.16b, v13.16b, v1.16b
+	WORD $0x0e616961 // fcvtn v1.2s, v11.2d
+	WORD $0x4e941a2b // uzp1 v11.4s, v17.4s, v20.4s
 	WORD $0x4e945a31 // uzp2 v17.4s, v17.4s, v20.4s
 	WORD $0x0e61694a // fcvtn v10.2s, v10.2d
 	WORD $0x4e616841 // fcvtn2 v1.4s, v2.2d
 	FMOVQ 64(R22), F2
-	FMOVQ F18, 64(R16)
-	WORD $0x4e68d512 // fadd v18.2d, v8.2d, v8.2d
+	FMOVQ F11, 64(R16)
+	WORD $0x4e68d50b // fadd v11.2d, v8.2d, v8.2d
 	FMOVQ F17, 64(R17)
 	WORD $0x4e801a11 // uzp1 v17.4s, v16.4s, v0.4s
 	WORD $0x4e805a00 // uzp2 v0.4s, v16.4s, v0.4s
 	WORD $0x4ec23930 // zip1 v16.2d, v9.2d, v2.2d
 	WORD $0x4ec27922 // zip2 v2.2d, v9.2d, v2.2d
-	WORD $0x6e72dca9 // fmul v9.2d, v5.2d, v18.2d
-	WORD $0x6e72dc92 // fmul v18.2d, v4.2d, v18.2d
+	WORD $0x6e6bdca9 // fmul v9.2d, v5.2d, v11.2d
+	WORD $0x6e6bdc8b // fmul v11.2d, v4.2d, v11.2d
 	FMOVQ F17, 36(R19)
 	WORD $0x4e70d611 // fadd v17.2d, v16.2d, v16.2d
 	FMOVQ F0, 36(R20)
 	WORD $0x4e62d440 // fadd v0.2d, v2.2d, v2.2d
 	WORD $0x4e8a5954 // uzp2 v20.4s, v10.4s, v10.4s
 	FMOVS F10, 56(R19)
-	WORD $0x4e61696a // fcvtn2 v10.4s, v11.2d
+	WORD $0x4e6169aa // fcvtn2 v10.4s, v13.2d
 	FMOVS F20, 56(R20)
 	WORD $0x4e8a1834 // uzp1 v20.4s, v1.4s, v10.4s
 	WORD $0x4e8a5821 // uzp2 v1.4s, v1.4s, v10.4s
@@ -20090,10 +20092,10 @@ loop:
 	WORD $0x4ee0d520 // fsub v0.2d, v9.2d, v0.2d
 	FMOVQ 0(R19), F9
 	WORD $0x4ee1d541 // fsub v1.2d, v10.2d, v1.2d
-	WORD $0x4ef2d62a // fsub v10.2d, v17.2d, v18.2d
-	FMOVQ 0(R20), F17
-	FMOVQ 144(RSP), F18
-	WORD $0x4ef2d5b2 // fsub v18.2d, v13.2d, v18.2d
+	WORD $0x4eebd62a // fsub v10.2d, v17.2d, v11.2d
+	FMOVQ 0(R20), F11
+	FMOVQ 144(RSP), F17
+	WORD $0x4ef1d651 // fsub v17.2d, v18.2d, v17.2d
 	WORD $0x6e76dc34 // fmul v20.2d, v1.2d, v22.2d
 	WORD $0x6e76dc15 // fmul v21.2d, v0.2d, v22.2d
 	WORD $0x6e76dd56 // fmul v22.2d, v10.2d, v22.2d
@@ -20106,9 +20108,9 @@ loop:
 	WORD $0x6e6adcca // fmul v10.2d, v6.2d, v10.2d
 	WORD $0x6e60dcc0 // fmul v0.2d, v6.2d, v0.2d
 	WORD $0x6e61dc81 // fmul v1.2d, v4.2d, v1.2d
-	WORD $0x4ed13924 // zip1 v4.2d, v9.2d, v17.2d
+	WORD $0x4ecb3924 // zip1 v4.2d, v9.2d, v11.2d
 	WORD $0x4ef5d686 // fsub v6.2d, v20.2d, v21.2d
-	WORD $0x4ed17929 // zip2 v9.2d, v9.2d, v17.2d
+	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
 	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
 	FMOVQ 160(RSP), F10
 	WORD $0x4eead66a // fsub v10.2d, v19.2d, v10.2d
@@ -20116,43 +20118,43 @@ loop:
 	FMOVQ 176(RSP), F1
 	WORD $0x4ee1d5e1 // fsub v1.2d, v15.2d, v1.2d
 	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
-	WORD $0x6e72de48 // fmul v8.2d, v18.2d, v18.2d
+	WORD $0x6e71de28 // fmul v8.2d, v17.2d, v17.2d
 	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
 	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
 	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
 	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
 	WORD $0x4ee6d482 // fsub v2.2d, v4.2d, v6.2d
 	FMOVQ 0(R23), F4
-	WORD $0x4ec538d0 // zip1 v16.2d, v6.2d, v5.2d
-	WORD $0x4ec578d1 // zip2 v17.2d, v6.2d, v5.2d
+	WORD $0x4ec538cb // zip1 v11.2d, v6.2d, v5.2d
+	WORD $0x4ec578d0 // zip2 v16.2d, v6.2d, v5.2d
 	WORD $0x4ee5d529 // fsub v9.2d, v9.2d, v5.2d
 	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	FMOVQ F16, 0(R19)
-	FMOVQ F17, 0(R20)
+	FMOVQ F11, 0(R19)
+	FMOVQ F16, 0(R20)
 	FMOVQ 16(R19), F10
-	FMOVQ 16(R20), F16
+	FMOVQ 16(R20), F11
 	WORD $0x4e62d582 // fadd v2.2d, v12.2d, v2.2d
 	WORD $0x4e69d789 // fadd v9.2d, v28.2d, v9.2d
 	WORD $0x4e61d501 // fadd v1.2d, v8.2d, v1.2d
 	FMOVQ 0(R24), F8
-	WORD $0x4ed0394a // zip1 v10.2d, v10.2d, v16.2d
-	WORD $0x6e6edc6c // fmul v12.2d, v3.2d, v14.2d
-	WORD $0x4ec238f0 // zip1 v16.2d, v7.2d, v2.2d
-	WORD $0x4ec278f1 // zip2 v17.2d, v7.2d, v2.2d
+	WORD $0x4ecb394a // zip1 v10.2d, v10.2d, v11.2d
+	WORD $0x6e6edc6b // fmul v11.2d, v3.2d, v14.2d
+	WORD $0x4ec238ec // zip1 v12.2d, v7.2d, v2.2d
+	WORD $0x4ec278f0 // zip2 v16.2d, v7.2d, v2.2d
 	WORD $0x4ee0d54a // fsub v10.2d, v10.2d, v0.2d
-	FMOVQ 192(RSP), F18
-	WORD $0x4ef2d452 // fsub v18.2d, v2.2d, v18.2d
-	FMOVQ F16, 24(R6)
-	FMOVQ F17, 24(R7)
-	FMOVQ 208(RSP), F16
-	WORD $0x4ef0d530 // fsub v16.2d, v9.2d, v16.2d
-	FMOVQ 96(RSP), F17
-	WORD $0x4ef1d442 // fsub v2.2d, v2.2d, v17.2d
-	FMOVQ 288(RSP), F17
-	WORD $0x4e6ad62a // fadd v10.2d, v17.2d, v10.2d
+	FMOVQ 192(RSP), F17
+	WORD $0x4ef1d451 // fsub v17.2d, v2.2d, v17.2d
+	FMOVQ F12, 24(R6)
+	FMOVQ F16, 24(R7)
+	FMOVQ 208(RSP), F12
+	WORD $0x4eecd52c // fsub v12.2d, v9.2d, v12.2d
+	FMOVQ 96(RSP), F16
+	WORD $0x4ef0d442 // fsub v2.2d, v2.2d, v16.2d
+	FMOVQ 288(RSP), F16
+	WORD $0x4e6ad60a // fadd v10.2d, v16.2d, v10.2d
 	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	FMOVQ 112(RSP), F17
-	WORD $0x4ef1d531 // fsub v17.2d, v9.2d, v17.2d
+	FMOVQ 112(RSP), F16
+	WORD $0x4ef0d530 // fsub v16.2d, v9.2d, v16.2d
 	WORD $0x4ec83894 // zip1 v20.2d, v4.2d, v8.2d
 	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
@@ -20167,8 +20169,8 @@ loop:
 	FMOVQ 176(R6), F6
 	FMOVQ 176(R7), F8
 	WORD $0x4e60d529 // fadd v9.2d, v9.2d, v0.2d
-	WORD $0x4e65d625 // fadd v5.2d, v17.2d, v5.2d
-	WORD $0x0e616851 // fcvtn v17.2s, v2.2d
+	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
+	WORD $0x0e616850 // fcvtn v16.2s, v2.2d
 	WORD $0x6e6ede95 // fmul v21.2d, v20.2d, v14.2d
 	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
 	FMOVQ 0(R8), F8
@@ -20177,13 +20179,13 @@ loop:
 	WORD $0x4ef4d6f4 // fsub v20.2d, v23.2d, v20.2d
 	FMOVQ 272(RSP), F23
 	WORD $0x4e77d4c6 // fadd v6.2d, v6.2d, v23.2d
-	WORD $0x0e617a38 // fcvtl v24.2d, v17.2s
+	WORD $0x0e617a18 // fcvtl v24.2d, v16.2s
 	WORD $0x4ee3d4e3 // fsub v3.2d, v7.2d, v3.2d
 	WORD $0x0e6168a7 // fcvtn v7.2s, v5.2d
-	WORD $0x4ef5d5ad // fsub v13.2d, v13.2d, v21.2d
+	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
 	WORD $0x0e617ad5 // fcvtl v21.2d, v22.2s
 	FMOVD F6, 184(R6)
-	WORD $0x4eecd5ec // fsub v12.2d, v15.2d, v12.2d
+	WORD $0x4eebd5eb // fsub v11.2d, v15.2d, v11.2d
 	WORD $0x4ec678cf // zip2 v15.2d, v6.2d, v6.2d
 	WORD $0x0e6178e7 // fcvtl v7.2d, v7.2s
 	WORD $0x4ef8d442 // fsub v2.2d, v2.2d, v24.2d
@@ -20199,62 +20201,62 @@ loop:
 	WORD $0x6e6edc84 // fmul v4.2d, v4.2d, v14.2d
 	WORD $0x0e616a8e // fcvtn v14.2s, v20.2d
 	WORD $0x0e616863 // fcvtn v3.2s, v3.2d
-	WORD $0x0e6169ad // fcvtn v13.2s, v13.2d
-	WORD $0x0e61698c // fcvtn v12.2s, v12.2d
+	WORD $0x0e616a52 // fcvtn v18.2s, v18.2d
+	WORD $0x0e61696b // fcvtn v11.2s, v11.2d
 	WORD $0x4ee4d664 // fsub v4.2d, v19.2d, v4.2d
 	FMOVQ 224(R7), F19
 	WORD $0x4ee7d4a7 // fsub v7.2d, v5.2d, v7.2d
 	WORD $0x0e616842 // fcvtn v2.2s, v2.2d
 	WORD $0x0e616929 // fcvtn v9.2s, v9.2d
-	WORD $0x4e6168b1 // fcvtn2 v17.4s, v5.2d
+	WORD $0x4e6168b0 // fcvtn2 v16.4s, v5.2d
 	FMOVQ 240(R6), F5
-	WORD $0x4e616976 // fcvtn2 v22.4s, v11.2d
+	WORD $0x4e6169b6 // fcvtn2 v22.4s, v13.2d
 	WORD $0x4e616b2e // fcvtn2 v14.4s, v25.2d
 	FMOVQ 240(R7), F20
-	WORD $0x4e616963 // fcvtn2 v3.4s, v11.2d
-	WORD $0x4e61688d // fcvtn2 v13.4s, v4.2d
+	WORD $0x4e6169a3 // fcvtn2 v3.4s, v13.2d
+	WORD $0x4e616892 // fcvtn2 v18.4s, v4.2d
 	WORD $0x4ed539e4 // zip1 v4.2d, v15.2d, v21.2d
 	WORD $0x4ed579ef // zip2 v15.2d, v15.2d, v21.2d
 	WORD $0x4ed37b15 // zip2 v21.2d, v24.2d, v19.2d
 	WORD $0x4ed33b13 // zip1 v19.2d, v24.2d, v19.2d
 	WORD $0x4ed438b8 // zip1 v24.2d, v5.2d, v20.2d
-	WORD $0x4ef2d484 // fsub v4.2d, v4.2d, v18.2d
-	WORD $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
-	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
-	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
+	WORD $0x4ef1d484 // fsub v4.2d, v4.2d, v17.2d
+	WORD $0x4eecd5ef // fsub v15.2d, v15.2d, v12.2d
+	WORD $0x4ef5d631 // fsub v17.2d, v17.2d, v21.2d
+	WORD $0x4ef8d58c // fsub v12.2d, v12.2d, v24.2d
 	FMOVQ 192(R6), F21
 	FMOVQ 192(R7), F24
 	WORD $0x4ed478a5 // zip2 v5.2d, v5.2d, v20.2d
-	WORD $0x6ef2e494 // fcmgt v20.2d, v4.2d, v18.2d
+	WORD $0x6ef1e494 // fcmgt v20.2d, v4.2d, v17.2d
 	WORD $0x4eead673 // fsub v19.2d, v19.2d, v10.2d
 	WORD $0x4ee5d545 // fsub v5.2d, v10.2d, v5.2d
-	WORD $0x6ef0e5ea // fcmgt v10.2d, v15.2d, v16.2d
-	WORD $0x6e721c94 // bsl v20.16b, v4.16b, v18.16b
+	WORD $0x6eece5ea // fcmgt v10.2d, v15.2d, v12.2d
+	WORD $0x6e711c94 // bsl v20.16b, v4.16b, v17.16b
 	WORD $0x4e983aa4 // zip1 v4.4s, v21.4s, v24.4s
-	WORD $0x6e701dea // bsl v10.16b, v15.16b, v16.16b
-	WORD $0x4ed87aaf // zip2 v15.2d, v21.2d, v24.2d
+	WORD $0x6e6c1dea // bsl v10.16b, v15.16b, v12.16b
+	WORD $0x4ed87aac // zip2 v12.2d, v21.2d, v24.2d
 	WORD $0x0e617884 // fcvtl v4.2d, v4.2s
-	WORD $0x6ee5e670 // fcmgt v16.2d, v19.2d, v5.2d
-	WORD $0x6eeae692 // fcmgt v18.2d, v20.2d, v10.2d
-	WORD $0x6eefe4c6 // fcmgt v6.2d, v6.2d, v15.2d
-	WORD $0x6e651e70 // bsl v16.16b, v19.16b, v5.16b
-	WORD $0x4e61696c // fcvtn2 v12.4s, v11.2d
-	WORD $0x6e6a1e92 // bsl v18.16b, v20.16b, v10.16b
+	WORD $0x6ee5e66f // fcmgt v15.2d, v19.2d, v5.2d
+	WORD $0x6eeae691 // fcmgt v17.2d, v20.2d, v10.2d
+	WORD $0x6eece4c6 // fcmgt v6.2d, v6.2d, v12.2d
+	WORD $0x6e651e6f // bsl v15.16b, v19.16b, v5.16b
+	WORD $0x4e6169ab // fcvtn2 v11.4s, v13.2d
+	WORD $0x6e6a1e91 // bsl v17.16b, v20.16b, v10.16b
 	WORD $0x6e64dee4 // fmul v4.2d, v23.2d, v4.2d
 	WORD $0x4e6168e2 // fcvtn2 v2.4s, v7.2d
-	WORD $0x4e616969 // fcvtn2 v9.4s, v11.2d
-	WORD $0x6ef0e645 // fcmgt v5.2d, v18.2d, v16.2d
+	WORD $0x4e6169a9 // fcvtn2 v9.4s, v13.2d
+	WORD $0x6eefe625 // fcmgt v5.2d, v17.2d, v15.2d
 	WORD $0x4ec07807 // zip2 v7.2d, v0.2d, v0.2d
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4e961a24 // uzp1 v4.4s, v17.4s, v22.4s
-	WORD $0x6e701e45 // bsl v5.16b, v18.16b, v16.16b
-	WORD $0x4e965a2a // uzp2 v10.4s, v17.4s, v22.4s
-	WORD $0x4e8319cb // uzp1 v11.4s, v14.4s, v3.4s
+	WORD $0x4e961a04 // uzp1 v4.4s, v16.4s, v22.4s
+	WORD $0x6e6f1e25 // bsl v5.16b, v17.16b, v15.16b
+	WORD $0x4e965a0a // uzp2 v10.4s, v16.4s, v22.4s
+	WORD $0x4e8319cc // uzp1 v12.4s, v14.4s, v3.4s
 	WORD $0x4e8359c3 // uzp2 v3.4s, v14.4s, v3.4s
 	WORD $0x4ee0c8a5 // fcmgt v5.2d, v5.2d, #0.0
 	WORD $0x4e61d501 // fadd v1.2d, v8.2d, v1.2d
-	WORD $0x4e8c19a8 // uzp1 v8.4s, v13.4s, v12.4s
-	WORD $0x4e8c59ac // uzp2 v12.4s, v13.4s, v12.4s
+	WORD $0x4e8b1a48 // uzp1 v8.4s, v18.4s, v11.4s
+	WORD $0x4e8b5a4b // uzp2 v11.4s, v18.4s, v11.4s
 	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
 	WORD $0x4e891846 // uzp1 v6.4s, v2.4s, v9.4s
 	WORD $0x4ec1782d // zip2 v13.2d, v1.2d, v1.2d
@@ -20272,10 +20274,10 @@ loop:
 	MOVB R0, 0(R3)
 	VMOV V5.D[1], R0
 	MOVB R0, 1(R3)
-	FMOVQ F11, 0(R12)
+	FMOVQ F12, 0(R12)
 	FMOVQ F3, 0(R13)
 	FMOVQ F8, 32(R12)
-	FMOVQ F12, 32(R13)
+	FMOVQ F11, 32(R13)
 	FMOVQ F6, 32(R16)
 	FMOVQ F2, 32(R17)
 
@@ -20414,10 +20416,10 @@ loop:
 	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
 	FMOVQ 320(R1), F11
 	WORD $0x6ee9e569 // fcmgt v9.2d, v11.2d, v9.2d
+	FMOVQ 336(R1), F11
+	WORD $0x6eece56b // fcmgt v11.2d, v11.2d, v12.2d
 	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
-	FMOVQ 336(R1), F9
-	WORD $0x6eece529 // fcmgt v9.2d, v9.2d, v12.2d
-	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
 	WORD $0x4e8518a5 // uzp1 v5.4s, v5.4s, v5.4s
 	VMOV V5.D[0], R0
 	CMN $1, R0
@@ -21930,10 +21932,10 @@ loop:
 	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
 	FMOVQ 320(R1), F11
 	WORD $0x6ee9e569 // fcmgt v9.2d, v11.2d, v9.2d
+	FMOVQ 336(R1), F11
+	WORD $0x6eece56b // fcmgt v11.2d, v11.2d, v12.2d
 	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
-	FMOVQ 336(R1), F9
-	WORD $0x6eece529 // fcmgt v9.2d, v9.2d, v12.2d
-	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
 	WORD $0x4e8518a5 // uzp1 v5.4s, v5.4s, v5.4s
 	VMOV V5.D[0], R0
 	CMN $1, R0
@@ -23644,10 +23646,10 @@ loop:
 	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
 	FMOVQ 320(R1), F12
 	WORD $0x6eebe58b // fcmgt v11.2d, v12.2d, v11.2d
+	FMOVQ 336(R1), F12
+	WORD $0x6eede58c // fcmgt v12.2d, v12.2d, v13.2d
 	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
-	FMOVQ 336(R1), F11
-	WORD $0x6eede56b // fcmgt v11.2d, v11.2d, v13.2d
-	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
+	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
 	WORD $0x4e8518a5 // uzp1 v5.4s, v5.4s, v5.4s
 	VMOV V5.D[0], R0
 	CMN $1, R0
@@ -24386,7 +24388,7 @@ loop:
 	WORD $0x4edb79ef // zip2 v15.2d, v15.2d, v27.2d
 	WORD $0x6ea11f5c // bit v28.16b, v26.16b, v1.16b
 	WORD $0x6e6f1f41 // bsl v1.16b, v26.16b, v15.16b
-	FMOVQ 336(R1), F15
+	FMOVQ 608(R1), F15
 	WORD $0x6eeee5ef // fcmgt v15.2d, v15.2d, v14.2d
 	WORD $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
 	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
@@ -25948,10 +25950,10 @@ loop:
 	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
 	FMOVQ 320(R1), F12
 	WORD $0x6eebe58b // fcmgt v11.2d, v12.2d, v11.2d
+	FMOVQ 336(R1), F12
+	WORD $0x6eede58c // fcmgt v12.2d, v12.2d, v13.2d
 	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
-	FMOVQ 336(R1), F11
-	WORD $0x6eede56b // fcmgt v11.2d, v11.2d, v13.2d
-	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
+	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
 	WORD $0x4e8518a5 // uzp1 v5.4s, v5.4s, v5.4s
 	VMOV V5.D[0], R0
 	CMN $1, R0
@@ -26857,7 +26859,7 @@ loop:
 	WORD $0x4edb79ef // zip2 v15.2d, v15.2d, v27.2d
 	WORD $0x6ea11f5c // bit v28.16b, v26.16b, v1.16b
 	WORD $0x6e6f1f41 // bsl v1.16b, v26.16b, v15.16b
-	FMOVQ 336(R1), F15
+	FMOVQ 608(R1), F15
 	WORD $0x6eeee5ef // fcmgt v15.2d, v15.2d, v14.2d
 	WORD $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
 	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
@@ -28774,10 +28776,10 @@ loop:
 	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
 	FMOVQ 320(R1), F11
 	WORD $0x6ee9e569 // fcmgt v9.2d, v11.2d, v9.2d
+	FMOVQ 336(R1), F11
+	WORD $0x6eece56b // fcmgt v11.2d, v11.2d, v12.2d
 	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
-	FMOVQ 336(R1), F9
-	WORD $0x6eece529 // fcmgt v9.2d, v9.2d, v12.2d
-	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
+	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
 	WORD $0x4e8518a5 // uzp1 v5.4s, v5.4s, v5.4s
 	VMOV V5.D[0], R0
 	CMN $1, R0
@@ -31202,7 +31204,7 @@ loop:
 	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
 	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
 	WORD $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
-	FMOVQ 608(R1), F20
+	FMOVQ 624(R1), F20
 	WORD $0x6e741cee // bsl v14.16b, v7.16b, v20.16b
 	WORD $0x6e71dd67 // fmul v7.2d, v11.2d, v17.2d
 	WORD $0x4ee0ca2b // fcmgt v11.2d, v17.2d, #0.0
@@ -31246,7 +31248,7 @@ loop:
 	WORD $0x6e601e4c // bsl v12.16b, v18.16b, v0.16b
 	WORD $0x6e631e8d // bsl v13.16b, v20.16b, v3.16b
 	WORD $0x0e617a6e // fcvtl v14.2d, v19.2s
-	FMOVQ 624(R1), F15
+	FMOVQ 640(R1), F15
 	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
 	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
 	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
@@ -31256,7 +31258,7 @@ loop:
 	WORD $0x6ee0e46f // fcmgt v15.2d, v3.2d, v0.2d
 	WORD $0x4e6ed58e // fadd v14.2d, v12.2d, v14.2d
 	WORD $0x6e64dd84 // fmul v4.2d, v12.2d, v4.2d
-	FMOVQ 640(R1), F16
+	FMOVQ 656(R1), F16
 	WORD $0x4e70c529 // fmaxnm v9.2d, v9.2d, v16.2d
 	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
 	WORD $0x6e631c0f // bsl v15.16b, v0.16b, v3.16b
@@ -31715,7 +31717,7 @@ loop:
 	FMOVQ 1504(R2), F22
 	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
 	WORD $0x4e2bd68b // fadd v11.4s, v20.4s, v11.4s
-	FMOVQ 656(R1), F20
+	FMOVQ 672(R1), F20
 	FMOVQ 864(R2), F22
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x4ea3d6b7 // fsub v23.4s, v21.4s, v3.4s
@@ -32247,7 +32249,7 @@ loop:
 	WORD $0x4e883911 // zip1 v17.4s, v8.4s, v8.4s
 	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
 	WORD $0x4e887905 // zip2 v5.4s, v8.4s, v8.4s
-	FMOVQ 672(R1), F8
+	FMOVQ 688(R1), F8
 	WORD $0x4ea8c528 // fminnm v8.4s, v9.4s, v8.4s
 	WORD $0x4ecc3949 // zip1 v9.2d, v10.2d, v12.2d
 	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
@@ -32630,7 +32632,7 @@ loop:
 	FMOVQ F1, 1600(R2)
 	WORD $0x6e33dde1 // fmul v1.4s, v15.4s, v19.4s
 	FMOVQ F4, 1632(R2)
-	FMOVQ 656(R1), F3
+	FMOVQ 672(R1), F3
 	FMOVQ 192(RSP), F4
 	WORD $0x6e24fc69 // fdiv v9.4s, v3.4s, v4.4s
 	WORD $0x4ea0c884 // fcmgt v4.4s, v4.4s, #0.0
@@ -32687,7 +32689,7 @@ loop:
 	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
 	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
 	WORD $0x6e28dd28 // fmul v8.4s, v9.4s, v8.4s
-	FMOVQ 688(R1), F16
+	FMOVQ 704(R1), F16
 	WORD $0x6e30dc55 // fmul v21.4s, v2.4s, v16.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
 	WORD $0x4eb2d4c6 // fsub v6.4s, v6.4s, v18.4s
@@ -33289,7 +33291,7 @@ loop:
 	FMOVQ 4064(R2), F4
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
-	FMOVQ 656(R1), F9
+	FMOVQ 672(R1), F9
 	FMOVQ F6, 272(RSP)
 	WORD $0x6e24fd26 // fdiv v6.4s, v9.4s, v4.4s
 	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
@@ -33517,7 +33519,7 @@ loop:
 	WORD $0x6e32dc64 // fmul v4.4s, v3.4s, v18.4s
 	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
 	WORD $0x4ea0cbe6 // fcmgt v6.4s, v31.4s, #0.0
-	FMOVQ 656(R1), F7
+	FMOVQ 672(R1), F7
 	WORD $0x6e3ffcea // fdiv v10.4s, v7.4s, v31.4s
 	WORD $0x6e7e1d46 // bsl v6.16b, v10.16b, v30.16b
 	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
@@ -34078,7 +34080,7 @@ loop:
 	WORD $0x6e31dd51 // fmul v17.4s, v10.4s, v17.4s
 	FMOVQ 4192(R2), F23
 	WORD $0x6e2bdef8 // fmul v24.4s, v23.4s, v11.4s
-	FMOVQ 656(R1), F25
+	FMOVQ 672(R1), F25
 	WORD $0x6e35ff3a // fdiv v26.4s, v25.4s, v21.4s
 	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
 	FMOVQ 4288(R2), F20
@@ -34704,7 +34706,7 @@ loop:
 	FMOVQ F7, 0(R17)
 	FMOVQ F14, 0(R19)
 	FMOVQ F15, 0(R20)
-	FMOVQ 672(R1), F4
+	FMOVQ 688(R1), F4
 	WORD $0x4ea4c4a5 // fminnm v5.4s, v5.4s, v4.4s
 	FMOVQ F9, 0(R21)
 	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
@@ -35206,8 +35208,8 @@ loop:
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x4ea0e850 // fcmlt v16.4s, v2.4s, #0.0
-	FMOVQ 704(R1), F23
-	FMOVQ 656(R1), F25
+	FMOVQ 720(R1), F23
+	FMOVQ 672(R1), F25
 	WORD $0x6e791ef0 // bsl v16.16b, v23.16b, v25.16b
 	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
 	WORD $0x6e22dc5a // fmul v26.4s, v2.4s, v2.4s
@@ -35224,33 +35226,33 @@ loop:
 	WORD $0x6e761c5a // bsl v26.16b, v2.16b, v22.16b
 	WORD $0x6e3adcc2 // fmul v2.4s, v6.4s, v26.4s
 	WORD $0x6e22dc5a // fmul v26.4s, v2.4s, v2.4s
-	FMOVQ 720(R1), F28
+	FMOVQ 736(R1), F28
 	WORD $0x6e3cdf5d // fmul v29.4s, v26.4s, v28.4s
-	FMOVQ 736(R1), F30
+	FMOVQ 752(R1), F30
 	WORD $0x4ebdd7dd // fsub v29.4s, v30.4s, v29.4s
 	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
 	FMOVQ F4, 480(RSP)
-	FMOVQ 752(R1), F4
+	FMOVQ 768(R1), F4
 	WORD $0x4ebdd49d // fsub v29.4s, v4.4s, v29.4s
 	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
 	FMOVQ F5, 352(RSP)
-	FMOVQ 768(R1), F5
+	FMOVQ 784(R1), F5
 	WORD $0x4ebdd4bd // fsub v29.4s, v5.4s, v29.4s
 	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
 	FMOVQ F20, 592(RSP)
-	FMOVQ 784(R1), F20
+	FMOVQ 800(R1), F20
 	WORD $0x4ebdd69d // fsub v29.4s, v20.4s, v29.4s
 	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
 	FMOVQ F3, 608(RSP)
-	FMOVQ 800(R1), F3
+	FMOVQ 816(R1), F3
 	WORD $0x4ebdd47d // fsub v29.4s, v3.4s, v29.4s
 	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
 	PRFM 2304(R6), PLDL1KEEP
 	FMOVQ F21, 624(RSP)
-	FMOVQ 816(R1), F21
+	FMOVQ 832(R1), F21
 	WORD $0x4ebdd6bd // fsub v29.4s, v21.4s, v29.4s
 	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
-	FMOVQ 832(R1), F29
+	FMOVQ 848(R1), F29
 	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
 	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
 	WORD $0x4ea0c8da // fcmgt v26.4s, v6.4s, #0.0
@@ -35449,7 +35451,7 @@ loop:
 	WORD $0x6e3fff3f // fdiv v31.4s, v25.4s, v31.4s
 	WORD $0x4ebfd73f // fsub v31.4s, v25.4s, v31.4s
 	FMOVQ F2, 768(RSP)
-	FMOVQ 688(R1), F2
+	FMOVQ 704(R1), F2
 	WORD $0x4e22c7ff // fmaxnm v31.4s, v31.4s, v2.4s
 	FMOVQ F13, 784(RSP)
 	WORD $0x6eaee6ed // fcmgt v13.4s, v23.4s, v14.4s
@@ -35468,7 +35470,7 @@ loop:
 	FMOVQ 1792(R2), F31
 	WORD $0x4e2ed7ee // fadd v14.4s, v31.4s, v14.4s
 	FMOVQ F5, 816(RSP)
-	FMOVQ 848(R1), F5
+	FMOVQ 864(R1), F5
 	FMOVQ F4, 832(RSP)
 	WORD $0x6ea5e5c4 // fcmgt v4.4s, v14.4s, v5.4s
 	WORD $0x6e2eff2a // fdiv v10.4s, v25.4s, v14.4s
@@ -35480,7 +35482,7 @@ loop:
 	FMOVQ F30, 864(RSP)
 	WORD $0x6e3cdd5e // fmul v30.4s, v10.4s, v28.4s
 	FMOVQ F29, 880(RSP)
-	FMOVQ 864(R1), F29
+	FMOVQ 880(R1), F29
 	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
 	WORD $0x6ebde5ce // fcmgt v14.4s, v14.4s, v29.4s
 	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
@@ -35829,34 +35831,34 @@ loop:
 	WORD $0x6e761f1d // bsl v29.16b, v24.16b, v22.16b
 	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
 	WORD $0x6e2bdd78 // fmul v24.4s, v11.4s, v11.4s
-	FMOVQ 720(R1), F29
+	FMOVQ 736(R1), F29
 	WORD $0x6e3ddf1f // fmul v31.4s, v24.4s, v29.4s
 	FMOVQ F1, 896(RSP)
-	FMOVQ 736(R1), F1
+	FMOVQ 752(R1), F1
 	WORD $0x4ebfd43f // fsub v31.4s, v1.4s, v31.4s
 	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
 	PRFM 3968(R6), PLDL1KEEP
 	FMOVQ F0, 528(RSP)
-	FMOVQ 752(R1), F0
+	FMOVQ 768(R1), F0
 	WORD $0x4ebfd41f // fsub v31.4s, v0.4s, v31.4s
 	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
 	FMOVQ F16, 320(RSP)
-	FMOVQ 768(R1), F16
+	FMOVQ 784(R1), F16
 	WORD $0x4ebfd61f // fsub v31.4s, v16.4s, v31.4s
 	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
 	FMOVQ F27, 304(RSP)
-	FMOVQ 784(R1), F27
+	FMOVQ 800(R1), F27
 	WORD $0x4ebfd77f // fsub v31.4s, v27.4s, v31.4s
 	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
 	FMOVQ F20, 288(RSP)
-	FMOVQ 800(R1), F20
+	FMOVQ 816(R1), F20
 	WORD $0x4ebfd69f // fsub v31.4s, v20.4s, v31.4s
 	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
 	FMOVQ F7, 256(RSP)
-	FMOVQ 816(R1), F7
+	FMOVQ 832(R1), F7
 	WORD $0x4ebfd4ff // fsub v31.4s, v7.4s, v31.4s
 	WORD $0x6e3fdf18 // fmul v24.4s, v24.4s, v31.4s
-	FMOVQ 832(R1), F31
+	FMOVQ 848(R1), F31
 	WORD $0x4eb8d7f8 // fsub v24.4s, v31.4s, v24.4s
 	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
 	WORD $0x6e31de38 // fmul v24.4s, v17.4s, v17.4s
@@ -35883,15 +35885,15 @@ loop:
 	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
 	FMOVQ F21, 3136(R2)
 	FMOVQ F21, 224(RSP)
-	FMOVQ 880(R1), F21
+	FMOVQ 896(R1), F21
 	FMOVQ F10, 208(RSP)
 	FMOVQ 1856(R2), F10
 	WORD $0x6eaae6b5 // fcmgt v21.4s, v21.4s, v10.4s
-	FMOVQ 896(R1), F17
+	FMOVQ 912(R1), F17
 	WORD $0x4eb1d57e // fsub v30.4s, v11.4s, v17.4s
 	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
 	WORD $0x4eabd54b // fsub v11.4s, v10.4s, v11.4s
-	FMOVQ 672(R1), F24
+	FMOVQ 688(R1), F24
 	WORD $0x6e761f15 // bsl v21.16b, v24.16b, v22.16b
 	WORD $0x4e29d5a9 // fadd v9.4s, v13.4s, v9.4s
 	WORD $0x6ebee56d // fcmgt v13.4s, v11.4s, v30.4s
@@ -35923,7 +35925,7 @@ loop:
 	FMOVQ 2336(R2), F11
 	WORD $0x6e761d6a // bsl v10.16b, v11.16b, v22.16b
 	FMOVQ F10, 2336(R2)
-	FMOVQ 912(R1), F10
+	FMOVQ 928(R1), F10
 	WORD $0x4e2ac50b // fmaxnm v11.4s, v8.4s, v10.4s
 	WORD $0x6eaae508 // fcmgt v8.4s, v8.4s, v10.4s
 	WORD $0x4e2bd72a // fadd v10.4s, v25.4s, v11.4s
@@ -35939,7 +35941,7 @@ loop:
 	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
 	WORD $0x4ea0eb8a // fcmlt v10.4s, v28.4s, #0.0
 	PRFM 4224(R6), PLDL1KEEP
-	FMOVQ 704(R1), F11
+	FMOVQ 720(R1), F11
 	WORD $0x6e791d6a // bsl v10.16b, v11.16b, v25.16b
 	WORD $0x6e761f08 // bsl v8.16b, v24.16b, v22.16b
 	WORD $0x6e2addeb // fmul v11.4s, v15.4s, v10.4s
@@ -36639,7 +36641,7 @@ loop:
 	WORD $0x4ebad400 // fsub v0.4s, v0.4s, v26.4s
 	FMOVQ 272(RSP), F13
 	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	FMOVQ 688(R1), F13
+	FMOVQ 704(R1), F13
 	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
 	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
 	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
@@ -37262,7 +37264,7 @@ loop:
 	FMOVQ 2048(R2), F19
 	WORD $0x6e33dff7 // fmul v23.4s, v31.4s, v19.4s
 	WORD $0x4ebcd4c6 // fsub v6.4s, v6.4s, v28.4s
-	FMOVQ 656(R1), F28
+	FMOVQ 672(R1), F28
 	WORD $0x6e3eff8a // fdiv v10.4s, v28.4s, v30.4s
 	FMOVQ 864(R2), F4
 	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
@@ -38002,7 +38004,7 @@ loop:
 	WORD $0x6e20df3c // fmul v28.4s, v25.4s, v0.4s
 	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
 	WORD $0x4ea5d68e // fsub v14.4s, v20.4s, v5.4s
-	FMOVQ 656(R1), F20
+	FMOVQ 672(R1), F20
 	FMOVQ 3744(R2), F10
 	WORD $0x6e2afe84 // fdiv v4.4s, v20.4s, v10.4s
 	FMOVQ F9, 272(RSP)
@@ -38473,7 +38475,7 @@ loop:
 	FMOVQ F8, 0(R17)
 	FMOVQ F14, 0(R19)
 	FMOVQ F15, 0(R20)
-	FMOVQ 672(R1), F2
+	FMOVQ 688(R1), F2
 	WORD $0x4ea2c484 // fminnm v4.4s, v4.4s, v2.4s
 	FMOVQ F10, 0(R21)
 	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
@@ -38923,7 +38925,7 @@ loop:
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x4eaed503 // fsub v3.4s, v8.4s, v14.4s
-	FMOVQ 656(R1), F8
+	FMOVQ 672(R1), F8
 	WORD $0x4ea9d509 // fsub v9.4s, v8.4s, v9.4s
 	FMOVQ F2, 2688(R2)
 	FMOVQ F3, 2720(R2)
@@ -38989,7 +38991,7 @@ loop:
 	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
 	FMOVQ F12, 2624(R2)
 	WORD $0x4ea0e8ac // fcmlt v12.4s, v5.4s, #0.0
-	FMOVQ 704(R1), F13
+	FMOVQ 720(R1), F13
 	WORD $0x6e681dac // bsl v12.16b, v13.16b, v8.16b
 	FMOVQ 368(RSP), F16
 	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
@@ -39010,10 +39012,7 @@ loop:
 	WORD $0x6e7a1cac // bsl v12.16b, v5.16b, v26.16b
 	WORD $0x6e2cde05 // fmul v5.4s, v16.4s, v12.4s
 	WORD $0x6e25dcac // fmul v12.4s, v5.4s, v5.4s
-	FMOVQ 720(R1), F16
-	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
-	FMOVQ 736(R1), F28
-	WORD $0x4eb0d790 // fsub v16.4s, v28.4s, v16.4s
+	FMOVQ 736(R1), F16
 	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
 	FMOVQ 752(R1), F28
 	WORD $0x4eb0d790 // fsub v16.4s, v28.4s, v16.4s
@@ -39029,24 +39028,27 @@ loop:
 	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
 	FMOVQ 816(R1), F28
 	WORD $0x4eb0d790 // fsub v16.4s, v28.4s, v16.4s
+	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
+	FMOVQ 832(R1), F28
+	WORD $0x4eb0d790 // fsub v16.4s, v28.4s, v16.4s
 	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	FMOVQ 832(R1), F16
+	FMOVQ 848(R1), F16
 	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
 	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
 	FMOVQ 1280(R2), F12
 	WORD $0x4eacd4ac // fsub v12.4s, v5.4s, v12.4s
 	PRFM 2944(R6), PLDL1KEEP
 	FMOVQ F5, 1280(R2)
-	FMOVQ 880(R1), F16
+	FMOVQ 896(R1), F16
 	WORD $0x6eb0e590 // fcmgt v16.4s, v12.4s, v16.4s
-	FMOVQ 928(R1), F28
+	FMOVQ 944(R1), F28
 	WORD $0x6eace78c // fcmgt v12.4s, v28.4s, v12.4s
 	WORD $0x6e7a1d0c // bsl v12.16b, v8.16b, v26.16b
 	WORD $0x6e6c1db0 // bsl v16.16b, v13.16b, v12.16b
 	FMOVQ 1312(R2), F12
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	FMOVQ F12, 1312(R2)
-	FMOVQ 944(R1), F13
+	FMOVQ 960(R1), F13
 	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
 	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
 	FMOVQ 1728(R2), F12
@@ -39133,7 +39135,7 @@ loop:
 	WORD $0x4e28c469 // fmaxnm v9.4s, v3.4s, v8.4s
 	WORD $0x6e29fd09 // fdiv v9.4s, v8.4s, v9.4s
 	WORD $0x4ea9d509 // fsub v9.4s, v8.4s, v9.4s
-	FMOVQ 688(R1), F22
+	FMOVQ 704(R1), F22
 	WORD $0x4e36c529 // fmaxnm v9.4s, v9.4s, v22.4s
 	FMOVQ F2, 544(RSP)
 	WORD $0x6ea3e782 // fcmgt v2.4s, v28.4s, v3.4s
@@ -39150,12 +39152,12 @@ loop:
 	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
 	FMOVQ 1792(R2), F9
 	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
-	FMOVQ 848(R1), F13
+	FMOVQ 864(R1), F13
 	WORD $0x6eade46d // fcmgt v13.4s, v3.4s, v13.4s
 	WORD $0x6e23fd1c // fdiv v28.4s, v8.4s, v3.4s
 	WORD $0x6eed1f5c // bif v28.16b, v26.16b, v13.16b
 	FMOVQ F4, 560(RSP)
-	FMOVQ 672(R1), F4
+	FMOVQ 688(R1), F4
 	WORD $0x6e7a1c8d // bsl v13.16b, v4.16b, v26.16b
 	FMOVQ F13, 2848(R2)
 	FMOVQ F14, 576(RSP)
@@ -39164,7 +39166,7 @@ loop:
 	WORD $0x6e2edf87 // fmul v7.4s, v28.4s, v14.4s
 	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
 	FMOVQ F7, 2880(R2)
-	FMOVQ 864(R1), F28
+	FMOVQ 880(R1), F28
 	WORD $0x6e3cdd29 // fmul v9.4s, v9.4s, v28.4s
 	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
 	FMOVQ 2048(R2), F16
@@ -40355,7 +40357,7 @@ loop:
 	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
 	WORD $0x4ea1d541 // fsub v1.4s, v10.4s, v1.4s
 	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	FMOVQ 656(R1), F16
+	FMOVQ 672(R1), F16
 	FMOVQ F3, 352(RSP)
 	WORD $0x4eb2d603 // fsub v3.4s, v16.4s, v18.4s
 	WORD $0x6e26de46 // fmul v6.4s, v18.4s, v6.4s
@@ -41098,7 +41100,7 @@ loop:
 	WORD $0x4ea0d664 // fsub v4.4s, v19.4s, v0.4s
 	FMOVQ 4032(R2), F13
 	WORD $0x6e31ddb3 // fmul v19.4s, v13.4s, v17.4s
-	FMOVQ 656(R1), F20
+	FMOVQ 672(R1), F20
 	FMOVQ 4128(R2), F21
 	WORD $0x6e35fe97 // fdiv v23.4s, v20.4s, v21.4s
 	FMOVQ 3648(R2), F22
@@ -41590,7 +41592,7 @@ loop:
 	FMOVQ F15, 0(R20)
 	FMOVQ F10, 0(R21)
 	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
-	FMOVQ 672(R1), F2
+	FMOVQ 688(R1), F2
 	WORD $0x4ea2c484 // fminnm v4.4s, v4.4s, v2.4s
 	FMOVQ F12, 16(R17)
 	FMOVQ F8, 16(R19)
@@ -42010,7 +42012,7 @@ loop:
 	WORD $0x4e3bd73f // fadd v31.4s, v25.4s, v27.4s
 	WORD $0x4e3bd71b // fadd v27.4s, v24.4s, v27.4s
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	FMOVQ 656(R1), F25
+	FMOVQ 672(R1), F25
 	WORD $0x4ebfd73f // fsub v31.4s, v25.4s, v31.4s
 	WORD $0x4ebbd73b // fsub v27.4s, v25.4s, v27.4s
 	WORD $0x4eb8d738 // fsub v24.4s, v25.4s, v24.4s
@@ -42115,7 +42117,7 @@ loop:
 	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
 	PRFM 3072(R6), PLDL1KEEP
 	WORD $0x6e32deae // fmul v14.4s, v21.4s, v18.4s
-	FMOVQ 672(R1), F18
+	FMOVQ 688(R1), F18
 	WORD $0x4eb2c442 // fminnm v2.4s, v2.4s, v18.4s
 	FMOVQ F14, 2720(R2)
 	WORD $0x6e27dc2e // fmul v14.4s, v1.4s, v7.4s
@@ -42159,7 +42161,7 @@ loop:
 	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
 	WORD $0x4ea0e80a // fcmlt v10.4s, v0.4s, #0.0
-	FMOVQ 704(R1), F13
+	FMOVQ 720(R1), F13
 	WORD $0x6e791daa // bsl v10.16b, v13.16b, v25.16b
 	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
 	WORD $0x6e20dc0d // fmul v13.4s, v0.4s, v0.4s
@@ -42177,10 +42179,7 @@ loop:
 	WORD $0x6e2ddce0 // fmul v0.4s, v7.4s, v13.4s
 	PRFM 3328(R6), PLDL1KEEP
 	WORD $0x6e20dc0d // fmul v13.4s, v0.4s, v0.4s
-	FMOVQ 720(R1), F17
-	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
-	FMOVQ 736(R1), F22
-	WORD $0x4eb1d6d1 // fsub v17.4s, v22.4s, v17.4s
+	FMOVQ 736(R1), F17
 	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
 	FMOVQ 752(R1), F22
 	WORD $0x4eb1d6d1 // fsub v17.4s, v22.4s, v17.4s
@@ -42196,8 +42195,11 @@ loop:
 	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
 	FMOVQ 816(R1), F22
 	WORD $0x4eb1d6d1 // fsub v17.4s, v22.4s, v17.4s
+	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
+	FMOVQ 832(R1), F22
+	WORD $0x4eb1d6d1 // fsub v17.4s, v22.4s, v17.4s
 	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	FMOVQ 832(R1), F17
+	FMOVQ 848(R1), F17
 	WORD $0x4eadd62d // fsub v13.4s, v17.4s, v13.4s
 	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
 	WORD $0x4ea0c8ed // fcmgt v13.4s, v7.4s, #0.0
@@ -42215,7 +42217,7 @@ loop:
 	FMOVQ F1, 2752(R2)
 	FMOVQ F6, 2784(R2)
 	FMOVQ F0, 2816(R2)
-	FMOVQ 896(R1), F0
+	FMOVQ 912(R1), F0
 	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	FMOVQ F1, 1280(R2)
@@ -42338,7 +42340,7 @@ loop:
 	WORD $0x4e39c486 // fmaxnm v6.4s, v4.4s, v25.4s
 	WORD $0x6e26ff26 // fdiv v6.4s, v25.4s, v6.4s
 	WORD $0x4ea6d726 // fsub v6.4s, v25.4s, v6.4s
-	FMOVQ 688(R1), F7
+	FMOVQ 704(R1), F7
 	WORD $0x4e27c4c6 // fmaxnm v6.4s, v6.4s, v7.4s
 	WORD $0x6ea4e58d // fcmgt v13.4s, v12.4s, v4.4s
 	WORD $0x6e6c1c8d // bsl v13.16b, v4.16b, v12.16b
@@ -42355,7 +42357,7 @@ loop:
 	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
 	FMOVQ 1792(R2), F10
 	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
-	FMOVQ 848(R1), F12
+	FMOVQ 864(R1), F12
 	WORD $0x6eace4cc // fcmgt v12.4s, v6.4s, v12.4s
 	WORD $0x6e26ff2d // fdiv v13.4s, v25.4s, v6.4s
 	WORD $0x6eec1e8d // bif v13.16b, v20.16b, v12.16b
@@ -42366,7 +42368,7 @@ loop:
 	WORD $0x6e2edda0 // fmul v0.4s, v13.4s, v14.4s
 	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
 	FMOVQ F0, 3264(R2)
-	FMOVQ 864(R1), F13
+	FMOVQ 880(R1), F13
 	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
 	WORD $0x6e28dd68 // fmul v8.4s, v11.4s, v8.4s
 	FMOVQ 2048(R2), F11
@@ -42627,7 +42629,7 @@ loop:
 	WORD $0x4e30d7c7 // fadd v7.4s, v30.4s, v16.4s
 	WORD $0x4e2dd5e9 // fadd v9.4s, v15.4s, v13.4s
 	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
-	FMOVQ 688(R1), F13
+	FMOVQ 704(R1), F13
 	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
 	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
 	FMOVQ 800(RSP), F8
@@ -42640,7 +42642,7 @@ loop:
 	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
 	WORD $0x6e25de49 // fmul v9.4s, v18.4s, v5.4s
 	WORD $0x4ea0c870 // fcmgt v16.4s, v3.4s, #0.0
-	FMOVQ 656(R1), F19
+	FMOVQ 672(R1), F19
 	WORD $0x6e23fe63 // fdiv v3.4s, v19.4s, v3.4s
 	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
 	FMOVQ F15, 3584(R2)
@@ -43255,7 +43257,7 @@ loop:
 	FMOVQ 2944(R2), F20
 	WORD $0x6e29de99 // fmul v25.4s, v20.4s, v9.4s
 	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	FMOVQ 656(R1), F6
+	FMOVQ 672(R1), F6
 	FMOVQ 864(R2), F27
 	WORD $0x4ebbd4c6 // fsub v6.4s, v6.4s, v27.4s
 	FMOVQ F5, 256(RSP)
@@ -44013,7 +44015,7 @@ loop:
 	WORD $0x4e803812 // zip1 v18.4s, v0.4s, v0.4s
 	WORD $0x4e827902 // zip2 v2.4s, v8.4s, v2.4s
 	WORD $0x4e807800 // zip2 v0.4s, v0.4s, v0.4s
-	FMOVQ 672(R1), F8
+	FMOVQ 688(R1), F8
 	WORD $0x4ea8c421 // fminnm v1.4s, v1.4s, v8.4s
 	WORD $0x4ea8c463 // fminnm v3.4s, v3.4s, v8.4s
 	WORD $0x4ecb3948 // zip1 v8.2d, v10.2d, v11.2d
@@ -44485,8 +44487,8 @@ loop:
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
 	WORD $0x4ea0e804 // fcmlt v4.4s, v0.4s, #0.0
-	FMOVQ 704(R1), F5
-	FMOVQ 656(R1), F12
+	FMOVQ 720(R1), F5
+	FMOVQ 672(R1), F12
 	WORD $0x6e6c1ca4 // bsl v4.16b, v5.16b, v12.16b
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
@@ -44503,10 +44505,7 @@ loop:
 	WORD $0x6e6b1c05 // bsl v5.16b, v0.16b, v11.16b
 	WORD $0x6e25dc40 // fmul v0.4s, v2.4s, v5.4s
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
-	FMOVQ 720(R1), F13
-	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
-	FMOVQ 736(R1), F15
-	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
+	FMOVQ 736(R1), F13
 	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
 	FMOVQ 752(R1), F15
 	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
@@ -44522,8 +44521,11 @@ loop:
 	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
 	FMOVQ 816(R1), F15
 	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 832(R1), F15
+	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
 	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	FMOVQ 832(R1), F13
+	FMOVQ 848(R1), F13
 	WORD $0x4ea5d5a5 // fsub v5.4s, v13.4s, v5.4s
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	WORD $0x4ea0c845 // fcmgt v5.4s, v2.4s, #0.0
@@ -44619,7 +44621,7 @@ loop:
 	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
 	WORD $0x4e31d6d1 // fadd v17.4s, v22.4s, v17.4s
 	WORD $0x4eadd62d // fsub v13.4s, v17.4s, v13.4s
-	FMOVQ 688(R1), F22
+	FMOVQ 704(R1), F22
 	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
 	WORD $0x6eb1e5b1 // fcmgt v17.4s, v13.4s, v17.4s
 	WORD $0x6e6b1db1 // bsl v17.16b, v13.16b, v11.16b
@@ -45240,7 +45242,7 @@ loop:
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	FMOVQ 2016(R2), F13
 	WORD $0x6e3cddbc // fmul v28.4s, v13.4s, v28.4s
-	FMOVQ 656(R1), F31
+	FMOVQ 672(R1), F31
 	FMOVQ F9, 160(RSP)
 	FMOVQ 2592(R2), F9
 	FMOVQ F20, 176(RSP)
@@ -45647,7 +45649,7 @@ loop:
 	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
 	FMOVQ 2016(R2), F10
 	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
-	FMOVQ 656(R1), F27
+	FMOVQ 672(R1), F27
 	FMOVQ 2592(R2), F28
 	WORD $0x6e3cff7d // fdiv v29.4s, v27.4s, v28.4s
 	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
@@ -45906,7 +45908,7 @@ loop:
 	WORD $0x4e8738f1 // zip1 v17.4s, v7.4s, v7.4s
 	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
 	WORD $0x4e8778e5 // zip2 v5.4s, v7.4s, v7.4s
-	FMOVQ 672(R1), F7
+	FMOVQ 688(R1), F7
 	WORD $0x4ea7c400 // fminnm v0.4s, v0.4s, v7.4s
 	WORD $0x4eca3907 // zip1 v7.2d, v8.2d, v10.2d
 	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
@@ -46275,11 +46277,11 @@ loop:
 	PRFM 2432(R6), PLDL1KEEP
 	PRFM 2560(R6), PLDL1KEEP
 	FMOVQ F4, 672(R2)
-	FMOVQ 672(R1), F7
+	FMOVQ 688(R1), F7
 	WORD $0x4ea7c5a9 // fminnm v9.4s, v13.4s, v7.4s
 	FMOVQ F9, 1280(R2)
 	WORD $0x4ea0c9ac // fcmgt v12.4s, v13.4s, #0.0
-	FMOVQ 656(R1), F16
+	FMOVQ 672(R1), F16
 	WORD $0x6e2dfe0d // fdiv v13.4s, v16.4s, v13.4s
 	FMOVQ 0(R1), F17
 	WORD $0x6eec1e2d // bif v13.16b, v17.16b, v12.16b
@@ -46396,7 +46398,7 @@ loop:
 	WORD $0x6e661e2d // bsl v13.16b, v17.16b, v6.16b
 	WORD $0x4eb2d634 // fsub v20.4s, v17.4s, v18.4s
 	FMOVQ 1792(R2), F21
-	FMOVQ 864(R1), F22
+	FMOVQ 880(R1), F22
 	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	FMOVQ 1824(R2), F23
 	WORD $0x4eb7d529 // fsub v9.4s, v9.4s, v23.4s
@@ -46442,7 +46444,7 @@ loop:
 	FMOVQ F14, 2560(R2)
 	FMOVQ F1, 1920(R2)
 	WORD $0x4eb4d600 // fsub v0.4s, v16.4s, v20.4s
-	FMOVQ 688(R1), F1
+	FMOVQ 704(R1), F1
 	WORD $0x4e21c400 // fmaxnm v0.4s, v0.4s, v1.4s
 	WORD $0x6e2adc01 // fmul v1.4s, v0.4s, v10.4s
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
@@ -46451,7 +46453,7 @@ loop:
 	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
 	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
 	WORD $0x6e20fe02 // fdiv v2.4s, v16.4s, v0.4s
-	FMOVQ 848(R1), F3
+	FMOVQ 864(R1), F3
 	WORD $0x6ea3e403 // fcmgt v3.4s, v0.4s, v3.4s
 	WORD $0x6eb6e400 // fcmgt v0.4s, v0.4s, v22.4s
 	WORD $0x6ee31e27 // bif v7.16b, v17.16b, v3.16b
@@ -46916,7 +46918,7 @@ loop:
 	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
 	FMOVQ 1856(R2), F30
 	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
-	FMOVQ 656(R1), F31
+	FMOVQ 672(R1), F31
 	FMOVQ F26, 192(RSP)
 	WORD $0x6e24fffa // fdiv v26.4s, v31.4s, v4.4s
 	WORD $0x4ea0c884 // fcmgt v4.4s, v4.4s, #0.0
@@ -47344,7 +47346,7 @@ loop:
 	FMOVQ 1856(R2), F26
 	WORD $0x6e3cdf5c // fmul v28.4s, v26.4s, v28.4s
 	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	FMOVQ 656(R1), F27
+	FMOVQ 672(R1), F27
 	WORD $0x6e3dff7f // fdiv v31.4s, v27.4s, v29.4s
 	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
 	WORD $0x4ea0cbbd // fcmgt v29.4s, v29.4s, #0.0
@@ -47617,7 +47619,7 @@ loop:
 	WORD $0x4e803811 // zip1 v17.4s, v0.4s, v0.4s
 	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
 	WORD $0x4e807800 // zip2 v0.4s, v0.4s, v0.4s
-	FMOVQ 672(R1), F4
+	FMOVQ 688(R1), F4
 	WORD $0x4ea4c421 // fminnm v1.4s, v1.4s, v4.4s
 	WORD $0x4ecc3964 // zip1 v4.2d, v11.2d, v12.2d
 	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
@@ -47999,7 +48001,7 @@ loop:
 	FMOVQ F15, 672(R2)
 	FMOVQ 272(RSP), F19
 	WORD $0x4ea0ca75 // fcmgt v21.4s, v19.4s, #0.0
-	FMOVQ 656(R1), F22
+	FMOVQ 672(R1), F22
 	WORD $0x6e33fed7 // fdiv v23.4s, v22.4s, v19.4s
 	FMOVQ 1824(R2), F26
 	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
@@ -48019,7 +48021,7 @@ loop:
 	WORD $0x6efa1edb // bif v27.16b, v22.16b, v26.16b
 	WORD $0x6efa1f9e // bif v30.16b, v28.16b, v26.16b
 	WORD $0x6efa1f95 // bif v21.16b, v28.16b, v26.16b
-	FMOVQ 672(R1), F23
+	FMOVQ 688(R1), F23
 	WORD $0x6e771f9a // bsl v26.16b, v28.16b, v23.16b
 	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
 	FMOVQ F27, 1952(R2)
@@ -48125,7 +48127,7 @@ loop:
 	WORD $0x4e36c469 // fmaxnm v9.4s, v3.4s, v22.4s
 	WORD $0x6e29fec9 // fdiv v9.4s, v22.4s, v9.4s
 	WORD $0x4ea9d6c9 // fsub v9.4s, v22.4s, v9.4s
-	FMOVQ 688(R1), F17
+	FMOVQ 704(R1), F17
 	WORD $0x4e31c529 // fmaxnm v9.4s, v9.4s, v17.4s
 	WORD $0x6ea3e7f5 // fcmgt v21.4s, v31.4s, v3.4s
 	WORD $0x6e7f1c75 // bsl v21.16b, v3.16b, v31.16b
@@ -48144,7 +48146,7 @@ loop:
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
 	FMOVQ 1792(R2), F21
 	WORD $0x4e29d6a9 // fadd v9.4s, v21.4s, v9.4s
-	FMOVQ 848(R1), F30
+	FMOVQ 864(R1), F30
 	WORD $0x6ebee53e // fcmgt v30.4s, v9.4s, v30.4s
 	FMOVQ F16, 400(RSP)
 	WORD $0x6e29fed0 // fdiv v16.4s, v22.4s, v9.4s
@@ -48155,7 +48157,7 @@ loop:
 	WORD $0x6e37de17 // fmul v23.4s, v16.4s, v23.4s
 	WORD $0x6e30dc50 // fmul v16.4s, v2.4s, v16.4s
 	FMOVQ F23, 2560(R2)
-	FMOVQ 864(R1), F2
+	FMOVQ 880(R1), F2
 	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
 	FMOVQ 240(RSP), F21
 	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
@@ -48240,7 +48242,7 @@ loop:
 	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
 	FMOVQ 1792(R2), F18
 	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
-	FMOVQ 848(R1), F20
+	FMOVQ 864(R1), F20
 	WORD $0x6eb4e5be // fcmgt v30.4s, v13.4s, v20.4s
 	WORD $0x6e2dfed4 // fdiv v20.4s, v22.4s, v13.4s
 	WORD $0x6ea2e5ad // fcmgt v13.4s, v13.4s, v2.4s
@@ -48320,7 +48322,7 @@ loop:
 	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
 	WORD $0x4e20d640 // fadd v0.4s, v18.4s, v0.4s
 	WORD $0x6e20fec2 // fdiv v2.4s, v22.4s, v0.4s
-	FMOVQ 848(R1), F3
+	FMOVQ 864(R1), F3
 	WORD $0x6ea3e403 // fcmgt v3.4s, v0.4s, v3.4s
 	FMOVQ 240(RSP), F4
 	WORD $0x6ea4e400 // fcmgt v0.4s, v0.4s, v4.4s
@@ -48867,7 +48869,7 @@ loop:
 	PRFM 0(R6), PLDL1KEEP
 	WORD $0x4ea0c8e7 // fcmgt v7.4s, v7.4s, #0.0
 	WORD $0x4ec539c5 // zip1 v5.2d, v14.2d, v5.2d
-	FMOVQ 656(R1), F12
+	FMOVQ 672(R1), F12
 	WORD $0x4e2cd50e // fadd v14.4s, v8.4s, v12.4s
 	PRFM 128(R6), PLDL1KEEP
 	PRFM 256(R6), PLDL1KEEP
@@ -49604,7 +49606,7 @@ loop:
 	WORD $0x6e671eb6 // bsl v22.16b, v21.16b, v7.16b
 	FMOVQ 336(RSP), F0
 	WORD $0x4ea0c806 // fcmgt v6.4s, v0.4s, #0.0
-	FMOVQ 656(R1), F7
+	FMOVQ 672(R1), F7
 	WORD $0x6e20fce0 // fdiv v0.4s, v7.4s, v0.4s
 	FMOVQ 0(R1), F21
 	WORD $0x6e751c06 // bsl v6.16b, v0.16b, v21.16b
@@ -49616,7 +49618,7 @@ loop:
 	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
 	FMOVQ 1728(R2), F27
 	WORD $0x4ea0cb7c // fcmgt v28.4s, v27.4s, #0.0
-	FMOVQ 960(R1), F29
+	FMOVQ 976(R1), F29
 	WORD $0x6e7d1f5c // bsl v28.16b, v26.16b, v29.16b
 	WORD $0x6e7a1f98 // bsl v24.16b, v28.16b, v26.16b
 	WORD $0x4eb0d43a // fsub v26.4s, v1.4s, v16.4s
@@ -49738,7 +49740,7 @@ loop:
 	WORD $0x4ea0cb58 // fcmgt v24.4s, v26.4s, #0.0
 	WORD $0x4e22d6c2 // fadd v2.4s, v22.4s, v2.4s
 	FMOVQ 864(R2), F22
-	FMOVQ 976(R1), F26
+	FMOVQ 992(R1), F26
 	WORD $0x4e3ad6da // fadd v26.4s, v22.4s, v26.4s
 	FMOVQ 1248(R2), F30
 	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
@@ -50194,7 +50196,7 @@ loop:
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 	WORD $0x6ea4e545 // fcmgt v5.4s, v10.4s, v4.4s
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ 992(R1), F1
+	FMOVQ 1008(R1), F1
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
 	WORD $0x6e641d45 // bsl v5.16b, v10.16b, v4.16b
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
@@ -50206,14 +50208,14 @@ loop:
 	FMOVQ 16(RSP), F3
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	FMOVQ 1024(R1), F0
+	FMOVQ 1040(R1), F0
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
 	WORD $0x6e621c27 // bsl v7.16b, v1.16b, v2.16b
-	FMOVQ 1008(R1), F1
+	FMOVQ 1024(R1), F1
 	WORD $0x6ea1e4e1 // fcmgt v1.4s, v7.4s, v1.4s
 	WORD $0x6ea6e400 // fcmgt v0.4s, v0.4s, v6.4s
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	FMOVQ 656(R1), F1
+	FMOVQ 672(R1), F1
 	WORD $0x6e701c20 // bsl v0.16b, v1.16b, v16.16b
 	FMOVQ F0, 896(R2)
 	MOVD $1760, R0
@@ -50828,7 +50830,7 @@ loop:
 	PRFM 0(R6), PLDL1KEEP
 	FMOVQ 832(R2), F29
 	WORD $0x4ea0cbbd // fcmgt v29.4s, v29.4s, #0.0
-	FMOVQ 656(R1), F30
+	FMOVQ 672(R1), F30
 	WORD $0x4e3ed6ec // fadd v12.4s, v23.4s, v30.4s
 	PRFM 128(R6), PLDL1KEEP
 	PRFM 256(R6), PLDL1KEEP
@@ -51172,7 +51174,7 @@ loop:
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
 	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
 	WORD $0x4ea0ca32 // fcmgt v18.4s, v17.4s, #0.0
-	FMOVQ 656(R1), F29
+	FMOVQ 672(R1), F29
 	WORD $0x6e31ffb1 // fdiv v17.4s, v29.4s, v17.4s
 	FMOVQ 0(R1), F22
 	WORD $0x6e761e32 // bsl v18.16b, v17.16b, v22.16b
@@ -51934,7 +51936,7 @@ loop:
 	FMOVQ F25, 272(RSP)
 	WORD $0x4ea0cb59 // fcmgt v25.4s, v26.4s, #0.0
 	FMOVQ F20, 288(RSP)
-	FMOVQ 656(R1), F20
+	FMOVQ 672(R1), F20
 	WORD $0x6e3afe9a // fdiv v26.4s, v20.4s, v26.4s
 	WORD $0x6e2bdf6b // fmul v11.4s, v27.4s, v11.4s
 	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
@@ -51953,7 +51955,7 @@ loop:
 	FMOVQ F9, 352(RSP)
 	FMOVQ 1792(R2), F9
 	WORD $0x4ea0c93e // fcmgt v30.4s, v9.4s, #0.0
-	FMOVQ 960(R1), F23
+	FMOVQ 976(R1), F23
 	WORD $0x6e771f5e // bsl v30.16b, v26.16b, v23.16b
 	WORD $0x6e7a1fdc // bsl v28.16b, v30.16b, v26.16b
 	WORD $0x4ea3d4da // fsub v26.4s, v6.4s, v3.4s
@@ -52189,7 +52191,7 @@ loop:
 	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
 	WORD $0x4e35d7d5 // fadd v21.4s, v30.4s, v21.4s
 	WORD $0x4ea0cabe // fcmgt v30.4s, v21.4s, #0.0
-	FMOVQ 656(R1), F31
+	FMOVQ 672(R1), F31
 	WORD $0x6e35fff5 // fdiv v21.4s, v31.4s, v21.4s
 	WORD $0x6e701ebe // bsl v30.16b, v21.16b, v16.16b
 	WORD $0x6e3ede31 // fmul v17.4s, v17.4s, v30.4s
@@ -52288,7 +52290,7 @@ loop:
 	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
 	WORD $0x6e6d1e38 // bsl v24.16b, v17.16b, v13.16b
 	FMOVQ 864(R2), F13
-	FMOVQ 976(R1), F17
+	FMOVQ 992(R1), F17
 	WORD $0x4e31d5b1 // fadd v17.4s, v13.4s, v17.4s
 	WORD $0x4ea0c9ad // fcmgt v13.4s, v13.4s, #0.0
 	FMOVQ 1376(R2), F25
@@ -52755,7 +52757,7 @@ loop:
 	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
 	FMOVQ 1888(R2), F8
 	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
-	FMOVQ 992(R1), F8
+	FMOVQ 1008(R1), F8
 	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	WORD $0x4e2ad526 // fadd v6.4s, v9.4s, v10.4s
@@ -52784,19 +52786,19 @@ loop:
 	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
 	WORD $0x6ea3e420 // fcmgt v0.4s, v1.4s, v3.4s
 	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
-	FMOVQ 1024(R1), F11
+	FMOVQ 1040(R1), F11
 	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
 	WORD $0x6e641c47 // bsl v7.16b, v2.16b, v4.16b
 	WORD $0x6e611c60 // bsl v0.16b, v3.16b, v1.16b
 	WORD $0x6e2bdca1 // fmul v1.4s, v5.4s, v11.4s
-	FMOVQ 1008(R1), F2
+	FMOVQ 1024(R1), F2
 	WORD $0x6ea2e4e4 // fcmgt v4.4s, v7.4s, v2.4s
 	WORD $0x6ea6e505 // fcmgt v5.4s, v8.4s, v6.4s
 	WORD $0x6e601c6a // bsl v10.16b, v3.16b, v0.16b
 	WORD $0x4e251c80 // and v0.16b, v4.16b, v5.16b
 	WORD $0x6ea2e542 // fcmgt v2.4s, v10.4s, v2.4s
 	WORD $0x6ea9e421 // fcmgt v1.4s, v1.4s, v9.4s
-	FMOVQ 656(R1), F3
+	FMOVQ 672(R1), F3
 	WORD $0x6e751c60 // bsl v0.16b, v3.16b, v21.16b
 	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
 	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
@@ -53481,7 +53483,7 @@ loop:
 	WORD $0x6e2fde5c // fmul v28.4s, v18.4s, v15.4s
 	WORD $0x4ea0cbff // fcmgt v31.4s, v31.4s, #0.0
 	FMOVQ F2, 432(RSP)
-	FMOVQ 656(R1), F2
+	FMOVQ 672(R1), F2
 	WORD $0x4e22d678 // fadd v24.4s, v19.4s, v2.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	PRFM 128(R6), PLDL1KEEP
@@ -53716,7 +53718,7 @@ loop:
 	WORD $0x4e24d4e3 // fadd v3.4s, v7.4s, v4.4s
 	FMOVQ 432(RSP), F4
 	WORD $0x4ea0c885 // fcmgt v5.4s, v4.4s, #0.0
-	FMOVQ 656(R1), F7
+	FMOVQ 672(R1), F7
 	WORD $0x6e24fce4 // fdiv v4.4s, v7.4s, v4.4s
 	FMOVQ 0(R1), F8
 	WORD $0x6e681c85 // bsl v5.16b, v4.16b, v8.16b
@@ -54240,7 +54242,7 @@ loop:
 	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
 	WORD $0x4e2dd74d // fadd v13.4s, v26.4s, v13.4s
 	WORD $0x4ea0c9ba // fcmgt v26.4s, v13.4s, #0.0
-	FMOVQ 656(R1), F28
+	FMOVQ 672(R1), F28
 	WORD $0x6e2dff8d // fdiv v13.4s, v28.4s, v13.4s
 	FMOVQ 0(R1), F24
 	WORD $0x6e781dba // bsl v26.16b, v13.16b, v24.16b
@@ -55239,7 +55241,7 @@ loop:
 	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
 	FMOVQ 304(RSP), F2
 	WORD $0x4ea0c843 // fcmgt v3.4s, v2.4s, #0.0
-	FMOVQ 656(R1), F10
+	FMOVQ 672(R1), F10
 	WORD $0x6e22fd42 // fdiv v2.4s, v10.4s, v2.4s
 	FMOVQ 0(R1), F13
 	WORD $0x6e6d1c43 // bsl v3.16b, v2.16b, v13.16b
@@ -55251,7 +55253,7 @@ loop:
 	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
 	FMOVQ 1792(R2), F2
 	WORD $0x4ea0c858 // fcmgt v24.4s, v2.4s, #0.0
-	FMOVQ 960(R1), F18
+	FMOVQ 976(R1), F18
 	WORD $0x6e721eb8 // bsl v24.16b, v21.16b, v18.16b
 	WORD $0x6e751f14 // bsl v20.16b, v24.16b, v21.16b
 	FMOVQ 576(RSP), F21
@@ -55726,7 +55728,7 @@ loop:
 	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
 	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
 	WORD $0x4ea0cad7 // fcmgt v23.4s, v22.4s, #0.0
-	FMOVQ 656(R1), F31
+	FMOVQ 672(R1), F31
 	WORD $0x6e36fff6 // fdiv v22.4s, v31.4s, v22.4s
 	FMOVQ 0(R1), F10
 	WORD $0x6e6a1ed7 // bsl v23.16b, v22.16b, v10.16b
@@ -55948,7 +55950,7 @@ loop:
 	WORD $0x6e6c1e95 // bsl v21.16b, v20.16b, v12.16b
 	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
 	FMOVQ 864(R2), F11
-	FMOVQ 976(R1), F12
+	FMOVQ 992(R1), F12
 	WORD $0x4e2cd56c // fadd v12.4s, v11.4s, v12.4s
 	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
 	FMOVQ 384(RSP), F14
@@ -56354,7 +56356,7 @@ loop:
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	FMOVQ 1888(R2), F15
 	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	FMOVQ 992(R1), F21
+	FMOVQ 1008(R1), F21
 	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 	WORD $0x4e29d4c5 // fadd v5.4s, v6.4s, v9.4s
@@ -56416,7 +56418,7 @@ loop:
 	WORD $0x6e621d2e // bsl v14.16b, v9.16b, v2.16b
 	WORD $0x6eade462 // fcmgt v2.4s, v3.4s, v13.4s
 	WORD $0x6e2fddb1 // fmul v17.4s, v13.4s, v15.4s
-	FMOVQ 1024(R1), F18
+	FMOVQ 1040(R1), F18
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
 	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
 	WORD $0x6e6e1d28 // bsl v8.16b, v9.16b, v14.16b
@@ -56424,7 +56426,7 @@ loop:
 	WORD $0x6ea1e483 // fcmgt v3.4s, v4.4s, v1.4s
 	WORD $0x6e2fdc29 // fmul v9.4s, v1.4s, v15.4s
 	WORD $0x6e32de2e // fmul v14.4s, v17.4s, v18.4s
-	FMOVQ 1008(R1), F17
+	FMOVQ 1024(R1), F17
 	WORD $0x6eb1e508 // fcmgt v8.4s, v8.4s, v17.4s
 	WORD $0x6ea5e605 // fcmgt v5.4s, v16.4s, v5.4s
 	WORD $0x6e621daa // bsl v10.16b, v13.16b, v2.16b
@@ -56440,7 +56442,7 @@ loop:
 	WORD $0x4ea0c823 // fcmgt v3.4s, v1.4s, #0.0
 	WORD $0x6e601cc2 // bsl v2.16b, v6.16b, v0.16b
 	WORD $0x6e32dc80 // fmul v0.4s, v4.4s, v18.4s
-	FMOVQ 656(R1), F4
+	FMOVQ 672(R1), F4
 	WORD $0x6e761c85 // bsl v5.16b, v4.16b, v22.16b
 	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
 	WORD $0x6eb1e588 // fcmgt v8.4s, v12.4s, v17.4s
@@ -57163,7 +57165,7 @@ loop:
 	WORD $0x6e2fde5c // fmul v28.4s, v18.4s, v15.4s
 	WORD $0x4ea0cbff // fcmgt v31.4s, v31.4s, #0.0
 	FMOVQ F2, 432(RSP)
-	FMOVQ 656(R1), F2
+	FMOVQ 672(R1), F2
 	WORD $0x4e22d678 // fadd v24.4s, v19.4s, v2.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	PRFM 128(R6), PLDL1KEEP
@@ -57398,7 +57400,7 @@ loop:
 	WORD $0x4e24d4e3 // fadd v3.4s, v7.4s, v4.4s
 	FMOVQ 432(RSP), F4
 	WORD $0x4ea0c885 // fcmgt v5.4s, v4.4s, #0.0
-	FMOVQ 656(R1), F7
+	FMOVQ 672(R1), F7
 	WORD $0x6e24fce4 // fdiv v4.4s, v7.4s, v4.4s
 	PRFM 1792(R6), PLDL1KEEP
 	FMOVQ 0(R1), F8
@@ -57900,7 +57902,7 @@ loop:
 	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
 	WORD $0x6ea3e5d0 // fcmgt v16.4s, v14.4s, v3.4s
 	WORD $0x6e2efc63 // fdiv v3.4s, v3.4s, v14.4s
-	FMOVQ 656(R1), F14
+	FMOVQ 672(R1), F14
 	WORD $0x6e6e1c70 // bsl v16.16b, v3.16b, v14.16b
 	WORD $0x6e30df23 // fmul v3.4s, v25.4s, v16.4s
 	WORD $0x6e30dff9 // fmul v25.4s, v31.4s, v16.4s
@@ -59008,7 +59010,7 @@ loop:
 	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
 	FMOVQ 304(RSP), F2
 	WORD $0x4ea0c843 // fcmgt v3.4s, v2.4s, #0.0
-	FMOVQ 656(R1), F10
+	FMOVQ 672(R1), F10
 	WORD $0x6e22fd42 // fdiv v2.4s, v10.4s, v2.4s
 	FMOVQ 0(R1), F13
 	WORD $0x6e6d1c43 // bsl v3.16b, v2.16b, v13.16b
@@ -59020,7 +59022,7 @@ loop:
 	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
 	FMOVQ 1792(R2), F2
 	WORD $0x4ea0c858 // fcmgt v24.4s, v2.4s, #0.0
-	FMOVQ 960(R1), F18
+	FMOVQ 976(R1), F18
 	WORD $0x6e721eb8 // bsl v24.16b, v21.16b, v18.16b
 	WORD $0x6e751f14 // bsl v20.16b, v24.16b, v21.16b
 	FMOVQ 576(RSP), F21
@@ -59476,7 +59478,7 @@ loop:
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
 	WORD $0x6ea2e4fa // fcmgt v26.4s, v7.4s, v2.4s
 	WORD $0x6e27fc42 // fdiv v2.4s, v2.4s, v7.4s
-	FMOVQ 656(R1), F7
+	FMOVQ 672(R1), F7
 	WORD $0x6e671c5a // bsl v26.16b, v2.16b, v7.16b
 	WORD $0x6e3adfe2 // fmul v2.4s, v31.4s, v26.4s
 	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
@@ -59803,7 +59805,7 @@ loop:
 	WORD $0x6e721e93 // bsl v19.16b, v20.16b, v18.16b
 	WORD $0x4e2fd549 // fadd v9.4s, v10.4s, v15.4s
 	FMOVQ 864(R2), F10
-	FMOVQ 976(R1), F15
+	FMOVQ 992(R1), F15
 	WORD $0x4e2fd54f // fadd v15.4s, v10.4s, v15.4s
 	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
 	FMOVQ 384(RSP), F16
@@ -60210,7 +60212,7 @@ loop:
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	FMOVQ 1888(R2), F15
 	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	FMOVQ 992(R1), F21
+	FMOVQ 1008(R1), F21
 	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 	WORD $0x4e29d4c5 // fadd v5.4s, v6.4s, v9.4s
@@ -60272,7 +60274,7 @@ loop:
 	WORD $0x6e621d2e // bsl v14.16b, v9.16b, v2.16b
 	WORD $0x6eade462 // fcmgt v2.4s, v3.4s, v13.4s
 	WORD $0x6e2fddb1 // fmul v17.4s, v13.4s, v15.4s
-	FMOVQ 1024(R1), F18
+	FMOVQ 1040(R1), F18
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
 	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
 	WORD $0x6e6e1d28 // bsl v8.16b, v9.16b, v14.16b
@@ -60280,7 +60282,7 @@ loop:
 	WORD $0x6ea1e483 // fcmgt v3.4s, v4.4s, v1.4s
 	WORD $0x6e2fdc29 // fmul v9.4s, v1.4s, v15.4s
 	WORD $0x6e32de2e // fmul v14.4s, v17.4s, v18.4s
-	FMOVQ 1008(R1), F17
+	FMOVQ 1024(R1), F17
 	WORD $0x6eb1e508 // fcmgt v8.4s, v8.4s, v17.4s
 	WORD $0x6ea5e605 // fcmgt v5.4s, v16.4s, v5.4s
 	WORD $0x6e621daa // bsl v10.16b, v13.16b, v2.16b
@@ -60296,7 +60298,7 @@ loop:
 	WORD $0x4ea0c823 // fcmgt v3.4s, v1.4s, #0.0
 	WORD $0x6e601cc2 // bsl v2.16b, v6.16b, v0.16b
 	WORD $0x6e32dc80 // fmul v0.4s, v4.4s, v18.4s
-	FMOVQ 656(R1), F4
+	FMOVQ 672(R1), F4
 	WORD $0x6e761c85 // bsl v5.16b, v4.16b, v22.16b
 	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
 	WORD $0x6eb1e588 // fcmgt v8.4s, v12.4s, v17.4s

@@ -271,7 +271,11 @@ func (r *rigid) integratePosition() *ir.Kernel {
 		usual = usual.And(r.mass.LeastMoment.Less(r.neededMoment()).Not())
 	}
 	turn := scale(m.Spin, p.H)
-	r.kernel.Guard(usual.And(r.hasNotDiverged()).And(isSmallRotation(turn)))
+	isWithinReach := isSmallRotation(turn)
+	if r.constrained && !r.jointed && (r.integrator == layout.TumblingIntegrator || r.integrator == layout.SkewIntegrator) {
+		isWithinReach = isTumble(turn)
+	}
+	r.kernel.Guard(usual.And(r.hasNotDiverged()).And(isWithinReach))
 
 	shift := r.shift(lag)
 	m.Pose.Position = add(m.Pose.Position, shift)

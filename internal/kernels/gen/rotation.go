@@ -84,6 +84,9 @@ func unit(q quat) quat { return scaleQuat(q, q.W.Const(1).Div(square(q).Sqrt()))
 // isSmallRotation is true for a turn of up to a sixteenth of a radian, as that of one pass nearly always is.
 func isSmallRotation(turn vec) mask { return dot(turn, turn).Less(turn.X.Const(1.0 / 256)) }
 
+// isTumble is true for a turn of up to a quarter of a radian. Precession through that misses the energy by under a millionth, which is less than a contact does.
+func isTumble(turn vec) mask { return dot(turn, turn).Less(turn.X.Const(1.0 / 16)) }
+
 // rotated returns q after a small rotation, for which the series of sin(θ/2)/θ and cos(θ/2) are exact
 // to rounding. Since q is of unit length already, one step of Newton's method keeps it so.
 func rotated(q quat, turn vec) quat {

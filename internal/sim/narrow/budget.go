@@ -116,35 +116,42 @@ func (s *Stage) plan(j *job) {
 // grantBudget gives the pair of a job a new budget, for the manifolds and the clearance that it has found.
 func (s *Stage) grantBudget(j *job, manifolds []collide.Manifold) {
 	p, a, b, approach, clearance := j.Pair, j.a, j.b, &j.approach, j.clearance
-	margin, keep, mostTurn, travel, turning, isLax := approach.Margin, approach.Keep, j.mostTurn, j.travel, j.turning, j.isLax
+	margin, keep, mostTurn := approach.Margin, approach.Keep, j.mostTurn
 	if p.Passing = 1; p.Witness.IsApart && j.mayPass {
 		p.Passing = passingShare
 	}
 	p.Budget, p.MostTurn = float32(clearance-guardOf(a, b)), math.MaxFloat32
 	if len(manifolds) > 0 {
 		if m := &manifolds[0]; m.Count == len(m.Points) && !s.isCrowded(p) {
-			mostTurn = min(mostTurn, max(restTurn, restPasses*turning)) // it may stand for more points, and the pair may come to rest with one of those sunk in
+			mostTurn = min(mostTurn, max(restTurn, restPasses*j.turning)) // the pair may come to rest with a point that it stands for sunk in
 		}
 		p.Budget, p.MostTurn = float32(min(keep, clearance+approach.Slop)), float32(mostTurn)
 	} else if p.Budget < 0 {
 		p.Budget = float32(min(margin, clearance+approach.Slop))
 	}
-	p.IsLoose = len(manifolds) > 0 && keptPasses*travel > margin && keep > margin
-	if p.Credit, p.Grace, p.FreeSwing = 0, 0, 0; isLax {
+	p.IsLoose = len(manifolds) > 0 && keptPasses*j.travel > margin && keep > margin
+	if p.Credit, p.Grace, p.FreeSwing = 0, 0, 0; j.isLax {
 		p.Credit = float32(lentShare * min(innerOf(a), innerOf(b)))
 		if s.isCrowded(p) {
 			p.Grace = float32(graceShare * float64(p.Credit))
 		}
 		if len(manifolds) > 0 {
 			p.Credit = max(min(p.Credit, float32(keep)-p.Budget), 0)
-			if !a.IsDynamic {
-				p.FreeSwing = float32(min(freePasses*approach.TurnB.Len(), freeTurn) * float64(p.LeverB))
-			}
+			p.FreeSwing = float32(freeSwing(j))
 		}
 	}
 	if body.AreJammed(a, b) && len(manifolds) > 0 {
 		p.Budget, p.MostTurn = max(p.Budget, float32(jamShare*min(a.Inner, b.Inner))), jamTurn
 	}
+}
+
+// freeSwing returns the layout.Coherence.FreeSwing of a job that has manifolds.
+func freeSwing(j *job) float64 {
+	turnA, turnB := j.approach.TurnA.Len(), j.approach.TurnB.Len()
+	if !j.a.IsDynamic {
+		return min(freePasses*turnB, freeTurn) * float64(j.LeverB)
+	}
+	return float64(min(loosePasses*turnA, freeTurn)*float64(j.LeverA)) + float64(min(loosePasses*turnB, freeTurn)*float64(j.LeverB))
 }
 
 // allowance returns how far a pair may move, and either body turn, before its manifolds are out of date.
@@ -174,7 +181,7 @@ func (s *Stage) allowance(p *contact.Pair, a, b body.Body, margin, travel, turni
 	if anisotropy := max(a.Tumbling.Anisotropy, b.Tumbling.Anisotropy); anisotropy*turn > staleError {
 		turn = min(turn, max(staleError, min(leastPasses*turning*anisotropy, mostStale))/anisotropy)
 	}
-	if life := turn/turning + lifeSpare; life < keptPasses { // the turn will be used up first
+	if life := turn/turning + 1; life < keptPasses { // the turn will be used up first
 		keep = min(keep, float64(life*travel)+margin)
 	}
 	return keep, turn
@@ -218,7 +225,7 @@ func isDebris(b body.Body) bool {
 
 // mayBorrow reports whether a pair's contacts may be found a little late. That would rob a bounce of its speed, and two bodies that meet in the open of their exact impact.
 func (s *Stage) mayBorrow(p *contact.Pair, a, b body.Body) bool {
-	return isDebris(a) && isDebris(b) && a.Material.Restitution == 0 && b.Material.Restitution == 0 && (!a.IsDynamic || s.isCrowded(p))
+	return isDebris(a) && isDebris(b) && a.Material.Restitution == 0 && b.Material.Restitution == 0 && (!a.IsDynamic || p.First != 0 || s.isCrowded(p))
 }
 
 func innerOf(b body.Body) float64 {

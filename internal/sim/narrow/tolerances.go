@@ -11,6 +11,8 @@ const (
 	staleTurn, staleCarry = 0.02, 0.004
 	// A slender body's inertia goes stale sooner. staleError is the relative error in its response to an impulse for which its contacts are written again.
 	staleError = 0.2
+	// One that spins fast keeps them for leastPasses even so, up to an error of mostStale.
+	leastPasses, mostStale = 2.5, 1
 	// A contact that may be on a rim is kept for mostRimPasses at most, unless its bodies have turned by less than leastRimTurn.
 	mostRimPasses, leastRimTurn = 6, 0.002
 	// rolling is the relative spin, in rad/s, from which one body rolls on another, and friction anchors mean nothing.
@@ -40,12 +42,16 @@ const (
 	keptPasses, girthShare, tumbleTurn, outerShare = 10, 0.8, 0.3, 0.4
 	// It keeps them for restTurn radians at least, and for a margin more. With more than that, a body that is driven into a wall would sink in unnoticed.
 	restTurn = 0.06
+	// A full manifold may stand for more points, so it is kept for only that, or for restPasses of the turning if that is more.
+	restPasses = 3.5
 	// tiltShare of that turn is provided for in a manifold, since a turn is seldom the worst way.
 	tiltShare = 0.6
-	// Two that bounce, or that meet in the open, are allowed openShare of all that.
+	// Two that bounce, or that are about to meet in the open, are allowed openShare of all that.
 	openShare = 0.6
 	// A budget allows for the worst way that a pair could turn, which it hardly ever takes. So it has a layout.Coherence.Credit of lentShare of the lesser inner radius.
 	lentShare = 0.5
+	// Its layout.Coherence.FreeSwing is its turning in freePasses on the scenery, or in loosePasses on other debris, up to freeTurn radians.
+	freePasses, loosePasses, freeTurn = 2.3, 1.5, 0.4
 	// In a heap, graceShare of that is its Grace.
 	graceShare = 0.75
 	// reviewHertz is how often the pairs that have slowed down are looked for. It is several times in the half second that they take to fall asleep.
@@ -63,9 +69,3 @@ const (
 
 // sideOn is the part of a normal along a steered body's own Y under which the contact is on its side, and has no friction.
 const sideOn = 0.7
-
-const leastPasses, mostStale, restPasses = 2.5, 1, 3.5
-
-const lifeSpare = 1
-
-const freePasses, freeTurn = 2.3, 0.4
