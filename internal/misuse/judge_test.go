@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 
 	c "github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
@@ -70,7 +71,7 @@ func newJudge(p *player) *judge {
 		demand(mortal || !p.ledger.living[e], "no entity is lost", "%v has been despawned", e)
 		p.ledger.despawned(e)
 	})
-	p.engine.AfterBodies = append(p.engine.AfterBodies, j.afterBodies)
+	p.engine.AfterBodies = slices.Insert(p.engine.AfterBodies, 0, j.afterBodies) // ahead of the characters, which may put one back
 	p.w.Add(schedule.System{Name: "judge", After: []string{"random player"}, Substep: func(t *schedule.Tick) {
 		if t.Step%8 == 0 {
 			j.queriesAgreeWithBruteForce()

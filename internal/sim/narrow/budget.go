@@ -148,6 +148,9 @@ func (s *Stage) grantBudget(j *job, manifolds []collide.Manifold) {
 // freeSwing returns the layout.Coherence.FreeSwing of a job that has manifolds.
 func freeSwing(j *job) float64 {
 	turnA, turnB := j.approach.TurnA.Len(), j.approach.TurnB.Len()
+	if haveRim(j.a, j.b) {
+		return 0
+	}
 	if !j.a.IsDynamic {
 		return min(freePasses*turnB, freeTurn) * float64(j.LeverB)
 	}
@@ -198,8 +201,11 @@ func (s *Stage) isCrowded(p *contact.Pair) bool { return s.Contacts.ByBody.Degre
 
 // mayWobble reports whether a body of a pair is free to roll on a rim: it is held by neither a joint nor a heap.
 func (s *Stage) mayWobble(p *contact.Pair, a, b body.Body) bool {
-	return (a.Solid.MayHaveRim() || b.Solid.MayHaveRim()) && !a.IsJointed && !b.IsJointed && (!a.IsDynamic || !s.isCrowded(p))
+	return haveRim(a, b) && !a.IsJointed && !b.IsJointed && (!a.IsDynamic || !s.isCrowded(p))
 }
+
+// haveRim reports whether either body may have one. A contact runs along a rim far faster than its body turns.
+func haveRim(a, b body.Body) bool { return a.Solid.MayHaveRim() || b.Solid.MayHaveRim() }
 
 // rimPasses returns for how many passes a pair will keep its manifolds, and a turn that sees to it that this is no more. A contact on a rim is placed by that number.
 func rimPasses(keep, mostTurn, travel, turning float64) (passes, turn float64) {
@@ -225,7 +231,7 @@ func isDebris(b body.Body) bool {
 
 // mayBorrow reports whether a pair's contacts may be found a little late. That would rob a bounce of its speed, and two bodies that meet in the open of their exact impact.
 func (s *Stage) mayBorrow(p *contact.Pair, a, b body.Body) bool {
-	return isDebris(a) && isDebris(b) && a.Material.Restitution == 0 && b.Material.Restitution == 0 && (!a.IsDynamic || p.First != 0 || s.isCrowded(p))
+	return isDebris(a) && isDebris(b) && a.Material.Restitution == 0 && b.Material.Restitution == 0 && (!a.IsDynamic || s.isCrowded(p) || p.First != 0 && !haveRim(a, b))
 }
 
 func innerOf(b body.Body) float64 {
