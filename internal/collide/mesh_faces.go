@@ -59,16 +59,23 @@ func (s *Scratch) admitFace(facet int32, b *piece, now *instant, reach float64) 
 	s.admit(facet, b, foot, now)
 }
 
-// standWholly makes the corners of b's tip the patch, and reports whether each is over f or a facet in its plane.
+// standWholly makes the patch of the corners of b's tip, or of the lowest face of a box, and reports whether each is over f or a facet in its plane.
 // Where the mesh has regions it is always clipped, since their borders are edges too.
 func (s *Scratch) standWholly(f *facet, b *piece) bool {
 	p, tip := &s.patch, &s.patch.ofB.tip
 	if b.kind != hull && b.kind != box || tip.count == manyCorners || s.regions[0].Solid != nil || s.regions[1].Solid != nil {
 		return false
 	}
+	p.ofB.Reset()
+	if b.kind == box {
+		p.ofB.box(b, f.normal.Neg())
+	} else {
+		for _, v := range tip.corners[:tip.count] {
+			p.ofB.Points = append(p.ofB.Points, b.place(b.hull.Vertex(v)))
+		}
+	}
 	level, under := f.v[0].Dot(f.normal), f
-	for k := range tip.count {
-		corner := tip.corner(b, k)
+	for _, corner := range p.ofB.Points {
 		gap := corner.Dot(f.normal) - level
 		if gap >= p.reach {
 			continue

@@ -145,6 +145,9 @@ func (s *Solid) IsBall() bool { return s.kind == ball }
 // IsCapsule reports whether s is a capsule.
 func (s *Solid) IsCapsule() bool { return s.kind == capsule }
 
+// IsCompound reports whether s is made of parts.
+func (s *Solid) IsCompound() bool { return s.kind == compound }
+
 // IsAngular reports whether s is a box or a hull.
 func (s *Solid) IsAngular() bool { return s.kind == box || s.kind == hull }
 

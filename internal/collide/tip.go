@@ -24,7 +24,7 @@ func (s *Scratch) playAlong(now *instant, normal vec, gap float64) play {
 // manyCorners stands for any number of corners from there up, and for a curved surface.
 const manyCorners = 9
 
-// A tip is the corners of a piece that could come to touch. For a box it has the farthest one, and a bit for each axis along which it goes on.
+// A tip is the corners of a piece that could come to touch. Those of a box are only counted.
 type tip struct {
 	count   int
 	corners [manyCorners - 1]int32
@@ -38,9 +38,8 @@ func (t *tip) find(p *piece, at, d vec, room play) {
 	case hull:
 		t.count = min(p.hull.Shallow(p.local(at.AddScaled(d, -room.depth)), unapply(&p.axes, d), room.sine, t.corners[:]), manyCorners)
 	case box:
-		along := unapply(&p.axes, d)
-		spare := along.Abs().Sub(splat(room.sine)).Mul(p.half).Scale(2).Sub(splat(room.depth))
-		t.count, t.corners[0], t.corners[1] = 1<<(signBit(spare.X)+signBit(spare.Y)+signBit(spare.Z)), signBits(along), signBits(spare)
+		spare := unapply(&p.axes, d).Abs().Sub(splat(room.sine)).Mul(p.half).Scale(2).Sub(splat(room.depth))
+		t.count = 1 << (signBit(spare.X) + signBit(spare.Y) + signBit(spare.Z))
 	case triangle:
 		t.count = 0
 		apex := at.AddScaled(d, -room.depth)
@@ -56,18 +55,6 @@ func (t *tip) find(p *piece, at, d vec, room play) {
 			t.count = 1
 		}
 	}
-}
-
-// corner returns one of the corners of a tip of p, which is a box or a hull.
-func (t *tip) corner(p *piece, i int) vec {
-	if p.kind == hull {
-		return p.place(p.hull.Vertex(t.corners[i]))
-	}
-	flips := int32(0)
-	for range i { // the next subset of the axes
-		flips = (flips - t.corners[1]) & t.corners[1]
-	}
-	return p.place(flipped(p.half, t.corners[0]^flips))
 }
 
 // edge returns the direction of a tip of p that has two corners.

@@ -140,21 +140,40 @@ func (s *Stage) grantBudget(j *job, manifolds []collide.Manifold) {
 			p.FreeSwing = float32(freeSwing(j))
 		}
 	}
+	if len(manifolds) > 0 && !a.IsDynamic && keep > margin {
+		keepHeadroom(j, manifolds)
+	}
 	if body.AreJammed(a, b) && len(manifolds) > 0 {
 		p.Budget, p.MostTurn = max(p.Budget, float32(jamShare*min(a.Inner, b.Inner))), jamTurn
 	}
 }
 
+// keepHeadroom cuts a job's budget, so that the centre of its second body cannot cross the scenery on the manifolds that it has.
+func keepHeadroom(j *job, manifolds []collide.Manifold) {
+	if float64(j.Budget+j.Credit+j.FreeSwing) <= 0.5*j.b.Inner {
+		return
+	}
+	room, arm := j.b.Placed().Headroom(j.b.Offset(), manifolds)
+	if arm > 0 { // its origin goes round its centre
+		j.FreeSwing = min(j.FreeSwing, float32(max(room, 0)*float64(j.LeverB)/(2*arm)))
+		room -= float64(j.FreeSwing) * arm / float64(j.LeverB)
+	}
+	most := float32(max(room, j.approach.Slop))
+	j.Budget = min(j.Budget, most)
+	j.Credit = min(j.Credit, most-j.Budget)
+}
+
 // freeSwing returns the layout.Coherence.FreeSwing of a job that has manifolds.
 func freeSwing(j *job) float64 {
 	turnA, turnB := j.approach.TurnA.Len(), j.approach.TurnB.Len()
-	if haveRim(j.a, j.b) {
+	switch a, b := j.a, j.b; {
+	case haveRim(a, b) || !a.IsDynamic && b.Solid.IsCompound(): // turning does move the centres of a compound's parts
 		return 0
-	}
-	if !j.a.IsDynamic {
+	case !a.IsDynamic:
 		return min(freePasses*turnB, freeTurn) * float64(j.LeverB)
 	}
-	return float64(min(loosePasses*turnA, freeTurn)*float64(j.LeverA)) + float64(min(loosePasses*turnB, freeTurn)*float64(j.LeverB))
+	swing := float64(min(loosePasses*turnA, freeTurn)*float64(j.LeverA)) + float64(min(loosePasses*turnB, freeTurn)*float64(j.LeverB))
+	return min(swing, max(j.a.Inner, j.b.Inner)) // any more might take one through the other
 }
 
 // allowance returns how far a pair may move, and either body turn, before its manifolds are out of date.
