@@ -154,3 +154,30 @@ func TestFiltersPassJustTheItemsWithTheirTags(t *testing.T) {
 		require.Equal(t, want, slices.Sorted(slices.Values(set.UpTo(len(tags), nil, &AABB{}, filter))))
 	}
 }
+
+func TestAssemblyFindsWhatGoDoesInTheSameOrder(t *testing.T) {
+	r := rand.New(rand.NewPCG(4, 4))
+	for round := range 60 {
+		size := math.Pow(10, float64(round%7-3))
+		box := func(most float64) AABB {
+			at := geom.Vec3{X: float64(r.IntN(20)), Y: float64(r.IntN(20)), Z: r.Float64()}.Scale(size) // many just touch
+			return AABB{at, at.Add(geom.Vec3{X: 1, Y: 1, Z: r.Float64()}.Scale(size * math.Floor(most*r.Float64())))}
+		}
+		var set BVH
+		count := int32(1) << (round % 11)
+		for item := range count {
+			set.PutTagged(item, box(3), Tags(r.IntN(16)))
+		}
+		set.Commit()
+		set.Remove(r.Int32N(count))
+		set.Commit()
+		for i := range set.trees {
+			for range 50 {
+				tree, probe, filter := &set.trees[i], box(15), Filter{Tags(1 + r.IntN(15)), Tags(1 + r.IntN(15))}
+				from, most := r.IntN(len(tree.nodes))*r.IntN(2), []int{math.MaxInt, r.IntN(20)}[r.IntN(2)]
+				want := tree.overlappingGo(from, most, []int32{-7}, &probe, filter)
+				require.Equal(t, want, tree.overlapping(from, most, append(make([]int32, 0, 1+r.IntN(200)), -7), &probe, filter))
+			}
+		}
+	}
+}

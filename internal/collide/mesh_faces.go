@@ -1,6 +1,9 @@
 package collide
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // admitFaces admits the faces that b stands squarely on. They need no GJK, and cannot be ghost collisions.
 func (s *Scratch) admitFaces(b *piece, now *instant, beyond, within, reach float64) {
@@ -63,16 +66,17 @@ func (s *Scratch) admitFace(facet int32, b *piece, now *instant, reach float64) 
 // Where the mesh has regions it is always clipped, since their borders are edges too.
 func (s *Scratch) standWholly(f *facet, b *piece) bool {
 	p, tip := &s.patch, &s.patch.ofB.tip
-	if b.kind != hull && b.kind != box || tip.count == manyCorners || s.regions[0].Solid != nil || s.regions[1].Solid != nil {
+	if b.kind != hull && b.kind != box || s.regions[0].Solid != nil || s.regions[1].Solid != nil {
 		return false
 	}
-	p.ofB.Reset()
-	if b.kind == box {
-		p.ofB.box(b, f.normal.Neg())
-	} else {
+	if b.kind == hull && tip.count <= len(Manifold{}.Points) {
+		p.ofB.Reset()
 		for _, v := range tip.corners[:tip.count] {
 			p.ofB.Points = append(p.ofB.Points, b.place(b.hull.Vertex(v)))
 		}
+	} else {
+		p.ofB.fromTip(b, f.normal.Neg(), s.flush)
+		p.hasFeatures = true
 	}
 	level, under := f.v[0].Dot(f.normal), f
 	for _, corner := range p.ofB.Points {
@@ -84,6 +88,18 @@ func (s *Scratch) standWholly(f *facet, b *piece) bool {
 			return false
 		}
 		p.add(corner.AddScaled(f.normal, -gap), gap)
+	}
+	if b.kind == hull && p.hasFeatures {
+		// As in [patch.addBeside], the corners that are nearly as low join those of the face.
+		for _, v := range p.ofB.nearCorners(b.hull) {
+			corner := b.place(v)
+			if gap := corner.Dot(f.normal) - level; gap < max(f.over, 0)+float64(besideSlop*s.slop) && !slices.Contains(p.ofB.Points, corner) {
+				if under = s.floorUnder(corner, f, under); under == nil {
+					return false
+				}
+				p.add(corner.AddScaled(f.normal, -gap), gap)
+			}
+		}
 	}
 	p.isWhole, p.ofHull = true, p.ofHull || b.kind == hull
 	return true
@@ -148,7 +164,7 @@ func (s *Scratch) underLedge(facet int32) bool {
 		if cos >= agreeCos || !f.isBelow(top.normal, top.v[0].Dot(top.normal)+s.flush) {
 			continue
 		}
-		if cos < cornerCos && top.over >= -footing.sinkage(top.normal) || math.Abs(top.over) <= s.slop {
+		if top.over >= -footing.sinkage(top.normal) && (cos < cornerCos || top.over <= s.slop) {
 			return true
 		}
 	}

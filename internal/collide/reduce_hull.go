@@ -44,11 +44,13 @@ func (m *Manifold) bears(arm vec, isSwapped bool) bool {
 // chooseHullPoints fills m with the widest points of a hull that lies flat, and otherwise with its lowest.
 func (s *Scratch) chooseHullPoints(m *Manifold, points []Point, t float64) {
 	all := &s.spread
-	if all.highest > max(all.points[all.deepest].gap, 0)+float64(levelSlop*s.slop) {
-		all.chooseLowest(s.turnB.Sub(s.turnA).Cross(m.Normal))
-	} else {
-		all.chooseWidest()
-	}
+	isFlat := all.chooseWidestUpTo(max(all.points[all.deepest].gap, 0) + float64(levelSlop*s.slop))
 	all.fill(m, points)
+	if !isFlat && (m.Count < 3 || !m.bears(s.centre, s.isSwapped)) {
+		m.Count = 0
+		clear(m.Points[:])
+		all.chooseLowest(s.turnB.Sub(s.turnA).Cross(m.Normal))
+		all.fill(m, points)
+	}
 	s.advanceGaps(m.Normal, m.Points[:m.Count], -t)
 }

@@ -15,6 +15,9 @@ type spread struct {
 
 	chosen [len(Manifold{}.Points)]int
 	count  int
+
+	low    []flatPoint // work space: some of the points
+	places []int       // and their indices
 }
 
 type flatPoint struct {
@@ -25,13 +28,13 @@ type flatPoint struct {
 // planar is a point or a direction in the plane of a spread.
 type planar struct{ x, y float64 }
 
-func (a planar) sub(b planar) planar       { return planar{a.x - b.x, a.y - b.y} }
-func (a planar) scale(k float64) planar  { return planar{float64(a.x * k), float64(a.y * k)} }
-func (a planar) dot(b planar) float64    { return float64(a.x*b.x) + float64(a.y*b.y) }
-func (a planar) length() float64       { return math.Sqrt(a.dot(a)) }
-func (a planar) left() planar            { return planar{-a.y, a.x} }
-func (s *spread) first() *flatPoint  { return &s.points[s.chosen[0]] }
-func (s *spread) project(v vec) planar { return planar{v.Dot(s.x), v.Dot(s.y)} }
+func (a planar) sub(b planar) planar    { return planar{a.x - b.x, a.y - b.y} }
+func (a planar) scale(k float64) planar { return planar{float64(a.x * k), float64(a.y * k)} }
+func (a planar) dot(b planar) float64   { return float64(a.x*b.x) + float64(a.y*b.y) }
+func (a planar) length() float64        { return math.Sqrt(a.dot(a)) }
+func (a planar) left() planar           { return planar{-a.y, a.x} }
+func (s *spread) first() *flatPoint     { return &s.points[s.chosen[0]] }
+func (s *spread) project(v vec) planar  { return planar{v.Dot(s.x), v.Dot(s.y)} }
 
 // set takes some points, of which there is at least one. Gaps within flush of each other count as equal.
 func (s *spread) set(normal vec, points []Point, flush float64) {
@@ -114,6 +117,34 @@ func (s *spread) chooseWidest() {
 	if depth > thin {
 		s.choose(fourth)
 	}
+}
+
+// chooseWidestUpTo is [spread.chooseWidest] among the points whose gaps are no more than level, and reports whether those are all.
+// It chooses none if they are too few to stand on.
+func (s *spread) chooseWidestUpTo(level float64) (areAll bool) {
+	if s.highest <= level {
+		s.chooseWidest()
+		return true
+	}
+	all, deepest := s.points, s.deepest
+	s.low, s.places, s.count = s.low[:0], s.places[:0], 0
+	for i := range all {
+		if i == deepest {
+			s.deepest = len(s.low)
+		}
+		if all[i].gap <= level {
+			s.low, s.places = append(s.low, all[i]), append(s.places, i)
+		}
+	}
+	if len(s.low) >= 3 {
+		s.points = s.low
+		s.chooseWidest()
+		for k, i := range s.chosen[:s.count] {
+			s.chosen[k] = s.places[i]
+		}
+	}
+	s.points, s.deepest = all, deepest
+	return false
 }
 
 // remotest returns the point that is farthest from origin, and its distance.

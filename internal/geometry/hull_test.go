@@ -3,6 +3,7 @@ package geometry
 import (
 	"fmt"
 	"math"
+	"math/big"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -256,5 +257,23 @@ func TestScansAgreeWithTheirTwinsAndWithTryingEveryVertex(t *testing.T) {
 			require.Equal(t, belowGo(first, &cone{apex, up, sine}), belowFastest(first, &cone{apex, up, sine}))
 			require.Equal(t, farthestGo(h.quads, up), farthestFastest(h.quads, up))
 		}
+	}
+}
+
+func TestExactOrientationAgreesWithBigIntegers(t *testing.T) {
+	r := rand.New(rand.NewPCG(8, 8))
+	for range 3000 {
+		most := int64(1) << (1 + r.IntN(latticeBits))
+		whole := func(most int64) geom.Vec3 {
+			return vec(float64(r.Int64N(2*most+1)-most), float64(r.Int64N(2*most+1)-most), float64(r.Int64N(2*most+1)-most))
+		}
+		u, v := whole(most), whole(most)
+		w := []geom.Vec3{whole(most), u.Sub(v), u.Add(v).Add(whole(1))}[r.IntN(3)]
+		var volume big.Int
+		for _, f := range [][3]float64{{u.Y, v.Z, w.X}, {-u.Z, v.Y, w.X}, {u.Z, v.X, w.Y}, {-u.X, v.Z, w.Y}, {u.X, v.Y, w.Z}, {-u.Y, v.X, w.Z}} {
+			term := big.NewInt(int64(f[0]))
+			volume.Add(&volume, term.Mul(term, big.NewInt(int64(f[1]))).Mul(term, big.NewInt(int64(f[2]))))
+		}
+		require.Equal(t, volume.Sign() > 0, exactlyAbove(u, v, w), "%v %v %v", u, v, w)
 	}
 }

@@ -208,3 +208,25 @@ func TestABoxThatSlidesIntoAWallOfItsFloorComesStraightBack(t *testing.T) {
 		assert.Less(t, sim.Velocity(w, box).Sub(geom.Vec3{X: -speed / 2}).Len(), 0.03*speed, "half %g, speed %g", half, speed)
 	})
 }
+
+func TestAFreePlateDoesNotNoticeANarrowGroove(t *testing.T) {
+	eachCase(t, func(t *testing.T, i int, draw func(usual, lo, hi float64) float64) {
+		length, speed := draw(0.5, 0.1, 4), draw(2, 0.3, 10)
+		half := geom.Vec3{X: 1, Y: draw(0.01, 0.005, 0.3), Z: draw(0.6, 0.2, 1)}.Scale(length / 2)
+		chamfer, slope := length*draw(0.002, 0.002, 0.02), draw(1, 0.3, 2)
+		lip := func(sign float64) shape.Part {
+			far := sign * (5*length + speed/10)
+			return shape.Part{Shape: extruded(t, 2*length, geom.Vec3{Y: -chamfer * slope}, geom.Vec3{X: sign * chamfer},
+				geom.Vec3{X: far}, geom.Vec3{X: far, Y: -length}, geom.Vec3{Y: -length})}
+		}
+		w := sim.New(t, sim.Earth())
+		buildLevel(t, w, i, lip(-1), lip(1))
+		start := -length * draw(1.5, 1.2, 2)
+		plate := w.Spawn(components.Body{}, components.Collider{Shape: boxOrHull(t, half, i%2 == 0)},
+			sim.At(start, half.Y, 0), components.Rotation(geom.AxisAngle(geom.Vec3{Y: 1}, float64(i%5)*0.15)), icy)
+		sim.Run(t, w, 0.25)
+		ecs.Set(w, plate, components.Velocity{X: speed})
+		sim.Run(t, w, math.Ceil(-2*start/speed*60)/60)
+		assert.InDelta(t, speed, sim.Velocity(w, plate).X, 1e-3*speed, "half %.3g, chamfer %.3g, slope %.2g", half, chamfer, slope)
+	})
+}

@@ -55,7 +55,7 @@ func newSlab(t *testing.T, kind int, half geom.Vec3) (s slab) {
 
 // The first blow sets it spinning at up to thousands of radians a second, which drives its other parts at the floor.
 func TestThrownSlabNeitherPassesThroughAThinFloorNorFreezesInIt(t *testing.T) {
-	seeds := []int{53, 140, 479, 548, 686, 2939, 3592, 3974, 4055, 4646, 5801} // few others are as hard
+	seeds := []int{53, 140, 479, 548, 686, 905, 2939, 3368, 3592, 3866, 3974, 4025, 4055, 4584, 4646, 5313, 5801} // few others are as hard
 	for seed := range *throws {
 		seeds = append(seeds, seed+1)
 	}
@@ -102,6 +102,46 @@ func TestThrownSlabNeitherPassesThroughAThinFloorNorFreezesInIt(t *testing.T) {
 		sim.Run(t, w, 2)
 		assert.Less(t, longest, 120, "seed %d: substeps on end with a corner well under the floor", seed)
 		assert.Less(t, frozen, 20, "seed %d: substeps in which it had a speed and did not move", seed)
+		w.Close()
+	}
+}
+
+// A tile that tips over the nose of a step, or falls flat on a tread, takes its centre to the mesh long after its first corner.
+func TestTilesThatTumbleDownMeshStairsStayAboveThem(t *testing.T) {
+	const steps, abreast = 12, 40
+	for seed := range max(*throws/10, 1) {
+		dice := ecs.Random{State: uint64(seed+1) * 0x9e3779b97f4a7c15}
+		between := func(lo, hi float64) float64 { return lo * math.Pow(hi/lo, dice.Float64()) }
+		tread := between(0.1, 1.5)
+		rise, wide := tread*between(0.4, 0.9), 12*tread*abreast
+		profile := []geom.Vec3{{X: -wide}}
+		for i := range steps {
+			profile = append(profile, geom.Vec3{X: tread * float64(i), Y: -rise * float64(i)}, geom.Vec3{X: tread * float64(i), Y: -rise * float64(i+1)})
+		}
+		profile = append(profile, geom.Vec3{X: wide, Y: -rise * steps})
+		var vertices []geom.Vec3
+		var triangles [][3]int
+		for i, p := range profile {
+			vertices = append(vertices, p.Add(geom.Vec3{Z: -wide}), p.Add(geom.Vec3{Z: wide}))
+			if n := 2 * i; i > 0 {
+				triangles = append(triangles, [3]int{n - 2, n - 1, n}, [3]int{n - 1, n + 1, n})
+			}
+		}
+		stairs, err := shape.NewMesh(vertices, triangles)
+		require.NoError(t, err)
+		w := sim.New(t, sim.Earth())
+		w.Spawn(components.Collider{Shape: stairs})
+		var tiles []ecs.Entity
+		for i := range abreast {
+			tile := newSlab(t, min(i%4, 1), geom.Vec3{X: 1, Y: between(0.02, 0.2), Z: between(0.4, 1)}.Scale(tread*between(0.3, 0.8)))
+			tiles = append(tiles, w.Spawn(components.Body{}, components.Collider{Shape: tile.shape},
+				sim.At(4*tread*dice.Float64(), tread*between(1.5, 6), 10*tread*float64(i-abreast/2)), components.Rotation(geom.FromRotationVector(anyVector(&dice).Scale(2)))))
+		}
+		sim.Run(t, w, math.Ceil(6*math.Sqrt(tread)))
+		for i, tile := range tiles {
+			at := sim.Position(w, tile)
+			assert.Greater(t, at.Y, -rise*min(max(math.Ceil(at.X/tread), 0), steps), "seed %d, tile %d", seed, i)
+		}
 		w.Close()
 	}
 }

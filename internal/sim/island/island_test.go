@@ -59,3 +59,43 @@ func TestOnlyTheIslandWithUnlikeMassesGetsMoreEffort(t *testing.T) {
 	assert.Equal(t, 1, s.Islands.Of(easy).Iterations()<<s.Islands.Of(easy).Halvings)
 	assert.Greater(t, s.Islands.Of(hard).Iterations()<<s.Islands.Of(hard).Halvings, 1)
 }
+
+// Islands are built a few at a time, and a heap takes in bodies as it stands. However that goes, what is linked must be in one island.
+func TestIslandsFollowTheContactsThatComeAndGo(t *testing.T) {
+	stagetest.Seeds(t, 4, func(t *testing.T, d *stagetest.Dice) {
+		s, side := stagetest.New(t, stagetest.G), []int{3, 10}[d.IntN(2)]
+		s.Floor()
+		for i := range 5 * side * side {
+			layer := i / (side * side)
+			offset := 0.5*float64(layer%2) + d.Between(0, 0.04)
+			s.Add(stagetest.Dynamic(stagetest.Box(0.5, 0.5, 0.5), d.Between(1, 2)), 1.1*float64(i%side)+offset, 1.6*float64(layer)+d.Between(0.5, 1), 1.1*float64(i/side%side)+offset)
+		}
+		for range 300 {
+			s.Step(1)
+			if s.Islands.IsDue() {
+				continue
+			}
+			s.Islands.Verify()
+			members, label := make([]int32, len(s.Islands.All)), map[body.Slot]body.Slot{}
+			for _, slot := range s.Islands.Constrained {
+				members[s.Bodies.Links[slot].Island]++
+				label[slot] = slot
+			}
+			for isSettled := false; !isSettled; {
+				isSettled = true
+				for _, ends := range s.Islands.Graph.Ends() {
+					for _, e := range ends {
+						if least := min(label[e[0]], label[e[1]]); least != body.Ground && label[e[0]] != label[e[1]] {
+							label[e[0]], label[e[1]], isSettled = least, least, false
+						}
+					}
+				}
+			}
+			for _, slot := range s.Islands.Constrained {
+				is := s.Islands.Of(slot)
+				require.Equal(t, members[s.Bodies.Links[slot].Island], is.Bodies)
+				require.True(t, is.IsHeap() || is.Root == label[slot], "body %d", slot)
+			}
+		}
+	})
+}

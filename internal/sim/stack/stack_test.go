@@ -50,3 +50,28 @@ func TestAWallThatIsLockedToItsPlaneDoesNotBuckleOutOfIt(t *testing.T) {
 	assert.InEpsilon(t, hertz(30, 21, 30, 1, alike), locked(30), 1e-3, "it is as firm as a block")
 	assert.InEpsilon(t, hertz(1, 21, 1, 1, alike), locked(1), 1e-6, "a tower can still buckle within the plane")
 }
+
+func TestBodiesOnASlopeAreNoStack(t *testing.T) {
+	strewn := func(aloft int) float64 {
+		var s Survey
+		for i := range 20 {
+			s.Add(&Body{Place: geom.Vec3{X: float64(i), Y: float64(i)}, Girth: 0.01, Outer: 0.6, InvMass: 1, IsOnGround: i >= aloft})
+		}
+		return s.Frequency(9.81)
+	}
+	assert.Zero(t, strewn(0))
+	assert.InEpsilon(t, math.Sqrt(9.81*2/(mostStrain*0.02)), strewn(1), 1e-9, "one on another")
+}
+
+func TestAHeapIsSofterOnlyWhileItsBodiesMoveAgainstEachOther(t *testing.T) {
+	block := func(together, apart float64) float64 {
+		var s Survey
+		for i := range 4000 {
+			place := geom.Vec3{X: float64(i % 20), Y: float64(i / 20 % 10), Z: float64(i / 200)}
+			s.Add(&Body{Place: place.Scale(0.1), Velocity: geom.Vec3{X: together + apart*float64(i%2*2-1)}, Girth: 0.05, Outer: 0.09, InvMass: 1})
+		}
+		return s.Frequency(9.81)
+	}
+	assert.InEpsilon(t, block(0, 0), block(30, 0.01), 1e-9)
+	assert.InEpsilon(t, block(0, 0)/math.Sqrt(flowingTimes), block(30, 1), 1e-9)
+}
