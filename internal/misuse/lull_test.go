@@ -10,6 +10,7 @@ import (
 	"github.com/fulcrum/fulcrum/internal/passive"
 	sim "github.com/fulcrum/fulcrum/internal/simtest"
 	"github.com/fulcrum/fulcrum/physics"
+	"github.com/fulcrum/fulcrum/systems/character"
 	"github.com/fulcrum/fulcrum/world"
 )
 
@@ -66,7 +67,7 @@ func stopDrivers(w *world.World) {
 	for _, f := range []ecs.Filter{ecs.With[c.Parent](), ecs.With[c.Born](), ecs.With[c.Gear](), ecs.With[c.SixAxis](), ecs.With[c.Compliance](), ecs.With[c.SoftLimit]()} {
 		w.DespawnAll(f, ecs.Without[c.Bubble]()) // package passive tries these, from starts that it knows to be sound
 	}
-	w.DespawnAll(ecs.With[c.Character](), ecs.Without[c.Bubble]()) // one has no weight while its controller is switched off
+	w.DespawnAll(ecs.With[character.Character](), ecs.Without[c.Bubble]()) // one has no weight while its controller is switched off
 	ecs.RemoveAll[c.Fluid](w)
 	ecs.RemoveAll[c.Flow](w)
 	ecs.RemoveAll[c.Attractor](w)
