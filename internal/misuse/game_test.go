@@ -142,10 +142,10 @@ func TestRandomPlayerBreaksNothing(t *testing.T) {
 // Then a bubble is also a joint that breaks; a body blows up beside a slider; and a world is saved just after a bubble has gone.
 // In the last three a body that has blown up bounces off a seesaw; a bubble falls through the centre of its orbit; and a sleeper is woken beside an attractor.
 // In 1023 locks stop a body that spins in free flight. In 1035 a curved body is lifted off a mesh and loses its deepest point.
-// In 5178 a kinematic body that is moving becomes Remote.
+// In 5178 a kinematic body that is moving becomes Remote, and in 1031 a seesaw that is Remote turns as the world is loaded.
 // In 200315 a capsule of 1,900 t is crushed in a seesaw. In 76 and 356 a joint that is set aside loses an end just after a restore.
 func TestGamesThatFewSeedsReach(t *testing.T) {
-	for _, seed := range []uint64{76, 356, 1023, 1035, 1073, 1114, 1142, 5178, 50143, 50204, 50474, 100635, 200315, 200575, 300741, 300834, 600720} {
+	for _, seed := range []uint64{76, 356, 1023, 1031, 1035, 1073, 1114, 1142, 5178, 50143, 50204, 50474, 100635, 200315, 200575, 300741, 300834, 600720} {
 		if b := playGame(seed, new(script)); b != nil {
 			t.Errorf("-seed %d: %v", seed, b)
 		}

@@ -124,7 +124,7 @@ func (m *Mirror) syncTraits(entity ecs.Entity) {
 			*m.col.Velocity.Get(entity) = components.Velocity(now.Velocity.Add(now.Spin.Cross(now.Centre().Sub(centre))))
 		}
 	}
-	if m.col.Remote.Has(entity) && scene.Bodies.IsMoving(scene.Body(proxy.Slot)) { // its Velocity is only for the game to read
+	if traits.Kind != body.Seesaw && m.col.Remote.Has(entity) && scene.Bodies.IsMoving(scene.Body(proxy.Slot)) { // its Velocity is only for the game to read
 		scene.SetMotion(proxy.Slot, scene.Bodies.Ground.Velocity, geom.Vec3{})
 	}
 	if traits.HasPalette {
