@@ -17,18 +17,16 @@ func (s *Scratch) admitFaces(b *piece, now *instant, beyond, within, reach float
 	)
 	for i := range w.facets {
 		f := &w.facets[i]
-		if f.held {
-			continue
-		}
-		if f.over > within || f.over < beyond {
+		if f.held || f.over > within || f.over < beyond {
 			continue
 		}
 		if last == nil || last.normal.Dot(f.normal) < sameCos {
-			foot, isQueued = s.footOn(f, b), false
+			foot = s.footOn(f, b)
 		} else if isQueued && math.Abs(f.over-last.over) <= s.flush {
 			continue // it will be merged with its neighbour
 		}
-		if last, isQueued = f, s.standsOn(f, b, foot, centre); isQueued {
+		last, isQueued = f, s.standsOn(f, b, foot, centre)
+		if isQueued {
 			w.enqueue(i, f.over)
 		}
 	}

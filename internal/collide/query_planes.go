@@ -173,7 +173,7 @@ func (f *planeSearch) exitByCover(best *exit, n *nearTriangle, crack float64) (i
 	for i := range f.near {
 		cover := &f.near[i].corners
 		level, top := cover.v[0].Dot(cover.normal), t.top(cover.normal)
-		if math.Abs(n.exit.point.Dot(cover.normal)-level) > crack || top > level+buriedCracks*crack || t.liesIn(cover, crack) {
+		if math.Abs(n.exit.point.Dot(cover.normal)-level) > crack || top > level+float64(buriedCracks*crack) || t.liesIn(cover, crack) {
 			continue
 		}
 		isCovered = true

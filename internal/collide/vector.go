@@ -105,7 +105,3 @@ func upper(a, b vec) vec {
 	}
 	return a
 }
-
-func aabbsOverlap(lo, hi, otherLo, otherHi vec) bool {
-	return lo.X <= otherHi.X && lo.Y <= otherHi.Y && lo.Z <= otherHi.Z && hi.X >= otherLo.X && hi.Y >= otherLo.Y && hi.Z >= otherLo.Z
-}

@@ -53,7 +53,8 @@ func (s *Store) AgeSinkings(h float64) {
 	slices.SortStableFunc(s.arrivals, func(x, y Sinking) int { return cmp.Or(int(x.Body-y.Body), cmp.Compare(y.Out.LenSq(), x.Out.LenSq())) })
 	arrivals := slices.CompactFunc(s.arrivals, func(x, y Sinking) bool { return x.Body == y.Body })
 	old := len(s.Sinkings)
-	all := append(s.Sinkings, arrivals...)
+	s.Sinkings = append(s.Sinkings, arrivals...)
+	all := s.Sinkings
 	for to := len(all) - 1; len(arrivals) > 0; to-- {
 		if last := len(arrivals) - 1; old == 0 || all[old-1].Body < arrivals[last].Body {
 			all[to], arrivals = arrivals[last], arrivals[:last]
