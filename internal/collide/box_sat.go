@@ -77,7 +77,7 @@ func (s *Scratch) boxesAlong(a, b, owner *piece, w *Witness, normal vec, gap flo
 		s.notePlane(w, now, normal, gap)
 		return true
 	}
-	w.setAxis(normal)
+	w.SetAxis(normal)
 	return gap <= within && !s.motion.freedom.isBarred(a, b, normal, gap) && s.boxPatch(a, b, owner, normal, gap, now)
 }
 

@@ -14,6 +14,8 @@ type Approach struct {
 	Fall geom.Vec3
 	// Centre is B's centre of mass, from its origin.
 	Centre geom.Vec3
+	// Heading, unless it is zero, is the unit vector along which [Scratch.Runway] is wanted.
+	Heading geom.Vec3
 	// Sunk is the way out of any scenery that B is pressed into, which A may be the next tile of.
 	Sunk geom.Vec3
 	// TurnA and TurnB are the rotation vectors of that pass, about each origin.
@@ -66,7 +68,9 @@ type Scratch struct {
 	locked                          [3]bool
 	keep, tilt, passes              float64
 	shift, fall, sunk, turnA, turnB vec     // in the axes and order of the manifolds
+	heading                         vec     // likewise
 	clearance                       float64 // the lower bound that Contacts returns, so far
+	runway                          float64 // and that of [Scratch.Runway]
 	motion                          relativeMotion
 	sites                           [2]Site    // of the pieces in hand, in the order of the manifolds
 	regions                         [2]Regions // likewise
@@ -98,7 +102,7 @@ type Scratch struct {
 // clearance, from 0 to Horizon, is a lower bound on the distance between the parts that the manifolds do not constrain. If there are
 // manifolds, and Keep is as much as Horizon, it may be more for parts that are not being approached, by less than the shapes are thick.
 func (s *Scratch) Contacts(a, b *Placed, m *Approach) (manifolds []Manifold, clearance float64) {
-	if m.Witness != nil {
+	if s.runway = 0; m.Witness != nil {
 		m.Witness.IsApart = false
 	}
 	switch ka, kb := a.Solid.kind, b.Solid.kind; {
@@ -144,7 +148,7 @@ func (s *Scratch) generalContacts(a, b *Placed, m *Approach) ([]Manifold, float6
 		travel := m.Shift.Len() + float64(turn*min(a.Solid.outer, b.Solid.outer))
 		s.give = min(giveShare*(s.keep-s.margin), thickShare*thinnest(a.Solid, b.Solid), givePasses*travel)
 	}
-	s.manifolds, s.patch.ofHull = s.manifolds[:0], false
+	s.manifolds, s.patch.ofHull, s.patch.tilt = s.manifolds[:0], false, s.tilt
 	floor := &member{solid: a.Solid, rotation: a.Pose.Rotation, turn: m.TurnA, fixed: m.FixedA}
 	mover := &member{solid: b.Solid, rotation: b.Pose.Rotation, turn: m.TurnB, fixed: m.FixedB}
 	if a.Solid.kind == compound || b.Solid.kind == compound {
@@ -152,11 +156,13 @@ func (s *Scratch) generalContacts(a, b *Placed, m *Approach) ([]Manifold, float6
 	}
 	pivot := a.Pose.Position.Sub(b.Pose.Position)
 	s.shift, s.fall, s.sunk, s.isSwapped = m.Shift, m.Fall, m.Sunk, mover.isFloorTo(floor)
-	s.regions = m.Regions
+	if s.regions, s.heading = m.Regions, m.Heading; s.heading != (vec{}) {
+		s.runway = m.Horizon
+	}
 	if s.isSwapped {
 		s.regions = [...]Regions{m.Regions[1], m.Regions[0]}
 		floor, mover, pivot = mover, floor, pivot.Neg()
-		s.shift, s.fall, s.sunk = s.shift.Neg(), s.fall.Neg(), s.sunk.Neg()
+		s.shift, s.fall, s.sunk, s.heading = s.shift.Neg(), s.fall.Neg(), s.sunk.Neg(), s.heading.Neg()
 		m.Witness.flip()
 	}
 	mover.isB, s.turnA, s.turnB = true, floor.turn, mover.turn
@@ -196,24 +202,6 @@ func (m *Manifold) flip() {
 	}
 }
 
-// limitClearance lowers the clearance, for a part that no manifold constrains and that is gap away.
-func (s *Scratch) limitClearance(gap float64) {
-	if gap < s.clearance {
-		s.clearance = max(gap, 0)
-	}
-}
-
-// limitClearanceAlong is [Scratch.limitClearance] for two pieces that are apart along a normal. They get some give if they are mostly passing by.
-func (s *Scratch) limitClearanceAlong(now *instant, normal vec, gap float64) {
-	if gap < s.clearance && s.give > 0 {
-		spare := s.motion.travel/max(s.motion.closing(now, normal), slowestShare*s.motion.travel) - 1
-		if spare > 0 {
-			gap += min(s.give, gap*spare)
-		}
-	}
-	s.limitClearance(gap)
-}
-
 // pairContacts finds the manifolds of two members. a's body has its origin at pivot, and b's moves by shift.
 func (s *Scratch) pairContacts(a, b *member, pivot, shift vec, w *Witness) {
 	if b.isFloorTo(a) {
@@ -225,8 +213,8 @@ func (s *Scratch) pairContacts(a, b *member, pivot, shift vec, w *Witness) {
 	}
 	g := &s.motion
 	g.pivot, g.shift, g.turnA, g.turnB, g.swapped, g.turned = pivot, shift, a.turn, b.turn, a.isB, false
-	if g.isFloorFixed, g.fall, g.sunk = a.fixed, s.fall, s.sunk; a.isB {
-		g.fall, g.sunk = s.fall.Neg(), s.sunk.Neg()
+	if g.isFloorFixed, g.fall, g.sunk, g.heading = a.fixed, s.fall, s.sunk, s.heading; a.isB {
+		g.fall, g.sunk, g.heading = s.fall.Neg(), s.sunk.Neg(), s.heading.Neg()
 	}
 	g.freedom.set(s.locked)
 	s.sites[a.side()], s.sites[b.side()] = Site{Part: a.part}, Site{Part: b.part}
@@ -243,7 +231,7 @@ func (s *Scratch) pairContacts(a, b *member, pivot, shift vec, w *Witness) {
 	if q := a.rotation; q.X != 0 || q.Y != 0 || q.Z != 0 {
 		// Working in the mesh's axes saves turning every triangle.
 		axes := q.Mat3()
-		g.turned, g.axes, g.fall, g.sunk = true, q, unapply(&axes, g.fall), unapply(&axes, g.sunk)
+		g.turned, g.axes, g.fall, g.sunk, g.heading = true, q, unapply(&axes, g.fall), unapply(&axes, g.sunk), unapply(&axes, g.heading)
 		g.freedom.axes = [...]vec{unapply(&axes, g.freedom.axes[0]), unapply(&axes, g.freedom.axes[1])}
 		g.pivot, g.shift, g.turnA, g.turnB = unapply(&axes, pivot), unapply(&axes, shift), unapply(&axes, a.turn), unapply(&axes, b.turn)
 		origin, offset, rotation = unapply(&axes, origin), unapply(&axes, offset), q.Inverse().Mul(rotation)

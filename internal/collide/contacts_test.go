@@ -256,6 +256,35 @@ func TestLinesSideBySideTouchAtBothEnds(t *testing.T) {
 	}
 }
 
+func TestRoundSidesThatCrossCannotRockIntoEachOther(t *testing.T) {
+	const tilt = 0.06
+	var s Scratch
+	d := roll(31)
+	for i := range 400 {
+		size := math.Pow(10, d.in(-1, 0.3))
+		log := func() (shape.Shape, float64) {
+			radius, half := size*d.in(0.2, 0.4), size*d.in(0.5, 2)
+			return []shape.Shape{shape.Cylinder{Radius: radius, HalfHeight: half}, shape.Capsule{Radius: radius, HalfHeight: half}}[d.IntN(2)], radius
+		}
+		under, lower := log()
+		over, upper := log()
+		a := place(under, v3(0, -lower, size*d.in(-0.3, 0.3)), lying)
+		b := place(over, v3(0, upper, 0), geom.AxisAngle(up, d.in(-1, 1)*d.in(0, 0.8)).Mul(lying))
+		m := approach(b, vec{})
+		m.Tilt, m.Keep, m.Horizon = tilt, 0.2*size, 0.2*size
+		found, _ := contacts(t, &s, a, b, m)
+		require.Len(t, found, 1, "case %d", i)
+		for _, angle := range []float64{-tilt, tilt} {
+			turn, lift := geom.AxisAngle(vec{X: 1}, angle), math.Inf(-1)
+			for _, p := range found[0].Points[:found[0].Count] { // as high as the solver would hold it
+				lift = max(lift, -p.Gap-turn.Rotate(p.OnB).Sub(p.OnB).Dot(up))
+			}
+			rocked := place(over, b.Pose.Position.AddScaled(up, lift), turn.Mul(b.Pose.Rotation))
+			require.Greater(t, gapBetween(&s, a, rocked), -0.012*size, "case %d", i)
+		}
+	}
+}
+
 func TestTableStandsOnItsLegsAndNotOnItsLowSkirt(t *testing.T) {
 	parts := []shape.Part{{Shape: shape.Box{Half: v3(2, 0.5, 2)}, Pose: geom.Pose{Position: v3(0, 0.505, 0)}}}
 	for _, at := range []vec{v3(1, 0.3, 1), v3(-1, 0.3, 1), v3(1, 0.3, -1), v3(-1, 0.3, -1)} {

@@ -1,7 +1,5 @@
 package collide
 
-import "math"
-
 // convexContacts finds the manifold of two convex solids.
 func (s *Scratch) convexContacts(a, b *piece, w *Witness) {
 	g := &s.motion
@@ -26,7 +24,7 @@ func (s *Scratch) convexContacts(a, b *piece, w *Witness) {
 		s.addContact(a, b, &found, &now, s.reachAt(0))
 		return
 	}
-	s.limitClearance(found.gap)
+	s.limitClearanceAcross(found.gap, found.normal, g.heading)
 	ahead := *w
 	if t, hit := s.timeOfImpact(&found, a, b, &ahead, now.path, 1); hit {
 		var moved piece
@@ -38,7 +36,7 @@ func (s *Scratch) convexContacts(a, b *piece, w *Witness) {
 // notePlane records that two pieces get no manifold, and are a gap apart along a normal.
 func (s *Scratch) notePlane(w *Witness, now *instant, normal vec, gap float64) {
 	s.limitClearanceAlong(now, normal, gap)
-	w.setAxis(normal)
+	w.SetAxis(normal)
 	w.IsApart = s.give == 0
 }
 
@@ -91,25 +89,4 @@ func (s *Scratch) addPatch(now *instant) {
 	if normal = s.motion.outward(normal); len(s.points) != s.patch.outline || !s.addOutline(normal, s.points) {
 		s.addManifold(normal, s.points)
 	}
-}
-
-// limitClearanceByHull lowers the clearance to the vertices of a hull that are not in its feature f, which
-// faces d and comes within gap. A hull of many faces soon brings them into contact as it rolls.
-func (s *Scratch) limitClearanceByHull(p *piece, f *feature, d vec, gap float64) {
-	if p.kind != hull || !s.patch.hasFeatures || f.isWhole || s.clearance == 0 {
-		return
-	}
-	d, normal := unapply(&p.axes, d), unapply(&p.axes, f.Normal)
-	level := p.local(f.Points[0]).Dot(normal) - s.flush
-	top, beside := math.Inf(-1), math.Inf(-1)
-	for _, v := range f.nearCorners(p.hull) {
-		along := v.Dot(d)
-		if along > top {
-			top = along
-		}
-		if along > beside && v.Dot(normal) < level {
-			beside = along
-		}
-	}
-	s.limitClearance(gap + top - beside + s.give)
 }

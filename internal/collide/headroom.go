@@ -13,16 +13,10 @@ import (
 // lie on them. A manifold whose points are all round the centre holds it up, and does not count.
 // p is at offset from the origin that their points count from. It also returns the distance from there to the centre.
 func (p Placed) Headroom(offset geom.Vec3, manifolds []Manifold) (room, arm float64) {
-	var centre vec
-	switch s := p.Solid; s.kind {
-	case hull:
-		centre = p.Pose.Rotation.Rotate(s.Hull().Centroid())
-	case declared:
-		centre = p.Pose.Rotation.Rotate(s.convex.Centre(s.half))
-	case compound:
+	if p.Solid.kind == compound {
 		return math.Inf(1), 0
 	}
-	centre, room = centre.Add(offset), math.Inf(1)
+	centre, room := p.Pose.Rotation.Rotate(p.Solid.centre()).Add(offset), math.Inf(1)
 	for i := range manifolds {
 		m := &manifolds[i]
 		height := centre.Sub(m.Points[0].OnB).Dot(m.Normal) + m.Points[0].Gap - float64(0.5*p.Solid.inner)

@@ -12,7 +12,7 @@ type guard struct {
 // staysClear reports whether b can touch no facet in the pass, and if so lowers the clearance to their distance.
 func (s *Scratch) staysClear(b *piece, now *instant) bool {
 	g, w, centre := &s.motion, &s.onMesh, b.centre()
-	within, before := s.contactDistance(), s.clearance
+	within, before, runway := s.contactDistance(), s.clearance, s.runway
 	mayTouch := func(found *separation) bool {
 		return found.gap <= within || found.gap <= g.travel && found.gap <= g.closing(now, found.normal)
 	}
@@ -33,11 +33,11 @@ func (s *Scratch) staysClear(b *piece, now *instant) bool {
 		if f.over < s.clearance-s.flush || mayTouch(&f.found) {
 			s.separateFacet(f, b, max(within, g.travel))
 			if mayTouch(&f.found) {
-				s.clearance = before
+				s.clearance, s.runway = before, runway
 				return false
 			}
 		}
-		s.limitClearance(f.found.gap)
+		s.limitClearanceAcross(f.found.gap, f.found.normal, g.heading)
 	}
 	return true
 }

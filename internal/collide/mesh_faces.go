@@ -2,7 +2,6 @@ package collide
 
 import (
 	"math"
-	"slices"
 )
 
 // admitFaces admits the faces that b stands squarely on. They need no GJK, and cannot be ghost collisions.
@@ -64,7 +63,7 @@ func (s *Scratch) admitFace(facet int32, b *piece, now *instant, reach float64) 
 // Where the mesh has regions it is always clipped, since their borders are edges too.
 func (s *Scratch) standWholly(f *facet, b *piece) bool {
 	p, tip := &s.patch, &s.patch.ofB.tip
-	if b.kind != hull && b.kind != box || s.regions[0].Solid != nil || s.regions[1].Solid != nil {
+	if !b.kind.isAngular() || s.regions[0].Solid != nil || s.regions[1].Solid != nil {
 		return false
 	}
 	if b.kind == hull && tip.count <= len(Manifold{}.Points) {
@@ -76,8 +75,13 @@ func (s *Scratch) standWholly(f *facet, b *piece) bool {
 		p.ofB.fromTip(b, f.normal.Neg(), s.flush)
 		p.hasFeatures = true
 	}
-	level, under := f.v[0].Dot(f.normal), f
-	for _, corner := range p.ofB.Points {
+	level, under, corners := f.v[0].Dot(f.normal), f, p.ofB.Points
+	if b.kind == hull && p.hasFeatures {
+		p.buffers[0] = append(p.buffers[0][:0], corners...)
+		corners = p.ofB.appendBeside(p.buffers[0], b, f.normal, level+max(f.over, 0)+float64(besideSlop*s.slop), s.flush)
+		p.buffers[0] = corners
+	}
+	for _, corner := range corners {
 		gap := corner.Dot(f.normal) - level
 		if gap >= p.reach {
 			continue
@@ -86,18 +90,6 @@ func (s *Scratch) standWholly(f *facet, b *piece) bool {
 			return false
 		}
 		p.add(corner.AddScaled(f.normal, -gap), gap)
-	}
-	if b.kind == hull && p.hasFeatures {
-		// As in [patch.addBeside], the corners that are nearly as low join those of the face.
-		for _, v := range p.ofB.nearCorners(b.hull) {
-			corner := b.place(v)
-			if gap := corner.Dot(f.normal) - level; gap < max(f.over, 0)+float64(besideSlop*s.slop) && !slices.Contains(p.ofB.Points, corner) {
-				if under = s.floorUnder(corner, f, under); under == nil {
-					return false
-				}
-				p.add(corner.AddScaled(f.normal, -gap), gap)
-			}
-		}
 	}
 	p.isWhole, p.ofHull = true, p.ofHull || b.kind == hull
 	return true

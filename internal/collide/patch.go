@@ -19,6 +19,7 @@ type patch struct {
 	normal  vec
 	deepest float64 // the least gap of a point
 	reach   float64 // points with this gap or more are left out
+	tilt    float64 // through which the two may turn against each other
 	ofHull  bool    // since this was last cleared, some patch has had the vertices of a hull for its points
 
 	isWhole bool // its points are the whole tip of b, so no other part of that can reach their plane
@@ -89,7 +90,7 @@ func (p *patch) overlap(a, b *piece, flush float64) {
 	}
 	if solid, ok := clipped.convex.(*geometry.StretchedSolid); ok && clipped.kind == declared && subject.IsSegment() {
 		p.buffers[0] = solid.Flanks(p.buffers[0][:0], clipped.placement(), p.outOf(subject))
-		p.addOver(window, slices.DeleteFunc(p.buffers[0], func(q vec) bool { return !window.covers(q, p.outOf(window)) }))
+		p.addCovered(window, p.buffers[0])
 	}
 	switch {
 	case !cut:
@@ -105,37 +106,6 @@ func alongEdge(f, other *feature, d vec) {
 	if other.IsSegment() && !f.IsSegment() && f.Radius == 0 && f.Facing < agreeCos {
 		if from, to := f.leadingEdge(d); nearlyParallel(to.Sub(from), other.Points[1].Sub(other.Points[0])) {
 			f.narrow(from, to)
-		}
-	}
-}
-
-// segments adds the ends of the stretch over which two segments run side by side.
-func (p *patch) segments(flush float64) {
-	a0, b0 := p.ofA.Points[0], p.ofB.Points[0]
-	u, v := p.ofA.Points[1].Sub(a0), p.ofB.Points[1].Sub(b0)
-	across := u.Reject(p.normal)
-	if !nearlyParallel(u, v) || across.LenSq() < 0.5*u.LenSq() {
-		return
-	}
-	// Both are measured along a, as seen down the normal.
-	across = across.Scale(1 / across.LenSq())
-	start, length := b0.Sub(a0).Dot(across), v.Dot(across)
-	lo, hi := max(min(start, start+length), 0), min(max(start, start+length), 1)
-	if lo > hi {
-		return
-	}
-	for _, t := range [2]float64{lo, hi} {
-		onA, alongB := a0.AddScaled(u, t), (t-start)/length
-		d := b0.AddScaled(v, alongB).Sub(onA)
-		bendA := p.ofA.bendAt(t)
-		bend := bendA + p.ofB.bendAt(alongB)
-		gap, aside := d.Dot(p.normal), d.Reject(p.normal)
-		switch sq := aside.LenSq(); {
-		case sq < parallelSinSq*bend*bend:
-			// Round surfaces whose crests are apart meet between them, and that much lower.
-			p.add(onA.AddScaled(aside, bendA/bend), gap+(bend-math.Sqrt(float64(bend*bend)-sq)))
-		case sq <= flush*flush:
-			p.add(onA, gap)
 		}
 	}
 }
@@ -163,22 +133,16 @@ func (p *patch) clip(window, subject *feature, tiny float64) (cut bool) {
 	return cut
 }
 
-// addBeside adds the vertices of a hull that are not in its feature but lie over the polygon window with less than a given gap, or flush with the feature.
-// A hull often rests on several faces that are nearly in one plane. Held by one at a time, it would tip until
-// the next had sunk in, be lifted out again, and so rock for ever.
+// addBeside adds the vertices of a hull that are beside its feature, and lie over the polygon window with less than a given gap.
 func (p *patch) addBeside(window, own *feature, of *piece, within, flush float64) {
 	up := window.Normal.Scale(1 / window.Facing)
-	local, level := unapply(&of.axes, up), within+window.Points[0].Sub(of.pos).Dot(up)
-	normal := unapply(&of.axes, own.Normal)
-	face := of.local(own.Points[0]).Dot(normal) - flush
-	for _, v := range own.nearCorners(of.hull) {
-		if v.Dot(local) >= level && v.Dot(normal) < face {
-			continue
-		}
-		if q := [1]vec{of.place(v)}; !slices.Contains(own.Points, q[0]) && window.covers(q[0], p.outOf(window)) {
-			p.addOver(window, q[:])
-		}
-	}
+	p.buffers[0] = own.appendBeside(p.buffers[0][:0], of, up, within+window.Points[0].Dot(up), flush)
+	p.addCovered(window, p.buffers[0])
+}
+
+// addCovered adds those of some points that lie over the polygon window. It may reorder them.
+func (p *patch) addCovered(window *feature, points []vec) {
+	p.addOver(window, slices.DeleteFunc(points, func(q vec) bool { return !window.covers(q, p.outOf(window)) }))
 }
 
 func allAbove(points []vec, normal vec, level float64) bool {

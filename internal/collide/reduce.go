@@ -107,12 +107,12 @@ func (s *Scratch) choosePoints(m *Manifold, points []Point) {
 		touching := max(all.first().gap, 0) + s.slop
 		switch sagging := all.sagging(float64(sagSlop * s.slop)); {
 		case sagging > touching:
-			s.limitClearance(sagging + s.give)
+			s.limitClearanceAcross(sagging+s.give, m.Normal, s.heading)
 		case slices.ContainsFunc(all.chosen[:all.count], func(i int) bool { return points[i].Gap > touching }):
 			points = slices.DeleteFunc(points, func(p Point) bool { return p.Gap > touching })
 			all.set(m.Normal, points, s.flush)
 			all.chooseWidest()
-			s.limitClearance(touching + s.give)
+			s.limitClearanceAcross(touching+s.give, m.Normal, s.heading)
 		}
 	}
 	all.fill(m, points)

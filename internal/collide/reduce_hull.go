@@ -24,7 +24,7 @@ func (s *Scratch) reduceHullManifold(m *Manifold, points []Point, t float64) {
 		all.set(normal, rest, s.flush)
 		s.chooseHullPoints(m, rest, t)
 	}
-	s.limitClearance(all.leastLeft(flatGap) - s.slop + s.give)
+	s.limitClearanceAcross(all.leastLeft(flatGap)-s.slop+s.give, normal, s.heading)
 }
 
 // bears reports whether B's centre of mass, at an arm from its origin, is over the polygon of m's points. B is A in m if they are swapped.

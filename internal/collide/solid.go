@@ -22,6 +22,9 @@ const (
 	compound
 )
 
+// isAngular reports whether k is a solid with corners and flat faces.
+func (k kind) isAngular() bool { return k == box || k == hull }
+
 // Solid is a shape made ready for collision. It can be copied and compared. The zero Solid is a point.
 type Solid struct {
 	kind               kind
@@ -149,7 +152,7 @@ func (s *Solid) IsCapsule() bool { return s.kind == capsule }
 func (s *Solid) IsCompound() bool { return s.kind == compound }
 
 // IsAngular reports whether s is a box or a hull.
-func (s *Solid) IsAngular() bool { return s.kind == box || s.kind == hull }
+func (s *Solid) IsAngular() bool { return s.kind.isAngular() }
 
 // MayHaveRim reports whether s is curved, and is neither a ball nor a capsule.
 func (s *Solid) MayHaveRim() bool { return s.kind == declared }
@@ -162,10 +165,6 @@ func (s *Solid) Cores(dst []Core) []Core {
 	switch s.kind {
 	case mesh:
 		return dst
-	case declared:
-		return append(dst, Core{s.convex.Centre(s.half), s.inner})
-	case hull:
-		return append(dst, Core{s.Hull().Centroid(), s.inner})
 	case compound:
 		var part Solid
 		for _, p := range s.compound().Parts() {
@@ -178,7 +177,18 @@ func (s *Solid) Cores(dst []Core) []Core {
 		}
 		return dst
 	}
-	return append(dst, Core{Radius: s.inner})
+	return append(dst, Core{s.centre(), s.inner})
+}
+
+// centre returns the centre of the ball that fits inside a convex solid, in its own axes.
+func (s *Solid) centre() vec {
+	switch s.kind {
+	case declared:
+		return s.convex.Centre(s.half)
+	case hull:
+		return s.Hull().Centroid()
+	}
+	return vec{}
 }
 
 // Bounds returns the corners of an AABB, in world axes, that holds s, about its origin.

@@ -9,11 +9,11 @@ import (
 // relativeMotion is how two pieces, the floor and the mover, move in the coming solver pass, for CCD.
 // The origin of the mover's body is at zero.
 type relativeMotion struct {
-	pivot        vec // the origin of the floor's body
-	shift        vec // of the mover's origin, less the floor's
-	fall         vec // the part of shift that gravity has just added
-	sunk         vec // as in Approach
-	turnA, turnB vec
+	pivot         vec // the origin of the floor's body
+	shift         vec // of the mover's origin, less the floor's
+	fall          vec // the part of shift that gravity has just added
+	sunk, heading vec // as in Approach
+	turnA, turnB  vec
 
 	// A swing bounds how far rotation moves any point of a piece that could touch, and a lever that point's distance from
 	// its body's origin.
@@ -65,7 +65,7 @@ func (p *piece) swing(arm, turn vec) (swing, lever float64) {
 	switch {
 	case p.isAxial:
 		swing = float64(turn.Cross(p.axes.Y).Len() * lever)
-	case p.inner < slenderShare*lever && (p.kind == box || p.kind == hull):
+	case p.inner < slenderShare*lever && p.kind.isAngular():
 		swing = math.Sqrt(min(float64(turn.LenSq()*lever*lever), p.swingOfBounds(turn).LenSq()))
 	default:
 		swing = float64(turn.Len() * lever)

@@ -2,6 +2,7 @@ package collide
 
 import (
 	"math"
+	"slices"
 
 	"github.com/fulcrum/fulcrum/internal/geometry"
 )
@@ -99,6 +100,23 @@ func (f *feature) nearCorners(h *geometry.Hull) []vec {
 		f.corners[i] = h.Vertex(v)
 	}
 	return f.corners[:f.tip.count]
+}
+
+// appendBeside appends the vertices of a hull that are not in its feature f, but are flush with it or less far along up than level.
+// A hull often rests on several faces that are nearly in one plane. Held by one at a time, it would tip until
+// the next had sunk in, be lifted out again, and so rock for ever.
+func (f *feature) appendBeside(points []vec, of *piece, up vec, level, flush float64) []vec {
+	local, normal := unapply(&of.axes, up), unapply(&of.axes, f.Normal)
+	low, face := level-of.pos.Dot(up), of.local(f.Points[0]).Dot(normal)-flush
+	for _, v := range f.nearCorners(of.hull) {
+		if v.Dot(local) >= low && v.Dot(normal) < face {
+			continue
+		}
+		if q := of.place(v); !slices.Contains(f.Points, q) {
+			points = append(points, q)
+		}
+	}
+	return points
 }
 
 // turnToFace sets the normal and the winding of a triangle. It reports false if that cannot face d squarely enough to measure gaps from.

@@ -76,6 +76,10 @@ const (
 	topplingTurn = 0.006
 )
 
+// Two round sides may rock if they cross at less than the angle of rockingSinSq, 45°, and rockingTilts times Approach.Tilt
+// would sink them by rockingFlush times the flush. Their points are where the crests are apart by rockingShare of the radii at most.
+const rockingSinSq, rockingTilts, rockingFlush, rockingShare = 0.5, 1.5, 2 / flushSlop, 0.5
+
 // leadShare of a manifold's life is how far a point on a rim is put ahead. A little over a half errs on the side of losing energy.
 const leadShare = 0.55
 

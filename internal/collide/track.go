@@ -24,7 +24,8 @@ func (w *Witness) Axis() geom.Vec3 {
 	return vec{X: float64(w.Normal[0]), Y: float64(w.Normal[1]), Z: float64(w.Normal[2])}
 }
 
-func (w *Witness) setAxis(normal vec) {
+// SetAxis sets that normal.
+func (w *Witness) SetAxis(normal vec) {
 	w.Normal[0], w.Normal[1], w.Normal[2] = float32(normal.X), float32(normal.Y), float32(normal.Z)
 }
 
@@ -68,7 +69,7 @@ func (s *Scratch) follow(found *separation, a, b *piece, w *Witness, near float6
 		return
 	}
 	if found.inClosedForm(a, b, max(near, s.clearance)) {
-		w.setAxis(found.normal)
+		w.SetAxis(found.normal)
 		w.Count = 0
 		return
 	}
@@ -148,7 +149,7 @@ func (x *simplex) recall(found *separation, a, b *piece, w *Witness, flush float
 }
 
 func (x *simplex) remember(w *Witness, normal vec, a, b *piece) {
-	w.setAxis(normal)
+	w.SetAxis(normal)
 	w.Count = 0
 	if a.hasCorners() && b.hasCorners() {
 		w.Count = uint8(x.count)

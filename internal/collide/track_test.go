@@ -9,7 +9,7 @@ import (
 
 func (d dice) anyWitness() Witness {
 	w := Witness{Count: uint8(d.IntN(6))}
-	w.setAxis(d.direction().Scale([]float64{1, 0, 1e30, math.NaN()}[d.IntN(4)]))
+	w.SetAxis(d.direction().Scale([]float64{1, 0, 1e30, math.NaN()}[d.IntN(4)]))
 	for i := range w.Corners {
 		w.Corners[i] = [2]uint8{uint8(d.IntN(256)), uint8(d.IntN(12))}
 	}

@@ -31059,230 +31059,267 @@ loop:
 	FMOVQ 16(R15), F9
 	FMOVQ 16(R12), F10
 	FMOVQ 16(R13), F11
-	FMOVQ 80(R12), F12
-	FMOVQ 80(R13), F13
-	FMOVQ 96(R12), F14
-	FMOVQ 96(R13), F15
-	WORD $0x4ec13810 // zip1 v16.2d, v0.2d, v1.2d
-	WORD $0x4ec33851 // zip1 v17.2d, v2.2d, v3.2d
+	WORD $0x4ec1380c // zip1 v12.2d, v0.2d, v1.2d
+	WORD $0x4ec3384d // zip1 v13.2d, v2.2d, v3.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	WORD $0x4ec37841 // zip2 v1.2d, v2.2d, v3.2d
 	FMOVQ 48(R14), F2
 	FMOVQ 48(R15), F3
-	FMOVQ 48(R12), F18
-	FMOVQ 48(R13), F19
-	FMOVQ 0(R8), F20
-	FMOVQ 0(R9), F21
+	FMOVQ 48(R12), F14
+	FMOVQ 48(R13), F15
+	FMOVQ 0(R8), F16
+	FMOVQ 0(R9), F17
 	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
 	WORD $0x4ec778c5 // zip2 v5.2d, v6.2d, v7.2d
 	WORD $0x4ec93906 // zip1 v6.2d, v8.2d, v9.2d
 	WORD $0x4ecb3947 // zip1 v7.2d, v10.2d, v11.2d
-	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
-	WORD $0x4ecf39cd // zip1 v13.2d, v14.2d, v15.2d
-	WORD $0x4ef1d610 // fsub v16.2d, v16.2d, v17.2d
+	WORD $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
 	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
 	WORD $0x4ee5d481 // fsub v1.2d, v4.2d, v5.2d
 	WORD $0x4ee7d4c4 // fsub v4.2d, v6.2d, v7.2d
 	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
-	WORD $0x4ed33a43 // zip1 v3.2d, v18.2d, v19.2d
-	WORD $0x4ed53a85 // zip1 v5.2d, v20.2d, v21.2d
-	WORD $0x4ed57a86 // zip2 v6.2d, v20.2d, v21.2d
+	WORD $0x4ecf39c3 // zip1 v3.2d, v14.2d, v15.2d
+	WORD $0x4ed13a05 // zip1 v5.2d, v16.2d, v17.2d
+	WORD $0x4ed17a06 // zip2 v6.2d, v16.2d, v17.2d
 	FMOVQ 16(R8), F7
-	FMOVQ 16(R9), F17
+	FMOVQ 16(R9), F13
+	FMOVQ 0(R10), F14
+	FMOVQ 0(R11), F15
 	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
 	WORD $0x4ecb7949 // zip2 v9.2d, v10.2d, v11.2d
-	WORD $0x6e6cdd8a // fmul v10.2d, v12.2d, v12.2d
-	WORD $0x6e6dddab // fmul v11.2d, v13.2d, v13.2d
-	WORD $0x4ecf79cc // zip2 v12.2d, v14.2d, v15.2d
-	FMOVQ 80(R14), F13
-	FMOVQ 80(R15), F14
-	FMOVQ 96(R14), F15
-	FMOVQ 96(R15), F18
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x4ee5d603 // fsub v3.2d, v16.2d, v5.2d
+	WORD $0x4ee5d583 // fsub v3.2d, v12.2d, v5.2d
 	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
 	WORD $0x4ee9d505 // fsub v5.2d, v8.2d, v9.2d
 	FMOVQ 16(RSP), F6
 	WORD $0x6e66dc28 // fmul v8.2d, v1.2d, v6.2d
 	WORD $0x6e66dc89 // fmul v9.2d, v4.2d, v6.2d
-	WORD $0x4ed138f0 // zip1 v16.2d, v7.2d, v17.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x6e6cdd8b // fmul v11.2d, v12.2d, v12.2d
-	WORD $0x4ece79ac // zip2 v12.2d, v13.2d, v14.2d
-	WORD $0x4ed239ed // zip1 v13.2d, v15.2d, v18.2d
-	WORD $0x4ef0d442 // fsub v2.2d, v2.2d, v16.2d
-	WORD $0x6e66dcae // fmul v14.2d, v5.2d, v6.2d
+	WORD $0x4ecd38ea // zip1 v10.2d, v7.2d, v13.2d
+	WORD $0x4e8f39cb // zip1 v11.4s, v14.4s, v15.4s
+	WORD $0x4e8f79cc // zip2 v12.4s, v14.4s, v15.4s
+	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
+	WORD $0x6e66dcaa // fmul v10.2d, v5.2d, v6.2d
+	WORD $0x0e61796e // fcvtl v14.2d, v11.2s
+	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
 	WORD $0x4e68d468 // fadd v8.2d, v3.2d, v8.2d
 	WORD $0x4e69d409 // fadd v9.2d, v0.2d, v9.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x6e6cdd8b // fmul v11.2d, v12.2d, v12.2d
-	WORD $0x6e6dddac // fmul v12.2d, v13.2d, v13.2d
-	WORD $0x4ed279ed // zip2 v13.2d, v15.2d, v18.2d
-	FMOVQ 0(R10), F15
-	FMOVQ 0(R11), F16
-	WORD $0x6e63dc72 // fmul v18.2d, v3.2d, v3.2d
-	WORD $0x6e60dc13 // fmul v19.2d, v0.2d, v0.2d
-	WORD $0x4e6ed44e // fadd v14.2d, v2.2d, v14.2d
-	WORD $0x6e68dd14 // fmul v20.2d, v8.2d, v8.2d
-	WORD $0x6e69dd35 // fmul v21.2d, v9.2d, v9.2d
-	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x6e6dddac // fmul v12.2d, v13.2d, v13.2d
-	WORD $0x4e9039ed // zip1 v13.4s, v15.4s, v16.4s
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	WORD $0x6e62dc53 // fmul v19.2d, v2.2d, v2.2d
-	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
-	WORD $0x6e6eddd5 // fmul v21.2d, v14.2d, v14.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x0e6179ac // fcvtl v12.2d, v13.2s
-	WORD $0x4e6179ad // fcvtl2 v13.2d, v13.4s
-	WORD $0x4e9079ef // zip2 v15.4s, v15.4s, v16.4s
-	WORD $0x4e73d650 // fadd v16.2d, v18.2d, v19.2d
-	WORD $0x4e75d692 // fadd v18.2d, v20.2d, v21.2d
-	FMOVQ 56(R8), F19
-	FMOVQ 56(R9), F20
-	FMOVQ 176(R12), F21
-	FMOVQ 176(R13), F22
-	FMOVQ 32(R8), F23
-	FMOVQ 32(R9), F24
-	WORD $0x6ee1f96b // fsqrt v11.2d, v11.2d
-	WORD $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
-	WORD $0x6e6ddc00 // fmul v0.2d, v0.2d, v13.2d
-	WORD $0x0e6179ef // fcvtl v15.2d, v15.2s
-	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
-	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
-	FMOVQ 48(R8), F12
-	FMOVQ 48(R9), F13
-	WORD $0x6ee1fa10 // fsqrt v16.2d, v16.2d
-	WORD $0x6ee1fa52 // fsqrt v18.2d, v18.2d
-	WORD $0x4e947a73 // zip2 v19.4s, v19.4s, v20.4s
+	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
+	WORD $0x4e6ad44a // fadd v10.2d, v2.2d, v10.2d
+	WORD $0x6e6edc6f // fmul v15.2d, v3.2d, v14.2d
+	WORD $0x6e6bdc10 // fmul v16.2d, v0.2d, v11.2d
+	WORD $0x6e6edd11 // fmul v17.2d, v8.2d, v14.2d
+	WORD $0x6e6bdd32 // fmul v18.2d, v9.2d, v11.2d
+	WORD $0x6e6cdc53 // fmul v19.2d, v2.2d, v12.2d
+	WORD $0x6e6cdd54 // fmul v20.2d, v10.2d, v12.2d
+	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
+	FMOVQ 80(R12), F16
+	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	FMOVQ 80(R13), F18
+	FMOVQ 96(R12), F21
+	FMOVQ 96(R13), F22
+	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	FMOVQ 80(R14), F19
+	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
+	WORD $0x4ed63ab2 // zip1 v18.2d, v21.2d, v22.2d
 	WORD $0x4ed67ab4 // zip2 v20.2d, v21.2d, v22.2d
-	WORD $0x4ed178e7 // zip2 v7.2d, v7.2d, v17.2d
-	WORD $0x4e987af1 // zip2 v17.4s, v23.4s, v24.4s
+	FMOVQ 0(R1), F21
+	WORD $0x4e75c5f6 // fmaxnm v22.2d, v15.2d, v21.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	WORD $0x4e75c637 // fmaxnm v23.2d, v17.2d, v21.2d
+	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
+	WORD $0x6e76ddd8 // fmul v24.2d, v14.2d, v22.2d
+	WORD $0x6e76dd79 // fmul v25.2d, v11.2d, v22.2d
+	WORD $0x6e77ddce // fmul v14.2d, v14.2d, v23.2d
+	WORD $0x6e77dd6b // fmul v11.2d, v11.2d, v23.2d
+	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	FMOVQ 80(R15), F18
+	WORD $0x4ef8d478 // fsub v24.2d, v3.2d, v24.2d
+	WORD $0x4ef9d419 // fsub v25.2d, v0.2d, v25.2d
+	WORD $0x4eeed50e // fsub v14.2d, v8.2d, v14.2d
+	WORD $0x4eebd52b // fsub v11.2d, v9.2d, v11.2d
+	WORD $0x4ed27a72 // zip2 v18.2d, v19.2d, v18.2d
+	FMOVQ 96(R14), F19
+	WORD $0x4ecd78e7 // zip2 v7.2d, v7.2d, v13.2d
+	FMOVQ 96(R15), F13
+	WORD $0x4eefd6af // fsub v15.2d, v21.2d, v15.2d
+	WORD $0x4ef1d6b1 // fsub v17.2d, v21.2d, v17.2d
+	WORD $0x4e75c5ef // fmaxnm v15.2d, v15.2d, v21.2d
+	WORD $0x6e76dd9a // fmul v26.2d, v12.2d, v22.2d
+	WORD $0x6e77dd8c // fmul v12.2d, v12.2d, v23.2d
+	WORD $0x4e75c631 // fmaxnm v17.2d, v17.2d, v21.2d
+	WORD $0x4efad45a // fsub v26.2d, v2.2d, v26.2d
+	WORD $0x6e78df18 // fmul v24.2d, v24.2d, v24.2d
+	WORD $0x6e79df39 // fmul v25.2d, v25.2d, v25.2d
+	WORD $0x4eecd54c // fsub v12.2d, v10.2d, v12.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	WORD $0x6e7adf59 // fmul v25.2d, v26.2d, v26.2d
+	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
+	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
+	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
+	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
+	WORD $0x4ecd3a79 // zip1 v25.2d, v19.2d, v13.2d
+	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x6e6fdc42 // fmul v2.2d, v2.2d, v15.2d
-	WORD $0x4e69d503 // fadd v3.2d, v8.2d, v9.2d
-	WORD $0x6e6fddc8 // fmul v8.2d, v14.2d, v15.2d
-	WORD $0x4e617a69 // fcvtl2 v9.2d, v19.4s
-	WORD $0x4ee7d687 // fsub v7.2d, v20.2d, v7.2d
-	WORD $0x0e617a2e // fcvtl v14.2d, v17.2s
-	FMOVQ 176(R14), F15
-	FMOVQ 176(R15), F20
-	WORD $0x4e8d3995 // zip1 v21.4s, v12.4s, v13.4s
+	WORD $0x6e79df23 // fmul v3.2d, v25.2d, v25.2d
+	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6e6add49 // fmul v9.2d, v10.2d, v10.2d
+	WORD $0x4ecd7a6a // zip2 v10.2d, v19.2d, v13.2d
+	WORD $0x6ee1fa0d // fsqrt v13.2d, v16.2d
+	WORD $0x4e63d643 // fadd v3.2d, v18.2d, v3.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e8d7982 // zip2 v2.4s, v12.4s, v13.4s
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	FMOVQ 0(R1), F8
-	WORD $0x4ee9d509 // fsub v9.2d, v8.2d, v9.2d
-	WORD $0x6e6edce7 // fmul v7.2d, v7.2d, v14.2d
-	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
-	WORD $0x4e617aac // fcvtl2 v12.2d, v21.4s
-	WORD $0x4ed479ed // zip2 v13.2d, v15.2d, v20.2d
-	WORD $0x4ed83aef // zip1 v15.2d, v23.2d, v24.2d
-	WORD $0x0e617854 // fcvtl v20.2d, v2.2s
-	WORD $0x4e617a31 // fcvtl2 v17.2d, v17.4s
-	WORD $0x4ee0d500 // fsub v0.2d, v8.2d, v0.2d
-	WORD $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
-	WORD $0x4ee3d503 // fsub v3.2d, v8.2d, v3.2d
-	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
-	WORD $0x6e6edd8f // fmul v15.2d, v12.2d, v14.2d
-	WORD $0x4e67d529 // fadd v9.2d, v9.2d, v7.2d
-	FMOVQ 16(R1), F22
-	WORD $0x4ef4d6d6 // fsub v22.2d, v22.2d, v20.2d
-	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
-	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
-	WORD $0x4e68c400 // fmaxnm v0.2d, v0.2d, v8.2d
-	WORD $0x4e68c463 // fmaxnm v3.2d, v3.2d, v8.2d
-	WORD $0x4ee7d5e7 // fsub v7.2d, v15.2d, v7.2d
-	WORD $0x4e6ad52f // fadd v15.2d, v9.2d, v10.2d
-	WORD $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
-	WORD $0x4ee0c9ce // fcmgt v14.2d, v14.2d, #0.0
-	WORD $0x6e60dec0 // fmul v0.2d, v22.2d, v0.2d
-	WORD $0x6e70de90 // fmul v16.2d, v20.2d, v16.2d
-	WORD $0x6e63dec3 // fmul v3.2d, v22.2d, v3.2d
-	WORD $0x6e72de92 // fmul v18.2d, v20.2d, v18.2d
+	WORD $0x6e6add42 // fmul v2.2d, v10.2d, v10.2d
+	WORD $0x4e6bd5ca // fadd v10.2d, v14.2d, v11.2d
+	WORD $0x6e6cdd8b // fmul v11.2d, v12.2d, v12.2d
+	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
+	FMOVQ 64(R8), F9
+	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
+	FMOVQ 64(R9), F3
+	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
+	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
+	FMOVQ 176(R12), F11
+	FMOVQ 176(R13), F12
+	FMOVQ 32(R8), F14
+	FMOVQ 32(R9), F16
+	FMOVQ 48(R8), F18
+	FMOVQ 48(R9), F19
+	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
+	WORD $0x6ee1fb14 // fsqrt v20.2d, v24.2d
+	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
+	WORD $0x4e837938 // zip2 v24.4s, v9.4s, v3.4s
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	WORD $0x4e9079cc // zip2 v12.4s, v14.4s, v16.4s
+	WORD $0x4e937a59 // zip2 v25.4s, v18.4s, v19.4s
+	WORD $0x0e617b18 // fcvtl v24.2d, v24.2s
+	WORD $0x4ee7d567 // fsub v7.2d, v11.2d, v7.2d
+	WORD $0x0e61798b // fcvtl v11.2d, v12.2s
+	WORD $0x0e617b3a // fcvtl v26.2d, v25.2s
+	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
+	WORD $0x4e933a52 // zip1 v18.4s, v18.4s, v19.4s
+	WORD $0x4ef8d6b3 // fsub v19.2d, v21.2d, v24.2d
+	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
+	WORD $0x6e66ddad // fmul v13.2d, v13.2d, v6.2d
+	WORD $0x4ed039ce // zip1 v14.2d, v14.2d, v16.2d
+	FMOVQ 176(R14), F16
+	FMOVQ 16(R1), F24
+	WORD $0x4efad71b // fsub v27.2d, v24.2d, v26.2d
+	WORD $0x4ef9d718 // fsub v24.2d, v24.2d, v25.2d
+	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
+	WORD $0x6e6bddad // fmul v13.2d, v13.2d, v11.2d
+	WORD $0x4e67d673 // fadd v19.2d, v19.2d, v7.2d
+	WORD $0x6e60df40 // fmul v0.2d, v26.2d, v0.2d
+	WORD $0x6e6fdf6f // fmul v15.2d, v27.2d, v15.2d
+	WORD $0x6e76df16 // fmul v22.2d, v24.2d, v22.2d
+	WORD $0x6e71df71 // fmul v17.2d, v27.2d, v17.2d
+	WORD $0x6e68df48 // fmul v8.2d, v26.2d, v8.2d
+	FMOVQ 176(R15), F25
+	WORD $0x6e77df17 // fmul v23.2d, v24.2d, v23.2d
+	WORD $0x4e617a58 // fcvtl2 v24.2d, v18.4s
+	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
+	WORD $0x4e60d5e0 // fadd v0.2d, v15.2d, v0.2d
+	WORD $0x4e6dd66f // fadd v15.2d, v19.2d, v13.2d
+	WORD $0x4ed97a10 // zip2 v16.2d, v16.2d, v25.2d
+	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
+	WORD $0x6e6bdf16 // fmul v22.2d, v24.2d, v11.2d
+	WORD $0x6e6cdf18 // fmul v24.2d, v24.2d, v12.2d
+	WORD $0x4eeed60e // fsub v14.2d, v16.2d, v14.2d
+	WORD $0x4e68d628 // fadd v8.2d, v17.2d, v8.2d
+	WORD $0x4e77d54a // fadd v10.2d, v10.2d, v23.2d
+	WORD $0x4ee0c96b // fcmgt v11.2d, v11.2d, #0.0
+	WORD $0x4ee7d6c7 // fsub v7.2d, v22.2d, v7.2d
 	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
 	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
-	FMOVQ 624(R1), F20
-	WORD $0x6e741cee // bsl v14.16b, v7.16b, v20.16b
-	WORD $0x6e71dd67 // fmul v7.2d, v11.2d, v17.2d
-	WORD $0x4ee0ca2b // fcmgt v11.2d, v17.2d, #0.0
-	WORD $0x4e6dd5ef // fadd v15.2d, v15.2d, v13.2d
-	WORD $0x4e70d400 // fadd v0.2d, v0.2d, v16.2d
-	WORD $0x0e617ab0 // fcvtl v16.2d, v21.2s
-	WORD $0x4e72d463 // fadd v3.2d, v3.2d, v18.2d
+	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
+	WORD $0x4ee0c98c // fcmgt v12.2d, v12.2d, #0.0
+	FMOVQ 624(R1), F16
+	WORD $0x6e701ceb // bsl v11.16b, v7.16b, v16.16b
+	WORD $0x6ee0e687 // fcmgt v7.2d, v20.2d, v0.2d
+	WORD $0x4eeed711 // fsub v17.2d, v24.2d, v14.2d
+	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
+	WORD $0x6ee8e556 // fcmgt v22.2d, v10.2d, v8.2d
+	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
 	WORD $0x6e65dca4 // fmul v4.2d, v5.2d, v5.2d
-	WORD $0x4eead5c5 // fsub v5.2d, v14.2d, v10.2d
-	WORD $0x6e741d8b // bsl v11.16b, v12.16b, v20.16b
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	WORD $0x4e67d5ec // fadd v12.2d, v15.2d, v7.2d
-	WORD $0x4ee7d56d // fsub v13.2d, v11.2d, v7.2d
-	WORD $0x4ee0d600 // fsub v0.2d, v16.2d, v0.2d
-	WORD $0x4ee3d603 // fsub v3.2d, v16.2d, v3.2d
+	WORD $0x4eedd565 // fsub v5.2d, v11.2d, v13.2d
+	WORD $0x6e701e2c // bsl v12.16b, v17.16b, v16.16b
+	WORD $0x6e741c07 // bsl v7.16b, v0.16b, v20.16b
+	WORD $0x6e6a1d16 // bsl v22.16b, v8.16b, v10.16b
+	WORD $0x4e6ed660 // fadd v0.2d, v19.2d, v14.2d
+	WORD $0x4e62d5e8 // fadd v8.2d, v15.2d, v2.2d
+	WORD $0x4ee2d58a // fsub v10.2d, v12.2d, v2.2d
+	WORD $0x4ee7d647 // fsub v7.2d, v18.2d, v7.2d
+	WORD $0x4ef6d64e // fsub v14.2d, v18.2d, v22.2d
 	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4eeef684 // fmin v4.2d, v20.2d, v14.2d
-	WORD $0x4ee5f685 // fmin v5.2d, v20.2d, v5.2d
-	WORD $0x4e68c529 // fmaxnm v9.2d, v9.2d, v8.2d
-	WORD $0x4e68c58c // fmaxnm v12.2d, v12.2d, v8.2d
-	FMOVQ 0(R16), F14
+	WORD $0x4eebf604 // fmin v4.2d, v16.2d, v11.2d
+	WORD $0x4ee5f605 // fmin v5.2d, v16.2d, v5.2d
+	WORD $0x4e75c400 // fmaxnm v0.2d, v0.2d, v21.2d
+	WORD $0x4e75c508 // fmaxnm v8.2d, v8.2d, v21.2d
+	FMOVQ 0(R16), F11
 	FMOVQ 0(R17), F15
 	FMOVQ 0(R19), F16
 	FMOVQ 0(R20), F17
-	WORD $0x6ee4e572 // fcmgt v18.2d, v11.2d, v4.2d
-	WORD $0x6ee5e5b4 // fcmgt v20.2d, v13.2d, v5.2d
+	WORD $0x6ee4e592 // fcmgt v18.2d, v12.2d, v4.2d
+	WORD $0x6ee5e553 // fcmgt v19.2d, v10.2d, v5.2d
 	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	WORD $0x4ee9d400 // fsub v0.2d, v0.2d, v9.2d
-	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
-	WORD $0x6e6b1c92 // bsl v18.16b, v4.16b, v11.16b
-	WORD $0x6e6d1cb4 // bsl v20.16b, v5.16b, v13.16b
-	WORD $0x4ecf79c4 // zip2 v4.2d, v14.2d, v15.2d
-	WORD $0x4ecf39c5 // zip1 v5.2d, v14.2d, v15.2d
-	WORD $0x4ed17a09 // zip2 v9.2d, v16.2d, v17.2d
-	WORD $0x4ed13a0b // zip1 v11.2d, v16.2d, v17.2d
-	WORD $0x6ef2e40c // fcmgt v12.2d, v0.2d, v18.2d
-	WORD $0x6ef4e46d // fcmgt v13.2d, v3.2d, v20.2d
+	WORD $0x4ee0d4e0 // fsub v0.2d, v7.2d, v0.2d
+	WORD $0x4ee8d5c7 // fsub v7.2d, v14.2d, v8.2d
+	WORD $0x6e6c1c92 // bsl v18.16b, v4.16b, v12.16b
+	WORD $0x6e6a1cb3 // bsl v19.16b, v5.16b, v10.16b
+	WORD $0x4ecf7964 // zip2 v4.2d, v11.2d, v15.2d
+	WORD $0x4ecf3965 // zip1 v5.2d, v11.2d, v15.2d
+	WORD $0x4ed17a08 // zip2 v8.2d, v16.2d, v17.2d
+	WORD $0x4ed13a0a // zip1 v10.2d, v16.2d, v17.2d
+	WORD $0x6ef2e40b // fcmgt v11.2d, v0.2d, v18.2d
+	WORD $0x6ef3e4ec // fcmgt v12.2d, v7.2d, v19.2d
 	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
-	WORD $0x6e601e4c // bsl v12.16b, v18.16b, v0.16b
-	WORD $0x6e631e8d // bsl v13.16b, v20.16b, v3.16b
-	WORD $0x0e617a6e // fcvtl v14.2d, v19.2s
-	FMOVQ 640(R1), F15
-	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
-	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
-	WORD $0x4eedd589 // fsub v9.2d, v12.2d, v13.2d
-	WORD $0x4ee0c9cd // fcmgt v13.2d, v14.2d, #0.0
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	WORD $0x6ee0e46f // fcmgt v15.2d, v3.2d, v0.2d
-	WORD $0x4e6ed58e // fadd v14.2d, v12.2d, v14.2d
-	WORD $0x6e64dd84 // fmul v4.2d, v12.2d, v4.2d
-	FMOVQ 656(R1), F16
-	WORD $0x4e70c529 // fmaxnm v9.2d, v9.2d, v16.2d
+	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
+	WORD $0x6e601e4b // bsl v11.16b, v18.16b, v0.16b
+	WORD $0x6e671e6c // bsl v12.16b, v19.16b, v7.16b
+	WORD $0x4e833923 // zip1 v3.4s, v9.4s, v3.4s
+	FMOVQ 640(R1), F9
+	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
+	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
+	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
+	WORD $0x4eecd568 // fsub v8.2d, v11.2d, v12.2d
+	WORD $0x4e617869 // fcvtl2 v9.2d, v3.4s
+	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
+	WORD $0x6ee0e4ec // fcmgt v12.2d, v7.2d, v0.2d
+	WORD $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
+	WORD $0x6e64dd64 // fmul v4.2d, v11.2d, v4.2d
+	FMOVQ 656(R1), F10
+	WORD $0x4e6ac508 // fmaxnm v8.2d, v8.2d, v10.2d
 	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
-	WORD $0x6e631c0f // bsl v15.16b, v0.16b, v3.16b
-	WORD $0x4e6bd4a0 // fadd v0.2d, v5.2d, v11.2d
-	WORD $0x6e69fc83 // fdiv v3.2d, v4.2d, v9.2d
-	WORD $0x6e681c2d // bsl v13.16b, v1.16b, v8.16b
-	WORD $0x4e6ad5a1 // fadd v1.2d, v13.2d, v10.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	WORD $0x6ee1e444 // fcmgt v4.2d, v2.2d, v1.2d
-	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
+	WORD $0x4ee0c926 // fcmgt v6.2d, v9.2d, #0.0
+	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
+	WORD $0x6e671c0c // bsl v12.16b, v0.16b, v7.16b
+	WORD $0x6e68fc80 // fdiv v0.2d, v4.2d, v8.2d
+	WORD $0x6e751c26 // bsl v6.16b, v1.16b, v21.16b
+	WORD $0x4e6dd4c1 // fadd v1.2d, v6.2d, v13.2d
+	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
+	WORD $0x6ee1e462 // fcmgt v2.2d, v3.2d, v1.2d
+	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
 	FMOVQ 32(R1), F1
-	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
-	WORD $0x4e64d5e2 // fadd v2.2d, v15.2d, v4.2d
-	WORD $0x6ee1e5c3 // fcmgt v3.2d, v14.2d, v1.2d
-	WORD $0x6ee2e684 // fcmgt v4.2d, v20.2d, v2.2d
-	WORD $0x6e6e1c23 // bsl v3.16b, v1.16b, v14.16b
-	WORD $0x6e741c44 // bsl v4.16b, v2.16b, v20.16b
-	WORD $0x6eece461 // fcmgt v1.2d, v3.2d, v12.2d
-	WORD $0x4ee0c882 // fcmgt v2.2d, v4.2d, #0.0
-	WORD $0x6e6c1c61 // bsl v1.16b, v3.16b, v12.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ 384(R1), F1
-	WORD $0x6ee28421 // sub v1.2d, v1.2d, v2.2d
+	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
+	WORD $0x4e62d581 // fadd v1.2d, v12.2d, v2.2d
+	WORD $0x6ee0e522 // fcmgt v2.2d, v9.2d, v0.2d
+	WORD $0x6ee1e663 // fcmgt v3.2d, v19.2d, v1.2d
+	WORD $0x6e691c02 // bsl v2.16b, v0.16b, v9.16b
+	WORD $0x6e731c23 // bsl v3.16b, v1.16b, v19.16b
+	WORD $0x6eebe440 // fcmgt v0.2d, v2.2d, v11.2d
+	WORD $0x4ee0c861 // fcmgt v1.2d, v3.2d, #0.0
+	WORD $0x6e6b1c40 // bsl v0.16b, v2.16b, v11.16b
+	WORD $0x6e205821 // mvn v1.16b, v1.16b
+	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
+	FMOVQ 384(R1), F2
+	WORD $0x6ee18441 // sub v1.2d, v2.2d, v1.2d
 	MOVD reports+32(FP), R3
 	VMOV V1.D[0], R0
 	MOVB R0, 0(R3)

@@ -42,7 +42,7 @@ func randomPairs(r *rand.Rand, n int) *pairRecords {
 		all.pairs[i] = layout.Coherence{
 			Offset: b.Pose.Position.Sub(a.Pose.Position).Add(vec(0.02 * scale)), TurnedA: a.Turned - 0.03*r.Float64(), TurnedB: b.Turned - 0.03*r.Float64(),
 			LeverA: some(scale), LeverB: some(scale), Budget: some(0.2 * scale), Credit: some(0.05 * scale), Grace: some(0.1 * scale), FreeSwing: some(0.03 * scale),
-			MostTurn: []float32{0.06, math.MaxFloat32}[r.IntN(2)], Passing: []float32{0.15, 1}[r.IntN(2)],
+			MostTurn: []float32{0.06, math.MaxFloat32}[r.IntN(2)], Passing: []float32{0.15, 1}[r.IntN(2)], Onward: some(1),
 		}
 	}
 	return all
@@ -61,8 +61,10 @@ func (all *pairRecords) due(b *backend, suspects []int32) []int32 {
 func (all *pairRecords) left(e *layout.ActivePair, time, loan float64) float64 {
 	p, n, a, b := &all.pairs[e.Pair], all.planes[e.Pair].Normal, &all.motions[e.A], &all.motions[e.B]
 	move := b.Pose.Position.Sub(a.Pose.Position).Sub(p.Offset).AddScaled(b.Velocity.Sub(a.Velocity), time)
-	closer := max(-move.Dot(geom.Vec3{X: float64(n[0]), Y: float64(n[1]), Z: float64(n[2])}), 0)
-	left, stale := float64(p.Budget)+loan-closer-float64(p.Passing)*(move.Len()-closer), math.Inf(1)
+	normal := geom.Vec3{X: float64(n[0]), Y: float64(n[1]), Z: float64(n[2])}
+	closer, ahead := max(-move.Dot(normal), 0), max(move.Dot(normal), 0)
+	spent := min(closer+float64(p.Passing)*(move.Len()-closer), move.AddScaled(normal, -ahead).Len()+(1-float64(p.Onward))*ahead)
+	left, stale := float64(p.Budget)+loan-spent, math.Inf(1)
 	swing := -float64(p.FreeSwing)
 	for i, turn := range []float64{a.Turned - p.TurnedA + a.Spin.Len()*time, b.Turned - p.TurnedB + b.Spin.Len()*time} {
 		if lever := float64([]float32{p.LeverA, p.LeverB}[i]); lever > 0 {

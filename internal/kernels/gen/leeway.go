@@ -12,8 +12,8 @@ import (
 
 type (
 	coherenceRow struct {
-		Offset                                                                                vec
-		TurnedA, TurnedB, LeverA, LeverB, Budget, MostTurn, Passing, Credit, Grace, FreeSwing value
+		Offset                                                                                        vec
+		TurnedA, TurnedB, LeverA, LeverB, Budget, MostTurn, Passing, Onward, Credit, Grace, FreeSwing value
 	}
 	// sideRow is what is read of the Motion of one of its bodies.
 	sideRow struct {
@@ -72,7 +72,10 @@ func leewayKernel() *ir.Kernel {
 
 // spent returns how much of a pair's budget a move uses. Bodies that have a plane between them pay in full only for coming
 // towards that. They pay a little for any move, so that the pair is ended once they have parted.
+// Those that have a heading pay in full only for straying from it.
 func (p *coherenceRow) spent(move, normal vec) value {
-	closer := dot(move, normal).Neg().Max(p.Passing.Const(0))
-	return p.Passing.Const(1).Sub(p.Passing).Mul(closer).Add(p.Passing.Mul(length(move)))
+	zero, one, along := p.Passing.Const(0), p.Passing.Const(1), dot(move, normal)
+	closer, ahead := along.Neg().Max(zero), along.Max(zero)
+	stray := length(sub(move, scale(normal, ahead)))
+	return one.Sub(p.Passing).Mul(closer).Add(p.Passing.Mul(length(move))).Min(stray.Add(one.Sub(p.Onward).Mul(ahead)))
 }

@@ -19,6 +19,8 @@ type Coherence struct {
 	MostTurn         float32 // of either, for its manifolds to stay good
 	// Passing is the share of a move that is spent whichever way it goes. It is less than 1 if there is a plane between the two.
 	Passing float32
+	// Onward is the share of a move along the pair's heading that is not spent, since nothing lies that way.
+	Onward float32
 	// Credit is the most that may be spent beyond the budget. What is lent at any time goes by the speed of the two, so none is lent at rest.
 	Credit float32
 	// Grace is how far the two may travel together, beyond what is left of the budget, before that is looked at again.
@@ -32,7 +34,7 @@ const LentPasses = 3
 
 // Parting is the start of a pair's witness.
 type Parting struct {
-	Normal [3]float32 // of the plane between its bodies
+	Normal [3]float32 // of the plane between its bodies, or their heading
 	_      [4]byte
 }
 

@@ -90,7 +90,7 @@ type Detail struct {
 	SeesawAt int32 // among the scene's seesaws; 0: it is none
 
 	Asleep     bool
-	Queued     bool // for the broad phase to find its pairs
+	Queued     bool // its slot waits for the broad phase to find its pairs; a body that takes over the slot takes over the place
 	Teleported bool // since its last substep began
 	Jammed     bool // it overlaps so many others that it collides with only a few at a time
 }

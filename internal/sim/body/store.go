@@ -118,7 +118,7 @@ func (s *Store) Add(e ecs.Entity, pose geom.Pose) Slot {
 	s.vacant = s.vacant[:len(s.vacant)-1]
 	pose.Rotation = pose.Rotation.Unit()
 	s.Motions[slot] = Motion{Pose: pose, Previous: pose, Velocity: s.Ground.Velocity}
-	s.Details[slot] = Detail{Entity: e}
+	s.Details[slot] = Detail{Entity: e, Queued: s.Details[slot].Queued}
 	s.Odometers[slot] = layout.Odometer{}
 	return slot
 }
@@ -128,7 +128,7 @@ func (s *Store) Remove(slot Slot) {
 	if i := s.Motions[slot].ForcesAt; i != 0 {
 		s.forces.Remove(i)
 	}
-	s.Motions[slot], s.Details[slot], s.Links[slot] = Motion{}, Detail{}, layout.IslandLink{}
+	s.Motions[slot], s.Details[slot], s.Links[slot] = Motion{}, Detail{Queued: s.Details[slot].Queued}, layout.IslandLink{}
 	s.vacant = append(s.vacant, slot)
 }
 

@@ -55,7 +55,6 @@ func (s *Stage) FindPairs() {
 		return
 	}
 	trees.Commit()
-	s.dropRepeats()
 	awake, searched := len(s.Bodies.Awake), len(trees.Queue)
 	for len(s.crowdings) < pass.TasksFor(searched, searchGrain) {
 		s.crowdings = append(s.crowdings, nil)
@@ -71,21 +70,6 @@ func (s *Stage) FindPairs() {
 	for _, woken := range s.Bodies.Awake[awake:] {
 		trees.Enqueue(woken) // it may have been passed over as a sleeper
 	}
-}
-
-// dropRepeats leaves each slot in the queue once. A body that was removed while it waited may have passed its slot on.
-func (s *Stage) dropRepeats() {
-	s.isNew[0] = room.Reach(s.isNew[0], s.Bodies.Slots())
-	isListed, kept := s.isNew[0], s.Trees.Queue[:0]
-	for _, slot := range s.Trees.Queue {
-		if !isListed[slot] {
-			isListed[slot], kept = true, append(kept, slot)
-		}
-	}
-	for _, slot := range kept {
-		isListed[slot] = false
-	}
-	s.Trees.Queue = kept
 }
 
 // searchGround looks for the statics and sleepers that the drifting frame is about to carry its bodies over.

@@ -158,7 +158,7 @@ func (s *Store) RemovePair(p int32) {
 
 // MakeDue has the narrow phase run on a pair in the next pass.
 func (s *Store) MakeDue(p *Pair) {
-	p.Budget, p.Passing, p.Credit = Due, 1, 0
+	p.Budget, p.Passing, p.Onward, p.Credit = Due, 1, 0, 0
 	if p.activeAt != 0 && !p.Sensor {
 		s.Solid[p.activeAt-1].Until = Due
 	}

@@ -15,14 +15,9 @@ import (
 const (
 	// negligible is the size, in SI units, below which a number is flushed. Its square is still a normal float32.
 	negligible = 1e-15
-	// flushRate is how many flushes there are in a simulated second.
-	flushRate = 4
+	// FlushHertz is how many flushes there are in a simulated second.
+	FlushHertz = 4
 )
-
-// IsFlushDue reports whether the substep of length dt that begins at a time is to begin with a flush.
-func IsFlushDue(time, dt float64) bool {
-	return math.Floor(flushRate*time) != math.Floor(flushRate*(time+dt))
-}
 
 // FlushMotion zeroes the negligible components of a constrained body's pose and velocities.
 func FlushMotion(m *layout.Motion) {

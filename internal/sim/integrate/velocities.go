@@ -18,7 +18,7 @@ func (s *Stage) Velocities() {
 	if !p.Field.IsUniform() {
 		s.Bodies.GiveAllForces()
 	}
-	if p.Index == 0 && decay.IsFlushDue(p.Time, p.Dt) {
+	if p.Index == 0 && p.Ticks(decay.FlushHertz, p.Dt) {
 		s.flushSubnormals()
 	}
 	v.Outdated, v.Bounced, v.Loaded = v.Outdated[:0], v.Bounced[:0], s.Islands.Graph.Iterations() > 0

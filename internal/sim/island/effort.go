@@ -3,6 +3,7 @@ package island
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/fulcrum/fulcrum/internal/solver"
 )
@@ -56,10 +57,11 @@ func (s *Set) AssignEfforts(kept int, changed func(solver.ID)) {
 		is.level, is.Halvings = is.neededLevel(), is.neededHalvings()
 		easy = easy && is.level == 0
 	}
-	s.Halved = false
-	for i := 0; i < len(s.All) && !s.Halved; i++ {
-		s.Halved = s.All[i].Halvings > 0
+	from := kept
+	if s.Halved {
+		from = 0 // those that had halvings may have ended
 	}
+	s.Halved = slices.ContainsFunc(s.All[from:], func(is Island) bool { return is.Halvings > 0 })
 	if easy {
 		return
 	}

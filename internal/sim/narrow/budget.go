@@ -3,11 +3,11 @@ package narrow
 import (
 	"math"
 
+	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/collide"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/sim/body"
 	"github.com/fulcrum/fulcrum/internal/sim/contact"
-	"github.com/fulcrum/fulcrum/internal/sim/pass"
 )
 
 // This file decides for how long a pair keeps its manifolds. It is given a budget of distance, which its bodies spend as they
@@ -21,11 +21,6 @@ func mayBeDue(active []contact.Active, travel []layout.Odometer) (set uint64) {
 		set = set>>1 | math.Float64bits(travel[entry.A].Ahead+travel[entry.B].Ahead-entry.Until)&(1<<63)
 	}
 	return ^set >> (64 - len(active))
-}
-
-// isReviewDue reports whether a pass is one of the few in which [Stage.review] runs.
-func isReviewDue(p *pass.Pass) bool {
-	return math.Floor(reviewHertz*p.Time) != math.Floor(reviewHertz*(p.Time+p.H))
 }
 
 // review makes due the pairs that have slowed down on manifolds found at speed. They might never spend the rest of their budgets, and would lie sunk in each other.
@@ -101,6 +96,9 @@ func (s *Stage) plan(j *job) {
 	if a.Outer > roomy*b.Outer && !a.Solid.IsSurface() {
 		approach.Horizon += float64(2 * b.Outer)
 	}
+	if j.mayPass && !haveWitness(a, b) && shift > 0 {
+		approach.Heading = headingOf(p, approach)
+	}
 	j.travel, j.turning = motionOf(p, approach, shift)
 	j.isLax = s.mayBorrow(p, a, b)
 	approach.Keep, j.mostTurn = s.allowance(p, a, b, margin, j.travel, j.turning, j.isLax)
@@ -111,6 +109,19 @@ func (s *Stage) plan(j *job) {
 	if p.First != 0 {
 		approach.Horizon = approach.Keep // it is likely to have manifolds again, and then no more is of use
 	}
+}
+
+// haveWitness reports whether two bodies are convex, so that they keep their closest features. Any others keep their heading in its place.
+func haveWitness(a, b body.Body) bool {
+	return !a.Solid.IsSurface() && !a.Solid.IsCompound() && !b.Solid.IsSurface() && !b.Solid.IsCompound()
+}
+
+// headingOf returns the direction in which a pair's second body is likely to go on, as the first sees it.
+func headingOf(p *contact.Pair, m *collide.Approach) geom.Vec3 {
+	if p.First != 0 {
+		return m.Shift.Sub(m.Fall).Unit()
+	}
+	return m.Shift.Unit()
 }
 
 // grantBudget gives the pair of a job a new budget, for the manifolds and the clearance that it has found.
@@ -140,8 +151,17 @@ func (s *Stage) grantBudget(j *job, manifolds []collide.Manifold) {
 			p.FreeSwing = float32(freeSwing(j))
 		}
 	}
+	if len(manifolds) > 0 {
+		j.runway = min(j.runway, keep)
+	} else if clearance > 0 {
+		j.runway *= max(clearance-guardOf(a, b), 0) / clearance
+	}
 	if len(manifolds) > 0 && !a.IsDynamic && keep > margin {
 		keepHeadroom(j, manifolds)
+	}
+	if p.Onward = 0; j.runway > float64(p.Budget) && p.Budget > 0 {
+		p.Onward = 1 - p.Budget/float32(j.runway)
+		p.Witness.SetAxis(approach.Heading)
 	}
 	if body.AreJammed(a, b) && len(manifolds) > 0 {
 		p.Budget, p.MostTurn = max(p.Budget, float32(jamShare*min(a.Inner, b.Inner))), jamTurn
@@ -150,7 +170,7 @@ func (s *Stage) grantBudget(j *job, manifolds []collide.Manifold) {
 
 // keepHeadroom cuts a job's budget, so that the centre of its second body cannot cross the scenery on the manifolds that it has.
 func keepHeadroom(j *job, manifolds []collide.Manifold) {
-	if float64(j.Budget+j.Credit+j.FreeSwing) <= 0.5*j.b.Inner {
+	if max(float64(j.Budget), j.runway)+float64(j.Credit+j.FreeSwing) <= 0.5*j.b.Inner {
 		return
 	}
 	room, arm := j.b.Placed().Headroom(j.b.Offset(), manifolds)
@@ -161,6 +181,11 @@ func keepHeadroom(j *job, manifolds []collide.Manifold) {
 	most := float32(max(room, j.approach.Slop))
 	j.Budget = min(j.Budget, most)
 	j.Credit = min(j.Credit, most-j.Budget)
+	for i := range manifolds {
+		if sinks := -manifolds[i].Normal.Dot(j.approach.Heading); sinks*j.runway > float64(most-j.Credit) {
+			j.runway = float64(most-j.Credit) / sinks
+		}
+	}
 }
 
 // freeSwing returns the layout.Coherence.FreeSwing of a job that has manifolds.

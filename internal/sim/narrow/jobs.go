@@ -34,23 +34,24 @@ type job struct {
 	mostTurn        float64
 	isLax, mayPass  bool
 
-	clearance float64
-	lo, hi    int32 // its manifolds, in those of its bench
+	clearance, runway float64
+	lo, hi            int32 // its manifolds, in those of its bench
 }
 
 // A bench is the work space of one worker.
 type bench struct {
 	leeway    kernels.Leeway
+	due       [mostJobs]int32 // among the active pairs
 	jobs      []job
 	manifolds []collide.Manifold
 	_         [64]byte
 }
 
 // update runs the narrow phase on some pairs that are due. It rewrites their contacts where they fit, and otherwise leaves a change.
-func (s *Stage) update(active []contact.Active, due []int32, t *pass.Task, out *result) {
+func (s *Stage) update(due []int32, t *pass.Task, out *result) {
 	w := &s.benches[t.Worker]
 	w.jobs, w.manifolds = slices.Grow(w.jobs[:0], len(due))[:len(due)], w.manifolds[:0]
-	s.fetch(w.jobs, active, due)
+	s.fetch(w.jobs, s.Contacts.Solid, due)
 	var room [mostJobs]*job
 	planned := room[:0]
 	for i := range w.jobs {
@@ -124,7 +125,7 @@ func (s *Stage) skipBudget(j *job) {
 // idle ends the contacts of a steered body with a static, and looks at the pair again only to see whether it has parted.
 func (s *Stage) idle(j *job, out *result) {
 	restart(j.Pair, j.a, j.b)
-	j.Budget, j.Passing, j.LeverA, j.LeverB = float32(j.b.Outer), 1, 0, 0
+	j.Budget, j.Passing, j.Onward, j.LeverA, j.LeverB = float32(j.b.Outer), 1, 0, 0, 0
 	s.skipBudget(j)
 	if j.First != 0 {
 		out.changes = append(out.changes, change{a: j.A, b: j.B, pair: j.entry.Pair})
@@ -149,7 +150,7 @@ func (s *Stage) findManifolds(j *job, w *bench, scratch *collide.Scratch) {
 			}
 		}
 	}
-	j.clearance, j.lo = clearance, int32(len(w.manifolds))
+	j.clearance, j.runway, j.lo = clearance, scratch.Runway(), int32(len(w.manifolds))
 	w.manifolds = append(w.manifolds, manifolds...)
 	j.hi = int32(len(w.manifolds))
 }

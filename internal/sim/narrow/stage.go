@@ -63,10 +63,10 @@ func (s *Stage) Init(p *pass.Pass, w *pass.Workers) {
 // that the cached manifolds may be out of date. A new contact wakes its bodies.
 func (s *Stage) UpdateContacts() {
 	active := len(s.Contacts.Solid)
-	for len(s.results) < pass.TasksFor(active, pairGrain) {
+	for len(s.results) < pass.TasksFor(active, pairGrain)+len(s.benches) {
 		s.results = append(s.results, result{})
 	}
-	tasks := s.loop.Run(active, pairGrain, (*Stage).updateSome)
+	tasks := s.loop.RunTapered(active, pairGrain, (*Stage).updateSome)
 	s.changes = s.changes[:0]
 	for i := range tasks {
 		for _, c := range s.results[i].changes {
@@ -96,17 +96,31 @@ func (s *Stage) UpdateContacts() {
 	}
 }
 
-// updateSome finds which of some pairs are due, by their odometers and then by their budgets, and updates those.
+// updateSome updates those of some pairs that are due.
 func (s *Stage) updateSome(t *pass.Task) {
-	out := &s.results[t.Index]
+	out, w := &s.results[t.Index], &s.benches[t.Worker]
 	out.changes, out.manifolds, out.sinkings = out.changes[:0], out.manifolds[:0], out.sinkings[:0]
-	onward := s.Contacts.Solid[t.Lo:]
-	active, leeway := onward[:t.Hi-t.Lo], &s.benches[t.Worker].leeway
-
-	if isReviewDue(s.pass) {
-		s.review(active)
+	if s.pass.Ticks(reviewHertz, s.pass.H) {
+		s.review(s.Contacts.Solid[t.Lo:t.Hi])
 	}
-	suspects := leeway.Suspects()
+	due := w.due[:0]
+	for first := t.Lo; first < t.Hi; first += kernels.MostPairs {
+		for _, i := range s.findDue(&w.leeway, first, min(first+kernels.MostPairs, t.Hi)) {
+			if due = append(due, int32(first)+i); len(due) == mostJobs {
+				s.update(due, t, out)
+				due = due[:0]
+			}
+		}
+	}
+	if len(due) > 0 {
+		s.update(due, t, out)
+	}
+}
+
+// findDue returns which of the active pairs from lo up to hi are due, by their odometers and then by their budgets. They count from lo.
+func (s *Stage) findDue(leeway *kernels.Leeway, lo, hi int) []int32 {
+	onward := s.Contacts.Solid[lo:]
+	active, suspects := onward[:hi-lo], leeway.Suspects()
 	for first := 0; first < len(active); first += 64 {
 		kernels.PrefetchAll(onward[min(first+64, len(onward)):min(first+128, len(onward))])
 		for set := mayBeDue(active[first:min(first+64, len(active))], s.Bodies.Odometers); set != 0; set &= set - 1 {
@@ -114,15 +128,13 @@ func (s *Stage) updateSome(t *pass.Task) {
 		}
 	}
 	if len(suspects) == 0 {
-		return
+		return nil
 	}
 	pairs, motions, travel := s.Contacts.Pairs.All, kernels.Whole(s.Bodies.Motions), kernels.Whole(s.Bodies.Odometers)
 	leeway.H, leeway.ActivePair = s.pass.H, kernels.Whole(active)
 	leeway.Coherence, leeway.Parting = kernels.TableOf(pairs, &pairs[0].Coherence), kernels.TableOf(pairs, &pairs[0].Witness.Normal)
 	leeway.MotionA, leeway.MotionB, leeway.OdometerA, leeway.OdometerB = motions, motions, travel, travel
-	for due := range slices.Chunk(leeway.Due(len(suspects)), mostJobs) {
-		s.update(active, due, t, out)
-	}
+	return leeway.Due(len(suspects))
 }
 
 // noteSinking lists a body that is deep in the scenery a, or is being driven into it. The depth of one that is driven is taken again in the next pass.
@@ -130,7 +142,7 @@ func noteSinking(list []contact.Sinking, p *contact.Pair, a, b body.Body, m *col
 	slop, depth := body.Slop(b.Margin), -m.Points[0].Gap
 	isDriven := depth > -slop && a.Velocity.Sub(b.Velocity).Dot(m.Normal)*h > slop && b.Spin.LenSq() < rolling*rolling
 	if isDriven {
-		p.Budget, p.Credit, p.Grace, p.FreeSwing = min(p.Budget, float32(slop)), 0, 0, 0
+		p.Budget, p.Onward, p.Credit, p.Grace, p.FreeSwing = min(p.Budget, float32(slop)), 0, 0, 0, 0
 	}
 	if isDriven || depth > sunkSlop*slop && (!b.Solid.IsAngular() || b.Spin.Sub(a.Spin).Cross(m.Normal).LenSq() < toppling*toppling) {
 		list = append(list, contact.Sinking{Body: p.B, Out: m.Normal.Scale(max(depth, float64(sunkSlop*slop)))})

@@ -103,6 +103,11 @@ func (p *Pass) IsLast() bool { return p.Index == p.Count-1 }
 // IsLikeLast reports whether the pass has the length of the one before, and springs are on or off as they were.
 func (p *Pass) IsLikeLast() bool { return p.H == p.LastH && p.Springs == p.HadSprings }
 
+// Ticks reports whether a clock that ticks at some frequency does so in the span of time that begins with the pass.
+func (p *Pass) Ticks(hertz, span float64) bool {
+	return math.Floor(hertz*p.Time) != math.Floor(hertz*(p.Time+span))
+}
+
 // Horizon returns the longest that it can be until the next epoch ends.
 func (p *Pass) Horizon() float64 { return Epoch + p.Dt }
 

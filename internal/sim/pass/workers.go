@@ -68,9 +68,8 @@ func TasksFor(count, grain int) int {
 	return min((least+3)&^3, count)
 }
 
-// cut returns the tasks of a loop.
-func (w *Workers) cut(count, grain int) []Task {
-	n := TasksFor(count, grain)
+// cut returns the n tasks of a loop.
+func (w *Workers) cut(n int) []Task {
 	for len(w.tasks) < n {
 		// With room for every body of its task, a large scene's steady frame never has to grow a list.
 		w.tasks = append(w.tasks, Task{Index: len(w.tasks), First: make([]int32, 0, min(n-1, 1)*BodyGrain)})
@@ -79,9 +78,9 @@ func (w *Workers) cut(count, grain int) []Task {
 }
 
 // begin makes a task ready for a worker.
-func (w *Workers) begin(worker, task, count, tasks int) *Task {
-	t, each, extra := &w.tasks[task], count/tasks, count%tasks
-	t.Scratch, t.Lo, t.Hi = &w.scratch[worker], task*each+min(task, extra), (task+1)*each+min(task+1, extra)
+func (w *Workers) begin(worker, task, lo, hi int) *Task {
+	t := &w.tasks[task]
+	t.Scratch, t.Lo, t.Hi = &w.scratch[worker], lo, hi
 	t.First, t.Second, t.Third = t.First[:0], t.Second[:0], t.Third[:0]
 	return t
 }
@@ -92,25 +91,51 @@ type Loop[S any] struct {
 	stage        *S
 	job          func(*S, *Task)
 	count, tasks int
+	taper        int // how many tasks there are to a worker's share, if they grow smaller
 	run          func(worker, task int)
 }
 
 // Init ties a loop to its stage.
 func (l *Loop[S]) Init(w *Workers, stage *S) {
 	l.Workers, l.stage = w, stage
-	l.run = func(worker, task int) { l.job(l.stage, l.begin(worker, task, l.count, l.tasks)) }
+	l.run = func(worker, task int) { l.job(l.stage, l.begin(worker, task, l.start(task), l.start(task+1))) }
+}
+
+// start returns the first item of a task.
+func (l *Loop[S]) start(task int) int {
+	if n := l.taper; n > 0 {
+		left := n - task%n
+		return int(int64(l.count) * int64((task/n+1)*n*n-left*left) / int64(l.tasks*n))
+	}
+	return task*(l.count/l.tasks) + min(task, l.count%l.tasks)
 }
 
 // Run does a job on count items, no more than grain at a time. The tasks that it returns are valid until any stage's next loop.
 func (l *Loop[S]) Run(count, grain int, job func(*S, *Task)) []Task {
+	return l.runTasks(count, TasksFor(count, grain), 0, job)
+}
+
+// RunTapered is [Loop.Run] for items whose costs vary widely. The tasks of each worker's share grow smaller, from
+// twice the grain, so that the workers end together. The cuts depend on their number, so no result may depend on the cuts.
+func (l *Loop[S]) RunTapered(count, grain int, job func(*S, *Task)) []Task {
+	tasks := TasksFor(count, grain)
+	if sharers := l.pool.Size(); sharers > 1 && tasks > 1 {
+		sharers = min(sharers, tasks)
+		each := (tasks + sharers - 1) / sharers
+		return l.runTasks(count, each*sharers, each, job)
+	}
+	return l.runTasks(count, min(tasks, 1), 0, job)
+}
+
+func (l *Loop[S]) runTasks(count, n, taper int, job func(*S, *Task)) []Task {
 	if count <= 0 {
 		return nil
 	}
-	tasks := l.cut(count, grain)
-	if len(tasks) == 1 {
-		job(l.stage, l.begin(0, 0, count, 1))
+	tasks := l.cut(n)
+	if n == 1 {
+		job(l.stage, l.begin(0, 0, 0, count))
 	} else {
-		l.job, l.count, l.tasks = job, count, len(tasks)
+		l.job, l.count, l.tasks, l.taper = job, count, n, taper
 		l.pool.Run(len(tasks), l.run)
 	}
 	return tasks

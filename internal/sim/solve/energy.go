@@ -7,15 +7,15 @@ import (
 	"github.com/fulcrum/fulcrum/internal/room"
 	"github.com/fulcrum/fulcrum/internal/sim/body"
 	"github.com/fulcrum/fulcrum/internal/sim/island"
-	"github.com/fulcrum/fulcrum/internal/sim/pass"
 	"github.com/fulcrum/fulcrum/internal/sim/passivity"
 )
 
 // An audit checks that contacts have added no energy to the islands in which the solver has jolted
 // a body. Package passivity says why they might, and what is done about it. It holds only scratch space.
 type audit struct {
-	accounts []account // by island; all zero between passes
-	opened   []int32   // the islands that are being checked
+	accounts []account   // by island; all zero between passes
+	opened   []int32     // the islands that are being checked
+	gainers  []body.Slot // the bodies of those that have gained
 }
 
 type account struct {
@@ -28,6 +28,7 @@ type account struct {
 // An entry is one body's part of an account.
 type entry struct {
 	passivity.Balance
+	slot   body.Slot
 	island int32
 	isFed  bool
 }
@@ -57,7 +58,7 @@ func (a *audit) enter(entries []entry, s *Stage, slots []body.Slot, turned tumbl
 		if !a.accounts[link.Island].isOpen {
 			continue
 		}
-		e := entry{island: link.Island}
+		e := entry{slot: slot, island: link.Island}
 		e.count(bodies, slot, rotation, &v.Records[slot].Velocity, &v.Entries[slot])
 		if is := s.Islands.Of(slot); link.InvMass != 0 && is.Grounded && is.Bodies > 1 {
 			mean := body.Widen(&v.Records[slot].Moved.Linear).Scale(1 / s.pass.H)
@@ -69,7 +70,8 @@ func (a *audit) enter(entries []entry, s *Stage, slots []body.Slot, turned tumbl
 }
 
 // settle sums the entries, and takes back what any island has gained.
-func (a *audit) settle(shares []share, links []layout.IslandLink, islands *island.Set, v *pass.Velocities) {
+func (a *audit) settle(s *Stage) {
+	shares := s.shares
 	for i := range shares {
 		for k := range shares[i].entries {
 			e := &shares[i].entries[k]
@@ -86,7 +88,7 @@ func (a *audit) settle(shares []share, links []layout.IslandLink, islands *islan
 		gained = gained || account.isOpen
 	}
 	if gained {
-		a.scaleDown(links, islands, v)
+		a.scaleDown(s)
 	}
 	for _, i := range a.opened {
 		a.accounts[i] = account{}
@@ -113,18 +115,31 @@ func (e *entry) count(bodies *body.Store, slot body.Slot, rotation *geom.Quat, n
 }
 
 // scaleDown scales the changes of velocity in the islands whose accounts are still open, unless they touch a conveyor.
-func (a *audit) scaleDown(links []layout.IslandLink, islands *island.Set, v *pass.Velocities) {
-	for ids, ends := range islands.Graph.Ends() {
-		for i, id := range ids {
-			if account := &a.accounts[links[max(ends[i][0], ends[i][1])].Island]; account.isOpen {
-				batch, lane := islands.Graph.Lane(id)
-				account.isOpen = kernels.Get(&batch.Contact().Surface, lane) == (geom.Vec3{})
+func (a *audit) scaleDown(s *Stage) {
+	a.gainers = a.gainers[:0]
+	for i := range s.shares {
+		for k := range s.shares[i].entries {
+			e := &s.shares[i].entries[k]
+			if account := &a.accounts[e.island]; account.isOpen {
+				account.isOpen, a.gainers = !s.isConveyed(e.slot), append(a.gainers, e.slot)
 			}
 		}
 	}
-	for _, slot := range islands.Constrained {
-		if account := &a.accounts[links[slot].Island]; account.isOpen {
-			passivity.ScaleChange(&v.Records[slot].Velocity, (*layout.Twist)(&v.Entries[slot]), account.factor)
+	for _, slot := range a.gainers {
+		if account := &a.accounts[s.Bodies.Links[slot].Island]; account.isOpen {
+			passivity.ScaleChange(&s.velocities.Records[slot].Velocity, (*layout.Twist)(&s.velocities.Entries[slot]), account.factor)
 		}
 	}
+}
+
+// isConveyed reports whether a body has a contact whose surface moves.
+func (s *Stage) isConveyed(slot body.Slot) bool {
+	for pair := range s.Contacts.ByBody.At(slot) {
+		for id := range s.Contacts.Of(pair) {
+			if batch, lane := s.Islands.Graph.Lane(id); kernels.Get(&batch.Contact().Surface, lane) != (geom.Vec3{}) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -126,7 +126,7 @@ func (s *Stage) Relax() {
 			of := &s.shares[t.Index]
 			of.entries = s.audit.enter(of.entries[:0], s, s.Islands.Constrained[t.Lo:t.Hi], of.tumblers)
 		})
-		s.audit.settle(s.shares, s.Bodies.Links, s.Islands, s.velocities)
+		s.audit.settle(s)
 	}
 	if isTumbling {
 		s.eachShare(func(s *Stage, t *pass.Task) { s.shares[t.Index].tumblers.carry(s.Bodies, s.velocities.Records) })
