@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -33,7 +34,7 @@ func TestTableHasEveryCaseAndSaysThatJoltIsSkipped(t *testing.T) {
 
 func TestSeedReachesTheScene(t *testing.T) {
 	outcome := func(seed uint64) float64 {
-		o := options{Scenes: []string{"swarm"}, Workers: []int{1}, Repeats: 1, Scale: []float64{0.001}, Seed: seed}
+		o := options{Scenes: []string{"swarm"}, Workers: []int{1}, Repeats: 1, Patience: time.Minute, Scale: []float64{0.001}, Seed: seed}
 		cases, err := o.cases()
 		require.NoError(t, err)
 		in, err := cases[0].Build(1)
@@ -96,17 +97,19 @@ func TestChartHasALineForEachEntrantOfEachScene(t *testing.T) {
 
 func TestBadOptionsAreRefused(t *testing.T) {
 	for want, args := range map[string][]string{
-		"use pyramids": {"--scenes", "pyramid"},
-		"--repeats":    {"--repeats", "0"},
-		"--frames":     {"--frames=-1"},
-		"--workers":    {"--workers", "1,0"},
-		"--scale":      {"--scale", "1,NaN"},
-		"two scales":   {"--chart", "chart.svg"},
-		"--level":      {"--level", filepath.Join(t.TempDir(), "none.obj")},
-		"--hulls":      {"--hulls", filepath.Join(t.TempDir(), "none.bin")},
-		"NAME=PROGRAM": {"--peer", "other"},
-		"--peer other": {"--peer", "other=" + filepath.Join(t.TempDir(), "none")},
-		"no Jolt in":   {"--jolt", t.TempDir()},
+		"use pyramids":     {"--scenes", "pyramid"},
+		"--repeats":        {"--repeats", "0"},
+		"--frames":         {"--frames=-1"},
+		"--patience":       {"--patience", "0s"},
+		"not ended in 1ns": {"--patience", "1ns", "--scenes", "marbles", "--scale", "0.001", "--frames", "1", "--peer", "other=" + os.Args[0]},
+		"--workers":        {"--workers", "1,0"},
+		"--scale":          {"--scale", "1,NaN"},
+		"two scales":       {"--chart", "chart.svg"},
+		"--level":          {"--level", filepath.Join(t.TempDir(), "none.obj")},
+		"--hulls":          {"--hulls", filepath.Join(t.TempDir(), "none.bin")},
+		"NAME=PROGRAM":     {"--peer", "other"},
+		"--peer other":     {"--peer", "other=" + filepath.Join(t.TempDir(), "none")},
+		"no Jolt in":       {"--jolt", t.TempDir()},
 	} {
 		assert.ErrorContains(t, run(t.Context(), args, io.Discard, io.Discard), want)
 	}

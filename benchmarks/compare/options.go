@@ -8,27 +8,32 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/fulcrum/fulcrum/benchmarks/internal/peer"
 	"github.com/fulcrum/fulcrum/benchmarks/internal/suite"
 )
 
 type options struct {
-	Scenes  []string  `placeholder:"NAME" help:"Which to run: ${cases}. Default: all."`
-	Workers []int     `default:"1,2" help:"Numbers of threads, for ours and for the peers."`
-	Repeats int       `default:"3" help:"Runs of each; the best counts."`
-	Scale   []float64 `default:"1" help:"Multiply each scene's count by each of these."`
-	Frames  int       `placeholder:"N" help:"Time this many frames, not each scene's own number."`
-	Seed    uint64    `placeholder:"N" help:"Seed the scenes that are drawn at random. Default: 0."`
-	Level   string    `placeholder:"FILE.obj" help:"The level of the queries, barrage-within and props. Default: the barrage's hills."`
-	Hulls   string    `placeholder:"FILE" help:"Point clouds for the hulls of props. Default: it makes its own."`
-	Jolt    string    `placeholder:"PREFIX" help:"Where conda-forge's jolt-physics 5.5 is installed. It needs g++."`
-	Peer    []string  `placeholder:"NAME=PROGRAM" sep:"none" help:"Another engine's driver. It may be given more than once."`
-	Chart   string    `placeholder:"FILE.svg" help:"Draw time against count, at the first number of workers. It needs two scales or more."`
+	Scenes   []string      `placeholder:"NAME" help:"Which to run: ${cases}. Default: all."`
+	Workers  []int         `default:"1,2" help:"Numbers of threads, for ours and for the peers."`
+	Repeats  int           `default:"3" help:"Runs of each; the best counts."`
+	Scale    []float64     `default:"1" help:"Multiply each scene's count by each of these."`
+	Frames   int           `placeholder:"N" help:"Time this many frames, not each scene's own number."`
+	Patience time.Duration `default:"10m" help:"How long one run of a peer may take."`
+	Seed     uint64        `placeholder:"N" help:"Seed the scenes that are drawn at random. Default: 0."`
+	Level    string        `placeholder:"FILE.obj" help:"The level of the queries, barrage-within and props. Default: the barrage's hills."`
+	Hulls    string        `placeholder:"FILE" help:"Point clouds for the hulls of props. Default: it makes its own."`
+	Jolt     string        `placeholder:"PREFIX" help:"Where conda-forge's jolt-physics 5.5 is installed. It needs g++."`
+	Peer     []string      `placeholder:"NAME=PROGRAM" sep:"none" help:"Another engine's driver. It may be given more than once."`
+	Chart    string        `placeholder:"FILE.svg" help:"Draw time against count, at the first number of workers. It needs two scales or more."`
 }
 
 // A driver is the program that runs a peer.
-type driver struct{ name, program string }
+type driver struct {
+	name, program string
+	patience      time.Duration
+}
 
 func caseNames() string {
 	var names []string
@@ -42,6 +47,8 @@ func (o *options) check() error {
 	switch {
 	case o.Repeats < 1:
 		return fmt.Errorf("--repeats is %d but must be at least 1", o.Repeats)
+	case o.Patience <= 0:
+		return fmt.Errorf("--patience is %v but must be above 0", o.Patience)
 	case o.Frames < 0:
 		return fmt.Errorf("--frames is %d but must be at least 1", o.Frames)
 	case len(o.Scale) == 0 || !(slices.Min(o.Scale) > 0 && slices.Max(o.Scale) <= 10):
@@ -98,11 +105,11 @@ func (o *options) drivers(ctx context.Context, dir string) ([]driver, error) {
 		if _, err := exec.LookPath(program); err != nil {
 			return nil, fmt.Errorf("--peer %s: %w", name, err)
 		}
-		drivers = append(drivers, driver{name, program})
+		drivers = append(drivers, driver{name, program, o.Patience})
 	}
 	if o.Jolt == "" {
 		return drivers, nil
 	}
 	program, err := peer.BuildJolt(ctx, o.Jolt, dir)
-	return append(drivers, driver{"Jolt", program}), err
+	return append(drivers, driver{"Jolt", program, o.Patience}), err
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/fulcrum/fulcrum/benchmarks/internal/peer"
 	"github.com/fulcrum/fulcrum/benchmarks/internal/suite"
@@ -37,6 +38,8 @@ func entrantsOf(c suite.Case, workers int, trial *peer.Trial, drivers []driver) 
 	}
 	for _, d := range drivers {
 		entrants = append(entrants, entrant{name: d.name, peer: true, run: func(ctx context.Context) (lap, error) {
+			ctx, cancel := context.WithTimeoutCause(ctx, d.patience, fmt.Errorf("it has not ended in %v; --patience allows longer", d.patience))
+			defer cancel()
 			r, err := trial.Run(ctx, d.program, workers)
 			return lap{ms: r.Milliseconds, bytes: r.Bytes, outcome: r.Outcome}, err
 		}})

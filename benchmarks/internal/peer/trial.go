@@ -2,6 +2,7 @@ package peer
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -100,7 +101,7 @@ func (t *Trial) Run(ctx context.Context, program string, threads int) (Result, e
 	run.Stderr = &stderr
 	output, err := run.Output()
 	if err != nil {
-		return Result{}, fmt.Errorf("running %s: %w\n%s", program, err, &stderr)
+		return Result{}, fmt.Errorf("running %s: %w\n%s", program, cmp.Or(context.Cause(ctx), err), &stderr)
 	}
 	result, err := t.read(output)
 	if err != nil {
