@@ -6,6 +6,15 @@ type trianglePair struct {
 	narrow *Scratch // for GJK and EPA
 	sat    triangleSAT
 	held   corners // the triangle that GJK is looking at
+
+	nearby    []int32
+	undecided []doubt
+}
+
+// A doubt is a triangle that faces the probe from some gap, and that may or may not reach it.
+type doubt struct {
+	corners
+	faceGap float64
 }
 
 // An exit is the separation of the probe from a triangle: moving it by −gap along normal makes them just touch.
@@ -65,28 +74,49 @@ func (q *trianglePair) locate(t *corners, e *exit) {
 	}
 }
 
+// A verdict is what the quick tests make of a triangle.
+type verdict uint8
+
+const (
+	isClear verdict = iota
+	isNear
+	isUndecided
+)
+
 // isWithin reports whether t, which it may turn over, is no more than margin from the probe.
 func (q *trianglePair) isWithin(t *corners, margin float64) bool {
+	v, faceGap := q.glance(t, margin)
+	return v == isNear || v == isUndecided && q.exitFrom(t, faceGap, margin).gap <= margin
+}
+
+// glance is [trianglePair.isWithin] by the quick tests alone. If they cannot tell, it also returns the gap along t's normal.
+func (q *trianglePair) glance(t *corners, margin float64) (v verdict, faceGap float64) {
 	p := &q.probe
 	if p.misses(t, margin) {
-		return false
+		return isClear, 0
 	}
-	// The largest ball inside the probe settles most overlaps.
-	on, _ := t.nearest(p.centre)
-	if reach := p.solid.inner + margin; on.Sub(p.centre).LenSq() <= reach*reach {
-		return true
+	if p.solid.kind != ball {
+		var lowest vec
+		if lowest, faceGap = p.over(t); faceGap > margin {
+			return isClear, 0
+		}
+		if point, _, ok := p.crossing(t, lowest, faceGap); ok && t.holds(point, 0) {
+			return isNear, 0
+		}
+	}
+	// The largest ball inside the probe may reach t, or the direction to that ball may part the two.
+	on, isOver := t.nearest(p.centre)
+	away := p.centre.Sub(on)
+	if reach := p.solid.inner + margin; away.LenSq() <= reach*reach {
+		return isNear, 0
 	}
 	if p.solid.kind == ball {
-		return false
+		return isClear, 0
 	}
-	lowest, gap := p.over(t)
-	if gap > margin {
-		return false
+	if normal := away.Unit(); !isOver && p.piece.level(normal)-t.top(normal) > margin+p.touch {
+		return isClear, 0
 	}
-	if point, _, ok := p.crossing(t, lowest, gap); ok && t.holds(point, 0) {
-		return true
-	}
-	return q.exitFrom(t, gap, margin).gap <= margin
+	return isUndecided, faceGap
 }
 
 // touchesAfter reports whether the probe would touch t if it were moved.
@@ -95,17 +125,25 @@ func (q *trianglePair) touchesAfter(t *corners, move vec) bool {
 	return q.isWithin(&moved, 0)
 }
 
-// reachesSurface reports whether any triangle is within margin of the probe.
-func (q *trianglePair) reachesSurface(margin float64) (hit bool) {
-	p, s := &q.probe, q.narrow
-	start := len(s.found)
+// reachesSurface reports whether any triangle is within margin of the probe. It leaves those that need an exact test until last, as a neighbour often settles it.
+func (q *trianglePair) reachesSurface(margin float64) bool {
+	p := &q.probe
 	lo, hi := p.aabb(margin)
-	s.found = p.surface.Overlap(lo, hi, s.found)
+	q.nearby, q.undecided = p.surface.Overlap(lo, hi, q.nearby[:0]), q.undecided[:0]
 	var t corners
-	for i := start; i < len(s.found) && !hit; i++ {
-		p.load(&t, s.found[i])
-		hit = q.isWithin(&t, margin)
+	for _, i := range q.nearby {
+		p.load(&t, i)
+		switch v, faceGap := q.glance(&t, margin); v {
+		case isNear:
+			return true
+		case isUndecided:
+			q.undecided = append(q.undecided, doubt{t, faceGap})
+		}
 	}
-	s.found = s.found[:start]
-	return hit
+	for i := range q.undecided {
+		if d := &q.undecided[i]; q.exitFrom(&d.corners, d.faceGap, margin).gap <= margin {
+			return true
+		}
+	}
+	return false
 }
