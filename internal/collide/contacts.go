@@ -85,7 +85,7 @@ type Scratch struct {
 	simplex             simplex
 	polytope            polytope
 	rim                 []vec // of the Minkowski difference, as seen down a locked axis
-	onMesh              meshScratch
+	onMesh              meshCollider
 	queries             surfaceQueries
 	probe, other        corners // the triangles that a query is looking at
 }
@@ -237,7 +237,8 @@ func (s *Scratch) pairContacts(a, b *member, pivot, shift vec, w *Witness) {
 		origin, offset, rotation = unapply(&axes, origin), unapply(&axes, offset), q.Inverse().Mul(rotation)
 	}
 	mover.set(b.solid, offset, rotation)
-	s.meshContacts(a.solid.mesh(), origin, &mover, a.side())
+	s.onMesh.Scratch = s
+	s.onMesh.contacts(a.solid.mesh(), origin, &mover, a.side())
 }
 
 // isFloorTo reports whether m, and not other, should be the floor: the one that is taken apart

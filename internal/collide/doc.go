@@ -14,7 +14,7 @@
 //     For contacts, GJK starts from where it last ended (track.go), and minds the bodies' locks (locks.go).
 //  3. Fast pieces are first moved to their time of impact, which gives speculative contacts (time_of_impact.go).
 //  4. Unless only one point could touch (tip.go), the features that face each other along the normal are clipped
-//     to a patch of points (feature.go, patch.go).
+//     to a patch of points (feature.go, patch*.go).
 //  5. The patch is reduced to a manifold of four points at most (reduce.go, spread.go).
 //
 // Ghost collisions with internal edges are removed in ledge.go between separate shapes, and in mesh*.go within a mesh.
@@ -27,4 +27,5 @@
 //   - slop and margin: see [Approach]. flush is a twentieth of slop: surfaces nearer than that count as one.
 //   - clearance: a lower bound on the distance of everything that the manifolds leave unconstrained, or
 //     "unguarded". It tells the caller how far the shapes may move before the narrow phase must run again.
+//   - runway: the same along one heading (clearance.go).
 package collide

@@ -10,55 +10,54 @@ type guard struct {
 }
 
 // staysClear reports whether b can touch no facet in the pass, and if so lowers the clearance to their distance.
-func (s *Scratch) staysClear(b *piece, now *instant) bool {
-	g, w, centre := &s.motion, &s.onMesh, b.centre()
-	within, before, runway := s.contactDistance(), s.clearance, s.runway
+func (w *meshCollider) staysClear(b *piece, now *instant) bool {
+	g, centre := &w.motion, b.centre()
+	within, before, runway := w.contactDistance(), w.clearance, w.runway
 	mayTouch := func(found *separation) bool {
 		return found.gap <= within || found.gap <= g.travel && found.gap <= g.closing(now, found.normal)
 	}
 	w.measureAll(b, centre)
 	// The gap from a face that b is over is exact, and may rule out the rest.
 	for i := range w.facets {
-		if f := &w.facets[i]; f.over < s.clearance && f.covers(centre, 0) && f.covers(b.lowest(f.normal), 0) {
+		if f := &w.facets[i]; f.over < w.clearance && f.covers(centre, 0) && f.covers(b.lowest(f.normal), 0) {
 			if mayTouch(&f.found) {
-				s.clearance = before
+				w.clearance = before
 				return false
 			}
-			s.clearance = f.over
+			w.clearance = f.over
 		}
 	}
 	w.guards = w.guards[:0]
 	for i := range w.facets {
 		f := &w.facets[i]
-		if f.over < s.clearance-s.flush || mayTouch(&f.found) {
-			s.separateFacet(f, b, max(within, g.travel))
+		if f.over < w.clearance-w.flush || mayTouch(&f.found) {
+			w.separateFacet(f, b, max(within, g.travel))
 			if mayTouch(&f.found) {
-				s.clearance, s.runway = before, runway
+				w.clearance, w.runway = before, runway
 				return false
 			}
 		}
-		s.limitClearanceAcross(f.found.gap, f.found.normal, g.heading)
+		w.limitClearanceAcross(f.found.gap, f.found.normal, g.heading)
 	}
 	return true
 }
 
 // separateFacet finds the separation of b from a facet that has been measured. A gap above near may be only a lower bound.
-func (s *Scratch) separateFacet(f *facet, b *piece, near float64) {
-	w := &s.onMesh
+func (w *meshCollider) separateFacet(f *facet, b *piece, near float64) {
 	// Of very many guards, the latest are the nearest to f.
 	for i := max(len(w.guards)-mostGuards, 0); i < len(w.guards); i++ {
 		g := &w.guards[i]
-		if gap := g.level - f.top(g.normal); s.isFarEnough(gap, g.gap, near) {
+		if gap := g.level - f.top(g.normal); w.isFarEnough(gap, g.gap, near) {
 			if gap > f.over {
 				f.found.normal, f.found.gap = g.normal, gap
 			}
 			return
 		}
 	}
-	if !s.separateByCentre(f, b, near) {
+	if !w.separateByCentre(f, b, near) {
 		var a piece
 		a.setTriangle(&f.corners)
-		s.followTriangle(&f.found, &a, b, near)
+		w.followTriangle(&f.found, &a, b, near)
 	}
 	if found := &f.found; found.gap > near {
 		w.guards = append(w.guards, guard{found.normal, f.top(found.normal) + found.gap, found.gap})
@@ -66,7 +65,7 @@ func (s *Scratch) separateFacet(f *facet, b *piece, near float64) {
 }
 
 // separateByCentre tries the direction from f to the centre of b, and reports whether the gap along that will do.
-func (s *Scratch) separateByCentre(f *facet, b *piece, near float64) bool {
+func (w *meshCollider) separateByCentre(f *facet, b *piece, near float64) bool {
 	centre := b.centre()
 	on, _ := f.nearest(centre)
 	distance := centre.Sub(on).Len()
@@ -75,7 +74,7 @@ func (s *Scratch) separateByCentre(f *facet, b *piece, near float64) bool {
 	}
 	normal := centre.Sub(on).Scale(1 / distance)
 	gap := b.level(normal) - on.Dot(normal)
-	if !s.isFarEnough(gap, centreShare*(distance-b.inner), near) {
+	if !w.isFarEnough(gap, centreShare*(distance-b.inner), near) {
 		return false
 	}
 	if gap > f.over {

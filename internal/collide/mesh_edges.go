@@ -4,22 +4,21 @@ import "math"
 
 // breakTies sorts the queue of triangles that wait to become contacts (see mesh.go). Of facets that are as near to
 // within flush, faces come before edges, and the border of the mesh before a triangle that only has a corner there.
-func (s *Scratch) breakTies() {
-	w := &s.onMesh
+func (w *meshCollider) breakTies() {
 	queue := w.queue
 	if len(queue) < 2 {
 		return
 	}
 	w.sortQueue()
 	w.queue = queue[:0]
-	tied := queue[0].rank + float64(2*s.flush)
+	tied := queue[0].rank + float64(2*w.flush)
 	for _, q := range queue {
 		switch f := &w.facets[q.facet]; {
 		case q.rank > tied:
-		case f.found.normal.Dot(f.normal) >= agreeCos && !s.underLedge(q.facet):
-			q.rank -= float64(2 * s.flush)
-		case s.atBorder(f):
-			q.rank -= s.flush
+		case f.found.normal.Dot(f.normal) >= agreeCos && !w.underLedge(q.facet):
+			q.rank -= float64(2 * w.flush)
+		case w.atBorder(f):
+			q.rank -= w.flush
 		}
 		w.enqueue(int(q.facet), q.rank)
 	}
@@ -27,8 +26,7 @@ func (s *Scratch) breakTies() {
 }
 
 // admitEdge admits a facet that b does not stand squarely on, unless the contact is a ghost collision with an internal edge.
-func (s *Scratch) admitEdge(facet int32, b *piece, now *instant, reach float64) {
-	w := &s.onMesh
+func (w *meshCollider) admitEdge(facet int32, b *piece, now *instant, reach float64) {
 	f := &w.facets[facet]
 	var a piece
 	a.setTriangle(&f.corners)
@@ -38,34 +36,34 @@ func (s *Scratch) admitEdge(facet int32, b *piece, now *instant, reach float64) 
 		found.normal = f.normal
 	case facing <= -agreeCos && found.gap < 0:
 		// The short way out is through the triangle, but a mover keeps to the side its centre is on.
-		s.patch.along(&a, b, f.normal, reach, s.flush)
-		if len(s.patch.points) > 0 {
-			s.admit(facet, b, f.v[0], now)
+		w.patch.along(&a, b, f.normal, reach, w.flush)
+		if len(w.patch.points) > 0 {
+			w.admit(facet, b, f.v[0], now)
 			return
 		}
 	}
-	if f.shadow = int32(w.shadow(&found, 0, s.flush) + 1); f.shadow > 0 {
+	if f.shadow = int32(w.shadow(&found, 0, w.flush) + 1); f.shadow > 0 {
 		if now.t == 0 { // else the next sweep looks, from a lifted path
-			s.admitShadowed(facet, &a, b, now, reach)
+			w.admitShadowed(facet, &a, b, now, reach)
 		}
 		return
 	}
-	if found.normal != f.normal && s.atBorder(f) {
+	if found.normal != f.normal && w.atBorder(f) {
 		// The floor may go on in another body.
-		s.findLedges(&a, b, b.centre(), s.footingAt(now))
-		if len(s.ledges) > 0 {
-			s.ledgePatch(&a, b, &found, now, reach)
-			s.admit(facet, b, found.onA, now)
+		w.findLedges(&a, b, b.centre(), w.footingAt(now))
+		if len(w.ledges) > 0 {
+			w.ledgePatch(&a, b, &found, now, reach)
+			w.admit(facet, b, found.onA, now)
 			return
 		}
 	}
-	s.patch.fromSeparation(&a, b, &found, s.playAlong(now, found.normal, found.gap), reach, s.flush)
-	s.admit(facet, b, found.onA, now)
+	w.patch.fromSeparation(&a, b, &found, w.playAlong(now, found.normal, found.gap), reach, w.flush)
+	w.admit(facet, b, found.onA, now)
 }
 
 // shadow returns a plane, from first on, that has another normal than found and that its point of
 // the mesh does not rise above; or −1.
-func (w *meshScratch) shadow(found *separation, first int, flush float64) int {
+func (w *meshCollider) shadow(found *separation, first int, flush float64) int {
 	for i := first; i < len(w.planes); i++ {
 		p := &w.planes[i]
 		if found.onA.Dot(p.normal) <= p.level+flush && found.normal.Dot(p.normal) < agreeCos {
@@ -77,45 +75,43 @@ func (w *meshScratch) shadow(found *separation, first int, flush float64) int {
 
 // admitShadowed deals with a contact that the mover may have only because it has sunk into a plane,
 // such as with the foot of a ramp. It looks again with the mover lifted out.
-func (s *Scratch) admitShadowed(facet int32, a, b *piece, now *instant, reach float64) {
-	w := &s.onMesh
+func (w *meshCollider) admitShadowed(facet int32, a, b *piece, now *instant, reach float64) {
 	f := &w.facets[facet]
 	lifted := *b
 	for range liftRounds {
 		for i := range w.planes {
 			p := &w.planes[i]
-			if short := p.level + float64(liftSlop*s.slop) - lifted.level(p.normal); short > 0 && f.found.onA.Dot(p.normal) <= p.level+s.flush {
+			if short := p.level + float64(liftSlop*w.slop) - lifted.level(p.normal); short > 0 && f.found.onA.Dot(p.normal) <= p.level+w.flush {
 				lifted.pos = lifted.pos.AddScaled(p.normal, short)
 			}
 		}
 	}
 	lift := lifted.pos.Sub(b.pos)
 	found := f.found
-	if sq := lift.LenSq(); sq > 0 && found.gap < s.slop+math.Sqrt(sq) {
-		s.followTriangle(&found, a, &lifted, reach+lift.Len())
+	if sq := lift.LenSq(); sq > 0 && found.gap < w.slop+math.Sqrt(sq) {
+		w.followTriangle(&found, a, &lifted, reach+lift.Len())
 	}
-	if found.gap <= 0 || found.gap <= reach && w.shadow(&found, 0, s.flush) < 0 {
-		s.patch.fromSeparation(a, &lifted, &found, s.playAlong(now, found.normal, found.gap), reach, s.flush)
-		s.patch.ofB.along, s.patch.deepest = vec{}, s.patch.deepest-lift.Dot(found.normal)
-		for i := range s.patch.points {
-			at := &s.patch.points[i]
+	if found.gap <= 0 || found.gap <= reach && w.shadow(&found, 0, w.flush) < 0 {
+		w.patch.fromSeparation(a, &lifted, &found, w.playAlong(now, found.normal, found.gap), reach, w.flush)
+		w.patch.ofB.along, w.patch.deepest = vec{}, w.patch.deepest-lift.Dot(found.normal)
+		for i := range w.patch.points {
+			at := &w.patch.points[i]
 			at.onA, at.gap = at.onA.Sub(lift.Reject(found.normal)), at.gap-lift.Dot(found.normal)
 		}
-		s.admit(facet, b, found.onA, now)
+		w.admit(facet, b, found.onA, now)
 		return
 	}
-	if plane := w.shadow(&f.found, 0, s.flush); plane >= 0 {
-		s.restOn(plane, f, b, now, reach)
+	if plane := w.shadow(&f.found, 0, w.flush); plane >= 0 {
+		w.restOn(plane, f, b, now, reach)
 	}
 }
 
 // atBorder reports whether f touches with an edge at which the mesh ends.
-func (s *Scratch) atBorder(f *facet) bool {
-	w := &s.onMesh
+func (w *meshCollider) atBorder(f *facet) bool {
 	for k := range 3 {
 		if w.mesh.IsBorder(f.index, k) {
 			v, on := w.mesh.Points(f.index), f.found.onA.Sub(w.origin)
-			if nearestOnSegment(v[k], v[(k+1)%3], on).Sub(on).LenSq() <= s.slop*s.slop {
+			if nearestOnSegment(v[k], v[(k+1)%3], on).Sub(on).LenSq() <= w.slop*w.slop {
 				return true
 			}
 		}

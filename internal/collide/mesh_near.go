@@ -3,28 +3,27 @@ package collide
 import "math"
 
 // admitNear makes contacts with the triangles that are within the given gap of b: faces first, then edges. See mesh.go.
-func (s *Scratch) admitNear(b *piece, now *instant, within float64) {
+func (w *meshCollider) admitNear(b *piece, now *instant, within float64) {
 	// A path that has been followed on past a hit goes through things, which are not for this moment.
 	beyond := math.Inf(-1)
 	if now.t > 0 {
-		beyond = -s.slop
+		beyond = -w.slop
 	}
-	reach := s.reachAt(now.t)
-	s.patch.ofB.along = vec{}
+	reach := w.reachAt(now.t)
+	w.patch.ofB.along = vec{}
 	if b.kind == ball {
-		s.admitSphere(b, now, beyond, within, reach)
+		w.admitSphere(b, now, beyond, within, reach)
 		return
 	}
-	s.admitFaces(b, now, beyond, within, reach)
-	s.queueEdges(b, now, beyond, within, reach)
-	w := &s.onMesh
+	w.admitFaces(b, now, beyond, within, reach)
+	w.queueEdges(b, now, beyond, within, reach)
 	if len(w.queue) == 0 {
 		return
 	}
-	s.breakTies()
+	w.breakTies()
 	for facet := range w.admissions {
-		if !s.mergeCoplanar(&w.facets[facet], b, now, reach) {
-			s.admitEdge(facet, b, now, reach)
+		if !w.mergeCoplanar(&w.facets[facet], b, now, reach) {
+			w.admitEdge(facet, b, now, reach)
 		}
 	}
 	for _, pair := range w.followers {
@@ -33,22 +32,21 @@ func (s *Scratch) admitNear(b *piece, now *instant, within float64) {
 	}
 	for i := range w.facets {
 		if f := &w.facets[i]; !f.held {
-			s.mergeCoplanar(f, b, now, reach)
+			w.mergeCoplanar(f, b, now, reach)
 		}
 	}
 }
 
 // queueEdges queues the other facets that are near.
-func (s *Scratch) queueEdges(b *piece, now *instant, beyond, within, reach float64) {
-	w := &s.onMesh
+func (w *meshCollider) queueEdges(b *piece, now *instant, beyond, within, reach float64) {
 	w.queue, w.guards, w.followers = w.queue[:0], w.guards[:0], w.followers[:0]
 	for i := range w.facets {
 		f := &w.facets[i]
 		if f.held {
 			continue
 		}
-		plane := w.hiding(f, s.flush)
-		if plane >= 0 && (now.t == 0 && w.planes[plane].isWhole || s.mergeCoplanar(f, b, now, reach)) {
+		plane := w.hiding(f, w.flush)
+		if plane >= 0 && (now.t == 0 && w.planes[plane].isWhole || w.mergeCoplanar(f, b, now, reach)) {
 			f.held = true
 			continue
 		}
@@ -60,19 +58,19 @@ func (s *Scratch) queueEdges(b *piece, now *instant, beyond, within, reach float
 			if away := b.pos.Sub(on); away.Len()-b.size > within {
 				f.found.normal, f.found.gap = away.Unit(), away.Len()-b.size
 			} else if now.t == 0 {
-				f.held = s.restOn(plane, f, b, now, reach)
+				f.held = w.restOn(plane, f, b, now, reach)
 			}
 			continue
 		}
-		if leader := s.leaderOf(f); leader >= 0 {
+		if leader := w.leaderOf(f); leader >= 0 {
 			w.followers = append(w.followers, following{int32(i), leader})
 			continue
 		}
-		s.separateFacet(f, b, max(within, s.margin))
+		w.separateFacet(f, b, max(within, w.margin))
 		if f.found.gap <= within {
 			var a piece
 			a.setTriangle(&f.corners)
-			s.respectLocks(&f.found, &a, b)
+			w.respectLocks(&f.found, &a, b)
 			if f.found.gap >= beyond {
 				w.enqueue(i, f.found.gap)
 			}
@@ -82,18 +80,17 @@ func (s *Scratch) queueEdges(b *piece, now *instant, beyond, within, reach float
 
 // leaderOf returns a queued facet whose contact will do for f too, or −1. They share the edge that is touched, and f falls away from
 // that too steeply to be touched anywhere else. A mover that slides needs both, to tell a seam from a step.
-func (s *Scratch) leaderOf(f *facet) int32 {
-	w := &s.onMesh
-	for i := 0; i < min(len(w.queue), mostPlanes) && s.motion.isTumbling(); i++ {
+func (w *meshCollider) leaderOf(f *facet) int32 {
+	for i := 0; i < min(len(w.queue), mostPlanes) && w.motion.isTumbling(); i++ {
 		other := &w.facets[w.queue[i].facet]
 		normal := other.found.normal
 		level, cos := other.found.onA.Dot(normal), normal.Dot(f.normal)
-		if cos*cos > 1-float64(s.tilt*s.tilt) || !f.isBelow(normal, level+s.flush) {
+		if cos*cos > 1-float64(w.tilt*w.tilt) || !f.isBelow(normal, level+w.flush) {
 			continue
 		}
 		shared := 0
 		for _, v := range &f.v {
-			if v.Dot(normal) >= level-s.flush && (v == other.v[0] || v == other.v[1] || v == other.v[2]) {
+			if v.Dot(normal) >= level-w.flush && (v == other.v[0] || v == other.v[1] || v == other.v[2]) {
 				shared++
 			}
 		}
@@ -105,32 +102,31 @@ func (s *Scratch) leaderOf(f *facet) int32 {
 }
 
 // restOn widens a plane's manifold over a triangle that is no obstacle, but that b may come to rest on. It reports whether it could.
-func (s *Scratch) restOn(plane int, f *facet, b *piece, now *instant, reach float64) bool {
-	p := &s.onMesh.planes[plane]
+func (w *meshCollider) restOn(plane int, f *facet, b *piece, now *instant, reach float64) bool {
+	p := &w.planes[plane]
 	if p.isWhole {
 		return true
 	}
 	var a piece
 	a.setTriangle(&f.corners)
-	s.patch.widen(&a, b, p.normal, reach, s.flush)
-	if s.patch.deepest < min(p.gap, 0)-s.slop {
+	w.patch.widen(&a, b, p.normal, reach, w.flush)
+	if w.patch.deepest < min(p.gap, 0)-w.slop {
 		return false // it has measured to a part that is over b
 	}
-	s.join(plane, f, now)
+	w.join(plane, f, now)
 	return true
 }
 
 // mergeCoplanar reports whether f continues the triangle of an admitted plane, and if so widens that
 // plane's manifold over it. A triangle that is merely behind a plane does not count, as b can tip onto it.
-func (s *Scratch) mergeCoplanar(f *facet, b *piece, now *instant, reach float64) bool {
-	w := &s.onMesh
+func (w *meshCollider) mergeCoplanar(f *facet, b *piece, now *instant, reach float64) bool {
 	for i := range w.planes {
-		if p := &w.planes[i]; p.hides(&f.corners, s.flush) && w.facets[p.facet].continuedBy(&f.corners, s.flush) {
+		if p := &w.planes[i]; p.hides(&f.corners, w.flush) && w.facets[p.facet].continuedBy(&f.corners, w.flush) {
 			if !p.isWhole {
 				var a piece
 				a.setTriangle(&f.corners)
-				s.patch.widen(&a, b, p.normal, reach, s.flush)
-				s.join(i, f, now)
+				w.patch.widen(&a, b, p.normal, reach, w.flush)
+				w.join(i, f, now)
 			}
 			f.held = true
 			return true

@@ -1,8 +1,8 @@
 package collide
 
 // admitSphere is admitNear for a ball, for which one contact point rules out every triangle behind its plane. See mesh.go.
-func (s *Scratch) admitSphere(b *piece, now *instant, beyond, within, reach float64) {
-	w, centre, radius := &s.onMesh, b.pos, b.skin
+func (w *meshCollider) admitSphere(b *piece, now *instant, beyond, within, reach float64) {
+	centre, radius := b.pos, b.skin
 	w.queue = w.queue[:0]
 	for i := range w.facets {
 		f := &w.facets[i]
@@ -14,7 +14,7 @@ func (s *Scratch) admitSphere(b *piece, now *instant, beyond, within, reach floa
 		if f.over > within {
 			continue
 		}
-		f.held = w.hiding(f, s.flush) >= 0
+		f.held = w.hiding(f, w.flush) >= 0
 		if f.held {
 			continue
 		}
@@ -24,7 +24,7 @@ func (s *Scratch) admitSphere(b *piece, now *instant, beyond, within, reach floa
 			way := centre.Sub(on)
 			distance := way.Len()
 			gap = distance - radius
-			if distance > s.flush {
+			if distance > w.flush {
 				normal = way.Scale(1 / distance)
 			}
 		}
@@ -32,7 +32,7 @@ func (s *Scratch) admitSphere(b *piece, now *instant, beyond, within, reach floa
 		if gap <= within && gap >= beyond {
 			f.found.onA, f.found.onB = on, centre.AddScaled(normal, -radius)
 			if over {
-				gap -= s.flush // a face comes before an edge that is as near
+				gap -= w.flush // a face comes before an edge that is as near
 			}
 			w.enqueue(i, gap)
 		}
@@ -40,29 +40,29 @@ func (s *Scratch) admitSphere(b *piece, now *instant, beyond, within, reach floa
 	if len(w.queue) == 0 {
 		return
 	}
-	s.breakTies()
+	w.breakTies()
 	for facet := range w.admissions {
 		f := &w.facets[facet]
 		switch {
-		case w.hiding(f, s.flush) >= 0:
+		case w.hiding(f, w.flush) >= 0:
 		case f.found.normal == f.normal:
-			s.patch.reset(f.normal, reach)
-			s.patch.add(f.found.onA, f.found.gap)
-			s.admit(facet, b, f.found.onA, now)
-		case w.shadow(&f.found, 0, s.flush) < 0:
-			s.admitEdge(facet, b, now, reach)
+			w.patch.reset(f.normal, reach)
+			w.patch.add(f.found.onA, f.found.gap)
+			w.admit(facet, b, f.found.onA, now)
+		case w.shadow(&f.found, 0, w.flush) < 0:
+			w.admitEdge(facet, b, now, reach)
 		}
 	}
 	for i := range w.facets {
 		if f := &w.facets[i]; !f.held {
-			f.held = w.hiding(f, s.flush) >= 0
+			f.held = w.hiding(f, w.flush) >= 0
 		}
 	}
 }
 
-// sphereTimeOfImpact is meshTimeOfImpact for a ball, when no turn moves either it or the mesh.
-func (s *Scratch) sphereTimeOfImpact(b *piece, p path) (facet int32, when float64, first separation) {
-	w, radius := &s.onMesh, b.skin
+// firstHitOfSphere is firstHit for a ball, when no turn moves either it or the mesh.
+func (w *meshCollider) firstHitOfSphere(b *piece, p path) (facet int32, when float64, first separation) {
+	radius := b.skin
 	facet, when = -1, 1
 	start := b.pos.Add(p.lift)
 
@@ -81,7 +81,7 @@ func (s *Scratch) sphereTimeOfImpact(b *piece, p path) (facet int32, when float6
 			}
 			t = gap / rate
 		}
-		if w.hiding(f, s.flush) >= 0 {
+		if w.hiding(f, w.flush) >= 0 {
 			continue
 		}
 		if centre := start.AddScaled(p.shift, t); rate > 0 && f.covers(centre, 0) {
@@ -98,7 +98,7 @@ func (s *Scratch) sphereTimeOfImpact(b *piece, p path) (facet int32, when float6
 		}
 		a.setTriangle(&f.corners)
 		var found separation
-		if t, hit := s.timeOfImpact(&found, &a, b, &Witness{}, p, when); hit && t < when {
+		if t, hit := w.timeOfImpact(&found, &a, b, &Witness{}, p, when); hit && t < when {
 			facet, when, first = q.facet, t, found
 		}
 	}

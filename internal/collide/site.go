@@ -60,33 +60,3 @@ func (s *Scratch) shareRegions(x, y *Manifold) bool {
 	a, b := &s.regions[0], &s.regions[1]
 	return a.Of(x.Sites[0]) == a.Of(y.Sites[0]) && b.Of(x.Sites[1]) == b.Of(y.Sites[1])
 }
-
-// addPlaneManifolds makes a manifold of an admitted plane's points, or one for each region of the mesh that they lie in.
-func (s *Scratch) addPlaneManifolds(plane, side int32) {
-	w, site, regions := &s.onMesh, &s.sites[side], &s.regions[side]
-	normal, isDivided := s.motion.outward(w.planes[plane].out), regions.Solid != nil && regions.Solid.kind == mesh
-	regionOf := func(o *owner) int { return regions.Of(Site{Triangle: w.mesh.Number(o.triangle)}) }
-	add := func(points []Point, triangle int32) {
-		first := len(s.manifolds)
-		s.addManifold(normal, points)
-		site.Triangle = w.mesh.Number(triangle)
-		s.label(first)
-	}
-	if len(w.planes) == 1 && !isDivided {
-		add(s.points, w.facets[w.planes[plane].facet].index)
-		return
-	}
-	for i := range w.owners {
-		leader := w.owners[i]
-		if leader.plane != plane {
-			continue
-		}
-		w.picked = w.picked[:0]
-		for j := i; j < len(w.owners); j++ {
-			if o := &w.owners[j]; o.plane == plane && (!isDivided || regionOf(o) == regionOf(&leader)) {
-				w.picked, o.plane = append(w.picked, s.points[j]), -1
-			}
-		}
-		add(w.picked, leader.triangle)
-	}
-}

@@ -3,7 +3,6 @@ package narrow
 import (
 	"math"
 
-	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/collide"
 	"github.com/fulcrum/fulcrum/internal/kernels/layout"
 	"github.com/fulcrum/fulcrum/internal/sim/body"
@@ -60,130 +59,78 @@ func renewApart(p *contact.Pair, a, b body.Body, h float64) bool {
 	return true
 }
 
-// plan says how the bodies of a job are about to move in the pass, and for how long its manifolds must do.
-func (s *Stage) plan(j *job) {
-	p, a, b, approach := j.Pair, j.a, j.b, &j.approach
-	restart(p, a, b)
-	distance := p.Offset.Len()
-	p.LeverA, p.LeverB = leverOf(a, b, distance), leverOf(b, a, distance)
-	// The lever of a large body holds only near where the other is.
-	j.mayPass = (p.LeverA == 0 || a.Outer <= distance+b.Outer) && (p.LeverB == 0 || b.Outer <= distance+a.Outer)
-
-	h := s.pass.H
-	margin := min(a.Margin, b.Margin)
-	offsetA, offsetB := a.Offset(), b.Offset()
-	*approach = collide.Approach{}
-	approach.Shift = b.VelocityAt(offsetB).Sub(a.VelocityAt(offsetA)).Scale(h)
-	approach.TurnA, approach.TurnB, approach.Centre = a.Spin.Scale(h), b.Spin.Scale(h), b.Arm.Sub(offsetB)
-	approach.FixedA, approach.FixedB = a.Kind != body.Dynamic, b.Kind != body.Dynamic
-	approach.Margin, approach.Slop, approach.Witness = margin, body.Slop(margin), &p.Witness
-	if !a.IsDynamic {
-		approach.Fall, approach.Sunk = s.pass.GainOf(s.Bodies, b.Motion).Scale(h), s.Contacts.SinkingOf(p.B)
-	}
-	x, y := &a.Inverse.Linear, &b.Inverse.Linear
-	approach.Locked = [...]bool{x.X+y.X == 0, x.Y+y.Y == 0, x.Z+y.Z == 0}
-	if a.HasPalette {
-		approach.Regions[0] = s.Bodies.RegionsOf(p.A, p.Fixtures[0])
-	}
-	if b.HasPalette {
-		approach.Regions[1] = s.Bodies.RegionsOf(p.B, p.Fixtures[1])
-	}
-	shift := approach.Shift.Len()
-	approach.Horizon = float64(4 * (margin + shift))
-	if !a.IsRound || !b.IsRound {
-		approach.Horizon += float64(horizonShare * min(a.Outer, b.Outer))
-	}
-	if a.Outer > roomy*b.Outer && !a.Solid.IsSurface() {
-		approach.Horizon += float64(2 * b.Outer)
-	}
-	if j.mayPass && !haveWitness(a, b) && shift > 0 {
-		approach.Heading = headingOf(p, approach)
-	}
-	j.travel, j.turning = motionOf(p, approach, shift)
-	j.isLax = s.mayBorrow(p, a, b)
-	approach.Keep, j.mostTurn = s.allowance(p, a, b, margin, j.travel, j.turning, j.isLax)
-	approach.Tilt = max(2*staleTurn, tiltShare*j.mostTurn)
-	if s.mayWobble(p, a, b) {
-		approach.Passes, j.mostTurn = rimPasses(approach.Keep, j.mostTurn, j.travel, j.turning)
-	}
-	if p.First != 0 {
-		approach.Horizon = approach.Keep // it is likely to have manifolds again, and then no more is of use
-	}
-}
-
-// haveWitness reports whether two bodies are convex, so that they keep their closest features. Any others keep their heading in its place.
-func haveWitness(a, b body.Body) bool {
-	return !a.Solid.IsSurface() && !a.Solid.IsCompound() && !b.Solid.IsSurface() && !b.Solid.IsCompound()
-}
-
-// headingOf returns the direction in which a pair's second body is likely to go on, as the first sees it.
-func headingOf(p *contact.Pair, m *collide.Approach) geom.Vec3 {
-	if p.First != 0 {
-		return m.Shift.Sub(m.Fall).Unit()
-	}
-	return m.Shift.Unit()
-}
+// A grant is a budget in the making. Its terms are those of layout.Coherence, but for the runway: how far the pair may go along its heading.
+type grant struct{ distance, runway, mostTurn, credit, grace, freeSwing float64 }
 
 // grantBudget gives the pair of a job a new budget, for the manifolds and the clearance that it has found.
 func (s *Stage) grantBudget(j *job, manifolds []collide.Manifold) {
-	p, a, b, approach, clearance := j.Pair, j.a, j.b, &j.approach, j.clearance
-	margin, keep, mostTurn := approach.Margin, approach.Keep, j.mostTurn
-	if p.Passing = 1; p.Witness.IsApart && j.mayPass {
-		p.Passing = passingShare
-	}
-	p.Budget, p.MostTurn = float32(clearance-guardOf(a, b)), math.MaxFloat32
-	if len(manifolds) > 0 {
-		if m := &manifolds[0]; m.Count == len(m.Points) && !s.isCrowded(p) {
-			mostTurn = min(mostTurn, max(restTurn, restPasses*j.turning)) // the pair may come to rest with a point that it stands for sunk in
+	p, keep, margin := j.Pair, j.approach.Keep, j.approach.Margin
+	var g grant
+	if j.isLax {
+		if g.credit = float64(lentShare * min(innerOf(j.a), innerOf(j.b))); s.isCrowded(p) {
+			g.grace = graceShare * g.credit
 		}
-		p.Budget, p.MostTurn = float32(min(keep, clearance+approach.Slop)), float32(mostTurn)
-	} else if p.Budget < 0 {
-		p.Budget = float32(min(margin, clearance+approach.Slop))
 	}
+	if len(manifolds) == 0 {
+		g.whileApart(j)
+	} else {
+		g.whileTouching(j, manifolds, s.isCrowded(p))
+	}
+	p.Budget, p.MostTurn, p.Credit, p.Grace, p.FreeSwing = float32(g.distance), float32(g.mostTurn), float32(g.credit), float32(g.grace), float32(g.freeSwing)
 	p.IsLoose = len(manifolds) > 0 && keptPasses*j.travel > margin && keep > margin
-	if p.Credit, p.Grace, p.FreeSwing = 0, 0, 0; j.isLax {
-		p.Credit = float32(lentShare * min(innerOf(a), innerOf(b)))
-		if s.isCrowded(p) {
-			p.Grace = float32(graceShare * float64(p.Credit))
-		}
-		if len(manifolds) > 0 {
-			p.Credit = max(min(p.Credit, float32(keep)-p.Budget), 0)
-			p.FreeSwing = float32(freeSwing(j))
-		}
-	}
-	if len(manifolds) > 0 {
-		j.runway = min(j.runway, keep)
-	} else if clearance > 0 {
-		j.runway *= max(clearance-guardOf(a, b), 0) / clearance
-	}
-	if len(manifolds) > 0 && !a.IsDynamic && keep > margin {
-		keepHeadroom(j, manifolds)
-	}
-	if p.Onward = 0; j.runway > float64(p.Budget) && p.Budget > 0 {
-		p.Onward = 1 - p.Budget/float32(j.runway)
-		p.Witness.SetAxis(approach.Heading)
-	}
-	if body.AreJammed(a, b) && len(manifolds) > 0 {
-		p.Budget, p.MostTurn = max(p.Budget, float32(jamShare*min(a.Inner, b.Inner))), jamTurn
+	switch p.Passing, p.Onward = 1, 0; {
+	case p.Witness.IsApart && j.mayPass:
+		p.Passing = passingShare
+	case g.runway > g.distance && g.distance > 0:
+		p.Onward = float32(1 - g.distance/g.runway)
+		p.Witness.SetAxis(j.approach.Heading)
 	}
 }
 
-// keepHeadroom cuts a job's budget, so that the centre of its second body cannot cross the scenery on the manifolds that it has.
-func keepHeadroom(j *job, manifolds []collide.Manifold) {
-	if max(float64(j.Budget), j.runway)+float64(j.Credit+j.FreeSwing) <= 0.5*j.b.Inner {
+// whileApart lets a pair that has no manifolds go until it is near enough to need some.
+func (g *grant) whileApart(j *job) {
+	g.distance, g.mostTurn = j.clearance-guardOf(j.a, j.b), math.MaxFloat32
+	if g.distance < 0 {
+		g.distance = min(j.approach.Margin, j.clearance+j.approach.Slop)
+	} else if j.runway > j.clearance {
+		g.runway = j.runway * g.distance / j.clearance
+	}
+}
+
+// whileTouching lets a pair go until its manifolds are out of date, or something that they leave out could touch.
+func (g *grant) whileTouching(j *job, manifolds []collide.Manifold, isCrowded bool) {
+	keep := j.approach.Keep
+	g.distance, g.runway, g.mostTurn = min(keep, j.clearance+j.approach.Slop), min(keep, j.runway), j.mostTurn
+	if m := &manifolds[0]; m.Count == len(m.Points) && !isCrowded {
+		g.mostTurn = min(g.mostTurn, max(restTurn, restPasses*j.turning)) // the pair may come to rest with a point that it stands for sunk in
+	}
+	if j.isLax {
+		g.credit, g.freeSwing = min(g.credit, keep-g.distance), freeSwing(j)
+	}
+	if !j.a.IsDynamic && keep > j.approach.Margin {
+		g.keepHeadroom(j, manifolds)
+	}
+	if body.AreJammed(j.a, j.b) {
+		g.distance, g.mostTurn = max(g.distance, jamShare*min(j.a.Inner, j.b.Inner)), jamTurn
+	}
+}
+
+// keepHeadroom cuts a grant, so that the centre of a job's second body cannot cross the scenery on the manifolds that it has.
+func (g *grant) keepHeadroom(j *job, manifolds []collide.Manifold) {
+	if max(g.distance, g.runway)+g.credit+g.freeSwing <= 0.5*j.b.Inner {
 		return
 	}
 	room, arm := j.b.Placed().Headroom(j.b.Offset(), manifolds)
-	if arm > 0 { // its origin goes round its centre
-		j.FreeSwing = min(j.FreeSwing, float32(max(room, 0)*float64(j.LeverB)/(2*arm)))
-		room -= float64(j.FreeSwing) * arm / float64(j.LeverB)
+	if lever := float64(j.LeverB); arm > 0 { // its origin goes round its centre
+		g.freeSwing = min(g.freeSwing, max(room, 0)*lever/(2*arm))
+		room -= g.freeSwing * arm / lever
 	}
-	most := float32(max(room, j.approach.Slop))
-	j.Budget = min(j.Budget, most)
-	j.Credit = min(j.Credit, most-j.Budget)
+	room = max(room, j.approach.Slop)
+	g.distance = min(g.distance, room)
+	g.credit = min(g.credit, room-g.distance)
 	for i := range manifolds {
-		if sinks := -manifolds[i].Normal.Dot(j.approach.Heading); sinks*j.runway > float64(most-j.Credit) {
-			j.runway = float64(most-j.Credit) / sinks
+		if sinks := -manifolds[i].Normal.Dot(j.approach.Heading); sinks*g.runway > room-g.credit {
+			g.runway = (room - g.credit) / sinks
 		}
 	}
 }
@@ -199,108 +146,4 @@ func freeSwing(j *job) float64 {
 	}
 	swing := float64(min(loosePasses*turnA, freeTurn)*float64(j.LeverA)) + float64(min(loosePasses*turnB, freeTurn)*float64(j.LeverB))
 	return min(swing, max(j.a.Inner, j.b.Inner)) // any more might take one through the other
-}
-
-// allowance returns how far a pair may move, and either body turn, before its manifolds are out of date.
-func (s *Stage) allowance(p *contact.Pair, a, b body.Body, margin, travel, turning float64, isLax bool) (keep, turn float64) {
-	keep, turn = margin, staleTurn
-	carry := staleCarry
-	if isDebris(a) && isDebris(b) {
-		share, longer, spare := openShare, 1.0, margin
-		if isLax {
-			share = 1
-		}
-		if s.isCrowded(p) {
-			longer, spare, carry = crowdTimes, float64(crowdKeep*margin), max(math.Sqrt(body.Slop(margin)/float64(max(p.LeverA, p.LeverB))), staleCarry)
-		}
-		keep = max(keep, share*min(float64(longer*keptPasses*travel)+spare, girthShare*min(girthOf(a), girthOf(b))))
-		turn = max(share*min(longer*keptPasses*turning, tumbleTurn), longer*restTurn)
-		if a.Solid.MayHaveRim() && b.Solid.MayHaveRim() {
-			keep, turn = max(margin, curvedShare*keep), curvedShare*turn
-		}
-	}
-	if a.Kind != body.Static && b.Kind != body.Static && (!a.IsDynamic || !b.IsDynamic || turnTogether(a, b)) {
-		if !a.IsDynamic && isLax && b.Spin.LenSq() > a.Spin.LenSq() { // b tumbles, and it is only a's turning that carries it
-			carry = float64(carry * min(b.Spin.Len()/a.Spin.Len(), mostCarries))
-		}
-		turn = min(turn, carry)
-	}
-	if anisotropy := max(a.Tumbling.Anisotropy, b.Tumbling.Anisotropy); anisotropy*turn > staleError {
-		turn = min(turn, max(staleError, min(leastPasses*turning*anisotropy, mostStale))/anisotropy)
-	}
-	if life := turn/turning + 1; life < keptPasses { // the turn will be used up first
-		keep = min(keep, float64(life*travel)+margin)
-	}
-	return keep, turn
-}
-
-// motionOf returns how much of a pair's budget one pass will spend, and the greater of its bodies' turns in that.
-func motionOf(p *contact.Pair, m *collide.Approach, shift float64) (travel, turn float64) {
-	turnA, turnB := m.TurnA.Len(), m.TurnB.Len()
-	return shift + float64(turnA*float64(p.LeverA)) + float64(turnB*float64(p.LeverB)), max(turnA, turnB)
-}
-
-// isCrowded reports whether a pair's second body is in the thick of a heap.
-func (s *Stage) isCrowded(p *contact.Pair) bool { return s.Contacts.ByBody.Degree(p.B) >= crowdPairs }
-
-// mayWobble reports whether a body of a pair is free to roll on a rim: it is held by neither a joint nor a heap.
-func (s *Stage) mayWobble(p *contact.Pair, a, b body.Body) bool {
-	return haveRim(a, b) && !a.IsJointed && !b.IsJointed && (!a.IsDynamic || !s.isCrowded(p))
-}
-
-// haveRim reports whether either body may have one. A contact runs along a rim far faster than its body turns.
-func haveRim(a, b body.Body) bool { return a.Solid.MayHaveRim() || b.Solid.MayHaveRim() }
-
-// rimPasses returns for how many passes a pair will keep its manifolds, and a turn that sees to it that this is no more. A contact on a rim is placed by that number.
-func rimPasses(keep, mostTurn, travel, turning float64) (passes, turn float64) {
-	if turning == 0 {
-		return 0, min(mostTurn, leastRimTurn)
-	}
-	passes = max(math.Floor(min(mostTurn/turning, keep/travel, mostRimPasses)), 1)
-	return passes, min(mostTurn, max((passes+0.5)*turning, leastRimTurn))
-}
-
-// guardOf returns how near two bodies may come before they must have a contact, in case the solver sends one at the other.
-func guardOf(a, b body.Body) float64 {
-	if isDebris(a) && isDebris(b) {
-		return float64(missShare * min(a.Margin, b.Margin))
-	}
-	return min(a.Margin, b.Margin)
-}
-
-// isDebris reports whether a body's contacts may be kept for longer while it tumbles.
-func isDebris(b body.Body) bool {
-	return !b.IsRound && !b.IsJointed && b.Kind != body.Seesaw && !b.Steered && !b.HasPalette
-}
-
-// mayBorrow reports whether a pair's contacts may be found a little late. That would rob a bounce of its speed, and two bodies that meet in the open of their exact impact.
-func (s *Stage) mayBorrow(p *contact.Pair, a, b body.Body) bool {
-	return isDebris(a) && isDebris(b) && a.Material.Restitution == 0 && b.Material.Restitution == 0 && (!a.IsDynamic || s.isCrowded(p) || p.First != 0 && !haveRim(a, b))
-}
-
-func innerOf(b body.Body) float64 {
-	if b.Solid.IsSurface() {
-		return math.Inf(1)
-	}
-	return b.Inner
-}
-
-func girthOf(b body.Body) float64 {
-	if !b.IsDynamic {
-		return math.Inf(1)
-	}
-	return max(b.Girth, outerShare*b.Outer)
-}
-
-// leverOf returns how far a radian of a body's turning can move the part of its surface that is near another.
-func leverOf(b, other body.Body, distance float64) float32 {
-	if b.IsRound || b.Kind == body.Static {
-		return 0
-	}
-	return float32(min(b.Outer, distance+other.Outer) + body.Norm1(b.Arm))
-}
-
-// turnTogether reports whether two bodies turn, and neither rolls on the other.
-func turnTogether(a, b body.Body) bool {
-	return b.Spin.Sub(a.Spin).LenSq() < rolling*rolling && a.Spin.Add(b.Spin).LenSq() > 0.01*rolling*rolling
 }
