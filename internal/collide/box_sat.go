@@ -30,10 +30,19 @@ func (s *Scratch) boxBoxSAT(a, b *piece, w *Witness, now *instant, within float6
 	for i, along := range [3]float64{gaps.X, gaps.Y, gaps.Z} {
 		if along >= -s.slop {
 			ledges++
-		} else if face := signed(unitAxes[i], c); g.sunk != (vec{}) && along >= -footing.sinkage(apply(&a.axes, face)) {
+			continue
+		}
+		isLow := g.isFloorFixed && along >= -stepMargins*s.margin
+		if !isLow && g.sunk == (vec{}) {
+			continue
+		}
+		face := signed(unitAxes[i], c)
+		if top := (Tread{apply(&a.axes, face), along}); along >= -footing.sinkage(top.Normal) || g.floor.Covers(top, s.slop) {
 			if ledges++; gap < -s.slop {
 				normal, gap = face, along
 			}
+		} else if isLow && along < gap {
+			s.noteStep(top)
 		}
 	}
 	switch {

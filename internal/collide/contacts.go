@@ -18,6 +18,8 @@ type Approach struct {
 	Heading geom.Vec3
 	// Sunk is the way out of any scenery that B is pressed into, which A may be the next tile of.
 	Sunk geom.Vec3
+	// Floor is a contact that B has with some scenery, if one is known to cover the [Scratch.Step] of A.
+	Floor Tread
 	// TurnA and TurnB are the rotation vectors of that pass, about each origin.
 	TurnA, TurnB geom.Vec3
 
@@ -69,6 +71,10 @@ type Scratch struct {
 	keep, tilt, passes              float64
 	shift, fall, sunk, turnA, turnB vec     // in the axes and order of the manifolds
 	heading                         vec     // likewise
+	floor                           Tread   // likewise
+	step                            Tread   // see [Scratch.Step]
+	stepRise                        float64 // how far that faces upward
+	start                           piece   // the mover in hand as the pass began, once it has been swept to a hit
 	clearance                       float64 // the lower bound that Contacts returns, so far
 	runway                          float64 // and that of [Scratch.Runway]
 	motion                          relativeMotion
@@ -102,7 +108,7 @@ type Scratch struct {
 // clearance, from 0 to Horizon, is a lower bound on the distance between the parts that the manifolds do not constrain. If there are
 // manifolds, and Keep is as much as Horizon, it may be more for parts that are not being approached, by less than the shapes are thick.
 func (s *Scratch) Contacts(a, b *Placed, m *Approach) (manifolds []Manifold, clearance float64) {
-	if s.runway = 0; m.Witness != nil {
+	if s.runway, s.step.Normal = 0, (vec{}); m.Witness != nil {
 		m.Witness.IsApart = false
 	}
 	switch ka, kb := a.Solid.kind, b.Solid.kind; {
@@ -156,13 +162,13 @@ func (s *Scratch) generalContacts(a, b *Placed, m *Approach) ([]Manifold, float6
 	}
 	pivot := a.Pose.Position.Sub(b.Pose.Position)
 	s.shift, s.fall, s.sunk, s.isSwapped = m.Shift, m.Fall, m.Sunk, mover.isFloorTo(floor)
-	if s.regions, s.heading = m.Regions, m.Heading; s.heading != (vec{}) {
+	if s.regions, s.heading, s.floor = m.Regions, m.Heading, m.Floor; s.heading != (vec{}) {
 		s.runway = m.Horizon
 	}
 	if s.isSwapped {
 		s.regions = [...]Regions{m.Regions[1], m.Regions[0]}
 		floor, mover, pivot = mover, floor, pivot.Neg()
-		s.shift, s.fall, s.sunk, s.heading = s.shift.Neg(), s.fall.Neg(), s.sunk.Neg(), s.heading.Neg()
+		s.shift, s.fall, s.sunk, s.heading, s.floor.Normal = s.shift.Neg(), s.fall.Neg(), s.sunk.Neg(), s.heading.Neg(), s.floor.Normal.Neg()
 		m.Witness.flip()
 	}
 	mover.isB, s.turnA, s.turnB = true, floor.turn, mover.turn
@@ -213,8 +219,8 @@ func (s *Scratch) pairContacts(a, b *member, pivot, shift vec, w *Witness) {
 	}
 	g := &s.motion
 	g.pivot, g.shift, g.turnA, g.turnB, g.swapped, g.turned = pivot, shift, a.turn, b.turn, a.isB, false
-	if g.isFloorFixed, g.fall, g.sunk, g.heading = a.fixed, s.fall, s.sunk, s.heading; a.isB {
-		g.fall, g.sunk, g.heading = s.fall.Neg(), s.sunk.Neg(), s.heading.Neg()
+	if g.isFloorFixed, g.fall, g.sunk, g.heading, g.floor = a.fixed, s.fall, s.sunk, s.heading, s.floor; a.isB {
+		g.fall, g.sunk, g.heading, g.floor.Normal = s.fall.Neg(), s.sunk.Neg(), s.heading.Neg(), s.floor.Normal.Neg()
 	}
 	g.freedom.set(s.locked)
 	s.sites[a.side()], s.sites[b.side()] = Site{Part: a.part}, Site{Part: b.part}
@@ -232,6 +238,7 @@ func (s *Scratch) pairContacts(a, b *member, pivot, shift vec, w *Witness) {
 		// Working in the mesh's axes saves turning every triangle.
 		axes := q.Mat3()
 		g.turned, g.axes, g.fall, g.sunk, g.heading = true, q, unapply(&axes, g.fall), unapply(&axes, g.sunk), unapply(&axes, g.heading)
+		g.floor.Normal = unapply(&axes, g.floor.Normal)
 		g.freedom.axes = [...]vec{unapply(&axes, g.freedom.axes[0]), unapply(&axes, g.freedom.axes[1])}
 		g.pivot, g.shift, g.turnA, g.turnB = unapply(&axes, pivot), unapply(&axes, shift), unapply(&axes, a.turn), unapply(&axes, b.turn)
 		origin, offset, rotation = unapply(&axes, origin), unapply(&axes, offset), q.Inverse().Mul(rotation)

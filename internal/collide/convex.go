@@ -6,11 +6,16 @@ func (s *Scratch) convexContacts(a, b *piece, w *Witness) {
 	g.measure(a, b)
 	within := s.contactDistance()
 	now := instant{path: path{shift: g.shift}}
+	var up vec
+	if g.isFloorFixed {
+		up = s.buryFoot(a, b, &now)
+	}
 	if a.kind == box && b.kind == box && s.boxBoxSAT(a, b, w, &now, within) {
 		return
 	}
 	var found separation
 	s.follow(&found, a, b, w, s.margin+g.travel)
+	s.stayAbove(&found, a, b, up)
 	s.respectLocks(&found, a, b)
 	if found.gap <= within && (found.gap <= s.margin || found.gap <= s.margin+g.closing(&now, found.normal)) {
 		s.addContact(a, b, &found, &now, s.reachAt(0))
@@ -28,6 +33,7 @@ func (s *Scratch) convexContacts(a, b *piece, w *Witness) {
 	ahead := *w
 	if t, hit := s.timeOfImpact(&found, a, b, &ahead, now.path, 1); hit {
 		var moved piece
+		s.start = *b
 		now = g.move(&moved, b, now.path, t)
 		s.addContact(a, &moved, &found, &now, s.reachAt(t)+max(found.gap, 0))
 	}

@@ -3,6 +3,7 @@ package collide
 import (
 	"math"
 
+	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/geometry"
 )
 
@@ -14,20 +15,53 @@ import (
 
 // ledge is a face of the floor that the whole mover is above, or no farther below than [footing.sinkage].
 type ledge struct {
-	normal    vec
-	gap       float64
-	isPressed bool // the mover is pressed on a neighbour in the same plane
+	normal       vec
+	gap, atStart float64
+	isPressed    bool // the mover is pressed on a neighbour in the same plane
+}
+
+// A Tread is the plane of a face of the scenery, and how far above that a mover is as the pass begins. The zero Tread is none.
+type Tread struct {
+	Normal geom.Vec3 // towards the mover
+	Gap    float64
+}
+
+// Covers reports whether a mover that is kept above t cannot get below another, to within a tolerance.
+func (t *Tread) Covers(other Tread, tolerance float64) bool {
+	return t.Normal.Dot(other.Normal) >= agreeCos && other.Gap >= t.Gap-tolerance
+}
+
+// Step returns the top of a low step that B met in the last call to [Scratch.Contacts]. If B has a contact
+// elsewhere that covers that, it is only a seam, and the call must be made again with that contact as Approach.Floor.
+func (s *Scratch) Step() Tread { return s.step }
+
+// noteStep records a face of the scenery that the mover is too far below for it to be a ledge, unless it has one that faces more upward.
+func (s *Scratch) noteStep(top Tread) {
+	g := &s.motion
+	if rise := -top.Normal.Dot(g.fall); g.isFloorFixed && (s.step.Normal == (vec{}) || rise > s.stepRise || rise == s.stepRise && top.Gap > s.step.Gap) {
+		s.stepRise = rise
+		if s.step = (Tread{g.outward(top.Normal), top.Gap}); s.isSwapped {
+			s.step.Normal = s.step.Normal.Neg()
+		}
+	}
 }
 
 // A footing says how far below a face a mover may be, and still be on it.
 type footing struct {
 	slop, margin float64
-	sunk         vec // as in Approach
-	moved        vec // since the pass began
+	sunk         vec    // as in Approach
+	moved        vec    // since the pass began
+	floor        Tread  // as in Approach
+	start        *piece // the mover as the pass began, if it has turned since
 }
 
 func (s *Scratch) footingAt(now *instant) footing {
-	return footing{s.slop, s.margin, s.motion.sunk, now.shift.Scale(now.t)}
+	g := &s.motion
+	f := footing{s.slop, s.margin, g.sunk, now.shift.Scale(now.t), g.floor, nil}
+	if now.t > 0 && g.swingA+g.swingB > 0 {
+		f.start = &s.start
+	}
+	return f
 }
 
 // sinkage returns how deep the mover may be in a floor with a given normal, and be merely touching it.
@@ -44,17 +78,31 @@ func (f *footing) sinkage(normal vec) float64 {
 func (s *Scratch) findLedges(a, b *piece, onB vec, f footing) {
 	moved := f.moved
 	s.ledges = s.ledges[:0]
+	var low float64 // how much lower b may be, and perhaps be at a seam
+	if g := &s.motion; g.isFloorFixed {
+		if low = float64(stepMargins * f.margin); f.start != nil {
+			low += g.swingA + g.swingB
+		}
+	}
 	deepest := func(normal vec) float64 { return min(moved.Dot(normal), 0) - f.sinkage(normal) }
 	try := func(normal vec, offset float64) {
 		gap, sunk := b.lowest(normal).Sub(a.pos).Dot(normal)-offset, -moved.Dot(normal)
-		isPressed := gap+sunk <= f.slop && f.sinkage(normal) > f.slop
-		if gap >= -f.slop || gap >= deepest(normal) && (sunk <= f.margin || isPressed) {
-			s.ledges = append(s.ledges, ledge{normal, gap, isPressed})
+		top := Tread{normal, gap + sunk}
+		isPressed := top.Gap <= f.slop && f.sinkage(normal) > f.slop
+		if f.start != nil && gap < -f.slop {
+			top.Gap = f.start.level(normal) - a.pos.Dot(normal) - offset
+		}
+		isSeam := f.floor.Covers(top, f.slop)
+		switch {
+		case gap >= -f.slop || isSeam || gap >= deepest(normal) && (sunk <= f.margin || isPressed):
+			s.ledges = append(s.ledges, ledge{normal, gap, top.Gap, isPressed || isSeam})
+		case top.Gap >= -stepMargins*f.margin:
+			s.noteStep(top)
 		}
 	}
 	pair := func(axis vec, half float64) {
 		along := onB.Sub(a.pos).Dot(axis)
-		if normal := axis.Scale(math.Copysign(1, along)); math.Abs(along)-half >= deepest(normal) {
+		if normal := axis.Scale(math.Copysign(1, along)); math.Abs(along)-half >= deepest(normal)-low {
 			try(normal, half)
 		}
 	}
@@ -64,11 +112,11 @@ func (s *Scratch) findLedges(a, b *piece, onB vec, f footing) {
 		pair(a.axes.Y, a.half.Y)
 		pair(a.axes.Z, a.half.Z)
 	case declared:
-		if normal, offset, ok := a.convex.FlatFace(a.placement(), onB); ok && onB.Sub(a.pos).Dot(normal)-offset >= deepest(normal) {
+		if normal, offset, ok := a.convex.FlatFace(a.placement(), onB); ok && onB.Sub(a.pos).Dot(normal)-offset >= deepest(normal)-low {
 			try(normal, offset)
 		}
 	case hull:
-		local, faces, least := a.local(onB), a.hull.Faces(), -f.slop-float64(sunkAgain*f.sunk.Len())-moved.Len()
+		local, faces, least := a.local(onB), a.hull.Faces(), -f.slop-float64(sunkAgain*f.sunk.Len())-moved.Len()-low
 		var spare geometry.Face
 		for i := range faces {
 			if face := a.hull.Stretch().Face(&faces[i], &spare); face.Normal.Dot(local)-face.Offset >= least {
@@ -135,6 +183,11 @@ func (s *Scratch) addGuardPoint(b *piece, found *separation, now *instant, reach
 		end = max(end, gap)
 	}
 	if end < -s.slop-s.margin {
+		for _, l := range s.ledges {
+			if l.normal != best.normal {
+				s.noteStep(Tread{l.normal, l.atStart})
+			}
+		}
 		if best.normal != s.patch.normal {
 			s.patch.reset(best.normal, reach)
 		}

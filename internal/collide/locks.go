@@ -40,12 +40,15 @@ func (f *freedom) isBarred(a, b *piece, normal vec, gap float64) bool {
 	return free < edgeOnCos*edgeOnCos
 }
 
-// respectLocks replaces a separation that is barred with the shortest way out that is not. In a plane, that is EPA on a polygon.
+// respectLocks replaces a separation that is barred with the shortest way out that is not.
 func (s *Scratch) respectLocks(found *separation, a, b *piece) {
-	f := &s.motion.freedom
-	if !f.isBarred(a, b, found.normal, found.gap) {
-		return
+	if f := &s.motion.freedom; f.isBarred(a, b, found.normal, found.gap) {
+		s.separateWithin(f, found, a, b)
 	}
+}
+
+// separateWithin finds the shortest way out of an overlap along some axes. In a plane, that is EPA on a polygon.
+func (s *Scratch) separateWithin(f *freedom, found *separation, a, b *piece) {
 	found.gap, found.inset = math.Inf(-1), 0
 	try := func(out vec) vec {
 		w := b.lowest(out.Neg()).Sub(a.lowest(out))

@@ -26,6 +26,7 @@ func (w *meshCollider) sweep(b *piece, pad float64) {
 			settle()
 			continue
 		}
+		w.start = *b
 		now := g.move(&moved, b, p, t)
 		w.admitNear(&moved, &now, w.slop)
 		if f := &w.facets[facet]; !f.held {

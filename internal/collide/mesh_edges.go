@@ -92,7 +92,12 @@ func (w *meshCollider) admitShadowed(facet int32, a, b *piece, now *instant, rea
 		w.followTriangle(&found, a, &lifted, reach+lift.Len())
 	}
 	if found.gap <= 0 || found.gap <= reach && w.shadow(&found, 0, w.flush) < 0 {
-		w.patch.fromSeparation(a, &lifted, &found, w.playAlong(now, found.normal, found.gap), reach, w.flush)
+		if w.leadsUnder(f, &found) {
+			w.patch.along(a, &lifted, f.normal, reach, w.flush)
+			found.normal = f.normal
+		} else {
+			w.patch.fromSeparation(a, &lifted, &found, w.playAlong(now, found.normal, found.gap), reach, w.flush)
+		}
 		w.patch.ofB.along, w.patch.deepest = vec{}, w.patch.deepest-lift.Dot(found.normal)
 		for i := range w.patch.points {
 			at := &w.patch.points[i]
@@ -104,6 +109,12 @@ func (w *meshCollider) admitShadowed(facet int32, a, b *piece, now *instant, rea
 	if plane := w.shadow(&f.found, 0, w.flush); plane >= 0 {
 		w.restOn(plane, f, b, now, reach)
 	}
+}
+
+// leadsUnder reports whether the shortest way out of a wall f is down into the floor that shadows its foot, as it is for a thin mover.
+func (w *meshCollider) leadsUnder(f *facet, found *separation) bool {
+	floor := w.planes[f.shadow-1].normal
+	return found.gap < 0 && found.normal.Dot(floor) < -rimCos && math.Abs(f.normal.Dot(floor)) < edgeOnCos
 }
 
 // atBorder reports whether f touches with an edge at which the mesh ends.

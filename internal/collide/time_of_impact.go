@@ -9,10 +9,11 @@ import (
 // relativeMotion is how two pieces, the floor and the mover, move in the coming solver pass, for CCD.
 // The origin of the mover's body is at zero.
 type relativeMotion struct {
-	pivot         vec // the origin of the floor's body
-	shift         vec // of the mover's origin, less the floor's
-	fall          vec // the part of shift that gravity has just added
-	sunk, heading vec // as in Approach
+	pivot         vec   // the origin of the floor's body
+	shift         vec   // of the mover's origin, less the floor's
+	fall          vec   // the part of shift that gravity has just added
+	sunk, heading vec   // as in Approach
+	floor         Tread // likewise
 	turnA, turnB  vec
 
 	// A swing bounds how far rotation moves any point of a piece that could touch, and a lever that point's distance from

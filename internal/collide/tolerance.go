@@ -58,6 +58,9 @@ const (
 // not resting on it.
 const restingMargins = 8
 
+// stepMargins, a multiple of Approach.Margin, is the deepest that a hard landing leaves a mover in one tile as it comes to the next.
+const stepMargins = 4
+
 // curvedError is the share of their travel in a pass by which the gap of curved shapes may be out, since GJK closes in on them slowly.
 const curvedError = 1e-3
 

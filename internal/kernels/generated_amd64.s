@@ -39703,7 +39703,7 @@ next:
 
 // func leewayAVX2(tables *byte, slots *int32, count int, lead int, reports *uint8, params *float64)
 // Requires: AVX, MMX+
-TEXT ·leewayAVX2(SB), $336-48
+TEXT ·leewayAVX2(SB), $528-48
 	MOVQ         params+40(FP), AX
 	MOVQ         tables+0(FP), CX
 	MOVQ         slots+8(FP), DX
@@ -39927,50 +39927,86 @@ loop:
 	IMUL3L       $0x18, 8(DX), DI
 	IMUL3L       $0x18, 12(DX), R8
 	MOVQ         (CX), R9
-	MOVL         (R9)(AX*1), AX
-	IMULQ        40(CX), AX
-	MOVL         (R9)(SI*1), SI
-	IMULQ        40(CX), SI
-	MOVL         (R9)(DI*1), DI
-	IMULQ        40(CX), DI
-	MOVL         (R9)(R8*1), R8
-	IMULQ        40(CX), R8
-	MOVQ         32(CX), R9
+	MOVL         8(R9)(AX*1), AX
+	IMULQ        72(CX), AX
+	MOVL         8(R9)(SI*1), SI
+	IMULQ        72(CX), SI
+	MOVL         8(R9)(DI*1), DI
+	IMULQ        72(CX), DI
+	MOVL         8(R9)(R8*1), R8
+	IMULQ        72(CX), R8
+	MOVQ         64(CX), R9
 	VMOVUPS      (R9)(AX*1), X5
+	VINSERTF128  $0x01, (R9)(DI*1), Y5, Y5
 	VMOVUPS      (R9)(SI*1), X6
-	VUNPCKLPS    X6, X5, X7
-	VMOVUPS      (R9)(DI*1), X8
-	VMOVUPS      (R9)(R8*1), X9
-	VUNPCKLPS    X9, X8, X10
-	VSHUFPS      $0x44, X10, X7, X11
-	VCVTPS2PD    X11, Y11
-	VMULPD       Y11, Y2, Y12
-	VSHUFPS      $0xee, X10, X7, X7
-	VCVTPS2PD    X7, Y7
-	VMULPD       Y7, Y0, Y10
-	VADDPD       Y10, Y12, Y10
-	VUNPCKHPS    X6, X5, X5
-	VUNPCKHPS    X9, X8, X6
-	VSHUFPS      $0x44, X6, X5, X5
-	VCVTPS2PD    X5, Y5
-	VMULPD       Y5, Y1, Y6
-	VADDPD       Y6, Y10, Y6
-	VMOVUPS      constant0000000000000000<>+0(SB), Y8
-	VSUBPD       Y6, Y8, Y9
-	VMAXPD       Y8, Y9, Y9
-	VMAXPD       Y8, Y6, Y6
-	VMULPD       Y6, Y11, Y10
-	VMULPD       Y6, Y7, Y12
-	VMULPD       Y6, Y5, Y13
-	VSUBPD       Y10, Y2, Y10
-	VSUBPD       Y12, Y0, Y12
-	VSUBPD       Y13, Y1, Y13
-	VMULPD       Y10, Y10, Y10
-	VMULPD       Y12, Y12, Y12
-	VADDPD       Y12, Y10, Y10
-	VMULPD       Y13, Y13, Y12
-	VADDPD       Y12, Y10, Y10
-	VSQRTPD      Y10, Y10
+	VINSERTF128  $0x01, (R9)(R8*1), Y6, Y6
+	VUNPCKHPD    Y6, Y5, Y5
+	IMUL3L       $0x18, (DX), AX
+	IMUL3L       $0x18, 4(DX), SI
+	IMUL3L       $0x18, 8(DX), DI
+	IMUL3L       $0x18, 12(DX), R8
+	MOVQ         (CX), R9
+	MOVL         4(R9)(AX*1), AX
+	IMULQ        56(CX), AX
+	MOVL         4(R9)(SI*1), SI
+	IMULQ        56(CX), SI
+	MOVL         4(R9)(DI*1), DI
+	IMULQ        56(CX), DI
+	MOVL         4(R9)(R8*1), R8
+	IMULQ        56(CX), R8
+	MOVQ         48(CX), R9
+	VMOVUPS      (R9)(AX*1), X6
+	VINSERTF128  $0x01, (R9)(DI*1), Y6, Y6
+	VMOVUPS      (R9)(SI*1), X7
+	VINSERTF128  $0x01, (R9)(R8*1), Y7, Y7
+	VUNPCKHPD    Y7, Y6, Y6
+	VSUBPD       Y6, Y5, Y5
+	IMUL3L       $0x18, (DX), AX
+	IMUL3L       $0x18, 4(DX), SI
+	IMUL3L       $0x18, 8(DX), DI
+	IMUL3L       $0x18, 12(DX), R8
+	MOVQ         (CX), R9
+	MOVL         8(R9)(AX*1), AX
+	IMULQ        72(CX), AX
+	MOVL         8(R9)(SI*1), SI
+	IMULQ        72(CX), SI
+	MOVL         8(R9)(DI*1), DI
+	IMULQ        72(CX), DI
+	MOVL         8(R9)(R8*1), R8
+	IMULQ        72(CX), R8
+	MOVQ         64(CX), R9
+	VMOVUPS      16(R9)(AX*1), X6
+	VINSERTF128  $0x01, 16(R9)(DI*1), Y6, Y6
+	VMOVUPS      16(R9)(SI*1), X7
+	VINSERTF128  $0x01, 16(R9)(R8*1), Y7, Y7
+	VUNPCKLPD    Y7, Y6, Y8
+	IMUL3L       $0x18, (DX), AX
+	IMUL3L       $0x18, 4(DX), SI
+	IMUL3L       $0x18, 8(DX), DI
+	IMUL3L       $0x18, 12(DX), R8
+	MOVQ         (CX), R9
+	MOVL         4(R9)(AX*1), AX
+	IMULQ        56(CX), AX
+	MOVL         4(R9)(SI*1), SI
+	IMULQ        56(CX), SI
+	MOVL         4(R9)(DI*1), DI
+	IMULQ        56(CX), DI
+	MOVL         4(R9)(R8*1), R8
+	IMULQ        56(CX), R8
+	MOVQ         48(CX), R9
+	VMOVUPS      16(R9)(AX*1), X9
+	VINSERTF128  $0x01, 16(R9)(DI*1), Y9, Y9
+	VMOVUPS      16(R9)(SI*1), X10
+	VINSERTF128  $0x01, 16(R9)(R8*1), Y10, Y10
+	VUNPCKLPD    Y10, Y9, Y11
+	VSUBPD       Y11, Y8, Y8
+	VUNPCKHPD    Y7, Y6, Y6
+	VUNPCKHPD    Y10, Y9, Y7
+	VSUBPD       Y7, Y6, Y6
+	VMOVUPS      16(SP), Y7
+	VMULPD       Y7, Y5, Y5
+	VMULPD       Y7, Y8, Y8
+	VMULPD       Y7, Y6, Y6
 	IMUL3L       $0x18, (DX), AX
 	IMUL3L       $0x18, 4(DX), SI
 	IMUL3L       $0x18, 8(DX), DI
@@ -39985,206 +40021,32 @@ loop:
 	MOVL         (R9)(R8*1), R8
 	IMULQ        24(CX), R8
 	MOVQ         16(CX), R9
-	VMOVUPS      48(R9)(AX*1), X12
-	VMOVUPS      48(R9)(SI*1), X13
-	VUNPCKHPS    X13, X12, X14
-	VMOVUPS      48(R9)(DI*1), X15
-	VMOVUPS      Y3, 48(SP)
-	VMOVUPS      48(R9)(R8*1), X3
-	VMOVUPS      Y4, 80(SP)
-	VUNPCKHPS    X3, X15, X4
-	VSHUFPS      $0x44, X4, X14, X8
-	VCVTPS2PD    X8, Y8
+	VMOVUPS      64(R9)(AX*1), X9
+	VMOVUPS      64(R9)(SI*1), X10
+	VUNPCKLPS    X10, X9, X11
+	VMOVUPS      64(R9)(DI*1), X12
+	VMOVUPS      64(R9)(R8*1), X13
+	VUNPCKLPS    X13, X12, X14
+	VSHUFPS      $0xee, X14, X11, X15
+	VCVTPS2PD    X15, Y15
+	VMOVUPS      Y1, 48(SP)
+	VMOVUPS      constant0000000000000000<>+0(SB), Y1
+	VMOVUPS      Y15, 80(SP)
+	VCMPPD       $0x01, Y15, Y1, Y15
 	VMOVUPS      Y5, 112(SP)
-	VMOVUPS      constant3ff0000000000000<>+0(SB), Y5
-	VMOVUPS      Y7, 144(SP)
-	VSUBPD       Y8, Y5, Y7
-	VMULPD       Y9, Y7, Y9
-	VMOVUPS      Y7, 176(SP)
-	VMULPD       Y2, Y2, Y7
-	VMOVUPS      Y11, 208(SP)
-	VMULPD       Y0, Y0, Y11
-	VADDPD       Y11, Y7, Y7
-	VMULPD       Y1, Y1, Y11
-	VADDPD       Y11, Y7, Y7
-	VSQRTPD      Y7, Y7
-	VMULPD       Y7, Y8, Y7
-	VADDPD       Y7, Y9, Y7
-	VSHUFPS      $0xee, X4, X14, X4
-	VCVTPS2PD    X4, Y4
-	VSUBPD       Y4, Y5, Y4
-	VMULPD       Y6, Y4, Y5
-	VADDPD       Y5, Y10, Y5
-	VMINPD       Y5, Y7, Y5
-	VUNPCKLPS    X13, X12, X6
-	VUNPCKLPS    X3, X15, X3
-	VSHUFPS      $0x44, X3, X6, X7
-	VCVTPS2PD    X7, Y7
-	VSUBPD       Y5, Y7, Y5
-	IMUL3L       $0x18, (DX), AX
-	IMUL3L       $0x18, 4(DX), SI
-	IMUL3L       $0x18, 8(DX), DI
-	IMUL3L       $0x18, 12(DX), R8
-	MOVQ         (CX), R9
-	MOVL         8(R9)(AX*1), AX
-	IMULQ        72(CX), AX
-	MOVL         8(R9)(SI*1), SI
-	IMULQ        72(CX), SI
-	MOVL         8(R9)(DI*1), DI
-	IMULQ        72(CX), DI
-	MOVL         8(R9)(R8*1), R8
-	IMULQ        72(CX), R8
-	MOVQ         64(CX), R9
-	VMOVUPS      (R9)(AX*1), X9
-	VINSERTF128  $0x01, (R9)(DI*1), Y9, Y9
-	VMOVUPS      (R9)(SI*1), X10
-	VINSERTF128  $0x01, (R9)(R8*1), Y10, Y10
-	VUNPCKHPD    Y10, Y9, Y9
-	IMUL3L       $0x18, (DX), AX
-	IMUL3L       $0x18, 4(DX), SI
-	IMUL3L       $0x18, 8(DX), DI
-	IMUL3L       $0x18, 12(DX), R8
-	MOVQ         (CX), R9
-	MOVL         4(R9)(AX*1), AX
-	IMULQ        56(CX), AX
-	MOVL         4(R9)(SI*1), SI
-	IMULQ        56(CX), SI
-	MOVL         4(R9)(DI*1), DI
-	IMULQ        56(CX), DI
-	MOVL         4(R9)(R8*1), R8
-	IMULQ        56(CX), R8
-	MOVQ         48(CX), R9
-	VMOVUPS      (R9)(AX*1), X10
-	VINSERTF128  $0x01, (R9)(DI*1), Y10, Y10
-	VMOVUPS      (R9)(SI*1), X11
-	VINSERTF128  $0x01, (R9)(R8*1), Y11, Y11
-	VUNPCKHPD    Y11, Y10, Y10
-	VSUBPD       Y10, Y9, Y9
-	IMUL3L       $0x18, (DX), AX
-	IMUL3L       $0x18, 4(DX), SI
-	IMUL3L       $0x18, 8(DX), DI
-	IMUL3L       $0x18, 12(DX), R8
-	MOVQ         (CX), R9
-	MOVL         8(R9)(AX*1), AX
-	IMULQ        72(CX), AX
-	MOVL         8(R9)(SI*1), SI
-	IMULQ        72(CX), SI
-	MOVL         8(R9)(DI*1), DI
-	IMULQ        72(CX), DI
-	MOVL         8(R9)(R8*1), R8
-	IMULQ        72(CX), R8
-	MOVQ         64(CX), R9
-	VMOVUPS      16(R9)(AX*1), X10
-	VINSERTF128  $0x01, 16(R9)(DI*1), Y10, Y10
-	VMOVUPS      16(R9)(SI*1), X11
-	VINSERTF128  $0x01, 16(R9)(R8*1), Y11, Y11
-	VUNPCKLPD    Y11, Y10, Y12
-	IMUL3L       $0x18, (DX), AX
-	IMUL3L       $0x18, 4(DX), SI
-	IMUL3L       $0x18, 8(DX), DI
-	IMUL3L       $0x18, 12(DX), R8
-	MOVQ         (CX), R9
-	MOVL         4(R9)(AX*1), AX
-	IMULQ        56(CX), AX
-	MOVL         4(R9)(SI*1), SI
-	IMULQ        56(CX), SI
-	MOVL         4(R9)(DI*1), DI
-	IMULQ        56(CX), DI
-	MOVL         4(R9)(R8*1), R8
-	IMULQ        56(CX), R8
-	MOVQ         48(CX), R9
-	VMOVUPS      16(R9)(AX*1), X13
-	VINSERTF128  $0x01, 16(R9)(DI*1), Y13, Y13
-	VMOVUPS      16(R9)(SI*1), X14
-	VINSERTF128  $0x01, 16(R9)(R8*1), Y14, Y14
-	VUNPCKLPD    Y14, Y13, Y15
-	VSUBPD       Y15, Y12, Y12
-	VUNPCKHPD    Y11, Y10, Y10
-	VUNPCKHPD    Y14, Y13, Y11
-	VSUBPD       Y11, Y10, Y10
-	VMOVUPS      16(SP), Y11
-	VMULPD       Y11, Y9, Y13
-	VMULPD       Y11, Y12, Y14
-	VMULPD       Y11, Y10, Y15
-	VADDPD       Y13, Y2, Y2
-	VADDPD       Y14, Y0, Y0
-	VADDPD       Y15, Y1, Y1
-	VMOVUPS      208(SP), Y13
-	VMULPD       Y13, Y2, Y14
-	VMOVUPS      144(SP), Y15
-	VMOVUPS      Y5, 240(SP)
-	VMULPD       Y15, Y0, Y5
-	VADDPD       Y5, Y14, Y5
-	VMOVUPS      112(SP), Y14
-	VMOVUPS      Y3, 272(SP)
-	VMULPD       Y14, Y1, Y3
-	VADDPD       Y3, Y5, Y3
-	VMOVUPS      constant0000000000000000<>+0(SB), Y5
-	VMOVUPS      Y6, 304(SP)
-	VSUBPD       Y3, Y5, Y6
-	VMAXPD       Y5, Y6, Y6
-	VMAXPD       Y5, Y3, Y3
-	VMULPD       Y3, Y13, Y13
-	VMULPD       Y3, Y15, Y15
-	VMULPD       Y3, Y14, Y14
-	VSUBPD       Y13, Y2, Y13
-	VSUBPD       Y15, Y0, Y15
-	VSUBPD       Y14, Y1, Y14
-	VMULPD       Y13, Y13, Y13
-	VMULPD       Y15, Y15, Y15
-	VADDPD       Y15, Y13, Y13
-	VMULPD       Y14, Y14, Y14
-	VADDPD       Y14, Y13, Y13
-	VSQRTPD      Y13, Y13
-	VMULPD       176(SP), Y6, Y6
-	VMULPD       Y2, Y2, Y2
-	VMULPD       Y0, Y0, Y0
-	VADDPD       Y0, Y2, Y0
-	VMULPD       Y1, Y1, Y1
-	VADDPD       Y1, Y0, Y0
-	VSQRTPD      Y0, Y0
-	VMULPD       Y0, Y8, Y0
-	VADDPD       Y0, Y6, Y0
-	VMULPD       Y3, Y4, Y1
-	VADDPD       Y1, Y13, Y1
-	VMINPD       Y1, Y0, Y0
-	VSUBPD       Y0, Y7, Y0
-	IMUL3L       $0x18, (DX), AX
-	IMUL3L       $0x18, 4(DX), SI
-	IMUL3L       $0x18, 8(DX), DI
-	IMUL3L       $0x18, 12(DX), R8
-	MOVQ         (CX), R9
-	MOVL         (R9)(AX*1), AX
-	IMULQ        24(CX), AX
-	MOVL         (R9)(SI*1), SI
-	IMULQ        24(CX), SI
-	MOVL         (R9)(DI*1), DI
-	IMULQ        24(CX), DI
-	MOVL         (R9)(R8*1), R8
-	IMULQ        24(CX), R8
-	MOVQ         16(CX), R9
-	VMOVUPS      64(R9)(AX*1), X1
-	VMOVUPS      64(R9)(SI*1), X2
-	VUNPCKLPS    X2, X1, X3
-	VMOVUPS      64(R9)(DI*1), X4
-	VMOVUPS      64(R9)(R8*1), X6
-	VUNPCKLPS    X6, X4, X7
-	VSHUFPS      $0xee, X7, X3, X8
+	VMULPD       Y5, Y5, Y5
+	VMOVUPS      Y8, 144(SP)
+	VMULPD       Y8, Y8, Y8
+	VADDPD       Y8, Y5, Y5
+	VMULPD       Y6, Y6, Y8
+	VADDPD       Y8, Y5, Y5
+	VSQRTPD      Y5, Y5
+	VBLENDVPD    Y15, Y5, Y1, Y5
+	VUNPCKHPS    X10, X9, X8
+	VUNPCKHPS    X13, X12, X9
+	VSHUFPS      $0x44, X9, X8, X8
 	VCVTPS2PD    X8, Y8
-	VCMPPD       $0x01, Y8, Y5, Y13
-	VMULPD       Y9, Y9, Y9
-	VMULPD       Y12, Y12, Y12
-	VADDPD       Y12, Y9, Y9
-	VMULPD       Y10, Y10, Y10
-	VADDPD       Y10, Y9, Y9
-	VSQRTPD      Y9, Y9
-	VMULPD       Y11, Y9, Y9
-	VBLENDVPD    Y13, Y9, Y5, Y9
-	VUNPCKHPS    X2, X1, X1
-	VUNPCKHPS    X6, X4, X2
-	VSHUFPS      $0x44, X2, X1, X1
-	VCVTPS2PD    X1, Y1
-	VSUBPD       Y1, Y5, Y1
+	VSUBPD       Y8, Y1, Y8
 	IMUL3L       $0x18, (DX), AX
 	IMUL3L       $0x18, 4(DX), SI
 	IMUL3L       $0x18, 8(DX), DI
@@ -40199,14 +40061,13 @@ loop:
 	MOVL         4(R9)(R8*1), R8
 	IMULQ        56(CX), R8
 	MOVQ         48(CX), R9
-	VMOVUPS      176(R9)(AX*1), X2
-	VINSERTF128  $0x01, 176(R9)(DI*1), Y2, Y2
-	VMOVUPS      176(R9)(SI*1), X4
-	VINSERTF128  $0x01, 176(R9)(R8*1), Y4, Y4
-	VUNPCKHPD    Y4, Y2, Y2
-	VMOVUPS      48(SP), Y4
-	VUNPCKHPD    80(SP), Y4, Y4
-	VSUBPD       Y4, Y2, Y2
+	VMOVUPS      176(R9)(AX*1), X9
+	VINSERTF128  $0x01, 176(R9)(DI*1), Y9, Y9
+	VMOVUPS      176(R9)(SI*1), X10
+	VINSERTF128  $0x01, 176(R9)(R8*1), Y10, Y10
+	VUNPCKHPD    Y10, Y9, Y9
+	VUNPCKHPD    Y4, Y3, Y3
+	VSUBPD       Y3, Y9, Y3
 	IMUL3L       $0x18, (DX), AX
 	IMUL3L       $0x18, 4(DX), SI
 	IMUL3L       $0x18, 8(DX), DI
@@ -40222,14 +40083,14 @@ loop:
 	IMULQ        24(CX), R8
 	MOVQ         16(CX), R9
 	VMOVUPS      32(R9)(AX*1), X4
-	VMOVUPS      32(R9)(SI*1), X6
-	VUNPCKHPS    X6, X4, X4
-	VMOVUPS      32(R9)(DI*1), X6
+	VMOVUPS      32(R9)(SI*1), X9
+	VUNPCKHPS    X9, X4, X4
+	VMOVUPS      32(R9)(DI*1), X9
 	VMOVUPS      32(R9)(R8*1), X10
-	VUNPCKHPS    X10, X6, X6
-	VSHUFPS      $0x44, X6, X4, X10
+	VUNPCKHPS    X10, X9, X9
+	VSHUFPS      $0x44, X9, X4, X10
 	VCVTPS2PD    X10, Y10
-	VMULPD       Y10, Y2, Y2
+	VMULPD       Y10, Y3, Y3
 	IMUL3L       $0x18, (DX), AX
 	IMUL3L       $0x18, 4(DX), SI
 	IMUL3L       $0x18, 8(DX), DI
@@ -40252,53 +40113,19 @@ loop:
 	VMULPD       Y12, Y12, Y12
 	VMOVUPS      96(R9)(AX*1), X13
 	VINSERTF128  $0x01, 96(R9)(DI*1), Y13, Y13
-	VMOVUPS      96(R9)(SI*1), X14
-	VINSERTF128  $0x01, 96(R9)(R8*1), Y14, Y14
-	VUNPCKLPD    Y14, Y13, Y15
-	VMULPD       Y15, Y15, Y15
-	VADDPD       Y15, Y12, Y12
-	VUNPCKHPD    Y14, Y13, Y13
-	VMULPD       Y13, Y13, Y13
-	VADDPD       Y13, Y12, Y12
-	VSQRTPD      Y12, Y12
-	VMULPD       Y11, Y12, Y12
-	VMULPD       Y10, Y12, Y12
-	VCMPPD       $0x01, Y10, Y5, Y13
-	VMOVUPS      304(SP), Y14
-	VMOVUPS      272(SP), Y15
-	VSHUFPS      $0xee, X15, X14, X14
-	VCVTPS2PD    X14, Y14
-	VMULPD       Y10, Y14, Y10
-	VSUBPD       Y2, Y10, Y10
-	VMOVUPS      constant47efffffe0000000<>+0(SB), Y15
-	VBLENDVPD    Y13, Y10, Y15, Y10
-	VADDPD       Y2, Y1, Y1
-	VADDPD       Y12, Y1, Y2
-	VMULPD       constant4008000000000000<>+0(SB), Y12, Y13
-	VADDPD       Y13, Y9, Y9
-	VMINPD       Y10, Y15, Y13
-	VSUBPD       Y12, Y10, Y10
-	VMINPD       Y10, Y15, Y10
-	IMUL3L       $0x18, (DX), AX
-	IMUL3L       $0x18, 4(DX), SI
-	IMUL3L       $0x18, 8(DX), DI
-	IMUL3L       $0x18, 12(DX), R8
-	MOVQ         (CX), R9
-	MOVL         8(R9)(AX*1), AX
-	IMULQ        72(CX), AX
-	MOVL         8(R9)(SI*1), SI
-	IMULQ        72(CX), SI
-	MOVL         8(R9)(DI*1), DI
-	IMULQ        72(CX), DI
-	MOVL         8(R9)(R8*1), R8
-	IMULQ        72(CX), R8
-	MOVQ         64(CX), R9
-	VMOVUPS      176(R9)(AX*1), X12
-	VINSERTF128  $0x01, 176(R9)(DI*1), Y12, Y12
-	VMOVUPS      Y3, 208(SP)
-	VMOVUPS      176(R9)(SI*1), X3
-	VINSERTF128  $0x01, 176(R9)(R8*1), Y3, Y3
-	VUNPCKHPD    Y3, Y12, Y3
+	VMOVUPS      96(R9)(SI*1), X15
+	VINSERTF128  $0x01, 96(R9)(R8*1), Y15, Y15
+	VMOVUPS      Y6, 176(SP)
+	VUNPCKLPD    Y15, Y13, Y6
+	VMULPD       Y6, Y6, Y6
+	VADDPD       Y6, Y12, Y6
+	VUNPCKHPD    Y15, Y13, Y12
+	VMULPD       Y12, Y12, Y12
+	VADDPD       Y12, Y6, Y6
+	VSQRTPD      Y6, Y6
+	VMULPD       Y7, Y6, Y6
+	VMULPD       Y10, Y6, Y6
+	VCMPPD       $0x01, Y10, Y1, Y12
 	IMUL3L       $0x18, (DX), AX
 	IMUL3L       $0x18, 4(DX), SI
 	IMUL3L       $0x18, 8(DX), DI
@@ -40313,16 +40140,31 @@ loop:
 	MOVL         (R9)(R8*1), R8
 	IMULQ        24(CX), R8
 	MOVQ         16(CX), R9
-	VMOVUPS      32(R9)(AX*1), X12
-	VINSERTF128  $0x01, 32(R9)(DI*1), Y12, Y12
-	VMOVUPS      Y7, 144(SP)
-	VMOVUPS      32(R9)(SI*1), X7
-	VINSERTF128  $0x01, 32(R9)(R8*1), Y7, Y7
-	VUNPCKLPD    Y7, Y12, Y7
-	VSUBPD       Y7, Y3, Y3
-	VSHUFPS      $0xee, X6, X4, X4
-	VCVTPS2PD    X4, Y4
-	VMULPD       Y4, Y3, Y3
+	VMOVUPS      48(R9)(AX*1), X13
+	VMOVUPS      48(R9)(SI*1), X15
+	VMOVUPS      Y13, 208(SP)
+	VUNPCKLPS    X15, X13, X13
+	VMOVUPS      Y15, 240(SP)
+	VMOVUPS      48(R9)(DI*1), X15
+	VMOVUPS      Y0, 272(SP)
+	VMOVUPS      48(R9)(R8*1), X0
+	VMOVUPS      Y0, 304(SP)
+	VUNPCKLPS    X0, X15, X0
+	VMOVUPS      Y0, 336(SP)
+	VSHUFPS      $0xee, X0, X13, X0
+	VCVTPS2PD    X0, Y0
+	VMULPD       Y10, Y0, Y10
+	VSUBPD       Y3, Y10, Y10
+	VMOVUPS      Y13, 368(SP)
+	VMOVUPS      constant47efffffe0000000<>+0(SB), Y13
+	VBLENDVPD    Y12, Y10, Y13, Y10
+	VADDPD       Y3, Y8, Y3
+	VADDPD       Y6, Y3, Y8
+	VMULPD       constant4008000000000000<>+0(SB), Y6, Y12
+	VADDPD       Y12, Y5, Y5
+	VMINPD       Y10, Y13, Y12
+	VSUBPD       Y6, Y10, Y6
+	VMINPD       Y6, Y13, Y6
 	IMUL3L       $0x18, (DX), AX
 	IMUL3L       $0x18, 4(DX), SI
 	IMUL3L       $0x18, 8(DX), DI
@@ -40337,45 +40179,223 @@ loop:
 	MOVL         8(R9)(R8*1), R8
 	IMULQ        72(CX), R8
 	MOVQ         64(CX), R9
-	VMOVUPS      80(R9)(AX*1), X6
-	VINSERTF128  $0x01, 80(R9)(DI*1), Y6, Y6
-	VMOVUPS      80(R9)(SI*1), X7
-	VINSERTF128  $0x01, 80(R9)(R8*1), Y7, Y7
-	VUNPCKHPD    Y7, Y6, Y6
-	VMULPD       Y6, Y6, Y6
-	VMOVUPS      96(R9)(AX*1), X7
-	VINSERTF128  $0x01, 96(R9)(DI*1), Y7, Y7
-	VMOVUPS      96(R9)(SI*1), X12
-	VINSERTF128  $0x01, 96(R9)(R8*1), Y12, Y12
-	VMOVUPS      Y8, 112(SP)
-	VUNPCKLPD    Y12, Y7, Y8
-	VMULPD       Y8, Y8, Y8
-	VADDPD       Y8, Y6, Y6
-	VUNPCKHPD    Y12, Y7, Y7
-	VMULPD       Y7, Y7, Y7
-	VADDPD       Y7, Y6, Y6
-	VSQRTPD      Y6, Y6
-	VMULPD       Y11, Y6, Y6
-	VMULPD       Y4, Y6, Y6
-	VCMPPD       $0x01, Y4, Y5, Y7
-	VMULPD       Y4, Y14, Y4
-	VSUBPD       Y3, Y4, Y4
-	VBLENDVPD    Y7, Y4, Y15, Y4
-	VADDPD       Y3, Y1, Y1
-	VADDPD       Y3, Y2, Y2
-	VADDPD       Y6, Y2, Y2
-	VMULPD       constant4008000000000000<>+0(SB), Y6, Y3
-	VADDPD       Y3, Y9, Y3
-	VMINPD       Y4, Y13, Y7
-	VSUBPD       Y6, Y4, Y4
-	VMINPD       Y4, Y10, Y4
-	VMAXPD       Y5, Y1, Y1
-	VMOVUPS      240(SP), Y6
-	VSUBPD       Y1, Y6, Y1
-	VMAXPD       Y5, Y2, Y2
+	VMOVUPS      176(R9)(AX*1), X10
+	VINSERTF128  $0x01, 176(R9)(DI*1), Y10, Y10
+	VMOVUPS      Y15, 400(SP)
+	VMOVUPS      176(R9)(SI*1), X15
+	VINSERTF128  $0x01, 176(R9)(R8*1), Y15, Y15
+	VUNPCKHPD    Y15, Y10, Y10
+	IMUL3L       $0x18, (DX), AX
+	IMUL3L       $0x18, 4(DX), SI
+	IMUL3L       $0x18, 8(DX), DI
+	IMUL3L       $0x18, 12(DX), R8
+	MOVQ         (CX), R9
+	MOVL         (R9)(AX*1), AX
+	IMULQ        24(CX), AX
+	MOVL         (R9)(SI*1), SI
+	IMULQ        24(CX), SI
+	MOVL         (R9)(DI*1), DI
+	IMULQ        24(CX), DI
+	MOVL         (R9)(R8*1), R8
+	IMULQ        24(CX), R8
+	MOVQ         16(CX), R9
+	VMOVUPS      32(R9)(AX*1), X15
+	VINSERTF128  $0x01, 32(R9)(DI*1), Y15, Y15
+	VMOVUPS      Y2, 432(SP)
+	VMOVUPS      32(R9)(SI*1), X2
+	VINSERTF128  $0x01, 32(R9)(R8*1), Y2, Y2
+	VUNPCKLPD    Y2, Y15, Y2
+	VSUBPD       Y2, Y10, Y2
+	VSHUFPS      $0xee, X9, X4, X4
+	VCVTPS2PD    X4, Y4
+	VMULPD       Y4, Y2, Y2
+	IMUL3L       $0x18, (DX), AX
+	IMUL3L       $0x18, 4(DX), SI
+	IMUL3L       $0x18, 8(DX), DI
+	IMUL3L       $0x18, 12(DX), R8
+	MOVQ         (CX), R9
+	MOVL         8(R9)(AX*1), AX
+	IMULQ        72(CX), AX
+	MOVL         8(R9)(SI*1), SI
+	IMULQ        72(CX), SI
+	MOVL         8(R9)(DI*1), DI
+	IMULQ        72(CX), DI
+	MOVL         8(R9)(R8*1), R8
+	IMULQ        72(CX), R8
+	MOVQ         64(CX), R9
+	VMOVUPS      80(R9)(AX*1), X9
+	VINSERTF128  $0x01, 80(R9)(DI*1), Y9, Y9
+	VMOVUPS      80(R9)(SI*1), X10
+	VINSERTF128  $0x01, 80(R9)(R8*1), Y10, Y10
+	VUNPCKHPD    Y10, Y9, Y9
+	VMULPD       Y9, Y9, Y9
+	VMOVUPS      96(R9)(AX*1), X10
+	VINSERTF128  $0x01, 96(R9)(DI*1), Y10, Y10
+	VMOVUPS      96(R9)(SI*1), X15
+	VINSERTF128  $0x01, 96(R9)(R8*1), Y15, Y15
+	VMOVUPS      Y11, 464(SP)
+	VUNPCKLPD    Y15, Y10, Y11
+	VMULPD       Y11, Y11, Y11
+	VADDPD       Y11, Y9, Y9
+	VUNPCKHPD    Y15, Y10, Y10
+	VMULPD       Y10, Y10, Y10
+	VADDPD       Y10, Y9, Y9
+	VSQRTPD      Y9, Y9
+	VMULPD       Y7, Y9, Y7
+	VMULPD       Y4, Y7, Y7
+	VCMPPD       $0x01, Y4, Y1, Y9
+	VMULPD       Y4, Y0, Y0
 	VSUBPD       Y2, Y0, Y0
-	VMINPD       Y1, Y7, Y2
-	VMINPD       Y0, Y4, Y6
+	VBLENDVPD    Y9, Y0, Y13, Y0
+	VADDPD       Y2, Y3, Y3
+	VADDPD       Y2, Y8, Y2
+	VADDPD       Y7, Y2, Y2
+	VMULPD       constant4008000000000000<>+0(SB), Y7, Y4
+	VADDPD       Y4, Y5, Y4
+	VMINPD       Y0, Y12, Y5
+	VSUBPD       Y7, Y0, Y0
+	VMINPD       Y0, Y6, Y0
+	VMOVUPS      464(SP), Y6
+	VSHUFPS      $0x44, X14, X6, X6
+	VCVTPS2PD    X6, Y6
+	VMINPD       Y6, Y4, Y4
+	IMUL3L       $0x18, (DX), AX
+	IMUL3L       $0x18, 4(DX), SI
+	IMUL3L       $0x18, 8(DX), DI
+	IMUL3L       $0x18, 12(DX), R8
+	MOVQ         (CX), R9
+	MOVL         (R9)(AX*1), AX
+	IMULQ        40(CX), AX
+	MOVL         (R9)(SI*1), SI
+	IMULQ        40(CX), SI
+	MOVL         (R9)(DI*1), DI
+	IMULQ        40(CX), DI
+	MOVL         (R9)(R8*1), R8
+	IMULQ        40(CX), R8
+	MOVQ         32(CX), R9
+	VMOVUPS      (R9)(AX*1), X6
+	VMOVUPS      (R9)(SI*1), X7
+	VUNPCKLPS    X7, X6, X8
+	VMOVUPS      (R9)(DI*1), X9
+	VMOVUPS      (R9)(R8*1), X10
+	VUNPCKLPS    X10, X9, X11
+	VSHUFPS      $0x44, X11, X8, X12
+	VCVTPS2PD    X12, Y12
+	VMULPD       432(SP), Y12, Y13
+	VSHUFPS      $0xee, X11, X8, X8
+	VCVTPS2PD    X8, Y8
+	VMULPD       272(SP), Y8, Y11
+	VADDPD       Y11, Y13, Y11
+	VUNPCKHPS    X7, X6, X6
+	VUNPCKHPS    X10, X9, X7
+	VSHUFPS      $0x44, X7, X6, X6
+	VCVTPS2PD    X6, Y6
+	VMOVUPS      48(SP), Y7
+	VMULPD       Y7, Y6, Y9
+	VADDPD       Y9, Y11, Y9
+	VSUBPD       Y9, Y1, Y10
+	VMAXPD       Y1, Y10, Y10
+	VMAXPD       Y1, Y9, Y9
+	VMULPD       Y9, Y12, Y11
+	VMULPD       Y9, Y8, Y13
+	VMULPD       Y9, Y6, Y14
+	VMOVUPS      432(SP), Y15
+	VSUBPD       Y11, Y15, Y11
+	VMOVUPS      Y0, 464(SP)
+	VMOVUPS      272(SP), Y0
+	VSUBPD       Y13, Y0, Y13
+	VSUBPD       Y14, Y7, Y14
+	VMULPD       Y11, Y11, Y11
+	VMULPD       Y13, Y13, Y13
+	VADDPD       Y13, Y11, Y11
+	VMULPD       Y14, Y14, Y13
+	VADDPD       Y13, Y11, Y11
+	VSQRTPD      Y11, Y11
+	VMOVUPS      208(SP), Y13
+	VMOVUPS      240(SP), Y14
+	VUNPCKHPS    X14, X13, X13
+	VMOVUPS      400(SP), Y14
+	VMOVUPS      Y5, 208(SP)
+	VMOVUPS      304(SP), Y5
+	VUNPCKHPS    X5, X14, X5
+	VSHUFPS      $0x44, X5, X13, X14
+	VCVTPS2PD    X14, Y14
+	VMOVUPS      Y2, 240(SP)
+	VMOVUPS      constant3ff0000000000000<>+0(SB), Y2
+	VMOVUPS      Y6, 400(SP)
+	VSUBPD       Y14, Y2, Y6
+	VMULPD       Y10, Y6, Y10
+	VMOVUPS      Y6, 304(SP)
+	VMULPD       Y15, Y15, Y6
+	VMOVUPS      Y8, 496(SP)
+	VMULPD       Y0, Y0, Y8
+	VADDPD       Y8, Y6, Y6
+	VMULPD       Y7, Y7, Y8
+	VADDPD       Y8, Y6, Y6
+	VSQRTPD      Y6, Y6
+	VMULPD       Y6, Y14, Y6
+	VADDPD       Y6, Y10, Y6
+	VSHUFPS      $0xee, X5, X13, X5
+	VCVTPS2PD    X5, Y5
+	VSUBPD       Y5, Y2, Y2
+	VMULPD       Y9, Y2, Y8
+	VADDPD       Y8, Y11, Y8
+	VMULPD       Y4, Y5, Y5
+	VADDPD       Y5, Y8, Y8
+	VMINPD       Y8, Y6, Y6
+	VMOVUPS      368(SP), Y8
+	VMOVUPS      336(SP), Y9
+	VSHUFPS      $0x44, X9, X8, X8
+	VCVTPS2PD    X8, Y8
+	VSUBPD       Y6, Y8, Y6
+	VMAXPD       Y1, Y3, Y3
+	VSUBPD       Y3, Y6, Y3
+	VADDPD       112(SP), Y15, Y6
+	VADDPD       144(SP), Y0, Y0
+	VADDPD       176(SP), Y7, Y7
+	VMULPD       Y12, Y6, Y9
+	VMOVUPS      496(SP), Y10
+	VMULPD       Y10, Y0, Y11
+	VADDPD       Y11, Y9, Y9
+	VMOVUPS      400(SP), Y11
+	VMULPD       Y11, Y7, Y13
+	VADDPD       Y13, Y9, Y9
+	VSUBPD       Y9, Y1, Y13
+	VMAXPD       Y1, Y13, Y13
+	VMAXPD       Y1, Y9, Y9
+	VMULPD       Y9, Y12, Y12
+	VMULPD       Y9, Y10, Y10
+	VMULPD       Y9, Y11, Y11
+	VSUBPD       Y12, Y6, Y12
+	VSUBPD       Y10, Y0, Y10
+	VSUBPD       Y11, Y7, Y11
+	VMULPD       Y12, Y12, Y12
+	VMULPD       Y10, Y10, Y10
+	VADDPD       Y10, Y12, Y10
+	VMULPD       Y11, Y11, Y11
+	VADDPD       Y11, Y10, Y10
+	VSQRTPD      Y10, Y10
+	VMULPD       304(SP), Y13, Y11
+	VMULPD       Y6, Y6, Y6
+	VMULPD       Y0, Y0, Y0
+	VADDPD       Y0, Y6, Y0
+	VMULPD       Y7, Y7, Y6
+	VADDPD       Y6, Y0, Y0
+	VSQRTPD      Y0, Y0
+	VMULPD       Y0, Y14, Y0
+	VADDPD       Y0, Y11, Y0
+	VMULPD       Y9, Y2, Y2
+	VADDPD       Y2, Y10, Y2
+	VADDPD       Y5, Y2, Y2
+	VMINPD       Y2, Y0, Y0
+	VSUBPD       Y0, Y8, Y0
+	VMOVUPS      240(SP), Y2
+	VMAXPD       Y1, Y2, Y2
+	VSUBPD       Y2, Y0, Y0
+	VMOVUPS      208(SP), Y2
+	VMINPD       Y3, Y2, Y2
+	VMOVUPS      464(SP), Y5
+	VMINPD       Y0, Y5, Y6
 	IMUL3L       $0x18, (DX), AX
 	IMUL3L       $0x18, 4(DX), SI
 	IMUL3L       $0x18, 8(DX), DI
@@ -40425,7 +40445,7 @@ loop:
 	VDIVPD       Y6, Y8, Y6
 	VMULPD       constant3fe0000000000000<>+0(SB), Y6, Y6
 	VADDPD       Y9, Y7, Y7
-	VADDPD       112(SP), Y2, Y8
+	VADDPD       80(SP), Y2, Y8
 	VMINPD       Y8, Y6, Y6
 	VMAXPD       Y2, Y6, Y2
 	VADDPD       Y2, Y7, Y2
@@ -40439,15 +40459,10 @@ loop:
 	VMOVHPD      X2, 16(R9)(SI*1)
 	VMOVLPD      X6, 16(R9)(DI*1)
 	VMOVHPD      X6, 16(R9)(R8*1)
-	VMINPD       Y0, Y1, Y0
-	VMOVUPS      208(SP), Y1
-	VMOVUPS      144(SP), Y2
-	VSHUFPS      $0x44, X2, X1, X1
-	VCVTPS2PD    X1, Y1
-	VMINPD       Y1, Y3, Y1
-	VADDPD       Y1, Y0, Y0
-	VMINPD       Y4, Y0, Y0
-	VCMPPD       $0x01, Y0, Y5, Y0
+	VMINPD       Y0, Y3, Y0
+	VADDPD       Y4, Y0, Y0
+	VMINPD       Y5, Y0, Y0
+	VCMPPD       $0x01, Y0, Y1, Y0
 	VXORPS       constantffffffffffffffff<>+0(SB), Y0, Y0
 	VMOVMSKPD    Y0, AX
 	IMUL3L       $0x00204081, AX, AX

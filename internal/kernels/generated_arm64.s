@@ -30920,7 +30920,7 @@ next:
 	RET
 
 // func leewayNEON(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64)
-TEXT ·leewayNEON(SB), $24-48
+TEXT ·leewayNEON(SB), $56-48
 	MOVD params+40(FP), R0
 	MOVD $constants<>(SB), R1
 	FMOVD 0(R0), F0
@@ -31083,248 +31083,254 @@ loop:
 	WORD $0x4ed17a06 // zip2 v6.2d, v16.2d, v17.2d
 	FMOVQ 16(R8), F7
 	FMOVQ 16(R9), F13
-	FMOVQ 0(R10), F14
-	FMOVQ 0(R11), F15
 	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
 	WORD $0x4ecb7949 // zip2 v9.2d, v10.2d, v11.2d
+	FMOVQ 0(R10), F10
+	FMOVQ 0(R11), F11
+	FMOVQ 80(R12), F14
+	FMOVQ 80(R13), F15
+	FMOVQ 96(R12), F16
+	FMOVQ 96(R13), F17
 	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
 	WORD $0x4ee5d583 // fsub v3.2d, v12.2d, v5.2d
 	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
 	WORD $0x4ee9d505 // fsub v5.2d, v8.2d, v9.2d
 	FMOVQ 16(RSP), F6
-	WORD $0x6e66dc28 // fmul v8.2d, v1.2d, v6.2d
-	WORD $0x6e66dc89 // fmul v9.2d, v4.2d, v6.2d
-	WORD $0x4ecd38ea // zip1 v10.2d, v7.2d, v13.2d
-	WORD $0x4e8f39cb // zip1 v11.4s, v14.4s, v15.4s
-	WORD $0x4e8f79cc // zip2 v12.4s, v14.4s, v15.4s
-	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
-	WORD $0x6e66dcaa // fmul v10.2d, v5.2d, v6.2d
-	WORD $0x0e61796e // fcvtl v14.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	WORD $0x4e68d468 // fadd v8.2d, v3.2d, v8.2d
-	WORD $0x4e69d409 // fadd v9.2d, v0.2d, v9.2d
-	WORD $0x0e61798c // fcvtl v12.2d, v12.2s
-	WORD $0x4e6ad44a // fadd v10.2d, v2.2d, v10.2d
-	WORD $0x6e6edc6f // fmul v15.2d, v3.2d, v14.2d
-	WORD $0x6e6bdc10 // fmul v16.2d, v0.2d, v11.2d
-	WORD $0x6e6edd11 // fmul v17.2d, v8.2d, v14.2d
-	WORD $0x6e6bdd32 // fmul v18.2d, v9.2d, v11.2d
-	WORD $0x6e6cdc53 // fmul v19.2d, v2.2d, v12.2d
-	WORD $0x6e6cdd54 // fmul v20.2d, v10.2d, v12.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	FMOVQ 80(R12), F16
-	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	FMOVQ 80(R13), F18
-	FMOVQ 96(R12), F21
-	FMOVQ 96(R13), F22
-	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
-	FMOVQ 80(R14), F19
-	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
-	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
-	WORD $0x4ed63ab2 // zip1 v18.2d, v21.2d, v22.2d
-	WORD $0x4ed67ab4 // zip2 v20.2d, v21.2d, v22.2d
-	FMOVQ 0(R1), F21
-	WORD $0x4e75c5f6 // fmaxnm v22.2d, v15.2d, v21.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	WORD $0x4e75c637 // fmaxnm v23.2d, v17.2d, v21.2d
-	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
-	WORD $0x6e76ddd8 // fmul v24.2d, v14.2d, v22.2d
-	WORD $0x6e76dd79 // fmul v25.2d, v11.2d, v22.2d
-	WORD $0x6e77ddce // fmul v14.2d, v14.2d, v23.2d
-	WORD $0x6e77dd6b // fmul v11.2d, v11.2d, v23.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
+	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
+	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
+	WORD $0x4ecd38e8 // zip1 v8.2d, v7.2d, v13.2d
+	WORD $0x4e8b3949 // zip1 v9.4s, v10.4s, v11.4s
+	WORD $0x4ecf79cc // zip2 v12.2d, v14.2d, v15.2d
+	WORD $0x4ed13a0e // zip1 v14.2d, v16.2d, v17.2d
+	FMOVQ 80(R14), F15
 	FMOVQ 80(R15), F18
-	WORD $0x4ef8d478 // fsub v24.2d, v3.2d, v24.2d
-	WORD $0x4ef9d419 // fsub v25.2d, v0.2d, v25.2d
-	WORD $0x4eeed50e // fsub v14.2d, v8.2d, v14.2d
-	WORD $0x4eebd52b // fsub v11.2d, v9.2d, v11.2d
-	WORD $0x4ed27a72 // zip2 v18.2d, v19.2d, v18.2d
 	FMOVQ 96(R14), F19
+	FMOVQ 96(R15), F20
+	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
+	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
+	WORD $0x0e617928 // fcvtl v8.2d, v9.2s
+	WORD $0x4e617929 // fcvtl2 v9.2d, v9.4s
+	WORD $0x4e61d475 // fadd v21.2d, v3.2d, v1.2d
+	WORD $0x4e64d416 // fadd v22.2d, v0.2d, v4.2d
+	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
+	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
+	WORD $0x4e8b794a // zip2 v10.4s, v10.4s, v11.4s
+	WORD $0x4ed17a0b // zip2 v11.2d, v16.2d, v17.2d
+	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
+	WORD $0x4ed43a70 // zip1 v16.2d, v19.2d, v20.2d
+	WORD $0x6e68dc71 // fmul v17.2d, v3.2d, v8.2d
+	WORD $0x6e69dc12 // fmul v18.2d, v0.2d, v9.2d
+	WORD $0x0e61794a // fcvtl v10.2d, v10.2s
+	WORD $0x4e65d457 // fadd v23.2d, v2.2d, v5.2d
+	WORD $0x6e68deb8 // fmul v24.2d, v21.2d, v8.2d
+	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
+	WORD $0x6e69dece // fmul v14.2d, v22.2d, v9.2d
+	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
+	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
+	WORD $0x6e6adc52 // fmul v18.2d, v2.2d, v10.2d
+	WORD $0x4e6ed70e // fadd v14.2d, v24.2d, v14.2d
+	WORD $0x6e6adef4 // fmul v20.2d, v23.2d, v10.2d
+	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
+	WORD $0x4e70d5ec // fadd v12.2d, v15.2d, v16.2d
+	WORD $0x6e73de6f // fmul v15.2d, v19.2d, v19.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x4e72d630 // fadd v16.2d, v17.2d, v18.2d
+	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
+	WORD $0x6ee1f96b // fsqrt v11.2d, v11.2d
+	WORD $0x4e6fd58c // fadd v12.2d, v12.2d, v15.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
+	FMOVQ 0(R1), F4
+	WORD $0x4e64c60f // fmaxnm v15.2d, v16.2d, v4.2d
+	WORD $0x4e64c5d1 // fmaxnm v17.2d, v14.2d, v4.2d
+	FMOVQ 32(R8), F18
+	WORD $0x6ee1f98c // fsqrt v12.2d, v12.2d
+	WORD $0x6e6fdd13 // fmul v19.2d, v8.2d, v15.2d
+	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
+	WORD $0x6e6fdd25 // fmul v5.2d, v9.2d, v15.2d
+	WORD $0x6e71dd08 // fmul v8.2d, v8.2d, v17.2d
+	WORD $0x6e71dd29 // fmul v9.2d, v9.2d, v17.2d
+	WORD $0x6e6fdd54 // fmul v20.2d, v10.2d, v15.2d
+	WORD $0x4ef3d473 // fsub v19.2d, v3.2d, v19.2d
+	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
+	WORD $0x4ee5d405 // fsub v5.2d, v0.2d, v5.2d
+	WORD $0x6e71dd4a // fmul v10.2d, v10.2d, v17.2d
+	WORD $0x4ee8d6a8 // fsub v8.2d, v21.2d, v8.2d
+	WORD $0x4ee9d6c9 // fsub v9.2d, v22.2d, v9.2d
+	FMOVQ 32(R9), F24
+	FMOVQ 64(R8), F25
+	FMOVQ 64(R9), F26
+	WORD $0x4ef4d454 // fsub v20.2d, v2.2d, v20.2d
+	WORD $0x4eead6ea // fsub v10.2d, v23.2d, v10.2d
+	WORD $0x6e66dd6b // fmul v11.2d, v11.2d, v6.2d
 	WORD $0x4ecd78e7 // zip2 v7.2d, v7.2d, v13.2d
-	FMOVQ 96(R15), F13
-	WORD $0x4eefd6af // fsub v15.2d, v21.2d, v15.2d
-	WORD $0x4ef1d6b1 // fsub v17.2d, v21.2d, v17.2d
-	WORD $0x4e75c5ef // fmaxnm v15.2d, v15.2d, v21.2d
-	WORD $0x6e76dd9a // fmul v26.2d, v12.2d, v22.2d
-	WORD $0x6e77dd8c // fmul v12.2d, v12.2d, v23.2d
-	WORD $0x4e75c631 // fmaxnm v17.2d, v17.2d, v21.2d
-	WORD $0x4efad45a // fsub v26.2d, v2.2d, v26.2d
-	WORD $0x6e78df18 // fmul v24.2d, v24.2d, v24.2d
-	WORD $0x6e79df39 // fmul v25.2d, v25.2d, v25.2d
-	WORD $0x4eecd54c // fsub v12.2d, v10.2d, v12.2d
-	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
-	WORD $0x6e7adf59 // fmul v25.2d, v26.2d, v26.2d
-	WORD $0x4e79d718 // fadd v24.2d, v24.2d, v25.2d
-	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
+	WORD $0x4e9a3b2d // zip1 v13.4s, v25.4s, v26.4s
+	WORD $0x4e9a7b39 // zip2 v25.4s, v25.4s, v26.4s
+	WORD $0x4ef0d490 // fsub v16.2d, v4.2d, v16.2d
+	WORD $0x4eeed48e // fsub v14.2d, v4.2d, v14.2d
+	WORD $0x4e6179ba // fcvtl2 v26.2d, v13.4s
+	WORD $0x0e617b39 // fcvtl v25.2d, v25.2s
+	WORD $0x6e66dd86 // fmul v6.2d, v12.2d, v6.2d
+	WORD $0x0e6179ac // fcvtl v12.2d, v13.2s
+	WORD $0x4e64c60d // fmaxnm v13.2d, v16.2d, v4.2d
+	WORD $0x4e64c5ce // fmaxnm v14.2d, v14.2d, v4.2d
+	WORD $0x4ee0cb50 // fcmgt v16.2d, v26.2d, #0.0
+	WORD $0x4ef9d499 // fsub v25.2d, v4.2d, v25.2d
+	WORD $0x6e641c30 // bsl v16.16b, v1.16b, v4.16b
+	FMOVQ 176(R12), F1
+	FMOVQ 176(R13), F27
+	WORD $0x4edb7821 // zip2 v1.2d, v1.2d, v27.2d
+	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
+	WORD $0x4e987a47 // zip2 v7.4s, v18.4s, v24.4s
+	WORD $0x4ed83a52 // zip1 v18.2d, v18.2d, v24.2d
+	WORD $0x0e6178f8 // fcvtl v24.2d, v7.2s
+	WORD $0x4e6178e7 // fcvtl2 v7.2d, v7.4s
+	WORD $0x6e78dd6b // fmul v11.2d, v11.2d, v24.2d
+	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
+	WORD $0x6e78dc21 // fmul v1.2d, v1.2d, v24.2d
+	WORD $0x4ee0cb1b // fcmgt v27.2d, v24.2d, #0.0
+	FMOVQ 48(R8), F28
+	FMOVQ 48(R9), F29
+	WORD $0x4e61d739 // fadd v25.2d, v25.2d, v1.2d
+	WORD $0x4e9d3b9e // zip1 v30.4s, v28.4s, v29.4s
+	WORD $0x4e9d7b9c // zip2 v28.4s, v28.4s, v29.4s
+	WORD $0x4e617bdd // fcvtl2 v29.2d, v30.4s
+	WORD $0x0e617bde // fcvtl v30.2d, v30.2s
+	WORD $0x6e78dfb8 // fmul v24.2d, v29.2d, v24.2d
+	WORD $0x6e67dfbd // fmul v29.2d, v29.2d, v7.2d
+	WORD $0x4ee1d701 // fsub v1.2d, v24.2d, v1.2d
+	FMOVQ 624(R1), F24
+	WORD $0x6e781c3b // bsl v27.16b, v1.16b, v24.16b
+	WORD $0x4e6bd721 // fadd v1.2d, v25.2d, v11.2d
+	FMOVQ 640(R1), F31
+	FMOVQ F26, 32(RSP)
+	WORD $0x6e7fdd7a // fmul v26.2d, v11.2d, v31.2d
+	WORD $0x4eebd76b // fsub v11.2d, v27.2d, v11.2d
+	WORD $0x4efbf71b // fmin v27.2d, v24.2d, v27.2d
+	WORD $0x4e7ad610 // fadd v16.2d, v16.2d, v26.2d
+	WORD $0x4eebf70b // fmin v11.2d, v24.2d, v11.2d
+	FMOVQ 176(R14), F26
+	FMOVQ F30, 48(RSP)
+	FMOVQ 176(R15), F30
+	WORD $0x4ede7b5a // zip2 v26.2d, v26.2d, v30.2d
+	WORD $0x4ef2d752 // fsub v18.2d, v26.2d, v18.2d
+	WORD $0x6e67de52 // fmul v18.2d, v18.2d, v7.2d
+	WORD $0x4ee0c8e7 // fcmgt v7.2d, v7.2d, #0.0
+	WORD $0x4ef2d7ba // fsub v26.2d, v29.2d, v18.2d
+	WORD $0x4e72d421 // fadd v1.2d, v1.2d, v18.2d
+	WORD $0x4e72d732 // fadd v18.2d, v25.2d, v18.2d
+	WORD $0x6e781f47 // bsl v7.16b, v26.16b, v24.16b
+	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	WORD $0x6e7fdcd8 // fmul v24.2d, v6.2d, v31.2d
+	WORD $0x4e64c652 // fmaxnm v18.2d, v18.2d, v4.2d
+	WORD $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
+	WORD $0x4e64c421 // fmaxnm v1.2d, v1.2d, v4.2d
+	WORD $0x4e78d604 // fadd v4.2d, v16.2d, v24.2d
+	WORD $0x6efbe4f0 // fcmgt v16.2d, v7.2d, v27.2d
+	WORD $0x6e671f70 // bsl v16.16b, v27.16b, v7.16b
+	WORD $0x6eebe4c7 // fcmgt v7.2d, v6.2d, v11.2d
+	WORD $0x6e661d67 // bsl v7.16b, v11.16b, v6.16b
+	WORD $0x6ee4e586 // fcmgt v6.2d, v12.2d, v4.2d
+	WORD $0x6e6c1c86 // bsl v6.16b, v4.16b, v12.16b
+	WORD $0x6e73de64 // fmul v4.2d, v19.2d, v19.2d
+	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
+	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
 	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
 	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD $0x4ecd3a79 // zip1 v25.2d, v19.2d, v13.2d
-	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
-	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
+	WORD $0x6e68dd05 // fmul v5.2d, v8.2d, v8.2d
+	WORD $0x6e69dd28 // fmul v8.2d, v9.2d, v9.2d
+	WORD $0x6e75dea9 // fmul v9.2d, v21.2d, v21.2d
+	WORD $0x6e76decb // fmul v11.2d, v22.2d, v22.2d
+	WORD $0x6e74de8c // fmul v12.2d, v20.2d, v20.2d
 	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x6e79df23 // fmul v3.2d, v25.2d, v25.2d
 	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	WORD $0x6e6add49 // fmul v9.2d, v10.2d, v10.2d
-	WORD $0x4ecd7a6a // zip2 v10.2d, v19.2d, v13.2d
-	WORD $0x6ee1fa0d // fsqrt v13.2d, v16.2d
-	WORD $0x4e63d643 // fadd v3.2d, v18.2d, v3.2d
+	WORD $0x4e68d4a3 // fadd v3.2d, v5.2d, v8.2d
+	WORD $0x6e6add45 // fmul v5.2d, v10.2d, v10.2d
+	WORD $0x4e6bd528 // fadd v8.2d, v9.2d, v11.2d
+	WORD $0x6e77dee9 // fmul v9.2d, v23.2d, v23.2d
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
 	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x6e6add42 // fmul v2.2d, v10.2d, v10.2d
-	WORD $0x4e6bd5ca // fadd v10.2d, v14.2d, v11.2d
-	WORD $0x6e6cdd8b // fmul v11.2d, v12.2d, v12.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
+	WORD $0x4e65d462 // fadd v2.2d, v3.2d, v5.2d
+	WORD $0x4e617b83 // fcvtl2 v3.2d, v28.4s
+	WORD $0x4e69d505 // fadd v5.2d, v8.2d, v9.2d
+	WORD $0x0e617b88 // fcvtl v8.2d, v28.2s
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
 	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	FMOVQ 64(R8), F9
-	WORD $0x4e62d462 // fadd v2.2d, v3.2d, v2.2d
-	FMOVQ 64(R9), F3
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
-	FMOVQ 176(R12), F11
-	FMOVQ 176(R13), F12
-	FMOVQ 32(R8), F14
-	FMOVQ 32(R9), F16
-	FMOVQ 48(R8), F18
-	FMOVQ 48(R9), F19
 	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD $0x6ee1fb14 // fsqrt v20.2d, v24.2d
-	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
-	WORD $0x4e837938 // zip2 v24.4s, v9.4s, v3.4s
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	WORD $0x4e9079cc // zip2 v12.4s, v14.4s, v16.4s
-	WORD $0x4e937a59 // zip2 v25.4s, v18.4s, v19.4s
-	WORD $0x0e617b18 // fcvtl v24.2d, v24.2s
-	WORD $0x4ee7d567 // fsub v7.2d, v11.2d, v7.2d
-	WORD $0x0e61798b // fcvtl v11.2d, v12.2s
-	WORD $0x0e617b3a // fcvtl v26.2d, v25.2s
-	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x4e933a52 // zip1 v18.4s, v18.4s, v19.4s
-	WORD $0x4ef8d6b3 // fsub v19.2d, v21.2d, v24.2d
-	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
-	WORD $0x6e66ddad // fmul v13.2d, v13.2d, v6.2d
-	WORD $0x4ed039ce // zip1 v14.2d, v14.2d, v16.2d
-	FMOVQ 176(R14), F16
-	FMOVQ 16(R1), F24
-	WORD $0x4efad71b // fsub v27.2d, v24.2d, v26.2d
-	WORD $0x4ef9d718 // fsub v24.2d, v24.2d, v25.2d
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	WORD $0x6e6bddad // fmul v13.2d, v13.2d, v11.2d
-	WORD $0x4e67d673 // fadd v19.2d, v19.2d, v7.2d
-	WORD $0x6e60df40 // fmul v0.2d, v26.2d, v0.2d
-	WORD $0x6e6fdf6f // fmul v15.2d, v27.2d, v15.2d
-	WORD $0x6e76df16 // fmul v22.2d, v24.2d, v22.2d
-	WORD $0x6e71df71 // fmul v17.2d, v27.2d, v17.2d
-	WORD $0x6e68df48 // fmul v8.2d, v26.2d, v8.2d
-	FMOVQ 176(R15), F25
-	WORD $0x6e77df17 // fmul v23.2d, v24.2d, v23.2d
-	WORD $0x4e617a58 // fcvtl2 v24.2d, v18.4s
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	WORD $0x4e60d5e0 // fadd v0.2d, v15.2d, v0.2d
-	WORD $0x4e6dd66f // fadd v15.2d, v19.2d, v13.2d
-	WORD $0x4ed97a10 // zip2 v16.2d, v16.2d, v25.2d
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x6e6bdf16 // fmul v22.2d, v24.2d, v11.2d
-	WORD $0x6e6cdf18 // fmul v24.2d, v24.2d, v12.2d
-	WORD $0x4eeed60e // fsub v14.2d, v16.2d, v14.2d
-	WORD $0x4e68d628 // fadd v8.2d, v17.2d, v8.2d
-	WORD $0x4e77d54a // fadd v10.2d, v10.2d, v23.2d
-	WORD $0x4ee0c96b // fcmgt v11.2d, v11.2d, #0.0
-	WORD $0x4ee7d6c7 // fsub v7.2d, v22.2d, v7.2d
-	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
-	WORD $0x6e6cddce // fmul v14.2d, v14.2d, v12.2d
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
-	WORD $0x4ee0c98c // fcmgt v12.2d, v12.2d, #0.0
-	FMOVQ 624(R1), F16
-	WORD $0x6e701ceb // bsl v11.16b, v7.16b, v16.16b
-	WORD $0x6ee0e687 // fcmgt v7.2d, v20.2d, v0.2d
-	WORD $0x4eeed711 // fsub v17.2d, v24.2d, v14.2d
-	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
-	WORD $0x6ee8e556 // fcmgt v22.2d, v10.2d, v8.2d
-	WORD $0x0e617a52 // fcvtl v18.2d, v18.2s
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x6e65dca4 // fmul v4.2d, v5.2d, v5.2d
-	WORD $0x4eedd565 // fsub v5.2d, v11.2d, v13.2d
-	WORD $0x6e701e2c // bsl v12.16b, v17.16b, v16.16b
-	WORD $0x6e741c07 // bsl v7.16b, v0.16b, v20.16b
-	WORD $0x6e6a1d16 // bsl v22.16b, v8.16b, v10.16b
-	WORD $0x4e6ed660 // fadd v0.2d, v19.2d, v14.2d
-	WORD $0x4e62d5e8 // fadd v8.2d, v15.2d, v2.2d
-	WORD $0x4ee2d58a // fsub v10.2d, v12.2d, v2.2d
-	WORD $0x4ee7d647 // fsub v7.2d, v18.2d, v7.2d
-	WORD $0x4ef6d64e // fsub v14.2d, v18.2d, v22.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4eebf604 // fmin v4.2d, v16.2d, v11.2d
-	WORD $0x4ee5f605 // fmin v5.2d, v16.2d, v5.2d
-	WORD $0x4e75c400 // fmaxnm v0.2d, v0.2d, v21.2d
-	WORD $0x4e75c508 // fmaxnm v8.2d, v8.2d, v21.2d
+	FMOVQ 16(R1), F9
+	WORD $0x4ee3d52a // fsub v10.2d, v9.2d, v3.2d
+	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
+	WORD $0x4ee8d529 // fsub v9.2d, v9.2d, v8.2d
+	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
 	FMOVQ 0(R16), F11
-	FMOVQ 0(R17), F15
-	FMOVQ 0(R19), F16
+	WORD $0x6e6fdd4c // fmul v12.2d, v10.2d, v15.2d
+	WORD $0x6e71dd4a // fmul v10.2d, v10.2d, v17.2d
+	WORD $0x6e6ddd2d // fmul v13.2d, v9.2d, v13.2d
+	WORD $0x6e6edd29 // fmul v9.2d, v9.2d, v14.2d
+	FMOVQ 0(R17), F14
+	FMOVQ 0(R19), F15
 	FMOVQ 0(R20), F17
-	WORD $0x6ee4e592 // fcmgt v18.2d, v12.2d, v4.2d
-	WORD $0x6ee5e553 // fcmgt v19.2d, v10.2d, v5.2d
-	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	WORD $0x4ee0d4e0 // fsub v0.2d, v7.2d, v0.2d
-	WORD $0x4ee8d5c7 // fsub v7.2d, v14.2d, v8.2d
-	WORD $0x6e6c1c92 // bsl v18.16b, v4.16b, v12.16b
-	WORD $0x6e6a1cb3 // bsl v19.16b, v5.16b, v10.16b
-	WORD $0x4ecf7964 // zip2 v4.2d, v11.2d, v15.2d
-	WORD $0x4ecf3965 // zip1 v5.2d, v11.2d, v15.2d
-	WORD $0x4ed17a08 // zip2 v8.2d, v16.2d, v17.2d
-	WORD $0x4ed13a0a // zip1 v10.2d, v16.2d, v17.2d
-	WORD $0x6ef2e40b // fcmgt v11.2d, v0.2d, v18.2d
-	WORD $0x6ef3e4ec // fcmgt v12.2d, v7.2d, v19.2d
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
-	WORD $0x6e601e4b // bsl v11.16b, v18.16b, v0.16b
-	WORD $0x6e671e6c // bsl v12.16b, v19.16b, v7.16b
-	WORD $0x4e833923 // zip1 v3.4s, v9.4s, v3.4s
-	FMOVQ 640(R1), F9
-	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
-	WORD $0x6e69dc42 // fmul v2.2d, v2.2d, v9.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4eecd568 // fsub v8.2d, v11.2d, v12.2d
-	WORD $0x4e617869 // fcvtl2 v9.2d, v3.4s
-	WORD $0x0e617863 // fcvtl v3.2d, v3.2s
-	WORD $0x6ee0e4ec // fcmgt v12.2d, v7.2d, v0.2d
-	WORD $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
-	WORD $0x6e64dd64 // fmul v4.2d, v11.2d, v4.2d
-	FMOVQ 656(R1), F10
-	WORD $0x4e6ac508 // fmaxnm v8.2d, v8.2d, v10.2d
-	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
-	WORD $0x4ee0c926 // fcmgt v6.2d, v9.2d, #0.0
-	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
-	WORD $0x6e671c0c // bsl v12.16b, v0.16b, v7.16b
-	WORD $0x6e68fc80 // fdiv v0.2d, v4.2d, v8.2d
-	WORD $0x6e751c26 // bsl v6.16b, v1.16b, v21.16b
-	WORD $0x4e6dd4c1 // fadd v1.2d, v6.2d, v13.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x6ee1e462 // fcmgt v2.2d, v3.2d, v1.2d
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	FMOVQ 32(R1), F1
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x4e62d581 // fadd v1.2d, v12.2d, v2.2d
-	WORD $0x6ee0e522 // fcmgt v2.2d, v9.2d, v0.2d
-	WORD $0x6ee1e663 // fcmgt v3.2d, v19.2d, v1.2d
-	WORD $0x6e691c02 // bsl v2.16b, v0.16b, v9.16b
-	WORD $0x6e731c23 // bsl v3.16b, v1.16b, v19.16b
-	WORD $0x6eebe440 // fcmgt v0.2d, v2.2d, v11.2d
-	WORD $0x4ee0c861 // fcmgt v1.2d, v3.2d, #0.0
-	WORD $0x6e6b1c40 // bsl v0.16b, v2.16b, v11.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	FMOVQ 384(R1), F2
-	WORD $0x6ee18441 // sub v1.2d, v2.2d, v1.2d
+	WORD $0x4ece7973 // zip2 v19.2d, v11.2d, v14.2d
+	WORD $0x4ece396b // zip1 v11.2d, v11.2d, v14.2d
+	WORD $0x4ed179ee // zip2 v14.2d, v15.2d, v17.2d
+	WORD $0x4ed139ef // zip1 v15.2d, v15.2d, v17.2d
+	WORD $0x4eebd671 // fsub v17.2d, v19.2d, v11.2d
+	WORD $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
+	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
+	WORD $0x6e60dd00 // fmul v0.2d, v8.2d, v0.2d
+	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
+	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
+	WORD $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
+	WORD $0x4e6ed628 // fadd v8.2d, v17.2d, v14.2d
+	WORD $0x4e60d5a0 // fadd v0.2d, v13.2d, v0.2d
+	WORD $0x4e63d484 // fadd v4.2d, v4.2d, v3.2d
+	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
+	WORD $0x4e65d523 // fadd v3.2d, v9.2d, v5.2d
+	WORD $0x6ee0e485 // fcmgt v5.2d, v4.2d, v0.2d
+	WORD $0x6ee3e449 // fcmgt v9.2d, v2.2d, v3.2d
+	WORD $0x6e641c05 // bsl v5.16b, v0.16b, v4.16b
+	WORD $0x6e621c69 // bsl v9.16b, v3.16b, v2.16b
+	FMOVQ 48(RSP), F0
+	WORD $0x4ee5d402 // fsub v2.2d, v0.2d, v5.2d
+	WORD $0x4ee9d400 // fsub v0.2d, v0.2d, v9.2d
+	WORD $0x4ef2d442 // fsub v2.2d, v2.2d, v18.2d
+	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
+	WORD $0x6ef0e441 // fcmgt v1.2d, v2.2d, v16.2d
+	WORD $0x6ee7e403 // fcmgt v3.2d, v0.2d, v7.2d
+	WORD $0x6e621e01 // bsl v1.16b, v16.16b, v2.16b
+	WORD $0x6ee2e404 // fcmgt v4.2d, v0.2d, v2.2d
+	WORD $0x6e601ce3 // bsl v3.16b, v7.16b, v0.16b
+	WORD $0x6e68dc25 // fmul v5.2d, v1.2d, v8.2d
+	FMOVQ 32(RSP), F8
+	WORD $0x4e68d428 // fadd v8.2d, v1.2d, v8.2d
+	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	WORD $0x4ee3d420 // fsub v0.2d, v1.2d, v3.2d
+	WORD $0x4e66d482 // fadd v2.2d, v4.2d, v6.2d
+	FMOVQ 656(R1), F3
+	WORD $0x4e63c400 // fmaxnm v0.2d, v0.2d, v3.2d
+	WORD $0x6ee2e4e3 // fcmgt v3.2d, v7.2d, v2.2d
+	WORD $0x6e60fca0 // fdiv v0.2d, v5.2d, v0.2d
+	WORD $0x6e671c43 // bsl v3.16b, v2.16b, v7.16b
+	WORD $0x4ee0c862 // fcmgt v2.2d, v3.2d, #0.0
+	WORD $0x6e205842 // mvn v2.16b, v2.16b
+	FMOVQ 384(R1), F3
+	WORD $0x6ee28462 // sub v2.2d, v3.2d, v2.2d
 	MOVD reports+32(FP), R3
-	VMOV V1.D[0], R0
+	VMOV V2.D[0], R0
 	MOVB R0, 0(R3)
-	VMOV V1.D[1], R0
+	VMOV V2.D[1], R0
 	MOVB R0, 1(R3)
+	FMOVQ 32(R1), F2
+	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
+	WORD $0x6ee0e502 // fcmgt v2.2d, v8.2d, v0.2d
+	WORD $0x6e681c02 // bsl v2.16b, v0.16b, v8.16b
+	WORD $0x6ee1e440 // fcmgt v0.2d, v2.2d, v1.2d
+	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
+	WORD $0x4e60d560 // fadd v0.2d, v11.2d, v0.2d
 	WORD $0x4ec07801 // zip2 v1.2d, v0.2d, v0.2d
 	FMOVD F0, 16(R6)
 	FMOVD F1, 16(R7)

@@ -63,7 +63,7 @@ func (all *pairRecords) left(e *layout.ActivePair, time, loan float64) float64 {
 	move := b.Pose.Position.Sub(a.Pose.Position).Sub(p.Offset).AddScaled(b.Velocity.Sub(a.Velocity), time)
 	normal := geom.Vec3{X: float64(n[0]), Y: float64(n[1]), Z: float64(n[2])}
 	closer, ahead := max(-move.Dot(normal), 0), max(move.Dot(normal), 0)
-	spent := min(closer+float64(p.Passing)*(move.Len()-closer), move.AddScaled(normal, -ahead).Len()+(1-float64(p.Onward))*ahead)
+	spent := min(closer+float64(p.Passing)*(move.Len()-closer), move.AddScaled(normal, -ahead).Len()+(1-float64(p.Onward))*ahead+float64(p.Onward)*all.loan(e))
 	left, stale := float64(p.Budget)+loan-spent, math.Inf(1)
 	swing := -float64(p.FreeSwing)
 	for i, turn := range []float64{a.Turned - p.TurnedA + a.Spin.Len()*time, b.Turned - p.TurnedB + b.Spin.Len()*time} {

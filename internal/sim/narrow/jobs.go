@@ -4,6 +4,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/internal/collide"
 	"github.com/fulcrum/fulcrum/internal/geometry"
 	"github.com/fulcrum/fulcrum/internal/kernels"
@@ -35,6 +36,7 @@ type job struct {
 	isLax, mayPass  bool
 
 	clearance, runway float64
+	step              collide.Tread
 	lo, hi            int32 // its manifolds, in those of its bench
 }
 
@@ -151,6 +153,7 @@ func (s *Stage) findManifolds(j *job, w *bench, scratch *collide.Scratch) {
 		}
 	}
 	j.clearance, j.runway, j.lo = clearance, scratch.Runway(), int32(len(w.manifolds))
+	j.step = scratch.Step()
 	w.manifolds = append(w.manifolds, manifolds...)
 	j.hi = int32(len(w.manifolds))
 }
@@ -160,6 +163,9 @@ func (s *Stage) settle(j *job, manifolds []collide.Manifold, out *result) {
 	s.grantBudget(j, manifolds)
 	if !j.a.IsDynamic && len(manifolds) > 0 {
 		out.sinkings = noteSinking(out.sinkings, j.Pair, j.a, j.b, &manifolds[0], s.pass.H)
+	}
+	if len(manifolds) > 0 && !j.a.IsDynamic && j.step.Normal != (geom.Vec3{}) {
+		out.steps = append(out.steps, step{j.step, j.entry.Pair})
 	}
 	j.entry.Until = contact.Due
 	if !s.rewriteContacts(&j.ends, manifolds) {

@@ -35,6 +35,7 @@ type Stage struct {
 	benches []bench  // by worker
 	results []result // by task
 	changes []change
+	steps   []step
 }
 
 // result is what a task leaves, besides the pairs that have parted, which it lists First.
@@ -42,6 +43,7 @@ type result struct {
 	changes   []change
 	manifolds []collide.Manifold
 	sinkings  []contact.Sinking
+	steps     []step
 	_         [64]byte
 }
 
@@ -67,7 +69,7 @@ func (s *Stage) UpdateContacts() {
 		s.results = append(s.results, result{})
 	}
 	tasks := s.loop.RunTapered(active, pairGrain, (*Stage).updateSome)
-	s.changes = s.changes[:0]
+	s.changes, s.steps = s.changes[:0], s.steps[:0]
 	for i := range tasks {
 		for _, c := range s.results[i].changes {
 			c.manifolds = s.results[i].manifolds[c.lo:c.hi]
@@ -76,14 +78,18 @@ func (s *Stage) UpdateContacts() {
 		for _, p := range tasks[i].First {
 			s.Contacts.RemovePair(p)
 		}
+		s.steps = append(s.steps, s.results[i].steps...)
 		for _, x := range s.results[i].sinkings {
 			s.Contacts.NoteSinking(x.Body, x.Out)
 		}
 	}
 	s.Contacts.AgeSinkings(s.pass.H)
-	if len(s.changes) == 0 {
-		return
-	}
+	s.applyChanges()
+	s.reviewSteps()
+}
+
+// applyChanges makes and ends contacts.
+func (s *Stage) applyChanges() {
 	// The solver's colours depend on the order of these. Sorted, an island's do not depend on what else is in the scene.
 	slices.SortFunc(s.changes, func(x, y change) int { return cmp.Compare(int64(x.a)<<32|int64(x.b), int64(y.a)<<32|int64(y.b)) })
 	for i := range s.changes {
@@ -99,7 +105,7 @@ func (s *Stage) UpdateContacts() {
 // updateSome updates those of some pairs that are due.
 func (s *Stage) updateSome(t *pass.Task) {
 	out, w := &s.results[t.Index], &s.benches[t.Worker]
-	out.changes, out.manifolds, out.sinkings = out.changes[:0], out.manifolds[:0], out.sinkings[:0]
+	out.changes, out.manifolds, out.sinkings, out.steps = out.changes[:0], out.manifolds[:0], out.sinkings[:0], out.steps[:0]
 	if s.pass.Ticks(reviewHertz, s.pass.H) {
 		s.review(s.Contacts.Solid[t.Lo:t.Hi])
 	}
