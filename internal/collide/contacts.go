@@ -63,23 +63,22 @@ type Manifold struct {
 type Scratch struct {
 	single [1]Manifold // the result of the direct routines for balls
 
-	margin, slop, flush             float64
-	give                            float64 // how far past its bound the clearance of a part may be taken, if only a rare motion would use that up
-	centre                          vec     // as in Approach
-	isSwapped                       bool    // the caller's B is A in the manifolds, until they are returned
-	locked                          [3]bool
-	keep, tilt, passes              float64
-	shift, fall, sunk, turnA, turnB vec     // in the axes and order of the manifolds
-	heading                         vec     // likewise
-	floor                           Tread   // likewise
-	step                            Tread   // see [Scratch.Step]
-	stepRise                        float64 // how far that faces upward
-	start                           piece   // the mover in hand as the pass began, once it has been swept to a hit
-	clearance                       float64 // the lower bound that Contacts returns, so far
-	runway                          float64 // and that of [Scratch.Runway]
-	motion                          relativeMotion
-	sites                           [2]Site    // of the pieces in hand, in the order of the manifolds
-	regions                         [2]Regions // likewise
+	margin, slop, flush float64
+	give                float64 // how far past its bound the clearance of a part may be taken, if only a rare motion would use that up
+	centre              vec     // as in Approach
+	isSwapped           bool    // the caller's B is A in the manifolds, until they are returned
+	locked              [3]bool
+	keep, tilt, passes  float64
+	shift, turnA, turnB vec     // in the axes and order of the manifolds
+	bearings                    // likewise
+	step                Tread   // see [Scratch.Step]
+	stepRise            float64 // how far that faces upward
+	start               piece   // the mover in hand as the pass began, once it has been swept to a hit
+	clearance           float64 // the lower bound that Contacts returns, so far
+	runway              float64 // and that of [Scratch.Runway]
+	motion              relativeMotion
+	sites               [2]Site    // of the pieces in hand, in the order of the manifolds
+	regions             [2]Regions // likewise
 
 	manifolds, unmerged []Manifold
 	points              []Point
@@ -161,14 +160,15 @@ func (s *Scratch) generalContacts(a, b *Placed, m *Approach) ([]Manifold, float6
 		floor.angle, mover.angle = min(m.TurnA.Len(), 2), min(m.TurnB.Len(), 2)
 	}
 	pivot := a.Pose.Position.Sub(b.Pose.Position)
-	s.shift, s.fall, s.sunk, s.isSwapped = m.Shift, m.Fall, m.Sunk, mover.isFloorTo(floor)
-	if s.regions, s.heading, s.floor = m.Regions, m.Heading, m.Floor; s.heading != (vec{}) {
+	s.shift, s.regions, s.isSwapped = m.Shift, m.Regions, mover.isFloorTo(floor)
+	if s.fall, s.sunk, s.heading, s.floor = m.Fall, m.Sunk, m.Heading, m.Floor; s.heading != (vec{}) {
 		s.runway = m.Horizon
 	}
 	if s.isSwapped {
 		s.regions = [...]Regions{m.Regions[1], m.Regions[0]}
 		floor, mover, pivot = mover, floor, pivot.Neg()
-		s.shift, s.fall, s.sunk, s.heading, s.floor.Normal = s.shift.Neg(), s.fall.Neg(), s.sunk.Neg(), s.heading.Neg(), s.floor.Normal.Neg()
+		s.shift = s.shift.Neg()
+		s.reverse()
 		m.Witness.flip()
 	}
 	mover.isB, s.turnA, s.turnB = true, floor.turn, mover.turn
@@ -219,8 +219,8 @@ func (s *Scratch) pairContacts(a, b *member, pivot, shift vec, w *Witness) {
 	}
 	g := &s.motion
 	g.pivot, g.shift, g.turnA, g.turnB, g.swapped, g.turned = pivot, shift, a.turn, b.turn, a.isB, false
-	if g.isFloorFixed, g.fall, g.sunk, g.heading, g.floor = a.fixed, s.fall, s.sunk, s.heading, s.floor; a.isB {
-		g.fall, g.sunk, g.heading, g.floor.Normal = s.fall.Neg(), s.sunk.Neg(), s.heading.Neg(), s.floor.Normal.Neg()
+	if g.isFloorFixed, g.bearings = a.fixed, s.bearings; a.isB {
+		g.reverse()
 	}
 	g.freedom.set(s.locked)
 	s.sites[a.side()], s.sites[b.side()] = Site{Part: a.part}, Site{Part: b.part}
@@ -237,8 +237,8 @@ func (s *Scratch) pairContacts(a, b *member, pivot, shift vec, w *Witness) {
 	if q := a.rotation; q.X != 0 || q.Y != 0 || q.Z != 0 {
 		// Working in the mesh's axes saves turning every triangle.
 		axes := q.Mat3()
-		g.turned, g.axes, g.fall, g.sunk, g.heading = true, q, unapply(&axes, g.fall), unapply(&axes, g.sunk), unapply(&axes, g.heading)
-		g.floor.Normal = unapply(&axes, g.floor.Normal)
+		g.turned, g.axes = true, q
+		g.unapply(&axes)
 		g.freedom.axes = [...]vec{unapply(&axes, g.freedom.axes[0]), unapply(&axes, g.freedom.axes[1])}
 		g.pivot, g.shift, g.turnA, g.turnB = unapply(&axes, pivot), unapply(&axes, shift), unapply(&axes, a.turn), unapply(&axes, b.turn)
 		origin, offset, rotation = unapply(&axes, origin), unapply(&axes, offset), q.Inverse().Mul(rotation)

@@ -17,7 +17,7 @@
 //     to a patch of points (feature.go, patch*.go).
 //  5. The patch is reduced to a manifold of four points at most (reduce.go, spread.go).
 //
-// Ghost collisions with internal edges are removed in ledge.go and foot.go between separate shapes, and in mesh*.go within a mesh.
+// Ghost collisions with internal edges are removed in ledge.go, step.go and foot.go between separate shapes, and in mesh*.go within a mesh.
 //
 // These words are used throughout:
 //

@@ -9,12 +9,10 @@ import (
 // relativeMotion is how two pieces, the floor and the mover, move in the coming solver pass, for CCD.
 // The origin of the mover's body is at zero.
 type relativeMotion struct {
-	pivot         vec   // the origin of the floor's body
-	shift         vec   // of the mover's origin, less the floor's
-	fall          vec   // the part of shift that gravity has just added
-	sunk, heading vec   // as in Approach
-	floor         Tread // likewise
-	turnA, turnB  vec
+	pivot vec // the origin of the floor's body
+	shift vec // of the mover's origin, less the floor's
+	bearings
+	turnA, turnB vec
 
 	// A swing bounds how far rotation moves any point of a piece that could touch, and a lever that point's distance from
 	// its body's origin.
@@ -27,6 +25,22 @@ type relativeMotion struct {
 	swapped      bool      // the floor is part of what is B in the manifolds
 	turned       bool      // the working axes are not the world's
 	axes         geom.Quat // from the working axes to the world's, if turned
+}
+
+// bearings are the directions that an [Approach] gives.
+type bearings struct {
+	fall, sunk, heading vec
+	floor               Tread
+}
+
+// reverse makes them those of the other shape.
+func (b *bearings) reverse() {
+	b.fall, b.sunk, b.heading, b.floor.Normal = b.fall.Neg(), b.sunk.Neg(), b.heading.Neg(), b.floor.Normal.Neg()
+}
+
+// unapply takes them into some axes.
+func (b *bearings) unapply(axes *geom.Mat3) {
+	b.fall, b.sunk, b.heading, b.floor.Normal = unapply(axes, b.fall), unapply(axes, b.sunk), unapply(axes, b.heading), unapply(axes, b.floor.Normal)
 }
 
 // path is where the mover's origin goes in the pass: from lift to lift + shift.

@@ -7,6 +7,7 @@ import (
 	c "github.com/fulcrum/fulcrum/components"
 	"github.com/fulcrum/fulcrum/ecs"
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/collide"
 	"github.com/fulcrum/fulcrum/physics"
 	"github.com/fulcrum/fulcrum/world"
 )
@@ -75,7 +76,7 @@ func satisfied(w *world.World, old c.Joint, parts []any) (like []any) {
 func removeOverlaps(w *world.World, joined map[pair]bool) {
 	for _, e := range listed(w, ecs.With[c.Body](), ecs.With[c.Collider]()) {
 		collider := peek[c.Collider](w, e)
-		if peek[c.Body](w, e).Kinematic || collider.Sensor {
+		if solid, err := collide.Prepare(collider.Shape); err != nil || solid.IsSurface() || peek[c.Body](w, e).Kinematic || collider.Sensor {
 			continue
 		}
 		lo, hi := collider.Shape.Bounds()

@@ -151,6 +151,25 @@ func TestShipCoastsAwayWholeAndComesBackThoughItsLeadIsGone(t *testing.T) {
 	y.checkJointsAreAtRest(t)
 }
 
+func TestJointsAndGearsOnRailsGoWithTheirEnds(t *testing.T) {
+	for seed := range uint64(60) {
+		y, r := newYard(t, seed, 5+int(seed%7), c.Bubble{}), rand.New(rand.NewPCG(seed, 9))
+		require.NoError(t, y.Advance(int(seed%2)))
+		require.NoError(t, rails.Park(y, y.parts[r.IntN(3)]))
+		require.NoError(t, y.Advance(2))
+		all := append(y.parts[:4:4], y.joints[:3]...)
+		for range 1 + r.IntN(3) {
+			y.Despawn(all[r.IntN(len(all))])
+		}
+		require.NoError(t, y.Advance(1))
+		ecs.NewQuery1[c.Joint](y, ecs.Reads[c.Joint]()).Each(func(_ ecs.Entity, j *c.Joint) {
+			assert.True(t, y.Alive(j.A) && y.Alive(j.B), "seed %d", seed)
+		})
+		gears := ecs.Select(y, ecs.With[c.Gear]()).Count()
+		assert.Equal(t, y.Alive(y.joints[0]) && y.Alive(y.joints[2]), gears == 1, "seed %d", seed)
+	}
+}
+
 func TestShipThatIsTiedDownIsNotParked(t *testing.T) {
 	y := newYard(t, 1, 3, c.Bubble{})
 	y.Spawn(physics.JointAt(y, y.parts[2], ecs.Entity{}, geom.Vec3{}))

@@ -52,10 +52,11 @@ func (m *Mirror) syncGear(entity ecs.Entity, l *hidden.Link) {
 		scene.RemoveJoint(l.Index)
 	}
 	*l = hidden.Link{}
-	if end, _ := m.col.Ends(entity); unfit || m.col.Stowed.Has(end) {
+	isLosingJoint := !m.deadEnd(gear.A).IsZero() || !m.deadEnd(gear.B).IsZero()
+	if end, _ := m.col.Ends(entity); unfit || m.col.Stowed.Has(end) && !isLosingJoint {
 		return
 	}
-	if !ready { // a joint is quarantined, or is waiting for a body
+	if !ready { // a joint is quarantined, is waiting for a body, or is about to be despawned
 		*m.queues.Waiting, l.Waiting = append(*m.queues.Waiting, entity), true
 		return
 	}

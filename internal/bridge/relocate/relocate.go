@@ -86,6 +86,8 @@ func New(p Parts) *Mover {
 	convertVector[components.Flow](m)
 	m.boarding = ecs.Select(m.col.Store, ecs.With[components.Rails](), ecs.With[components.Body](), ecs.Without[hidden.Stowed](), ecs.Without[components.Fault]())
 	ecs.OnRemove(m.col.Store, m.handOverLead)
+	ecs.OnRemove(m.col.Store, m.losePart)
+	ecs.OnRemove(m.col.Store, m.loseLink)
 	return m
 }
 

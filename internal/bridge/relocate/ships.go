@@ -201,8 +201,36 @@ func (m *Mover) Unstow(entity, bubble ecs.Entity) []ecs.Entity {
 	return parts
 }
 
+// losePart is for a part other than the lead that is leaving its ship.
+func (m *Mover) losePart(part ecs.Entity, aboard *hidden.Aboard) {
+	if crew := m.col.Crew.Peek(aboard.Lead); crew != nil {
+		m.reviewLinks(part, crew)
+	}
+}
+
+// loseLink is for a joint that is going, which a gear on rails may turn.
+func (m *Mover) loseLink(link ecs.Entity, _ *hidden.Link) {
+	a, _ := m.col.Ends(link)
+	if crew := m.col.Crew.Peek(m.col.LeadOf(a)); crew != nil {
+		m.reviewLinks(a, crew)
+	}
+}
+
+// reviewLinks has the joints of a part on rails synced again, and the gears of its ship. They are in no scene that could miss an end.
+func (m *Mover) reviewLinks(part ecs.Entity, crew *hidden.Crew) {
+	if !m.col.Stowed.Has(part) {
+		return
+	}
+	for _, link := range crew.Links {
+		if a, b := m.col.Ends(link); a == part || b == part || m.col.Gear.Has(link) {
+			m.col.Link.Get(link)
+		}
+	}
+}
+
 // handOverLead has another part stand for a ship whose lead is going.
 func (m *Mover) handOverLead(lead ecs.Entity, crew *hidden.Crew) {
+	m.reviewLinks(lead, crew)
 	rest := slices.DeleteFunc(slices.Clone(crew.Parts), func(e ecs.Entity) bool { return e == lead || !m.col.Aboard.Has(e) || !m.col.Stowed.Has(e) })
 	if len(rest) == 0 {
 		return

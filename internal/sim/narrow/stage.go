@@ -150,6 +150,9 @@ func noteSinking(list []contact.Sinking, p *contact.Pair, a, b body.Body, m *col
 	if isDriven {
 		p.Budget, p.Onward, p.Credit, p.Grace, p.FreeSwing = min(p.Budget, float32(slop)), 0, 0, 0, 0
 	}
+	if depth > 2*b.Outer { // it is buried, and is sliding on no surface
+		return list
+	}
 	if isDriven || depth > sunkSlop*slop && (!b.Solid.IsAngular() || b.Spin.Sub(a.Spin).Cross(m.Normal).LenSq() < toppling*toppling) {
 		list = append(list, contact.Sinking{Body: p.B, Out: m.Normal.Scale(max(depth, float64(sunkSlop*slop)))})
 	}
