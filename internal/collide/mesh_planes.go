@@ -37,6 +37,10 @@ func (w *meshCollider) admit(facet int32, b *piece, onA vec, now *instant) {
 	normal := w.patch.normal
 	w.facets[facet].held = true
 	w.leadRim(b)
+	if normal.Dot(w.facets[facet].normal) < agreeCos {
+		// On an edge the normal turns with the mover. One that has tipped flat would slide down the old plane, and a thin one through the mesh.
+		w.limitClearance(slipShare * b.inner / max(w.tilt, straightTurn))
+	}
 	if b.kind == hull {
 		w.limitClearanceByHull(b, &w.patch.ofB, normal.Neg(), w.facets[facet].found.gap)
 	}

@@ -92,6 +92,9 @@ const slowestShare = 0.25
 // A mover that has sunk into the scenery may by now be sunkAgain times as deep.
 const sunkAgain = 1.5
 
+// slipShare of its inner radius is how deep a mover may get by sliding on a normal that is out of date.
+const slipShare = 0.3
+
 // barredShare of the lesser inner radius is the depth beyond which two pieces do more than graze each other.
 const barredShare = 0.75
 

@@ -109,7 +109,11 @@ func TestThrownSlabNeitherPassesThroughAThinFloorNorFreezesInIt(t *testing.T) {
 // A tile that tips over the nose of a step, or falls flat on a tread, takes its centre to the mesh long after its first corner.
 func TestTilesThatTumbleDownMeshStairsStayAboveThem(t *testing.T) {
 	const steps, abreast = 12, 40
+	seeds := []int{138, 247, 326, 352} // in each a thin tile slams flat across the edge of a step, and slides on
 	for seed := range max(*throws/10, 1) {
+		seeds = append(seeds, seed)
+	}
+	for _, seed := range seeds {
 		dice := ecs.Random{State: uint64(seed+1) * 0x9e3779b97f4a7c15}
 		between := func(lo, hi float64) float64 { return lo * math.Pow(hi/lo, dice.Float64()) }
 		tread := between(0.1, 1.5)
