@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -157,7 +158,7 @@ func TestJointsAndGearsOnRailsGoWithTheirEnds(t *testing.T) {
 		require.NoError(t, y.Advance(int(seed%2)))
 		require.NoError(t, rails.Park(y, y.parts[r.IntN(3)]))
 		require.NoError(t, y.Advance(2))
-		all := append(y.parts[:4:4], y.joints[:3]...)
+		all := slices.Concat(y.parts[:4], y.joints[:3])
 		for range 1 + r.IntN(3) {
 			y.Despawn(all[r.IntN(len(all))])
 		}
