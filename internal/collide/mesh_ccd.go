@@ -107,7 +107,7 @@ func (w *meshCollider) firstHit(b *piece, p path, settled int) (facet int32, whe
 		if gap := b.level(f.normal) + p.lift.Sub(f.v[0]).Dot(f.normal); gap > 0 && gap > when*g.closing(&start, f.normal) && g.swingA == 0 {
 			continue
 		}
-		if !tips && w.hiding(f, w.flush) >= 0 {
+		if !tips && w.hiding(f) >= 0 {
 			continue
 		}
 		if from := b.pos.Add(p.lift); g.swingA == 0 && f.passedBy(from, from.AddScaled(p.shift, when), b.size+g.swingB+w.slop) {
@@ -115,7 +115,7 @@ func (w *meshCollider) firstHit(b *piece, p path, settled int) (facet int32, whe
 		}
 		a.setTriangle(&f.corners)
 		var found separation
-		if t, hit := w.timeOfImpact(&found, &a, b, &Witness{}, p, when); hit && (t < when || facet < 0) && w.shadow(&found, settled, w.flush) < 0 {
+		if t, hit := w.timeOfImpact(&found, &a, b, &Witness{}, p, when); hit && (t < when || facet < 0) && w.shadow(&found, settled) < 0 {
 			facet, when, first = int32(i), t, found
 		}
 	}

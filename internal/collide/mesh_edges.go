@@ -42,7 +42,7 @@ func (w *meshCollider) admitEdge(facet int32, b *piece, now *instant, reach floa
 			return
 		}
 	}
-	if f.shadow = int32(w.shadow(&found, 0, w.flush) + 1); f.shadow > 0 {
+	if f.shadow = int32(w.shadow(&found, 0) + 1); f.shadow > 0 {
 		if now.t == 0 { // else the next sweep looks, from a lifted path
 			w.admitShadowed(facet, &a, b, now, reach)
 		}
@@ -63,10 +63,10 @@ func (w *meshCollider) admitEdge(facet int32, b *piece, now *instant, reach floa
 
 // shadow returns a plane, from first on, that has another normal than found and that its point of
 // the mesh does not rise above; or −1.
-func (w *meshCollider) shadow(found *separation, first int, flush float64) int {
+func (w *meshCollider) shadow(found *separation, first int) int {
 	for i := first; i < len(w.planes); i++ {
 		p := &w.planes[i]
-		if found.onA.Dot(p.normal) <= p.level+flush && found.normal.Dot(p.normal) < agreeCos {
+		if found.onA.Dot(p.normal) <= p.level+w.flush && found.normal.Dot(p.normal) < agreeCos {
 			return i
 		}
 	}
@@ -91,7 +91,7 @@ func (w *meshCollider) admitShadowed(facet int32, a, b *piece, now *instant, rea
 	if sq := lift.LenSq(); sq > 0 && found.gap < w.slop+math.Sqrt(sq) {
 		w.followTriangle(&found, a, &lifted, reach+lift.Len())
 	}
-	if found.gap <= 0 || found.gap <= reach && w.shadow(&found, 0, w.flush) < 0 {
+	if found.gap <= 0 || found.gap <= reach && w.shadow(&found, 0) < 0 {
 		if w.leadsUnder(f, &found) {
 			w.patch.along(a, &lifted, f.normal, reach, w.flush)
 			found.normal = f.normal
@@ -106,7 +106,7 @@ func (w *meshCollider) admitShadowed(facet int32, a, b *piece, now *instant, rea
 		w.admit(facet, b, found.onA, now)
 		return
 	}
-	if plane := w.shadow(&f.found, 0, w.flush); plane >= 0 {
+	if plane := w.shadow(&f.found, 0); plane >= 0 {
 		w.restOn(plane, f, b, now, reach)
 	}
 }

@@ -45,7 +45,7 @@ func (w *meshCollider) queueEdges(b *piece, now *instant, beyond, within, reach 
 		if f.held {
 			continue
 		}
-		plane := w.hiding(f, w.flush)
+		plane := w.hiding(f)
 		if plane >= 0 && (now.t == 0 && w.planes[plane].isWhole || w.mergeCoplanar(f, b, now, reach)) {
 			f.held = true
 			continue

@@ -67,9 +67,9 @@ func (w *meshCollider) join(plane int, f *facet, now *instant) {
 }
 
 // hiding returns a plane that f does not rise above, or −1.
-func (w *meshCollider) hiding(f *facet, flush float64) int {
+func (w *meshCollider) hiding(f *facet) int {
 	for i := range w.planes {
-		if w.planes[i].hides(&f.corners, flush) {
+		if w.planes[i].hides(&f.corners, w.flush) {
 			return i
 		}
 	}

@@ -14,7 +14,7 @@ func (w *meshCollider) admitSphere(b *piece, now *instant, beyond, within, reach
 		if f.over > within {
 			continue
 		}
-		f.held = w.hiding(f, w.flush) >= 0
+		f.held = w.hiding(f) >= 0
 		if f.held {
 			continue
 		}
@@ -44,18 +44,18 @@ func (w *meshCollider) admitSphere(b *piece, now *instant, beyond, within, reach
 	for facet := range w.admissions {
 		f := &w.facets[facet]
 		switch {
-		case w.hiding(f, w.flush) >= 0:
+		case w.hiding(f) >= 0:
 		case f.found.normal == f.normal:
 			w.patch.reset(f.normal, reach)
 			w.patch.add(f.found.onA, f.found.gap)
 			w.admit(facet, b, f.found.onA, now)
-		case w.shadow(&f.found, 0, w.flush) < 0:
+		case w.shadow(&f.found, 0) < 0:
 			w.admitEdge(facet, b, now, reach)
 		}
 	}
 	for i := range w.facets {
 		if f := &w.facets[i]; !f.held {
-			f.held = w.hiding(f, w.flush) >= 0
+			f.held = w.hiding(f) >= 0
 		}
 	}
 }
@@ -81,7 +81,7 @@ func (w *meshCollider) firstHitOfSphere(b *piece, p path) (facet int32, when flo
 			}
 			t = gap / rate
 		}
-		if w.hiding(f, w.flush) >= 0 {
+		if w.hiding(f) >= 0 {
 			continue
 		}
 		if centre := start.AddScaled(p.shift, t); rate > 0 && f.covers(centre, 0) {

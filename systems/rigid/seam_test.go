@@ -170,7 +170,7 @@ func TestALockedBodyLeavesAWallTheWayThatItCanMove(t *testing.T) {
 func TestALockedBodySlidesAlongABackdropThatItGrazes(t *testing.T) {
 	for turn := range 3 {
 		w := sim.New(t, world.Config{Workers: 1})
-		buildLevel(t, w, turn, shape.Part{Shape: shape.Box{Half: geom.Vec3{X: 20, Y: 5, Z: 0.5}}, Pose: geom.Pose{Position: geom.Vec3{Z: -0.7}}})
+		buildLevel(t, w, turn, blockAt(geom.Vec3{X: 20, Y: 5, Z: 0.5}, geom.Vec3{Z: -0.7}))
 		box := w.Spawn(components.Body{}, sim.Box(0.5, 0.5, 0.25), sim.At(0, 0, 0), components.Velocity{X: 2}, icy, inPlane)
 		sim.Run(t, w, 2)
 		assert.InDelta(t, 0, sim.Position(w, box).Sub(geom.Vec3{X: 4}).Len(), 1e-6)
@@ -200,8 +200,8 @@ func TestABoxThatSlidesIntoAWallOfItsFloorComesStraightBack(t *testing.T) {
 	eachCase(t, func(t *testing.T, i int, draw func(usual, lo, hi float64) float64) {
 		half, speed := draw(0.01, 0.01, 1), draw(6.65, 1, 20)
 		w := sim.New(t, sim.Earth())
-		buildLevel(t, w, i, shape.Part{Shape: shape.Box{Half: geom.Vec3{X: 30, Y: 1, Z: 3}}, Pose: geom.Pose{Position: geom.Vec3{Y: -1}}},
-			shape.Part{Shape: shape.Box{Half: geom.Vec3{X: 1, Y: 3, Z: 3}}, Pose: geom.Pose{Position: geom.Vec3{X: 1, Y: 3}}})
+		buildLevel(t, w, i, blockAt(geom.Vec3{X: 30, Y: 1, Z: 3}, geom.Vec3{Y: -1}),
+			blockAt(geom.Vec3{X: 1, Y: 3, Z: 3}, geom.Vec3{X: 1, Y: 3}))
 		box := w.Spawn(components.Body{}, sim.Box(half, 0.6*half, half), sim.At(-half-speed*draw(0.05, 0.03, 0.1), 0.6*half, 0),
 			components.Velocity{X: speed}, components.Material{Restitution: 0.5})
 		sim.Run(t, w, 0.15)

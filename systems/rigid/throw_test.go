@@ -31,7 +31,7 @@ func newSlab(t *testing.T, kind int, half geom.Vec3) (s slab) {
 		return geom.Vec3{X: float64(i&1*2 - 1), Y: float64(i&2 - 1), Z: float64(i&4/2 - 1)}
 	}
 	add := func(half, at geom.Vec3) {
-		parts = append(parts, shape.Part{Shape: shape.Box{Half: half}, Pose: geom.Pose{Position: at}})
+		parts = append(parts, blockAt(half, at))
 		for i := range 8 {
 			s.corners = append(s.corners, at.Add(half.Mul(signs(i))))
 		}

@@ -43,7 +43,6 @@ type job struct {
 // A bench is the work space of one worker.
 type bench struct {
 	leeway    kernels.Leeway
-	due       [mostJobs]int32 // among the active pairs
 	jobs      []job
 	manifolds []collide.Manifold
 	_         [64]byte
@@ -53,7 +52,7 @@ type bench struct {
 func (s *Stage) update(due []int32, t *pass.Task, out *result) {
 	w := &s.benches[t.Worker]
 	w.jobs, w.manifolds = slices.Grow(w.jobs[:0], len(due))[:len(due)], w.manifolds[:0]
-	s.fetch(w.jobs, s.Contacts.Solid, due)
+	s.fetch(w.jobs, due)
 	var room [mostJobs]*job
 	planned := room[:0]
 	for i := range w.jobs {
@@ -71,11 +70,11 @@ func (s *Stage) update(due []int32, t *pass.Task, out *result) {
 }
 
 // fetch gives some jobs their pairs, and prefetches what the next steps read.
-func (s *Stage) fetch(jobs []job, active []contact.Active, due []int32) {
+func (s *Stage) fetch(jobs []job, due []int32) {
 	type sizes = [unsafe.Offsetof(body.Properties{}.Density)]byte
 	for i := range jobs {
 		j := &jobs[i]
-		j.entry = &active[due[i]]
+		j.entry = &s.Contacts.Solid[due[i]]
 		j.Pair = &s.Contacts.Pairs.All[j.entry.Pair]
 		j.a, j.b = s.Contacts.Ends(j.Pair)
 		kernels.PrefetchThree(j.a.Detail, j.b.Detail, &j.Witness)

@@ -88,10 +88,12 @@ func (s *Stage) UpdateContacts() {
 	s.reviewSteps()
 }
 
+// turnOf orders the making of contacts by their bodies. The solver's colours depend on that order, and an island's must not depend on what else is in the scene.
+func turnOf(a, b body.Slot) int64 { return int64(a)<<32 | int64(b) }
+
 // applyChanges makes and ends contacts.
 func (s *Stage) applyChanges() {
-	// The solver's colours depend on the order of these. Sorted, an island's do not depend on what else is in the scene.
-	slices.SortFunc(s.changes, func(x, y change) int { return cmp.Compare(int64(x.a)<<32|int64(x.b), int64(y.a)<<32|int64(y.b)) })
+	slices.SortFunc(s.changes, func(x, y change) int { return cmp.Compare(turnOf(x.a, x.b), turnOf(y.a, y.b)) })
 	for i := range s.changes {
 		s.replaceContacts(s.changes[i].pair, s.changes[i].manifolds)
 	}
@@ -109,7 +111,7 @@ func (s *Stage) updateSome(t *pass.Task) {
 	if s.pass.Ticks(reviewHertz, s.pass.H) {
 		s.review(s.Contacts.Solid[t.Lo:t.Hi])
 	}
-	due := w.due[:0]
+	due := make([]int32, 0, mostJobs) // among the active pairs
 	for first := t.Lo; first < t.Hi; first += kernels.MostPairs {
 		for _, i := range s.findDue(&w.leeway, first, min(first+kernels.MostPairs, t.Hi)) {
 			if due = append(due, int32(first)+i); len(due) == mostJobs {

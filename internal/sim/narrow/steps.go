@@ -20,8 +20,9 @@ type step struct {
 // reviewSteps collides again the pairs whose steps are seams.
 func (s *Stage) reviewSteps() {
 	pairs, w := s.Contacts.Pairs.All, &s.benches[0]
-	slices.SortStableFunc(s.steps, func(x, y step) int { // as the changes are
-		return cmp.Or(cmp.Compare(pairs[x.pair].A, pairs[y.pair].A), cmp.Compare(pairs[x.pair].B, pairs[y.pair].B))
+	slices.SortStableFunc(s.steps, func(x, y step) int {
+		p, q := &pairs[x.pair], &pairs[y.pair]
+		return cmp.Compare(turnOf(p.A, p.B), turnOf(q.A, q.B))
 	})
 	for _, each := range s.steps {
 		p := &pairs[each.pair]

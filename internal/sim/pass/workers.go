@@ -27,7 +27,7 @@ type Scratch struct {
 	_       [64]byte
 }
 
-// A Task is part of a loop, and what it leaves for the serial code that follows. Loops are cut
+// A Task is part of a loop, and what it leaves for the serial code that follows. [Loop.Run] cuts
 // the same way whatever the number of workers, so reading the tasks in order always gives the same result.
 type Task struct {
 	*Scratch
