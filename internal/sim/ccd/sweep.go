@@ -131,29 +131,27 @@ func (s *sweeper) firstImpact(slot body.Slot, move body.Twist, dynamic, whole bo
 		if !theirs.IsUnder(float64(body.Fastest * s.pass.H)) {
 			continue // it has diverged, and is about to be halted; it must carry nothing off
 		}
-		relative := body.Twist{Linear: move.Linear.Sub(theirs.Linear), Angular: move.Angular}
-		if apart := b.Centre().Sub(other.Centre()); !other.IsRound {
-			relative.Linear = move.Linear.Sub(theirs.At(apart.Unit().Scale(min(other.Outer, apart.Len()))))
-		}
+		seen := courseOf(b, other, move, theirs)
+		relative := seen.relative
 		if whole {
 			own, target := b.Placed(), other.Placed()
 			if hit, ok := s.Collide.ShapeCast(&own, &target, relative.Linear); ok && hit.Fraction < first {
-				first, lost = hit.Fraction, body.Twist{}.AddScaled(relative, 1-hit.Fraction)
+				first, lost = hit.Fraction, seen.lostAt(hit.Fraction)
 			}
 		}
 		target, distance := other.Placed(), relative.Linear.Len()
 		for i, isChecked := 0, false; i < len(s.cores); i++ {
 			c := &s.cores[i]
-			if !target.MayBeWithin(b.Centre().Add(c.arm), c.radius+distance+c.swing) {
+			if !target.MayBeWithin(b.Centre().Add(c.arm), c.radius+distance+c.swing+float64(seen.turn.Len()*c.arm.Len())) {
 				continue
 			}
 			if !isChecked && s.isOutOfReach(slot, o, relative) {
 				break
 			}
 			isChecked = true
-			if fraction, normal := s.sweepCore(b.Centre(), c, relative, &target); fraction < first && !s.maySink(slot, o, relative, fraction) {
-				first, lost = fraction, body.Twist{}.AddScaled(relative, 1-fraction)
-				sinking := -min(c.end.Sub(c.arm).Dot(normal), move.Angular.Cross(c.arm).Dot(normal)) - relative.Linear.Dot(normal)
+			if fraction, normal := s.sweepCore(b.Centre(), c, &seen, &target); fraction < first && !s.maySink(slot, o, relative, fraction) {
+				first, lost = fraction, seen.lostAt(fraction)
+				sinking := -min(c.end.Sub(c.arm).Dot(normal), move.Angular.Cross(c.arm).Dot(normal)) + seen.turn.Cross(c.arm).Dot(normal) - relative.Linear.Dot(normal)
 				s.brake = normal.Scale(max(min(sinking, -relative.Linear.Dot(normal)), 0))
 				s.lift = normal.Scale(max(sinking, 0) + float64(strayShare*coreShare*c.radius))
 			}
@@ -187,8 +185,8 @@ func (s *sweeper) isOutOfReach(slot, other body.Slot, move body.Twist) bool {
 }
 
 // sweepCore returns the fraction of a move at which a core meets a target, and the normal there. Its body's centre of mass starts at centre.
-func (s *sweeper) sweepCore(centre geom.Vec3, c *core, move body.Twist, target *collide.Placed) (float64, geom.Vec3) {
-	ball, chords := collide.Ball(coreShare*c.radius), 1.0
+func (s *sweeper) sweepCore(centre geom.Vec3, c *core, seen *course, target *collide.Placed) (float64, geom.Vec3) {
+	ball, chords, move := collide.Ball(coreShare*c.radius), 1.0, seen.relative
 	if c.swing > 0 {
 		chord := min(math.Sqrt(8*strayShare*coreShare*c.radius/c.arm.Len()), longestChord)
 		chords = min(max(math.Ceil(move.Angular.Len()/chord), 1), mostChords)
@@ -199,7 +197,7 @@ func (s *sweeper) sweepCore(centre geom.Vec3, c *core, move body.Twist, target *
 		if i < chords {
 			arm = geom.FromRotationVector(move.Angular.Scale(i / chords)).Rotate(c.arm)
 		}
-		to := centre.AddScaled(move.Linear, i/chords).Add(arm)
+		to := seen.placeAt(centre, arm, i/chords)
 		if hit, ok := s.Collide.ShapeCast(&from, target, to.Sub(from.Pose.Position)); ok {
 			return (i - 1 + hit.Fraction) / chords, hit.Normal
 		}

@@ -36,6 +36,12 @@ func (s *Stage) writeContact(id solver.ID, p *ends, m *collide.Manifold) {
 	} else if !p.Anchored {
 		kernels.Put(&c.Slip, lane, geom.Vec3{})
 	}
+	if isCarried(a, b, m) {
+		m = new(*m)
+		advance(m, a, b, s.pass.H/2)
+		armA, armB = frictionCentre(m, slop)
+		armA, armB = armA.Sub(a.Arm), armB.Sub(b.Arm)
+	}
 	writePoints(batch.Points(kind), lane, m, a.Detail, b.Detail, armA)
 
 	kernels.Put(&c.Normal, lane, m.Normal)
