@@ -135,3 +135,12 @@ func (s *Scene) Rebase(shift, boost geom.Vec3, dt float64) {
 		s.Contacts.Events[i].Point = s.Contacts.Events[i].Point.Sub(shift)
 	}
 }
+
+// Work returns a rough measure of what a substep costs. A pair or a joint counts for 1, and an awake body for 4.
+func (s *Scene) Work() int {
+	work := 1 + 4*len(s.Bodies.Awake)
+	if s.IsTiny() { // the other stores may not be in the cache
+		return work
+	}
+	return work + len(s.Contacts.Solid) + s.Joints.Len()
+}

@@ -34,9 +34,7 @@ type Stepper struct {
 
 	wide   *sim.Stepper   // spreads one scene over the workers
 	narrow []*sim.Stepper // by worker, for scenes that are stepped side by side
-	small  []*sim.Scene
-	homes  []int // the bubble of each
-	grain  int   // how many of them make a task
+	small  lineup
 	run    func(worker, task int)
 
 	fluids  *ecs.Selection
@@ -50,13 +48,6 @@ type Stepper struct {
 	broken   ecs.Sender[components.JointBroken]
 	output   output
 }
-
-const (
-	// largeScene is the number of awake bodies from which a scene is worth several workers.
-	largeScene = 512
-	// A task of small scenes is worth handing to a worker from fewestScenes. More let it prefetch for longer.
-	fewestScenes, mostScenes = 8, 64
-)
 
 // New returns a stepper for the bubbles of a directory.
 func New(col *schema.Columns, directory *bubbles.Directory, seesaws *mirror.Seesaws, timeline *schedule.Timeline, pool *workers.Pool) *Stepper {
@@ -76,7 +67,8 @@ func New(col *schema.Columns, directory *bubbles.Directory, seesaws *mirror.Sees
 // Step takes every scene through the substep. The scenes must be synced. It fills in the options' Time, Events and Joints.
 // It reports whether any scene had more results than its bodies' motion, as one whose ground has moved has.
 func (s *Stepper) Step(t *schedule.Tick, options pass.Options) (eventful bool) {
-	s.dt, s.small, s.homes = t.Dt, s.small[:0], s.homes[:0]
+	s.dt = t.Dt
+	s.small.reset()
 	s.eventful = room.Reach(s.eventful[:0], len(s.bubbles.All())-1)
 	s.options = options
 	s.options.Start, s.options.Events, s.options.Joints = t.Time, s.contacts.Listened(), s.col.Joint
@@ -89,11 +81,13 @@ func (s *Stepper) Step(t *schedule.Tick, options pass.Options) (eventful bool) {
 		case len(scene.Bodies.Awake) >= largeScene || scene.Bodies.HasScreened(): // the game's functions run on the caller's goroutine
 			s.step(s.wide, scene, i)
 		default:
-			s.small, s.homes = append(s.small, scene), append(s.homes, i)
+			s.small.add(scene, i, scene.Work())
 		}
 	}
-	s.grain = min(max(len(s.small)/(4*s.pool.Size()), fewestScenes), mostScenes)
-	s.pool.Run((len(s.small)+s.grain-1)/s.grain, s.run)
+	for scene, bubble := range s.small.takeOutsized(s.pool.Size()) {
+		s.step(s.wide, scene, bubble)
+	}
+	s.pool.Run(s.small.cut(s.pool.Size()), s.run)
 	if !slices.Contains(s.eventful, true) {
 		return false
 	}
@@ -105,13 +99,13 @@ func (s *Stepper) stepSmall(worker, task int) {
 	if s.narrow[worker] == nil {
 		s.narrow[worker] = sim.NewStepper(workers.New(1))
 	}
-	for i, end := task*s.grain, min((task+1)*s.grain, len(s.small)); i < end; i++ {
-		scene, home := s.small[i], s.homes[i]
-		if len(s.small) > fewestScenes && scene.IsTiny() {
-			sim.Prefetch(s.small[i:end])
-			integrate.Prefetch(s.output.rowsIn(home))
+	scenes, bubbles := s.small.task(task)
+	for i, scene := range scenes {
+		if len(s.small.scenes) > fewestPrefetched && scene.IsTiny() {
+			sim.Prefetch(scenes[i:])
+			integrate.Prefetch(s.output.rowsIn(bubbles[i]))
 		}
-		s.step(s.narrow[worker], scene, home)
+		s.step(s.narrow[worker], scene, bubbles[i])
 	}
 }
 
