@@ -80,13 +80,14 @@ func (s *Stage) allowance(p *contact.Pair, a, b body.Body, margin, travel, turni
 	keep, turn = margin, staleTurn
 	carry := staleCarry
 	if isDebris(a) && isDebris(b) {
-		share, longer, spare := openShare, 1.0, margin
+		share, longer, spare, stray := openShare, 1.0, margin, strayShare
 		if isLax {
 			share = 1
 		}
 		if s.isCrowded(p) {
-			longer, spare, carry = crowdTimes, float64(crowdKeep*margin), max(math.Sqrt(body.Slop(margin)/float64(max(p.LeverA, p.LeverB))), staleCarry)
+			longer, spare, stray = crowdTimes, float64(crowdKeep*margin), crowdStray
 		}
+		carry = max(math.Sqrt(2*stray*body.Slop(margin)/float64(max(p.LeverA, p.LeverB))), carry)
 		keep = max(keep, share*min(float64(longer*keptPasses*travel)+spare, girthShare*min(girthOf(a), girthOf(b))))
 		turn = max(share*min(longer*keptPasses*turning, tumbleTurn), longer*restTurn)
 		if a.Solid.MayHaveRim() && b.Solid.MayHaveRim() {

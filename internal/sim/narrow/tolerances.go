@@ -62,9 +62,10 @@ const (
 	mostCarries = 8
 	// missShare of the margin is how near two may come with no contact.
 	missShare = 0.5
-	// A body with crowdPairs pairs or more may be carried off its arc by the slop, which its friction anchors can undo.
-	// It keeps its manifolds for crowdTimes as long, and crowdKeep margins more.
-	crowdPairs, crowdTimes, crowdKeep = 8, 1.6, 4
+	// A body that is carried round may stray from its arc by strayShare of the slop on one manifold, which its friction anchors undo.
+	strayShare = 0.0625
+	// One with crowdPairs pairs or more may stray by crowdStray. It keeps its manifolds for crowdTimes as long, and crowdKeep margins more.
+	crowdPairs, crowdStray, crowdTimes, crowdKeep = 8, 0.5, 1.6, 4
 )
 
 // sideOn is the part of a normal along a steered body's own Y under which the contact is on its side, and has no friction.
