@@ -45,7 +45,7 @@ func BenchmarkContacts(b *testing.B) {
 			var movers [64]*body
 			for i := range movers {
 				mover := place(c.mover, d.point(c.spread).Reject(up).Add(vec{Y: 100}), geom.FromRotationVector(d.point(c.tumble)))
-				hit, _ := s.ShapeCast(&mover.Placed, &c.floor.Placed, vec{Y: -200})
+				hit, _ := new(Queries).ShapeCast(&mover.Placed, &c.floor.Placed, vec{Y: -200})
 				movers[i] = mover.moved(vec{Y: -200*hit.Fraction - 0.0005 - c.shift.Y/2})
 			}
 			m := approach(movers[0], c.shift)
@@ -59,7 +59,7 @@ func BenchmarkContacts(b *testing.B) {
 
 func BenchmarkQueries(b *testing.B) {
 	d, ground := roll(1), hills()
-	var s Scratch
+	var s Queries
 	for _, c := range []struct {
 		name  string
 		solid Solid

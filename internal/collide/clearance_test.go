@@ -14,7 +14,7 @@ func TestNothingIsMetAlongTheRunway(t *testing.T) {
 		var s Scratch
 		for i := range 12 {
 			a := d.body(floor, 0.3)
-			b := approachTo(&s, a, d.body(mover, 1), d.in(0.03, 0.3))
+			b := approachTo(&s.separator, a, d.body(mover, 1), d.in(0.03, 0.3))
 			m := approach(b, d.point(0.01))
 			m.Heading, m.Horizon = d.direction(), 1
 			found, _ := contacts(t, &s, a, b, m)
@@ -24,7 +24,7 @@ func TestNothingIsMetAlongTheRunway(t *testing.T) {
 			}
 			require.LessOrEqual(t, runway, m.Horizon)
 			for k := range 8 {
-				require.Greater(t, gapBetween(&s, a, b.moved(m.Heading.Scale(runway*float64(k+1)/8))), -m.Slop, "case %d", i)
+				require.Greater(t, gapBetween(&s.separator, a, b.moved(m.Heading.Scale(runway*float64(k+1)/8))), -m.Slop, "case %d", i)
 			}
 		}
 	})

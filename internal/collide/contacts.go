@@ -58,9 +58,11 @@ type Manifold struct {
 	Sites  [2]Site // on A and on B. If the points are on several pieces, it names one of them
 }
 
-// Scratch is the work space of one goroutine. The zero Scratch is ready, and once it has grown to
+// Scratch is the work space in which one goroutine finds manifolds. The zero Scratch is ready, and once it has grown to
 // suit the shapes nothing is allocated.
 type Scratch struct {
+	separator
+	ledgeFinder
 	single [1]Manifold // the result of the direct routines for balls
 
 	margin, slop, flush float64
@@ -82,17 +84,13 @@ type Scratch struct {
 
 	manifolds, unmerged []Manifold
 	points              []Point
-	ledges              []ledge
 	found               []int32 // a stack of lists of parts and triangles
 	partPairs           partPairs
 	patch               patch
 	spread              spread
 	simplex             simplex
-	polytope            polytope
 	rim                 []vec // of the Minkowski difference, as seen down a locked axis
 	onMesh              meshCollider
-	queries             surfaceQueries
-	probe, other        corners // the triangles that a query is looking at
 }
 
 // Contacts returns the constraints that keep a and b apart in the coming pass, deepest first, in a

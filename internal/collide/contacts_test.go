@@ -17,8 +17,8 @@ func TestManifoldsLieOnTheShapesAndHoldTheDeepestPoint(t *testing.T) {
 		for i := range 40 * *depth {
 			a, b := d.body(floor, 0.5), d.body(mover, 2)
 			m := approach(b, vec{})
-			b = approachTo(&s, a, b, d.in(-3*m.Margin, 3*m.Margin))
-			gap := gapBetween(&s, a, b)
+			b = approachTo(&s.separator, a, b, d.in(-3*m.Margin, 3*m.Margin))
+			gap := gapBetween(&s.separator, a, b)
 			found, clearance := contacts(t, &s, a, b, m)
 			if len(found) == 0 {
 				require.LessOrEqual(t, clearance, max(gap, 0)+1e-7, "case %d", i)
@@ -55,8 +55,8 @@ func TestClearanceOfConvexShapesApartIsNearlyTheirDistance(t *testing.T) {
 		var s Scratch
 		for range 30 * *depth {
 			a, b := d.body(floor, 0.5), d.body(mover, 2)
-			b = approachTo(&s, a, b, d.in(0.1, 1))
-			gap := gapBetween(&s, a, b)
+			b = approachTo(&s.separator, a, b, d.in(0.1, 1))
+			gap := gapBetween(&s.separator, a, b)
 			found, clearance := contacts(t, &s, a, b, &Approach{Margin: 0.02, Slop: 0.002, Horizon: 2})
 			require.Empty(t, found)
 			require.LessOrEqual(t, clearance, gap+1e-7)
@@ -73,7 +73,7 @@ func TestSwappingTheShapesMirrorsTheContacts(t *testing.T) {
 		var s Scratch
 		for i := range 20 * *depth {
 			a, b := d.body(floor, 0.5), d.body(mover, 2)
-			b = approachTo(&s, a, b, d.in(-0.02, 0.05))
+			b = approachTo(&s.separator, a, b, d.in(-0.02, 0.05))
 			m := approach(b, d.point([]float64{0.005, 1}[i%2]))
 			m.TurnA, m.TurnB = d.point(0.002), d.point(0.002)
 			if a.Solid.Outer() == b.Solid.Outer() {
@@ -104,14 +104,15 @@ func TestAnswersAreTheSameAnEarthRadiusAway(t *testing.T) {
 	}
 	eachPair(t, compound, func(t *testing.T, d dice, floor, mover kind) {
 		var s Scratch
+		var q Queries
 		for range 10 * *depth {
 			a, b := snap(d.body(floor, 0.5)), snap(d.body(mover, 2))
 			m := approach(b, d.point(1))
 			near, _ := contacts(t, &s, a, b, m)
 			away, _ := contacts(t, &s, a.moved(far), b.moved(far), m)
 			require.Equal(t, near, away)
-			hit, _ := s.ShapeCast(&b.Placed, &a.Placed, m.Shift)
-			farHit, _ := s.ShapeCast(&b.moved(far).Placed, &a.moved(far).Placed, m.Shift)
+			hit, _ := q.ShapeCast(&b.Placed, &a.Placed, m.Shift)
+			farHit, _ := q.ShapeCast(&b.moved(far).Placed, &a.moved(far).Placed, m.Shift)
 			require.Equal(t, hit.Fraction, farHit.Fraction)
 			require.Equal(t, hit.Normal, farHit.Normal)
 		}
@@ -280,7 +281,7 @@ func TestRoundSidesThatCrossCannotRockIntoEachOther(t *testing.T) {
 				lift = max(lift, -p.Gap-turn.Rotate(p.OnB).Sub(p.OnB).Dot(up))
 			}
 			rocked := place(over, b.Pose.Position.AddScaled(up, lift), turn.Mul(b.Pose.Rotation))
-			require.Greater(t, gapBetween(&s, a, rocked), -0.012*size, "case %d", i)
+			require.Greater(t, gapBetween(&s.separator, a, rocked), -0.012*size, "case %d", i)
 		}
 	}
 }
@@ -352,15 +353,16 @@ func TestExtremeInputsGiveNoNaN(t *testing.T) {
 		return b
 	}
 	var s Scratch
+	var q Queries
 	for i := range 2000 * *depth {
 		a, b := pick(), pick()
 		m := approach(b, []vec{{}, {X: size()}, d.point(size())}[d.IntN(3)])
 		m.TurnA, m.TurnB = d.point(float64(d.IntN(2))), d.point(float64(100*d.IntN(2)))
 		contacts(t, &s, a, b, m)
-		hit, _ := s.ShapeCast(&b.Placed, &a.Placed, m.Shift)
-		ray, _ := s.Raycast(&a.Placed, b.Pose.Position, m.Shift)
-		closest, _ := s.Closest(&a.Placed, b.Pose.Position, math.Inf(1))
-		s.Overlap(&a.Placed, &b.Placed)
+		hit, _ := q.ShapeCast(&b.Placed, &a.Placed, m.Shift)
+		ray, _ := q.Raycast(&a.Placed, b.Pose.Position, m.Shift)
+		closest, _ := q.Closest(&a.Placed, b.Pose.Position, math.Inf(1))
+		q.Overlap(&a.Placed, &b.Placed)
 		require.True(t, hit.Point.Add(hit.Normal).Add(ray.Point).Add(ray.Normal).Add(closest).IsFinite(), "case %d", i)
 	}
 }
@@ -384,6 +386,7 @@ func TestNothingIsAllocatedOnceWarm(t *testing.T) {
 		bodies = append(bodies, d.body(k, 1), d.body(k, 2))
 	}
 	var s Scratch
+	var q Queries
 	slow, fast := approach(bodies[0], vec{}), approach(bodies[0], v3(1, -1, 0))
 	fast.TurnB = v3(0.1, 0, 0)
 	cores := make([]Core, 0, 3)
@@ -394,10 +397,10 @@ func TestNothingIsAllocatedOnceWarm(t *testing.T) {
 			for _, b := range bodies {
 				s.Contacts(&a.Placed, &b.Placed, slow)
 				s.Contacts(&a.Placed, &b.Placed, fast)
-				s.ShapeCast(&a.Placed, &b.Placed, fast.Shift)
-				s.Raycast(&a.Placed, b.Pose.Position, fast.Shift)
-				s.Overlap(&a.Placed, &b.Placed)
-				s.Closest(&a.Placed, b.Pose.Position, 1)
+				q.ShapeCast(&a.Placed, &b.Placed, fast.Shift)
+				q.Raycast(&a.Placed, b.Pose.Position, fast.Shift)
+				q.Overlap(&a.Placed, &b.Placed)
+				q.Closest(&a.Placed, b.Pose.Position, 1)
 			}
 		}
 	}

@@ -74,7 +74,7 @@ func (s *Scratch) areToppling(a, b *piece) bool {
 func (s *Scratch) addContact(a, b *piece, found *separation, now *instant, reach float64) {
 	s.ledges = s.ledges[:0]
 	if s.motion.isFloorFixed || found.inset <= float64(insetSlop*s.slop)+float64(insetGaps*max(found.gap, 0))+float64(now.t*s.margin) && !s.areToppling(a, b) {
-		s.findLedges(a, b, found.onB, s.footingAt(now))
+		s.findLedges(a, b, found.onB, now)
 	}
 	if len(s.ledges) > 1 || len(s.ledges) == 1 && s.ledges[0].normal.Sub(found.normal).LenSq() > exactness*exactness {
 		s.ledgePatch(a, b, found, now, reach)

@@ -3,7 +3,7 @@
 //
 //   - Making a shape ready: [Prepare], [Ball], and [Placed] to give it a pose.
 //   - Contact manifolds for the solver's next pass: [Scratch.Contacts].
-//   - Queries: [Scratch.Raycast], [Scratch.ShapeCast], [Scratch.Overlap], [Scratch.Gaps], [Scratch.Closest], [Placed.Clearway].
+//   - Queries: [Queries.Raycast], [Queries.ShapeCast], [Queries.Overlap], [Queries.Gaps], [Queries.Closest], [Placed.Clearway].
 //
 // A contact is made in these steps:
 //

@@ -22,7 +22,7 @@ type Gap struct {
 // Gaps appends the pieces of target that are within margin of probe, which is not a surface, the
 // nearest first. A triangle that lies behind the plane of a nearer piece is left out, and no way out of
 // a mesh leads over one of its seams. A probe that stays in front of every plane touches nothing.
-func (s *Scratch) Gaps(gaps []Gap, target, probe *Placed, margin float64) []Gap {
+func (s *Queries) Gaps(gaps []Gap, target, probe *Placed, margin float64) []Gap {
 	start := len(gaps)
 	gaps = s.gaps(gaps, target.Solid, geom.Pose{Position: target.Pose.Position.Sub(probe.Pose.Position), Rotation: target.Pose.Rotation},
 		probe.Solid, geom.Pose{Rotation: probe.Pose.Rotation}, margin)
@@ -61,7 +61,7 @@ func (g *Gap) isBehind(nearer []Gap, flush float64) bool {
 }
 
 // gaps appends every piece that is near enough, in the coordinates of the two poses.
-func (s *Scratch) gaps(gaps []Gap, target *Solid, at geom.Pose, probe *Solid, from geom.Pose, margin float64) []Gap {
+func (s *Queries) gaps(gaps []Gap, target *Solid, at geom.Pose, probe *Solid, from geom.Pose, margin float64) []Gap {
 	var part Solid
 	if probe.kind == compound {
 		for _, p := range probe.compound().Parts() {
@@ -96,7 +96,7 @@ func (s *Scratch) gaps(gaps []Gap, target *Solid, at geom.Pose, probe *Solid, fr
 		return gaps
 	}
 
-	search, axes := &s.queries.planes, geom.Pose{Position: from.Position, Rotation: at.Rotation}
+	search, axes := &s.planes, geom.Pose{Position: from.Position, Rotation: at.Rotation}
 	search.find(s.probeWith(probe, target, &local), margin)
 	for _, place := range search.planes {
 		n, g := &search.near[place], extend(&gaps)

@@ -41,7 +41,7 @@ type simplex struct {
 // gjk returns the separation of two cores by the GJK algorithm (Gilbert, Johnson and Keerthi, 1988),
 // which closes in on the point of their Minkowski difference that is nearest to the origin. If they overlap it
 // hands over to EPA. It stops early, with only a lower bound, once the gap is known to be above limit.
-func (s *Scratch) gjk(a, b *piece, limit float64) separation {
+func (s *separator) gjk(a, b *piece, limit float64) separation {
 	tiny := precision(a, b)
 	best := separation{normal: firstGuess(a, b), gap: math.Inf(-1)}
 	var x simplex

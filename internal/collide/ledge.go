@@ -22,17 +22,21 @@ type ledge struct {
 // A footing says how far below a face a mover may be, and still be on it.
 type footing struct {
 	slop, margin float64
-	sunk         vec    // as in Approach
-	moved        vec    // since the pass began
-	floor        Tread  // as in Approach
-	start        *piece // the mover as the pass began, if it has turned since
+	sunk         vec     // as in Approach
+	moved        vec     // since the pass began
+	floor        Tread   // as in Approach
+	start        *piece  // the mover as the pass began, if it has turned since and the floor is fixed
+	stepHeight   float64 // how much lower the mover may be, and perhaps be at a seam; 0 unless the floor is fixed
 }
 
 func (s *Scratch) footingAt(now *instant) footing {
 	g := &s.motion
-	f := footing{s.slop, s.margin, g.sunk, now.shift.Scale(now.t), g.floor, nil}
-	if now.t > 0 && g.swingA+g.swingB > 0 {
-		f.start = &s.start
+	f := footing{s.slop, s.margin, g.sunk, now.shift.Scale(now.t), g.floor, nil, 0}
+	if g.isFloorFixed {
+		f.stepHeight = float64(stepMargins * s.margin)
+		if swing := g.swingA + g.swingB; now.t > 0 && swing > 0 {
+			f.start, f.stepHeight = &s.start, f.stepHeight+swing
+		}
 	}
 	return f
 }
@@ -40,23 +44,31 @@ func (s *Scratch) footingAt(now *instant) footing {
 // sinkage returns how deep the mover may be in a floor with a given normal, and be merely touching it.
 func (f *footing) sinkage(normal vec) float64 {
 	if depth := f.sunk.Dot(normal); depth > 0 && depth*depth > (1-parallelSinSq)*f.sunk.LenSq() {
-		return f.slop + float64(sunkAgain*depth)
+		return f.slop + min(sunkAgain*depth, depth+float64(restingMargins*f.margin))
 	}
 	return f.slop
 }
 
-// findLedges sets s.ledges to the ledges of a. onB is any point of b, best one near a. A mover that
+// A ledgeFinder holds the faces of a floor that were last looked for.
+type ledgeFinder struct {
+	ledges []ledge
+	steps  []Tread // the faces that the mover is a little too far below
+}
+
+// findLedges finds the ledges of a at a time in the pass, and notes its steps.
+func (s *Scratch) findLedges(a, b *piece, onB vec, now *instant) {
+	s.find(a, b, onB, new(s.footingAt(now)))
+	for _, top := range s.steps {
+		s.noteStep(top)
+	}
+}
+
+// find finds the ledges and the steps of a. onB is any point of b, best one near a. A mover that
 // has come some way is judged as it set out, if it is pressed on the ledge's plane or has sunk by
 // no more than Margin since: the tile that it comes from will prevent that.
-func (s *Scratch) findLedges(a, b *piece, onB vec, f footing) {
-	moved := f.moved
-	s.ledges = s.ledges[:0]
-	var low float64 // how much lower b may be, and perhaps be at a seam
-	if g := &s.motion; g.isFloorFixed {
-		if low = float64(stepMargins * f.margin); f.start != nil {
-			low += g.swingA + g.swingB
-		}
-	}
+func (s *ledgeFinder) find(a, b *piece, onB vec, f *footing) {
+	moved, low := f.moved, f.stepHeight
+	s.ledges, s.steps = s.ledges[:0], s.steps[:0]
 	deepest := func(normal vec) float64 { return min(moved.Dot(normal), 0) - f.sinkage(normal) }
 	try := func(normal vec, offset float64) {
 		gap, sunk := b.lowest(normal).Sub(a.pos).Dot(normal)-offset, -moved.Dot(normal)
@@ -70,7 +82,7 @@ func (s *Scratch) findLedges(a, b *piece, onB vec, f footing) {
 		case gap >= -f.slop || isSeam || gap >= deepest(normal) && (sunk <= f.margin || isPressed):
 			s.ledges = append(s.ledges, ledge{normal, gap, top.Gap, isPressed || isSeam})
 		case top.Gap >= -stepMargins*f.margin:
-			s.noteStep(top)
+			s.steps = append(s.steps, top)
 		}
 	}
 	pair := func(axis vec, half float64) {

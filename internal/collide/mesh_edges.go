@@ -50,7 +50,7 @@ func (w *meshCollider) admitEdge(facet int32, b *piece, now *instant, reach floa
 	}
 	if found.normal != f.normal && w.atBorder(f) {
 		// The floor may go on in another body.
-		w.findLedges(&a, b, b.centre(), w.footingAt(now))
+		w.findLedges(&a, b, b.centre(), now)
 		if len(w.ledges) > 0 {
 			w.ledgePatch(&a, b, &found, now, reach)
 			w.admit(facet, b, found.onA, now)

@@ -3,7 +3,7 @@ package collide
 // A trianglePair is the narrow phase of a probe against one triangle at a time.
 type trianglePair struct {
 	probe  probe
-	narrow *Scratch // for GJK and EPA
+	narrow *Queries // that it is part of
 	sat    triangleSAT
 	held   corners // the triangle that GJK is looking at
 

@@ -6,30 +6,37 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 )
 
-// surfaceQueries is the working memory of queries against a mesh or a height field.
-type surfaceQueries struct {
-	pair   trianglePair
-	planes planeSearch
-	sweep  surfaceSweep
+// Queries is the work space of one goroutine's raycasts, shape casts, overlaps and distances. The zero Queries is
+// ready, and once it has grown to suit the shapes nothing is allocated.
+type Queries struct {
+	separator
+	ledgeFinder
+	found        []int32 // a stack of lists of parts and triangles
+	probe, other corners // the triangles in hand
+
+	// For a mesh or a height field:
+	pair         trianglePair
+	planes       planeSearch
+	surfaceSweep surfaceSweep
 }
 
-// reserve makes room for an ordinary query, so that the first one to take a rare path does not allocate in a steady frame.
-func (w *surfaceQueries) reserve() {
+// reserve makes room for an ordinary query of a surface, so that the first one to take a rare path does not allocate in a steady frame.
+func (s *Queries) reserve() {
 	const triangles, faces = 32, 128
-	w.pair.sat.rises = make([]uint8, 0, faces)
-	w.planes = planeSearch{
+	s.pair.sat.rises = make([]uint8, 0, faces)
+	s.planes = planeSearch{
 		near: make([]nearTriangle, 0, triangles), queue: make([]pending, 0, triangles), planes: make([]int32, 0, triangles),
 		sheet: sheet{make([]int32, 0, triangles), make([]sheetEdge, 0, 3*triangles), make([]rimEdge, 0, mostPlanes)},
 	}
-	w.sweep.starts = make([]startPlane, 0, triangles)
+	s.surfaceSweep.starts = make([]startPlane, 0, triangles)
 }
 
 // probeWith makes a convex solid ready for queries against a surface, at a pose in the surface's coordinates.
-func (s *Scratch) probeWith(convex, surface *Solid, pose *geom.Pose) *trianglePair {
-	q := &s.queries.pair
+func (s *Queries) probeWith(convex, surface *Solid, pose *geom.Pose) *trianglePair {
+	q := &s.pair
 	if q.narrow != s {
 		q.narrow = s
-		s.queries.reserve()
+		s.reserve()
 	}
 	q.probe.set(convex, surface.mesh(), pose)
 	return q
@@ -38,7 +45,7 @@ func (s *Scratch) probeWith(convex, surface *Solid, pose *geom.Pose) *trianglePa
 // ShapeCast is a shape cast. It returns where mover, moved by delta without turning, first meets target. A part or a
 // triangle that it touches or overlaps at the start counts, at Fraction 0, only if delta leads deeper
 // into it. A point is cast as a ray. A surface cannot be swept, and hits nothing.
-func (s *Scratch) ShapeCast(mover, target *Placed, delta geom.Vec3) (Hit, bool) {
+func (s *Queries) ShapeCast(mover, target *Placed, delta geom.Vec3) (Hit, bool) {
 	if mover.Solid.kind == ball && mover.Solid.outer == 0 {
 		return s.Raycast(target, mover.Pose.Position, delta)
 	}
@@ -49,7 +56,7 @@ func (s *Scratch) ShapeCast(mover, target *Placed, delta geom.Vec3) (Hit, bool) 
 }
 
 // SphereCast is ShapeCast for a ball, or a point, that starts from origin. All is in target's own axes.
-func (s *Scratch) SphereCast(target *Solid, radius float64, origin, delta geom.Vec3) (Hit, bool) {
+func (s *Queries) SphereCast(target *Solid, radius float64, origin, delta geom.Vec3) (Hit, bool) {
 	if delta == (vec{}) {
 		return Hit{}, false
 	}
@@ -62,7 +69,7 @@ func (s *Scratch) SphereCast(target *Solid, radius float64, origin, delta geom.V
 }
 
 // sweep is ShapeCast as far as limit. The poses, delta and the hit are in the same coordinates.
-func (s *Scratch) sweep(mover *Solid, from geom.Pose, target *Solid, at geom.Pose, delta vec, limit float64) (first Hit, ok bool) {
+func (s *Queries) sweep(mover *Solid, from geom.Pose, target *Solid, at geom.Pose, delta vec, limit float64) (first Hit, ok bool) {
 	from, delta = at.Relative(from), at.Rotation.Unrotate(delta)
 	keep := func(hit Hit, found bool) float64 {
 		if found && (!ok || hit.Fraction < limit) {
@@ -88,7 +95,7 @@ func (s *Scratch) sweep(mover *Solid, from geom.Pose, target *Solid, at geom.Pos
 			return keep(hit, found)
 		})
 	case target.kind == mesh:
-		first, ok = s.queries.sweep.run(s.probeWith(mover, target, &from), &s.queries.planes, delta, limit)
+		first, ok = s.surfaceSweep.run(s.probeWith(mover, target, &from), &s.planes, delta, limit)
 	default:
 		a.set(target, from.Position.Neg(), geom.Quat{W: 1})
 		b.set(mover, vec{}, from.Rotation)
@@ -109,7 +116,7 @@ func (s *Solid) aabbAt(pose geom.Pose) (centre, half vec) {
 }
 
 // loadTriangle sets the piece a to triangle i of a mesh, in coordinates that count from origin.
-func (s *Scratch) loadTriangle(a *piece, m *Solid, i int32, origin vec) {
+func (s *Queries) loadTriangle(a *piece, m *Solid, i int32, origin vec) {
 	v := m.mesh().Points(i)
 	s.probe = corners{[3]vec{v[0].Sub(origin), v[1].Sub(origin), v[2].Sub(origin)}, m.mesh().Normal(i)}
 	a.setTriangle(&s.probe)
@@ -117,7 +124,7 @@ func (s *Scratch) loadTriangle(a *piece, m *Solid, i int32, origin vec) {
 
 // shapeCast moves b along delta until it meets a. The gap is a convex function of the fraction, so
 // Newton's method closes in from before the hit and never passes it.
-func (s *Scratch) shapeCast(a, b *piece, delta vec, limit float64) (Hit, bool) {
+func (s *Queries) shapeCast(a, b *piece, delta vec, limit float64) (Hit, bool) {
 	length := delta.Len()
 	near := float64(castTouch*min(a.size, b.size)) + float64(rounding*(a.size+length))
 	still := float64(exactness * length)
@@ -151,7 +158,7 @@ func (s *Scratch) shapeCast(a, b *piece, delta vec, limit float64) (Hit, bool) {
 			continue
 		}
 		// Sliding along a face, or onto one that is level with the mover's underside, is no hit.
-		s.findLedges(a, &moved, found.onB, footing{slop: float64(2 * near)})
+		s.find(a, &moved, found.onB, &footing{slop: float64(2 * near)})
 		for _, l := range s.ledges {
 			if -delta.Dot(l.normal) <= still {
 				return Hit{}, false
@@ -165,17 +172,17 @@ func (s *Scratch) shapeCast(a, b *piece, delta vec, limit float64) (Hit, bool) {
 }
 
 // Overlap reports whether a and b have a point in common. A mesh is only its triangles, and has no inside.
-func (s *Scratch) Overlap(a, b *Placed) bool {
+func (s *Queries) Overlap(a, b *Placed) bool {
 	return s.IsWithin(a, b, 0)
 }
 
 // IsWithin reports whether a and b are no more than margin apart.
-func (s *Scratch) IsWithin(a, b *Placed, margin float64) bool {
+func (s *Queries) IsWithin(a, b *Placed, margin float64) bool {
 	return s.overlap(a.Solid, b.Solid, a.Pose.Relative(b.Pose), margin)
 }
 
 // overlap is IsWithin with b at a pose in a's axes.
-func (s *Scratch) overlap(a, b *Solid, pose geom.Pose, margin float64) bool {
+func (s *Queries) overlap(a, b *Solid, pose geom.Pose, margin float64) bool {
 	if a.kind < b.kind {
 		a, b, pose = b, a, pose.Relative(geom.Pose{})
 	}
@@ -211,7 +218,7 @@ func (s *Scratch) overlap(a, b *Solid, pose geom.Pose, margin float64) bool {
 }
 
 // crosses reports whether a triangle is within margin of a mesh at a pose.
-func (s *Scratch) crosses(v [3]vec, m *Solid, pose geom.Pose, margin float64) (hit bool) {
+func (s *Queries) crosses(v [3]vec, m *Solid, pose geom.Pose, margin float64) (hit bool) {
 	v = [3]vec{pose.Local(v[0]), pose.Local(v[1]), pose.Local(v[2])}
 	u, w := v[1].Sub(v[0]), v[2].Sub(v[0])
 	s.other = corners{[3]vec{{}, u, w}, u.Cross(w).Unit()}
@@ -229,13 +236,13 @@ func (s *Scratch) crosses(v [3]vec, m *Solid, pose geom.Pose, margin float64) (h
 
 // Closest returns the point of target that is nearest to point, if it is no farther than within,
 // which may be +Inf. Inside a convex solid that is the point itself.
-func (s *Scratch) Closest(target *Placed, point geom.Vec3, within float64) (geom.Vec3, bool) {
+func (s *Queries) Closest(target *Placed, point geom.Vec3, within float64) (geom.Vec3, bool) {
 	closest, _, ok := s.ClosestSite(target, point, within)
 	return closest, ok
 }
 
-// ClosestSite is [Scratch.Closest], and says where on target that is.
-func (s *Scratch) ClosestSite(target *Placed, point geom.Vec3, within float64) (geom.Vec3, Site, bool) {
+// ClosestSite is [Queries.Closest], and says where on target that is.
+func (s *Queries) ClosestSite(target *Placed, point geom.Vec3, within float64) (geom.Vec3, Site, bool) {
 	way, site, ok := s.toClosest(target.Solid, target.Pose, point, within)
 	if !ok {
 		return vec{}, Site{}, false
@@ -244,7 +251,7 @@ func (s *Scratch) ClosestSite(target *Placed, point geom.Vec3, within float64) (
 }
 
 // toClosest returns the shortest way from point to a solid at a pose.
-func (s *Scratch) toClosest(target *Solid, pose geom.Pose, point vec, within float64) (way vec, site Site, ok bool) {
+func (s *Queries) toClosest(target *Solid, pose geom.Pose, point vec, within float64) (way vec, site Site, ok bool) {
 	point = pose.Local(point)
 	keep := func(to vec, at Site, limit float64) float64 {
 		if distance := to.Len(); distance <= limit {

@@ -56,8 +56,8 @@ func numberPart(hits []Hit, number int32) {
 	}
 }
 
-// ShapeHits appends the hit of [Scratch.ShapeCast] on each part of target, or on the whole if that is no compound, in no particular order.
-func (s *Scratch) ShapeHits(hits []Hit, mover, target *Placed, delta geom.Vec3) []Hit {
+// ShapeHits appends the hit of [Queries.ShapeCast] on each part of target, or on the whole if that is no compound, in no particular order.
+func (s *Queries) ShapeHits(hits []Hit, mover, target *Placed, delta geom.Vec3) []Hit {
 	if target.Solid.kind != compound {
 		if hit, ok := s.ShapeCast(mover, target, delta); ok {
 			hits = append(hits, hit)
@@ -79,7 +79,7 @@ func (s *Scratch) ShapeHits(hits []Hit, mover, target *Placed, delta geom.Vec3) 
 }
 
 // Around appends a gap for each convex part of target that a point is inside: the shortest way out of it. A surface has no inside.
-func (s *Scratch) Around(gaps []Gap, target *Placed, point geom.Vec3) []Gap {
+func (s *Queries) Around(gaps []Gap, target *Placed, point geom.Vec3) []Gap {
 	switch solid := target.Solid; solid.kind {
 	case mesh:
 	case compound:

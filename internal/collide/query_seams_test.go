@@ -161,7 +161,7 @@ func eachOnAPlain(t *testing.T, test func(d dice, p plain, b *body, normal vec, 
 const plainTilt = 2e-3
 
 func TestAShapeInAFlatSurfaceIsToldToRise(t *testing.T) {
-	var s Scratch
+	var s Queries
 	eachOnAPlain(t, func(d dice, p plain, b *body, normal vec, room float64, about string) {
 		for _, sunk := range []float64{-0.05 * p.size, 0, 1e-3 * p.size, d.in(0, room), room} {
 			there := &b.moved(normal.Scale(-sunk)).Placed
@@ -180,7 +180,7 @@ func TestAShapeInAFlatSurfaceIsToldToRise(t *testing.T) {
 }
 
 func TestASettledShapeIsCastFreelyAlongAFlatSurface(t *testing.T) {
-	var s Scratch
+	var s Queries
 	eachOnAPlain(t, func(d dice, p plain, b *body, normal vec, room float64, about string) {
 		for _, sunk := range []float64{0, 1e-6 * p.size, 1e-3 * p.size, d.in(0, room)} {
 			there := &b.moved(normal.Scale(-sunk)).Placed
@@ -198,7 +198,7 @@ func TestASettledShapeIsCastFreelyAlongAFlatSurface(t *testing.T) {
 }
 
 func TestAShapeCastOnToAFlatSurfaceMeetsItsPlane(t *testing.T) {
-	var s Scratch
+	var s Queries
 	eachOnAPlain(t, func(d dice, p plain, b *body, normal vec, _ float64, about string) {
 		for _, height := range []float64{0.01 * p.size, p.size} {
 			way := d.direction().Reject(normal).Scale(p.size*float64(d.IntN(2))).AddScaled(normal, -height)
@@ -212,7 +212,7 @@ func TestAShapeCastOnToAFlatSurfaceMeetsItsPlane(t *testing.T) {
 }
 
 func TestAGrazingCastDoesNotSlipThroughSmallTriangles(t *testing.T) {
-	var s Scratch
+	var s Queries
 	floor := place(terrain(200, 0.02, flat), vec{}, upright)
 	hit, ok := s.ShapeCast(&place(cube(0.2), v3(-1.5, 0.199, 0), upright).Placed, &floor.Placed, v3(3, -3e-4*3, 0))
 	require.True(t, ok)
@@ -221,7 +221,7 @@ func TestAGrazingCastDoesNotSlipThroughSmallTriangles(t *testing.T) {
 }
 
 func TestACapsuleHalfwayThroughAGridIsToldToRise(t *testing.T) {
-	var s Scratch
+	var s Queries
 	d := roll(*seed)
 	c := &cutting{dice: d, cell: 0.3}
 	c.add(v3(-4, 0, -4), vec{X: 8}, vec{Z: 8})
@@ -236,7 +236,7 @@ func TestACapsuleHalfwayThroughAGridIsToldToRise(t *testing.T) {
 
 func TestASettledShapeCastAtARampMeetsItsFace(t *testing.T) {
 	t.Parallel()
-	var s Scratch
+	var s Queries
 	d := roll(*seed)
 	for i := range 100 * *depth {
 		size, frame := math.Pow(10, d.in(-3, 3)), geom.Pose{Rotation: d.rotation()}
@@ -260,7 +260,7 @@ func TestASettledShapeCastAtARampMeetsItsFace(t *testing.T) {
 // The true edges of a surface must keep their sideways exits, and not be given the depth of a face.
 func TestAShapeAtTheEdgeOfACutSurfaceLeavesAsItWouldTheWhole(t *testing.T) {
 	t.Parallel()
-	var s Scratch
+	var s Queries
 	d := roll(*seed)
 	for i := range 200 * *depth {
 		c, half := d.cutting(1), v3(d.in(0.5, 1.5), d.in(0.5, 1.5), d.in(0.5, 1.5))
@@ -275,22 +275,22 @@ func TestAShapeAtTheEdgeOfACutSurfaceLeavesAsItWouldTheWhole(t *testing.T) {
 			c.add(half, y.Neg(), z.Neg())
 			c.add(half, z.Neg(), x.Neg())
 		}
-		b := approachTo(&s, whole, d.body(kind(i%5), 0).moved(d.direction().Scale(2)), 0)
+		b := approachTo(&s.separator, whole, d.body(kind(i%5), 0).moved(d.direction().Scale(2)), 0)
 		b = b.moved(whole.Pose.Position.Sub(b.Pose.Position).Unit().Scale(d.in(0.001, 0.12)))
-		want, about := gapBetween(&s, whole, b), fmt.Sprintf("case %d: %T on %v", i, b.shape, c)
+		want, about := gapBetween(&s.separator, whole, b), fmt.Sprintf("case %d: %T on %v", i, b.shape, c)
 		if want > -1e-4 {
 			continue
 		}
 		gaps := s.Gaps(nil, &place(c.mesh(), vec{}, upright).Placed, &b.Placed, 0)
 		require.NotEmpty(t, gaps, about)
 		require.InDelta(t, want, gaps[0].Distance, 1e-4-0.25*want, about)
-		require.Greater(t, gapBetween(&s, whole, b.moved(gaps[0].Normal.Scale(-gaps[0].Distance))), -5e-3, about)
+		require.Greater(t, gapBetween(&s.separator, whole, b.moved(gaps[0].Normal.Scale(-gaps[0].Distance))), -5e-3, about)
 	}
 }
 
 func TestAShapeOnARampOverStairsIsOnlyAsDeepAsItHasSunk(t *testing.T) {
 	t.Parallel()
-	var s Scratch
+	var s Queries
 	d := roll(*seed)
 	for i := range 150 * *depth {
 		size, slope := math.Pow(10, d.in(-2, 2)), d.in(0.15, 1.4)
@@ -321,11 +321,11 @@ func TestAShapeOnARampOverStairsIsOnlyAsDeepAsItHasSunk(t *testing.T) {
 
 func TestTheWayOutOfOneTriangleIsTheShortest(t *testing.T) {
 	t.Parallel()
-	var s Scratch
+	var s Queries
 	d := roll(*seed)
 	for i := range 1000 * *depth {
 		a, b := d.body(triangle, 0.3), d.body(kind(i%5), 1)
-		want, about := gapBetween(&s, a, b), fmt.Sprintf("case %d: %T", i, b.shape)
+		want, about := gapBetween(&s.separator, a, b), fmt.Sprintf("case %d: %T", i, b.shape)
 		gaps := s.Gaps(nil, &a.Placed, &b.Placed, 0.2)
 		require.Equal(t, want <= 0.2, len(gaps) == 1, about)
 		require.Equal(t, want <= 0.2, s.IsWithin(&a.Placed, &b.Placed, 0.2), about)
@@ -340,7 +340,7 @@ func TestTheWayOutOfOneTriangleIsTheShortest(t *testing.T) {
 
 func TestPlanesOnRoughGroundHideEveryTriangleAndAreNotFarTooDeep(t *testing.T) {
 	t.Parallel()
-	var s Scratch
+	var s Queries
 	d, tooDeep := roll(*seed), 0
 	for i := range 150 * *depth {
 		cell, rough := d.in(0.25, 0.6), d.in(0, 0.3)
@@ -353,7 +353,7 @@ func TestPlanesOnRoughGroundHideEveryTriangleAndAreNotFarTooDeep(t *testing.T) {
 
 		gaps := s.Gaps(nil, &ground.Placed, &b.Placed, 0.05)
 		require.NotEmpty(t, gaps, about)
-		require.LessOrEqual(t, gaps[0].Distance, gapBetween(&s, ground, b)+1e-4, about)
+		require.LessOrEqual(t, gaps[0].Distance, gapBetween(&s.separator, ground, b)+1e-4, about)
 		require.Greater(t, gaps[0].Distance, -2*sunk, "%s: rising by %g would free it", about, sunk)
 		if gaps[0].Distance < -1.3*sunk {
 			tooDeep++

@@ -11,7 +11,7 @@ import (
 )
 
 func TestRayStopsWhereAMarchAlongItDoes(t *testing.T) {
-	var s Scratch
+	var s Queries
 	d := roll(*seed)
 	for i := range 800 * *depth {
 		target := d.body(kind(i%8), 0.5)
@@ -36,7 +36,7 @@ func TestRayStopsWhereAMarchAlongItDoes(t *testing.T) {
 }
 
 func TestRayFromInsideMissesAConvexSolid(t *testing.T) {
-	var s Scratch
+	var s Queries
 	d := roll(*seed)
 	for i := range 500 {
 		target := d.body(kind(i%5), 0.5)
@@ -48,7 +48,7 @@ func TestRayFromInsideMissesAConvexSolid(t *testing.T) {
 }
 
 func TestNoRaySlipsThroughASeam(t *testing.T) {
-	var s Scratch
+	var s Queries
 	d := roll(*seed)
 	ground := place(terrain(8, 0.3, flat), v3(1, 2, 3), d.rotation())
 	point := Ball(0)
@@ -64,7 +64,7 @@ func TestNoRaySlipsThroughASeam(t *testing.T) {
 
 func TestSweepStopsWhereAMarchDoes(t *testing.T) {
 	eachPair(t, compound, func(t *testing.T, d dice, floor, mover kind) {
-		var s Scratch
+		var s Queries
 		for i := range 16 * *depth {
 			a, b := d.body(floor, 0.5), d.body(mover, 0).moved(d.direction().Scale(5))
 			delta := d.point(2.5).Sub(b.Pose.Position)
@@ -73,7 +73,7 @@ func TestSweepStopsWhereAMarchDoes(t *testing.T) {
 			}
 			marched := 0.0
 			for gap := 1.0; gap > 1e-6 && marched <= 1; marched += gap / delta.Len() {
-				gap = gapBetween(&s, a, b.moved(delta.Scale(marched)))
+				gap = gapBetween(&s.separator, a, b.moved(delta.Scale(marched)))
 			}
 			hit, ok := s.ShapeCast(&b.Placed, &a.Placed, delta)
 			require.Equal(t, marched <= 1, ok, "case %d", i)
@@ -82,14 +82,14 @@ func TestSweepStopsWhereAMarchDoes(t *testing.T) {
 				require.InDelta(t, marched, hit.Fraction, 1e-4, "case %d", i)
 				require.InDelta(t, 0, distanceTo(a.lumps(), hit.Point), 1e-5, "case %d", i)
 				require.InDelta(t, 0, distanceTo(there.lumps(), hit.Point), 1e-5, "case %d", i)
-				require.InDelta(t, 1e-4, gapBetween(&s, a, there.moved(hit.Normal.Scale(1e-4))), 2e-6, "case %d", i)
+				require.InDelta(t, 1e-4, gapBetween(&s.separator, a, there.moved(hit.Normal.Scale(1e-4))), 2e-6, "case %d", i)
 			}
 		}
 	})
 }
 
 func TestSweepFromRestCountsOnlyGoingDeeper(t *testing.T) {
-	var s Scratch
+	var s Queries
 	all := floors()
 	for _, name := range []string{"two triangles", "fine height field", "compound"} {
 		floor := &all[name][0].Placed
@@ -109,16 +109,16 @@ func TestSweepFromRestCountsOnlyGoingDeeper(t *testing.T) {
 }
 
 func TestOverlapAgreesWithTheSignOfTheGap(t *testing.T) {
-	var s Scratch
+	var s Queries
 	d := roll(*seed)
 	for i := range 64 * 15 * *depth {
 		a, b := d.body(kind(i%8), 0.5), d.body(kind(i/8%8), 2)
-		require.Equal(t, gapBetween(&s, a, b) <= 0, s.Overlap(&a.Placed, &b.Placed), "case %d", i)
+		require.Equal(t, gapBetween(&s.separator, a, b) <= 0, s.Overlap(&a.Placed, &b.Placed), "case %d", i)
 	}
 }
 
 func TestClosestPointIsAsFarAsTheDistance(t *testing.T) {
-	var s Scratch
+	var s Queries
 	d := roll(*seed)
 	for i := range 800 * *depth {
 		target, point := d.body(kind(i%8), 0.5), d.point(3)

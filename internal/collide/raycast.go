@@ -17,7 +17,7 @@ type Hit struct {
 
 // Raycast returns where the ray from origin to origin + delta first meets target. Triangles are hit
 // from both sides, and no ray slips between two. A ray that starts inside a convex solid misses that solid.
-func (s *Scratch) Raycast(target *Placed, origin, delta geom.Vec3) (Hit, bool) {
+func (s *Queries) Raycast(target *Placed, origin, delta geom.Vec3) (Hit, bool) {
 	if delta == (vec{}) {
 		return Hit{}, false
 	}
@@ -28,7 +28,7 @@ func (s *Scratch) Raycast(target *Placed, origin, delta geom.Vec3) (Hit, bool) {
 	return Hit{t, origin.AddScaled(delta, t), normal, site}, true
 }
 
-// Ray is [Scratch.Raycast] with its results in registers, for a delta that is not zero.
+// Ray is [Queries.Raycast] with its results in registers, for a delta that is not zero.
 func (p *Placed) Ray(origin, delta geom.Vec3) (fraction float64, normal geom.Vec3, site Site, ok bool) {
 	return p.Solid.raycastAt(&p.Pose, origin, delta, 1)
 }

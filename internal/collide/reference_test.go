@@ -233,7 +233,7 @@ func piecesOf(s *Solid, pose geom.Pose) (all []piece) {
 
 // gapBetween returns the least separation over every pair of pieces. It leans on separate, which is
 // checked against the routines above.
-func gapBetween(s *Scratch, a, b *body) float64 {
+func gapBetween(s *separator, a, b *body) float64 {
 	gap, ofA, ofB := math.Inf(1), a.pieces(), b.pieces()
 	for i := range ofA {
 		for j := range ofB {
@@ -245,7 +245,7 @@ func gapBetween(s *Scratch, a, b *body) float64 {
 
 // approachTo moves b, from where it is clear of a, straight towards it until the gap is as given
 // or it has gone by.
-func approachTo(s *Scratch, a, b *body, gap float64) *body {
+func approachTo(s *separator, a, b *body, gap float64) *body {
 	toward := a.Pose.Position.Sub(b.Pose.Position).Unit()
 	b = b.moved(toward.Scale(-6))
 	for range 60 {

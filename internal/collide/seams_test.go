@@ -127,7 +127,7 @@ func TestSlidingOntoARampMeetsOnlyItsNormalAndTheFloors(t *testing.T) {
 				if -m.Shift.Dot(ramp) > 2*m.Slop && deepest(found) < 0 && m.Shift.Dot(ramp)-b.lumps()[0].extent(ramp.Neg()) < -2*m.Slop {
 					require.True(t, guarded, "%s, slope %g, case %d", c.name, slope, i)
 				} else if !guarded && m.Shift.Len() <= m.Margin {
-					require.LessOrEqual(t, clearance, max(gapBetween(&s, rampAlone, b), 0)+1e-9, "%s, slope %g, case %d", c.name, slope, i)
+					require.LessOrEqual(t, clearance, max(gapBetween(&s.separator, rampAlone, b), 0)+1e-9, "%s, slope %g, case %d", c.name, slope, i)
 				}
 			}
 		}

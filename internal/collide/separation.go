@@ -37,9 +37,12 @@ func above(point, normal vec, gap float64) separation {
 	return separation{normal: normal, gap: gap, onA: point.AddScaled(normal, -gap), onB: point}
 }
 
+// A separator finds the separations of convex pieces, with no knowledge of earlier ones. It holds the work space of EPA.
+type separator struct{ polytope polytope }
+
 // separate returns the separation of a and b. A gap above limit may be only a lower bound along
 // its normal, with no meaning in its points.
-func (s *Scratch) separate(a, b *piece, limit float64) (found separation) {
+func (s *separator) separate(a, b *piece, limit float64) (found separation) {
 	if a.kind < b.kind {
 		found = s.separate(b, a, limit)
 		found.flip()

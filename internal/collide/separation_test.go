@@ -15,7 +15,7 @@ func TestSeparationIsTheDistanceOrTheLeastOverlap(t *testing.T) {
 		for i := range 100 * *depth {
 			a, b := d.body(floor, 0.5), d.body(mover, 2.5)
 			if i%2 == 0 {
-				b = approachTo(&s, a, b, []float64{0, 1e-3, -1e-3, -0.02}[d.IntN(4)])
+				b = approachTo(&s.separator, a, b, []float64{0, 1e-3, -1e-3, -0.02}[d.IntN(4)])
 			}
 			la, lb := &a.lumps()[0], &b.lumps()[0]
 			found := s.separate(&a.pieces()[0], &b.pieces()[0], math.Inf(1))

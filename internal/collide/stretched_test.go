@@ -17,7 +17,7 @@ func TestStretchedSolidTouchesWhereItsSupportFunctionSays(t *testing.T) {
 		base, by := d.convex(kind(i%3)), d.stretch()
 		a, b := d.body(kind(d.IntN(int(hull)+1)), 0.5), place(must(shape.Transformed(base, by)), d.point(2), d.rotation())
 		m := approach(b, vec{})
-		b = approachTo(&s, a, b, d.in(-m.Margin, m.Margin/2))
+		b = approachTo(&s.separator, a, b, d.in(-m.Margin, m.Margin/2))
 		la, lb, back := a.lumps()[0], place(base, vec{}, upright).lumps()[0], b.Pose.Rotation.Mat3().Mul(by).Transpose()
 		extent := func(n vec) float64 {
 			return b.Pose.Position.Dot(n) + lb.extent(back.Apply(n).Unit())*back.Apply(n).Len()

@@ -43,7 +43,7 @@ func TestFastShapesAreStoppedWhereTheyMeetAndNowhereElse(t *testing.T) {
 			m := approach(b, d.point(2.5).Sub(b.Pose.Position))
 			m.TurnA, m.TurnB = d.point(0.2*float64(i&1)), d.point(0.5*float64(i>>1&1))
 			gapAt := func(t float64) float64 {
-				return gapBetween(&s, a.after(t, vec{}, m.TurnA), b.after(t, m.Shift, m.TurnB))
+				return gapBetween(&s.separator, a.after(t, vec{}, m.TurnA), b.after(t, m.Shift, m.TurnB))
 			}
 			// until returns the first time that the gap is down to the given one, by steps that cannot pass it.
 			until := func(gap float64) float64 {

@@ -89,7 +89,7 @@ const leadShare = 0.55
 // slowestShare of their travel is the least that two pieces are taken to be closing by, whichever way they go.
 const slowestShare = 0.25
 
-// A mover that has sunk into the scenery may by now be sunkAgain times as deep.
+// A mover that has sunk into the scenery may by now be sunkAgain times as deep, up to restingMargins deeper.
 const sunkAgain = 1.5
 
 // slipShare of its inner radius is how deep a mover may get by sliding on a normal that is out of date.

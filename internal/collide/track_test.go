@@ -23,7 +23,7 @@ func TestAFollowedContactIsAsDeepAsTheSlowMethodFinds(t *testing.T) {
 			a, b, w := d.body(floor, 0.5), d.body(mover, 2), d.anyWitness()
 			for step := range 12 {
 				m := approach(b, vec{})
-				b = approachTo(&s, a, b.after(1, d.point(0.03), d.point(0.1)), d.in(-3*m.Slop, 2*m.Margin))
+				b = approachTo(&s.separator, a, b.after(1, d.point(0.03), d.point(0.1)), d.in(-3*m.Slop, 2*m.Margin))
 				m.Witness = &w
 				found, clearance := contacts(t, &s, a, b, m)
 				gap := d.bestGap(&a.lumps()[0], &b.lumps()[0], a.exactNormalTo(&s, b))
@@ -50,7 +50,7 @@ func TestAManifoldOfOnePointHoldsThroughItsTilt(t *testing.T) {
 		var s Scratch
 		for i := range 40 * *depth {
 			a, b := d.body(floor, 0.5), d.body(mover, 2)
-			b = approachTo(&s, a, b, 0)
+			b = approachTo(&s.separator, a, b, 0)
 			m := approach(b, vec{})
 			m.Tilt = 0.05
 			m.Keep = m.Tilt * 2 * b.Solid.Outer()
@@ -63,7 +63,7 @@ func TestAManifoldOfOnePointHoldsThroughItsTilt(t *testing.T) {
 			turn, point := d.direction().Scale(m.Tilt), found[0].Points[0].OnB
 			turned := b.after(1, vec{}, turn)
 			turned = turned.moved(point.Sub(turned.Pose.Rotation.Rotate(b.Pose.Rotation.Unrotate(point))))
-			require.Greater(t, gapBetween(&s, a, turned), -m.Slop-m.Keep/6, "case %d", i)
+			require.Greater(t, gapBetween(&s.separator, a, turned), -m.Slop-m.Keep/6, "case %d", i)
 		}
 	})
 }

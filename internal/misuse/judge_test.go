@@ -54,7 +54,7 @@ type judge struct {
 	impacts  *ecs.Reader[c.Impact]
 	touching map[pair]int
 	reported map[ecs.Entity]bool
-	scratch  collide.Scratch
+	scratch  collide.Queries
 }
 
 func newJudge(p *player) *judge {

@@ -80,7 +80,7 @@ func shareUnder(t testing.TB, w *world.World, e ecs.Entity, normal geom.Vec3) fl
 	collider, _ := ecs.Peek[components.Collider](w, e)
 	solid, err := collide.Prepare(collider.Shape)
 	require.NoError(t, err)
-	var scratch collide.Scratch
+	var scratch collide.Queries
 	placed, reach := collide.Placed{Solid: &solid, Pose: physics.CurrentPose(w, e)}, 1.01*solid.Outer()
 	u, v := normal.Basis()
 	u, v = u.Scale(0.8).AddScaled(v, 0.6), v.Scale(0.8).AddScaled(u, -0.6)

@@ -26,7 +26,7 @@ const (
 type flight struct {
 	columns *schema.Columns
 	scene   *sim.Scene
-	scratch collide.Scratch
+	scratch collide.Queries
 	flier   kernels.Flier
 	air     air
 	dt      float64

@@ -14,6 +14,7 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/shape"
 	sim "github.com/fulcrum/fulcrum/internal/simtest"
+	"github.com/fulcrum/fulcrum/physics"
 	"github.com/fulcrum/fulcrum/schedule"
 	"github.com/fulcrum/fulcrum/world"
 )
@@ -228,5 +229,26 @@ func TestAFreePlateDoesNotNoticeANarrowGroove(t *testing.T) {
 		ecs.Set(w, plate, components.Velocity{X: speed})
 		sim.Run(t, w, math.Ceil(-2*start/speed*60)/60)
 		assert.InDelta(t, speed, sim.Velocity(w, plate).X, 1e-3*speed, "half %.3g, chamfer %.3g, slope %.2g", half, chamfer, slope)
+	})
+}
+
+// However deep a body is in the floor, only what is level with the floor is a seam.
+func TestHalfBuriedCrateMeetsAPostThatStandsOnTheFloor(t *testing.T) {
+	eachCase(t, func(t *testing.T, _ int, draw func(usual, lo, hi float64) float64) {
+		w, half := sim.New(t, sim.Earth()), draw(10, 3, 100)
+		depth := half * draw(0.9, 0.7, 1)
+		height := depth * draw(0.2, 0.15, 0.4)
+		w.Spawn(sim.Box(10*half, 10*half, 10*half), sim.At(0, -10*half, 0))
+		crate := w.Spawn(components.Body{}, sim.Box(half, half, half), sim.At(0, half-depth, 0), upright)
+		require.NoError(t, w.Advance(2))
+		post := w.Spawn(sim.Box(0.1*height, height/2, 0.1*height), sim.At(half, height/2, 0))
+		require.NoError(t, w.Advance(2))
+		normal := geom.Vec3{}
+		for touch := range physics.Touches(w, crate) {
+			if touch.Other == post {
+				normal = touch.Normal
+			}
+		}
+		assert.InDelta(t, 1, normal.X, 1e-6)
 	})
 }

@@ -10,7 +10,7 @@ import (
 
 // Scratch is the working memory of one query.
 type Scratch struct {
-	Collide collide.Scratch
+	Collide collide.Queries
 	Gaps    []collide.Gap
 	Hits    []collide.Hit
 	Met     []Meeting

@@ -50,3 +50,17 @@ func TestBodiesOnOnePointMakeFewPairsEach(t *testing.T) {
 	assert.Less(t, s.Contacts.Pairs.Len(), 16*400)
 	assert.Greater(t, s.Contacts.Pairs.Len(), 400)
 }
+
+// A body that is removed before it has been searched for leaves its slot in the queue, and the next body takes that over.
+func TestBodyInAReusedSlotIsQueuedOnceAndPaired(t *testing.T) {
+	s := stagetest.New(t, 0)
+	floor, crate := s.Floor(), stagetest.Dynamic(stagetest.Box(1, 1, 1), 1)
+	s.Step(1)
+	first := s.Add(crate, 0, 50, 0)
+	s.Remove(first)
+	second := s.Add(crate, 0, 1, 0)
+	require.Equal(t, first, second)
+	assert.Equal(t, []body.Slot{second}, s.Trees.Queue)
+	s.Step(1)
+	assert.NotZero(t, s.Contacts.Between(floor, second))
+}

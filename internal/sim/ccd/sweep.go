@@ -135,7 +135,7 @@ func (s *sweeper) firstImpact(slot body.Slot, move body.Twist, dynamic, whole bo
 		relative := seen.relative
 		if whole {
 			own, target := b.Placed(), other.Placed()
-			if hit, ok := s.Collide.ShapeCast(&own, &target, relative.Linear); ok && hit.Fraction < first {
+			if hit, ok := s.Queries.ShapeCast(&own, &target, relative.Linear); ok && hit.Fraction < first {
 				first, lost = hit.Fraction, seen.lostAt(hit.Fraction)
 			}
 		}
@@ -198,7 +198,7 @@ func (s *sweeper) sweepCore(centre geom.Vec3, c *core, seen *course, target *col
 			arm = geom.FromRotationVector(move.Angular.Scale(i / chords)).Rotate(c.arm)
 		}
 		to := seen.placeAt(centre, arm, i/chords)
-		if hit, ok := s.Collide.ShapeCast(&from, target, to.Sub(from.Pose.Position)); ok {
+		if hit, ok := s.Queries.ShapeCast(&from, target, to.Sub(from.Pose.Position)); ok {
 			return (i - 1 + hit.Fraction) / chords, hit.Normal
 		}
 		from.Pose.Position = to

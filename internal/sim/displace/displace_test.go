@@ -58,7 +58,7 @@ func TestManyRoundRegionsThatOverlapShareASolidWithoutCountingItTwice(t *testing
 func TestImmersionIsThatOfAGridOfRays(t *testing.T) {
 	const lines, steps = 64, 24
 	var c Clipper
-	var scratch collide.Scratch
+	var scratch collide.Queries
 	for seed := range uint64(4) {
 		r, size := rand.New(rand.NewPCG(seed, 1)), math.Pow(20, float64(seed))/100
 		for _, s := range solids(t, r, size) {

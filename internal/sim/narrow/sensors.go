@@ -44,14 +44,14 @@ func (s *Stage) testSensors(t *pass.Task) {
 		pair := &s.Contacts.Pairs.All[entry.Pair]
 		a, b := s.Contacts.Ends(pair)
 		placedA, placedB := a.Placed(), b.Placed()
-		switch inside := t.Collide.Overlap(&placedA, &placedB); {
+		switch inside := t.Queries.Overlap(&placedA, &placedB); {
 		case inside != pair.Begun:
 			t.First = append(t.First, entry.Pair, crossed)
 		case inside:
 		case s.Trees.AreApart(a, b, s.pass.Horizon()):
 			t.First = append(t.First, entry.Pair, parted)
 		default:
-			if fraction, _, _ := s.timeOfEntry(&t.Collide, a, b); fraction > 0 && fraction < 1 {
+			if fraction, _, _ := s.timeOfEntry(&t.Queries, a, b); fraction > 0 && fraction < 1 {
 				t.First = append(t.First, entry.Pair, passed)
 			}
 		}
@@ -59,7 +59,7 @@ func (s *Stage) testSensors(t *pass.Task) {
 }
 
 // timeOfEntry sweeps a sensor and a body through the pass just ended, and returns when and where they met: at 1 if they did not.
-func (s *Stage) timeOfEntry(w *collide.Scratch, a, b body.Body) (fraction float64, point, normal geom.Vec3) {
+func (s *Stage) timeOfEntry(w *collide.Queries, a, b body.Body) (fraction float64, point, normal geom.Vec3) {
 	target, mover := a.Placed(), b.Placed()
 	movedA, movedB := target.Pose.Position.Sub(s.originBefore(a)), mover.Pose.Position.Sub(s.originBefore(b))
 	shift, sign := movedB.Sub(movedA).Scale(1/float64(s.pass.Index+1)), 1.0
@@ -86,7 +86,7 @@ func (s *Stage) originBefore(b body.Body) geom.Vec3 {
 
 func (s *Stage) emitEntry(pair *contact.Pair) {
 	a, b := s.Contacts.Ends(pair)
-	fraction, point, normal := s.timeOfEntry(&s.loop.Serial().Collide, a, b)
+	fraction, point, normal := s.timeOfEntry(&s.loop.Serial().Queries, a, b)
 	pair.Begun = true
 	sites := s.sitesOfEntry(a, b)
 	pair.NoteSites(sites)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fulcrum/fulcrum/internal/collide"
 	"github.com/fulcrum/fulcrum/internal/kernels"
+	"github.com/fulcrum/fulcrum/internal/room"
 	"github.com/fulcrum/fulcrum/internal/sim/aabb"
 	"github.com/fulcrum/fulcrum/internal/sim/body"
 	"github.com/fulcrum/fulcrum/internal/sim/contact"
@@ -65,9 +66,7 @@ func (s *Stage) Init(p *pass.Pass, w *pass.Workers) {
 // that the cached manifolds may be out of date. A new contact wakes its bodies.
 func (s *Stage) UpdateContacts() {
 	active := len(s.Contacts.Solid)
-	for len(s.results) < pass.TasksFor(active, pairGrain)+len(s.benches) {
-		s.results = append(s.results, result{})
-	}
+	s.results = room.Reach(s.results, s.loop.TaperedTasks(active, pairGrain)-1)
 	tasks := s.loop.RunTapered(active, pairGrain, (*Stage).updateSome)
 	s.changes, s.steps = s.changes[:0], s.steps[:0]
 	for i := range tasks {
@@ -151,9 +150,6 @@ func noteSinking(list []contact.Sinking, p *contact.Pair, a, b body.Body, m *col
 	isDriven := depth > -slop && a.Velocity.Sub(b.Velocity).Dot(m.Normal)*h > slop && b.Spin.LenSq() < rolling*rolling
 	if isDriven {
 		p.Budget, p.Onward, p.Credit, p.Grace, p.FreeSwing = min(p.Budget, float32(slop)), 0, 0, 0, 0
-	}
-	if depth > 2*b.Outer { // it is buried, and is sliding on no surface
-		return list
 	}
 	if isDriven || depth > sunkSlop*slop && (!b.Solid.IsAngular() || b.Spin.Sub(a.Spin).Cross(m.Normal).LenSq() < toppling*toppling) {
 		list = append(list, contact.Sinking{Body: p.B, Out: m.Normal.Scale(max(depth, float64(sunkSlop*slop)))})

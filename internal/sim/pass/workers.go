@@ -23,6 +23,7 @@ type Workers struct {
 type Scratch struct {
 	Worker  int
 	Collide collide.Scratch
+	Queries collide.Queries
 	Found   []body.Slot // by a search of the broad phase
 	_       [64]byte
 }
@@ -118,13 +119,21 @@ func (l *Loop[S]) Run(count, grain int, job func(*S, *Task)) []Task {
 // RunTapered is [Loop.Run] for items whose costs vary widely. The tasks of each worker's share grow smaller, from
 // twice the grain, so that the workers end together. The cuts depend on their number, so no result may depend on the cuts.
 func (l *Loop[S]) RunTapered(count, grain int, job func(*S, *Task)) []Task {
-	tasks := TasksFor(count, grain)
-	if sharers := l.pool.Size(); sharers > 1 && tasks > 1 {
-		sharers = min(sharers, tasks)
-		each := (tasks + sharers - 1) / sharers
-		return l.runTasks(count, each*sharers, each, job)
+	tasks, taper := l.TaperedTasks(count, grain), 0
+	if tasks > 1 {
+		taper = tasks / min(l.pool.Size(), tasks)
 	}
-	return l.runTasks(count, min(tasks, 1), 0, job)
+	return l.runTasks(count, tasks, taper, job)
+}
+
+// TaperedTasks returns how many tasks [Loop.RunTapered] makes. Each worker that has a share has as many as the next.
+func (w *Workers) TaperedTasks(count, grain int) int {
+	tasks := TasksFor(count, grain)
+	sharers := min(w.pool.Size(), tasks)
+	if sharers <= 1 {
+		return sharers
+	}
+	return (tasks + sharers - 1) / sharers * sharers
 }
 
 func (l *Loop[S]) runTasks(count, n, taper int, job func(*S, *Task)) []Task {
