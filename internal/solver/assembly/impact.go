@@ -61,15 +61,12 @@ func (a *Assembly) Strike(strikes [4]bool, restitution float64) float64 {
 	a.Model.factored = false
 	a.Model.solveFromBodies()
 
-	var impulse, gain float64
+	var impulse float64
 	for k := range striking {
 		impulse += striking[k].Impulse
 	}
-	for i := range s.Moving {
-		gain += a.Model.Bodies[i].energy(&s.Velocities[i]) - a.Model.Bodies[i].energy(&a.Model.Bodies[i].Velocity)
-	}
-	if !(gain <= energyMargin*a.meter.scales.energy) && !a.meter.scales.carried {
-		return 0 // with friction at several places, the law itself allows that
+	if !a.Model.isPassive() {
+		return 0 // with friction at several places the law itself allows a gain, and the search for the active set may fail
 	}
 	for i := range s.Moving {
 		a.Model.Bodies[i].Velocity = s.Velocities[i]
