@@ -65,6 +65,10 @@ func (s *sweeper) sweep(slot body.Slot) stop {
 	if toImmovable < stuckShare && toDynamic == 1 && !b.IsRound && !b.IsJointed {
 		s.pivot(&st, move)
 	}
+	if b.Locks != (components.Locks{}) { // what stops it cannot carry it along a locked axis
+		free := body.Free(b.Locks.Linear)
+		st.lost, st.brake = body.Twist{Linear: st.lost.Linear.Mul(free), Angular: st.lost.Angular.Mul(body.Free(b.Locks.Angular))}, st.brake.Mul(free)
+	}
 	st.turn = move.Angular.Sub(st.lost.Angular)
 	return st
 }
