@@ -12,7 +12,9 @@ import (
 	"github.com/fulcrum/fulcrum/geom"
 	"github.com/fulcrum/fulcrum/geom/shape"
 	sim "github.com/fulcrum/fulcrum/internal/simtest"
+	"github.com/fulcrum/fulcrum/physics"
 	"github.com/fulcrum/fulcrum/schedule"
+	"github.com/fulcrum/fulcrum/world"
 )
 
 // hollowCube returns a closed mesh that reaches half from its origin along each axis.
@@ -72,4 +74,84 @@ func TestCrateSinksNoDeeperIntoACentrifugeThanIntoAFloorUnderTheSameLoad(t *test
 		}
 		assert.InDelta(t, depth(0, load), depth(math.Sqrt(load/radius), 0), 0.0003, "seed %d", seed)
 	}
+}
+
+// tumbleIn fills a cube with some slabs that start apart, and returns them. They are thrown at a speed, over a velocity that they have in common.
+func tumbleIn(t *testing.T, w *world.World, dice *ecs.Random, half, speed float64, common geom.Vec3, count int, more ...any) (slabs []ecs.Entity) {
+	t.Helper()
+	for i := range count {
+		place := geom.Vec3{X: float64(i%3 - 1), Y: float64(i/9 - 1), Z: float64(i/3%3 - 1)}.Scale(0.5 * half)
+		s := newSlab(t, i%3, geom.Vec3{X: 1, Y: math.Pow(0.05, dice.Float64()) / 2, Z: math.Pow(0.2, dice.Float64())}.Scale(0.12*half))
+		slabs = append(slabs, w.Spawn(append(more[:len(more):len(more)], components.Body{Mass: 1}, components.Collider{Shape: s.shape}, components.Position(place),
+			components.Rotation(geom.FromRotationVector(anyVector(dice).Scale(2))), components.Velocity(common.AddScaled(anyVector(dice).Unit(), speed)))...))
+	}
+	return slabs
+}
+
+// The scenery goes no faster than a fall through the drum, so nothing should be much faster than the two together.
+func TestBouncyHeapStaysCalmOnSceneryThatMoves(t *testing.T) {
+	eachCase(t, func(t *testing.T, i int, draw func(usual, lo, hi float64) float64) {
+		w, dice, half := sim.New(t, sim.Earth()), ecs.Random{State: uint64(i+1) * 0x9e3779b97f4a7c15}, draw(1, 0.2, 3)
+		fall, velocity := math.Sqrt(4*sim.G*half), geom.Vec3{}
+		drum := w.Spawn(components.Body{Kinematic: true}, components.Collider{Shape: hollowCube(t, half)})
+		switch pace := fall * draw(0.2, 0.01, 0.3); i % 4 {
+		case 1:
+			velocity.X = 10 * pace
+			ecs.Set(w, drum, components.Velocity(velocity))
+		case 2:
+			ecs.Set(w, drum, components.SurfaceVelocity{X: pace})
+		default:
+			ecs.Set(w, drum, components.Spin{Z: pace / half})
+		}
+		slabs := tumbleIn(t, w, &dice, half, 0, velocity, int(draw(18, 6, 27)), components.Material{Friction: draw(0.6, 0.3, 1), Restitution: draw(0.1, 0.01, 0.5)})
+		fastest := 0.0
+		sim.EachSubstep(w, func(*schedule.Tick) {
+			for _, e := range slabs {
+				fastest = max(fastest, sim.Velocity(w, e).Sub(velocity).Len())
+			}
+		})
+		sim.Run(t, w, 1.5)
+		assert.Less(t, fastest, 2*fall)
+	})
+}
+
+// By Galileo's relativity, a room that goes steadily on does no work on what is in it, as one who goes with it sees.
+func TestThrownSlabsGainNoEnergyInARoomThatGlides(t *testing.T) {
+	eachCase(t, func(t *testing.T, i int, draw func(usual, lo, hi float64) float64) {
+		w, dice, half := sim.New(t, world.Config{NoSleep: true}), ecs.Random{State: uint64(i+1) * 0x9e3779b97f4a7c15}, draw(1, 0.1, 3)
+		velocity := anyVector(&dice).Scale(draw(1, 0.01, 100))
+		slabs := tumbleIn(t, w, &dice, half, draw(20, 3, 60), velocity, 3)
+		require.NoError(t, w.Advance(1)) // an island is measured from its oldest body, which is not to be the room
+		w.Spawn(components.Body{Kinematic: true}, components.Collider{Shape: hollowCube(t, 2*half)}, components.Position(velocity.Scale(w.Time())), components.Velocity(velocity))
+		least, worst := math.Inf(1), 0.0
+		sim.EachSubstep(w, func(*schedule.Tick) {
+			energy := 0.0
+			for _, e := range slabs {
+				mass, _ := physics.MassOf(w, e)
+				spin := sim.Rotation(w, e).Unrotate(sim.Spin(w, e))
+				energy += mass.Mass*sim.Velocity(w, e).Sub(velocity).LenSq() + spin.Dot(mass.Inertia.Apply(spin))
+			}
+			least, worst = min(least, energy), max(worst, energy/least)
+		})
+		sim.Run(t, w, 0.5)
+		assert.Less(t, worst, 1.01)
+	})
+}
+
+// Continuous collision has a body that is struck hard go along with what strikes it, but never along a locked axis.
+func TestHardKnocksTakeNoBodyOffItsPlane(t *testing.T) {
+	eachCase(t, func(t *testing.T, i int, draw func(usual, lo, hi float64) float64) {
+		w, dice, half := sim.New(t, sim.Earth()), ecs.Random{State: uint64(i+1) * 0x9e3779b97f4a7c15}, draw(1, 0.2, 3)
+		w.Spawn(components.Body{Kinematic: true}, components.Collider{Shape: hollowCube(t, half)}, components.Spin{X: 0.02, Z: draw(1, 0.1, 5)})
+		slabs := tumbleIn(t, w, &dice, half, draw(30, 10, 60), geom.Vec3{}, 18,
+			components.Locks{Linear: components.Axes{Z: true}}, components.CenterOfMass{}, components.Material{Friction: 0.6, Restitution: 0.5})
+		var planes []float64
+		for _, e := range slabs {
+			planes = append(planes, sim.Position(w, e).Z)
+		}
+		sim.Run(t, w, 0.25)
+		for k, e := range slabs {
+			assert.InDelta(t, planes[k], sim.Position(w, e).Z, 1e-9)
+		}
+	})
 }

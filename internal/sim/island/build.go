@@ -187,6 +187,9 @@ func (b *Builder) collect(s *Set) {
 			is.Grounded = true
 		}
 		if link.InvMass == 0 {
+			if is.Carrier = slot; is.Driven {
+				is.Carrier = 0
+			}
 			is.Driven = true
 			continue
 		}

@@ -16,6 +16,7 @@ type Island struct {
 	Root         body.Slot // the lowest slot
 	Grounded     bool      // a constraint ties it to a static
 	Driven       bool      // or to a kinematic body or a seesaw
+	Carrier      body.Slot // that body, if it is the only one
 	Direct       bool      // the direct solver takes all of it
 	level        uint8     // index in efforts
 	Halvings     uint8     // of its passes, which it takes in place of more iterations

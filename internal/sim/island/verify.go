@@ -25,7 +25,7 @@ func (s *Set) Verify() {
 	for i := range s.All {
 		is := &s.All[i]
 		verify.That(int(is.level) < len(efforts) && is.Halvings <= MostHalvings, "an island's effort is out of range")
-		verify.Below(slots, "an island's root does not exist", is.Root)
+		verify.Below(slots, "an island's root or carrier does not exist", is.Root, is.Carrier)
 	}
 	for i := range links {
 		if links[i].IsConstrained {

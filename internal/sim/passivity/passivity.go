@@ -21,7 +21,8 @@ const tolerance = 1e-4
 
 // A Balance is twice the kinetic energy of some bodies, before + 2·linear·k + square·k², if their impulses are scaled by k.
 // lifted is twice the potential energy that they have gained beyond what the fall in their velocities accounts for.
-type Balance struct{ before, linear, square, lifted float64 }
+// allowed is twice the energy that they may gain.
+type Balance struct{ before, linear, square, lifted, allowed float64 }
 
 // AddMotion counts in a body's velocity before the impulses, and the change that they made.
 func (b *Balance) AddMotion(mass float64, velocity, change geom.Vec3) {
@@ -41,9 +42,15 @@ func (b *Balance) AddMove(mass float64, velocity, fall, mean geom.Vec3) {
 	}
 }
 
+// Allow lets the bodies gain as much energy as a mass would have at a velocity.
+func (b *Balance) Allow(mass float64, velocity geom.Vec3) {
+	b.allowed += float64(mass * velocity.LenSq())
+}
+
 // Add counts in the bodies of another balance.
 func (b *Balance) Add(other *Balance) {
 	b.before, b.linear, b.square, b.lifted = b.before+other.before, b.linear+other.linear, b.square+other.square, b.lifted+other.lifted
+	b.allowed += other.allowed
 }
 
 func (b *Balance) add(velocity, change, momentum, impulse geom.Vec3) {
@@ -54,7 +61,7 @@ func (b *Balance) add(velocity, change, momentum, impulse geom.Vec3) {
 
 // Factor returns 1 if the impulses have added no energy, and otherwise the greatest factor that adds none, or else the one that adds least.
 func (b *Balance) Factor() float64 {
-	lifted := max(b.lifted, 0)
+	lifted := max(b.lifted, 0) - b.allowed
 	if !(b.linear+b.linear+b.square+lifted > tolerance*b.before && b.square > 0) {
 		return 1
 	}

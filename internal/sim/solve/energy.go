@@ -58,9 +58,12 @@ func (a *audit) enter(entries []entry, s *Stage, slots []body.Slot, turned tumbl
 		if !a.accounts[link.Island].isOpen {
 			continue
 		}
-		e := entry{slot: slot, island: link.Island}
-		e.count(bodies, slot, rotation, &v.Records[slot].Velocity, &v.Entries[slot])
-		if is := s.Islands.Of(slot); link.InvMass != 0 && is.Grounded && is.Bodies > 1 {
+		e, is, frame := entry{slot: slot, island: link.Island}, s.Islands.Of(slot), body.Twist{}
+		if is.Carrier != 0 && !is.Grounded && !is.IsHeap() { // a heap is not told at once that its carrier has gone
+			frame = e.carry(s, is.Carrier)
+		}
+		e.count(bodies, rotation, &v.Records[slot].Velocity, &v.Entries[slot], &frame)
+		if link.InvMass != 0 && is.Grounded && is.Bodies > 1 {
 			mean := body.Widen(&v.Records[slot].Moved.Linear).Scale(1 / s.pass.H)
 			e.AddMove(1/link.InvMass, body.Widen(&v.Entries[slot].Linear), s.pass.GainOf(bodies, m), mean)
 		}
@@ -96,10 +99,24 @@ func (a *audit) settle(s *Stage) {
 	a.opened = a.opened[:0]
 }
 
-// count counts in a body's kinetic energy before the solver ran, and the change that the solver has made.
-func (e *entry) count(bodies *body.Store, slot body.Slot, rotation *geom.Quat, now *layout.Twist, was *layout.Entry) {
-	m := &bodies.Motions[slot]
-	mass, velocity, spin := bodies.PropertiesOf(m), body.Widen(&was.Linear), body.Widen(&was.Angular)
+// carry returns the motion that a body would have had in the pass if it were fixed to the one kinematic body of its island. That does no
+// work in its own frame. But if it turns, contacts that are a few passes old take its surface to go a little askew, which is allowed for.
+func (e *entry) carry(s *Stage, carrier body.Slot) body.Twist {
+	const askew = 0.05 // radians
+	b, by := s.Bodies.At(e.slot), s.Bodies.At(carrier)
+	frame := s.velocities.Initial(carrier)
+	if b.IsDynamic {
+		midway := b.Centre().Sub(by.Centre()).AddScaled(b.Velocity.Sub(by.Velocity), -s.pass.H/2)
+		e.Allow(1/b.InvMass, frame.Angular.Cross(midway).Scale(askew))
+		frame.Linear = frame.At(midway)
+	}
+	return frame
+}
+
+// count counts in a body's kinetic energy in some frame before the solver ran, and the change that the solver has made.
+func (e *entry) count(bodies *body.Store, rotation *geom.Quat, now *layout.Twist, was *layout.Entry, frame *body.Twist) {
+	slot, m := e.slot, &bodies.Motions[e.slot]
+	mass, velocity, spin := bodies.PropertiesOf(m), body.Widen(&was.Linear).Sub(frame.Linear), body.Widen(&was.Angular).Sub(frame.Angular)
 	if !m.IsDynamic {
 		e.isFed = mass.Kind == body.Seesaw || velocity != (geom.Vec3{}) || spin != (geom.Vec3{})
 		return
