@@ -59,7 +59,7 @@ type Graph struct {
 	pools  []pool
 	order  []uint16 // the pools by colour and kind
 	solved int      // how many of them, from the first, are not parked
-	wanted uint32   // bit n−1 is set if byCount[n] is not zero
+	wanted uint64   // bit n−1 is set if byCount[n] is not zero
 	places []place
 
 	used    []uint64 // for each body, the colours of the constraints that move it
@@ -68,7 +68,7 @@ type Graph struct {
 }
 
 // MaxIterations is the most sweeps of a stage that a constraint can ask for.
-const MaxIterations = 16
+const MaxIterations = 64
 
 // poolFor finds a pool, making it if need be: most worlds use few.
 func (g *Graph) poolFor(colour uint8, kind kernels.Kind) uint16 {
@@ -205,7 +205,7 @@ func (g *Graph) SetIterations(id ID, n int) {
 func (g *Graph) IterationsOf(id ID) int { return int(g.places[id].iterations) }
 
 // Iterations returns the most sweeps that any constraint wants: zero if there is none to solve.
-func (g *Graph) Iterations() int { return bits.Len32(g.wanted) }
+func (g *Graph) Iterations() int { return bits.Len64(g.wanted) }
 
 func (g *Graph) count(iterations uint8, change int32) {
 	g.wanted &^= 1 << (iterations - 1)

@@ -26,6 +26,7 @@ type node struct {
 	island   int32     // of a root, plus one
 	heap     int32     // an island that is being kept, and that it has a constraint with, plus one
 	grounded bool
+	cargo
 }
 
 // Build finds the islands that are due anew, and how stiff the contacts of each must be to bear its weight under some gravity.
@@ -123,6 +124,7 @@ func (b *Builder) unite(s *Set) (joins bool) {
 			}
 			first.ends++
 			second.ends++
+			first.measure(s.bodies, e[0]).meet(second.measure(s.bodies, e[1]))
 			if first.parent != second.parent {
 				x, y := find(nodes, first.parent), find(nodes, second.parent)
 				root := min(x, y)
@@ -194,6 +196,7 @@ func (b *Builder) collect(s *Set) {
 			continue
 		}
 		is.Bodies++
+		is.hub.consider(n.load*float32(link.InvMass), n.ends)
 		if link.InvMass < is.Heaviest {
 			is.Heaviest = link.InvMass
 		}

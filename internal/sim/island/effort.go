@@ -25,11 +25,15 @@ var efforts = [...]Effort{
 	{4, 110, 115, 8, 64},
 	{8, 150, 165, 10, 300},
 	{16, 200, 220, 12, math.Inf(1)},
+	{32, 200, 220, 12, math.Inf(1)}, // these are for hubs alone
+	{64, 200, 220, 12, math.Inf(1)},
 }
 
 const (
 	// SoftestContact is the frequency, in Hz, of the contacts in an easy island.
 	SoftestContact = 50
+	// stiffest is the first of the efforts with the highest frequencies.
+	stiffest = 4
 	// MostHalvings lets a pass be cut into 64 steps, for contacts of 3,200 Hz.
 	MostHalvings = 6
 	// spareSweeps bounds the iterations × constraints that an island is given in case its lightest body comes under
@@ -84,21 +88,21 @@ func (is *Island) neededLevel() uint8 {
 	}
 	level := is.spareLevel()
 	// What it needs to bear its weight, it gets whatever its size.
-	for is.LeastFrequency > 2*math.Pi*efforts[level].ContactHertz && int(level) < len(efforts)-1 {
+	for is.LeastFrequency > 2*math.Pi*efforts[level].ContactHertz && level < stiffest {
 		level++
 	}
-	return level
+	return max(level, is.hub.level(is.Bodies))
 }
 
 // spareLevel returns the index in efforts for the worst way in which an island's bodies could load each other, as far as spareSweeps allows.
 func (is *Island) spareLevel() (level uint8) {
-	for is.Lightest >= is.Heaviest*efforts[level].ratio && int(level) < len(efforts)-1 {
+	for is.Lightest >= is.Heaviest*efforts[level].ratio && level < stiffest {
 		level++
 	}
 	// A tower or a chain, with about one constraint to a body, bears all its weight
 	// on one body. At 50 Hz a tower of cubes buckles when it is 21 high.
 	if 2*is.Ends < 5*is.Bodies {
-		for tall, least := int32(14), uint8(1); is.Bodies-is.Mechanisms >= tall && least < 4; tall, least = tall*3/2, least+1 {
+		for tall, least := int32(14), uint8(1); is.Bodies-is.Mechanisms >= tall && least < stiffest; tall, least = tall*3/2, least+1 {
 			level = max(level, least)
 		}
 	}
@@ -109,10 +113,10 @@ func (is *Island) spareLevel() (level uint8) {
 }
 
 // neededHalvings returns how often the passes of an island are halved. Each halving doubles the frequency of its contacts, which is
-// cheaper than more than two iterations, or than four in a heap, whose lanes one worker would have to copy. Joints and seesaws are solved only in whole passes, so an island that has any iterates.
+// cheaper than more than two iterations, or than four in a heap, whose lanes one worker would have to copy. Joints and seesaws are solved only in whole passes, so an island that has any iterates. So does one with a hub.
 func (is *Island) neededHalvings() (halvings uint8) {
 	hertz := is.LeastFrequency / (2 * math.Pi)
-	if is.HasMechanism || is.Direct || hertz <= efforts[1].ContactHertz || is.Bodies >= heap && hertz <= efforts[2].ContactHertz {
+	if is.HasMechanism || is.Direct || is.hub.level(is.Bodies) > 0 || hertz <= efforts[1].ContactHertz || is.Bodies >= heap && hertz <= efforts[2].ContactHertz {
 		return 0
 	}
 	hertz = max(hertz, efforts[is.spareLevel()].ContactHertz)

@@ -27,7 +27,8 @@ type Island struct {
 	// The least and the greatest inverse mass.
 	Heaviest, Lightest float64
 	LeastFrequency     float64 // at which its contacts bear its weight, in rad/s
-	HasMechanism       bool    // it has a joint or a seesaw
+	hub                hub
+	HasMechanism       bool // it has a joint or a seesaw
 }
 
 // heap is the least number of bodies in one.
