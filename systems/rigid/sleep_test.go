@@ -123,3 +123,16 @@ func TestMarkedBodyKeepsItsIslandAwake(t *testing.T) {
 	sim.Run(t, w, 1)
 	assert.True(t, asleep(w, lower))
 }
+
+func TestSlowBeltKeepsItsLoadAwakeUntilAWallStopsIt(t *testing.T) {
+	for _, speed := range []float64{0.0005, 0.007, 0.1} {
+		w := drowsy(t)
+		sim.Floor(w, components.SurfaceVelocity{X: speed})
+		w.Spawn(sim.Box(1, 1, 1), sim.At(1.2+4*speed, 1.01, 0))
+		crate := w.Spawn(components.Body{}, sim.Box(0.2, 0.2, 0.2), sim.At(0, 0.2, 0))
+		sim.Run(t, w, 3)
+		assert.InEpsilon(t, 3*speed, sim.Position(w, crate).X, 0.05, "%v m/s", speed)
+		sim.Run(t, w, 4)
+		assert.True(t, asleep(w, crate), "%v m/s", speed)
+	}
+}

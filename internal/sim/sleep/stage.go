@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/fulcrum/fulcrum/geom"
+	"github.com/fulcrum/fulcrum/internal/kernels"
 	"github.com/fulcrum/fulcrum/internal/room"
 	"github.com/fulcrum/fulcrum/internal/sim/body"
 	"github.com/fulcrum/fulcrum/internal/sim/pass"
@@ -20,6 +21,8 @@ const (
 	leastSwing, mostSwing, swingRestTime = 0.003, 0.2, 3.0
 	// So must one that passes the bottom of such a swing, at over leastSwingSpeed m/s.
 	leastSwingSpeed = 0.001
+	// leastBelt, in m/s, is the slowest conveyor that keeps its load awake.
+	leastBelt = 1e-4
 )
 
 // The Stage decides, once an epoch, what falls asleep.
@@ -100,7 +103,7 @@ func (s *Stage) judgeIslands() {
 		if v := &s.verdicts[links[slot].Island]; !v.restless && s.bodies.Motions[slot].IsDynamic {
 			touches, held := s.supportOf(slot)
 			moving := s.bodies.IsMoving(s.bodies.At(slot))
-			v.restless = !touches && moving || s.isDriven(slot) || s.maySwing(slot)
+			v.restless = !touches && moving || s.isDriven(slot) || s.isConveyed(slot) || s.maySwing(slot)
 			v.held, v.moving = v.held || held, v.moving || moving
 		}
 	}
@@ -155,6 +158,21 @@ func (s *Stage) isDriven(slot body.Slot) bool {
 		}
 		if speed > 0.5*math.Abs(motor.Speed) {
 			return true
+		}
+	}
+	return false
+}
+
+// isConveyed reports whether a surface that moves is carrying a body along, however slowly.
+func (s *Stage) isConveyed(slot body.Slot) bool {
+	velocity := s.bodies.Motions[slot].Velocity.Sub(s.bodies.Ground.Velocity)
+	for pair := range s.contacts.ByBody.At(slot) {
+		for id := range s.contacts.Of(pair) {
+			batch, lane := s.islands.Graph.Lane(id)
+			surface := kernels.Get(&batch.Contact().Surface, lane).Reject(kernels.Get(&batch.Contact().Normal, lane))
+			if s.contacts.All[id].Touching && math.Abs(velocity.Dot(surface)) > max(0.5*surface.LenSq(), leastBelt*leastBelt) {
+				return true
+			}
 		}
 	}
 	return false
