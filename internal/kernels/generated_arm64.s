@@ -76,67 +76,71 @@ DATA constants<>+544(SB)/8, $0x0000000000000100
 DATA constants<>+552(SB)/8, $0x0000000000000100
 DATA constants<>+560(SB)/8, $0x0000010000000000
 DATA constants<>+568(SB)/8, $0x0000010000000000
-DATA constants<>+576(SB)/8, $0x3f1a36e2eb1c432d
-DATA constants<>+584(SB)/8, $0x3f1a36e2eb1c432d
-DATA constants<>+592(SB)/8, $0x3fb5555555555555
-DATA constants<>+600(SB)/8, $0x3fb5555555555555
-DATA constants<>+608(SB)/8, $0x3fb0000000000000
-DATA constants<>+616(SB)/8, $0x3fb0000000000000
-DATA constants<>+624(SB)/8, $0x47efffffe0000000
-DATA constants<>+632(SB)/8, $0x47efffffe0000000
-DATA constants<>+640(SB)/8, $0x4008000000000000
-DATA constants<>+648(SB)/8, $0x4008000000000000
-DATA constants<>+656(SB)/8, $0x39b4484bfeebc2a0
-DATA constants<>+664(SB)/8, $0x39b4484bfeebc2a0
-DATA constants<>+672(SB)/8, $0x3f8000003f800000
-DATA constants<>+680(SB)/8, $0x3f8000003f800000
-DATA constants<>+688(SB)/8, $0x6753c21c6753c21c
-DATA constants<>+696(SB)/8, $0x6753c21c6753c21c
-DATA constants<>+704(SB)/8, $0x358637bd358637bd
-DATA constants<>+712(SB)/8, $0x358637bd358637bd
-DATA constants<>+720(SB)/8, $0xbf800000bf800000
-DATA constants<>+728(SB)/8, $0xbf800000bf800000
-DATA constants<>+736(SB)/8, $0x3f0888893f088889
-DATA constants<>+744(SB)/8, $0x3f0888893f088889
-DATA constants<>+752(SB)/8, $0x3f1d89d93f1d89d9
-DATA constants<>+760(SB)/8, $0x3f1d89d93f1d89d9
-DATA constants<>+768(SB)/8, $0x3f3a2e8c3f3a2e8c
-DATA constants<>+776(SB)/8, $0x3f3a2e8c3f3a2e8c
-DATA constants<>+784(SB)/8, $0x3f638e393f638e39
-DATA constants<>+792(SB)/8, $0x3f638e393f638e39
-DATA constants<>+800(SB)/8, $0x3f9249253f924925
-DATA constants<>+808(SB)/8, $0x3f9249253f924925
-DATA constants<>+816(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+824(SB)/8, $0x3fcccccd3fcccccd
-DATA constants<>+832(SB)/8, $0x402aaaab402aaaab
-DATA constants<>+840(SB)/8, $0x402aaaab402aaaab
-DATA constants<>+848(SB)/8, $0x4100000041000000
-DATA constants<>+856(SB)/8, $0x4100000041000000
-DATA constants<>+864(SB)/8, $0x179abe15179abe15
-DATA constants<>+872(SB)/8, $0x179abe15179abe15
-DATA constants<>+880(SB)/8, $0x4080000040800000
-DATA constants<>+888(SB)/8, $0x4080000040800000
-DATA constants<>+896(SB)/8, $0x40490fdb40490fdb
-DATA constants<>+904(SB)/8, $0x40490fdb40490fdb
-DATA constants<>+912(SB)/8, $0xe753c21ce753c21c
-DATA constants<>+920(SB)/8, $0xe753c21ce753c21c
-DATA constants<>+928(SB)/8, $0xbf666666bf666666
-DATA constants<>+936(SB)/8, $0xbf666666bf666666
-DATA constants<>+944(SB)/8, $0xc0490fdbc0490fdb
-DATA constants<>+952(SB)/8, $0xc0490fdbc0490fdb
-DATA constants<>+960(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+968(SB)/8, $0x40c90fdb40c90fdb
-DATA constants<>+976(SB)/8, $0x501502f9501502f9
-DATA constants<>+984(SB)/8, $0x501502f9501502f9
-DATA constants<>+992(SB)/8, $0x0da242600da24260
-DATA constants<>+1000(SB)/8, $0x0da242600da24260
-DATA constants<>+1008(SB)/8, $0x3727c5ac3727c5ac
-DATA constants<>+1016(SB)/8, $0x3727c5ac3727c5ac
-DATA constants<>+1024(SB)/8, $0x3dcccc473dcccc47
-DATA constants<>+1032(SB)/8, $0x3dcccc473dcccc47
-DATA constants<>+1040(SB)/8, $0x3f8020c53f8020c5
-DATA constants<>+1048(SB)/8, $0x3f8020c53f8020c5
-GLOBL constants<>(SB), RODATA|NOPTR, $1056
+DATA constants<>+576(SB)/8, $0x3e45798ee2308c3a
+DATA constants<>+584(SB)/8, $0x3e45798ee2308c3a
+DATA constants<>+592(SB)/8, $0x3f847ae147ae147c
+DATA constants<>+600(SB)/8, $0x3f847ae147ae147c
+DATA constants<>+608(SB)/8, $0x3fd70a3d70a3d70a
+DATA constants<>+616(SB)/8, $0x3fd70a3d70a3d70a
+DATA constants<>+624(SB)/8, $0x3fb5555555555555
+DATA constants<>+632(SB)/8, $0x3fb5555555555555
+DATA constants<>+640(SB)/8, $0x3fb0000000000000
+DATA constants<>+648(SB)/8, $0x3fb0000000000000
+DATA constants<>+656(SB)/8, $0x47efffffe0000000
+DATA constants<>+664(SB)/8, $0x47efffffe0000000
+DATA constants<>+672(SB)/8, $0x4008000000000000
+DATA constants<>+680(SB)/8, $0x4008000000000000
+DATA constants<>+688(SB)/8, $0x39b4484bfeebc2a0
+DATA constants<>+696(SB)/8, $0x39b4484bfeebc2a0
+DATA constants<>+704(SB)/8, $0x3f8000003f800000
+DATA constants<>+712(SB)/8, $0x3f8000003f800000
+DATA constants<>+720(SB)/8, $0x6753c21c6753c21c
+DATA constants<>+728(SB)/8, $0x6753c21c6753c21c
+DATA constants<>+736(SB)/8, $0x358637bd358637bd
+DATA constants<>+744(SB)/8, $0x358637bd358637bd
+DATA constants<>+752(SB)/8, $0xbf800000bf800000
+DATA constants<>+760(SB)/8, $0xbf800000bf800000
+DATA constants<>+768(SB)/8, $0x3f0888893f088889
+DATA constants<>+776(SB)/8, $0x3f0888893f088889
+DATA constants<>+784(SB)/8, $0x3f1d89d93f1d89d9
+DATA constants<>+792(SB)/8, $0x3f1d89d93f1d89d9
+DATA constants<>+800(SB)/8, $0x3f3a2e8c3f3a2e8c
+DATA constants<>+808(SB)/8, $0x3f3a2e8c3f3a2e8c
+DATA constants<>+816(SB)/8, $0x3f638e393f638e39
+DATA constants<>+824(SB)/8, $0x3f638e393f638e39
+DATA constants<>+832(SB)/8, $0x3f9249253f924925
+DATA constants<>+840(SB)/8, $0x3f9249253f924925
+DATA constants<>+848(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+856(SB)/8, $0x3fcccccd3fcccccd
+DATA constants<>+864(SB)/8, $0x402aaaab402aaaab
+DATA constants<>+872(SB)/8, $0x402aaaab402aaaab
+DATA constants<>+880(SB)/8, $0x4100000041000000
+DATA constants<>+888(SB)/8, $0x4100000041000000
+DATA constants<>+896(SB)/8, $0x179abe15179abe15
+DATA constants<>+904(SB)/8, $0x179abe15179abe15
+DATA constants<>+912(SB)/8, $0x4080000040800000
+DATA constants<>+920(SB)/8, $0x4080000040800000
+DATA constants<>+928(SB)/8, $0x40490fdb40490fdb
+DATA constants<>+936(SB)/8, $0x40490fdb40490fdb
+DATA constants<>+944(SB)/8, $0xe753c21ce753c21c
+DATA constants<>+952(SB)/8, $0xe753c21ce753c21c
+DATA constants<>+960(SB)/8, $0xbf666666bf666666
+DATA constants<>+968(SB)/8, $0xbf666666bf666666
+DATA constants<>+976(SB)/8, $0xc0490fdbc0490fdb
+DATA constants<>+984(SB)/8, $0xc0490fdbc0490fdb
+DATA constants<>+992(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+1000(SB)/8, $0x40c90fdb40c90fdb
+DATA constants<>+1008(SB)/8, $0x501502f9501502f9
+DATA constants<>+1016(SB)/8, $0x501502f9501502f9
+DATA constants<>+1024(SB)/8, $0x0da242600da24260
+DATA constants<>+1032(SB)/8, $0x0da242600da24260
+DATA constants<>+1040(SB)/8, $0x3727c5ac3727c5ac
+DATA constants<>+1048(SB)/8, $0x3727c5ac3727c5ac
+DATA constants<>+1056(SB)/8, $0x3dcccc473dcccc47
+DATA constants<>+1064(SB)/8, $0x3dcccc473dcccc47
+DATA constants<>+1072(SB)/8, $0x3f8020c53f8020c5
+DATA constants<>+1080(SB)/8, $0x3f8020c53f8020c5
+GLOBL constants<>(SB), RODATA|NOPTR, $1088
 
 // func particleBallisticNEON(table *byte, rows int, params *float64)
 TEXT ·particleBallisticNEON(SB), $72-24
@@ -8929,7 +8933,7 @@ next:
 	RET
 
 // func kickPreparedNEON(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64)
-TEXT ·kickPreparedNEON(SB), $440-48
+TEXT ·kickPreparedNEON(SB), $472-48
 	MOVD params+40(FP), R0
 	MOVD $constants<>(SB), R1
 	FMOVD 168(R0), F0
@@ -8965,6 +8969,9 @@ TEXT ·kickPreparedNEON(SB), $440-48
 	FMOVD 176(R0), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	FMOVQ F0, 160(RSP)
+	FMOVQ 16(R1), F1
+	WORD $0x6ee1e400 // fcmgt v0.2d, v0.2d, v1.2d
+	FMOVQ F0, 176(RSP)
 	MOVD slots+8(FP), R2
 
 loop:
@@ -9159,34 +9166,33 @@ loop:
 	WORD $0x4ede3b9f // zip1 v31.2d, v28.2d, v30.2d
 	WORD $0x4ede7b9c // zip2 v28.2d, v28.2d, v30.2d
 	FMOVQ 16(R1), F30
-	FMOVQ F1, 176(RSP)
-	WORD $0x6effe7c1 // fcmgt v1.2d, v30.2d, v31.2d
+	WORD $0x6effe7dd // fcmgt v29.2d, v30.2d, v31.2d
 	WORD $0x6efee7ff // fcmgt v31.2d, v31.2d, v30.2d
-	WORD $0x4ea11de1 // orr v1.16b, v15.16b, v1.16b
-	WORD $0x4ebf1c21 // orr v1.16b, v1.16b, v31.16b
+	WORD $0x4ebd1dfd // orr v29.16b, v15.16b, v29.16b
+	WORD $0x4ebf1fbd // orr v29.16b, v29.16b, v31.16b
 	WORD $0x4e9a3b3f // zip1 v31.4s, v25.4s, v26.4s
 	WORD $0x4e9a7b39 // zip2 v25.4s, v25.4s, v26.4s
 	WORD $0x4e617bfa // fcvtl2 v26.2d, v31.4s
 	WORD $0x6e68df5a // fmul v26.2d, v26.2d, v8.2d
 	WORD $0x0e617b3f // fcvtl v31.2d, v25.2s
 	WORD $0x4e617b39 // fcvtl2 v25.2d, v25.4s
-	WORD $0x6e69dffd // fmul v29.2d, v31.2d, v9.2d
+	WORD $0x6e69dffb // fmul v27.2d, v31.2d, v9.2d
 	WORD $0x6e68dfff // fmul v31.2d, v31.2d, v8.2d
 	WORD $0x6e68df28 // fmul v8.2d, v25.2d, v8.2d
 	WORD $0x6e6adf39 // fmul v25.2d, v25.2d, v10.2d
-	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
+	WORD $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
 	WORD $0x4e79d759 // fadd v25.2d, v26.2d, v25.2d
 	FMOVQ 48(R9), F26
-	WORD $0x4e9a3afd // zip1 v29.4s, v23.4s, v26.4s
+	WORD $0x4e9a3afb // zip1 v27.4s, v23.4s, v26.4s
 	WORD $0x4e9a7af7 // zip2 v23.4s, v23.4s, v26.4s
 	WORD $0x6e75df39 // fmul v25.2d, v25.2d, v21.2d
-	WORD $0x0e617bba // fcvtl v26.2d, v29.2s
-	WORD $0x4e617bbd // fcvtl2 v29.2d, v29.4s
+	WORD $0x0e617b7a // fcvtl v26.2d, v27.2s
+	WORD $0x4e617b7b // fcvtl2 v27.2d, v27.4s
 	WORD $0x0e617af7 // fcvtl v23.2d, v23.2s
 	WORD $0x4e79d673 // fadd v19.2d, v19.2d, v25.2d
 	WORD $0x6e69df59 // fmul v25.2d, v26.2d, v9.2d
-	WORD $0x6e69dfa9 // fmul v9.2d, v29.2d, v9.2d
-	WORD $0x6e6adfba // fmul v26.2d, v29.2d, v10.2d
+	WORD $0x6e69df69 // fmul v9.2d, v27.2d, v9.2d
+	WORD $0x6e6adf7a // fmul v26.2d, v27.2d, v10.2d
 	WORD $0x6e6adeea // fmul v10.2d, v23.2d, v10.2d
 	WORD $0x4e79d7f7 // fadd v23.2d, v31.2d, v25.2d
 	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
@@ -9201,11 +9207,10 @@ loop:
 	WORD $0x6e71de2b // fmul v11.2d, v17.2d, v17.2d
 	WORD $0x6e75dd08 // fmul v8.2d, v8.2d, v21.2d
 	FMOVQ 96(R6), F26
-	FMOVQ 96(R7), F29
+	FMOVQ 96(R7), F27
 	WORD $0x4e6bd6cb // fadd v11.2d, v22.2d, v11.2d
-	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
-	WORD $0x4edd3b56 // zip1 v22.2d, v26.2d, v29.2d
-	WORD $0x4edd7b5a // zip2 v26.2d, v26.2d, v29.2d
+	WORD $0x4edb3b56 // zip1 v22.2d, v26.2d, v27.2d
+	WORD $0x4edb7b5a // zip2 v26.2d, v26.2d, v27.2d
 	WORD $0x6ee1f96b // fsqrt v11.2d, v11.2d
 	WORD $0x4e69d6c9 // fadd v9.2d, v22.2d, v9.2d
 	WORD $0x4e68d748 // fadd v8.2d, v26.2d, v8.2d
@@ -9214,321 +9219,375 @@ loop:
 	WORD $0x4ee0ca52 // fcmgt v18.2d, v18.2d, #0.0
 	WORD $0x4e79d759 // fadd v25.2d, v26.2d, v25.2d
 	WORD $0x6e79ffd9 // fdiv v25.2d, v30.2d, v25.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x6e6dddab // fmul v11.2d, v13.2d, v13.2d
-	WORD $0x4e6bd6cb // fadd v11.2d, v22.2d, v11.2d
-	WORD $0x6e74de96 // fmul v22.2d, v20.2d, v20.2d
-	WORD $0x4e76d56b // fadd v11.2d, v11.2d, v22.2d
-	WORD $0x6e75df95 // fmul v21.2d, v28.2d, v21.2d
-	WORD $0x4ee0cb96 // fcmgt v22.2d, v28.2d, #0.0
 	WORD $0x6e79de7a // fmul v26.2d, v19.2d, v25.2d
-	WORD $0x6e79dd3c // fmul v28.2d, v9.2d, v25.2d
-	WORD $0x6ee1f96b // fsqrt v11.2d, v11.2d
+	WORD $0x6e79dd3b // fmul v27.2d, v9.2d, v25.2d
 	WORD $0x6e79dd19 // fmul v25.2d, v8.2d, v25.2d
-	WORD $0x4eb61c21 // orr v1.16b, v1.16b, v22.16b
-	WORD $0x6e7adf5d // fmul v29.2d, v26.2d, v26.2d
-	WORD $0x6ee0b821 // neg v1.2d, v1.2d
-	FMOVQ 32(RSP), F31
-	WORD $0x6efde7fd // fcmgt v29.2d, v31.2d, v29.2d
-	WORD $0x6e7a1c5d // bsl v29.16b, v2.16b, v26.16b
-	WORD $0x6e7cdf9a // fmul v26.2d, v28.2d, v28.2d
-	WORD $0x6ef21e7d // bif v29.16b, v19.16b, v18.16b
-	WORD $0x6efae7f3 // fcmgt v19.2d, v31.2d, v26.2d
-	WORD $0x6e7c1c53 // bsl v19.16b, v2.16b, v28.16b
+	WORD $0x6e7adf5f // fmul v31.2d, v26.2d, v26.2d
+	FMOVQ F1, 192(RSP)
+	FMOVQ 32(RSP), F1
+	WORD $0x6effe43f // fcmgt v31.2d, v1.2d, v31.2d
+	WORD $0x6e7a1c5f // bsl v31.16b, v2.16b, v26.16b
+	WORD $0x6e7bdf7a // fmul v26.2d, v27.2d, v27.2d
+	WORD $0x6ef21e7f // bif v31.16b, v19.16b, v18.16b
+	WORD $0x6efae433 // fcmgt v19.2d, v1.2d, v26.2d
+	WORD $0x6e7b1c53 // bsl v19.16b, v2.16b, v27.16b
 	WORD $0x6e79df3a // fmul v26.2d, v25.2d, v25.2d
 	WORD $0x6ef21d33 // bif v19.16b, v9.16b, v18.16b
-	WORD $0x6efae7e9 // fcmgt v9.2d, v31.2d, v26.2d
-	WORD $0x6e791c49 // bsl v9.16b, v2.16b, v25.16b
-	WORD $0x6e681d32 // bsl v18.16b, v9.16b, v8.16b
-	FMOVQ 48(R1), F8
-	WORD $0x4e75d509 // fadd v9.2d, v8.2d, v21.2d
-	WORD $0x6e6bfd59 // fdiv v25.2d, v10.2d, v11.2d
-	FMOVQ 528(R1), F26
-	WORD $0x4efa8cda // cmtst v26.2d, v6.2d, v26.2d
-	WORD $0x6eeae56a // fcmgt v10.2d, v11.2d, v10.2d
-	WORD $0x6e7d1c5a // bsl v26.16b, v2.16b, v29.16b
-	WORD $0x6e69deab // fmul v11.2d, v21.2d, v9.2d
+	WORD $0x6efae421 // fcmgt v1.2d, v1.2d, v26.2d
+	WORD $0x6e791c41 // bsl v1.16b, v2.16b, v25.16b
+	WORD $0x6e681c32 // bsl v18.16b, v1.16b, v8.16b
+	WORD $0x6e6ddda1 // fmul v1.2d, v13.2d, v13.2d
+	WORD $0x6e74de88 // fmul v8.2d, v20.2d, v20.2d
+	FMOVQ 528(R1), F9
+	WORD $0x4ee98cc9 // cmtst v9.2d, v6.2d, v9.2d
+	WORD $0x4e61d6c1 // fadd v1.2d, v22.2d, v1.2d
+	WORD $0x6e7f1c49 // bsl v9.16b, v2.16b, v31.16b
+	WORD $0x6ee1f956 // fsqrt v22.2d, v10.2d
 	WORD $0x4ee38cc3 // cmtst v3.2d, v6.2d, v3.2d
-	FMOVQ 64(R1), F28
-	WORD $0x6efce6b5 // fcmgt v21.2d, v21.2d, v28.2d
-	WORD $0x4e6bd50b // fadd v11.2d, v8.2d, v11.2d
+	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
 	WORD $0x6e731c43 // bsl v3.16b, v2.16b, v19.16b
-	WORD $0x4ec33b53 // zip1 v19.2d, v26.2d, v3.2d
-	WORD $0x4ec37b43 // zip2 v3.2d, v26.2d, v3.2d
-	WORD $0x6e6bffcb // fdiv v11.2d, v30.2d, v11.2d
-	FMOVQ F19, 88(R6)
-	FMOVQ 560(R1), F19
-	WORD $0x4ef38cd3 // cmtst v19.2d, v6.2d, v19.2d
+	WORD $0x6e75df88 // fmul v8.2d, v28.2d, v21.2d
+	WORD $0x4ee0cb93 // fcmgt v19.2d, v28.2d, #0.0
+	WORD $0x4ec33935 // zip1 v21.2d, v9.2d, v3.2d
+	WORD $0x4ec37923 // zip2 v3.2d, v9.2d, v3.2d
+	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
+	WORD $0x4eb31fa9 // orr v9.16b, v29.16b, v19.16b
+	FMOVQ F21, 88(R6)
+	FMOVQ 48(R1), F21
+	WORD $0x4e68d6b9 // fadd v25.2d, v21.2d, v8.2d
 	FMOVQ F3, 88(R7)
-	WORD $0x6e205803 // mvn v3.16b, v0.16b
-	WORD $0x6e721c53 // bsl v19.16b, v2.16b, v18.16b
-	FMOVQ 80(RSP), F18
-	WORD $0x6e72df1a // fmul v26.2d, v24.2d, v18.2d
-	WORD $0x4e231de3 // and v3.16b, v15.16b, v3.16b
-	WORD $0x6e7e1f2a // bsl v10.16b, v25.16b, v30.16b
-	WORD $0x4ed37a79 // zip2 v25.2d, v19.2d, v19.2d
-	FMOVD F19, 104(R6)
-	WORD $0x6e72dc93 // fmul v19.2d, v4.2d, v18.2d
-	FMOVD F25, 104(R7)
-	WORD $0x6e6ade19 // fmul v25.2d, v16.2d, v10.2d
-	FMOVQ 64(RSP), F28
-	WORD $0x6e7cdf1d // fmul v29.2d, v24.2d, v28.2d
-	WORD $0x6e7cdc9e // fmul v30.2d, v4.2d, v28.2d
-	WORD $0x6e7cdd9c // fmul v28.2d, v12.2d, v28.2d
-	WORD $0x4e7dd4bd // fadd v29.2d, v5.2d, v29.2d
-	FMOVQ 32(R12), F31
-	FMOVQ F6, 192(RSP)
-	FMOVQ 32(R13), F6
-	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
-	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
-	WORD $0x4ec63beb // zip1 v11.2d, v31.2d, v6.2d
-	WORD $0x4ec67be6 // zip2 v6.2d, v31.2d, v6.2d
-	VMOV V1.D[0], R0
+	FMOVQ 560(R1), F3
+	WORD $0x4ee38cc3 // cmtst v3.2d, v6.2d, v3.2d
+	WORD $0x6ee0b929 // neg v9.2d, v9.2d
+	WORD $0x6e721c43 // bsl v3.16b, v2.16b, v18.16b
+	WORD $0x6e79dd12 // fmul v18.2d, v8.2d, v25.2d
+	FMOVQ 64(R1), F26
+	WORD $0x6efae508 // fcmgt v8.2d, v8.2d, v26.2d
+	WORD $0x4ec3787a // zip2 v26.2d, v3.2d, v3.2d
+	FMOVD F3, 104(R6)
+	WORD $0x4e72d6a3 // fadd v3.2d, v21.2d, v18.2d
+	WORD $0x4e6bd6cb // fadd v11.2d, v22.2d, v11.2d
+	FMOVD F26, 104(R7)
+	FMOVQ 0(R6), F18
+	FMOVQ 0(R7), F22
+	WORD $0x6e63ffc3 // fdiv v3.2d, v30.2d, v3.2d
+	FMOVQ 64(RSP), F26
+	WORD $0x6e7adf1b // fmul v27.2d, v24.2d, v26.2d
+	WORD $0x6e7adc9c // fmul v28.2d, v4.2d, v26.2d
+	WORD $0x6e7add9d // fmul v29.2d, v12.2d, v26.2d
+	WORD $0x4ed67a52 // zip2 v18.2d, v18.2d, v22.2d
+	WORD $0x4e7bd4b6 // fadd v22.2d, v5.2d, v27.2d
+	FMOVQ 32(R12), F27
+	FMOVQ 32(R13), F31
+	WORD $0x4edf3b7a // zip1 v26.2d, v27.2d, v31.2d
+	WORD $0x4edf7b7b // zip2 v27.2d, v27.2d, v31.2d
+	VMOV V9.D[0], R0
 	MOVB R0, 121(R12)
-	VMOV V1.D[1], R0
+	VMOV V9.D[1], R0
 	MOVB R0, 121(R13)
-	WORD $0x4e7ed561 // fadd v1.2d, v11.2d, v30.2d
-	WORD $0x4e7cd4dc // fadd v28.2d, v6.2d, v28.2d
-	FMOVQ 0(R6), F30
-	FMOVQ 0(R7), F31
-	WORD $0x4edf7bde // zip2 v30.2d, v30.2d, v31.2d
-	WORD $0x4e6ed7df // fadd v31.2d, v30.2d, v14.2d
-	FMOVQ 16(R6), F27
-	FMOVQ F16, 208(RSP)
-	FMOVQ 16(R7), F16
-	FMOVQ F22, 224(RSP)
-	WORD $0x4ed03b76 // zip1 v22.2d, v27.2d, v16.2d
-	WORD $0x4ed07b70 // zip2 v16.2d, v27.2d, v16.2d
+	WORD $0x4e7cd749 // fadd v9.2d, v26.2d, v28.2d
+	WORD $0x4e7dd77c // fadd v28.2d, v27.2d, v29.2d
+	WORD $0x6e20581d // mvn v29.16b, v0.16b
+	WORD $0x4e3d1dff // and v31.16b, v15.16b, v29.16b
+	FMOVQ F6, 208(RSP)
+	WORD $0x4e6ed646 // fadd v6.2d, v18.2d, v14.2d
+	FMOVQ F10, 224(RSP)
+	FMOVQ 16(R6), F10
+	FMOVQ F19, 240(RSP)
+	FMOVQ 16(R7), F19
+	WORD $0x6e63df39 // fmul v25.2d, v25.2d, v3.2d
+	WORD $0x6e63dea3 // fmul v3.2d, v21.2d, v3.2d
+	FMOVQ 176(RSP), F21
+	WORD $0x4e3d1eb5 // and v21.16b, v21.16b, v29.16b
+	WORD $0x4ed3395d // zip1 v29.2d, v10.2d, v19.2d
+	WORD $0x4ed3794a // zip2 v10.2d, v10.2d, v19.2d
 	MOVD $0, R0
 	MOVB R0, 124(R6)
 	MOVB R0, 124(R7)
-	WORD $0x4e67d6db // fadd v27.2d, v22.2d, v7.2d
-	FMOVQ F21, 240(RSP)
-	WORD $0x4e71d615 // fadd v21.2d, v16.2d, v17.2d
-	FMOVQ F9, 256(RSP)
-	WORD $0x4e78d7e9 // fadd v9.2d, v31.2d, v24.2d
+	WORD $0x4e67d7b3 // fadd v19.2d, v29.2d, v7.2d
+	FMOVQ F21, 256(RSP)
+	WORD $0x4e71d555 // fadd v21.2d, v10.2d, v17.2d
 	FMOVQ F8, 272(RSP)
-	WORD $0x4e64d768 // fadd v8.2d, v27.2d, v4.2d
-	FMOVQ F17, 288(RSP)
-	WORD $0x4e6cd6b1 // fadd v17.2d, v21.2d, v12.2d
-	WORD $0x6ee31fe9 // bif v9.16b, v31.16b, v3.16b
-	WORD $0x6ee31f68 // bif v8.16b, v27.16b, v3.16b
-	WORD $0x6ee31eb1 // bif v17.16b, v21.16b, v3.16b
-	WORD $0x6e72dd95 // fmul v21.2d, v12.2d, v18.2d
-	WORD $0x4ea31c7b // mov v27.16b, v3.16b
-	WORD $0x6e7a1c5b // bsl v27.16b, v2.16b, v26.16b
-	WORD $0x4ea31c7f // mov v31.16b, v3.16b
-	WORD $0x6e731c5f // bsl v31.16b, v2.16b, v19.16b
-	WORD $0x6e751c43 // bsl v3.16b, v2.16b, v21.16b
-	WORD $0x6e77df12 // fmul v18.2d, v24.2d, v23.2d
+	WORD $0x4e78d4c8 // fadd v8.2d, v6.2d, v24.2d
+	FMOVQ F25, 288(RSP)
+	WORD $0x4e64d679 // fadd v25.2d, v19.2d, v4.2d
 	FMOVQ F3, 304(RSP)
-	WORD $0x6e77dc83 // fmul v3.2d, v4.2d, v23.2d
-	FMOVQ F31, 320(RSP)
-	WORD $0x6e77dd9f // fmul v31.2d, v12.2d, v23.2d
-	WORD $0x4ef2d4a5 // fsub v5.2d, v5.2d, v18.2d
-	WORD $0x4ee3d563 // fsub v3.2d, v11.2d, v3.2d
-	WORD $0x4effd4c6 // fsub v6.2d, v6.2d, v31.2d
-	WORD $0x4ea01c0b // mov v11.16b, v0.16b
-	WORD $0x6e651c4b // bsl v11.16b, v2.16b, v5.16b
-	WORD $0x4ea01c12 // mov v18.16b, v0.16b
-	WORD $0x6e631c52 // bsl v18.16b, v2.16b, v3.16b
-	WORD $0x4ea01c1f // mov v31.16b, v0.16b
+	WORD $0x4e6cd6a3 // fadd v3.2d, v21.2d, v12.2d
+	WORD $0x6eff1cc8 // bif v8.16b, v6.16b, v31.16b
+	WORD $0x6eff1e79 // bif v25.16b, v19.16b, v31.16b
+	WORD $0x6eff1ea3 // bif v3.16b, v21.16b, v31.16b
+	FMOVQ 80(RSP), F6
+	WORD $0x6e66df13 // fmul v19.2d, v24.2d, v6.2d
+	WORD $0x6e66dc95 // fmul v21.2d, v4.2d, v6.2d
+	WORD $0x6e66dd86 // fmul v6.2d, v12.2d, v6.2d
+	FMOVQ F3, 320(RSP)
+	WORD $0x4ebf1fe3 // mov v3.16b, v31.16b
+	WORD $0x6e731c43 // bsl v3.16b, v2.16b, v19.16b
+	FMOVQ F3, 336(RSP)
+	WORD $0x4ebf1fe3 // mov v3.16b, v31.16b
+	WORD $0x6e751c43 // bsl v3.16b, v2.16b, v21.16b
 	WORD $0x6e661c5f // bsl v31.16b, v2.16b, v6.16b
-	WORD $0x6eef1fab // bif v11.16b, v29.16b, v15.16b
-	WORD $0x6eef1c32 // bif v18.16b, v1.16b, v15.16b
+	FMOVQ F31, 352(RSP)
+	WORD $0x6e77df1f // fmul v31.2d, v24.2d, v23.2d
+	FMOVQ F6, 368(RSP)
+	WORD $0x6e77dc86 // fmul v6.2d, v4.2d, v23.2d
+	FMOVQ F3, 384(RSP)
+	WORD $0x6e77dd83 // fmul v3.2d, v12.2d, v23.2d
+	WORD $0x4effd4a5 // fsub v5.2d, v5.2d, v31.2d
+	WORD $0x4ee6d746 // fsub v6.2d, v26.2d, v6.2d
+	WORD $0x4ee3d763 // fsub v3.2d, v27.2d, v3.2d
+	WORD $0x4ea01c1a // mov v26.16b, v0.16b
+	WORD $0x6e651c5a // bsl v26.16b, v2.16b, v5.16b
+	WORD $0x4ea01c1b // mov v27.16b, v0.16b
+	WORD $0x6e661c5b // bsl v27.16b, v2.16b, v6.16b
+	WORD $0x4ea01c1f // mov v31.16b, v0.16b
+	WORD $0x6e631c5f // bsl v31.16b, v2.16b, v3.16b
+	WORD $0x6eef1eda // bif v26.16b, v22.16b, v15.16b
+	WORD $0x6eef1d3b // bif v27.16b, v9.16b, v15.16b
 	WORD $0x6eef1f9f // bif v31.16b, v28.16b, v15.16b
-	WORD $0x6e6adda1 // fmul v1.2d, v13.2d, v10.2d
-	WORD $0x6e6ade8a // fmul v10.2d, v20.2d, v10.2d
-	FMOVQ 96(RSP), F28
-	WORD $0x4efcd7dd // fsub v29.2d, v30.2d, v28.2d
-	FMOVQ F0, 336(RSP)
-	FMOVQ 112(RSP), F0
-	FMOVQ F20, 352(RSP)
-	WORD $0x4ee0d6d4 // fsub v20.2d, v22.2d, v0.2d
-	FMOVQ F13, 368(RSP)
-	FMOVQ 128(RSP), F13
-	FMOVQ F31, 384(RSP)
-	WORD $0x4eedd61f // fsub v31.2d, v16.2d, v13.2d
-	FMOVQ F18, 400(RSP)
-	WORD $0x4e79d712 // fadd v18.2d, v24.2d, v25.2d
-	FMOVQ F11, 416(RSP)
-	WORD $0x4e61d48b // fadd v11.2d, v4.2d, v1.2d
-	FMOVQ F21, 432(RSP)
-	WORD $0x4e6ad595 // fadd v21.2d, v12.2d, v10.2d
-	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
-	WORD $0x4e64d424 // fadd v4.2d, v1.2d, v4.2d
-	WORD $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
-	WORD $0x4e6cd54c // fadd v12.2d, v10.2d, v12.2d
-	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
-	FMOVQ 288(RSP), F11
-	WORD $0x4e6bd6ab // fadd v11.2d, v21.2d, v11.2d
+	WORD $0x6eebe429 // fcmgt v9.2d, v1.2d, v11.2d
+	WORD $0x6e61fd61 // fdiv v1.2d, v11.2d, v1.2d
 	WORD $0x6e771c4f // bsl v15.16b, v2.16b, v23.16b
-	FMOVQ 272(RSP), F18
-	WORD $0x6e72dfb5 // fmul v21.2d, v29.2d, v18.2d
-	WORD $0x6e72de97 // fmul v23.2d, v20.2d, v18.2d
-	FMOVQ F20, 288(RSP)
-	FMOVQ 256(RSP), F20
-	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
+	WORD $0x6e7e1c29 // bsl v9.16b, v1.16b, v30.16b
+	WORD $0x6e69de01 // fmul v1.2d, v16.2d, v9.2d
+	WORD $0x6e69ddab // fmul v11.2d, v13.2d, v9.2d
+	WORD $0x6e69de89 // fmul v9.2d, v20.2d, v9.2d
+	FMOVQ 96(RSP), F22
+	WORD $0x4ef6d657 // fsub v23.2d, v18.2d, v22.2d
+	FMOVQ 112(RSP), F28
+	WORD $0x4efcd7be // fsub v30.2d, v29.2d, v28.2d
+	FMOVQ F0, 400(RSP)
+	FMOVQ 128(RSP), F0
+	FMOVQ F20, 416(RSP)
+	WORD $0x4ee0d554 // fsub v20.2d, v10.2d, v0.2d
+	FMOVQ F13, 432(RSP)
+	WORD $0x4e61d70d // fadd v13.2d, v24.2d, v1.2d
+	FMOVQ F16, 448(RSP)
+	WORD $0x4e6bd490 // fadd v16.2d, v4.2d, v11.2d
+	FMOVQ F31, 464(RSP)
+	WORD $0x4e69d59f // fadd v31.2d, v12.2d, v9.2d
+	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
+	WORD $0x4e67d607 // fadd v7.2d, v16.2d, v7.2d
+	WORD $0x4e71d7ee // fadd v14.2d, v31.2d, v17.2d
+	FMOVQ 304(RSP), F16
+	WORD $0x6e70def1 // fmul v17.2d, v23.2d, v16.2d
+	WORD $0x6e70dfdf // fmul v31.2d, v30.2d, v16.2d
+	WORD $0x6e70de90 // fmul v16.2d, v20.2d, v16.2d
+	FMOVQ F20, 304(RSP)
+	FMOVQ 288(RSP), F20
+	WORD $0x6e74ddad // fmul v13.2d, v13.2d, v20.2d
 	WORD $0x6e74dce7 // fmul v7.2d, v7.2d, v20.2d
-	WORD $0x6e72dff2 // fmul v18.2d, v31.2d, v18.2d
-	WORD $0x6e74dd6b // fmul v11.2d, v11.2d, v20.2d
-	WORD $0x4e6ed6ae // fadd v14.2d, v21.2d, v14.2d
-	WORD $0x4e67d6e7 // fadd v7.2d, v23.2d, v7.2d
-	WORD $0x4e6bd64b // fadd v11.2d, v18.2d, v11.2d
-	WORD $0x6eefe692 // fcmgt v18.2d, v20.2d, v15.2d
-	WORD $0x6e741df2 // bsl v18.16b, v15.16b, v20.16b
-	FMOVQ 240(RSP), F20
-	WORD $0x6e6f1e54 // bsl v20.16b, v18.16b, v15.16b
-	WORD $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
-	FMOVQ 144(RSP), F18
-	WORD $0x6eefe64f // fcmgt v15.2d, v18.2d, v15.2d
-	WORD $0x6e6e1c4f // bsl v15.16b, v2.16b, v14.16b
-	WORD $0x6e67dcee // fmul v14.2d, v7.2d, v7.2d
-	WORD $0x4e7cd5ef // fadd v15.2d, v15.2d, v28.2d
-	WORD $0x6eeee64e // fcmgt v14.2d, v18.2d, v14.2d
-	WORD $0x6e671c4e // bsl v14.16b, v2.16b, v7.16b
-	WORD $0x6e6bdd67 // fmul v7.2d, v11.2d, v11.2d
-	WORD $0x4ef8d5f5 // fsub v21.2d, v15.2d, v24.2d
-	WORD $0x4e60d5ce // fadd v14.2d, v14.2d, v0.2d
-	WORD $0x6ee7e647 // fcmgt v7.2d, v18.2d, v7.2d
-	WORD $0x4ee2d6b2 // fsub v18.2d, v21.2d, v2.2d
-	WORD $0x6e6b1c47 // bsl v7.16b, v2.16b, v11.16b
-	WORD $0x4ee4d5c4 // fsub v4.2d, v14.2d, v4.2d
-	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD $0x4efed5eb // fsub v11.2d, v15.2d, v30.2d
-	WORD $0x4ee2d484 // fsub v4.2d, v4.2d, v2.2d
-	WORD $0x4ef6d5d5 // fsub v21.2d, v14.2d, v22.2d
-	WORD $0x4eecd4ec // fsub v12.2d, v7.2d, v12.2d
-	WORD $0x4ef0d4f7 // fsub v23.2d, v7.2d, v16.2d
-	WORD $0x6e74dd6b // fmul v11.2d, v11.2d, v20.2d
-	WORD $0x6e74deb5 // fmul v21.2d, v21.2d, v20.2d
-	WORD $0x4ee2d58c // fsub v12.2d, v12.2d, v2.2d
-	WORD $0x6e74def4 // fmul v20.2d, v23.2d, v20.2d
-	WORD $0x6e79df37 // fmul v23.2d, v25.2d, v25.2d
-	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
-	WORD $0x4e65d565 // fadd v5.2d, v11.2d, v5.2d
-	WORD $0x4e63d6a3 // fadd v3.2d, v21.2d, v3.2d
-	WORD $0x4e66d686 // fadd v6.2d, v20.2d, v6.2d
-	WORD $0x4e61d6e1 // fadd v1.2d, v23.2d, v1.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
-	WORD $0x4ee0c821 // fcmgt v1.2d, v1.2d, #0.0
-	WORD $0x6ee11df2 // bif v18.16b, v15.16b, v1.16b
-	WORD $0x6ee11dc4 // bif v4.16b, v14.16b, v1.16b
-	WORD $0x6ee11cec // bif v12.16b, v7.16b, v1.16b
-	WORD $0x6ee11c5a // bif v26.16b, v2.16b, v1.16b
-	FMOVQ 224(RSP), F7
-	WORD $0x6ee71d32 // bif v18.16b, v9.16b, v7.16b
-	WORD $0x6ee71d04 // bif v4.16b, v8.16b, v7.16b
-	WORD $0x6ee11c53 // bif v19.16b, v2.16b, v1.16b
-	WORD $0x6ee71e2c // bif v12.16b, v17.16b, v7.16b
-	WORD $0x6ee71f7a // bif v26.16b, v27.16b, v7.16b
-	FMOVQ 432(RSP), F8
-	WORD $0x6ee11c48 // bif v8.16b, v2.16b, v1.16b
-	FMOVQ 320(RSP), F9
-	WORD $0x6ee71d33 // bif v19.16b, v9.16b, v7.16b
-	WORD $0x6ea11c45 // bit v5.16b, v2.16b, v1.16b
-	FMOVQ 304(RSP), F9
-	WORD $0x6ee71d28 // bif v8.16b, v9.16b, v7.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x6e661c41 // bsl v1.16b, v2.16b, v6.16b
-	FMOVQ 416(RSP), F6
-	WORD $0x6ee71cc5 // bif v5.16b, v6.16b, v7.16b
-	FMOVQ 400(RSP), F6
-	WORD $0x6ee71cc3 // bif v3.16b, v6.16b, v7.16b
-	WORD $0x4e62d646 // fadd v6.2d, v18.2d, v2.2d
-	FMOVQ 384(RSP), F9
-	WORD $0x6e691c27 // bsl v7.16b, v1.16b, v9.16b
-	WORD $0x4e62d481 // fadd v1.2d, v4.2d, v2.2d
-	WORD $0x4e62d589 // fadd v9.2d, v12.2d, v2.2d
-	WORD $0x4efed4c6 // fsub v6.2d, v6.2d, v30.2d
-	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
-	WORD $0x4ef0d529 // fsub v9.2d, v9.2d, v16.2d
-	FMOVQ 160(RSP), F10
-	WORD $0x6e6adf4b // fmul v11.2d, v26.2d, v10.2d
-	WORD $0x6e6ade6e // fmul v14.2d, v19.2d, v10.2d
-	WORD $0x6e6add0a // fmul v10.2d, v8.2d, v10.2d
-	WORD $0x4e6bd4cb // fadd v11.2d, v6.2d, v11.2d
-	WORD $0x4e6ed42e // fadd v14.2d, v1.2d, v14.2d
-	WORD $0x4e6ad52a // fadd v10.2d, v9.2d, v10.2d
-	FMOVQ 208(RSP), F15
-	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-	FMOVQ 368(RSP), F15
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ 352(RSP), F15
-	WORD $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
-	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	WORD $0x6e7ddfae // fmul v14.2d, v29.2d, v29.2d
-	FMOVQ 288(RSP), F15
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x6e66dcd1 // fmul v17.2d, v6.2d, v6.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	FMOVQ 80(RSP), F20
-	WORD $0x6e74dcc6 // fmul v6.2d, v6.2d, v20.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD $0x6e61dc2f // fmul v15.2d, v1.2d, v1.2d
-	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
-	WORD $0x6e7fdfeb // fmul v11.2d, v31.2d, v31.2d
-	WORD $0x6e69dd35 // fmul v21.2d, v9.2d, v9.2d
-	WORD $0x6e74dc21 // fmul v1.2d, v1.2d, v20.2d
-	WORD $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
-	WORD $0x6e74dd29 // fmul v9.2d, v9.2d, v20.2d
-	WORD $0x4e6bd5cb // fadd v11.2d, v14.2d, v11.2d
-	WORD $0x4e66d746 // fadd v6.2d, v26.2d, v6.2d
-	WORD $0x4e61d661 // fadd v1.2d, v19.2d, v1.2d
-	FMOVQ 192(RSP), F14
-	FMOVQ 384(R1), F17
-	WORD $0x4ef18dd1 // cmtst v17.2d, v14.2d, v17.2d
-	WORD $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
-	WORD $0x4e69d509 // fadd v9.2d, v8.2d, v9.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 544(R1), F11
-	WORD $0x4eeb8dcb // cmtst v11.2d, v14.2d, v11.2d
-	FMOVQ 288(R1), F20
-	WORD $0x4ef48dce // cmtst v14.2d, v14.2d, v20.2d
-	WORD $0x6eb11c45 // bit v5.16b, v2.16b, v17.16b
-	FMOVQ 576(R1), F20
-	WORD $0x6e74ddef // fmul v15.2d, v15.2d, v20.2d
-	WORD $0x6eab1c43 // bit v3.16b, v2.16b, v11.16b
-	WORD $0x6eae1c47 // bit v7.16b, v2.16b, v14.16b
-	WORD $0x6eeae5ea // fcmgt v10.2d, v15.2d, v10.2d
-	WORD $0x4ec7386f // zip1 v15.2d, v3.2d, v7.2d
-	WORD $0x4ec77863 // zip2 v3.2d, v3.2d, v7.2d
+	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
+	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
+	WORD $0x4e67d7e7 // fadd v7.2d, v31.2d, v7.2d
+	WORD $0x4e6ed60e // fadd v14.2d, v16.2d, v14.2d
+	WORD $0x6eefe690 // fcmgt v16.2d, v20.2d, v15.2d
+	WORD $0x6e741df0 // bsl v16.16b, v15.16b, v20.16b
+	FMOVQ 272(RSP), F17
+	WORD $0x6e6f1e11 // bsl v17.16b, v16.16b, v15.16b
+	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
+	FMOVQ 144(RSP), F16
+	WORD $0x6eefe60f // fcmgt v15.2d, v16.2d, v15.2d
+	WORD $0x6e6d1c4f // bsl v15.16b, v2.16b, v13.16b
+	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
+	WORD $0x4e76d5ef // fadd v15.2d, v15.2d, v22.2d
+	WORD $0x6eede60d // fcmgt v13.2d, v16.2d, v13.2d
+	WORD $0x6e671c4d // bsl v13.16b, v2.16b, v7.16b
+	WORD $0x6e6eddc7 // fmul v7.2d, v14.2d, v14.2d
+	WORD $0x4e7cd5ad // fadd v13.2d, v13.2d, v28.2d
+	WORD $0x6ee7e607 // fcmgt v7.2d, v16.2d, v7.2d
+	WORD $0x6e6e1c47 // bsl v7.16b, v2.16b, v14.16b
+	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
+	WORD $0x4ef2d5ee // fsub v14.2d, v15.2d, v18.2d
+	WORD $0x4efdd5b0 // fsub v16.2d, v13.2d, v29.2d
+	WORD $0x4eead4f4 // fsub v20.2d, v7.2d, v10.2d
+	WORD $0x6e71ddce // fmul v14.2d, v14.2d, v17.2d
+	WORD $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
+	WORD $0x6e71de91 // fmul v17.2d, v20.2d, v17.2d
+	WORD $0x6e61dc34 // fmul v20.2d, v1.2d, v1.2d
+	WORD $0x6e6bdd7f // fmul v31.2d, v11.2d, v11.2d
+	WORD $0x4e78d421 // fadd v1.2d, v1.2d, v24.2d
+	WORD $0x4e64d56b // fadd v11.2d, v11.2d, v4.2d
+	WORD $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
+	WORD $0x4e66d606 // fadd v6.2d, v16.2d, v6.2d
+	WORD $0x4e63d623 // fadd v3.2d, v17.2d, v3.2d
+	WORD $0x4e7fd68e // fadd v14.2d, v20.2d, v31.2d
+	WORD $0x6e69dd30 // fmul v16.2d, v9.2d, v9.2d
+	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
+	WORD $0x4ee1d5e1 // fsub v1.2d, v15.2d, v1.2d
+	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
+	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
+	WORD $0x4ee9d4e9 // fsub v9.2d, v7.2d, v9.2d
+	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
+	WORD $0x4ee2d56b // fsub v11.2d, v11.2d, v2.2d
+	WORD $0x4ee0c9ce // fcmgt v14.2d, v14.2d, #0.0
+	WORD $0x4ee2d529 // fsub v9.2d, v9.2d, v2.2d
+	WORD $0x6eee1de1 // bif v1.16b, v15.16b, v14.16b
+	WORD $0x6eee1dab // bif v11.16b, v13.16b, v14.16b
+	WORD $0x6eee1c53 // bif v19.16b, v2.16b, v14.16b
+	WORD $0x6eee1c55 // bif v21.16b, v2.16b, v14.16b
+	FMOVQ 240(RSP), F13
+	WORD $0x6eed1d01 // bif v1.16b, v8.16b, v13.16b
+	WORD $0x6eed1f2b // bif v11.16b, v25.16b, v13.16b
+	WORD $0x6eee1ce9 // bif v9.16b, v7.16b, v14.16b
 	FMOVQ 336(RSP), F7
-	WORD $0x4e271d47 // and v7.16b, v10.16b, v7.16b
-	FMOVQ 176(RSP), F10
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x6ee71e5e // bif v30.16b, v18.16b, v7.16b
-	WORD $0x6ee71c96 // bif v22.16b, v4.16b, v7.16b
-	WORD $0x6ee71d90 // bif v16.16b, v12.16b, v7.16b
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x6ee71e61 // bif v1.16b, v19.16b, v7.16b
-	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
-	WORD $0x6ef11fdc // bif v28.16b, v30.16b, v17.16b
-	WORD $0x6eeb1ec0 // bif v0.16b, v22.16b, v11.16b
-	WORD $0x6eee1e0d // bif v13.16b, v16.16b, v14.16b
-	WORD $0x6e661c51 // bsl v17.16b, v2.16b, v6.16b
-	WORD $0x6e611c4b // bsl v11.16b, v2.16b, v1.16b
-	WORD $0x6e671c4e // bsl v14.16b, v2.16b, v7.16b
-	WORD $0x4ec03b81 // zip1 v1.2d, v28.2d, v0.2d
-	WORD $0x4ec07b80 // zip2 v0.2d, v28.2d, v0.2d
-	WORD $0x4ecd79a2 // zip2 v2.2d, v13.2d, v13.2d
-	WORD $0x4ecb3a24 // zip1 v4.2d, v17.2d, v11.2d
-	WORD $0x4ecb7a26 // zip2 v6.2d, v17.2d, v11.2d
-	WORD $0x4ec539c7 // zip1 v7.2d, v14.2d, v5.2d
-	WORD $0x4ec579c5 // zip2 v5.2d, v14.2d, v5.2d
+	WORD $0x6eed1cf3 // bif v19.16b, v7.16b, v13.16b
+	FMOVQ 384(RSP), F7
+	WORD $0x6eed1cf5 // bif v21.16b, v7.16b, v13.16b
+	FMOVQ 368(RSP), F7
+	WORD $0x6eee1c47 // bif v7.16b, v2.16b, v14.16b
+	FMOVQ 320(RSP), F8
+	WORD $0x6eed1d09 // bif v9.16b, v8.16b, v13.16b
+	WORD $0x6eae1c45 // bit v5.16b, v2.16b, v14.16b
+	FMOVQ 352(RSP), F8
+	WORD $0x6eed1d07 // bif v7.16b, v8.16b, v13.16b
+	WORD $0x6eae1c46 // bit v6.16b, v2.16b, v14.16b
+	WORD $0x6e631c4e // bsl v14.16b, v2.16b, v3.16b
+	WORD $0x6eed1f45 // bif v5.16b, v26.16b, v13.16b
+	WORD $0x6eed1f66 // bif v6.16b, v27.16b, v13.16b
+	FMOVQ 464(RSP), F3
+	WORD $0x6e631dcd // bsl v13.16b, v14.16b, v3.16b
+	WORD $0x4e62d423 // fadd v3.2d, v1.2d, v2.2d
+	WORD $0x4e62d568 // fadd v8.2d, v11.2d, v2.2d
+	WORD $0x4e62d52e // fadd v14.2d, v9.2d, v2.2d
+	WORD $0x4ef2d463 // fsub v3.2d, v3.2d, v18.2d
+	WORD $0x4efdd508 // fsub v8.2d, v8.2d, v29.2d
+	WORD $0x4eead5ce // fsub v14.2d, v14.2d, v10.2d
+	FMOVQ 160(RSP), F15
+	WORD $0x6e6fde70 // fmul v16.2d, v19.2d, v15.2d
+	WORD $0x6e6fdeb1 // fmul v17.2d, v21.2d, v15.2d
+	WORD $0x6e6fdcef // fmul v15.2d, v7.2d, v15.2d
+	WORD $0x4e70d470 // fadd v16.2d, v3.2d, v16.2d
+	WORD $0x4e71d511 // fadd v17.2d, v8.2d, v17.2d
+	WORD $0x4e6fd5cf // fadd v15.2d, v14.2d, v15.2d
+	FMOVQ 448(RSP), F20
+	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
+	FMOVQ 432(RSP), F20
+	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
+	FMOVQ 416(RSP), F20
+	WORD $0x4e74d5ef // fadd v15.2d, v15.2d, v20.2d
+	WORD $0x6e77def4 // fmul v20.2d, v23.2d, v23.2d
+	WORD $0x6e7edfd7 // fmul v23.2d, v30.2d, v30.2d
+	WORD $0x4e77d694 // fadd v20.2d, v20.2d, v23.2d
+	FMOVQ 304(RSP), F23
+	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
+	WORD $0x4e77d694 // fadd v20.2d, v20.2d, v23.2d
+	WORD $0x6e63dc77 // fmul v23.2d, v3.2d, v3.2d
+	WORD $0x6e68dd19 // fmul v25.2d, v8.2d, v8.2d
+	FMOVQ 80(RSP), F26
+	WORD $0x6e7adc63 // fmul v3.2d, v3.2d, v26.2d
+	WORD $0x6e7add08 // fmul v8.2d, v8.2d, v26.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x6e6eddd9 // fmul v25.2d, v14.2d, v14.2d
+	WORD $0x6e7addce // fmul v14.2d, v14.2d, v26.2d
+	WORD $0x4e63d663 // fadd v3.2d, v19.2d, v3.2d
+	WORD $0x4e68d6a8 // fadd v8.2d, v21.2d, v8.2d
+	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
+	WORD $0x4e6ed4ee // fadd v14.2d, v7.2d, v14.2d
+	FMOVQ 576(R1), F25
+	WORD $0x6e79def9 // fmul v25.2d, v23.2d, v25.2d
+	WORD $0x6ef4e739 // fcmgt v25.2d, v25.2d, v20.2d
+	FMOVQ 592(R1), F27
+	WORD $0x6e7bdefb // fmul v27.2d, v23.2d, v27.2d
+	FMOVQ 608(R1), F30
+	WORD $0x6e7edef7 // fmul v23.2d, v23.2d, v30.2d
+	WORD $0x6ef4e774 // fcmgt v20.2d, v27.2d, v20.2d
+	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
+	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
+	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
+	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
+	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
+	WORD $0x6eefe6ef // fcmgt v15.2d, v23.2d, v15.2d
+	WORD $0x4e2f1e8f // and v15.16b, v20.16b, v15.16b
+	WORD $0x4eaf1f2f // orr v15.16b, v25.16b, v15.16b
+	FMOVQ 400(RSP), F16
+	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
+	FMOVQ 16(R1), F16
+	FMOVQ 224(RSP), F17
+	WORD $0x6e71fe10 // fdiv v16.2d, v16.2d, v17.2d
+	WORD $0x4ee0ca31 // fcmgt v17.2d, v17.2d, #0.0
+	FMOVQ 192(RSP), F20
+	WORD $0x4e341def // and v15.16b, v15.16b, v20.16b
+	FMOVQ 208(RSP), F20
+	FMOVQ 384(R1), F23
+	WORD $0x4ef78e97 // cmtst v23.2d, v20.2d, v23.2d
+	WORD $0x6eaf1e41 // bit v1.16b, v18.16b, v15.16b
+	WORD $0x6eaf1fab // bit v11.16b, v29.16b, v15.16b
+	WORD $0x6eaf1d49 // bit v9.16b, v10.16b, v15.16b
+	WORD $0x6eef1e63 // bif v3.16b, v19.16b, v15.16b
+	WORD $0x4ef2d432 // fsub v18.2d, v1.2d, v18.2d
+	WORD $0x4efdd573 // fsub v19.2d, v11.2d, v29.2d
+	WORD $0x4eead52a // fsub v10.2d, v9.2d, v10.2d
+	WORD $0x6eef1ea8 // bif v8.16b, v21.16b, v15.16b
+	WORD $0x6e671dcf // bsl v15.16b, v14.16b, v7.16b
+	FMOVQ 544(R1), F7
+	WORD $0x4ee78e87 // cmtst v7.2d, v20.2d, v7.2d
+	WORD $0x6e78de4e // fmul v14.2d, v18.2d, v24.2d
+	WORD $0x6e64de72 // fmul v18.2d, v19.2d, v4.2d
+	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
+	FMOVQ 288(R1), F19
+	WORD $0x4ef38e93 // cmtst v19.2d, v20.2d, v19.2d
+	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
+	WORD $0x6e621e11 // bsl v17.16b, v16.16b, v2.16b
+	WORD $0x4e6ad5ca // fadd v10.2d, v14.2d, v10.2d
+	WORD $0x6e71dd4a // fmul v10.2d, v10.2d, v17.2d
+	WORD $0x6e6adf0e // fmul v14.2d, v24.2d, v10.2d
+	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
+	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
+	WORD $0x6e7addcc // fmul v12.2d, v14.2d, v26.2d
+	WORD $0x6e7adc90 // fmul v16.2d, v4.2d, v26.2d
+	WORD $0x6e7add51 // fmul v17.2d, v10.2d, v26.2d
+	FMOVQ 64(RSP), F18
+	WORD $0x6e72ddd4 // fmul v20.2d, v14.2d, v18.2d
+	WORD $0x6e72dc95 // fmul v21.2d, v4.2d, v18.2d
+	WORD $0x6e72dd52 // fmul v18.2d, v10.2d, v18.2d
+	WORD $0x4eeed42e // fsub v14.2d, v1.2d, v14.2d
+	WORD $0x4ee4d564 // fsub v4.2d, v11.2d, v4.2d
+	WORD $0x4eead52a // fsub v10.2d, v9.2d, v10.2d
+	WORD $0x4e6cd46c // fadd v12.2d, v3.2d, v12.2d
+	WORD $0x4e70d510 // fadd v16.2d, v8.2d, v16.2d
+	WORD $0x4e71d5f1 // fadd v17.2d, v15.2d, v17.2d
+	WORD $0x4e74d4b4 // fadd v20.2d, v5.2d, v20.2d
+	WORD $0x4e75d4d5 // fadd v21.2d, v6.2d, v21.2d
+	WORD $0x4e72d5b2 // fadd v18.2d, v13.2d, v18.2d
+	FMOVQ 256(RSP), F24
+	WORD $0x6ef81c2e // bif v14.16b, v1.16b, v24.16b
+	WORD $0x6ef81d64 // bif v4.16b, v11.16b, v24.16b
+	WORD $0x6ef81d2a // bif v10.16b, v9.16b, v24.16b
+	WORD $0x6ef81c6c // bif v12.16b, v3.16b, v24.16b
+	WORD $0x6ef81d10 // bif v16.16b, v8.16b, v24.16b
+	WORD $0x6ef81df1 // bif v17.16b, v15.16b, v24.16b
+	WORD $0x6ef81cb4 // bif v20.16b, v5.16b, v24.16b
+	WORD $0x6ef81cd5 // bif v21.16b, v6.16b, v24.16b
+	WORD $0x6e6d1e58 // bsl v24.16b, v18.16b, v13.16b
+	WORD $0x6ef71dd6 // bif v22.16b, v14.16b, v23.16b
+	WORD $0x6ee71c9c // bif v28.16b, v4.16b, v7.16b
+	WORD $0x6ef31d40 // bif v0.16b, v10.16b, v19.16b
+	WORD $0x6eb71c4c // bit v12.16b, v2.16b, v23.16b
+	WORD $0x6ea71c50 // bit v16.16b, v2.16b, v7.16b
+	WORD $0x6eb31c51 // bit v17.16b, v2.16b, v19.16b
+	WORD $0x6e741c57 // bsl v23.16b, v2.16b, v20.16b
+	WORD $0x6e751c47 // bsl v7.16b, v2.16b, v21.16b
+	WORD $0x6e781c53 // bsl v19.16b, v2.16b, v24.16b
+	WORD $0x4edc3ac1 // zip1 v1.2d, v22.2d, v28.2d
+	WORD $0x4edc7ac2 // zip2 v2.2d, v22.2d, v28.2d
+	WORD $0x4ec07803 // zip2 v3.2d, v0.2d, v0.2d
+	WORD $0x4ed03984 // zip1 v4.2d, v12.2d, v16.2d
+	WORD $0x4ed07985 // zip2 v5.2d, v12.2d, v16.2d
+	WORD $0x4ed73a26 // zip1 v6.2d, v17.2d, v23.2d
+	WORD $0x4ed77a28 // zip2 v8.2d, v17.2d, v23.2d
+	WORD $0x4ed338e9 // zip1 v9.2d, v7.2d, v19.2d
+	WORD $0x4ed378e7 // zip2 v7.2d, v7.2d, v19.2d
 	FMOVQ F1, 8(R6)
-	FMOVQ F0, 8(R7)
-	FMOVD F13, 24(R6)
-	FMOVD F2, 24(R7)
+	FMOVQ F2, 8(R7)
+	FMOVD F0, 24(R6)
+	FMOVD F3, 24(R7)
 	FMOVQ F4, 0(R12)
-	FMOVQ F6, 0(R13)
-	FMOVQ F7, 16(R12)
-	FMOVQ F5, 16(R13)
-	FMOVQ F15, 32(R12)
-	FMOVQ F3, 32(R13)
+	FMOVQ F5, 0(R13)
+	FMOVQ F6, 16(R12)
+	FMOVQ F8, 16(R13)
+	FMOVQ F9, 32(R12)
+	FMOVQ F7, 32(R13)
 
 next:
 	ADD $8, R2
@@ -9542,7 +9601,7 @@ next:
 	RET
 
 // func kickWithTermsNEON(tables *byte, slots *int32, count, lead int, reports *uint8, params *float64)
-TEXT ·kickWithTermsNEON(SB), $728-48
+TEXT ·kickWithTermsNEON(SB), $776-48
 	MOVD params+40(FP), R0
 	MOVD $constants<>(SB), R1
 	FMOVD 168(R0), F0
@@ -9584,9 +9643,16 @@ TEXT ·kickWithTermsNEON(SB), $728-48
 	FMOVD 184(R0), F0
 	WORD $0x4e080400 // dup v0.2d, v0.d[0]
 	FMOVQ F0, 208(RSP)
-	FMOVD 176(R0), F0
-	WORD $0x4e080400 // dup v0.2d, v0.d[0]
-	FMOVQ F0, 224(RSP)
+	FMOVD 176(R0), F1
+	WORD $0x4e080421 // dup v1.2d, v1.d[0]
+	FMOVQ F1, 224(RSP)
+	FMOVQ 32(R1), F2
+	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
+	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
+	FMOVQ F0, 240(RSP)
+	FMOVQ 16(R1), F0
+	WORD $0x6ee0e420 // fcmgt v0.2d, v1.2d, v0.2d
+	FMOVQ F0, 256(RSP)
 	MOVD slots+8(FP), R2
 
 loop:
@@ -9775,8 +9841,12 @@ loop:
 	FMOVD F23, 112(R12)
 	FMOVD F17, 112(R13)
 	WORD $0x4ed57a94 // zip2 v20.2d, v20.2d, v21.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x6e6cfe41 // fdiv v1.2d, v18.2d, v12.2d
+	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
 	FMOVQ 384(R1), F21
 	WORD $0x6ef786bf // sub v31.2d, v21.2d, v23.2d
+	WORD $0x4ee38c00 // cmtst v0.2d, v0.2d, v3.2d
 	MOVD reports+32(FP), R3
 	VMOV V31.D[0], R0
 	MOVB R0, 0(R3)
@@ -9785,696 +9855,743 @@ loop:
 	WORD $0x4ecf38bf // zip1 v31.2d, v5.2d, v15.2d
 	WORD $0x4ecf78a5 // zip2 v5.2d, v5.2d, v15.2d
 	WORD $0x6e7fdfef // fmul v15.2d, v31.2d, v31.2d
+	WORD $0x6e6cdfff // fmul v31.2d, v31.2d, v12.2d
 	WORD $0x6e65dcb5 // fmul v21.2d, v5.2d, v5.2d
+	WORD $0x6e6cdca5 // fmul v5.2d, v5.2d, v12.2d
 	WORD $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
 	WORD $0x4eda3b15 // zip1 v21.2d, v24.2d, v26.2d
-	FMOVQ F24, 240(RSP)
+	FMOVQ F24, 272(RSP)
 	WORD $0x6e75deb8 // fmul v24.2d, v21.2d, v21.2d
+	WORD $0x6e6cdeac // fmul v12.2d, v21.2d, v12.2d
 	WORD $0x4e78d5ef // fadd v15.2d, v15.2d, v24.2d
 	WORD $0x4ee0c9ef // fcmgt v15.2d, v15.2d, #0.0
-	WORD $0x6e7bdf78 // fmul v24.2d, v27.2d, v27.2d
-	FMOVQ F26, 256(RSP)
-	FMOVQ 32(RSP), F26
-	WORD $0x6ef8e758 // fcmgt v24.2d, v26.2d, v24.2d
-	WORD $0x6e7b1ef8 // bsl v24.16b, v23.16b, v27.16b
+	WORD $0x6e7bdf75 // fmul v21.2d, v27.2d, v27.2d
+	FMOVQ 32(RSP), F24
+	WORD $0x6ef5e715 // fcmgt v21.2d, v24.2d, v21.2d
+	WORD $0x6e7b1ef5 // bsl v21.16b, v23.16b, v27.16b
 	WORD $0x6e73de7b // fmul v27.2d, v19.2d, v19.2d
-	WORD $0x6ee21c98 // bif v24.16b, v4.16b, v2.16b
-	WORD $0x6efbe744 // fcmgt v4.2d, v26.2d, v27.2d
+	WORD $0x6ee21c95 // bif v21.16b, v4.16b, v2.16b
+	WORD $0x6efbe704 // fcmgt v4.2d, v24.2d, v27.2d
 	WORD $0x6e731ee4 // bsl v4.16b, v23.16b, v19.16b
 	WORD $0x6e69dd33 // fmul v19.2d, v9.2d, v9.2d
 	WORD $0x6ee21ce4 // bif v4.16b, v7.16b, v2.16b
-	WORD $0x6ef3e747 // fcmgt v7.2d, v26.2d, v19.2d
+	WORD $0x6ef3e707 // fcmgt v7.2d, v24.2d, v19.2d
 	WORD $0x6e691ee7 // bsl v7.16b, v23.16b, v9.16b
+	FMOVQ 64(R12), F9
 	WORD $0x6e681ce2 // bsl v2.16b, v7.16b, v8.16b
-	WORD $0x6e6cfe47 // fdiv v7.2d, v18.2d, v12.2d
-	FMOVQ 64(R12), F8
-	FMOVQ 528(R1), F9
-	WORD $0x4ee98cc9 // cmtst v9.2d, v6.2d, v9.2d
-	WORD $0x6e6add8c // fmul v12.2d, v12.2d, v10.2d
-	WORD $0x6e781ee9 // bsl v9.16b, v23.16b, v24.16b
-	WORD $0x4ee38cd3 // cmtst v19.2d, v6.2d, v3.2d
-	WORD $0x6e641ef3 // bsl v19.16b, v23.16b, v4.16b
-	WORD $0x6e6cdfe4 // fmul v4.2d, v31.2d, v12.2d
-	WORD $0x6e6cdca5 // fmul v5.2d, v5.2d, v12.2d
-	WORD $0x6e6cdeac // fmul v12.2d, v21.2d, v12.2d
-	FMOVQ 64(R13), F21
-	WORD $0x4ed33938 // zip1 v24.2d, v9.2d, v19.2d
-	WORD $0x4ed37929 // zip2 v9.2d, v9.2d, v19.2d
-	FMOVQ F24, 88(R6)
-	FMOVQ 80(R12), F19
-	FMOVQ F9, 88(R7)
-	FMOVQ 80(R13), F9
-	FMOVQ 560(R1), F24
-	WORD $0x4ef88cd8 // cmtst v24.2d, v6.2d, v24.2d
-	WORD $0x4ed57908 // zip2 v8.2d, v8.2d, v21.2d
+	FMOVQ 64(R13), F7
+	FMOVQ 80(R12), F8
+	FMOVQ 528(R1), F19
+	WORD $0x4ef38cd3 // cmtst v19.2d, v6.2d, v19.2d
+	WORD $0x6e751ef3 // bsl v19.16b, v23.16b, v21.16b
+	WORD $0x4ee38cc3 // cmtst v3.2d, v6.2d, v3.2d
+	WORD $0x4ec77927 // zip2 v7.2d, v9.2d, v7.2d
+	WORD $0x6e641ee3 // bsl v3.16b, v23.16b, v4.16b
+	FMOVQ 80(R13), F4
+	FMOVQ 48(RSP), F9
+	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
+	WORD $0x4ec33a75 // zip1 v21.2d, v19.2d, v3.2d
+	WORD $0x4ec37a63 // zip2 v3.2d, v19.2d, v3.2d
 	FMOVQ F28, 80(R12)
 	FMOVQ F17, 80(R13)
-	WORD $0x6e621ef8 // bsl v24.16b, v23.16b, v2.16b
-	FMOVQ 0(R12), F2
-	FMOVQ 48(RSP), F21
-	WORD $0x6e75dd08 // fmul v8.2d, v8.2d, v21.2d
-	WORD $0x4ed87b1a // zip2 v26.2d, v24.2d, v24.2d
-	FMOVD F24, 104(R6)
-	FMOVD F26, 104(R7)
-	FMOVQ 0(R13), F24
-	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
+	FMOVQ F21, 88(R6)
+	FMOVQ 0(R12), F19
+	FMOVQ F3, 88(R7)
+	FMOVQ 0(R13), F3
+	FMOVQ 560(R1), F21
+	WORD $0x4ef58cd5 // cmtst v21.2d, v6.2d, v21.2d
+	WORD $0x6e621ef5 // bsl v21.16b, v23.16b, v2.16b
+	WORD $0x4ed57aa2 // zip2 v2.2d, v21.2d, v21.2d
+	FMOVD F21, 104(R6)
+	FMOVD F2, 104(R7)
+	FMOVQ 16(R12), F2
+	WORD $0x6e76ded5 // fmul v21.2d, v22.2d, v22.2d
 	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD $0x4e6dd6cd // fadd v13.2d, v22.2d, v13.2d
-	FMOVQ 16(R12), F22
-	WORD $0x6e79df39 // fmul v25.2d, v25.2d, v25.2d
-	WORD $0x4e79d5ad // fadd v13.2d, v13.2d, v25.2d
-	FMOVQ 16(R13), F25
+	WORD $0x4e6dd6ad // fadd v13.2d, v21.2d, v13.2d
+	FMOVQ 16(R13), F21
+	WORD $0x6e79df36 // fmul v22.2d, v25.2d, v25.2d
+	WORD $0x4e76d5ad // fadd v13.2d, v13.2d, v22.2d
+	FMOVQ 32(R12), F22
 	WORD $0x4ee0c9ad // fcmgt v13.2d, v13.2d, #0.0
 	WORD $0x4ead1ded // orr v13.16b, v15.16b, v13.16b
-	WORD $0x4ec93a7a // zip1 v26.2d, v19.2d, v9.2d
-	WORD $0x4ec97a69 // zip2 v9.2d, v19.2d, v9.2d
-	WORD $0x6e75df53 // fmul v19.2d, v26.2d, v21.2d
-	WORD $0x6e75dd29 // fmul v9.2d, v9.2d, v21.2d
-	WORD $0x4ed83855 // zip1 v21.2d, v2.2d, v24.2d
-	WORD $0x4ed87842 // zip2 v2.2d, v2.2d, v24.2d
-	WORD $0x6e6edeb8 // fmul v24.2d, v21.2d, v14.2d
-	WORD $0x6e6edc5a // fmul v26.2d, v2.2d, v14.2d
-	WORD $0x4ed93adb // zip1 v27.2d, v22.2d, v25.2d
-	WORD $0x4ed97ad6 // zip2 v22.2d, v22.2d, v25.2d
-	WORD $0x6e6edf79 // fmul v25.2d, v27.2d, v14.2d
-	WORD $0x4ef8d6d6 // fsub v22.2d, v22.2d, v24.2d
-	FMOVQ 32(R12), F24
-	FMOVQ 32(R13), F31
+	WORD $0x4ec43918 // zip1 v24.2d, v8.2d, v4.2d
+	WORD $0x4ec47904 // zip2 v4.2d, v8.2d, v4.2d
+	WORD $0x6e69df08 // fmul v8.2d, v24.2d, v9.2d
+	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
+	WORD $0x6e205809 // mvn v9.16b, v0.16b
+	WORD $0x4ec33a78 // zip1 v24.2d, v19.2d, v3.2d
+	WORD $0x4ec37a63 // zip2 v3.2d, v19.2d, v3.2d
+	WORD $0x6e6edf13 // fmul v19.2d, v24.2d, v14.2d
+	WORD $0x6e6edc79 // fmul v25.2d, v3.2d, v14.2d
+	WORD $0x4ed5385b // zip1 v27.2d, v2.2d, v21.2d
+	WORD $0x4ed57842 // zip2 v2.2d, v2.2d, v21.2d
+	WORD $0x6e6edf75 // fmul v21.2d, v27.2d, v14.2d
+	WORD $0x4ef3d442 // fsub v2.2d, v2.2d, v19.2d
+	FMOVQ 32(R13), F19
 	FMOVQ F28, 144(R12)
 	FMOVQ F17, 144(R13)
-	FMOVQ F6, 272(RSP)
-	WORD $0x4edf3b06 // zip1 v6.2d, v24.2d, v31.2d
-	WORD $0x4edf7b18 // zip2 v24.2d, v24.2d, v31.2d
-	WORD $0x4efad4c6 // fsub v6.2d, v6.2d, v26.2d
-	WORD $0x4ef9d718 // fsub v24.2d, v24.2d, v25.2d
-	WORD $0x6e67fd59 // fdiv v25.2d, v10.2d, v7.2d
-	FMOVQ 160(R12), F26
-	FMOVQ 160(R13), F31
-	FMOVQ F9, 288(RSP)
-	WORD $0x4edf3b49 // zip1 v9.2d, v26.2d, v31.2d
-	WORD $0x4edf7b5a // zip2 v26.2d, v26.2d, v31.2d
+	FMOVQ F6, 288(RSP)
+	WORD $0x4ed33ac6 // zip1 v6.2d, v22.2d, v19.2d
+	WORD $0x4ed37ad3 // zip2 v19.2d, v22.2d, v19.2d
+	WORD $0x4ef9d4c6 // fsub v6.2d, v6.2d, v25.2d
+	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
+	WORD $0x6e61fd55 // fdiv v21.2d, v10.2d, v1.2d
+	FMOVQ 160(R12), F22
+	FMOVQ 160(R13), F25
+	FMOVQ F0, 304(RSP)
+	WORD $0x4ed93ac0 // zip1 v0.2d, v22.2d, v25.2d
+	WORD $0x4ed97ad6 // zip2 v22.2d, v22.2d, v25.2d
 	FMOVQ F28, 160(R12)
 	FMOVQ F17, 160(R13)
-	WORD $0x6e7ddd29 // fmul v9.2d, v9.2d, v29.2d
-	WORD $0x6e7ddf51 // fmul v17.2d, v26.2d, v29.2d
-	FMOVQ 0(R14), F26
-	FMOVQ 0(R15), F28
-	WORD $0x4edc3b5f // zip1 v31.2d, v26.2d, v28.2d
-	WORD $0x4edc7b5a // zip2 v26.2d, v26.2d, v28.2d
-	WORD $0x4efed7fc // fsub v28.2d, v31.2d, v30.2d
-	WORD $0x4ef4d75a // fsub v26.2d, v26.2d, v20.2d
-	FMOVQ 16(R14), F31
-	FMOVQ F19, 304(RSP)
-	FMOVQ 16(R15), F19
-	FMOVQ F8, 320(RSP)
-	WORD $0x4ed33be8 // zip1 v8.2d, v31.2d, v19.2d
-	WORD $0x4ed37bf3 // zip2 v19.2d, v31.2d, v19.2d
+	WORD $0x6e7ddc00 // fmul v0.2d, v0.2d, v29.2d
+	WORD $0x6e7dded1 // fmul v17.2d, v22.2d, v29.2d
+	FMOVQ 0(R14), F22
+	FMOVQ 0(R15), F25
+	WORD $0x4ed93adc // zip1 v28.2d, v22.2d, v25.2d
+	WORD $0x4ed97ad6 // zip2 v22.2d, v22.2d, v25.2d
+	WORD $0x4efed799 // fsub v25.2d, v28.2d, v30.2d
+	WORD $0x4ef4d6d6 // fsub v22.2d, v22.2d, v20.2d
+	FMOVQ 16(R14), F28
+	FMOVQ F4, 320(RSP)
+	FMOVQ 16(R15), F4
+	FMOVQ F8, 336(RSP)
+	WORD $0x4ec43b88 // zip1 v8.2d, v28.2d, v4.2d
+	WORD $0x4ec47b84 // zip2 v4.2d, v28.2d, v4.2d
 	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	FMOVQ 0(R8), F31
-	FMOVQ F24, 336(RSP)
-	FMOVQ 0(R9), F24
-	FMOVQ F6, 352(RSP)
-	FMOVQ 80(RSP), F6
-	WORD $0x6e66de73 // fmul v19.2d, v19.2d, v6.2d
-	FMOVQ F22, 368(RSP)
-	WORD $0x4ed83bf6 // zip1 v22.2d, v31.2d, v24.2d
-	WORD $0x4ed87bf8 // zip2 v24.2d, v31.2d, v24.2d
-	WORD $0x4ef6d796 // fsub v22.2d, v28.2d, v22.2d
-	WORD $0x4ef8d758 // fsub v24.2d, v26.2d, v24.2d
-	FMOVQ 16(R8), F26
-	FMOVQ 16(R9), F28
-	WORD $0x4ef6d6f6 // fsub v22.2d, v23.2d, v22.2d
-	WORD $0x4ef8d6f8 // fsub v24.2d, v23.2d, v24.2d
-	WORD $0x4edc3b5a // zip1 v26.2d, v26.2d, v28.2d
-	WORD $0x4efad508 // fsub v8.2d, v8.2d, v26.2d
-	FMOVQ 32(R14), F26
-	FMOVQ 32(R15), F28
+	FMOVQ 0(R8), F28
+	FMOVQ F7, 352(RSP)
+	FMOVQ 0(R9), F7
+	FMOVQ F19, 368(RSP)
+	FMOVQ 80(RSP), F19
+	WORD $0x6e73dc84 // fmul v4.2d, v4.2d, v19.2d
+	FMOVQ F6, 384(RSP)
+	WORD $0x4ec73b86 // zip1 v6.2d, v28.2d, v7.2d
+	WORD $0x4ec77b87 // zip2 v7.2d, v28.2d, v7.2d
+	WORD $0x4ee6d726 // fsub v6.2d, v25.2d, v6.2d
+	WORD $0x4ee7d6c7 // fsub v7.2d, v22.2d, v7.2d
+	FMOVQ 16(R8), F22
+	FMOVQ 16(R9), F25
+	WORD $0x4ee6d6e6 // fsub v6.2d, v23.2d, v6.2d
+	WORD $0x4ee7d6e7 // fsub v7.2d, v23.2d, v7.2d
+	WORD $0x4ed93ad6 // zip1 v22.2d, v22.2d, v25.2d
+	WORD $0x4ef6d508 // fsub v8.2d, v8.2d, v22.2d
+	FMOVQ 32(R14), F22
+	FMOVQ 32(R15), F25
 	WORD $0x4ee8d6e8 // fsub v8.2d, v23.2d, v8.2d
-	WORD $0x4edc3b5f // zip1 v31.2d, v26.2d, v28.2d
-	WORD $0x4edc7b5a // zip2 v26.2d, v26.2d, v28.2d
-	WORD $0x6e66dffc // fmul v28.2d, v31.2d, v6.2d
-	WORD $0x6e66df46 // fmul v6.2d, v26.2d, v6.2d
-	FMOVQ 48(R14), F26
-	FMOVQ 48(R15), F31
-	FMOVQ F25, 384(RSP)
-	WORD $0x4edf3b59 // zip1 v25.2d, v26.2d, v31.2d
-	WORD $0x4edf7b5a // zip2 v26.2d, v26.2d, v31.2d
-	WORD $0x6e7ddf5a // fmul v26.2d, v26.2d, v29.2d
-	WORD $0x6e7ddf39 // fmul v25.2d, v25.2d, v29.2d
-	FMOVQ 64(R14), F31
-	FMOVQ F13, 400(RSP)
-	FMOVQ 64(R15), F13
-	WORD $0x4ecd3be3 // zip1 v3.2d, v31.2d, v13.2d
-	WORD $0x4ecd7bed // zip2 v13.2d, v31.2d, v13.2d
-	WORD $0x6e7ddc63 // fmul v3.2d, v3.2d, v29.2d
-	FMOVQ 32(R10), F29
-	FMOVQ 32(R11), F31
-	WORD $0x4edf7bbd // zip2 v29.2d, v29.2d, v31.2d
-	WORD $0x6e67dfbd // fmul v29.2d, v29.2d, v7.2d
-	WORD $0x4e7dd75a // fadd v26.2d, v26.2d, v29.2d
-	WORD $0x4ee0ca7f // fcmgt v31.2d, v19.2d, #0.0
-	FMOVQ F29, 416(RSP)
-	WORD $0x6ef4e7dd // fcmgt v29.2d, v30.2d, v20.2d
-	WORD $0x6e741fdd // bsl v29.16b, v30.16b, v20.16b
-	FMOVQ F0, 432(RSP)
-	WORD $0x6eebe7a0 // fcmgt v0.2d, v29.2d, v11.2d
-	WORD $0x6e6b1fa0 // bsl v0.16b, v29.16b, v11.16b
-	WORD $0x6efee69d // fcmgt v29.2d, v20.2d, v30.2d
-	WORD $0x6e741fdd // bsl v29.16b, v30.16b, v20.16b
-	WORD $0x6efde574 // fcmgt v20.2d, v11.2d, v29.2d
-	WORD $0x6e6b1fb4 // bsl v20.16b, v29.16b, v11.16b
+	WORD $0x4ed93adc // zip1 v28.2d, v22.2d, v25.2d
+	WORD $0x4ed97ad6 // zip2 v22.2d, v22.2d, v25.2d
+	WORD $0x6e73df99 // fmul v25.2d, v28.2d, v19.2d
+	WORD $0x6e73ded3 // fmul v19.2d, v22.2d, v19.2d
+	FMOVQ 48(R14), F22
+	FMOVQ 48(R15), F28
+	FMOVQ F2, 400(RSP)
+	WORD $0x4edc3ac2 // zip1 v2.2d, v22.2d, v28.2d
+	WORD $0x4edc7ad6 // zip2 v22.2d, v22.2d, v28.2d
+	WORD $0x6e7dded6 // fmul v22.2d, v22.2d, v29.2d
+	WORD $0x6e7ddc42 // fmul v2.2d, v2.2d, v29.2d
+	FMOVQ 64(R14), F28
+	FMOVQ F21, 416(RSP)
+	FMOVQ 64(R15), F21
+	FMOVQ F9, 432(RSP)
+	WORD $0x4ed53b89 // zip1 v9.2d, v28.2d, v21.2d
+	WORD $0x4ed57b95 // zip2 v21.2d, v28.2d, v21.2d
+	WORD $0x6e7ddd29 // fmul v9.2d, v9.2d, v29.2d
+	FMOVQ 32(R10), F28
+	FMOVQ 32(R11), F29
+	WORD $0x4edd7b9c // zip2 v28.2d, v28.2d, v29.2d
+	WORD $0x6e61df9c // fmul v28.2d, v28.2d, v1.2d
+	WORD $0x4e7cd6d6 // fadd v22.2d, v22.2d, v28.2d
+	WORD $0x4ee0c89d // fcmgt v29.2d, v4.2d, #0.0
+	FMOVQ F28, 448(RSP)
+	WORD $0x6ef4e7dc // fcmgt v28.2d, v30.2d, v20.2d
+	WORD $0x6e741fdc // bsl v28.16b, v30.16b, v20.16b
+	FMOVQ F13, 464(RSP)
+	WORD $0x6eebe78d // fcmgt v13.2d, v28.2d, v11.2d
+	WORD $0x6e6b1f8d // bsl v13.16b, v28.16b, v11.16b
+	WORD $0x6efee69c // fcmgt v28.2d, v20.2d, v30.2d
+	WORD $0x6e741fdc // bsl v28.16b, v30.16b, v20.16b
+	WORD $0x6efce574 // fcmgt v20.2d, v11.2d, v28.2d
+	WORD $0x6e6b1f94 // bsl v20.16b, v28.16b, v11.16b
 	WORD $0x4ef4d6eb // fsub v11.2d, v23.2d, v20.2d
-	WORD $0x6eebe414 // fcmgt v20.2d, v0.2d, v11.2d
-	WORD $0x6e6b1c14 // bsl v20.16b, v0.16b, v11.16b
-	FMOVQ 96(RSP), F0
-	WORD $0x6e74dc00 // fmul v0.2d, v0.2d, v20.2d
-	WORD $0x6eff1ee0 // bif v0.16b, v23.16b, v31.16b
-	FMOVQ 112(RSP), F11
-	WORD $0x4e60d560 // fadd v0.2d, v11.2d, v0.2d
-	WORD $0x4e7ad72b // fadd v11.2d, v25.2d, v26.2d
-	WORD $0x4e63d56b // fadd v11.2d, v11.2d, v3.2d
+	WORD $0x6eebe5b4 // fcmgt v20.2d, v13.2d, v11.2d
+	WORD $0x6e6b1db4 // bsl v20.16b, v13.16b, v11.16b
+	FMOVQ 96(RSP), F11
+	WORD $0x6e74dd6b // fmul v11.2d, v11.2d, v20.2d
+	WORD $0x6efd1eeb // bif v11.16b, v23.16b, v29.16b
+	FMOVQ 112(RSP), F13
+	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
+	WORD $0x4e76d44d // fadd v13.2d, v2.2d, v22.2d
+	WORD $0x4e69d5ad // fadd v13.2d, v13.2d, v9.2d
 	WORD $0x6e70de14 // fmul v20.2d, v16.2d, v16.2d
-	WORD $0x6e69dd3d // fmul v29.2d, v9.2d, v9.2d
-	WORD $0x4e7dd694 // fadd v20.2d, v20.2d, v29.2d
-	WORD $0x6e71de3d // fmul v29.2d, v17.2d, v17.2d
-	WORD $0x4e7dd694 // fadd v20.2d, v20.2d, v29.2d
-	WORD $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
-	WORD $0x4ee0c96b // fcmgt v11.2d, v11.2d, #0.0
-	FMOVQ 176(R12), F29
+	WORD $0x6e60dc1c // fmul v28.2d, v0.2d, v0.2d
+	WORD $0x4e7cd694 // fadd v20.2d, v20.2d, v28.2d
+	WORD $0x6e71de3c // fmul v28.2d, v17.2d, v17.2d
+	WORD $0x4e7cd694 // fadd v20.2d, v20.2d, v28.2d
+	WORD $0x4e74d5ad // fadd v13.2d, v13.2d, v20.2d
+	WORD $0x4ee0c9ad // fcmgt v13.2d, v13.2d, #0.0
+	FMOVQ 176(R12), F28
 	FMOVQ 176(R13), F30
-	FMOVQ F31, 448(RSP)
-	WORD $0x4ede3bbf // zip1 v31.2d, v29.2d, v30.2d
-	WORD $0x4ede7bbd // zip2 v29.2d, v29.2d, v30.2d
-	WORD $0x6e7fdffe // fmul v30.2d, v31.2d, v31.2d
-	FMOVQ F0, 464(RSP)
-	WORD $0x6e7ddfa0 // fmul v0.2d, v29.2d, v29.2d
-	WORD $0x4e60d7c0 // fadd v0.2d, v30.2d, v0.2d
+	FMOVQ F29, 480(RSP)
+	WORD $0x4ede3b9d // zip1 v29.2d, v28.2d, v30.2d
+	WORD $0x4ede7b9c // zip2 v28.2d, v28.2d, v30.2d
+	WORD $0x6e7ddfbe // fmul v30.2d, v29.2d, v29.2d
+	FMOVQ F11, 496(RSP)
+	WORD $0x6e7cdf8b // fmul v11.2d, v28.2d, v28.2d
+	WORD $0x4e6bd7cb // fadd v11.2d, v30.2d, v11.2d
 	FMOVQ 184(R12), F30
-	FMOVQ F20, 480(RSP)
+	FMOVQ F20, 512(RSP)
 	FMOVQ 184(R13), F20
 	WORD $0x4ed47bd4 // zip2 v20.2d, v30.2d, v20.2d
 	WORD $0x6e74de9e // fmul v30.2d, v20.2d, v20.2d
-	WORD $0x4e7ed400 // fadd v0.2d, v0.2d, v30.2d
-	WORD $0x4ee0c800 // fcmgt v0.2d, v0.2d, #0.0
-	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
-	WORD $0x4e7fd6be // fadd v30.2d, v21.2d, v31.2d
-	FMOVQ F0, 496(RSP)
-	WORD $0x4e7dd440 // fadd v0.2d, v2.2d, v29.2d
-	FMOVQ F20, 512(RSP)
+	WORD $0x4e7ed56b // fadd v11.2d, v11.2d, v30.2d
+	WORD $0x4ee0c96b // fcmgt v11.2d, v11.2d, #0.0
+	WORD $0x4e2b1dad // and v13.16b, v13.16b, v11.16b
+	WORD $0x4e7dd71e // fadd v30.2d, v24.2d, v29.2d
+	FMOVQ F11, 528(RSP)
+	WORD $0x4e7cd46b // fadd v11.2d, v3.2d, v28.2d
+	FMOVQ F20, 544(RSP)
 	WORD $0x4e74d774 // fadd v20.2d, v27.2d, v20.2d
-	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
-	WORD $0x4e64d7c4 // fadd v4.2d, v30.2d, v4.2d
-	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
-	WORD $0x4e6cd685 // fadd v5.2d, v20.2d, v12.2d
-	WORD $0x4eab1d6c // mov v12.16b, v11.16b
+	WORD $0x4ead1ded // orr v13.16b, v15.16b, v13.16b
+	WORD $0x4e7fd7cf // fadd v15.2d, v30.2d, v31.2d
+	WORD $0x4e65d565 // fadd v5.2d, v11.2d, v5.2d
+	WORD $0x4e6cd68b // fadd v11.2d, v20.2d, v12.2d
+	WORD $0x4ead1dac // mov v12.16b, v13.16b
 	WORD $0x6e6e1eec // bsl v12.16b, v23.16b, v14.16b
-	FMOVQ 0(R6), F15
-	FMOVQ 0(R7), F20
-	FMOVQ 80(R1), F30
-	WORD $0x6e7e1e4b // bsl v11.16b, v18.16b, v30.16b
-	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
-	WORD $0x4ed479ef // zip2 v15.2d, v15.2d, v20.2d
-	FMOVQ 128(RSP), F20
-	WORD $0x4ef4d5fe // fsub v30.2d, v15.2d, v20.2d
-	FMOVQ F27, 528(RSP)
+	FMOVQ 0(R6), F20
+	FMOVQ 0(R7), F30
+	FMOVQ 80(R1), F31
+	WORD $0x6e7f1e4d // bsl v13.16b, v18.16b, v31.16b
+	WORD $0x6e6ddc2d // fmul v13.2d, v1.2d, v13.2d
+	WORD $0x4ede7a94 // zip2 v20.2d, v20.2d, v30.2d
+	FMOVQ 128(RSP), F30
+	WORD $0x4efed69f // fsub v31.2d, v20.2d, v30.2d
+	FMOVQ F27, 560(RSP)
 	FMOVQ 16(R6), F27
-	FMOVQ F2, 544(RSP)
-	FMOVQ 16(R7), F2
-	FMOVQ F29, 560(RSP)
-	WORD $0x4ec23b7d // zip1 v29.2d, v27.2d, v2.2d
-	WORD $0x4ec27b62 // zip2 v2.2d, v27.2d, v2.2d
+	FMOVQ F3, 576(RSP)
+	FMOVQ 16(R7), F3
+	FMOVQ F28, 592(RSP)
+	WORD $0x4ec33b7c // zip1 v28.2d, v27.2d, v3.2d
+	WORD $0x4ec37b63 // zip2 v3.2d, v27.2d, v3.2d
 	FMOVQ 144(RSP), F27
-	FMOVQ F21, 576(RSP)
-	WORD $0x4efbd7b5 // fsub v21.2d, v29.2d, v27.2d
-	FMOVQ F31, 592(RSP)
-	FMOVQ 160(RSP), F31
-	FMOVQ F2, 608(RSP)
-	WORD $0x4effd442 // fsub v2.2d, v2.2d, v31.2d
+	FMOVQ F24, 608(RSP)
+	WORD $0x4efbd798 // fsub v24.2d, v28.2d, v27.2d
 	FMOVQ F29, 624(RSP)
-	WORD $0x4e64d7dd // fadd v29.2d, v30.2d, v4.2d
-	FMOVQ F15, 640(RSP)
-	WORD $0x4e60d6af // fadd v15.2d, v21.2d, v0.2d
-	WORD $0x4e65d45f // fadd v31.2d, v2.2d, v5.2d
+	FMOVQ 160(RSP), F29
+	FMOVQ F3, 640(RSP)
+	WORD $0x4efdd463 // fsub v3.2d, v3.2d, v29.2d
+	FMOVQ F28, 656(RSP)
+	WORD $0x4e6fd7fc // fadd v28.2d, v31.2d, v15.2d
+	FMOVQ F20, 672(RSP)
+	WORD $0x4e65d714 // fadd v20.2d, v24.2d, v5.2d
+	WORD $0x4e6bd47d // fadd v29.2d, v3.2d, v11.2d
 	FMOVQ 176(RSP), F27
-	WORD $0x6e7bde7b // fmul v27.2d, v19.2d, v27.2d
-	WORD $0x6e6adf94 // fmul v20.2d, v28.2d, v10.2d
-	WORD $0x6eebe76b // fcmgt v11.2d, v27.2d, v11.2d
-	FMOVQ F17, 656(RSP)
-	WORD $0x4e67d4f1 // fadd v17.2d, v7.2d, v7.2d
-	WORD $0x6ef1e691 // fcmgt v17.2d, v20.2d, v17.2d
-	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
-	WORD $0x6e7edfd1 // fmul v17.2d, v30.2d, v30.2d
-	FMOVQ F9, 672(RSP)
-	WORD $0x6e75dea9 // fmul v9.2d, v21.2d, v21.2d
-	WORD $0x4eedd7de // fsub v30.2d, v30.2d, v13.2d
-	WORD $0x4e69d629 // fadd v9.2d, v17.2d, v9.2d
-	WORD $0x6e62dc51 // fmul v17.2d, v2.2d, v2.2d
-	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
+	WORD $0x6e7bdc9b // fmul v27.2d, v4.2d, v27.2d
+	WORD $0x6e6adf3e // fmul v30.2d, v25.2d, v10.2d
+	WORD $0x6eede76d // fcmgt v13.2d, v27.2d, v13.2d
+	FMOVQ F17, 688(RSP)
+	WORD $0x4e61d431 // fadd v17.2d, v1.2d, v1.2d
+	WORD $0x6ef1e7d1 // fcmgt v17.2d, v30.2d, v17.2d
+	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
+	WORD $0x6e7fdff1 // fmul v17.2d, v31.2d, v31.2d
+	FMOVQ F0, 704(RSP)
+	WORD $0x6e78df00 // fmul v0.2d, v24.2d, v24.2d
+	WORD $0x4ef5d7ff // fsub v31.2d, v31.2d, v21.2d
+	WORD $0x4e60d620 // fadd v0.2d, v17.2d, v0.2d
+	WORD $0x6e63dc71 // fmul v17.2d, v3.2d, v3.2d
+	WORD $0x4e71d400 // fadd v0.2d, v0.2d, v17.2d
 	FMOVQ 192(RSP), F17
-	WORD $0x6e71dd31 // fmul v17.2d, v9.2d, v17.2d
-	FMOVQ F9, 688(RSP)
-	WORD $0x4ee0c8c9 // fcmgt v9.2d, v6.2d, #0.0
-	FMOVQ F16, 704(RSP)
-	WORD $0x6e76ded0 // fmul v16.2d, v22.2d, v22.2d
-	FMOVQ F30, 720(RSP)
-	WORD $0x6e78df1e // fmul v30.2d, v24.2d, v24.2d
+	WORD $0x6e71dc11 // fmul v17.2d, v0.2d, v17.2d
+	FMOVQ F0, 720(RSP)
+	WORD $0x4ee0ca60 // fcmgt v0.2d, v19.2d, #0.0
+	FMOVQ F16, 736(RSP)
+	WORD $0x6e66dcd0 // fmul v16.2d, v6.2d, v6.2d
+	FMOVQ F31, 752(RSP)
+	WORD $0x6e67dcff // fmul v31.2d, v7.2d, v7.2d
 	WORD $0x6e71df71 // fmul v17.2d, v27.2d, v17.2d
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x6e68dd1e // fmul v30.2d, v8.2d, v8.2d
-	WORD $0x4e7ed610 // fadd v16.2d, v16.2d, v30.2d
-	WORD $0x6e67de1e // fmul v30.2d, v16.2d, v7.2d
-	WORD $0x6efee631 // fcmgt v17.2d, v17.2d, v30.2d
-	WORD $0x4e311d31 // and v17.16b, v9.16b, v17.16b
-	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
-	WORD $0x6eab1eec // bit v12.16b, v23.16b, v11.16b
-	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
-	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
+	WORD $0x4e7fd610 // fadd v16.2d, v16.2d, v31.2d
+	WORD $0x6e68dd1f // fmul v31.2d, v8.2d, v8.2d
+	WORD $0x4e7fd610 // fadd v16.2d, v16.2d, v31.2d
+	WORD $0x6e61de1f // fmul v31.2d, v16.2d, v1.2d
+	WORD $0x6effe631 // fcmgt v17.2d, v17.2d, v31.2d
+	WORD $0x4e311c11 // and v17.16b, v0.16b, v17.16b
+	WORD $0x4eb11dad // orr v13.16b, v13.16b, v17.16b
+	WORD $0x6ead1eec // bit v12.16b, v23.16b, v13.16b
+	WORD $0x6e6cddef // fmul v15.2d, v15.2d, v12.2d
 	WORD $0x6e6cdca5 // fmul v5.2d, v5.2d, v12.2d
-	WORD $0x6e6c1e4b // bsl v11.16b, v18.16b, v12.16b
-	WORD $0x4ee4d7a4 // fsub v4.2d, v29.2d, v4.2d
-	WORD $0x4ee0d5e0 // fsub v0.2d, v15.2d, v0.2d
-	WORD $0x4ee5d7e5 // fsub v5.2d, v31.2d, v5.2d
-	WORD $0x6e6add71 // fmul v17.2d, v11.2d, v10.2d
-	WORD $0x6e6bdf6b // fmul v11.2d, v27.2d, v11.2d
-	FMOVQ 432(RSP), F27
-	WORD $0x4ec17b61 // zip2 v1.2d, v27.2d, v1.2d
-	FMOVQ 240(RSP), F27
-	FMOVQ 256(RSP), F30
-	WORD $0x4ede7b7b // zip2 v27.2d, v27.2d, v30.2d
+	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
+	WORD $0x6e6c1e4d // bsl v13.16b, v18.16b, v12.16b
+	WORD $0x4eefd78f // fsub v15.2d, v28.2d, v15.2d
+	WORD $0x4ee5d685 // fsub v5.2d, v20.2d, v5.2d
+	WORD $0x4eebd7ab // fsub v11.2d, v29.2d, v11.2d
+	WORD $0x6e6addb1 // fmul v17.2d, v13.2d, v10.2d
+	WORD $0x6e6ddf6d // fmul v13.2d, v27.2d, v13.2d
+	WORD $0x4e7ed5ad // fadd v13.2d, v13.2d, v30.2d
+	WORD $0x4eecd65b // fsub v27.2d, v18.2d, v12.2d
 	MOVD $0, R0
 	MOVB R0, 124(R6)
 	MOVB R0, 124(R7)
-	FMOVQ 512(R1), F30
-	WORD $0x4efe8c21 // cmtst v1.2d, v1.2d, v30.2d
-	WORD $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
-	WORD $0x4eecd654 // fsub v20.2d, v18.2d, v12.2d
-	FMOVQ 288(R1), F30
-	WORD $0x4efe8f7b // cmtst v27.2d, v27.2d, v30.2d
-	WORD $0x6e74dd6b // fmul v11.2d, v11.2d, v20.2d
-	WORD $0x4e6bd4eb // fadd v11.2d, v7.2d, v11.2d
-	WORD $0x6e6bfd54 // fdiv v20.2d, v10.2d, v11.2d
-	FMOVQ F27, 432(RSP)
-	WORD $0x6e74de7b // fmul v27.2d, v19.2d, v20.2d
-	WORD $0x6e74df94 // fmul v20.2d, v28.2d, v20.2d
-	WORD $0x4e7cd673 // fadd v19.2d, v19.2d, v28.2d
-	WORD $0x6e66df66 // fmul v6.2d, v27.2d, v6.2d
-	WORD $0x6e71df7c // fmul v28.2d, v27.2d, v17.2d
-	FMOVQ F1, 240(RSP)
-	WORD $0x6e64dec1 // fmul v1.2d, v22.2d, v4.2d
-	WORD $0x6e60df1e // fmul v30.2d, v24.2d, v0.2d
-	WORD $0x4ee0ca73 // fcmgt v19.2d, v19.2d, #0.0
-	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
-	WORD $0x6e65dd1e // fmul v30.2d, v8.2d, v5.2d
-	FMOVQ F25, 256(RSP)
-	FMOVQ 400(RSP), F25
-	WORD $0x4eb31f33 // orr v19.16b, v25.16b, v19.16b
-	WORD $0x4e7ed421 // fadd v1.2d, v1.2d, v30.2d
-	WORD $0x6e64dc99 // fmul v25.2d, v4.2d, v4.2d
-	WORD $0x6e60dc1e // fmul v30.2d, v0.2d, v0.2d
-	WORD $0x6ee0ba73 // neg v19.2d, v19.2d
-	VMOV V19.D[0], R0
+	FMOVQ 272(RSP), F30
+	WORD $0x4eda7bda // zip2 v26.2d, v30.2d, v26.2d
+	WORD $0x6e7bddad // fmul v13.2d, v13.2d, v27.2d
+	FMOVQ 288(R1), F27
+	WORD $0x4efb8f5a // cmtst v26.2d, v26.2d, v27.2d
+	WORD $0x4e6dd42d // fadd v13.2d, v1.2d, v13.2d
+	WORD $0x6e6dfd5e // fdiv v30.2d, v10.2d, v13.2d
+	WORD $0x6e7edc9f // fmul v31.2d, v4.2d, v30.2d
+	WORD $0x6e7edf3e // fmul v30.2d, v25.2d, v30.2d
+	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
+	WORD $0x6e73dff3 // fmul v19.2d, v31.2d, v19.2d
+	WORD $0x6e71dff9 // fmul v25.2d, v31.2d, v17.2d
+	WORD $0x6e6fdcdb // fmul v27.2d, v6.2d, v15.2d
+	FMOVQ F26, 272(RSP)
+	WORD $0x6e65dcfa // fmul v26.2d, v7.2d, v5.2d
+	WORD $0x4ee0c884 // fcmgt v4.2d, v4.2d, #0.0
+	WORD $0x4e7ad77a // fadd v26.2d, v27.2d, v26.2d
+	WORD $0x6e6bdd1b // fmul v27.2d, v8.2d, v11.2d
+	FMOVQ F2, 768(RSP)
+	FMOVQ 464(RSP), F2
+	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
+	WORD $0x4e7bd744 // fadd v4.2d, v26.2d, v27.2d
+	WORD $0x6e6fddfa // fmul v26.2d, v15.2d, v15.2d
+	WORD $0x6e65dcbb // fmul v27.2d, v5.2d, v5.2d
+	WORD $0x6ee0b842 // neg v2.2d, v2.2d
+	VMOV V2.D[0], R0
 	MOVB R0, 120(R12)
-	VMOV V19.D[1], R0
+	VMOV V2.D[1], R0
 	MOVB R0, 120(R13)
-	WORD $0x4e7ed733 // fadd v19.2d, v25.2d, v30.2d
-	WORD $0x6e65dcb9 // fmul v25.2d, v5.2d, v5.2d
-	WORD $0x4e79d673 // fadd v19.2d, v19.2d, v25.2d
-	WORD $0x4ea91d39 // mov v25.16b, v9.16b
-	WORD $0x6e741ef9 // bsl v25.16b, v23.16b, v20.16b
-	WORD $0x4e79d799 // fadd v25.2d, v28.2d, v25.2d
-	WORD $0x6e71dc3c // fmul v28.2d, v1.2d, v17.2d
-	FMOVQ 96(R1), F30
-	WORD $0x6e7ede1e // fmul v30.2d, v16.2d, v30.2d
-	WORD $0x6efce7dc // fcmgt v28.2d, v30.2d, v28.2d
-	WORD $0x6e711efc // bsl v28.16b, v23.16b, v17.16b
-	WORD $0x6e7cde71 // fmul v17.2d, v19.2d, v28.2d
-	WORD $0x4e71d431 // fadd v17.2d, v1.2d, v17.2d
-	WORD $0x4e71d421 // fadd v1.2d, v1.2d, v17.2d
-	WORD $0x6e7cdc21 // fmul v1.2d, v1.2d, v28.2d
-	WORD $0x4e61d601 // fadd v1.2d, v16.2d, v1.2d
-	WORD $0x4ee0c830 // fcmgt v16.2d, v1.2d, #0.0
-	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	WORD $0x4e301d30 // and v16.16b, v9.16b, v16.16b
-	WORD $0x6e61fe41 // fdiv v1.2d, v18.2d, v1.2d
-	WORD $0x6e771c30 // bsl v16.16b, v1.16b, v23.16b
-	WORD $0x6e70de21 // fmul v1.2d, v17.2d, v16.2d
+	WORD $0x4e7bd742 // fadd v2.2d, v26.2d, v27.2d
+	WORD $0x6e6bdd7a // fmul v26.2d, v11.2d, v11.2d
+	WORD $0x4e7ad442 // fadd v2.2d, v2.2d, v26.2d
+	WORD $0x4ea01c1a // mov v26.16b, v0.16b
+	WORD $0x6e7e1efa // bsl v26.16b, v23.16b, v30.16b
+	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
+	WORD $0x6e71dc9a // fmul v26.2d, v4.2d, v17.2d
+	FMOVQ 96(R1), F27
+	WORD $0x6e7bde1b // fmul v27.2d, v16.2d, v27.2d
+	WORD $0x6efae77a // fcmgt v26.2d, v27.2d, v26.2d
+	WORD $0x6e711efa // bsl v26.16b, v23.16b, v17.16b
+	WORD $0x6e7adc51 // fmul v17.2d, v2.2d, v26.2d
+	WORD $0x4e71d491 // fadd v17.2d, v4.2d, v17.2d
+	WORD $0x4e71d484 // fadd v4.2d, v4.2d, v17.2d
+	WORD $0x6e7adc84 // fmul v4.2d, v4.2d, v26.2d
+	WORD $0x4e64d604 // fadd v4.2d, v16.2d, v4.2d
+	WORD $0x4ee0c890 // fcmgt v16.2d, v4.2d, #0.0
+	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
+	WORD $0x4e301c10 // and v16.16b, v0.16b, v16.16b
+	WORD $0x6e64fe44 // fdiv v4.2d, v18.2d, v4.2d
+	WORD $0x6e771c90 // bsl v16.16b, v4.16b, v23.16b
+	WORD $0x6e70de24 // fmul v4.2d, v17.2d, v16.2d
 	WORD $0x6e6add91 // fmul v17.2d, v12.2d, v10.2d
 	WORD $0x6e70de31 // fmul v17.2d, v17.2d, v16.2d
-	WORD $0x6e61dc3e // fmul v30.2d, v1.2d, v1.2d
-	WORD $0x6e61de81 // fmul v1.2d, v20.2d, v1.2d
-	WORD $0x4efed673 // fsub v19.2d, v19.2d, v30.2d
+	WORD $0x6e64dc9b // fmul v27.2d, v4.2d, v4.2d
+	WORD $0x6e64dfc4 // fmul v4.2d, v30.2d, v4.2d
+	FMOVQ 256(RSP), F30
+	FMOVQ F12, 464(RSP)
+	FMOVQ 432(RSP), F12
+	WORD $0x4e2c1fcc // and v12.16b, v30.16b, v12.16b
+	WORD $0x4efbd442 // fsub v2.2d, v2.2d, v27.2d
 	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
-	WORD $0x6e71de71 // fmul v17.2d, v19.2d, v17.2d
-	WORD $0x4eeec631 // fminnm v17.2d, v17.2d, v14.2d
-	FMOVQ 112(R1), F19
-	WORD $0x6e73de33 // fmul v19.2d, v17.2d, v19.2d
-	WORD $0x4ef3d5ce // fsub v14.2d, v14.2d, v19.2d
-	WORD $0x6e6ede2e // fmul v14.2d, v17.2d, v14.2d
-	WORD $0x4eeed64e // fsub v14.2d, v18.2d, v14.2d
-	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
-	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
-	WORD $0x6e70dc21 // fmul v1.2d, v1.2d, v16.2d
-	WORD $0x4e61d766 // fadd v6.2d, v27.2d, v1.2d
-	WORD $0x6e7cdc21 // fmul v1.2d, v1.2d, v28.2d
-	WORD $0x4e61d721 // fadd v1.2d, v25.2d, v1.2d
-	WORD $0x6e7cdc8e // fmul v14.2d, v4.2d, v28.2d
-	WORD $0x6e7cdc11 // fmul v17.2d, v0.2d, v28.2d
-	WORD $0x6e7cdcb3 // fmul v19.2d, v5.2d, v28.2d
-	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	WORD $0x4e6ed6c5 // fadd v5.2d, v22.2d, v14.2d
-	WORD $0x6e66dece // fmul v14.2d, v22.2d, v6.2d
-	WORD $0x4e71d711 // fadd v17.2d, v24.2d, v17.2d
-	WORD $0x6e66df14 // fmul v20.2d, v24.2d, v6.2d
-	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
+	WORD $0x6e71dc42 // fmul v2.2d, v2.2d, v17.2d
+	WORD $0x4eeec442 // fminnm v2.2d, v2.2d, v14.2d
+	FMOVQ 112(R1), F17
+	WORD $0x6e71dc51 // fmul v17.2d, v2.2d, v17.2d
+	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
+	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
+	WORD $0x4ee2d642 // fsub v2.2d, v18.2d, v2.2d
+	WORD $0x6e62de62 // fmul v2.2d, v19.2d, v2.2d
+	WORD $0x4ee2d482 // fsub v2.2d, v4.2d, v2.2d
+	WORD $0x6e70dc42 // fmul v2.2d, v2.2d, v16.2d
+	WORD $0x4e62d7e4 // fadd v4.2d, v31.2d, v2.2d
+	WORD $0x6e7adc42 // fmul v2.2d, v2.2d, v26.2d
+	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
+	WORD $0x6e7addee // fmul v14.2d, v15.2d, v26.2d
+	WORD $0x6e7adcb1 // fmul v17.2d, v5.2d, v26.2d
+	WORD $0x6e7add73 // fmul v19.2d, v11.2d, v26.2d
+	WORD $0x6e62ddef // fmul v15.2d, v15.2d, v2.2d
+	WORD $0x6e62dca5 // fmul v5.2d, v5.2d, v2.2d
+	WORD $0x6e62dd62 // fmul v2.2d, v11.2d, v2.2d
+	WORD $0x4e6ed4cb // fadd v11.2d, v6.2d, v14.2d
+	WORD $0x6e64dcc6 // fmul v6.2d, v6.2d, v4.2d
+	WORD $0x4e71d4ee // fadd v14.2d, v7.2d, v17.2d
+	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
+	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
 	WORD $0x4e73d508 // fadd v8.2d, v8.2d, v19.2d
-	WORD $0x6e70dca5 // fmul v5.2d, v5.2d, v16.2d
-	WORD $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
-	WORD $0x6e70de2e // fmul v14.2d, v17.2d, v16.2d
-	WORD $0x4e60d680 // fadd v0.2d, v20.2d, v0.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	WORD $0x6e70dd06 // fmul v6.2d, v8.2d, v16.2d
-	WORD $0x4ee4d7a4 // fsub v4.2d, v29.2d, v4.2d
-	WORD $0x4ee0d5e0 // fsub v0.2d, v15.2d, v0.2d
-	WORD $0x4ee1d7e1 // fsub v1.2d, v31.2d, v1.2d
-	FMOVQ 80(R14), F8
-	FMOVQ 80(R15), F15
-	WORD $0x4eedd484 // fsub v4.2d, v4.2d, v13.2d
-	WORD $0x4ecf3910 // zip1 v16.2d, v8.2d, v15.2d
-	WORD $0x4ecf7908 // zip2 v8.2d, v8.2d, v15.2d
-	WORD $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
-	WORD $0x4ef0d400 // fsub v0.2d, v0.2d, v16.2d
-	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD $0x4ef0d6af // fsub v15.2d, v21.2d, v16.2d
-	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	WORD $0x6e6edc0e // fmul v14.2d, v0.2d, v14.2d
-	WORD $0x6e66dc26 // fmul v6.2d, v1.2d, v6.2d
-	WORD $0x4e6ed4a5 // fadd v5.2d, v5.2d, v14.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
-	WORD $0x6e60dc0e // fmul v14.2d, v0.2d, v0.2d
-	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD $0x6e61dc2e // fmul v14.2d, v1.2d, v1.2d
-	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD $0x4ee5d4ce // fsub v14.2d, v6.2d, v5.2d
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	WORD $0x4e77c5ce // fmaxnm v14.2d, v14.2d, v23.2d
-	WORD $0x6e6bddce // fmul v14.2d, v14.2d, v11.2d
-	WORD $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
-	WORD $0x6e65fcc6 // fdiv v6.2d, v6.2d, v5.2d
-	WORD $0x4ee0c8a5 // fcmgt v5.2d, v5.2d, #0.0
-	WORD $0x6e6bdcee // fmul v14.2d, v7.2d, v11.2d
-	WORD $0x6e66ddc6 // fmul v6.2d, v14.2d, v6.2d
-	WORD $0x6e671cc5 // bsl v5.16b, v6.16b, v7.16b
-	WORD $0x6e6b1ca9 // bsl v9.16b, v5.16b, v11.16b
-	WORD $0x6e69fd45 // fdiv v5.2d, v10.2d, v9.2d
-	FMOVQ 416(RSP), F6
-	WORD $0x6e65dcc6 // fmul v6.2d, v6.2d, v5.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD $0x6e65df4e // fmul v14.2d, v26.2d, v5.2d
-	WORD $0x6e6adf4a // fmul v10.2d, v26.2d, v10.2d
-	FMOVQ 256(RSP), F17
-	WORD $0x6e65de25 // fmul v5.2d, v17.2d, v5.2d
-	WORD $0x6e67dd47 // fmul v7.2d, v10.2d, v7.2d
-	WORD $0x4e69d529 // fadd v9.2d, v9.2d, v9.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
-	WORD $0x6e69fce7 // fdiv v7.2d, v7.2d, v9.2d
-	FMOVQ 720(RSP), F9
-	WORD $0x6e67dd2a // fmul v10.2d, v9.2d, v7.2d
-	WORD $0x6e67ddeb // fmul v11.2d, v15.2d, v7.2d
-	WORD $0x6e67dc51 // fmul v17.2d, v2.2d, v7.2d
-	WORD $0x4ee7d647 // fsub v7.2d, v18.2d, v7.2d
-	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
-	WORD $0x4eebd400 // fsub v0.2d, v0.2d, v11.2d
-	WORD $0x4ef1d421 // fsub v1.2d, v1.2d, v17.2d
-	WORD $0x6e66ddaa // fmul v10.2d, v13.2d, v6.2d
-	WORD $0x6e66de0b // fmul v11.2d, v16.2d, v6.2d
-	WORD $0x6e66dd06 // fmul v6.2d, v8.2d, v6.2d
-	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
-	WORD $0x4eebd400 // fsub v0.2d, v0.2d, v11.2d
-	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
-	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
-	WORD $0x6e60dc0a // fmul v10.2d, v0.2d, v0.2d
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	WORD $0x6e61dc2a // fmul v10.2d, v1.2d, v1.2d
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD $0x6e6fddea // fmul v10.2d, v15.2d, v15.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x4e62d522 // fadd v2.2d, v9.2d, v2.2d
-	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
-	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
-	WORD $0x6ee6e4a3 // fcmgt v3.2d, v5.2d, v6.2d
-	WORD $0x4ee5d4c9 // fsub v9.2d, v6.2d, v5.2d
-	WORD $0x4e62d4e7 // fadd v7.2d, v7.2d, v2.2d
-	FMOVQ 64(R1), F10
-	WORD $0x6eeae442 // fcmgt v2.2d, v2.2d, v10.2d
-	WORD $0x6ea31cc9 // bit v9.16b, v6.16b, v3.16b
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x6ee31cc5 // bif v5.16b, v6.16b, v3.16b
-	FMOVQ 128(R1), F6
-	WORD $0x6ee6e4a7 // fcmgt v7.2d, v5.2d, v6.2d
-	WORD $0x6e661ca7 // bsl v7.16b, v5.16b, v6.16b
-	WORD $0x6e67fd25 // fdiv v5.2d, v9.2d, v7.2d
-	WORD $0x4ea31c67 // mov v7.16b, v3.16b
-	WORD $0x6e651ee7 // bsl v7.16b, v23.16b, v5.16b
-	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD $0x6e67dc00 // fmul v0.2d, v0.2d, v7.2d
-	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
-	WORD $0x6e65dd87 // fmul v7.2d, v12.2d, v5.2d
-	WORD $0x6eece4a9 // fcmgt v9.2d, v5.2d, v12.2d
-	WORD $0x6e651d89 // bsl v9.16b, v12.16b, v5.16b
-	WORD $0x6e6c1d22 // bsl v2.16b, v9.16b, v12.16b
-	WORD $0x6e621ce3 // bsl v3.16b, v7.16b, v2.16b
-	FMOVQ 704(RSP), F2
-	WORD $0x6e62dc85 // fmul v5.2d, v4.2d, v2.2d
-	FMOVQ 672(RSP), F7
-	WORD $0x6e67dc09 // fmul v9.2d, v0.2d, v7.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	FMOVQ 656(RSP), F9
-	WORD $0x6e69dc2a // fmul v10.2d, v1.2d, v9.2d
-	WORD $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
-	WORD $0x4ee5d6e5 // fsub v5.2d, v23.2d, v5.2d
-	FMOVQ 480(RSP), F10
-	WORD $0x6ee6e54b // fcmgt v11.2d, v10.2d, v6.2d
-	WORD $0x6e661d4b // bsl v11.16b, v10.16b, v6.16b
-	WORD $0x6e6bfca5 // fdiv v5.2d, v5.2d, v11.2d
-	WORD $0x4e77c4a5 // fmaxnm v5.2d, v5.2d, v23.2d
-	FMOVQ 144(R1), F6
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	FMOVQ 384(RSP), F6
-	WORD $0x6ee5e4ca // fcmgt v10.2d, v6.2d, v5.2d
-	WORD $0x6e661caa // bsl v10.16b, v5.16b, v6.16b
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	WORD $0x6e6adce5 // fmul v5.2d, v7.2d, v10.2d
-	WORD $0x6e6add26 // fmul v6.2d, v9.2d, v10.2d
+	WORD $0x6e70dd6b // fmul v11.2d, v11.2d, v16.2d
+	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
+	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
+	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
 	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
-	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 464(RSP), F5
+	WORD $0x6e70dd04 // fmul v4.2d, v8.2d, v16.2d
+	WORD $0x4ee6d786 // fsub v6.2d, v28.2d, v6.2d
+	WORD $0x4ee5d685 // fsub v5.2d, v20.2d, v5.2d
+	WORD $0x4ee2d7a2 // fsub v2.2d, v29.2d, v2.2d
+	FMOVQ 80(R14), F7
+	FMOVQ 80(R15), F8
+	WORD $0x4ef5d4c6 // fsub v6.2d, v6.2d, v21.2d
+	WORD $0x4ec838ef // zip1 v15.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	WORD $0x6e6bdcc8 // fmul v8.2d, v6.2d, v11.2d
+	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
+	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
+	WORD $0x4eefd70b // fsub v11.2d, v24.2d, v15.2d
+	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
+	WORD $0x6e6edcae // fmul v14.2d, v5.2d, v14.2d
+	WORD $0x6e64dc44 // fmul v4.2d, v2.2d, v4.2d
+	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
+	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
+	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
+	WORD $0x6e65dcae // fmul v14.2d, v5.2d, v5.2d
+	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	WORD $0x6e62dc4e // fmul v14.2d, v2.2d, v2.2d
+	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
+	WORD $0x4ee4d50e // fsub v14.2d, v8.2d, v4.2d
+	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
+	WORD $0x4e77c5ce // fmaxnm v14.2d, v14.2d, v23.2d
+	WORD $0x6e6dddce // fmul v14.2d, v14.2d, v13.2d
+	WORD $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
+	WORD $0x6e64fd08 // fdiv v8.2d, v8.2d, v4.2d
+	WORD $0x4ee0c884 // fcmgt v4.2d, v4.2d, #0.0
+	WORD $0x6e6ddc2e // fmul v14.2d, v1.2d, v13.2d
+	WORD $0x6e68ddc8 // fmul v8.2d, v14.2d, v8.2d
+	WORD $0x6e611d04 // bsl v4.16b, v8.16b, v1.16b
+	WORD $0x6e6d1c80 // bsl v0.16b, v4.16b, v13.16b
+	WORD $0x6e60fd44 // fdiv v4.2d, v10.2d, v0.2d
+	FMOVQ 448(RSP), F8
+	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
+	WORD $0x6e64dd29 // fmul v9.2d, v9.2d, v4.2d
+	WORD $0x6e64dece // fmul v14.2d, v22.2d, v4.2d
+	WORD $0x6e6adeca // fmul v10.2d, v22.2d, v10.2d
+	FMOVQ 768(RSP), F16
+	WORD $0x6e64de04 // fmul v4.2d, v16.2d, v4.2d
+	WORD $0x6e61dd41 // fmul v1.2d, v10.2d, v1.2d
+	WORD $0x4e60d400 // fadd v0.2d, v0.2d, v0.2d
+	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
+	WORD $0x6e6ddc00 // fmul v0.2d, v0.2d, v13.2d
+	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
+	FMOVQ 752(RSP), F1
+	WORD $0x6e60dc2a // fmul v10.2d, v1.2d, v0.2d
+	WORD $0x6e60dd6d // fmul v13.2d, v11.2d, v0.2d
+	WORD $0x6e60dc70 // fmul v16.2d, v3.2d, v0.2d
+	WORD $0x4ee0d640 // fsub v0.2d, v18.2d, v0.2d
+	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
+	WORD $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
+	WORD $0x4ef0d442 // fsub v2.2d, v2.2d, v16.2d
+	WORD $0x6e68deaa // fmul v10.2d, v21.2d, v8.2d
+	WORD $0x6e68dded // fmul v13.2d, v15.2d, v8.2d
+	WORD $0x6e68dce8 // fmul v8.2d, v7.2d, v8.2d
+	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
+	WORD $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
+	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
+	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
+	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x6e62dc4a // fmul v10.2d, v2.2d, v2.2d
+	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
+	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
+	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
+	WORD $0x6e6bdd6a // fmul v10.2d, v11.2d, v11.2d
+	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
+	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
+	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
+	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
+	WORD $0x6e61dd21 // fmul v1.2d, v9.2d, v1.2d
+	WORD $0x4e61d5c1 // fadd v1.2d, v14.2d, v1.2d
+	WORD $0x6ee8e483 // fcmgt v3.2d, v4.2d, v8.2d
+	WORD $0x4ee4d509 // fsub v9.2d, v8.2d, v4.2d
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ 64(R1), F10
+	WORD $0x6eeae421 // fcmgt v1.2d, v1.2d, v10.2d
+	WORD $0x6ea31d09 // bit v9.16b, v8.16b, v3.16b
+	WORD $0x6e60dd00 // fmul v0.2d, v8.2d, v0.2d
+	WORD $0x6ee31c04 // bif v4.16b, v0.16b, v3.16b
+	FMOVQ 128(R1), F0
+	WORD $0x6ee0e488 // fcmgt v8.2d, v4.2d, v0.2d
+	WORD $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
+	WORD $0x6e68fd24 // fdiv v4.2d, v9.2d, v8.2d
+	WORD $0x4ea31c68 // mov v8.16b, v3.16b
+	WORD $0x6e641ee8 // bsl v8.16b, v23.16b, v4.16b
+	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
+	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
+	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
+	FMOVQ 464(RSP), F8
+	WORD $0x6e64dd09 // fmul v9.2d, v8.2d, v4.2d
+	WORD $0x6ee8e48a // fcmgt v10.2d, v4.2d, v8.2d
+	WORD $0x6e641d0a // bsl v10.16b, v8.16b, v4.16b
+	WORD $0x6e681d41 // bsl v1.16b, v10.16b, v8.16b
+	WORD $0x6e611d23 // bsl v3.16b, v9.16b, v1.16b
+	FMOVQ 736(RSP), F1
+	WORD $0x6e61dcc4 // fmul v4.2d, v6.2d, v1.2d
+	FMOVQ 704(RSP), F8
+	WORD $0x6e68dca9 // fmul v9.2d, v5.2d, v8.2d
+	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
+	FMOVQ 688(RSP), F9
+	WORD $0x6e69dc4a // fmul v10.2d, v2.2d, v9.2d
+	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
+	WORD $0x4ee4d6e4 // fsub v4.2d, v23.2d, v4.2d
+	FMOVQ 512(RSP), F10
+	WORD $0x6ee0e54b // fcmgt v11.2d, v10.2d, v0.2d
+	WORD $0x6e601d4b // bsl v11.16b, v10.16b, v0.16b
+	WORD $0x6e6bfc80 // fdiv v0.2d, v4.2d, v11.2d
+	WORD $0x4e77c400 // fmaxnm v0.2d, v0.2d, v23.2d
+	FMOVQ 144(R1), F4
+	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
+	FMOVQ 416(RSP), F4
+	WORD $0x6ee0e48a // fcmgt v10.2d, v4.2d, v0.2d
+	WORD $0x6e641c0a // bsl v10.16b, v0.16b, v4.16b
+	WORD $0x6e6adc20 // fmul v0.2d, v1.2d, v10.2d
+	WORD $0x6e6add01 // fmul v1.2d, v8.2d, v10.2d
+	WORD $0x6e6add24 // fmul v4.2d, v9.2d, v10.2d
+	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
+	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
+	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
+	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
+	FMOVQ 496(RSP), F5
 	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
 	WORD $0x6ee4e4a4 // fcmgt v4.2d, v5.2d, v4.2d
-	WORD $0x6e621ee4 // bsl v4.16b, v23.16b, v2.16b
-	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
-	WORD $0x4e6dd484 // fadd v4.2d, v4.2d, v13.2d
-	WORD $0x6ee2e4a2 // fcmgt v2.2d, v5.2d, v2.2d
-	WORD $0x6e601ee2 // bsl v2.16b, v23.16b, v0.16b
+	WORD $0x6e601ee4 // bsl v4.16b, v23.16b, v0.16b
 	WORD $0x6e61dc20 // fmul v0.2d, v1.2d, v1.2d
-	WORD $0x4e70d442 // fadd v2.2d, v2.2d, v16.2d
+	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
 	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
 	WORD $0x6e611ee0 // bsl v0.16b, v23.16b, v1.16b
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD $0x6e64dc81 // fmul v1.2d, v4.2d, v4.2d
+	WORD $0x6e62dc41 // fmul v1.2d, v2.2d, v2.2d
+	WORD $0x4e6fd400 // fadd v0.2d, v0.2d, v15.2d
 	WORD $0x6ee1e4a1 // fcmgt v1.2d, v5.2d, v1.2d
-	WORD $0x6e641ee1 // bsl v1.16b, v23.16b, v4.16b
-	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
+	WORD $0x6e621ee1 // bsl v1.16b, v23.16b, v2.16b
+	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
+	WORD $0x6e64dc82 // fmul v2.2d, v4.2d, v4.2d
+	WORD $0x6ee2e4a2 // fcmgt v2.2d, v5.2d, v2.2d
+	WORD $0x6e641ee2 // bsl v2.16b, v23.16b, v4.16b
+	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
 	FMOVQ 128(RSP), F6
-	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
+	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
 	WORD $0x6ee4e4a4 // fcmgt v4.2d, v5.2d, v4.2d
-	WORD $0x6e621ee4 // bsl v4.16b, v23.16b, v2.16b
-	WORD $0x6e60dc02 // fmul v2.2d, v0.2d, v0.2d
+	WORD $0x6e601ee4 // bsl v4.16b, v23.16b, v0.16b
+	WORD $0x6e61dc20 // fmul v0.2d, v1.2d, v1.2d
 	FMOVQ 144(RSP), F7
 	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	WORD $0x6ee2e4a2 // fcmgt v2.2d, v5.2d, v2.2d
-	WORD $0x6e601ee2 // bsl v2.16b, v23.16b, v0.16b
-	FMOVQ 160(RSP), F0
-	WORD $0x4e60d442 // fadd v2.2d, v2.2d, v0.2d
-	FMOVQ 640(RSP), F5
-	WORD $0x4ee5d428 // fsub v8.2d, v1.2d, v5.2d
-	FMOVQ 624(RSP), F9
+	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
+	WORD $0x6e611ee0 // bsl v0.16b, v23.16b, v1.16b
+	FMOVQ 160(RSP), F1
+	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
+	FMOVQ 672(RSP), F5
+	WORD $0x4ee5d448 // fsub v8.2d, v2.2d, v5.2d
+	FMOVQ 656(RSP), F9
 	WORD $0x4ee9d48a // fsub v10.2d, v4.2d, v9.2d
-	FMOVQ 608(RSP), F11
-	WORD $0x4eebd44c // fsub v12.2d, v2.2d, v11.2d
+	FMOVQ 640(RSP), F11
+	WORD $0x4eebd40d // fsub v13.2d, v0.2d, v11.2d
 	WORD $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
 	WORD $0x6e63dd4a // fmul v10.2d, v10.2d, v3.2d
-	WORD $0x6e63dd83 // fmul v3.2d, v12.2d, v3.2d
-	FMOVQ 592(RSP), F12
-	FMOVQ 576(RSP), F13
-	WORD $0x6e6ddd8e // fmul v14.2d, v12.2d, v13.2d
-	FMOVQ 560(RSP), F15
-	FMOVQ 544(RSP), F16
-	WORD $0x6e70ddf1 // fmul v17.2d, v15.2d, v16.2d
-	FMOVQ 368(RSP), F19
-	WORD $0x4e73d513 // fadd v19.2d, v8.2d, v19.2d
-	FMOVQ 352(RSP), F20
-	WORD $0x4e74d554 // fadd v20.2d, v10.2d, v20.2d
-	FMOVQ 336(RSP), F21
-	WORD $0x4e75d475 // fadd v21.2d, v3.2d, v21.2d
-	WORD $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
-	FMOVQ 512(RSP), F17
-	FMOVQ 528(RSP), F22
-	WORD $0x6e76de38 // fmul v24.2d, v17.2d, v22.2d
-	FMOVQ 496(RSP), F25
-	WORD $0x6eb91ef3 // bit v19.16b, v23.16b, v25.16b
-	WORD $0x6eb91ef4 // bit v20.16b, v23.16b, v25.16b
-	WORD $0x6eb91ef5 // bit v21.16b, v23.16b, v25.16b
-	WORD $0x4e78d5ce // fadd v14.2d, v14.2d, v24.2d
-	WORD $0x4eeed6ee // fsub v14.2d, v23.2d, v14.2d
-	WORD $0x6e6dddb8 // fmul v24.2d, v13.2d, v13.2d
-	WORD $0x6e70de1a // fmul v26.2d, v16.2d, v16.2d
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x6e76deda // fmul v26.2d, v22.2d, v22.2d
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x4ee0cb1a // fcmgt v26.2d, v24.2d, #0.0
-	WORD $0x6e78fe58 // fdiv v24.2d, v18.2d, v24.2d
-	WORD $0x6e771f1a // bsl v26.16b, v24.16b, v23.16b
-	WORD $0x6e7addce // fmul v14.2d, v14.2d, v26.2d
-	WORD $0x4e77c5ce // fmaxnm v14.2d, v14.2d, v23.2d
-	WORD $0x6eeee658 // fcmgt v24.2d, v18.2d, v14.2d
-	WORD $0x6e721dd8 // bsl v24.16b, v14.16b, v18.16b
-	FMOVQ 448(RSP), F14
-	WORD $0x6e721f0e // bsl v14.16b, v24.16b, v18.16b
-	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD $0x6e6ede10 // fmul v16.2d, v16.2d, v14.2d
-	WORD $0x6e6edece // fmul v14.2d, v22.2d, v14.2d
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	WORD $0x4e6ed631 // fadd v17.2d, v17.2d, v14.2d
-	FMOVQ 208(RSP), F18
-	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x6e72ddce // fmul v14.2d, v14.2d, v18.2d
-	WORD $0x4eecd42c // fsub v12.2d, v1.2d, v12.2d
-	WORD $0x4eefd48f // fsub v15.2d, v4.2d, v15.2d
-	WORD $0x4ef1d451 // fsub v17.2d, v2.2d, v17.2d
-	WORD $0x6ef91eed // bif v13.16b, v23.16b, v25.16b
-	WORD $0x6ef91ef0 // bif v16.16b, v23.16b, v25.16b
-	WORD $0x6ef91eee // bif v14.16b, v23.16b, v25.16b
-	WORD $0x4ee8d58c // fsub v12.2d, v12.2d, v8.2d
-	WORD $0x4eead5ef // fsub v15.2d, v15.2d, v10.2d
-	WORD $0x4ee3d631 // fsub v17.2d, v17.2d, v3.2d
-	WORD $0x6ef91ee8 // bif v8.16b, v23.16b, v25.16b
-	WORD $0x6ef91eea // bif v10.16b, v23.16b, v25.16b
-	WORD $0x6ef91ee3 // bif v3.16b, v23.16b, v25.16b
-	WORD $0x6ef91c2c // bif v12.16b, v1.16b, v25.16b
-	WORD $0x6ef91c8f // bif v15.16b, v4.16b, v25.16b
-	WORD $0x6e621e39 // bsl v25.16b, v17.16b, v2.16b
-	FMOVQ 224(RSP), F1
-	WORD $0x6e61dda2 // fmul v2.2d, v13.2d, v1.2d
-	WORD $0x4e68d584 // fadd v4.2d, v12.2d, v8.2d
-	WORD $0x4e6ad5f1 // fadd v17.2d, v15.2d, v10.2d
-	WORD $0x4e63d736 // fadd v22.2d, v25.2d, v3.2d
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x4ee9d631 // fsub v17.2d, v17.2d, v9.2d
-	WORD $0x4eebd6d6 // fsub v22.2d, v22.2d, v11.2d
-	WORD $0x6e61de18 // fmul v24.2d, v16.2d, v1.2d
-	WORD $0x6e61ddc1 // fmul v1.2d, v14.2d, v1.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e78d638 // fadd v24.2d, v17.2d, v24.2d
-	WORD $0x4e61d6c1 // fadd v1.2d, v22.2d, v1.2d
-	FMOVQ 320(RSP), F26
-	WORD $0x4e7ad442 // fadd v2.2d, v2.2d, v26.2d
-	FMOVQ 304(RSP), F26
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	FMOVQ 288(RSP), F26
-	WORD $0x4e7ad421 // fadd v1.2d, v1.2d, v26.2d
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e78df18 // fmul v24.2d, v24.2d, v24.2d
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
-	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD $0x6e64dc82 // fmul v2.2d, v4.2d, v4.2d
-	WORD $0x6e72dc84 // fmul v4.2d, v4.2d, v18.2d
-	FMOVQ 688(RSP), F24
-	WORD $0x4e78d421 // fadd v1.2d, v1.2d, v24.2d
-	WORD $0x6e71de38 // fmul v24.2d, v17.2d, v17.2d
-	WORD $0x6e72de31 // fmul v17.2d, v17.2d, v18.2d
-	WORD $0x4e64d5a4 // fadd v4.2d, v13.2d, v4.2d
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
-	WORD $0x6e76ded8 // fmul v24.2d, v22.2d, v22.2d
-	WORD $0x6e72ded2 // fmul v18.2d, v22.2d, v18.2d
-	WORD $0x4e71d611 // fadd v17.2d, v16.2d, v17.2d
-	WORD $0x4e78d442 // fadd v2.2d, v2.2d, v24.2d
-	FMOVQ 272(RSP), F22
-	FMOVQ 384(R1), F24
-	WORD $0x4ef88ed8 // cmtst v24.2d, v22.2d, v24.2d
-	WORD $0x4e72d5d2 // fadd v18.2d, v14.2d, v18.2d
-	WORD $0x6eb81ef3 // bit v19.16b, v23.16b, v24.16b
-	FMOVQ 576(R1), F26
-	WORD $0x6e7adc42 // fmul v2.2d, v2.2d, v26.2d
-	WORD $0x6ee1e441 // fcmgt v1.2d, v2.2d, v1.2d
-	FMOVQ 544(R1), F2
-	WORD $0x4ee28ec2 // cmtst v2.2d, v22.2d, v2.2d
-	FMOVQ 288(R1), F26
-	WORD $0x4efa8ed6 // cmtst v22.2d, v22.2d, v26.2d
-	FMOVQ 240(RSP), F26
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD $0x6ea21ef4 // bit v20.16b, v23.16b, v2.16b
-	WORD $0x6eb61ef5 // bit v21.16b, v23.16b, v22.16b
-	FMOVQ 432(RSP), F26
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD $0x4ed53a9a // zip1 v26.2d, v20.2d, v21.2d
-	WORD $0x4ed57a94 // zip2 v20.2d, v20.2d, v21.2d
-	WORD $0x6ee11d85 // bif v5.16b, v12.16b, v1.16b
-	WORD $0x6ee11de9 // bif v9.16b, v15.16b, v1.16b
-	WORD $0x6ee11f2b // bif v11.16b, v25.16b, v1.16b
-	WORD $0x6ee11da4 // bif v4.16b, v13.16b, v1.16b
-	WORD $0x6ee11e11 // bif v17.16b, v16.16b, v1.16b
-	WORD $0x6ee11dd2 // bif v18.16b, v14.16b, v1.16b
+	WORD $0x6e63dda3 // fmul v3.2d, v13.2d, v3.2d
+	FMOVQ 624(RSP), F13
+	FMOVQ 608(RSP), F14
+	WORD $0x6e6eddaf // fmul v15.2d, v13.2d, v14.2d
+	FMOVQ 592(RSP), F16
+	FMOVQ 576(RSP), F17
+	WORD $0x6e71de13 // fmul v19.2d, v16.2d, v17.2d
+	FMOVQ 400(RSP), F20
+	WORD $0x4e74d514 // fadd v20.2d, v8.2d, v20.2d
+	FMOVQ 384(RSP), F21
+	WORD $0x4e75d555 // fadd v21.2d, v10.2d, v21.2d
+	FMOVQ 368(RSP), F22
+	WORD $0x4e76d476 // fadd v22.2d, v3.2d, v22.2d
+	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
+	FMOVQ 544(RSP), F19
+	FMOVQ 560(RSP), F24
+	WORD $0x6e78de79 // fmul v25.2d, v19.2d, v24.2d
+	FMOVQ 528(RSP), F26
+	WORD $0x6eba1ef4 // bit v20.16b, v23.16b, v26.16b
+	WORD $0x6eba1ef5 // bit v21.16b, v23.16b, v26.16b
+	WORD $0x6eba1ef6 // bit v22.16b, v23.16b, v26.16b
+	WORD $0x4e79d5ef // fadd v15.2d, v15.2d, v25.2d
+	WORD $0x4eefd6ef // fsub v15.2d, v23.2d, v15.2d
+	WORD $0x6e6eddd9 // fmul v25.2d, v14.2d, v14.2d
+	WORD $0x6e71de3b // fmul v27.2d, v17.2d, v17.2d
+	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
+	WORD $0x6e78df1b // fmul v27.2d, v24.2d, v24.2d
+	WORD $0x4e7bd739 // fadd v25.2d, v25.2d, v27.2d
+	WORD $0x4ee0cb3b // fcmgt v27.2d, v25.2d, #0.0
+	WORD $0x6e79fe59 // fdiv v25.2d, v18.2d, v25.2d
+	WORD $0x6e771f3b // bsl v27.16b, v25.16b, v23.16b
+	WORD $0x6e7bddef // fmul v15.2d, v15.2d, v27.2d
+	WORD $0x4e77c5ef // fmaxnm v15.2d, v15.2d, v23.2d
+	WORD $0x6eefe659 // fcmgt v25.2d, v18.2d, v15.2d
+	WORD $0x6e721df9 // bsl v25.16b, v15.16b, v18.16b
+	FMOVQ 480(RSP), F15
+	WORD $0x6e721f2f // bsl v15.16b, v25.16b, v18.16b
+	WORD $0x6e6fddd2 // fmul v18.2d, v14.2d, v15.2d
+	WORD $0x6e6fde39 // fmul v25.2d, v17.2d, v15.2d
+	WORD $0x6e6fdf0f // fmul v15.2d, v24.2d, v15.2d
+	WORD $0x4e72d5ad // fadd v13.2d, v13.2d, v18.2d
+	WORD $0x4e79d610 // fadd v16.2d, v16.2d, v25.2d
+	WORD $0x4e6fd673 // fadd v19.2d, v19.2d, v15.2d
+	FMOVQ 208(RSP), F28
+	WORD $0x6e7cde52 // fmul v18.2d, v18.2d, v28.2d
+	WORD $0x6e7cdf39 // fmul v25.2d, v25.2d, v28.2d
+	WORD $0x6e7cddef // fmul v15.2d, v15.2d, v28.2d
+	WORD $0x4eedd44d // fsub v13.2d, v2.2d, v13.2d
+	WORD $0x4ef0d490 // fsub v16.2d, v4.2d, v16.2d
+	WORD $0x4ef3d413 // fsub v19.2d, v0.2d, v19.2d
+	WORD $0x6efa1ef2 // bif v18.16b, v23.16b, v26.16b
+	WORD $0x6efa1ef9 // bif v25.16b, v23.16b, v26.16b
+	WORD $0x6efa1eef // bif v15.16b, v23.16b, v26.16b
+	WORD $0x4ee8d5ad // fsub v13.2d, v13.2d, v8.2d
+	WORD $0x4eead610 // fsub v16.2d, v16.2d, v10.2d
+	WORD $0x4ee3d673 // fsub v19.2d, v19.2d, v3.2d
+	WORD $0x6efa1ee8 // bif v8.16b, v23.16b, v26.16b
+	WORD $0x6efa1eea // bif v10.16b, v23.16b, v26.16b
+	WORD $0x6efa1ee3 // bif v3.16b, v23.16b, v26.16b
+	WORD $0x6efa1c4d // bif v13.16b, v2.16b, v26.16b
+	WORD $0x6efa1c90 // bif v16.16b, v4.16b, v26.16b
+	WORD $0x6e601e7a // bsl v26.16b, v19.16b, v0.16b
+	WORD $0x4e68d5a0 // fadd v0.2d, v13.2d, v8.2d
+	WORD $0x4e6ad602 // fadd v2.2d, v16.2d, v10.2d
+	WORD $0x4e63d744 // fadd v4.2d, v26.2d, v3.2d
+	WORD $0x4ee5d400 // fsub v0.2d, v0.2d, v5.2d
+	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
+	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
+	FMOVQ 224(RSP), F19
+	WORD $0x6e73de5d // fmul v29.2d, v18.2d, v19.2d
+	WORD $0x6e73df3e // fmul v30.2d, v25.2d, v19.2d
+	WORD $0x6e73ddf3 // fmul v19.2d, v15.2d, v19.2d
+	WORD $0x4e7dd41d // fadd v29.2d, v0.2d, v29.2d
+	WORD $0x4e7ed45e // fadd v30.2d, v2.2d, v30.2d
+	WORD $0x4e73d493 // fadd v19.2d, v4.2d, v19.2d
+	FMOVQ 352(RSP), F31
+	WORD $0x4e7fd7bd // fadd v29.2d, v29.2d, v31.2d
+	FMOVQ 336(RSP), F31
+	WORD $0x4e7fd7de // fadd v30.2d, v30.2d, v31.2d
+	FMOVQ 320(RSP), F31
+	WORD $0x4e7fd673 // fadd v19.2d, v19.2d, v31.2d
+	WORD $0x6e60dc1f // fmul v31.2d, v0.2d, v0.2d
+	WORD $0x6e62dc41 // fmul v1.2d, v2.2d, v2.2d
+	WORD $0x6e7cdc00 // fmul v0.2d, v0.2d, v28.2d
+	WORD $0x6e7cdc42 // fmul v2.2d, v2.2d, v28.2d
+	WORD $0x4e61d7e1 // fadd v1.2d, v31.2d, v1.2d
+	WORD $0x6e64dc9f // fmul v31.2d, v4.2d, v4.2d
+	WORD $0x6e7cdc84 // fmul v4.2d, v4.2d, v28.2d
+	WORD $0x4e60d640 // fadd v0.2d, v18.2d, v0.2d
+	WORD $0x4e62d722 // fadd v2.2d, v25.2d, v2.2d
+	WORD $0x4e7fd421 // fadd v1.2d, v1.2d, v31.2d
+	WORD $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
+	FMOVQ 576(R1), F31
+	WORD $0x6e7fdc3f // fmul v31.2d, v1.2d, v31.2d
+	FMOVQ 720(RSP), F7
+	WORD $0x6ee7e7ff // fcmgt v31.2d, v31.2d, v7.2d
+	FMOVQ 592(R1), F6
+	WORD $0x6e66dc26 // fmul v6.2d, v1.2d, v6.2d
+	FMOVQ F12, 432(RSP)
+	FMOVQ 608(R1), F12
+	WORD $0x6e6cdc21 // fmul v1.2d, v1.2d, v12.2d
+	WORD $0x6ee7e4c6 // fcmgt v6.2d, v6.2d, v7.2d
+	WORD $0x6e7ddfa7 // fmul v7.2d, v29.2d, v29.2d
+	WORD $0x6e7edfcc // fmul v12.2d, v30.2d, v30.2d
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	WORD $0x6e73de6c // fmul v12.2d, v19.2d, v19.2d
+	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
+	WORD $0x6ee7e421 // fcmgt v1.2d, v1.2d, v7.2d
+	WORD $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
+	WORD $0x4ea11fe1 // orr v1.16b, v31.16b, v1.16b
+	FMOVQ 304(RSP), F6
+	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
+	FMOVQ 272(RSP), F6
+	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
+	WORD $0x6ea11cad // bit v13.16b, v5.16b, v1.16b
+	WORD $0x6ea11d30 // bit v16.16b, v9.16b, v1.16b
+	WORD $0x6ea11d7a // bit v26.16b, v11.16b, v1.16b
+	WORD $0x6ee11e40 // bif v0.16b, v18.16b, v1.16b
+	WORD $0x4ee5d5a5 // fsub v5.2d, v13.2d, v5.2d
+	WORD $0x4ee9d606 // fsub v6.2d, v16.2d, v9.2d
+	WORD $0x4eebd747 // fsub v7.2d, v26.2d, v11.2d
+	WORD $0x6ee11f22 // bif v2.16b, v25.16b, v1.16b
+	WORD $0x6ee11de4 // bif v4.16b, v15.16b, v1.16b
 	WORD $0x6ea11ee8 // bit v8.16b, v23.16b, v1.16b
+	WORD $0x6e6edca5 // fmul v5.2d, v5.2d, v14.2d
+	WORD $0x6e71dcc6 // fmul v6.2d, v6.2d, v17.2d
+	WORD $0x6e78dce7 // fmul v7.2d, v7.2d, v24.2d
 	WORD $0x6ea11eea // bit v10.16b, v23.16b, v1.16b
 	WORD $0x6e631ee1 // bsl v1.16b, v23.16b, v3.16b
-	WORD $0x6ef81ca6 // bif v6.16b, v5.16b, v24.16b
-	WORD $0x6ee21d27 // bif v7.16b, v9.16b, v2.16b
-	WORD $0x6ef61d60 // bif v0.16b, v11.16b, v22.16b
-	WORD $0x6eb81ee4 // bit v4.16b, v23.16b, v24.16b
-	WORD $0x6ea21ef1 // bit v17.16b, v23.16b, v2.16b
-	WORD $0x6eb61ef2 // bit v18.16b, v23.16b, v22.16b
-	WORD $0x6e681ef8 // bsl v24.16b, v23.16b, v8.16b
-	WORD $0x6e6a1ee2 // bsl v2.16b, v23.16b, v10.16b
-	WORD $0x6e611ef6 // bsl v22.16b, v23.16b, v1.16b
-	WORD $0x4ec738c1 // zip1 v1.2d, v6.2d, v7.2d
-	WORD $0x4ec778c3 // zip2 v3.2d, v6.2d, v7.2d
-	WORD $0x4ec07805 // zip2 v5.2d, v0.2d, v0.2d
-	WORD $0x4ed13886 // zip1 v6.2d, v4.2d, v17.2d
-	WORD $0x4ed17884 // zip2 v4.2d, v4.2d, v17.2d
-	WORD $0x4ed33a47 // zip1 v7.2d, v18.2d, v19.2d
-	WORD $0x4ed37a48 // zip2 v8.2d, v18.2d, v19.2d
-	WORD $0x4ec23b09 // zip1 v9.2d, v24.2d, v2.2d
-	WORD $0x4ec27b02 // zip2 v2.2d, v24.2d, v2.2d
-	WORD $0x4ed73aca // zip1 v10.2d, v22.2d, v23.2d
-	WORD $0x4ed77acb // zip2 v11.2d, v22.2d, v23.2d
-	FMOVQ F1, 8(R6)
-	FMOVQ F3, 8(R7)
-	FMOVD F0, 24(R6)
-	FMOVD F5, 24(R7)
-	FMOVQ F6, 0(R12)
-	FMOVQ F4, 0(R13)
-	FMOVQ F7, 16(R12)
-	FMOVQ F8, 16(R13)
-	FMOVQ F26, 32(R12)
-	FMOVQ F20, 32(R13)
-	FMOVQ F9, 48(R12)
-	FMOVQ F2, 48(R13)
+	FMOVQ 288(RSP), F3
+	FMOVQ 384(R1), F9
+	WORD $0x4ee98c69 // cmtst v9.2d, v3.2d, v9.2d
+	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
+	FMOVQ 544(R1), F6
+	WORD $0x4ee68c66 // cmtst v6.2d, v3.2d, v6.2d
+	FMOVQ 288(R1), F11
+	WORD $0x4eeb8c63 // cmtst v3.2d, v3.2d, v11.2d
+	WORD $0x6ea91ee8 // bit v8.16b, v23.16b, v9.16b
+	WORD $0x6ea61eea // bit v10.16b, v23.16b, v6.16b
+	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
+	WORD $0x6ea31ee1 // bit v1.16b, v23.16b, v3.16b
+	WORD $0x4eca3907 // zip1 v7.2d, v8.2d, v10.2d
+	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
+	WORD $0x4ed7382a // zip1 v10.2d, v1.2d, v23.2d
+	WORD $0x4ed77821 // zip2 v1.2d, v1.2d, v23.2d
+	WORD $0x6e7bdca5 // fmul v5.2d, v5.2d, v27.2d
+	WORD $0x6e65ddcb // fmul v11.2d, v14.2d, v5.2d
+	WORD $0x6e65de2c // fmul v12.2d, v17.2d, v5.2d
+	WORD $0x6e65df05 // fmul v5.2d, v24.2d, v5.2d
+	WORD $0x6e7cdd6e // fmul v14.2d, v11.2d, v28.2d
+	WORD $0x6e7cdd8f // fmul v15.2d, v12.2d, v28.2d
+	WORD $0x6e7cdcb1 // fmul v17.2d, v5.2d, v28.2d
+	FMOVQ 240(RSP), F18
+	WORD $0x6e72dd73 // fmul v19.2d, v11.2d, v18.2d
+	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
+	WORD $0x4eecd618 // fsub v24.2d, v16.2d, v12.2d
+	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
+	WORD $0x4ee5d759 // fsub v25.2d, v26.2d, v5.2d
+	WORD $0x6e72dca5 // fmul v5.2d, v5.2d, v18.2d
+	WORD $0x4e6ed40e // fadd v14.2d, v0.2d, v14.2d
+	WORD $0x4e6fd44f // fadd v15.2d, v2.2d, v15.2d
+	WORD $0x4e71d491 // fadd v17.2d, v4.2d, v17.2d
+	WORD $0x4e73d692 // fadd v18.2d, v20.2d, v19.2d
+	WORD $0x4e6cd6ac // fadd v12.2d, v21.2d, v12.2d
+	WORD $0x4e65d6c5 // fadd v5.2d, v22.2d, v5.2d
+	FMOVQ 432(RSP), F19
+	WORD $0x6ef31dab // bif v11.16b, v13.16b, v19.16b
+	WORD $0x6ef31e18 // bif v24.16b, v16.16b, v19.16b
+	WORD $0x6ef31f59 // bif v25.16b, v26.16b, v19.16b
+	WORD $0x6ef31c0e // bif v14.16b, v0.16b, v19.16b
+	WORD $0x6ef31c4f // bif v15.16b, v2.16b, v19.16b
+	WORD $0x6ef31c91 // bif v17.16b, v4.16b, v19.16b
+	WORD $0x6ef31e92 // bif v18.16b, v20.16b, v19.16b
+	WORD $0x6ef31eac // bif v12.16b, v21.16b, v19.16b
+	WORD $0x6e761cb3 // bsl v19.16b, v5.16b, v22.16b
+	FMOVQ 128(RSP), F0
+	WORD $0x6ee91d60 // bif v0.16b, v11.16b, v9.16b
+	FMOVQ 144(RSP), F2
+	WORD $0x6ee61f02 // bif v2.16b, v24.16b, v6.16b
+	FMOVQ 160(RSP), F4
+	WORD $0x6ee31f24 // bif v4.16b, v25.16b, v3.16b
+	WORD $0x6ea91eee // bit v14.16b, v23.16b, v9.16b
+	WORD $0x6ea61eef // bit v15.16b, v23.16b, v6.16b
+	WORD $0x6ea31ef1 // bit v17.16b, v23.16b, v3.16b
+	WORD $0x6e721ee9 // bsl v9.16b, v23.16b, v18.16b
+	WORD $0x6e6c1ee6 // bsl v6.16b, v23.16b, v12.16b
+	WORD $0x6e731ee3 // bsl v3.16b, v23.16b, v19.16b
+	WORD $0x4ec23805 // zip1 v5.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	WORD $0x4ec47882 // zip2 v2.2d, v4.2d, v4.2d
+	WORD $0x4ecf39cb // zip1 v11.2d, v14.2d, v15.2d
+	WORD $0x4ecf79cc // zip2 v12.2d, v14.2d, v15.2d
+	WORD $0x4ec93a2d // zip1 v13.2d, v17.2d, v9.2d
+	WORD $0x4ec97a29 // zip2 v9.2d, v17.2d, v9.2d
+	WORD $0x4ec338ce // zip1 v14.2d, v6.2d, v3.2d
+	WORD $0x4ec378c3 // zip2 v3.2d, v6.2d, v3.2d
+	FMOVQ F5, 8(R6)
+	FMOVQ F0, 8(R7)
+	FMOVD F4, 24(R6)
+	FMOVD F2, 24(R7)
+	FMOVQ F11, 0(R12)
+	FMOVQ F12, 0(R13)
+	FMOVQ F13, 16(R12)
+	FMOVQ F9, 16(R13)
+	FMOVQ F14, 32(R12)
+	FMOVQ F3, 32(R13)
+	FMOVQ F7, 48(R12)
+	FMOVQ F8, 48(R13)
 	FMOVQ F10, 64(R12)
-	FMOVQ F11, 64(R13)
+	FMOVQ F1, 64(R13)
 
 next:
 	ADD $8, R2
@@ -13529,7 +13646,7 @@ loop:
 	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
 	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
 	WORD $0x6e66dca1 // fmul v1.2d, v5.2d, v6.2d
-	FMOVQ 592(R1), F5
+	FMOVQ 624(R1), F5
 	WORD $0x6e65dda5 // fmul v5.2d, v13.2d, v5.2d
 	WORD $0x4ecb394e // zip1 v14.2d, v10.2d, v11.2d
 	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
@@ -14182,7 +14299,7 @@ loop:
 	FMOVQ 512(R1), F13
 	WORD $0x4eed8e4d // cmtst v13.2d, v18.2d, v13.2d
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	FMOVQ 608(R1), F18
+	FMOVQ 640(R1), F18
 	WORD $0x6ee1e652 // fcmgt v18.2d, v18.2d, v1.2d
 	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
 	WORD $0x4ea01dab // orr v11.16b, v13.16b, v0.16b
@@ -14221,7 +14338,7 @@ loop:
 	WORD $0x4ed13a10 // zip1 v16.2d, v16.2d, v17.2d
 	WORD $0x4e6dd6f1 // fadd v17.2d, v23.2d, v13.2d
 	WORD $0x6e74dc00 // fmul v0.2d, v0.2d, v20.2d
-	FMOVQ 592(R1), F18
+	FMOVQ 624(R1), F18
 	WORD $0x6e72dc32 // fmul v18.2d, v1.2d, v18.2d
 	FMOVQ 128(R19), F23
 	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
@@ -14987,7 +15104,7 @@ loop:
 	WORD $0x4ed13a10 // zip1 v16.2d, v16.2d, v17.2d
 	WORD $0x4e6fd6f1 // fadd v17.2d, v23.2d, v15.2d
 	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	FMOVQ 592(R1), F18
+	FMOVQ 624(R1), F18
 	WORD $0x6e72dc52 // fmul v18.2d, v2.2d, v18.2d
 	FMOVQ 128(R21), F23
 	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
@@ -15820,7 +15937,7 @@ loop:
 	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
 	WORD $0x4e76d609 // fadd v9.2d, v16.2d, v22.2d
 	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
-	FMOVQ 592(R1), F8
+	FMOVQ 624(R1), F8
 	WORD $0x6e68dda8 // fmul v8.2d, v13.2d, v8.2d
 	WORD $0x4e68d7e8 // fadd v8.2d, v31.2d, v8.2d
 	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
@@ -16490,7 +16607,7 @@ loop:
 	FMOVQ 512(R1), F13
 	WORD $0x4eed8e4d // cmtst v13.2d, v18.2d, v13.2d
 	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	FMOVQ 608(R1), F18
+	FMOVQ 640(R1), F18
 	WORD $0x6ee1e652 // fcmgt v18.2d, v18.2d, v1.2d
 	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
 	WORD $0x4ea01dab // orr v11.16b, v13.16b, v0.16b
@@ -16678,7 +16795,7 @@ loop:
 	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
 	WORD $0x4e67d5a7 // fadd v7.2d, v13.2d, v7.2d
 	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
-	FMOVQ 592(R1), F6
+	FMOVQ 624(R1), F6
 	WORD $0x6e66dc26 // fmul v6.2d, v1.2d, v6.2d
 	WORD $0x4e66d786 // fadd v6.2d, v28.2d, v6.2d
 	WORD $0x6e66de49 // fmul v9.2d, v18.2d, v6.2d
@@ -17615,7 +17732,7 @@ loop:
 	WORD $0x4e65d545 // fadd v5.2d, v10.2d, v5.2d
 	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
 	WORD $0x4e66d526 // fadd v6.2d, v9.2d, v6.2d
-	FMOVQ 592(R1), F9
+	FMOVQ 624(R1), F9
 	WORD $0x6e69dc49 // fmul v9.2d, v2.2d, v9.2d
 	WORD $0x4e69d789 // fadd v9.2d, v28.2d, v9.2d
 	WORD $0x6e69ddca // fmul v10.2d, v14.2d, v9.2d
@@ -23713,7 +23830,7 @@ loop:
 	FMOVQ 176(R6), F1
 	FMOVQ 176(R7), F4
 	WORD $0x4e63d46a // fadd v10.2d, v3.2d, v3.2d
-	FMOVQ 592(R1), F21
+	FMOVQ 624(R1), F21
 	WORD $0x6e75ddb5 // fmul v21.2d, v13.2d, v21.2d
 	FMOVQ 128(R12), F22
 	WORD $0x4ee0c9ad // fcmgt v13.2d, v13.2d, #0.0
@@ -24388,7 +24505,7 @@ loop:
 	WORD $0x4edb79ef // zip2 v15.2d, v15.2d, v27.2d
 	WORD $0x6ea11f5c // bit v28.16b, v26.16b, v1.16b
 	WORD $0x6e6f1f41 // bsl v1.16b, v26.16b, v15.16b
-	FMOVQ 608(R1), F15
+	FMOVQ 640(R1), F15
 	WORD $0x6eeee5ef // fcmgt v15.2d, v15.2d, v14.2d
 	WORD $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
 	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
@@ -24485,7 +24602,7 @@ loop:
 	FMOVQ F27, 64(R21)
 	WORD $0x4e71d62b // fadd v11.2d, v17.2d, v17.2d
 	WORD $0x4ec07a80 // zip2 v0.2d, v20.2d, v0.2d
-	FMOVQ 592(R1), F20
+	FMOVQ 624(R1), F20
 	WORD $0x6e74ddd4 // fmul v20.2d, v14.2d, v20.2d
 	WORD $0x4ee0c9ce // fcmgt v14.2d, v14.2d, #0.0
 	WORD $0x4e616b53 // fcvtn2 v19.4s, v26.2d
@@ -25473,7 +25590,7 @@ loop:
 	WORD $0x6e77dc54 // fmul v20.2d, v2.2d, v23.2d
 	WORD $0x4e78d6d5 // fadd v21.2d, v22.2d, v24.2d
 	FMOVQ 240(RSP), F22
-	FMOVQ 592(R1), F23
+	FMOVQ 624(R1), F23
 	WORD $0x6e77ded7 // fmul v23.2d, v22.2d, v23.2d
 	FMOVQ 224(RSP), F24
 	WORD $0x6e78dcfa // fmul v26.2d, v7.2d, v24.2d
@@ -26117,7 +26234,7 @@ loop:
 	WORD $0x4e64d503 // fadd v3.2d, v8.2d, v4.2d
 	WORD $0x4e65d604 // fadd v4.2d, v16.2d, v5.2d
 	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	FMOVQ 592(R1), F5
+	FMOVQ 624(R1), F5
 	WORD $0x6e65dda5 // fmul v5.2d, v13.2d, v5.2d
 	WORD $0x4e65d545 // fadd v5.2d, v10.2d, v5.2d
 	WORD $0x6e65df06 // fmul v6.2d, v24.2d, v5.2d
@@ -26859,7 +26976,7 @@ loop:
 	WORD $0x4edb79ef // zip2 v15.2d, v15.2d, v27.2d
 	WORD $0x6ea11f5c // bit v28.16b, v26.16b, v1.16b
 	WORD $0x6e6f1f41 // bsl v1.16b, v26.16b, v15.16b
-	FMOVQ 608(R1), F15
+	FMOVQ 640(R1), F15
 	WORD $0x6eeee5ef // fcmgt v15.2d, v15.2d, v14.2d
 	WORD $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
 	WORD $0x4e821842 // uzp1 v2.4s, v2.4s, v2.4s
@@ -27040,7 +27157,7 @@ loop:
 	WORD $0x4e6bd545 // fadd v5.2d, v10.2d, v11.2d
 	WORD $0x4e64d684 // fadd v4.2d, v20.2d, v4.2d
 	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	FMOVQ 592(R1), F6
+	FMOVQ 624(R1), F6
 	WORD $0x6e66ddc6 // fmul v6.2d, v14.2d, v6.2d
 	WORD $0x4e66d766 // fadd v6.2d, v27.2d, v6.2d
 	WORD $0x6e66dce7 // fmul v7.2d, v7.2d, v6.2d
@@ -28038,7 +28155,7 @@ loop:
 	WORD $0x4e6bd546 // fadd v6.2d, v10.2d, v11.2d
 	WORD $0x4e65d645 // fadd v5.2d, v18.2d, v5.2d
 	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
-	FMOVQ 592(R1), F9
+	FMOVQ 624(R1), F9
 	WORD $0x6e69dc69 // fmul v9.2d, v3.2d, v9.2d
 	WORD $0x4e69d769 // fadd v9.2d, v27.2d, v9.2d
 	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
@@ -31203,10 +31320,10 @@ loop:
 	WORD $0x6e78dfb8 // fmul v24.2d, v29.2d, v24.2d
 	WORD $0x6e67dfbd // fmul v29.2d, v29.2d, v7.2d
 	WORD $0x4ee1d701 // fsub v1.2d, v24.2d, v1.2d
-	FMOVQ 624(R1), F24
+	FMOVQ 656(R1), F24
 	WORD $0x6e781c3b // bsl v27.16b, v1.16b, v24.16b
 	WORD $0x4e6bd721 // fadd v1.2d, v25.2d, v11.2d
-	FMOVQ 640(R1), F31
+	FMOVQ 672(R1), F31
 	FMOVQ F26, 32(RSP)
 	WORD $0x6e7fdd7a // fmul v26.2d, v11.2d, v31.2d
 	WORD $0x4eebd76b // fsub v11.2d, v27.2d, v11.2d
@@ -31310,7 +31427,7 @@ loop:
 	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
 	WORD $0x4ee3d420 // fsub v0.2d, v1.2d, v3.2d
 	WORD $0x4e66d482 // fadd v2.2d, v4.2d, v6.2d
-	FMOVQ 656(R1), F3
+	FMOVQ 688(R1), F3
 	WORD $0x4e63c400 // fmaxnm v0.2d, v0.2d, v3.2d
 	WORD $0x6ee2e4e3 // fcmgt v3.2d, v7.2d, v2.2d
 	WORD $0x6e60fca0 // fdiv v0.2d, v5.2d, v0.2d
@@ -31760,7 +31877,7 @@ loop:
 	FMOVQ 1504(R2), F22
 	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
 	WORD $0x4e2bd68b // fadd v11.4s, v20.4s, v11.4s
-	FMOVQ 672(R1), F20
+	FMOVQ 704(R1), F20
 	FMOVQ 864(R2), F22
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x4ea3d6b7 // fsub v23.4s, v21.4s, v3.4s
@@ -32292,7 +32409,7 @@ loop:
 	WORD $0x4e883911 // zip1 v17.4s, v8.4s, v8.4s
 	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
 	WORD $0x4e887905 // zip2 v5.4s, v8.4s, v8.4s
-	FMOVQ 688(R1), F8
+	FMOVQ 720(R1), F8
 	WORD $0x4ea8c528 // fminnm v8.4s, v9.4s, v8.4s
 	WORD $0x4ecc3949 // zip1 v9.2d, v10.2d, v12.2d
 	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
@@ -32675,7 +32792,7 @@ loop:
 	FMOVQ F1, 1600(R2)
 	WORD $0x6e33dde1 // fmul v1.4s, v15.4s, v19.4s
 	FMOVQ F4, 1632(R2)
-	FMOVQ 672(R1), F3
+	FMOVQ 704(R1), F3
 	FMOVQ 192(RSP), F4
 	WORD $0x6e24fc69 // fdiv v9.4s, v3.4s, v4.4s
 	WORD $0x4ea0c884 // fcmgt v4.4s, v4.4s, #0.0
@@ -32732,7 +32849,7 @@ loop:
 	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
 	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
 	WORD $0x6e28dd28 // fmul v8.4s, v9.4s, v8.4s
-	FMOVQ 704(R1), F16
+	FMOVQ 736(R1), F16
 	WORD $0x6e30dc55 // fmul v21.4s, v2.4s, v16.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
 	WORD $0x4eb2d4c6 // fsub v6.4s, v6.4s, v18.4s
@@ -33334,7 +33451,7 @@ loop:
 	FMOVQ 4064(R2), F4
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
-	FMOVQ 672(R1), F9
+	FMOVQ 704(R1), F9
 	FMOVQ F6, 272(RSP)
 	WORD $0x6e24fd26 // fdiv v6.4s, v9.4s, v4.4s
 	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
@@ -33562,7 +33679,7 @@ loop:
 	WORD $0x6e32dc64 // fmul v4.4s, v3.4s, v18.4s
 	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
 	WORD $0x4ea0cbe6 // fcmgt v6.4s, v31.4s, #0.0
-	FMOVQ 672(R1), F7
+	FMOVQ 704(R1), F7
 	WORD $0x6e3ffcea // fdiv v10.4s, v7.4s, v31.4s
 	WORD $0x6e7e1d46 // bsl v6.16b, v10.16b, v30.16b
 	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
@@ -34123,7 +34240,7 @@ loop:
 	WORD $0x6e31dd51 // fmul v17.4s, v10.4s, v17.4s
 	FMOVQ 4192(R2), F23
 	WORD $0x6e2bdef8 // fmul v24.4s, v23.4s, v11.4s
-	FMOVQ 672(R1), F25
+	FMOVQ 704(R1), F25
 	WORD $0x6e35ff3a // fdiv v26.4s, v25.4s, v21.4s
 	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
 	FMOVQ 4288(R2), F20
@@ -34749,7 +34866,7 @@ loop:
 	FMOVQ F7, 0(R17)
 	FMOVQ F14, 0(R19)
 	FMOVQ F15, 0(R20)
-	FMOVQ 688(R1), F4
+	FMOVQ 720(R1), F4
 	WORD $0x4ea4c4a5 // fminnm v5.4s, v5.4s, v4.4s
 	FMOVQ F9, 0(R21)
 	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
@@ -35251,8 +35368,8 @@ loop:
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x4ea0e850 // fcmlt v16.4s, v2.4s, #0.0
-	FMOVQ 720(R1), F23
-	FMOVQ 672(R1), F25
+	FMOVQ 752(R1), F23
+	FMOVQ 704(R1), F25
 	WORD $0x6e791ef0 // bsl v16.16b, v23.16b, v25.16b
 	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
 	WORD $0x6e22dc5a // fmul v26.4s, v2.4s, v2.4s
@@ -35269,33 +35386,33 @@ loop:
 	WORD $0x6e761c5a // bsl v26.16b, v2.16b, v22.16b
 	WORD $0x6e3adcc2 // fmul v2.4s, v6.4s, v26.4s
 	WORD $0x6e22dc5a // fmul v26.4s, v2.4s, v2.4s
-	FMOVQ 736(R1), F28
+	FMOVQ 768(R1), F28
 	WORD $0x6e3cdf5d // fmul v29.4s, v26.4s, v28.4s
-	FMOVQ 752(R1), F30
+	FMOVQ 784(R1), F30
 	WORD $0x4ebdd7dd // fsub v29.4s, v30.4s, v29.4s
 	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
 	FMOVQ F4, 480(RSP)
-	FMOVQ 768(R1), F4
+	FMOVQ 800(R1), F4
 	WORD $0x4ebdd49d // fsub v29.4s, v4.4s, v29.4s
 	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
 	FMOVQ F5, 352(RSP)
-	FMOVQ 784(R1), F5
+	FMOVQ 816(R1), F5
 	WORD $0x4ebdd4bd // fsub v29.4s, v5.4s, v29.4s
 	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
 	FMOVQ F20, 592(RSP)
-	FMOVQ 800(R1), F20
+	FMOVQ 832(R1), F20
 	WORD $0x4ebdd69d // fsub v29.4s, v20.4s, v29.4s
 	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
 	FMOVQ F3, 608(RSP)
-	FMOVQ 816(R1), F3
+	FMOVQ 848(R1), F3
 	WORD $0x4ebdd47d // fsub v29.4s, v3.4s, v29.4s
 	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
 	PRFM 2304(R6), PLDL1KEEP
 	FMOVQ F21, 624(RSP)
-	FMOVQ 832(R1), F21
+	FMOVQ 864(R1), F21
 	WORD $0x4ebdd6bd // fsub v29.4s, v21.4s, v29.4s
 	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
-	FMOVQ 848(R1), F29
+	FMOVQ 880(R1), F29
 	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
 	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
 	WORD $0x4ea0c8da // fcmgt v26.4s, v6.4s, #0.0
@@ -35494,7 +35611,7 @@ loop:
 	WORD $0x6e3fff3f // fdiv v31.4s, v25.4s, v31.4s
 	WORD $0x4ebfd73f // fsub v31.4s, v25.4s, v31.4s
 	FMOVQ F2, 768(RSP)
-	FMOVQ 704(R1), F2
+	FMOVQ 736(R1), F2
 	WORD $0x4e22c7ff // fmaxnm v31.4s, v31.4s, v2.4s
 	FMOVQ F13, 784(RSP)
 	WORD $0x6eaee6ed // fcmgt v13.4s, v23.4s, v14.4s
@@ -35513,7 +35630,7 @@ loop:
 	FMOVQ 1792(R2), F31
 	WORD $0x4e2ed7ee // fadd v14.4s, v31.4s, v14.4s
 	FMOVQ F5, 816(RSP)
-	FMOVQ 864(R1), F5
+	FMOVQ 896(R1), F5
 	FMOVQ F4, 832(RSP)
 	WORD $0x6ea5e5c4 // fcmgt v4.4s, v14.4s, v5.4s
 	WORD $0x6e2eff2a // fdiv v10.4s, v25.4s, v14.4s
@@ -35525,7 +35642,7 @@ loop:
 	FMOVQ F30, 864(RSP)
 	WORD $0x6e3cdd5e // fmul v30.4s, v10.4s, v28.4s
 	FMOVQ F29, 880(RSP)
-	FMOVQ 880(R1), F29
+	FMOVQ 912(R1), F29
 	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
 	WORD $0x6ebde5ce // fcmgt v14.4s, v14.4s, v29.4s
 	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
@@ -35874,34 +35991,34 @@ loop:
 	WORD $0x6e761f1d // bsl v29.16b, v24.16b, v22.16b
 	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
 	WORD $0x6e2bdd78 // fmul v24.4s, v11.4s, v11.4s
-	FMOVQ 736(R1), F29
+	FMOVQ 768(R1), F29
 	WORD $0x6e3ddf1f // fmul v31.4s, v24.4s, v29.4s
 	FMOVQ F1, 896(RSP)
-	FMOVQ 752(R1), F1
+	FMOVQ 784(R1), F1
 	WORD $0x4ebfd43f // fsub v31.4s, v1.4s, v31.4s
 	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
 	PRFM 3968(R6), PLDL1KEEP
 	FMOVQ F0, 528(RSP)
-	FMOVQ 768(R1), F0
+	FMOVQ 800(R1), F0
 	WORD $0x4ebfd41f // fsub v31.4s, v0.4s, v31.4s
 	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
 	FMOVQ F16, 320(RSP)
-	FMOVQ 784(R1), F16
+	FMOVQ 816(R1), F16
 	WORD $0x4ebfd61f // fsub v31.4s, v16.4s, v31.4s
 	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
 	FMOVQ F27, 304(RSP)
-	FMOVQ 800(R1), F27
+	FMOVQ 832(R1), F27
 	WORD $0x4ebfd77f // fsub v31.4s, v27.4s, v31.4s
 	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
 	FMOVQ F20, 288(RSP)
-	FMOVQ 816(R1), F20
+	FMOVQ 848(R1), F20
 	WORD $0x4ebfd69f // fsub v31.4s, v20.4s, v31.4s
 	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
 	FMOVQ F7, 256(RSP)
-	FMOVQ 832(R1), F7
+	FMOVQ 864(R1), F7
 	WORD $0x4ebfd4ff // fsub v31.4s, v7.4s, v31.4s
 	WORD $0x6e3fdf18 // fmul v24.4s, v24.4s, v31.4s
-	FMOVQ 848(R1), F31
+	FMOVQ 880(R1), F31
 	WORD $0x4eb8d7f8 // fsub v24.4s, v31.4s, v24.4s
 	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
 	WORD $0x6e31de38 // fmul v24.4s, v17.4s, v17.4s
@@ -35928,15 +36045,15 @@ loop:
 	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
 	FMOVQ F21, 3136(R2)
 	FMOVQ F21, 224(RSP)
-	FMOVQ 896(R1), F21
+	FMOVQ 928(R1), F21
 	FMOVQ F10, 208(RSP)
 	FMOVQ 1856(R2), F10
 	WORD $0x6eaae6b5 // fcmgt v21.4s, v21.4s, v10.4s
-	FMOVQ 912(R1), F17
+	FMOVQ 944(R1), F17
 	WORD $0x4eb1d57e // fsub v30.4s, v11.4s, v17.4s
 	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
 	WORD $0x4eabd54b // fsub v11.4s, v10.4s, v11.4s
-	FMOVQ 688(R1), F24
+	FMOVQ 720(R1), F24
 	WORD $0x6e761f15 // bsl v21.16b, v24.16b, v22.16b
 	WORD $0x4e29d5a9 // fadd v9.4s, v13.4s, v9.4s
 	WORD $0x6ebee56d // fcmgt v13.4s, v11.4s, v30.4s
@@ -35968,7 +36085,7 @@ loop:
 	FMOVQ 2336(R2), F11
 	WORD $0x6e761d6a // bsl v10.16b, v11.16b, v22.16b
 	FMOVQ F10, 2336(R2)
-	FMOVQ 928(R1), F10
+	FMOVQ 960(R1), F10
 	WORD $0x4e2ac50b // fmaxnm v11.4s, v8.4s, v10.4s
 	WORD $0x6eaae508 // fcmgt v8.4s, v8.4s, v10.4s
 	WORD $0x4e2bd72a // fadd v10.4s, v25.4s, v11.4s
@@ -35984,7 +36101,7 @@ loop:
 	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
 	WORD $0x4ea0eb8a // fcmlt v10.4s, v28.4s, #0.0
 	PRFM 4224(R6), PLDL1KEEP
-	FMOVQ 720(R1), F11
+	FMOVQ 752(R1), F11
 	WORD $0x6e791d6a // bsl v10.16b, v11.16b, v25.16b
 	WORD $0x6e761f08 // bsl v8.16b, v24.16b, v22.16b
 	WORD $0x6e2addeb // fmul v11.4s, v15.4s, v10.4s
@@ -36684,7 +36801,7 @@ loop:
 	WORD $0x4ebad400 // fsub v0.4s, v0.4s, v26.4s
 	FMOVQ 272(RSP), F13
 	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	FMOVQ 704(R1), F13
+	FMOVQ 736(R1), F13
 	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
 	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
 	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
@@ -37307,7 +37424,7 @@ loop:
 	FMOVQ 2048(R2), F19
 	WORD $0x6e33dff7 // fmul v23.4s, v31.4s, v19.4s
 	WORD $0x4ebcd4c6 // fsub v6.4s, v6.4s, v28.4s
-	FMOVQ 672(R1), F28
+	FMOVQ 704(R1), F28
 	WORD $0x6e3eff8a // fdiv v10.4s, v28.4s, v30.4s
 	FMOVQ 864(R2), F4
 	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
@@ -38047,7 +38164,7 @@ loop:
 	WORD $0x6e20df3c // fmul v28.4s, v25.4s, v0.4s
 	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
 	WORD $0x4ea5d68e // fsub v14.4s, v20.4s, v5.4s
-	FMOVQ 672(R1), F20
+	FMOVQ 704(R1), F20
 	FMOVQ 3744(R2), F10
 	WORD $0x6e2afe84 // fdiv v4.4s, v20.4s, v10.4s
 	FMOVQ F9, 272(RSP)
@@ -38518,7 +38635,7 @@ loop:
 	FMOVQ F8, 0(R17)
 	FMOVQ F14, 0(R19)
 	FMOVQ F15, 0(R20)
-	FMOVQ 688(R1), F2
+	FMOVQ 720(R1), F2
 	WORD $0x4ea2c484 // fminnm v4.4s, v4.4s, v2.4s
 	FMOVQ F10, 0(R21)
 	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
@@ -38968,7 +39085,7 @@ loop:
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x4eaed503 // fsub v3.4s, v8.4s, v14.4s
-	FMOVQ 672(R1), F8
+	FMOVQ 704(R1), F8
 	WORD $0x4ea9d509 // fsub v9.4s, v8.4s, v9.4s
 	FMOVQ F2, 2688(R2)
 	FMOVQ F3, 2720(R2)
@@ -39034,7 +39151,7 @@ loop:
 	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
 	FMOVQ F12, 2624(R2)
 	WORD $0x4ea0e8ac // fcmlt v12.4s, v5.4s, #0.0
-	FMOVQ 720(R1), F13
+	FMOVQ 752(R1), F13
 	WORD $0x6e681dac // bsl v12.16b, v13.16b, v8.16b
 	FMOVQ 368(RSP), F16
 	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
@@ -39055,13 +39172,7 @@ loop:
 	WORD $0x6e7a1cac // bsl v12.16b, v5.16b, v26.16b
 	WORD $0x6e2cde05 // fmul v5.4s, v16.4s, v12.4s
 	WORD $0x6e25dcac // fmul v12.4s, v5.4s, v5.4s
-	FMOVQ 736(R1), F16
-	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
-	FMOVQ 752(R1), F28
-	WORD $0x4eb0d790 // fsub v16.4s, v28.4s, v16.4s
-	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
-	FMOVQ 768(R1), F28
-	WORD $0x4eb0d790 // fsub v16.4s, v28.4s, v16.4s
+	FMOVQ 768(R1), F16
 	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
 	FMOVQ 784(R1), F28
 	WORD $0x4eb0d790 // fsub v16.4s, v28.4s, v16.4s
@@ -39074,24 +39185,30 @@ loop:
 	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
 	FMOVQ 832(R1), F28
 	WORD $0x4eb0d790 // fsub v16.4s, v28.4s, v16.4s
+	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
+	FMOVQ 848(R1), F28
+	WORD $0x4eb0d790 // fsub v16.4s, v28.4s, v16.4s
+	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
+	FMOVQ 864(R1), F28
+	WORD $0x4eb0d790 // fsub v16.4s, v28.4s, v16.4s
 	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	FMOVQ 848(R1), F16
+	FMOVQ 880(R1), F16
 	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
 	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
 	FMOVQ 1280(R2), F12
 	WORD $0x4eacd4ac // fsub v12.4s, v5.4s, v12.4s
 	PRFM 2944(R6), PLDL1KEEP
 	FMOVQ F5, 1280(R2)
-	FMOVQ 896(R1), F16
+	FMOVQ 928(R1), F16
 	WORD $0x6eb0e590 // fcmgt v16.4s, v12.4s, v16.4s
-	FMOVQ 944(R1), F28
+	FMOVQ 976(R1), F28
 	WORD $0x6eace78c // fcmgt v12.4s, v28.4s, v12.4s
 	WORD $0x6e7a1d0c // bsl v12.16b, v8.16b, v26.16b
 	WORD $0x6e6c1db0 // bsl v16.16b, v13.16b, v12.16b
 	FMOVQ 1312(R2), F12
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	FMOVQ F12, 1312(R2)
-	FMOVQ 960(R1), F13
+	FMOVQ 992(R1), F13
 	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
 	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
 	FMOVQ 1728(R2), F12
@@ -39178,7 +39295,7 @@ loop:
 	WORD $0x4e28c469 // fmaxnm v9.4s, v3.4s, v8.4s
 	WORD $0x6e29fd09 // fdiv v9.4s, v8.4s, v9.4s
 	WORD $0x4ea9d509 // fsub v9.4s, v8.4s, v9.4s
-	FMOVQ 704(R1), F22
+	FMOVQ 736(R1), F22
 	WORD $0x4e36c529 // fmaxnm v9.4s, v9.4s, v22.4s
 	FMOVQ F2, 544(RSP)
 	WORD $0x6ea3e782 // fcmgt v2.4s, v28.4s, v3.4s
@@ -39195,12 +39312,12 @@ loop:
 	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
 	FMOVQ 1792(R2), F9
 	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
-	FMOVQ 864(R1), F13
+	FMOVQ 896(R1), F13
 	WORD $0x6eade46d // fcmgt v13.4s, v3.4s, v13.4s
 	WORD $0x6e23fd1c // fdiv v28.4s, v8.4s, v3.4s
 	WORD $0x6eed1f5c // bif v28.16b, v26.16b, v13.16b
 	FMOVQ F4, 560(RSP)
-	FMOVQ 688(R1), F4
+	FMOVQ 720(R1), F4
 	WORD $0x6e7a1c8d // bsl v13.16b, v4.16b, v26.16b
 	FMOVQ F13, 2848(R2)
 	FMOVQ F14, 576(RSP)
@@ -39209,7 +39326,7 @@ loop:
 	WORD $0x6e2edf87 // fmul v7.4s, v28.4s, v14.4s
 	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
 	FMOVQ F7, 2880(R2)
-	FMOVQ 880(R1), F28
+	FMOVQ 912(R1), F28
 	WORD $0x6e3cdd29 // fmul v9.4s, v9.4s, v28.4s
 	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
 	FMOVQ 2048(R2), F16
@@ -40400,7 +40517,7 @@ loop:
 	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
 	WORD $0x4ea1d541 // fsub v1.4s, v10.4s, v1.4s
 	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	FMOVQ 672(R1), F16
+	FMOVQ 704(R1), F16
 	FMOVQ F3, 352(RSP)
 	WORD $0x4eb2d603 // fsub v3.4s, v16.4s, v18.4s
 	WORD $0x6e26de46 // fmul v6.4s, v18.4s, v6.4s
@@ -41143,7 +41260,7 @@ loop:
 	WORD $0x4ea0d664 // fsub v4.4s, v19.4s, v0.4s
 	FMOVQ 4032(R2), F13
 	WORD $0x6e31ddb3 // fmul v19.4s, v13.4s, v17.4s
-	FMOVQ 672(R1), F20
+	FMOVQ 704(R1), F20
 	FMOVQ 4128(R2), F21
 	WORD $0x6e35fe97 // fdiv v23.4s, v20.4s, v21.4s
 	FMOVQ 3648(R2), F22
@@ -41635,7 +41752,7 @@ loop:
 	FMOVQ F15, 0(R20)
 	FMOVQ F10, 0(R21)
 	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
-	FMOVQ 688(R1), F2
+	FMOVQ 720(R1), F2
 	WORD $0x4ea2c484 // fminnm v4.4s, v4.4s, v2.4s
 	FMOVQ F12, 16(R17)
 	FMOVQ F8, 16(R19)
@@ -42055,7 +42172,7 @@ loop:
 	WORD $0x4e3bd73f // fadd v31.4s, v25.4s, v27.4s
 	WORD $0x4e3bd71b // fadd v27.4s, v24.4s, v27.4s
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	FMOVQ 672(R1), F25
+	FMOVQ 704(R1), F25
 	WORD $0x4ebfd73f // fsub v31.4s, v25.4s, v31.4s
 	WORD $0x4ebbd73b // fsub v27.4s, v25.4s, v27.4s
 	WORD $0x4eb8d738 // fsub v24.4s, v25.4s, v24.4s
@@ -42160,7 +42277,7 @@ loop:
 	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
 	PRFM 3072(R6), PLDL1KEEP
 	WORD $0x6e32deae // fmul v14.4s, v21.4s, v18.4s
-	FMOVQ 688(R1), F18
+	FMOVQ 720(R1), F18
 	WORD $0x4eb2c442 // fminnm v2.4s, v2.4s, v18.4s
 	FMOVQ F14, 2720(R2)
 	WORD $0x6e27dc2e // fmul v14.4s, v1.4s, v7.4s
@@ -42204,7 +42321,7 @@ loop:
 	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
 	WORD $0x4ea0e80a // fcmlt v10.4s, v0.4s, #0.0
-	FMOVQ 720(R1), F13
+	FMOVQ 752(R1), F13
 	WORD $0x6e791daa // bsl v10.16b, v13.16b, v25.16b
 	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
 	WORD $0x6e20dc0d // fmul v13.4s, v0.4s, v0.4s
@@ -42222,13 +42339,7 @@ loop:
 	WORD $0x6e2ddce0 // fmul v0.4s, v7.4s, v13.4s
 	PRFM 3328(R6), PLDL1KEEP
 	WORD $0x6e20dc0d // fmul v13.4s, v0.4s, v0.4s
-	FMOVQ 736(R1), F17
-	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
-	FMOVQ 752(R1), F22
-	WORD $0x4eb1d6d1 // fsub v17.4s, v22.4s, v17.4s
-	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
-	FMOVQ 768(R1), F22
-	WORD $0x4eb1d6d1 // fsub v17.4s, v22.4s, v17.4s
+	FMOVQ 768(R1), F17
 	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
 	FMOVQ 784(R1), F22
 	WORD $0x4eb1d6d1 // fsub v17.4s, v22.4s, v17.4s
@@ -42241,8 +42352,14 @@ loop:
 	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
 	FMOVQ 832(R1), F22
 	WORD $0x4eb1d6d1 // fsub v17.4s, v22.4s, v17.4s
+	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
+	FMOVQ 848(R1), F22
+	WORD $0x4eb1d6d1 // fsub v17.4s, v22.4s, v17.4s
+	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
+	FMOVQ 864(R1), F22
+	WORD $0x4eb1d6d1 // fsub v17.4s, v22.4s, v17.4s
 	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	FMOVQ 848(R1), F17
+	FMOVQ 880(R1), F17
 	WORD $0x4eadd62d // fsub v13.4s, v17.4s, v13.4s
 	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
 	WORD $0x4ea0c8ed // fcmgt v13.4s, v7.4s, #0.0
@@ -42260,7 +42377,7 @@ loop:
 	FMOVQ F1, 2752(R2)
 	FMOVQ F6, 2784(R2)
 	FMOVQ F0, 2816(R2)
-	FMOVQ 912(R1), F0
+	FMOVQ 944(R1), F0
 	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	FMOVQ F1, 1280(R2)
@@ -42383,7 +42500,7 @@ loop:
 	WORD $0x4e39c486 // fmaxnm v6.4s, v4.4s, v25.4s
 	WORD $0x6e26ff26 // fdiv v6.4s, v25.4s, v6.4s
 	WORD $0x4ea6d726 // fsub v6.4s, v25.4s, v6.4s
-	FMOVQ 704(R1), F7
+	FMOVQ 736(R1), F7
 	WORD $0x4e27c4c6 // fmaxnm v6.4s, v6.4s, v7.4s
 	WORD $0x6ea4e58d // fcmgt v13.4s, v12.4s, v4.4s
 	WORD $0x6e6c1c8d // bsl v13.16b, v4.16b, v12.16b
@@ -42400,7 +42517,7 @@ loop:
 	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
 	FMOVQ 1792(R2), F10
 	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
-	FMOVQ 864(R1), F12
+	FMOVQ 896(R1), F12
 	WORD $0x6eace4cc // fcmgt v12.4s, v6.4s, v12.4s
 	WORD $0x6e26ff2d // fdiv v13.4s, v25.4s, v6.4s
 	WORD $0x6eec1e8d // bif v13.16b, v20.16b, v12.16b
@@ -42411,7 +42528,7 @@ loop:
 	WORD $0x6e2edda0 // fmul v0.4s, v13.4s, v14.4s
 	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
 	FMOVQ F0, 3264(R2)
-	FMOVQ 880(R1), F13
+	FMOVQ 912(R1), F13
 	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
 	WORD $0x6e28dd68 // fmul v8.4s, v11.4s, v8.4s
 	FMOVQ 2048(R2), F11
@@ -42672,7 +42789,7 @@ loop:
 	WORD $0x4e30d7c7 // fadd v7.4s, v30.4s, v16.4s
 	WORD $0x4e2dd5e9 // fadd v9.4s, v15.4s, v13.4s
 	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
-	FMOVQ 704(R1), F13
+	FMOVQ 736(R1), F13
 	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
 	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
 	FMOVQ 800(RSP), F8
@@ -42685,7 +42802,7 @@ loop:
 	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
 	WORD $0x6e25de49 // fmul v9.4s, v18.4s, v5.4s
 	WORD $0x4ea0c870 // fcmgt v16.4s, v3.4s, #0.0
-	FMOVQ 672(R1), F19
+	FMOVQ 704(R1), F19
 	WORD $0x6e23fe63 // fdiv v3.4s, v19.4s, v3.4s
 	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
 	FMOVQ F15, 3584(R2)
@@ -43300,7 +43417,7 @@ loop:
 	FMOVQ 2944(R2), F20
 	WORD $0x6e29de99 // fmul v25.4s, v20.4s, v9.4s
 	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	FMOVQ 672(R1), F6
+	FMOVQ 704(R1), F6
 	FMOVQ 864(R2), F27
 	WORD $0x4ebbd4c6 // fsub v6.4s, v6.4s, v27.4s
 	FMOVQ F5, 256(RSP)
@@ -44058,7 +44175,7 @@ loop:
 	WORD $0x4e803812 // zip1 v18.4s, v0.4s, v0.4s
 	WORD $0x4e827902 // zip2 v2.4s, v8.4s, v2.4s
 	WORD $0x4e807800 // zip2 v0.4s, v0.4s, v0.4s
-	FMOVQ 688(R1), F8
+	FMOVQ 720(R1), F8
 	WORD $0x4ea8c421 // fminnm v1.4s, v1.4s, v8.4s
 	WORD $0x4ea8c463 // fminnm v3.4s, v3.4s, v8.4s
 	WORD $0x4ecb3948 // zip1 v8.2d, v10.2d, v11.2d
@@ -44530,8 +44647,8 @@ loop:
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
 	WORD $0x4ea0e804 // fcmlt v4.4s, v0.4s, #0.0
-	FMOVQ 720(R1), F5
-	FMOVQ 672(R1), F12
+	FMOVQ 752(R1), F5
+	FMOVQ 704(R1), F12
 	WORD $0x6e6c1ca4 // bsl v4.16b, v5.16b, v12.16b
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
@@ -44548,13 +44665,7 @@ loop:
 	WORD $0x6e6b1c05 // bsl v5.16b, v0.16b, v11.16b
 	WORD $0x6e25dc40 // fmul v0.4s, v2.4s, v5.4s
 	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
-	FMOVQ 736(R1), F13
-	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
-	FMOVQ 752(R1), F15
-	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
-	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
-	FMOVQ 768(R1), F15
-	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
+	FMOVQ 768(R1), F13
 	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
 	FMOVQ 784(R1), F15
 	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
@@ -44567,8 +44678,14 @@ loop:
 	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
 	FMOVQ 832(R1), F15
 	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 848(R1), F15
+	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 864(R1), F15
+	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
 	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	FMOVQ 848(R1), F13
+	FMOVQ 880(R1), F13
 	WORD $0x4ea5d5a5 // fsub v5.4s, v13.4s, v5.4s
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	WORD $0x4ea0c845 // fcmgt v5.4s, v2.4s, #0.0
@@ -44664,7 +44781,7 @@ loop:
 	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
 	WORD $0x4e31d6d1 // fadd v17.4s, v22.4s, v17.4s
 	WORD $0x4eadd62d // fsub v13.4s, v17.4s, v13.4s
-	FMOVQ 704(R1), F22
+	FMOVQ 736(R1), F22
 	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
 	WORD $0x6eb1e5b1 // fcmgt v17.4s, v13.4s, v17.4s
 	WORD $0x6e6b1db1 // bsl v17.16b, v13.16b, v11.16b
@@ -45285,7 +45402,7 @@ loop:
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
 	FMOVQ 2016(R2), F13
 	WORD $0x6e3cddbc // fmul v28.4s, v13.4s, v28.4s
-	FMOVQ 672(R1), F31
+	FMOVQ 704(R1), F31
 	FMOVQ F9, 160(RSP)
 	FMOVQ 2592(R2), F9
 	FMOVQ F20, 176(RSP)
@@ -45692,7 +45809,7 @@ loop:
 	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
 	FMOVQ 2016(R2), F10
 	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
-	FMOVQ 672(R1), F27
+	FMOVQ 704(R1), F27
 	FMOVQ 2592(R2), F28
 	WORD $0x6e3cff7d // fdiv v29.4s, v27.4s, v28.4s
 	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
@@ -45951,7 +46068,7 @@ loop:
 	WORD $0x4e8738f1 // zip1 v17.4s, v7.4s, v7.4s
 	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
 	WORD $0x4e8778e5 // zip2 v5.4s, v7.4s, v7.4s
-	FMOVQ 688(R1), F7
+	FMOVQ 720(R1), F7
 	WORD $0x4ea7c400 // fminnm v0.4s, v0.4s, v7.4s
 	WORD $0x4eca3907 // zip1 v7.2d, v8.2d, v10.2d
 	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
@@ -46320,11 +46437,11 @@ loop:
 	PRFM 2432(R6), PLDL1KEEP
 	PRFM 2560(R6), PLDL1KEEP
 	FMOVQ F4, 672(R2)
-	FMOVQ 688(R1), F7
+	FMOVQ 720(R1), F7
 	WORD $0x4ea7c5a9 // fminnm v9.4s, v13.4s, v7.4s
 	FMOVQ F9, 1280(R2)
 	WORD $0x4ea0c9ac // fcmgt v12.4s, v13.4s, #0.0
-	FMOVQ 672(R1), F16
+	FMOVQ 704(R1), F16
 	WORD $0x6e2dfe0d // fdiv v13.4s, v16.4s, v13.4s
 	FMOVQ 0(R1), F17
 	WORD $0x6eec1e2d // bif v13.16b, v17.16b, v12.16b
@@ -46441,7 +46558,7 @@ loop:
 	WORD $0x6e661e2d // bsl v13.16b, v17.16b, v6.16b
 	WORD $0x4eb2d634 // fsub v20.4s, v17.4s, v18.4s
 	FMOVQ 1792(R2), F21
-	FMOVQ 880(R1), F22
+	FMOVQ 912(R1), F22
 	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	FMOVQ 1824(R2), F23
 	WORD $0x4eb7d529 // fsub v9.4s, v9.4s, v23.4s
@@ -46487,7 +46604,7 @@ loop:
 	FMOVQ F14, 2560(R2)
 	FMOVQ F1, 1920(R2)
 	WORD $0x4eb4d600 // fsub v0.4s, v16.4s, v20.4s
-	FMOVQ 704(R1), F1
+	FMOVQ 736(R1), F1
 	WORD $0x4e21c400 // fmaxnm v0.4s, v0.4s, v1.4s
 	WORD $0x6e2adc01 // fmul v1.4s, v0.4s, v10.4s
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
@@ -46496,7 +46613,7 @@ loop:
 	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
 	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
 	WORD $0x6e20fe02 // fdiv v2.4s, v16.4s, v0.4s
-	FMOVQ 864(R1), F3
+	FMOVQ 896(R1), F3
 	WORD $0x6ea3e403 // fcmgt v3.4s, v0.4s, v3.4s
 	WORD $0x6eb6e400 // fcmgt v0.4s, v0.4s, v22.4s
 	WORD $0x6ee31e27 // bif v7.16b, v17.16b, v3.16b
@@ -46961,7 +47078,7 @@ loop:
 	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
 	FMOVQ 1856(R2), F30
 	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
-	FMOVQ 672(R1), F31
+	FMOVQ 704(R1), F31
 	FMOVQ F26, 192(RSP)
 	WORD $0x6e24fffa // fdiv v26.4s, v31.4s, v4.4s
 	WORD $0x4ea0c884 // fcmgt v4.4s, v4.4s, #0.0
@@ -47389,7 +47506,7 @@ loop:
 	FMOVQ 1856(R2), F26
 	WORD $0x6e3cdf5c // fmul v28.4s, v26.4s, v28.4s
 	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	FMOVQ 672(R1), F27
+	FMOVQ 704(R1), F27
 	WORD $0x6e3dff7f // fdiv v31.4s, v27.4s, v29.4s
 	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
 	WORD $0x4ea0cbbd // fcmgt v29.4s, v29.4s, #0.0
@@ -47662,7 +47779,7 @@ loop:
 	WORD $0x4e803811 // zip1 v17.4s, v0.4s, v0.4s
 	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
 	WORD $0x4e807800 // zip2 v0.4s, v0.4s, v0.4s
-	FMOVQ 688(R1), F4
+	FMOVQ 720(R1), F4
 	WORD $0x4ea4c421 // fminnm v1.4s, v1.4s, v4.4s
 	WORD $0x4ecc3964 // zip1 v4.2d, v11.2d, v12.2d
 	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
@@ -48044,7 +48161,7 @@ loop:
 	FMOVQ F15, 672(R2)
 	FMOVQ 272(RSP), F19
 	WORD $0x4ea0ca75 // fcmgt v21.4s, v19.4s, #0.0
-	FMOVQ 672(R1), F22
+	FMOVQ 704(R1), F22
 	WORD $0x6e33fed7 // fdiv v23.4s, v22.4s, v19.4s
 	FMOVQ 1824(R2), F26
 	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
@@ -48064,7 +48181,7 @@ loop:
 	WORD $0x6efa1edb // bif v27.16b, v22.16b, v26.16b
 	WORD $0x6efa1f9e // bif v30.16b, v28.16b, v26.16b
 	WORD $0x6efa1f95 // bif v21.16b, v28.16b, v26.16b
-	FMOVQ 688(R1), F23
+	FMOVQ 720(R1), F23
 	WORD $0x6e771f9a // bsl v26.16b, v28.16b, v23.16b
 	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
 	FMOVQ F27, 1952(R2)
@@ -48170,7 +48287,7 @@ loop:
 	WORD $0x4e36c469 // fmaxnm v9.4s, v3.4s, v22.4s
 	WORD $0x6e29fec9 // fdiv v9.4s, v22.4s, v9.4s
 	WORD $0x4ea9d6c9 // fsub v9.4s, v22.4s, v9.4s
-	FMOVQ 704(R1), F17
+	FMOVQ 736(R1), F17
 	WORD $0x4e31c529 // fmaxnm v9.4s, v9.4s, v17.4s
 	WORD $0x6ea3e7f5 // fcmgt v21.4s, v31.4s, v3.4s
 	WORD $0x6e7f1c75 // bsl v21.16b, v3.16b, v31.16b
@@ -48189,7 +48306,7 @@ loop:
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
 	FMOVQ 1792(R2), F21
 	WORD $0x4e29d6a9 // fadd v9.4s, v21.4s, v9.4s
-	FMOVQ 864(R1), F30
+	FMOVQ 896(R1), F30
 	WORD $0x6ebee53e // fcmgt v30.4s, v9.4s, v30.4s
 	FMOVQ F16, 400(RSP)
 	WORD $0x6e29fed0 // fdiv v16.4s, v22.4s, v9.4s
@@ -48200,7 +48317,7 @@ loop:
 	WORD $0x6e37de17 // fmul v23.4s, v16.4s, v23.4s
 	WORD $0x6e30dc50 // fmul v16.4s, v2.4s, v16.4s
 	FMOVQ F23, 2560(R2)
-	FMOVQ 880(R1), F2
+	FMOVQ 912(R1), F2
 	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
 	FMOVQ 240(RSP), F21
 	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
@@ -48285,7 +48402,7 @@ loop:
 	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
 	FMOVQ 1792(R2), F18
 	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
-	FMOVQ 864(R1), F20
+	FMOVQ 896(R1), F20
 	WORD $0x6eb4e5be // fcmgt v30.4s, v13.4s, v20.4s
 	WORD $0x6e2dfed4 // fdiv v20.4s, v22.4s, v13.4s
 	WORD $0x6ea2e5ad // fcmgt v13.4s, v13.4s, v2.4s
@@ -48365,7 +48482,7 @@ loop:
 	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
 	WORD $0x4e20d640 // fadd v0.4s, v18.4s, v0.4s
 	WORD $0x6e20fec2 // fdiv v2.4s, v22.4s, v0.4s
-	FMOVQ 864(R1), F3
+	FMOVQ 896(R1), F3
 	WORD $0x6ea3e403 // fcmgt v3.4s, v0.4s, v3.4s
 	FMOVQ 240(RSP), F4
 	WORD $0x6ea4e400 // fcmgt v0.4s, v0.4s, v4.4s
@@ -48912,7 +49029,7 @@ loop:
 	PRFM 0(R6), PLDL1KEEP
 	WORD $0x4ea0c8e7 // fcmgt v7.4s, v7.4s, #0.0
 	WORD $0x4ec539c5 // zip1 v5.2d, v14.2d, v5.2d
-	FMOVQ 672(R1), F12
+	FMOVQ 704(R1), F12
 	WORD $0x4e2cd50e // fadd v14.4s, v8.4s, v12.4s
 	PRFM 128(R6), PLDL1KEEP
 	PRFM 256(R6), PLDL1KEEP
@@ -49649,7 +49766,7 @@ loop:
 	WORD $0x6e671eb6 // bsl v22.16b, v21.16b, v7.16b
 	FMOVQ 336(RSP), F0
 	WORD $0x4ea0c806 // fcmgt v6.4s, v0.4s, #0.0
-	FMOVQ 672(R1), F7
+	FMOVQ 704(R1), F7
 	WORD $0x6e20fce0 // fdiv v0.4s, v7.4s, v0.4s
 	FMOVQ 0(R1), F21
 	WORD $0x6e751c06 // bsl v6.16b, v0.16b, v21.16b
@@ -49661,7 +49778,7 @@ loop:
 	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
 	FMOVQ 1728(R2), F27
 	WORD $0x4ea0cb7c // fcmgt v28.4s, v27.4s, #0.0
-	FMOVQ 976(R1), F29
+	FMOVQ 1008(R1), F29
 	WORD $0x6e7d1f5c // bsl v28.16b, v26.16b, v29.16b
 	WORD $0x6e7a1f98 // bsl v24.16b, v28.16b, v26.16b
 	WORD $0x4eb0d43a // fsub v26.4s, v1.4s, v16.4s
@@ -49783,7 +49900,7 @@ loop:
 	WORD $0x4ea0cb58 // fcmgt v24.4s, v26.4s, #0.0
 	WORD $0x4e22d6c2 // fadd v2.4s, v22.4s, v2.4s
 	FMOVQ 864(R2), F22
-	FMOVQ 992(R1), F26
+	FMOVQ 1024(R1), F26
 	WORD $0x4e3ad6da // fadd v26.4s, v22.4s, v26.4s
 	FMOVQ 1248(R2), F30
 	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
@@ -50239,7 +50356,7 @@ loop:
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 	WORD $0x6ea4e545 // fcmgt v5.4s, v10.4s, v4.4s
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ 1008(R1), F1
+	FMOVQ 1040(R1), F1
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
 	WORD $0x6e641d45 // bsl v5.16b, v10.16b, v4.16b
 	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
@@ -50251,14 +50368,14 @@ loop:
 	FMOVQ 16(RSP), F3
 	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	FMOVQ 1040(R1), F0
+	FMOVQ 1072(R1), F0
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
 	WORD $0x6e621c27 // bsl v7.16b, v1.16b, v2.16b
-	FMOVQ 1024(R1), F1
+	FMOVQ 1056(R1), F1
 	WORD $0x6ea1e4e1 // fcmgt v1.4s, v7.4s, v1.4s
 	WORD $0x6ea6e400 // fcmgt v0.4s, v0.4s, v6.4s
 	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	FMOVQ 672(R1), F1
+	FMOVQ 704(R1), F1
 	WORD $0x6e701c20 // bsl v0.16b, v1.16b, v16.16b
 	FMOVQ F0, 896(R2)
 	MOVD $1760, R0
@@ -50873,7 +50990,7 @@ loop:
 	PRFM 0(R6), PLDL1KEEP
 	FMOVQ 832(R2), F29
 	WORD $0x4ea0cbbd // fcmgt v29.4s, v29.4s, #0.0
-	FMOVQ 672(R1), F30
+	FMOVQ 704(R1), F30
 	WORD $0x4e3ed6ec // fadd v12.4s, v23.4s, v30.4s
 	PRFM 128(R6), PLDL1KEEP
 	PRFM 256(R6), PLDL1KEEP
@@ -51217,7 +51334,7 @@ loop:
 	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
 	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
 	WORD $0x4ea0ca32 // fcmgt v18.4s, v17.4s, #0.0
-	FMOVQ 672(R1), F29
+	FMOVQ 704(R1), F29
 	WORD $0x6e31ffb1 // fdiv v17.4s, v29.4s, v17.4s
 	FMOVQ 0(R1), F22
 	WORD $0x6e761e32 // bsl v18.16b, v17.16b, v22.16b
@@ -51979,7 +52096,7 @@ loop:
 	FMOVQ F25, 272(RSP)
 	WORD $0x4ea0cb59 // fcmgt v25.4s, v26.4s, #0.0
 	FMOVQ F20, 288(RSP)
-	FMOVQ 672(R1), F20
+	FMOVQ 704(R1), F20
 	WORD $0x6e3afe9a // fdiv v26.4s, v20.4s, v26.4s
 	WORD $0x6e2bdf6b // fmul v11.4s, v27.4s, v11.4s
 	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
@@ -51998,7 +52115,7 @@ loop:
 	FMOVQ F9, 352(RSP)
 	FMOVQ 1792(R2), F9
 	WORD $0x4ea0c93e // fcmgt v30.4s, v9.4s, #0.0
-	FMOVQ 976(R1), F23
+	FMOVQ 1008(R1), F23
 	WORD $0x6e771f5e // bsl v30.16b, v26.16b, v23.16b
 	WORD $0x6e7a1fdc // bsl v28.16b, v30.16b, v26.16b
 	WORD $0x4ea3d4da // fsub v26.4s, v6.4s, v3.4s
@@ -52234,7 +52351,7 @@ loop:
 	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
 	WORD $0x4e35d7d5 // fadd v21.4s, v30.4s, v21.4s
 	WORD $0x4ea0cabe // fcmgt v30.4s, v21.4s, #0.0
-	FMOVQ 672(R1), F31
+	FMOVQ 704(R1), F31
 	WORD $0x6e35fff5 // fdiv v21.4s, v31.4s, v21.4s
 	WORD $0x6e701ebe // bsl v30.16b, v21.16b, v16.16b
 	WORD $0x6e3ede31 // fmul v17.4s, v17.4s, v30.4s
@@ -52333,7 +52450,7 @@ loop:
 	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
 	WORD $0x6e6d1e38 // bsl v24.16b, v17.16b, v13.16b
 	FMOVQ 864(R2), F13
-	FMOVQ 992(R1), F17
+	FMOVQ 1024(R1), F17
 	WORD $0x4e31d5b1 // fadd v17.4s, v13.4s, v17.4s
 	WORD $0x4ea0c9ad // fcmgt v13.4s, v13.4s, #0.0
 	FMOVQ 1376(R2), F25
@@ -52800,7 +52917,7 @@ loop:
 	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
 	FMOVQ 1888(R2), F8
 	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
-	FMOVQ 1008(R1), F8
+	FMOVQ 1040(R1), F8
 	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	WORD $0x4e2ad526 // fadd v6.4s, v9.4s, v10.4s
@@ -52829,19 +52946,19 @@ loop:
 	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
 	WORD $0x6ea3e420 // fcmgt v0.4s, v1.4s, v3.4s
 	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
-	FMOVQ 1040(R1), F11
+	FMOVQ 1072(R1), F11
 	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
 	WORD $0x6e641c47 // bsl v7.16b, v2.16b, v4.16b
 	WORD $0x6e611c60 // bsl v0.16b, v3.16b, v1.16b
 	WORD $0x6e2bdca1 // fmul v1.4s, v5.4s, v11.4s
-	FMOVQ 1024(R1), F2
+	FMOVQ 1056(R1), F2
 	WORD $0x6ea2e4e4 // fcmgt v4.4s, v7.4s, v2.4s
 	WORD $0x6ea6e505 // fcmgt v5.4s, v8.4s, v6.4s
 	WORD $0x6e601c6a // bsl v10.16b, v3.16b, v0.16b
 	WORD $0x4e251c80 // and v0.16b, v4.16b, v5.16b
 	WORD $0x6ea2e542 // fcmgt v2.4s, v10.4s, v2.4s
 	WORD $0x6ea9e421 // fcmgt v1.4s, v1.4s, v9.4s
-	FMOVQ 672(R1), F3
+	FMOVQ 704(R1), F3
 	WORD $0x6e751c60 // bsl v0.16b, v3.16b, v21.16b
 	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
 	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
@@ -53526,7 +53643,7 @@ loop:
 	WORD $0x6e2fde5c // fmul v28.4s, v18.4s, v15.4s
 	WORD $0x4ea0cbff // fcmgt v31.4s, v31.4s, #0.0
 	FMOVQ F2, 432(RSP)
-	FMOVQ 672(R1), F2
+	FMOVQ 704(R1), F2
 	WORD $0x4e22d678 // fadd v24.4s, v19.4s, v2.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	PRFM 128(R6), PLDL1KEEP
@@ -53761,7 +53878,7 @@ loop:
 	WORD $0x4e24d4e3 // fadd v3.4s, v7.4s, v4.4s
 	FMOVQ 432(RSP), F4
 	WORD $0x4ea0c885 // fcmgt v5.4s, v4.4s, #0.0
-	FMOVQ 672(R1), F7
+	FMOVQ 704(R1), F7
 	WORD $0x6e24fce4 // fdiv v4.4s, v7.4s, v4.4s
 	FMOVQ 0(R1), F8
 	WORD $0x6e681c85 // bsl v5.16b, v4.16b, v8.16b
@@ -54285,7 +54402,7 @@ loop:
 	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
 	WORD $0x4e2dd74d // fadd v13.4s, v26.4s, v13.4s
 	WORD $0x4ea0c9ba // fcmgt v26.4s, v13.4s, #0.0
-	FMOVQ 672(R1), F28
+	FMOVQ 704(R1), F28
 	WORD $0x6e2dff8d // fdiv v13.4s, v28.4s, v13.4s
 	FMOVQ 0(R1), F24
 	WORD $0x6e781dba // bsl v26.16b, v13.16b, v24.16b
@@ -55284,7 +55401,7 @@ loop:
 	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
 	FMOVQ 304(RSP), F2
 	WORD $0x4ea0c843 // fcmgt v3.4s, v2.4s, #0.0
-	FMOVQ 672(R1), F10
+	FMOVQ 704(R1), F10
 	WORD $0x6e22fd42 // fdiv v2.4s, v10.4s, v2.4s
 	FMOVQ 0(R1), F13
 	WORD $0x6e6d1c43 // bsl v3.16b, v2.16b, v13.16b
@@ -55296,7 +55413,7 @@ loop:
 	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
 	FMOVQ 1792(R2), F2
 	WORD $0x4ea0c858 // fcmgt v24.4s, v2.4s, #0.0
-	FMOVQ 976(R1), F18
+	FMOVQ 1008(R1), F18
 	WORD $0x6e721eb8 // bsl v24.16b, v21.16b, v18.16b
 	WORD $0x6e751f14 // bsl v20.16b, v24.16b, v21.16b
 	FMOVQ 576(RSP), F21
@@ -55771,7 +55888,7 @@ loop:
 	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
 	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
 	WORD $0x4ea0cad7 // fcmgt v23.4s, v22.4s, #0.0
-	FMOVQ 672(R1), F31
+	FMOVQ 704(R1), F31
 	WORD $0x6e36fff6 // fdiv v22.4s, v31.4s, v22.4s
 	FMOVQ 0(R1), F10
 	WORD $0x6e6a1ed7 // bsl v23.16b, v22.16b, v10.16b
@@ -55993,7 +56110,7 @@ loop:
 	WORD $0x6e6c1e95 // bsl v21.16b, v20.16b, v12.16b
 	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
 	FMOVQ 864(R2), F11
-	FMOVQ 992(R1), F12
+	FMOVQ 1024(R1), F12
 	WORD $0x4e2cd56c // fadd v12.4s, v11.4s, v12.4s
 	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
 	FMOVQ 384(RSP), F14
@@ -56399,7 +56516,7 @@ loop:
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	FMOVQ 1888(R2), F15
 	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	FMOVQ 1008(R1), F21
+	FMOVQ 1040(R1), F21
 	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 	WORD $0x4e29d4c5 // fadd v5.4s, v6.4s, v9.4s
@@ -56461,7 +56578,7 @@ loop:
 	WORD $0x6e621d2e // bsl v14.16b, v9.16b, v2.16b
 	WORD $0x6eade462 // fcmgt v2.4s, v3.4s, v13.4s
 	WORD $0x6e2fddb1 // fmul v17.4s, v13.4s, v15.4s
-	FMOVQ 1040(R1), F18
+	FMOVQ 1072(R1), F18
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
 	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
 	WORD $0x6e6e1d28 // bsl v8.16b, v9.16b, v14.16b
@@ -56469,7 +56586,7 @@ loop:
 	WORD $0x6ea1e483 // fcmgt v3.4s, v4.4s, v1.4s
 	WORD $0x6e2fdc29 // fmul v9.4s, v1.4s, v15.4s
 	WORD $0x6e32de2e // fmul v14.4s, v17.4s, v18.4s
-	FMOVQ 1024(R1), F17
+	FMOVQ 1056(R1), F17
 	WORD $0x6eb1e508 // fcmgt v8.4s, v8.4s, v17.4s
 	WORD $0x6ea5e605 // fcmgt v5.4s, v16.4s, v5.4s
 	WORD $0x6e621daa // bsl v10.16b, v13.16b, v2.16b
@@ -56485,7 +56602,7 @@ loop:
 	WORD $0x4ea0c823 // fcmgt v3.4s, v1.4s, #0.0
 	WORD $0x6e601cc2 // bsl v2.16b, v6.16b, v0.16b
 	WORD $0x6e32dc80 // fmul v0.4s, v4.4s, v18.4s
-	FMOVQ 672(R1), F4
+	FMOVQ 704(R1), F4
 	WORD $0x6e761c85 // bsl v5.16b, v4.16b, v22.16b
 	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
 	WORD $0x6eb1e588 // fcmgt v8.4s, v12.4s, v17.4s
@@ -57208,7 +57325,7 @@ loop:
 	WORD $0x6e2fde5c // fmul v28.4s, v18.4s, v15.4s
 	WORD $0x4ea0cbff // fcmgt v31.4s, v31.4s, #0.0
 	FMOVQ F2, 432(RSP)
-	FMOVQ 672(R1), F2
+	FMOVQ 704(R1), F2
 	WORD $0x4e22d678 // fadd v24.4s, v19.4s, v2.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	PRFM 128(R6), PLDL1KEEP
@@ -57443,7 +57560,7 @@ loop:
 	WORD $0x4e24d4e3 // fadd v3.4s, v7.4s, v4.4s
 	FMOVQ 432(RSP), F4
 	WORD $0x4ea0c885 // fcmgt v5.4s, v4.4s, #0.0
-	FMOVQ 672(R1), F7
+	FMOVQ 704(R1), F7
 	WORD $0x6e24fce4 // fdiv v4.4s, v7.4s, v4.4s
 	PRFM 1792(R6), PLDL1KEEP
 	FMOVQ 0(R1), F8
@@ -57945,7 +58062,7 @@ loop:
 	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
 	WORD $0x6ea3e5d0 // fcmgt v16.4s, v14.4s, v3.4s
 	WORD $0x6e2efc63 // fdiv v3.4s, v3.4s, v14.4s
-	FMOVQ 672(R1), F14
+	FMOVQ 704(R1), F14
 	WORD $0x6e6e1c70 // bsl v16.16b, v3.16b, v14.16b
 	WORD $0x6e30df23 // fmul v3.4s, v25.4s, v16.4s
 	WORD $0x6e30dff9 // fmul v25.4s, v31.4s, v16.4s
@@ -59053,7 +59170,7 @@ loop:
 	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
 	FMOVQ 304(RSP), F2
 	WORD $0x4ea0c843 // fcmgt v3.4s, v2.4s, #0.0
-	FMOVQ 672(R1), F10
+	FMOVQ 704(R1), F10
 	WORD $0x6e22fd42 // fdiv v2.4s, v10.4s, v2.4s
 	FMOVQ 0(R1), F13
 	WORD $0x6e6d1c43 // bsl v3.16b, v2.16b, v13.16b
@@ -59065,7 +59182,7 @@ loop:
 	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
 	FMOVQ 1792(R2), F2
 	WORD $0x4ea0c858 // fcmgt v24.4s, v2.4s, #0.0
-	FMOVQ 976(R1), F18
+	FMOVQ 1008(R1), F18
 	WORD $0x6e721eb8 // bsl v24.16b, v21.16b, v18.16b
 	WORD $0x6e751f14 // bsl v20.16b, v24.16b, v21.16b
 	FMOVQ 576(RSP), F21
@@ -59521,7 +59638,7 @@ loop:
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
 	WORD $0x6ea2e4fa // fcmgt v26.4s, v7.4s, v2.4s
 	WORD $0x6e27fc42 // fdiv v2.4s, v2.4s, v7.4s
-	FMOVQ 672(R1), F7
+	FMOVQ 704(R1), F7
 	WORD $0x6e671c5a // bsl v26.16b, v2.16b, v7.16b
 	WORD $0x6e3adfe2 // fmul v2.4s, v31.4s, v26.4s
 	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
@@ -59848,7 +59965,7 @@ loop:
 	WORD $0x6e721e93 // bsl v19.16b, v20.16b, v18.16b
 	WORD $0x4e2fd549 // fadd v9.4s, v10.4s, v15.4s
 	FMOVQ 864(R2), F10
-	FMOVQ 992(R1), F15
+	FMOVQ 1024(R1), F15
 	WORD $0x4e2fd54f // fadd v15.4s, v10.4s, v15.4s
 	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
 	FMOVQ 384(RSP), F16
@@ -60255,7 +60372,7 @@ loop:
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	FMOVQ 1888(R2), F15
 	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	FMOVQ 1008(R1), F21
+	FMOVQ 1040(R1), F21
 	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 	WORD $0x4e29d4c5 // fadd v5.4s, v6.4s, v9.4s
@@ -60317,7 +60434,7 @@ loop:
 	WORD $0x6e621d2e // bsl v14.16b, v9.16b, v2.16b
 	WORD $0x6eade462 // fcmgt v2.4s, v3.4s, v13.4s
 	WORD $0x6e2fddb1 // fmul v17.4s, v13.4s, v15.4s
-	FMOVQ 1040(R1), F18
+	FMOVQ 1072(R1), F18
 	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
 	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
 	WORD $0x6e6e1d28 // bsl v8.16b, v9.16b, v14.16b
@@ -60325,7 +60442,7 @@ loop:
 	WORD $0x6ea1e483 // fcmgt v3.4s, v4.4s, v1.4s
 	WORD $0x6e2fdc29 // fmul v9.4s, v1.4s, v15.4s
 	WORD $0x6e32de2e // fmul v14.4s, v17.4s, v18.4s
-	FMOVQ 1024(R1), F17
+	FMOVQ 1056(R1), F17
 	WORD $0x6eb1e508 // fcmgt v8.4s, v8.4s, v17.4s
 	WORD $0x6ea5e605 // fcmgt v5.4s, v16.4s, v5.4s
 	WORD $0x6e621daa // bsl v10.16b, v13.16b, v2.16b
@@ -60341,7 +60458,7 @@ loop:
 	WORD $0x4ea0c823 // fcmgt v3.4s, v1.4s, #0.0
 	WORD $0x6e601cc2 // bsl v2.16b, v6.16b, v0.16b
 	WORD $0x6e32dc80 // fmul v0.4s, v4.4s, v18.4s
-	FMOVQ 672(R1), F4
+	FMOVQ 704(R1), F4
 	WORD $0x6e761c85 // bsl v5.16b, v4.16b, v22.16b
 	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
 	WORD $0x6eb1e588 // fcmgt v8.4s, v12.4s, v17.4s

@@ -56,7 +56,7 @@ func (r *rigid) kick(v kickVariant) *ir.Kernel {
 		o = v.resist(k, o)
 	}
 	if !v.uniform {
-		o = k.spreadIfHeld(o)
+		o = k.spreadFall(k.spreadIfHeld(o))
 	}
 
 	m.Velocity = lock(locks.Linear, k.ground, o.velocity)
@@ -157,13 +157,27 @@ func (k *kick) asParticle() *particle {
 	return p
 }
 
-// spreadIfHeld spreads a body's kick over the passes if its constraints have been holding it still against that kick. All at once it
+// spreadIfHeld spreads a body's kick over the passes if its constraints have been holding it still. All at once it
 // would overcome the static friction of one pass, and the body would creep. A body that does not move has no spring to pump.
 func (k *kick) spreadIfHeld(o outset) outset {
-	const still = 0.01 // of the kick
+	// These are shares of the kick. A swing is seldom caught so near its turn as to be at rest. It is often
+	// slow there, so a body that is only that counts as held if its last reaction leaves little of the kick unopposed.
+	const atRest, slow, unopposed = 1e-4, 0.1, 0.6
 	start := k.motion.Velocity
 	whole, moving := sub(add(o.velocity, o.late), start), sub(start, k.ground)
+	isUnder := func(v vec, share float64) mask {
+		return dot(v, v).Less(dot(whole, whole).Mul(k.one.Const(share * share)))
+	}
 	left := add(add(whole, scale(o.gain, k.Passes)), k.reaction)
-	held := dot(left, left).Add(dot(moving, moving)).Less(dot(whole, whole).Mul(k.one.Const(still * still)))
+	held := isUnder(moving, atRest).Or(isUnder(moving, slow).And(isUnder(left, unopposed)))
 	return chooseOutset(held.And(k.motion.Supported).And(k.forces.MayBeHeld), outset{start, add(o.gain, scale(whole, k.PerPass)), o.lag, k.none()}, o)
+}
+
+// spreadFall spreads over the passes the part of a free body's kick that is along its fall. It ends the substep where it would
+// have. But if it bounces on the way, it does so at the speed that it has by then, and goes on falling afterwards.
+func (k *kick) spreadFall(o outset) outset {
+	half := k.one.Const(0.5)
+	fall := scale(k.gain, dot(sub(o.velocity, k.motion.Velocity), k.gain).Mul(inverse(dot(k.gain, k.gain))))
+	spread := outset{sub(o.velocity, fall), add(o.gain, scale(fall, k.PerPass)), add(o.lag, scale(fall, half.Mul(k.PerPass).Sub(half))), o.late}
+	return chooseOutset(k.one.Less(k.Passes).And(k.motion.Supported.Not()), spread, o)
 }

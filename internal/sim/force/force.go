@@ -2,7 +2,8 @@
 //
 // A force that depends on position pumps energy into a spring if it is held over several passes, so forces enter
 // once a substep, as a kick. Gravity is spread over the passes, which keeps a resting body's load even; but a body
-// that hangs on a force must get both together, or it would creep. The arithmetic is in kernels/gen/kick.go.
+// that hangs on a force must get both together, or it would creep. So would one that friction holds still
+// against a kick, which is therefore spread too. The arithmetic is in kernels/gen/kick.go.
 package force
 
 import (
