@@ -26,7 +26,7 @@ var harmless = map[string][]string{
 		"components.Contact.PartA", "components.Contact.PartB", "components.Contact.TriangleA", "components.Contact.TriangleB", "components.Materials.Index[]",
 	},
 	"it is wrapped before it is used":              {"body.Store.properties.next", "joint.Store.settings.next"},
-	"it is counted again before it sizes anything": {"island.hub.spokes", "island.Island.Bodies", "island.Island.Ends", "island.Island.Mechanisms"},
+	"it is counted again before it sizes anything": {"island.Island.mostEnds", "island.Island.Bodies", "island.Island.Ends", "island.Island.Mechanisms"},
 	"the list may be short":                        {"island.Set.Floating", "sleep.State.rests", "bubbles.Outline.Touching", "field.Field.Wells", "contact.Store.Sinkings", "aabb.Trees.Queue", "forces.Held.owed"},
 }
 

@@ -15,6 +15,7 @@ type Builder struct {
 	loose    []body.Slot // the awake bodies whose islands are being found
 	moved    []int32     // by old island: its new index plus one if it has another, or dissolved
 	surveyor surveyor
+	hubs     hubFinder
 }
 
 const dissolved, severalHeaps = -1, -1
@@ -26,7 +27,6 @@ type node struct {
 	island   int32     // of a root, plus one
 	heap     int32     // an island that is being kept, and that it has a constraint with, plus one
 	grounded bool
-	cargo
 }
 
 // Build finds the islands that are due anew, and how stiff the contacts of each must be to bear its weight under some gravity.
@@ -46,6 +46,7 @@ func (b *Builder) Build(s *Set, gravity geom.Vec3) (kept int) {
 	b.collect(s)
 	s.listBodies()
 	b.surveyor.survey(s, kept, b.loose, gravity)
+	b.hubs.find(s, kept)
 	return kept
 }
 
@@ -124,7 +125,6 @@ func (b *Builder) unite(s *Set) (joins bool) {
 			}
 			first.ends++
 			second.ends++
-			first.measure(s.bodies, e[0]).meet(second.measure(s.bodies, e[1]))
 			if first.parent != second.parent {
 				x, y := find(nodes, first.parent), find(nodes, second.parent)
 				root := min(x, y)
@@ -196,7 +196,7 @@ func (b *Builder) collect(s *Set) {
 			continue
 		}
 		is.Bodies++
-		is.hub.consider(n.load*float32(link.InvMass), n.ends)
+		is.mostEnds = max(is.mostEnds, n.ends)
 		if link.InvMass < is.Heaviest {
 			is.Heaviest = link.InvMass
 		}

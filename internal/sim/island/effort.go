@@ -91,7 +91,7 @@ func (is *Island) neededLevel() uint8 {
 	for is.LeastFrequency > 2*math.Pi*efforts[level].ContactHertz && level < stiffest {
 		level++
 	}
-	return max(level, is.hub.level(is.Bodies))
+	return max(level, is.hubLevel)
 }
 
 // spareLevel returns the index in efforts for the worst way in which an island's bodies could load each other, as far as spareSweeps allows.
@@ -116,7 +116,7 @@ func (is *Island) spareLevel() (level uint8) {
 // cheaper than more than two iterations, or than four in a heap, whose lanes one worker would have to copy. Joints and seesaws are solved only in whole passes, so an island that has any iterates. So does one with a hub.
 func (is *Island) neededHalvings() (halvings uint8) {
 	hertz := is.LeastFrequency / (2 * math.Pi)
-	if is.HasMechanism || is.Direct || is.hub.level(is.Bodies) > 0 || hertz <= efforts[1].ContactHertz || is.Bodies >= heap && hertz <= efforts[2].ContactHertz {
+	if is.HasMechanism || is.Direct || is.hubLevel > 0 || hertz <= efforts[1].ContactHertz || is.Bodies >= heap && hertz <= efforts[2].ContactHertz {
 		return 0
 	}
 	hertz = max(hertz, efforts[is.spareLevel()].ContactHertz)

@@ -1,6 +1,11 @@
 package island
 
-import "github.com/fulcrum/fulcrum/internal/sim/body"
+import (
+	"slices"
+
+	"github.com/fulcrum/fulcrum/internal/room"
+	"github.com/fulcrum/fulcrum/internal/sim/body"
+)
 
 // A hub is a light body that carries many others, as a pallet does. Gauss-Seidel visits its contacts in turn, so each load is coupled
 // to the one before it and not to the one after. With warm starting that is a circulatory force, and the loads flutter at any
@@ -9,53 +14,69 @@ import "github.com/fulcrum/fulcrum/internal/sim/body"
 const (
 	// A body is carried by one whose outer radius is more than carrierTimes its own.
 	carrierTimes = 1.4
-	// A hub has leastSpokes ends of constraints, and one for every mostLayers bodies of its island. In a deeper heap friction damps the flutter.
+	// A hub has constraints with leastSpokes of those, and with one for every mostLayers bodies of its island. In a deeper heap friction damps the flutter.
 	leastSpokes, mostLayers = 4, 6
 	// The loads are steady in one iteration up to steadyBurden times the hub's mass, and in more up to burdenPerIteration times for each.
 	steadyBurden, burdenPerIteration = 12, 3
 )
 
-// cargo is what the union-find knows of a body, in order to find hubs.
+// A hubFinder gives new islands their hubLevel. It holds only scratch space.
+type hubFinder struct {
+	cargoes  []cargo // by slot; all zero between searches
+	carriers []body.Slot
+}
+
+// A cargo is the smaller bodies that a body has constraints with.
 type cargo struct {
-	mass, size float32 // both 0 unless it is dynamic
-	load       float32 // the mass of the smaller bodies that it has constraints with
+	spokes int32
+	mass   float64
 }
 
-// measure gives c the mass and the size of a body, unless it has them.
-func (c *cargo) measure(bodies *body.Store, slot body.Slot) *cargo {
-	if inverse := bodies.Links[slot].InvMass; c.mass == 0 && inverse > 0 {
-		c.mass, c.size = 1/float32(inverse), float32(bodies.PropertiesOf(&bodies.Motions[slot]).Outer)
+// mayHaveHub is a quick test that errs only towards yes.
+func (is *Island) mayHaveHub() bool {
+	return is.Bodies > leastSpokes && is.mostEnds >= leastSpokes && is.Bodies <= mostLayers*is.mostEnds &&
+		float64(is.Bodies)*is.Lightest > steadyBurden*is.Heaviest
+}
+
+// find looks at the islands after those kept.
+func (f *hubFinder) find(s *Set, kept int) {
+	if !slices.ContainsFunc(s.All[kept:], func(is Island) bool { return is.mayHaveHub() }) {
+		return
 	}
-	return c
-}
-
-// meet counts a constraint between two bodies.
-func (c *cargo) meet(other *cargo) {
-	if c.size > carrierTimes*other.size {
-		c.load += other.mass
-	} else if other.size > carrierTimes*c.size {
-		other.load += c.mass
+	f.cargoes, f.carriers = room.Reach(f.cargoes, s.bodies.Slots()), f.carriers[:0]
+	for _, t := range s.rebuilt {
+		if at := int(s.bodies.Links[t.body].Island); !t.isToGround && at >= kept && s.All[at].mayHaveHub() {
+			f.count(s.bodies, s.Graph.EndsOf(t.id))
+		}
 	}
-}
-
-// A hub is the body of an island that is most outweighed by the smaller ones on it.
-type hub struct {
-	burden float32 // their mass over its own
-	spokes int32   // its ends of constraints
-}
-
-func (h *hub) consider(burden float32, spokes int32) {
-	if spokes >= leastSpokes && (burden > h.burden || burden == h.burden && spokes > h.spokes) {
-		*h = hub{burden, spokes}
+	for _, slot := range f.carriers {
+		is := s.Of(slot)
+		is.hubLevel = max(is.hubLevel, f.cargoes[slot].level(s.bodies.Links[slot].InvMass, is.Bodies))
+		f.cargoes[slot] = cargo{}
 	}
 }
 
-// level returns the index in efforts that keeps the loads steady, in an island of so many bodies.
-func (h *hub) level(bodies int32) (level uint8) {
-	if bodies > mostLayers*h.spokes {
+// count adds one end of a constraint to the cargo of the other, if it is the smaller by enough.
+func (f *hubFinder) count(bodies *body.Store, ends [2]int32) {
+	large, small := ends[0], ends[1]
+	if bodies.At(large).Outer < bodies.At(small).Outer {
+		large, small = small, large
+	}
+	if a, b := bodies.At(large), bodies.At(small); a.IsDynamic && b.IsDynamic && a.Outer > carrierTimes*b.Outer {
+		c := &f.cargoes[large]
+		if c.spokes == 0 {
+			f.carriers = append(f.carriers, large)
+		}
+		c.spokes, c.mass = c.spokes+1, c.mass+1/b.InvMass
+	}
+}
+
+// level returns the index in efforts that keeps a cargo steady, on a body of some inverse mass in an island of so many.
+func (c *cargo) level(invMass float64, bodies int32) (level uint8) {
+	if c.spokes < leastSpokes || bodies > mostLayers*c.spokes {
 		return 0
 	}
-	burden := float64(h.burden) * max(float64(bodies)/float64(h.spokes), 1) // each load may have more on top of it
+	burden := c.mass * invMass * max(float64(bodies-1)/float64(c.spokes), 1) // each load may have more on top of it
 	for burden > max(steadyBurden, float64(burdenPerIteration*efforts[level].Iterations)) && int(level) < len(efforts)-1 {
 		level++
 	}

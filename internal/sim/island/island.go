@@ -19,16 +19,17 @@ type Island struct {
 	Carrier      body.Slot // that body, if it is the only one
 	Direct       bool      // the direct solver takes all of it
 	level        uint8     // index in efforts
+	hubLevel     uint8     // the least level that keeps the loads of its hubs steady
 	Halvings     uint8     // of its passes, which it takes in place of more iterations
 
 	Bodies     int32 // that are dynamic
 	Ends       int32 // of its constraints; both ends of one to the ground count
+	mostEnds   int32 // at any one of those bodies
 	Mechanisms int32 // how many of the bodies have joints that the direct solver takes
 	// The least and the greatest inverse mass.
 	Heaviest, Lightest float64
 	LeastFrequency     float64 // at which its contacts bear its weight, in rad/s
-	hub                hub
-	HasMechanism       bool // it has a joint or a seesaw
+	HasMechanism       bool    // it has a joint or a seesaw
 }
 
 // heap is the least number of bodies in one.

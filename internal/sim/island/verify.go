@@ -24,7 +24,7 @@ func (s *Set) Verify() {
 	s.bodies.VerifyLists(s.Constrained, s.Floating, s.changed)
 	for i := range s.All {
 		is := &s.All[i]
-		verify.That(int(is.level) < len(efforts) && is.Halvings <= MostHalvings, "an island's effort is out of range")
+		verify.That(int(max(is.level, is.hubLevel)) < len(efforts) && is.Halvings <= MostHalvings, "an island's effort is out of range")
 		verify.Below(slots, "an island's root or carrier does not exist", is.Root, is.Carrier)
 	}
 	for i := range links {
