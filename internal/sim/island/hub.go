@@ -14,7 +14,7 @@ import (
 const (
 	// A body is carried by one whose outer radius is more than carrierTimes its own.
 	carrierTimes = 1.4
-	// A hub has constraints with leastSpokes of those, and with one for every mostLayers bodies of its island. In a deeper heap friction damps the flutter.
+	// A hub has constraints with leastSpokes of those, and with one for every mostLayers bodies of its island. A deeper heap would cost too much to iterate.
 	leastSpokes, mostLayers = 4, 6
 	// The loads are steady in one iteration up to steadyBurden times the hub's mass, and in more up to burdenPerIteration times for each.
 	steadyBurden, burdenPerIteration = 12, 3
