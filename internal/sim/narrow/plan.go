@@ -90,7 +90,7 @@ func (s *Stage) allowance(p *contact.Pair, a, b body.Body, margin, travel, turni
 		carry = max(math.Sqrt(2*stray*body.Slop(margin)/float64(max(p.LeverA, p.LeverB))), carry)
 		keep = max(keep, share*min(float64(longer*keptPasses*travel)+spare, girthShare*min(girthOf(a), girthOf(b))))
 		turn = max(share*min(longer*keptPasses*turning, tumbleTurn), longer*restTurn)
-		if a.Solid.MayHaveRim() && b.Solid.MayHaveRim() {
+		if a.Solid.MayHaveRim() && b.Solid.MayHaveRim() || isPillar(a) {
 			keep, turn = max(margin, curvedShare*keep), curvedShare*turn
 		}
 	}
@@ -121,6 +121,11 @@ func (s *Stage) isCrowded(p *contact.Pair) bool { return s.Contacts.ByBody.Degre
 // mayWobble reports whether a body of a pair is free to roll on a rim: it is held by neither a joint nor a heap.
 func (s *Stage) mayWobble(p *contact.Pair, a, b body.Body) bool {
 	return haveRim(a, b) && !a.IsJointed && !b.IsJointed && (!a.IsDynamic || !s.isCrowded(p))
+}
+
+// isPillar reports whether a body is scenery with a round side, along which a contact runs as a flat face rolls over it.
+func isPillar(b body.Body) bool {
+	return !b.IsDynamic && !b.Solid.IsAngular() && !b.Solid.IsSurface() && !b.Solid.IsCompound()
 }
 
 // haveRim reports whether either body may have one. A contact runs along a rim far faster than its body turns.

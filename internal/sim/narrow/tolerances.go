@@ -56,7 +56,7 @@ const (
 	graceShare = 0.75
 	// reviewHertz is how often the pairs that have slowed down are looked for. It is several times in the half second that they take to fall asleep.
 	reviewHertz = 6
-	// Two curved bodies are allowed curvedShare of the distance and the turn. Where two cylinders touch runs along them far faster than they move.
+	// Two curved bodies, or any on a pillar, are allowed curvedShare of the distance and the turn. Where two cylinders touch runs along them far faster than they move.
 	curvedShare = 0.5
 	// One that tumbles on turning scenery may turn by up to mostCarries times as much as that may.
 	mostCarries = 8
