@@ -29,8 +29,7 @@ func (s *Stage) writeContact(id solver.ID, p *ends, m *collide.Manifold) {
 	if record.Touching {
 		c.Release[lane] = record.Release
 	}
-	armA, armB := frictionCentre(m, slop)
-	armA, armB = armA.Sub(a.Arm), armB.Sub(b.Arm)
+	armA, armB := frictionArms(m, a.Detail, b.Detail, slop)
 	if kind != kernels.Point {
 		s.keepAnchors(record, p, batch, lane, armA, armB)
 	} else if !p.Anchored {
@@ -39,8 +38,7 @@ func (s *Stage) writeContact(id solver.ID, p *ends, m *collide.Manifold) {
 	if isCarried(a, b, m) {
 		m = new(*m)
 		advance(m, a, b, s.pass.H/2)
-		armA, armB = frictionCentre(m, slop)
-		armA, armB = armA.Sub(a.Arm), armB.Sub(b.Arm)
+		armA, armB = frictionArms(m, a.Detail, b.Detail, slop)
 	}
 	writePoints(batch.Points(kind), lane, m, a.Detail, b.Detail, armA)
 
@@ -66,11 +64,12 @@ func putInverse(to *layout.Mass[kernels.Lanes], lane int, m *layout.Mass[float32
 	a.YY[lane], a.YZ[lane], a.ZZ[lane] = m.Angular.YY, m.Angular.YZ, m.Angular.ZZ
 }
 
-// frictionCentre returns where friction acts: the mean of the points that are about as deep as the deepest.
-func frictionCentre(m *collide.Manifold, slop float64) (onA, onB geom.Vec3) {
+// frictionArms returns where friction acts, from each body's centre of mass: the mean of the points that are about as deep as the deepest.
+func frictionArms(m *collide.Manifold, a, b *body.Detail, slop float64) (armA, armB geom.Vec3) {
 	if m.Count == 1 {
-		return m.Points[0].OnA, m.Points[0].OnB
+		return m.Points[0].OnA.Sub(a.Arm), m.Points[0].OnB.Sub(b.Arm)
 	}
+	var onA, onB geom.Vec3
 	deepest, total := m.Points[0].Gap, 0.0
 	for _, p := range m.Points[1:m.Count] {
 		deepest = min(deepest, p.Gap)
@@ -80,7 +79,7 @@ func frictionCentre(m *collide.Manifold, slop float64) (onA, onB geom.Vec3) {
 		weight := min(max(2-(p.Gap-deepest)/slop, 0), 1)
 		onA, onB, total = onA.AddScaled(p.OnA, weight), onB.AddScaled(p.OnB, weight), total+weight
 	}
-	return onA.Scale(1 / total), onB.Scale(1 / total)
+	return onA.Scale(1 / total).Sub(a.Arm), onB.Scale(1 / total).Sub(b.Arm)
 }
 
 // writePoints replaces a lane's points. Each old impulse goes to the nearest new point, so the warm start keeps the load.

@@ -78,16 +78,16 @@ func headingOf(p *contact.Pair, m *collide.Approach) geom.Vec3 {
 // allowance returns how far a pair may move, and either body turn, before its manifolds are out of date.
 func (s *Stage) allowance(p *contact.Pair, a, b body.Body, margin, travel, turning float64, isLax bool) (keep, turn float64) {
 	keep, turn = margin, staleTurn
-	carry := staleCarry
+	var stray float64 // the share of the slop by which a carried body may leave its arc
 	if isDebris(a) && isDebris(b) {
-		share, longer, spare, stray := openShare, 1.0, margin, strayShare
+		share, longer, spare := openShare, 1.0, margin
+		stray = strayShare
 		if isLax {
 			share = 1
 		}
 		if s.isCrowded(p) {
 			longer, spare, stray = crowdTimes, float64(crowdKeep*margin), crowdStray
 		}
-		carry = max(math.Sqrt(2*stray*body.Slop(margin)/float64(max(p.LeverA, p.LeverB))), carry)
 		keep = max(keep, share*min(float64(longer*keptPasses*travel)+spare, girthShare*min(girthOf(a), girthOf(b))))
 		turn = max(share*min(longer*keptPasses*turning, tumbleTurn), longer*restTurn)
 		if a.Solid.MayHaveRim() && b.Solid.MayHaveRim() || isPillar(a) {
@@ -95,6 +95,10 @@ func (s *Stage) allowance(p *contact.Pair, a, b body.Body, margin, travel, turni
 		}
 	}
 	if a.Kind != body.Static && b.Kind != body.Static && (!a.IsDynamic || !b.IsDynamic || turnTogether(a, b)) {
+		carry := staleCarry
+		if stray > 0 {
+			carry = max(math.Sqrt(2*stray*body.Slop(margin)/float64(max(p.LeverA, p.LeverB))), carry)
+		}
 		if !a.IsDynamic && isLax && b.Spin.LenSq() > a.Spin.LenSq() { // b tumbles, and it is only a's turning that carries it
 			carry = float64(carry * min(b.Spin.Len()/a.Spin.Len(), mostCarries))
 		}

@@ -103,7 +103,7 @@ func (s *Stage) judgeIslands() {
 		if v := &s.verdicts[links[slot].Island]; !v.restless && s.bodies.Motions[slot].IsDynamic {
 			touches, held := s.supportOf(slot)
 			moving := s.bodies.IsMoving(s.bodies.At(slot))
-			v.restless = !touches && moving || s.isDriven(slot) || s.isConveyed(slot) || s.maySwing(slot)
+			v.restless = !touches && moving || s.isDriven(slot) || s.ridesBelt(slot) || s.maySwing(slot)
 			v.held, v.moving = v.held || held, v.moving || moving
 		}
 	}
@@ -163,8 +163,8 @@ func (s *Stage) isDriven(slot body.Slot) bool {
 	return false
 }
 
-// isConveyed reports whether a surface that moves is carrying a body along, however slowly.
-func (s *Stage) isConveyed(slot body.Slot) bool {
+// ridesBelt reports whether a surface that moves is carrying a body along, however slowly.
+func (s *Stage) ridesBelt(slot body.Slot) bool {
 	velocity := s.bodies.Motions[slot].Velocity.Sub(s.bodies.Ground.Velocity)
 	for pair := range s.contacts.ByBody.At(slot) {
 		for id := range s.contacts.Of(pair) {

@@ -28,11 +28,14 @@ func (m *Model) carriers(yield func(*carrier) bool) {
 	}
 	for i := range m.contacts {
 		ends, surface := &m.system.Constraints[len(m.joints)+i], m.contacts[i].surface
-		if ends.A > ends.B {
+		belt := max(ends.A, ends.B)
+		if belt < moving || surface == (geom.Vec3{}) {
+			continue
+		}
+		if belt == ends.A {
 			surface = surface.Neg()
 		}
-		if b := &m.Bodies[max(ends.A, ends.B)]; max(ends.A, ends.B) >= moving && surface != (geom.Vec3{}) &&
-			!yield(&carrier{b.Centre, direct.Twist{Linear: b.Velocity.Linear.Add(surface), Angular: b.Velocity.Angular}}) {
+		if b := &m.Bodies[belt]; !yield(&carrier{b.Centre, direct.Twist{Linear: b.Velocity.Linear.Add(surface), Angular: b.Velocity.Angular}}) {
 			return
 		}
 	}
